@@ -1,0 +1,1 @@
+"""Data, models and optimizers on numpy and scipy. No Qt, no files."""

@@ -1,0 +1,194 @@
+"""A labelled table. It never changes: every edit returns a new one that shares what it can."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats, Ints, Masks, frozen
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import listing
+
+MAX_CLASSES = 64  # One bit of a row's mask each.
+
+
+def sort_names(names: Iterable[str]) -> list[str]:
+    """Classes or category levels by value if all are numbers, else alphabetically, ignoring case."""
+    ordered = sorted(names, key=lambda name: (name.casefold(), name))
+    try:
+        return sorted(ordered, key=float) if all(math.isfinite(float(n)) for n in ordered) else ordered
+    except ValueError:
+        return ordered
+
+
+def masks_of(codes: Ints | Sequence[int]) -> Masks:
+    return np.left_shift(np.uint64(1), np.asarray(codes).astype(np.uint64))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of numbers or, with `levels`, of categories whose values are indices into them."""
+
+    name: str
+    levels: tuple[str, ...] | None = None
+
+    @property
+    def categorical(self) -> bool:
+        return self.levels is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Which classes each row is in: bit k of its mask stands for ``classes[k]``.
+
+    Exactly one bit is set unless `multilabel`. A class may have no rows.
+    """
+
+    classes: tuple[str, ...]
+    masks: Masks
+    multilabel: bool = False
+    name: str = "class"
+
+    def __post_init__(self) -> None:
+        if len(self.classes) > MAX_CLASSES:
+            raise WorkbenchError(f"There are {len(self.classes):,} classes; the limit is {MAX_CLASSES}.")
+        frozen(self.masks)
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's first class, or -1 where it has none."""
+        lowest_bit = np.bitwise_count(self.masks ^ (self.masks - np.uint64(1))).astype(np.intp) - 1
+        return frozen(np.where(self.masks == 0, -1, lowest_bit))
+
+    @cached_property
+    def membership(self) -> Bools:
+        """Shape (rows, classes)."""
+        bits = masks_of(range(len(self.classes)))
+        return frozen(((bits[:, None] & self.masks) != 0).T)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return frozen(np.asarray(self.membership.sum(axis=0)))
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(self, masks=self.masks[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows of values, with their labels. Make one with `Dataset.of`."""
+
+    columns: tuple[Column, ...]
+    values: Floats  # (rows, columns), column-major; NaN where missing.
+    labels: Labels
+    held_out: Bools
+    ids: Ints  # Ascending. A row keeps its id through edits, for undo and the selection.
+    name: str = ""
+    skipped: tuple[tuple[int, str], ...] = ()  # Rows of the file that are not here: (count, "with no label").
+    notes: tuple[str, ...] = ()  # Sentences on what else the reader left out or merged.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", frozen(np.asfortranarray(self.values, dtype=np.float64)))
+        frozen(self.held_out)
+        frozen(self.ids)
+
+    @classmethod
+    def of(
+        cls,
+        columns: Iterable[Column],
+        values: Floats,
+        labels: Labels,
+        *,
+        name: str = "",
+        skipped: Iterable[tuple[int, str]] = (),
+        notes: Iterable[str] = (),
+    ) -> Self:
+        rows = len(values)
+        nobody = np.zeros(rows, dtype=bool)
+        return cls(
+            tuple(columns), values, labels, nobody, np.arange(rows), name, tuple(skipped), tuple(notes)
+        )
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.labels.classes
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def index_of(self, name: str) -> int:
+        if name not in self.column_names:
+            raise WorkbenchError(
+                f"There is no column “{name}”. The columns are {listing(self.column_names, 40)}."
+            )
+        return self.column_names.index(name)
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """Where those of these ids that still exist now stand."""
+        rows = np.searchsorted(self.ids, ids)
+        inside = rows < len(self)
+        return rows[inside][self.ids[rows[inside]] == ids[inside]]
+
+    @cached_property
+    def typical_row(self) -> Floats:
+        """Each column's training mean, or its commonest category: where a plot's slice lies."""
+        row = np.zeros(len(self.columns))
+        for index, column in enumerate(self.columns):
+            values = self.values[:, index]
+            known = values[np.isfinite(values) & ~self.held_out]
+            if len(known):
+                row[index] = np.bincount(known.astype(int)).argmax() if column.categorical else known.mean()
+        return frozen(row)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(
+            self,
+            values=self.values[rows],
+            labels=self.labels.take(rows),
+            held_out=self.held_out[rows],
+            ids=self.ids[rows],
+        )
+
+    def without(self, rows: Ints) -> Self:
+        keep = np.ones(len(self), dtype=bool)
+        keep[rows] = False
+        return self.take(keep)
+
+    def with_rows(self, values: Floats, masks: Masks, *, held_out: bool = False) -> Self:
+        first_id = self.ids[-1] + 1 if len(self) else 0
+        return replace(
+            self,
+            values=np.concatenate([self.values, values]),
+            labels=replace(self.labels, masks=np.concatenate([self.labels.masks, masks])),
+            held_out=np.concatenate([self.held_out, np.full(len(values), held_out)]),
+            ids=np.concatenate([self.ids, first_id + np.arange(len(values))]),
+        )
+
+    def with_values(self, rows: Ints, columns: Sequence[int], values: Floats) -> Self:
+        changed = self.values.copy(order="F")
+        changed[np.ix_(rows, columns)] = values
+        return replace(self, values=changed)
+
+    def with_masks(self, rows: Ints, masks: Masks) -> Self:
+        changed = self.labels.masks.copy()
+        changed[rows] = masks
+        return replace(self, labels=replace(self.labels, masks=changed))
+
+    def with_classes(self, classes: Sequence[str]) -> Self:
+        """Rename classes, or add empty ones at the end."""
+        return replace(self, labels=replace(self.labels, classes=tuple(classes)))
+
+    def without_class(self, code: int) -> Self:
+        """Drop a class. Its rows go with it, unless rows can have several labels."""
+        kept = self if self.labels.multilabel else self.take(~self.labels.membership[:, code])
+        below = np.uint64((1 << code) - 1)
+        masks = (kept.labels.masks & below) | ((kept.labels.masks >> np.uint64(1)) & ~below)
+        classes = self.classes[:code] + self.classes[code + 1 :]
+        return replace(kept, labels=replace(kept.labels, classes=classes, masks=masks))

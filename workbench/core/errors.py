@@ -1,0 +1,29 @@
+"""What can go wrong, as sentences for the user."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A one-click cure: new values for a setup, by dotted path such as ``model.l2``."""
+
+    label: str
+    changes: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """Something that the user should know about a result."""
+
+    code: str
+    message: str
+    remedy: Remedy | None = None
+
+
+class WorkbenchError(ValueError):
+    """No result can be had. The message is a plain sentence that names the cause."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy

@@ -1,0 +1,29 @@
+"""Lets a thread pause or abandon long work without the work knowing about threads."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Handler = Callable[[float | None], None]
+
+_handler: ContextVar[Handler | None] = ContextVar("handler", default=None)
+
+
+class Cancelled(BaseException):
+    """Raised by a handler to abandon the work. Not an Exception, so that no error handling swallows it."""
+
+
+def checkpoint(share_done: float | None = None) -> None:
+    """Call often in long work, with the progress from 0 to 1 if it is known."""
+    if handler := _handler.get():
+        handler(share_done)
+
+
+@contextmanager
+def watched(handler: Handler) -> Iterator[None]:
+    """Run the handler at each checkpoint that this thread passes."""
+    token = _handler.set(handler)
+    try:
+        yield
+    finally:
+        _handler.reset(token)

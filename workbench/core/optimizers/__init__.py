@@ -1,0 +1,1 @@
+"""One file a family of optimizers, and the loop that drives them."""

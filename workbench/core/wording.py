@@ -1,0 +1,34 @@
+"""Numbers and lists as they appear in sentences."""
+
+from collections.abc import Iterable
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to so many significant digits, with a real minus sign and a short exponent."""
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    if exponent and 0 < int(exponent) < 6:
+        mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−").replace("inf", "∞")
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """``a, b and c``, cut short after `most` names."""
+    items = list(names)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def subscript(value: int) -> str:
+    return str(value).translate(_SUBSCRIPTS)
+
+
+def superscript(value: int) -> str:
+    return str(value).translate(_SUPERSCRIPTS)

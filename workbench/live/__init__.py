@@ -1,0 +1,1 @@
+"""The state behind a window, on QtCore. No widgets."""
