@@ -1,0 +1,127 @@
+"""Set up Classifier Workbench in .venv and run it, with nothing but Python.
+
+python3 packaging/launch.py [ARGS]               runs `workbench ARGS`
+python3 packaging/launch.py test [PYTEST ARGS]   runs the tests in two processes (`-n 0` for one)
+"""
+
+import sys
+
+# An old Python has to parse this whole file to say this, so keep to the syntax of 3.6.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(
+        f"Classifier Workbench needs Python 3.11 or newer, and this is {sys.version.split()[0]}. "
+        "Install a newer Python and run this command with it."
+    )
+
+import hashlib
+import importlib.util
+import os
+import subprocess
+from pathlib import Path
+
+import qt_libraries
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if sys.platform == "win32" else "python")
+# Present only after an install has finished: the fingerprint, then the extras installed.
+STAMP = VENV / "workbench-installed.txt"
+
+COMMANDS_WITHOUT_QT = {"fit", "lessons"}
+COMMANDS_WITHOUT_WINDOW = {"export", "test"}
+FLAGS_THAT_ONLY_PRINT = {"-h", "--help", "--version"}
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def run_step(command: list[str], failure: str) -> None:
+    # Standard input and output belong to the workbench: `fit --json` may be in a pipe.
+    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) != 0:
+        sys.exit(failure)
+
+
+def venv_can_run(code: str) -> bool:
+    try:
+        return subprocess.run([PYTHON, "-I", "-c", code], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def make_venv() -> None:
+    """Make .venv, or mend one that is half made or whose Python has gone."""
+    has_python = venv_can_run("import sys; sys.exit(sys.version_info < (3, 11))")
+    if has_python and venv_can_run("import pip.__main__"):
+        return
+    # Debian ships venv itself with Python, but keeps back the ensurepip that it needs.
+    if not all(importlib.util.find_spec(module) for module in ("venv", "ensurepip")):
+        sys.exit(
+            "This Python lacks its venv module. On Debian or Ubuntu, install it with:\n"
+            f"  sudo apt-get install python3.{sys.version_info.minor}-venv"
+        )
+    say(f"Making a Python environment in {VENV}")
+    add_pip = [str(PYTHON), "-m", "ensurepip"]
+    start_afresh = [sys.executable, "-m", "venv", "--clear", str(VENV)]
+    run_step(add_pip if has_python else start_afresh, f"Could not make {VENV}; the cause is above.")
+
+
+def fingerprint() -> str:
+    # An editable install holds absolute paths, so a moved checkout needs another.
+    return hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+
+
+def install(extras: list[str]) -> None:
+    """Install the project with these extras, unless that has been done."""
+    wanted = [fingerprint(), *extras]
+    installed = STAMP.read_text(encoding="ascii").split() if STAMP.exists() else []
+    if set(wanted) <= set(installed) and venv_can_run(""):
+        return
+    STAMP.unlink(missing_ok=True)
+    make_venv()
+    say("Installing Classifier Workbench. The first time, this takes a few minutes.")
+    target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
+    run_step(
+        [str(PYTHON), "-I", "-m", "pip", "install", "--disable-pip-version-check", "--editable", target],
+        "The install failed; the cause is above. Run this command again to retry.",
+    )
+    STAMP.write_text("\n".join(wanted), encoding="ascii")
+
+
+def needs_qt(args: list[str]) -> bool:
+    return COMMANDS_WITHOUT_QT.isdisjoint(args[:1]) and FLAGS_THAT_ONLY_PRINT.isdisjoint(args)
+
+
+def needs_x11(args: list[str]) -> bool:
+    platform = os.environ.get("QT_QPA_PLATFORM") or "xcb"
+    opens_window = COMMANDS_WITHOUT_WINDOW.isdisjoint(args[:1])
+    return opens_window and "xcb" in platform and bool(os.environ.get("DISPLAY"))
+
+
+def hand_over(command: list[str]) -> int:
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    # Windows has no real exec: the prompt would come back at once, without the exit status.
+    return subprocess.call(command)
+
+
+def main(args: list[str]) -> int:
+    if sys.platform == "linux" and needs_qt(args):
+        qt_libraries.provide(x11=needs_x11(args))
+    if args[:1] != ["test"]:
+        install([])
+        return hand_over([str(SCRIPTS / "workbench"), *args])
+    install(["test"])
+    if not Path.cwd().resolve().is_relative_to(ROOT):
+        os.chdir(ROOT)
+    return hand_over([str(PYTHON), "-m", "pytest", "-n", "2", *args[1:]])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        sys.exit(f"Could not start Classifier Workbench: {error}")

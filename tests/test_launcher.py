@@ -1,0 +1,240 @@
+"""The launcher, on scratch checkouts with stand-ins for pip and the package managers."""
+
+import importlib.util
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+PACKAGING = Path(__file__).resolve().parent.parent / "packaging"
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux needs system libraries")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="The stand-ins are shell scripts")
+
+
+def load(path):
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def write_script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def libraries():
+    return load(PACKAGING / "qt_libraries.py")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = tmp_path.resolve() / "my café"
+    shutil.copytree(PACKAGING, root / "packaging")
+    (root / "pyproject.toml").write_text("# first\n")
+    return root
+
+
+@pytest.fixture
+def launch(checkout, libraries, monkeypatch):
+    monkeypatch.setitem(sys.modules, "qt_libraries", libraries)
+    return load(checkout / "packaging" / "launch.py")
+
+
+@pytest.fixture
+def run(checkout):
+    """Run the launcher from another folder, on a .venv whose pip and pytest only say what they were asked."""
+    venv.create(checkout / ".venv", symlinks=True)
+    (site,) = checkout.glob(".venv/lib/*/site-packages")
+    (site / "pip").mkdir()
+    (site / "pip" / "__main__.py").write_text(
+        "import os, sys\n"
+        "if __name__ == '__main__':\n"
+        "    print('pip installs', sys.argv[-1])\n"
+        "    sys.exit('PIP_FAILS' in os.environ)\n"
+    )
+    (site / "pytest.py").write_text("import os, sys; print(os.getcwd(), *sys.argv[1:])")
+    write_script(checkout / ".venv/bin/workbench", 'pwd -P; printf "%s\\n" "$@"; exit 3')
+    (checkout / "packaging/qt_libraries.py").write_text("def provide(x11): pass")
+
+    def run(*args, **environment):
+        command = [sys.executable, checkout / "packaging/launch.py", *args]
+        environment = {**os.environ, "PYTHONPATH": "", **environment}
+        return subprocess.run(command, cwd=checkout.parent, env=environment, capture_output=True, text=True)
+
+    return run
+
+
+@posix_only
+def test_the_workbench_gets_the_arguments_the_folder_and_standard_output(run, checkout):
+    result = run("fit", "my table.csv", "--json")
+    assert result.stdout.splitlines() == [str(checkout.parent), "fit", "my table.csv", "--json"]
+    assert result.returncode == 3
+
+
+@posix_only
+def test_installs_again_only_when_the_project_file_changes(run, checkout):
+    assert f"pip installs {checkout}\n" in run().stderr
+    assert run().stderr == ""
+    (checkout / "pyproject.toml").write_text("# second\n")
+    assert "pip installs" in run().stderr
+
+
+@posix_only
+def test_an_unfinished_install_is_retried(run):
+    run()
+    failed = run("test", PIP_FAILS="1")
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "The install failed" in failed.stderr
+    assert "pip installs" in run().stderr
+
+
+@posix_only
+def test_tests_get_their_extra_once_and_run_in_the_checkout(run, checkout):
+    run()
+    result = run("test", "-k", "moons")
+    assert f"pip installs {checkout}[test]" in result.stderr
+    assert result.stdout == f"{checkout} -n 2 -k moons\n"
+    assert run().stderr == run("test").stderr == ""
+
+
+def test_an_old_python_gets_a_plain_message(launch, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 or newer"):
+        patch.setattr(sys, "version_info", (3, 10, 0))
+        load(PACKAGING / "launch.py")
+
+
+def test_a_python_without_venv_is_told_the_debian_package(launch, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ensurepip", None)
+    with pytest.raises(SystemExit, match=r"apt-get install python3\.\d+-venv"):
+        launch.install([])
+    assert not launch.VENV.exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "needed"),
+    [
+        ("fit a.csv", False),
+        ("lessons", False),
+        ("--help", False),
+        ("--version", False),
+        ("export -h", False),
+        ("", True),
+        ("a.csv", True),
+        ("export a.csv a.png", True),
+        ("test -k fit", True),
+    ],
+)
+def test_only_commands_that_draw_wait_for_qt(launch, command, needed):
+    assert launch.needs_qt(command.split()) is needed
+
+
+@pytest.mark.parametrize(
+    ("args", "display", "platform", "needed"),
+    [
+        ([], ":0", "", True),
+        (["self-test"], ":0", "xcb", True),
+        ([], "", "", False),
+        ([], ":0", "offscreen", False),
+        (["export"], ":0", "", False),
+        (["test"], ":0", "", False),
+    ],
+)
+def test_only_a_real_window_waits_for_x11(launch, monkeypatch, args, display, platform, needed):
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.setenv("QT_QPA_PLATFORM", platform)
+    assert launch.needs_x11(args) is needed
+
+
+@pytest.fixture
+def system(libraries, tmp_path, monkeypatch):
+    """A system that lacks libxcb-cursor and a font until its package manager has been run."""
+    log = tmp_path / "log"
+
+    def system(manager, user, answer=None):
+        write_script(tmp_path / manager, f'echo {manager} "$@" >> "{log}"')
+        write_script(tmp_path / "sudo", f'echo sudo "$@" >> "{log}"')
+        monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.setattr(os, "geteuid", lambda: user)
+        monkeypatch.setattr(libraries, "can_load", lambda name: "cursor" not in name or log.exists())
+        monkeypatch.setattr(libraries, "has_font", log.exists)
+        monkeypatch.setattr(sys, "stdin", io.StringIO(answer))
+        monkeypatch.setattr(sys.stdin, "isatty", lambda: answer is not None)
+        monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+        return log
+
+    return system
+
+
+APT_INSTALL = "apt-get install -y --no-install-recommends fonts-dejavu-core libxcb-cursor0"
+
+
+@linux_only
+@pytest.mark.parametrize(("user", "answer", "sudo"), [(0, None, ""), (1000, "y\n", "sudo ")])
+def test_libraries_are_installed_as_root_or_after_a_yes(libraries, system, capfd, user, answer, sudo):
+    log = system("apt-get", user, answer)
+    libraries.provide(x11=True)
+    assert log.read_text().splitlines() == [f"{sudo}apt-get update", f"{sudo}{APT_INSTALL}"]
+    assert "lacks: libxcb-cursor.so.0, a font." in capfd.readouterr().err
+
+
+@linux_only
+@pytest.mark.parametrize("answer", [None, "\n", "n\n"])
+@pytest.mark.parametrize(
+    ("manager", "line"),
+    [
+        ("apt-get", f"sudo apt-get update; sudo {APT_INSTALL}"),
+        ("dnf", "sudo dnf install -y dejavu-sans-fonts 'libxcb-cursor.so.0()(64bit)'"),
+        ("pacman", "sudo pacman -S --needed --noconfirm ttf-dejavu xcb-util-cursor"),
+        ("zypper", "sudo zypper install -y dejavu-fonts 'libxcb-cursor.so.0()(64bit)'"),
+        ("emerge", "Install them with your package manager, then run this command again."),
+    ],
+)
+def test_otherwise_the_line_is_printed_and_nothing_is_run(libraries, system, manager, line, answer):
+    log = system(manager, 1000, answer)
+    with pytest.raises(SystemExit) as stop:
+        libraries.provide(x11=True)
+    assert stop.value.code.splitlines()[-1].strip() == line
+    assert not log.exists()
+
+
+@linux_only
+def test_an_install_that_did_not_help_is_reported(libraries, system, monkeypatch, capfd):
+    system("apt-get", 0)
+    monkeypatch.setattr(libraries, "has_font", lambda: False)
+    with pytest.raises(SystemExit, match="fonts-dejavu-core"):
+        libraries.provide(x11=True)
+    assert "Still missing: a font." in capfd.readouterr().err
+
+
+@linux_only
+def test_a_system_without_fonts_is_noticed(libraries, tmp_path, monkeypatch):
+    assert libraries.find_missing(x11=False) == []
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    assert libraries.find_missing(x11=False) == ["a font"]
+
+
+@linux_only
+@pytest.mark.skipif(not shutil.which("readelf"), reason="Needs binutils")
+@pytest.mark.parametrize(("plugin", "table"), [("offscreen", "DRAWING"), ("xcb", "LIBRARIES")])
+def test_the_tables_cover_what_the_installed_qt_links_to(libraries, plugin, table):
+    qt = Path(importlib.util.find_spec("PySide6").origin).parent / "Qt"
+    pending = [qt / f"plugins/platforms/libq{plugin}.so", qt / "lib/libQt6Widgets.so.6"]
+    linked = set()
+    while pending:
+        listing = subprocess.check_output(["readelf", "--dynamic", pending.pop()], text=True)
+        names = set(re.findall(r"\(NEEDED\).*\[(.+)\]", listing)) - linked
+        linked |= names
+        pending += [qt / "lib" / name for name in names if (qt / "lib" / name).exists()]
+    runtime = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
+    from_system = {name for name in linked if not (qt / "lib" / name).exists() and not runtime.match(name)}
+    assert "libfontconfig.so.1" in from_system
+    assert from_system <= set(getattr(libraries, table))
