@@ -1,1 +1,25 @@
-"""Tables in."""
+"""Tables in. A format's reader makes a `Table`; `plan` and `to_dataset` say what it means."""
+
+from workbench.files.tables.converting import to_dataset
+from workbench.files.tables.decoding import StrayWord
+from workbench.files.tables.loading import load_table, parse_text
+from workbench.files.tables.matching import rows_to_predict, with_test_rows
+from workbench.files.tables.planning import Choices, ColumnPlan, Plan, Role, plan
+from workbench.files.tables.table import Declared, ReadOptions, Table
+
+__all__ = [
+    "Choices",
+    "ColumnPlan",
+    "Declared",
+    "Plan",
+    "ReadOptions",
+    "Role",
+    "StrayWord",
+    "Table",
+    "load_table",
+    "parse_text",
+    "plan",
+    "rows_to_predict",
+    "to_dataset",
+    "with_test_rows",
+]

@@ -1,0 +1,143 @@
+"""The one place where a table becomes a dataset."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Bools
+from workbench.core.dataset import MAX_CLASSES, Column, Dataset, Labels, masks_of, sort_names
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint
+from workbench.core.wording import listing
+from workbench.files.tables.decoding import categories, flags, identity, refuse_strays
+from workbench.files.tables.kinds import holds_numbers
+from workbench.files.tables.planning import GUESS, NOT_CHOSEN, Choices, Role, plan
+from workbench.files.tables.spelling import quoted
+from workbench.files.tables.table import Table
+
+
+def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
+    planned = plan(table, choices)
+    if planned.problem:
+        raise WorkbenchError(planned.problem)
+    roles = {column.name: column.role for column in planned.columns}
+    features = {name: Column(name, () if roles[name] is Role.CATEGORY else None) for name in planned.features}
+    if len(planned.label) > 1:
+        label = tuple(sort_names(_kept(planned.label, choices.classes)))
+        labels = Labels(label, masks_of([]), True, ", ".join(label))
+    else:
+        label = planned.label
+        labels = Labels((), masks_of([]), name=label[0])
+        if choices.classes is not None:
+            _kept(categories(table, label[0]).names, choices.classes)
+    as_words = label[0] in (*table.resolve(choices.categorical), *table.declared.categorical)
+    coded = not as_words and holds_numbers(table.column(label[0]))
+    dataset = read_rows(table, features, label, labels, choices, coded=coded)
+
+    notes = list(table.notes)
+    if not choices.label and label != table.column_names[-1:] and not table.declared.label:
+        notes.append(f"“{label[0]}” is taken as the label.")
+    left_out = [f"“{c.name}” ({c.reason})" for c in planned.columns if c.reason not in ("", NOT_CHOSEN)]
+    if left_out:
+        notes.append(f"Left out: {listing(left_out, 20)}.")
+    return replace(dataset, notes=(*notes, *dataset.notes))
+
+
+def _kept(classes: Sequence[str], wanted: Sequence[str] | None) -> Sequence[str]:
+    if wanted is None:
+        return classes
+    known = {identity(name): name for name in classes}
+    if not wanted:
+        raise WorkbenchError("No class is chosen.")
+    for name in wanted:
+        if identity(name) not in known:
+            raise WorkbenchError(
+                f"There is no class {quoted(name)}. The classes are {listing(sort_names(classes), 20)}."
+            )
+    return list(dict.fromkeys(known[identity(name)] for name in wanted))
+
+
+class _Sieve:
+    """The rows that are still in, and why the others are not."""
+
+    def __init__(self, table: Table, skip_stray: bool) -> None:
+        self._table, self._skip_stray = table, skip_stray
+        self.kept = np.ones(table.row_count, dtype=bool)
+        self.skipped: dict[str, int] = {}
+
+    def drop(self, rows: Bools, reason: str) -> None:
+        if dropped := int(np.count_nonzero(rows & self.kept)):
+            self.skipped[reason] = self.skipped.get(reason, 0) + dropped
+            self.kept &= ~rows
+
+    def drop_strays(self, name: str) -> None:
+        if not self._skip_stray:
+            refuse_strays(self._table, name, self.kept)
+        self.drop(self._table.column(name).stray_rows(), "with a word in a column of numbers")
+
+
+def read_rows(
+    table: Table,
+    features: Mapping[str, Column],
+    label: Sequence[str],
+    labels: Labels,
+    choices: Choices,
+    *,
+    coded: bool,
+) -> Dataset:
+    """The table's rows, with its classes and levels following those that `labels` and `features` have.
+
+    `features` is keyed by the table's names. `coded` says that a word in the label column is a stray.
+    """
+    sieve = _Sieve(table, choices.skip_stray)
+    notes = []
+    found = None
+    masks = np.zeros(table.row_count, np.uint64)
+    if labels.multilabel:
+        for bit, name in zip(masks_of(range(len(label))), label, strict=True):
+            ticked = flags(table, name)
+            sieve.drop(np.isnan(ticked), "with no label")
+            masks[ticked == 1] |= bit
+    else:
+        found = categories(table, label[0], coded=coded)
+        notes += found.notes(label[0])
+        sieve.drop(found.codes < 0, "with no label")
+        if choices.classes is not None:
+            wanted = set(map(identity, choices.classes))
+            others = [code for code, name in enumerate(found.names) if identity(name) not in wanted]
+            sieve.drop(np.isin(found.codes, others), "of other classes")
+        elif coded:
+            sieve.drop_strays(label[0])
+    for name, column in features.items():
+        checkpoint()
+        if not column.categorical and table.column(name).stray_words:
+            sieve.drop_strays(name)
+    skipped = [(rows, reason) for reason, rows in sieve.skipped.items()]
+    if not sieve.kept.any():
+        reasons = listing(f"{rows:,} {reason}" for rows, reason in skipped) or "it has only a header"
+        raise WorkbenchError(f"“{table.name}” has no usable rows: {reasons}.")
+
+    if found is None:
+        labels = replace(labels, masks=masks[sieve.kept])
+    else:
+        classes, codes = found.recoded(labels.classes, sieve.kept)
+        if len(classes) > MAX_CLASSES:
+            raise WorkbenchError(
+                f"With “{table.name}” there are {len(classes)} classes; the limit is {MAX_CLASSES}."
+            )
+        labels = replace(labels, classes=classes, masks=masks_of(codes))
+    columns = []
+    values = np.empty((len(labels.masks), len(features)), order="F")
+    for index, (name, column) in enumerate(features.items()):
+        checkpoint()
+        if column.levels is None:
+            values[:, index] = table.column(name).numbers[sieve.kept]
+            columns.append(column)
+        else:
+            found = categories(table, name)
+            levels, codes = found.recoded(column.levels, sieve.kept)
+            values[:, index] = np.where(codes < 0, np.nan, codes)
+            columns.append(replace(column, levels=levels))
+            notes += found.notes(name)
+    return Dataset.of(columns, values, labels, name=table.name, skipped=skipped, notes=notes)

@@ -1,0 +1,97 @@
+"""A column's cells as numbers, categories or yes and no."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.dataset import sort_names
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import count, listing
+from workbench.files.tables.limits import MAX_LEVELS
+from workbench.files.tables.spelling import is_missing_number, key_of, parse_number, quoted, spell_number
+from workbench.files.tables.table import Table
+
+_FLAGS = {"0": 0.0, "1": 1.0, "no": 0.0, "yes": 1.0, "false": 0.0, "true": 1.0}
+
+
+class StrayWord(WorkbenchError):
+    """A word in a column of numbers. `Choices.skip_stray` skips such rows."""
+
+    def __init__(self, word: str, column: str, row: int, rows: int = 1, source: str = "") -> None:
+        others = f", nor are the cells in {count(rows - 1, 'more row')}" if rows > 1 else ""
+        place = f"row {row:,} of “{source}”" if source else f"row {row:,}"
+        super().__init__(f"{quoted(word)} in column “{column}”, {place}, is not a number{others}.")
+        self.word, self.column, self.row, self.rows = word, column, row, rows
+
+
+def refuse_strays(table: Table, name: str, among: Bools) -> None:
+    cells = table.column(name)
+    rows = np.flatnonzero(cells.stray_rows() & among)
+    if len(rows):
+        raise StrayWord(cells.text(rows[0]), name, int(table.row_numbers[rows[0]]), len(rows), table.name)
+
+
+def identity(name: str) -> str:
+    """What all spellings of one class or level share."""
+    value = parse_number(name, ".")
+    return key_of(name) if value is None else spell_number(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    names: tuple[str, ...]
+    codes: Ints  # -1 where missing.
+    merged: tuple[tuple[str, ...], ...] = ()  # Spellings that became one; the one kept is first.
+
+    def recoded(self, known: Sequence[str], rows: Bools) -> tuple[tuple[str, ...], Ints]:
+        """The codes of these rows in `known`, which the other names in use then follow, sorted."""
+        codes = self.codes[rows]
+        places = {identity(name): place for place, name in enumerate(known)}
+        in_use = np.flatnonzero(np.bincount(codes + 1)[1:])
+        new = sort_names(self.names[code] for code in in_use if identity(self.names[code]) not in places)
+        places |= {identity(name): place for place, name in enumerate(new, len(known))}
+        lookup = np.array([*(places.get(identity(name), -1) for name in self.names), -1], np.intp)
+        return (*known, *new), lookup[codes]
+
+    def notes(self, column: str) -> list[str]:
+        return [
+            f"In “{column}”, {listing(map(quoted, spellings))} are taken as one: {quoted(spellings[0])}."
+            for spellings in self.merged
+        ]
+
+
+def categories(table: Table, name: str, *, coded: bool = False) -> Categories:
+    """With `coded`, the column is one of numbers, so words such as “none” and “-” are missing values."""
+    cells = table.column(name)
+    if cells.distinct > MAX_LEVELS:
+        raise WorkbenchError(
+            f"Column “{name}” has more than the limit of {MAX_LEVELS:,} different categories."
+        )
+    groups: dict[str, list[str]] = {}
+    for code in np.argsort(-cells.word_counts, kind="stable"):  # The commonest spelling is kept.
+        if not (coded and is_missing_number(cells.words[code])):
+            groups.setdefault(key_of(cells.words[code]), []).append(cells.words[code])
+    numbers = cells.distinct_numbers
+    places = {key: place for place, key in enumerate(groups, len(numbers))}
+    word_codes = np.array([*(places.get(key_of(word), -1) for word in cells.words), -1], np.intp)
+    codes = np.where(
+        np.isnan(cells.numbers), word_codes[cells.codes], np.searchsorted(numbers, cells.numbers)
+    )
+    names = (*map(spell_number, numbers.tolist()), *(spellings[0] for spellings in groups.values()))
+    return Categories(names, codes, tuple(tuple(group) for group in groups.values() if len(group) > 1))
+
+
+def flags(table: Table, name: str) -> Floats:
+    """One of several label columns, as 0, 1 or NaN."""
+    cells = table.column(name)
+    by_word = np.array([*(_FLAGS.get(key_of(word), np.nan) for word in cells.words), np.nan])
+    values = np.where(np.isnan(cells.numbers), by_word[cells.codes], cells.numbers)
+    wrong = np.flatnonzero(np.where(np.isnan(values), cells.stray_rows(), (values != 0) & (values != 1)))
+    if len(wrong):
+        raise WorkbenchError(
+            f"With several label columns each must hold 0 or 1, but “{name}” has "
+            f"{quoted(cells.text(wrong[0]))} in row {table.row_numbers[wrong[0]]:,}."
+        )
+    return values

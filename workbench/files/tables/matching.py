@@ -1,0 +1,127 @@
+"""Reads a second table in the terms of a dataset: rows to test on, or to predict."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.dataset import Dataset
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import count, listing
+from workbench.files.tables.converting import read_rows
+from workbench.files.tables.decoding import categories, identity, refuse_strays
+from workbench.files.tables.planning import GUESS, Choices
+from workbench.files.tables.spelling import is_number, quoted
+from workbench.files.tables.table import Table, TableBuilder
+
+
+def with_test_rows(
+    dataset: Dataset, table: Table, first: Table | None = None, choices: Choices = GUESS
+) -> Dataset:
+    """Append the table's rows as held-out rows.
+
+    `first` is the table that the dataset came from, whose order a table without a header follows. Of the
+    `choices` made for it, `classes` and `skip_stray` apply here too.
+    """
+    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    wanted = (*dataset.column_names, *label)
+    table = _with_first_row(table, dataset)
+    names = _match(table, wanted, [_file_order(first, wanted) or wanted, wanted])
+    features = dict(zip(names, dataset.columns, strict=False))
+    coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
+    test = read_rows(table, features, names[len(features) :], dataset.labels, choices, coded=coded)
+    return replace(
+        dataset.with_classes(test.classes).with_rows(test.values, test.labels.masks, held_out=True),
+        columns=test.columns,
+        skipped=(*dataset.skipped, *((rows, f"{reason} in “{table.name}”") for rows, reason in test.skipped)),
+        notes=(*dataset.notes, *(f"{table.name}: {note}" for note in (*table.notes, *test.notes))),
+    )
+
+
+def rows_to_predict(
+    table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None
+) -> Floats:
+    """Shape (rows, the dataset's columns), with NaN in those that are not used."""
+    table = _with_first_row(table, dataset)
+    if not table.row_count:
+        raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
+    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    whole = _file_order(first, (*dataset.column_names, *label))
+    unlabelled = [name for name in whole if name not in label]
+    names = _match(table, used, [used, whole, unlabelled, dataset.column_names])
+    values = np.full((table.row_count, len(dataset.columns)), np.nan, order="F")
+    every_row = np.ones(table.row_count, dtype=bool)
+    for own_name, name in zip(used, names, strict=True):
+        index = dataset.index_of(own_name)
+        levels = dataset.columns[index].levels
+        if levels is None:
+            refuse_strays(table, name, every_row)
+            values[:, index] = table.column(name).numbers
+        else:
+            _, codes = categories(table, name).recoded(levels, every_row)
+            if len(unknown := np.flatnonzero(codes >= len(levels))):
+                raise WorkbenchError(
+                    f"{quoted(table.column(name).text(unknown[0]))} in row {table.row_numbers[unknown[0]]:,} of "
+                    f"“{table.name}” is not a known value of “{own_name}”, which has {listing(levels)}."
+                )
+            values[:, index] = np.where(codes < 0, np.nan, codes)
+        if len(missing := np.flatnonzero(np.isnan(values[:, index]))):
+            raise WorkbenchError(
+                f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{own_name}”."
+            )
+    return values
+
+
+def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
+    """The first file's columns, as far as they are known."""
+    if first is not None:
+        return first.column_names
+    numbered = [re.fullmatch(r"column (\d{1,4})", name) for name in names]
+    if not all(numbered):
+        return ()
+    return [f"column {n + 1}" for n in range(max(int(match[1]) for match in numbered if match))]
+
+
+def _match(table: Table, wanted: Sequence[str], orders: Sequence[Sequence[str]]) -> list[str]:
+    """The table's columns that stand for those wanted: by name, or by the first order that is as long."""
+    if table.has_header:
+        found = [table.named(name) for name in wanted]
+        missing = [f"“{name}”" for name, match in zip(wanted, found, strict=True) if match is None]
+        if not missing and len(set(found)) == len(found):
+            return [name for name in found if name]
+        if not _file_order(None, wanted):  # Unless the first file had no names to go by.
+            raise WorkbenchError(
+                f"“{table.name}” lacks {listing(missing) or 'a column'}. "
+                f"Its columns are {listing(table.column_names, 40)}."
+            )
+    elif table.titles and identity(table.titles[-1]) in map(identity, wanted):
+        raise WorkbenchError(
+            f"“{table.name}” has one name in its header but several values in a row; "
+            "write its numbers with a decimal point."
+        )
+    for order in orders:
+        if len(order) == len(table.column_names) and set(wanted) <= set(order):
+            return [table.column_names[order.index(name)] for name in wanted]
+    raise WorkbenchError(
+        f"“{table.name}” has {count(len(table.column_names), 'column')} and no names to match them by; "
+        f"it needs {len(wanted)}: {listing(wanted, 40)}."
+    )
+
+
+def _with_first_row(table: Table, dataset: Dataset) -> Table:
+    """A first row of words passes for a header, until they turn out to be the dataset's categories."""
+    known = {identity(level) for column in dataset.columns for level in column.levels or ()}
+    known.update(map(identity, dataset.classes))
+    names = table.column_names
+    if (
+        not table.has_header
+        or any(map(table.named, dataset.column_names))
+        or set(map(identity, names)) - known
+    ):
+        return table
+    builder = TableBuilder(table.name, [""] * len(names), replace(table.layout, header=False))
+    header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
+    builder.add([names, *table.head(table.row_count)], [header_row, *table.row_numbers.tolist()])
+    return builder.finish(notes=table.notes)

@@ -1,0 +1,125 @@
+"""What each column of a table is to be: the user's choices, and guesses for the rest."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from workbench.core.interrupt import checkpoint
+from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers
+from workbench.files.tables.labelling import guess_label, label_problem
+from workbench.files.tables.limits import MAX_LEVELS
+from workbench.files.tables.table import Table
+
+NOT_CHOSEN = "not chosen"
+_DECLARED_UNUSED = "marked so in the file"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Columns by name, or else by number from 1. None means guess."""
+
+    label: tuple[str, ...] | None = None  # Several 0/1 columns make multilabel data.
+    features: tuple[str, ...] | None = None
+    categorical: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    classes: tuple[str, ...] | None = None  # Keep only these.
+    skip_stray: bool = False  # Skip the rows that have a word in a column of numbers.
+
+
+GUESS = Choices()
+
+
+class Role(StrEnum):
+    LABEL = "label"
+    NUMBER = "number"
+    CATEGORY = "category"
+    LEFT_OUT = "left out"
+
+
+@dataclass(frozen=True)
+class ColumnPlan:
+    name: str
+    role: Role
+    reason: str = ""  # Why it is left out.
+    stray_words: tuple[str, ...] = ()  # The first few words in a column of numbers.
+
+
+@dataclass(frozen=True)
+class Plan:
+    columns: tuple[ColumnPlan, ...]  # In the file's order.
+    label: tuple[str, ...]
+    features: tuple[str, ...]  # In the dataset's order.
+    problem: str | None = None  # What would stop `to_dataset`, stray words and unknown classes apart.
+
+    def column(self, name: str) -> ColumnPlan:
+        return next(column for column in self.columns if column.name == name)
+
+
+def plan(table: Table, choices: Choices = GUESS) -> Plan:
+    """Raises only for a column that does not exist."""
+    chosen = None if choices.features is None else tuple(dict.fromkeys(table.resolve(choices.features)))
+    label = (
+        tuple(dict.fromkeys(table.resolve(choices.label)))
+        if choices.label
+        else guess_label(table, chosen or ())
+    )
+    numeric, categorical = table.resolve(choices.numeric), table.resolve(choices.categorical)
+    told = (
+        dict.fromkeys(table.declared.numeric, Role.NUMBER)
+        | dict.fromkeys(table.declared.categorical, Role.CATEGORY)
+        | dict.fromkeys(numeric, Role.NUMBER)
+        | dict.fromkeys(categorical, Role.CATEGORY)
+    )
+    columns = []
+    for index, name in enumerate(table.column_names):
+        checkpoint()
+        if name in label:
+            role, reason = Role.LABEL, ""
+        elif chosen is not None and name not in chosen:
+            role, reason = Role.LEFT_OUT, NOT_CHOSEN
+        elif chosen is None and name in table.declared.ignored and name not in numeric + categorical:
+            role, reason = Role.LEFT_OUT, _DECLARED_UNUSED
+        else:
+            role, reason = (told[name], "") if name in told else _guess_role(table, index, chosen is not None)
+        cells = table.cells[index]
+        coded = role is Role.LABEL and told.get(name) is not Role.CATEGORY and holds_numbers(cells)
+        strays = tuple(cells.stray_words)[:20] if role is Role.NUMBER or coded else ()
+        columns.append(ColumnPlan(name, role, reason, strays))
+    used = {column.name: column.role for column in columns if column.role in (Role.NUMBER, Role.CATEGORY)}
+    features = tuple(name for name in chosen or used if name in used)
+
+    problems = [f"“{table.name}” has a header but no rows of data."] if not table.row_count else []
+    if not label:
+        problems.append("No column is left to be the label.")
+    problems += [
+        f"“{name}” cannot be both the label and a feature." for name in label if name in (chosen or ())
+    ]
+    problems += [
+        f"“{name}” cannot be both numeric and categorical." for name in numeric if name in categorical
+    ]
+    if len(label) == 1 and (choices.classes is None or table.column(label[0]).distinct > MAX_LEVELS):
+        problems.append(label_problem(table, label[0], as_category=told.get(label[0]) is Role.CATEGORY) or "")
+    problems += [_feature_problem(table, name, used[name]) for name in features]
+    if not features:
+        left_out = "".join(f"; “{c.name}” is left out ({c.reason})" for c in columns[:8] if c.reason)
+        problems.append(f"“{table.name}” has no column to use as a feature beside the label{left_out}.")
+    return Plan(tuple(columns), label, features, next(filter(None, problems), None))
+
+
+def _guess_role(table: Table, index: int, wanted: bool) -> tuple[Role, str]:
+    kind = guess_kind(table, index)
+    if kind is Kind.NUMBER:
+        return Role.NUMBER, ""
+    if kind is Kind.CATEGORY:
+        return Role.CATEGORY, ""
+    if wanted:
+        return Role.NUMBER if holds_numbers(table.cells[index]) else Role.CATEGORY, ""
+    return Role.LEFT_OUT, kind.value
+
+
+def _feature_problem(table: Table, name: str, role: Role) -> str:
+    cells = table.column(name)
+    if not cells.filled:
+        return f"Column “{name}” is empty."
+    if role is Role.CATEGORY and cells.distinct > MAX_LEVELS:
+        return f"Column “{name}” has more than the limit of {MAX_LEVELS:,} different categories."
+    return ""

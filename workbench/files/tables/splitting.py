@@ -1,0 +1,93 @@
+"""Cuts delimited text into rows of cells, and guesses what separates them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+
+from workbench.core.interrupt import checkpoint
+from workbench.files.tables.limits import MAX_COLUMNS
+from workbench.files.tables.spelling import is_number
+
+Row = list[str]
+
+SPACES = " "
+_SEPARATORS = ("\t", ";", ",", "|", SPACES)  # The earlier wins a tie.
+_PIECE = 65_536
+_SAMPLE_ROWS = 100
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def split_rows(text: str, separator: str, *, strict: bool = True, progress: bool = False) -> Iterator[Row]:
+    """Every row, empty ones too. Raises csv.Error for a quotation mark out of place."""
+    lines = chain.from_iterable(_pieces(text, separator, progress))
+    if separator == SPACES:
+        lines = chain(line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _pieces(text: str, separator: str, progress: bool) -> Iterator[io.StringIO]:
+    spaces_after_quote = re.compile(rf'" +(?=[{re.escape(separator.strip(" "))}\r\n]|\Z)')
+    start = 0
+    while start < len(text):
+        if progress:
+            checkpoint(start / len(text))
+        line_end = _LINE_END.search(text, start + _PIECE)
+        end = line_end.end() if line_end else len(text)
+        yield io.StringIO(spaces_after_quote.sub('"', text[start:end].replace("\0", "")), newline="")
+        start = end
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    return not "".join(row).strip()
+
+
+def is_remark(row: Sequence[str]) -> bool:
+    """A comment, or the fence around a table that was copied from Markdown."""
+    return row[0].startswith(("# ", "##", "% ", "//", "```")) or row[0] in ("#", "%")
+
+
+def usual_length(rows: Sequence[Row]) -> int:
+    """The commonest number of cells. In a tie, a row of one cell is a title, and otherwise the first rules."""
+    tally = Counter(map(len, rows))
+    return max(
+        tally, key=lambda length: (length > 1 and tally[length] * 3 > len(rows), tally[length], length > 1)
+    )
+
+
+def guess_separator(text: str) -> str:
+    """Of those that cut the rows evenly, the one that leaves the most numbers whole."""
+    samples = {separator: _sample(text[: 2 * _PIECE], separator) for separator in _SEPARATORS}
+    evenness = {separator: _evenness(rows) for separator, rows in samples.items()}
+    even = [s for s in _SEPARATORS if evenness[s] > 0 and evenness[s] >= 0.6 * max(evenness.values())]
+    if not even:
+        return ","
+    spaced = [cell for row in samples[SPACES][-10:] for cell in row[:MAX_COLUMNS]]
+    if even == [SPACES]:
+        return SPACES if evenness[SPACES] == 1 or any(map(is_number, spaced)) else ","
+    if even == [",", SPACES] and evenness[SPACES] >= evenness[","]:
+        with_comma = [cell for cell in spaced if "," in cell]
+        if all(is_number(cell) and cell.strip(",") == cell for cell in with_comma):
+            return SPACES  # The commas are decimal marks.
+    return max((s for s in even if s != SPACES), key=lambda s: _numbers_in(samples[s][-10:]))
+
+
+def _sample(text: str, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows.extend(islice(split_rows(text, separator, strict=False), _SAMPLE_ROWS))
+    checkpoint(0.0)
+    rows = [row for row in rows if not is_blank(row)]
+    return [row for row in rows if not is_remark(row)] or rows
+
+
+def _evenness(rows: Sequence[Row]) -> float:
+    length = usual_length(rows) if rows else 0
+    return sum(len(row) == length for row in rows) / len(rows) if length > 1 else 0.0
+
+
+def _numbers_in(rows: Sequence[Row]) -> int:
+    return sum(is_number(cell) for row in rows for cell in row[:50])

@@ -1,0 +1,166 @@
+"""A file's cells, before anything is decided about what they mean."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Ints, frozen
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint
+from workbench.core.wording import listing
+from workbench.files.tables.cells import Cells, CellsBuilder
+from workbench.files.tables.limits import check_shape
+from workbench.files.tables.spelling import guess_decimal, key_of, quoted, spell_number, tidy
+
+PREVIEW_ROWS = 200
+_CELLS_TO_GUESS_FROM = 3_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How a file is laid out. None means guess."""
+
+    separator: str | None = None  # One character; " " stands for any run of spaces and tabs.
+    decimal: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
+            raise WorkbenchError("The separator must be one character, and no quotation mark or line end.")
+        if self.decimal not in (None, ".", ","):
+            raise WorkbenchError("The decimal mark must be a point or a comma.")
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a file says about its own columns, by name. Delimited text says nothing."""
+
+    label: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    column_names: tuple[str, ...]  # Unique and not empty.
+    cells: tuple[Cells, ...]
+    row_numbers: Ints  # Where each row stands in the file, from 1, as a spreadsheet would number it.
+    layout: ReadOptions  # The one really used.
+    preview: tuple[tuple[str, ...], ...] = ()  # The first rows, as written.
+    declared: Declared = Declared()
+    titles: tuple[str, ...] = ()  # The lines above the table.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_header(self) -> bool:
+        return bool(self.layout.header)
+
+    @property
+    def row_count(self) -> int:
+        return len(self.row_numbers)
+
+    def __len__(self) -> int:
+        return self.row_count
+
+    def column(self, name: str) -> Cells:
+        return self.cells[self.column_names.index(name)]
+
+    def head(self, n: int) -> tuple[tuple[str, ...], ...]:
+        later = range(len(self.preview), min(n, self.row_count))
+        return self.preview[:n] + tuple(tuple(cells.text(row) for cells in self.cells) for row in later)
+
+    def named(self, word: str) -> str | None:
+        """The column of this name. Case and spaces are forgiven where only one column fits."""
+        if word in self.column_names:
+            return word
+        for simplify in (tidy, key_of):
+            alike = [name for name in self.column_names if simplify(name) == simplify(word)]
+            if len(alike) == 1:
+                return alike[0]
+        return None
+
+    def resolve(self, words: Iterable[str | int]) -> tuple[str, ...]:
+        """The names of the columns that are given by name, or else by number from 1."""
+        return tuple(self._resolve(str(word)) for word in words)
+
+    def _resolve(self, word: str) -> str:
+        if name := self.named(word):
+            return name
+        digits = word.strip()
+        if digits.isdecimal() and len(digits) < 9 and 1 <= int(digits) <= len(self.column_names):
+            return self.column_names[int(digits) - 1]
+        raise WorkbenchError(
+            f"There is no column {quoted(word)} in “{self.name}”. "
+            f"The columns are {listing(self.column_names, 40)}."
+        )
+
+
+def default_name(index: int) -> str:
+    return f"column {index + 1}"
+
+
+class TableBuilder:
+    """What a format's reader feeds with rows of text, all as long as `names`."""
+
+    def __init__(self, name: str, names: Sequence[str], layout: ReadOptions) -> None:
+        check_shape(name, 0, len(names))
+        self._name, self._names, self._layout = name, [tidy(word) for word in names], layout
+        self._decimal = layout.decimal
+        self._columns = [CellsBuilder() for _ in names]
+        self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
+        self._row_count = 0
+        self._preview: list[Sequence[str]] = []
+
+    def add(self, rows: Sequence[Sequence[str]], row_numbers: Sequence[int]) -> None:
+        if not rows:
+            return
+        self._row_count += len(rows)
+        check_shape(self._name, self._row_count, len(self._names))
+        if self._decimal is None:
+            marked = [cell for row in rows for cell in row if "." in cell or "," in cell]
+            self._decimal = guess_decimal(marked[:_CELLS_TO_GUESS_FROM], self._layout.separator)
+        for builder, cells in zip(self._columns, zip(*rows, strict=True), strict=True):
+            builder.add(cells, self._decimal or ".")
+        self._row_numbers.append(np.array(row_numbers, np.intp))
+        self._preview += rows[: PREVIEW_ROWS - len(self._preview)]
+
+    def finish(
+        self, *, declared: Declared | None = None, titles: Iterable[str] = (), notes: Iterable[str] = ()
+    ) -> Table:
+        columns = []
+        for builder in self._columns:
+            checkpoint(1.0)
+            columns.append(builder.finish())
+        grouped = next((builder.grouped for builder in self._columns if builder.grouped), None)
+        if grouped:
+            notes = [*notes, f"Numbers such as {quoted(grouped[0])} are read as {spell_number(grouped[1])}."]
+        return Table(
+            self._name,
+            _unique_names(self._names),
+            tuple(columns),
+            frozen(np.concatenate(self._row_numbers)),
+            ReadOptions(
+                self._layout.separator, self._decimal or ".", self._layout.header, self._layout.sheet
+            ),
+            tuple(tuple(cell.strip() for cell in row) for row in self._preview),
+            declared or Declared(),
+            tuple(titles),
+            tuple(notes),
+        )
+
+
+def _unique_names(written: Sequence[str]) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    reserved = set(written)
+    for index, word in enumerate(written):
+        name = base = word or default_name(index)
+        copy = 1
+        while name in names or (name != word and name in reserved):
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+    return tuple(names)
