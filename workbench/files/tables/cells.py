@@ -13,6 +13,7 @@ from workbench.files.tables.spelling import (
     MISSING,
     has_thousands_mark,
     is_missing_number,
+    key_of,
     parse_number,
     spell_number,
     tidy,
@@ -59,6 +60,14 @@ class Cells:
     @property
     def distinct(self) -> int:
         return len(self.distinct_numbers) + len(self.words)
+
+    @cached_property
+    def distinct_ignoring_case(self) -> int:
+        return (
+            self.distinct
+            if self.overflowed
+            else len(self.distinct_numbers) + len(set(map(key_of, self.words)))
+        )
 
     @cached_property
     def stray_words(self) -> dict[str, int]:

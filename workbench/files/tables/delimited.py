@@ -43,6 +43,8 @@ def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     notes = []
     if titles:
         notes.append(f"{count(len(titles), 'line')} above the table left out, starting {quoted(titles[0])}.")
+    if heading.names and options.header is None and any(map(is_number, heading.names)):
+        notes.append(f"Row {heading.first_row} is taken as the header, although it has numbers in it.")
     if heading.units:
         notes.append(f"Row {heading.units} holds units and is left out.")
 
@@ -139,12 +141,12 @@ class _Squaring:
             return row[: self._width]
         raise WorkbenchError(
             f"Row {number:,} of “{self._name}” has {count(len(row), 'value')}, "
-            f"but the table has {count(self._width, 'column')}: {quoted(self._separator.join(row).expandtabs(1))}."
+            f"but the table has {count(self._width, 'column')}: {quoted(tidy(self._separator.join(row)))}."
         )
 
     def drop_footer(self, batch: list[Numbered]) -> list[str]:
         """Take totals and lines of prose off the end."""
-        notes = []
+        notes: list[str] = []
         while len(batch) > 1 and self._width > 1 and len(notes) < 10:
             number, row = batch[-1]
             alone = len(trimmed(row)) == 1 and not is_number(row[0])

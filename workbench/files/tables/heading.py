@@ -1,9 +1,11 @@
 """Finds where a table starts among its first rows: titles, then a header, perhaps units, then data."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.core.interrupt import checkpoint
 from workbench.files.tables.spelling import is_missing_number, is_number, key_of
 from workbench.files.tables.splitting import Row, is_remark, usual_length
 
@@ -43,9 +45,8 @@ def find_heading(top: Sequence[tuple[int, Row]], header: bool | None, *, spaced:
     ] or list(rows)
 
     first = next((number for number in wide if body.resembles(rows[number])), None)
-    for number in wide[
-        1:10
-    ]:  # Export details such as “Rows,150” can pass for data, but an empty row follows.
+    # Export details such as “Rows,150” can pass for data, but an empty row follows them.
+    for number in wide[1:10]:
         if first is not None and number > first and number - 1 not in rows and body.is_named_by(rows[number]):
             if names[number] != names[wide[0]]:
                 first = next((n for n in wide if n > number and body.resembles(rows[n])), None)
@@ -55,8 +56,14 @@ def find_heading(top: Sequence[tuple[int, Row]], header: bool | None, *, spaced:
         above = [number for number in above if not is_remark(rows[number])][:1] or above[-1:]
 
     def merit(number: int) -> tuple[int, bool, int]:
+        """The header has the most different names; of equals, it is the last to open a block of rows."""
         variety = min(body.width, len({cell.strip() for cell in names[number]} - {""}))
-        return variety, not (number - 1 in above and body.is_units(rows[number])), number
+        opens = (
+            number - 1 not in above
+            or is_remark(rows[number - 1])
+            or len(rows[number - 1]) != len(rows[number])
+        )
+        return variety, opens and not (number - 1 in above and body.is_units(rows[number])), number
 
     if above:
         start = max(above, key=merit)
@@ -78,6 +85,13 @@ def _uncommented(row: Row, spaced: bool) -> Row:
     return [re.sub(r"^# +(?!of\b)", "", row[0]), *row[1:]]
 
 
+def _counts_up(numbers: Sequence[str]) -> bool:
+    """Years, or the 0, 1, 2 that pandas gives to columns without names."""
+    if not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
+        return False
+    return list(numbers) == [str(int(numbers[0]) + step) for step in range(len(numbers))]
+
+
 class _Body:
     """What the rows of data look like, going by the last of those at hand."""
 
@@ -93,7 +107,9 @@ class _Body:
         self.numeric = {
             i for i, cells in enumerate(filled) if cells and 2 * sum(map(is_number, cells)) >= len(cells)
         }
-        self._fractional = any(not filled[i][0].strip().isdecimal() for i in self.numeric)
+        self._worded = [i for i in range(self.width) if i not in self.numeric]
+        self._fractional = any(not cell.strip().isdecimal() for i in self.numeric for cell in filled[i])
+        self._tallies: dict[int, Counter[str]] = {}
 
     def spans(self, row: Row) -> bool:
         """Whether a row is too full to be a title. A saved index has no name."""
@@ -110,29 +126,29 @@ class _Body:
 
     def _recurs(self, row: Row, columns: Sequence[int]) -> bool:
         """Whether another row has the same value in one of these columns."""
-        others = [other for other in self._rows if (other != row if self.numeric else other is not row)]
-        return any(
-            key_of(row[i]) in {key_of(other[i]) for other in others}
-            for i in columns
-            if i < len(row) and row[i].strip()
-        )
+        own = self._rows.count(row)
+        if not self.numeric:
+            own = min(own, 1)  # Among words alone, a row that comes twice is data and no repeated header.
+        for i in columns:
+            if i not in self._tallies:
+                self._tallies[i] = Counter(key_of(other[i]) for other in self._rows)
+            if row[i].strip() and self._tallies[i][key_of(row[i])] > own:
+                return True
+        return False
 
     def resembles(self, row: Row) -> bool:
+        checkpoint(0.0)
         if is_remark(row) or len(row) < self.width:
             return False
-        numbers, words = self._numbers_and_words(row)
-        worded = [i for i in range(self.width) if i not in self.numeric]
         if not self.numeric:
             filled = [cell for cell in row if cell.strip()]
-            return self._recurs(row, worded) or len(set(filled)) < len(filled)
-        if len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))] and self._fractional:
-            return bool(worded) and self._recurs(
-                row, worded
-            )  # pandas numbers the columns that have no names.
-        if not words:
-            return bool(numbers) or self._recurs(row, worded)
-        # A stray word in the first row of data, or a number such as a year among the names?
-        return self._recurs(row, worded or [self.width - 1]) and (bool(numbers) or len(words) == 1)
+            return self._recurs(row, self._worded) or len(set(filled)) < len(filled)
+        numbers, words = self._numbers_and_words(row)
+        numbered = self._fractional and len(numbers) + bool(self._worded) > 2 and _counts_up(numbers)
+        if not words and not numbered:
+            return bool(numbers) or self._recurs(row, self._worded)
+        # A stray word in the first row of data, or numbers as names? A label that comes again tells.
+        return self._recurs(row, self._worded or [self.width - 1]) and (bool(numbers) or len(words) == 1)
 
     def is_named_by(self, row: Row) -> bool:
         return len(self._numbers_and_words(row)[1]) == len(self.numeric) > 0 and not self.resembles(row)
@@ -141,7 +157,5 @@ class _Body:
         return self.resembles(row) and not self._numbers_and_words(row)[1]
 
     def is_units(self, row: Row) -> bool:
-        numbers, words = self._numbers_and_words(row)
-        if numbers or not words or self.resembles(row):
-            return False
-        return all(_UNIT.fullmatch(word) for word in words)
+        written = [row[i].strip() for i in self.numeric if i < len(row) and row[i].strip()]
+        return bool(written) and all(map(_UNIT.fullmatch, written)) and not self.resembles(row)

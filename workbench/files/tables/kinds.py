@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.core.dataset import MAX_CLASSES
 from workbench.files.tables.cells import Cells
-from workbench.files.tables.spelling import key_of
 from workbench.files.tables.table import Table, default_name
 
 
@@ -97,10 +96,12 @@ def _kind_of_words(cells: Cells) -> Kind:
 
     if mostly(_DATE):
         return Kind.DATES
-    distinct = len(cells.distinct_numbers) + len({key_of(word) for word in cells.words[:500]})
+    distinct = cells.distinct_ignoring_case
     seldom_repeats = distinct == cells.filled >= 5 or distinct > max(12, cells.filled / 2)
-    if mostly(_DRESSED_NUMBER) and (seldom_repeats or distinct > 12):
+    if mostly(_DRESSED_NUMBER) and (seldom_repeats or distinct > 12 or distinct == cells.filled > 2):
         return Kind.NUMBER  # So that its words are named, and not quietly made categories.
     if seldom_repeats or distinct > _MOST_LEVELS_UNASKED:
-        return Kind.FREE_TEXT if 2 * sum(" " in word for word in sample) >= len(sample) else Kind.ID
+        codes = distinct == cells.filled or cells.overflowed
+        spaced = 2 * sum(" " in word for word in sample) >= len(sample)
+        return Kind.ID if codes and not spaced else Kind.FREE_TEXT
     return Kind.CATEGORY

@@ -6,18 +6,12 @@ from workbench.core.dataset import MAX_CLASSES
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
 from workbench.files.tables.kinds import holds_numbers, words_in
-from workbench.files.tables.spelling import key_of
 from workbench.files.tables.table import Table
 
 _LABEL_WORDS = frozenset({"class", "classes", "label", "labels", "target"})
 _OUTCOME_WORDS = frozenset(
     {"species", "diagnosis", "outcome", "survived", "admit", "admitted", "default", "churn", "fraud", "spam"}
 )
-
-
-def class_count(cells: Cells) -> int:
-    words = cells.words if len(cells.words) > 10 * MAX_CLASSES else set(map(key_of, cells.words))
-    return len(cells.distinct_numbers) + len(words)
 
 
 def is_continuous(cells: Cells) -> bool:
@@ -30,15 +24,15 @@ def is_continuous(cells: Cells) -> bool:
 
 
 def _has_few_values(cells: Cells) -> bool:
-    return 0 < class_count(cells) <= MAX_CLASSES and not is_continuous(cells)
+    return 0 < cells.distinct_ignoring_case <= MAX_CLASSES and not is_continuous(cells)
 
 
 def likely_labels(table: Table) -> list[str]:
     """The columns of a few values that repeat, fewest first."""
     counts = {
-        name: class_count(cells)
+        name: cells.distinct_ignoring_case
         for name, cells in zip(table.column_names, table.cells, strict=True)
-        if _has_few_values(cells) and 2 <= class_count(cells) <= max(2, cells.filled * 2 / 3)
+        if _has_few_values(cells) and 2 <= cells.distinct_ignoring_case <= max(2, cells.filled * 2 / 3)
     }
     return sorted(counts, key=counts.__getitem__)
 
@@ -52,7 +46,7 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
     last = free[-1]
     few = {name: words_in(name) for name in reversed(free) if _has_few_values(table.column(name))}
     named = [name for name, words in few.items() if words and _LABEL_WORDS.issuperset(words)]
-    if last not in few or class_count(table.column(last)) != 2:
+    if last not in few or table.column(last).distinct_ignoring_case != 2:
         named += [name for name, words in few.items() if " ".join(words) in _OUTCOME_WORDS]
     named += [name for name, words in few.items() if _LABEL_WORDS.intersection(words)]
     if last not in few:
@@ -66,7 +60,7 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
 def label_problem(table: Table, name: str, *, as_category: bool) -> str | None:
     """Why a column cannot be the label, with the columns that could."""
     cells = table.column(name)
-    amount = class_count(cells)
+    amount = cells.distinct_ignoring_case
     if not cells.filled:
         fault = "is empty"
     elif is_continuous(cells) and not as_category:

@@ -62,9 +62,10 @@ def rows_to_predict(
         else:
             _, codes = categories(table, name).recoded(levels, every_row)
             if len(unknown := np.flatnonzero(codes >= len(levels))):
+                word, row = table.column(name).text(unknown[0]), table.row_numbers[unknown[0]]
                 raise WorkbenchError(
-                    f"{quoted(table.column(name).text(unknown[0]))} in row {table.row_numbers[unknown[0]]:,} of "
-                    f"“{table.name}” is not a known value of “{own_name}”, which has {listing(levels)}."
+                    f"{quoted(word)} in row {row:,} of “{table.name}” is not a known value of "
+                    f"“{own_name}”, which has {listing(levels)}."
                 )
             values[:, index] = np.where(codes < 0, np.nan, codes)
         if len(missing := np.flatnonzero(np.isnan(values[:, index]))):

@@ -51,7 +51,7 @@ def is_remark(row: Sequence[str]) -> bool:
 
 
 def usual_length(rows: Sequence[Row]) -> int:
-    """The commonest number of cells. In a tie, a row of one cell is a title, and otherwise the first rules."""
+    """The commonest number of cells, allowing for titles, which have one."""
     tally = Counter(map(len, rows))
     return max(
         tally, key=lambda length: (length > 1 and tally[length] * 3 > len(rows), tally[length], length > 1)
