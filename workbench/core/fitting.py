@@ -1,0 +1,153 @@
+"""From a dataset and a setup to a result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.dataset import Dataset
+from workbench.core.diagnoses import diagnose
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.features import learn_transform
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.estimation import estimate
+from workbench.core.models.linear import LinearClassifier, LinearModel
+from workbench.core.models.objective import Objective
+from workbench.core.optimizers.loop import Outcome, Run, Waypoint, descend
+from workbench.core.optimum import find_optimum
+from workbench.core.project import Setup
+from workbench.core.separation import is_separable
+from workbench.core.training import Training, remarks, select
+
+MAX_WEIGHTS = 2_500
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    setup: Setup
+    training: Training
+    classifier: Classifier  # At the end of the run.
+    diagnoses: tuple[Diagnosis, ...] = ()
+    objective: Objective | None = None  # These three belong to linear models.
+    run: Run | None = None
+    optimum: Waypoint | None = None  # None if there is none, or none was found.
+    checked: bool = True  # False until the slow diagnoses have been made.
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.training.dataset
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.run.outcome if self.run else "converged"
+
+    @property
+    def has_path(self) -> bool:
+        """Whether there are steps to watch. An exact solution has none."""
+        return isinstance(self.setup.model, LinearModel) and self.setup.model.optimizer.kind not in (
+            "exact",
+            "hand",
+        )
+
+    def waypoint(self, step: int | None) -> Waypoint:
+        assert self.run
+        return self.run.path[self.run.index_at(step if self.has_path else None)]
+
+    def with_weights(self, weights: Floats) -> LinearClassifier:
+        assert isinstance(self.classifier, LinearClassifier) and self.objective
+        return replace(self.classifier, weights=self.objective.matrix(weights))
+
+    def at(self, step: int | None) -> Classifier:
+        """The classifier at a step of the run. None is the end."""
+        if self.run is None or (point := self.waypoint(step)) is self.run.last:
+            return self.classifier
+        return self.with_weights(point.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Unfit:
+    """A state that an editor passes through all the time, such as a single class."""
+
+    dataset: Dataset
+    setup: Setup
+    reason: Diagnosis
+
+
+# Called between steps with a way to get the fit so far. Returning False stops the run.
+Watcher = Callable[[Callable[[], Fit]], bool]
+
+
+def fit(dataset: Dataset, setup: Setup, watcher: Watcher | None = None) -> Fit:
+    """The whole result, or a `WorkbenchError`."""
+    return check(fit_unchecked(dataset, setup, watcher))
+
+
+def fit_unchecked(dataset: Dataset, setup: Setup, watcher: Watcher | None = None) -> Fit:
+    """The same numbers as `fit`, without the diagnoses that are too slow for a frame."""
+    with np.errstate(all="ignore"):
+        training = select(dataset, setup.features)
+        if isinstance(setup.model, LinearModel):
+            return _fit_linear(setup, setup.model, training, watcher)
+        classifier, diagnoses = estimate(setup.model, setup.features, training)
+        return Fit(setup, training, classifier, tuple(diagnoses), checked=False)
+
+
+def check(result: Fit) -> Fit:
+    """Add the remaining diagnoses, and with them the outcome `no-optimum`."""
+    found = [*result.diagnoses, *remarks(result.training)]
+    run, optimum = result.run, result.optimum
+    if result.objective and run and isinstance(result.setup.model, LinearModel):
+        with np.errstate(all="ignore"):
+            separable = is_separable(result.objective, optimum or run.last)
+            if separable:
+                optimum = None
+                run = run if run.outcome in ("diverged", "stopped") else replace(run, outcome="no-optimum")
+            found = diagnose(result.setup.model.optimizer, result.objective, run, optimum, separable) + found
+    return replace(result, run=run, optimum=optimum, diagnoses=tuple(found), checked=True)
+
+
+def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: Watcher | None) -> Fit:
+    dataset = training.dataset
+    loss, targets = model.problem(training.membership, dataset.labels.multilabel)
+    if objection := model.optimizer.objection(loss):
+        usual = type(model)().optimizer
+        raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
+    transform, design = learn_transform(setup.features, dataset.columns, training.used, training.values)
+    size, bias = len(design) * len(targets), setup.features.bias
+    if size > MAX_WEIGHTS:
+        raise WorkbenchError(f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.")
+    if not size:
+        raise WorkbenchError(
+            "There is nothing to fit: no feature and no bias.", Remedy("Add a bias", {"features.bias": True})
+        )
+    penalised = np.eye(len(design))[bias:]
+    objective = Objective(loss, design, targets, model.l2, bias, penalised, setup.features.standardize)
+    start, notes = _start(model, objective)
+
+    def result(run: Run, optimum: Waypoint | None) -> Fit:
+        weights = objective.matrix(run.last.weights)
+        classifier = LinearClassifier(transform, training.classes, dataset.labels.multilabel, model, weights)
+        return Fit(setup, training, classifier, notes, objective, run, optimum, checked=False)
+
+    # The reference optimum comes first, so that a streamed run can be drawn against it.
+    is_reference = model.optimizer == type(model)().optimizer and not start.any()
+    optimum = None if is_reference else find_optimum(objective)
+    run = descend(
+        objective, model.optimizer, start, watcher and (lambda run: watcher(lambda: result(run(), optimum)))
+    )
+    return result(run, find_optimum(objective, run) if is_reference else optimum)
+
+
+def _start(model: LinearModel, objective: Objective) -> tuple[Floats, tuple[Diagnosis, ...]]:
+    zero, reset = np.zeros(objective.size), Remedy("Start from zero", {"model.start": None})
+    if model.start is None or model.optimizer.kind == "exact":
+        return zero, ()
+    if len(model.start) != objective.size:
+        message = f"The start has {len(model.start):,} weights but the model has {objective.size:,}, so it is not used."
+        return zero, (Diagnosis("unused-setting", message, reset),)
+    start = np.array(model.start)
+    _, value, gradient = objective.evaluate(start)
+    if not np.isfinite(value + np.square(gradient).sum() + np.square(start).sum()):
+        raise WorkbenchError("The start is so large that J overflows there.", reset)
+    return start, ()

@@ -1,0 +1,127 @@
+"""Fitting the generative models: counting and averaging."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.features import Features, learn_transform, levels_in
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.covariance import FLOOR, floored, mean_and_scatter, overall_spread
+from workbench.core.models.generative import CategoryTable, Gaussian, GenerativeClassifier, NaiveBayes
+from workbench.core.models.linear import Logistic
+from workbench.core.training import Training
+from workbench.core.wording import count, listing, number
+
+
+def estimate(
+    model: Gaussian | NaiveBayes, features: Features, training: Training
+) -> tuple[GenerativeClassifier, list[Diagnosis]]:
+    dataset = training.dataset
+    if dataset.labels.multilabel:
+        raise WorkbenchError(
+            f"{model.title} needs one class for each point, and these points can have several labels.",
+            Remedy("Use logistic regression", {"model": Logistic()}),
+        )
+    tabled, tables = [], []
+    if isinstance(model, NaiveBayes):
+        tabled = [index for index in training.used if dataset.columns[index].categorical]
+        tables = [_table(model, features, training, index) for index in tabled]
+    plain = replace(features, standardize=False, bias=False)
+    numbers = [index for index in training.used if index not in tabled]
+    transform, design = learn_transform(plain, dataset.columns, numbers, training.values)
+
+    counts = [int(amount) for amount in training.membership.sum(axis=1)]
+    moments = []
+    for members in training.membership:
+        checkpoint()
+        moments.append(mean_and_scatter(design.compress(members, axis=1)))
+    means, scatters = np.array([m for m, _ in moments]), np.array([s for _, s in moments])
+    spread = overall_spread(means, scatters, counts)
+    raw = _covariances(model, scatters, counts)
+    floors = [floored(covariance, mean, spread) for covariance, mean in zip(raw, means, strict=True)]
+    if isinstance(model, Gaussian) and model.covariance == "shared":
+        floors = [floored(raw[0], np.abs(means).max(axis=0), spread)] * len(raw)
+    elif isinstance(model, Gaussian) and model.covariance == "identity":
+        floors = [(covariance, False) for covariance in raw]
+
+    priors, diagnoses = _priors(model.priors, training, counts)
+    if singular := [dataset.classes[k] for k, (_, low) in zip(training.classes, floors, strict=True) if low]:
+        diagnoses.append(_singular(model, singular, can_shrink=bool(np.einsum("kii->i", scatters).all())))
+    covariances = np.array([covariance for covariance, _ in floors])
+    classifier = GenerativeClassifier(
+        transform, training.classes, False, priors, means, covariances, tuple(tables), model.threshold
+    )
+    return classifier, diagnoses
+
+
+def _covariances(model: Gaussian | NaiveBayes, scatters: Floats, counts: list[int]) -> Floats:
+    form, shrinkage = (
+        (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0.0)
+    )
+    identity = np.eye(scatters.shape[1])
+    shared = scatters.sum(axis=0) / max(sum(counts) - model.unbiased * len(counts), 1)
+    own = scatters / np.maximum(np.array(counts) - model.unbiased, 1)[:, None, None]
+    if form == "identity":
+        return np.broadcast_to(identity, scatters.shape)
+    chosen = {"full": own, "shared": np.broadcast_to(shared, own.shape), "diagonal": own * identity}[form]
+    return np.asarray((1 - shrinkage) * chosen + shrinkage * shared * identity)
+
+
+def _table(model: NaiveBayes, features: Features, training: Training, column: int) -> CategoryTable:
+    codes, alpha = training.values[:, column].astype(np.intp), model.smoothing
+    levels, size = levels_in(training.values[:, column]), len(training.dataset.columns[column].levels or ())
+    counts = np.array(
+        [np.bincount(codes[members], minlength=size)[levels] for members in training.membership]
+    )
+    totals = counts.sum(axis=1, keepdims=True)
+    probabilities = (counts + alpha) / (totals + alpha * len(levels))
+    logs = np.zeros((len(counts), size))
+    logs[:, levels] = np.log(probabilities)
+    if model.one_hot:  # Each yes/no column is a category of two levels.
+        yes = (counts + alpha) / (totals + 2 * alpha)
+        first = 0 if features.all_levels else 1
+        for place, level in enumerate(levels):
+            answers = np.where(np.arange(len(levels)) == place, yes, 1 - yes)
+            logs[:, level] = np.log(answers[:, first:]).sum(axis=1)
+    return CategoryTable(column, levels, probabilities, logs)
+
+
+def _priors(
+    given: tuple[float, ...] | None, training: Training, counts: list[int]
+) -> tuple[Floats, list[Diagnosis]]:
+    frequencies, classes = np.array(counts) / sum(counts), training.dataset.classes
+    reset = Remedy("Use class frequencies", {"model.priors": None})
+    if given is None:
+        return frequencies, []
+    if len(given) != len(classes):
+        message = (
+            f"The {count(len(given), 'prior')} do not fit the {count(len(classes), 'class', 'classes')}."
+        )
+        return frequencies, [Diagnosis("unused-setting", message, reset)]
+    priors = np.array(given)[training.classes]
+    if min(given) < 0 or not 0 < priors.sum() < np.inf:
+        raise WorkbenchError(
+            "Priors cannot be negative, and the classes that have points cannot all have 0.", reset
+        )
+    notes = []
+    if abs(priors.sum() - 1) > 1e-6:
+        notes.append(
+            Diagnosis(
+                "priors-rescaled", f"The priors in use sum to {number(priors.sum())}; they are scaled to 1."
+            )
+        )
+    return priors / priors.sum(), notes
+
+
+def _singular(model: Gaussian | NaiveBayes, classes: list[str], *, can_shrink: bool) -> Diagnosis:
+    remedy = None
+    if isinstance(model, Gaussian) and can_shrink:
+        remedy = Remedy("Add shrinkage", {"model.shrinkage": 0.1})
+    return Diagnosis(
+        "singular-covariance",
+        f"The covariance of {'class' if len(classes) == 1 else 'classes'} {listing(classes)} is singular: the points "
+        f"do not spread in every direction. There it gets a floor of {FLOOR:.1%} of the columns' variance.",
+        remedy,
+    )

@@ -1,0 +1,178 @@
+"""Losses of a score f against a target.
+
+Scores and targets have the shape (outputs, rows); `values` also takes further axes in front.
+"""
+
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+
+
+def sigmoid(scores: Floats) -> Floats:
+    small = np.exp(-np.abs(scores))
+    return np.where(scores >= 0, 1.0, small) / (1 + small)
+
+
+def softplus(scores: Floats) -> Floats:
+    """log(1 + exp(f)), without overflow."""
+    return np.asarray(np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores))))
+
+
+def log_softmax(scores: Floats) -> Floats:
+    shifted = scores - scores.max(axis=-2, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True)))
+
+
+class Loss:
+    name: ClassVar[str]
+    signed: ClassVar[bool] = False  # Targets are z = ±1, not y = 0 or 1.
+    max_curvature: ClassVar[float | None] = None  # Of the second derivative; None with a kink.
+    falls_for_ever: ClassVar[bool] = False  # A larger margin always lowers it.
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        """Each term of the loss."""
+        raise NotImplementedError
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        """∂loss/∂f."""
+        raise NotImplementedError
+
+    def curvatures(self, scores: Floats, targets: Floats) -> Floats:
+        """∂²loss/∂f²."""
+        raise NotImplementedError
+
+    def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        return float(self.values(scores, targets).sum()), self.slopes(scores, targets)
+
+    def hessian(self, design: Floats, scores: Floats, targets: Floats) -> Floats:
+        """Of the summed loss, with the weights ordered output by output."""
+        outputs, size = len(scores), len(design)
+        blocks = np.zeros((outputs, size, outputs, size))
+        for k, curvature in enumerate(self.curvatures(scores, targets)):
+            blocks[k, :, k] = (design * curvature) @ design.T
+        return blocks.reshape(outputs * size, -1)
+
+
+class Squared(Loss):
+    """½(f − y)²"""
+
+    name = "squared"
+    max_curvature = 1.0
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return 0.5 * np.square(scores - targets)
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        return scores - targets
+
+    def curvatures(self, scores: Floats, targets: Floats) -> Floats:
+        return np.ones_like(scores)
+
+
+class LogLoss(Loss):
+    """log(1 + exp(−z f))"""
+
+    name = "logistic"
+    signed = True
+    max_curvature = 0.25
+    falls_for_ever = True
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return softplus(-targets * scores)
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        return -targets * sigmoid(-targets * scores)
+
+    def curvatures(self, scores: Floats, targets: Floats) -> Floats:
+        small = np.exp(-np.abs(scores))
+        return np.asarray(small / np.square(1 + small))
+
+    def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        """The hot path of a drag: one exponential serves both."""
+        margins = targets * scores
+        small = np.abs(margins)
+        np.exp(np.negative(small, out=small), out=small)
+        total = np.log1p(small).sum() - np.minimum(margins, 0).sum()
+        slopes = np.maximum(small, margins < 0)
+        slopes /= np.subtract(-1, small, out=small)
+        slopes *= targets
+        return float(total), slopes
+
+
+class Softmax(Loss):
+    """log Σₖ exp(fₖ) − f of the true class"""
+
+    name = "softmax"
+    max_curvature = 0.5
+    falls_for_ever = True
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return -log_softmax(scores) * targets
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        return np.exp(log_softmax(scores)) - targets
+
+    def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        logs = log_softmax(scores)
+        return -float(np.vdot(logs, targets)), np.exp(logs) - targets
+
+    def hessian(self, design: Floats, scores: Floats, targets: Floats) -> Floats:
+        """Diagonal blocks are sums of the others, since p(1 − p) loses its digits as p nears 1."""
+        outputs, size = len(scores), len(design)
+        probabilities = np.exp(log_softmax(scores))
+        blocks = np.zeros((outputs, size, outputs, size))
+        for k in range(outputs):
+            for j in range(k):
+                block = (design * (probabilities[k] * probabilities[j])) @ design.T
+                blocks[k, :, j] = blocks[j, :, k] = -block
+                blocks[k, :, k] += block
+                blocks[j, :, j] += block
+        return blocks.reshape(outputs * size, -1)
+
+
+class SigmoidSquared(Loss):
+    """½(σ(f) − y)², which is ½σ(−z f)²"""
+
+    name = "sigmoid squared"
+    signed = True
+    max_curvature = 0.0771
+    falls_for_ever = True
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return 0.5 * np.square(sigmoid(-targets * scores))
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        margins = targets * scores
+        return np.asarray(-targets * np.square(sigmoid(-margins)) * sigmoid(margins))
+
+    def curvatures(self, scores: Floats, targets: Floats) -> Floats:
+        right, wrong = sigmoid(targets * scores), sigmoid(-targets * scores)
+        return np.asarray(np.square(wrong) * right * (2 * right - wrong))
+
+
+class Hinge(Loss):
+    """max(0, 1 − z f)"""
+
+    name = "hinge"
+    signed = True
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return np.maximum(0, 1 - targets * scores)
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        return -targets * (targets * scores < 1)
+
+
+class PerceptronLoss(Loss):
+    """max(0, −z f). The slope at the kink is −z, so that a descent can leave w = 0."""
+
+    name = "perceptron"
+    signed = True
+
+    def values(self, scores: Floats, targets: Floats) -> Floats:
+        return np.maximum(0, -targets * scores)
+
+    def slopes(self, scores: Floats, targets: Floats) -> Floats:
+        return -targets * (targets * scores <= 0)

@@ -1,0 +1,56 @@
+"""The SVM's quadratic programme, by Mehrotra's predictor-corrector method.
+
+    minimise Σ ξ + (N/2) wᵀRw   where   z f + ξ − 1 = s,   s ≥ 0,   ξ ≥ 0
+
+α and μ = 1 − α are the multipliers of s and ξ. Each iteration solves a system of the weights' size,
+so the time grows only linearly with the rows. SciPy has no solver for quadratic programmes of this size.
+"""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.interrupt import checkpoint
+from workbench.core.optimizers.newton import solve_symmetric
+
+_MOST_ITERATIONS = 200
+_GAP = 1e-12  # Relative to J.
+
+
+def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
+    rows = len(signs)
+    signed, ridge = design * signs, rows * penalty
+    weights = np.zeros(len(design))
+    state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
+    best, least = weights, np.inf
+    for _ in range(_MOST_ITERATIONS):
+        checkpoint()
+        total = np.maximum(0, 1 - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
+        if total < least:
+            best, least = weights, total
+        products = state[:2] * state[2:]
+        if not products.sum() > _GAP * total or total == 0:
+            break
+        _, guess = _direction(signed, ridge, weights, state, -products)
+        trial = state + _longest_step(state, guess) * guess
+        aim = products.mean() * (np.vdot(trial[:2], trial[2:]) / products.sum()) ** 3
+        step, change = _direction(signed, ridge, weights, state, aim - products - guess[:2] * guess[2:])
+        length = 0.995 * _longest_step(state, change)
+        weights, state = weights + length * step, state + length * change
+    return best
+
+
+def _direction(
+    signed: Floats, ridge: Floats, weights: Floats, state: Floats, wanted: Floats
+) -> tuple[Floats, Floats]:
+    """Newton's step on the optimality conditions, changing the products sα and ξμ by `wanted`."""
+    slack, excess, alpha, mu = state
+    stiffness = 1 / (excess / mu + slack / alpha)
+    shortfall = 1 + slack - excess - weights @ signed + wanted[0] / alpha - wanted[1] / mu
+    right = signed @ (alpha + stiffness * shortfall) - ridge @ weights
+    step, _ = solve_symmetric(ridge + (signed * stiffness) @ signed.T, right)
+    rise = stiffness * (shortfall - step @ signed)
+    return step, np.array([(wanted[0] - slack * rise) / alpha, (wanted[1] + excess * rise) / mu, rise, -rise])
+
+
+def _longest_step(state: Floats, change: Floats) -> float:
+    return 1 / max(1.0, float((-change / state).max()))

@@ -1,0 +1,124 @@
+"""The one loop that drives every optimizer. It owns stopping, recording and the outcome."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from time import perf_counter
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Floats, frozen
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.objective import Objective
+from workbench.core.optimizers.base import Move, Optimizer
+
+Outcome = Literal["converged", "step-limit", "diverged", "no-optimum", "running", "stopped"]
+
+_BLOWN_UP = 1e9  # Times the starting J.
+_LARGEST_WEIGHT = 1e100
+
+
+class Waypoint(NamedTuple):
+    step: int
+    weights: Floats
+    value: float
+    gradient: Floats
+    passes: float
+    seconds: float
+    leaving: Move | None = None  # The move made from here.
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """An optimizer's path. Every step up to 1,024 is kept, then 256 for each doubling, and the last."""
+
+    path: tuple[Waypoint, ...]
+    outcome: Outcome
+
+    @property
+    def last(self) -> Waypoint:
+        return self.path[-1]
+
+    def index_at(self, step: int | None) -> int:
+        """The last waypoint not after this step. None is the end."""
+        return (
+            len(self.path) - 1
+            if step is None
+            else max(0, bisect_right(self.path, step, key=lambda p: p.step) - 1)
+        )
+
+    @cached_property
+    def steps(self) -> Floats:
+        return frozen(np.array([point.step for point in self.path], dtype=float))
+
+    @cached_property
+    def weights(self) -> Floats:
+        return frozen(np.array([point.weights for point in self.path]))
+
+    @cached_property
+    def values(self) -> Floats:
+        return frozen(np.array([point.value for point in self.path]))
+
+
+# Called between steps with a way to get the run so far. Returning False stops the run.
+Watcher = Callable[[Callable[[], Run]], bool]
+
+
+def _is_kept(step: int) -> bool:
+    return step <= 1024 or step % (1 << (step.bit_length() - 9)) == 0
+
+
+def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: Watcher | None = None) -> Run:
+    _, value, gradient = objective.evaluate(start)
+    path = [Waypoint(0, start, value, gradient, 0.0, 0.0)]
+    ceiling = _BLOWN_UP * max(value, 1.0)
+    moves, limit = optimizer.moves(objective, start), optimizer.step_limit
+    weights, step, passes, seconds = start, 0, 0.0, 0.0
+
+    def waypoint() -> Waypoint:
+        return Waypoint(step, *objective.evaluate(weights), passes, seconds)
+
+    def ended(outcome: Outcome) -> Run:
+        """A last step that overflowed is not kept."""
+        last = [] if path[-1].step == step else [waypoint()]
+        return Run((*path, *(p for p in last if math.isfinite(p.value + p.gradient.sum()))), outcome)
+
+    while True:
+        if objective.steepness(gradient) <= optimizer.tolerance:
+            return ended("converged")
+        if step >= limit and not _may_finish_idle(optimizer):
+            return ended("step-limit")
+        if watcher and not watcher(lambda: ended("running")):
+            return ended("stopped")
+        checkpoint()
+        clock = perf_counter()
+        try:
+            move = next(moves)
+        except StopIteration as end:
+            return ended("converged" if end.value else "step-limit")
+        if step >= limit:
+            return ended("step-limit")
+        if not np.abs(move.weights).max() < _LARGEST_WEIGHT:
+            return ended("diverged")
+        if path[-1].step == step:
+            path[-1] = path[-1]._replace(leaving=move)
+        weights, step, passes = move.weights, step + 1, passes + move.passes
+        if (
+            move.batch is None
+        ):  # The next move needs this evaluation anyway, so it counts as the optimizer's time.
+            _, value, gradient = objective.evaluate(weights)
+        seconds += perf_counter() - clock if move.seconds is None else move.seconds
+        if _is_kept(step):
+            _, value, gradient = objective.evaluate(weights)
+        if not value < ceiling:
+            return ended("diverged")
+        if _is_kept(step):
+            path.append(waypoint())
+
+
+def _may_finish_idle(optimizer: Optimizer) -> bool:
+    """One that ignores the gradient shows that it has converged by having no next move."""
+    return optimizer.tolerance < 0

@@ -1,0 +1,97 @@
+"""Settings are frozen dataclasses whose bounds, labels and help serve forms, flags and files alike."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, TypeVar, dataclass_transform
+
+import pydantic
+
+from workbench.core.errors import WorkbenchError
+
+T = TypeVar("T")
+
+_CONFIG = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def settings(cls: type[T]) -> type[T]:
+    return pydantic.dataclasses.dataclass(cls, frozen=True, kw_only=True, config=_CONFIG)
+
+
+class Kind:
+    """One of several alternatives, told apart in files and flags by its `kind` field."""
+
+    kind: str
+    title: ClassVar[str]
+    about: ClassVar[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Situation:
+    """What decides whether a setting applies."""
+
+    classes: int = 2
+    multilabel: bool = False
+    categories: bool = False
+    model: str = ""
+    linear: bool = True
+
+
+@dataclasses.dataclass(frozen=True)
+class Spec:
+    """How a setting shows itself."""
+
+    title: str
+    help: str
+    flag: str | None = None
+    slider: tuple[float, float] | None = None
+    log: bool = False
+    choices: Mapping[str, str] | None = None  # Value to label.
+    kinds: tuple[type[Kind], ...] = ()
+    unset: str | None = None  # What None means, if it is allowed.
+    rare: bool = False  # Folded away until asked for.
+    when: Callable[[Any, Situation], bool] | None = None  # Given the object that holds the setting.
+
+    def applies(self, owner: object, situation: Situation) -> bool:
+        return self.when is None or self.when(owner, situation)
+
+
+def setting(default: Any, title: str, help: str, **options: Any) -> Any:
+    """A field with bounds (ge, gt, le, lt) and the options of `Spec`."""
+    bounds = {key: options.pop(key) for key in ("ge", "gt", "le", "lt") if key in options}
+    metadata = {**bounds, "spec": Spec(title, help, **options)}
+    if isinstance(default, type):
+        return dataclasses.field(default_factory=default, metadata=metadata)
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+def specs(owner: Any) -> Iterator[tuple[str, Spec]]:
+    """The declared settings of a settings class or object."""
+    for field in dataclasses.fields(owner):
+        if "spec" in field.metadata:
+            yield field.name, field.metadata["spec"]
+
+
+def value_at(root: object, path: str) -> Any:
+    for name in path.split("."):
+        root = getattr(root, name)
+    return root
+
+
+def changed(root: T, changes: Mapping[str, object]) -> T:
+    """A copy with new values at dotted paths. A value out of bounds raises a `WorkbenchError`."""
+    for path, value in changes.items():
+        root = _replace(root, path.split("."), value)
+    return root
+
+
+def _replace(owner: Any, path: list[str], value: object) -> Any:
+    name, *rest = path
+    if rest:
+        value = _replace(getattr(owner, name), rest, value)
+    try:
+        return dataclasses.replace(owner, **{name: value})
+    except pydantic.ValidationError as error:
+        spec = dict(specs(owner)).get(name)
+        reason = error.errors()[0]["msg"].removeprefix("Input ")
+        raise WorkbenchError(f"{spec.title if spec else name} {reason}.") from None
