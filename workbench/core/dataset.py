@@ -67,7 +67,7 @@ class Labels:
     def membership(self) -> Bools:
         """Shape (rows, classes)."""
         bits = masks_of(range(len(self.classes)))
-        return frozen(((bits[:, None] & self.masks) != 0).T)
+        return frozen(np.not_equal(bits[:, None] & self.masks, 0).T)
 
     @cached_property
     def counts(self) -> Ints:
@@ -134,7 +134,7 @@ class Dataset:
         """Where those of these ids that still exist now stand."""
         rows = np.searchsorted(self.ids, ids)
         inside = rows < len(self)
-        return rows[inside][self.ids[rows[inside]] == ids[inside]]
+        return np.asarray(rows[inside][self.ids[rows[inside]] == ids[inside]])
 
     @cached_property
     def typical_row(self) -> Floats:
@@ -173,7 +173,7 @@ class Dataset:
 
     def with_values(self, rows: Ints, columns: Sequence[int], values: Floats) -> Self:
         changed = self.values.copy(order="F")
-        changed[np.ix_(rows, columns)] = values
+        changed[np.ix_(rows, np.asarray(columns, dtype=np.intp))] = values
         return replace(self, values=changed)
 
     def with_masks(self, rows: Ints, masks: Masks) -> Self:

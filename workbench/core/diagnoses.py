@@ -20,7 +20,7 @@ _ADD_PENALTY = Remedy("Add a penalty", {"model.l2": 0.01})
 _STANDARDIZE = Remedy("Standardize", {"features.standardize": True})
 _SEPARABLE = Diagnosis(
     "separable",
-    "The data is separable, wholly or in part, so there is no optimum: J keeps falling as the weights grow without end.",
+    "The data is separable, wholly or in part, so there is no optimum: J keeps falling as the weights grow.",
     _ADD_PENALTY,
 )
 
@@ -81,7 +81,7 @@ def _ill_conditioned(optimizer: Optimizer, objective: Objective, run: Run) -> Di
         return None
     return Diagnosis(
         "ill-conditioned",
-        f"The loss is a narrow valley (condition number {number(condition, 3)}), so descent zig-zags or crawls.",
+        f"J is a narrow valley (condition number {number(condition, 3)}), so descent zig-zags or crawls.",
         Remedy("Use Newton", {"model.optimizer": Newton()}) if objective.standardized else _STANDARDIZE,
     )
 
@@ -130,7 +130,9 @@ def _step_too_large(optimizer: Optimizer, objective: Objective, run: Run) -> Dia
         or (rate > stable and worse)
         or (last_rate > stable and (unsettled or _bounces(run)))
     ):
-        message = f"The run {verb}: η = {number(rate)} is too large. Rates below {formula} = {number(limit)} are safe."
+        message = (
+            f"The run {verb}: η = {number(rate)} is too large. Below {formula} = {number(limit)} is safe."
+        )
         return Diagnosis("step-too-large", message, _use_rate(0.9 * min(limit, rate)))
     return None
 
@@ -161,7 +163,7 @@ def _unsettled(
         return None
     steps = count(run.last.step, "step")
     if isinstance(optimizer, PerceptronRule):
-        message = f"The perceptron still makes mistakes after {steps}. It stops only if a boundary separates the classes."
+        message = f"The perceptron still errs after {steps}. It stops only if a boundary separates them."
         return Diagnosis("still-wandering", message)
     if not isinstance(optimizer, Descent) or optimizer.decay > 0 or optimum is None:
         return None

@@ -19,6 +19,7 @@ from workbench.core.optimum import find_optimum
 from workbench.core.project import Setup
 from workbench.core.separation import is_separable
 from workbench.core.training import Training, remarks, select
+from workbench.core.wording import count
 
 MAX_WEIGHTS = 2_500
 
@@ -144,7 +145,9 @@ def _start(model: LinearModel, objective: Objective) -> tuple[Floats, tuple[Diag
     if model.start is None or model.optimizer.kind == "exact":
         return zero, ()
     if len(model.start) != objective.size:
-        message = f"The start has {len(model.start):,} weights but the model has {objective.size:,}, so it is not used."
+        message = (
+            f"The start is not used: it has {count(len(model.start), 'weight')}, not {objective.size:,}."
+        )
         return zero, (Diagnosis("unused-setting", message, reset),)
     start = np.array(model.start)
     _, value, gradient = objective.evaluate(start)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar, TypeVar, dataclass_transform
+from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
 
 import pydantic
 
@@ -15,7 +15,7 @@ _CONFIG = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=T
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def settings(cls: type[T]) -> type[T]:
-    return pydantic.dataclasses.dataclass(cls, frozen=True, kw_only=True, config=_CONFIG)
+    return cast(type[T], pydantic.dataclasses.dataclass(cls, frozen=True, kw_only=True, config=_CONFIG))
 
 
 class Kind:
@@ -58,7 +58,7 @@ class Spec:
 
 def setting(default: Any, title: str, help: str, **options: Any) -> Any:
     """A field with bounds (ge, gt, le, lt) and the options of `Spec`."""
-    bounds = {key: options.pop(key) for key in ("ge", "gt", "le", "lt") if key in options}
+    bounds: dict[str, Any] = {key: options.pop(key) for key in ("ge", "gt", "le", "lt") if key in options}
     metadata = {**bounds, "spec": Spec(title, help, **options)}
     if isinstance(default, type):
         return dataclasses.field(default_factory=default, metadata=metadata)

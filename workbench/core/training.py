@@ -78,7 +78,7 @@ def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bool
         if amount := int((unloggable := usable & (dataset.values[:, index] <= 0)).sum()):
             if not features.skip_nonpositive:
                 raise WorkbenchError(
-                    f"The log of “{name}” is not defined in {count(amount, 'row')}, where it is zero or negative.",
+                    f"“{name}” has no log in {count(amount, 'row')}, where it is zero or negative.",
                     Remedy("Skip those rows", {"features.skip_nonpositive": True}),
                 )
             usable &= ~unloggable
@@ -98,7 +98,7 @@ def remarks(training: Training) -> list[Diagnosis]:
     if constant := [dataset.columns[i].name for i in training.used if np.ptp(training.values[:, i]) == 0]:
         rest = tuple(name for i in training.used if (name := dataset.columns[i].name) not in constant)
         verb = "has" if len(constant) == 1 else "each have"
-        message = f"{listing(constant)} {verb} one value in every training row, which tells nothing about the class."
+        message = f"{listing(constant, 4)} {verb} one value in every training row, which tells nothing."
         # With two columns the plane is all that there is, and the next point placed will cure it.
         remedy = (
             Remedy("Leave out", {"features.columns": rest}) if rest and len(dataset.columns) > 2 else None
@@ -110,8 +110,9 @@ def remarks(training: Training) -> list[Diagnosis]:
                 dataset.values[training.usable & dataset.held_out, index], training.values[:, index]
             )
             if len(unseen):
+                names = listing((levels[int(i)] for i in unseen), 3)
                 message = (
-                    f"Only held-out rows have {dataset.columns[index].name} = {listing(levels[int(i)] for i in unseen)}. "
+                    f"Only held-out rows have {dataset.columns[index].name} = {names}. "
                     "One-hot coding gives them all zeros, and naive Bayes ignores the column for them."
                 )
                 found.append(Diagnosis("unseen-level", message))

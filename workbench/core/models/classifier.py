@@ -64,7 +64,7 @@ class Verdict:
     def winner(self) -> Ints:
         """An index into the fitted classes. Of two, a tie goes to the positive one; of more, to the first."""
         if len(self.evidence) == 2:
-            return (self.evidence[1] >= self.evidence[0]).astype(np.intp)
+            return np.asarray(self.evidence[1] >= self.evidence[0], dtype=np.intp)
         return np.asarray(self.evidence.argmax(axis=0))
 
     @cached_property

@@ -121,7 +121,7 @@ def _singular(model: Gaussian | NaiveBayes, classes: list[str], *, can_shrink: b
         remedy = Remedy("Add shrinkage", {"model.shrinkage": 0.1})
     return Diagnosis(
         "singular-covariance",
-        f"The covariance of {'class' if len(classes) == 1 else 'classes'} {listing(classes)} is singular: the points "
-        f"do not spread in every direction. There it gets a floor of {FLOOR:.1%} of the columns' variance.",
+        f"The covariance of {'class' if len(classes) == 1 else 'classes'} {listing(classes, 3)} is singular. "
+        f"Where the points do not spread, it gets a floor of {FLOOR:.1%} of the columns' variance.",
         remedy,
     )

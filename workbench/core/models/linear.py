@@ -197,7 +197,7 @@ class LinearClassifier(Classifier):
                 return np.ones_like(scores)
             ranked = np.sort(scores, axis=0)
             last_in, first_out = ranked[-self.model.top], ranked[-self.model.top - 1]
-            return scores - np.where(scores >= last_in, first_out, last_in)
+            return np.asarray(scores - np.where(scores >= last_in, first_out, last_in))
         if self.is_binary:
             return np.vstack([np.zeros_like(scores), scores - self.model.cut])
         if len(scores) == 1:  # The nearest code k has the largest k·f − k²/2.

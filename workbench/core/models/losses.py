@@ -12,7 +12,7 @@ from workbench.core.arrays import Floats
 
 def sigmoid(scores: Floats) -> Floats:
     small = np.exp(-np.abs(scores))
-    return np.where(scores >= 0, 1.0, small) / (1 + small)
+    return np.asarray(np.where(scores >= 0, 1.0, small) / (1 + small))
 
 
 def softplus(scores: Floats) -> Floats:

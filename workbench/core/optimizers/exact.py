@@ -24,7 +24,8 @@ class Exact(Optimizer):
     solver: Literal["lstsq", "solve", "inverse"] = setting(
         "lstsq",
         "Solver",
-        "lstsq works on the design itself. The others use the normal equations, which square its condition number.",
+        "lstsq works on the design itself. The others use the normal equations, "
+        "which square its condition number.",
         choices={"lstsq": "lstsq", "solve": "solve", "inverse": "Explicit inverse"},
         flag="--solver",
         when=lambda own, at: at.model == "least-squares",
@@ -54,7 +55,7 @@ class Exact(Optimizer):
             raise WorkbenchError(
                 "XᵀX is singular, so the normal equations have no single solution.", USE_LSTSQ
             ) from None
-        return weights.T.ravel()
+        return np.asarray(weights.T.ravel())
 
 
 def _lstsq(objective: Objective) -> Floats:

@@ -1,7 +1,7 @@
 """SciPy's L-BFGS, with each iterate recorded."""
 
 from time import perf_counter
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from workbench.core.arrays import Floats
 from workbench.core.models.losses import Loss
@@ -52,12 +52,6 @@ class Lbfgs(Optimizer):
                 raise StopIteration
 
         most = min(self.steps, _STEPS_AT_ONCE)
-        minimize(
-            evaluate,
-            start,
-            jac=True,
-            method="L-BFGS-B",
-            callback=record,
-            options={"maxiter": most, "maxfun": 50 * most + 50, "ftol": 0, "gtol": 0, "maxls": 50},
-        )
+        options: Any = {"maxiter": most, "maxfun": 50 * most + 50, "ftol": 0, "gtol": 0, "maxls": 50}
+        minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=record, options=options)
         return moves

@@ -43,7 +43,7 @@ class Newton(Optimizer):
     backtracking: bool = setting(
         True,
         "Backtracking",
-        "Halve a step until it lowers J. Where J is not convex, this also takes negative curvature as positive.",
+        "Halve a step until it lowers J. Where J is not convex, also take negative curvature as positive.",
         flag="--backtracking",
     )
 

@@ -34,7 +34,7 @@ class PerceptronRule(Optimizer):
             checkpoint()
             ahead = slice(row, row + _LOOK_AHEAD)
             wrong = (objective.scores(weights, ahead) * objective.targets[:, ahead] <= 0).any(axis=0)
-            seen = int(wrong.argmax()) + 1 if wrong.any() else len(wrong)
+            seen = int(wrong.argmax()) + 1 if wrong.any() else wrong.size
             clean, row = clean + seen, row + seen
             if wrong.any():
                 batch = np.array([row - 1])
