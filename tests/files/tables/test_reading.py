@@ -86,6 +86,20 @@ def test_encodings(tmp_path, encoding):
     assert dataset.values[:, 0].tolist() == [0.5, 1, 1.5, 2, 2.5, 3]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("°C,k\n1,€\n2,°C\n", "cp1252"),
+        ("x,k\n−1.5,Köln\n2,Köln\n3,≤5\n", "utf-8"),
+        ("x,k\n1,猫\n2,犬\n", "utf-8"),
+    ],
+)
+def test_symbols_are_not_garbled(tmp_path, text, encoding):
+    (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+    table = load_table(tmp_path / "t.csv")
+    assert [table.column_names, *table.head(5)] == [tuple(line.split(",")) for line in text.splitlines()]
+
+
 def test_a_comma_in_a_cell_of_tabbed_text():
     text = "x\tk\r\n1\ta, big\r\n2\ta, big\r\n3\tb\r\n4\ta, big\r\n5\tb\r\n6\tb\r\n"
     assert to_dataset(parse_text(text, "t")).classes == ("a, big", "b")

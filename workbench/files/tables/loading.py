@@ -1,5 +1,6 @@
 """From a path or pasted text to the reader of its format."""
 
+import math
 import os
 import re
 from pathlib import Path
@@ -56,8 +57,9 @@ def _text_of(file: Path) -> str:
         reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
         raise WorkbenchError(f"“{file}” cannot be opened: {reason[:1].lower()}{reason[1:]}.") from error
     check_bytes(file.name, len(raw))
+    # A sample of one letter and no threshold: judging how odd the text looks garbles short tables of symbols.
     text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
     ).best()
     if text is None:
         raise _not_text(file.name)
