@@ -1,1 +1,24 @@
-"""Classifier Workbench."""
+"""Classifier Workbench. The names in `__all__` are the public API; every deeper module is internal."""
+
+from typing import TYPE_CHECKING
+
+from workbench.version import VERSION
+
+__version__ = VERSION
+__all__ = ["Data", "Fit", "Setup", "WorkbenchError", "fit", "from_arrays", "read_table", "show"]
+
+if TYPE_CHECKING:
+    from workbench.api import Data, Fit, Setup, fit, from_arrays, read_table, show
+    from workbench.core.errors import WorkbenchError
+else:
+
+    def __getattr__(name: str) -> object:
+        """The API loads on first use, so that `workbench --help` does not wait for numpy."""
+        if name not in __all__:
+            raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+        from workbench import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,1 +1,5 @@
 """The commands."""
+
+from workbench.cli.dispatch import main
+
+__all__ = ["main"]

@@ -1,0 +1,198 @@
+"""The public API. It wraps the core's classes, which stay free to change. Keywords are the flags' names."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.cli.applying import apply_to_setup, fit_strictly
+from workbench.cli.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
+from workbench.cli.options import SETUP_OPTIONS, as_keyword, with_advice
+from workbench.cli.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, Reading, Source
+from workbench.cli.window import open_window
+from workbench.core import fitting, project
+from workbench.core.arrays import Floats, Ints
+from workbench.core.errors import WorkbenchError as WorkbenchError
+from workbench.core.models.classifier import Verdict
+from workbench.core.report import judge_new_rows, report
+from workbench.core.wording import count, listing
+
+T = TypeVar("T")
+
+_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log"})
+
+
+class Data:
+    """Labelled rows, from `read_table` or `from_arrays`."""
+
+    def __init__(self, source: Source, reading: Reading, classes: NDArray[Any], order: Sequence[str]) -> None:
+        self._source, self._reading, self._classes = source, reading, classes
+        self._dataset = source.project.dataset
+        self._order = order  # Of the columns of a matrix to predict.
+
+    def __len__(self) -> int:
+        return len(self._dataset)
+
+    def __repr__(self) -> str:
+        return f"<Data: {count(len(self), 'row')} of {listing(self.columns)}>"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._dataset.column_names)
+
+    @property
+    def classes(self) -> list[Any]:
+        """In the order of probabilities. They are strings for a file, and the values of `y` for arrays."""
+        return list(self._classes.tolist())
+
+
+class Setup:
+    """A model and its features: ``Setup(model="svm", l2=0.1, degree=2)``."""
+
+    def __init__(self, **options: Any) -> None:
+        self._options = _checked(options, [*SETUP_OPTIONS, "log"])
+        self._setup = apply_to_setup(project.Setup(), self._options, as_keyword)
+
+    def __repr__(self) -> str:
+        return f"Setup({', '.join(as_keyword(name, value) for name, value in self._options.items())})"
+
+
+class Path(NamedTuple):
+    """The points that an optimizer went through, from step 0."""
+
+    steps: Ints
+    weights: Floats  # (points, outputs, 1 + features), intercept first, in the data's units.
+    objective: Floats
+
+
+class Fit:
+    """A fitted classifier, from `fit`."""
+
+    def __init__(self, data: Data, result: fitting.Fit) -> None:
+        self._data, self._fit = data, result
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
+
+    def report(self) -> dict[str, Any]:
+        """What `workbench fit --json` prints."""
+        return report(self._fit)
+
+    def predict(self, rows: Any) -> NDArray[Any]:
+        """Each row's class; for multilabel data, a 0/1 matrix. `rows` is a matrix, a data frame or a path."""
+        verdict = self._judge(rows)
+        if self._fit.classifier.multilabel:
+            return replace(self._fit.dataset.labels, masks=verdict.masks).membership.astype(int)
+        return self._data._classes[verdict.codes]
+
+    def probabilities(self, rows: Any) -> Floats:
+        """Shape (rows, classes)."""
+        table = self._judge(rows).probabilities(len(self._data._classes))
+        if table is None:
+            raise WorkbenchError(
+                f"The model {self._fit.setup.model.kind} gives no probabilities for this data."
+            )
+        return table
+
+    def path(self) -> Path:
+        run, objective = self._fit.run, self._fit.objective
+        if run is None or objective is None:
+            raise WorkbenchError(f"The model {self._fit.setup.model.kind} has no optimizer, and so no path.")
+        convert = self._fit.classifier.transform.in_file_units
+        weights = [np.vstack(convert(objective.matrix(point))).T for point in run.weights]
+        return Path(run.steps.astype(np.intp), np.array(weights), run.values.copy())
+
+    def _judge(self, rows: Any) -> Verdict:
+        data = self._data
+        is_file = isinstance(rows, str | os.PathLike)
+        table = data._reading.other_table(rows) if is_file else unlabelled_table(rows, data._order)
+        return judge_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
+
+
+def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
+    """Read a file as `workbench fit` does: ``read_table("iris.csv", label="species", holdout=0.25)``."""
+    options = _checked(options, SOURCE_OPTIONS)
+    reading = Reading.of(options, as_keyword)
+    with _advising():
+        source = reading.open(path, options.get("test"))
+    dataset = source.project.dataset
+    return Data(source, reading, np.array(dataset.classes), dataset.column_names)
+
+
+def from_arrays(
+    X: Any,
+    y: Any,
+    *,
+    columns: Sequence[str] | None = None,
+    test: tuple[Any, Any] | None = None,
+    **options: Any,
+) -> Data:
+    """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
+    options = _checked(options, [n for n in SOURCE_OPTIONS if n not in (*LAYOUT_OPTIONS, "label", "test")])
+    table = labelled_table(X, y, columns)
+    if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
+        raise WorkbenchError("test must be a pair, (X, y).")
+    second = None if test is None else labelled_table(*test, like=table)
+    features = table.column_names[: -len(table.declared.label)]
+    options = {"features": features, **options} | ({} if second is None else {"test": second})
+    reading = Reading.of(options, as_keyword)
+    with _advising():
+        source = reading.source(table, second)
+    dataset = in_order_of_y(source.project.dataset, table)
+    source = replace(source, project=replace(source.project, dataset=dataset))
+    return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), features)
+
+
+def fit(data: Data, setup: Setup | None = None, **options: Any) -> Fit:
+    """Fit a setup. Keywords are those of `Setup`, and add to its own or replace them."""
+    _expect(data, Data)
+    whole = Setup(**({} if setup is None else _expect(setup, Setup)._options) | options)
+    with _advising():
+        chosen = data._source.with_log(whole._setup, whole._options)
+        return Fit(data, fit_strictly(data._dataset, chosen, whole._options, as_keyword))
+
+
+def show(source: Data | Fit | None = None, setup: Setup | None = None) -> None:
+    """Open the window on data, perhaps with a setup, or on a fit. Returns when the window is closed."""
+    if setup is not None and not isinstance(source, Data):
+        raise TypeError("A setup needs data to go with it.")
+    if source is None:
+        open_window(None)
+    elif isinstance(source, Fit):
+        open_window(source._data._source.project.with_setup(source._fit.setup))
+    else:
+        origin, setup = _expect(source, Data)._source, Setup() if setup is None else _expect(setup, Setup)
+        open_window(origin.project.with_setup(origin.with_log(setup._setup, setup._options)))
+
+
+def _expect(value: T, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"Expected workbench.{kind.__name__}, not {type(value).__name__}.")
+    return value
+
+
+def _checked(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """Keywords in the form that flags are parsed to. None leaves one at its default."""
+    checked = {}
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"There is no keyword {name!r}. The keywords are {listing(known, 60)}.")
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if value is not None and name in _LISTS_OF_NAMES:
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            checked[name] = tuple(map(str, value if several else [value]))
+        elif value is not None:
+            checked[name] = tuple(value) if isinstance(value, list) else value
+    return checked
+
+
+@contextmanager
+def _advising() -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError as error:
+        raise with_advice(error, as_keyword) from None

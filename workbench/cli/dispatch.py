@@ -1,0 +1,57 @@
+"""Chooses the command, and turns its end into an exit status. Nothing slow is imported here."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from workbench.cli.usage import Parser, UsageError
+from workbench.cli.window import open_window
+from workbench.core.errors import WorkbenchError
+from workbench.version import VERSION
+
+# Each module has `run(words) -> int`.
+COMMANDS = {
+    "fit": ("workbench.cli.fit", "fit a classifier to a table, and print a summary or a JSON report"),
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _run(sys.argv[1:] if words is None else words)
+        finally:
+            print(end="", flush=True)
+    except WorkbenchError as error:
+        print(f"workbench: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except MemoryError:
+        print("workbench: There is not enough memory for this data and these settings.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(words: Sequence[str]) -> int:
+    if words and words[0] in COMMANDS:
+        return int(import_module(COMMANDS[words[0]][0]).run(words[1:]))
+    commands = "".join(f"  {name:<12}{about}\n" for name, (_, about) in COMMANDS.items())
+    parser = Parser(
+        prog="workbench",
+        usage="workbench [SOURCE]\n       workbench COMMAND ...",
+        description="See how classifiers learn. With no command, this opens the window.",
+        epilog=f"commands:\n{commands}\n`workbench COMMAND --help` lists a command's flags.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a table to open")
+    parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
+    return open_window(parser.read(words)["source"])

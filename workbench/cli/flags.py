@@ -1,0 +1,115 @@
+"""The flags that say what to read and what to fit. Those of settings come from the settings' `Spec`."""
+
+import argparse
+import csv
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from workbench.cli.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option
+from workbench.cli.usage import Parser
+from workbench.core.project import Setup
+
+_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+_GROUPS = {"": "model", "model.optimizer": "optimizer", "features.basis": "features"}
+
+
+def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
+    """Only flags that are given reach the result, so that they can apply on top of a setup."""
+    parser = Parser(
+        prog=prog,
+        usage=usage,
+        description=f"{description} A column is a name, or else its number from 1. Lists take commas.",
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("source", metavar="SOURCE", help="A table.")
+    titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer")
+    groups = {title: parser.add_argument_group(title).add_argument for title in titles}
+
+    names = partial(groups["data"], type=_names, action="extend", metavar="COLS")
+    names(
+        "--label", help="The column of classes, or several 0/1 columns for multilabel data. Default: guessed."
+    )
+    names("--features", help="The columns to use. Default: all others but row numbers, ids and free text.")
+    names("--categorical", help="Columns to take as categories.")
+    names("--numeric", help="Columns to take as numbers.")
+    names("--classes", metavar="NAMES", help="Keep only these classes.")
+    groups["data"]("--skip-stray", action="store_true", help="Skip rows with a word in a column of numbers.")
+
+    layout = groups["layout of files"]
+    layout("--separator", metavar="CHAR", help="One character, or tab or space. Default: guessed.")
+    layout("--decimal", metavar="MARK", help="A point or a comma. Default: guessed.")
+    layout(
+        "--header", action=argparse.BooleanOptionalAction, help="The first row is names. Default: guessed."
+    )
+    layout("--sheet", metavar="NAME", help="Which sheet, of a file that has several.")
+
+    groups["held-out rows"]("--test", metavar="FILE", help="A table to score on. Nothing is learned from it.")
+    groups["features"](
+        "--log", type=_names, action="extend", metavar="COLS", help="Columns to replace by their natural log."
+    )
+    for option in SPLIT_OPTIONS.values():
+        groups["held-out rows"](str(option.spec.flag), **_argument(option))
+    for option in SETUP_OPTIONS.values():
+        group = (
+            "optimizer" if option.name in ("optimizer", "start") else _GROUPS.get(option.place, option.place)
+        )
+        groups[group](str(option.spec.flag), **_argument(option))
+    return parser
+
+
+def _argument(option: Option) -> dict[str, Any]:
+    field = next(field for field in fields(option.owners[-1]) if field.name == option.field)
+    words = [option.spec.help]
+    if choices := option.kinds or option.spec.choices:
+        words.append(f"One of {', '.join(choices)}.")
+    if bounds := [
+        f"{word} {field.metadata[key]:,.12g}" for key, word in _BOUNDS.items() if key in field.metadata
+    ]:
+        words.append(f"{' and '.join(bounds).capitalize()}.")
+    words.append(_defaults(option))
+    text = " ".join(words).replace("%", "%%")
+    if field.type is bool:
+        return {"action": argparse.BooleanOptionalAction, "help": text}
+    if choices:
+        return {"choices": list(choices), "metavar": "NAME", "help": text}
+    many = field.type == tuple[float, ...] | None
+    metavar = ("X,..." if many else "X") + (f"|{option.unset}" if option.unset else "")
+    return {"type": partial(_numbers, many=many, unset=option.unset), "metavar": metavar, "help": text}
+
+
+def _defaults(option: Option) -> str:
+    if option.name in ("degree", "rbf"):
+        return "Chooses this basis."
+    owners_by_default: dict[str, list[str]] = {}
+    for owner in option.owners:
+        value = getattr(made := owner(), option.field)
+        if isinstance(value, bool):
+            value = "on" if value else "off"
+        shown = option.unset if value is None else getattr(value, "kind", value)
+        kind = "" if isinstance(made, Setup) else getattr(made, "kind", "")
+        owners_by_default.setdefault(str(shown).removesuffix(".0"), []).append(kind)
+    parts = [
+        f"{shown} ({', '.join(kinds)})" if any(kinds) else shown for shown, kinds in owners_by_default.items()
+    ]
+    return f"Default: {'; '.join(parts)}."
+
+
+def _names(text: str) -> list[str]:
+    """As a row of CSV, so that a name with a comma can be quoted."""
+    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    if not (names := [name.strip() for name in row if name.strip()]):
+        raise argparse.ArgumentTypeError("the list is empty")
+    return names
+
+
+def _numbers(text: str, *, many: bool, unset: str | None) -> float | tuple[float, ...] | None:
+    if text == unset:
+        return None
+    plain = text.replace("−", "-")  # As the window writes it.
+    try:
+        return tuple(map(float, plain.split(","))) if many else float(plain)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"“{text}” is not a {'list of numbers' if many else 'number'}"
+        ) from None

@@ -1,0 +1,156 @@
+"""The report, for reading."""
+
+from collections.abc import Iterable, Sequence
+
+from workbench.cli.options import advice, as_flag
+from workbench.core.fitting import Fit
+from workbench.core.models.linear import LinearModel
+from workbench.core.report import Report
+from workbench.core.settings import Situation, specs
+from workbench.core.wording import count, listing
+
+_MOST_COVARIANCE_COLUMNS = 8
+_ENDINGS = {
+    "converged": "Converged after",
+    "step-limit": "Not converged: stopped after",
+    "diverged": "Diverged after",
+    "no-optimum": "No optimum: stopped after",
+}
+
+
+def summary(fit: Fit, report: Report) -> str:
+    sections = [
+        _heading(fit, report),
+        *(_weights(report) if fit.run else _distributions(report)),
+        *_scores("Training", report["train"], report),
+        *_scores("Test", report["test"], report),
+        _predictions(report),
+        [f"{found.code}: {found.message}{advice(found.remedy, as_flag)}" for found in fit.diagnoses],
+    ]
+    return "\n\n".join("\n".join(map(_printable, lines)) for lines in sections if lines)
+
+
+def _printable(line: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)
+
+
+def _cell(value: object) -> str:
+    """With a plain minus sign, so that numbers can be pasted into code."""
+    return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    cells = [["", *heads], *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [title] + [
+        "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        for row in cells
+    ]
+
+
+def _named(names: Sequence[str], rows: Iterable[Iterable[object]]) -> list[list[object]]:
+    return [[name, *row] for name, row in zip(names, rows, strict=True)]
+
+
+def _settings(owner: object, situation: Situation) -> str:
+    """Those in force, as the flags that would give them."""
+    flags = []
+    for field, spec in specs(owner):
+        value = getattr(owner, field)
+        off = value is None or (value is False and not getattr(type(owner)(), field))
+        if spec.flag and not spec.kinds and not off and spec.applies(owner, situation):
+            flags.append(as_flag(spec.flag.removeprefix("--"), value))
+    return f" ({' '.join(flags)})" if flags else ""
+
+
+def _heading(fit: Fit, report: Report) -> list[str]:
+    model, features, labels = fit.setup.model, fit.setup.features, fit.dataset.labels
+    situation = fit.setup.situation(fit.dataset)
+    classes = listing(report["classes"], 12)
+    facts = [
+        ("Data", f"{fit.dataset.name}, {count(report['rows'], 'training row')}"),
+        ("Labels", classes) if labels.multilabel else ("Classes", f"{classes} (from {labels.name})"),
+        ("Columns", listing(report["columns"], 12)),
+        *(("Note", note) for note in report["notes"]),
+        ("Model", model.title + _settings(model, situation)),
+    ]
+    if features.basis.kind != "linear":
+        facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
+    if isinstance(model, LinearModel):
+        scaled = (
+            "standardized for the optimizer and the penalty" if features.standardize else "not standardized"
+        )
+        ending = f"{_ENDINGS[report['outcome']]} {count(report['steps'], 'step')}"
+        if not fit.has_path:
+            ending = "Solved" if model.optimizer.kind == "exact" else "The weights are the start"
+        facts += [
+            ("Features", f"{len(report['features']):,}, {scaled}{'' if features.bias else ', no bias'}"),
+            ("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)),
+            ("Outcome", f"{ending}, J = {_cell(report['objective'])}"),
+        ]
+    if report["residual"] is not None:
+        condition = _cell(report["condition_number"] or "infinite")
+        facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))
+    if report["support_vectors"] is not None:
+        facts.append(("Margin", count(report["support_vectors"], "support vector")))
+    return [f"{name:<11}{text}" for name, text in facts]
+
+
+def _weights(report: Report) -> list[list[str]]:
+    rows = [report["intercept"], *zip(*report["coefficients"], strict=True)]
+    named = _named(["(intercept)", *report["features"]], rows)
+    return [_table("Weights, in the file's units", report["outputs"], named)]
+
+
+def _distributions(report: Report) -> list[list[str]]:
+    classes, features, matrices = report["outputs"], report["features"], report["covariances"]
+    rows = [
+        ["prior", *report["priors"]],
+        *_named([f"mean {name}" for name in features], zip(*report["means"], strict=True)),
+    ]
+    diagonal = all(v == 0 for m in matrices for i, row in enumerate(m) for j, v in enumerate(row) if i != j)
+    covariances: list[list[str]] = []
+    if diagonal or len(features) > _MOST_COVARIANCE_COLUMNS:
+        rows += [[f"variance {name}", *(m[i][i] for m in matrices)] for i, name in enumerate(features)]
+        covariances = [] if diagonal else [["The whole covariances are in the report: --json"]]
+    elif all(matrix == matrices[0] for matrix in matrices):
+        covariances = [_table("Covariance of every class", features, _named(features, matrices[0]))]
+    else:
+        for name, matrix in zip(classes, matrices, strict=True):
+            covariances.append(_table(f"Covariance of {name}", features, _named(features, matrix)))
+    for table in report["tables"] or ():
+        names = [f"P({table['column']}={level})" for level in table["levels"]]
+        rows += _named(names, zip(*table["probabilities"], strict=True))
+    return [_table("Each class", classes, rows), *covariances]
+
+
+def _scores(title: str, scores: Report | None, report: Report) -> list[list[str]]:
+    if scores is None:
+        return []
+    parts = [f"{scores['errors']:,} of {count(scores['rows'], 'row')} wrong"]
+    parts.append(f"{'exact match' if report['multilabel'] else 'accuracy'} {scores['accuracy']:.2%}")
+    for key, name in (("hamming_loss", "Hamming loss"), ("log_loss", "log loss")):
+        if scores[key] is not None:
+            parts.append(f"{name} {_cell(scores[key])}")
+    line = f"{title}: {', '.join(parts)}"
+    if scores["confusion"] is None:
+        return [[line]]
+    true = [f"true {name}" for name in report["classes"]]
+    return [_table(line, [f"as {name}" for name in report["classes"]], _named(true, scores["confusion"]))]
+
+
+def _predictions(report: Report) -> list[str]:
+    if not (predictions := report["predictions"]):
+        return []
+    several = report["multilabel"]
+    heads = [f"P({name})" for name in report["classes"]] if predictions[0]["probabilities"] else []
+    rows = (
+        [
+            place,
+            (", ".join(one["labels"]) or "(none)") if several else one["class"],
+            *(one["probabilities"] or ()),
+        ]
+        for place, one in enumerate(predictions, 1)
+    )
+    return _table("Predictions", ["labels" if several else "class", *heads], rows)

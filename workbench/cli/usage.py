@@ -1,0 +1,33 @@
+"""Wrong usage, and the parser that reports it."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from workbench.core.errors import WorkbenchError
+
+
+class UsageError(WorkbenchError):
+    """Wrong whatever the data: exit status 2."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See `{self.prog} --help`.")
+
+    def read(self, words: Sequence[str]) -> dict[str, Any]:
+        """Unlike argparse alone, this takes the -1,2,3 of `--start -1,2,3` for a value."""
+        takes_value = {
+            flag for action in self._actions if action.nargs is None for flag in action.option_strings
+        }
+        joined: list[str] = []
+        for word in words:
+            if joined and joined[-1] in takes_value and word.startswith("-") and not word.startswith("--"):
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return vars(self.parse_args(joined))

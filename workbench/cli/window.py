@@ -1,0 +1,24 @@
+"""`workbench [SOURCE]`."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from workbench.core.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.core.project import Project
+
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def open_window(source: "str | Project | None") -> int:
+    # Unlike Path.exists, this does not raise for a name that is too long.
+    if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
+        raise WorkbenchError(f"There is no file “{source}”.")
+    # Qt would abort the process.
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+        raise WorkbenchError("There is no display to open the window on. `workbench fit TABLE` needs none.")
+    from workbench.ui.app import run
+
+    return run(source)
