@@ -92,7 +92,7 @@ def fit_strictly(dataset: Dataset, setup: Setup, options: Options, spell: Spell)
     result = fit(dataset, setup)
     for found in result.diagnoses:
         if found.code == "unused-setting":
-            raise WorkbenchError(found.message.replace(", so it is not used", ""), found.remedy)
+            raise WorkbenchError(found.message, found.remedy)
     return result
 
 

@@ -30,10 +30,13 @@ def main(words: Sequence[str] | None = None) -> int:
     except WorkbenchError as error:
         print(f"workbench: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    except BrokenPipeError:
-        # The reader has seen enough. Python would complain again as it flushes on exit.
+    except OSError as error:
+        # Python would try the output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):  # Its reader has seen enough.
+            return 0
+        print(f"workbench: {error}", file=sys.stderr)
+        return 1
     except MemoryError:
         print("workbench: There is not enough memory for this data and these settings.", file=sys.stderr)
         return 1

@@ -15,6 +15,7 @@ _ENDINGS = {
     "step-limit": "Not converged: stopped after",
     "diverged": "Diverged after",
     "no-optimum": "No optimum: stopped after",
+    "stopped": "Stopped after",
 }
 
 
@@ -22,8 +23,8 @@ def summary(fit: Fit, report: Report) -> str:
     sections = [
         _heading(fit, report),
         *(_weights(report) if fit.run else _distributions(report)),
-        *_scores("Training", report["train"], report),
-        *_scores("Test", report["test"], report),
+        *_scores("Training", report["train"], fit),
+        *_scores("Test", report["test"], fit),
         _predictions(report),
         [f"{found.code}: {found.message}{advice(found.remedy, as_flag)}" for found in fit.diagnoses],
     ]
@@ -125,19 +126,20 @@ def _distributions(report: Report) -> list[list[str]]:
     return [_table("Each class", classes, rows), *covariances]
 
 
-def _scores(title: str, scores: Report | None, report: Report) -> list[list[str]]:
+def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
     if scores is None:
         return []
     parts = [f"{scores['errors']:,} of {count(scores['rows'], 'row')} wrong"]
-    parts.append(f"{'exact match' if report['multilabel'] else 'accuracy'} {scores['accuracy']:.2%}")
-    for key, name in (("hamming_loss", "Hamming loss"), ("log_loss", "log loss")):
-        if scores[key] is not None:
-            parts.append(f"{name} {_cell(scores[key])}")
+    parts.append(f"{'exact match' if fit.classifier.multilabel else 'accuracy'} {scores['accuracy']:.2%}")
+    if scores["hamming_loss"] is not None:
+        parts.append(f"Hamming loss {_cell(scores['hamming_loss'])}")
+    if fit.classifier.judge(fit.training.values[:1]).log_probabilities is not None:
+        parts.append(f"log loss {'infinite' if scores['log_loss'] is None else _cell(scores['log_loss'])}")
     line = f"{title}: {', '.join(parts)}"
     if scores["confusion"] is None:
         return [[line]]
-    true = [f"true {name}" for name in report["classes"]]
-    return [_table(line, [f"as {name}" for name in report["classes"]], _named(true, scores["confusion"]))]
+    true = [f"true {name}" for name in fit.dataset.classes]
+    return [_table(line, [f"as {name}" for name in fit.dataset.classes], _named(true, scores["confusion"]))]
 
 
 def _predictions(report: Report) -> list[str]:
