@@ -67,7 +67,7 @@ class Labels:
     def membership(self) -> Bools:
         """Shape (rows, classes)."""
         bits = masks_of(range(len(self.classes)))
-        return frozen(np.not_equal(bits[:, None] & self.masks, 0).T)
+        return frozen(np.asarray((bits[:, None] & self.masks) != 0).T)
 
     @cached_property
     def counts(self) -> Ints:

@@ -34,7 +34,8 @@ class Blob:
         if len(self.centre) == 1:
             return np.array([[self.along]])
         cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
-        return np.diag([self.along, self.across or self.along]) @ np.array([[cos, sin], [-sin, cos]], float)
+        across = self.across or self.along
+        return np.array([[self.along * cos, self.along * sin], [-across * sin, across * cos]])
 
     def sample(self, random: Random, size: int) -> Floats:
         return random.standard_normal((size, len(self.centre))) @ self._axes + self.centre

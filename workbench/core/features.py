@@ -144,12 +144,20 @@ class Transform:
         return np.vstack([intercept, coefficients]) if self.bias else coefficients
 
 
+def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
+    """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
+    inputs = sum(len(_inputs(features, columns[index], index, values)) for index in used)
+    size = features.basis.size(inputs) if inputs else 0
+    _refuse_if_large(size, len(values), features)
+    return size
+
+
 def learn_transform(
     features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed."""
+    feature_count(features, columns, used, values)
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
-    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, len(values), features)
     gathered = _gather(inputs, values)
     _refuse_overflow(gathered)
     expansion = features.basis.learn(gathered) if inputs else Expansion()

@@ -7,15 +7,16 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.dataset import Dataset
-from workbench.core.diagnoses import diagnose
+from workbench.core.diagnoses import START_FROM_ZERO, diagnose
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
-from workbench.core.features import learn_transform
+from workbench.core.features import feature_count, learn_transform
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.estimation import estimate
 from workbench.core.models.linear import LinearClassifier, LinearModel
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.loop import Outcome, Run, Waypoint, descend
 from workbench.core.optimum import find_optimum
+from workbench.core.plateau import is_flat, saturation
 from workbench.core.project import Setup
 from workbench.core.separation import is_separable
 from workbench.core.training import Training, remarks, select
@@ -96,15 +97,24 @@ def fit_unchecked(dataset: Dataset, setup: Setup, watcher: Watcher | None = None
 
 def check(result: Fit) -> Fit:
     """Add the remaining diagnoses, and with them the outcome `no-optimum`."""
+    if result.checked:
+        return result
     found = [*result.diagnoses, *remarks(result.training)]
-    run, optimum = result.run, result.optimum
-    if result.objective and run and isinstance(result.setup.model, LinearModel):
+    objective, run, optimum = result.objective, result.run, result.optimum
+    if objective and run and isinstance(result.setup.model, LinearModel):
         with np.errstate(all="ignore"):
-            separable = is_separable(result.objective, optimum or run.last)
-            if separable:
+            separable = is_separable(objective, optimum or run.last)
+            flat = saturation(objective, run, optimum)
+            if flat == "plateau":  # The gradient vanished, but at no minimum.
+                run = replace(run, outcome="step-limit")
+            found = diagnose(result.setup.model.optimizer, objective, run, optimum, separable, flat) + found
+            unbounded = separable or flat == "saturated"
+            if unbounded and run.outcome not in ("diverged", "stopped"):
+                run = replace(run, outcome="no-optimum")
+            if run.outcome == "converged" and optimum and run.last.value < optimum.value - 1e-6:
+                optimum = run.last  # A J that is not convex can have a lower minimum than the reference.
+            if unbounded or (optimum and is_flat(objective, optimum)):
                 optimum = None
-                run = run if run.outcome in ("diverged", "stopped") else replace(run, outcome="no-optimum")
-            found = diagnose(result.setup.model.optimizer, result.objective, run, optimum, separable) + found
     return replace(result, run=run, optimum=optimum, diagnoses=tuple(found), checked=True)
 
 
@@ -114,16 +124,18 @@ def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: W
     if objection := model.optimizer.objection(loss):
         usual = type(model)().optimizer
         raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
-    transform, design = learn_transform(setup.features, dataset.columns, training.used, training.values)
-    size, bias = len(design) * len(targets), setup.features.bias
+    source, bias = (setup.features, dataset.columns, training.used, training.values), setup.features.bias
+    size = (bias + feature_count(*source)) * len(targets)
     if size > MAX_WEIGHTS:
         raise WorkbenchError(f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.")
     if not size:
         raise WorkbenchError(
             "There is nothing to fit: no feature and no bias.", Remedy("Add a bias", {"features.bias": True})
         )
-    penalised = np.eye(len(design))[bias:]
-    objective = Objective(loss, design, targets, model.l2, bias, penalised, setup.features.standardize)
+    transform, design = learn_transform(*source)
+    penalised, scaling = np.eye(len(design))[bias:], transform.scaling
+    offset = float(np.abs(scaling.mean / scaling.scale)[~scaling.constant].max(initial=0)) if scaling else 0.0
+    objective = Objective(loss, design, targets, model.l2, bias, penalised, scaling is not None, offset)
     start, notes = _start(model, objective)
 
     def result(run: Run, optimum: Waypoint | None) -> Fit:
@@ -141,16 +153,16 @@ def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: W
 
 
 def _start(model: LinearModel, objective: Objective) -> tuple[Floats, tuple[Diagnosis, ...]]:
-    zero, reset = np.zeros(objective.size), Remedy("Start from zero", {"model.start": None})
+    zero = np.zeros(objective.size)
     if model.start is None or model.optimizer.kind == "exact":
         return zero, ()
     if len(model.start) != objective.size:
         message = (
             f"The start is not used: it has {count(len(model.start), 'weight')}, not {objective.size:,}."
         )
-        return zero, (Diagnosis("unused-setting", message, reset),)
+        return zero, (Diagnosis("unused-setting", message, START_FROM_ZERO),)
     start = np.array(model.start)
     _, value, gradient = objective.evaluate(start)
     if not np.isfinite(value + np.square(gradient).sum() + np.square(start).sum()):
-        raise WorkbenchError("The start is so large that J overflows there.", reset)
+        raise WorkbenchError("The start is so large that J overflows there.", START_FROM_ZERO)
     return start, ()

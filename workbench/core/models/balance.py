@@ -24,7 +24,7 @@ class Balance:
     rank: int  # The features after these are zero.
 
     @classmethod
-    def of(cls, design: Floats, *, bias: bool, standardized: bool) -> Self:
+    def of(cls, design: Floats, *, bias: bool, standardized: bool, offset: float = 0.0) -> Self:
         size, rows = design.shape
         basis, inverse = np.eye(size), np.eye(size)
         if not (standardized and bias):
@@ -34,6 +34,7 @@ class Balance:
             design = np.vstack([design[:bias], scaling(design[bias:])])
             basis[bias:, bias:], inverse[bias:, bias:] = np.diag(1 / scaling.scale), np.diag(scaling.scale)
             basis[:bias, bias:], inverse[:bias, bias:] = -scaling.mean / scaling.scale, scaling.mean
+            offset = np.abs(scaling.mean / scaling.scale)[~scaling.constant].max(initial=0)
         gram = design @ design.T / rows
         spectrum = np.linalg.eigvalsh(gram)
         if spectrum[0] * _WELL_CONDITIONED > spectrum[-1]:
@@ -41,7 +42,7 @@ class Balance:
 
         _, singular, turn = np.linalg.svd(np.linalg.qr(design.T, mode="r") / np.sqrt(rows))
         # Centring a column with a large offset leaves its rounding behind, which is no real direction.
-        noise = max(1e-11, 10 * np.finfo(float).eps * np.abs(basis[:bias]).max(initial=0))
+        noise = max(1e-11, 10 * np.finfo(float).eps * offset)
         rank = int((singular > min(noise, 1e-4) * singular[0]).sum())
         stretch = np.ones(size)
         stretch[:rank] = singular[:rank]

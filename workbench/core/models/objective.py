@@ -32,14 +32,15 @@ class Objective:
     bias: bool
     penalised: Floats  # ‖w‖ is ‖penalised @ weights‖: the identity without the bias's row.
     standardized: bool = False
+    offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
     # The optimizer and the loop ask for the same point in turn.
     _latest: dict[str, Evaluation] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def rows(self) -> int:
         return int(self.design.shape[1])
 
-    @property
+    @cached_property
     def outputs(self) -> int:
         return len(self.targets)
 
@@ -58,18 +59,19 @@ class Objective:
     def scores(self, weights: Floats, rows: Ints | slice = slice(None)) -> Floats:
         return self.matrix(weights).T @ self.design[:, rows]
 
-    def _chunks(self) -> list[slice]:
-        return [slice(first, first + _CHUNK) for first in range(0, self.rows, _CHUNK)]
+    @cached_property
+    def _chunks(self) -> list[tuple[Floats, Floats]]:
+        spans = [slice(first, first + _CHUNK) for first in range(0, self.rows, _CHUNK)]
+        return [(self.design[:, rows], self.targets[:, rows]) for rows in spans]
 
     def evaluate(self, weights: Floats) -> Evaluation:
         if (latest := self._latest.get("evaluation")) and latest.weights is weights:
             return latest
         by_output = weights.reshape(self.outputs, -1)
-        total, pull = 0.0, np.zeros_like(by_output)
-        for rows in self._chunks():
+        total, pull = 0.0, np.zeros(by_output.shape)
+        for design, targets in self._chunks:
             checkpoint()
-            design = self.design[:, rows]
-            part, slopes = self.loss.total_and_slopes(by_output @ design, self.targets[:, rows])
+            part, slopes = self.loss.total_and_slopes(by_output @ design, targets)
             total += part
             pull += slopes @ design.T
         shrink = by_output @ self.penalty
@@ -87,11 +89,9 @@ class Objective:
 
     def hessian(self, weights: Floats) -> Floats:
         total = np.zeros((self.size, self.size))
-        for rows in self._chunks():
+        for design, targets in self._chunks:
             checkpoint()
-            total += self.loss.hessian(
-                self.design[:, rows], self.scores(weights, rows), self.targets[:, rows]
-            )
+            total += self.loss.hessian(design, self.matrix(weights).T @ design, targets)
         total /= self.rows
         blocks = total.reshape(self.outputs, len(self.design), self.outputs, -1)
         for output in range(self.outputs):
@@ -100,7 +100,7 @@ class Objective:
 
     @cached_property
     def balance(self) -> Balance:
-        return Balance.of(self.design, bias=self.bias, standardized=self.standardized)
+        return Balance.of(self.design, bias=self.bias, standardized=self.standardized, offset=self.offset)
 
     @cached_property
     def _rebased(self) -> "Objective":
@@ -114,8 +114,11 @@ class Objective:
     def unbalanced(self, step: Floats) -> Floats:
         """A step in balanced coordinates, as the shortest step here that has the same effect on J."""
         matrix = self.balance.basis @ self.matrix(step)
-        if self.l2 == 0:
-            matrix -= self.balance.null_space @ (self.balance.null_space.T @ matrix)
+        balance, rank = self.balance, self.balance.rank
+        if self.l2 == 0 and rank < len(matrix):
+            matrix -= balance.null_space @ (balance.null_space.T @ matrix)
+            # With large offsets the projection's rounding moves the scores. Put them back.
+            matrix += balance.basis[:, :rank] @ (self.matrix(step)[:rank] - balance.inverse[:rank] @ matrix)
         if isinstance(self.loss, Softmax):  # Adding one number to every output changes no probability.
             free = len(matrix) if self.l2 == 0 else int(self.bias)
             matrix[:free] -= matrix[:free].mean(axis=1, keepdims=True)

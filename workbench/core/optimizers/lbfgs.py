@@ -44,9 +44,9 @@ class Lbfgs(Optimizer):
             latest, evaluations = objective.evaluate(weights.copy()), evaluations + 1
             return latest.value, latest.gradient
 
-        def record(weights: Floats) -> None:
+        def record(xk: Floats) -> None:
             nonlocal evaluations, clock
-            moves.append(Move(weights.copy(), passes=evaluations, seconds=perf_counter() - clock))
+            moves.append(Move(xk.copy(), passes=evaluations, seconds=perf_counter() - clock))
             evaluations, clock = 0, perf_counter()
             if objective.steepness(latest.gradient) <= self.tolerance:
                 raise StopIteration

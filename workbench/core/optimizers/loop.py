@@ -12,6 +12,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, frozen
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.losses import PerceptronLoss
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.base import Move, Optimizer
 
@@ -74,7 +75,13 @@ def _is_kept(step: int) -> bool:
 def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: Watcher | None = None) -> Run:
     _, value, gradient = objective.evaluate(start)
     path = [Waypoint(0, start, value, gradient, 0.0, 0.0)]
-    ceiling = _BLOWN_UP * max(value, 1.0)
+    if optimizer.kind == "hand":  # Nothing is tried, so nothing converges or runs out of steps.
+        return Run(tuple(path), "stopped")
+    # The perceptron's J starts at 0 and grows with the data's units; only a penalty can blow it up.
+    bounded = isinstance(objective.loss, PerceptronLoss) and (
+        optimizer.kind == "perceptron" or not objective.l2
+    )
+    ceiling = math.inf if bounded else _BLOWN_UP * max(value, 1.0)
     moves, limit = optimizer.moves(objective, start), optimizer.step_limit
     weights, step, passes, seconds = start, 0, 0.0, 0.0
 
@@ -98,25 +105,28 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
         try:
             move = next(moves)
         except StopIteration as end:
-            return ended("converged" if end.value else "step-limit")
+            # Undamped Newton can fly out to where no curvature is left to go by.
+            return ended(
+                "converged" if end.value else "diverged" if value > 2 * path[0].value else "step-limit"
+            )
         if step >= limit:
             return ended("step-limit")
         if not np.abs(move.weights).max() < _LARGEST_WEIGHT:
             return ended("diverged")
         if path[-1].step == step:
-            path[-1] = path[-1]._replace(leaving=move)
+            path[-1] = Waypoint(step, weights, value, gradient, passes, seconds, move)
         weights, step, passes = move.weights, step + 1, passes + move.passes
-        if (
-            move.batch is None
-        ):  # The next move needs this evaluation anyway, so it counts as the optimizer's time.
+        # The next move needs this evaluation anyway, so it counts as the optimizer's time.
+        if move.batch is None:
             _, value, gradient = objective.evaluate(weights)
         seconds += perf_counter() - clock if move.seconds is None else move.seconds
-        if _is_kept(step):
+        kept = _is_kept(step)
+        if kept and move.batch is not None:
             _, value, gradient = objective.evaluate(weights)
         if not value < ceiling:
             return ended("diverged")
-        if _is_kept(step):
-            path.append(waypoint())
+        if kept:
+            path.append(Waypoint(step, weights, value, gradient, passes, seconds))
 
 
 def _may_finish_idle(optimizer: Optimizer) -> bool:

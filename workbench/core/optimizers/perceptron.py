@@ -1,5 +1,6 @@
 """Rosenblatt's rule."""
 
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -29,6 +30,7 @@ class PerceptronRule(Optimizer):
         return None if isinstance(loss, PerceptronLoss) else "The perceptron rule belongs to the perceptron."
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
+        objective = replace(objective, l2=0.0)  # The classic rule knows no penalty.
         weights, row, clean = start, 0, 0
         while clean < objective.rows:
             checkpoint()

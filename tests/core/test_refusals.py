@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from tests.core.support import SIX, fitted, said, table
+from workbench.core import features
+from workbench.core.bases import Polynomial, Rbf
+from workbench.core.errors import WorkbenchError
+from workbench.core.features import Features
+from workbench.core.fitting import fit
+from workbench.core.generators import Generator
+from workbench.core.models.generative import Gaussian
+from workbench.core.models.linear import LeastSquares, Logistic
+from workbench.core.optimizers.exact import Exact
+from workbench.core.project import Setup
+from workbench.core.settings import changed
+
+
+@pytest.mark.parametrize(
+    ("shape", "basis", "words"),
+    [
+        ((24, 30), Polynomial(degree=10), "847,660,527 features; the limit is 1,000"),
+        ((24, 2), Rbf(count=10**9), "1,000,000,000 features"),
+        ((120_000, 1), Rbf(count=900), "108,000,000 numbers; the limit is 100,000,000"),
+        ((24, 2), Rbf(count=300), "3,612 weights; the limit is 2,500"),
+    ],
+)
+def test_a_size_past_the_limit_is_refused_before_any_feature_is_made(shape, basis, words, monkeypatch):
+    monkeypatch.delattr(features, "_gather")
+    with pytest.raises(WorkbenchError, match=words):
+        fitted(table(np.ones(shape), np.arange(shape[0]) % 12), Logistic(), basis=basis)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "model", "words"),
+    [
+        (table(*SIX).without(np.arange(6)), Logistic(), "no points"),
+        (table([1, 2], [1, 1]), Gaussian(), "class B. A second class"),
+        (table([np.nan, np.nan], [0, 1]), Logistic(), "No rows are left"),
+        (table([0, 1e200], [0, 1]), Gaussian(), "too large"),
+    ],
+)
+def test_data_that_teaches_nothing_is_refused(dataset, model, words):
+    with pytest.raises(WorkbenchError, match=words):
+        fitted(dataset, model)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "setup", "words"),
+    [
+        (
+            table([0, -1, 1, 2, 3, 4], SIX[1]),
+            Setup(features=Features(log=("x0",))),
+            "“x0” has no log in 2 rows",
+        ),
+        (Generator(shape="multilabel").draw(), Setup(model=Gaussian()), "several labels"),
+        (table(*SIX), Setup(model=Gaussian(priors=(-1, 2))), "negative"),
+        (table(*SIX), Setup(model=Logistic(start=(1e200, 1e200))), "overflows"),
+        (table([1, 1], [0, 1]), Setup(model=LeastSquares(optimizer=Exact(solver="solve"))), "singular"),
+    ],
+)
+def test_a_refusal_has_a_remedy_that_works(dataset, setup, words):
+    with pytest.raises(WorkbenchError, match=words) as refusal:
+        fit(dataset, setup)
+    result = fit(dataset, changed(setup, refusal.value.remedy.changes))
+    assert result.outcome in ("converged", "no-optimum")
+    assert ("skipped-rows" in said(result)) == bool(setup.features.log)
+
+
+@pytest.mark.parametrize("value", [-1, np.nan, np.inf])
+def test_a_setting_out_of_bounds_is_named(value):
+    with pytest.raises(WorkbenchError, match="Penalty λ should"):
+        changed(Setup(), {"model.l2": value})
