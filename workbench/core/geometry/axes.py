@@ -1,0 +1,125 @@
+"""The plane of the data plot: which columns it shows, and how values become positions."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.dataset import Column, Dataset
+from workbench.core.editing import first_columns
+from workbench.core.features import Features
+from workbench.core.view import View, Window
+
+_JITTER = 0.5  # The share of a category's band that its points spread over.
+_FAR = 1e200
+
+
+@dataclass(frozen=True)
+class Axis:
+    index: int
+    column: Column
+    log: bool = False
+
+    @property
+    def title(self) -> str:
+        note = (
+            " (log scale)" if self.log else " (points spread to be seen)" if self.column.categorical else ""
+        )
+        return self.column.name + note
+
+    def position(self, values: Floats) -> Floats:
+        return np.log10(np.where(values > 0, values, np.nan)) if self.log else values
+
+    def value(self, positions: Floats) -> Floats:
+        if self.column.levels is not None:
+            return np.clip(np.round(positions), 0, len(self.column.levels) - 1)
+        return 10.0 ** np.clip(positions, -300, 300) if self.log else positions
+
+
+@dataclass(frozen=True)
+class Axes:
+    """With one column, the vertical axis is the label, from 0 to 1."""
+
+    shown: tuple[Axis, ...]
+
+    @classmethod
+    def of(cls, dataset: Dataset, view: View, features: Features) -> Self:
+        names = (
+            view.shown
+            if view.shown and set(view.shown) <= set(dataset.column_names)
+            else first_columns(dataset)
+        )
+        axes = []
+        for index in map(dataset.index_of, names[:2]):
+            column = dataset.columns[index]
+            axes.append(
+                Axis(index, column, view.log_axes and column.name in features.log and not column.categorical)
+            )
+        return cls(tuple(axes))
+
+    @property
+    def columns(self) -> list[int]:
+        return [axis.index for axis in self.shown]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(axis.column.name for axis in self.shown)
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.shown) == 1
+
+    @property
+    def is_doubled(self) -> bool:
+        """One column on both axes: the plane off the diagonal means nothing."""
+        return len(set(self.columns)) < len(self.shown)
+
+    @property
+    def is_numeric_plane(self) -> bool:
+        return not (self.is_line or self.is_doubled or any(axis.column.categorical for axis in self.shown))
+
+    def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        """(rows, 2), NaN for a row that cannot be drawn."""
+        ids = dataset.ids[rows]
+        places = np.empty((2, len(ids)))
+        for place, axis, irrational in zip(places, self.shown, (0.7548776662, 0.5698402910), strict=False):
+            place[:] = axis.position(dataset.values[rows, axis.index])
+            if axis.column.categorical:
+                place += _JITTER * ((ids * irrational + 0.5) % 1 - 0.5)
+        if self.is_line:
+            places[1] = label_height(dataset.labels.codes[rows], len(dataset.classes))
+        return places.T
+
+    def values(self, positions: Floats) -> Floats:
+        """The shown columns' values at these positions."""
+        return np.column_stack([axis.value(positions[:, place]) for place, axis in enumerate(self.shown)])
+
+    def rows(self, positions: Floats, dataset: Dataset) -> Floats:
+        """Whole rows at these positions, with the columns that are not shown at their typical values."""
+        rows = np.empty((len(dataset.columns), len(positions))).T
+        if len(dataset.columns) > len(set(self.columns)):
+            rows[:] = dataset.typical_row
+        rows[:, self.columns] = self.values(positions)
+        return rows
+
+    def fitting_window(self, dataset: Dataset) -> Window:
+        positions = self.positions(dataset)
+        left, right = padded_range(positions[:, 0])
+        bottom, top = (-0.45, 1.45) if self.is_line else padded_range(positions[:, 1])
+        return left, right, bottom, top
+
+
+def label_height(codes: Ints, classes: int) -> Floats:
+    """Where a class's points stand on a plot of one column."""
+    return np.asarray(np.maximum(codes, 0) / max(classes - 1, 1))
+
+
+def padded_range(values: Floats, margin: float = 0.1) -> tuple[float, float]:
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return -4.0, 4.0
+    low, high = float(np.clip(known.min(), -_FAR, _FAR)), float(np.clip(known.max(), -_FAR, _FAR))
+    pad = margin * (high - low) or (abs(high) / 2 if abs(high) > 1e-200 else 1.0)
+    pad = max(pad, 1e-12 * abs(high), 1e-200)
+    return low - pad, high + pad

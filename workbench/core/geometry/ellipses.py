@@ -1,0 +1,71 @@
+"""Each class's Gaussian, as it appears on the data plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.dataset import Dataset
+from workbench.core.geometry.axes import Axes
+from workbench.core.models.covariance import mass_radius, mean_and_scatter
+from workbench.core.models.generative import GenerativeClassifier
+
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+@dataclass(frozen=True, eq=False)
+class ClassGaussian:
+    """Over the shown columns, or over their natural logs where `logged`."""
+
+    code: int
+    mean: Floats
+    covariance: Floats
+    logged: tuple[bool, ...]
+
+    def _place(self, points: Floats, axes: Axes) -> Floats:
+        """A Gaussian of logs is no ellipse on raw axes."""
+        columns = zip(points.T, axes.shown, self.logged, strict=True)
+        return np.column_stack([axis.position(np.exp(own) if log else own) for own, axis, log in columns])
+
+    def centre(self, axes: Axes) -> Floats:
+        return self._place(self.mean[None], axes)
+
+    def outline(self, mass: float, axes: Axes) -> Floats:
+        scale = np.sqrt(np.diag(self.covariance))
+        divisor = np.where(scale > 0, scale, 1)
+        values, vectors = np.linalg.eigh(self.covariance / divisor / divisor[:, None])
+        root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T * scale
+        return self._place(self.mean + mass_radius(mass) * _CIRCLE @ root, axes)
+
+
+def from_model(classifier: GenerativeClassifier, axes: Axes) -> list[ClassGaussian] | None:
+    """The model's own, marginal over the shown columns. None if it does not model them both."""
+    found = [classifier.transform.feature_of(column) for column in axes.columns]
+    features = [feature for feature in found if feature is not None]
+    if len(features) < len(found):
+        return None
+    logged = tuple(classifier.transform.inputs[feature].log for feature in features)
+    return [
+        ClassGaussian(int(code), mean[features], covariance[features][:, features], logged)
+        for code, mean, covariance in zip(
+            classifier.classes, classifier.means, classifier.covariances, strict=True
+        )
+    ]
+
+
+def from_points(dataset: Dataset, axes: Axes) -> list[ClassGaussian]:
+    """The training points' mean and covariance (divisor Nₖ), in the plot's coordinates."""
+    logged = tuple(axis.log for axis in axes.shown)
+    places = axes.positions(dataset).T[: len(logged)]
+    if any(logged):
+        places = places * np.where(logged, np.log(10), 1)[:, None]
+    drawn = np.isfinite(places).all(axis=0) & ~dataset.held_out
+    found = []
+    for code, members in enumerate(dataset.labels.membership.T):
+        points = places.compress(members & drawn, axis=1)
+        if points.size:
+            mean, scatter = mean_and_scatter(points)
+            if np.isfinite(scatter).all():
+                found.append(ClassGaussian(code, mean, scatter / points.shape[1], logged))
+    return found

@@ -1,0 +1,44 @@
+"""A regular grid over a window, and contours on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.view import Window
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Nodes run from edge to edge, left to right and then bottom to top."""
+
+    window: Window
+    across: int
+    up: int
+
+    @cached_property
+    def xs(self) -> Floats:
+        return np.linspace(self.window[0], self.window[1], self.across)
+
+    @cached_property
+    def ys(self) -> Floats:
+        return np.linspace(self.window[2], self.window[3], self.up)
+
+    @cached_property
+    def points(self) -> Floats:
+        return np.array([np.tile(self.xs, self.up), np.repeat(self.ys, self.across)]).T
+
+    def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
+        """For each level, its lines as (vertices, 2). NaN leaves a gap."""
+        from contourpy import contour_generator
+
+        low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+        if not any(low < level < high for level in levels):
+            return [[] for _ in levels]
+        heights = np.clip(values, -1e300, 1e300).reshape(self.up, self.across)
+        generator = contour_generator(self.xs, self.ys, heights, line_type="Separate")
+        return [
+            [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
+            for level in levels
+        ]

@@ -1,0 +1,48 @@
+"""How a project is being looked at. It is saved with the project, but stands outside undo."""
+
+from dataclasses import field
+from typing import NamedTuple
+
+from workbench.core.settings import setting, settings
+
+
+class Layer(NamedTuple):
+    title: str
+    about: str
+    usual: bool = False  # On in a new window.
+
+
+LAYERS = {
+    "regions": Layer("Regions", "Shade the plane by the predicted class; deeper is more confident.", True),
+    "boundary": Layer("Boundary", "Where the predicted class changes.", True),
+    "probability": Layer("Probability contours", "Dashed lines of equal probability.", True),
+    "gaussians": Layer("Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", True),
+    "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", True),
+    "margins": Layer(
+        "Margins and support vectors", "For the SVM: f = ±1, and the points on or inside.", True
+    ),
+    "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
+}
+
+Window = tuple[float, float, float, float]  # Left, right, bottom, top.
+
+
+@settings
+class View:
+    setup: int = 0  # The id of the one being edited.
+    shown: tuple[str, ...] | None = None  # The columns on the axes. None is the first two.
+    window: Window | None = None  # What must be visible of the data's plane. None fits the points.
+    equal_aspect: bool | None = None  # None chooses by how alike the columns' ranges are.
+    log_axes: bool = False
+    layers: tuple[str, ...] = tuple(name for name, layer in LAYERS.items() if layer.usual)
+    mass: float = setting(
+        0.9,
+        "Contour mass",
+        "The probability that each class's outer ellipse encloses. The inner one, if it fits, holds 50%.",
+        ge=0.01,
+        le=0.9999,
+        slider=(0.05, 0.99),
+    )
+    step: int | None = field(default=None, metadata={"ge": 0})  # The playhead. None is the end.
+    plane: tuple[int, int] | None = None  # The two weights on the axes. None chooses.
+    tab: str = "loss"

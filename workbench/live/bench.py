@@ -1,0 +1,89 @@
+"""Everything live behind one window."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.arrays import Ints
+from workbench.core.dataset import Dataset
+from workbench.core.fitting import Fit
+from workbench.core.metrics import mistakes
+from workbench.core.models.classifier import Classifier
+from workbench.core.project import Project
+from workbench.core.view import View
+from workbench.live.derived import Derived
+from workbench.live.document import Document
+from workbench.live.fitter import Fitter
+from workbench.live.playback import Playback
+from workbench.live.scene import Scene
+from workbench.live.worker import Crew
+
+
+class Errors(NamedTuple):
+    ids: Ints  # Of the rows that are judged wrongly.
+    train: tuple[int, int]  # So many of so many.
+    held_out: tuple[int, int]
+
+
+def work_per_row(fit: Fit) -> int:
+    """Roughly how many array elements it takes to judge one row."""
+    features, classes = len(fit.classifier.transform.names) + 1, len(fit.classifier.classes)
+    return features * (1 if fit.objective else classes) + 2 * classes
+
+
+class Bench(QObject):
+    changed = Signal()  # There is something new to draw.
+    said = Signal(str)  # A passing sentence for the user.
+
+    def __init__(self, project: Project, view: View | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.crew = Crew(self)
+        self.document = Document(project, view, self)
+        self.fitter = Fitter(self.document, self.crew, self)
+        self.playback = Playback(self.document, self.fitter, self)
+        self._errors: dict[int, Derived[Errors]] = {}
+        for signal in (self.document.viewed, self.fitter.changed, self.playback.changed):
+            signal.connect(self.changed)
+
+    def scene(self) -> Scene:
+        document = self.document
+        before = document.before_gesture
+        return Scene(
+            document.project,
+            document.view,
+            dict(self.fitter.results),
+            document.selection,
+            document.table_number,
+            document.in_gesture,
+            document.lifted,
+            before.dataset if before and document.lifted is not None else document.dataset,
+        )
+
+    def derived(self) -> Derived[Any]:
+        return Derived(self.crew, self.changed.emit)
+
+    def errors(self, scene: Scene, fit: Fit) -> Errors | None:
+        """At the playhead. Several views want them, so they are found once."""
+        if fit.setup.id not in self._errors:
+            self._errors[fit.setup.id] = self.derived()
+        # With few rows, the rings are judged on the points as they now stand, even if the fit lags.
+        dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
+        return self._errors[fit.setup.id].get(
+            (scene.moment(fit), dataset),
+            lambda: _count_errors(scene.classifier(fit), dataset, fit),
+            work=len(dataset) * work_per_row(fit),
+            subject=scene.table_number,
+        )
+
+    def close(self) -> None:
+        self.playback.pause()
+        self.crew.close()
+
+
+def _count_errors(classifier: Classifier, dataset: Dataset, fit: Fit) -> Errors:
+    wrong = mistakes(classifier, dataset) & fit.training.usable
+    train, usable = int(np.count_nonzero(fit.training.mask)), int(np.count_nonzero(fit.training.usable))
+    in_train = int(np.count_nonzero(wrong & fit.training.mask))
+    ids = dataset.ids[wrong]
+    return Errors(ids, (in_train, train), (len(ids) - in_train, usable - train))

@@ -1,0 +1,126 @@
+"""The project being edited, its undo history, and how it is being looked at."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.arrays import Ints
+from workbench.core.dataset import Dataset
+from workbench.core.editing import reconciled
+from workbench.core.geometry.axes import Axes
+from workbench.core.history import Change, History
+from workbench.core.project import Project, Setup
+from workbench.core.settings import changed
+from workbench.core.view import View
+
+NO_ROWS: Ints = np.empty(0, dtype=np.intp)
+
+
+class Document(QObject):
+    edited = Signal()  # The project has changed, or a gesture has ended.
+    viewed = Signal()  # Anything else has.
+
+    def __init__(self, project: Project, view: View | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.view = self._framed(view or View())
+        self.history = History()
+        self.selection = NO_ROWS  # Row ids.
+        self.lifted: Ints | None = (
+            None  # In a gesture that adds or moves rows and changes no others, their ids.
+        )
+        self.table_number = 0  # Goes up when the table is replaced, not merely edited.
+        self.before_gesture: Project | None = None
+        self._text, self._replaced = "", False
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.project.dataset
+
+    @property
+    def setup(self) -> Setup:
+        return self.project.setup(self.view.setup)
+
+    @property
+    def in_gesture(self) -> bool:
+        return self.before_gesture is not None
+
+    def begin(self) -> None:
+        """Edits from here to `end` make one undo entry."""
+        self.end()
+        self.before_gesture = self.project
+
+    def end(self) -> None:
+        if self.before_gesture is not None:
+            before, self.before_gesture, self.lifted = self.before_gesture, None, None
+            if before is not self.project:
+                self.history.record(Change.between(self._text, before, self.project, whole=self._replaced))
+            self._replaced = False
+            self.edited.emit()
+
+    def edit(self, text: str, project: Project, *, new_table: bool = False) -> None:
+        """`text` names the edit in the Undo menu entry."""
+        alone = not self.in_gesture
+        if alone:
+            self.begin()
+        self._text, self._replaced = text, self._replaced or new_table
+        # A slider that redraws the table in a gesture must not move the axes.
+        self._switch_to(reconciled(self.project, project), new_table=new_table and alone)
+        if alone:
+            self.end()
+        else:
+            self.edited.emit()
+
+    def edit_data(self, text: str, dataset: Dataset) -> None:
+        self.edit(text, replace(self.project, dataset=dataset))
+
+    def edit_setup(self, text: str, changes: Mapping[str, object]) -> None:
+        self.edit(text, self.project.with_setup(changed(self.setup, changes)))
+
+    def undo(self) -> None:
+        self.end()
+        if self.history.done:
+            self._apply(self.history.undo())
+
+    def redo(self) -> None:
+        self.end()
+        if self.history.undone:
+            self._apply(self.history.redo())
+
+    def look(self, **changes: Any) -> None:
+        if (view := self._framed(replace(self.view, **changes))) != self.view:
+            self.view = view
+            self.viewed.emit()
+
+    def select(self, ids: Ints) -> None:
+        self.selection = ids
+        self.viewed.emit()
+
+    def _framed(self, view: View) -> View:
+        """Settle what the view leaves open, so that the axes hold still through later edits."""
+        axes = Axes.of(self.dataset, view, self.project.setup(view.setup).features)
+        window = view.window or axes.fitting_window(self.dataset)
+        if view.equal_aspect is None:
+            alike = 1 / 3 < (window[1] - window[0]) / (window[3] - window[2]) < 3
+            view = replace(view, equal_aspect=alike and axes.is_numeric_plane)
+        return replace(view, shown=axes.names, window=window)
+
+    def _switch_to(self, project: Project, *, new_table: bool) -> None:
+        before, self.project = self.project, project
+        old_axes = Axes.of(before.dataset, self.view, before.setup(self.view.setup).features)
+        used = self.setup.features.columns
+        if new_table or used != before.setup(self.view.setup).features.columns:
+            pair = used if used and len(used) == 2 and set(used) != set(old_axes.names) else None
+            self.view = replace(self.view, shown=pair or (None if new_table else self.view.shown), plane=None)
+        if new_table:
+            self.selection = NO_ROWS
+            self.table_number += 1
+        if new_table or Axes.of(self.dataset, self.view, self.setup.features) != old_axes:
+            self.view = self._framed(replace(self.view, window=None, equal_aspect=None))
+
+    def _apply(self, change: Change) -> None:
+        self._switch_to(change.apply(self.project), new_table=change.whole)
+        self.edited.emit()

@@ -1,0 +1,94 @@
+"""Moves the one playhead that every view follows."""
+
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from workbench.core.fitting import Fit
+from workbench.core.optimizers.loop import Run
+from workbench.live.document import Document
+from workbench.live.fitter import Fitter
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_SECONDS_A_RUN = 8.0  # At normal speed, within the limits below.
+_STEPS_A_SECOND = (1.5, 120.0)
+
+
+class Playback(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, fitter: Fitter, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._document, self._fitter = document, fitter
+        self.speed = 1.0
+        self._owed, self._clock = 0.0, 0.0
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def run(self) -> Run | None:
+        """The longest of the runs. The playhead moves along its recorded steps."""
+        runs = [r.run for r in self._fitter.results.values() if isinstance(r, Fit) and r.run and r.has_path]
+        return max(runs, key=lambda run: run.last.step, default=None)
+
+    @property
+    def index(self) -> int:
+        return self.run.index_at(self._document.view.step) if self.run else 0
+
+    def seek(self, index: int) -> None:
+        """The end is remembered as the end, wherever a later edit puts it."""
+        if run := self.run:
+            at_end = index >= len(run.path) - 1
+            self._document.look(step=None if at_end else run.path[max(index, 0)].step)
+
+    def step(self, by: int) -> None:
+        self.pause()
+        self.seek(self.index + by)
+
+    def rewind(self) -> None:
+        self._document.look(step=0)
+
+    def to_end(self) -> None:
+        self.pause()
+        self._document.look(step=None)
+
+    def play(self) -> None:
+        if self._document.view.step is None or (self.run and self.index == len(self.run.path) - 1):
+            self.rewind()
+        self._owed, self._clock = 0.0, perf_counter()
+        self._timer.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.changed.emit()
+
+    def _tick(self) -> None:
+        now = perf_counter()
+        elapsed, self._clock = min(now - self._clock, 0.1), now
+        if (run := self.run) is None:
+            if not self._fitter.busy:
+                self.to_end()
+            return
+        slowest, fastest = _STEPS_A_SECOND
+        self._owed += elapsed * self.speed * min(max(len(run.path) / _SECONDS_A_RUN, slowest), fastest)
+        if whole := int(self._owed):
+            self._owed -= whole
+            if self.index + whole < len(run.path) - 1:
+                self.seek(self.index + whole)
+            elif run.outcome != "running":
+                self.to_end()

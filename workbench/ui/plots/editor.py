@@ -1,0 +1,244 @@
+"""The mouse on the data plot. Each gesture is a generator that is sent the pointer until the button is let go."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from workbench.core.arrays import Floats, Ints, Masks
+from workbench.core.dataset import masks_of
+from workbench.core.geometry.axes import Axes
+from workbench.live.document import NO_ROWS
+from workbench.ui.plots.canvas import Pointer
+from workbench.ui.plots.data_plot import DataPlot
+from workbench.ui.plots.dragging import Drag, Dragging, as_one_edit, pan
+from workbench.ui.plots.marks import Area, Lines, Mark, box
+from workbench.ui.plots.point_marks import CROWD, point_size
+
+_LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+_SHAKE = 3  # Pixels that a click may wander.
+_SPRAYS_A_SECOND = 40
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    key: str
+    hint: str
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+
+
+TOOLS = {
+    "add": Tool("Add", "A", "click to add · drag to move · right-click to remove"),
+    "spray": Tool("Spray", "S", "drag to spray points · [ and ] size the brush"),
+    "select": Tool(
+        "Select", "V", "drag a box · then move, press a class key, or Delete", Qt.CursorShape.ArrowCursor
+    ),
+    "erase": Tool("Erase", "E", "drag to erase points · [ and ] size the brush"),
+    "pan": Tool("Pan", "H", "drag to pan · scroll to zoom", Qt.CursorShape.OpenHandCursor),
+}
+
+
+class Editor(QObject):
+    changed = Signal()
+
+    def __init__(self, plot: DataPlot) -> None:
+        super().__init__(plot)
+        self._plot, self._bench, self._document = plot, plot.bench, plot.bench.document
+        self.tool, self.brush = "add", 28.0
+        self._class = 0
+        self._random = np.random.default_rng(0)
+        self.dragging = Dragging(plot, self._start)
+        plot.moved.connect(self._hover)
+        plot.left.connect(lambda: self._show([]))
+        plot.zoomed.connect(self._zoom)
+
+    @property
+    def active_class(self) -> int:
+        return min(self._class, len(self._document.dataset.classes) - 1)
+
+    @property
+    def _axes(self) -> Axes:
+        return Axes.of(self._document.dataset, self._document.view, self._document.setup.features)
+
+    def choose_tool(self, tool: str) -> None:
+        self.dragging.finish()
+        self.tool = tool
+        self._document.select(NO_ROWS)
+        self._plot.viewport().setCursor(TOOLS[tool].cursor)
+        self._show([])
+        self.changed.emit()
+
+    def choose_class(self, code: int) -> None:
+        """Selected points take the class too. With several labels, they gain it, or lose it if all have it."""
+        dataset = self._document.dataset
+        if code >= len(dataset.classes):
+            return
+        self._class = code
+        if len(rows := dataset.rows_of(self._document.selection)):
+            self._relabel(rows)
+        self.changed.emit()
+
+    def resize_brush(self, factor: float) -> None:
+        self.brush = float(np.clip(self.brush * factor, 6, 200))
+
+    def delete_selected(self) -> None:
+        dataset = self._document.dataset
+        if len(rows := dataset.rows_of(self._document.selection)):
+            self.dragging.finish()
+            self._document.select(NO_ROWS)
+            self._document.edit_data("Delete points", dataset.without(rows))
+
+    def _zoom(self, window: tuple[float, float, float, float]) -> None:
+        old = self._plot.frame.window
+        one_way = window[:2] == old[:2] or window[2:] == old[2:]
+        if window != old:
+            self._document.look(window=window, equal_aspect=self._document.view.equal_aspect and not one_way)
+
+    def _relabel(self, rows: Ints) -> None:
+        dataset, bit = self._document.dataset, masks_of([self.active_class])
+        masks: Masks = bit
+        if dataset.labels.multilabel:
+            own = dataset.labels.masks[rows]
+            masks = own & ~bit if (own & bit).all() else own | bit
+        self._document.edit_data("Relabel points", dataset.with_masks(rows, masks))
+
+    def _pixels(self) -> Floats:
+        return self._plot.frame.pixels(self._axes.positions(self._document.dataset))
+
+    def _row_at(self, pixel: Floats) -> Ints:
+        """The nearest point within reach: one row or none."""
+        reach = (point_size(len(self._document.dataset)) / 2 + 3.5) * self._plot.frame.scale
+        offsets = self._pixels() - pixel
+        near = np.flatnonzero((np.abs(offsets[:, 0]) <= reach) & (np.abs(offsets[:, 1]) <= reach))
+        return near[np.argsort(np.hypot(*offsets[near].T))[:1]]
+
+    def _show(self, marks: list[Mark]) -> None:
+        if marks or self._plot.tool_marks:
+            self._plot.tool_marks = marks
+            self._bench.changed.emit()
+
+    def _hover(self, pointer: Pointer) -> None:
+        frame = self._plot.frame
+        if self.tool in ("spray", "erase"):
+            circle = self.brush * np.exp(2j * np.pi * np.linspace(0, 1, 41))
+            outline = frame.points(pointer.pixel + np.column_stack([circle.real, circle.imag]))
+            colour = (
+                frame.theme.class_colour(self.active_class) if self.tool == "spray" else frame.theme.muted
+            )
+            self._show([Lines([outline], colour, 1.3, dashed=self.tool == "erase")])
+        elif (
+            self.tool in ("add", "select")
+            and not self.dragging.active
+            and len(self._document.dataset) <= CROWD
+        ):
+            over = len(self._row_at(pointer.pixel))
+            self._plot.viewport().setCursor(
+                Qt.CursorShape.OpenHandCursor if over else TOOLS[self.tool].cursor
+            )
+
+    def _start(self, press: Pointer) -> Drag:
+        if press.button == _RIGHT:
+            return self._remove_or_pan(press)
+        if press.button != _LEFT or self.tool == "pan":
+            return pan(self._plot, press, lambda window: self._document.look(window=window))
+        gestures: dict[str, Callable[[Pointer], Drag]] = {
+            "add": self._add_or_move,
+            "spray": self._spray,
+            "select": self._select_or_move,
+            "erase": self._erase,
+        }
+        return as_one_edit(self._document, gestures[self.tool](press))
+
+    @staticmethod
+    def _until_moved(press: Pointer) -> Generator[None, Pointer, Pointer]:
+        while np.abs((pointer := (yield)).pixel - press.pixel).max() <= _SHAKE:
+            pass
+        return pointer
+
+    def _remove_or_pan(self, press: Pointer) -> Drag:
+        if len(rows := self._row_at(press.pixel)):
+            self._document.edit_data("Remove a point", self._document.dataset.without(rows))
+        else:
+            yield from pan(self._plot, press, lambda window: self._document.look(window=window))
+
+    def _add(self, points: Floats, text: str) -> None:
+        document, axes = self._document, self._axes
+        dataset, codes = document.dataset, np.full(len(points), self.active_class)
+        if axes.is_line and not dataset.labels.multilabel:  # Here the height is the label.
+            last = len(dataset.classes) - 1
+            codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
+        grown = dataset.with_rows(axes.rows(points, dataset), masks_of(codes))
+        earlier = NO_ROWS if document.lifted is None else document.lifted
+        document.lifted = np.concatenate([earlier, grown.ids[len(dataset) :]])
+        document.edit_data(text, grown)
+
+    def _add_or_move(self, press: Pointer) -> Drag:
+        rows = self._row_at(press.pixel)
+        if not len(rows):
+            self._add(press.point[None], "Add a point")
+            yield from self._move(np.array([len(self._document.dataset) - 1]), press, "Add a point")
+            return
+        before = self._document.dataset
+        try:
+            yield from self._move(rows, press, "Move a point")
+        finally:
+            if self._document.dataset is before and before.labels.multilabel:
+                self._relabel(rows)
+
+    def _move(self, rows: Ints, press: Pointer, text: str) -> Drag:
+        document, axes, dataset = self._document, self._axes, self._document.dataset
+        origins = axes.positions(dataset, rows)
+        pointer = yield from self._until_moved(press)
+        document.lifted = dataset.ids[rows]
+        while True:
+            frame = self._plot.frame
+            point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))
+            values = axes.values(origins + (point - press.point))
+            document.edit_data(text, dataset.with_values(rows, axes.columns, values))
+            pointer = yield
+
+    def _spray(self, press: Pointer) -> Drag:
+        pointer, due = press, 0.0
+        while True:
+            if perf_counter() >= due:
+                due = perf_counter() + 1 / _SPRAYS_A_SECOND
+                amount = 5 if pointer is press else 1 + int(self.brush // 40)
+                pixels = pointer.pixel + self._random.standard_normal((amount, 2)) * self.brush / 2
+                if len(pixels := pixels[self._plot.frame.inside(pixels)]):
+                    self._add(self._plot.frame.points(pixels), "Spray points")
+            pointer = yield
+
+    def _erase(self, press: Pointer) -> Drag:
+        last = pointer = press
+        while True:
+            # The whole stretch since the last event is swept, so that a quick stroke leaves no gaps.
+            offsets, stroke = self._pixels() - last.pixel, pointer.pixel - last.pixel
+            with np.errstate(all="ignore"):
+                along = np.clip(offsets @ stroke / max(stroke @ stroke, 1e-9), 0, 1)
+                rows = np.flatnonzero(np.hypot(*(offsets - along[:, None] * stroke).T) <= self.brush)
+            if len(rows):
+                self._document.edit_data("Erase points", self._document.dataset.without(rows))
+            last, pointer = pointer, (yield)
+
+    def _select_or_move(self, press: Pointer) -> Drag:
+        document, dataset = self._document, self._document.dataset
+        kept = document.selection if press.modifiers & Qt.KeyboardModifier.ShiftModifier else NO_ROWS
+        if len(rows := self._row_at(press.pixel)):
+            if dataset.ids[rows[0]] not in document.selection:
+                document.select(np.union1d(kept, dataset.ids[rows]))
+            yield from self._move(dataset.rows_of(document.selection), press, "Move points")
+        document.select(kept)
+        points, accent = self._axes.positions(dataset), self._plot.theme.accent
+        try:
+            while True:
+                pointer = yield
+                low, high = np.minimum(press.point, pointer.point), np.maximum(press.point, pointer.point)
+                outline = box(low[0], high[0], low[1], high[1])
+                self._show([Area(outline, accent, 0.1), Lines([outline], accent)])
+                inside = dataset.ids[((points >= low) & (points <= high)).all(axis=1)]
+                document.select(np.union1d(kept, inside) if len(kept) else inside)
+        finally:
+            self._show([])

@@ -1,0 +1,92 @@
+"""What a classifier looks like on the data's plane."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.bases import Bumps
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.ellipses import ClassGaussian
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.regions import Regions
+from workbench.core.models.classifier import Classifier
+from workbench.ui.plots.captions import Label
+from workbench.ui.plots.frame import Frame
+from workbench.ui.plots.markers import Marker
+from workbench.ui.plots.marks import Dots, Lines, Mark
+from workbench.ui.theme import Theme
+
+_CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
+_MOST_WORK = 12_000_000
+
+
+def grid_for(frame: Frame, axes: Axes, work_per_node: int) -> Grid:
+    if axes.is_line:
+        return Grid(frame.window, int(frame.width) + 2, 2)
+    cell = max(_CELL * frame.scale, np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK))
+    return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2)
+
+
+def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
+    classifier = regions.verdict.classifier
+    if classifier.multilabel:
+        pairs = zip(classifier.classes, regions.boundaries, strict=True)
+        return [Lines(lines, theme.class_colour(code), width) for code, lines in pairs]
+    return [Lines([line for lines in regions.boundaries for line in lines], colour, width)]
+
+
+def labelled_lines(
+    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0
+) -> list[Mark]:
+    marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
+    if lines and len(longest := max(lines, key=len)) > 12:
+        # Near its top end, where it is least likely to cover points.
+        upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
+        marks.append(Label(upper[len(upper) // 9], text, colour, backed=True))
+    return marks
+
+
+def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
+    contours = regions.probability_contours()
+    return [
+        mark for level, lines in contours.items() for mark in labelled_lines(lines, str(level), colour, frame)
+    ]
+
+
+def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
+    marks = []
+    for level, text in ((-1.0, "f = −1"), (1.0, "f = +1")):
+        lines = [
+            line for scores in regions.verdict.scores for line in regions.grid.contours(scores, level)[0]
+        ]
+        marks += labelled_lines(lines, text, colour, frame, 1.3)
+    return marks
+
+
+def gaussian_marks(
+    gaussians: list[ClassGaussian], mass: float, axes: Axes, theme: Theme
+) -> dict[str, list[Mark]]:
+    """The ellipses go under the points, and the means over them."""
+    ellipses: list[Mark] = []
+    means: list[Mark] = []
+    for gaussian in gaussians:
+        colour = theme.class_colour(gaussian.code)
+        if gaussian.covariance.any():
+            ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.62), 1.4))
+            if mass > 0.6:
+                ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.5))
+        means.append(Dots(gaussian.centre(axes), Marker("cross", 11, colour, theme.text, 1.1)))
+    return {"gaussians": ellipses, "means": means}
+
+
+def centre_marks(classifier: Classifier, axes: Axes, colour: str, theme: Theme) -> list[Mark]:
+    transform = classifier.transform
+    if not isinstance(transform.expansion, Bumps):
+        return []
+    places = np.full((len(transform.expansion.centres), 2), 0.5)
+    for place, axis in zip(places.T, axes.shown, strict=False):
+        own = [i for i, one in enumerate(transform.inputs) if one.column == axis.index and one.level is None]
+        if not own:
+            return []
+        values = transform.expansion.centres[:, own[0]]
+        place[:] = axis.position(np.exp(values) if transform.inputs[own[0]].log else values)
+    return [Dots(places, Marker("plus", 9, colour, theme.card, 0.8))]

@@ -1,0 +1,74 @@
+"""What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.view import Window
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.plots.canvas import Canvas
+from workbench.ui.plots.captions import Note
+from workbench.ui.theme import Theme
+
+
+class NotApplicable(Exception):
+    """Raised with one line on why a plot has nothing to show."""
+
+
+class Plot(Canvas):
+    title: ClassVar[str]
+    about: ClassVar[str]
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.controls: list[QWidget] = []  # For the heading of its pane.
+        self.setAccessibleName(f"{self.title} plot")
+        self.setAccessibleDescription(self.about)
+        self.resized.connect(self._redraw)
+
+    @property
+    def theme(self) -> Theme:
+        return self.look.theme
+
+    def show_scene(self, scene: Scene) -> None:
+        try:
+            with np.errstate(all="ignore"):
+                self.compose(scene)
+        except NotApplicable as reason:
+            self.set_axes((0, 1, 0, 1), None, None)
+            self.draw({"note": [Note(str(reason), "middle")]})
+
+    def compose(self, scene: Scene) -> None:
+        """Set the axes and draw the layers."""
+        raise NotImplementedError
+
+    def _redraw(self) -> None:
+        self.show_scene(self.bench.scene())
+
+
+class SteadyWindow:
+    """Axes that hold still in a gesture, and afterwards move only if the picture no longer suits them."""
+
+    def __init__(self) -> None:
+        self._window: Window | None = None
+        self._subject: object = None
+        self._chosen = False
+
+    def choose(self, window: Window | None) -> None:
+        """The user's own zoom stands until the subject changes. None hands back."""
+        self._window, self._chosen = window, window is not None
+
+    def follow(self, wanted: Window, subject: object, *, settled: bool, slack: float = 0.05) -> Window:
+        """`slack` is the share of the wanted window that is mere margin, and may be cut off."""
+        if self._window is None or subject != self._subject:
+            self._window, self._subject, self._chosen = wanted, subject, False
+        elif settled and not self._chosen:
+            now, new = np.reshape(self._window, (2, 2)), np.reshape(wanted, (2, 2))
+            span = new[:, 1] - new[:, 0]
+            cut_off = (np.maximum(now[:, 0] - new[:, 0], new[:, 1] - now[:, 1]) > slack * span).any()
+            if cut_off or (span < 0.4 * (now[:, 1] - now[:, 0])).any():
+                self._window = wanted
+        return self._window

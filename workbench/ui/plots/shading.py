@@ -1,0 +1,80 @@
+"""Arrays of colours as pictures."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.regions import Regions
+from workbench.ui.plots.frame import Frame
+from workbench.ui.plots.marks import Picture
+from workbench.ui.theme import Theme, rgb
+
+_SHADES = 64
+_CELL = 2  # Pixels across a dot of a crowded plot.
+
+
+def _packed(colours: Floats, alpha: Floats | float = 255) -> NDArray[np.uint32]:
+    """From (3, …) to ARGB."""
+    red, green, blue = (np.asarray(colours) + 0.5).astype(np.uint32)
+    return np.asarray(
+        np.asarray(alpha).astype(np.uint32) << 24 | red << 16 | green << 8 | blue, dtype=np.uint32
+    )
+
+
+def _ramp(start: str, end: str, low: float = 0, high: float = 1) -> NDArray[np.uint32]:
+    first, last = np.array(rgb(start))[:, None], np.array(rgb(end))[:, None]
+    return _packed(first + (last - first) * np.linspace(low, high, _SHADES))
+
+
+def _shade_of(shares: Floats) -> Ints:
+    return (np.clip(np.nan_to_num(shares), 0, 1) * (_SHADES - 1)).astype(np.intp)
+
+
+def _on_grid(pixels: NDArray[np.uint32], grid: Grid) -> Picture:
+    """A pixel is centred on each node, so the picture overhangs the window by half a cell."""
+    left, right, bottom, top = grid.window
+    across, up = (right - left) / (grid.across - 1) / 2, (top - bottom) / (grid.up - 1) / 2
+    rows = np.ascontiguousarray(pixels.reshape(grid.up, grid.across)[::-1])
+    return Picture(rows, (left - across, right + across, bottom - up, top + up))
+
+
+def region_picture(regions: Regions, theme: Theme) -> Picture:
+    verdict, classes = regions.verdict, regions.verdict.classifier.classes
+    if verdict.classifier.multilabel:
+        tints = (
+            (regions.lead >= 0) * (0.07 + 0.11 * regions.confidence(regions.lead)) * min(1, 4 / len(classes))
+        )
+        ground = np.array(rgb(theme.card))
+        colours = np.array([rgb(theme.class_colour(code)) for code in classes]) - ground
+        return _on_grid(_packed(np.clip(ground[:, None] + colours.T @ tints, 0, 255)), regions.grid)
+    ramps = np.concatenate([_ramp(theme.card, theme.class_colour(code), 0.05, 0.26) for code in classes])
+    pixels = ramps[verdict.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0)))]
+    pixels[~verdict.valid] = _packed(np.array(rgb(theme.card)))
+    return _on_grid(pixels, regions.grid)
+
+
+def height_picture(shares: Floats, grid: Grid, theme: Theme) -> Picture:
+    return _on_grid(_ramp(theme.card, theme.high_ground, 0.05)[_shade_of(shares)], grid)
+
+
+def crowd_picture(points: Floats, codes: Ints, frame: Frame, colours: list[str]) -> Picture:
+    """Very many points as small dots. Where they overlap, colours mix by their numbers and grow denser."""
+    across, up = int(frame.width // _CELL) + 1, int(frame.height // _CELL) + 1
+    left, _, _, top = frame.window
+    per_unit = frame.pixels_per_unit / _CELL
+    x, y = (points[:, 0] - left) * per_unit[0], (points[:, 1] - top) * per_unit[1]
+    seen = (x >= 0) & (x < across) & (y >= 0) & (y < up)
+    cells = (y[seen].astype(np.intp) * across + x[seen].astype(np.intp)) * len(colours) + codes[seen]
+    counts = (
+        np.bincount(cells, minlength=across * up * len(colours)).reshape(-1, len(colours)).astype(np.float32)
+    )
+    total = counts.sum(axis=1)
+    opacity = np.where(total > 0, 0.55 + 0.45 * np.log1p(total) / np.log1p(max(total.max(), 1)), 0)
+    mixed = (
+        np.array([rgb(colour) for colour in colours], dtype=np.float32).T @ counts.T / np.maximum(total, 1)
+    )
+    pixels = _packed(np.floor(mixed * opacity), np.ceil(255 * np.minimum(opacity, 1))).reshape(up, across)
+    return Picture(
+        pixels, (left, left + across / per_unit[0], top + up / per_unit[1], top), smooth=False, opaque=False
+    )

@@ -1,0 +1,116 @@
+"""Colours for light and dark, and the style sheet made from them."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QPalette
+
+from workbench.resources import resource
+
+SHAPES = (
+    "circle", "triangle", "square", "diamond", "plus", "down",
+    "star", "cross", "pentagon", "left", "hourglass", "right",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    window: str
+    card: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    accent: str
+    tint: str  # Behind what is selected.
+    warning: str
+    warning_border: str
+    high_ground: str  # Where a loss surface is highest.
+    classes: tuple[str, ...]  # Okabe and Ito's colours, then some of Paul Tol's: safe for colour-blind eyes.
+    setups: tuple[str, ...]
+
+    def class_colour(self, code: int) -> str:
+        return self.classes[code % len(self.classes)]
+
+    def faded(self, colour: str, strength: float) -> str:
+        """An opaque blend with the plots' background."""
+        pairs = zip(rgb(colour), rgb(self.card), strict=True)
+        return "#" + "".join(
+            f"{round(strength * own + (1 - strength) * ground):02x}" for own, ground in pairs
+        )
+
+    def palette(self) -> QPalette:
+        palette, role = QPalette(QColor(self.card), QColor(self.window)), QPalette.ColorRole
+        for roles, colour in [
+            (
+                (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
+                self.text,
+            ),
+            ((role.Base, role.Button, role.ToolTipBase), self.card),
+            ((role.AlternateBase,), self.window),
+            ((role.Highlight,), self.tint),
+            ((role.Link, role.Accent), self.accent),
+            ((role.PlaceholderText,), self.muted),
+        ]:
+            for one in roles:
+                palette.setColor(one, QColor(colour))
+        for one in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(self.faded(self.muted, 0.7)))
+        return palette
+
+    def style_sheet(self) -> str:
+        sheet = resource("style.qss").read_text(encoding="utf-8")
+        words = {**vars(self), "disabled": self.faded(self.muted, 0.6), "icons": resource("icons").as_posix()}
+        for word in sorted(words, key=len, reverse=True):
+            sheet = sheet.replace(f"${word}", str(words[word]))
+        return sheet
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
+
+
+def class_shape(code: int) -> str:
+    """Past twelve classes the colours repeat, each time with another shape."""
+    return SHAPES[(code + code // len(SHAPES)) % len(SHAPES)]
+
+
+LIGHT = Theme(
+    name="light",
+    window="#f3f4f7",
+    card="#ffffff",
+    border="#d5d9e2",
+    grid="#eceef3",
+    text="#1c2330",
+    muted="#5c6678",
+    accent="#2a56c9",
+    tint="#e3eafc",
+    warning="#fff7e3",
+    warning_border="#ecd28f",
+    high_ground="#b4bdcb",
+    classes=(
+        "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
+        "#332288", "#999933", "#882255", "#44aa99", "#8c510a", "#666666",
+    ),
+    setups=("#7a3db8", "#00806a", "#c8402f", "#2b3a55", "#c2298a", "#8a6a00"),
+)  # fmt: skip
+
+DARK = Theme(
+    name="dark",
+    window="#14171d",
+    card="#1e222b",
+    border="#383f4d",
+    grid="#2a2f3a",
+    text="#e7eaf0",
+    muted="#a0a9ba",
+    accent="#8cb0ff",
+    tint="#2b3a5e",
+    warning="#3a3118",
+    warning_border="#7a6526",
+    high_ground="#566074",
+    classes=(
+        "#3d9fe0", "#f0ad1f", "#1fbf92", "#e08fbd", "#f2762b", "#a5dcfb",
+        "#9688f0", "#c4c452", "#e0557f", "#6fd6c5", "#c9925a", "#b5b5b5",
+    ),
+    setups=("#c49bff", "#45d6b5", "#ff8672", "#dfe6f5", "#ff7ac6", "#e3c75a"),
+)  # fmt: skip

@@ -1,0 +1,243 @@
+"""Small widgets that the panels share. All of them show users' text as plain text."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and in which markup stays text."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>"
+
+
+def literal(text: str, most: int = 60) -> str:
+    """For a button or a menu, where an ampersand would mark a shortcut."""
+    text = " ".join(text.split())
+    return (text if len(text) <= most else text[: most - 1] + "…").replace("&", "&&")
+
+
+def described(widget: W, name: str, about: str, role: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(about)
+    widget.setToolTip(tip(about))
+    if role:
+        widget.setProperty("role", role)
+    return widget
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
+    made.setProperty("role", role)
+    return made
+
+
+def frame(role: str) -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    return made
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    items: Iterable[Any],
+    parent: QWidget | None,
+    margins: Sequence[int],
+    spacing: int,
+) -> QBoxLayout:
+    layout = QBoxLayout(direction, parent)
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        else:
+            part, stretch = item if isinstance(item, tuple) else (item, 0)
+            (layout.addWidget if isinstance(part, QWidget) else layout.addLayout)(part, stretch)
+    return layout
+
+
+def row(
+    *items: Any, on: QWidget | None = None, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 4
+) -> QBoxLayout:
+    """Items are widgets, layouts, (either, stretch), a gap in pixels, or None for a spring."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, on, margins, spacing)
+
+
+def column(
+    *items: Any, on: QWidget | None = None, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 4
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, on, margins, spacing)
+
+
+def button(text: str, about: str, role: str = "", *, menu: QMenu | None = None) -> QToolButton:
+    made = described(QToolButton(text=text, focusPolicy=Qt.FocusPolicy.TabFocus), text or about, about, role)
+    if menu:
+        made.setMenu(menu)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
+def action_button(action: QAction, role: str = "", *, with_text: bool = False) -> QToolButton:
+    made = button(action.text().replace("&", ""), action.statusTip(), role)
+    made.setDefaultAction(action)
+    if with_text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def lazy_menu(fill: Callable[[QMenu], None], parent: QWidget, title: str = "") -> QMenu:
+    """A menu that is filled each time that it opens."""
+    menu = QMenu(title, parent, toolTipsVisible=True)
+
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def add_entry(
+    menu: QMenu, text: str, run: Callable[[], object], *, about: str = "", checked: bool | None = None
+) -> QAction:
+    action = menu.addAction(literal(text))
+    action.setToolTip(tip(about or text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def set_shown(widget: QWidget, shown: bool) -> None:
+    """Even a needless `setVisible` makes Qt lay the window out again."""
+    if widget.isHidden() == shown:
+        widget.setVisible(shown)
+
+
+class LiveText(QWidget):
+    """A line that may change every frame. Unlike a QLabel it never disturbs the layout; it elides."""
+
+    def __init__(self, *, muted: bool = False, bold: bool = False, right: bool = False) -> None:
+        super().__init__()
+        self._text, self._muted, self._bold = "", muted, bold
+        self._align = Qt.AlignmentFlag.AlignVCenter | (
+            Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def set_text(self, text: str, about: str = "") -> None:
+        if text != self._text:
+            self._text = text
+            self.setToolTip(tip(about or text) if text else "")
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(10, self.fontMetrics().height() + 3)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            font = self.font()
+            font.setBold(self._bold)
+            painter.setFont(font)
+            painter.setPen(
+                (self.palette().placeholderText() if self._muted else self.palette().text()).color()
+            )
+            shown = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self._align | Qt.TextFlag.TextSingleLine, shown)
+
+
+class Picker(QToolButton):
+    """A quiet drop-down for a pane's heading."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: str, about: str, most: int = 16) -> None:
+        super().__init__(
+            popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        described(self, name, about, "quiet")
+        self._options: Mapping[Any, str] = {}
+        self._current: object = None
+        self._most = most
+        self.setMenu(lazy_menu(self.fill, self))
+
+    def offer(self, options: Mapping[Any, str], current: object) -> None:
+        self._options, self._current = options, current
+        if (text := literal(options.get(current, ""), self._most)) != self.text():
+            self.setText(text)
+
+    def fill(self, menu: QMenu) -> None:
+        for value, text in self._options.items():
+            add_entry(menu, text, lambda value=value: self.picked.emit(value), checked=value == self._current)  # type: ignore[misc]
+
+
+class ButtonStrip(QWidget):
+    """As many buttons as fit in a row, the checked one always among them, and a menu for the rest."""
+
+    def __init__(self, role: str = "", spacing: int = 4) -> None:
+        super().__init__()
+        self.buttons: list[QToolButton] = []
+        self._spacing = spacing
+        self._more = button(
+            "More", "Those that do not fit in the row.", role, menu=lazy_menu(self._fill, self)
+        )
+        self._more.setParent(self)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def set_buttons(self, buttons: list[QToolButton]) -> None:
+        for old in self.buttons:
+            if old not in buttons:
+                old.hide()
+        self.buttons = buttons
+        for new in buttons:
+            if new.parent() is not self:
+                new.setParent(self)
+        self.updateGeometry()
+        self.arrange()
+
+    def sizeHint(self) -> QSize:
+        width = sum(one.sizeHint().width() + self._spacing for one in self.buttons)
+        return QSize(width, max(one.sizeHint().height() for one in [self._more, *self.buttons]))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        shown = list(self.buttons)
+        spare = [one for one in shown if not one.isChecked()]
+        while (
+            spare
+            and sum(one.sizeHint().width() + self._spacing for one in shown) > self.width() + self._spacing
+        ):
+            shown.remove(spare.pop())
+            if self._more not in shown:
+                shown.append(self._more)
+        left = 0
+        for one in [*self.buttons, self._more]:
+            set_shown(one, one in shown)
+            if one in shown:
+                one.setGeometry(left, 0, one.sizeHint().width(), self.height())
+                left += one.width() + self._spacing
+
+    def _fill(self, menu: QMenu) -> None:
+        for one in self.buttons:
+            if one.isHidden():
+                add_entry(menu, one.accessibleName(), one.click, about=one.accessibleDescription()).setIcon(
+                    one.icon()
+                )
