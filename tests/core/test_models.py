@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
-from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, preprocessing, svm
+from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, neighbors, preprocessing, svm
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, probabilities, table
 from workbench.core.bases import Polynomial, Rbf
@@ -270,3 +270,33 @@ def test_logs_come_before_the_bumps():
     bumps = metrics.pairwise.rbf_kernel(values / spread, centres / spread, gamma=0.5 / 0.7**2)
     assert len(np.unique(centres, axis=0)) == 5
     assert_allclose(file_weights(result), weights_of(linear_model.LinearRegression().fit(bumps, codes)))
+
+
+def test_sigmoid_squares_is_a_gaussian_glm_with_a_logit_link():
+    values, codes = overlapping()
+    family = sm.families.Gaussian(sm.families.links.Logit(), check_link=False)
+    with pytest.warns(UserWarning, match="link function"):
+        glm = sm.GLM(codes, sm.add_constant(values), family)
+    oracle = glm.fit(start_params=np.zeros(3), tol=1e-12, tol_criterion="params")
+    assert_allclose(file_weights(fitted(table(values, codes), SigmoidSquares()))[0], oracle.params, atol=1e-6)
+
+
+@several
+def test_full_and_identity_covariances_match_scikit_learn(classes):
+    values, codes = overlapping(classes, rows=91, columns=3)
+    oracle = discriminant_analysis.QuadraticDiscriminantAnalysis(store_covariance=True).fit(values, codes)
+    unbiased = np.allclose(oracle.covariance_[0], np.cov(values[codes == 0].T))  # Its releases differ.
+    result = fitted(table(values, codes), Gaussian(unbiased=unbiased))
+    assert_allclose(probabilities(result), oracle.predict_proba(values), atol=1e-9)
+    result = fitted(table(values, codes), Gaussian(covariance="identity", priors=(1 / classes,) * classes))
+    assert (predictions(result) == neighbors.NearestCentroid().fit(values, codes).predict(values)).all()
+
+
+@pytest.mark.parametrize("model", [LeastSquares(), SigmoidSquares(l2=0.01), Svm()])
+def test_each_label_gets_the_weights_that_it_would_get_alone(model):
+    dataset = Generator(shape="multilabel").draw()
+    for member, weights in zip(
+        dataset.labels.membership.T, file_weights(fitted(dataset, model)), strict=True
+    ):
+        alone = fitted(table(dataset.values, member.astype(int)), model)
+        assert_allclose(weights, file_weights(alone)[0], atol=1e-6)

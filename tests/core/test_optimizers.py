@@ -58,8 +58,9 @@ def test_every_optimizer_reaches_the_optimum(model, optimizer, classes):
 
 
 @pytest.mark.parametrize("optimizer", [PerceptronRule, GradientDescent, Sgd, Momentum, Adam])
-def test_every_optimizer_of_the_perceptron_separates(optimizer):
-    dataset = Generator(shape="separable").draw()
+@pytest.mark.parametrize("generator", [Generator(shape="separable"), Generator(classes=3, noise=0.3)])
+def test_every_optimizer_of_the_perceptron_separates(optimizer, generator):
+    dataset = generator.draw()
     result = fitted(dataset, Perceptron(optimizer=optimizer()))
     assert result.outcome == "converged"
     assert (predictions(result) == dataset.labels.codes).all()

@@ -88,7 +88,7 @@ def test_results_are_finite_or_explained(model):
                 assert changed(result.setup, diagnosis.remedy.changes) != result.setup, (seed, diagnosis)
 
 
-@each(UNIQUE)
+@each([*UNIQUE, Gaussian(covariance="identity"), Gaussian(covariance="diagonal"), SigmoidSquares(l2=0.1)])
 def test_row_order_and_class_names_change_nothing(model):
     for seed in SEEDS:
         values, codes, random = clicked(seed)
@@ -99,7 +99,7 @@ def test_row_order_and_class_names_change_nothing(model):
         assert_same(answer(first), answer(second), seed, rows, np.argsort(renamed))
 
 
-@each(UNIQUE)
+@each([*UNIQUE, Gaussian(covariance="diagonal"), SigmoidSquares(l2=0.1)])
 def test_units_and_offsets_change_nothing(model):
     for seed in SEEDS:
         values, codes, random = clicked(seed)

@@ -76,15 +76,19 @@ def _table(model: NaiveBayes, features: Features, training: Training, column: in
         [np.bincount(codes[members], minlength=size)[levels] for members in training.membership]
     )
     totals = counts.sum(axis=1, keepdims=True)
-    probabilities = (counts + alpha) / (totals + alpha * len(levels))
     logs = np.zeros((len(counts), size))
-    logs[:, levels] = np.log(probabilities)
-    if model.one_hot:  # Each yes/no column is a category of two levels.
+    if model.one_hot:
+        # A level's probability is that of all its yes/no answers. A row sums to less than 1, since
+        # independence also gives some to impossible answers, such as two levels at once.
         yes = (counts + alpha) / (totals + 2 * alpha)
         first = 0 if features.all_levels else 1
         for place, level in enumerate(levels):
             answers = np.where(np.arange(len(levels)) == place, yes, 1 - yes)
             logs[:, level] = np.log(answers[:, first:]).sum(axis=1)
+        probabilities = np.exp(logs[:, levels])
+    else:
+        probabilities = (counts + alpha) / (totals + alpha * len(levels))
+        logs[:, levels] = np.log(probabilities)
     return CategoryTable(column, levels, probabilities, logs)
 
 
