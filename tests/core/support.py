@@ -1,11 +1,14 @@
 """Small ways to make data and fits."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.core.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.editing import with_model_kind, with_multilabel, with_new_class
 from workbench.core.features import Features
 from workbench.core.fitting import fit
-from workbench.core.project import Setup
+from workbench.core.project import MODELS, Setup, Split
 
 SIX = ([1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1])
 
@@ -45,3 +48,45 @@ def probabilities(result, values=None):
 
 def predictions(result):
     return result.classifier.judge(result.dataset.values).codes
+
+
+def contents(project):
+    """All of a project, in a form that compares bit for bit."""
+    data, labels = project.dataset, project.dataset.labels
+    arrays = [(a.dtype, a.shape, a.tobytes()) for a in (data.values, labels.masks, data.held_out, data.ids)]
+    heading = (
+        data.columns,
+        data.name,
+        data.skipped,
+        data.notes,
+        labels.classes,
+        labels.multilabel,
+        labels.name,
+    )
+    return arrays, heading, project.setups, project.split, project.generator
+
+
+def edited(project, random):
+    """The project after one random edit of the kind that the window makes."""
+    data = project.dataset
+    rows = np.flatnonzero(random.random(len(data)) < random.choice([0.03, 0.3]))
+    classes, width = len(data.classes), len(data.columns)
+    added = random.normal(size=(random.integers(1, 4), width)), masks_of([random.integers(classes)] * 3)
+    edits = [
+        lambda: data.with_rows(added[0], added[1][: len(added[0])]),
+        lambda: data.without(rows),
+        lambda: data.take(np.arange(len(data) // 2)).with_rows(added[0][:1], added[1][:1]),  # Reuses an id.
+        lambda: data.with_values(rows, [0], random.normal(size=(len(rows), 1))),
+        lambda: data.with_values(rows, [width - 1], random.choice([np.nan, 0.0, -0.0])),
+        lambda: data.with_masks(rows, added[1][0]),
+        lambda: with_new_class(data),
+        lambda: data.without_class(int(random.integers(classes))) if classes > 2 else data,
+        lambda: data.with_classes([name + "′" for name in data.classes]),
+        lambda: with_multilabel(data, not data.labels.multilabel),
+        lambda: replace(data, name=data.name + "′"),
+        lambda: data.take(np.arange(len(data) * (random.random() < 0.8))),
+        lambda: project.with_split(Split(fraction=random.choice([0, 0.3]), seed=int(random.integers(9)))),
+        lambda: project.with_setup(with_model_kind(project.setups[0], MODELS[random.integers(len(MODELS))])),
+    ]
+    result = edits[random.integers(len(edits))]()
+    return replace(project, dataset=result) if isinstance(result, Dataset) else result

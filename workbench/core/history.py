@@ -22,6 +22,13 @@ def _rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice,
     return here, there, same
 
 
+def _heading(dataset: Dataset) -> tuple[object, ...]:
+    """All of a dataset that is not in its rows."""
+    labels = dataset.labels
+    source = (dataset.name, dataset.skipped, dataset.notes)
+    return dataset.columns, labels.classes, labels.multilabel, labels.name, source
+
+
 @dataclass(frozen=True)
 class Change:
     """The project before and after, each with only those rows that the other lacks."""
@@ -45,8 +52,7 @@ class Change:
     @property
     def _keeps_table(self) -> bool:
         old, new = self.before.dataset, self.after.dataset
-        same_heading = (old.columns, old.classes) == (new.columns, new.classes)
-        return not len(old) + len(new) and same_heading and old.labels.multilabel == new.labels.multilabel
+        return not len(old) + len(new) and _heading(old) == _heading(new)
 
     @property
     def is_empty(self) -> bool:

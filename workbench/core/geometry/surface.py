@@ -1,11 +1,11 @@
 """The loss over a plane of weight space."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.fitting import Fit
 from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import checkpoint
@@ -14,7 +14,9 @@ from workbench.core.models.objective import Objective
 from workbench.core.wording import subscript
 
 _CHUNK = 65_536  # Scores at a time.
-_BINS = 7  # Along each of three directions, in a preview.
+_CELLS = 200  # Roughly how many centroids a preview has.
+_SIDE = 32  # The most cells along each of three directions.
+_TRIAL_ROWS = 2_000  # The cells are laid out on a sample.
 
 
 def weight_names(fit: Fit) -> list[str]:
@@ -57,16 +59,18 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
     parts = np.array([objective.scores(w) for w in (centre, *(plane.directions * reach[:, None]))])
     targets, total = objective.targets, np.zeros(len(offsets))
     if not isinstance(objective.loss, Softmax):  # Outputs that the plane does not touch add a constant.
-        touched = parts[1:].any(axis=(0, 2))
-        if touched.any() and not touched.all():
+        touched = np.asarray(parts[1:].any(axis=(0, 2)))
+        touched[touched.argmax()] = True  # One is kept in any case.
+        if not touched.all():
             total += objective.loss.values(parts[0, ~touched], targets[~touched]).sum()
             parts, targets = parts[:, touched], targets[touched]
     counts = np.ones(objective.rows)
     if preview:
         parts, targets, counts = _merged(parts, targets)
 
-    # Single precision is ample for a picture, and several times faster.
-    kind = np.float32 if np.abs(parts).max() < 1e15 else np.float64
+    # Single precision is several times faster, and ample unless the window barely moves the scores.
+    ample = np.abs(parts).max() < 1e15 and np.abs(parts[1:]).max() > 0.2
+    kind: Any = np.float32 if ample else np.float64
     mix = np.column_stack([np.ones(len(offsets)), offsets / reach]).astype(kind)
     rows_at_once = max(1, min(len(counts), 4096 // len(targets)))
     for first in range(0, len(counts), rows_at_once):
@@ -77,7 +81,7 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
         for node in range(0, len(mix), nodes_at_once):
             checkpoint()
             nodes = slice(node, node + nodes_at_once)
-            losses = objective.loss.values((mix[nodes] @ flat).reshape(-1, *goals.shape), goals)  # type: ignore[arg-type]
+            losses = objective.loss.values((mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
             total[nodes] += losses.reshape(len(losses), -1) @ weights
     return total / objective.rows + _penalty(objective, centre, plane.directions, offsets)
 
@@ -89,17 +93,36 @@ def _penalty(objective: Objective, centre: Floats, directions: Floats, offsets: 
 
 
 def _merged(parts: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """Centroids are some ten times nearer the truth than a subsample of the same size."""
-    key = np.arange(1, len(targets) + 1) ** 2 @ (targets - targets.min())
-    key = key.astype(np.intp)
-    for summary in parts[:, np.argmax(np.abs(parts[1]).max(axis=1))]:
-        low, span = summary.min(), np.ptp(summary)
-        key = key * _BINS + ((summary - low) * ((_BINS - 0.001) / (span or 1))).astype(np.intp)
-    sizes = np.bincount(key)
+    """Rows with like targets and like scores across the plane, as centroids with their counts."""
+    flat = parts.reshape(-1, parts.shape[-1])
+    groups = (np.arange(1, len(targets) + 1) ** 2 @ (targets - targets.min())).astype(np.intp)
+    groups = (np.cumsum(np.bincount(groups) > 0) - 1)[groups]  # Numbered without gaps.
+    trial = np.random.default_rng(0).integers(len(groups), size=_TRIAL_ROWS)
+    middle = flat[:, trial].mean(axis=1, keepdims=True)
+    around = flat[:, trial] - middle
+    widest = np.linalg.eigh(around @ around.T).eigenvectors[:, -3:].T
+    places = widest @ flat - widest @ middle
+    # Cells are cubes, so that a direction in which the scores barely vary is not cut at all.
+    width = float(np.abs(places[:, trial]).max()) or 1.0
+    for _ in range(24):
+        if len(np.unique(_cells(groups[trial], places[:, trial], width))) >= _CELLS:
+            break
+        width *= 0.8
+    cells = _cells(groups, places, width)
+    sizes = np.bincount(cells)
     filled = np.flatnonzero(sizes)
     counts = sizes[filled].astype(float)
 
     def centroids(rows: Floats) -> Floats:
-        return np.array([np.bincount(key, row)[filled] for row in rows]) / counts
+        return np.asarray([np.bincount(cells, row)[filled] / counts for row in rows])
 
-    return np.array([centroids(part) for part in parts]), centroids(targets), counts
+    return centroids(flat).reshape(3, len(targets), -1), centroids(targets), counts
+
+
+def _cells(groups: Ints, places: Floats, width: float) -> Ints:
+    """Each row's cell, by number. The outermost cells also take all that lies beyond them."""
+    cells = groups
+    for along in places:
+        steps = np.clip(along / width + _SIDE / 2, 0, _SIDE - 1).astype(np.intp)
+        cells = cells * _SIDE + steps
+    return cells
