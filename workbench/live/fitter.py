@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.dataset import Dataset
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.fitting import Fit, Unfit, check, fit_unchecked
+from workbench.core.optimizers.loop import Outcome
 from workbench.core.project import Setup
 from workbench.live.document import Document
 from workbench.live.worker import Crew, Job, Worker
@@ -16,6 +18,10 @@ Result = Fit | Unfit
 
 # A run that is out of date gets this many seconds to finish. After that, what it has so far is shown.
 _PATIENCE = 0.08
+# A run's first steps are far from its answer, and would make the boundary jump in a drag. They are
+# shown only if they take long. Newton's method has usually finished by then.
+_EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
+_STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 
 
 @dataclass(eq=False)
@@ -23,7 +29,28 @@ class _Request:
     dataset: Dataset
     setup: Setup
     stopped: bool = False
+    latest: Result | None = None
     finished: Fit | None = None  # Still to be checked.
+
+
+def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
+    assert fit.run
+    return replace(fit, run=replace(fit.run, outcome=outcome))
+
+
+def _work(request: _Request, job: Job) -> Fit:
+    steps, overtaken = count(), False
+
+    def watcher(so_far: Callable[[], Fit]) -> bool:
+        nonlocal overtaken
+        step = next(steps)
+        if step >= _EARLY_STEPS or (step and job.age > _EARLY_SECONDS):
+            job.report(so_far)
+            overtaken = job.superseded and job.age > _PATIENCE
+        return not (request.stopped or overtaken)
+
+    result = fit_unchecked(request.dataset, request.setup, watcher)
+    return _with_outcome(result, "running") if overtaken else result
 
 
 class Fitter(QObject):
@@ -36,9 +63,9 @@ class Fitter(QObject):
         self._requests: dict[int, _Request] = {}
         self._table_number = document.table_number
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
-        self.checked: dict[
-            int, Result
-        ] = {}  # The latest with all its diagnoses. It holds still in a gesture.
+        self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
+        self._stop_timer = QTimer(self, singleShot=True, interval=_STOP_WITHIN)
+        self._stop_timer.timeout.connect(self._abandon_stopped)
         document.edited.connect(self.refresh)
         self.refresh()
 
@@ -50,13 +77,24 @@ class Fitter(QObject):
         """End the runs where they are, and keep their paths."""
         for request in self._requests.values():
             request.stopped = True
+        self._stop_timer.start()
+
+    def _abandon_stopped(self) -> None:
+        """An exact solver, or one slow step, does not come back to ask whether to go on."""
+        for setup_id, request in list(self._requests.items()):
+            latest = request.latest
+            under_way = latest is None or (isinstance(latest, Fit) and latest.outcome == "running")
+            if request.stopped and under_way:
+                self._workers[setup_id].cancel()
+                nothing = WorkbenchError(
+                    "The fit was stopped before it had a result. Any edit starts it again."
+                )
+                self._take(request, _with_outcome(latest, "stopped") if isinstance(latest, Fit) else nothing)
 
     def refresh(self) -> None:
         project = self._document.project
-        replaced, self._table_number = (
-            self._table_number != self._document.table_number,
-            self._document.table_number,
-        )
+        replaced = self._table_number != self._document.table_number
+        self._table_number = self._document.table_number
         for setup_id in list(self._requests):
             if replaced or all(setup.id != setup_id for setup in project.setups):
                 self._workers[setup_id].cancel()
@@ -75,21 +113,11 @@ class Fitter(QObject):
         self.changed.emit()
 
     def _fit(self, request: _Request) -> None:
-        def work(job: Job) -> Fit:
-            def watcher(so_far: Callable[[], Fit]) -> bool:
-                job.report(so_far)
-                return not (request.stopped or (job.superseded and job.age > _PATIENCE))
-
-            result = fit_unchecked(request.dataset, request.setup, watcher)
-            if result.run and result.outcome == "stopped" and not request.stopped:
-                return replace(result, run=replace(result.run, outcome="running"))
-            return result
-
         self._requests[request.setup.id] = request
         if request.setup.id not in self._workers:
             self._workers[request.setup.id] = self._crew.hire()
         self._workers[request.setup.id].submit(
-            Job(work, lambda value: self._take(request, value), patience=2.0)
+            Job(lambda job: _work(request, job), lambda value: self._take(request, value), patience=2.0)
         )
 
     def _check(self, request: _Request) -> None:
@@ -100,8 +128,8 @@ class Fitter(QObject):
             request.finished = None
             job = Job(lambda job: check(finished), lambda value: self._take(request, value), patience=0)
             self._workers[request.setup.id].submit(job)
-        elif isinstance(result := self.results.get(request.setup.id), Unfit):
-            self.checked[request.setup.id] = result
+        elif isinstance(request.latest, Unfit):
+            self.checked[request.setup.id] = request.latest
 
     def _take(self, request: _Request, value: Fit | Exception) -> None:
         setup_id = request.setup.id
@@ -116,6 +144,7 @@ class Fitter(QObject):
                 self.checked[setup_id] = value
             elif value.outcome != "running":
                 request.finished = value
+        request.latest = self.results[setup_id]
         if request is self._requests.get(setup_id):
             self._check(request)
         self.changed.emit()
