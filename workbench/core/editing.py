@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.bases import Linear
 from workbench.core.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.errors import WorkbenchError
 from workbench.core.features import Features
 from workbench.core.generators import Generator, class_name
 from workbench.core.models.generative import Gaussian, NaiveBayes
@@ -54,6 +55,16 @@ def with_new_class(dataset: Dataset) -> Dataset:
     taken = {name.casefold() for name in dataset.classes}
     name = next(name for code in range(len(taken) + 1) if (name := class_name(code)).casefold() not in taken)
     return dataset.with_classes([*dataset.classes, name])
+
+
+def with_class_named(dataset: Dataset, code: int, name: str) -> Dataset:
+    classes, name = list(dataset.classes), " ".join(name.split())
+    if not name:
+        raise WorkbenchError("A class needs a name.")
+    if any(other.casefold() == name.casefold() for other in classes[:code] + classes[code + 1 :]):
+        raise WorkbenchError(f"There is already a class “{name}”.")
+    classes[code] = name
+    return dataset.with_classes(classes)
 
 
 def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:

@@ -46,11 +46,7 @@ class Fit:
 
     @property
     def has_path(self) -> bool:
-        """Whether there are steps to watch. An exact solution has none."""
-        return isinstance(self.setup.model, LinearModel) and self.setup.model.optimizer.kind not in (
-            "exact",
-            "hand",
-        )
+        return self.setup.has_path
 
     def waypoint(self, step: int | None) -> Waypoint:
         assert self.run

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.dataset import Dataset, Labels
@@ -27,14 +28,14 @@ class Scores:
         return (self.rows - self.errors) / self.rows
 
 
-def mistakes(classifier: Classifier, dataset: Dataset) -> Bools:
-    """Rows that can be judged and are judged wrongly."""
-    wrong = np.empty(len(dataset), dtype=bool)
+def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
+    """In how many classes each row's prediction differs from its label. 0 where it cannot be judged."""
+    wrong = np.empty(len(dataset), dtype=np.uint8)
     for first in range(0, len(dataset), _CHUNK):
         checkpoint()
         rows = slice(first, first + _CHUNK)
         verdict = classifier.judge(dataset.values[rows])
-        wrong[rows] = verdict.valid & (verdict.masks != dataset.labels.masks[rows])
+        wrong[rows] = verdict.valid * np.bitwise_count(verdict.masks ^ dataset.labels.masks[rows])
     return wrong
 
 

@@ -38,6 +38,11 @@ class Setup:
             return f"{self.model.short} · {self.model.optimizer.short or self.model.optimizer.title}"
         return self.model.short
 
+    @property
+    def has_path(self) -> bool:
+        """Whether there are steps to watch. An exact solution has none."""
+        return isinstance(self.model, LinearModel) and self.model.optimizer.kind not in ("exact", "hand")
+
     def situation(self, dataset: Dataset) -> Situation:
         used = self.features.columns
         return Situation(

@@ -1,5 +1,6 @@
 """Everything live behind one window."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.arrays import Ints
 from workbench.core.dataset import Dataset
 from workbench.core.fitting import Fit
-from workbench.core.metrics import mistakes
+from workbench.core.metrics import wrong_labels
 from workbench.core.models.classifier import Classifier
 from workbench.core.project import Project
 from workbench.core.view import View
@@ -17,6 +18,7 @@ from workbench.live.document import Document
 from workbench.live.fitter import Fitter
 from workbench.live.playback import Playback
 from workbench.live.scene import Scene
+from workbench.live.task import Task
 from workbench.live.worker import Crew
 
 
@@ -24,6 +26,16 @@ class Errors(NamedTuple):
     ids: Ints  # Of the rows that are judged wrongly.
     train: tuple[int, int]  # So many of so many.
     held_out: tuple[int, int]
+    hamming: float  # The share of the training rows' labels that are wrong.
+
+
+class Notice(NamedTuple):
+    """A passing sentence for the user."""
+
+    text: str
+    warning: bool = False
+    offer: tuple[str, Callable[[], object]] | None = None  # A button's text, and what it does.
+    lasting: bool = False  # It outlives the next edit.
 
 
 def work_per_row(fit: Fit) -> int:
@@ -34,7 +46,7 @@ def work_per_row(fit: Fit) -> int:
 
 class Bench(QObject):
     changed = Signal()  # There is something new to draw.
-    said = Signal(str)  # A passing sentence for the user.
+    noticed = Signal(object)
 
     def __init__(self, project: Project, view: View | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -42,9 +54,17 @@ class Bench(QObject):
         self.document = Document(project, view, self)
         self.fitter = Fitter(self.document, self.crew, self)
         self.playback = Playback(self.document, self.fitter, self)
+        self.task = Task(self.crew, self)
+        self.task.failed.connect(self.warn)
         self._errors: dict[int, Derived[Errors]] = {}
-        for signal in (self.document.viewed, self.fitter.changed, self.playback.changed):
+        for signal in (self.document.viewed, self.fitter.changed, self.playback.changed, self.task.changed):
             signal.connect(self.changed)
+
+    def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, offer=offer))
+
+    def warn(self, text: str) -> None:
+        self.noticed.emit(Notice(text, warning=True))
 
     def scene(self) -> Scene:
         document = self.document
@@ -78,12 +98,15 @@ class Bench(QObject):
 
     def close(self) -> None:
         self.playback.pause()
+        self.task.cancel()
         self.crew.close()
 
 
 def _count_errors(classifier: Classifier, dataset: Dataset, fit: Fit) -> Errors:
-    wrong = mistakes(classifier, dataset) & fit.training.usable
+    labels = wrong_labels(classifier, dataset)
+    wrong = (labels > 0) & fit.training.usable
     train, usable = int(np.count_nonzero(fit.training.mask)), int(np.count_nonzero(fit.training.usable))
     in_train = int(np.count_nonzero(wrong & fit.training.mask))
     ids = dataset.ids[wrong]
-    return Errors(ids, (in_train, train), (len(ids) - in_train, usable - train))
+    hamming = float(labels.sum(where=fit.training.mask) / (train * len(dataset.classes)))
+    return Errors(ids, (in_train, train), (len(ids) - in_train, usable - train), hamming)

@@ -115,8 +115,11 @@ class Document(QObject):
         if new_table or used != before.setup(self.view.setup).features.columns:
             pair = used if used and len(used) == 2 and set(used) != set(old_axes.names) else None
             self.view = replace(self.view, shown=pair or (None if new_table else self.view.shown), plane=None)
-        if new_table:
+        if len(self.selection):  # The id of a row that has gone may be given out again.
+            self.selection = self.dataset.ids[self.dataset.rows_of(self.selection)]
+        if new_table or self._replaced:
             self.selection = NO_ROWS
+        if new_table:
             self.table_number += 1
         if new_table or Axes.of(self.dataset, self.view, self.setup.features) != old_axes:
             self.view = self._framed(replace(self.view, window=None, equal_aspect=None))

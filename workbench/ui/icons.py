@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from workbench.resources import resource
+from workbench.files.shipped import resource
 from workbench.ui.plots.markers import Marker
 from workbench.ui.theme import Theme, class_shape
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QPalette
 
-from workbench.resources import resource
+from workbench.files.shipped import resource
 
 SHAPES = (
     "circle", "triangle", "square", "diamond", "plus", "down",
@@ -114,3 +114,16 @@ DARK = Theme(
     ),
     setups=("#c49bff", "#45d6b5", "#ff8672", "#dfe6f5", "#ff7ac6", "#e3c75a"),
 )  # fmt: skip
+
+
+_current = LIGHT
+
+
+def current_theme() -> Theme:
+    """One for the whole application, as its style sheet is."""
+    return _current
+
+
+def use_theme(theme: Theme) -> None:
+    global _current
+    _current = theme

@@ -4,9 +4,20 @@ import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 W = TypeVar("W", bound=QWidget)
 
@@ -26,6 +37,8 @@ def described(widget: W, name: str, about: str, role: str = "") -> W:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(about)
     widget.setToolTip(tip(about))
+    if isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox):
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a click, Space and the arrows still play.
     if role:
         widget.setProperty("role", role)
     return widget
@@ -79,7 +92,8 @@ def column(
 
 
 def button(text: str, about: str, role: str = "", *, menu: QMenu | None = None) -> QToolButton:
-    made = described(QToolButton(text=text, focusPolicy=Qt.FocusPolicy.TabFocus), text or about, about, role)
+    made = described(QToolButton(), text or about, about, role)
+    made.setText(text)
     if menu:
         made.setMenu(menu)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -94,9 +108,20 @@ def action_button(action: QAction, role: str = "", *, with_text: bool = False) -
     return made
 
 
-def lazy_menu(fill: Callable[[QMenu], None], parent: QWidget, title: str = "") -> QMenu:
+class StayingMenu(QMenu):
+    """Stays open when an entry is ticked, so that several can be."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        action = self.actionAt(event.position().toPoint())
+        if action and action.isCheckable() and action.isEnabled():
+            action.trigger()
+        else:
+            super().mouseReleaseEvent(event)
+
+
+def lazy_menu(fill: Callable[[QMenu], None], parent: QWidget, *, stays_open: bool = False) -> QMenu:
     """A menu that is filled each time that it opens."""
-    menu = QMenu(title, parent, toolTipsVisible=True)
+    menu = (StayingMenu if stays_open else QMenu)(parent, toolTipsVisible=True)
 
     def refill() -> None:
         menu.clear()
@@ -159,15 +184,47 @@ class LiveText(QWidget):
             painter.drawText(self.rect(), self._align | Qt.TextFlag.TextSingleLine, shown)
 
 
+class Popup(QFrame):
+    """A card that drops from a button, and goes at a click elsewhere."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setProperty("role", "popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # That click must not also place a point.
+
+    def show_below(self, anchor: QWidget) -> None:
+        self.adjustSize()
+        place, room = anchor.mapToGlobal(QPoint(0, anchor.height() + 2)), anchor.screen().availableGeometry()
+        self.move(max(room.left(), min(place.x(), room.right() - self.width())), place.y())
+        self.show()
+
+
+class Choice(QComboBox):
+    picked = Signal(object)
+
+    def __init__(self, name: str, about: str) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=6)
+        described(self, name, about)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(lambda index: self.picked.emit(self.itemData(index)))
+
+    def offer(self, options: Mapping[Any, str], current: object) -> None:
+        self.clear()
+        for value, text in options.items():
+            self.addItem(text, value)
+        self.setCurrentIndex(list(options).index(current) if current in options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling a panel must not change a setting.
+
+
 class Picker(QToolButton):
     """A quiet drop-down for a pane's heading."""
 
     picked = Signal(object)
 
     def __init__(self, name: str, about: str, most: int = 16) -> None:
-        super().__init__(
-            popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         described(self, name, about, "quiet")
         self._options: Mapping[Any, str] = {}
         self._current: object = None

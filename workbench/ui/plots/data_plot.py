@@ -1,6 +1,6 @@
 """The main plot: the points, and what the model makes of their plane."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,16 +10,18 @@ from workbench.core.fitting import Fit, Unfit
 from workbench.core.geometry import ellipses
 from workbench.core.geometry.axes import Axis
 from workbench.core.geometry.regions import Regions
-from workbench.core.metrics import support_vectors
+from workbench.core.geometry.section import outputs
 from workbench.core.models.generative import GenerativeClassifier
 from workbench.core.models.linear import Svm
+from workbench.core.report import support_vectors
 from workbench.core.wording import count, listing, number
 from workbench.live.bench import Bench, work_per_row
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.ui.plots import model_marks
+from workbench.ui.plots import model_marks, section_marks
 from workbench.ui.plots.canvas import Layers
 from workbench.ui.plots.captions import Legend, Note
+from workbench.ui.plots.column_pickers import ColumnPickers
 from workbench.ui.plots.marks import Cached, Mark
 from workbench.ui.plots.plot import Plot
 from workbench.ui.plots.point_marks import CROWD, MOST_RINGS, class_keys, point_marks, ring
@@ -27,8 +29,8 @@ from workbench.ui.plots.shading import region_picture
 from workbench.ui.plots.ticks import Scale
 
 _ORDER = (
-    "regions", "probability", "margins", "gaussians", "points", "lifted", "support", "mistakes",
-    "boundary", "centres", "means", "selection", "notes", "tool",
+    "regions", "band", "threshold", "output", "probability", "margins", "gaussians", "points", "lifted",
+    "support", "mistakes", "boundary", "centres", "means", "selection", "notes", "tool",
 )  # fmt: skip
 
 
@@ -44,6 +46,8 @@ class DataPlot(Plot):
         super().__init__(bench)
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.with_legend = False  # The window has the class buttons in its place.
+        self.pickers = ColumnPickers(bench.document)
+        self.controls = list(self.pickers.buttons)
         self._resting: Derived[tuple[Mark, int]] = bench.derived()
         self._model: Derived[Layers] = bench.derived()
         self._gaussians: Derived[Layers] = bench.derived()
@@ -56,6 +60,7 @@ class DataPlot(Plot):
         self.set_axes(
             view.window, _scale(axes.shown[0]), up, equal=bool(view.equal_aspect) and not axes.is_line
         )
+        self.pickers.show_scene(scene)
         notes: list[str] = []
         layers = {**self._point_layers(scene, notes), **self._gaussian_layers(scene, notes)}
         if fit := scene.fit:
@@ -115,7 +120,7 @@ class DataPlot(Plot):
         if scene.shows("margins") and isinstance(fit.setup.model, Svm):
             ids = self._support.get(
                 scene.moment(fit),
-                lambda: fit.dataset.ids[support_vectors(fit, scene.waypoint(fit).weights)],
+                lambda: fit.dataset.ids[fit.training.rows[support_vectors(fit, scene.waypoint(fit).weights)]],
                 work=len(fit.dataset) * work_per_row(fit),
                 subject=scene.table_number,
             )
@@ -150,7 +155,7 @@ class DataPlot(Plot):
         def compute() -> Layers:
             classifier = scene.classifier(fit)
             regions = Regions(grid, classifier.judge(axes.rows(grid.points, fit.dataset)))
-            makers = {
+            makers: dict[str, Callable[[], list[Mark]]] = {
                 "regions": lambda: [region_picture(regions, theme)],
                 "boundary": lambda: model_marks.boundary_marks(regions, colour, 2.6, theme),
                 "probability": lambda: model_marks.probability_marks(regions, colour, frame),
@@ -158,7 +163,15 @@ class DataPlot(Plot):
             }
             if isinstance(fit.setup.model, Svm):
                 makers["margins"] = lambda: model_marks.margin_marks(regions, colour, frame)
-            return {name: make() for name, make in makers.items() if scene.shows(name)}
+            if axes.is_line:
+                del makers["probability"]
+            layers = {name: make() for name, make in makers.items() if scene.shows(name)}
+            if axes.is_line:
+                shown = outputs(classifier.judge(axes.rows(grid.points[: grid.across], fit.dataset)))
+                layers["band"] = section_marks.band_marks(frame)
+                layers["threshold"] = section_marks.threshold_marks(shown, frame)
+                layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
+            return layers
 
         key = (scene.moment(fit), frame, scene.view.layers)
         work = len(grid.points) * work_per_row(fit)
@@ -169,7 +182,7 @@ def _sentence(scene: Scene) -> str:
     if not len(scene.dataset):
         return "There are no points yet. Click to add some, or choose a data set from the Data menu."
     if scene.axes.is_doubled:
-        return f"Both axes show {scene.axes.names[0]}, so there is no plane to shade. Choose another column for one."
+        return f"Both axes show {scene.axes.names[0]}, so there is no plane. Choose another column for one."
     result = scene.results.get(scene.setup.id)
     return result.reason.message if isinstance(result, Unfit) else ""
 

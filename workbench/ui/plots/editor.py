@@ -1,4 +1,4 @@
-"""The mouse on the data plot. Each gesture is a generator that is sent the pointer until the button is let go."""
+"""The mouse on the data plot. Each gesture is a generator that is sent the pointer until the release."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class Editor(QObject):
         self.changed.emit()
 
     def choose_class(self, code: int) -> None:
-        """Selected points take the class too. With several labels, they gain it, or lose it if all have it."""
+        """Selected points take the class too. With several labels they gain it, or lose it if all had it."""
         dataset = self._document.dataset
         if code >= len(dataset.classes):
             return
@@ -83,6 +83,14 @@ class Editor(QObject):
 
     def resize_brush(self, factor: float) -> None:
         self.brush = float(np.clip(self.brush * factor, 6, 200))
+
+    def select_all(self) -> None:
+        self.choose_tool("select")
+        self._document.select(self._document.dataset.ids)
+
+    def zoom_by(self, factor: float) -> None:
+        frame = self._plot.frame
+        self._zoom(frame.zoomed(np.reshape(frame.window, (2, 2)).mean(axis=1), (factor, factor)))
 
     def delete_selected(self) -> None:
         dataset = self._document.dataset
@@ -217,7 +225,7 @@ class Editor(QObject):
             # The whole stretch since the last event is swept, so that a quick stroke leaves no gaps.
             offsets, stroke = self._pixels() - last.pixel, pointer.pixel - last.pixel
             with np.errstate(all="ignore"):
-                along = np.clip(offsets @ stroke / max(stroke @ stroke, 1e-9), 0, 1)
+                along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
                 rows = np.flatnonzero(np.hypot(*(offsets - along[:, None] * stroke).T) <= self.brush)
             if len(rows):
                 self._document.edit_data("Erase points", self._document.dataset.without(rows))

@@ -44,7 +44,7 @@ class LossPlot(Plot):
             line = np.array([(window[0], level), (window[1], level)])
             optimum = [
                 Lines([line], theme.muted, dashed=True),
-                Label(line[0], "optimum", theme.muted, (1, -0.6)),
+                Label(line[1], "optimum", theme.muted, (-1, -0.7)),
             ]
         self.draw(
             {

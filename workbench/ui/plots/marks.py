@@ -30,7 +30,7 @@ def _polygon(pixels: Floats) -> QPolygonF:
 def _without_needless_vertices(line: Floats) -> Floats:
     """Drop those that a straight stretch passes through, and those that repeat a pixel."""
     if len(line) > 8:
-        moved = np.abs(np.diff(np.floor(line), axis=0)).any(axis=1)
+        moved = np.asarray(np.diff(np.floor(line), axis=0).any(axis=1))
         line = line[np.concatenate([[True], moved[:-1], [True]])]
         steps = np.diff(line, axis=0)
         turn = steps[:-1, 0] * steps[1:, 1] - steps[:-1, 1] * steps[1:, 0]
@@ -112,7 +112,7 @@ class Dots:
             table[:, :2] = (np.floor(pixels * density) + 0.5) / density
             table[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / density, 1 / density, 0, 1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)
+            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -1,5 +1,6 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -8,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.view import Window
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.plots.canvas import Canvas
+from workbench.ui.plots.canvas import Canvas, Look
 from workbench.ui.plots.captions import Note
-from workbench.ui.theme import Theme
+from workbench.ui.theme import Theme, current_theme
 
 
 class NotApplicable(Exception):
@@ -25,6 +26,7 @@ class Plot(Canvas):
         super().__init__()
         self.bench = bench
         self.controls: list[QWidget] = []  # For the heading of its pane.
+        self.fixed_look: Look | None = None  # In place of the window's.
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self.resized.connect(self._redraw)
@@ -34,6 +36,7 @@ class Plot(Canvas):
         return self.look.theme
 
     def show_scene(self, scene: Scene) -> None:
+        self.look = self.fixed_look or replace(self.look, theme=current_theme())
         try:
             with np.errstate(all="ignore"):
                 self.compose(scene)

@@ -107,7 +107,7 @@ class WeightsPlot(Plot):
 
         key, large = (objective, plane.anchor.tobytes(), window, theme), size > _EXACT_AT_ONCE
         rough = self._rough.get(key, lambda: compute(36, large), work=np.inf, subject=subject)
-        if scene.in_gesture or not fit.checked and fit.outcome != "running":
+        if scene.in_gesture or (not fit.checked and fit.outcome != "running"):
             self._exact.forget()
             return rough
         nodes = 80 if size <= 5_000 else 40

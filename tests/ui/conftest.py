@@ -1,0 +1,43 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QThread
+
+from tests.ui.user import User
+from workbench.core.editing import opening_project
+from workbench.ui.app import prepare, responsive
+from workbench.ui.appearance import appearance
+from workbench.ui.window import MainWindow
+
+
+@pytest.fixture
+def start(qtbot):
+    """Opens real windows, and fails the test if one leaves a thread running."""
+    prepare()
+    windows = []
+
+    def opened(project=None, view=None):
+        window = (
+            project if isinstance(project, MainWindow) else MainWindow(project or opening_project(), view)
+        )
+        windows.append(window)
+        window.resize(1366, 768)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return User(window).settle()
+
+    with responsive():
+        yield opened
+        for window in windows:
+            window.close()
+            assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+            window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        appearance().choose("system")
+        gc.collect()
+
+
+@pytest.fixture
+def user(start):
+    return start()

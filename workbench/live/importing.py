@@ -1,0 +1,42 @@
+"""A table on its way in: what was read, what is to be made of it, and what comes out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from workbench.core.dataset import Dataset
+from workbench.core.errors import WorkbenchError
+from workbench.files.tables import Choices, Plan, ReadOptions, Table, plan, to_dataset
+
+Source = Callable[[ReadOptions], Table]
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Making one can take seconds, so it belongs on a worker."""
+
+    name: str
+    source: Source
+    options: ReadOptions
+    choices: Choices
+    table: Table | None = None
+    plan: Plan | None = None
+    dataset: Dataset | None = None
+    problem: WorkbenchError | None = None
+
+    @classmethod
+    def read(cls, name: str, source: Source, options: ReadOptions | None = None) -> Self:
+        draft = cls(name, source, options or ReadOptions(), Choices())
+        try:
+            return replace(draft, table=source(draft.options)).with_choices(draft.choices)
+        except WorkbenchError as error:
+            return replace(draft, problem=error.with_traceback(None))
+
+    def with_choices(self, choices: Choices) -> Self:
+        assert self.table is not None
+        draft = replace(self, choices=choices, dataset=None, problem=None)
+        try:
+            draft = replace(draft, plan=plan(self.table, choices))
+            return replace(draft, dataset=to_dataset(self.table, choices))
+        except WorkbenchError as error:
+            return replace(draft, problem=error.with_traceback(None))

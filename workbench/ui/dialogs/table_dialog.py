@@ -1,0 +1,205 @@
+"""A preview of a table, with each guess about it open to change."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
+
+from workbench.core.dataset import Dataset
+from workbench.core.editing import first_columns
+from workbench.core.wording import count, listing
+from workbench.files.tables import Role, StrayWord
+from workbench.live.bench import Bench
+from workbench.live.importing import Draft
+from workbench.ui.dialogs.table_preview import TablePreview
+from workbench.ui.widgets import (
+    Choice,
+    add_entry,
+    button,
+    column,
+    described,
+    frame,
+    label,
+    lazy_menu,
+    row,
+    set_shown,
+)
+
+_LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
+    "separator": (
+        "Separator",
+        "What stands between two cells.",
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"},
+    ),
+    "decimal": ("Decimal mark", "As in 1.5 or in 1,5.", {".": "Point", ",": "Comma"}),
+    "header": ("First row", "Whether the first row names the columns.", {True: "Names", False: "Data"}),
+}
+
+
+class TableDialog(QDialog):
+    confirmed = Signal(object, object)  # The draft, and the columns to show.
+
+    def __init__(self, bench: Bench, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self.draft: Draft
+        self._classes: tuple[str, ...] = ()
+        self.layout_boxes = {name: Choice(title, about) for name, (title, about, _) in _LAYOUT.items()}
+        for name, box in self.layout_boxes.items():
+            box.picked.connect(partial(self._read_again, name))
+        self.preview = TablePreview()
+        self.preview.role_chosen.connect(self._set_role)
+        self.label_box = Choice("Label", "The column that holds each row's class.")
+        self.label_box.picked.connect(lambda name: self._set_role(name, Role.LABEL))
+        self.axis_boxes = [
+            Choice(f"{way} axis", "A column to show, and to fit at first.")
+            for way in ("Horizontal", "Vertical")
+        ]
+        self.classes = button(
+            "Classes",
+            "Keep only some of the classes.",
+            menu=lazy_menu(self._fill_classes, self, stays_open=True),
+        )
+        self.skip = described(
+            QCheckBox("Skip rows with a stray word"),
+            "Skip stray words",
+            "Leave out each row that has a word in a column of numbers.",
+        )
+        self.skip.clicked.connect(lambda on: self._choose(skip_stray=on))
+        self.message, self._card = label(wrap=True), frame("card")
+        self.message.setMinimumHeight(3 * self.fontMetrics().height())
+        row((self.message, 1), self.skip, on=self._card, margins=(10, 4, 10, 4), spacing=12)
+        self.confirm = described(
+            QPushButton("Open", default=True),
+            "Open",
+            "Replace the points by this table. Undo brings them back.",
+        )
+        self.confirm.clicked.connect(self._confirm)
+        cancel = described(QPushButton("Cancel"), "Cancel", "Keep the present points.")
+        cancel.clicked.connect(self.reject)
+
+        self._captions = {
+            box: label(box.accessibleName(), "muted")
+            for box in (*self.layout_boxes.values(), self.label_box, *self.axis_boxes)
+        }
+
+        def captioned(*boxes: Choice) -> list[Any]:
+            return [part for box in boxes for part in (self._captions[box], box, 10)]
+
+        hint = label("Click a column’s heading to change its use.", "muted")
+        column(
+            row(*captioned(*self.layout_boxes.values()), None, hint, spacing=6),
+            (self.preview, 1),
+            row(*captioned(self.label_box), self.classes, 16, *captioned(*self.axis_boxes), None, spacing=6),
+            self._card,
+            row(None, cancel, self.confirm, spacing=8),
+            on=self,
+            margins=(12, 12, 12, 12),
+            spacing=9,
+        )
+        for box in self._captions:
+            box.setMinimumWidth(105 if box in self.layout_boxes.values() else 160)
+        self.resize(980, 520)
+
+    def start(self, draft: Draft) -> None:
+        self.setWindowTitle(f"Open {draft.name}")
+        for box in self.axis_boxes:
+            box.clear()
+        self._show(draft)
+        self.show()
+        self.raise_()
+        self.confirm.setFocus()
+
+    def _show(self, draft: Draft) -> None:
+        self.draft, table, dataset = draft, draft.table, draft.dataset
+        layout = draft.options if table is None else table.layout
+        for name, box in self.layout_boxes.items():
+            value, options = getattr(layout, name), _LAYOUT[name][2]
+            box.offer({value: value or "Guess", **options} if value not in options else options, value)
+        self.preview.show_table(table, draft.plan)
+        labels = draft.plan.label if draft.plan else ()
+        several = {None: listing(labels)} if len(labels) > 1 else {}
+        self.label_box.offer(
+            {**several, **{n: n for n in (table.column_names if table is not None else ())}},
+            None if several or not labels else labels[0],
+        )
+        if dataset is not None:
+            self._classes = self._classes if draft.choices.classes else dataset.classes
+            self._offer_axes(dataset)
+        self.message.setText(str(draft.problem) if dataset is None else _outcome(dataset))
+        self._card.setProperty("warning", dataset is None)
+        self._card.style().polish(self._card)
+        self.skip.setChecked(draft.choices.skip_stray)
+        set_shown(self.skip, draft.choices.skip_stray or isinstance(draft.problem, StrayWord))
+        self.classes.setEnabled(dataset is not None or bool(draft.choices.classes))
+        self.confirm.setEnabled(dataset is not None)
+
+    def _offer_axes(self, dataset: Dataset) -> None:
+        names, before = dataset.column_names, [box.currentData() for box in self.axis_boxes]
+        chosen = before if set(before) <= set(names) else [*first_columns(dataset), None]
+        for place, box in enumerate(self.axis_boxes):
+            box.offer({name: name for name in names} | ({None: "none"} if place else {}), chosen[place])
+
+    def _work(self, make: Any) -> None:
+        self.confirm.setEnabled(False)
+        self._bench.task.start(f"Reading {self.draft.name}…", make, self._show)
+
+    def _read_again(self, option: str, value: Any) -> None:
+        draft = self.draft
+        self._work(lambda: Draft.read(draft.name, draft.source, replace(draft.options, **{option: value})))
+
+    def _choose(self, **changes: Any) -> None:
+        self.draft = draft = replace(self.draft, choices=replace(self.draft.choices, **changes))
+        self._work(lambda: draft.with_choices(draft.choices))
+
+    def _set_role(self, name: str | None, role: Role, further: bool = False) -> None:
+        """`further` makes it one more 0/1 label."""
+        plan, choices = self.draft.plan, self.draft.choices
+        if plan is None or name is None:
+            return
+
+        def having(names: tuple[str, ...], wanted: bool) -> tuple[str, ...]:
+            return (*(own for own in names if own != name), *[name] * wanted)
+
+        if role is Role.LABEL:
+            features = choices.features and having(choices.features, False)
+            self._choose(label=having(plan.label if further else (), True), features=features, classes=None)
+            return
+        used = having(plan.features, role is not Role.LEFT_OUT)
+        label = having(plan.label, False)
+        self._choose(
+            label=label or None,
+            classes=choices.classes if label == plan.label else None,
+            features=tuple(own.name for own in plan.columns if own.name in used),
+            categorical=having(choices.categorical, role is Role.CATEGORY),
+            numeric=having(choices.numeric, role is Role.NUMBER),
+        )
+
+    def _fill_classes(self, menu: QMenu) -> None:
+        for name in self._classes:
+            add_entry(
+                menu,
+                name,
+                partial(self._toggle_class, name),
+                checked=name in (self.draft.choices.classes or self._classes),
+            )
+
+    def _toggle_class(self, name: str) -> None:
+        kept = self.draft.choices.classes or self._classes
+        self._choose(classes=tuple(own for own in self._classes if (own in kept) != (own == name)) or None)
+
+    def _confirm(self) -> None:
+        self.accept()
+        self.confirmed.emit(self.draft, tuple(filter(None, (box.currentData() for box in self.axis_boxes))))
+
+
+def _outcome(dataset: Dataset) -> str:
+    classes = listing(
+        (f"{name} ({amount:,})" for name, amount in zip(dataset.classes, dataset.labels.counts, strict=True)),
+        6,
+    )
+    skipped = [f"Skipped: {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
+    return " ".join([f"{count(len(dataset), 'row')}: {classes}.", *skipped, *dataset.notes])

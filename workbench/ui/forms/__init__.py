@@ -1,0 +1,1 @@
+"""Controls that are generated from the settings' declarations."""

@@ -1,0 +1,49 @@
+"""Which settings of an object apply just now, as a flat list."""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from workbench.core.settings import Situation, Spec, specs
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str  # Dotted, from the root that the form edits.
+    spec: Spec
+    owner: Any  # The settings object that holds it.
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
+
+    @property
+    def value(self) -> Any:
+        return getattr(self.owner, self.name)
+
+    @property
+    def field(self) -> "dataclasses.Field[Any]":
+        return next(field for field in dataclasses.fields(self.owner) if field.name == self.name)
+
+    @property
+    def is_whole(self) -> bool:
+        return int in (self.field.type, *get_args(self.field.type))
+
+    @property
+    def is_default(self) -> bool:
+        return bool(self.value == self.field.default)
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """Equal for two entries that one control can serve."""
+        return self.path, id(self.spec)
+
+
+def entries(owner: object, situation: Situation, prefix: str = "") -> Iterator[Entry]:
+    """A choice of kind is followed by the chosen kind's own settings."""
+    for name, spec in specs(owner):
+        if spec.applies(owner, situation):
+            yield (entry := Entry(prefix + name, spec, owner))
+            if spec.kinds:
+                yield from entries(entry.value, situation, f"{entry.path}.")

@@ -1,0 +1,123 @@
+"""One control for each type of setting."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.linear import LinearModel
+from workbench.live.scene import Scene
+from workbench.ui.forms.entries import Entry
+from workbench.ui.forms.numbers import Field, Slider, Track, parse_number, spell
+from workbench.ui.widgets import Choice, described, label, row, tip
+
+
+class Row(QWidget):
+    chosen = Signal(object)
+    refused = Signal(str)
+    began = Signal()  # These two bracket a drag.
+    ended = Signal()
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__()
+        self.entry = entry
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def caption(self, text: str = "") -> QLabel:
+        made = label(text or self.entry.spec.title, "caption")
+        made.setToolTip(tip(self.entry.spec.help))
+        return made
+
+    def choose(self, read: Callable[[], object]) -> None:
+        try:
+            value = read()
+        except WorkbenchError as error:
+            self.refused.emit(str(error))
+        else:
+            self.chosen.emit(value)
+
+
+class NumberRow(Row):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        spec = entry.spec
+        self.field = described(Field(), spec.title, spec.help, "number")
+        self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.field.typed.connect(lambda text: self.choose(lambda: self._read(text)))
+        self.slider: Slider | None = None
+        if spec.slider:
+            reaches_zero = spec.log and entry.field.metadata.get("ge") == 0
+            first = (None,) if spec.unset else (0,) if reaches_zero else ()
+            self._track = Track.of(*spec.slider, log=spec.log, whole=entry.is_whole, first=first)
+            self.slider = described(Slider(), spec.title, spec.help)
+            self.slider.setMaximum(len(self._track.values) - 1)
+            self.slider.setSingleStep(6 if spec.log else 1)
+            self.slider.valueChanged.connect(self._slide)
+            self.slider.sliderPressed.connect(self.began)
+            self.slider.sliderReleased.connect(self.ended)
+        self.title = self.caption()
+        row(self.title, (self.slider, 1) if self.slider else None, self.field, on=self, spacing=6)
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        self.show_value(entry.value)
+
+    def show_value(self, value: float | None) -> None:
+        self.field.show_text((self.entry.spec.unset or "") if value is None else spell(value))
+        if self.slider and self._track.values[self.slider.value()] != value:
+            self.slider.show_position(self._track.notch(value))
+
+    def _slide(self, notch: int) -> None:
+        self.chosen.emit(self._track.values[notch])
+
+    def _read(self, text: str) -> float | None:
+        if (unset := self.entry.spec.unset) and text.strip().casefold() in ("", unset):
+            return None
+        value = parse_number(text)
+        if self.entry.is_whole and not value.is_integer():
+            raise WorkbenchError(f"{self.entry.spec.title} should be a whole number.")
+        return int(value) if self.entry.is_whole else value
+
+
+class CheckRow(Row):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.box = described(QCheckBox(entry.spec.title), entry.spec.title, entry.spec.help)
+        self.box.clicked.connect(lambda: self.chosen.emit(self.box.isChecked()))
+        row(self.box, on=self)
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        self.box.setChecked(entry.value)
+
+
+class ChoiceRow(Row):
+    """One of some words, or one of some kinds of settings."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        spec = entry.spec
+        self._options: list[Any] = list(spec.kinds or spec.choices or ())
+        self.box = Choice(spec.title, spec.help)
+        self.box.addItems([kind.title for kind in spec.kinds] or list((spec.choices or {}).values()))
+        self.box.activated.connect(self._pick)
+        row(self.caption(), (self.box, 1), on=self, spacing=6)
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        self.box.setCurrentIndex(self._options.index(type(entry.value) if entry.spec.kinds else entry.value))
+        items = self.box.model()
+        assert isinstance(items, QStandardItemModel)
+        for index, kind in enumerate(entry.spec.kinds):
+            objection = None
+            if isinstance(entry.owner, LinearModel) and hasattr(kind, "objection"):
+                objection = kind.objection(entry.owner.base_loss)
+            items.item(index).setEnabled(not objection)
+            items.item(index).setToolTip(tip(objection or kind.about))
+
+    def _pick(self, index: int) -> None:
+        option, now = self._options[index], self.entry.value
+        if option not in (now, type(now)):
+            self.chosen.emit(option() if self.entry.spec.kinds else option)

@@ -1,0 +1,50 @@
+"""The menu bar. An entry is an action's name, a prefix that ends in a colon, "-" for a line, or a submenu."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from workbench.ui.actions import Actions
+
+Entries = Sequence["str | tuple[str, Entries]"]
+
+# fmt: off
+MENUS: Mapping[str, Entries] = {
+    "&File": ["open", "-", "quit"],
+    "&Edit": [
+        "undo", "redo", "-", "tool:", "larger brush", "smaller brush", "-",
+        "select all", "select none", "delete", "-",
+        ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
+    ],
+    "&Data": [
+        ("Draw points", ["shape:"]), "draw again", "data settings", "-", "read again", "multilabel", "-",
+        "clear", "blank",
+    ],
+    "&Model": [
+        "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop", "-",
+        "remedy", "next diagnosis",
+    ],
+    "&View": [
+        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
+        ("Lower pane", ["tab:"]), "-", ("Colours", ["theme:"]),
+    ],
+}
+# fmt: on
+
+
+def fill_menu_bar(bar: QMenuBar, actions: Actions) -> None:
+    for title, entries in MENUS.items():
+        _fill(bar.addMenu(title), entries, actions)
+
+
+def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:
+    menu.setToolTipsVisible(True)
+    for entry in entries:
+        if isinstance(entry, tuple):
+            _fill(menu.addMenu(entry[0]), entry[1], actions)
+        elif entry == "-":
+            menu.addSeparator()
+        elif entry.endswith(":"):
+            menu.addActions([actions[name] for name in actions if name.startswith(entry)])
+        else:
+            menu.addAction(actions[entry])

@@ -1,0 +1,97 @@
+"""A button for each class, with its marker and its count."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from workbench.core.editing import with_class_named, with_new_class
+from workbench.core.errors import WorkbenchError
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.forms.numbers import Field
+from workbench.ui.icons import class_icon
+from workbench.ui.plots.editor import Editor
+from workbench.ui.theme import current_theme
+from workbench.ui.widgets import ButtonStrip, Popup, add_entry, button, described, label, literal, row
+
+
+class ClassStrip(ButtonStrip):
+    def __init__(self, bench: Bench, editor: Editor) -> None:
+        super().__init__()
+        self._bench, self._editor = bench, editor
+        self._chips: list[QToolButton] = []
+        self._shown: object = None
+        self._renaming = 0
+        self._popup = Popup(self)
+        self.name_field = described(Field(), "Class name", "The class's new name. Enter confirms it.")
+        self.name_field.typed.connect(self._take_name)
+        self.name_field.left.connect(self._popup.hide)
+        row(label("Name"), self.name_field, on=self._popup, margins=(8, 6, 6, 6), spacing=8)
+
+    def show_scene(self, scene: Scene) -> None:
+        classes, counts, theme = scene.dataset.classes, scene.dataset.labels.counts.tolist(), current_theme()
+        if (state := (classes, counts, self._editor.active_class, theme)) == self._shown:
+            return
+        self._shown = state
+        while len(self._chips) < len(classes):
+            self._chips.append(self._chip(len(self._chips)))
+        for code, (chip, name, amount) in enumerate(zip(self._chips, classes, counts, strict=False)):
+            chip.setText(f"{literal(name, 16)}  {amount:,}")
+            chip.setIcon(class_icon(code, theme))
+            chip.setChecked(code == self._editor.active_class)
+            key = f" ({(code + 1) % 10})" if code < 10 else ""
+            described(
+                chip,
+                f"Class {name}",
+                f"Place points of class {name}{key}. Right-click to rename or remove it.",
+            )
+        self.set_buttons(self._chips[: len(classes)])
+
+    def add(self) -> None:
+        document = self._bench.document
+        document.edit_data("Add a class", with_new_class(document.dataset))
+        self._editor.choose_class(len(document.dataset.classes) - 1)
+
+    def remove(self, code: int) -> None:
+        document = self._bench.document
+        document.edit_data(
+            f"Remove class {document.dataset.classes[code]}", document.dataset.without_class(code)
+        )
+
+    def rename(self, code: int) -> None:
+        self._renaming = code
+        self.name_field.show_text(self._bench.document.dataset.classes[code])
+        self._popup.show_below(self._chips[code] if self._chips[code].isVisible() else self)
+        self.name_field.selectAll()
+        self.name_field.setFocus()
+
+    def _take_name(self, name: str) -> None:
+        document = self._bench.document
+        try:
+            document.edit_data("Rename a class", with_class_named(document.dataset, self._renaming, name))
+        except WorkbenchError as error:
+            self._bench.warn(str(error))
+
+    def _chip(self, code: int) -> QToolButton:
+        chip = button("", "")
+        chip.setCheckable(True)
+        chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.clicked.connect(partial(self._choose, code))
+        chip.customContextMenuRequested.connect(partial(self._offer_menu, code))
+        return chip
+
+    def _choose(self, code: int, *_: object) -> None:
+        self._chips[code].setChecked(True)
+        self._editor.choose_class(code)
+
+    def _offer_menu(self, code: int, place: QPoint) -> None:
+        menu = QMenu(self, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_entry(menu, "Rename…", partial(self.rename, code), about="Give this class another name.")
+        removal = add_entry(
+            menu, "Remove", partial(self.remove, code), about="Remove this class and its points."
+        )
+        removal.setEnabled(len(self.buttons) > 2)
+        menu.popup(self._chips[code].mapToGlobal(place))

@@ -1,0 +1,72 @@
+"""The popup behind the Data button: what to draw points from, and how many to hold out."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from workbench.core.editing import with_new_data
+from workbench.core.generators import SHAPES, Generator
+from workbench.core.settings import Situation, changed
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.actions import Actions
+from workbench.ui.forms.entries import Entry, entries
+from workbench.ui.forms.form import Form
+from workbench.ui.widgets import Popup, action_button, column, frame, label
+
+
+def draw_points(bench: Bench, generator: Generator) -> None:
+    project = bench.document.project
+    drawn = with_new_data(project, generator.draw(), generator=generator)
+    same_plane = project.generator is not None and project.generator.shape == generator.shape
+    if same_plane:
+        drawn = replace(drawn, setups=project.setups)
+    bench.document.edit(f"Draw {SHAPES[generator.shape].title}", drawn, new_table=True)
+
+
+class DataChooser(Popup):
+    def __init__(self, bench: Bench, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self.form = Form(bench, self._apply)
+        shapes = self._grid(actions, [f"shape:{name}" for name in SHAPES], closes=False)
+        tables = self._grid(
+            actions, [*(n for n in actions if n.startswith("sample:")), "open", "clear"], closes=True
+        )
+        parts = (
+            label("Draw points", "heading"),
+            shapes,
+            self.form,
+            frame("rule"),
+            label("Or use a table", "heading"),
+            tables,
+        )
+        column(*parts, on=self, margins=(12, 10, 12, 12), spacing=7).setSizeConstraint(
+            QGridLayout.SizeConstraint.SetFixedSize
+        )
+
+    def _grid(self, actions: Actions, names: list[str], *, closes: bool) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for index, name in enumerate(names):
+            made = action_button(actions[name])
+            made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            made.setMinimumWidth(178)
+            if closes:
+                made.released.connect(self.hide)
+            grid.addWidget(made, index // 2, index % 2)
+        return grid
+
+    def show_scene(self, scene: Scene) -> None:
+        generator, split = scene.project.generator, scene.project.split
+        found = [*entries(generator, Situation(), "generator.")] if generator else []
+        found += [e for e in entries(split, Situation(), "split.") if e.name == "fraction" or split.fraction]
+        self.form.show_entries(found, scene)
+
+    def _apply(self, entry: Entry, value: object) -> None:
+        project = self._bench.document.project
+        if entry.path.startswith("split."):
+            split = changed(project.split, {entry.name: value})
+            self._bench.document.edit("Hold out points", project.with_split(split))
+        elif project.generator:
+            draw_points(self._bench, changed(project.generator, {entry.name: value}))

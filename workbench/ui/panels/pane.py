@@ -1,0 +1,86 @@
+"""A card that shows one of several views. A view is made when first shown, and works only while it is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import ClassVar, Protocol
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
+
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.widgets import ButtonStrip, LiveText, button, column, label, row, set_shown
+
+
+class View(Protocol):
+    """Also a QWidget."""
+
+    title: ClassVar[str]
+    about: ClassVar[str]
+    controls: list[QWidget]
+
+    def __init__(self, bench: Bench) -> None: ...
+
+    def show_scene(self, scene: Scene) -> None: ...
+
+
+Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from, and the one to show.
+
+
+class Pane(QFrame):
+    def __init__(
+        self, bench: Bench, kinds: Mapping[str, type[View]], offer: Offer, *, tabbed: bool = False
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._bench, self._kinds, self._offer = bench, kinds, offer
+        self._views: dict[str, tuple[View, QWidget]] = {}
+        self._offered: object = None
+        self.current = ""
+        self._title, self.hint = label(role="heading"), LiveText(muted=True, right=True)
+        self.tabs = ButtonStrip("tab", spacing=2)
+        self._tabs = {name: self._tab(name) for name in kinds if tabbed}
+        self._stack, self._controls = QStackedWidget(), row()
+        if tabbed:
+            column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
+        else:
+            self._title.setMinimumHeight(self.tabs.sizeHint().height() - 4)
+            heading = row(5, self._title, 6, self._controls, (self.hint, 1), 10)
+            column(heading, (self._stack, 1), on=self, margins=(4, 3, 2, 3), spacing=0)
+
+    def view(self, name: str = "") -> View:
+        name = name or self.current
+        if name not in self._views:
+            view, controls = self._kinds[name](self._bench), QWidget()
+            assert isinstance(view, QWidget)
+            spring = [None] * bool(self._tabs)
+            row(*spring, *view.controls, *spring, on=controls, spacing=2)
+            controls.hide()
+            self._stack.addWidget(view)
+            self._controls.addWidget(controls)
+            self._views[name] = view, controls
+        return self._views[name][0]
+
+    def show_scene(self, scene: Scene) -> None:
+        names, self.current = offered = self._offer(scene)
+        view = self.view()
+        if offered != self._offered:
+            self._offered = offered
+            assert isinstance(view, QWidget)
+            self._stack.setCurrentWidget(view)
+            self._title.setText(view.title)
+            for own, controls in self._views.values():
+                set_shown(controls, own is view and bool(view.controls))
+            for name, tab in self._tabs.items():
+                tab.setChecked(name == self.current)
+            self.tabs.set_buttons([self._tabs[name] for name in names if name in self._tabs])
+        view.show_scene(scene)
+
+    def _tab(self, name: str) -> QToolButton:
+        made = button(self._kinds[name].title, self._kinds[name].about, "tab")
+        made.setCheckable(True)
+        made.clicked.connect(partial(self._choose, name))
+        return made
+
+    def _choose(self, name: str, *_: object) -> None:
+        self._tabs[name].setChecked(True)
+        self._bench.document.look(tab=name)

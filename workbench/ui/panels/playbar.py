@@ -1,0 +1,70 @@
+"""The playhead's controls, and the progress of a long run."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from workbench.core.fitting import Fit
+from workbench.core.models.linear import LinearModel
+from workbench.live.bench import Bench
+from workbench.live.playback import SPEEDS
+from workbench.live.scene import Scene
+from workbench.ui.actions import Actions
+from workbench.ui.forms.numbers import Slider
+from workbench.ui.widgets import LiveText, Picker, action_button, described, row, set_shown
+
+_OUTCOMES = {"step-limit": "step limit", "no-optimum": "no optimum"}
+
+
+def speed_name(speed: float) -> str:
+    return f"{speed:g}×"
+
+
+class Playbar(QFrame):
+    def __init__(self, bench: Bench, actions: Actions) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._bench, playback = bench, bench.playback
+        self.slider = described(Slider(), "Playhead", "The step that every view shows.")
+        self.slider.sliderPressed.connect(playback.pause)
+        self.slider.valueChanged.connect(playback.seek)
+        self.position = LiveText()
+        self.position.setFixedWidth(225)
+        self.progress = described(
+            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the run has come."
+        )
+        self.progress.setFixedWidth(90)
+        self.stop = action_button(actions["stop"], with_text=True)
+        self.speed = Picker("Speed", "How fast the playback runs.")
+        self.speed.picked.connect(playback.set_speed)
+        buttons = [action_button(actions[name]) for name in ("first", "back", "play", "forward", "last")]
+        parts = (*buttons, 10, (self.slider, 1), 10, self.position, self.progress, self.stop, self.speed)
+        row(*parts, on=self, margins=(6, 4, 8, 4))
+        self.progress.hide()
+        self.stop.hide()
+
+    def show_scene(self, scene: Scene) -> None:
+        playback = self._bench.playback
+        run = playback.run
+        self.slider.setEnabled(run is not None)
+        if self.slider.maximum() != (last := len(run.path) - 1 if run else 0):
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(last)
+            self.slider.blockSignals(False)
+        self.slider.show_position(playback.index)
+        self.speed.offer({speed: speed_name(speed) for speed in SPEEDS}, playback.speed)
+        if run:
+            outcome = scene.fit.outcome if scene.fit and scene.fit.run is run else ""
+            at_end = playback.index == last and outcome and not scene.in_gesture
+            ending = f" · {_OUTCOMES.get(outcome, outcome)}" if at_end else ""
+            self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")
+        else:
+            self.position.set_text("no steps to play" if scene.fit else "")
+        shares = [_share_done(fit) for fit in scene.fits.values() if fit.outcome == "running"]
+        if not scene.in_gesture:
+            set_shown(self.progress, bool(shares))
+            set_shown(self.stop, bool(shares))
+        self.progress.setValue(round(1000 * min(shares, default=0)))
+
+
+def _share_done(fit: Fit) -> float:
+    assert fit.run and isinstance(fit.setup.model, LinearModel)
+    return fit.run.last.step / max(fit.setup.model.optimizer.step_limit, 1)

@@ -1,0 +1,104 @@
+"""The settings of the chosen model: a section each for the model, its features and its optimizer."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.dataset import Dataset
+from workbench.core.editing import with_model_kind
+from workbench.core.models.linear import LinearModel
+from workbench.core.project import Setup
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.forms.entries import Entry, entries
+from workbench.ui.forms.form import Form
+from workbench.ui.widgets import button, column, frame, label, row, set_shown
+
+SECTIONS = ("Model", "Features", "Optimizer")
+
+
+def entries_of(setup: Setup, dataset: Dataset) -> list[Entry]:
+    situation = setup.situation(dataset)
+    return [*entries(setup, situation), *entries(setup.features, situation, "features.")]
+
+
+def _section_of(entry: Entry) -> str:
+    if entry.path.startswith(("model.optimizer", "model.start")):
+        return "Optimizer"
+    return "Model" if entry.path.startswith("model") else "Features"
+
+
+class SetupEditor:
+    """Applies a form's values to the chosen setup."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._document = bench.document
+        self._linear: dict[int, LinearModel] = {}  # To come back to after a generative model.
+
+    def __call__(self, entry: Entry, value: object) -> None:
+        document, setup = self._document, self._document.setup
+        if entry.path == "model":
+            if isinstance(setup.model, LinearModel):
+                self._linear[setup.id] = setup.model
+            new = with_model_kind(setup, type(value), self._linear.get(setup.id))
+            document.edit("Change the model", document.project.with_setup(new))
+        elif entry.key in {
+            own.key for own in entries_of(setup, document.dataset)
+        }:  # A row can lag a frame behind.
+            document.edit_setup(f"Change {entry.spec.title}", {entry.path: value})
+
+
+class Section(QWidget):
+    def __init__(self, title: str, bench: Bench, apply: Callable[[Entry, object], None]) -> None:
+        super().__init__()
+        self.form = Form(bench, apply)
+        self.unfolded = False
+        self._in_use: set[tuple[str, int]] = set()
+        self.more = button(
+            "More", f"Show or fold away the rarely used settings of the {title.lower()}.", "link"
+        )
+        self.more.setAccessibleName(f"More {title.lower()} settings")
+        self.more.clicked.connect(lambda: self._fold(bench))
+        heading = label(title, "heading")
+        heading.setMinimumHeight(self.more.sizeHint().height())
+        self.body = column(
+            frame("rule"), row(heading, None, self.more), self.form, on=self, margins=(0, 4, 0, 2), spacing=3
+        )
+
+    def _fold(self, bench: Bench) -> None:
+        self.unfolded = not self.unfolded
+        self._in_use.clear()
+        bench.changed.emit()
+
+    def show_entries(self, found: Sequence[Entry], scene: Scene) -> None:
+        """A rare setting that has an effect is never hidden. The start shows in the Weights pane."""
+        self._in_use &= {entry.key for entry in found}
+        self._in_use |= {e.key for e in found if e.spec.rare and not e.is_default and e.name != "start"}
+        plain_plane = len(scene.dataset.columns) <= 2 and scene.setup.features.columns is None
+        folded = [
+            e
+            for e in found
+            if (e.spec.rare and e.key not in self._in_use) or (e.name == "columns" and plain_plane)
+        ]
+        self.form.show_entries([e for e in found if e not in folded] + folded * self.unfolded, scene)
+        self.more.setText("Less" if self.unfolded else "More")
+        set_shown(self.more, bool(folded))
+        set_shown(self, bool(found))
+
+
+class SetupPanel(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.editor = SetupEditor(bench)
+        self.sections = {title: Section(title, bench, self.editor) for title in SECTIONS}
+        self._shown: object = None
+        column(*self.sections.values(), on=self, spacing=0)
+
+    def show_scene(self, scene: Scene) -> None:
+        dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
+        table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
+        if (state := (scene.setup, table, scene.project.split, scene.axes, unfolded)) != self._shown:
+            self._shown = state
+            found = entries_of(scene.setup, dataset)
+            for title, section in self.sections.items():
+                section.show_entries([entry for entry in found if _section_of(entry) == title], scene)

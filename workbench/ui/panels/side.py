@@ -1,0 +1,31 @@
+"""The card on the right: the model's settings over its numbers."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.panels.readout import Readout
+from workbench.ui.panels.setup_panel import SetupPanel
+from workbench.ui.widgets import column, row
+
+
+class SidePanel(QFrame):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.setMinimumWidth(290)
+        self.setProperty("role", "card")
+        self.settings, self.readout = SetupPanel(bench), Readout(bench)
+        content = QWidget()
+        column(self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(content)
+        column(
+            (self.scroller, 1), row(10, self.readout, 10, spacing=0), on=self, margins=(0, 3, 0, 5), spacing=0
+        )
+
+    def show_scene(self, scene: Scene) -> None:
+        self.settings.show_scene(scene)
+        self.readout.show_scene(scene)

@@ -1,0 +1,151 @@
+"""The strip at the foot of the window: work in progress, then notices, then diagnoses with their remedies."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
+
+from workbench.core.errors import Diagnosis, Remedy
+from workbench.core.fitting import Fit, Unfit
+from workbench.core.wording import count, number
+from workbench.live.bench import Bench, Notice
+from workbench.live.scene import Scene
+from workbench.ui.widgets import button, described, label, literal, row, set_shown, tip
+
+_NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or offers something.
+
+
+class Strip(QFrame):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._bench = bench
+        self._notice: Notice | None = None
+        self._shown: object = None
+        self._offer: Callable[[], object] | None = None
+        self._place, self.diagnosis_count = 0, 0
+        self.message = label(wrap=True)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.remedy = described(QPushButton(), "Remedy", "Do this now.", "remedy")
+        self.remedy.clicked.connect(self.take_offer)
+        self.next = button("Next", "Show the next diagnosis.", "link")
+        self.next.clicked.connect(self.show_next)
+        self.dismiss = button("Dismiss", "Put this message away.", "link")
+        self.dismiss.clicked.connect(self.forget_notice)
+        self.progress = described(
+            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the work has come."
+        )
+        self.progress.setFixedWidth(180)
+        row(
+            (self.message, 1),
+            self.progress,
+            self.next,
+            self.remedy,
+            self.dismiss,
+            on=self,
+            margins=(10, 0, 4, 0),
+            spacing=8,
+        )
+        self.setFixedHeight(2 * self.fontMetrics().height() + 4)
+        self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_LASTS)
+        self._expiry.timeout.connect(self.forget_notice)
+        bench.noticed.connect(self._take_notice)
+        bench.document.edited.connect(self._outdate_notice)
+
+    @property
+    def has_offer(self) -> bool:
+        return self._offer is not None
+
+    def take_offer(self) -> None:
+        if offer := self._offer:
+            self.forget_notice()
+            offer()
+
+    def show_next(self) -> None:
+        self._place += 1
+        self.forget_notice()
+
+    def forget_notice(self) -> None:
+        self._notice = None
+        self._expiry.stop()
+        self._bench.changed.emit()
+
+    def _outdate_notice(self) -> None:
+        if self._notice and not self._notice.lasting:
+            self.forget_notice()
+
+    def _take_notice(self, notice: Notice) -> None:
+        self.forget_notice()
+        self._notice = notice
+        if not (notice.warning or notice.lasting):
+            self._expiry.start()
+
+    def show_scene(self, scene: Scene) -> None:
+        task, result = self._bench.task, self._bench.fitter.checked.get(scene.setup.id)
+        diagnoses = (
+            () if result is None else (result.reason,) if isinstance(result, Unfit) else result.diagnoses
+        )
+        self.diagnosis_count, counter = len(diagnoses), ""
+        if task.title:
+            shown = Notice(task.title, offer=("Cancel", task.cancel))
+            self.progress.setValue(round(1000 * task.progress))
+        elif self._notice:
+            shown = self._notice
+        elif diagnoses:
+            place = self._place % len(diagnoses)
+            shown = self._explain(
+                diagnoses[place], f"{scene.setup.title}: " * (len(scene.project.setups) > 1)
+            )
+            counter = f"{place + 1} of {len(diagnoses)} ▸" * (len(diagnoses) > 1)
+        elif scene.fit and scene.fit.outcome == "running" and not scene.in_gesture:
+            shown = Notice("Fitting…")
+        else:
+            self._place = 0
+            shown = Notice(_all_is_well(result) if isinstance(result, Fit) else "Fitting…")
+        offer, self._offer = shown.offer or ("", None)
+        if (state := (shown.text, offer, shown.warning, counter)) != self._shown:
+            self._shown = state
+            self.message.setText(shown.text)
+            self.message.setToolTip(tip(shown.text))
+            self.remedy.setText(literal(offer))
+            self.next.setText(counter)
+            for part, wanted in ((self.remedy, offer), (self.next, counter), (self.progress, task.title)):
+                set_shown(part, bool(wanted))
+            set_shown(self.dismiss, shown is self._notice)
+            if self.property("warning") != shown.warning:
+                self.setProperty("warning", shown.warning)
+                self.style().polish(self)
+                self.update()
+
+    def _explain(self, diagnosis: Diagnosis, prefix: str) -> Notice:
+        remedy = diagnosis.remedy
+        return Notice(
+            prefix + diagnosis.message, True, (remedy.label, partial(self._cure, remedy)) if remedy else None
+        )
+
+    def _cure(self, remedy: Remedy) -> None:
+        """A remedy is for the settings that were diagnosed. The model may since have become another kind."""
+        document = self._bench.document
+        diagnosed = self._bench.fitter.checked.get(document.setup.id)
+        if diagnosed and diagnosed.setup.model == document.setup.model:
+            document.edit_setup(remedy.label, remedy.changes)
+
+
+def _all_is_well(fit: Fit) -> str:
+    rows = count(len(fit.training.values), "point")
+    if fit.run is None:
+        return f"Estimated from {rows} in closed form."
+    gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
+    above = "" if gap is None else f"; J is then within {number(max(gap, 0), 2)} of its optimum"
+    if not fit.has_path:
+        return (
+            f"Solved exactly for {rows}."
+            if fit.outcome == "converged"
+            else f"The weights are set by hand{above}."
+        )
+    steps = count(fit.run.last.step, "step")
+    return {
+        "converged": f"The run converges after {steps}.",
+        "stopped": f"The run was stopped after {steps}{above}.",
+    }.get(fit.outcome, f"The run ends at its limit of {steps}{above}.")

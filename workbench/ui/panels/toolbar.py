@@ -1,0 +1,88 @@
+"""The row of tools, classes and data."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
+
+from workbench.core.settings import Situation, changed
+from workbench.core.view import LAYERS
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.actions import Actions
+from workbench.ui.forms.entries import Entry, entries
+from workbench.ui.forms.form import Form
+from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.panels.data_chooser import DataChooser
+from workbench.ui.plots.editor import TOOLS
+from workbench.ui.widgets import StayingMenu, action_button, button, column, literal, row
+
+
+class Toolbar(QWidget):
+    def __init__(self, bench: Bench, actions: Actions, classes: ClassStrip) -> None:
+        super().__init__()
+        self._bench, self._actions = bench, actions
+        self._chooser: DataChooser | None = None
+        self.data_button = button("Data", "Draw points, open a table, or hold out some rows.")
+        self.data_button.clicked.connect(self.choose_data)
+        self._mass = Form(bench, self._set_view)
+        self.layers_button = button("Layers", "Choose what the data plot shows.", menu=self._layers_menu())
+
+        self._classes, self._group = classes, QWidget()
+        classes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        row(classes, action_button(actions["add class"]), on=self._group, spacing=0)
+        self._tools = [action_button(actions[f"tool:{name}"], with_text=True) for name in TOOLS]
+        others = [action_button(actions[name]) for name in ("undo", "redo", "fit view")]
+        self._beside, self._below = row(self._group), row(None)
+        self._is_below = False
+        self._first = row(
+            *self._tools, 12, self._beside, 12, *others, 12, self.data_button, self.layers_button, None
+        )
+        column(self._first, self._below, on=self, spacing=4)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(400, super().minimumSizeHint().height())
+
+    def choose_data(self) -> None:
+        self._chooser = self._chooser or DataChooser(self._bench, self._actions, self)
+        self._chooser.show_scene(self._bench.scene())
+        self._chooser.show_below(self.data_button)
+
+    def show_scene(self, scene: Scene) -> None:
+        self._classes.show_scene(scene)
+        if self._chooser and self._chooser.isVisible():
+            self._chooser.show_scene(scene)
+        if self._mass.isVisible():
+            self._show_mass()
+        if not scene.in_gesture:
+            self.data_button.setText(
+                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 26) + "  ▾"
+            )
+            self._place_classes()
+
+    def _place_classes(self) -> None:
+        """Many classes get a row of their own."""
+        needed = self._first.sizeHint().width() + (self._group.sizeHint().width() if self._is_below else 0)
+        if (below := needed > self.width()) != self._is_below:
+            self._is_below = below
+            (self._beside if below else self._below).removeWidget(self._group)
+            (self._below if below else self._beside).insertWidget(0, self._group)
+
+    def _layers_menu(self) -> QMenu:
+        menu = StayingMenu(self, toolTipsVisible=True)
+        menu.addActions([self._actions[f"layer:{name}"] for name in LAYERS])
+        menu.addSeparator()
+        holder, slot = QWidget(minimumWidth=290), QWidgetAction(menu)
+        row(self._mass, on=holder, margins=(10, 3, 8, 3))
+        slot.setDefaultWidget(holder)
+        menu.addAction(slot)
+        menu.addSeparator()
+        menu.addActions([self._actions["equal aspect"], self._actions["log axes"]])
+        menu.aboutToShow.connect(self._show_mass)
+        return menu
+
+    def _show_mass(self) -> None:
+        scene = self._bench.scene()
+        self._mass.show_entries(list(entries(scene.view, Situation())), scene)
+
+    def _set_view(self, entry: Entry, value: object) -> None:
+        changed(self._bench.document.view, {entry.name: value})  # Only to name a value that is out of bounds.
+        self._bench.document.look(**{entry.name: value})

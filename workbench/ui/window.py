@@ -1,0 +1,124 @@
+"""The main window: it arranges the panes, and hands each the scene once a frame."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QMainWindow, QSplitter, QWidget
+
+from workbench.core.project import Project
+from workbench.core.view import View
+from workbench.live.bench import Bench
+from workbench.ui import commands, views
+from workbench.ui.actions import Actions
+from workbench.ui.appearance import add_theme_actions, appearance
+from workbench.ui.frames import FrameClock
+from workbench.ui.menus import fill_menu_bar
+from workbench.ui.opening import Opener
+from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.panels.pane import Pane
+from workbench.ui.panels.playbar import Playbar
+from workbench.ui.panels.side import SidePanel
+from workbench.ui.panels.strip import Strip
+from workbench.ui.panels.toolbar import Toolbar
+from workbench.ui.plots.data_plot import DataPlot
+from workbench.ui.plots.editor import TOOLS, Editor
+from workbench.ui.widgets import column
+
+TITLE = "Classifier Workbench"
+_CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    for part, _ in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([size for _, size in parts])
+    return splitter
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project, view: View | None = None) -> None:
+        self.bench = bench = Bench(project, view)
+        super().__init__()
+        self.setWindowTitle(TITLE)
+        bench.setParent(self)
+        self.clock = FrameClock(bench, self._draw)
+        self.data = Pane(bench, {"data": DataPlot}, lambda scene: ((), "data"))
+        self.upper = Pane(bench, views.UPPER, views.upper_view)
+        self.details = Pane(bench, views.TABS, views.tab_views, tabbed=True)
+        plot = self.data.view("data")
+        assert isinstance(plot, DataPlot)
+        self.plot, self.editor = plot, Editor(plot)
+        self.classes, self.side, self.strip = ClassStrip(bench, self.editor), SidePanel(bench), Strip(bench)
+        self.opener = Opener(bench, self)
+        self.commands = Actions(self, self.clock.request)
+        self._add_actions()
+        self.toolbar, self.playbar = (
+            Toolbar(bench, self.commands, self.classes),
+            Playbar(bench, self.commands),
+        )
+
+        self.middle = _splitter(Qt.Orientation.Vertical, [(self.upper, 335), (self.details, 265)])
+        self.panes = _splitter(
+            Qt.Orientation.Horizontal, [(self.data, 620), (self.middle, 410), (self.side, 306)]
+        )
+        for index, stretch in enumerate((3, 2, 0)):
+            self.panes.setStretchFactor(index, stretch)
+        self.setCentralWidget(body := QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus))
+        column(
+            self.toolbar, (self.panes, 1), self.playbar, self.strip, on=body, margins=(8, 2, 8, 7), spacing=6
+        )
+        body.setFocus()
+        self.resize(1366, 768)
+        self.editor.changed.connect(self.clock.request)
+        appearance().changed.connect(self.clock.request)
+
+    def _add_actions(self) -> None:
+        commands.add_edit_actions(self)
+        commands.add_data_actions(self)
+        commands.add_view_actions(self)
+        commands.add_playback_actions(self)
+        self.opener.add_actions(self.commands)
+        add_theme_actions(self.commands)
+        self.commands.add(
+            "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
+        )
+        fill_menu_bar(self.menuBar(), self.commands)
+        self.commands.refresh()
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether what is drawn is final."""
+        return not (self.bench.crew.busy or self.clock.pending)
+
+    def _draw(self) -> None:
+        scene = self.bench.scene()
+        self.data.hint.set_text(TOOLS[self.editor.tool].hint)
+        for part in (self.toolbar, self.side, self.playbar, self.strip, self.data, self.upper, self.details):
+            if part.isVisible():
+                part.show_scene(scene)
+        if not scene.in_gesture:
+            self.commands.refresh()
+            for code in range(10):
+                self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
+
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.UpdateRequest:
+            with self.bench.crew.paused():
+                return super().event(event)
+        if kind in (QEvent.Type.Show, QEvent.Type.Resize):
+            self.bench.changed.emit()
+        elif kind == QEvent.Type.ShortcutOverride and self._works_a_control(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _works_a_control(self, event: QEvent) -> bool:
+        """A control that the keyboard has reached keeps the keys that work it."""
+        is_control = isinstance(self.focusWidget(), QAbstractButton | QAbstractSlider | QComboBox)
+        return is_control and isinstance(event, QKeyEvent) and event.key() in _CONTROL_KEYS
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.editor.dragging.finish()
+        self.clock.stop()
+        self.bench.close()
