@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QSizePolicy,
+    QStyleOptionToolButton,
     QToolButton,
     QWidget,
 )
@@ -197,6 +198,17 @@ class Popup(QFrame):
         place, room = anchor.mapToGlobal(QPoint(0, anchor.height() + 2)), anchor.screen().availableGeometry()
         self.move(max(room.left(), min(place.x(), room.right() - self.width())), place.y())
         self.show()
+
+
+class PopupButton(QToolButton):
+    """Looks like a button with a menu."""
+
+    def __init__(self) -> None:
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def initStyleOption(self, option: QStyleOptionToolButton) -> None:
+        super().initStyleOption(option)
+        option.features |= QStyleOptionToolButton.ToolButtonFeature.HasMenu
 
 
 class Choice(QComboBox):

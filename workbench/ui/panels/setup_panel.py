@@ -80,6 +80,7 @@ class Section(QWidget):
             for e in found
             if (e.spec.rare and e.key not in self._in_use) or (e.name == "columns" and plain_plane)
         ]
+        folded *= len(folded) < len(found)  # A heading needs something under it.
         self.form.show_entries([e for e in found if e not in folded] + folded * self.unfolded, scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))

@@ -137,7 +137,7 @@ def _all_is_well(fit: Fit) -> str:
     if fit.run is None:
         return f"Estimated from {rows} in closed form."
     gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
-    above = "" if gap is None else f"; J is then within {number(max(gap, 0), 2)} of its optimum"
+    above = "" if gap is None else f"; J lies {number(max(gap, 0), 2)} above its optimum"
     if not fit.has_path:
         return (
             f"Solved exactly for {rows}."

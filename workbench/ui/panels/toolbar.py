@@ -13,7 +13,16 @@ from workbench.ui.forms.form import Form
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_chooser import DataChooser
 from workbench.ui.plots.editor import TOOLS
-from workbench.ui.widgets import StayingMenu, action_button, button, column, literal, row
+from workbench.ui.widgets import (
+    PopupButton,
+    StayingMenu,
+    action_button,
+    button,
+    column,
+    described,
+    literal,
+    row,
+)
 
 
 class Toolbar(QWidget):
@@ -21,7 +30,7 @@ class Toolbar(QWidget):
         super().__init__()
         self._bench, self._actions = bench, actions
         self._chooser: DataChooser | None = None
-        self.data_button = button("Data", "Draw points, open a table, or hold out some rows.")
+        self.data_button = described(PopupButton(), "Data", "Draw points, open a table, or hold out rows.")
         self.data_button.clicked.connect(self.choose_data)
         self._mass = Form(bench, self._set_view)
         self.layers_button = button("Layers", "Choose what the data plot shows.", menu=self._layers_menu())
@@ -54,7 +63,7 @@ class Toolbar(QWidget):
             self._show_mass()
         if not scene.in_gesture:
             self.data_button.setText(
-                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 26) + "  ▾"
+                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 26)
             )
             self._place_classes()
 
@@ -70,7 +79,7 @@ class Toolbar(QWidget):
         menu = StayingMenu(self, toolTipsVisible=True)
         menu.addActions([self._actions[f"layer:{name}"] for name in LAYERS])
         menu.addSeparator()
-        holder, slot = QWidget(minimumWidth=290), QWidgetAction(menu)
+        holder, slot = QWidget(minimumWidth=290, minimumHeight=32), QWidgetAction(menu)
         row(self._mass, on=holder, margins=(10, 3, 8, 3))
         slot.setDefaultWidget(holder)
         menu.addAction(slot)
