@@ -1,0 +1,46 @@
+"""Writes a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from workbench.core.errors import WorkbenchError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """An empty file beside `path`, with the same suffix, that takes its place if the block succeeds.
+
+    Close it before the block ends. An `OSError` in the block becomes a `WorkbenchError`.
+    """
+    try:
+        target = Path(os.path.realpath(path))
+        # A rename would go ahead in both of these cases.
+        if target.exists() and not target.is_file():
+            raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("it is read-only")
+        temporary = target.with_name(f".saving-{secrets.token_hex(6)}{Path(path).suffix}")
+        temporary.touch(exist_ok=False)
+        try:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield temporary
+            with temporary.open("r+b") as stream:
+                os.fsync(stream.fileno())
+            temporary.replace(target)
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+    except OSError as error:
+        reason = "its folder does not exist" if isinstance(error, FileNotFoundError) else cause(error)
+        raise WorkbenchError(f"“{os.fspath(path)}” cannot be written: {reason}.") from error
+
+
+def cause(error: OSError) -> str:
+    """The system's reason, to follow a colon."""
+    reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]
