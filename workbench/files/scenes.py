@@ -1,0 +1,149 @@
+"""Scenes, each a project with its view, as plain data and arrays. Equal datasets are kept once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import field
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, NonNegativeInt, TypeAdapter
+
+from workbench.core.dataset import MAX_CLASSES, Column, Dataset, Labels
+from workbench.core.generators import Generator
+from workbench.core.project import Project, Setup, Split
+from workbench.core.settings import settings
+from workbench.core.view import View
+from workbench.files.archive import Archive, Unsound
+from workbench.files.soundness import check_dataset, check_scene, check_shape
+
+Arrays = dict[str, NDArray[Any]]
+
+_DTYPES = {"values": "<f8", "labels": "<u8", "held_out": "u1", "ids": "<i8"}
+_FIRST_ERROR = Field(fail_fast=True)  # A long list of wrong items would fill memory with errors.
+_Names = Annotated[tuple[str, ...], _FIRST_ERROR]
+
+
+@settings
+class _ColumnRecord:
+    name: str
+    levels: _Names | None = None
+
+
+@settings
+class _DatasetRecord:
+    name: str = ""
+    rows: NonNegativeInt
+    columns: Annotated[tuple[_ColumnRecord, ...], _FIRST_ERROR]
+    label: str = "class"
+    classes: Annotated[_Names, Field(max_length=MAX_CLASSES)]
+    multilabel: bool = False
+    skipped: Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR] = ()
+    notes: _Names = ()
+
+
+@settings
+class _SceneRecord:
+    dataset: NonNegativeInt = 0
+    setups: Annotated[tuple[Setup, ...], _FIRST_ERROR] = field(default_factory=lambda: (Setup(),))
+    split: Split = field(default_factory=Split)
+    generator: Generator | None = None
+    view: View = field(default_factory=View)
+
+
+@settings
+class _Content:
+    datasets: Annotated[tuple[_DatasetRecord, ...], _FIRST_ERROR]
+    scenes: Annotated[tuple[_SceneRecord, ...], _FIRST_ERROR]
+
+
+@cache
+def _adapter() -> TypeAdapter[_Content]:
+    adapter = TypeAdapter(_Content)
+    adapter.rebuild()
+    return adapter
+
+
+def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any], Arrays]:
+    """Raises `Unsound` for what `decode_scenes` would refuse."""
+    datasets: list[tuple[_DatasetRecord, Arrays]] = []
+    records = []
+    for project, view in scenes:
+        check_scene(project, view)
+        own = _encode_dataset(project.dataset)
+        index = next((index for index, other in enumerate(datasets) if _equal(own, other)), len(datasets))
+        if index == len(datasets):
+            datasets.append(own)
+        records.append(
+            _SceneRecord(
+                dataset=index,
+                setups=project.setups,
+                split=project.split,
+                generator=project.generator,
+                view=view,
+            )
+        )
+    content = _Content(datasets=tuple(record for record, _ in datasets), scenes=tuple(records))
+    arrays = {_member(i, part): array for i, (_, own) in enumerate(datasets) for part, array in own.items()}
+    return _adapter().dump_python(content), arrays
+
+
+def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Project, View]]:
+    """Call it inside `open_archive`, which words the errors."""
+    records = _adapter().validate_python(content)
+    datasets = [_decode_dataset(record, index, archive) for index, record in enumerate(records.datasets)]
+    scenes = []
+    for record in records.scenes:
+        if record.dataset >= len(datasets):
+            raise Unsound("a scene's dataset is missing")
+        project = Project(datasets[record.dataset], record.setups, record.split, record.generator)
+        check_scene(project, record.view)
+        scenes.append((project, record.view))
+    return scenes
+
+
+def _member(index: int, part: str) -> str:
+    return f"datasets/{index}/{part}.bin"
+
+
+def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
+    check_shape(len(dataset), len(dataset.columns))
+    check_dataset(dataset)
+    record = _DatasetRecord(
+        name=dataset.name,
+        rows=len(dataset),
+        columns=tuple(_ColumnRecord(name=column.name, levels=column.levels) for column in dataset.columns),
+        label=dataset.labels.name,
+        classes=dataset.classes,
+        multilabel=dataset.labels.multilabel,
+        skipped=dataset.skipped,
+        notes=dataset.notes,
+    )
+    parts = zip(_DTYPES, (dataset.values, dataset.labels.masks, dataset.held_out, dataset.ids), strict=True)
+    return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
+
+
+def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dataset:
+    def read(part: str, *width: int) -> NDArray[Any]:
+        return archive.array(_member(index, part), _DTYPES[part], (record.rows, *width))
+
+    check_shape(record.rows, len(record.columns))
+    dataset = Dataset(
+        tuple(Column(column.name, column.levels) for column in record.columns),
+        read("values", len(record.columns)),
+        Labels(record.classes, np.asarray(read("labels"), np.uint64), record.multilabel, record.label),
+        read("held_out") != 0,
+        np.asarray(read("ids"), np.intp),
+        record.name,
+        record.skipped,
+        record.notes,
+    )
+    check_dataset(dataset)
+    return dataset
+
+
+def _equal(one: tuple[_DatasetRecord, Arrays], other: tuple[_DatasetRecord, Arrays]) -> bool:
+    """By bits, so that NaN equals NaN, and −0 differs from 0."""
+    return one[0] == other[0] and all(
+        one[1][part].tobytes("F") == other[1][part].tobytes("F") for part in _DTYPES
+    )

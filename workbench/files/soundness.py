@@ -1,0 +1,68 @@
+"""What the rest of the program takes for granted about a project, and a file might break."""
+
+import math
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from workbench.core.dataset import Dataset
+from workbench.core.project import Project
+from workbench.core.view import View
+from workbench.files.archive import Unsound
+from workbench.files.tables import limits
+
+_ROOM = 2.5  # For the largest table, a test table as large, and edits.
+MAX_ROWS = int(_ROOM * limits.MAX_ROWS)
+MAX_CELLS = int(_ROOM * limits.MAX_CELLS)
+MAX_LEVELS = int(_ROOM * limits.MAX_LEVELS)
+_MAX_ID = 2**53
+
+
+def check_shape(rows: int, columns: int) -> None:
+    _require(columns > 0, "it has no columns")
+    _check_limit(rows, MAX_ROWS, "rows")
+    _check_limit(columns, limits.MAX_COLUMNS, "columns")
+    _check_limit(rows * columns, MAX_CELLS, "cells")
+
+
+def check_dataset(dataset: Dataset) -> None:
+    ids, masks = dataset.ids, dataset.labels.masks
+    _check_unique(dataset.column_names, "two columns have the same name")
+    _check_unique(dataset.classes, "two classes have the same name")
+    _require((ids[1:] > ids[:-1]).all(), "the rows' ids are not ascending")
+    _require(not len(ids) or 0 <= ids[0] <= ids[-1] < _MAX_ID, "a row's id is out of range")
+    _require(int(masks.max(initial=0)) < 1 << len(dataset.classes), "a row is in a class that does not exist")
+    _require(
+        dataset.labels.multilabel or (np.bitwise_count(masks) == 1).all(), "a row has no class, or several"
+    )
+    for number, (column, values) in enumerate(zip(dataset.columns, dataset.values.T, strict=True), 1):
+        if column.levels is not None:
+            _check_limit(len(column.levels), MAX_LEVELS, "categories in a column")
+            _check_unique(column.levels, f"two categories of column {number} have the same name")
+            codes = values[~np.isnan(values)]
+            _require(
+                ((codes >= 0) & (codes < len(column.levels)) & (codes == np.floor(codes))).all(),
+                f"column {number} holds a category that does not exist",
+            )
+
+
+def check_scene(project: Project, view: View) -> None:
+    """A setup that cannot be fitted is sound: it is a state that editing passes through."""
+    _require(bool(project.setups), "it has no setup")
+    _check_unique([setup.id for setup in project.setups], "two setups have the same id")
+    if view.window is not None:
+        left, right, bottom, top = view.window
+        _require(0 < right - left < math.inf and 0 < top - bottom < math.inf, "the plot's window has no area")
+
+
+def _check_limit(amount: int, limit: int, noun: str) -> None:
+    _require(amount <= limit, f"it has more than the limit of {limit:,} {noun}")
+
+
+def _check_unique(items: Sequence[Hashable], otherwise: str) -> None:
+    _require(len(set(items)) == len(items), otherwise)
+
+
+def _require(holds: bool | np.bool_, otherwise: str) -> None:
+    if not holds:
+        raise Unsound(otherwise)
