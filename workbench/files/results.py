@@ -1,0 +1,159 @@
+"""A fit's predictions and its optimizer's path, as CSV that a spreadsheet opens safely."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints, Masks
+from workbench.core.errors import WorkbenchError
+from workbench.core.fitting import Fit
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.classifier import Classifier
+from workbench.files.atomic import replacing
+
+_CELLS_AT_ONCE = 100_000
+_FORMULA = re.compile(r"\s*[-+=@－＋＝＠].|[\t\r]", re.DOTALL)  # A sign alone is text to a spreadsheet.
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+Cells = list[str]  # Part of one column, ready for the file.
+
+
+def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None = None) -> None:
+    """Every row, with what the classifier at that step says about it. None is the end of the run."""
+    dataset, classifier = fit.dataset, fit.at(step)
+    labels = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    if classifier.judge(dataset.values[:1]).log_probabilities is None:
+        measures = [f"score({name})" for name in output_names(fit)]
+    else:
+        measures = [f"P({name})" for name in dataset.classes]
+    predicted = [f"predicted {name}" for name in labels]
+    headings = [*dataset.column_names, *labels, "split", *predicted, *measures]
+    _write(path, headings, _prediction_blocks(fit, classifier, spans(len(dataset), len(headings))))
+
+
+def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
+    """One row for each step that the run kept."""
+    if fit.run is None or not fit.has_path:
+        raise WorkbenchError(
+            "This fit takes no steps, so it has no path. "
+            "Choose a linear model with a method that does, such as gradient descent."
+        )
+    transform, outputs = fit.classifier.transform, output_names(fit)
+    terms = ["bias"] * transform.bias + [f"w({name})" for name in transform.names]
+    if len(outputs) > 1:
+        terms = [f"{term} for {output}" for output in outputs for term in terms]
+    headings = ["step", "passes", "J", "‖∇J‖", *terms]
+    if transform.scaling:
+        headings += [f"standardized {term}" for term in terms]
+    rows = []
+    for point in fit.run.path:
+        checkpoint()
+        with np.errstate(all="ignore"):
+            weights = np.vstack(transform.in_file_units(fit.with_weights(point.weights).weights))
+        progress = [point.step, point.passes, point.value, np.hypot.reduce(point.gradient, initial=0)]
+        standardized = point.weights if transform.scaling else np.empty(0)
+        rows.append(np.concatenate([progress, weights[not transform.bias :].T.ravel(), standardized]))
+    table = np.array(rows)
+    _write(path, headings, ([number_cells(c) for c in table[span].T] for span in spans(*table.shape)))
+
+
+def output_names(fit: Fit) -> list[str]:
+    """What each of a linear model's scores stands for."""
+    assert fit.objective
+    names = [fit.dataset.classes[code] for code in fit.classifier.classes]
+    if fit.objective.outputs == len(names):
+        return names
+    return names[1:] if len(names) == 2 else ["class code"]
+
+
+def text_cell(text: str) -> str:
+    """An apostrophe goes before what a spreadsheet would take for a formula."""
+    if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def number_cells(values: Floats, missing: str = "") -> Cells:
+    """The shortest spellings that read back as the same numbers."""
+    cells = [repr(value).removesuffix(".0") for value in values.tolist()]
+    for row in np.flatnonzero(~np.isfinite(values)).tolist():
+        cells[row] = missing if cells[row] == "nan" else text_cell(cells[row])
+    return cells
+
+
+def spans(rows: int, columns: int) -> Iterator[slice]:
+    """The rows a few at a time, reporting the progress."""
+    size = max(1, _CELLS_AT_ONCE // columns)
+    for first in range(0, rows, size):
+        checkpoint(first / rows)
+        yield slice(first, first + size)
+
+
+def csv_bytes(headings: Sequence[str], blocks: Iterable[list[Cells]]) -> Iterator[bytes]:
+    """The file in pieces. Without the byte-order mark, Excel would not read it as UTF-8."""
+    yield _encoded(["\ufeff" + ",".join(_distinct(headings))])
+    for columns in blocks:
+        yield _encoded(map(",".join, zip(*columns, strict=True)))
+
+
+def _write(path: str | os.PathLike[str], headings: Sequence[str], blocks: Iterable[list[Cells]]) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as stream:
+        stream.writelines(csv_bytes(headings, blocks))
+
+
+def _encoded(lines: Iterable[str]) -> bytes:
+    return ("\r\n".join(lines) + "\r\n").encode(errors="backslashreplace")
+
+
+def _distinct(headings: Sequence[str]) -> Cells:
+    """A heading that is taken gets a number. The user's come first, so they keep their names."""
+    wanted = {text_cell(heading).casefold() for heading in headings}
+    cells: dict[str, str] = {}
+    for heading in headings:
+        cell, copy = text_cell(heading), 1
+        while cell.casefold() in cells or (copy > 1 and cell.casefold() in wanted):
+            copy += 1
+            cell = text_cell(f"{heading} ({copy})")
+        cells[cell.casefold()] = cell
+    return list(cells.values())
+
+
+def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice]) -> Iterator[list[Cells]]:
+    dataset = fit.dataset
+    levels = [None if column.levels is None else _choices(column.levels) for column in dataset.columns]
+    classes, splits = _choices(dataset.classes), _choices(["train", "held-out", "skipped"])
+
+    def label_cells(masks: Masks, codes: Ints) -> list[Cells]:
+        """Empty where the code is -1."""
+        if not dataset.labels.multilabel:
+            return [_pick(classes, codes)]
+        bits = [(masks >> np.uint64(k) & np.uint64(1)).astype(np.intp) for k in range(len(dataset.classes))]
+        return [_pick(["0", "1", ""], np.where(codes < 0, -1, bit)) for bit in bits]
+
+    for rows in parts:
+        values, usable = dataset.values[rows], fit.training.usable[rows]
+        verdict = classifier.judge(values)
+        judged, chances = usable & verdict.valid, verdict.probabilities(len(dataset.classes))
+        measures = np.where(judged, verdict.scores if chances is None else chances.T, np.nan)
+        yield [
+            *(
+                number_cells(own) if names is None else _pick(names, np.nan_to_num(own, nan=-1).astype(int))
+                for own, names in zip(values.T, levels, strict=True)
+            ),
+            *label_cells(dataset.labels.masks[rows], np.maximum(dataset.labels.codes[rows], 0)),
+            _pick(splits, np.where(usable, dataset.held_out[rows], 2)),
+            *label_cells(verdict.masks, np.where(judged, verdict.codes, -1)),
+            *map(number_cells, measures),
+        ]
+
+
+def _choices(names: Iterable[str]) -> Cells:
+    """The last, which the code -1 picks, is an empty cell."""
+    return [*map(text_cell, names), ""]
+
+
+def _pick(choices: Cells, codes: Ints) -> Cells:
+    return [choices[code] for code in codes.tolist()]
