@@ -1,13 +1,13 @@
 """What the rest of the program takes for granted about a project, and a file might break."""
 
-import math
 from collections.abc import Hashable, Sequence
+from dataclasses import fields
 
 import numpy as np
 
 from workbench.core.dataset import Dataset
 from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.view import View, Window
 from workbench.files.archive import Unsound
 from workbench.files.tables import limits
 
@@ -16,6 +16,7 @@ MAX_ROWS = int(_ROOM * limits.MAX_ROWS)
 MAX_CELLS = int(_ROOM * limits.MAX_CELLS)
 MAX_LEVELS = int(_ROOM * limits.MAX_LEVELS)
 _MAX_ID = 2**53
+_THINNEST = 1e-300  # Of a window. Ticks cannot be placed on less.
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -50,9 +51,12 @@ def check_scene(project: Project, view: View) -> None:
     """A setup that cannot be fitted is sound: it is a state that editing passes through."""
     _require(bool(project.setups), "it has no setup")
     _check_unique([setup.id for setup in project.setups], "two setups have the same id")
-    if view.window is not None:
-        left, right, bottom, top = view.window
-        _require(0 < right - left < math.inf and 0 < top - bottom < math.inf, "the plot's window has no area")
+    for field in fields(view):
+        if field.type == Window | None and (window := getattr(view, field.name)):
+            spans = window[1] - window[0], window[3] - window[2]
+            _require(
+                all(_THINNEST < span < 1 / _THINNEST for span in spans), f"view.{field.name} has no area"
+            )
 
 
 def _check_limit(amount: int, limit: int, noun: str) -> None:
