@@ -12,9 +12,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import workbench
-from workbench import Setup, WorkbenchError, fit, from_arrays, read_table
+from workbench import Setup, WorkbenchError, fit, from_arrays, load_project, read_table, save_project
 from workbench.cli import main
 
+SIX = Path(__file__).parent / "files" / "fixtures" / "version-1.workbench"
 RANDOM = np.random.default_rng(1)
 X = RANDOM.normal(size=(60, 2)) * [1, 3] + [5, 0]
 Y = (X[:, 0] - 5 + X[:, 1] / 3 + RANDOM.normal(size=60) > 0).astype(int)
@@ -122,6 +123,9 @@ def test_the_callers_arrays_are_left_alone():
         (lambda: fit(from_arrays(X, Y)).predict([[1, np.nan]]), "x2"),
         (lambda: fit(from_arrays(X, Y), model="svm").probabilities(X), "no probabilities"),
         (lambda: fit(from_arrays(X, Y), model="gaussian").path(), "no path"),
+        (lambda: read_table(SIX), "load_project"),
+        (lambda: fit(load_project(SIX), 0), "no setup"),
+        (lambda: save_project("table.csv", from_arrays(X, Y)), "does not end in"),
     ],
 )
 def test_errors_name_the_cause(call, words):
@@ -144,8 +148,31 @@ def test_show_hands_the_window_a_project(monkeypatch):
     workbench.show(data, setup)
     workbench.show(fit(data, setup))
     assert opened[0] == opened[1]
-    (shown,) = opened[0].setups
-    assert (shown.model.kind, shown.features.log, opened[0].split.fraction) == ("svm", ("x1",), 0.5)
+    project, _ = opened[0]
+    (shown,) = project.setups
+    assert (shown.model.kind, shown.features.log, project.split.fraction) == ("svm", ("x1",), 0.5)
+    workbench.show(load_project(SIX), "LDA")
+    project, view = opened[2]
+    assert (len(project.setups), view.setup, view.step) == (6, 3, 12)
+
+
+def test_a_saved_fit_reopens_to_the_same_numbers(tmp_path):
+    result = fit(from_arrays(X, Y, holdout=0.25), optimizer="sgd", log="x1")
+    save_project(tmp_path / "p.workbench", result)
+    again = fit(load_project(tmp_path / "p.workbench"))
+    assert again.report() == result.report()
+    assert (again.probabilities(X) == result.probabilities(X)).all()
+
+
+def test_a_projects_setups_are_chosen_changed_and_replaced(tmp_path):
+    project, path = load_project(SIX), tmp_path / "p.workbench"
+    assert (len(project), project.setups[1:4]) == (60, ["Noisy", "SVM", "LDA"])
+    assert fit(project).report() == fit(project, 2).report() == fit(project, "noisy").report()
+    save_project(path, changed := fit(project, "SVM", l2=1))
+    assert fit(load_project(path)).report() == changed.report() != fit(project, "SVM").report()
+    assert (load_project(path).setups, len(changed.report()["features"])) == (project.setups, 5)
+    save_project(path, project, Setup(model="perceptron"))
+    assert load_project(path).setups[1:4] == ["Perceptron", "SVM", "LDA"]
 
 
 def test_the_manuals_example_runs():

@@ -5,10 +5,33 @@ from typing import TYPE_CHECKING
 from workbench.version import VERSION
 
 __version__ = VERSION
-__all__ = ["Data", "Fit", "Setup", "WorkbenchError", "fit", "from_arrays", "read_table", "show"]
+__all__ = [
+    "Data",
+    "Fit",
+    "Project",
+    "Setup",
+    "WorkbenchError",
+    "fit",
+    "from_arrays",
+    "load_project",
+    "read_table",
+    "save_project",
+    "show",
+]
 
 if TYPE_CHECKING:
-    from workbench.api import Data, Fit, Setup, fit, from_arrays, read_table, show
+    from workbench.api import (
+        Data,
+        Fit,
+        Project,
+        Setup,
+        fit,
+        from_arrays,
+        load_project,
+        read_table,
+        save_project,
+        show,
+    )
     from workbench.core.errors import WorkbenchError
 else:
 

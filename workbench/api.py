@@ -1,17 +1,16 @@
 """The public API. It wraps the core's classes, which stay free to change. Keywords are the flags' names."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.cli.applying import apply_to_setup, fit_strictly
+from workbench.cli.applying import apply_to_setup
 from workbench.cli.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
-from workbench.cli.options import SETUP_OPTIONS, as_keyword, with_advice
+from workbench.cli.options import SETUP_OPTIONS, advising, as_keyword
 from workbench.cli.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, Reading, Source
 from workbench.cli.window import open_window
 from workbench.core import fitting, project
@@ -19,10 +18,13 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError as WorkbenchError
 from workbench.core.models.classifier import Verdict
 from workbench.core.report import judge_new_rows, report
+from workbench.core.view import View
 from workbench.core.wording import count, listing
+from workbench.files import projects
 
 T = TypeVar("T")
 
+_SETUP_KEYWORDS = (*SETUP_OPTIONS, "log")
 _LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log"})
 
 
@@ -38,7 +40,7 @@ class Data:
         return len(self._dataset)
 
     def __repr__(self) -> str:
-        return f"<Data: {count(len(self), 'row')} of {listing(self.columns)}>"
+        return f"<{type(self).__name__}: {count(len(self), 'row')} of {listing(self.columns)}>"
 
     @property
     def columns(self) -> list[str]:
@@ -50,15 +52,27 @@ class Data:
         return list(self._classes.tolist())
 
 
+class Project(Data):
+    """Data that brings its own setups and view, from `load_project`."""
+
+    @property
+    def setups(self) -> list[str]:
+        """Their titles."""
+        return [setup.title for setup in self._source.project.setups]
+
+
 class Setup:
     """A model and its features: ``Setup(model="svm", l2=0.1, degree=2)``."""
 
     def __init__(self, **options: Any) -> None:
-        self._options = _checked(options, [*SETUP_OPTIONS, "log"])
-        self._setup = apply_to_setup(project.Setup(), self._options, as_keyword)
+        self._options = _checked(options, _SETUP_KEYWORDS)
+        apply_to_setup(project.Setup(), self._options, as_keyword)  # Refuses what no data could suit.
 
     def __repr__(self) -> str:
         return f"Setup({', '.join(as_keyword(name, value) for name, value in self._options.items())})"
+
+
+Which = Setup | str | int | None  # A title or a number from 1 chooses among a project's setups.
 
 
 class Path(NamedTuple):
@@ -72,8 +86,8 @@ class Path(NamedTuple):
 class Fit:
     """A fitted classifier, from `fit`."""
 
-    def __init__(self, data: Data, result: fitting.Fit) -> None:
-        self._data, self._fit = data, result
+    def __init__(self, data: Data, source: Source, result: fitting.Fit) -> None:
+        self._data, self._source, self._fit = data, source, result
 
     def __repr__(self) -> str:
         return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
@@ -115,9 +129,11 @@ class Fit:
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     """Read a file as `workbench fit` does: ``read_table("iris.csv", label="species", holdout=0.25)``."""
+    if projects.is_project(path):
+        raise WorkbenchError(f"“{os.fspath(path)}” is a project; open it with load_project.")
     options = _checked(options, SOURCE_OPTIONS)
     reading = Reading.of(options, as_keyword)
-    with _advising():
+    with advising(as_keyword):
         source = reading.open(path, options.get("test"))
     dataset = source.project.dataset
     return Data(source, reading, np.array(dataset.classes), dataset.column_names)
@@ -140,36 +156,59 @@ def from_arrays(
     features = table.column_names[: -len(table.declared.label)]
     options = {"features": features, **options} | ({} if second is None else {"test": second})
     reading = Reading.of(options, as_keyword)
-    with _advising():
+    with advising(as_keyword):
         source = reading.source(table, second)
     dataset = in_order_of_y(source.project.dataset, table)
     source = replace(source, project=replace(source.project, dataset=dataset))
     return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), features)
 
 
-def fit(data: Data, setup: Setup | None = None, **options: Any) -> Fit:
-    """Fit a setup. Keywords are those of `Setup`, and add to its own or replace them."""
-    _expect(data, Data)
-    whole = Setup(**({} if setup is None else _expect(setup, Setup)._options) | options)
-    with _advising():
-        chosen = data._source.with_log(whole._setup, whole._options)
-        return Fit(data, fit_strictly(data._dataset, chosen, whole._options, as_keyword))
+def load_project(path: str | os.PathLike[str]) -> Project:
+    """Open a `.workbench` file."""
+    saved, view = projects.load_project(path)
+    dataset = saved.dataset
+    reading = Reading.of({}, as_keyword)
+    return Project(Source(saved, view=view), reading, np.array(dataset.classes), dataset.column_names)
 
 
-def show(source: Data | Fit | None = None, setup: Setup | None = None) -> None:
-    """Open the window on data, perhaps with a setup, or on a fit. Returns when the window is closed."""
+def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which = None) -> None:
+    """Save what `show` would open. The name must end in `.workbench`."""
+    if not projects.is_project(path):
+        raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
+    projects.save_project(path, *_scene(source, setup))
+
+
+def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
+    """Fit a setup, or a project's by title or number. Keywords add to its settings or replace them."""
+    with advising(as_keyword):
+        source, options = _arranged(data, setup, options)
+        return Fit(data, source, source.fit(options, as_keyword))
+
+
+def show(source: Data | Fit | None = None, setup: Which = None) -> None:
+    """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
+    open_window(None if source is None and setup is None else _scene(source, setup))
+
+
+def _scene(source: Data | Fit | None, setup: Which) -> tuple[project.Project, View]:
     if setup is not None and not isinstance(source, Data):
         raise TypeError("A setup needs data to go with it.")
-    if source is None:
-        open_window(None)
-    elif isinstance(source, Fit):
-        open_window(source._data._source.project.with_setup(source._fit.setup))
-    else:
-        origin, setup = _expect(source, Data)._source, Setup() if setup is None else _expect(setup, Setup)
-        open_window(origin.project.with_setup(origin.with_log(setup._setup, setup._options)))
+    arranged = source._source if isinstance(source, Fit) else _arranged(source, setup, {})[0]
+    return arranged.project, arranged.view
 
 
-def _expect(value: T, kind: type[T]) -> T:
+def _arranged(data: Data | None, setup: Which, options: Mapping[str, Any]) -> tuple[Source, dict[str, Any]]:
+    """The data with the setup in place and chosen, and all the keywords that went into it."""
+    source, given = _expect(data, Data)._source, _checked(options, _SETUP_KEYWORDS)
+    if isinstance(data, Project) and isinstance(setup, str | int):
+        source = source.choosing(str(setup))
+    elif setup is not None:
+        source = source.with_setup(project.Setup())
+        given = _checked(_expect(setup, Setup)._options | dict(options), _SETUP_KEYWORDS)
+    return source.with_options(given, as_keyword), given
+
+
+def _expect(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"Expected workbench.{kind.__name__}, not {type(value).__name__}.")
     return value
@@ -188,11 +227,3 @@ def _checked(options: Mapping[str, Any], known: Collection[str]) -> dict[str, An
         elif value is not None:
             checked[name] = tuple(value) if isinstance(value, list) else value
     return checked
-
-
-@contextmanager
-def _advising() -> Iterator[None]:
-    try:
-        yield
-    except WorkbenchError as error:
-        raise with_advice(error, as_keyword) from None

@@ -14,7 +14,8 @@ from workbench.version import VERSION
 
 # Each module has `run(words) -> int`.
 COMMANDS = {
-    "fit": ("workbench.cli.fit", "fit a classifier to a table, and print a summary or a JSON report"),
+    "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
+    "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
 }
 
 
@@ -55,6 +56,6 @@ def _run(words: Sequence[str]) -> int:
         epilog=f"commands:\n{commands}\n`workbench COMMAND --help` lists a command's flags.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a table to open")
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a table or a project to open")
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
     return open_window(parser.read(words)["source"])

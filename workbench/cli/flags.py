@@ -9,6 +9,7 @@ from typing import Any
 from workbench.cli.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option
 from workbench.cli.usage import Parser
 from workbench.core.project import Setup
+from workbench.files.projects import SUFFIX, is_project
 
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 _GROUPS = {"": "model", "model.optimizer": "optimizer", "features.basis": "features"}
@@ -22,11 +23,16 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
         description=f"{description} A column is a name, or else its number from 1. Lists take commas.",
         argument_default=argparse.SUPPRESS,
     )
-    parser.add_argument("source", metavar="SOURCE", help="A table.")
+    parser.add_argument("source", metavar="SOURCE", help=f"A table, or a {SUFFIX} project.")
+    flag = parser.add_argument
+    flag("--json", action="store_true", help="Print the report in place of the summary.")
+    flag("--predict", metavar="FILE", help="A table of rows to classify.")
+    flag("--setup", metavar="NAME", help="Which of a project's setups, by title or number from 1.")
+    flag("--save", type=_project_file, metavar=f"OUT{SUFFIX}", help="Save data and settings as a project.")
     titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer")
     groups = {title: parser.add_argument_group(title).add_argument for title in titles}
 
-    names = partial(groups["data"], type=_names, action="extend", metavar="COLS")
+    names = partial(groups["data"], type=names_in, action="extend", metavar="COLS")
     names(
         "--label", help="The column of classes, or several 0/1 columns for multilabel data. Default: guessed."
     )
@@ -46,7 +52,11 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
 
     groups["held-out rows"]("--test", metavar="FILE", help="A table to score on. Nothing is learned from it.")
     groups["features"](
-        "--log", type=_names, action="extend", metavar="COLS", help="Columns to replace by their natural log."
+        "--log",
+        type=names_in,
+        action="extend",
+        metavar="COLS",
+        help="Columns to replace by their natural log.",
     )
     for option in SPLIT_OPTIONS.values():
         groups["held-out rows"](str(option.spec.flag), **_argument(option))
@@ -95,7 +105,13 @@ def _defaults(option: Option) -> str:
     return f"Default: {'; '.join(parts)}."
 
 
-def _names(text: str) -> list[str]:
+def _project_file(text: str) -> str:
+    if not is_project(text):
+        raise argparse.ArgumentTypeError(f"“{text}” does not end in {SUFFIX}")
+    return text
+
+
+def names_in(text: str) -> list[str]:
     """As a row of CSV, so that a name with a comma can be quoted."""
     row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     if not (names := [name.strip() for name in row if name.strip()]):

@@ -1,7 +1,8 @@
 """Settings by their public names, which flags and keywords share: --learning-rate is learning_rate."""
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,7 +99,14 @@ def advice(remedy: Remedy | None, spell: Spell) -> str:
     return f" {remedy.label}: {' '.join(words)}" if remedy and words else ""
 
 
-def with_advice(error: WorkbenchError, spell: Spell) -> WorkbenchError:
-    if isinstance(error, StrayWord):
-        return WorkbenchError(f"{error} Skip such rows: {spell('skip_stray', True)}")
-    return WorkbenchError(f"{error}{advice(error.remedy, spell)}") if error.remedy else error
+@contextmanager
+def advising(spell: Spell) -> Iterator[None]:
+    """Adds the options that would cure it to an error's message."""
+    try:
+        yield
+    except StrayWord as error:
+        raise WorkbenchError(f"{error} Skip such rows: {spell('skip_stray', True)}") from None
+    except WorkbenchError as error:
+        if error.remedy is None:
+            raise
+        raise WorkbenchError(f"{error}{advice(error.remedy, spell)}") from None

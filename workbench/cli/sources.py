@@ -1,23 +1,27 @@
 """From a source and the options that say how to read it, to a project."""
 
 import os
-from dataclasses import dataclass, fields, replace
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
-from workbench.cli.applying import apply_to_split
-from workbench.cli.options import SPLIT_OPTIONS, Options, Spell
+from workbench.cli.applying import apply_to_setup, apply_to_split, fit_strictly
+from workbench.cli.options import SETUP_OPTIONS, SPLIT_OPTIONS, Options, Spell
 from workbench.cli.usage import UsageError
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit
+from workbench.core.fitting import Fit, fit
+from workbench.core.geometry.axes import Axes
 from workbench.core.project import Project, Setup, Split
 from workbench.core.settings import changed
+from workbench.core.view import View
 from workbench.core.wording import listing
 from workbench.files import tables
 from workbench.files.tables import Choices, ReadOptions, Table
+from workbench.files.tables.spelling import quoted
 
-LAYOUT_OPTIONS = tuple(field.name for field in fields(ReadOptions))
-CHOICE_OPTIONS = tuple(field.name for field in fields(Choices))
+LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions))
+CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
 SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -58,30 +62,100 @@ class Reading:
         dataset = tables.to_dataset(table, self.choices)
         if test is not None:
             dataset = tables.with_test_rows(dataset, test, table, self.choices)
-        if self.split.fraction:
-            dataset = self.split.apply(dataset)
-            if not dataset.held_out.any():
-                raise WorkbenchError(f"A share of {self.split.fraction:g} holds out no row of any class.")
-        return Source(Project(dataset, split=self.split), table)
+        project = Project(dataset, split=self.split)
+        return Source(split_anew(project, self.split) if self.split.fraction else project, table)
+
+
+def split_anew(project: Project, split: Split) -> Project:
+    project = project.with_split(split)
+    if split.fraction and not project.dataset.held_out.any():
+        raise WorkbenchError(f"A share of {split.fraction:g} holds out no row of any class.")
+    return project
 
 
 @dataclass(frozen=True)
 class Source:
-    project: Project
-    table: Table  # Columns are numbered as they stand here.
+    """A project, and a view that says which of its setups is chosen."""
 
-    def with_log(self, setup: Setup, options: Options) -> Setup:
-        if "log" not in options:
-            return setup
-        names = tuple(dict.fromkeys(self.table.resolve(options["log"])))
-        used = setup.features.columns or self.project.dataset.column_names
-        for name in names:
-            if name not in used:
-                raise WorkbenchError(
-                    f"The log of “{name}” is asked for, but the columns in use are {listing(used, 40)}."
-                )
-        return changed(setup, {"features.log": names})
+    project: Project
+    table: Table | None = None  # What the dataset was just read from, if anything.
+    view: View = field(default_factory=View)
+
+    @property
+    def setup(self) -> Setup:
+        return self.project.setup(self.view.setup)
+
+    def choosing(self, word: str) -> Self:
+        """The setup of this title, in any case, or else of this number from 1."""
+        setups = self.project.setups
+        found = (
+            [setup for setup in setups if setup.title == word]
+            or [setup for setup in setups if setup.title.casefold() == word.casefold()]
+            or [setup for number, setup in enumerate(setups, 1) if str(number) == word]
+        )
+        if len(found) != 1:
+            known = listing(f"{number} {quoted(setup.title)}" for number, setup in enumerate(setups, 1))
+            problem = "Several setups are called" if found else "There is no setup"
+            raise WorkbenchError(f"{problem} {quoted(word)}. Give a title or number of these: {known}.")
+        return self._changed(self.project, replace(self.view, setup=found[0].id))
+
+    def with_setup(self, setup: Setup) -> Self:
+        """In place of the chosen one."""
+        return self._changed(self.project.with_setup(replace(setup, id=self.setup.id)), self.view)
+
+    def with_options(self, options: Options, spell: Spell) -> Self:
+        """Options of features, model and optimizer, on top of the chosen setup."""
+        setup = self.setup
+        if options.keys() & SETUP_OPTIONS:
+            setup = apply_to_setup(setup, options, spell)
+        if "log" in options:
+            names = self.columns(options["log"])
+            used = setup.features.columns or self.project.dataset.column_names
+            for name in names:
+                if name not in used:
+                    raise WorkbenchError(
+                        f"The log of “{name}” is asked for, but the columns in use are {listing(used, 40)}."
+                    )
+            setup = changed(setup, {"features.log": names})
+        return self.with_setup(setup)
+
+    def using(self, words: Sequence[str]) -> Self:
+        """Other columns for the chosen setup. The plot leaves any that it no longer uses."""
+        names = self.columns(words)
+        source = self.with_setup(changed(self.setup, {"features.columns": names}))
+        if set(self._axes.names) <= set(names):
+            return source
+        shown = tuple(dict.fromkeys([*names, *self._axes.names]))[: len(self._axes.names)]
+        return source.looking(shown=shown)
+
+    def looking(self, **changes: Any) -> Self:
+        return self._changed(self.project, replace(self.view, **changes))
+
+    def columns(self, words: Sequence[str]) -> tuple[str, ...]:
+        """By name, or else by number: in the table, or without one in the project."""
+        dataset = self.project.dataset
+        heading = Table(dataset.name, dataset.column_names, (), dataset.ids, ReadOptions())
+        return tuple(dict.fromkeys((heading if self.table is None else self.table).resolve(words)))
+
+    def fit(self, options: Options, spell: Spell) -> Fit:
+        """A setup that no option touches fits as in the window, where an unused setting is no error."""
+        if options.keys() & SETUP_OPTIONS:
+            return fit_strictly(self.project.dataset, self.setup, options, spell)
+        return fit(self.project.dataset, self.setup)
 
     def rows_to_predict(self, table: Table, fit: Fit) -> Floats:
         used = [fit.dataset.columns[index].name for index in fit.training.used]
         return tables.rows_to_predict(table, fit.dataset, used, self.table)
+
+    @property
+    def _axes(self) -> Axes:
+        return Axes.of(self.project.dataset, self.view, self.setup.features)
+
+    def _changed(self, project: Project, view: View) -> Self:
+        """A saved zoom means nothing on other axes, or among other weights."""
+        new = replace(self, project=project, view=view)
+        if new._axes != self._axes:
+            view = replace(view, window=None, equal_aspect=None)
+        if new.setup != self.setup:
+            view = replace(view, weights_window=None)
+        return replace(new, view=view)

@@ -8,11 +8,12 @@ from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.core.project import Project
+    from workbench.core.view import View
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def open_window(source: "str | Project | None") -> int:
+def open_window(source: "str | tuple[Project, View] | None") -> int:
     # Unlike Path.exists, this does not raise for a name that is too long.
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
         raise WorkbenchError(f"There is no file “{source}”.")

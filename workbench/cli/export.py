@@ -1,0 +1,128 @@
+"""`workbench export`. Only pictures load Qt."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.cli.fit import fit_and_describe, save_if_asked
+from workbench.cli.flags import names_in, parser_with_flags
+from workbench.cli.opening import open_source
+from workbench.cli.options import Options, advising, as_flag
+from workbench.cli.sources import Reading, Source
+from workbench.cli.usage import Parser, UsageError
+from workbench.core.errors import WorkbenchError
+from workbench.core.fitting import Fit
+from workbench.core.wording import count, listing
+from workbench.files.results import write_path, write_predictions
+from workbench.files.scripts import write_script
+
+_STILLS = (".png", ".svg", ".pdf")
+_PICTURES = (*_STILLS, ".gif")
+_ENDINGS = (*_PICTURES, ".csv", ".py")
+_LOOKS = ("plot", "width", "height", "scale", "dark")
+_ENDINGS_OF = dict.fromkeys([*_LOOKS, "show"], _PICTURES) | {"step": (*_STILLS, ".csv"), "path": (".csv",)}
+
+
+def run(words: Sequence[str]) -> int:
+    options = _parser().read(words)
+    out = Path(options["out"])
+    ending = out.suffix.lower()
+    _check_usage(options, out, ending)
+    reading = Reading.of(options, as_flag)
+    with advising(as_flag):
+        source = _framed(open_source(options, reading), options, ending)
+        fit, text = fit_and_describe(source, options, reading)
+        written = _write(source, fit, out, ending, options)
+    save_if_asked(source, options)
+    print(text)
+    if "json" not in options:
+        print(f"\nWrote {listing(f'“{path}”' for path in written)}{_moment(fit, source, options, ending)}.")
+    return 0
+
+
+def _parser() -> Parser:
+    parser = parser_with_flags(
+        "workbench export",
+        "workbench export SOURCE OUT [flags]",
+        "Fit as `workbench fit` does, and write a picture, a table of results or a script.",
+    )
+    parser.add_argument("out", metavar="OUT", help=f"Its ending says what to write: {', '.join(_ENDINGS)}.")
+    flag = parser.add_argument_group("what is written").add_argument
+    flag(
+        "--plot",
+        metavar="NAME",
+        help="Which plot, or all: the three that the window would show. Default: data.",
+    )
+    flag("--width", type=int, metavar="PIXELS", help="The picture's width, in logical pixels.")
+    flag("--height", type=int, metavar="PIXELS", help="The picture's height, in logical pixels.")
+    flag("--scale", type=float, metavar="X", help="How many pixels of the file make one logical pixel.")
+    flag("--dark", action="store_true", help="Draw in the dark theme.")
+    flag("--show", type=names_in, metavar="COLS", help="The two columns on the axes.")
+    flag("--step", type=_step, metavar="K", help="The model after this many steps.")
+    flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
+    return parser
+
+
+def _step(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number from 0 up")
+    return int(text)
+
+
+def _check_usage(options: Options, out: Path, ending: str) -> None:
+    if ending not in _ENDINGS:
+        raise UsageError(f"“{out}” must end in one of {', '.join(_ENDINGS)}, which says what to write.")
+    for name, endings in _ENDINGS_OF.items():
+        if name in options and ending not in endings:
+            raise UsageError(f"--{name} does not apply to {ending}; it is for {listing(endings)}.")
+    if "path" in options and "step" in options:
+        raise UsageError("--step does not apply with --path, which writes every step.")
+    for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict"}.items():
+        if name in options and _is_same_file(out, options[name]):
+            raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
+
+
+def _is_same_file(out: Path, other: str) -> bool:
+    try:
+        return out.samefile(other)
+    except OSError:  # One of them does not exist.
+        return False
+
+
+def _framed(source: Source, options: Options, ending: str) -> Source:
+    dataset = source.project.dataset
+    if "show" in options:
+        shown, axes = source.columns(options["show"]), min(2, len(dataset.columns))
+        if len(shown) != axes:
+            raise WorkbenchError(f"--show needs {count(axes, 'different column')}, not {len(shown)}.")
+        source = source.looking(shown=tuple(dataset.column_names[dataset.index_of(name)] for name in shown))
+    if "step" in options:
+        drawn = source.project.setups if ending in _PICTURES else (source.setup,)
+        if not any(setup.has_path for setup in drawn):
+            raise WorkbenchError(f"--step does not apply to {source.setup.title}, which takes no steps.")
+        source = source.looking(step=options["step"])
+    return source
+
+
+def _write(source: Source, fit: Fit, out: Path, ending: str, options: Options) -> list[Path]:
+    if ending == ".py":
+        return write_script(fit, out)
+    if "path" in options:
+        write_path(fit, out)
+    elif ending == ".csv":
+        write_predictions(fit, out, options.get("step"))
+    else:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        from workbench.ui.export.headless import export_picture
+
+        export_picture(source.project, source.view, out, **{n: options[n] for n in _LOOKS if n in options})
+    return [out]
+
+
+def _moment(fit: Fit, source: Source, options: Options, ending: str) -> str:
+    """The step really written, as the summary is about the last, and a long path does not keep every one."""
+    step = source.view.step if ending in _STILLS else options.get("step")
+    if step is None or fit.run is None or not fit.has_path:
+        return ""
+    return f", at step {fit.waypoint(step).step:,} of {fit.run.last.step:,}"
