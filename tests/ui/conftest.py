@@ -2,11 +2,13 @@ import gc
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
+from shiboken6 import isValid
 
 from tests.ui.user import User
 from workbench.core.editing import opening_project
-from workbench.ui.app import prepare, responsive
+from workbench.ui import app
 from workbench.ui.appearance import appearance
+from workbench.ui.process import prepare, responsive
 from workbench.ui.window import MainWindow
 
 
@@ -29,10 +31,11 @@ def start(qtbot):
 
     with responsive():
         yield opened
-        for window in windows:
-            window.close()
-            assert not any(thread.isRunning() for thread in window.findChildren(QThread))
-            window.deleteLater()
+        for window in {*windows, *app.windows}:
+            if isValid(window):
+                window.close_without_asking()
+                assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+                window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         appearance().choose("system")
         gc.collect()

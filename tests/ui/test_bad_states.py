@@ -28,6 +28,8 @@ def test_identical_points(start, model):
 
 def test_one_column_on_both_axes(user):
     assert says(user.pick(user.window.plot.pickers.buttons[1], "x₁"), "Both axes show x₁")
+    assert user.key("Ctrl+Z").document.view.shown == ("x₁", "x₂")
+    user.pick(user.window.plot.pickers.buttons[1], "x₁")
     user.pick(user.window.plot.pickers.buttons[0], "x₂")
     assert user.fit.training.used == [0, 1] and user.window.plot.layers["boundary"]
 
@@ -56,5 +58,5 @@ def test_a_long_run_streams_and_stops(user):
 
 
 def test_closing_during_a_fit(user):
-    assert long_run(user).window.close()
+    long_run(user).window.close_without_asking()
     assert not user.bench.crew.busy

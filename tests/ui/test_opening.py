@@ -1,6 +1,10 @@
 import numpy as np
+import openpyxl
 import pytest
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from workbench.ui.app import open_window
 
@@ -38,8 +42,62 @@ def test_the_menu_shows_a_preview_in_which_label_and_columns_are_chosen(user, fl
 
 def test_a_stray_word_is_named_and_can_be_skipped(user, flowers):
     flowers[0].write_text(flowers[0].read_text() + "\n1,oops,2,red,x")
-    user.window.opener.open(str(flowers[0]), preview=False)
+    user.window.opener.open(flowers[0], preview=False)
     dialog = user.settle().window.opener.dialog
     assert "“oops” in column “b”, row 32" in dialog.message.text() and not dialog.confirm.isEnabled()
     assert len(user.push(dialog.skip).push(dialog.confirm).dataset) == 30
     assert "Skipped 1 row" in user.push("Dismiss").strip
+
+
+def test_a_file_is_dropped_and_cells_are_pasted(user, flowers):
+    offered = QMimeData()
+    offered.setUrls([QUrl.fromLocalFile(str(flowers[0]))])
+    how = (Qt.DropAction.CopyAction, offered, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    for event in (QDragEnterEvent(QPointF(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
+        QApplication.sendEvent(user.window.windowHandle(), event)
+    dialog = user.settle().window.opener.dialog
+    assert len(user.push(dialog.confirm).dataset) == 30
+    QApplication.clipboard().setText("a\tb\tkind\n1,5\t2\tu\n2,5\t1\tv\n0,5\t3\tU \n")
+    user.menu("paste").push(dialog.confirm)
+    assert user.dataset.values[:, 0].tolist() == [1.5, 2.5, 0.5] and len(user.dataset.classes) == 2
+    QApplication.clipboard().clear()
+
+
+def test_a_sheet_is_chosen(user, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, size in ((book.active, 6), (book.create_sheet("Second"), 9)):
+        for row in [("a", "b", "class"), *((n * 1.5, n % 4, "uv"[n % 2]) for n in range(size))]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    user.window.opener.open(tmp_path / "book.xlsx")
+    dialog = user.settle().window.opener.dialog
+    assert not dialog.layout_boxes["separator"].isVisible()
+    assert len(user.choose(dialog.layout_boxes["sheet"], "Second").push(dialog.confirm).dataset) == 9
+
+
+def test_a_test_table_is_held_out_and_teaches_nothing(start, flowers):
+    user = start(open_window(str(flowers[0])))
+    weights = user.fit.run.weights
+    user.window.opener.add_test_rows(flowers[0])
+    assert user.settle().dataset.held_out.sum() == 30 and np.array_equal(user.fit.run.weights, weights)
+
+
+def test_a_built_in_table_with_a_category_on_an_axis(user):
+    assert "CC0" in user.menu("sample:penguins").strip
+    user.pick(user.window.plot.pickers.buttons[0], "island")
+    assert user.fit is not None and "island=Dream" in user.fit.classifier.transform.names
+
+
+def test_the_table_pane_edits_rows_and_shares_the_selection(user):
+    pane = user.push("Table").window.details.view()
+    QTest.mouseClick(
+        pane.viewport(), Qt.MouseButton.LeftButton, pos=pane.visualRect(pane.rows.index(2, 1)).center()
+    )
+    assert np.array_equal(user.settle().dots("selection"), user.dataset.values[[2]])
+    user.key("1").type(pane.findChild(QLineEdit), "1.25")
+    assert user.dataset.values[2, 0] == 1.25 and user.fit.dataset is user.dataset
+    user.push("Select").drag((-3, -3.3), (-1.2, 2.8))
+    assert (
+        sorted(index.row() for index in pane.selectionModel().selectedRows())
+        == user.document.selection.tolist()
+    )

@@ -72,6 +72,7 @@ def test_prior_sliders_keep_the_sum_at_one(user):
     ("shape", "path", "value", "words", "remedy"),
     [
         ("separable", "model.l2", "0", "separable", "Add a penalty"),
+        ("blobs", "model.optimizer.learning_rate", "0.0001", "crawls", "Use η = "),
         ("blobs", "model.optimizer.learning_rate", "1000", "too large", "Use η = "),
     ],
 )
@@ -94,6 +95,7 @@ def test_rows_without_a_log_can_be_skipped(user):
     user.push("More features settings").pick(user.row("features.log").button, "x₁")
     assert f"“x₁” has no log in {amount} rows" in user.strip
     assert f"Skipped {amount} rows" in user.push("Skip those rows").strip
+    assert len(user.dots("skipped")) == amount
 
 
 def test_too_many_features_are_refused_with_size_and_limit(start):

@@ -15,7 +15,7 @@ from workbench.core.optimizers.loop import Run, Waypoint
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
 from workbench.core.plateau import Saturation
-from workbench.core.stability import step_too_large, still_wandering
+from workbench.core.stability import step_too_large, step_too_small, still_wandering
 from workbench.core.wording import count, number
 
 START_FROM_ZERO = Remedy("Start from zero", {"model.start": None})
@@ -59,7 +59,8 @@ def diagnose(
     found = [
         step_too_large(optimizer, objective, run)
         or _stuck(optimizer, objective, run, optimum, saturation)
-        or still_wandering(optimizer, objective, run, None if unbounded else optimum),
+        or still_wandering(optimizer, objective, run, None if unbounded else optimum)
+        or step_too_small(optimizer, objective, run, None if unbounded else optimum),
         unbounded,
         _ill_conditioned(optimizer, objective, run),
         _rank_deficient(objective, run),

@@ -1,4 +1,4 @@
-"""Whether a run's learning rate was too large for it to settle, and which rate would do."""
+"""Whether a run's learning rate suited it, and which rate would do."""
 
 import math
 
@@ -8,7 +8,7 @@ from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.models.losses import PerceptronLoss
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.descent import Adam, Descent, Momentum
+from workbench.core.optimizers.descent import Adam, Descent, GradientDescent, Momentum
 from workbench.core.optimizers.loop import Run, Waypoint
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
@@ -66,6 +66,25 @@ def step_too_large(optimizer: Optimizer, objective: Objective, run: Run) -> Diag
         return None
     message += f" Rates below {formula} = {number(limit)} are safe."
     return Diagnosis("step-too-large", message, _use_rate(0.9 * min(limit, rate)))
+
+
+def step_too_small(
+    optimizer: Optimizer, objective: Objective, run: Run, optimum: Waypoint | None
+) -> Diagnosis | None:
+    """Plain descent that has gone less than half way, at a rate far below the safe one."""
+    if not isinstance(optimizer, GradientDescent) or objective.loss.max_curvature is None or optimum is None:
+        return None
+    left, whole = run.last.value - optimum.value, run.values[0] - optimum.value
+    brisk = 1 / objective.curvature_bounds()[-1]
+    if (
+        run.outcome != "step-limit"
+        or run.last.step < 10
+        or left < max(whole / 2, 0.01)
+        or optimizer.learning_rate > brisk / 20
+    ):
+        return None
+    message = f"The run crawls: η = {number(optimizer.learning_rate)} is far below 2/L = {number(2 * brisk)}."
+    return Diagnosis("step-too-small", message, _use_rate(brisk))
 
 
 def still_wandering(

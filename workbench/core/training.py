@@ -77,8 +77,11 @@ def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bool
             raise WorkbenchError(f"“{name}” holds categories, which have no log.")
         if amount := int((unloggable := usable & (dataset.values[:, index] <= 0)).sum()):
             if not features.skip_nonpositive:
+                logged = [i for i in used if dataset.columns[i].name in features.log]
+                total = int((usable & (dataset.values[:, logged] <= 0).any(axis=1)).sum())
+                others = f" With the other logged columns, that makes {total:,} rows." * (total > amount)
                 raise WorkbenchError(
-                    f"“{name}” has no log in {count(amount, 'row')}, where it is zero or negative.",
+                    f"“{name}” has no log in {count(amount, 'row')}, where it is zero or negative.{others}",
                     Remedy("Skip those rows", {"features.skip_nonpositive": True}),
                 )
             usable &= ~unloggable

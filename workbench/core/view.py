@@ -45,4 +45,6 @@ class View:
     )
     step: int | None = field(default=None, metadata={"ge": 0})  # The playhead. None is the end.
     plane: tuple[int, int] | None = None  # The two weights on the axes. None chooses.
+    weights_window: Window | None = None  # None follows the path.
+    along: str = ""  # The column of the likelihood plot.
     tab: str = "loss"

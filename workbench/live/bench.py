@@ -1,6 +1,6 @@
 """Everything live behind one window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from workbench.core.project import Project
 from workbench.core.view import View
 from workbench.live.derived import Derived
 from workbench.live.document import Document
-from workbench.live.fitter import Fitter
+from workbench.live.fitter import Fitter, Result
 from workbench.live.playback import Playback
 from workbench.live.scene import Scene
 from workbench.live.task import Task
@@ -48,11 +48,18 @@ class Bench(QObject):
     changed = Signal()  # There is something new to draw.
     noticed = Signal(object)
 
-    def __init__(self, project: Project, view: View | None = None, parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        view: View | None = None,
+        parent: QObject | None = None,
+        *,
+        known: Mapping[int, Result] | None = None,
+    ) -> None:
         super().__init__(parent)
         self.crew = Crew(self)
         self.document = Document(project, view, self)
-        self.fitter = Fitter(self.document, self.crew, self)
+        self.fitter = Fitter(self.document, self.crew, self, known)
         self.playback = Playback(self.document, self.fitter, self)
         self.task = Task(self.crew, self)
         self.task.failed.connect(self.warn)
@@ -63,8 +70,8 @@ class Bench(QObject):
     def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         self.noticed.emit(Notice(text, offer=offer))
 
-    def warn(self, text: str) -> None:
-        self.noticed.emit(Notice(text, warning=True))
+    def warn(self, text: str, *, lasting: bool = False) -> None:
+        self.noticed.emit(Notice(text, warning=True, lasting=lasting))
 
     def scene(self) -> Scene:
         document = self.document

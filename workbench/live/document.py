@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ class Document(QObject):
         self.table_number = 0  # Goes up when the table is replaced, not merely edited.
         self.before_gesture: Project | None = None
         self._text, self._replaced = "", False
+        self.path: Path | None = None
+        self._saved_at: object = None  # The last change at the time of saving.
 
     @property
     def dataset(self) -> Dataset:
@@ -48,6 +51,24 @@ class Document(QObject):
     def in_gesture(self) -> bool:
         return self.before_gesture is not None
 
+    @property
+    def modified(self) -> bool:
+        unrecorded = self.in_gesture and self.before_gesture is not self.project
+        return unrecorded or next(reversed(self.history.done), None) is not self._saved_at
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._saved_at = path, next(reversed(self.history.done), None)
+        self.viewed.emit()
+
+    def load(self, project: Project, view: View, path: Path | None = None, *, saved: bool = True) -> None:
+        """Start afresh on another project."""
+        self.end()
+        self.project, self.history, self.selection = project, History(), NO_ROWS
+        self.path, self._saved_at = path, None if saved else object()
+        self.view = self._framed(view)
+        self.table_number += 1
+        self.edited.emit()
+
     def begin(self) -> None:
         """Edits from here to `end` make one undo entry."""
         self.end()
@@ -58,6 +79,8 @@ class Document(QObject):
             before, self.before_gesture, self.lifted = self.before_gesture, None, None
             if before is not self.project:
                 self.history.record(Change.between(self._text, before, self.project, whole=self._replaced))
+            if self._replaced:
+                self.view = self._framed(replace(self.view, window=None))
             self._replaced = False
             self.edited.emit()
 
@@ -111,10 +134,15 @@ class Document(QObject):
     def _switch_to(self, project: Project, *, new_table: bool) -> None:
         before, self.project = self.project, project
         old_axes = Axes.of(before.dataset, self.view, before.setup(self.view.setup).features)
-        used = self.setup.features.columns
-        if new_table or used != before.setup(self.view.setup).features.columns:
-            pair = used if used and len(used) == 2 and set(used) != set(old_axes.names) else None
-            self.view = replace(self.view, shown=pair or (None if new_table else self.view.shown), plane=None)
+        if new_table or self.setup.features.columns != before.setup(self.view.setup).features.columns:
+            used = self.setup.features.columns or self.dataset.column_names
+            shown = None if new_table else self.view.shown
+            if len(used) <= 2:  # Then the plot can show all that the model sees.
+                shown = old_axes.names if sorted(used) == sorted(old_axes.names) else used
+            self.view = replace(self.view, shown=shown, plane=None, weights_window=None)
+        was = before.setup(self.view.setup)
+        if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
+            self.view = replace(self.view, weights_window=None)  # These are other weights.
         if len(self.selection):  # The id of a row that has gone may be given out again.
             self.selection = self.dataset.ids[self.dataset.rows_of(self.selection)]
         if new_table or self._replaced:

@@ -1,6 +1,6 @@
 """Keeps a result for each setup of the document, fitting on a thread for each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -56,7 +56,14 @@ def _work(request: _Request, job: Job) -> Fit:
 class Fitter(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, crew: Crew, parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        crew: Crew,
+        parent: QObject | None = None,
+        known: Mapping[int, Result] | None = None,
+    ) -> None:
+        """Results that are `known` are not fitted again, if they are up to date."""
         super().__init__(parent)
         self._document, self._crew = document, crew
         self._workers: dict[int, Worker] = {}
@@ -66,6 +73,10 @@ class Fitter(QObject):
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
         self._stop_timer = QTimer(self, singleShot=True, interval=_STOP_WITHIN)
         self._stop_timer.timeout.connect(self._abandon_stopped)
+        for setup_id, result in (known or {}).items():
+            self._workers[setup_id] = crew.hire()
+            self._requests[setup_id] = _Request(result.dataset, result.setup, latest=result)
+            self.results[setup_id] = self.checked[setup_id] = result
         document.edited.connect(self.refresh)
         self.refresh()
 

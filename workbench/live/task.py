@@ -1,7 +1,7 @@
 """One long piece of work that the user asked for, with progress and a way to cancel it."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Generator
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -9,6 +9,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.live.worker import Crew, Job
 
 T = TypeVar("T")
+# Work for the GUI thread that yields, with its progress if known, whenever the window should have a turn.
+Steps = Generator[float | None, None, T]
 
 
 class Task(QObject):
@@ -22,14 +24,36 @@ class Task(QObject):
         self.title = ""  # Empty when there is no work.
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self.changed)
+        self._steps: tuple[Steps[Any], Job] | None = None
+        self._stepper = QTimer(self, interval=3)
+        self._stepper.timeout.connect(self._step)
 
     @property
     def progress(self) -> float:
         return (self._job and self._job.progress) or 0.0
 
     def start(self, title: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
-        """Any earlier work is cancelled."""
+        """On a thread. Any earlier work is cancelled."""
+        self._worker.submit(self._begin(title, work, done))
 
+    def start_steps(self, title: str, steps: Steps[T], done: Callable[[T], None]) -> None:
+        job = self._begin(title, lambda: None, done)
+        self._steps = steps, job
+        self._stepper.start()
+
+    def _step(self) -> None:
+        assert self._steps
+        steps, job = self._steps
+        try:
+            job.progress = next(steps) or job.progress
+        except StopIteration as end:
+            job.deliver(end.value)
+        except Exception as error:
+            job.deliver(error)
+            if not isinstance(error, WorkbenchError):
+                raise
+
+    def _begin(self, title: str, work: Callable[[], object], done: Callable[[T], None]) -> Job:
         def deliver(value: T | Exception) -> None:
             self.cancel()
             if isinstance(value, WorkbenchError):
@@ -39,14 +63,18 @@ class Task(QObject):
             else:
                 done(value)
 
-        self._worker.cancel()
+        self.cancel()
         self.title, self._job = title, Job(lambda job: work(), deliver)
-        self._worker.submit(self._job)
         self._ticker.start()
         self.changed.emit()
+        return self._job
 
     def cancel(self) -> None:
         self._worker.cancel()
         self.title, self._job = "", None
         self._ticker.stop()
+        self._stepper.stop()
+        if self._steps:
+            self._steps[0].close()
+            self._steps = None
         self.changed.emit()

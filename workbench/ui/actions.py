@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from workbench.ui.icons import icon
@@ -11,6 +11,7 @@ from workbench.ui.theme import Theme, current_theme
 from workbench.ui.widgets import tip
 
 Keys = str | QKeySequence.StandardKey
+_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme")  # Families of alternatives.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,9 @@ class Actions:
     def __init__(self, window: QWidget, used: Callable[[], None]) -> None:
         self._window, self._used = window, used
         self._states: dict[str, _State] = {}
+        self._groups = {family: QActionGroup(window) for family in _ONE_OF}
+        for group in self._groups.values():
+            group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         self._icons: dict[str, tuple[str, Theme]] = {}
 
     def __getitem__(self, name: str) -> QAction:
@@ -67,6 +71,8 @@ class Actions:
             self._used()
 
         action.triggered.connect(trigger)
+        if (family := name.partition(":")[0]) in _ONE_OF:
+            self._groups[family].addAction(action)
         self._window.addAction(action)
         picture = (lambda: icon) if isinstance(icon, str) else icon
         self._states[name] = _State(

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication
 
+from workbench.live.storage import preferences
 from workbench.ui.actions import Actions
 from workbench.ui.theme import DARK, LIGHT, use_theme
 
@@ -30,7 +31,11 @@ class Appearance(QObject):
             font.setPointSizeF(font.pointSizeF() * _SMALLEST_TYPE / pixels)
             app.setFont(font)
         app.styleHints().colorSchemeChanged.connect(lambda: self.choose(self.choice))
-        self.choose("system")
+        self.choose(str(preferences().value("colours", "system")))
+
+    def remember(self, choice: str) -> None:
+        preferences().setValue("colours", choice)
+        self.choose(choice)
 
     def choose(self, choice: str) -> None:
         app, self.choice = application(), choice
@@ -56,6 +61,6 @@ def add_theme_actions(actions: Actions) -> None:
             f"theme:{name}",
             title,
             "The window's colours",
-            partial(appearance().choose, name),
+            partial(appearance().remember, name),
             checked=is_chosen,
         )

@@ -10,15 +10,18 @@ Entries = Sequence["str | tuple[str, Entries]"]
 
 # fmt: off
 MENUS: Mapping[str, Entries] = {
-    "&File": ["open", "-", "quit"],
+    "&File": [
+        "new window", "open", "-", "save", "save as", ("Export", ["export:"]), "-", "restore", "discard", "-",
+        "quit",
+    ],
     "&Edit": [
-        "undo", "redo", "-", "tool:", "larger brush", "smaller brush", "-",
+        "undo", "redo", "-", "copy", "paste", "-", "tool:", "larger brush", "smaller brush", "-",
         "select all", "select none", "delete", "-",
         ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
     ],
     "&Data": [
-        ("Draw points", ["shape:"]), "draw again", "data settings", "-", "read again", "multilabel", "-",
-        "clear", "blank",
+        ("Draw points", ["shape:"]), ("Built-in tables", ["sample:"]), "draw again", "data settings", "-",
+        "read again", "test table", "multilabel", "-", "clear", "blank",
     ],
     "&Model": [
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop", "-",
@@ -32,9 +35,12 @@ MENUS: Mapping[str, Entries] = {
 # fmt: on
 
 
-def fill_menu_bar(bar: QMenuBar, actions: Actions) -> None:
-    for title, entries in MENUS.items():
-        _fill(bar.addMenu(title), entries, actions)
+def fill_menu_bar(bar: QMenuBar, actions: Actions, recent: QMenu) -> None:
+    menus = {title: bar.addMenu(title) for title in MENUS}
+    for title, menu in menus.items():
+        _fill(menu, MENUS[title], actions)
+    recent.setTitle("Open recent")
+    menus["&File"].insertMenu(menus["&File"].actions()[2], recent)
 
 
 def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:

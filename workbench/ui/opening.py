@@ -1,95 +1,171 @@
 """Brings a table into the window. It is read off the GUI thread, and taken in as one undoable edit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.dataset import Dataset
 from workbench.core.editing import with_new_data
+from workbench.core.project import Split
 from workbench.core.wording import count
+from workbench.files.samples import SAMPLES, Sample
 from workbench.live.bench import Bench
+from workbench.live.storage import recent_files, remember_file
 from workbench.ui.actions import Actions
+from workbench.ui.dialogs.files import ask_to_open
+from workbench.ui.widgets import add_entry
 
 if TYPE_CHECKING:
     from workbench.live.importing import Draft, Source
     from workbench.ui.dialogs.table_dialog import TableDialog
 
-_FILTERS = ["Tables (*.csv *.tsv *.txt *.data *.dat)", "All files (*)"]
+_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.arff *.tab *.libsvm *.svm"
 
 
-def ask_for_file(parent: QWidget, title: str, filters: list[str], then: Callable[[str], None]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(filters)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(then)
-    dialog.open()
-    return dialog
+def can_open(offered: QMimeData) -> bool:
+    """Never an address: the product uses no network."""
+    return offered.urls()[0].isLocalFile() if offered.urls() else offered.hasText()
 
 
 class Opener(QObject):
-    def __init__(self, bench: Bench, window: QWidget) -> None:
+    def __init__(self, bench: Bench, window: QWidget, open_project: Callable[[Path], None]) -> None:
         super().__init__(window)
-        self._bench, self._window = bench, window
+        self._bench, self._window, self._open_project = bench, window, open_project
         self._draft: Draft | None = None
         self.dialog: TableDialog | None = None
 
     def add_actions(self, actions: Actions) -> None:
-        ask = partial(ask_for_file, self._window, "Open", _FILTERS, self.open)
-        actions.add("open", "Open…", "Open a table", ask, QKeySequence.StandardKey.Open)
-        actions.add(
+        add, standard = actions.add, QKeySequence.StandardKey
+        ask = partial(
+            ask_to_open, self._window, "Open", [f"Tables and projects (*.workbench {_TABLES})"], self.open
+        )
+        ask_test = partial(
+            ask_to_open, self._window, "Add a test table", [f"Tables ({_TABLES})"], self.add_test_rows
+        )
+        add("open", "Open…", "Open a table or a project", ask, standard.Open)
+        add(
+            "paste",
+            "Paste a table",
+            "Read cells copied from a spreadsheet",
+            lambda: self.take(QGuiApplication.clipboard().mimeData()),
+            standard.Paste,
+        )
+        add("test table", "Add a test table…", "Add another table's rows as held-out rows", ask_test)
+        add(
             "read again",
             "Label and columns…",
             "Change how the last table is read",
             self.review,
             enabled=lambda: self._draft,
         )
+        for name, sample in SAMPLES.items():
+            add(f"sample:{name}", sample.title, sample.credit, partial(self.open_sample, sample))
 
-    def open(self, path: str, *, preview: bool = True) -> None:
+    def fill_recent(self, menu: QMenu) -> None:
+        for name in recent_files():
+            add_entry(menu, Path(name).name, partial(self.open, Path(name)), about=name)
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def open(self, path: Path, *, preview: bool = True) -> None:
         from workbench.files.tables import load_table
 
-        self._read(Path(path).name, partial(load_table, path), preview)
+        if path.suffix.lower() == ".workbench":
+            self._open_project(path)
+        else:
+            self._read(path.name, partial(load_table, path), preview, path)
 
-    def review(self) -> None:
+    def take(self, offered: QMimeData | None) -> None:
+        """What was dropped or pasted."""
+        from workbench.files.tables import parse_text
+
+        if offered is None or not can_open(offered):
+            self._bench.warn("That is no table. Copy some cells, or a file on this computer.")
+        elif len(offered.urls()) > 1:
+            self._bench.warn("Open one file at a time.")
+        elif offered.urls():
+            self.open(Path(offered.urls()[0].toLocalFile()))
+        else:
+            self._read("pasted cells", partial(parse_text, offered.text(), "pasted cells"), preview=True)
+
+    def open_sample(self, sample: Sample) -> None:
+        def arrived(dataset: Dataset) -> None:
+            self._show(dataset, sample.shown)
+            self._bench.say(sample.credit)
+
+        self._bench.task.start(f"Reading {sample.title}…", sample.load, arrived)
+
+    def add_test_rows(self, path: Path) -> None:
+        from workbench.files.tables import Choices, load_table, with_test_rows
+
+        document, draft = self._bench.document, self._draft
+        before = document.dataset
+        own = (
+            draft if draft and draft.dataset is not None and draft.dataset.columns == before.columns else None
+        )
+        first, choices = (own.table, own.choices) if own else (None, Choices())
+        # The test table takes the place of a random split.
+        whole = Split().apply(before) if document.project.split.fraction else before
+
+        def arrived(dataset: Dataset) -> None:
+            if document.dataset is not before:
+                self._bench.warn(f"The points changed while {path.name} was read. Add it again.")
+                return
+            document.edit("Add a test table", replace(document.project, dataset=dataset, split=Split()))
+            added = f"{count(len(dataset) - len(before), 'row')} of {path.name} are held out."
+            self._bench.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
+
+        self._bench.task.start(
+            f"Reading {path.name}…", lambda: with_test_rows(whole, load_table(path), first, choices), arrived
+        )
+
+    def review(self, draft: "Draft | None" = None) -> None:
         from workbench.ui.dialogs.table_dialog import TableDialog
 
-        if self._draft:
+        if draft := draft or self._draft:
             if self.dialog is None:
                 self.dialog = TableDialog(self._bench, self._window)
-                self.dialog.confirmed.connect(self._take)
-            self.dialog.start(self._draft)
+                self.dialog.confirmed.connect(self._take_draft)
+            self.dialog.start(draft)
 
-    def _read(self, name: str, source: "Source", preview: bool) -> None:
+    def _read(self, name: str, source: "Source", preview: bool, path: Path | None = None) -> None:
         from workbench.live.importing import Draft
 
         def arrived(draft: Draft) -> None:
-            self._draft = draft
+            if path and draft.table is not None:
+                remember_file(path)
             if draft.dataset is not None and not preview:
-                self._take(draft, None)
+                self._take_draft(draft, None)
             else:
-                self.review()
+                self.review(draft)
 
         self._bench.task.start(f"Reading {name}…", lambda: Draft.read(name, source), arrived)
 
-    def _take(self, draft: "Draft", shown: tuple[str, ...] | None) -> None:
+    def _take_draft(self, draft: "Draft", shown: tuple[str, ...] | None) -> None:
         assert draft.dataset is not None
-        document, self._draft = self._bench.document, draft
-        document.edit(
-            f"Open {draft.name}", with_new_data(document.project, draft.dataset, shown), new_table=True
-        )
+        self._draft = draft
+        self._show(draft.dataset, shown)
+        self._bench.say(_summary(draft.dataset), offer=("Label and columns…", self.review))
+
+    def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> None:
+        document = self._bench.document
+        document.edit(f"Open {dataset.name}", with_new_data(document.project, dataset, shown), new_table=True)
         if shown:
             document.look(shown=shown, window=None, equal_aspect=None)
         self._bench.playback.to_end()
-        self._bench.say(_summary(draft.dataset), offer=("Label and columns…", self.review))
 
 
 def _summary(dataset: Dataset) -> str:
     classes = count(
         len(dataset.classes), *(("label",) if dataset.labels.multilabel else ("class", "classes"))
     )
-    return " ".join([f"{count(len(dataset), 'row')}, {classes} in “{dataset.labels.name}”.", *dataset.notes])
+    named = f"“{dataset.labels.name}”"
+    source = "" if any(note.startswith(named) for note in dataset.notes) else f" in {named}"
+    skipped = [f"Skipped {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
+    return " ".join([f"{count(len(dataset), 'row')}, {classes}{source}.", *skipped, *dataset.notes])

@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from workbench.core.models.linear import LinearModel
 from workbench.live.scene import Scene
 from workbench.ui.panels.pane import View
+from workbench.ui.panels.table_pane import TablePane
+from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.density_plot import DensityPlot
 from workbench.ui.plots.loss_plot import LossPlot
 from workbench.ui.plots.parameters_plot import ParametersPlot
+from workbench.ui.plots.plot import Plot
 from workbench.ui.plots.weights_plot import WeightsPlot
 
 UPPER: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot}
-TABS: dict[str, type[View]] = {"loss": LossPlot, "parameters": ParametersPlot}
+TABS: dict[str, type[View]] = {"loss": LossPlot, "parameters": ParametersPlot, "table": TablePane}
+PLOTS: dict[str, type[Plot]] = {"data": DataPlot} | {
+    name: kind for name, kind in (UPPER | TABS).items() if issubclass(kind, Plot)
+}
 
 
 def upper_view(scene: Scene) -> tuple[Sequence[str], str]:

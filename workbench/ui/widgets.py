@@ -2,10 +2,11 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QActionGroup, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -240,7 +241,7 @@ class Picker(QToolButton):
         described(self, name, about, "quiet")
         self._options: Mapping[Any, str] = {}
         self._current: object = None
-        self._most = most
+        self._most, self._group = most, QActionGroup(self)
         self.setMenu(lazy_menu(self.fill, self))
 
     def offer(self, options: Mapping[Any, str], current: object) -> None:
@@ -250,7 +251,9 @@ class Picker(QToolButton):
 
     def fill(self, menu: QMenu) -> None:
         for value, text in self._options.items():
-            add_entry(menu, text, lambda value=value: self.picked.emit(value), checked=value == self._current)  # type: ignore[misc]
+            self._group.addAction(
+                add_entry(menu, text, partial(self.picked.emit, value), checked=value == self._current)
+            )
 
 
 class ButtonStrip(QWidget):

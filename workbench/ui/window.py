@@ -1,8 +1,18 @@
 """The main window: it arranges the panes, and hands each the scene once a frame."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QMainWindow, QSplitter, QWidget
+import sys
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QMainWindow,
+    QSplitter,
+    QWidget,
+)
 
 from workbench.core.project import Project
 from workbench.core.view import View
@@ -10,9 +20,10 @@ from workbench.live.bench import Bench
 from workbench.ui import commands, views
 from workbench.ui.actions import Actions
 from workbench.ui.appearance import add_theme_actions, appearance
+from workbench.ui.export.exporter import Exporter
 from workbench.ui.frames import FrameClock
 from workbench.ui.menus import fill_menu_bar
-from workbench.ui.opening import Opener
+from workbench.ui.opening import Opener, can_open
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.playbar import Playbar
@@ -21,9 +32,10 @@ from workbench.ui.panels.strip import Strip
 from workbench.ui.panels.toolbar import Toolbar
 from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.editor import TOOLS, Editor
-from workbench.ui.widgets import column
+from workbench.ui.process import TITLE
+from workbench.ui.saving import Saver
+from workbench.ui.widgets import column, lazy_menu
 
-TITLE = "Classifier Workbench"
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
@@ -36,10 +48,13 @@ def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> 
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self, project: Project, view: View | None = None) -> None:
         self.bench = bench = Bench(project, view)
         super().__init__()
-        self.setWindowTitle(TITLE)
+        self.setAcceptDrops(True)
+        self._may_close = self._is_closed = False
         bench.setParent(self)
         self.clock = FrameClock(bench, self._draw)
         self.data = Pane(bench, {"data": DataPlot}, lambda scene: ((), "data"))
@@ -49,7 +64,8 @@ class MainWindow(QMainWindow):
         assert isinstance(plot, DataPlot)
         self.plot, self.editor = plot, Editor(plot)
         self.classes, self.side, self.strip = ClassStrip(bench, self.editor), SidePanel(bench), Strip(bench)
-        self.opener = Opener(bench, self)
+        self.saver, self.exporter = Saver(bench, self), Exporter(bench, self)
+        self.opener = Opener(bench, self, self.saver.open)
         self.commands = Actions(self, self.clock.request)
         self._add_actions()
         self.toolbar, self.playbar = (
@@ -77,26 +93,32 @@ class MainWindow(QMainWindow):
         commands.add_data_actions(self)
         commands.add_view_actions(self)
         commands.add_playback_actions(self)
-        self.opener.add_actions(self.commands)
+        for part in (self.opener, self.saver, self.exporter):
+            part.add_actions(self.commands)
         add_theme_actions(self.commands)
         self.commands.add(
             "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
         )
-        fill_menu_bar(self.menuBar(), self.commands)
+        fill_menu_bar(self.menuBar(), self.commands, lazy_menu(self.opener.fill_recent, self))
         self.commands.refresh()
 
     @property
     def is_idle(self) -> bool:
         """Whether what is drawn is final."""
-        return not (self.bench.crew.busy or self.clock.pending)
+        return not (self.bench.crew.busy or self.clock.pending or self.bench.task.title)
 
     def _draw(self) -> None:
         scene = self.bench.scene()
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         for part in (self.toolbar, self.side, self.playbar, self.strip, self.data, self.upper, self.details):
             if part.isVisible():
-                part.show_scene(scene)
+                try:
+                    part.show_scene(scene)
+                except Exception as error:  # One faulty view must not freeze the others.
+                    sys.excepthook(type(error), error, error.__traceback__)
         if not scene.in_gesture:
+            self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
+            self.setWindowModified(self.bench.document.modified)
             self.commands.refresh()
             for code in range(10):
                 self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
@@ -115,10 +137,41 @@ class MainWindow(QMainWindow):
 
     def _works_a_control(self, event: QEvent) -> bool:
         """A control that the keyboard has reached keeps the keys that work it."""
-        is_control = isinstance(self.focusWidget(), QAbstractButton | QAbstractSlider | QComboBox)
-        return is_control and isinstance(event, QKeyEvent) and event.key() in _CONTROL_KEYS
+        assert isinstance(event, QKeyEvent)
+        focus = self.focusWidget()
+        if isinstance(focus, QAbstractItemView):  # There, typing edits a cell.
+            typed = (
+                event.text().isprintable()
+                and event.text()
+                and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            return bool(typed) or event.key() in (*_CONTROL_KEYS, Qt.Key.Key_F2)
+        return (
+            isinstance(focus, QAbstractButton | QAbstractSlider | QComboBox) and event.key() in _CONTROL_KEYS
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if can_open(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the source.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opener.take(event.mimeData())
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.dragging.finish()
-        self.clock.stop()
-        self.bench.close()
+        if self.bench.document.modified and not self._may_close:
+            event.ignore()
+            self.saver.when_safe(self.close_without_asking)
+        elif not self._is_closed:
+            self._is_closed = True
+            self.clock.stop()
+            self.bench.close()
+            self.saver.autosave.close()
+            self.closed.emit()

@@ -42,3 +42,16 @@ class Grid:
             [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
             for level in levels
         ]
+
+    def above(self, values: Floats, level: float) -> list[Floats]:
+        """Closed outlines of where the values pass a level. NaN counts as below."""
+        from contourpy import contour_generator
+
+        heights = np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100).reshape(self.up, self.across)
+        generator = contour_generator(self.xs, self.ys, heights, fill_type="OuterOffset")
+        shapes = zip(*generator.filled(level, np.inf), strict=True)
+        return [
+            part
+            for points, starts in shapes
+            for part in np.split(np.asarray(points), np.asarray(starts)[1:-1])
+        ]

@@ -46,7 +46,10 @@ class Regions:
     def confidence(self, lead: Floats) -> Floats:
         """From 0 on the boundary towards 1."""
         clear = self.verdict.classifier.confident_lead
-        return np.full_like(lead, 0.5) if clear is None else np.tanh(np.nan_to_num(lead) / clear)
+        if clear is None:
+            return np.full_like(lead, 0.5)
+        rivals = 1 if self.verdict.classifier.multilabel else len(self.lead) - 1
+        return np.tanh(np.nan_to_num(lead) * rivals / clear)  # Among many classes, leads are small.
 
     def probability_contours(self) -> dict[float, list[Floats]]:
         """Of the positive class at 0.1 and 0.9, or with more classes, of each at 0.9."""

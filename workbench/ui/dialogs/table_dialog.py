@@ -29,6 +29,7 @@ from workbench.ui.widgets import (
 )
 
 _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
+    "sheet": ("Sheet", "The sheet of the workbook to read.", {}),
     "separator": (
         "Separator",
         "What stands between two cells.",
@@ -47,6 +48,7 @@ class TableDialog(QDialog):
         self._bench = bench
         self.draft: Draft
         self._classes: tuple[str, ...] = ()
+        self._sheets: tuple[str, ...] = ()
         self.layout_boxes = {name: Choice(title, about) for name, (title, about, _) in _LAYOUT.items()}
         for name, box in self.layout_boxes.items():
             box.picked.connect(partial(self._read_again, name))
@@ -106,6 +108,7 @@ class TableDialog(QDialog):
 
     def start(self, draft: Draft) -> None:
         self.setWindowTitle(f"Open {draft.name}")
+        self._sheets = ()
         for box in self.axis_boxes:
             box.clear()
         self._show(draft)
@@ -118,7 +121,13 @@ class TableDialog(QDialog):
         layout = draft.options if table is None else table.layout
         for name, box in self.layout_boxes.items():
             value, options = getattr(layout, name), _LAYOUT[name][2]
+            if name == "sheet":
+                self._sheets = self._sheets if table is None else table.sheets
+                options = {sheet: sheet for sheet in self._sheets}
             box.offer({value: value or "Guess", **options} if value not in options else options, value)
+            applies = bool(options) and (table is None or value is not None)
+            set_shown(box, applies)
+            set_shown(self._captions[box], applies)
         self.preview.show_table(table, draft.plan)
         labels = draft.plan.label if draft.plan else ()
         several = {None: listing(labels)} if len(labels) > 1 else {}

@@ -35,7 +35,7 @@ class ColumnsRow(Row):
                 c.name for c in scene.dataset.columns if not c.categorical and c.name in (used or names)
             )
         self._offered, self._shown = names, scene.axes.names
-        self._picked = names if entry.value is None else entry.value
+        self._picked = names if entry.value is None else tuple(name for name in entry.value if name in names)
         words = ", ".join(self._picked) or "none"
         self.button.setText(literal(words if len(words) <= 19 else f"{len(self._picked)} of {len(names)}"))
 

@@ -68,12 +68,13 @@ class Pane(QFrame):
             assert isinstance(view, QWidget)
             self._stack.setCurrentWidget(view)
             self._title.setText(view.title)
-            for own, controls in self._views.values():
-                set_shown(controls, own is view and bool(view.controls))
             for name, tab in self._tabs.items():
                 tab.setChecked(name == self.current)
             self.tabs.set_buttons([self._tabs[name] for name in names if name in self._tabs])
         view.show_scene(scene)
+        if not scene.in_gesture:
+            for own, controls in self._views.values():
+                set_shown(controls, own is view and bool(view.controls) and not getattr(view, "why_not", ""))
 
     def _tab(self, name: str) -> QToolButton:
         made = button(self._kinds[name].title, self._kinds[name].about, "tab")

@@ -81,7 +81,7 @@ class Section(QWidget):
             if (e.spec.rare and e.key not in self._in_use) or (e.name == "columns" and plain_plane)
         ]
         folded *= len(folded) < len(found)  # A heading needs something under it.
-        self.form.show_entries([e for e in found if e not in folded] + folded * self.unfolded, scene)
+        self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))
         set_shown(self, bool(found))

@@ -92,6 +92,8 @@ class Strip(QFrame):
             self.progress.setValue(round(1000 * task.progress))
         elif self._notice:
             shown = self._notice
+        elif isinstance(result, Fit) and [one.code for one in diagnoses] == ["skipped-rows"]:
+            shown = Notice(f"{_all_is_well(result)} {diagnoses[0].message}")
         elif diagnoses:
             place = self._place % len(diagnoses)
             shown = self._explain(

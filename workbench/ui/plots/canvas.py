@@ -1,7 +1,7 @@
 """A pyqtgraph view with two axes, on which named layers of marks are painted."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
@@ -24,6 +24,9 @@ class Look:
     theme: Theme = LIGHT
     scale: float = 1.0  # Of lines and markers.
     font_size: float = 12  # In pixels.
+    density: float | None = None  # None is the screen's.
+    vector: bool = False
+    standalone: bool = False  # An exported plot must itself say what the window's controls say.
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,18 +134,10 @@ class Canvas(pg.GraphicsView):
         return Lines(lines, self.look.theme.grid)
 
     def paint_onto(self, painter: QPainter) -> None:
-        """At the widget's size, all as vectors but for the shading."""
-        usual, area = self.frame, QRectF(self.rect())
-        items = (*self._axes, *self._titles)
-        self._ink.frame = replace(usual, vector=True)
-        for item in items:
+        """For a canvas that is not on the screen."""
+        for item in (*self._axes, *self._titles):
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-        try:
-            self.scene().render(painter, area, area)
-        finally:
-            self._ink.frame = usual
-            for item in items:
-                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
 
     def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
         theme, font = self.look.theme, QFont(self.font())
@@ -175,7 +170,8 @@ class Canvas(pg.GraphicsView):
 
         self.setBackground(theme.card)
         self._ink.prepareGeometryChange()
-        self._ink.frame = Frame(shown, width, height, theme, self.look.scale, self.devicePixelRatioF())
+        density = self.look.density or self.devicePixelRatioF()
+        self._ink.frame = Frame(shown, width, height, theme, self.look.scale, density, self.look.vector)
         self._ink.font, self._ink.bordered = font, x is not None
         self._ink.setPos(left, top)
         self._ink.update()

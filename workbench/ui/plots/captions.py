@@ -13,6 +13,7 @@ from workbench.ui.plots.markers import Marker
 
 Corner = Literal["top left", "top right", "bottom left", "bottom right", "top", "middle"]
 
+SWATCH = 22  # Pixels for a key's marker or line.
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -94,6 +95,18 @@ class Key:
     marker: Marker | None = None
     dashed: bool = False
 
+    def paint(self, painter: QPainter, frame: Frame, corner: QPointF, text: str) -> None:
+        metrics, swatch = QFontMetricsF(painter.font()), SWATCH * frame.scale
+        middle = corner + QPointF(0, metrics.height() / 2)
+        if self.marker:
+            self.marker.scaled(frame.scale).paint(painter, middle + QPointF(swatch / 2 - 2, 0))
+        else:
+            style = Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(QColor(self.colour), 2 * frame.scale, style))
+            painter.drawLine(middle + QPointF(1, 0), middle + QPointF(swatch - 6, 0))
+        painter.setPen(QColor(frame.theme.text))
+        painter.drawText(corner + QPointF(swatch, metrics.ascent()), text)
+
 
 @dataclass(frozen=True)
 class Legend:
@@ -104,7 +117,7 @@ class Legend:
         if not self.keys:
             return
         metrics = QFontMetricsF(painter.font())
-        line, swatch = metrics.height() + 1, 22 * frame.scale
+        line, swatch = metrics.height() + 1, SWATCH * frame.scale
         rows = min(len(self.keys), max(1, int((frame.height - 16) / line)))
         columns = -(-len(self.keys) // rows)
         room = max(0.6 * frame.width / columns, 40)
@@ -114,13 +127,4 @@ class Legend:
         _backing(painter, frame, rect, 0.85)
         for index, (key, text) in enumerate(zip(self.keys, texts, strict=True)):
             left, top = rect.left() + index // rows * width + 4, rect.top() + index % rows * line + 2
-            if key.marker:
-                key.marker.scaled(frame.scale).paint(painter, QPointF(left + swatch / 2 - 2, top + line / 2))
-            else:
-                style = Qt.PenStyle.DashLine if key.dashed else Qt.PenStyle.SolidLine
-                painter.setPen(QPen(QColor(key.colour), 2 * frame.scale, style))
-                painter.drawLine(
-                    QPointF(left + 1, top + line / 2), QPointF(left + swatch - 6, top + line / 2)
-                )
-            painter.setPen(QColor(frame.theme.text))
-            painter.drawText(QPointF(left + swatch, top + metrics.ascent()), text)
+            key.paint(painter, frame, QPointF(left, top), text)

@@ -14,7 +14,7 @@ class ColumnPickers:
         self._document = document
         self._shown: object = None
         self.buttons = [
-            Picker(f"{way.capitalize()} axis", f"The column on the {way} axis.", 18)
+            Picker(f"{way.capitalize()} axis", f"The column on the {way} axis.", 16)
             for way in ("horizontal", "vertical")
         ]
         for place, picker in enumerate(self.buttons):

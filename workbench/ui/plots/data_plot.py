@@ -20,17 +20,27 @@ from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.ui.plots import model_marks, section_marks
 from workbench.ui.plots.canvas import Layers
-from workbench.ui.plots.captions import Legend, Note
+from workbench.ui.plots.captions import Key, Label, Note
 from workbench.ui.plots.column_pickers import ColumnPickers
-from workbench.ui.plots.marks import Cached, Mark
+from workbench.ui.plots.markers import Marker
+from workbench.ui.plots.marks import Cached, Dots, Mark
 from workbench.ui.plots.plot import Plot
-from workbench.ui.plots.point_marks import CROWD, MOST_RINGS, class_keys, point_marks, ring
-from workbench.ui.plots.shading import region_picture
+from workbench.ui.plots.point_marks import (
+    CROWD,
+    MOST_RINGS,
+    class_keys,
+    marks_at,
+    point_marks,
+    point_size,
+    ring,
+)
+from workbench.ui.plots.shading import region_marks
 from workbench.ui.plots.ticks import Scale
+from workbench.ui.theme import Theme
 
 _ORDER = (
-    "regions", "band", "threshold", "output", "probability", "margins", "gaussians", "points", "lifted",
-    "support", "mistakes", "boundary", "centres", "means", "selection", "notes", "tool",
+    "regions", "band", "threshold", "output", "probability", "margins", "gaussians", "selection",
+    "points", "lifted", "skipped", "support", "mistakes", "boundary", "centres", "means", "labels", "notes", "tool",
 )  # fmt: skip
 
 
@@ -45,10 +55,9 @@ class DataPlot(Plot):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
-        self.with_legend = False  # The window has the class buttons in its place.
         self.pickers = ColumnPickers(bench.document)
         self.controls = list(self.pickers.buttons)
-        self._resting: Derived[tuple[Mark, int]] = bench.derived()
+        self._resting: Derived[tuple[Mark, int, int]] = bench.derived()
         self._model: Derived[Layers] = bench.derived()
         self._gaussians: Derived[Layers] = bench.derived()
         self._support: Derived[Ints] = bench.derived()
@@ -71,10 +80,13 @@ class DataPlot(Plot):
         captions: list[Mark] = [Note("\n".join(notes))] if notes else []
         if sentence := _sentence(scene):
             captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
-        if self.with_legend:
-            captions.append(Legend(class_keys(scene.dataset, self.theme), "top left"))
-        layers |= {"notes": captions, "tool": self.tool_marks}
+        labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
+        layers = {name: [mark for mark in marks if mark not in labels] for name, marks in layers.items()}
+        layers |= {"labels": labels, "notes": captions, "tool": self.tool_marks}
         self.draw({name: layers.get(name, ()) for name in _ORDER})
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return [*class_keys(scene.dataset, self.theme), *_model_keys(scene, self.theme)]
 
     def _point_layers(self, scene: Scene, notes: list[str]) -> Layers:
         """Resting points are painted once, and those in motion over them."""
@@ -82,10 +94,12 @@ class DataPlot(Plot):
         lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
         moved = resting.rows_of(lifted)
 
-        def paint_resting() -> tuple[Mark, int]:
+        def paint_resting() -> tuple[Mark, int, int]:
             rows = np.delete(np.arange(len(resting)), moved) if len(moved) else slice(None)
-            undrawn = int(np.isnan(axes.positions(resting)).any(axis=1).sum())
-            return Cached(point_marks(resting, rows, axes, frame)), undrawn
+            points = axes.positions(resting, rows)
+            undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
+            unseen = len(points) - undrawn - int(np.count_nonzero(frame.inside(frame.pixels(points), 1)))
+            return Cached(marks_at(points, resting, rows, frame)), undrawn, unseen
 
         key = (resting, moved.tobytes(), frame)
         painted = self._resting.get(
@@ -93,13 +107,18 @@ class DataPlot(Plot):
         )
         if painted and painted[1]:
             notes.append(f"Not drawn: {count(painted[1], 'row')} with no place on these axes")
+        if painted and painted[2]:
+            notes.append(f"{count(painted[2], 'point')} out of view")
         if len(dataset) > CROWD:
             notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)
         if len(selected):
             notes.append(f"{count(len(selected), 'point')} selected")
         selected = selected[:: len(selected) // MOST_RINGS + 1]
-        halo = ring(axes.positions(dataset, selected), len(dataset), self.theme.accent, extra=10, width=2.2)
+        glow = Marker(
+            "circle", 2.4 * point_size(len(dataset)), "#55" + self.theme.accent[1:], self.theme.accent
+        )
+        halo = Dots(axes.positions(dataset, selected), glow)
         return {
             "points": [painted[0]] if painted else [],
             "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
@@ -114,7 +133,13 @@ class DataPlot(Plot):
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids))
             return [ring(points, len(scene.dataset), colour, extra=extra + 6 * fit.dataset.labels.multilabel)]
 
-        layers = {}
+        layers: dict[str, list[Mark]] = {}
+        if fit.training.skipped and len(skipped := fit.dataset.ids[~fit.training.usable]) <= MOST_RINGS:
+            points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(skipped))
+            if len(points := points[~np.isnan(points).any(axis=1)]):
+                veil = Marker("circle", 1.4 * point_size(len(scene.dataset)), "#b8" + self.theme.card[1:])
+                layers["skipped"] = [Dots(points, veil)]
+                notes.append(f"Pale: {count(len(points), 'point')} that the model skips")
         if scene.shows("mistakes") and (errors := self.bench.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, "mistakes", self.theme.text, 7)
         if scene.shows("margins") and isinstance(fit.setup.model, Svm):
@@ -135,16 +160,23 @@ class DataPlot(Plot):
             return {}
         classifier = scene.fit.classifier if scene.fit else None
         own = ellipses.from_model(classifier, axes) if isinstance(classifier, GenerativeClassifier) else None
-        masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"
-        notes.append(
-            f"Ellipses: {masses} of {'the model’s Gaussians' if own else 'a Gaussian fitted to each class'}"
-        )
+        if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
+            dataset, rows = scene.fit.dataset, scene.fit.training.usable
+        else:
+            rows = None
+
+        def compute() -> Layers:
+            gaussians = own or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
+            return model_marks.gaussian_marks(gaussians, mass, axes, theme)
+
+        key = (classifier if own else dataset, mass, theme, scene.setup.features)
         layers = self._gaussians.get(
-            (classifier if own else dataset, mass, theme),
-            lambda: model_marks.gaussian_marks(own or ellipses.from_points(dataset, axes), mass, axes, theme),
-            work=0 if own else 8 * len(dataset),
-            subject=(scene.table_number, axes),
+            key, compute, work=0 if own else 8 * len(dataset), subject=(scene.table_number, axes)
         )
+        if layers and layers["gaussians"]:
+            masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"
+            whose = "the model’s Gaussians" if own else "a Gaussian fitted to each class"
+            notes.append(f"Ellipses: {masses} of {whose}")
         return layers or {}
 
     def _model_layers(self, scene: Scene, fit: Fit) -> Layers:
@@ -156,7 +188,7 @@ class DataPlot(Plot):
             classifier = scene.classifier(fit)
             regions = Regions(grid, classifier.judge(axes.rows(grid.points, fit.dataset)))
             makers: dict[str, Callable[[], list[Mark]]] = {
-                "regions": lambda: [region_picture(regions, theme)],
+                "regions": lambda: region_marks(regions, frame),
                 "boundary": lambda: model_marks.boundary_marks(regions, colour, 2.6, theme),
                 "probability": lambda: model_marks.probability_marks(regions, colour, frame),
                 "centres": lambda: model_marks.centre_marks(classifier, axes, colour, theme),
@@ -176,6 +208,16 @@ class DataPlot(Plot):
         key = (scene.moment(fit), frame, scene.view.layers)
         work = len(grid.points) * work_per_row(fit)
         return self._model.get(key, compute, work=work, subject=(scene.table_number, axes)) or {}
+
+
+def _model_keys(scene: Scene, theme: Theme) -> list[Key]:
+    if (fit := scene.fit) is None:
+        return []
+    step = f", step {scene.waypoint(fit).step:,}" if fit.has_path else ""
+    keys = [Key(scene.setup.title + step, theme.setups[scene.setup.id])] * scene.shows("boundary")
+    return keys + [Key("misclassified", theme.text, Marker("circle", 12, None, theme.text))] * scene.shows(
+        "mistakes"
+    )
 
 
 def _sentence(scene: Scene) -> str:

@@ -21,24 +21,21 @@ class DensityPlot(Plot):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._steady = SteadyWindow()
-        self._chosen = ""
         self.picker = Picker("Column", "The column to look along.")
-        self.picker.picked.connect(self._pick)
+        self.picker.picked.connect(lambda name: bench.document.look(along=name))
         self.controls = [self.picker]
-
-    def _pick(self, name: str) -> None:
-        self._chosen = name
-        self.bench.changed.emit()
 
     def compose(self, scene: Scene) -> None:
         fit = scene.fit
-        if fit is None or not isinstance(model := fit.classifier, GenerativeClassifier):
+        if fit is None:
             raise NotApplicable(scene.why_no_fit)
+        if not isinstance(model := fit.classifier, GenerativeClassifier):
+            raise NotApplicable("Only a generative model has likelihoods.")
         tables = {fit.dataset.columns[table.column].name: table for table in model.tables}
         names = [*model.transform.names, *tables]
         if not names:
             raise NotApplicable("No column varies, so the model has only its priors.")
-        name = next((name for name in (self._chosen, *scene.axes.names) if name in names), names[0])
+        name = next((name for name in (scene.view.along, *scene.axes.names) if name in names), names[0])
         self.picker.offer({name: name for name in names}, name)
         marks = self._bars(scene, model, tables[name]) if name in tables else self._bells(scene, model, name)
         keys = [

@@ -29,6 +29,7 @@ _CORNERS = {
     "diamond": _polygon([0.68, 0.56] * 2),
     "pentagon": _polygon([0.58] * 5),
     "star": _polygon([0.76, 0.36] * 5),
+    "spark": _polygon([0.8, 0.25] * 4),  # For means: no class has it.
     "plus": _plus(0),
     "cross": _plus(45),
     "hourglass": [(-0.52, -0.52), (0.52, -0.52), (0.14, 0), (0.52, 0.52), (-0.52, 0.52), (-0.14, 0)],

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from workbench.core.arrays import Floats
 from workbench.core.view import Window
@@ -85,6 +85,22 @@ class Area:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawPolygon(_polygon(np.clip(np.nan_to_num(frame.pixels(self.corners)), -1e4, 1e4)))
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Closed outlines, of which some may be holes."""
+
+    outlines: Sequence[Floats]
+    colour: str
+    opacity: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        path, colour = QPainterPath(), QColor(self.colour)
+        for outline in self.outlines:
+            path.addPolygon(_polygon(_without_needless_vertices(frame.pixels(outline))))
+        colour.setAlphaF(self.opacity)
+        painter.fillPath(path, colour)
 
 
 def box(left: float, right: float, bottom: float, top: float) -> Floats:

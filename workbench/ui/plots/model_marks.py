@@ -35,20 +35,22 @@ def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) ->
 
 
 def labelled_lines(
-    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0
+    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0, along: float = 0.1
 ) -> list[Mark]:
     marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
     if lines and len(longest := max(lines, key=len)) > 12:
         # Near its top end, where it is least likely to cover points.
         upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
-        marks.append(Label(upper[len(upper) // 9], text, colour, backed=True))
+        marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
     return marks
 
 
 def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
     contours = regions.probability_contours()
     return [
-        mark for level, lines in contours.items() for mark in labelled_lines(lines, str(level), colour, frame)
+        mark
+        for level, lines in contours.items()
+        for mark in labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
     ]
 
 
@@ -58,7 +60,7 @@ def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
         lines = [
             line for scores in regions.verdict.scores for line in regions.grid.contours(scores, level)[0]
         ]
-        marks += labelled_lines(lines, text, colour, frame, 1.3)
+        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20)
     return marks
 
 
@@ -74,7 +76,7 @@ def gaussian_marks(
             ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.62), 1.4))
             if mass > 0.6:
                 ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.5))
-        means.append(Dots(gaussian.centre(axes), Marker("cross", 11, colour, theme.text, 1.1)))
+            means.append(Dots(gaussian.centre(axes), Marker("spark", 13, colour, theme.text, 1.1)))
     return {"gaussians": ellipses, "means": means}
 
 

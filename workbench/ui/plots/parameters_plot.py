@@ -55,7 +55,13 @@ class ParametersPlot(Plot):
                 f for column in scene.axes.columns if (f := model.transform.feature_of(column)) is not None
             ]
         yield Line(
-            ["class, prior", "", "mean" if names else "P", *(f"cov {names[i]}" for i in across)], muted=True
+            [
+                "class, prior",
+                "",
+                " or ".join(["mean"] * bool(names) + ["P"] * bool(model.tables)),
+                *(f"Σ {names[i]}" for i in across),
+            ],
+            muted=True,
         )
         for place, code in enumerate(model.classes):
             rows = [
@@ -68,9 +74,7 @@ class ParametersPlot(Plot):
                 column = fit.dataset.columns[table.column]
                 assert column.levels
                 pairs = zip(table.levels, table.probabilities[place], strict=True)
-                rows += [
-                    [f"P({column.name}={column.levels[level]})", number(chance)] for level, chance in pairs
-                ]
+                rows += [[f"{column.name}={column.levels[level]}", number(chance)] for level, chance in pairs]
             rows += [[""]] * (2 - len(rows))
             yield Line(
                 [fit.dataset.classes[code], *rows[0]], class_marker(int(code), 9, self.theme), ruled=True

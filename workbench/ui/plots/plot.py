@@ -10,7 +10,7 @@ from workbench.core.view import Window
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
 from workbench.ui.plots.canvas import Canvas, Look
-from workbench.ui.plots.captions import Note
+from workbench.ui.plots.captions import Key, Note
 from workbench.ui.theme import Theme, current_theme
 
 
@@ -27,6 +27,7 @@ class Plot(Canvas):
         self.bench = bench
         self.controls: list[QWidget] = []  # For the heading of its pane.
         self.fixed_look: Look | None = None  # In place of the window's.
+        self.why_not = ""  # Why there is nothing to show, if so.
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self.resized.connect(self._redraw)
@@ -37,16 +38,28 @@ class Plot(Canvas):
 
     def show_scene(self, scene: Scene) -> None:
         self.look = self.fixed_look or replace(self.look, theme=current_theme())
+        self.why_not = ""
         try:
             with np.errstate(all="ignore"):
                 self.compose(scene)
         except NotApplicable as reason:
+            self.why_not = str(reason)
             self.set_axes((0, 1, 0, 1), None, None)
             self.draw({"note": [Note(str(reason), "middle")]})
 
     def compose(self, scene: Scene) -> None:
         """Set the axes and draw the layers."""
         raise NotImplementedError
+
+    def legend(self, scene: Scene) -> list[Key]:
+        """For an exported figure, where the window's buttons and lists cannot serve as one."""
+        return []
+
+    def discard(self) -> None:
+        """For a plot that no pane owns."""
+        for control in self.controls:
+            control.deleteLater()
+        self.deleteLater()
 
     def _redraw(self) -> None:
         self.show_scene(self.bench.scene())
@@ -58,17 +71,12 @@ class SteadyWindow:
     def __init__(self) -> None:
         self._window: Window | None = None
         self._subject: object = None
-        self._chosen = False
-
-    def choose(self, window: Window | None) -> None:
-        """The user's own zoom stands until the subject changes. None hands back."""
-        self._window, self._chosen = window, window is not None
 
     def follow(self, wanted: Window, subject: object, *, settled: bool, slack: float = 0.05) -> Window:
         """`slack` is the share of the wanted window that is mere margin, and may be cut off."""
         if self._window is None or subject != self._subject:
-            self._window, self._subject, self._chosen = wanted, subject, False
-        elif settled and not self._chosen:
+            self._window, self._subject = wanted, subject
+        elif settled:
             now, new = np.reshape(self._window, (2, 2)), np.reshape(wanted, (2, 2))
             span = new[:, 1] - new[:, 0]
             cut_off = (np.maximum(now[:, 0] - new[:, 0], new[:, 1] - now[:, 1]) > slack * span).any()

@@ -7,10 +7,12 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.ui.plots.frame import Frame
-from workbench.ui.plots.marks import Picture
+from workbench.ui.plots.marks import Fill, Mark, Picture
 from workbench.ui.theme import Theme, rgb
 
 _SHADES = 64
+_BANDS = 16
+_PALEST, _DEEPEST = 0.06, 0.26
 _CELL = 2  # Pixels across a dot of a crowded plot.
 
 
@@ -39,7 +41,27 @@ def _on_grid(pixels: NDArray[np.uint32], grid: Grid) -> Picture:
     return Picture(rows, (left - across, right + across, bottom - up, top + up))
 
 
-def region_picture(regions: Regions, theme: Theme) -> Picture:
+def region_marks(regions: Regions, frame: Frame) -> list[Mark]:
+    """A smooth picture, or for a vector file, bands."""
+    theme, classifier = frame.theme, regions.verdict.classifier
+    if not frame.vector:
+        return [_region_picture(regions, theme)]
+    marks: list[Mark] = []
+    for code, lead in zip(classifier.classes, regions.lead, strict=True):
+        colour, confidence = theme.class_colour(code), regions.confidence(lead)
+        if classifier.multilabel:
+            marks.append(
+                Fill(regions.grid.above(lead, 0), colour, 0.14 * min(1, 4 / len(classifier.classes)))
+            )
+            continue
+        for share in np.arange(_BANDS if classifier.confident_lead else 1) / _BANDS:
+            outlines = regions.grid.above(confidence, share) if share else regions.grid.above(lead, -1e-300)
+            middle = share + 0.5 / _BANDS if classifier.confident_lead else 0.5
+            marks.append(Fill(outlines, theme.faded(colour, _PALEST + middle * (_DEEPEST - _PALEST))))
+    return marks
+
+
+def _region_picture(regions: Regions, theme: Theme) -> Picture:
     verdict, classes = regions.verdict, regions.verdict.classifier.classes
     if verdict.classifier.multilabel:
         tints = (
@@ -48,14 +70,23 @@ def region_picture(regions: Regions, theme: Theme) -> Picture:
         ground = np.array(rgb(theme.card))
         colours = np.array([rgb(theme.class_colour(code)) for code in classes]) - ground
         return _on_grid(_packed(np.clip(ground[:, None] + colours.T @ tints, 0, 255)), regions.grid)
-    ramps = np.concatenate([_ramp(theme.card, theme.class_colour(code), 0.05, 0.26) for code in classes])
+    ramps = np.concatenate(
+        [_ramp(theme.card, theme.class_colour(code), _PALEST, _DEEPEST) for code in classes]
+    )
     pixels = ramps[verdict.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0)))]
     pixels[~verdict.valid] = _packed(np.array(rgb(theme.card)))
     return _on_grid(pixels, regions.grid)
 
 
-def height_picture(shares: Floats, grid: Grid, theme: Theme) -> Picture:
-    return _on_grid(_ramp(theme.card, theme.high_ground, 0.05)[_shade_of(shares)], grid)
+def height_marks(shares: Floats, grid: Grid, frame: Frame) -> list[Mark]:
+    theme = frame.theme
+    if frame.vector:
+        levels = np.arange(2 * _BANDS) / (2 * _BANDS)
+        return [
+            Fill(grid.above(shares, level), theme.faded(theme.high_ground, 0.05 + 0.95 * level))
+            for level in levels
+        ]
+    return [_on_grid(_ramp(theme.card, theme.high_ground, 0.05)[_shade_of(shares)], grid)]
 
 
 def crowd_picture(points: Floats, codes: Ints, frame: Frame, colours: list[str]) -> Picture:

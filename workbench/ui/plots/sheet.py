@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.markers import Marker
 
-_GAP = 14
+_GAP = 10
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Sheet:
             for index, (cell, width) in enumerate(zip(line.cells, widths, strict=False)):
                 room = end - left if len(line.cells) == 1 else width
                 side = Qt.AlignmentFlag.AlignLeft if index < self.left else Qt.AlignmentFlag.AlignRight
-                shown = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideRight, room + 1)
+                shown = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideMiddle, room + 1)
                 painter.drawText(
                     QRectF(left, top, room + 1, height), int(side | Qt.AlignmentFlag.AlignVCenter), shown
                 )
@@ -65,13 +65,29 @@ class Sheet:
             top += height
 
     def _widths(self, metrics: QFontMetricsF, room: float) -> list[float]:
-        """Where there is too little room, the widest columns give way. Spare room goes to the numbers."""
-        rows = [line.cells for line in self.lines if len(line.cells) > 1] or [[""]]
-        size = max(map(len, rows))
-        widths = [max(metrics.horizontalAdvance(row[i]) for row in rows if i < len(row)) for i in range(size)]
-        room -= _GAP * (size - 1)
-        widest = max(widths)
-        while sum(min(width, widest) for width in widths) > room and widest > 12:
-            widest -= 3
-        spare = min(max(room - sum(widths), 0) / max(size - self.left, 1), 40)
-        return [min(width, widest) + spare * (index >= self.left) for index, width in enumerate(widths)]
+        """Words give way where there is too little room. A number is never cut: its column is left off."""
+        rows = [line for line in self.lines if len(line.cells) > 1] or [Line([""])]
+
+        def needs(index: int, lines: list[Line]) -> float:
+            return max(
+                (metrics.horizontalAdvance(one.cells[index]) for one in lines if index < len(one.cells)),
+                default=0,
+            )
+
+        size, body = max(len(one.cells) for one in rows), [one for one in rows if not one.muted]
+        wanted = [needs(index, rows) for index in range(size)]
+        least = [
+            min(wanted[i], 3 * metrics.height()) if i < self.left else needs(i, body) for i in range(size)
+        ]
+        while len(least) > self.left + 1 and sum(least) + _GAP * (len(least) - 1) > room:
+            least.pop()
+        room -= _GAP * (len(least) - 1)
+        widest = max(wanted)
+
+        def widths() -> list[float]:
+            return [max(low, min(high, widest)) for low, high in zip(least, wanted, strict=False)]
+
+        while sum(widths()) > room and widest > 0:
+            widest -= 4
+        spare = min(max(room - sum(widths()), 0) / max(len(least) - self.left, 1), 40)
+        return [width + spare * (index >= self.left) for index, width in enumerate(widths())]

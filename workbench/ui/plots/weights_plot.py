@@ -18,12 +18,12 @@ from workbench.live.scene import Scene
 from workbench.ui.plots.canvas import Pointer
 from workbench.ui.plots.captions import Label, Note
 from workbench.ui.plots.dragging import Drag, Dragging, as_one_edit, pan
+from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.markers import Marker
 from workbench.ui.plots.marks import Cached, Dots, Lines, Mark
 from workbench.ui.plots.plot import NotApplicable, Plot, SteadyWindow
-from workbench.ui.plots.shading import height_picture
+from workbench.ui.plots.shading import height_marks
 from workbench.ui.plots.ticks import Scale
-from workbench.ui.theme import Theme
 from workbench.ui.widgets import Picker
 
 _EXACT_AT_ONCE = 400  # Scores for each point of the plane. Past this, a preview comes first.
@@ -61,8 +61,10 @@ class WeightsPlot(Plot):
 
     def compose(self, scene: Scene) -> None:
         fit, self._shown = scene.fit, None
-        if fit is None or fit.objective is None or fit.run is None:
+        if fit is None:
             raise NotApplicable(scene.why_no_fit)
+        if fit.objective is None or fit.run is None:
+            raise NotApplicable("A generative model has no weights to descend on.")
         names = weight_names(fit)
         if len(names) < 2:
             raise NotApplicable("This model has a single weight, so there is no plane of weights to show.")
@@ -73,6 +75,7 @@ class WeightsPlot(Plot):
         self._shown = fit, plane, pair
         subject = (scene.table_number, pair, fit.setup.features, fit.setup.model.kind, len(names))
         window = self._steady.follow(_window(fit, plane), subject, settled=scene.is_settled, slack=0.12)
+        window = scene.view.weights_window or window
         units = " (standardized)" if fit.setup.features.standardize else ""
         alike = 1 / 20 < (window[1] - window[0]) / (window[3] - window[2]) < 20
         self.set_axes(window, Scale(names[pair[0]] + units), Scale(names[pair[1]] + units), equal=alike)
@@ -95,17 +98,17 @@ class WeightsPlot(Plot):
         )
 
     def _surface(self, scene: Scene, fit: Fit, plane: Plane, subject: object) -> _Surface | None:
-        objective, window, theme = fit.objective, self.frame.window, self.theme
+        objective, frame, window = fit.objective, self.frame, self.frame.window
         assert objective
         size = objective.rows * objective.outputs
 
         def compute(nodes: int, preview: bool) -> _Surface:
             grid = Grid(window, nodes, nodes)
             return _Surface(
-                _surface_mark(loss_surface(objective, plane, grid, preview=preview), grid, theme), preview
+                _surface_mark(loss_surface(objective, plane, grid, preview=preview), grid, frame), preview
             )
 
-        key, large = (objective, plane.anchor.tobytes(), window, theme), size > _EXACT_AT_ONCE
+        key, large = (objective, plane.anchor.tobytes(), window, frame.theme), size > _EXACT_AT_ONCE
         rough = self._rough.get(key, lambda: compute(36, large), work=np.inf, subject=subject)
         if scene.in_gesture or (not fit.checked and fit.outcome != "running"):
             self._exact.forget()
@@ -178,8 +181,7 @@ class WeightsPlot(Plot):
             self.bench.document.edit_setup("Move the start", {"model.start": tuple(moved.tolist())})
 
     def _look_at(self, window: Window | None) -> None:
-        self._steady.choose(window)
-        self.bench.changed.emit()
+        self.bench.document.look(weights_window=window)
 
     def _pick(self, place: int, index: int) -> None:
         if self._shown:
@@ -187,7 +189,7 @@ class WeightsPlot(Plot):
             if pair[1 - place] == index:
                 pair[1 - place] = pair[place]
             pair[place] = index
-            self.bench.document.look(plane=tuple(pair))
+            self.bench.document.look(plane=tuple(pair), weights_window=None)
 
 
 def _pair(scene: Scene, fit: Fit) -> tuple[int, int]:
@@ -223,11 +225,12 @@ def _slice_note(fit: Fit, names: list[str], pair: tuple[int, int]) -> str:
     return f"slice with {what} at the {'optimum' if fit.optimum else 'last step'}"
 
 
-def _surface_mark(values: Floats, grid: Grid, theme: Theme) -> Mark:
+def _surface_mark(values: Floats, grid: Grid, frame: Frame) -> Mark:
     """Evenly spaced in the square root of the height, so that a bowl's contours are evenly spaced too."""
     values = np.nan_to_num(values, nan=0, posinf=1e300)
     shares = np.sqrt((values - values.min()) / (np.ptp(values) or 1))
     levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
     lines = [line for own in grid.contours(np.square(shares), *levels) for line in own]
+    theme = frame.theme
     ink = theme.card if theme.name == "light" else theme.faded(theme.muted, 0.55)
-    return Cached([height_picture(0.12 + 0.88 * shares, grid, theme), Lines(lines, ink, 1.0)], opaque=True)
+    return Cached([*height_marks(0.12 + 0.88 * shares, grid, frame), Lines(lines, ink, 1.0)], opaque=True)

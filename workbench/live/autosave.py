@@ -1,0 +1,108 @@
+"""Keeps a copy of unsaved work. Each window locks its own; a copy whose lock is free was left by a crash."""
+
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from workbench.core.errors import WorkbenchError
+from workbench.live.bench import Bench
+from workbench.live.storage import home
+from workbench.live.worker import Job
+
+_DELAY = 1_000  # Milliseconds from an edit to its copy.
+_CELLS_A_MILLISECOND = 300  # A large table is copied less often.
+
+
+class Copy:
+    """The file of one window's unsaved work, and a note of the project that it belongs to."""
+
+    def __init__(self, name: str = "") -> None:
+        self.path = home() / "unsaved" / f"{name or uuid.uuid4().hex}.workbench"
+        self._note = self.path.with_suffix(".origin")
+        self._lock = QLockFile(str(self.path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # Only the death of its process frees it.
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    @property
+    def origin(self) -> Path | None:
+        words = (
+            self._note.read_text(encoding="utf-8", errors="surrogateescape") if self._note.exists() else ""
+        )
+        return Path(words) if words else None
+
+    def note_origin(self, origin: Path | None) -> None:
+        self._note.write_text(str(origin or ""), encoding="utf-8", errors="surrogateescape")
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            self.path.unlink(missing_ok=True)
+            self._note.unlink(missing_ok=True)
+
+
+def abandoned_copies() -> list[Copy]:
+    """The newest first."""
+    found = []
+    for copy in (Copy(path.stem) for path in (home() / "unsaved").glob("[0-9a-f]" * 32 + ".workbench")):
+        if copy.claim():
+            with suppress(OSError):
+                found.append((copy.path.stat().st_mtime, copy))
+            copy.release()
+    return [copy for _, copy in sorted(found, key=lambda pair: -pair[0])]
+
+
+class Autosave(QObject):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._bench, self._worker = bench, bench.crew.hire()
+        self.copy = Copy()
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.save_now)
+        bench.document.edited.connect(self._schedule)
+
+    def adopt(self, copy: Copy) -> None:
+        """Go on with a copy that has been claimed and restored, so that the work is never without one."""
+        earlier, self.copy = self.copy, copy
+        self._worker.submit(Job(lambda job: earlier.remove(), lambda value: earlier.release()))
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start(_DELAY + self._bench.document.dataset.values.size // _CELLS_A_MILLISECOND)
+
+    def save_now(self) -> None:
+        document, copy = self._bench.document, self.copy
+        if not document.modified:
+            self._worker.submit(Job(lambda job: copy.remove(), self._report))
+            return
+        project, view, origin = document.project, document.view, document.path
+
+        def write(job: Job) -> None:
+            from workbench.files.projects import save_project
+
+            try:
+                copy.path.parent.mkdir(parents=True, exist_ok=True)
+                copy.claim()
+                copy.note_origin(origin)
+            except OSError as error:
+                raise WorkbenchError(f"“{copy.path.parent}”: {error.strerror}.") from None
+            save_project(copy.path, project, view)
+
+        self._worker.submit(Job(write, self._report))
+
+    def _report(self, outcome: object) -> None:
+        if isinstance(outcome, Exception) and not self._warned:
+            self._warned = True
+            self._bench.warn(f"Autosave is not working, so save your work yourself. {outcome}")
+
+    def close(self) -> None:
+        """After the workers have stopped."""
+        self._timer.stop()
+        self.copy.remove()
+        self.copy.release()

@@ -1,0 +1,43 @@
+"""Asking for a file, without blocking the event loop."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.live.storage import recent_files
+
+
+def _ask(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if recent := recent_files():
+        dialog.setDirectory(str(Path(recent[0]).parent))
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+
+
+def ask_to_open(parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setNameFilters([*filters, "All files (*)"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _ask(dialog, then)
+
+
+def ask_to_save(parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object]) -> None:
+    """The suggested name's ending is the one that the file gets."""
+    dialog, suffix = QFileDialog(parent, title), Path(suggestion).suffix
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(f"{suffix[1:]} files (*{suffix})")
+    dialog.setDefaultSuffix(suffix)
+
+    def chosen(path: Path) -> None:
+        if path.suffix.lower() == suffix:
+            then(path)
+        elif not (whole := path.with_name(path.name + suffix)).exists():
+            then(whole)
+        else:  # The dialog has not asked about replacing this one.
+            ask_to_save(parent, title, whole.name, then)
+
+    _ask(dialog, chosen)
+    dialog.selectFile(suggestion)

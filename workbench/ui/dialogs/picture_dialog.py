@@ -1,0 +1,98 @@
+"""Which plot to export, in what format and at what size."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QFormLayout, QPushButton, QSpinBox, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.live.scene import Scene
+from workbench.ui import views
+from workbench.ui.export.studio import SIDES, Layout, usual_layout
+from workbench.ui.widgets import Choice, column, described, label, row
+
+_FORMATS = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", ".gif": "GIF of the playback"}
+
+
+class PictureDialog(QDialog):
+    file_wanted = Signal(object, str)  # A Layout, and the file's ending.
+    copy_wanted = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export a picture")
+        self.plot = Choice("Plot", "One plot, or the three that the window shows.")
+        self.format = Choice("Format", "Vector pictures stay sharp at any size.")
+        self.scale = Choice("Resolution", "How many pixels stand for one unit of the size.")
+        self.colours = Choice("Colours", "For a light or a dark slide.")
+        self.colours.offer({False: "Light", True: "Dark"}, False)
+        self.sides = [
+            described(QSpinBox(), name, f"The picture's {name.lower()}.") for name in ("Width", "Height")
+        ]
+        self.summary = label(role="muted", wrap=True)
+        self.save = described(QPushButton("Save…", default=True), "Save", "Choose where to save the picture.")
+        self.copy = described(QPushButton("Copy"), "Copy", "Put the picture on the clipboard.")
+        cancel = described(QPushButton("Cancel"), "Cancel", "Export nothing.")
+        form = QFormLayout()
+        form.addRow("Plot", self.plot)
+        form.addRow("Format", self.format)
+        form.addRow("Size", row((self.sides[0], 1), label("×"), (self.sides[1], 1)))
+        form.addRow("Resolution", self.scale)
+        form.addRow("Colours", self.colours)
+        column(
+            form,
+            self.summary,
+            row(self.copy, None, cancel, self.save, spacing=8),
+            on=self,
+            margins=(14, 14, 14, 12),
+            spacing=10,
+        )
+        self.setMinimumWidth(380)
+        for side in self.sides:
+            side.setRange(*SIDES)
+            side.valueChanged.connect(self._describe)
+        self.plot.picked.connect(self._use_usual_size)
+        self.format.picked.connect(self._use_usual_size)
+        self.scale.picked.connect(self._describe)
+        cancel.clicked.connect(self.reject)
+        for finishing in (self.save, self.copy):
+            finishing.clicked.connect(self.accept)
+        self.save.clicked.connect(lambda: self.file_wanted.emit(self._layout(), self.format.currentData()))
+        self.copy.clicked.connect(lambda: self.copy_wanted.emit(self._layout()))
+
+    def start(self, scene: Scene, suffix: str) -> None:
+        names = [
+            name
+            for name in ("data", views.upper_view(scene)[1], *views.tab_views(scene)[0])
+            if name in views.PLOTS
+        ]
+        options = {name: views.PLOTS[name].title for name in names} | {"all": "All three"}
+        self.plot.offer(options, self.plot.currentData() if self.plot.currentData() in options else "data")
+        self.format.offer(_FORMATS, suffix)
+        self._use_usual_size()
+        self.show()
+        self.raise_()
+
+    def _use_usual_size(self) -> None:
+        usual = usual_layout(self.plot.currentData(), self.format.currentData())
+        self.scale.offer({float(times): f"{times}×" for times in (1, 2, 3, 4)}, usual.scale)
+        for side, size in zip(self.sides, (usual.width, usual.height), strict=True):
+            side.setValue(size)
+        self._describe()
+
+    def _layout(self) -> Layout:
+        width, height = (side.value() for side in self.sides)
+        return Layout(
+            self.plot.currentData(), width, height, self.scale.currentData() or 1, self.colours.currentData()
+        )
+
+    def _describe(self) -> None:
+        vector = self.format.currentData() in (".svg", ".pdf")
+        self.scale.setEnabled(not vector)
+        try:
+            layout = self._layout()
+            pixels = f"{layout.width * layout.scale:,.0f} × {layout.height * layout.scale:,.0f} pixels"
+            self.summary.setText("Lines, shading and words stay sharp at any size." if vector else pixels)
+        except WorkbenchError as error:
+            layout = None
+            self.summary.setText(str(error))
+        self.save.setEnabled(layout is not None)
+        self.copy.setEnabled(layout is not None and self.format.currentData() == ".png")

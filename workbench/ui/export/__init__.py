@@ -1,0 +1,1 @@
+"""Results out of the window: pictures, animations, tables and scripts."""

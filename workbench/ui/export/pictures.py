@@ -1,0 +1,156 @@
+"""A studio's scene as PNG, SVG, PDF or GIF."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.fitting import Fit, Unfit
+from workbench.core.interrupt import checkpoint
+from workbench.core.project import Project
+from workbench.core.view import View
+from workbench.files.atomic import replacing
+from workbench.live.task import Steps
+from workbench.ui.export.studio import Layout, Studio
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+MOST_FRAMES = 100
+_MOST_GIF_PIXELS = 4_200_000  # In a frame. All frames are held at once.
+_GIF_LASTS = 6_000  # Milliseconds, within the limits below.
+_FRAME_LASTS = (60, 600)
+
+
+def _painted(paint: Callable[[QBuffer], object]) -> bytes:
+    """Qt's writers keep quiet about a full disk, so they write to memory."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    paint(buffer)
+    return bytes(buffer.data().data())
+
+
+def _png(image: QImage, buffer: QBuffer) -> None:
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(studio: Studio, buffer: QBuffer) -> None:
+    svg, size = (
+        QSvgGenerator(QSvgGenerator.SvgVersion.Svg11),
+        QSize(studio.layout.width, studio.layout.height),
+    )
+    svg.setOutputDevice(buffer)
+    svg.setTitle(studio.plots[0][0].title)
+    svg.setSize(size)
+    svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+    svg.setResolution(studio.plots[0][0].logicalDpiX())
+    with QPainter(svg) as painter:
+        studio.paint(painter)
+
+
+def _pdf(studio: Studio, buffer: QBuffer) -> None:
+    # At any other resolution than the screen's, the axes come out misplaced.
+    pdf, dots = QPdfWriter(buffer), studio.plots[0][0].logicalDpiX()
+    pdf.setResolution(dots)
+    inches = QSizeF(studio.layout.width, studio.layout.height) / dots
+    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    with QPainter(pdf) as painter:
+        studio.paint(painter)
+
+
+def _palette(picture: "Image.Image") -> "Image.Image":
+    """Half for the wide gradients, and half for the small, strong colours."""
+    from PIL import Image
+
+    halves = (
+        picture.quantize(127, method) for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
+    )
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([value for half in halves for value in half.getpalette() or ()])
+    return palette
+
+
+def _gif(studio: Studio) -> Steps[bytes]:
+    from PIL import Image
+
+    layout, playback = studio.layout, studio.bench.playback
+    if (run := playback.run) is None:
+        raise WorkbenchError("This fit takes no steps, so there is no playback to record.")
+    if layout.width * layout.height * layout.scale**2 > _MOST_GIF_PIXELS:
+        raise WorkbenchError(f"A GIF may have at most {_MOST_GIF_PIXELS:,} pixels in a frame.")
+
+    def frame() -> Image.Image:
+        image = studio.image().convertToFormat(QImage.Format.Format_RGB888)
+        return Image.frombytes(
+            "RGB",
+            (image.width(), image.height()),
+            bytes(image.constBits()),
+            "raw",
+            "RGB",
+            image.bytesPerLine(),
+        )
+
+    # One palette for all frames, so that what stands still does not shimmer.
+    playback.seek(len(run.path))
+    yield from studio.settle()
+    palette = yield from studio.in_background(partial(_palette, frame()))
+    # Of a long run, the early steps are shown most densely: most happens there.
+    indices = np.arange(len(run.path))
+    if len(indices) > MOST_FRAMES:
+        shares = np.linspace(0, 1, MOST_FRAMES)
+        indices = np.arange(MOST_FRAMES) + np.round(shares**2 * (len(indices) - MOST_FRAMES)).astype(int)
+    frames = []
+    for index in indices:
+        playback.seek(int(index))
+        yield from studio.settle()
+        frames.append(frame().quantize(palette=palette, dither=Image.Dither.NONE))
+        yield 0.9 * len(frames) / len(indices)
+
+    def encode() -> bytes:
+        def later() -> Iterator[Image.Image]:
+            for one in frames[1:]:
+                checkpoint()
+                yield one
+
+        each = 10 * round(np.clip(_GIF_LASTS / len(frames), *_FRAME_LASTS) / 10)
+        durations = [each] * (len(frames) - 1) + [1500]
+        frames[0].save(
+            file := BytesIO(), "GIF", save_all=True, append_images=later(), duration=durations, loop=0
+        )
+        return file.getvalue()
+
+    return (yield from studio.in_background(encode))
+
+
+def picture_image(
+    project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit]
+) -> Steps[QImage]:
+    with closing(Studio(project, view, layout, known, vector=False)) as studio:
+        yield from studio.settle()
+        return studio.image()
+
+
+def write_picture(
+    project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit], path: Path
+) -> Steps[None]:
+    """`known` holds results that need not be fitted again."""
+    suffix = path.suffix.lower()
+    with closing(Studio(project, view, layout, known, vector=suffix in (".svg", ".pdf"))) as studio:
+        yield from studio.settle()
+        if suffix == ".gif":
+            content = yield from _gif(studio)
+        elif suffix == ".png":
+            content = yield from studio.in_background(partial(_painted, partial(_png, studio.image())))
+        else:
+            content = _painted(partial(_svg if suffix == ".svg" else _pdf, studio))
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
