@@ -1,0 +1,116 @@
+"""The part of a script that holds or reads its data. It leaves X, y (or Y), train, N and K."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.training import Training
+from workbench.files.results import csv_bytes, number_cells, spans
+from workbench.files.scripts.source import Source, comment, listed, packed
+
+_MOST_INLINE = 10_000  # Characters.
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """The columns in use, the labels and the split, as one table of numbers."""
+
+    training: Training
+
+    @cached_property
+    def classes(self) -> Ints:
+        """Those without training rows come last, so that class k is the model's k-th."""
+        everyone = np.arange(len(self.training.dataset.classes))
+        return np.concatenate([self.training.classes, np.setdiff1d(everyone, self.training.classes)])
+
+    @property
+    def class_names(self) -> list[str]:
+        return [self.training.dataset.classes[code] for code in self.classes]
+
+    @property
+    def has_split(self) -> bool:
+        return bool((self.training.dataset.held_out & self.training.usable).any())
+
+    @property
+    def headings(self) -> list[str]:
+        dataset = self.training.dataset
+        labels = self.class_names if dataset.labels.multilabel else [dataset.labels.name]
+        names = [*(dataset.columns[index].name for index in self.training.used), *labels]
+        return [" ".join(name.split()) for name in names] + ["held out"] * self.has_split
+
+    def table(self, rows: slice) -> Floats:
+        dataset, labels = self.training.dataset, self.training.dataset.labels
+        values = dataset.values[rows][:, self.training.used]
+        columns = [
+            np.where(np.isfinite(values), values, np.nan),
+            labels.membership[rows][:, self.classes]
+            if labels.multilabel
+            else self.classes.argsort()[labels.codes[rows]],
+        ]
+        return np.column_stack(columns + [dataset.held_out[rows]] * self.has_split)
+
+    @cached_property
+    def inline(self) -> str | None:
+        """The table as a literal, if it is small."""
+        if len(self.training.dataset) * len(self.headings) * len("0, ") > _MOST_INLINE:
+            return None
+        rows = (", ".join(number_cells(row, "np.nan")) for row in self.table(slice(None)))
+        literal = packed("data = np.array([", (f"[{row}]" for row in rows), "], dtype=float)")
+        return literal if len(literal) <= _MOST_INLINE else None
+
+    def csv(self) -> Iterator[bytes]:
+        parts = spans(len(self.training.dataset), len(self.headings))
+        return csv_bytes(self.headings, ([number_cells(c, "nan") for c in self.table(p).T] for p in parts))
+
+
+def add_data(source: Source, data: Data, logged: list[int], file_name: str | None) -> None:
+    training, dataset = data.training, data.training.dataset
+    columns = [dataset.columns[index] for index in training.used]
+    levels = [
+        listed(f"    {place}: ", column.levels) + ","
+        for place, column in enumerate(columns)
+        if column.levels is not None
+    ]
+    source.add(
+        listed("COLUMNS = ", (column.name for column in columns)),
+        bool(levels) and "\n".join(["LEVELS = {  # Of each column of categories.", *levels, "}"]),
+        listed("CLASSES = ", data.class_names),
+    )
+    multilabel, width, classes = dataset.labels.multilabel, len(columns), len(training.classes)
+    layout = comment(
+        "Each row has its COLUMNS, then",
+        ("a 0 or 1 for each of the CLASSES" if multilabel else "its class as an index into CLASSES")
+        + (", then 1 if it is held out." if data.has_split else "."),
+    )
+    if file_name is None:
+        assert data.inline
+        loading = data.inline
+    else:
+        source.imports.add("import pathlib")
+        loading = (
+            f"path = pathlib.Path(__file__).with_name({file_name!r})\n"
+            'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
+        )
+    known = np.isfinite(dataset.values[:, training.used]).all(axis=1)
+    source.add(
+        layout,
+        bool(levels) and "# A category is an index into its LEVELS.",
+        loading,
+        not known.all() and "data = data[~np.isnan(data).any(axis=1)]  # Skip the rows that lack a value.",
+        bool((known & ~training.usable).any())
+        and f"data = data[(data[:, {logged}] > 0).all(axis=1)]  # Skip the rows that have no log.",
+    )
+    source.add(
+        f"X, Y = data[:, :{width}], data[:, {width}:{width + len(data.classes)}] == 1"
+        if multilabel
+        else f"X, y = data[:, :{width}], data[:, {width}].astype(int)",
+        "train = data[:, -1] == 0"
+        if data.has_split
+        else "train = np.full(len(data), True)  # No row is held out.",
+        "N, K = train.sum(), len(CLASSES)"
+        if classes == len(data.classes)
+        else f"N, K = train.sum(), {classes}  # Only the first K classes have training rows.",
+    )
