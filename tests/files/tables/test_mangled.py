@@ -24,9 +24,14 @@ SAMPLES = [
     "# x y k\n 1 2 0\n 3 4 1\n 5 6 1\n",
     "1\t0\t1\n2\t\t1\t0\n3\t1\t1\n",
     "sky,play\nsun,no\nrain,yes\n",
+    "% c\n@relation r\n@attribute 'a x' real\n@attribute y {0,1}\n@attribute k {a,'b c'}\n@data\n"
+    "1.5,0,a\n?,1,'b c',{2}\n{0 3, 2 a}\n",
+    "x\ty\tk\nc\t0 1\td\n\tmeta\tclass\n1.5\t0\ta\n?\t1\tb\n",
+    "C#x,mD#y,cD#k\n1.5,0,a\n2,1,b\n",
+    "+1 1:0.5 3:1 # c\n-1 qid:2 2:1\n1 1:2 2:1 3:4\n",
 ]
 SPLINTERS = [
-    *(bytes([byte]) for byte in b',;\t "\n\r\0.#-?0\xff\x81'),
+    *(bytes([byte]) for byte in b",;\t \"\n\r\0.#-?0:{}%@'\\\xff\x81"),
     b"\n\n",
     b"inf",
     b"1e308",
@@ -46,7 +51,7 @@ def mangled(rng):
     return raw
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(len(SAMPLES)))
 def test_mangled_files(tmp_path, seed):
     rng = random.Random(seed)
     first = parse_text(SAMPLES[seed], "first")

@@ -170,9 +170,7 @@ def test_resolve():
         ("x,k\n1,5,a\n1,7,b\n2,5,a\n", "decimal comma"),
         ("x\tk\n1,200\ta\n3,400\tb\n", "“1,200” could mark decimals or thousands"),
         (EUROPEAN.replace("-2", "2.5"), "“2.5” .* row 3"),
-        ("@relation r\n@attribute x numeric\n@data\n1\n", "ARFF"),
-        ("+1 1:0.5 3:1\n-1 2:1 3:1\n", "LIBSVM"),
-        ("x\tk\nc\td\n\tclass\n1\ta\n", "Orange"),
+        ('{"x": [1, 2]}', "JSON"),
         ("PK\3\4\0\0\0\0\1\2", "not text"),
     ],
 )

@@ -6,6 +6,7 @@ from workbench.files.tables.loading import load_table, parse_text
 from workbench.files.tables.matching import rows_to_predict, with_test_rows
 from workbench.files.tables.planning import Choices, ColumnPlan, Plan, Role, plan
 from workbench.files.tables.table import Declared, ReadOptions, Table
+from workbench.files.tables.workbook import SheetError
 
 __all__ = [
     "Choices",
@@ -14,6 +15,7 @@ __all__ = [
     "Plan",
     "ReadOptions",
     "Role",
+    "SheetError",
     "StrayWord",
     "Table",
     "load_table",

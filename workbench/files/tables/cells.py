@@ -88,14 +88,15 @@ class Cells:
 class CellsBuilder:
     """Collects a column, some rows at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, missing: frozenset[str] = MISSING) -> None:
+        self._missing = missing
         self._numbers: list[Floats] = [np.empty(0)]
         self._codes: list[NDArray[np.int16]] = [np.empty(0, np.int16)]
         self._words: dict[str, int] = {}
         self.grouped: tuple[str, float] | None = None  # The first number with a mark between thousands.
 
     def add(self, cells: Sequence[str], decimal: str) -> None:
-        numbers = _plain_numbers(cells, decimal)
+        numbers = _plain_numbers(cells, decimal) if self._missing >= MISSING else None
         if numbers is not None:
             self._numbers.append(numbers)
             self._codes.append(np.full(len(cells), NO_WORD, np.int16))
@@ -113,7 +114,7 @@ class CellsBuilder:
                 self.grouped = cell.strip(), value
             return value, NO_WORD
         word = tidy(cell)
-        if word in MISSING:
+        if word in self._missing:
             return math.nan, NO_WORD
         if len(self._words) >= MAX_WORDS and word not in self._words:
             word = _UNKEPT

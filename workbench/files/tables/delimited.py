@@ -3,81 +3,26 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.interrupt import checkpoint
-from workbench.core.wording import count
-from workbench.files.tables.heading import find_heading, trimmed
-from workbench.files.tables.limits import check_shape
-from workbench.files.tables.spelling import is_number, key_of, quoted, tidy
-from workbench.files.tables.splitting import SPACES, Row, guess_separator, is_blank, is_remark, split_rows
-from workbench.files.tables.table import ReadOptions, Table, TableBuilder
+from workbench.files.tables.grid import read_grid
+from workbench.files.tables.lines import count_lines
+from workbench.files.tables.splitting import Numbered, guess_separator, is_blank, split_rows
+from workbench.files.tables.table import ReadOptions, Table
 
-Numbered = tuple[int, Row]
-
-_FIRST_ROWS = 100
-_CELLS_AT_A_TIME = 8_000
-_LONGEST_LINE = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n\0])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "mean", "average"})
 
 
 def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
-    lines = _count_lines(text, name)
+    lines = count_lines(text, name)
     separator = options.separator
     if told := _SEPARATOR_LINE.match(text):  # Excel's convention.
         separator, text = separator or told[1], text[told.end() :]
     separator = separator or guess_separator(text)
-    rows = _numbered_rows(text, separator, name)
-
-    top = list(islice(rows, _FIRST_ROWS))
-    if not top:
-        raise WorkbenchError(f"“{name}” is empty.")
-    check_shape(name, 0, max(len(trimmed(row)) for _, row in top))
-    heading = find_heading(top, options.header, spaced=separator == SPACES)
-    check_shape(name, lines - heading.data_start, heading.width)
-
-    above = [row for number, row in top if number < heading.first_row]
-    titles = [tidy(" ".join(row)) for row in above if not row[0].startswith("```")]
-    notes = []
-    if titles:
-        notes.append(f"{count(len(titles), 'line')} above the table left out, starting {quoted(titles[0])}.")
-    if heading.names and options.header is None and any(map(is_number, heading.names)):
-        notes.append(f"Row {heading.first_row} is taken as the header, although it has numbers in it.")
-    if heading.units:
-        notes.append(f"Row {heading.units} holds units and is left out.")
-
-    data = [(number, row) for number, row in top if number > heading.data_start]
-    names = _names(heading.names, heading.width, data, name)
-    builder = TableBuilder(name, names, ReadOptions(separator, options.decimal, heading.names is not None))
-    squaring = _Squaring(name, heading.width, separator, heading.names)
-    rows = chain(data, rows)
-    batch = list(islice(rows, max(_FIRST_ROWS, _CELLS_AT_A_TIME // heading.width)))
-    while batch:
-        following = list(islice(rows, max(20, _CELLS_AT_A_TIME // heading.width)))
-        if len(following) < 20:  # What ends the file must be in one batch.
-            batch, following = batch + following, []
-            notes += squaring.drop_footer(batch)
-        builder.add(*squaring.square(batch))
-        batch = following
-    return builder.finish(titles=titles, notes=notes + squaring.notes())
-
-
-def _count_lines(text: str, name: str) -> int:
-    """Counted first, so that too long a file is refused before the slow work."""
-    lines = 0
-    for start in range(0, len(text), _LONGEST_LINE):
-        checkpoint(0.0)
-        piece = text[start : start + _LONGEST_LINE]
-        ends = piece.count("\n") or piece.count("\r")
-        if not ends and len(piece) == _LONGEST_LINE:
-            raise WorkbenchError(
-                f"“{name}” has a line longer than the limit of {_LONGEST_LINE:,} characters."
-            )
-        lines += ends
-    check_shape(name, lines - _FIRST_ROWS, 1)
-    return lines
+    return read_grid(
+        _numbered_rows(text, separator, name), lines, name, replace(options, separator=separator)
+    )
 
 
 def _numbered_rows(text: str, separator: str, name: str) -> Iterator[Numbered]:
@@ -93,71 +38,3 @@ def _numbered_rows(text: str, separator: str, name: str) -> Iterator[Numbered]:
                 f"a cell longer than {csv.field_size_limit():,} characters, or a quotation mark never closed"
             )
         raise WorkbenchError(f"Row {number + 1:,} of “{name}” has {fault}.") from error
-
-
-def _names(header: Row | None, width: int, data: list[Numbered], name: str) -> Row:
-    if header is None:
-        return [""] * width
-    if len(header) >= width:
-        return (header + [""] * width)[:width]
-    firsts = [row[0] for _, row in data]
-    worded = not any(map(is_number, firsts))
-    if (
-        len(header) == width - 1
-        and len(set(firsts)) == len(firsts)
-        and (worded or all(map(str.isdecimal, firsts)))
-    ):
-        return ["", *header]  # R leaves its row names without a heading.
-    raise WorkbenchError(
-        f"The header of “{name}” has {count(len(header), 'name')}, but its rows have {width} values: "
-        "a name is missing, or a decimal comma was taken for a separator."
-    )
-
-
-class _Squaring:
-    """Brings rows to the table's width, where that can be done without guessing."""
-
-    def __init__(self, name: str, width: int, separator: str, header: Row | None) -> None:
-        self._name, self._width, self._separator, self._header = name, width, separator, header
-        self._comments = self._repeats = 0
-
-    def square(self, batch: list[Numbered]) -> tuple[list[Row], list[int]]:
-        rows, numbers = [], []
-        for number, row in batch:
-            if row == self._header:
-                self._repeats += 1
-            elif len(row) != self._width and is_remark(row):
-                self._comments += not row[0].startswith("```")
-            else:
-                rows.append(row if len(row) == self._width else self._fitted(number, row))
-                numbers.append(number)
-        return rows, numbers
-
-    def _fitted(self, number: int, row: Row) -> Row:
-        filled = [cell for cell in row if cell.strip()]
-        if self._separator == "\t" and len(filled) == self._width:
-            return filled  # Tabs doubled to line the columns up.
-        if len(row) > self._width and is_blank(row[self._width :]):
-            return row[: self._width]
-        raise WorkbenchError(
-            f"Row {number:,} of “{self._name}” has {count(len(row), 'value')}, "
-            f"but the table has {count(self._width, 'column')}: {quoted(tidy(self._separator.join(row)))}."
-        )
-
-    def drop_footer(self, batch: list[Numbered]) -> list[str]:
-        """Take totals and lines of prose off the end."""
-        notes: list[str] = []
-        while len(batch) > 1 and self._width > 1 and len(notes) < 10:
-            number, row = batch[-1]
-            alone = len(trimmed(row)) == 1 and not is_number(row[0])
-            prose = alone and (len(row) == 1 or " " in row[0].strip())
-            if not (prose or key_of(row[0]) in _TOTALS) or any(other[0] == row[0] for _, other in batch[:-1]):
-                break
-            batch.pop()
-            if not row[0].startswith("```"):
-                notes.append(f"Row {number:,}, {quoted(tidy(row[0]))}, is taken for a footer and left out.")
-        return notes[::-1]
-
-    def notes(self) -> list[str]:
-        found = [(self._comments, "comment line"), (self._repeats, "repeated header")]
-        return [f"{count(times, noun)} left out." for times, noun in found if times]

@@ -19,6 +19,7 @@ class Kind(StrEnum):
     ID = "id"
     FREE_TEXT = "free text"
     DATES = "dates"
+    SIDE_NOTES = "notes beside the table"
     EMPTY = "empty"
 
 
@@ -55,12 +56,20 @@ def holds_numbers(cells: Cells) -> bool:
     return cells.number_count >= words and (len(strays) <= 20 or words <= 0.1 * cells.filled)
 
 
+def is_side_notes(table: Table, index: int) -> bool:
+    """A few cells in a column that the header does not name."""
+    unnamed = table.has_header and table.column_names[index] == default_name(index)
+    return unnamed and 2 * table.cells[index].filled < table.row_count
+
+
 def guess_kind(table: Table, index: int) -> Kind:
     cells = table.cells[index]
     name = table.column_names[index]
     words = [] if name == default_name(index) else words_in(name)
     if not cells.filled:
         return Kind.EMPTY
+    if is_side_notes(table, index):
+        return Kind.SIDE_NOTES
     varied = cells.distinct > min(MAX_CLASSES, cells.filled / 2)
     if varied and cells.whole and {"id", "uuid", "identifier"} & {*words[:1], *words[-1:]}:
         return Kind.ID

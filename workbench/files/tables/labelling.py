@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.dataset import MAX_CLASSES
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
-from workbench.files.tables.kinds import holds_numbers, words_in
+from workbench.files.tables.kinds import holds_numbers, is_side_notes, words_in
 from workbench.files.tables.table import Table
 
 _LABEL_WORDS = frozenset({"class", "classes", "label", "labels", "target"})
@@ -40,7 +40,9 @@ def likely_labels(table: Table) -> list[str]:
 def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
     if table.declared.label:
         return table.declared.label
-    free = [name for name in table.column_names if name not in features and table.column(name).filled]
+    taken = {*features, *table.declared.ignored, *table.declared.dates}
+    taken.update(name for index, name in enumerate(table.column_names) if is_side_notes(table, index))
+    free = [name for name in table.column_names if name not in taken and table.column(name).filled]
     if not free:
         return ()
     last = free[-1]

@@ -7,11 +7,29 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 20_000_000
 MAX_LEVELS = 1_000
+MAX_LINE = 1_000_000
+MAX_UNPACKED_BYTES = 300_000_000
+MAX_SHEET_CELLS = 5_000_000  # Lower, as calamine holds a whole sheet in memory, empty cells too.
 
 
 def check_bytes(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise WorkbenchError(f"“{name}” is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+
+
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise WorkbenchError(
+            f"“{name}” unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB."
+        )
+
+
+def check_sheet(name: str, rows: int, columns: int, last_cell: str) -> None:
+    if columns > MAX_COLUMNS or rows * columns > MAX_SHEET_CELLS or rows > MAX_ROWS:
+        raise WorkbenchError(
+            f"With the value in {last_cell}, “{name}” is past a sheet’s limit of "
+            f"{MAX_COLUMNS:,} columns, {MAX_ROWS:,} rows or {MAX_SHEET_CELLS:,} cells, empty ones included."
+        )
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

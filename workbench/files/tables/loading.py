@@ -7,21 +7,19 @@ from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.files.tables.arff import is_arff, read_arff
 from workbench.files.tables.delimited import read_delimited
+from workbench.files.tables.libsvm import is_libsvm, read_libsvm
 from workbench.files.tables.limits import MAX_BYTES, check_bytes
 from workbench.files.tables.table import ReadOptions, Table
+from workbench.files.tables.workbook import read_workbook
 
 _GUESS = ReadOptions()
 _SAMPLE = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ORANGE_TYPE = r"(c|d|s|t|continuous|discrete|string|time)"
+_ZIP, _OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 # These would pass for delimited text, and come out wrong.
 _OTHER_FORMATS = {
-    "an ARFF file": re.compile(r"(?im)^@attribute\s"),
-    "a LIBSVM file": re.compile(r"\A[-+]?[\d.]+( +\d+:[-+\d.eE]+)+ *[\r\n]"),
-    "an Orange table": re.compile(
-        rf"\A[^\r\n]*\r?\n({_ORANGE_TYPE}\t)+{_ORANGE_TYPE}\r?\n(\t|class|meta|ignore)+\r?\n"
-    ),
     "JSON": re.compile(r'\A\s*(\[\s*[\[{]|\{\s*")'),
     "a web page or XML": re.compile(r"(?i)\A\s*<(!doctype|html|\?xml)"),
 }
@@ -29,7 +27,17 @@ _OTHER_FORMATS = {
 
 def load_table(path: str | os.PathLike[str], options: ReadOptions = _GUESS) -> Table:
     file = Path(path)
-    return parse_text(_text_of(file), file.name, options)
+    raw = _bytes_of(file)
+    if raw.startswith(_ZIP):
+        return read_workbook(raw, file.name, options)
+    if raw.startswith(_OLD_OFFICE):
+        raise WorkbenchError(
+            f"“{file.name}” is an old (.xls) or password-protected Office file; "
+            "save it as .xlsx without a password, or as CSV."
+        )
+    text = _decoded(raw, file.name)
+    del raw  # It can be 200 MB.
+    return parse_text(text, file.name, options)
 
 
 def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
@@ -42,12 +50,15 @@ def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
             raise WorkbenchError(f"“{name}” is {kind}, which cannot be read; save the table as CSV.")
     if options.sheet is not None:
         raise WorkbenchError(f"“{name}” is text, so it has no sheets to choose from.")
-    return read_delimited(text.removeprefix("\ufeff"), name, options)
+    text = text.removeprefix("\ufeff")
+    if is_arff(text):
+        return read_arff(text, name)
+    if is_libsvm(text):
+        return read_libsvm(text, name)
+    return read_delimited(text, name, options)
 
 
-def _text_of(file: Path) -> str:
-    import charset_normalizer
-
+def _bytes_of(file: Path) -> bytes:
     checkpoint(0.0)
     try:
         check_bytes(file.name, file.stat().st_size)
@@ -57,12 +68,18 @@ def _text_of(file: Path) -> str:
         reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
         raise WorkbenchError(f"“{file}” cannot be opened: {reason[:1].lower()}{reason[1:]}.") from error
     check_bytes(file.name, len(raw))
+    return raw
+
+
+def _decoded(raw: bytes, name: str) -> str:
+    import charset_normalizer
+
     # A sample of one letter and no threshold: judging how odd the text looks garbles short tables of symbols.
     text = charset_normalizer.from_bytes(
         raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
     ).best()
     if text is None:
-        raise _not_text(file.name)
+        raise _not_text(name)
     return str(text)
 
 

@@ -10,8 +10,10 @@ from workbench.core.arrays import Floats
 from workbench.core.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
+from workbench.files.tables.cells import NO_WORD, Cells
 from workbench.files.tables.converting import read_rows
 from workbench.files.tables.decoding import categories, identity, refuse_strays
+from workbench.files.tables.limits import check_shape
 from workbench.files.tables.planning import GUESS, Choices
 from workbench.files.tables.spelling import is_number, quoted
 from workbench.files.tables.table import Table, TableBuilder
@@ -27,7 +29,7 @@ def with_test_rows(
     """
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
     wanted = (*dataset.column_names, *label)
-    table = _with_first_row(table, dataset)
+    table = _with_zeros(_with_first_row(table, dataset), wanted)
     names = _match(table, wanted, [_file_order(first, wanted) or wanted, wanted])
     features = dict(zip(names, dataset.columns, strict=False))
     coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
@@ -44,7 +46,7 @@ def rows_to_predict(
     table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None
 ) -> Floats:
     """Shape (rows, the dataset's columns), with NaN in those that are not used."""
-    table = _with_first_row(table, dataset)
+    table = _with_zeros(_with_first_row(table, dataset), used)
     if not table.row_count:
         raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
@@ -111,18 +113,32 @@ def _match(table: Table, wanted: Sequence[str], orders: Sequence[Sequence[str]])
     )
 
 
+def _with_zeros(table: Table, wanted: Sequence[str]) -> Table:
+    """A sparse file does not mention a column that is 0 in all its rows."""
+    pattern = table.declared.zero_if_absent
+    absent = [name for name in wanted if re.fullmatch(pattern, name) and name not in table.column_names]
+    if not absent:
+        return table
+    check_shape(table.name, table.row_count, len(wanted))
+    zeros = Cells(np.zeros(table.row_count), np.full(table.row_count, NO_WORD, np.int16), ())
+    return replace(
+        table, column_names=(*table.column_names, *absent), cells=table.cells + (zeros,) * len(absent)
+    )
+
+
 def _with_first_row(table: Table, dataset: Dataset) -> Table:
     """A first row of words passes for a header, until they turn out to be the dataset's categories."""
     known = {identity(level) for column in dataset.columns for level in column.levels or ()}
     known.update(map(identity, dataset.classes))
     names = table.column_names
     if (
-        not table.has_header
+        not table.layout.header
         or any(map(table.named, dataset.column_names))
         or set(map(identity, names)) - known
     ):
         return table
-    builder = TableBuilder(table.name, [""] * len(names), replace(table.layout, header=False))
+    layout = replace(table.layout, header=False)
+    builder = TableBuilder(table.name, [""] * len(names), layout, fixed_decimal=layout.decimal is None)
     header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
     builder.add([names, *table.head(table.row_count)], [header_row, *table.row_numbers.tolist()])
     return builder.finish(notes=table.notes)

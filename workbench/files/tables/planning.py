@@ -7,7 +7,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers
 from workbench.files.tables.labelling import guess_label, label_problem
 from workbench.files.tables.limits import MAX_LEVELS
-from workbench.files.tables.table import Table
+from workbench.files.tables.table import Table, other_sheets
 
 NOT_CHOSEN = "not chosen"
 _DECLARED_UNUSED = "marked so in the file"
@@ -76,8 +76,12 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
             role, reason = Role.LABEL, ""
         elif chosen is not None and name not in chosen:
             role, reason = Role.LEFT_OUT, NOT_CHOSEN
-        elif chosen is None and name in table.declared.ignored and name not in numeric + categorical:
-            role, reason = Role.LEFT_OUT, _DECLARED_UNUSED
+        elif (
+            chosen is None
+            and name not in numeric + categorical
+            and (unfit := _unfit_as_declared(table, index))
+        ):
+            role, reason = Role.LEFT_OUT, unfit
         else:
             role, reason = (told[name], "") if name in told else _guess_role(table, index, chosen is not None)
         cells = table.cells[index]
@@ -102,7 +106,27 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
     if not features:
         left_out = "".join(f"; “{c.name}” is left out ({c.reason})" for c in columns[:8] if c.reason)
         problems.append(f"“{table.name}” has no column to use as a feature beside the label{left_out}.")
-    return Plan(tuple(columns), label, features, next(filter(None, problems), None))
+    problem = next(filter(None, problems), None)
+    return Plan(
+        tuple(columns), label, features, problem and problem + other_sheets(table.sheets, table.layout.sheet)
+    )
+
+
+def _unfit_as_declared(table: Table, index: int) -> str:
+    """Why a column is left out, by what the file says of it or in spite of that."""
+    name, cells, declared = table.column_names[index], table.cells[index], table.declared
+    if name in declared.ignored:
+        return _DECLARED_UNUSED
+    if name in declared.dates:
+        return Kind.DATES.value
+    if name in declared.categorical:
+        return (
+            "too many categories" if cells.distinct > MAX_LEVELS else "" if cells.filled else Kind.EMPTY.value
+        )
+    if name in declared.numeric and not cells.stray_words:
+        kind = guess_kind(table, index)
+        return kind.value if kind in (Kind.EMPTY, Kind.ROW_NUMBERS, Kind.ID) else ""
+    return ""
 
 
 def _guess_role(table: Table, index: int, wanted: bool) -> tuple[Role, str]:

@@ -10,15 +10,15 @@ from itertools import chain, islice
 
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.limits import MAX_COLUMNS
+from workbench.files.tables.lines import PIECE, pieces
 from workbench.files.tables.spelling import is_number
 
 Row = list[str]
+Numbered = tuple[int, Row]
 
 SPACES = " "
 _SEPARATORS = ("\t", ";", ",", "|", SPACES)  # The earlier wins a tie.
-_PIECE = 65_536
 _SAMPLE_ROWS = 100
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def split_rows(text: str, separator: str, *, strict: bool = True, progress: bool = False) -> Iterator[Row]:
@@ -31,14 +31,8 @@ def split_rows(text: str, separator: str, *, strict: bool = True, progress: bool
 
 def _pieces(text: str, separator: str, progress: bool) -> Iterator[io.StringIO]:
     spaces_after_quote = re.compile(rf'" +(?=[{re.escape(separator.strip(" "))}\r\n]|\Z)')
-    start = 0
-    while start < len(text):
-        if progress:
-            checkpoint(start / len(text))
-        line_end = _LINE_END.search(text, start + _PIECE)
-        end = line_end.end() if line_end else len(text)
-        yield io.StringIO(spaces_after_quote.sub('"', text[start:end].replace("\0", "")), newline="")
-        start = end
+    for piece in pieces(text, (0, 1) if progress else (0, 0)):
+        yield io.StringIO(spaces_after_quote.sub('"', piece.replace("\0", "")), newline="")
 
 
 def is_blank(row: Sequence[str]) -> bool:
@@ -60,7 +54,7 @@ def usual_length(rows: Sequence[Row]) -> int:
 
 def guess_separator(text: str) -> str:
     """Of those that cut the rows evenly, the one that leaves the most numbers whole."""
-    samples = {separator: _sample(text[: 2 * _PIECE], separator) for separator in _SEPARATORS}
+    samples = {separator: _sample(text[: 2 * PIECE], separator) for separator in _SEPARATORS}
     evenness = {separator: _evenness(rows) for separator, rows in samples.items()}
     even = [s for s in _SEPARATORS if evenness[s] > 0 and evenness[s] >= 0.6 * max(evenness.values())]
     if not even:

@@ -1,7 +1,8 @@
 """A file's cells, before anything is decided about what they mean."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -11,20 +12,21 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells, CellsBuilder
 from workbench.files.tables.limits import check_shape
-from workbench.files.tables.spelling import guess_decimal, key_of, quoted, spell_number, tidy
+from workbench.files.tables.spelling import MISSING, guess_decimal, key_of, quoted, spell_number, tidy
 
 PREVIEW_ROWS = 200
+CELLS_AT_A_TIME = 8_000
 _CELLS_TO_GUESS_FROM = 3_000
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How a file is laid out. None means guess."""
+    """How a file is laid out. None means guess or, in `Table.layout`, that the format has no such choice."""
 
     separator: str | None = None  # One character; " " stands for any run of spaces and tabs.
     decimal: str | None = None
     header: bool | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # A name, or else a number from 1.
 
     def __post_init__(self) -> None:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
@@ -41,6 +43,8 @@ class Declared:
     categorical: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
+    zero_if_absent: str = ""  # A pattern for the names of columns that a sparse file need not mention.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +58,12 @@ class Table:
     declared: Declared = Declared()
     titles: tuple[str, ...] = ()  # The lines above the table.
     notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # All those of a workbook; `layout.sheet` is the one read.
 
     @property
     def has_header(self) -> bool:
-        return bool(self.layout.header)
+        """Whether the columns have names of their own, as they do in formats without that choice."""
+        return self.layout.header is not False
 
     @property
     def row_count(self) -> int:
@@ -103,14 +109,37 @@ def default_name(index: int) -> str:
     return f"column {index + 1}"
 
 
-class TableBuilder:
-    """What a format's reader feeds with rows of text, all as long as `names`."""
+def other_sheets(sheets: Sequence[str], sheet: str | None) -> str:
+    """What follows a message about one sheet of several."""
+    others = [quoted(other) for other in sheets if other != sheet]
+    return (
+        f" The sheet is {quoted(sheet)}; the workbook also has {listing(others, 20)}."
+        if sheet and others
+        else ""
+    )
 
-    def __init__(self, name: str, names: Sequence[str], layout: ReadOptions) -> None:
+
+class TableBuilder:
+    """What a format's reader feeds with rows of text, all as long as `names`.
+
+    With `fixed_decimal`, the format's numbers always have a point. `missing` gives each column's spellings of
+    a missing value, where the format has its own.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        names: Sequence[str],
+        layout: ReadOptions,
+        *,
+        fixed_decimal: bool = False,
+        missing: Sequence[frozenset[str]] = (),
+    ) -> None:
         check_shape(name, 0, len(names))
-        self._name, self._names, self._layout = name, [tidy(word) for word in names], layout
-        self._decimal = layout.decimal
-        self._columns = [CellsBuilder() for _ in names]
+        self.names = _unique_names([tidy(word) for word in names])
+        self._name, self._layout, self._fixed_decimal = name, layout, fixed_decimal
+        self._decimal = "." if fixed_decimal else layout.decimal
+        self._columns = [CellsBuilder(spellings) for spellings in missing or [MISSING] * len(names)]
         self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
         self._row_count = 0
         self._preview: list[Sequence[str]] = []
@@ -119,7 +148,7 @@ class TableBuilder:
         if not rows:
             return
         self._row_count += len(rows)
-        check_shape(self._name, self._row_count, len(self._names))
+        check_shape(self._name, self._row_count, len(self.names))
         if self._decimal is None:
             marked = [cell for row in rows for cell in row if "." in cell or "," in cell]
             self._decimal = guess_decimal(marked[:_CELLS_TO_GUESS_FROM], self._layout.separator)
@@ -127,6 +156,11 @@ class TableBuilder:
             builder.add(cells, self._decimal or ".")
         self._row_numbers.append(np.array(row_numbers, np.intp))
         self._preview += rows[: PREVIEW_ROWS - len(self._preview)]
+
+    def add_all(self, rows: Iterator[tuple[int, Sequence[str]]]) -> None:
+        """Add numbered rows, a batch at a time."""
+        while batch := list(islice(rows, max(20, CELLS_AT_A_TIME // len(self.names)))):
+            self.add([row for _, row in batch], [number for number, _ in batch])
 
     def finish(
         self, *, declared: Declared | None = None, titles: Iterable[str] = (), notes: Iterable[str] = ()
@@ -140,12 +174,10 @@ class TableBuilder:
             notes = [*notes, f"Numbers such as {quoted(grouped[0])} are read as {spell_number(grouped[1])}."]
         return Table(
             self._name,
-            _unique_names(self._names),
+            self.names,
             tuple(columns),
             frozen(np.concatenate(self._row_numbers)),
-            ReadOptions(
-                self._layout.separator, self._decimal or ".", self._layout.header, self._layout.sheet
-            ),
+            replace(self._layout, decimal=None if self._fixed_decimal else self._decimal or "."),
             tuple(tuple(cell.strip() for cell in row) for row in self._preview),
             declared or Declared(),
             tuple(titles),

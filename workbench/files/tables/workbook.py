@@ -1,0 +1,151 @@
+"""Reads one sheet of an Excel workbook."""
+
+import datetime
+import io
+from collections.abc import Iterator, Sequence
+from contextvars import copy_context
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint, watched
+from workbench.core.wording import count, listing
+from workbench.files.tables.archive import Archive, refusing_damage
+from workbench.files.tables.grid import read_grid
+from workbench.files.tables.spelling import guess_decimal, is_number, key_of, quoted, spell_number
+from workbench.files.tables.splitting import Numbered, is_blank
+from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, other_sheets
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_MEASURED, _PARSED = 0.45, 0.6  # The share of the work that is done by then.
+_ROWS_TO_GUESS_FROM = 1_000
+
+
+class SheetError(WorkbenchError):
+    """A fault of one sheet, so that another of `sheets` may be tried."""
+
+    def __init__(self, message: str, sheets: tuple[str, ...], sheet: str | None) -> None:
+        super().__init__(message + other_sheets(sheets, sheet))
+        self.sheets, self.sheet = sheets, sheet
+
+
+class _EmptySheet(SheetError):
+    pass
+
+
+def read_workbook(raw: bytes, name: str, options: ReadOptions) -> Table:
+    book = _Workbook(raw, name, options)
+    if options.sheet is not None:
+        return book.read(_named(book.sheets, options.sheet, name))
+    fallback = None  # A single row or column is no table to learn from, but can be rows to predict.
+    for sheet in book.visible:
+        try:
+            table = book.read(sheet)
+        except _EmptySheet:
+            continue
+        if _holds_data(table):
+            return table
+        fallback = table if fallback is None else fallback
+    if fallback is None:
+        hidden = [quoted(sheet) for sheet in book.sheets if sheet not in book.visible]
+        apart = f", apart from hidden sheets: {listing(hidden, 20)}" if hidden else ""
+        raise SheetError(f"“{name}” is empty{apart}.", book.sheets, None)
+    return fallback
+
+
+def _holds_data(table: Table) -> bool:
+    """Numbers, or values that repeat, as against a cover or a page of notes."""
+    filled = [cells for cells in table.cells if cells.filled > 1]
+    return len(filled) > 1 and any(
+        3 * cells.number_count > 2 * cells.filled or cells.distinct < cells.filled for cells in filled
+    )
+
+
+def _named(sheets: tuple[str, ...], word: str, name: str) -> str:
+    numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    known = numbered | {key_of(sheet): sheet for sheet in reversed(sheets)}
+    if word in sheets or key_of(word) in known:
+        return word if word in sheets else known[key_of(word)]
+    raise SheetError(
+        f"There is no sheet {quoted(word)} in “{name}”. The sheets are {listing(map(quoted, sheets), 20)}.",
+        sheets,
+        None,
+    )
+
+
+class _Workbook:
+    def __init__(self, raw: bytes, name: str, options: ReadOptions) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        self._name, self._options = name, options
+        with refusing_damage(name):
+            self._archive = Archive(raw, name)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        grids = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(sheet.name for sheet in grids)
+        self.visible = tuple(sheet.name for sheet in grids if sheet.visible == SheetVisibleEnum.Visible)
+
+    def read(self, sheet: str) -> Table:
+        try:
+            table = self._table(sheet)
+        except WorkbenchError as error:
+            raise SheetError(str(error), self.sheets, sheet) from error
+        if table is None:
+            raise _EmptySheet(f"“{self._name}” has nothing on that sheet.", self.sheets, sheet)
+        return table
+
+    def _table(self, sheet: str) -> Table | None:
+        with refusing_damage(self._name):
+            extent = self._archive.measure(sheet, _MEASURED)
+            cells = self._book.get_sheet_by_name(sheet)
+            if cells.start is None:
+                return None
+            layout = ReadOptions(None, self._decimal(cells), self._options.header, sheet)
+        outside = copy_context()
+        with watched(lambda share: outside.run(checkpoint, _PARSED + (1 - _PARSED) * (share or 0))):
+            rows = _numbered_rows(cells, extent.rows, self._name, layout.decimal or ".")
+            if (first := next(rows, None)) is None:
+                return None
+            table = read_grid(chain([first], rows), extent.rows, self._name, layout)
+        notes = [other_sheets(self.sheets, sheet).strip()] if len(self.sheets) > 1 else []
+        if extent.uncalculated:
+            notes.append(
+                f"Read as missing: {count(extent.uncalculated, 'formula')} without a stored result. "
+                "Saving the workbook from a spreadsheet stores the results."
+            )
+        return replace(table, sheets=self.sheets, notes=(*notes, *table.notes))
+
+    def _decimal(self, sheet: "CalamineSheet") -> str | None:
+        """A sheet has a decimal mark only if it has numbers stored as text."""
+        values = (value for row in islice(sheet.iter_rows(), _ROWS_TO_GUESS_FROM) for value in row)
+        marked = (value for value in values if isinstance(value, str) and ("," in value or "." in value))
+        numbers = list(filter(is_number, islice(marked, CELLS_AT_A_TIME)))
+        return (self._options.decimal or guess_decimal(numbers, None)) if numbers else None
+
+
+def _numbered_rows(sheet: "CalamineSheet", rows: int, name: str, decimal: str) -> Iterator[Numbered]:
+    between_checks = max(200, CELLS_AT_A_TIME // sheet.width)
+    values = sheet.iter_rows()
+    for start in range(0, rows, between_checks):
+        checkpoint(start / rows)
+        with refusing_damage(name):
+            batch: Sequence[Sequence[object]] = list(islice(values, between_checks))
+        for number, cells in enumerate(batch, start + 1):
+            row = [_spelled(value, decimal) for value in cells]
+            if not is_blank(row):
+                yield number, row
+
+
+def _spelled(value: object, decimal: str) -> str:
+    """A cell as text that reads back to the same value. calamine gives an error cell as empty."""
+    if isinstance(value, float):
+        return spell_number(value).replace(".", decimal)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return str(value)
