@@ -226,7 +226,7 @@ def test_a_raw_polynomial_keeps_its_digits(out, model):
 
 def test_lbfgs_restarts_where_the_workbench_does(out, monkeypatch):
     for module in ("core.optimizers.lbfgs", "files.scripts.steps"):
-        monkeypatch.setattr(f"workbench.{module}._STEPS_AT_ONCE", 3)
+        monkeypatch.setattr(f"workbench.{module}.STEPS_AT_ONCE", 3)
     result = fitted(table(*overlapping(3)), Logistic(optimizer=Lbfgs(steps=7)))
     assert "afresh" in assert_reproduces(result, out, 1e-10)
 

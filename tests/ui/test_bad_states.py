@@ -27,10 +27,10 @@ def test_identical_points(start, model):
 
 
 def test_one_column_on_both_axes(user):
-    assert says(user.pick(user.window.plot.pickers.buttons[1], "x₁"), "Both axes show x₁")
+    assert says(user.pick(user.window.data_view.pickers.buttons[1], "x₁"), "Both axes show x₁")
     assert user.key("Ctrl+Z").document.view.shown == ("x₁", "x₂")
-    user.pick(user.window.plot.pickers.buttons[1], "x₁")
-    user.pick(user.window.plot.pickers.buttons[0], "x₂")
+    user.pick(user.window.data_view.pickers.buttons[1], "x₁")
+    user.pick(user.window.data_view.pickers.buttons[0], "x₂")
     assert user.fit.training.used == [0, 1] and user.window.plot.layers["boundary"]
 
 

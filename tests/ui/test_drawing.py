@@ -87,7 +87,7 @@ def test_the_start_is_dragged_and_the_plane_is_chosen(user):
 
 
 def test_every_view_follows_the_playhead_and_an_edit_keeps_it(user):
-    user.push("To the start").push("Step").push("Step").key("Right").key("Left")
+    user.push("To the start").menu("forward").menu("forward").key("Right").key("Left")
     point = user.fresh_fit().run.path[2]
     assert np.array_equal(user.dots("now", user.window.upper.view())[0], point.weights[1:])
     assert np.array_equal(user.dots("curve", user.window.details.view())[0], (2, point.value))

@@ -20,7 +20,7 @@ def flowers(tmp_path):
 def test_a_table_from_the_command_line_opens_at_once(start, flowers):
     user = start(open_window(str(flowers[0])))
     assert user.dataset.classes == ("x", "y", "z") and user.fit.training.used == [0, 1]
-    user.pick(user.window.plot.pickers.buttons[1], "c")
+    user.pick(user.window.data_view.pickers.buttons[1], "c")
     assert user.fit.training.used == [0, 2]
     user.pick(user.row("features.columns").button, "All")
     assert f"A slice at b = {flowers[1][:, 1].mean():.3g} and colour = blue".replace("-", "−") in user.words()
@@ -84,12 +84,12 @@ def test_a_test_table_is_held_out_and_teaches_nothing(start, flowers):
 
 def test_a_built_in_table_with_a_category_on_an_axis(user):
     assert "CC0" in user.menu("sample:penguins").strip
-    user.pick(user.window.plot.pickers.buttons[0], "island")
+    user.pick(user.window.data_view.pickers.buttons[0], "island")
     assert user.fit is not None and "island=Dream" in user.fit.classifier.transform.names
 
 
 def test_the_table_pane_edits_rows_and_shares_the_selection(user):
-    pane = user.push("Table").window.details.view()
+    pane = user.menu("tab:table").window.details.view()
     QTest.mouseClick(
         pane.viewport(), Qt.MouseButton.LeftButton, pos=pane.visualRect(pane.rows.index(2, 1)).center()
     )

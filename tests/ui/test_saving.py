@@ -28,7 +28,7 @@ def name_file(user, path):
 
 
 def test_a_project_reopens_to_the_same_numbers_and_view(user, start, tmp_path):
-    user.click((-2.5, 2.5)).wheel((1, 1), 2).key("Left").push("Parameters")
+    user.click((-2.5, 2.5)).wheel((1, 1), 2).key("Left").push("Scores")
     assert user.window.isWindowModified()
     name_file(user.key("Ctrl+S"), tmp_path / "week 1.2")
     path = tmp_path / "week 1.2.workbench"

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.bases import Linear
+from workbench.core.comparing import with_start
 from workbench.core.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.features import Features
@@ -94,13 +96,23 @@ def with_model_kind(setup: Setup, kind: Any, earlier: LinearModel | None = None)
     return replace(setup, model=model)
 
 
+def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:
+    """Put a setup's first weights here: its start, or the weights of a fit by hand."""
+    scale = getattr(getattr(setup.model, "optimizer", None), "scale", 1.0)
+    return (
+        with_start(project, setup, tuple((weights / scale).tolist()))
+        if np.isfinite(weights).all()
+        else project
+    )
+
+
 def _carry(old: Any, new: Any) -> Any:
     shared = {f.name for f in fields(old)} & {f.name for f in fields(new)} - {"kind"}
     return replace(new, **{name: getattr(old, name) for name in shared})
 
 
 def reconciled(before: Project, after: Project) -> Project:
-    """Drop a start or priors that an edit has left with the wrong length."""
+    """Drop a start or priors that no longer have the right length, and a generator of other classes."""
     setups = []
     for setup in after.setups:
         model, old = setup.model, before.setup(setup.id)
@@ -115,7 +127,10 @@ def reconciled(before: Project, after: Project) -> Project:
         ):
             setup = changed(setup, {"model.start": None})
         setups.append(setup)
-    return replace(after, setups=tuple(setups))
+    old_labels, labels = before.dataset.labels, after.dataset.labels
+    relabelled = len(labels.classes) < len(old_labels.classes) or labels.multilabel != old_labels.multilabel
+    outdated = relabelled and after.generator is before.generator
+    return replace(after, setups=tuple(setups), generator=None if outdated else after.generator)
 
 
 def _weights_layout(setup: Setup, dataset: Dataset) -> tuple[int, int]:

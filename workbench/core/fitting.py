@@ -157,7 +157,7 @@ def _start(model: LinearModel, objective: Objective) -> tuple[Floats, tuple[Diag
             f"The start is not used: it has {count(len(model.start), 'weight')}, not {objective.size:,}."
         )
         return zero, (Diagnosis("unused-setting", message, START_FROM_ZERO),)
-    start = np.array(model.start)
+    start = np.array(model.first_weights)
     _, value, gradient = objective.evaluate(start)
     if not np.isfinite(value + np.square(gradient).sum() + np.square(start).sum()):
         raise WorkbenchError("The start is so large that J overflows there.", START_FROM_ZERO)

@@ -43,6 +43,10 @@ class Setup:
         """Whether there are steps to watch. An exact solution has none."""
         return isinstance(self.model, LinearModel) and self.model.optimizer.kind not in ("exact", "hand")
 
+    @property
+    def is_by_hand(self) -> bool:
+        return isinstance(self.model, LinearModel) and self.model.optimizer.kind == "hand"
+
     def situation(self, dataset: Dataset) -> Situation:
         used = self.features.columns
         return Situation(

@@ -80,17 +80,24 @@ def _fitted_classes(fit: Fit) -> list[str]:
     return [fit.dataset.classes[code] for code in fit.classifier.classes]
 
 
+def output_names(fit: Fit) -> list[str]:
+    """What each of a linear model's scores stands for."""
+    assert fit.objective
+    names = _fitted_classes(fit)
+    if fit.objective.outputs == len(names):
+        return names
+    return names[1:] if len(names) == 2 else ["class code"]
+
+
 def _linear(fit: Fit, classifier: LinearClassifier) -> Report:
     assert fit.run and fit.objective
-    last, outputs = fit.run.last, _fitted_classes(fit)
-    if fit.objective.outputs < len(outputs):
-        outputs = outputs[1:] if classifier.is_binary else ["class code"]
+    last = fit.run.last
     intercept, coefficients = classifier.transform.in_file_units(classifier.weights)
     result = {
         "optimizer": classifier.model.optimizer.kind,
         "steps": last.step,
         "objective": _plain(last.value),
-        "outputs": outputs,
+        "outputs": output_names(fit),
         "intercept": _plain(intercept),
         "coefficients": _plain(coefficients.T),
     }

@@ -1,7 +1,7 @@
 """How a project is being looked at. It is saved with the project, but stands outside undo."""
 
 from dataclasses import field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from workbench.core.settings import setting, settings
 
@@ -22,9 +22,27 @@ LAYERS = {
         "Margins and support vectors", "For the SVM: f = ±1, and the points on or inside.", True
     ),
     "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
+    "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),
+    "offset": Layer("The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖."),
+    "step": Layer("This step’s pulls", "Size each point by its pull on the gradient, and light the batch."),
+    "truth": Layer("The truth", "For drawn points: the Bayes-optimal boundary and the true probability."),
+    "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
+    "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
 }
+Measure = Literal["objective", "gap", "gradient", "norm", "errors"]
+Pace = Literal["step", "passes", "seconds"]  # Fields of a waypoint.
 
 Window = tuple[float, float, float, float]  # Left, right, bottom, top.
+
+
+PANES = {"data": "Data", "upper": "Weights or likelihoods", "details": "Tabs"}
+
+
+class Segment(NamedTuple):
+    from_x: float
+    from_y: float
+    to_x: float
+    to_y: float
 
 
 @settings
@@ -47,4 +65,14 @@ class View:
     plane: tuple[int, int] | None = None  # The two weights on the axes. None chooses.
     weights_window: Window | None = None  # None follows the path.
     along: str = ""  # The column of the likelihood plot.
+    path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
+    surface: Literal["objective", "errors"] = "objective"
     tab: str = "loss"
+    measure: Measure = "objective"
+    pace: Pace = "step"
+    chart: Literal["confusion", "roc", "calibration"] = "confusion"
+    side_by_side: bool = False
+    probe: tuple[float, float] | None = None  # Where the probe is pinned.
+    section: Segment | None = None  # The user's line for the cross-section.
+    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan and of the model's points.
+    panes: tuple[str, ...] = tuple(PANES)

@@ -11,6 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.fitting import Fit
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier
+from workbench.core.report import output_names
 from workbench.files.atomic import replacing
 
 _CELLS_AT_ONCE = 100_000
@@ -58,15 +59,6 @@ def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
         rows.append(np.concatenate([progress, weights[not transform.bias :].T.ravel(), standardized]))
     table = np.array(rows)
     _write(path, headings, ([number_cells(c) for c in table[span].T] for span in spans(*table.shape)))
-
-
-def output_names(fit: Fit) -> list[str]:
-    """What each of a linear model's scores stands for."""
-    assert fit.objective
-    names = [fit.dataset.classes[code] for code in fit.classifier.classes]
-    if fit.objective.outputs == len(names):
-        return names
-    return names[1:] if len(names) == 2 else ["class code"]
 
 
 def text_cell(text: str) -> str:

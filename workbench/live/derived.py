@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from workbench.core.errors import WorkbenchError
 from workbench.live.worker import Crew, Job
 
 T = TypeVar("T")
@@ -62,3 +63,5 @@ class Derived(Generic[T]):
     def _take(self, key: object, value: T | Exception) -> None:
         self._value, self._have = None if isinstance(value, Exception) else value, key
         self._ready()
+        if isinstance(value, Exception) and not isinstance(value, WorkbenchError):
+            raise value

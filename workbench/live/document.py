@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.arrays import Ints
+from workbench.core.comparing import objective_of
 from workbench.core.dataset import Dataset
 from workbench.core.editing import reconciled
 from workbench.core.geometry.axes import Axes
@@ -114,9 +115,24 @@ class Document(QObject):
             self._apply(self.history.redo())
 
     def look(self, **changes: Any) -> None:
-        if (view := self._framed(replace(self.view, **changes))) != self.view:
+        view = replace(self.view, **changes)
+        if (view.shown, view.log_axes) != (self.view.shown, self.view.log_axes):
+            view = replace(view, probe=None, section=None)  # They were places on other axes.
+        if (view := self._framed(view)) != self.view:
             self.view = view
             self.viewed.emit()
+
+    def choose_setup(self, setup_id: int) -> None:
+        self.end()
+        before, other = self.setup, self.project.setup(setup_id)
+        changes: dict[str, object] = {}
+        if objective_of(before) != objective_of(other):
+            changes["weights_window"] = None
+        if Axes.of(self.dataset, self.view, before.features) != Axes.of(
+            self.dataset, self.view, other.features
+        ):
+            changes |= {"window": None, "equal_aspect": None}
+        self.look(setup=other.id, **changes)
 
     def select(self, ids: Ints) -> None:
         self.selection = ids
@@ -129,7 +145,7 @@ class Document(QObject):
         if view.equal_aspect is None:
             alike = 1 / 3 < (window[1] - window[0]) / (window[3] - window[2]) < 3
             view = replace(view, equal_aspect=alike and axes.is_numeric_plane)
-        return replace(view, shown=axes.names, window=window)
+        return replace(view, shown=axes.names, window=window, setup=self.project.setup(view.setup).id)
 
     def _switch_to(self, project: Project, *, new_table: bool) -> None:
         before, self.project = self.project, project
@@ -141,6 +157,7 @@ class Document(QObject):
                 shown = old_axes.names if sorted(used) == sorted(old_axes.names) else used
             self.view = replace(self.view, shown=shown, plane=None, weights_window=None)
         was = before.setup(self.view.setup)
+        self.view = replace(self.view, setup=self.setup.id) if self.view.setup != self.setup.id else self.view
         if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
             self.view = replace(self.view, weights_window=None)  # These are other weights.
         if len(self.selection):  # The id of a row that has gone may be given out again.
@@ -150,7 +167,9 @@ class Document(QObject):
         if new_table:
             self.table_number += 1
         if new_table or Axes.of(self.dataset, self.view, self.setup.features) != old_axes:
-            self.view = self._framed(replace(self.view, window=None, equal_aspect=None))
+            self.view = self._framed(
+                replace(self.view, window=None, equal_aspect=None, probe=None, section=None)
+            )
 
     def _apply(self, change: Change) -> None:
         self._switch_to(change.apply(self.project), new_table=change.whole)

@@ -4,6 +4,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from workbench.core.comparing import leading_run
 from workbench.core.fitting import Fit
 from workbench.core.optimizers.loop import Run
 from workbench.live.document import Document
@@ -33,7 +34,7 @@ class Playback(QObject):
     def run(self) -> Run | None:
         """The longest of the runs. The playhead moves along its recorded steps."""
         runs = [r.run for r in self._fitter.results.values() if isinstance(r, Fit) and r.run and r.has_path]
-        return max(runs, key=lambda run: run.last.step, default=None)
+        return leading_run(runs, self._document.view.pace)
 
     @property
     def index(self) -> int:
@@ -62,6 +63,10 @@ class Playback(QObject):
         self._owed, self._clock = 0.0, perf_counter()
         self._timer.start()
         self.changed.emit()
+
+    def replay(self) -> None:
+        self.rewind()
+        self.play()
 
     def pause(self) -> None:
         self._timer.stop()

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from workbench.core.arrays import Ints
+from workbench.core.comparing import leading_run, step_beside, titles
 from workbench.core.dataset import Dataset
 from workbench.core.fitting import Fit, Unfit
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
-from workbench.core.optimizers.loop import Waypoint
+from workbench.core.optimizers.loop import Run, Waypoint
 from workbench.core.project import Project, Setup
 from workbench.core.view import View
+
+_titles = lru_cache(maxsize=4)(titles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Scene:
     in_gesture: bool
     lifted: Ints | None  # Ids of rows in motion. All others are as in `resting`.
     resting: Dataset
+    alone: int | None = None  # The id of the one setup that a plot shows, when plots stand side by side.
 
     @property
     def dataset(self) -> Dataset:
@@ -31,11 +35,11 @@ class Scene:
 
     @cached_property
     def setup(self) -> Setup:
-        return self.project.setup(self.view.setup)
+        return self.project.setup(self.view.setup if self.alone is None else self.alone)
 
     @cached_property
     def axes(self) -> Axes:
-        return Axes.of(self.dataset, self.view, self.setup.features)
+        return Axes.of(self.dataset, self.view, self.project.setup(self.view.setup).features)
 
     @cached_property
     def fits(self) -> dict[int, Fit]:
@@ -66,11 +70,49 @@ class Scene:
             fit.checked or fit.outcome == "running" for fit in self.fits.values()
         )
 
+    @property
+    def overlaid_fits(self) -> list[Fit]:
+        return [fit for setup_id, fit in self.fits.items() if self.alone in (None, setup_id)]
+
+    @property
+    def panels(self) -> list[int | None]:
+        """What each data plot shows alone."""
+        ids: list[int | None] = [setup.id for setup in self.project.setups]
+        return ids if self.view.side_by_side and len(ids) > 1 else [None]
+
+    @property
+    def titles(self) -> Mapping[int, str]:
+        return _titles(self.project.setups)
+
+    @cached_property
+    def leader(self) -> Run | None:
+        return leading_run(
+            [fit.run for fit in self.fits.values() if fit.run and fit.has_path], self.view.pace
+        )
+
+    def has_open(self, tab: str) -> bool:
+        return self.view.tab == tab and "details" in self.view.panes
+
+    @property
+    def opens_step(self) -> bool:
+        return self.shows("step") or self.has_open("step")
+
+    def step(self, fit: Fit) -> int | None:
+        """Where the playhead is on a fit's own run."""
+        return (
+            step_beside(fit.run, self.leader, self.view.step, self.view.pace)
+            if fit.run and self.leader
+            else None
+        )
+
+    def index(self, fit: Fit) -> int:
+        return fit.run.index_at(self.step(fit)) if fit.run else 0
+
     def waypoint(self, fit: Fit) -> Waypoint:
-        return fit.waypoint(self.view.step)
+        return fit.waypoint(self.step(fit))
 
     def classifier(self, fit: Fit) -> Classifier:
-        return fit.at(self.view.step)
+        return fit.at(self.step(fit))
 
     def moment(self, fit: Fit) -> tuple[Classifier, int]:
         """Equal for two scenes exactly when `classifier` gives the same."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.errors import WorkbenchError
 from workbench.ui.icons import icon
 from workbench.ui.theme import Theme, current_theme
 from workbench.ui.widgets import tip
@@ -24,8 +25,8 @@ class _State:
 
 
 class Actions:
-    def __init__(self, window: QWidget, used: Callable[[], None]) -> None:
-        self._window, self._used = window, used
+    def __init__(self, window: QWidget, used: Callable[[], None], refused: Callable[[str], None]) -> None:
+        self._window, self._used, self._refused = window, used, refused
         self._states: dict[str, _State] = {}
         self._groups = {family: QActionGroup(window) for family in _ONE_OF}
         for group in self._groups.values():
@@ -67,7 +68,10 @@ class Actions:
         action.setIconVisibleInMenu(False)
 
         def trigger() -> None:
-            run()
+            try:
+                run()
+            except WorkbenchError as error:
+                self._refused(str(error))
             self._used()
 
         action.triggered.connect(trigger)

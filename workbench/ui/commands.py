@@ -10,7 +10,7 @@ from workbench.core.dataset import MAX_CLASSES
 from workbench.core.editing import empty_dataset, with_multilabel, with_new_data
 from workbench.core.generators import SHAPES, Generator
 from workbench.core.history import Change
-from workbench.core.view import LAYERS
+from workbench.core.view import LAYERS, PANES
 from workbench.live.document import NO_ROWS
 from workbench.live.playback import SPEEDS
 from workbench.ui.panels.data_chooser import draw_points
@@ -224,6 +224,19 @@ def add_view_actions(window: "MainWindow") -> None:
             layer.about,
             partial(toggle, "layers", name),
             checked=partial(is_on, "layers", name),
+        )
+
+    def toggle_pane(name: str) -> None:
+        if document.view.panes != (name,):  # One must stay.
+            toggle("panes", name)
+
+    for name, title in PANES.items():
+        add(
+            f"pane:{name}",
+            title,
+            "Show or hide this pane",
+            partial(toggle_pane, name),
+            checked=partial(is_on, "panes", name),
         )
     for name, kind in TABS.items():
         add(

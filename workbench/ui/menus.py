@@ -24,12 +24,15 @@ MENUS: Mapping[str, Entries] = {
         "read again", "test table", "multilabel", "-", "clear", "blank",
     ],
     "&Model": [
-        "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop", "-",
-        "remedy", "next diagnosis",
+        "compare", "race", "next model", "rename model", "remove model", "-", "by hand", "resample",
+        "imagine", "-", "remedy", "next diagnosis",
+    ],
+    "&Playback": [
+        "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
-        ("Lower pane", ["tab:"]), "-", ("Colours", ["theme:"]),
+        ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
 }
 # fmt: on

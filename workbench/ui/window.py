@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.view import PANES, View
 from workbench.live.bench import Bench
 from workbench.ui import commands, views
 from workbench.ui.actions import Actions
@@ -23,18 +23,19 @@ from workbench.ui.appearance import add_theme_actions, appearance
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.frames import FrameClock
 from workbench.ui.menus import fill_menu_bar
+from workbench.ui.model_commands import add_model_actions
 from workbench.ui.opening import Opener, can_open
 from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.panels.data_view import DataView
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.playbar import Playbar
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.panels.strip import Strip
 from workbench.ui.panels.toolbar import Toolbar
-from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.editor import TOOLS, Editor
 from workbench.ui.process import TITLE
 from workbench.ui.saving import Saver
-from workbench.ui.widgets import column, lazy_menu
+from workbench.ui.widgets import column, lazy_menu, set_shown
 
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -57,16 +58,17 @@ class MainWindow(QMainWindow):
         self._may_close = self._is_closed = False
         bench.setParent(self)
         self.clock = FrameClock(bench, self._draw)
-        self.data = Pane(bench, {"data": DataPlot}, lambda scene: ((), "data"))
+        self.data = Pane(bench, {"data": DataView}, lambda scene: ((), "data"))
         self.upper = Pane(bench, views.UPPER, views.upper_view)
         self.details = Pane(bench, views.TABS, views.tab_views, tabbed=True)
-        plot = self.data.view("data")
-        assert isinstance(plot, DataPlot)
-        self.plot, self.editor = plot, Editor(plot)
+        data_view = self.data.view("data")
+        assert isinstance(data_view, DataView)
+        self.data_view, self.plot, self.editor = data_view, data_view.plots[0], Editor(data_view.plots[0])
+        data_view.plot_made.connect(self.editor.attach)
         self.classes, self.side, self.strip = ClassStrip(bench, self.editor), SidePanel(bench), Strip(bench)
         self.saver, self.exporter = Saver(bench, self), Exporter(bench, self)
         self.opener = Opener(bench, self, self.saver.open)
-        self.commands = Actions(self, self.clock.request)
+        self.commands = Actions(self, self.clock.request, bench.warn)
         self._add_actions()
         self.toolbar, self.playbar = (
             Toolbar(bench, self.commands, self.classes),
@@ -93,6 +95,8 @@ class MainWindow(QMainWindow):
         commands.add_data_actions(self)
         commands.add_view_actions(self)
         commands.add_playback_actions(self)
+        add_model_actions(self)
+        self.side.models.offer(self.commands)
         for part in (self.opener, self.saver, self.exporter):
             part.add_actions(self.commands)
         add_theme_actions(self.commands)
@@ -109,6 +113,10 @@ class MainWindow(QMainWindow):
 
     def _draw(self) -> None:
         scene = self.bench.scene()
+        shown = [name for name in PANES if name in scene.view.panes] or ["data"]
+        for name, pane in (("data", self.data), ("upper", self.upper), ("details", self.details)):
+            set_shown(pane, name in shown)
+        set_shown(self.middle, shown != ["data"])
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         for part in (self.toolbar, self.side, self.playbar, self.strip, self.data, self.upper, self.details):
             if part.isVisible():

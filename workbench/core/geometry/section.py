@@ -1,14 +1,18 @@
 """A classifier's output along a line, on a scale where the labels stand from 0 to 1."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.classifier import Verdict
+from workbench.core.fitting import Fit
+from workbench.core.geometry.axes import Axes
+from workbench.core.models.classifier import Classifier, Verdict
 from workbench.core.models.generative import GenerativeClassifier
 from workbench.core.models.linear import LinearClassifier
 from workbench.core.models.losses import sigmoid
+from workbench.core.view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,3 +45,68 @@ def outputs(verdict: Verdict) -> Outputs:
         gaps = len(classifier.classes) - 1
         return Outputs(f"(f − 1) / {gaps}", (scores - 1) / gaps, None, tuple((np.arange(gaps) + 0.5) / gaps))
     return Outputs("output f", scores, codes, thresholds)
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    places: Floats  # Of the dataset's rows.
+    must_show: tuple[float, ...]
+    outputs: Callable[[Floats], Outputs]  # At any places.
+    rows: Callable[[Floats], Floats] | None = None  # The rows there, if the section is a line in the plane.
+
+
+def _has_one_score(fit: Fit) -> bool:
+    return fit.objective is not None and fit.objective.outputs == 1
+
+
+def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
+    """The user's line. Without one, a model that has no single w is cut through two classes' means."""
+    if axes.is_line or axes.is_doubled or (view.section is None and _has_one_score(fit)):
+        return None
+    if view.section:
+        ends = np.reshape(view.section, (2, 2))
+    else:
+        rows = fit.training.rows[:: len(fit.training.rows) // 20_000 + 1]
+        places, member = np.nan_to_num(axes.positions(fit.dataset, rows)), fit.dataset.labels.membership[rows]
+        first, *_, last = [*(k for k in fit.classifier.classes if member[:, k].any())] * 2
+        ends = np.array([places[member[:, code]].mean(axis=0) for code in (first, last)])
+    return ends if (ends[0] != ends[1]).any() else None
+
+
+def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section | None:
+    if axes.is_line:
+        return None
+    if (ends := section_line(fit, axes, view)) is not None:
+        assert view.window
+        # Points drop onto the line at right angles as they are seen, whatever the columns' units.
+        units = np.ones(2) if view.equal_aspect else np.ptp(np.reshape(view.window, (2, 2)), axis=1)
+        way = (ends[1] - ends[0]) / units
+
+        def rows(along: Floats) -> Floats:
+            return axes.rows(ends[0] + along[:, None] * (ends[1] - ends[0]), fit.dataset)
+
+        places = (axes.positions(fit.dataset) - ends[0]) / units @ way / (way @ way)
+        return Section(
+            "along the arrow, from 0 to 1",
+            places,
+            (0, 1),
+            lambda at: outputs(classifier.judge(rows(at))),
+            rows,
+        )
+    if not (isinstance(classifier, LinearClassifier) and _has_one_score(fit)):
+        return None
+    if (
+        not 0
+        < (length := float(np.linalg.norm(classifier.transform.in_file_units(classifier.weights)[1])))
+        < np.inf
+    ):
+        return None
+    cut = classifier.model.cut if classifier.is_binary else 0.0
+    title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
+    return Section(
+        title + ", in feature space" * (not classifier.transform.is_linear),
+        (classifier.judge(fit.dataset.values).scores[0] - cut) / length,
+        (0,),
+        lambda at: outputs(Verdict(classifier, cut + length * at[None])),
+    )

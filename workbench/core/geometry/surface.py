@@ -9,6 +9,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.fitting import Fit
 from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.classifier import Verdict
 from workbench.core.models.losses import Softmax
 from workbench.core.models.objective import Objective
 from workbench.core.wording import subscript
@@ -126,3 +127,36 @@ def _cells(groups: Ints, places: Floats, width: float) -> Ints:
         steps = np.clip(along / width + _SIDE / 2, 0, _SIDE - 1).astype(np.intp)
         cells = cells * _SIDE + steps
     return cells
+
+
+def plane_of_paths(anchor: Floats, weights: Floats) -> Plane:
+    """Through the anchor, and nearest to these weights (points, size) by least squares."""
+    offsets = np.vstack([weights - anchor, np.zeros((2, len(anchor)))])
+    directions = np.linalg.svd(offsets, full_matrices=False).Vh[:2]
+    # A direction's sign is arbitrary. Fixing it keeps the picture from flipping.
+    return Plane(anchor, directions * np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])[:, None])
+
+
+def share_held(plane: Plane, weights: Floats) -> float:
+    """Of the squared distances of these weights from the anchor."""
+    offsets = weights - plane.anchor
+    return (
+        float(np.square(plane.project(offsets)).sum() / whole) if (whole := np.square(offsets).sum()) else 1.0
+    )
+
+
+def error_surface(fit: Fit, plane: Plane, grid: Grid, *, preview: bool = False) -> Floats:
+    """The share of training rows that are wrong at each of the grid's points. A preview takes a sample."""
+    objective = fit.objective
+    assert objective
+    rows = slice(None, None, objective.rows // _CELLS + 1 if preview else 1)
+    truth = fit.dataset.labels.masks[fit.training.rows[rows]]
+    origin = plane.moved(plane.anchor, np.zeros(2))
+    parts = np.stack([objective.scores(w, rows) for w in (origin, *plane.directions)], axis=1)
+    mix = np.column_stack([np.ones(len(grid.points)), grid.points])
+    shares, at_once = np.empty(len(mix)), _CHUNK // len(truth) + 1
+    for node in range(0, len(mix), at_once):
+        checkpoint()
+        verdict = Verdict(fit.classifier, (mix[node : node + at_once] @ parts).reshape(len(parts), -1))
+        shares[node : node + at_once] = (verdict.masks.reshape(-1, len(truth)) != truth).mean(axis=1)
+    return shares

@@ -75,6 +75,11 @@ class LinearModel(Kind):
     )
 
     @property
+    def first_weights(self) -> tuple[float, ...] | None:
+        """The start, times the scale of a fit by hand."""
+        return self.start and tuple(getattr(self.optimizer, "scale", 1.0) * weight for weight in self.start)
+
+    @property
     def cut(self) -> float:
         """The score at the threshold."""
         return logit(getattr(self, "threshold", 0.5))

@@ -27,6 +27,7 @@ def log_softmax(scores: Floats) -> Floats:
 
 class Loss:
     name: ClassVar[str]
+    latex: ClassVar[str]  # Its term for row n.
     signed: ClassVar[bool] = False  # Targets are z = ±1, not y = 0 or 1.
     max_curvature: ClassVar[float | None] = None  # Of the second derivative; None with a kink.
     falls_for_ever: ClassVar[bool] = False  # A larger margin always lowers it.
@@ -59,6 +60,7 @@ class Squared(Loss):
     """½(f − y)²"""
 
     name = "squared"
+    latex = r"\frac{1}{2} (f(x_n) - y_n)^2"
     max_curvature = 1.0
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
@@ -75,6 +77,7 @@ class LogLoss(Loss):
     """log(1 + exp(−z f))"""
 
     name = "logistic"
+    latex = r"\log(1 + e^{-z_n f(x_n)})"
     signed = True
     max_curvature = 0.25
     falls_for_ever = True
@@ -105,6 +108,7 @@ class Softmax(Loss):
     """log Σₖ exp(fₖ) − f of the true class"""
 
     name = "softmax"
+    latex = r"-\log \mathrm{softmax}_{y_n} f(x_n)"
     max_curvature = 0.5
     falls_for_ever = True
 
@@ -136,6 +140,7 @@ class SigmoidSquared(Loss):
     """½(σ(f) − y)², which is ½σ(−z f)²"""
 
     name = "sigmoid squared"
+    latex = r"\frac{1}{2} (\sigma(f(x_n)) - y_n)^2"
     signed = True
     max_curvature = 0.0771
     falls_for_ever = True
@@ -156,6 +161,7 @@ class Hinge(Loss):
     """max(0, 1 − z f)"""
 
     name = "hinge"
+    latex = r"\max(0, 1 - z_n f(x_n))"
     signed = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
@@ -169,6 +175,7 @@ class PerceptronLoss(Loss):
     """max(0, −z f). The slope at the kink is −z, so that a descent can leave w = 0."""
 
     name = "perceptron"
+    latex = r"\max(0, -z_n f(x_n))"
     signed = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:

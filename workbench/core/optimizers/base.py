@@ -31,6 +31,7 @@ Moves = Generator[Move, None, bool]
 
 class Optimizer(Kind):
     short: ClassVar[str] = ""  # For a model's name, if the title is long.
+    rule: ClassVar[str] = ""  # Its step, in LaTeX.
     tolerance: ClassVar[float] = 1e-7  # The loop stops at a gradient this small.
 
     @classmethod

@@ -81,6 +81,7 @@ def _shuffled(rows: int, size: int, seed: int) -> Iterator[Ints]:
 class GradientDescent(Descent):
     title: ClassVar[str] = "Gradient descent"
     about: ClassVar[str] = "Steps straight downhill, using every row."
+    rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J(w)"
     kind: Literal["gd"] = "gd"
 
 
@@ -89,6 +90,7 @@ class Sgd(Descent):
     title: ClassVar[str] = "Stochastic (SGD)"
     short: ClassVar[str] = "SGD"
     about: ClassVar[str] = "Steps downhill for a small batch of rows at a time."
+    rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J_{\mathrm{batch}}(w)"
     kind: Literal["sgd"] = "sgd"
     learning_rate: float = rate_setting(0.2)
     decay: float = _decay_setting(rare=False)
@@ -102,6 +104,7 @@ class Momentum(Descent):
 
     title: ClassVar[str] = "Momentum"
     about: ClassVar[str] = "Gradient descent that keeps part of its previous step."
+    rule: ClassVar[str] = r"v \leftarrow \beta v - \eta \, \nabla J(w), \quad w \leftarrow w + v"
     kind: Literal["momentum"] = "momentum"
     learning_rate: float = rate_setting(0.2)
     momentum: float = setting(
@@ -133,6 +136,7 @@ class Adam(Descent):
 
     title: ClassVar[str] = "Adam"
     about: ClassVar[str] = "Momentum with a step size of its own for each weight."
+    rule: ClassVar[str] = r"w \leftarrow w - \eta \, \hat{m} / (\sqrt{\hat{v}} + \epsilon)"
     kind: Literal["adam"] = "adam"
     learning_rate: float = rate_setting(0.1, (1e-3, 10))
     beta1: float = setting(

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from workbench.core.arrays import Floats
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.base import Moves, Optimizer
-from workbench.core.settings import settings
+from workbench.core.settings import setting, settings
 
 
 @settings
@@ -14,6 +14,16 @@ class ByHand(Optimizer):
     short: ClassVar[str] = "by hand"
     about: ClassVar[str] = "The weights stay where you put them. Choose another method to go on from there."
     kind: Literal["hand"] = "hand"
+    scale: float = setting(
+        1.0,
+        "Scale c",
+        "Multiplies the weights and the bias. A boundary at f = 0 stays put: only the confidence changes.",
+        ge=1e-6,
+        le=1e6,
+        slider=(0.05, 50),
+        log=True,
+        flag="--weight-scale",
+    )
 
     @property
     def step_limit(self) -> int:

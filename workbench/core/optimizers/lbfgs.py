@@ -10,7 +10,7 @@ from workbench.core.optimizers.base import Move, Moves, Optimizer, needs_curvatu
 from workbench.core.settings import settings
 
 # SciPy cannot be paused, so its iterates wait in memory. A longer run starts it afresh from the last one.
-_STEPS_AT_ONCE = 5_000
+STEPS_AT_ONCE = 5_000
 
 
 @settings
@@ -18,6 +18,7 @@ class Lbfgs(Optimizer):
     title: ClassVar[str] = "L-BFGS"
     about: ClassVar[str] = "Learns the curvature from its last ten gradients."
     tolerance: ClassVar[float] = 1e-9
+    rule: ClassVar[str] = r"w \leftarrow w - \alpha \, B^{-1} \nabla J(w), \quad B \approx H"
     kind: Literal["lbfgs"] = "lbfgs"
     steps: int = steps_setting(1000)
 
@@ -30,7 +31,7 @@ class Lbfgs(Optimizer):
             moves = self._run(objective, start)
             yield from moves
             start = moves[-1].weights if moves else start
-            if len(moves) < _STEPS_AT_ONCE:  # Rounding ended its line search.
+            if len(moves) < STEPS_AT_ONCE:  # Rounding ended its line search.
                 return objective.steepness(objective.gradient(start)) < 1e-6
 
     def _run(self, objective: Objective, start: Floats) -> list[Move]:
@@ -51,7 +52,7 @@ class Lbfgs(Optimizer):
             if objective.steepness(latest.gradient) <= self.tolerance:
                 raise StopIteration
 
-        most = min(self.steps, _STEPS_AT_ONCE)
+        most = min(self.steps, STEPS_AT_ONCE)
         options: Any = {"maxiter": most, "maxfun": 50 * most + 50, "ftol": 0, "gtol": 0, "maxls": 50}
         minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=record, options=options)
         return moves

@@ -37,6 +37,7 @@ class Newton(Optimizer):
     title: ClassVar[str] = "Newton"
     about: ClassVar[str] = "Jumps to the bottom of the local quadratic."
     tolerance: ClassVar[float] = 1e-12
+    rule: ClassVar[str] = r"w \leftarrow w - \eta \, H^{-1} \nabla J(w)"
     kind: Literal["newton"] = "newton"
     learning_rate: float = rate_setting(1.0, (0.01, 2))
     steps: int = steps_setting(100)

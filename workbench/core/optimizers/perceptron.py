@@ -21,6 +21,7 @@ class PerceptronRule(Optimizer):
     short: ClassVar[str] = "classic rule"
     about: ClassVar[str] = "Goes round the rows in order, and steps at each one with z·f ≤ 0."
     tolerance: ClassVar[float] = -1.0  # Only a clean pass ends it.
+    rule: ClassVar[str] = r"z f(x) \leq 0: \quad w \leftarrow w + \eta \, z \, \varphi(x)"
     kind: Literal["perceptron"] = "perceptron"
     learning_rate: float = rate_setting(1.0, (0.01, 10))
     steps: int = steps_setting(1000)

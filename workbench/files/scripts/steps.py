@@ -2,7 +2,7 @@
 
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.descent import Adam, Descent, Momentum
-from workbench.core.optimizers.lbfgs import _STEPS_AT_ONCE
+from workbench.core.optimizers.lbfgs import STEPS_AT_ONCE
 from workbench.core.optimizers.perceptron import PerceptronRule
 from workbench.files.scripts.objective import add_gradient, add_value
 from workbench.files.scripts.source import Source
@@ -75,8 +75,8 @@ def add_lbfgs(source: Source, objective: Objective, steps: int) -> None:
         '    """SciPy wants the weights as one vector."""',
         "    return J(flat.reshape(W.shape)), gradient(flat.reshape(W.shape)).ravel()",
     )
-    restarts = steps > _STEPS_AT_ONCE
-    most = f"min(steps - done, {_STEPS_AT_ONCE})" if restarts else "steps"
+    restarts = steps > STEPS_AT_ONCE
+    most = f"min(steps - done, {STEPS_AT_ONCE})" if restarts else "steps"
     lines = [
         f"options = dict(maxiter={most}, maxfun=50 * steps + 50, maxls=50, ftol=0, gtol=0)",
         'found = minimize(J_and_gradient, W.ravel(), jac=True, method="L-BFGS-B", options=options)',
@@ -84,6 +84,6 @@ def add_lbfgs(source: Source, objective: Objective, steps: int) -> None:
     ]
     source.add(
         "# L-BFGS. With tolerances of zero, it runs for the given steps.",
-        restarts and f"for done in range(0, steps, {_STEPS_AT_ONCE}):  # Its memory starts afresh each time.",
+        restarts and f"for done in range(0, steps, {STEPS_AT_ONCE}):  # Its memory starts afresh each time.",
         *("    " * restarts + line for line in lines),
     )

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
 from workbench.core.dataset import Dataset
 from workbench.core.editing import first_columns
 from workbench.core.wording import count, listing
-from workbench.files.tables import Role, StrayWord
+from workbench.files.tables import Role, SheetError, StrayWord
 from workbench.live.bench import Bench
 from workbench.live.importing import Draft
 from workbench.ui.dialogs.table_preview import TablePreview
@@ -122,7 +122,11 @@ class TableDialog(QDialog):
         for name, box in self.layout_boxes.items():
             value, options = getattr(layout, name), _LAYOUT[name][2]
             if name == "sheet":
-                self._sheets = self._sheets if table is None else table.sheets
+                failed = draft.problem if isinstance(draft.problem, SheetError) else None
+                value = failed.sheet if failed else value
+                self._sheets = (
+                    table.sheets if table is not None else failed.sheets if failed else self._sheets
+                )
                 options = {sheet: sheet for sheet in self._sheets}
             box.offer({value: value or "Guess", **options} if value not in options else options, value)
             applies = bool(options) and (table is None or value is not None)

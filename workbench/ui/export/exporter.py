@@ -123,7 +123,7 @@ class Exporter(QObject):
             if what == "path":
                 results.write_path(fit, path)
             else:
-                results.write_predictions(fit, path, scene.view.step)
+                results.write_predictions(fit, path, scene.step(fit))
             return [path]
 
         step = f", as at step {scene.waypoint(fit).step:,}" if what == "predictions" and fit.has_path else ""

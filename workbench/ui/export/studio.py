@@ -1,6 +1,6 @@
 """Draws a scene away from the window, at any size, with the window's own plots."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -17,8 +17,10 @@ from workbench.live.scene import Scene
 from workbench.live.task import Steps
 from workbench.live.worker import Job
 from workbench.ui import views
+from workbench.ui.panels.data_view import cells
 from workbench.ui.plots.canvas import Look
 from workbench.ui.plots.captions import SWATCH, Key
+from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.plot import Plot
 from workbench.ui.theme import DARK, LIGHT
 
@@ -64,7 +66,7 @@ class Studio:
         self._heading = round(1.7 * self._look.font_size) if layout.plot == "all" else 0
         self._key_lines: list[list[tuple[Key, str, float]]] = []
         self._key_height = 0
-        self.plots = [(self._plot(name), place) for name, place in self._places().items()]
+        self.plots = [(self._plot(name, setup_id), place) for name, setup_id, place in self._cells()]
         self._font = QFont(self.plots[0][0].font())
         self._font.setPixelSize(round(self._look.font_size))
 
@@ -81,8 +83,17 @@ class Studio:
             lower: whole.adjusted(split, whole.height() - half + self._heading, 0, 0),
         }
 
-    def _plot(self, name: str) -> Plot:
+    def _cells(self) -> Iterator[tuple[str, int | None, QRect]]:
+        for name, place in self._places().items():
+            panels = self.bench.scene().panels if name == "data" else [None]
+            yield from (
+                (name, one, cell) for one, cell in zip(panels, cells(place, len(panels)), strict=True)
+            )
+
+    def _plot(self, name: str, setup_id: int | None) -> Plot:
         plot = views.PLOTS[name](self.bench)
+        if isinstance(plot, DataPlot):
+            plot.setup_id = setup_id
         plot.look = plot.fixed_look = self._look
         return plot
 
@@ -99,9 +110,7 @@ class Studio:
         self._key_height = max(self._key_height, round(1.3 * metrics.height() * len(self._key_lines)))
         if self._key_height > self.layout.height / 2:
             raise WorkbenchError("The legend would fill half of so small a picture. Choose a larger size.")
-        self.plots = [
-            (plot, place) for (plot, _), place in zip(self.plots, self._places().values(), strict=True)
-        ]
+        self.plots = [(plot, place) for (plot, _), (*_, place) in zip(self.plots, self._cells(), strict=True)]
         for plot, place in self.plots:
             plot.setFixedSize(place.size())
 
@@ -145,7 +154,7 @@ class Studio:
             painter.save()
             painter.translate(place.topLeft())
             plot.paint_onto(painter)
-            if self._heading:
+            if self._heading and getattr(plot, "setup_id", None) is None:
                 painter.setFont(font)
                 painter.setPen(QColor(self._look.theme.text))
                 room = QRect(0, -self._heading, place.width(), self._heading)

@@ -1,14 +1,15 @@
-"""A number as a slider and as typed text."""
+"""Sliders, and fields for typed numbers and names."""
 
 import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QLineEdit, QSlider, QStyle
+from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import number
+from workbench.ui.widgets import Popup, described, label, row
 
 _NOTCHES = 240
 _HANDLE = 14  # Pixels across, as in the style sheet.
@@ -127,3 +128,18 @@ class Field(QLineEdit):
         if (text := self.text()) != self._shown:
             self.setText(self._shown)  # What is accepted comes back through `show_text`.
             self.typed.emit(text)
+
+
+class NamePopup(Popup):
+    def __init__(self, parent: QWidget, about: str) -> None:
+        super().__init__(parent)
+        self.field = described(Field(), "Name", about)
+        self.field.setMinimumWidth(200)
+        self.field.left.connect(self.hide)
+        row(label("Name"), self.field, on=self, margins=(8, 6, 6, 6), spacing=8)
+
+    def ask(self, name: str, anchor: QWidget) -> None:
+        self.field.show_text(name)
+        self.show_below(anchor)
+        self.field.selectAll()
+        self.field.setFocus()

@@ -9,11 +9,11 @@ from workbench.core.editing import with_class_named, with_new_class
 from workbench.core.errors import WorkbenchError
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.forms.numbers import Field
+from workbench.ui.forms.numbers import NamePopup
 from workbench.ui.icons import class_icon
 from workbench.ui.plots.editor import Editor
 from workbench.ui.theme import current_theme
-from workbench.ui.widgets import ButtonStrip, Popup, add_entry, button, described, label, literal, row
+from workbench.ui.widgets import ButtonStrip, add_entry, button, described, literal
 
 
 class ClassStrip(ButtonStrip):
@@ -23,11 +23,9 @@ class ClassStrip(ButtonStrip):
         self._chips: list[QToolButton] = []
         self._shown: object = None
         self._renaming = 0
-        self._popup = Popup(self)
-        self.name_field = described(Field(), "Class name", "The class's new name. Enter confirms it.")
+        self._popup = NamePopup(self, "The class's new name. Enter confirms it.")
+        self.name_field = self._popup.field
         self.name_field.typed.connect(self._take_name)
-        self.name_field.left.connect(self._popup.hide)
-        row(label("Name"), self.name_field, on=self._popup, margins=(8, 6, 6, 6), spacing=8)
 
     def show_scene(self, scene: Scene) -> None:
         classes, counts, theme = scene.dataset.classes, scene.dataset.labels.counts.tolist(), current_theme()
@@ -61,10 +59,8 @@ class ClassStrip(ButtonStrip):
 
     def rename(self, code: int) -> None:
         self._renaming = code
-        self.name_field.show_text(self._bench.document.dataset.classes[code])
-        self._popup.show_below(self._chips[code] if self._chips[code].isVisible() else self)
-        self.name_field.selectAll()
-        self.name_field.setFocus()
+        anchor = self._chips[code] if self._chips[code].isVisible() else self
+        self._popup.ask(self._bench.document.dataset.classes[code], anchor)
 
     def _take_name(self, name: str) -> None:
         document = self._bench.document

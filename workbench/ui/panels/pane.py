@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.ui.plots.plot import Plot
 from workbench.ui.widgets import ButtonStrip, LiveText, button, column, label, row, set_shown
 
 
@@ -73,8 +74,9 @@ class Pane(QFrame):
             self.tabs.set_buttons([self._tabs[name] for name in names if name in self._tabs])
         view.show_scene(scene)
         if not scene.in_gesture:
+            is_blank = isinstance(view, Plot) and view.why_not and not view.keeps_controls
             for own, controls in self._views.values():
-                set_shown(controls, own is view and bool(view.controls) and not getattr(view, "why_not", ""))
+                set_shown(controls, own is view and bool(view.controls) and not is_blank)
 
     def _tab(self, name: str) -> QToolButton:
         made = button(self._kinds[name].title, self._kinds[name].about, "tab")

@@ -4,14 +4,18 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.comparing import with_start
 from workbench.core.dataset import Dataset
 from workbench.core.editing import with_model_kind
 from workbench.core.models.linear import LinearModel
+from workbench.core.optimizers.base import Optimizer
+from workbench.core.optimizers.hand import ByHand
 from workbench.core.project import Setup
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
 from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
+from workbench.ui.panels.formula_line import FormulaLine
 from workbench.ui.widgets import button, column, frame, label, row, set_shown
 
 SECTIONS = ("Model", "Features", "Optimizer")
@@ -32,7 +36,7 @@ class SetupEditor:
     """Applies a form's values to the chosen setup."""
 
     def __init__(self, bench: Bench) -> None:
-        self._document = bench.document
+        self._bench, self._document = bench, bench.document
         self._linear: dict[int, LinearModel] = {}  # To come back to after a generative model.
 
     def __call__(self, entry: Entry, value: object) -> None:
@@ -42,10 +46,27 @@ class SetupEditor:
                 self._linear[setup.id] = setup.model
             new = with_model_kind(setup, type(value), self._linear.get(setup.id))
             document.edit("Change the model", document.project.with_setup(new))
+        elif entry.path == "model.optimizer" and isinstance(value, Optimizer):
+            self.use_optimizer(value)
+        elif entry.path == "model.start" and (value is None or isinstance(value, tuple)):
+            document.edit("Change the start", with_start(document.project, setup, value))
         elif entry.key in {
             own.key for own in entries_of(setup, document.dataset)
         }:  # A row can lag a frame behind.
             document.edit_setup(f"Change {entry.spec.title}", {entry.path: value})
+
+    def use_optimizer(self, optimizer: Optimizer) -> None:
+        """The hand takes the weights at the playhead, and hands its own on as the next start."""
+        scene, changes = self._bench.scene(), dict[str, object]({"model.optimizer": optimizer})
+        if not isinstance(model := scene.setup.model, LinearModel):
+            return
+        if isinstance(optimizer, ByHand) and scene.fit and scene.fit.run:
+            changes["model.start"] = tuple(scene.waypoint(scene.fit).weights.tolist())
+        elif scene.setup.is_by_hand:
+            changes["model.start"] = model.first_weights
+        self._document.edit_setup("Change the method", changes)
+        if scene.setup.is_by_hand and self._document.setup.has_path:
+            self._bench.playback.replay()
 
 
 class Section(QWidget):
@@ -93,9 +114,12 @@ class SetupPanel(QWidget):
         self.editor = SetupEditor(bench)
         self.sections = {title: Section(title, bench, self.editor) for title in SECTIONS}
         self._shown: object = None
+        self.formula = FormulaLine(bench)
+        self.sections["Model"].body.addWidget(self.formula)
         column(*self.sections.values(), on=self, spacing=0)
 
     def show_scene(self, scene: Scene) -> None:
+        self.formula.show_scene(scene)
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
         if (state := (scene.setup, table, scene.project.split, scene.axes, unfolded)) != self._shown:

@@ -1,10 +1,11 @@
-"""The card on the right: the model's settings over its numbers."""
+"""The card on the right: the models, the chosen one's settings, and its numbers."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.ui.panels.models_list import ModelsList
 from workbench.ui.panels.readout import Readout
 from workbench.ui.panels.setup_panel import SetupPanel
 from workbench.ui.widgets import column, row
@@ -16,8 +17,9 @@ class SidePanel(QFrame):
         self.setMinimumWidth(290)
         self.setProperty("role", "card")
         self.settings, self.readout = SetupPanel(bench), Readout(bench)
+        self.models = ModelsList(bench)
         content = QWidget()
-        column(self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
+        column(self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -27,5 +29,6 @@ class SidePanel(QFrame):
         )
 
     def show_scene(self, scene: Scene) -> None:
+        self.models.show_scene(scene)
         self.settings.show_scene(scene)
         self.readout.show_scene(scene)

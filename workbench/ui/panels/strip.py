@@ -97,7 +97,7 @@ class Strip(QFrame):
         elif diagnoses:
             place = self._place % len(diagnoses)
             shown = self._explain(
-                diagnoses[place], f"{scene.setup.title}: " * (len(scene.project.setups) > 1)
+                diagnoses[place], f"{scene.titles[scene.setup.id]}: " * (len(scene.project.setups) > 1)
             )
             counter = f"{place + 1} of {len(diagnoses)} ▸" * (len(diagnoses) > 1)
         elif scene.fit and scene.fit.outcome == "running" and not scene.in_gesture:

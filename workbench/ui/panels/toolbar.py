@@ -84,7 +84,7 @@ class Toolbar(QWidget):
         slot.setDefaultWidget(holder)
         menu.addAction(slot)
         menu.addSeparator()
-        menu.addActions([self._actions["equal aspect"], self._actions["log axes"]])
+        menu.addActions([self._actions[name] for name in ("equal aspect", "log axes", "side by side")])
         menu.aboutToShow.connect(self._show_mass)
         return menu
 

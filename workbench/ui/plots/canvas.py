@@ -105,6 +105,10 @@ class Canvas(pg.GraphicsView):
     def layers(self) -> Layers:
         return self._ink.layers
 
+    def set_cursor(self, shape: Qt.CursorShape) -> None:
+        if self.viewport().cursor().shape() != shape:
+            self.viewport().setCursor(shape)
+
     def position_of(self, point: Floats) -> QPointF:
         """Where a point of the plot is in the widget."""
         position: QPointF = self._ink.pos() + QPointF(*self.frame.pixels(point))

@@ -17,7 +17,7 @@ SWATCH = 22  # Pixels for a key's marker or line.
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
-def _backing(painter: QPainter, frame: Frame, rect: QRectF, opacity: float) -> None:
+def backing(painter: QPainter, frame: Frame, rect: QRectF, opacity: float) -> None:
     ground = QColor(frame.theme.card)
     ground.setAlphaF(opacity)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -59,7 +59,7 @@ class Label:
             max(0, min(left, frame.width - width)), max(0, min(top, frame.height - height)), width, height
         )
         if self.backed:
-            _backing(painter, frame, rect, 0.85)
+            backing(painter, frame, rect, 0.85)
         painter.setFont(font)
         painter.setPen(QColor(self.colour))
         painter.drawText(rect, int(Qt.AlignmentFlag.AlignCenter), self.text)
@@ -81,7 +81,7 @@ class Note:
         room = QRectF(0, 0, max(frame.width - 24 - 2 * margin, 20), 1e4)
         needed = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
         rect = _placed(frame, self.corner, needed.width() + 2 * margin + 8, needed.height() + 2 * margin)
-        _backing(painter, frame, rect, 0.92 if self.strong else 0.8)
+        backing(painter, frame, rect, 0.92 if self.strong else 0.8)
         painter.setPen(QColor(frame.theme.text if self.strong else frame.theme.muted))
         painter.drawText(rect.adjusted(margin + 3, margin, -margin - 2, 0), flags, self.text)
 
@@ -112,6 +112,7 @@ class Key:
 class Legend:
     keys: Sequence[Key]
     corner: Corner = "top right"
+    share: float = 0.6  # Of the plot's width, at most.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not self.keys:
@@ -120,11 +121,11 @@ class Legend:
         line, swatch = metrics.height() + 1, SWATCH * frame.scale
         rows = min(len(self.keys), max(1, int((frame.height - 16) / line)))
         columns = -(-len(self.keys) // rows)
-        room = max(0.6 * frame.width / columns, 40)
+        room = max(self.share * frame.width / columns - swatch, 40)
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room) for key in self.keys]
         width = max(metrics.horizontalAdvance(text) for text in texts) + swatch + 12
         rect = _placed(frame, self.corner, width * columns, line * rows + 4)
-        _backing(painter, frame, rect, 0.85)
+        backing(painter, frame, rect, 0.85)
         for index, (key, text) in enumerate(zip(self.keys, texts, strict=True)):
             left, top = rect.left() + index // rows * width + 4, rect.top() + index % rows * line + 2
             key.paint(painter, frame, QPointF(left, top), text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -11,6 +12,7 @@ from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.dataset import masks_of
 from workbench.core.geometry.axes import Axes
 from workbench.live.document import NO_ROWS
+from workbench.ui.plots import handling
 from workbench.ui.plots.canvas import Pointer
 from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.dragging import Drag, Dragging, as_one_edit, pan
@@ -37,6 +39,7 @@ TOOLS = {
         "Select", "V", "drag a box · then move, press a class key, or Delete", Qt.CursorShape.ArrowCursor
     ),
     "erase": Tool("Erase", "E", "drag to erase points · [ and ] size the brush"),
+    "probe": Tool("Probe", "P", "point to probe · click to pin · drag a cross-section"),
     "pan": Tool("Pan", "H", "drag to pan · scroll to zoom", Qt.CursorShape.OpenHandCursor),
 }
 
@@ -50,10 +53,36 @@ class Editor(QObject):
         self.tool, self.brush = "add", 28.0
         self._class = 0
         self._random = np.random.default_rng(0)
-        self.dragging = Dragging(plot, self._start)
+        self._draggings: dict[DataPlot, Dragging] = {}
+        self.attach(plot)
+
+    def attach(self, plot: DataPlot) -> None:
+        """Of plots side by side, the editor works on the one that the pointer is in."""
+        for signal in (plot.pressed, plot.moved, plot.zoomed):
+            signal.connect(partial(self._turn_to, plot))
+        self._draggings[plot] = Dragging(plot, self._start)
         plot.moved.connect(self._hover)
-        plot.left.connect(lambda: self._show([]))
+        plot.left.connect(self._leave)
         plot.zoomed.connect(self._zoom)
+
+    @property
+    def dragging(self) -> Dragging:
+        return self._draggings[self._plot]
+
+    def _turn_to(self, plot: DataPlot, *_: object) -> None:
+        if plot is not self._plot:
+            self.dragging.finish()
+            self._leave()
+            self._plot = plot
+
+    def _leave(self) -> None:
+        self._show([])
+        self._probe_at(None)
+
+    def _probe_at(self, point: Floats | None) -> None:
+        if point is not None or self._plot.probe.pointer is not None:
+            self._plot.probe.pointer = point
+            self._bench.changed.emit()
 
     @property
     def active_class(self) -> int:
@@ -67,8 +96,8 @@ class Editor(QObject):
         self.dragging.finish()
         self.tool = tool
         self._document.select(NO_ROWS)
-        self._plot.viewport().setCursor(TOOLS[tool].cursor)
-        self._show([])
+        self._plot.set_cursor(TOOLS[tool].cursor)
+        self._leave()
         self.changed.emit()
 
     def choose_class(self, code: int) -> None:
@@ -137,21 +166,35 @@ class Editor(QObject):
                 frame.theme.class_colour(self.active_class) if self.tool == "spray" else frame.theme.muted
             )
             self._show([Lines([outline], colour, 1.3, dashed=self.tool == "erase")])
-        elif (
-            self.tool in ("add", "select")
-            and not self.dragging.active
-            and len(self._document.dataset) <= CROWD
-        ):
-            over = len(self._row_at(pointer.pixel))
-            self._plot.viewport().setCursor(
-                Qt.CursorShape.OpenHandCursor if over else TOOLS[self.tool].cursor
+        elif self.tool == "probe":
+            self._probe_at(
+                pointer.point if frame.inside(pointer.pixel) and not self.dragging.active else None
             )
+        if not self.dragging.active:
+            can_hold = self.tool in ("add", "select") and self._is_sparse and len(self._row_at(pointer.pixel))
+            over = can_hold or self._is_on_handle(pointer)
+            self._plot.set_cursor(Qt.CursorShape.OpenHandCursor if over else TOOLS[self.tool].cursor)
+
+    def _is_on_handle(self, pointer: Pointer) -> bool:
+        """Points come before the boundary, but not before its arrow."""
+        handle = handling.handle_at(self._plot, pointer.pixel) if self.tool in ("add", "select") else ""
+        return handle == "arrow" or (
+            handle == "line" and not (self._is_sparse and len(self._row_at(pointer.pixel)))
+        )
+
+    @property
+    def _is_sparse(self) -> bool:
+        return len(self._document.dataset) <= CROWD
 
     def _start(self, press: Pointer) -> Drag:
         if press.button == _RIGHT:
             return self._remove_or_pan(press)
         if press.button != _LEFT or self.tool == "pan":
             return pan(self._plot, press, lambda window: self._document.look(window=window))
+        if self.tool == "probe":
+            return handling.probe(self._plot, press)
+        if self._is_on_handle(press):
+            return as_one_edit(self._document, handling.move_boundary(self._plot, press))
         gestures: dict[str, Callable[[Pointer], Drag]] = {
             "add": self._add_or_move,
             "spray": self._spray,

@@ -1,67 +1,140 @@
-"""The objective along the run."""
+"""A measure of each run, against its steps, its passes over the data, or its time."""
+
+from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
+from workbench.core.arrays import Floats
+from workbench.core.curves import Curve, curve
+from workbench.core.fitting import Fit
 from workbench.core.geometry.axes import padded_range
-from workbench.live.bench import Bench
+from workbench.core.view import Measure, Pace
+from workbench.live.bench import Bench, work_per_row
+from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.ui.plots.canvas import Pointer
-from workbench.ui.plots.captions import Label
+from workbench.ui.plots.captions import Key, Label, Note
 from workbench.ui.plots.dragging import Drag, Dragging
-from workbench.ui.plots.markers import Marker
 from workbench.ui.plots.marks import Dots, Lines, Mark
+from workbench.ui.plots.path_marks import dot, trail
 from workbench.ui.plots.plot import NotApplicable, Plot, SteadyWindow
+from workbench.ui.plots.section_marks import level_line
 from workbench.ui.plots.ticks import Scale
+from workbench.ui.widgets import Picker, label
+
+MEASURES = {"objective": "J", "gap": "J − J*", "gradient": "‖∇J‖", "norm": "‖w‖", "errors": "errors (%)"}
+PACES = {"step": "step", "passes": "passes over the data", "seconds": "compute time (s)"}
 
 
 class LossPlot(Plot):
     title = "Loss"
-    about = "J at each step of the run. Drag along it to move the playhead."
+    about = "J, or another measure, along the run. Drag along it to move the playhead."
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._steady = SteadyWindow()
+        self._curves: dict[int, Derived[tuple[Floats, Curve] | None]] = defaultdict(bench.derived)
+        self.measure = Picker("Measure", "What the curves show. J* is the lowest possible J.")
+        self.pace = Picker("Pace", "What the runs are compared by, here and in the playback.", 22)
+        self.measure.picked.connect(lambda name: bench.document.look(measure=name))
+        self.pace.picked.connect(lambda name: bench.document.look(pace=name))
+        self.controls = [self.measure, label("against", "muted"), self.pace]
         Dragging(self, self._scrub)
 
-    def compose(self, scene: Scene) -> None:
-        fit, theme = scene.fit, self.theme
-        if fit is None:
-            raise NotApplicable(scene.why_no_fit)
-        if not (fit.run and fit.has_path):
-            raise NotApplicable("This fit takes no steps, so it has no curve.")
-        run, best = fit.run, [fit.optimum.value] if fit.optimum else []
-        log = run.values.max() > 1000 * max(run.values[0], 1e-3)  # A run that blows up.
-        values, floor = (np.log10(v) if log else np.asarray(v) for v in (run.values, best))
-        last = max(run.last.step, 1)
-        wanted = (-0.02 * last, 1.02 * last, *padded_range(np.append(values, floor), 0.08))
-        window = self._steady.follow(wanted, (scene.table_number, log), settled=scene.is_settled, slack=0.015)
-        self.set_axes(window, Scale("step", whole=True), Scale("J (log scale)" if log else "J", log))
+    def legend(self, scene: Scene) -> list[Key]:
+        return self.setup_keys(scene, (fit for fit in scene.fits.values() if fit.has_path))
 
-        points, now = np.column_stack([run.steps, values]), run.index_at(scene.view.step)
-        colour = theme.setups[fit.setup.id]
-        optimum: list[Mark] = []
-        for level in floor:
-            line = np.array([(window[0], level), (window[1], level)])
-            optimum = [
-                Lines([line], theme.muted, dashed=True),
-                Label(line[1], "optimum", theme.muted, (-1, -0.7)),
+    def compose(self, scene: Scene) -> None:
+        view, theme = scene.view, self.theme
+        fits = sorted((fit for fit in scene.fits.values() if fit.has_path), key=lambda fit: fit is scene.fit)
+        if not (fits and scene.leader):
+            raise NotApplicable(
+                "This fit takes no steps, so it has no curve." if scene.fit else scene.why_no_fit
+            )
+        self.measure.offer(MEASURES, view.measure)
+        self.pace.offer(PACES, view.pace)
+        curves = {fit: found for fit in fits if (found := self._curve(scene, fit))}
+        notes = []
+        if view.measure == "gap" and len(curves) < len(fits):
+            notes.append("no curve where there is no optimum J*")
+        best = [fits[-1].optimum.value] if fits[-1].optimum and view.measure == "objective" else []
+        blows_up = any(
+            c.values.max() > 1000 * max(c.values[0], 1e-3 if view.measure == "objective" else 1)
+            for _, c in curves.values()
+        )
+        log = view.measure in ("gap", "gradient") or blows_up
+
+        def height(values: Floats) -> Floats:
+            return np.log10(values) if log else values
+
+        heights = [height(v) for _, c in curves.values() for v in (c.values, c.held_out) if v is not None]
+        last = getattr(scene.leader.last, view.pace) or 1
+        wanted = (
+            -0.02 * last,
+            1.02 * last,
+            *padded_range(np.concatenate([height(np.array(best)), *heights]), 0.08),
+        )
+        subject = (scene.table_number, log, view.measure, view.pace, tuple(fit.setup.id for fit in curves))
+        window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.015)
+        across = Scale(PACES[view.pace] * self.look.standalone, whole=view.pace == "step")
+        frame = self.set_axes(window, across, Scale(MEASURES[view.measure] + " (log)" * log, log))
+
+        marks: list[Mark] = []
+        for fit, (places, own) in curves.items():
+            points = np.column_stack([places, height(own.values)])
+            now = max(0, int(np.searchsorted(own.indices, scene.index(fit), side="right")) - 1)
+            if own.held_out is not None:
+                marks.append(
+                    Lines(
+                        [np.column_stack([places, height(own.held_out)])],
+                        theme.setups[fit.setup.id],
+                        dashed=True,
+                    )
+                )
+                notes = ["solid: train · dashed: held out"]
+            marks += [
+                *trail(points, now, fit.setup.id, frame),
+                Dots(points[now], dot(fit.setup.id, 9, frame)),
             ]
+        notes += ["measured at some of the steps"] * any(
+            len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run
+        )
+        floor = [level_line(frame, level) for level in height(np.array(best))]
+        optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
+        optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.7)) for line in floor]
+        playhead = getattr(scene.leader.path[scene.leader.index_at(view.step)], view.pace)
         self.draw(
             {
                 "grid": [self.grid_lines()],
                 "optimum": optimum,
-                "playhead": [Lines([np.array([(points[now, 0], y) for y in window[2:]])], theme.muted)],
-                "curve": [
-                    Lines([points[now:]], theme.faded(colour, 0.45), 1.0, jagged=True),
-                    Lines([points[: now + 1]], colour, 2.0, jagged=True),
-                    Dots(points[now], Marker("circle", 9, colour, theme.card, 1.2)),
-                ],
+                "playhead": [Lines([np.array([(playhead, y) for y in window[2:]])], theme.muted)],
+                "curve": marks,
+                "notes": [Note(" · ".join(notes), "top right")] if notes else [],
             }
+        )
+
+    def _curve(self, scene: Scene, fit: Fit) -> tuple[Floats, Curve] | None:
+        assert fit.run
+        measure, pace = scene.view.measure, scene.view.pace
+        work = (
+            len(fit.run.path) * (5_000 + len(fit.dataset) * work_per_row(fit)) if measure == "errors" else 0
+        )
+        compute = partial(_placed_curve, fit, measure, pace)
+        return self._curves[fit.setup.id].get(
+            fit, compute, work=work, subject=(scene.table_number, measure, pace)
         )
 
     def _scrub(self, pointer: Pointer) -> Drag:
         playback = self.bench.playback
         playback.pause()
         while run := playback.run:
-            playback.seek(run.index_at(round(pointer.point[0])))
+            places = np.array([getattr(point, self.bench.document.view.pace) for point in run.path])
+            playback.seek(int(np.abs(places - pointer.point[0]).argmin()))
             pointer = yield
+
+
+def _placed_curve(fit: Fit, measure: Measure, pace: Pace) -> tuple[Floats, Curve] | None:
+    if fit.run is None or (found := curve(fit, measure)) is None:
+        return None
+    return np.array([getattr(fit.run.path[index], pace) for index in found.indices], dtype=float), found

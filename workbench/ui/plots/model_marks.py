@@ -9,6 +9,7 @@ from workbench.core.geometry.ellipses import ClassGaussian
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
+from workbench.core.models.linear import LinearClassifier
 from workbench.ui.plots.captions import Label
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.markers import Marker
@@ -24,6 +25,16 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int) -> Grid:
         return Grid(frame.window, int(frame.width) + 2, 2)
     cell = max(_CELL * frame.scale, np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK))
     return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2)
+
+
+def boundary_grid(frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int) -> Grid:
+    """For a boundary alone. A straight one is found exactly from the window's corners."""
+    is_flat = (
+        isinstance(classifier, LinearClassifier) and classifier.is_binary and classifier.transform.is_linear
+    )
+    if is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown):
+        return Grid(frame.window, 2, 2)
+    return grid_for(frame, axes, work_per_node)
 
 
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:

@@ -46,41 +46,35 @@ class ParametersPlot(Plot):
         lines = lines[int(self._first) :]
         if len(lines) > room:
             lines[room - 1 :] = [Line(["Scroll for more"], muted=True)]
-        self.draw({"sheet": [Sheet([heading, *lines], left=2)]})
+        self.draw({"sheet": [Sheet([heading, *lines], left=2 if fit.objective else 1)]})
 
     def _distributions(self, scene: Scene, fit: Fit, model: GenerativeClassifier) -> Iterator[Line]:
-        names, across = model.transform.names, list(range(len(model.transform.names)))
-        if len(across) > _MOST_COLUMNS:
-            across = [
-                f for column in scene.axes.columns if (f := model.transform.feature_of(column)) is not None
-            ]
+        names = model.transform.names
+        is_small = len(names) <= _MOST_COLUMNS
+        spreads = [f"cov. with {name}" for name in names] if is_small else ["variance"]
         yield Line(
-            [
-                "class, prior",
-                "",
-                " or ".join(["mean"] * bool(names) + ["P"] * bool(model.tables)),
-                *(f"Σ {names[i]}" for i in across),
-            ],
-            muted=True,
+            ["", " or ".join(["mean"] * bool(names) + ["P"] * bool(model.tables)), *spreads], muted=True
         )
-        for place, code in enumerate(model.classes):
-            rows = [
-                [name, *(number(value) for value in (mean, *covariances[across]))]
-                for name, mean, covariances in zip(
-                    names, model.means[place], model.covariances[place], strict=True
+        pair = [f for column in scene.axes.columns if (f := model.transform.feature_of(column)) is not None]
+        for place, (code, covariance) in enumerate(zip(model.classes, model.covariances, strict=True)):
+            heading = f"{fit.dataset.classes[code]}: prior {number(model.priors[place])}"
+            yield Line([heading], class_marker(int(code), 9, self.theme), ruled=True)
+            for index, (name, mean) in enumerate(zip(names, model.means[place], strict=True)):
+                yield Line(
+                    [
+                        name,
+                        *map(
+                            number, (mean, *(covariance[index] if is_small else [covariance[index, index]]))
+                        ),
+                    ]
                 )
-            ]
+            if len(pair) == 2 and not is_small:
+                yield Line(["covariance of those shown", "", number(covariance[pair[0], pair[1]])])
             for table in model.tables:
                 column = fit.dataset.columns[table.column]
                 assert column.levels
-                pairs = zip(table.levels, table.probabilities[place], strict=True)
-                rows += [[f"{column.name}={column.levels[level]}", number(chance)] for level, chance in pairs]
-            rows += [[""]] * (2 - len(rows))
-            yield Line(
-                [fit.dataset.classes[code], *rows[0]], class_marker(int(code), 9, self.theme), ruled=True
-            )
-            yield Line([f"π = {number(model.priors[place], 3)}", *rows[1]])
-            yield from (Line(["", *row]) for row in rows[2:])
+                for level, chance in zip(table.levels, table.probabilities[place], strict=True):
+                    yield Line([f"{column.name} = {column.levels[level]}", number(chance)])
 
 
 def _weights(fit: Fit, classifier: LinearClassifier) -> Iterator[Line]:

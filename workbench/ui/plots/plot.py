@@ -1,11 +1,13 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.fitting import Fit
 from workbench.core.view import Window
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
@@ -27,6 +29,7 @@ class Plot(Canvas):
         self.bench = bench
         self.controls: list[QWidget] = []  # For the heading of its pane.
         self.fixed_look: Look | None = None  # In place of the window's.
+        self.keeps_controls = False  # Even while it has nothing to show.
         self.why_not = ""  # Why there is nothing to show, if so.
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
@@ -54,6 +57,13 @@ class Plot(Canvas):
     def legend(self, scene: Scene) -> list[Key]:
         """For an exported figure, where the window's buttons and lists cannot serve as one."""
         return []
+
+    def setup_keys(self, scene: Scene, fits: Iterable[Fit]) -> list[Key]:
+        steps = {fit.setup.id: f", step {scene.waypoint(fit).step:,}" if fit.has_path else "" for fit in fits}
+        return [
+            Key(scene.titles[setup_id] + step, self.theme.setups[setup_id])
+            for setup_id, step in steps.items()
+        ]
 
     def discard(self) -> None:
         """For a plot that no pane owns."""

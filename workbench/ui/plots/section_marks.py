@@ -8,6 +8,11 @@ from workbench.core.wording import number
 from workbench.ui.plots.captions import Label, Note
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.marks import Area, Lines, Mark, box
+from workbench.ui.plots.ticks import Scale
+
+
+def height_scale(classes: int) -> Scale:
+    return Scale("label and output" if classes <= 2 else "class order, output")
 
 
 def level_line(frame: Frame, height: float) -> Floats:
@@ -43,3 +48,15 @@ def threshold_marks(shown: Outputs, frame: Frame) -> list[Mark]:
         )
     outside = "" if shown.is_probability else " · grey: outside [0, 1]"
     return [*marks, Note(f"curve: {shown.title}{outside}", "top right")]
+
+
+def truth_curves(places: Floats, log_chances: Floats, multilabel: bool, frame: Frame) -> list[Mark]:
+    if len(log_chances) == 2 and not multilabel:
+        return [
+            Lines([np.column_stack([places, np.exp(log_chances[1])])], frame.theme.text, 1.8, dashed=True)
+        ]
+    curves = enumerate(np.exp(log_chances))
+    return [
+        Lines([np.column_stack([places, c])], frame.theme.class_colour(k), 1.4, dashed=True)
+        for k, c in curves
+    ]

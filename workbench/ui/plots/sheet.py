@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from workbench.core.arrays import Floats
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.markers import Marker
 
@@ -91,3 +92,29 @@ class Sheet:
             widest -= 4
         spare = min(max(room - sum(widths()), 0) / max(len(least) - self.left, 1), 40)
         return [width + spare * (index >= self.left) for index, width in enumerate(widths())]
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """A sheet beside a point, on whichever side has room."""
+
+    point: Floats
+    lines: Sequence[Line]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not frame.inside(pixel := frame.pixels(self.point)):
+            return
+        metrics, gap = QFontMetricsF(painter.font()), 14 * frame.scale
+        rows = [line.cells for line in self.lines if len(line.cells) > 1]
+        table = sum(max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*rows, strict=True))
+        longest = max(metrics.horizontalAdvance(line.cells[0]) for line in self.lines)
+        width = min(max(table, longest) + 16 * frame.scale + 16, frame.width - 4)
+        height = len(self.lines) * line_height(painter.font().pixelSize()) + 6
+        left = pixel[0] + gap if pixel[0] + gap + width < frame.width else pixel[0] - gap - width
+        top = pixel[1] + gap if pixel[1] + gap + height < frame.height else pixel[1] - gap - height
+        room = QRectF(max(left, 2), max(top, 2), width, height)
+        painter.setPen(QColor(frame.theme.border))
+        painter.setBrush(QColor("#f0" + frame.theme.card[1:]))
+        painter.drawRoundedRect(room, 5, 5)
+        place = (room.left() / frame.width, (room.top() + 3) / frame.height, room.right() / frame.width)
+        Sheet(self.lines, place=place).paint(painter, frame)

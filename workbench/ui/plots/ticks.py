@@ -15,6 +15,7 @@ class Scale:
     log: bool = False  # Positions are log₁₀ of the values.
     names: Sequence[str] | None = None  # Of the positions 0, 1, 2…
     whole: bool = False
+    lowest: float = -math.inf  # No tick lies below it.
 
     def ticks(self, low: float, high: float, most: float) -> list[Tick]:
         if self.names is not None:
@@ -23,7 +24,7 @@ class Scale:
             return [(at, _short(self.names[at])) for at in seen[::stride]]
         if self.log and -300 < low < high < 300:
             return _log_ticks(low, high, most)
-        ticks = _even_ticks(low, high, most, self.whole)
+        ticks = _even_ticks(max(low, self.lowest), high, most, self.whole)
         return [(at, f"1e{text}") for at, text in ticks] if self.log else ticks
 
 

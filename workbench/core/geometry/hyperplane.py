@@ -1,0 +1,70 @@
+"""A straight boundary on the data's plane, and the weights that would put it elsewhere."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.dataset import Dataset
+from workbench.core.geometry.axes import Axes
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.linear import LinearClassifier
+from workbench.core.view import Window
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """The points x with normal · x + offset = 0, in the units of the shown columns."""
+
+    normal: Floats
+    offset: float
+    classifier: LinearClassifier
+    features: tuple[int, ...]  # Of the shown columns.
+
+    @classmethod
+    def of(cls, classifier: Classifier, axes: Axes, dataset: Dataset) -> Self | None:
+        """None unless there are two classes, and the score is linear in both shown columns."""
+        if not (isinstance(classifier, LinearClassifier) and classifier.is_binary and axes.is_numeric_plane):
+            return None
+        transform = classifier.transform
+        features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
+        if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):
+            return None
+        normal = transform.in_file_units(classifier.weights)[1][list(features), 0]
+        offset = float(classifier.scores(axes.rows(np.zeros((1, 2)), dataset))[0, 0]) - classifier.model.cut
+        return cls(normal, offset, classifier, features) if 0 < np.hypot(*normal) < np.inf else None
+
+    @property
+    def direction(self) -> Floats:
+        return np.asarray(self.normal / np.hypot(*self.normal))
+
+    @property
+    def distance(self) -> float:
+        """Signed, from the origin along the normal."""
+        return float(-self.offset / np.hypot(*self.normal))
+
+    def nearest(self, point: Floats) -> Floats:
+        return np.asarray(point + (self.distance - point @ self.direction) * self.direction)
+
+    def ends(self, window: Window) -> Floats | None:
+        """Where it enters and leaves a window, lower end first."""
+        ranges = np.reshape(window, (2, 2))
+        through, along = self.nearest(ranges.mean(axis=1)), self.direction[::-1] * (-1, 1)
+        with np.errstate(all="ignore"):
+            reach = np.sort((ranges - through[:, None]) / along[:, None], axis=1)
+        if not (enter := reach[:, 0].max()) < (leave := reach[:, 1].min()):
+            return None
+        ends = through + np.array([[enter], [leave]]) * along
+        return np.asarray(ends[np.argsort(ends[:, 1])])
+
+    def weights_for(self, direction: Floats, through: Floats) -> Floats:
+        """As the optimizer sees them, with ‖w‖ kept. Without a bias the boundary can only turn."""
+        transform, normal = (
+            self.classifier.transform,
+            direction / np.hypot(*direction) * np.hypot(*self.normal),
+        )
+        intercept, coefficients = transform.in_file_units(self.classifier.weights)
+        coefficients = coefficients.copy()
+        coefficients[list(self.features), 0] = normal
+        return transform.from_file_units(intercept - normal @ through - self.offset, coefficients).ravel()

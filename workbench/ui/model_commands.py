@@ -1,0 +1,112 @@
+"""The window's actions on models: comparing, fitting by hand, and resampling."""
+
+from typing import TYPE_CHECKING
+
+from workbench.core.comparing import with_copy, with_race
+from workbench.core.dataset import masks_of
+from workbench.core.models.linear import LinearModel
+from workbench.core.optimizers.hand import ByHand
+from workbench.core.project import MAX_SETUPS
+from workbench.core.resampling import imagined_rows
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+_ADDED = 50
+
+
+def add_model_actions(window: "MainWindow") -> None:
+    add, bench, document, models = (
+        window.commands.add,
+        window.bench,
+        window.bench.document,
+        window.side.models,
+    )
+
+    def is_linear() -> bool:
+        return isinstance(document.setup.model, LinearModel)
+
+    def are_several() -> bool:
+        return len(document.project.setups) > 1
+
+    def compare() -> None:
+        document.edit("Duplicate the model", with_copy(document.project, document.setup))
+        document.choose_setup(document.project.setups[-1].id)
+        bench.say("This is a copy. Change one thing, and compare.")
+
+    def race() -> None:
+        document.edit("Race optimizers", with_race(document.project, document.setup))
+        document.look(tab="loss", side_by_side=False, weights_window=None)
+        bench.playback.replay()
+
+    def choose_next() -> None:
+        setups = document.project.setups
+        document.choose_setup(setups[(setups.index(document.setup) + 1) % len(setups)].id)
+
+    def resample() -> None:
+        view = document.view
+        shown = view.layers if {"fan", "imagined"} & set(view.layers) else (*view.layers, "fan")
+        document.look(layers=shown, resample=view.resample + 1)
+
+    def add_imagined() -> None:
+        if (fit := bench.scene().fit) and fit.dataset is document.dataset:
+            rows, codes = imagined_rows(
+                fit.classifier, fit.dataset, _ADDED, document.view.resample + len(fit.dataset)
+            )
+            document.edit_data("Add points from the model", fit.dataset.with_rows(rows, masks_of(codes)))
+
+    add(
+        "compare",
+        "Compare with a copy",
+        "Duplicate this model, to change one thing and compare",
+        compare,
+        "Ctrl+D",
+        enabled=lambda: len(document.project.setups) < MAX_SETUPS,
+    )
+    add(
+        "race",
+        "Race optimizers",
+        "Run several optimizers on this objective, from one start",
+        race,
+        enabled=is_linear,
+    )
+    add("next model", "Next model", "Choose the following model", choose_next, "M", enabled=are_several)
+    add("rename model", "Rename the model…", "Give the chosen model a name", models.rename)
+    add(
+        "remove model",
+        "Remove the model",
+        "Remove the chosen model",
+        lambda: models.remove(document.setup.id),
+        enabled=are_several,
+    )
+    add(
+        "side by side",
+        "Side by side",
+        "Give each model a plot of its own, on linked axes",
+        lambda: document.look(side_by_side=not document.view.side_by_side),
+        "Y",
+        enabled=are_several,
+        checked=lambda: document.view.side_by_side,
+    )
+    add(
+        "by hand",
+        "Fit by hand",
+        "Take hold of the boundary, from where it now is",
+        lambda: window.side.settings.editor.use_optimizer(ByHand()),
+        "B",
+        enabled=lambda: is_linear() and not document.setup.is_by_hand,
+    )
+    add(
+        "resample",
+        "Resample",
+        "Draw a fan of boundaries from other samples, or a new fan",
+        resample,
+        "Shift+R",
+    )
+    add(
+        "imagine",
+        f"Add {_ADDED} points from the model",
+        "Let a generative model draw new points from itself",
+        add_imagined,
+        enabled=lambda: not is_linear(),
+    )

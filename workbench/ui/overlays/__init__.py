@@ -1,0 +1,1 @@
+"""The layers of the data plot, a family to a file."""

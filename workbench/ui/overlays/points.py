@@ -1,0 +1,63 @@
+"""The points themselves, and the selection."""
+
+import numpy as np
+
+from workbench.core.wording import count
+from workbench.live.bench import Bench
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.ui.overlays.base import Overlay
+from workbench.ui.plots.canvas import Layers
+from workbench.ui.plots.frame import Frame
+from workbench.ui.plots.markers import Marker
+from workbench.ui.plots.marks import Cached, Dots, Mark
+from workbench.ui.plots.point_marks import (
+    CROWD,
+    MOST_RINGS,
+    marks_at,
+    point_marks,
+    point_size,
+)
+
+
+class Points(Overlay):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._resting: Derived[tuple[Mark, int, int]] = bench.derived()
+
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        """Resting points are painted once, and those in motion over them."""
+        dataset, resting, axes = scene.dataset, scene.resting, scene.axes
+        lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
+        moved = resting.rows_of(lifted)
+
+        def paint_resting() -> tuple[Mark, int, int]:
+            rows = np.delete(np.arange(len(resting)), moved) if len(moved) else slice(None)
+            points = axes.positions(resting, rows)
+            undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
+            unseen = len(points) - undrawn - int(np.count_nonzero(frame.inside(frame.pixels(points), 1)))
+            return Cached(marks_at(points, resting, rows, frame)), undrawn, unseen
+
+        key = (resting, moved.tobytes(), frame)
+        painted = self._resting.get(
+            key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes)
+        )
+        if painted and painted[1]:
+            notes.append(f"Not drawn: {count(painted[1], 'row')} with no place on these axes")
+        if painted and painted[2]:
+            notes.append(f"{count(painted[2], 'point')} out of view")
+        if len(dataset) > CROWD:
+            notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
+        selected = dataset.rows_of(scene.selection)
+        if len(selected):
+            notes.append(f"{count(len(selected), 'point')} selected")
+        selected = selected[:: len(selected) // MOST_RINGS + 1]
+        glow = Marker(
+            "circle", 2.4 * point_size(len(dataset)), "#55" + frame.theme.accent[1:], frame.theme.accent
+        )
+        halo = Dots(axes.positions(dataset, selected), glow)
+        return {
+            "points": [painted[0]] if painted else [],
+            "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
+            "selection": [halo] if len(selected) else [],
+        }

@@ -1,0 +1,42 @@
+"""The chosen model's objective, typeset."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.formulas import objective_formula
+from workbench.core.models.linear import LinearModel
+from workbench.live.bench import Bench
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.ui.theme import current_theme
+from workbench.ui.typeset import Formula, typeset
+from workbench.ui.widgets import described
+
+
+class FormulaLine(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._set: Derived[Formula] = bench.derived()
+        self.formula: Formula | None = None
+        self.setFixedHeight(2 * self.fontMetrics().height() + 2)
+
+    def show_scene(self, scene: Scene) -> None:
+        if scene.in_gesture or not scene.results:  # The first fit must not wait for the typesetter.
+            return
+        latex = objective_formula(scene.setup.model, scene.setup.situation(scene.dataset))
+        if (formula := self._set.get(latex, lambda: typeset(latex), work=np.inf)) is not self.formula:
+            self.formula = formula
+            linear = "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1."
+            described(
+                self, "Objective", linear if isinstance(scene.setup.model, LinearModel) else "Bayes' rule."
+            )
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.formula:
+            with QPainter(self) as painter:
+                self.formula.paint(
+                    painter, QRectF(self.rect()), current_theme().text, 1.1 * self.fontMetrics().height()
+                )

@@ -1,0 +1,123 @@
+"""The setups that are being compared, each with its colour and its accuracy."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+
+from workbench.core.project import MAX_SETUPS
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.actions import Actions
+from workbench.ui.forms.numbers import NamePopup
+from workbench.ui.icons import icon
+from workbench.ui.theme import current_theme
+from workbench.ui.widgets import action_button, button, column, described, label, row, set_shown
+
+
+class SetupButton(QAbstractButton):
+    def __init__(self, setup_id: int) -> None:
+        super().__init__(checkable=True)
+        self._id = setup_id
+        self.words = ("", "")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height() + 6)
+
+    def nextCheckState(self) -> None:
+        """The scene decides which is checked."""
+
+    def show_words(self, title: str, score: str, about: str) -> None:
+        if (title, score) != self.words:
+            self.words = title, score
+            described(self, title, f"{title}{about}")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (title, score), whole = current_theme(), self.words, QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.tint if self.isChecked() else theme.card))
+            painter.drawRoundedRect(whole.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            unit, middle = self.fontMetrics().height() / 3, whole.center().y()
+            painter.setPen(QPen(QColor(theme.setups[self._id]), 0.65 * unit, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(QLineF(1.4 * unit, middle, 3.4 * unit, middle))
+            room = whole.adjusted(4.8 * unit, 0, -unit, 0)
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(room, int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter), score)
+            width = int(room.width() - self.fontMetrics().horizontalAdvance(score) - unit)
+            painter.setPen(QColor(theme.text))
+            painter.drawText(
+                room,
+                int(Qt.AlignmentFlag.AlignVCenter),
+                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width),
+            )
+
+
+class ModelsList(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._name = NamePopup(self, "The model's name. An empty one is made from its settings.")
+        self._name.field.typed.connect(self._take_name)
+        self.buttons = [SetupButton(setup_id) for setup_id in range(MAX_SETUPS)]
+        self.removers = [button("", "Remove this model.", "quiet") for _ in self.buttons]
+        self._lines = [QWidget() for _ in self.buttons]
+        self.heading = row(label("Models", "heading"), None, spacing=2)
+        self._column = column(self.heading, *self._lines, on=self, margins=(0, 0, 0, 2), spacing=0)
+        self._shown: object = None
+        for setup_id, (choose, remove, line) in enumerate(
+            zip(self.buttons, self.removers, self._lines, strict=True)
+        ):
+            choose.clicked.connect(partial(self._choose, setup_id))
+            remove.clicked.connect(partial(self.remove, setup_id))
+            remove.setIconSize(QSize(11, 11))
+            row((choose, 1), remove, on=line, spacing=0)
+            line.hide()
+
+    def offer(self, actions: Actions) -> None:
+        for name, text in (("race", "Race"), ("compare", "+ Compare")):
+            actions[name].setIconText(text)
+            self.heading.addWidget(action_button(actions[name], "link"))
+
+    def show_scene(self, scene: Scene) -> None:
+        ids = [setup.id for setup in scene.project.setups]
+        if (state := (ids, current_theme())) != self._shown:
+            self._shown = state
+            for setup_id, line in enumerate(self._lines):
+                set_shown(line, setup_id in ids)
+                set_shown(self.removers[setup_id], len(ids) > 1)
+                self.removers[setup_id].setIcon(icon("close", current_theme()))
+            for place, setup_id in enumerate(ids, 1):
+                self._column.insertWidget(place, self._lines[setup_id])
+        for setup_id in ids:
+            score = about = ""
+            if (fit := scene.fits.get(setup_id)) and (errors := self._bench.errors(scene, fit)):
+                shares = [
+                    f"{1 - wrong / rows:.0%}" for wrong, rows in (errors.train, errors.held_out) if rows
+                ]
+                score = " · ".join(shares)
+                about = ": right on " + " and ".join(
+                    f"{s} of the {n} points" for s, n in zip(shares, ("training", "held-out"), strict=False)
+                )
+            self.buttons[setup_id].show_words(scene.titles[setup_id], score, about)
+            self.buttons[setup_id].setChecked(setup_id == scene.setup.id)
+
+    def _choose(self, setup_id: int, *_: object) -> None:
+        self._bench.document.choose_setup(setup_id)
+
+    def remove(self, setup_id: int, *_: object) -> None:
+        project = self._bench.document.project
+        if kept := tuple(setup for setup in project.setups if setup.id != setup_id):
+            self._bench.document.edit("Remove a model", replace(project, setups=kept))
+
+    def rename(self) -> None:
+        setup = self._bench.document.setup
+        self._name.ask(setup.name, self.buttons[setup.id])
+
+    def _take_name(self, name: str) -> None:
+        self._bench.document.edit_setup("Rename the model", {"name": " ".join(name.split())})

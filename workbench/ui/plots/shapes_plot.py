@@ -1,0 +1,90 @@
+"""Each loss against the margin, over the margins that the data has."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.fitting import Fit
+from workbench.core.models import losses
+from workbench.core.models.classifier import Classifier
+from workbench.core.ranking import margins
+from workbench.core.wording import count
+from workbench.live.bench import Bench, work_per_row
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.ui.plots.captions import Key, Legend, Note
+from workbench.ui.plots.markers import Marker
+from workbench.ui.plots.marks import Area, Dots, Lines, Mark, box
+from workbench.ui.plots.plot import NotApplicable, Plot
+from workbench.ui.plots.ticks import Scale
+from workbench.ui.theme import class_shape
+
+_WINDOW = (-3.2, 5.2, -0.9, 3.2)
+_MARGINS = np.linspace(*_WINDOW[:2], 169)
+_SHAPES = (
+    losses.LogLoss(),
+    losses.Hinge(),
+    losses.Squared(),
+    losses.PerceptronLoss(),
+    losses.SigmoidSquared(),
+)
+_MOST_DOTS = 1_500
+
+
+class ShapesPlot(Plot):
+    title = "Loss shapes"
+    about = "Each loss against the margin, with the training points' margins beneath."
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._margins: Derived[tuple[Floats, Ints, str] | None] = bench.derived()
+
+    def compose(self, scene: Scene) -> None:
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        work, theme = len(fit.dataset) * work_per_row(fit), self.theme
+        found = self._margins.get(
+            scene.moment(fit),
+            lambda: _margins(fit, scene.classifier(fit)),
+            work=work,
+            subject=scene.table_number,
+        )
+        self.set_axes(_WINDOW, Scale(f"margin: {found[2]}" if found else "margin"), Scale("loss", lowest=0))
+        own = getattr(fit.setup.model, "base_loss", None)
+        step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
+        curves, keys = [Lines([step], theme.text, 1.4)], [Key("0-1", theme.text)]
+        colours = (*theme.setups[:3], *theme.setups[4:])
+        for loss, colour in zip(_SHAPES, colours, strict=True):
+            line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
+            curves.append(Lines([line], colour, 3.2 if type(loss) is type(own) else 1.4))
+            keys.append(Key(loss.name + " (y = ±1)" * isinstance(loss, losses.Squared), colour))
+        beneath, notes = (
+            self._beneath(*found[:2])
+            if found
+            else ([], ["Class codes have no margins"] * self._margins.is_current)
+        )
+        ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
+        captions: list[Mark] = [
+            Legend(keys, "top right", 0.9),
+            *([Note(" · ".join(notes), "top left")] if notes else []),
+        ]
+        self.draw(
+            {"grid": [self.grid_lines(), ground], "margins": beneath, "curves": curves, "notes": captions}
+        )
+
+    def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
+        outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())
+        stride = len(values) // _MOST_DOTS + 1
+        notes = [f"{outside:,} off the axis"] * bool(outside) + [f"1 in {count(stride, 'point')} drawn"] * (
+            stride > 1
+        )
+        values, codes = values[::stride], codes[::stride]
+        points = np.column_stack([values, -0.2 - 0.55 * (np.arange(len(values)) * 0.618 % 1)])
+        markers = {k: Marker(class_shape(k), 5, self.theme.class_colour(k)) for k in np.unique(codes)}
+        return [Dots(points[codes == code], marker) for code, marker in markers.items()], notes
+
+
+def _margins(fit: Fit, classifier: Classifier) -> tuple[Floats, Ints, str] | None:
+    if (found := margins(classifier.judge(fit.training.values), fit.training.membership)) is None:
+        return None
+    codes = np.maximum(fit.dataset.labels.codes[fit.training.mask], 0)
+    return found[0].ravel(), np.tile(codes, len(found[0])), found[1]

@@ -1,0 +1,40 @@
+"""Formulas, from LaTeX to outlines."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+SIZE = 16.0  # The type size, in pixels, at which formulas are set.
+_one_at_a_time = threading.Lock()  # ziamath keeps state between calls.
+
+
+@dataclass(frozen=True)
+class Formula:
+    svg: str
+    width: float
+    height: float
+    descent: float  # How far it reaches below the baseline.
+
+    def paint(self, painter: QPainter, room: QRectF, colour: str, size: float) -> None:
+        """In the middle of the room, and smaller than `size` only if it must be."""
+        scale = min(size / SIZE, room.width() / self.width, room.height() / self.height)
+        place = QRectF(0, 0, self.width * scale, self.height * scale)
+        place.moveCenter(room.center())
+        QSvgRenderer(self.svg.replace("black", colour).encode()).render(painter, place)
+
+
+@lru_cache(maxsize=512)
+def typeset(latex: str) -> Formula:
+    """The first call takes a fifth of a second, so the window makes it on a worker."""
+    with _one_at_a_time:
+        import ziamath
+
+        ziamath.config.svg2 = False  # Qt cannot draw its default.
+        ziamath.config.precision = 2
+        made = ziamath.Latex(latex, size=SIZE, inline=True, color="black")
+        _, top, width, height = map(float, made.svgxml().attrib["viewBox"].split())
+        return Formula(made.svg(), width, height, height + top)
