@@ -32,7 +32,7 @@ def test_the_colour_under_each_point_is_its_predicted_class(start, model, theme)
     drawn = Generator(classes=3, size=150).draw()
     values, codes = drawn.values * (1000, 0.01) + (5000, -3), drawn.labels.codes
     user = start(Project(table(values, codes), (Setup(model=model),)), View(layers=("regions",)))
-    user.window.panes.setSizes([800, 200, 300])
+    user.window.panes.setSizes([800, 200])
     user.menu(f"theme:{theme}")
     plot = user.window.plot
     plot.draw({"regions": plot.layers["regions"]})
@@ -156,5 +156,10 @@ def test_each_control_has_a_tooltip_and_a_name_and_each_action_a_menu_entry(user
                 assert control.toolTip() and control.accessibleName(), control
     listed = {action for menu in user.window.menuBar().findChildren(QMenu) for action in menu.actions()}
     assert [name for name in user.window.commands if user.window.commands[name] not in listed] == []
-    keys = [key.toString() for name in user.window.commands for key in user.window.commands[name].shortcuts()]
+    keys = [
+        key.toString()
+        for name in user.window.commands
+        if name != "stop presenting"
+        for key in user.window.commands[name].shortcuts()
+    ]
     assert len(keys) == len(set(keys))

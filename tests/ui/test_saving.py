@@ -98,7 +98,7 @@ def test_work_in_two_windows_comes_back_after_a_kill(start, pytestconfig):
 
 def test_the_layout_is_remembered(start):
     first = start(app.open_window())
-    first.window.panes.setSizes([400, 600, 336])
+    first.window.panes.setSizes([400, 630])
     sizes = first.window.panes.sizes()
     first.window.close()
     assert np.allclose(start(app.open_window()).window.panes.sizes(), sizes, atol=40)

@@ -47,7 +47,7 @@ def with_new_data(
         replace(setup, features=replace(setup.features, columns=used, log=(), skip_nonpositive=False))
         for setup in project.setups
     )
-    fresh = Project(dataset, setups, generator=generator)
+    fresh = Project(dataset, setups, generator=generator, lesson=project.lesson)
     return (
         fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))
     )

@@ -89,6 +89,11 @@ class History:
             self.done.append(change)
             self.undone.clear()
 
+    def merge_last_two(self) -> None:
+        """For two changes that leave the table alone."""
+        last = self.done.pop()
+        self.done[-1] = replace(last, before=self.done[-1].before)
+
     def undo(self) -> Change:
         """The change to apply."""
         self.undone.append(self.done.pop())

@@ -9,6 +9,7 @@ from pydantic import Discriminator
 from workbench.core.dataset import Dataset
 from workbench.core.features import Features
 from workbench.core.generators import Generator
+from workbench.core.lesson import Lesson
 from workbench.core.models.generative import Gaussian, NaiveBayes
 from workbench.core.models.linear import LeastSquares, LinearModel, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.settings import Kind, Situation, setting, settings
@@ -91,6 +92,7 @@ class Project:
     setups: tuple[Setup, ...] = field(default_factory=lambda: (Setup(),))
     split: Split = field(default_factory=Split)
     generator: Generator | None = None  # What drew the points, if anything.
+    lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
 
     def setup(self, setup_id: int) -> Setup:
         """The setup with this id, or else the first."""

@@ -76,3 +76,6 @@ class View:
     section: Segment | None = None  # The user's line for the cross-section.
     resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan and of the model's points.
     panes: tuple[str, ...] = tuple(PANES)
+    sliders: tuple[str, ...] | None = (
+        None  # The settings offered when presenting, by path. None is the usual.
+    )

@@ -77,11 +77,10 @@ class Autosave(QObject):
             self._timer.start(_DELAY + self._bench.document.dataset.values.size // _CELLS_A_MILLISECOND)
 
     def save_now(self) -> None:
-        document, copy = self._bench.document, self.copy
-        if not document.modified:
+        work, copy = self._bench.document.own_work, self.copy
+        if not work.modified:
             self._worker.submit(Job(lambda job: copy.remove(), self._report))
             return
-        project, view, origin = document.project, document.view, document.path
 
         def write(job: Job) -> None:
             from workbench.files.projects import save_project
@@ -89,10 +88,10 @@ class Autosave(QObject):
             try:
                 copy.path.parent.mkdir(parents=True, exist_ok=True)
                 copy.claim()
-                copy.note_origin(origin)
+                copy.note_origin(work.path)
             except OSError as error:
                 raise WorkbenchError(f"“{copy.path.parent}”: {error.strerror}.") from None
-            save_project(copy.path, project, view)
+            save_project(copy.path, work.project, work.view)
 
         self._worker.submit(Job(write, self._report))
 

@@ -19,6 +19,7 @@ from workbench.live.fitter import Fitter, Result
 from workbench.live.playback import Playback
 from workbench.live.scene import Scene
 from workbench.live.task import Task
+from workbench.live.tutor import Tutor
 from workbench.live.worker import Crew
 
 
@@ -61,6 +62,8 @@ class Bench(QObject):
         self.document = Document(project, view, self)
         self.fitter = Fitter(self.document, self.crew, self, known)
         self.playback = Playback(self.document, self.fitter, self)
+        self.tutor = Tutor(self.document, self.playback, self)
+        self.tutor.changed.connect(self.changed)
         self.task = Task(self.crew, self)
         self.task.failed.connect(self.warn)
         self._errors: dict[int, Derived[Errors]] = {}

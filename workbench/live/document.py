@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +19,15 @@ from workbench.core.settings import changed
 from workbench.core.view import View
 
 NO_ROWS: Ints = np.empty(0, dtype=np.intp)
+
+
+class Work(NamedTuple):
+    project: Project
+    view: View
+    path: Path | None
+    modified: bool
+    history: History
+    saved_at: object
 
 
 class Document(QObject):
@@ -37,6 +46,7 @@ class Document(QObject):
         self.table_number = 0  # Goes up when the table is replaced, not merely edited.
         self.before_gesture: Project | None = None
         self._text, self._replaced = "", False
+        self._aside: Work | None = None
         self.path: Path | None = None
         self._saved_at: object = None  # The last change at the time of saving.
 
@@ -61,14 +71,41 @@ class Document(QObject):
         self.path, self._saved_at = path, next(reversed(self.history.done), None)
         self.viewed.emit()
 
+    @property
+    def own_work(self) -> Work:
+        """The user's, even while a lesson has the window."""
+        return self._aside or Work(
+            self.project, self.view, self.path, self.modified, self.history, self._saved_at
+        )
+
     def load(self, project: Project, view: View, path: Path | None = None, *, saved: bool = True) -> None:
         """Start afresh on another project."""
+        self._take_up(Work(project, view, path, not saved, History(), None if saved else object()))
+
+    def set_aside(self, project: Project, view: View) -> None:
+        """Show another project, and keep the user's own for `take_up_again`."""
         self.end()
-        self.project, self.history, self.selection = project, History(), NO_ROWS
-        self.path, self._saved_at = path, None if saved else object()
-        self.view = self._framed(view)
+        self._aside = self.own_work
+        self.load(project, view)
+
+    def take_up_again(self) -> None:
+        if work := self._aside:
+            self._aside = None
+            self._take_up(work)
+
+    def _take_up(self, work: Work) -> None:
+        self.end()
+        self.project, self.history, self.selection = work.project, work.history, NO_ROWS
+        self.path, self._saved_at = work.path, work.saved_at
+        self.view = self._framed(work.view)
         self.table_number += 1
         self.edited.emit()
+
+    def show_scene(self, text: str, project: Project, view: View) -> None:
+        """Exactly this, as one edit."""
+        self.end()
+        self.history.record(Change(text, self.project, project, whole=True))
+        self._take_up(Work(project, view, self.path, True, self.history, self._saved_at))
 
     def begin(self) -> None:
         """Edits from here to `end` make one undo entry."""

@@ -14,7 +14,8 @@ from workbench.ui.mishaps import reported
 from workbench.ui.process import collect_garbage, prepare, responsive
 from workbench.ui.window import MainWindow
 
-Source = str | Project | tuple[Project, View] | Copy | None
+# A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
+Source = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
 
 windows: list[MainWindow] = []
 
@@ -24,12 +25,19 @@ def _window_on(source: Source) -> MainWindow:
         window = MainWindow(opening_project(), View(step=0))
         window.bench.playback.play()
         return window
-    if isinstance(source, Project | tuple):
-        return MainWindow(*source) if isinstance(source, tuple) else MainWindow(source)
+    match source:
+        case Project():
+            return MainWindow(source)
+        case (Project() as project, View() as view):
+            return MainWindow(project, view)
+        case (str(name), int(place)):
+            window = MainWindow(opening_project())
+            window.teaching.follow(name, place)
+            return window
     window = MainWindow(Project(empty_dataset(), opening_project().setups))
     if isinstance(source, Copy):
         window.saver.restore(source)
-    else:
+    elif isinstance(source, str):
         window.opener.open(Path(source), preview=False)
     return window
 
@@ -48,7 +56,7 @@ def open_window(source: Source = None) -> MainWindow:
 
 def _restore_layout(window: MainWindow) -> None:
     stored, room = preferences(), window.screen().availableGeometry()
-    for name, splitter in (("panes", window.panes), ("middle", window.middle)):
+    for name, splitter in window.splitters.items():
         if isinstance(state := stored.value(f"layout/{name}"), QByteArray):
             splitter.restoreState(state)
     geometry = stored.value("layout/window")
@@ -62,9 +70,10 @@ def _restore_layout(window: MainWindow) -> None:
 
 def _forget(window: MainWindow) -> None:
     stored = preferences()
-    stored.setValue("layout/window", window.saveGeometry())
-    stored.setValue("layout/panes", window.panes.saveState())
-    stored.setValue("layout/middle", window.middle.saveState())
+    if not window.teaching.presenting:
+        stored.setValue("layout/window", window.saveGeometry())
+        for name, splitter in window.splitters.items():
+            stored.setValue(f"layout/{name}", splitter.saveState())
     windows.remove(window)
 
 

@@ -59,6 +59,7 @@ def add_edit_actions(window: "MainWindow") -> None:
             icon=name,
             checked=partial(lambda own: editor.tool == own, name),
         )
+    add("cursor", "Keyboard cursor", "Work the data plot with the arrow keys", window.plot.setFocus, "K")
     add(
         "larger brush",
         "Larger brush",
@@ -80,7 +81,7 @@ def add_edit_actions(window: "MainWindow") -> None:
         "Drop the selection",
         partial(document.select, NO_ROWS),
         "Esc",
-        enabled=lambda: len(document.selection),
+        enabled=lambda: len(document.selection) and not window.teaching.presenting,
     )
     add(
         "delete",

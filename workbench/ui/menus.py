@@ -15,7 +15,7 @@ MENUS: Mapping[str, Entries] = {
         "quit",
     ],
     "&Edit": [
-        "undo", "redo", "-", "copy", "paste", "-", "tool:", "larger brush", "smaller brush", "-",
+        "undo", "redo", "-", "copy", "paste", "-", "tool:", "cursor", "larger brush", "smaller brush", "-",
         "select all", "select none", "delete", "-",
         ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
     ],
@@ -34,6 +34,11 @@ MENUS: Mapping[str, Entries] = {
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
+    "&Lessons": [
+        "gallery", "-", "next step", "previous step", "reset step", "close lesson", "-", "add step",
+        "write lesson", "-", "present", "stop presenting",
+    ],
+    "&Help": ["manual", "shortcuts", "-", "about"],
 }
 # fmt: on
 

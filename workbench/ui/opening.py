@@ -154,6 +154,7 @@ class Opener(QObject):
         self._bench.say(_summary(draft.dataset), offer=("Label and columns…", self.review))
 
     def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> None:
+        self._bench.tutor.leave()  # A table belongs with the user's own work, where it is autosaved.
         document = self._bench.document
         document.edit(f"Open {dataset.name}", with_new_data(document.project, dataset, shown), new_table=True)
         if shown:

@@ -32,7 +32,14 @@ class Saver(QObject):
 
     @property
     def name(self) -> str:
+        if lesson := self._bench.tutor.lesson:
+            return " ".join(lesson.title.replace("/", " ").split())
         return self._document.path.stem if self._document.path else "Untitled"
+
+    @property
+    def _is_untouched(self) -> bool:
+        work = self._document.own_work
+        return not (work.modified or work.path)
 
     def add_actions(self, actions: Actions) -> None:
         add = actions.add
@@ -61,7 +68,7 @@ class Saver(QObject):
         )
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._document.path:
+        if self._document.path and not self._bench.tutor.lesson:
             self.save_to(self._document.path, then)
         else:
             self.save_as(then)
@@ -80,7 +87,8 @@ class Saver(QObject):
         except WorkbenchError as error:
             self._bench.warn(str(error))
             return
-        self._document.mark_saved(path)
+        if not self._bench.tutor.lesson:  # Else it was a copy of the lesson's scene.
+            self._document.mark_saved(path)
         self.autosave.save_now()
         remember_file(path)
         self._bench.say(f"Saved {path.name}.")
@@ -89,6 +97,7 @@ class Saver(QObject):
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Go on once the present work is saved, or the user has let it go."""
+        self._bench.tutor.leave()
         if not self._document.modified:
             then()
             return
@@ -105,13 +114,28 @@ class Saver(QObject):
         box.open()
 
     def open(self, path: Path) -> None:
-        """The file is read first, so that a damaged one leaves the open work alone."""
+        """The file is read first, so that a damaged one leaves the open work alone. So does a lesson."""
 
-        def show(scene: tuple[Project, View]) -> None:
-            self._document.load(*scene, path)
-            remember_file(path)
+        def arrived(scene: tuple[Project, View]) -> None:
+            lesson = scene[0].lesson
+            if lesson is None or self._is_untouched:
+                self.when_safe(partial(self._show, scene, path))
+            if lesson:
+                remember_file(path)
+                self._bench.tutor.start(lesson, None if self._document.own_work.path == path else path)
 
-        self._read(path, lambda scene: self.when_safe(partial(show, scene)))
+        self._read(path, arrived)
+
+    def open_as_work(self, path: Path, then: Callable[[], object]) -> None:
+        self._read(path, lambda scene: self.when_safe(partial(self._show, scene, path, then)))
+
+    def _show(
+        self, scene: tuple[Project, View], path: Path, then: Callable[[], object] | None = None
+    ) -> None:
+        self._document.load(*scene, path)
+        remember_file(path)
+        if then:
+            then()
 
     def _read(self, path: Path, then: Callable[[tuple[Project, View]], None]) -> None:
         from workbench.files.projects import load_project
@@ -128,7 +152,7 @@ class Saver(QObject):
     def restore_all(self) -> None:
         """Each in a window of its own. This one serves, if nothing has been done in it."""
         copies, self._abandoned = abandoned_copies(), []
-        if copies and not (self._document.modified or self._document.path):
+        if copies and self._is_untouched:
             self.restore(copies.pop(0))
         for copy in copies:
             self.window_wanted.emit(copy)

@@ -127,3 +127,14 @@ def current_theme() -> Theme:
 def use_theme(theme: Theme) -> None:
     global _current
     _current = theme
+
+
+def sizes_sheet(pixels: int) -> str:
+    """Larger type, and the measures that must grow with it."""
+    caption, field, handle = round(6.8 * pixels), round(4.4 * pixels), round(0.8 * pixels)
+    return f"""
+        QWidget {{ font-size: {pixels}px; }}
+        QLabel[role="caption"] {{ min-width: {caption}px; max-width: {caption}px; }}
+        QLineEdit[role="number"] {{ min-width: {field}px; max-width: {field}px; }}
+        QCheckBox::indicator {{ width: {handle}px; height: {handle}px; }}
+    """

@@ -1,5 +1,6 @@
 """Formulas, from LaTeX to outlines."""
 
+import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
@@ -38,3 +39,13 @@ def typeset(latex: str) -> Formula:
         made = ziamath.Latex(latex, size=SIZE, inline=True, color="black")
         _, top, width, height = map(float, made.svgxml().attrib["viewBox"].split())
         return Formula(made.svg(), width, height, height + top)
+
+
+def typeset_or_none(latex: str) -> Formula | None:
+    """For what users write. Definitions are refused, since they could expand without end."""
+    if re.search(r"\\(def|let|(re)?new|Declare)", latex):
+        return None
+    try:
+        return typeset(latex)
+    except Exception:  # The converter has no common type for what it cannot parse.
+        return None

@@ -153,12 +153,15 @@ def set_shown(widget: QWidget, shown: bool) -> None:
 class LiveText(QWidget):
     """A line that may change every frame. Unlike a QLabel it never disturbs the layout; it elides."""
 
-    def __init__(self, *, muted: bool = False, bold: bool = False, right: bool = False) -> None:
+    def __init__(
+        self, *, muted: bool = False, bold: bool = False, right: bool = False, letters: int = 1
+    ) -> None:
         super().__init__()
         self._text, self._muted, self._bold = "", muted, bold
         self._align = Qt.AlignmentFlag.AlignVCenter | (
             Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
         )
+        self._letters = letters
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
@@ -172,7 +175,7 @@ class LiveText(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(10, self.fontMetrics().height() + 3)
+        return QSize(self._letters * self.fontMetrics().averageCharWidth(), self.fontMetrics().height() + 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

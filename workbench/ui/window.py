@@ -22,19 +22,24 @@ from workbench.ui.actions import Actions
 from workbench.ui.appearance import add_theme_actions, appearance
 from workbench.ui.export.exporter import Exporter
 from workbench.ui.frames import FrameClock
+from workbench.ui.helping import Helper
 from workbench.ui.menus import fill_menu_bar
 from workbench.ui.model_commands import add_model_actions
 from workbench.ui.opening import Opener, can_open
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_view import DataView
+from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.playbar import Playbar
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.panels.strip import Strip
 from workbench.ui.panels.toolbar import Toolbar
 from workbench.ui.plots.editor import TOOLS, Editor
+from workbench.ui.plots.keyboard import KEYS
+from workbench.ui.plots.plot import Plot
 from workbench.ui.process import TITLE
 from workbench.ui.saving import Saver
+from workbench.ui.teaching import Teaching
 from workbench.ui.widgets import column, lazy_menu, set_shown
 
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
@@ -65,10 +70,12 @@ class MainWindow(QMainWindow):
         assert isinstance(data_view, DataView)
         self.data_view, self.plot, self.editor = data_view, data_view.plots[0], Editor(data_view.plots[0])
         data_view.plot_made.connect(self.editor.attach)
-        self.classes, self.side, self.strip = ClassStrip(bench, self.editor), SidePanel(bench), Strip(bench)
+        self.classes, self.strip = ClassStrip(bench, self.editor), Strip(bench)
+        self.side = SidePanel(bench, ClassStrip(bench, self.editor))
         self.saver, self.exporter = Saver(bench, self), Exporter(bench, self)
         self.opener = Opener(bench, self, self.saver.open)
         self.commands = Actions(self, self.clock.request, bench.warn)
+        self.teaching, self.helper = Teaching(self), Helper(self, self.commands)
         self._add_actions()
         self.toolbar, self.playbar = (
             Toolbar(bench, self.commands, self.classes),
@@ -76,14 +83,17 @@ class MainWindow(QMainWindow):
         )
 
         self.middle = _splitter(Qt.Orientation.Vertical, [(self.upper, 335), (self.details, 265)])
-        self.panes = _splitter(
-            Qt.Orientation.Horizontal, [(self.data, 620), (self.middle, 410), (self.side, 306)]
-        )
-        for index, stretch in enumerate((3, 2, 0)):
-            self.panes.setStretchFactor(index, stretch)
-        self.setCentralWidget(body := QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus))
+        self.panes = _splitter(Qt.Orientation.Horizontal, [(self.data, 620), (self.middle, 410)])
+        self.lesson_card, stage = LessonCard(bench, self.commands), QWidget()
+        self.lesson_card.hide()
+        column(self.lesson_card, (self.panes, 1), on=stage, spacing=6)
+        self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (self.side, 306)])
+        self.outer.setStretchFactor(0, 1)
+        self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self.middle}
+        self.body = body = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(body)
         column(
-            self.toolbar, (self.panes, 1), self.playbar, self.strip, on=body, margins=(8, 2, 8, 7), spacing=6
+            self.toolbar, (self.outer, 1), self.playbar, self.strip, on=body, margins=(8, 2, 8, 7), spacing=6
         )
         body.setFocus()
         self.resize(1366, 768)
@@ -99,6 +109,7 @@ class MainWindow(QMainWindow):
         self.side.models.offer(self.commands)
         for part in (self.opener, self.saver, self.exporter):
             part.add_actions(self.commands)
+        self.teaching.add_actions()
         add_theme_actions(self.commands)
         self.commands.add(
             "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
@@ -117,8 +128,19 @@ class MainWindow(QMainWindow):
         for name, pane in (("data", self.data), ("upper", self.upper), ("details", self.details)):
             set_shown(pane, name in shown)
         set_shown(self.middle, shown != ["data"])
+        set_shown(self.lesson_card, self.bench.tutor.lesson is not None)
+        set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
-        for part in (self.toolbar, self.side, self.playbar, self.strip, self.data, self.upper, self.details):
+        for part in (
+            self.toolbar,
+            self.lesson_card,
+            self.side,
+            self.playbar,
+            self.strip,
+            self.data,
+            self.upper,
+            self.details,
+        ):
             if part.isVisible():
                 try:
                     part.show_scene(scene)
@@ -126,7 +148,7 @@ class MainWindow(QMainWindow):
                     sys.excepthook(type(error), error, error.__traceback__)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
-            self.setWindowModified(self.bench.document.modified)
+            self.setWindowModified(self.bench.document.own_work.modified)
             self.commands.refresh()
             for code in range(10):
                 self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
@@ -147,6 +169,8 @@ class MainWindow(QMainWindow):
         """A control that the keyboard has reached keeps the keys that work it."""
         assert isinstance(event, QKeyEvent)
         focus = self.focusWidget()
+        if isinstance(focus, Plot):
+            return event.key() in KEYS
         if isinstance(focus, QAbstractItemView):  # There, typing edits a cell.
             typed = (
                 event.text().isprintable()
@@ -174,8 +198,9 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.dragging.finish()
-        if self.bench.document.modified and not self._may_close:
+        if self.bench.document.own_work.modified and not self._may_close:
             event.ignore()
+            self.teaching.present(False)
             self.saver.when_safe(self.close_without_asking)
         elif not self._is_closed:
             self._is_closed = True

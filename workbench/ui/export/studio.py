@@ -37,6 +37,7 @@ class Layout:
     height: int = 640
     scale: float = 2.0  # Pixels of a PNG or GIF to one of these.
     dark: bool = False
+    bare: bool = False  # Without axes, words or legend.
 
     def __post_init__(self) -> None:
         if self.plot not in (*views.PLOTS, "all"):
@@ -62,7 +63,9 @@ class Studio:
         self.bench, self.layout = Bench(project, view, known=known), layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         theme = DARK if layout.dark else LIGHT
-        self._look = Look(theme, 1.3 * size, round(17 * size), 1 if vector else layout.scale, vector, True)
+        self._look = Look(
+            theme, 1.3 * size, round(17 * size), 1 if vector else layout.scale, vector, layout.bare, True
+        )
         self._heading = round(1.7 * self._look.font_size) if layout.plot == "all" else 0
         self._key_lines: list[list[tuple[Key, str, float]]] = []
         self._key_height = 0
@@ -72,6 +75,8 @@ class Studio:
 
     def _places(self) -> dict[str, QRect]:
         whole = QRect(0, 0, self.layout.width, self.layout.height).adjusted(8, 6, -4, -6 - self._key_height)
+        if self.layout.bare:
+            return {self.layout.plot: QRect(0, 0, self.layout.width, self.layout.height)}
         if self.layout.plot != "all":
             return {self.layout.plot: whole}
         scene, split, half = self.bench.scene(), round(0.56 * whole.width()), whole.height() // 2
@@ -101,7 +106,9 @@ class Studio:
         """The legend runs in lines under the plots, where it hides nothing."""
         metrics, room = QFontMetricsF(self._font), self.layout.width - 24
         self._key_lines = []
-        for key in dict.fromkeys(key for plot, _ in self.plots for key in plot.legend(scene)):
+        for key in dict.fromkeys(
+            key for plot, _ in self.plots for key in plot.legend(scene) if not self.layout.bare
+        ):
             text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideMiddle, room / 2)
             width = SWATCH * self._look.scale + metrics.horizontalAdvance(text) + metrics.height()
             if not self._key_lines or width + sum(own for *_, own in self._key_lines[-1]) > room:

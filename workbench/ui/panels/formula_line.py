@@ -1,7 +1,7 @@
 """The chosen model's objective, typeset."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,9 @@ class FormulaLine(QWidget):
         super().__init__()
         self._set: Derived[Formula] = bench.derived()
         self.formula: Formula | None = None
-        self.setFixedHeight(2 * self.fontMetrics().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, 2 * self.fontMetrics().height() + 2)
 
     def show_scene(self, scene: Scene) -> None:
         if scene.in_gesture or not scene.results:  # The first fit must not wait for the typesetter.

@@ -70,6 +70,8 @@ class ModelsList(QWidget):
         self.heading = row(label("Models", "heading"), None, spacing=2)
         self._column = column(self.heading, *self._lines, on=self, margins=(0, 0, 0, 2), spacing=0)
         self._shown: object = None
+        self._links: list[QWidget] = []
+        self._has_buttons = True
         for setup_id, (choose, remove, line) in enumerate(
             zip(self.buttons, self.removers, self._lines, strict=True)
         ):
@@ -82,7 +84,13 @@ class ModelsList(QWidget):
     def offer(self, actions: Actions) -> None:
         for name, text in (("race", "Race"), ("compare", "+ Compare")):
             actions[name].setIconText(text)
-            self.heading.addWidget(action_button(actions[name], "link"))
+            self._links.append(action_button(actions[name], "link"))
+            self.heading.addWidget(self._links[-1])
+
+    def show_buttons(self, shown: bool) -> None:
+        self._has_buttons, self._shown = shown, None
+        for link in self._links:
+            link.setVisible(shown)
 
     def show_scene(self, scene: Scene) -> None:
         ids = [setup.id for setup in scene.project.setups]
@@ -90,7 +98,7 @@ class ModelsList(QWidget):
             self._shown = state
             for setup_id, line in enumerate(self._lines):
                 set_shown(line, setup_id in ids)
-                set_shown(self.removers[setup_id], len(ids) > 1)
+                set_shown(self.removers[setup_id], len(ids) > 1 and self._has_buttons)
                 self.removers[setup_id].setIcon(icon("close", current_theme()))
             for place, setup_id in enumerate(ids, 1):
                 self._column.insertWidget(place, self._lines[setup_id])

@@ -91,7 +91,7 @@ class Section(QWidget):
         self._in_use.clear()
         bench.changed.emit()
 
-    def show_entries(self, found: Sequence[Entry], scene: Scene) -> None:
+    def show_entries(self, found: Sequence[Entry], scene: Scene, *, whole: bool) -> None:
         """A rare setting that has an effect is never hidden. The start shows in the Weights pane."""
         self._in_use &= {entry.key for entry in found}
         self._in_use |= {e.key for e in found if e.spec.rare and not e.is_default and e.name != "start"}
@@ -101,11 +101,11 @@ class Section(QWidget):
             for e in found
             if (e.spec.rare and e.key not in self._in_use) or (e.name == "columns" and plain_plane)
         ]
-        folded *= len(folded) < len(found)  # A heading needs something under it.
+        folded *= len(folded) < len(found) and not whole  # A heading needs something under it.
         self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))
-        set_shown(self, bool(found))
+        set_shown(self, bool(found) or self.body.count() > 3)  # The objective shows in any case.
 
 
 class SetupPanel(QWidget):
@@ -114,6 +114,7 @@ class SetupPanel(QWidget):
         self.editor = SetupEditor(bench)
         self.sections = {title: Section(title, bench, self.editor) for title in SECTIONS}
         self._shown: object = None
+        self.presenting = False
         self.formula = FormulaLine(bench)
         self.sections["Model"].body.addWidget(self.formula)
         column(*self.sections.values(), on=self, spacing=0)
@@ -121,9 +122,14 @@ class SetupPanel(QWidget):
     def show_scene(self, scene: Scene) -> None:
         self.formula.show_scene(scene)
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
+        only = scene.view.sliders if self.presenting else None
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
-        if (state := (scene.setup, table, scene.project.split, scene.axes, unfolded)) != self._shown:
+        if (state := (scene.setup, table, scene.project.split, scene.axes, unfolded, only)) != self._shown:
             self._shown = state
-            found = entries_of(scene.setup, dataset)
+            found = [
+                entry for entry in entries_of(scene.setup, dataset) if only is None or entry.path in only
+            ]
             for title, section in self.sections.items():
-                section.show_entries([entry for entry in found if _section_of(entry) == title], scene)
+                section.show_entries(
+                    [entry for entry in found if _section_of(entry) == title], scene, whole=only is not None
+                )

@@ -5,21 +5,26 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.models_list import ModelsList
 from workbench.ui.panels.readout import Readout
 from workbench.ui.panels.setup_panel import SetupPanel
 from workbench.ui.widgets import column, row
 
+_WIDTH = 290
+
 
 class SidePanel(QFrame):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, classes: ClassStrip) -> None:
         super().__init__()
-        self.setMinimumWidth(290)
+        self.setMinimumWidth(_WIDTH)
         self.setProperty("role", "card")
         self.settings, self.readout = SetupPanel(bench), Readout(bench)
         self.models = ModelsList(bench)
+        self._classes = classes  # In place of the toolbar's, when presenting.
+        classes.hide()
         content = QWidget()
-        column(self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
+        column(classes, self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -28,7 +33,16 @@ class SidePanel(QFrame):
             (self.scroller, 1), row(10, self.readout, 10, spacing=0), on=self, margins=(0, 3, 0, 5), spacing=0
         )
 
+    def present(self, zoom: float | None) -> None:
+        """With larger type, and only the step's own settings."""
+        self.setMinimumWidth(round(_WIDTH * (zoom or 1)))
+        self._classes.setVisible(zoom is not None)
+        self.settings.presenting = zoom is not None
+        self.models.show_buttons(zoom is None)
+
     def show_scene(self, scene: Scene) -> None:
+        if self._classes.isVisible():
+            self._classes.show_scene(scene)
         self.models.show_scene(scene)
         self.settings.show_scene(scene)
         self.readout.show_scene(scene)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from workbench.core.errors import Diagnosis, Remedy
@@ -47,11 +47,14 @@ class Strip(QFrame):
             margins=(10, 0, 4, 0),
             spacing=8,
         )
-        self.setFixedHeight(2 * self.fontMetrics().height() + 4)
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_LASTS)
         self._expiry.timeout.connect(self.forget_notice)
         bench.noticed.connect(self._take_notice)
         bench.document.edited.connect(self._outdate_notice)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.setFixedHeight(2 * self.fontMetrics().height() + 4)  # Always two lines, so the plots hold still.
+        super().changeEvent(event)
 
     @property
     def has_offer(self) -> bool:

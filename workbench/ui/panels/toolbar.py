@@ -41,9 +41,24 @@ class Toolbar(QWidget):
         self._tools = [action_button(actions[f"tool:{name}"], with_text=True) for name in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit view")]
         self._beside, self._below = row(self._group), row(None)
+        actions["gallery"].setIconText("Lessons")
+        lessons, present = (
+            action_button(actions["gallery"]),
+            action_button(actions["present"], with_text=True),
+        )
         self._is_below = False
         self._first = row(
-            *self._tools, 12, self._beside, 12, *others, 12, self.data_button, self.layers_button, None
+            *self._tools,
+            12,
+            self._beside,
+            12,
+            *others,
+            12,
+            self.data_button,
+            self.layers_button,
+            None,
+            lessons,
+            present,
         )
         column(self._first, self._below, on=self, spacing=4)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
 
 from workbench.core.arrays import Floats
 from workbench.core.view import Window
+from workbench.ui.plots.captions import Label, Legend, Note
 from workbench.ui.plots.frame import Frame, with_equal_aspect
 from workbench.ui.plots.marks import Lines, Mark
 from workbench.ui.plots.ticks import Scale
@@ -26,6 +27,7 @@ class Look:
     font_size: float = 12  # In pixels.
     density: float | None = None  # None is the screen's.
     vector: bool = False
+    bare: bool = False  # Without axes or words, for a thumbnail.
     standalone: bool = False  # An exported plot must itself say what the window's controls say.
 
 
@@ -43,6 +45,7 @@ class _Ink(pg.GraphicsObject):
         self.frame = Frame((0, 1, 0, 1), 1, 1, LIGHT)
         self.layers: Layers = {}
         self.font, self.bordered = QFont(), True
+        self.key_cursor: Mark | None = None
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self.frame.width, self.frame.height)
@@ -60,6 +63,8 @@ class _Ink(pg.GraphicsObject):
                 for marks in self.layers.values():
                     for mark in marks:
                         mark.paint(painter, self.frame)
+            if self.key_cursor:
+                self.key_cursor.paint(painter, self.frame)
             if self.bordered:
                 painter.setPen(QPen(QColor(self.frame.theme.border), 1))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -90,7 +95,7 @@ class Canvas(pg.GraphicsView):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
             self.scene().addItem(item)
         self.scene().addItem(self._ink)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.setMinimumSize(120, 90)
 
@@ -117,16 +122,25 @@ class Canvas(pg.GraphicsView):
     def draw(self, layers: Layers) -> None:
         """Marks compare by identity or by value, so a plot that has not changed is not painted again."""
         layers = {name: list(marks) for name, marks in layers.items()}
+        if self.look.bare:
+            layers = {
+                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
+                for name, marks in layers.items()
+            }
         if layers != self._ink.layers:
             self._ink.layers = layers
             self._ink.update()
+
+    def draw_cursor(self, mark: Mark | None) -> None:
+        self._ink.key_cursor = mark
+        self._ink.update()
 
     def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
         wanted = (window, x, y, equal, self.look, self.width(), self.height(), self.devicePixelRatioF())
         if wanted != self._laid_out:
             self._laid_out = wanted
-            self._lay_out(window, (x, y), equal)
+            self._lay_out(window, (None, None) if self.look.bare else (x, y), equal)
         return self.frame
 
     def grid_lines(self) -> Lines:

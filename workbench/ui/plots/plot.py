@@ -1,10 +1,10 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.fitting import Fit
@@ -13,6 +13,7 @@ from workbench.live.bench import Bench
 from workbench.live.scene import Scene
 from workbench.ui.plots.canvas import Canvas, Look
 from workbench.ui.plots.captions import Key, Note
+from workbench.ui.plots.keyboard import KEYS, KeyboardCursor
 from workbench.ui.theme import Theme, current_theme
 
 
@@ -33,6 +34,7 @@ class Plot(Canvas):
         self.why_not = ""  # Why there is nothing to show, if so.
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
+        self._keyboard = KeyboardCursor(self)
         self.resized.connect(self._redraw)
 
     @property
@@ -40,7 +42,8 @@ class Plot(Canvas):
         return self.look.theme
 
     def show_scene(self, scene: Scene) -> None:
-        self.look = self.fixed_look or replace(self.look, theme=current_theme())
+        zoom = self.fontInfo().pixelSize() / 13  # Lines and points grow with the type.
+        self.look = self.fixed_look or Look(current_theme(), zoom, 12 * zoom)
         self.why_not = ""
         try:
             with np.errstate(all="ignore"):
@@ -70,6 +73,20 @@ class Plot(Canvas):
         for control in self.controls:
             control.deleteLater()
         self.deleteLater()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(event.key() in KEYS)
+        if event.isAccepted():
+            self._keyboard.press(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._keyboard.show()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._keyboard.hide()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forward)
 
     def _redraw(self) -> None:
         self.show_scene(self.bench.scene())

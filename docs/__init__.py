@@ -1,0 +1,1 @@
+"""The manual, which the Help menu shows."""

@@ -1,0 +1,37 @@
+"""A lesson's step, fitted, for tests of what its text claims."""
+
+from functools import cache, cached_property
+
+from workbench.core.fitting import fit
+from workbench.core.settings import changed
+from workbench.files.lessons import shipped_lesson
+
+
+class Fitted:
+    def __init__(self, step):
+        self.project, self.view, self.dataset = step.project, step.view, step.project.dataset
+        self.words = " ".join([step.title, step.text, step.task])
+
+    @cached_property
+    def fits(self):
+        return [fit(self.dataset, setup) for setup in self.project.setups]
+
+    @property
+    def fit(self):
+        """Of the setup that the view has chosen."""
+        return self.fits[self.view.setup]
+
+    def tried(self, changes, setup=None):
+        """The fit after the changes, by dotted path, that the learner is asked to make."""
+        return fit(
+            self.dataset, changed(self.project.setup(self.view.setup if setup is None else setup), changes)
+        )
+
+    def says(self, *figures):
+        return all(figure in self.words for figure in figures)
+
+
+@cache
+def step(lesson, number):
+    """Counted from 1."""
+    return Fitted(shipped_lesson(lesson).steps[number - 1])

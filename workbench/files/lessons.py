@@ -1,0 +1,95 @@
+"""The lessons that come with the product, from resources/lessons."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from workbench.core.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.errors import WorkbenchError
+from workbench.core.generators import Generator
+from workbench.core.lesson import Lesson, Step
+from workbench.core.project import Project, Setup, Split
+from workbench.core.view import View
+from workbench.core.wording import listing
+from workbench.files.samples import SAMPLES
+from workbench.files.shipped import resource
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    title: str
+    summary: str
+    cover_step: int  # The gallery shows this step, counted from 1,
+    cover_plot: str  # and this plot of it.
+
+
+@cache
+def _files() -> dict[str, Table]:
+    """A file's name is its place in the teaching order, a hyphen, and the lesson's name."""
+    paths = sorted(resource("lessons").glob("*.toml"))
+    return {path.stem.partition("-")[2]: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+
+
+def catalogue() -> list[Listing]:
+    return [
+        Listing(name, own["title"], own["summary"], own.get("cover_step", 1), own.get("cover_plot", "data"))
+        for name, own in _files().items()
+    ]
+
+
+@cache
+def shipped_lesson(name: str) -> Lesson:
+    if name not in _files():
+        raise WorkbenchError(f"There is no lesson “{name}”. The lessons are {listing(_files(), 40)}.")
+    own = _files()[name]
+    data = {key: _data(table) for key, table in own["data"].items()}
+    return Lesson(
+        own["title"], tuple(_step(step, data[step["data"]]) for step in own["step"]), own["summary"]
+    )
+
+
+def _step(step: Table, data: Project) -> Step:
+    setups = tuple(
+        _adapter(Setup).validate_python({"id": place, **own}) for place, own in enumerate(step["setup"])
+    )
+    view = _adapter(View).validate_python(step.get("view", {}))
+    return Step(
+        replace(data, setups=setups), view, step["title"], step["text"], step["try"], step.get("plays", False)
+    )
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _data(table: Table) -> Project:
+    """Drawn points, a built-in table, or neither; then any rows that are written out; then the split."""
+    generator = Generator(**table["draw"]) if "draw" in table else None
+    if generator:
+        dataset = generator.draw()
+    elif "sample" in table:
+        dataset = SAMPLES[table["sample"]].load()
+    else:
+        columns = [
+            Column(name, tuple(table["levels"][name]) if name in table.get("levels", {}) else None)
+            for name in table["columns"]
+        ]
+        labels = Labels(tuple(table["classes"]), masks_of([]), table.get("multilabel", False))
+        dataset = Dataset.of(columns, np.empty((0, len(columns))), labels, name=table["name"])
+    if rows := table.get("rows"):
+        width = len(dataset.columns)
+        values = [
+            [c.levels.index(v) if c.levels else v for c, v in zip(dataset.columns, row, strict=False)]
+            for row in rows
+        ]
+        masks = [sum(1 << dataset.classes.index(name) for name in row[width:]) for row in rows]
+        dataset = dataset.with_rows(np.array(values, dtype=float), np.array(masks, dtype=np.uint64))
+    return Project(dataset, generator=generator).with_split(Split(**table.get("split", {})))

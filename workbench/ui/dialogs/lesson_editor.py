@@ -1,0 +1,260 @@
+"""Writing a lesson. It is part of the project, so it is undone, autosaved and saved with it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
+from workbench.live.bench import Bench
+from workbench.ui.actions import Actions
+from workbench.ui.panels.prose import Prose
+from workbench.ui.panels.setup_panel import entries_of
+from workbench.ui.widgets import add_entry, button, column, described, label, lazy_menu, row
+
+
+class LessonEditor(QDialog):
+    def __init__(self, bench: Bench, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Write a lesson")
+        self._bench, self._document = bench, bench.document
+        self._shown: object = ()
+        self._typing_in: object = None
+        self.name = described(
+            QLineEdit(maxLength=MAX_TITLE), "Lesson title", "The title of the whole lesson."
+        )
+        self.steps = described(
+            QListWidget(), "Steps", "The lesson's steps, in order. Double-click one to see its scene."
+        )
+        self.heading = described(
+            QLineEdit(maxLength=MAX_TITLE), "Step title", "A few words on what the step shows."
+        )
+        self.text = described(
+            QPlainTextEdit(tabChangesFocus=True),
+            "Text",
+            "Two or three sentences. LaTeX goes between dollar signs.",
+        )
+        self.task = described(
+            QLineEdit(maxLength=MAX_TEXT), "Something to try", "What the learner should do next."
+        )
+        self.plays = described(
+            QCheckBox("Play the run on arrival"), "Play on arrival", "Start the playback when the step opens."
+        )
+        self.controls = button(
+            "Controls when presenting",
+            "The settings that presentation mode offers for this step.",
+            menu=lazy_menu(self._fill_controls, self, stays_open=True),
+        )
+        self.preview, self.remark = Prose(bench), label(role="muted")
+        self.buttons: dict[str, QPushButton] = {}
+        for text, about, run in (
+            ("Add this scene", "Add what the window now shows as a step.", self.add_step),
+            ("Up", "Move the step earlier.", partial(self._move, -1)),
+            ("Down", "Move the step later.", partial(self._move, 1)),
+            ("Remove", "Remove the step.", self._remove),
+            (
+                "Show its scene",
+                "Put the step's scene in the window. Undo brings the present one back.",
+                self._show_scene,
+            ),
+            (
+                "Use this scene",
+                "Give the step what the window now shows, and keep its words.",
+                self._use_scene,
+            ),
+            ("Run the lesson", "See the lesson as students will.", self._run),
+            ("Save…", "Save one file that students can open.", actions["save as"].trigger),
+        ):
+            made = self.buttons[text] = described(QPushButton(text, autoDefault=False), text, about)
+            made.clicked.connect(lambda *_, run=run: run())
+        self._arrange()
+        self.name.textEdited.connect(
+            lambda text: self._type(self.name, lambda: self._set(self._steps, title=text))
+        )
+        self.heading.textEdited.connect(
+            lambda text: self._type(self.heading, partial(self._change, title=text))
+        )
+        self.task.textEdited.connect(lambda text: self._type(self.task, partial(self._change, task=text)))
+        self.text.textChanged.connect(self._take_text)
+        self.plays.clicked.connect(lambda: self._change(plays=self.plays.isChecked()))
+        self.steps.currentRowChanged.connect(self.refresh)
+        self.steps.itemDoubleClicked.connect(self._show_scene)
+        bench.changed.connect(self.refresh)
+
+    def _arrange(self) -> None:
+        add, up, down, remove, show, use, run, save = self.buttons.values()
+        form = QFormLayout()
+        for caption, field in (
+            ("Title", self.heading),
+            ("Text", self.text),
+            ("", self.remark),
+            ("Try", self.task),
+        ):
+            form.addRow(caption, field)
+        steps = column(self.steps, add, row(up, down, remove))
+        step = column(
+            form,
+            row(self.plays, None, self.controls),
+            label("As it will read", "heading"),
+            self.preview,
+            row(show, use, None, run, save),
+            spacing=8,
+        )
+        column(
+            row(label("Lesson"), self.name, spacing=8),
+            row(steps, (step, 1), spacing=14),
+            on=self,
+            margins=(12, 12, 12, 12),
+            spacing=10,
+        )
+        self.steps.setMaximumWidth(230)
+        self.steps.setWordWrap(True)
+        self.resize(780, 400)
+
+    @property
+    def _steps(self) -> list[Step]:
+        lesson = self._document.project.lesson
+        return list(lesson.steps) if lesson else []
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        lesson, steps = self._document.project.lesson, self._steps
+        place = min(max(self.steps.currentRow(), 0), len(steps) - 1)
+        self.preview.show_text(
+            steps[place].text if steps else "Set up a scene in the window, and add it as the first step."
+        )
+        if self._shown == (lesson, place):
+            return
+        self._shown = lesson, place
+        with QSignalBlocker(self.steps), QSignalBlocker(self.text):
+            self.steps.clear()
+            self.steps.addItems([f"{number}. {step.title}" for number, step in enumerate(steps, 1)])
+            self.steps.setCurrentRow(place)
+            words = (
+                (lesson.title, steps[place].title, steps[place].task, steps[place].text)
+                if lesson
+                else ("",) * 4
+            )
+            for field, text in zip((self.name, self.heading, self.task), words, strict=False):
+                if field.text() != text:
+                    field.setText(text)
+            if self.text.toPlainText()[:MAX_TEXT] != words[3]:
+                self.text.setPlainText(words[3])
+        self._remark()
+        self.plays.setChecked(bool(steps) and steps[place].plays)
+        for part in (
+            self.name,
+            self.heading,
+            self.text,
+            self.task,
+            self.plays,
+            self.controls,
+            *[*self.buttons.values()][1:],
+        ):
+            part.setEnabled(bool(steps))
+
+    def _remark(self) -> None:
+        too_long = f"Only the first {MAX_TEXT:,} characters are kept. Split the step in two."
+        self.remark.setText(
+            too_long
+            if len(self.text.toPlainText()) > MAX_TEXT
+            else "Formulas go between dollar signs: $w^\\top x$"
+        )
+
+    def _set(self, steps: list[Step], place: int | None = None, **changes: str) -> None:
+        project = self._document.project
+        lesson = (
+            replace(project.lesson or Lesson("My lesson", ()), steps=tuple(steps), **changes)
+            if steps
+            else None
+        )
+        self._document.edit("Edit the lesson", replace(project, lesson=lesson))
+        self.refresh()
+        if place is not None:
+            self.steps.setCurrentRow(place)
+
+    def _change(self, **changes: Any) -> None:
+        if steps := self._steps:
+            steps[self.steps.currentRow()] = replace(steps[self.steps.currentRow()], **changes)
+            self._set(steps)
+
+    def _type(self, field: QWidget, edit: Callable[[], None]) -> None:
+        """A stretch of typing in one field is one undo entry."""
+        done = self._document.history.done
+        goes_on = bool(done) and self._typing_in == (field, self.steps.currentRow(), id(done[-1]))
+        entries = len(done)
+        edit()
+        if goes_on and len(done) > entries:
+            self._document.history.merge_last_two()
+        self._typing_in = (field, self.steps.currentRow(), id(done[-1])) if done else None
+
+    def _take_text(self) -> None:
+        self._type(self.text, partial(self._change, text=self.text.toPlainText()[:MAX_TEXT]))
+        self._remark()
+
+    def _scene(self) -> Step:
+        return Step(replace(self._document.project, lesson=None), self._document.view)
+
+    def add_step(self, scene: Step | None = None) -> None:
+        if len(steps := self._steps) >= MAX_STEPS:
+            self._bench.warn(f"A lesson can have at most {MAX_STEPS} steps.")
+            return
+        self._set([*steps, replace(scene or self._scene(), title=f"Step {len(steps) + 1}")], len(steps))
+        self.heading.selectAll()
+        self.heading.setFocus()
+
+    def _move(self, by: int) -> None:
+        steps, place = self._steps, self.steps.currentRow()
+        if 0 <= place + by < len(steps):
+            steps.insert(place + by, steps.pop(place))
+            self._set(steps, place + by)
+
+    def _remove(self) -> None:
+        self._set([step for place, step in enumerate(self._steps) if place != self.steps.currentRow()])
+
+    def _show_scene(self) -> None:
+        step = self._steps[self.steps.currentRow()]
+        self._document.show_scene(
+            "Show a step's scene", replace(step.project, lesson=self._document.project.lesson), step.view
+        )
+
+    def _use_scene(self) -> None:
+        scene, controls = self._scene(), self._steps[self.steps.currentRow()].view.sliders
+        self._change(project=scene.project, view=replace(scene.view, sliders=controls))
+
+    def _run(self) -> None:
+        if lesson := self._document.project.lesson:
+            self.hide()
+            self._bench.tutor.start(lesson, None, self.steps.currentRow())
+
+    def _fill_controls(self, menu: QMenu) -> None:
+        step = self._steps[self.steps.currentRow()]
+        found = entries_of(step.project.setup(step.view.setup), step.project.dataset)
+        usual = tuple(entry.path for entry in found if not entry.spec.rare)
+
+        def toggle(path: str) -> None:
+            view = self._steps[self.steps.currentRow()].view
+            shown = set(usual if view.sliders is None else view.sliders) ^ {path}
+            self._change(
+                view=replace(view, sliders=tuple(entry.path for entry in found if entry.path in shown))
+            )
+
+        for entry in found:
+            is_on = entry.path in (usual if step.view.sliders is None else step.view.sliders)
+            add_entry(
+                menu, entry.spec.title, partial(toggle, entry.path), about=entry.spec.help, checked=is_on
+            )

@@ -1,0 +1,39 @@
+"""The words of a lesson's step, over the plots."""
+
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from workbench.live.bench import Bench
+from workbench.live.scene import Scene
+from workbench.ui.actions import Actions
+from workbench.ui.panels.prose import Prose
+from workbench.ui.widgets import LiveText, action_button, column, label, row
+
+
+class LessonCard(QFrame):
+    def __init__(self, bench: Bench, actions: Actions) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._tutor = bench.tutor
+        self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
+        self.title.setMinimumWidth(100)
+        self.text, self.task = Prose(bench), Prose(bench, accented=True)
+        steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
+        links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
+        column(
+            row(self.title, (self.position, 1), *steps, *links),
+            self.text,
+            self.task,
+            on=self,
+            margins=(10, 3, 8, 4),
+            spacing=0,
+        )
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def show_scene(self, scene: Scene) -> None:
+        if (lesson := self._tutor.lesson) and (step := self._tutor.step):
+            self.title.setText(" ".join(step.title.split()))
+            self.position.set_text(f"{lesson.title} · {self._tutor.place + 1} of {len(lesson.steps)}")
+            self.text.show_text(step.text)
+            self.task.show_text(step.task and f"Try: {step.task}")
