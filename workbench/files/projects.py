@@ -1,16 +1,46 @@
-"""Projects in and out: one scene in an archive."""
+"""Projects in and out: an archive of the open scene, and then one for each step of its lesson."""
 
 import os
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.lesson import Lesson, Step
 from workbench.core.project import Project
+from workbench.core.settings import settings
 from workbench.core.view import View
+from workbench.core.wording import count
 from workbench.files.archive import Unsound, open_archive, write_archive
 from workbench.files.scenes import decode_scenes, encode_scenes
+from workbench.files.soundness import check_lesson
 
 SUFFIX = ".workbench"
 _KIND = "project"
+
+
+@settings
+class _StepRecord:
+    title: str = ""
+    text: str = ""
+    task: str = ""
+    plays: bool = False
+
+
+@settings
+class _LessonRecord:
+    title: str = ""
+    summary: str = ""
+    steps: Annotated[tuple[_StepRecord, ...], Field(fail_fast=True)]
+
+
+@settings
+class _Teaching:
+    """The manifest's part, so that an error's place starts at its root."""
+
+    lesson: _LessonRecord | None = None
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:
@@ -20,15 +50,33 @@ def is_project(path: str | os.PathLike[str]) -> bool:
 
 def save_project(path: str | os.PathLike[str], project: Project, view: View) -> None:
     """Whole or not at all, and never a file that `load_project` would refuse."""
+    lesson = project.lesson
+    steps = lesson.steps if lesson else ()
     try:
-        write_archive(path, _KIND, *encode_scenes([(project, view)]))
+        content, arrays = encode_scenes([(project, view), *((step.project, step.view) for step in steps)])
+        write_archive(path, _KIND, content | asdict(_Teaching(lesson=_record(lesson))), arrays)
     except Unsound as error:
         raise WorkbenchError(f"The project cannot be saved as “{Path(path).name}”: {error}.") from error
 
 
 def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
     with open_archive(path, _KIND) as (content, archive):
+        record = _Teaching(lesson=content.pop("lesson", None)).lesson
+        words = record.steps if record else ()
         scenes = decode_scenes(content, archive)
-        if len(scenes) != 1:
-            raise Unsound(f"it has {len(scenes):,} scenes in place of one")
-        return scenes[0]
+        if len(scenes) != 1 + len(words):
+            raise Unsound(f"it has {count(len(scenes), 'scene')} in place of {1 + len(words):,}")
+        if record is None:
+            return scenes[0]
+        (project, view), *others = scenes
+        steps = tuple(Step(*scene, **asdict(own)) for scene, own in zip(others, words, strict=True))
+        check_lesson(lesson := Lesson(record.title, steps, record.summary))
+        return replace(project, lesson=lesson), view
+
+
+def _record(lesson: Lesson | None) -> _LessonRecord | None:
+    if lesson is None:
+        return None
+    check_lesson(lesson)
+    steps = tuple(_StepRecord(title=s.title, text=s.text, task=s.task, plays=s.plays) for s in lesson.steps)
+    return _LessonRecord(title=lesson.title, summary=lesson.summary, steps=steps)

@@ -15,7 +15,7 @@ from workbench.core.project import Project, Setup, Split
 from workbench.core.settings import settings
 from workbench.core.view import View
 from workbench.files.archive import Archive, Unsound
-from workbench.files.soundness import check_dataset, check_scene, check_shape
+from workbench.files.soundness import check_dataset, check_scene, check_scene_count, check_shape
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -67,13 +67,16 @@ def _adapter() -> TypeAdapter[_Content]:
 def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any], Arrays]:
     """Raises `Unsound` for what `decode_scenes` would refuse."""
     datasets: list[tuple[_DatasetRecord, Arrays]] = []
+    indices: dict[int, int] = {}  # By identity: a lesson's steps mostly share one, which may be large.
     records = []
     for project, view in scenes:
         check_scene(project, view)
-        own = _encode_dataset(project.dataset)
-        index = next((index for index, other in enumerate(datasets) if _equal(own, other)), len(datasets))
-        if index == len(datasets):
-            datasets.append(own)
+        if (index := indices.get(id(project.dataset))) is None:
+            own = _encode_dataset(project.dataset)
+            index = next((index for index, other in enumerate(datasets) if _equal(own, other)), len(datasets))
+            indices[id(project.dataset)] = index
+            if index == len(datasets):
+                datasets.append(own)
         records.append(
             _SceneRecord(
                 dataset=index,
@@ -91,6 +94,7 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
 def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Project, View]]:
     """Call it inside `open_archive`, which words the errors."""
     records = _adapter().validate_python(content)
+    check_scene_count(max(len(records.scenes), len(records.datasets)))
     datasets = [_decode_dataset(record, index, archive) for index, record in enumerate(records.datasets)]
     scenes = []
     for record in records.scenes:

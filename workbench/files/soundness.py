@@ -6,6 +6,7 @@ from dataclasses import fields
 import numpy as np
 
 from workbench.core.dataset import Dataset
+from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson
 from workbench.core.project import Project
 from workbench.core.view import View, Window
 from workbench.files.archive import Unsound
@@ -57,6 +58,21 @@ def check_scene(project: Project, view: View) -> None:
             _require(
                 all(_THINNEST < span < 1 / _THINNEST for span in spans), f"view.{field.name} has no area"
             )
+
+
+def check_scene_count(scenes: int) -> None:
+    _check_limit(scenes - 1, MAX_STEPS, "steps in a lesson")
+
+
+def check_lesson(lesson: Lesson) -> None:
+    """Any of its words may be empty, as they are while it is being written."""
+    _require(bool(lesson.steps), "its lesson has no step")
+    check_scene_count(1 + len(lesson.steps))
+    _check_limit(len(lesson.title), MAX_TITLE, "characters in the lesson's title")
+    _check_limit(len(lesson.summary), MAX_TEXT, "characters in the lesson's summary")
+    for number, step in enumerate(lesson.steps, 1):
+        for part, limit in (("title", MAX_TITLE), ("text", MAX_TEXT), ("task", MAX_TEXT)):
+            _check_limit(len(getattr(step, part)), limit, f"characters in the {part} of step {number}")
 
 
 def _check_limit(amount: int, limit: int, noun: str) -> None:
