@@ -20,16 +20,18 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.fitting import fit
 from workbench.core.generators import Generator
 from workbench.core.interrupt import Cancelled, watched
+from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
 from workbench.core.optimizers import OPTIMIZERS
 from workbench.core.project import MODELS, Project, Setup
 from workbench.core.report import report
 from workbench.core.settings import changed
-from workbench.core.view import View
+from workbench.core.view import Segment, View
 from workbench.files import archive, soundness
 from workbench.files.projects import load_project, save_project
 from workbench.files.scenes import decode_scenes, encode_scenes
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.workbench"
+WITH_LESSON = VERSION_1.with_stem("version-1-lesson")
 MANIFEST = "manifest.json"
 
 
@@ -40,13 +42,15 @@ def path(tmp_path):
 
 def bits(value):
     """Every field, so that one which a file leaves out is noticed."""
-    if isinstance(value, Project | Dataset | Labels):
+    if isinstance(value, tuple) and value and isinstance(value[0], Step):
+        return list(map(bits, value))
+    if isinstance(value, Project | Dataset | Labels | Lesson | Step):
         return {field.name: bits(getattr(value, field.name)) for field in fields(value)}
     return (value.dtype, value.shape, value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
 
 
-def members():
-    with zipfile.ZipFile(VERSION_1) as zipped:
+def members(fixture=VERSION_1):
+    with zipfile.ZipFile(fixture) as zipped:
         return {name: zipped.read(name) for name in zipped.namelist()}
 
 
@@ -57,9 +61,9 @@ def write(path, content, method=zipfile.ZIP_STORED):
     return path
 
 
-def edited(path, place, value):
+def edited(path, place, value, fixture=VERSION_1):
     """The fixture with one value of its manifest changed, or with `...` removed."""
-    content = members()
+    content = members(fixture)
     manifest = json.loads(content[MANIFEST])
     *steps, last = [int(step) if step.isdecimal() else step for step in place.split(".")]
     if value is ...:
@@ -85,6 +89,85 @@ def test_version_1_opens_to_the_same_numbers():
     assert [r["objective"] or r["train"]["log_loss"] for r in reports] == pytest.approx(
         [0.41775742793, 0.56935606928, 0.84326025697, 0.48663888719, 0.37729450455, 0.15142810164], rel=1e-7
     )
+
+
+def test_version_1_opens_to_the_same_lesson_and_view():
+    project, view = load_project(WITH_LESSON)
+    assert view == View(
+        setup=1, shown=("x₂", "x₁"), window=(-4, 4.5, -5, 5.25), equal_aspect=False, log_axes=True,
+        layers=("boundary", "fan", "step"), mass=0.75, step=7, plane=(2, 0), weights_window=(-3, 3, -2, 4),
+        along="x₂", path_plane=True, surface="errors", tab="section", measure="gradient", pace="passes",
+        chart="roc", side_by_side=True, probe=(0.5, -1.25), section=Segment(-2, -1, 2, 1.5), resample=3,
+        panes=("data", "details"), sliders=("model.l2",),
+    )  # fmt: skip
+    lesson = project.lesson
+    assert (lesson.title, lesson.summary, view.section.to_y) == ("Café <b>lesson</b>", "Three steps.", 1.5)
+    assert [(step.title, step.text, step.task, step.plays) for step in lesson.steps] == [
+        ("By hand", "The score is $w^\\top x$.\nIt costs \\$5.", "Raise the scale.", False),
+        ("Descent", "Watch it fall.", "", True),
+        ("", "", "", False),
+    ]
+    first, second, _ = lesson.steps
+    assert (first.project.setups[0].model.optimizer.scale, second.view) == (2.5, view)
+    assert [step.project.dataset is project.dataset for step in lesson.steps] == [True, True, False]
+    fits = [fit(step.project.dataset, step.project.setup(step.view.setup)) for step in lesson.steps]
+    assert [report(own)["train"]["log_loss"] for own in fits] == pytest.approx(
+        [0.32204632409, 0.30817970406, 0.32670886938], rel=1e-7
+    )
+
+
+def test_a_lesson_comes_back_whole_at_its_limits(path):
+    project, view = load_project(WITH_LESSON)
+    long = replace(
+        project.lesson.steps[0], title="😀" * MAX_TITLE, text="\udc80" * MAX_TEXT, task="\0" * MAX_TEXT
+    )
+    steps = (*project.lesson.steps, Step(Project(empty_dataset()), View()), *[long] * (MAX_STEPS - 4))
+    project = replace(project, lesson=Lesson("", steps, "s" * MAX_TEXT))
+    save_project(path, project, view)
+    assert list(map(bits, load_project(path))) == [bits(project), bits(view)]
+    assert len(members(path)) == 1 + 3 * 4  # The manifest, and three datasets.
+
+
+def test_a_lesson_that_could_not_be_opened_is_not_saved(path):
+    project, view = load_project(WITH_LESSON)
+    with pytest.raises(WorkbenchError, match=r"cannot be saved.*100 steps"):
+        save_project(path, replace(project, lesson=Lesson("", project.lesson.steps * 34)), view)
+    assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "words"),
+    [
+        ("lesson", None, "4 scenes in place of 1"),
+        ("scenes.3", ..., "3 scenes in place of 4"),
+        ("scenes", [{}] * 102, "100 steps"),
+        ("lesson.title", "t" * 121, "120 characters in the lesson's title"),
+        ("lesson.summary", "s" * 1001, "summary"),
+        ("lesson.steps.0.title", "t" * 121, "title of step 1"),
+        ("lesson.steps.1.text", "t" * 1001, "1,000 characters in the text of step 2"),
+        ("lesson.steps.2.task", "t" * 1001, "task of step 3"),
+        ("lesson.steps.0.script", "", "newer.*lesson.steps.0.script"),
+        ("scenes.1.setups.0.model.optimizer.scale", 0, "scale"),
+        ("scenes.2.view.section", [0, 1, 2], "section"),
+        ("scenes.2.view.section.0", float("inf"), "section.*finite"),
+        ("scenes.2.view.probe.1", float("nan"), "probe.*finite"),
+        ("scenes.2.view.pace", "years", "newer.*pace"),
+        ("scenes.2.view.resample", -1, "resample"),
+        ("scenes.2.view.layers", ["glitter"], "layers has a name"),
+        ("scenes.2.view.panes", ["left"], "panes has a name"),
+        ("scenes.2.view.sliders", ["model.l2"] * 101, "100 names"),
+        ("scenes.2.view.layers", [0] * 200_001, "200,000 items"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_wrong_lesson_or_view_is_named(path, place, value, words):
+    with pytest.raises(WorkbenchError, match=f"^“work.workbench”.*{words}"):
+        load_project(edited(path, place, value, WITH_LESSON))
+
+
+def test_a_lesson_needs_a_step(path):
+    with pytest.raises(WorkbenchError, match="no step"):
+        load_project(edited(path, "lesson", {"steps": []}))
 
 
 def test_a_round_trip_gives_the_same_fit(path):
@@ -220,10 +303,14 @@ def test_what_could_not_be_opened_is_not_saved(path, monkeypatch):
     assert not path.exists()
 
 
-def test_mangled_bytes_give_the_same_project_or_a_message(path):
-    chance, whole, refused = random.Random(0), bits(load_project(VERSION_1)[0]), 0
+both_fixtures = pytest.mark.parametrize("fixture", [VERSION_1, WITH_LESSON], ids=lambda path: path.stem)
+
+
+@both_fixtures
+def test_mangled_bytes_give_the_same_project_or_a_message(path, fixture):
+    chance, whole, refused = random.Random(0), bits(load_project(fixture)[0]), 0
     for _ in range(600):
-        raw = bytearray(VERSION_1.read_bytes())
+        raw = bytearray(fixture.read_bytes())
         at = chance.choice([chance.randrange(len(raw)), len(raw) - chance.randrange(1, 400)])
         size = chance.choice([1, 1, 4, 50])
         raw[at : at + size] = chance.randbytes(chance.choice([size, size, 0]))
@@ -242,8 +329,9 @@ def places(value, prefix=""):
             yield from places(item, f"{prefix}{key}.")
 
 
-def test_mangled_manifests_give_a_result_or_a_message(path):
-    chance, everywhere, opened = random.Random(0), list(places(json.loads(members()[MANIFEST]))), 0
+@both_fixtures
+def test_mangled_manifests_give_a_result_or_a_message(path, fixture):
+    chance, everywhere, opened = random.Random(0), list(places(json.loads(members(fixture)[MANIFEST]))), 0
     odd = [
         ...,
         None,
@@ -265,11 +353,13 @@ def test_mangled_manifests_give_a_result_or_a_message(path):
     for _ in range(500):
         place = chance.choice(everywhere)
         try:
-            project, _ = load_project(edited(path, place, chance.choice(odd)))
+            project, _ = load_project(edited(path, place, chance.choice(odd), fixture))
         except WorkbenchError as error:
             assert str(error).isprintable() and "work.workbench" in str(error)
             continue
         opened += 1
+        if place.startswith(("scenes.1.", "scenes.2.", "scenes.3.")):
+            project = project.lesson.steps[int(place.split(".")[1]) - 1].project
         touched = int(place.split(".")[3]) if ".setups." in place else 0
         with suppress(WorkbenchError):
             report(fit(project.dataset, project.setups[min(touched, len(project.setups) - 1)]))

@@ -25,6 +25,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 32_000_000
 MAX_UNPACKED_BYTES = 600_000_000
+_MAX_ITEMS = 200_000  # In a list or object of the manifest. Each wrong one costs an error's memory.
 _CHUNK = 1 << 22
 # What zipfile and json raise on bad bytes. An offset that points before the file's start is an OSError.
 _GARBLED = (
@@ -44,7 +45,7 @@ class Archive:
         self._zipped, self._done = zipped, 0
         self._total = sum(member.file_size for member in zipped.infolist())
         _check_sizes(self._member(MANIFEST).file_size, self._total)
-        self.manifest: Any = json.loads(self._unpack(MANIFEST).tobytes())
+        self.manifest: Any = json.loads(self._unpack(MANIFEST).tobytes(), object_hook=_bounded)
 
     def array(self, name: str, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:
         if self._member(name).file_size != math.prod(shape) * np.dtype(dtype).itemsize:
@@ -89,6 +90,7 @@ def write_archive(
     members |= {name: array.ravel(order="F").view(np.uint8) for name, array in arrays.items()}
     done, total = 0, sum(map(len, members.values()))
     _check_sizes(len(members[MANIFEST]), total)
+    json.loads(text, object_hook=_bounded)  # As opening will.
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as zipped:
         for name, member in members.items():
             with zipped.open(zipfile.ZipInfo(name), "w") as stream:
@@ -142,6 +144,12 @@ def _invalid(error: pydantic.ValidationError, name: str) -> WorkbenchError:
         )
     reason = first["msg"].removeprefix("Value error, ")
     return WorkbenchError(f"“{name}” is damaged: at {place}, {reason[:1].lower()}{reason[1:]}.")
+
+
+def _bounded(part: dict[str, Any]) -> dict[str, Any]:
+    if any(len(items) > _MAX_ITEMS for items in (part, *part.values()) if isinstance(items, dict | list)):
+        raise Unsound(f"it has more than the limit of {_MAX_ITEMS:,} items in a list")
+    return part
 
 
 def _check_sizes(manifest: int, total: int) -> None:

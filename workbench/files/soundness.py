@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.dataset import Dataset
 from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson
 from workbench.core.project import Project
-from workbench.core.view import View, Window
+from workbench.core.view import LAYERS, PANES, View, Window
 from workbench.files.archive import Unsound
 from workbench.files.tables import limits
 
@@ -16,6 +16,7 @@ _ROOM = 2.5  # For the largest table, a test table as large, and edits.
 MAX_ROWS = int(_ROOM * limits.MAX_ROWS)
 MAX_CELLS = int(_ROOM * limits.MAX_CELLS)
 MAX_LEVELS = int(_ROOM * limits.MAX_LEVELS)
+_MAX_NAMES = 100  # In a list of a view, which is searched at every frame.
 _MAX_ID = 2**53
 _THINNEST = 1e-300  # Of a window. Ticks cannot be placed on less.
 
@@ -52,6 +53,18 @@ def check_scene(project: Project, view: View) -> None:
     """A setup that cannot be fitted is sound: it is a state that editing passes through."""
     _require(bool(project.setups), "it has no setup")
     _check_unique([setup.id for setup in project.setups], "two setups have the same id")
+    _check_view(view)
+
+
+def _check_view(view: View) -> None:
+    """A column, setup, weight, tab or slider that is not there is sound: the window falls back."""
+    for part in ("shown", "layers", "panes", "sliders"):
+        _check_limit(len(getattr(view, part) or ()), _MAX_NAMES, f"names in view.{part}")
+    for part, known in (("layers", LAYERS), ("panes", PANES)):
+        _require(
+            all(name in known for name in getattr(view, part)),
+            f"view.{part} has a name that this version does not know",
+        )
     for field in fields(view):
         if field.type == Window | None and (window := getattr(view, field.name)):
             spans = window[1] - window[0], window[3] - window[2]
