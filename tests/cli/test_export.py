@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -8,6 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from workbench.core.view import LAYERS
+from workbench.ui.views import PLOTS
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 GD = "--label k --optimizer gd --steps 20"
 
 
@@ -81,6 +86,31 @@ def test_flags_reach_the_picture(shell, monkeypatch):
     )
 
 
+def test_flags_choose_what_a_plot_shows(shell, monkeypatch):
+    views = []
+    headless = SimpleNamespace(export_picture=lambda _, view, *rest, **looks: views.append(view))
+    monkeypatch.setitem(sys.modules, "workbench.ui.export.headless", headless)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    start = "export six.workbench a.png --plot all"
+    shell.text(f"{start} --layers fan,truth --layers fan --chart roc --side-by-side")
+    shell.text(f"{start} --layers none --measure gap --pace passes --surface errors")
+    one, two = views
+    assert (one.layers, one.chart, one.tab, one.side_by_side) == (("fan", "truth"), "roc", "scores", True)
+    assert (two.layers, two.measure, two.tab, two.pace, two.surface) == (
+        (),
+        "gap",
+        "loss",
+        "passes",
+        "errors",
+    )
+
+
+def test_the_manual_names_every_plot_and_layer():
+    rows = {line.split("`")[1]: line for line in MANUAL.splitlines() if line.startswith("| `--")}
+    assert re.findall(r"`(\w+)`", rows["--plot NAME"]) == [*PLOTS, "all", "data"]
+    assert re.findall(r"`(\w+)`", rows["--layers NAMES"]) == [*LAYERS, "none"]
+
+
 @pytest.mark.parametrize(
     ("line", "status", "words"),
     [
@@ -89,6 +119,11 @@ def test_flags_reach_the_picture(shell, monkeypatch):
         ("table.csv ./table.csv", 2, "SOURCE"),
         ("six.workbench table.csv --predict table.csv", 2, "--predict"),
         ("table.csv out.csv --dark", 2, "--dark"),
+        ("table.csv out.csv --side-by-side", 2, "--side-by-side does not"),
+        ("table.csv out.png --layers glitter", 2, "regions"),
+        ("table.csv out.png --pace years", 2, "passes"),
+        ("table.csv out.png --chart roc", 2, "--plot scores"),
+        ("table.csv out.png --plot all --chart roc --measure gap", 2, "only one"),
         ("table.csv out.png --path", 2, "--path"),
         ("table.csv out.gif --step 1", 2, "--step"),
         ("table.csv out.csv --step 1 --path", 2, "--step"),
@@ -116,5 +151,4 @@ def test_the_manual_has_every_flag(shell, capsys):
     with pytest.raises(SystemExit):
         shell.text("export --help")
     own = capsys.readouterr().out.partition("what is written:")[2].split()
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert {word in manual for word in own if word.startswith("--")} == {True}
+    assert {word.rstrip(",") in MANUAL for word in own if word.startswith("--")} == {True}

@@ -16,6 +16,7 @@ from workbench.version import VERSION
 COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
     "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
+    "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
 }
 
 
@@ -56,6 +57,8 @@ def _run(words: Sequence[str]) -> int:
         epilog=f"commands:\n{commands}\n`workbench COMMAND --help` lists a command's flags.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a table or a project to open")
+    parser.add_argument(
+        "source", nargs="?", metavar="SOURCE", help="a table, a project or lesson:NAME[:STEP] to open"
+    )
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
     return open_window(parser.read(words)["source"])

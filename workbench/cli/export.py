@@ -4,6 +4,7 @@ import argparse
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
@@ -13,6 +14,7 @@ from workbench.cli.sources import Reading, Source
 from workbench.cli.usage import Parser, UsageError
 from workbench.core.errors import WorkbenchError
 from workbench.core.fitting import Fit
+from workbench.core.view import LAYERS, View
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
@@ -21,7 +23,19 @@ _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
 _LOOKS = ("plot", "width", "height", "scale", "dark")
-_ENDINGS_OF = dict.fromkeys([*_LOOKS, "show"], _PICTURES) | {"step": (*_STILLS, ".csv"), "path": (".csv",)}
+_CHOICES = {
+    "chart": "What the scores plot shows.",
+    "measure": "What the loss plot shows.",
+    "pace": "What runs are compared by, in the loss plot and the playback.",
+    "surface": "What shades the weights plot.",
+}
+_OF_VIEW = ("layers", "side_by_side", *_CHOICES)  # Named as the view's fields.
+_PLOT_OF = {"chart": "scores", "measure": "loss", "surface": "weights", "side_by_side": "data"}
+_TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
+_ENDINGS_OF = dict.fromkeys([*_LOOKS, *_OF_VIEW, "show"], _PICTURES) | {
+    "step": (*_STILLS, ".csv"),
+    "path": (".csv",),
+}
 
 
 def run(words: Sequence[str]) -> int:
@@ -59,6 +73,16 @@ def _parser() -> Parser:
     flag("--scale", type=float, metavar="X", help="How many pixels of the file make one logical pixel.")
     flag("--dark", action="store_true", help="Draw in the dark theme.")
     flag("--show", type=names_in, metavar="COLS", help="The two columns on the axes.")
+    flag(
+        "--layers",
+        type=_layers,
+        action="extend",
+        metavar="NAMES",
+        help=f"All that is drawn with the points: any of {', '.join(LAYERS)}; or none.",
+    )
+    flag("--side-by-side", action=argparse.BooleanOptionalAction, help="A data plot for each setup.")
+    for name, about in _CHOICES.items():
+        flag(f"--{name}", choices=get_args(get_type_hints(View)[name]), help=about)
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
     return parser
@@ -70,12 +94,26 @@ def _step(text: str) -> int:
     return int(text)
 
 
+def _layers(text: str) -> list[str]:
+    names = [] if text == "none" else names_in(text)
+    for name in names:
+        if name not in LAYERS:
+            raise argparse.ArgumentTypeError(f"“{name}” is not one of {listing(LAYERS, len(LAYERS))}")
+    return names
+
+
 def _check_usage(options: Options, out: Path, ending: str) -> None:
     if ending not in _ENDINGS:
         raise UsageError(f"“{out}” must end in one of {', '.join(_ENDINGS)}, which says what to write.")
     for name, endings in _ENDINGS_OF.items():
         if name in options and ending not in endings:
-            raise UsageError(f"--{name} does not apply to {ending}; it is for {listing(endings)}.")
+            flag = as_flag(name, options[name] is not False)
+            raise UsageError(f"{flag} does not apply to {ending}; it is for {listing(endings)}.")
+    for name, plot in _PLOT_OF.items():
+        if options.get(name) and options.get("plot", "data") not in (plot, "all"):
+            raise UsageError(f"{as_flag(name, options[name])} needs --plot {plot}, or --plot all.")
+    if _TAB_OF.keys() <= options.keys():
+        raise UsageError("--chart and --measure each choose the third plot of --plot all; give only one.")
     if "path" in options and "step" in options:
         raise UsageError("--step does not apply with --path, which writes every step.")
     for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict"}.items():
@@ -102,7 +140,12 @@ def _framed(source: Source, options: Options, ending: str) -> Source:
         if not any(setup.has_path for setup in drawn):
             raise WorkbenchError(f"--step does not apply to {source.setup.title}, which takes no steps.")
         source = source.looking(step=options["step"])
-    return source
+    changes = {name: options[name] for name in _OF_VIEW if name in options}
+    for name in _TAB_OF.keys() & options.keys():
+        changes["tab"] = _TAB_OF[name]
+    if "layers" in options:
+        changes["layers"] = tuple(dict.fromkeys(options["layers"]))
+    return source.looking(**changes)
 
 
 def _write(source: Source, fit: Fit, out: Path, ending: str, options: Options) -> list[Path]:

@@ -15,7 +15,9 @@ from workbench.files.projects import save_project
 
 def run(words: Sequence[str]) -> int:
     parser = parser_with_flags(
-        "workbench fit", "workbench fit SOURCE [flags]", "Fit a classifier to a table or a project."
+        "workbench fit",
+        "workbench fit SOURCE [flags]",
+        "Fit a classifier to a table, a project or a lesson's step.",
     )
     options = parser.read(words)
     reading = Reading.of(options, as_flag)

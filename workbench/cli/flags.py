@@ -23,11 +23,13 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
         description=f"{description} A column is a name, or else its number from 1. Lists take commas.",
         argument_default=argparse.SUPPRESS,
     )
-    parser.add_argument("source", metavar="SOURCE", help=f"A table, or a {SUFFIX} project.")
+    parser.add_argument(
+        "source", metavar="SOURCE", help=f"A table, a {SUFFIX} project, or lesson:NAME[:STEP]."
+    )
     flag = parser.add_argument
     flag("--json", action="store_true", help="Print the report in place of the summary.")
     flag("--predict", metavar="FILE", help="A table of rows to classify.")
-    flag("--setup", metavar="NAME", help="Which of a project's setups, by title or number from 1.")
+    flag("--setup", metavar="NAME", help="Which setup of a project or lesson, by title or number from 1.")
     flag("--save", type=_project_file, metavar=f"OUT{SUFFIX}", help="Save data and settings as a project.")
     titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer")
     groups = {title: parser.add_argument_group(title).add_argument for title in titles}

@@ -3,22 +3,29 @@
 from dataclasses import replace
 
 from workbench.cli.applying import apply_to_setup, apply_to_split
+from workbench.cli.lessons import find_step
 from workbench.cli.options import SPLIT_OPTIONS, Options, as_flag
 from workbench.cli.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, Reading, Source, split_anew
-from workbench.cli.usage import UsageError
+from workbench.cli.usage import LESSON_PREFIX, UsageError
 from workbench.core.errors import WorkbenchError
 from workbench.core.project import Project, Setup
 from workbench.core.view import View
 from workbench.core.wording import count
 from workbench.files import tables
+from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import is_project, load_project
 
 
 def open_source(options: Options, reading: Reading) -> Source:
     """SOURCE with the flags applied. What is wrong whatever the data is refused before a table is read."""
     name = options["source"]
-    if is_project(name):
-        _refuse_flags_for_tables(options)
+    if name.startswith(LESSON_PREFIX):
+        _refuse_flags_for_tables(options, "a lesson")
+        lesson, place = find_step(name)
+        step = shipped_lesson(lesson).steps[place]
+        source = _saved(step.project, step.view, options, reading)
+    elif is_project(name):
+        _refuse_flags_for_tables(options, "a project")
         source = _saved(*load_project(name), options, reading)
     else:
         if "setup" in options:
@@ -28,7 +35,7 @@ def open_source(options: Options, reading: Reading) -> Source:
     return source.with_options(options, as_flag)
 
 
-def _refuse_flags_for_tables(options: Options) -> None:
+def _refuse_flags_for_tables(options: Options, kind: str) -> None:
     """Some still have a use, for the files of --test and --predict."""
     useful = {"features"}
     if "test" in options or "predict" in options:
@@ -37,9 +44,7 @@ def _refuse_flags_for_tables(options: Options) -> None:
         useful.add("skip_stray")
     for name in (*CHOICE_OPTIONS, *LAYOUT_OPTIONS):
         if name in options and name not in useful:
-            raise UsageError(
-                f"{as_flag(name, options[name])} is for reading a table, and SOURCE is a project."
-            )
+            raise UsageError(f"{as_flag(name, options[name])} is for reading a table, and SOURCE is {kind}.")
 
 
 def _saved(project: Project, view: View, options: Options, reading: Reading) -> Source:

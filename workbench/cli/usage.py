@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 
 from workbench.core.errors import WorkbenchError
 
+LESSON_PREFIX = "lesson:"  # Of a SOURCE.
+
 
 class UsageError(WorkbenchError):
     """Wrong whatever the data: exit status 2."""

@@ -4,6 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from workbench.cli.usage import LESSON_PREFIX
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
@@ -13,7 +14,11 @@ if TYPE_CHECKING:
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def open_window(source: "str | tuple[Project, View] | None") -> int:
+def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -> int:
+    if isinstance(source, str) and source.startswith(LESSON_PREFIX):
+        from workbench.cli.lessons import find_step
+
+        source = find_step(source)
     # Unlike Path.exists, this does not raise for a name that is too long.
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
         raise WorkbenchError(f"There is no file “{source}”.")

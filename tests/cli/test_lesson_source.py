@@ -1,0 +1,63 @@
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from workbench.cli import main
+from workbench.core.fitting import fit
+from workbench.core.report import report
+from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.files.projects import load_project, save_project
+
+FIRST = catalogue()[0].name
+
+
+def test_the_list_loads_no_qt():
+    words = [sys.executable, "-X", "utf8", "-X", "importtime", "-m", "workbench", "lessons"]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", check=True)
+    assert done.stdout.splitlines() == [f"{own.name}\t{own.title}" for own in catalogue()]
+    assert "PySide6" not in done.stderr
+
+
+@pytest.mark.parametrize("name", [own.name for own in catalogue()])
+def test_every_step_fits_and_saves_as_itself(shell, name):
+    for number, step in enumerate(shipped_lesson(name).steps, 1):
+        assert shell.text(f"fit lesson:{name}:{number} --save step.workbench")
+        project, view = load_project("step.workbench")
+        assert (project.setups, view, project.lesson) == (step.project.setups, step.view, None)
+        assert project.dataset.values.tobytes() == step.project.dataset.values.tobytes()
+
+
+def test_the_first_step_is_the_default(shell):
+    step = shipped_lesson(FIRST).steps[0]
+    expected = report(fit(step.project.dataset, step.project.setup(step.view.setup)))
+    assert shell.report(f"fit lesson:{FIRST}")["train"] == expected["train"]
+
+
+def test_flags_apply_as_on_a_project(shell):
+    steps, flags = shipped_lesson(FIRST).steps, "--setup 1 --model svm --holdout 0.3"
+    save_project("step.workbench", steps[-1].project, steps[-1].view)
+    exported = shell.report(f"export lesson:{FIRST}:{len(steps)} out.csv {flags}")
+    assert (exported["model"], exported) == ("svm", shell.report(f"fit step.workbench {flags}"))
+
+
+def test_the_window_gets_the_step_from_0(monkeypatch):
+    opened, last = [], len(shipped_lesson(FIRST).steps)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setitem(sys.modules, "workbench.ui.app", SimpleNamespace(run=lambda s: opened.append(s) or 0))
+    assert (main([f"lesson:{FIRST}"]), main([f"lesson:{FIRST}:{last}"])) == (0, 0)
+    assert opened == [(FIRST, 0), (FIRST, last - 1)]
+
+
+@pytest.mark.parametrize("line", ["{}", "fit {}", "export {} out.png"])
+def test_a_wrong_name_or_step(shell, line):
+    for name in ("", "nothing", "nothing:1"):
+        assert FIRST in shell.refusal(line.format(f"lesson:{name}"))
+    for number in ("0", "-1", "999", "two", "", "1:2"):
+        assert f"no step “{number}”" in shell.refusal(line.format(f"lesson:{FIRST}:{number}"))
+
+
+def test_wrong_usage(shell):
+    assert "SOURCE is a lesson" in shell.refusal(f"fit lesson:{FIRST} --label 1", 2)
+    assert "lessons --help" in shell.refusal("lessons more", 2)

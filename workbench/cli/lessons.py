@@ -1,0 +1,29 @@
+"""`workbench lessons`, and a lesson's step as a SOURCE."""
+
+from collections.abc import Sequence
+
+from workbench.cli.usage import LESSON_PREFIX, Parser
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import count
+from workbench.files.lessons import catalogue, shipped_lesson
+
+
+def run(words: Sequence[str]) -> int:
+    Parser(
+        prog="workbench lessons",
+        description="List the lessons in teaching order: a name, a tab and a title a line.",
+        epilog=f"`workbench {LESSON_PREFIX}NAME[:STEP]` opens one.",
+    ).read(words)
+    for lesson in catalogue():
+        print(f"{lesson.name}\t{lesson.title}")
+    return 0
+
+
+def find_step(source: str) -> tuple[str, int]:
+    """The lesson's name, and the step's place from 0."""
+    name, colon, number = source.removeprefix(LESSON_PREFIX).partition(":")
+    numbers = [str(own) for own, _ in enumerate(shipped_lesson(name).steps, 1)]
+    if colon and number not in numbers:
+        steps = count(len(numbers), "step")
+        raise WorkbenchError(f"The lesson “{name}” has no step “{number}”. It has {steps}, counted from 1.")
+    return name, numbers.index(number) if colon else 0
