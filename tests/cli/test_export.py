@@ -93,7 +93,7 @@ def test_flags_choose_what_a_plot_shows(shell, monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
     start = "export six.workbench a.png --plot all"
     shell.text(f"{start} --layers fan,truth --layers fan --chart roc --side-by-side")
-    shell.text(f"{start} --layers none --measure gap --pace passes --surface errors")
+    assert "at step" not in shell.text(f"{start} --layers none --measure gap --pace passes --surface errors")
     one, two = views
     assert (one.layers, one.chart, one.tab, one.side_by_side) == (("fan", "truth"), "roc", "scores", True)
     assert (two.layers, two.measure, two.tab, two.pace, two.surface) == (

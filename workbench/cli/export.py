@@ -168,4 +168,6 @@ def _moment(fit: Fit, source: Source, options: Options, ending: str) -> str:
     step = source.view.step if ending in _STILLS else options.get("step")
     if step is None or fit.run is None or not fit.has_path:
         return ""
+    if ending in _STILLS and source.view.pace != "step" and len(source.project.setups) > 1:
+        return ""  # Each run is at a step of its own, which the legend gives.
     return f", at step {fit.waypoint(step).step:,} of {fit.run.last.step:,}"
