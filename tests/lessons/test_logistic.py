@@ -1,0 +1,82 @@
+import numpy as np
+from pytest import approx
+
+from tests.lessons.support import step
+from workbench.core.explaining import pulls
+from workbench.core.fitting import fit
+from workbench.core.metrics import score
+
+
+def mistakes(fitted):
+    """Of the training points, and of the held-out ones."""
+    dataset = fitted.dataset
+    return tuple(score(fitted.classifier, dataset, r).errors for r in (~dataset.held_out, dataset.held_out))
+
+
+def confusion(fitted):
+    return score(fitted.classifier, fitted.dataset, fitted.training.mask).confusion
+
+
+def test_the_sigmoid_of_the_score_is_the_probability():
+    own = step("logistic", 1)
+    verdict = own.fit.classifier.judge(np.array([(-3, 0), own.view.probe, (3, 0)]))
+    chances = verdict.probabilities(2)[:, 1]
+    assert chances == approx(1 / (1 + np.exp(-verdict.scores[0])))
+    assert chances[0] < 0.01 and 0.5 < chances[1] < 0.9 and chances[2] > 0.99
+    assert own.fit.outcome == "converged" and own.fit.setup.model.l2 == 0 and not own.fit.diagnoses
+
+
+def test_a_lower_threshold_trades_misses_for_false_alarms():
+    own = step("logistic", 2)
+    eager = own.tried({"model.threshold": 0.05})
+    assert eager.run.last.weights == approx(own.fit.run.last.weights) and own.says("Threshold to 0.05")
+    before, after = confusion(own.fit), confusion(eager)
+    assert before[1, 0] > after[1, 0] == 0 and after[0, 1] > before[0, 1]
+
+
+def test_confidently_right_points_hardly_pull():
+    own = step("logistic", 3)
+    objective, weights, labels = own.fit.objective, own.fit.run.last.weights, own.dataset.labels.codes
+    residuals = own.fit.classifier.judge(own.dataset.values).probabilities(2)[:, 1] - labels
+    each = pulls(objective, weights)
+    assert each == approx((residuals * objective.design).T / objective.rows)
+    sizes, confident = np.linalg.norm(each, axis=1), np.abs(residuals) < 0.01
+    assert confident.sum() >= 10 and sizes[confident].max() < sizes.max() / 50
+    assert abs(residuals[sizes.argmax()]) > 0.5
+
+    rightmost = own.dataset.values[:, 0].argmax()
+    assert labels[rightmost] == 1
+
+    def change(place):
+        moved = fit(own.dataset.with_values([rightmost], [0, 1], np.array([place])), own.fit.setup)
+        before, after = (
+            one.classifier.judge(own.dataset.values).probabilities(2) for one in (own.fit, moved)
+        )
+        return np.abs(after - before).max()
+
+    assert change((5, 2)) < 0.001 and change((-2, -1)) > 0.1
+
+
+def test_a_high_degree_overfits():
+    own = step("logistic", 4)
+    (train, held_out), hollow = mistakes(own.fit), own.dataset.held_out.sum()
+    quadratic, line = (mistakes(own.tried({"features.basis.degree": degree})) for degree in (2, 1))
+    assert train == 0 < quadratic[0] < line[0] and quadratic[1] < held_out < line[1]
+    assert own.says(
+        f"Degree {own.fit.setup.features.basis.degree},",
+        f"all {len(own.dataset) - hollow} training",
+        f"misses {held_out} of the {hollow}",
+        f"misses only {quadratic[1]}.",
+    )
+    assert own.fit.setup.model.l2 <= 1e-6 and not own.fit.diagnoses
+
+
+def test_a_penalty_cures_it():
+    own, wild = step("logistic", 5), step("logistic", 4).fit
+    train, held_out = mistakes(own.fit)
+    assert own.fit.setup.features == wild.setup.features and not own.fit.diagnoses
+    assert own.says(
+        f"= {own.fit.setup.model.l2}$", f"{train} training points", f"from {mistakes(wild)[1]} to {held_out}."
+    )
+    assert np.linalg.norm(own.fit.run.last.weights) < np.linalg.norm(wild.run.last.weights) / 10
+    assert all(mistakes(own.tried({"model.l2": l2}))[1] > held_out for l2 in (0.0001, 10))
