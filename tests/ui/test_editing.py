@@ -87,7 +87,7 @@ def test_any_range_of_values(start, scale, offset):
 def test_classes_are_added_renamed_and_removed(user):
     user.push("Add a class").click(FREE).key("F2").type(user.window.classes.name_field, "<b>R&D</b>")
     assert user.dataset.classes == ("A", "B", "<b>R&D</b>")
-    assert user.window.classes.buttons[2].text() == "<b>R&&D</b>  1"
+    assert user.window.classes.buttons[2].text() == "<b>R&&D</b> · 1"
     user.menu("rename class").type(user.window.classes.name_field, "a")
     assert "already a class" in user.strip
     assert user.menu("remove class").dataset.classes == ("A", "B")

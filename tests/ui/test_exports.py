@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2
 import pytest
+import resvg_py
 from PIL import Image
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtGui import QGuiApplication
 
 from tests.core.support import table
 from tests.ui.test_saving import name_file
@@ -31,10 +31,8 @@ def pixels_of(path):
         document.close()
         return np.array(picture.convert("RGB"), dtype=int)
     if path.suffix == ".svg":
-        image = QImage(1920, 1280, QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            QSvgRenderer(str(path)).render(painter)
-        image.save(str(path := path.with_suffix(".png")))
+        rendered = bytes(resvg_py.svg_to_bytes(svg_path=str(path), width=1920, dpi=96))
+        (path := path.with_suffix(".png")).write_bytes(rendered)
     with Image.open(path) as picture:
         return np.array(picture.convert("RGB"), dtype=int)
 

@@ -113,7 +113,7 @@ def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
 
 def leading_run(runs: Sequence[Run], pace: Pace) -> Run | None:
     """The longest. The playhead moves along its recorded steps."""
-    return max(runs, key=lambda run: getattr(run.last, pace), default=None)
+    return max(runs, key=lambda run: (round(getattr(run.last, pace), 9), len(run.path)), default=None)
 
 
 def step_beside(run: Run, leader: Run, step: int | None, pace: Pace) -> int | None:

@@ -47,6 +47,10 @@ def with_new_data(
         replace(setup, features=replace(setup.features, columns=used, log=(), skip_nonpositive=False))
         for setup in project.setups
     )
+    if generator is None:  # Weights for other columns mean nothing here.
+        setups = tuple(
+            changed(s, {"model.start": None}) if isinstance(s.model, LinearModel) else s for s in setups
+        )
     fresh = Project(dataset, setups, generator=generator, lesson=project.lesson)
     return (
         fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))

@@ -13,7 +13,9 @@ from workbench.core.fitting import fit_unchecked
 from workbench.core.generators import Generator
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.generative import GenerativeClassifier
+from workbench.core.models.linear import LinearModel
 from workbench.core.project import Project, Setup
+from workbench.core.settings import changed
 
 FAN = 20
 
@@ -37,6 +39,8 @@ def is_as_drawn(project: Project) -> bool:
 def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier], bool]:
     """The setup fitted to each of `FAN` samples that can be fitted, and whether those were fresh ones."""
     fresh, dataset, found = is_as_drawn(project), project.dataset, []
+    if setup.is_by_hand and isinstance(model := setup.model, LinearModel):  # The hand cannot be asked again.
+        setup = changed(setup, {"model.optimizer": type(model)().optimizer, "model.start": None})
     training = np.flatnonzero(~dataset.held_out)
     for random in np.random.default_rng(seed).spawn(FAN):
         if fresh and project.generator:

@@ -75,14 +75,15 @@ def add_edit_actions(window: "MainWindow") -> None:
         "[",
     )
     add("select all", "Select all", "Select every point", editor.select_all, Standard.SelectAll)
-    add(
-        "select none",
-        "Select none",
-        "Drop the selection",
-        partial(document.select, NO_ROWS),
-        "Esc",
-        enabled=lambda: len(document.selection) and not window.teaching.presenting,
-    )
+
+    def drop() -> None:
+        document.select(NO_ROWS)
+        document.look(probe=None)
+
+    def can_drop() -> bool:
+        return bool(len(document.selection) or document.view.probe) and not window.teaching.presenting
+
+    add("select none", "Select none", "Drop the selection, and free the probe", drop, "Esc", enabled=can_drop)
     add(
         "delete",
         "Delete the selected points",

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.lesson import Step
+from workbench.core.errors import WorkbenchError
+from workbench.core.lesson import MAX_STEPS, Step
 from workbench.ui.theme import sizes_sheet
 
 if TYPE_CHECKING:
@@ -163,6 +164,8 @@ class Teaching(QObject):
         if lesson and origin:
             own = self._document.project.lesson
             joined = replace(own, steps=own.steps + lesson.steps) if own else lesson
+            if len(joined.steps) > MAX_STEPS:
+                raise WorkbenchError(f"With your own steps, that would pass the limit of {MAX_STEPS}.")
             self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))
 
     def present(self, on: bool) -> None:

@@ -113,10 +113,17 @@ def action_button(action: QAction, role: str = "", *, with_text: bool = False) -
 class StayingMenu(QMenu):
     """Stays open when an entry is ticked, so that several can be."""
 
+    _pressed: QAction | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self.actionAt(event.position().toPoint())
+        super().mousePressEvent(event)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        action = self.actionAt(event.position().toPoint())
-        if action and action.isCheckable() and action.isEnabled():
-            action.trigger()
+        action, pressed, self._pressed = self.actionAt(event.position().toPoint()), self._pressed, None
+        if action and action.isCheckable():
+            if action is pressed and action.isEnabled():  # Not the release of the click that opened the menu.
+                action.trigger()
         else:
             super().mouseReleaseEvent(event)
 

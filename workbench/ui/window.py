@@ -128,6 +128,7 @@ class MainWindow(QMainWindow):
         for name, pane in (("data", self.data), ("upper", self.upper), ("details", self.details)):
             set_shown(pane, name in shown)
         set_shown(self.middle, shown != ["data"])
+        self.middle.setOrientation(Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal)
         set_shown(self.lesson_card, self.bench.tutor.lesson is not None)
         set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)

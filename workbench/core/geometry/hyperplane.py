@@ -58,12 +58,10 @@ class Hyperplane:
         ends = through + np.array([[enter], [leave]]) * along
         return np.asarray(ends[np.argsort(ends[:, 1])])
 
-    def weights_for(self, direction: Floats, through: Floats) -> Floats:
-        """As the optimizer sees them, with ‖w‖ kept. Without a bias the boundary can only turn."""
-        transform, normal = (
-            self.classifier.transform,
-            direction / np.hypot(*direction) * np.hypot(*self.normal),
-        )
+    def weights_for(self, direction: Floats, through: Floats, zoom: Floats) -> Floats:
+        """As the optimizer sees them. ‖w‖ is kept, as measured with each column magnified by its `zoom`."""
+        transform = self.classifier.transform
+        normal = direction * np.hypot(*(self.normal / zoom)) / np.hypot(*(direction / zoom))
         intercept, coefficients = transform.in_file_units(self.classifier.weights)
         coefficients = coefficients.copy()
         coefficients[list(self.features), 0] = normal

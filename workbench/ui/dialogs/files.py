@@ -24,20 +24,22 @@ def ask_to_open(parent: QWidget, title: str, filters: Sequence[str], then: Calla
     _ask(dialog, then)
 
 
-def ask_to_save(parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object]) -> None:
-    """The suggested name's ending is the one that the file gets."""
+def ask_to_save(
+    parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], others: Sequence[str] = ()
+) -> None:
+    """The file gets the suggested name's ending, unless the user types one of the `others`."""
     dialog, suffix = QFileDialog(parent, title), Path(suggestion).suffix
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(f"{suffix[1:]} files (*{suffix})")
     dialog.setDefaultSuffix(suffix)
 
     def chosen(path: Path) -> None:
-        if path.suffix.lower() == suffix:
+        if path.suffix.lower() in (suffix, *others):
             then(path)
         elif not (whole := path.with_name(path.name + suffix)).exists():
             then(whole)
         else:  # The dialog has not asked about replacing this one.
-            ask_to_save(parent, title, whole.name, then)
+            ask_to_save(parent, title, whole.name, then, others)
 
     _ask(dialog, chosen)
     dialog.selectFile(suggestion)

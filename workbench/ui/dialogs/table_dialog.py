@@ -148,7 +148,8 @@ class TableDialog(QDialog):
         self.skip.setChecked(draft.choices.skip_stray)
         set_shown(self.skip, draft.choices.skip_stray or isinstance(draft.problem, StrayWord))
         self.classes.setEnabled(dataset is not None or bool(draft.choices.classes))
-        self.confirm.setEnabled(dataset is not None)
+        for part in (self.confirm, *self.axis_boxes):
+            part.setEnabled(dataset is not None)
 
     def _offer_axes(self, dataset: Dataset) -> None:
         names, before = dataset.column_names, [box.currentData() for box in self.axis_boxes]

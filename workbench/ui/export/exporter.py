@@ -88,7 +88,11 @@ class Exporter(QObject):
 
     def _ask_where(self, layout: Layout, suffix: str) -> None:
         ask_to_save(
-            self._window, "Export a picture", layout.plot + suffix, partial(self.write_picture, layout)
+            self._window,
+            "Export a picture",
+            layout.plot + suffix,
+            partial(self.write_picture, layout),
+            (".png", ".svg", ".pdf"),
         )
 
     def write_picture(self, layout: Layout, path: Path) -> None:

@@ -99,6 +99,8 @@ class Studio:
         plot = views.PLOTS[name](self.bench)
         if isinstance(plot, DataPlot):
             plot.setup_id = setup_id
+        for control in plot.controls:
+            control.setParent(plot)  # One without a parent would show as a window.
         plot.look = plot.fixed_look = self._look
         return plot
 
@@ -185,5 +187,5 @@ class Studio:
     def close(self) -> None:
         self.bench.close()
         for plot, _ in self.plots:
-            plot.discard()
+            plot.deleteLater()
         self.bench.deleteLater()

@@ -10,6 +10,8 @@ from workbench.ui.overlays.base import Overlay
 from workbench.ui.plots import model_marks
 from workbench.ui.plots.canvas import Layers
 from workbench.ui.plots.frame import Frame
+from workbench.ui.plots.marks import Lines
+from workbench.ui.plots.point_marks import CROWD
 
 
 class Gaussians(Overlay):
@@ -40,4 +42,7 @@ class Gaussians(Overlay):
             masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"
             whose = "the model’s Gaussians" if own else "a Gaussian fitted to each class"
             notes.append(f"Ellipses: {masses} of {whose}")
+        if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
+            lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
+            return {"over a crowd": [Lines(lines, theme.text, 1.2)], "means": layers["means"]}
         return layers or {}

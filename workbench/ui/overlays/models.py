@@ -27,20 +27,22 @@ from workbench.ui.plots.shading import region_marks
 class Models(Overlay):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._chosen: Derived[Layers] = bench.derived()
+        self.drawn_fit: Fit | None = None  # Which may lag behind the scene's.
+        self._chosen: Derived[tuple[Fit, Layers]] = bench.derived()
         self._others: dict[int, Derived[list[Mark]]] = defaultdict(bench.derived)
 
     def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        self.drawn_fit = None
         if scene.axes.is_doubled:
             return {}
         subject, others = (scene.table_number, scene.axes), list[Mark]()
-        for fit in scene.overlaid_fits if scene.shows("boundary") else ():
+        for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
                 grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, work_per_row(fit))
                 compute, work = partial(_other, scene, fit, grid, frame), len(grid.points) * work_per_row(fit)
                 others += (
                     self._others[fit.setup.id].get(
-                        (scene.moment(fit), frame), compute, work=work, subject=subject
+                        (scene.moment(fit), frame, scene.view.layers), compute, work=work, subject=subject
                     )
                     or []
                 )
@@ -52,10 +54,11 @@ class Models(Overlay):
             (scene.moment(scene.fit), frame, scene.view.layers),
             len(grid.points) * work_per_row(scene.fit),
         )
-        layers = self._chosen.get(
+        found = self._chosen.get(
             key, partial(_in_full, scene, scene.fit, grid, frame), work=work, subject=subject
         )
-        return {**(layers or {}), "others": others}
+        self.drawn_fit, layers = found or (None, {})
+        return {**layers, "others": others}
 
 
 def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs:
@@ -67,11 +70,13 @@ def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     regions = Regions(grid, classifier.judge(scene.axes.rows(grid.points, fit.dataset)))
     marks: list[Mark] = [Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)]
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
-        marks += section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
+        marks = marks * scene.shows("boundary") + section_marks.output_marks(
+            grid.xs, shown, colour, frame, 1.7
+        )
     return marks
 
 
-def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> Layers:
+def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Layers]:
     axes, theme, classifier = scene.axes, frame.theme, scene.classifier(fit)
     colour, regions = (
         theme.setups[fit.setup.id],
@@ -92,7 +97,7 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> Layers:
         layers["band"] = section_marks.band_marks(frame)
         layers["threshold"] = section_marks.threshold_marks(shown, frame)
         layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
-    return layers
+    return fit, layers
 
 
 def _slice_note(scene: Scene, fit: Fit) -> list[str]:

@@ -30,7 +30,7 @@ class Normal(Overlay):
         if fit is None or not (by_hand or scene.shows("normal") or scene.shows("offset")):
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
-            if by_hand:
+            if by_hand and not frame.standalone:
                 notes.append("There is no straight boundary to hold: drag the dot in Weights")
             elif scene.shows("offset"):
                 notes.append("The offset needs a straight boundary between two classes")
@@ -39,11 +39,15 @@ class Normal(Overlay):
         if by_hand or scene.shows("offset"):
             marks += _offset_marks(line, frame)
         if (foot := self._foot(line, frame, by_hand)) is not None and (by_hand or scene.shows("normal")):
-            on_screen = line.direction * frame.pixels_per_unit
-            tip = foot + line.direction * _LENGTH * frame.scale / np.hypot(*on_screen)
-            away = tuple(on_screen / np.abs(on_screen).max())
-            marks += [Arrow(foot, tip, colour, 2.2), Label(tip, "w", colour, away, bold=True)]
-            if by_hand:
+            # On unequal scales w would seem to lean, so a plain arrow marks the positive side instead.
+            zoom = frame.pixels_per_unit
+            on_screen, is_equal = line.direction / zoom, abs(zoom[0] / zoom[1] + 1) < 1e-5
+            tip = foot + on_screen * _LENGTH * frame.scale / np.hypot(*on_screen) / zoom
+            words = "w" if is_equal else scene.dataset.classes[line.classifier.classes[1]]
+            if is_equal or by_hand:
+                away = tuple(on_screen / np.abs(on_screen).max())
+                marks += [Arrow(foot, tip, colour, 2.2), Label(tip, words, colour, away, bold=True)]
+            if by_hand and not frame.standalone:
                 self.handles = line, foot, tip
                 marks.append(
                     Dots(np.array([foot, tip]), Marker("circle", 13, "#44" + colour[1:], colour, 1.4))

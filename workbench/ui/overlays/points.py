@@ -43,7 +43,8 @@ class Points(Overlay):
             key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes)
         )
         if painted and painted[1]:
-            notes.append(f"Not drawn: {count(painted[1], 'row')} with no place on these axes")
+            cause = "a missing value" + " or no log" * any(axis.log for axis in axes.shown)
+            notes.append(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
         if painted and painted[2]:
             notes.append(f"{count(painted[2], 'point')} out of view")
         if len(dataset) > CROWD:

@@ -35,7 +35,7 @@ class ClassStrip(ButtonStrip):
         while len(self._chips) < len(classes):
             self._chips.append(self._chip(len(self._chips)))
         for code, (chip, name, amount) in enumerate(zip(self._chips, classes, counts, strict=False)):
-            chip.setText(f"{literal(name, 16)}  {amount:,}")
+            chip.setText(f"{literal(name, 16)} · {amount:,}")
             chip.setIcon(class_icon(code, theme))
             chip.setChecked(code == self._editor.active_class)
             key = f" ({(code + 1) % 10})" if code < 10 else ""

@@ -54,7 +54,7 @@ class SetupButton(QAbstractButton):
             painter.drawText(
                 room,
                 int(Qt.AlignmentFlag.AlignVCenter),
-                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width),
+                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, width),
             )
 
 

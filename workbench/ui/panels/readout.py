@@ -20,7 +20,7 @@ class Readout(QWidget):
         self._bench = bench
         self._solver: Derived[tuple[float, float]] = bench.derived()
         self.heading = LiveText(bold=True)
-        self.lines = [LiveText() for _ in range(6)]
+        self.lines = [LiveText() for _ in range(7)]
         column(frame("rule"), 4, self.heading, *self.lines, on=self, spacing=0)
 
     def text(self) -> str:
@@ -49,7 +49,7 @@ class Readout(QWidget):
         slope = f"    ‖∇J‖ = {number(float(np.linalg.norm(point.gradient)), 3)}" * bool(fit.has_path)
         if fit.setup.is_by_hand:
             slope = f"    best possible {number(fit.optimum.value, 5)}" if fit.optimum else "    no optimum"
-        lines = [_formula(classifier), f"J = {number(point.value, 5)}{slope}"]
+        lines = [*_formula(classifier), f"J = {number(point.value, 5)}{slope}"]
         if isinstance(fit.setup.model, LeastSquares) and fit.setup.model.optimizer.kind == "exact":
             found = self._solver.get(
                 objective,
@@ -60,16 +60,20 @@ class Readout(QWidget):
         return lines
 
 
-def _formula(classifier: LinearClassifier) -> str:
+def _formula(classifier: LinearClassifier) -> list[str]:
     """In the file's units. The Parameters tab has every weight in full."""
     intercept, coefficients = classifier.transform.in_file_units(classifier.weights)
     if len(intercept) > 1:
-        return f"{count(len(intercept), 'output')}, {count(classifier.weights.size, 'weight')}"
+        return [f"{count(len(intercept), 'output')}, {count(classifier.weights.size, 'weight')}"]
     pairs = zip(coefficients[:40, 0], classifier.transform.names, strict=False)
-    terms = "".join(
-        f" {'−' if weight < 0 else '+'} {number(abs(weight), 3)} {name}" for weight, name in pairs
+    terms = [f" {'−' if weight < 0 else '+'} {number(abs(weight), 3)} {name}" for weight, name in pairs]
+    first, rest = (
+        f"f = {number(intercept[0], 3)}{''.join(terms[:1])}",
+        "".join(terms[1:]) + " + …" * (len(coefficients) > 40),
     )
-    return f"f = {number(intercept[0], 3)}{terms}{' + …' * (len(coefficients) > 40)}"
+    # The names decide on a second line, so that it does not come and go with the digits.
+    is_long = sum(len(name) + 8 for name in classifier.transform.names[:40]) > 26 and len(terms) > 1
+    return [first, "   " + rest] if is_long else [first + rest]
 
 
 def _error_lines(errors: Errors | None, fit: Fit) -> list[str]:

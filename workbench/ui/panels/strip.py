@@ -143,12 +143,11 @@ def _all_is_well(fit: Fit) -> str:
         return f"Estimated from {rows} in closed form."
     gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
     above = "" if gap is None else f"; J lies {number(max(gap, 0), 2)} above its optimum"
+    if fit.setup.is_by_hand:
+        held = " They are standardized, so the boundary shifts with the points’ mean and spread."
+        return "The weights are set by hand." + held * fit.setup.features.standardize
     if not fit.has_path:
-        return (
-            f"Solved exactly for {rows}."
-            if fit.outcome == "converged"
-            else f"The weights are set by hand{above}."
-        )
+        return f"Solved exactly for {rows}."
     steps = count(fit.run.last.step, "step")
     return {
         "converged": f"The run converges after {steps}.",

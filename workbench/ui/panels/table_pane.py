@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize
+from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -62,7 +62,6 @@ class TablePane(QTableView):
         self.setWordWrap(False)
         self.setIconSize(QSize(14, 14))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionsClickable(header is self.verticalHeader())
             header.setHighlightSections(False)
@@ -74,7 +73,9 @@ class TablePane(QTableView):
         if dataset is not self.rows.dataset:
             self._selected = self._selected if dataset.ids is self.rows.dataset.ids else None
             self.rows.show_dataset(dataset)
-        if (heading := (dataset.columns, dataset.classes, dataset.labels.multilabel)) != self._sized:
+        if (
+            heading := (dataset.columns, dataset.classes, dataset.labels.multilabel, self.font())
+        ) != self._sized:
             self._sized = heading
             self._size_columns()
         if self._selected is None or not np.array_equal(scene.selection, self._selected):
@@ -83,14 +84,14 @@ class TablePane(QTableView):
         self._following = False
 
     def _size_columns(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         measure = self.fontMetrics().horizontalAdvance
         for column in range(self.rows.columnCount()):
             widest = max(map(measure, (self.rows.choices(column) or ("−0.0000000",))[:50])) + 22 * (
                 column == 0
             )
-            self.setColumnWidth(
-                column, min(max(widest + 12, self.horizontalHeader().sectionSizeHint(column)), 200)
-            )
+            title = measure(self.rows.headerData(column, Qt.Orientation.Horizontal)) + 20
+            self.setColumnWidth(column, min(max(widest + 12, title), measure("m" * 16)))
 
     def _highlight(self, rows: Ints) -> None:
         selection, last = QItemSelection(), self.rows.columnCount() - 1

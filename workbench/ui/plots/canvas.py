@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
 
 from workbench.core.arrays import Floats
 from workbench.core.view import Window
@@ -44,6 +44,7 @@ class _Ink(pg.GraphicsObject):
         super().__init__()
         self.frame = Frame((0, 1, 0, 1), 1, 1, LIGHT)
         self.layers: Layers = {}
+        self.painted: Layers = {}
         self.font, self.bordered = QFont(), True
         self.key_cursor: Mark | None = None
 
@@ -63,6 +64,7 @@ class _Ink(pg.GraphicsObject):
                 for marks in self.layers.values():
                     for mark in marks:
                         mark.paint(painter, self.frame)
+            self.painted = self.layers
             if self.key_cursor:
                 self.key_cursor.paint(painter, self.frame)
             if self.bordered:
@@ -110,6 +112,11 @@ class Canvas(pg.GraphicsView):
     def layers(self) -> Layers:
         return self._ink.layers
 
+    @property
+    def painted(self) -> Layers:
+        """The layers that last reached the screen."""
+        return self._ink.painted
+
     def set_cursor(self, shape: Qt.CursorShape) -> None:
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)
@@ -153,9 +160,13 @@ class Canvas(pg.GraphicsView):
 
     def paint_onto(self, painter: QPainter) -> None:
         """For a canvas that is not on the screen."""
-        for item in (*self._axes, *self._titles):
-            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+        for item in (*self._axes, *self._titles, self._ink):
+            if item.isVisible():
+                painter.save()
+                painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last item's clip.
+                painter.setTransform(item.sceneTransform(), combine=True)
+                item.paint(painter, QStyleOptionGraphicsItem(), self)
+                painter.restore()
 
     def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
         theme, font = self.look.theme, QFont(self.font())
@@ -189,7 +200,9 @@ class Canvas(pg.GraphicsView):
         self.setBackground(theme.card)
         self._ink.prepareGeometryChange()
         density = self.look.density or self.devicePixelRatioF()
-        self._ink.frame = Frame(shown, width, height, theme, self.look.scale, density, self.look.vector)
+        self._ink.frame = Frame(
+            shown, width, height, theme, self.look.scale, density, self.look.vector, self.look.standalone
+        )
         self._ink.font, self._ink.bordered = font, x is not None
         self._ink.setPos(left, top)
         self._ink.update()

@@ -16,7 +16,7 @@ from workbench.ui.overlays.resampled import Fan, Imagined
 from workbench.ui.overlays.rings import Rings
 from workbench.ui.overlays.step import Pulls
 from workbench.ui.overlays.truth import Truth
-from workbench.ui.plots.captions import Key, Label, Legend, Note
+from workbench.ui.plots.captions import Key, Legend, Note
 from workbench.ui.plots.markers import Marker
 from workbench.ui.plots.marks import Mark
 from workbench.ui.plots.plot import Plot
@@ -26,12 +26,12 @@ from workbench.ui.plots.ticks import Scale
 
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch",
-    "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "truth", "others",
-    "output", "boundary", "centres", "means", "section", "normal", "labels", "notes", "probe", "tool",
+    "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
+    "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "probe", "tool",
 )  # fmt: skip
 
 
-_SHARED_NOTES = ("Ellipses", "Dashed", "Fan", "Discs", "Many points")
+_ABOUT_THE_MODEL = ("A slice", "The model", "Pale")
 
 
 def _scale(axis: Axis) -> Scale:
@@ -46,11 +46,13 @@ class DataPlot(Plot):
         super().__init__(bench)
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
-        self.normal, self.probe = Normal(bench), Probe(bench)
-        others = (Points, Gaussians, Rings, Models, Pulls, Truth, Fan, Imagined)
-        self._overlays = (*(kind(bench) for kind in others), self.normal, self.probe)
+        self.models, self.normal, self.probe = Models(bench), Normal(bench), Probe(bench)
+        others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined)
+        self._overlays = (*(kind(bench) for kind in others), self.models, self.normal, self.probe)
 
     def compose(self, scene: Scene) -> None:
+        if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.
+            self.setup_id = scene.panels[0]
         scene = scene if self.setup_id is None else replace(scene, alone=self.setup_id)
         axes, view = scene.axes, scene.view
         assert view.window
@@ -62,10 +64,9 @@ class DataPlot(Plot):
         layers = {
             name: marks for one in self._overlays for name, marks in one.draw(scene, frame, notes).items()
         }
-        labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
-        layers = {name: [mark for mark in marks if mark not in labels] for name, marks in layers.items()}
-        if self.setup_id not in (None, view.setup):  # Side by side, what holds for all is said once.
-            notes = [note for note in notes if not note.startswith(_SHARED_NOTES)]
+        if self.setup_id not in (None, view.setup):  # Side by side, there is room to say things only once.
+            notes = [note for note in notes if note.startswith(_ABOUT_THE_MODEL)]
+            layers.pop("probe", None)
         captions: list[Mark] = [Note("\n".join(notes))] if notes else []
         if sentence := _sentence(scene):
             captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
@@ -73,8 +74,8 @@ class DataPlot(Plot):
             captions.append(
                 Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "top left", 0.85)
             )
-        layers |= {"labels": labels, "notes": captions, "tool": self.tool_marks}
-        self.draw({name: layers.get(name, ()) for name in _ORDER})
+        layers |= {"notes": captions, "tool": self.tool_marks}
+        self.draw_with_labels_on_top({name: layers.get(name, ()) for name in _ORDER})
 
     def legend(self, scene: Scene) -> list[Key]:
         keys = class_keys(scene.dataset, self.theme) + self.setup_keys(scene, scene.fits.values())

@@ -39,7 +39,7 @@ TOOLS = {
         "Select", "V", "drag a box · then move, press a class key, or Delete", Qt.CursorShape.ArrowCursor
     ),
     "erase": Tool("Erase", "E", "drag to erase points · [ and ] size the brush"),
-    "probe": Tool("Probe", "P", "point to probe · click to pin · drag a cross-section"),
+    "probe": Tool("Probe", "P", "point to probe · click pins, Esc frees · drag a cross-section"),
     "pan": Tool("Pan", "H", "drag to pan · scroll to zoom", Qt.CursorShape.OpenHandCursor),
 }
 
@@ -176,11 +176,7 @@ class Editor(QObject):
             self._plot.set_cursor(Qt.CursorShape.OpenHandCursor if over else TOOLS[self.tool].cursor)
 
     def _is_on_handle(self, pointer: Pointer) -> bool:
-        """Points come before the boundary, but not before its arrow."""
-        handle = handling.handle_at(self._plot, pointer.pixel) if self.tool in ("add", "select") else ""
-        return handle == "arrow" or (
-            handle == "line" and not (self._is_sparse and len(self._row_at(pointer.pixel)))
-        )
+        return self.tool in ("add", "select") and bool(handling.handle_at(self._plot, pointer.pixel))
 
     @property
     def _is_sparse(self) -> bool:

@@ -20,6 +20,7 @@ class Frame:
     scale: float = 1.0  # Of lines and markers.
     density: float = 1.0  # Device pixels to a pixel.
     vector: bool = False  # For SVG and PDF: no sprites, no caches.
+    standalone: bool = False  # Exported, so there is nothing to drag.
 
     @property
     def pixels_per_unit(self) -> Floats:

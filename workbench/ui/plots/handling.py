@@ -9,7 +9,7 @@ from workbench.ui.plots.canvas import Pointer
 from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.dragging import Drag
 
-_GRIP = 8  # Pixels.
+_GRIP = 9  # Pixels.
 _SHORTEST_LINE = 12
 
 
@@ -33,11 +33,12 @@ def move_boundary(plot: DataPlot, press: Pointer) -> Drag:
     (line, foot, _), document = plot.normal.handles, plot.bench.document
     setup = document.setup if plot.setup_id is None else document.project.setup(plot.setup_id)
     by_arrow = handle_at(plot, press.pixel) == "arrow"
+    zoom = plot.frame.pixels_per_unit
     while True:
         pointer = yield
         direction, through = line.direction, foot
         if by_arrow:
-            direction = pointer.point - foot
+            direction = (pointer.point - foot) * (zoom / zoom[0]) ** 2
         elif line.classifier.transform.bias:
             through = foot + pointer.point - press.point
         else:  # It cannot leave the origin, so it swings round.
@@ -45,7 +46,7 @@ def move_boundary(plot: DataPlot, press: Pointer) -> Drag:
             direction = across * np.sign((press.point - foot)[::-1] * (-1, 1) @ line.direction)
         if direction.any():
             plot.normal.pivot = through
-            moved = with_weights(document.project, setup, line.weights_for(direction, through))
+            moved = with_weights(document.project, setup, line.weights_for(direction, through, zoom))
             document.edit("Turn the boundary" if by_arrow else "Move the boundary", moved)
 
 

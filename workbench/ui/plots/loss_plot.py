@@ -102,9 +102,9 @@ class LossPlot(Plot):
         )
         floor = [level_line(frame, level) for level in height(np.array(best))]
         optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
-        optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.7)) for line in floor]
+        optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True) for line in floor]
         playhead = getattr(scene.leader.path[scene.leader.index_at(view.step)], view.pace)
-        self.draw(
+        self.draw_with_labels_on_top(
             {
                 "grid": [self.grid_lines()],
                 "optimum": optimum,

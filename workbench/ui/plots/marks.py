@@ -63,7 +63,8 @@ class Lines:
                     painter.drawPolyline(_polygon(piece))
 
     def _paint_jagged(self, painter: QPainter, piece: Floats, pen: QPen) -> None:
-        if np.abs(np.diff(piece, axis=0)).sum() > 12_000:  # Only a hairline is quick enough for so much ink.
+        # Only a hairline is quick enough for very much ink.
+        if len(piece) > 150 and np.abs(np.diff(piece, axis=0)).sum() > 12_000:
             painter.setPen(QPen(pen.color(), 0))
             painter.drawPolyline(_polygon(piece))
         else:

@@ -32,9 +32,9 @@ class Matrix:
             painter.drawText(QRectF(left, 3 + place * line, right - left, line), _CENTRE, words)
         top = (len(heading) + 2) * line + 5
         names = min(max(map(metrics.horizontalAdvance, self.names)) + 6, 0.25 * (right - left))
-        height = min((frame.height - top - 2) / size, 3 * line)
+        height = min((frame.height - top - 2) / size, 4.5 * line)
         names *= height > 0.7 * line
-        width = min((right - left - names - 2 * line - 8) / size, 5 * line)
+        width = min((right - left - names - 2 * line - 8) / size, 6 * line)
         start = (left + right - size * width + names + 2 * line) / 2
 
         painter.setPen(QColor(theme.muted))

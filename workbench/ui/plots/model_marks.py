@@ -39,7 +39,8 @@ def boundary_grid(frame: Frame, axes: Axes, classifier: Classifier, work_per_nod
 
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
     classifier = regions.verdict.classifier
-    if classifier.multilabel:
+    # By top C, two labels share each stretch of boundary, so it has no one colour.
+    if isinstance(classifier, LinearClassifier) and classifier.multilabel and classifier.model.top is None:
         pairs = zip(classifier.classes, regions.boundaries, strict=True)
         return [Lines(lines, theme.class_colour(code), width) for code, lines in pairs]
     return [Lines([line for lines in regions.boundaries for line in lines], colour, width)]

@@ -62,6 +62,12 @@ class StepArrows:
                     if rings
                     else "the quadratic has no bottom here"
                 )
+            if move:
+                landing = plane.project(move.weights)
+                marks += [
+                    Arrow(here, landing, frame.theme.accent, 2.6),
+                    Label((here + landing) / 2, "jump", frame.theme.accent, (-0.7, 1), backed=True),
+                ]
             parts = {"−∇J": -point.gradient}
         elif move and move.carried is not None:
             parts = {"momentum": move.carried, "gradient": move.weights - point.weights - move.carried}
@@ -74,12 +80,14 @@ class StepArrows:
         if not longest > 1e-4:
             return marks
         times = _round_up(_SHORTEST_ARROW * frame.scale / longest)
-        notes += [f"arrows × {times:,.0f}"] * (times > 1)
+        notes += [f"{' and '.join(arrows)} drawn × {times:,.0f}"] * (times > 1)
         for side, (name, arrow) in zip((-1.0, 1.0), arrows.items(), strict=False):
             colour, end = frame.theme.accent if name == "momentum" else ink, here + times * arrow
             if arrow.any():
                 marks += [
-                    Label((here + end) / 2, name, colour, (0.7, side), backed=True),
+                    Label(
+                        end if len(arrows) == 1 else (here + end) / 2, name, colour, (0.7, side), backed=True
+                    ),
                     Arrow(here, end, colour, 1.8),
                 ]
             here = end

@@ -1,6 +1,6 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -11,9 +11,10 @@ from workbench.core.fitting import Fit
 from workbench.core.view import Window
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.plots.canvas import Canvas, Look
-from workbench.ui.plots.captions import Key, Note
+from workbench.ui.plots.canvas import Canvas, Layers, Look
+from workbench.ui.plots.captions import Key, Label, Note
 from workbench.ui.plots.keyboard import KEYS, KeyboardCursor
+from workbench.ui.plots.marks import Mark
 from workbench.ui.theme import Theme, current_theme
 
 
@@ -57,6 +58,16 @@ class Plot(Canvas):
         """Set the axes and draw the layers."""
         raise NotImplementedError
 
+    def draw_with_labels_on_top(self, layers: Layers) -> None:
+        """Over everything before the layer "notes"."""
+        labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
+        ordered: dict[str, Sequence[Mark]] = {}
+        for name, marks in layers.items():
+            if name == "notes":
+                ordered["labels"] = labels
+            ordered[name] = [mark for mark in marks if mark not in labels]
+        self.draw(ordered)
+
     def legend(self, scene: Scene) -> list[Key]:
         """For an exported figure, where the window's buttons and lists cannot serve as one."""
         return []
@@ -67,12 +78,6 @@ class Plot(Canvas):
             Key(scene.titles[setup_id] + step, self.theme.setups[setup_id])
             for setup_id, step in steps.items()
         ]
-
-    def discard(self) -> None:
-        """For a plot that no pane owns."""
-        for control in self.controls:
-            control.deleteLater()
-        self.deleteLater()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(event.key() in KEYS)

@@ -111,9 +111,7 @@ def roc(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
                 edges = np.clip([1, *ranking.as_threshold(verdict, found.cuts), 0], 0, 1)
                 stops = np.column_stack([found.points, edges[1:], edges[:-1]])[edges[:-1] - edges[1:] > 1e-12]
                 dots.append(
-                    Label(
-                        point, f"threshold {number(model.threshold, 3)} (drag)", colour, (1, 1), backed=True
-                    )
+                    Label(point, f"threshold {number(model.threshold, 3)}", colour, (1, 1), backed=True)
                 )
     if not curves:
         return "A ROC curve needs points both in and out of a class."

@@ -15,7 +15,7 @@ from workbench.ui.plots.canvas import Pointer
 from workbench.ui.plots.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.plots.plot import NotApplicable, Plot
 from workbench.ui.plots.score_marks import Chart
-from workbench.ui.widgets import Picker
+from workbench.ui.widgets import Picker, label, set_shown
 
 CHARTS = {"confusion": "Confusion matrix", "roc": "ROC curve", "calibration": "Calibration"}
 
@@ -30,7 +30,8 @@ class ScoresPlot(Plot):
         self._chart: Chart | None = None
         self.picker = Picker("Chart", "Which scores to show.", 20)
         self.picker.picked.connect(lambda name: bench.document.look(chart=name))
-        self.controls = [self.picker]
+        self._hint = label("drag the dot to set the threshold", "muted")
+        self.controls = [self.picker, self._hint]
         self.keeps_controls = True
         Dragging(self, lambda press: as_one_edit(bench.document, self._drag_threshold(press)))
 
@@ -47,6 +48,7 @@ class ScoresPlot(Plot):
         if not isinstance(chart, Chart):
             raise NotApplicable(chart or "Computing…")
         self._chart = chart
+        set_shown(self._hint, chart.stops is not None)
         self.set_cursor(Qt.CursorShape.ArrowCursor if chart.stops is None else Qt.CursorShape.OpenHandCursor)
         if chart.scales:
             self.set_axes((-0.03, 1.03, -0.05, 1.05), *chart.scales)

@@ -12,7 +12,7 @@ from workbench.ui.theme import Theme, rgb
 
 _SHADES = 64
 _BANDS = 16
-_PALEST, _DEEPEST = 0.06, 0.26
+_PALEST, _DEEPEST = 0.06, {"light": 0.26, "dark": 0.36}
 _CELL = 2  # Pixels across a dot of a crowded plot.
 
 
@@ -57,7 +57,9 @@ def region_marks(regions: Regions, frame: Frame) -> list[Mark]:
         for share in np.arange(_BANDS if classifier.confident_lead else 1) / _BANDS:
             outlines = regions.grid.above(confidence, share) if share else regions.grid.above(lead, -1e-300)
             middle = share + 0.5 / _BANDS if classifier.confident_lead else 0.5
-            marks.append(Fill(outlines, theme.faded(colour, _PALEST + middle * (_DEEPEST - _PALEST))))
+            marks.append(
+                Fill(outlines, theme.faded(colour, _PALEST + middle * (_DEEPEST[theme.name] - _PALEST)))
+            )
     return marks
 
 
@@ -71,7 +73,7 @@ def _region_picture(regions: Regions, theme: Theme) -> Picture:
         colours = np.array([rgb(theme.class_colour(code)) for code in classes]) - ground
         return _on_grid(_packed(np.clip(ground[:, None] + colours.T @ tints, 0, 255)), regions.grid)
     ramps = np.concatenate(
-        [_ramp(theme.card, theme.class_colour(code), _PALEST, _DEEPEST) for code in classes]
+        [_ramp(theme.card, theme.class_colour(code), _PALEST, _DEEPEST[theme.name]) for code in classes]
     )
     pixels = ramps[verdict.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0)))]
     pixels[~verdict.valid] = _packed(np.array(rgb(theme.card)))

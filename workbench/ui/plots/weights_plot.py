@@ -96,7 +96,7 @@ class WeightsPlot(Plot):
             for r in racers
             if r.run and r.has_path
         ]
-        self.draw(
+        self.draw_with_labels_on_top(
             {
                 "surface": surface,
                 "path": [mark for marks in paths for mark in marks],
@@ -162,7 +162,7 @@ class WeightsPlot(Plot):
 
     def _start_marks(self, fit: Fit, plane: Plane) -> list[Mark]:
         point, ink = plane.project(self._start(fit)), self.theme.text
-        if fit.setup.is_by_hand:
+        if fit.setup.is_by_hand and not self.look.standalone:
             return [
                 Dots(point, Marker("circle", 21, None, ink, 1.3)),
                 Label(point, "drag", ink, (0, 1.3), backed=True),
@@ -251,4 +251,5 @@ def _window(racers: list[Fit], fit: Fit, plane: Plane) -> Window:
         points = np.vstack([points - 1, points + 1])
     elif fit.setup.features.standardize or spans.min() < 1e-12 * spans.max():  # Such weights share a scale.
         points = np.vstack([points, points.mean(axis=0) + spans.max() * np.array([[-0.15], [0.15]])])
-    return (*padded_range(points[:, 0], 0.28), *padded_range(points[:, 1], 0.28))
+    bottom, top = padded_range(points[:, 1], 0.28)
+    return (*padded_range(points[:, 0], 0.28), bottom - 0.14 * (top - bottom), top)  # Room for the note.

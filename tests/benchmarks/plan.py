@@ -1,0 +1,92 @@
+"""What is measured, and its targets."""
+
+from dataclasses import dataclass
+
+MODELS = {"newton": "logistic", "qda": "QDA"}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    module: str
+    options: dict
+    unit: str
+    must: float | None = None
+    goal: float | None = None
+    density: int = 1
+
+    def verdict(self, figure):
+        if self.must is None:
+            return ""
+        sign = 1 if self.goal > self.must else -1
+        return (
+            "goal"
+            if sign * figure >= sign * self.goal
+            else "must"
+            if sign * figure >= sign * self.must
+            else "**no**"
+        )
+
+    def spelled(self, value, decimals=None):
+        if value is None:
+            return ""
+        return (
+            f"{value:g}" if decimals == 0 else f"{value:.{int(self.unit == '×') * (1 + (value < 3))}f}"
+        ) + self.unit
+
+
+ROWS = [
+    *(
+        Row(
+            f"Edit against the notebook, {title}, {size:,}",
+            "edit",
+            {"scene": model, "size": size},
+            "×",
+            must,
+            goal,
+        )
+        for model, title in MODELS.items()
+        for size, must, goal in ((200, 3, 5), (2_000, 3, 5), (20_000, 10, 20), (200_000, 30, 50))
+    ),
+    *(
+        Row(f"Drag, {title}, {size:,}", "frames", {"scene": model, "size": size}, "%", must, goal)
+        for model, title in MODELS.items()
+        for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
+    ),
+    Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
+    Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
+    Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
+    Row("p99 frame gap in a long SGD run, against idle", "gaps", {}, "×", 2, 1.2),
+    *(
+        Row(
+            f"Cold fit against scikit-learn, {title}, {rows:,} × {columns}",
+            "cold",
+            {"model": model, "rows": rows, "columns": columns},
+            "×",
+            must,
+            goal,
+        )
+        for model, title in MODELS.items()
+        for rows, columns, must, goal in (
+            (200, 2, 3, 10),
+            (2_000, 2, 3, 10),
+            (20_000, 2, 3, 10),
+            (200_000, 50, 1, 2),
+        )
+    ),
+    Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
+    Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
+    *(
+        Row(f"Peak memory after 100 edits, {size:,}", "memory", {"size": size, "edits": 100}, " MB")
+        for size in (2_000, 20_000, 200_000)
+    ),
+    Row(
+        "Peak memory after 1,000 edits, 1,000,000",
+        "memory",
+        {"size": 1_000_000, "edits": 1_000},
+        " MB",
+        700,
+        400,
+    ),
+    Row("Processor time of an idle window", "idle", {}, "%"),
+]

@@ -1,0 +1,134 @@
+"""The real main window, worked by mouse events, with a record of what it paints."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from workbench.core.comparing import with_race
+from workbench.core.editing import opening_project
+from workbench.core.models.generative import Gaussian
+from workbench.core.models.linear import Logistic
+from workbench.core.optimizers.descent import Sgd
+from workbench.core.project import Setup
+from workbench.ui.process import collect_garbage, prepare, responsive
+from workbench.ui.window import MainWindow
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+MODELS = {
+    "newton": Logistic(l2=0.01),
+    "qda": Gaussian(),
+    "sgd": Logistic(l2=0.01, optimizer=Sgd(batch_size=1, steps=10_000_000)),
+}
+
+
+def project_for(scene, size):
+    opening = opening_project()
+    generator = replace(opening.generator, size=size)
+    project = replace(opening, dataset=generator.draw(), generator=generator)
+    if scene in MODELS:
+        return replace(project, setups=(Setup(model=MODELS[scene]),))
+    return with_race(project, project.setups[0]) if scene == "race" else project
+
+
+class Rig(MainWindow):
+    def __init__(self, project):
+        self.frames = []  # When each reached the screen, and the dataset that its boundary was fitted to.
+        self._painted = None
+        super().__init__(project)
+        self.bench.changed.connect(collect_garbage)
+        self._loop, self._condition = QEventLoop(), None
+
+    def event(self, event):
+        handled = super().event(event)
+        if event.type() == QEvent.Type.UpdateRequest and self.isVisible():
+            if (painted := self.plot.painted) is not self._painted:
+                self._painted = painted
+                fitted = (
+                    self.plot.models.drawn_fit
+                    if painted.get("boundary") == self.plot.layers.get("boundary")
+                    else None
+                )
+                self.frames.append((perf_counter(), fitted and id(fitted.dataset)))
+            if self._condition and self._condition():
+                self._loop.quit()
+        return handled
+
+    def until(self, condition):
+        """In a real event loop, which sleeps between events as the product's does."""
+        self._condition, poll = condition, QTimer(interval=20)
+        poll.timeout.connect(lambda: condition() and self._loop.quit())
+        poll.start()
+        self._loop.exec()
+        poll.stop()
+        self._condition = None
+
+    def wait(self, seconds):
+        end = perf_counter() + seconds
+        self.until(lambda: perf_counter() >= end)
+
+    def settle(self):
+        self.until(lambda: self.is_idle)
+        self.wait(0.02)
+
+    def mouse(self, kind, place):
+        button = NONE if kind == QEvent.Type.MouseMove else LEFT
+        held = NONE if kind == QEvent.Type.MouseButtonRelease else LEFT
+        viewport = self.plot.viewport()
+        QApplication.sendEvent(
+            viewport,
+            QMouseEvent(
+                kind, place, viewport.mapToGlobal(place), button, held, Qt.KeyboardModifier.NoModifier
+            ),
+        )
+
+    def take_hold(self):
+        self._held = self.plot.position_of(self.bench.document.dataset.values[0])
+        self.mouse(QEvent.Type.MouseButtonPress, self._held)
+
+    def drag_to(self, angle):
+        """On a circle round the middle of the plot."""
+        self._held = QPointF(self.plot.rect().center()) + 150 * QPointF(np.cos(angle), np.sin(angle))
+        self.mouse(QEvent.Type.MouseMove, self._held)
+
+    def let_go(self):
+        self.mouse(QEvent.Type.MouseButtonRelease, self._held)
+
+    def ticks(self, interval, seconds, act=lambda: None):
+        """The times at which a timer got its turn."""
+        times, timer = [], QTimer(interval=interval, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(lambda: (times.append(perf_counter()), act()))
+        timer.start()
+        self.wait(seconds)
+        timer.stop()
+        return times
+
+    def drag_for(self, seconds):
+        """With a mouse that reports 125 times a second. Gives the frames."""
+        self.take_hold()
+        self.frames.clear()
+        self.ticks(8, seconds, lambda: self.drag_to(3 * perf_counter()))
+        frames = list(self.frames)
+        self.let_go()
+        return frames
+
+
+@contextmanager
+def running(project, settle=True):
+    prepare()
+    with responsive():
+        rig = Rig(project)
+        rig.setGeometry(0, 0, 1366, 768)
+        rig.show()
+        rig.wait(1)
+        if settle:
+            rig.settle()
+        assert rig.data.isVisible() and rig.upper.isVisible() and rig.details.isVisible()
+        try:
+            yield rig
+        finally:
+            rig.close_without_asking()
