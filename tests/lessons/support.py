@@ -19,7 +19,7 @@ class Fitted:
     @property
     def fit(self):
         """Of the setup that the view has chosen."""
-        return self.fits[self.view.setup]
+        return self.fits[self.project.setups.index(self.project.setup(self.view.setup))]
 
     def tried(self, changes, setup=None):
         """The fit after the changes, by dotted path, that the learner is asked to make."""

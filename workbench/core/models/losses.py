@@ -108,7 +108,7 @@ class Softmax(Loss):
     """log Σₖ exp(fₖ) − f of the true class"""
 
     name = "softmax"
-    latex = r"-\log \mathrm{softmax}_{y_n} f(x_n)"
+    latex = r"{-\log} \mathrm{softmax}_{y_n} f(x_n)"
     max_curvature = 0.5
     falls_for_ever = True
 
@@ -175,7 +175,7 @@ class PerceptronLoss(Loss):
     """max(0, −z f). The slope at the kink is −z, so that a descent can leave w = 0."""
 
     name = "perceptron"
-    latex = r"\max(0, -z_n f(x_n))"
+    latex = r"\max(0, {-z_n} f(x_n))"
     signed = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:

@@ -36,7 +36,7 @@ class Normal(Overlay):
                 notes.append("The offset needs a straight boundary between two classes")
             return {}
         colour, marks = frame.theme.setups[fit.setup.id], list[Mark]()
-        if by_hand or scene.shows("offset"):
+        if scene.shows("offset"):
             marks += _offset_marks(line, frame)
         if (foot := self._foot(line, frame, by_hand)) is not None and (by_hand or scene.shows("normal")):
             # On unequal scales w would seem to lean, so a plain arrow marks the positive side instead.
@@ -52,7 +52,8 @@ class Normal(Overlay):
                 marks.append(
                     Dots(np.array([foot, tip]), Marker("circle", 13, "#44" + colour[1:], colour, 1.4))
                 )
-                notes.append("Drag the boundary to shift it, and the arrow to turn it")
+                can_shift = line.classifier.transform.bias
+                notes.append(f"Drag {'the boundary to shift it, and ' * can_shift}the arrow to turn it")
         return {"normal": marks}
 
     def _foot(self, line: Hyperplane, frame: Frame, by_hand: bool) -> Floats | None:

@@ -26,7 +26,7 @@ class Playbar(QFrame):
         self.slider = described(Slider(), "Playhead", "The step that every view shows.")
         self.slider.sliderPressed.connect(playback.pause)
         self.slider.valueChanged.connect(playback.seek)
-        self.position = LiveText(letters=30)
+        self.position = LiveText(letters=34)
         self.progress = described(
             QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the run has come."
         )

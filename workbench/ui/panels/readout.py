@@ -48,7 +48,7 @@ class Readout(QWidget):
         # At a kink of the loss the subgradient need not vanish, even at the optimum.
         slope = f"    ‖∇J‖ = {number(float(np.linalg.norm(point.gradient)), 3)}" * bool(fit.has_path)
         if fit.setup.is_by_hand:
-            slope = f"    best possible {number(fit.optimum.value, 5)}" if fit.optimum else "    no optimum"
+            slope = f"    best possible {number(fit.optimum.value, 5)}" if fit.optimum else ""
         lines = [*_formula(classifier), f"J = {number(point.value, 5)}{slope}"]
         if isinstance(fit.setup.model, LeastSquares) and fit.setup.model.optimizer.kind == "exact":
             found = self._solver.get(

@@ -65,6 +65,9 @@ class SetupEditor:
         elif scene.setup.is_by_hand:
             changes["model.start"] = model.first_weights
         self._document.edit_setup("Change the method", changes)
+        if scene.setup.is_by_hand != (by_hand := isinstance(optimizer, ByHand)):
+            others = tuple(layer for layer in scene.view.layers if layer != "offset")
+            self._document.look(layers=others + ("offset",) * by_hand)
         if scene.setup.is_by_hand and self._document.setup.has_path:
             self._bench.playback.replay()
 
@@ -105,7 +108,7 @@ class Section(QWidget):
         self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))
-        set_shown(self, bool(found) or self.body.count() > 3)  # The objective shows in any case.
+        set_shown(self, bool(found))
 
 
 class SetupPanel(QWidget):

@@ -78,7 +78,7 @@ class Toolbar(QWidget):
             self._show_mass()
         if not scene.in_gesture:
             self.data_button.setText(
-                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 26)
+                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 20)
             )
             self._place_classes()
 

@@ -45,7 +45,10 @@ class Sum:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics = QFontMetricsF(painter.font())
         line, measure = 1.15 * metrics.height(), metrics.horizontalAdvance
-        widths = [(measure(v.before) + 8, max(map(measure, v.entries)) + 10) for v in self.vectors]
+        widths = [
+            (measure(v.before) + 8, max(*map(measure, v.entries), 0.8 * measure(v.name)) + 10)
+            for v in self.vectors
+        ]
         whole, tall = sum(map(sum, widths)), line * len(self.vectors[0].entries)
         scale = min(1.25, (frame.width - 8) / whole, max(1, (frame.height - self.top) / (tall + 3 * line)))
         painter.save()

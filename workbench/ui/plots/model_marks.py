@@ -85,9 +85,9 @@ def gaussian_marks(
     for gaussian in gaussians:
         colour = theme.class_colour(gaussian.code)
         if gaussian.covariance.any():
-            ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.62), 1.4))
+            ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.75), 1.6))
             if mass > 0.6:
-                ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.5))
+                ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.9))
             means.append(Dots(gaussian.centre(axes), Marker("spark", 13, colour, theme.text, 1.1)))
     return {"gaussians": ellipses, "means": means}
 

@@ -31,6 +31,9 @@ class ParametersPlot(Plot):
         self._first = max(0, self._first - event.angleDelta().y() / 40)
         self.bench.changed.emit()
 
+    def is_all_words(self, scene: Scene) -> bool:
+        return True
+
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)

@@ -44,6 +44,8 @@ class Plot(Canvas):
 
     def show_scene(self, scene: Scene) -> None:
         zoom = self.fontInfo().pixelSize() / 13  # Lines and points grow with the type.
+        if self.is_all_words(scene):
+            zoom = max(zoom, min(1.5 * zoom, round(self.width() / 400, 1), round(self.height() / 230, 1)))
         self.look = self.fixed_look or Look(current_theme(), zoom, 12 * zoom)
         self.why_not = ""
         try:
@@ -57,6 +59,10 @@ class Plot(Canvas):
     def compose(self, scene: Scene) -> None:
         """Set the axes and draw the layers."""
         raise NotImplementedError
+
+    def is_all_words(self, scene: Scene) -> bool:
+        """Then its type grows with its pane."""
+        return False
 
     def draw_with_labels_on_top(self, layers: Layers) -> None:
         """Over everything before the layer "notes"."""

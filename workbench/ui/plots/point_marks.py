@@ -14,10 +14,11 @@ from workbench.ui.theme import Theme, class_shape
 
 CROWD = 10_000  # More points than this are painted as plain dots.
 MOST_RINGS = 3_000
+_SIZES = ((30, 11.0), (300, 9.0), (1200, 7.0), (4000, 5.5))
 
 
 def point_size(rows: int) -> float:
-    return 9.0 if rows <= 300 else 7.0 if rows <= 1200 else 5.5 if rows <= 4000 else 4.5
+    return next((size for most, size in _SIZES if rows <= most), 4.5)
 
 
 def class_marker(code: int, size: float, theme: Theme, *, hollow: bool = False) -> Marker:

@@ -35,6 +35,9 @@ class ScoresPlot(Plot):
         self.keeps_controls = True
         Dragging(self, lambda press: as_one_edit(bench.document, self._drag_threshold(press)))
 
+    def is_all_words(self, scene: Scene) -> bool:
+        return scene.view.chart == "confusion"
+
     def compose(self, scene: Scene) -> None:
         self.picker.offer(CHARTS, name := scene.view.chart)
         self._chart = None

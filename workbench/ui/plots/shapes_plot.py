@@ -49,13 +49,20 @@ class ShapesPlot(Plot):
             subject=scene.table_number,
         )
         self.set_axes(_WINDOW, Scale(f"margin: {found[2]}" if found else "margin"), Scale("loss", lowest=0))
-        own = getattr(fit.setup.model, "base_loss", None)
+        # A loss that a model uses is bold, in that model's colour.
+        setups = (*reversed(scene.project.setups), scene.setup)
+        used = {type(getattr(setup.model, "base_loss", None)): theme.setups[setup.id] for setup in setups}
+        spare = (
+            colour
+            for colour in (*theme.setups[:3], *theme.setups[:2:-1], *theme.classes)
+            if colour not in used.values()
+        )
         step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
-        curves, keys = [Lines([step], theme.text, 1.4)], [Key("0-1", theme.text)]
-        colours = (*theme.setups[:3], *theme.setups[4:])
-        for loss, colour in zip(_SHAPES, colours, strict=True):
+        curves, keys = [Lines([step], theme.text, 1.8)], [Key("0-1", theme.text)]
+        for loss in _SHAPES:
+            colour = used.get(type(loss)) or next(spare)
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
-            curves.append(Lines([line], colour, 3.2 if type(loss) is type(own) else 1.4))
+            curves.append(Lines([line], colour, 3.0 if type(loss) in used else 1.1))
             keys.append(Key(loss.name + " (y = ±1)" * isinstance(loss, losses.Squared), colour))
         beneath, notes = (
             self._beneath(*found[:2])
@@ -65,7 +72,7 @@ class ShapesPlot(Plot):
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
         captions: list[Mark] = [
             Legend(keys, "top right", 0.9),
-            *([Note(" · ".join(notes), "top left")] if notes else []),
+            *([Note(" · ".join(notes), "bottom right")] if notes else []),
         ]
         self.draw(
             {"grid": [self.grid_lines(), ground], "margins": beneath, "curves": curves, "notes": captions}

@@ -27,6 +27,9 @@ class StepPlot(Plot):
         super().__init__(bench)
         self._rule: Derived[Formula] = bench.derived()
 
+    def is_all_words(self, scene: Scene) -> bool:
+        return True
+
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)

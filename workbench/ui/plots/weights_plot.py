@@ -156,7 +156,13 @@ class WeightsPlot(Plot):
             return []
         point, ink = plane.project(fit.optimum.weights), self.theme.text
         return [
-            Label(point, "optimum", ink, (0, -1.25), backed=True),
+            Label(
+                point,
+                "optimum" if self.bench.document.view.surface == "objective" else "optimum of J",
+                ink,
+                (0, -1.25),
+                backed=True,
+            ),
             Dots(point, Marker("star", 15, self.theme.card, ink, 1.2)),
         ]
 
