@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 
 from workbench.core.fitting import fit
+from workbench.core.metrics import score
 from workbench.core.settings import changed
 from workbench.files.lessons import shipped_lesson
 
@@ -35,3 +36,7 @@ class Fitted:
 def step(lesson, number):
     """Counted from 1."""
     return Fitted(shipped_lesson(lesson).steps[number - 1])
+
+
+def errors(fitted):
+    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors

@@ -1,16 +1,11 @@
 import numpy as np
 import pytest
 
-from tests.lessons.support import step
+from tests.lessons.support import errors, step
 from workbench.core.dataset import masks_of
 from workbench.core.fitting import fit
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.hyperplane import Hyperplane
-from workbench.core.metrics import score
-
-
-def errors(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
 
 
 def line_of(scene):

@@ -1,17 +1,12 @@
 import numpy as np
 import pytest
 
-from tests.lessons.support import step
+from tests.lessons.support import errors, step
 from workbench.core.fitting import fit
-from workbench.core.metrics import score
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.ranking import margins
 
 MARGINS = np.linspace(-3, 5, 33)
-
-
-def errors(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
 
 
 def margins_of(fitted):

@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from tests.lessons.support import step
+from tests.lessons.support import errors, step
 from workbench.core.bases import Polynomial
 from workbench.core.metrics import score
 
 A, B, C = range(3)
-
-
-def errors(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
 
 
 def mean_of(scene, code):

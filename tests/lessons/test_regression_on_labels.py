@@ -1,16 +1,11 @@
 import numpy as np
 import pytest
 
-from tests.lessons.support import step
+from tests.lessons.support import errors, step
 from workbench.core.fitting import fit
-from workbench.core.metrics import score
 
 LESSON = "regression-on-labels"
 PLACES = np.linspace(-4.5, 4.5, 901)[:, None]
-
-
-def errors(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
 
 
 def boundaries(fitted):
