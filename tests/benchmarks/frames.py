@@ -18,7 +18,7 @@ def main(scene, size):
             # Qt's timers take whole milliseconds, so a count at 17 ms is scaled to 60 Hz.
             idle = len(rig.ticks(17, SECONDS)) * 60 * 0.017
             frames = rig.drag_for(SECONDS)
-            shares.append(100 * len(frames) / idle)
+            shares.append(min(100, 100 * len(frames) / idle))
             gaps += np.diff([when for when, _ in frames]).tolist()
             refits.append(len(list(groupby(fitted for _, fitted in frames))) / SECONDS)
             rig.settle()

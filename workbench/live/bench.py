@@ -22,6 +22,8 @@ from workbench.live.task import Task
 from workbench.live.tutor import Tutor
 from workbench.live.worker import Crew
 
+LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag.
+
 
 class Errors(NamedTuple):
     ids: Ints  # Of the rows that are judged wrongly.
@@ -47,6 +49,7 @@ def work_per_row(fit: Fit) -> int:
 
 class Bench(QObject):
     changed = Signal()  # There is something new to draw.
+    drawn = Signal()  # A frame has reached the screen.
     noticed = Signal(object)
 
     def __init__(
@@ -66,9 +69,19 @@ class Bench(QObject):
         self.tutor.changed.connect(self.changed)
         self.task = Task(self.crew, self)
         self.task.failed.connect(self.warn)
+        self.drawn_project: Project | None = None
         self._errors: dict[int, Derived[Errors]] = {}
         for signal in (self.document.viewed, self.fitter.changed, self.playback.changed, self.task.changed):
             signal.connect(self.changed)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a drag's last edit is still to be drawn or, on a large table, fitted."""
+        document = self.document
+        if self.drawn_project is not document.project:
+            return True
+        result = self.fitter.results.get(document.setup.id)
+        return len(document.dataset) > LARGE and result is not None and result.dataset is not document.dataset
 
     def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         self.noticed.emit(Notice(text, offer=offer))
@@ -104,6 +117,7 @@ class Bench(QObject):
             lambda: _count_errors(scene.classifier(fit), dataset, fit),
             work=len(dataset) * work_per_row(fit),
             subject=scene.table_number,
+            rest=scene.rest,
         )
 
     def close(self) -> None:

@@ -90,6 +90,11 @@ class Scene:
             [fit.run for fit in self.fits.values() if fit.run and fit.has_path], self.view.pace
         )
 
+    @property
+    def rest(self) -> float:
+        """In a gesture, work that is not the boundary takes a small share of the time. See `Derived.get`."""
+        return 8.0 if self.in_gesture else 0.0
+
     def has_open(self, tab: str) -> bool:
         return self.view.tab == tab and "details" in self.view.panes
 

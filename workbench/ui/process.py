@@ -1,6 +1,7 @@
 """Settings of the whole process."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ TITLE = "Classifier Workbench"
 
 
 def prepare() -> QApplication:
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Its helpers only get in the fit's way.
     app = QApplication.instance() or QApplication([TITLE])
     assert isinstance(app, QApplication)
     app.setWindowIcon(QIcon(str(resource("icons/app.svg"))))

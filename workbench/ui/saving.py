@@ -1,5 +1,6 @@
 """The window's project file: saving, opening, the modified mark, and work that a crash left behind."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -32,9 +33,10 @@ class Saver(QObject):
 
     @property
     def name(self) -> str:
-        if lesson := self._bench.tutor.lesson:
-            return " ".join(lesson.title.replace("/", " ").split())
-        return self._document.path.stem if self._document.path else "Untitled"
+        if self._document.path:
+            return self._document.path.stem
+        lesson = self._bench.tutor.lesson or self._document.project.lesson
+        return " ".join(re.sub(r'[/\\:*?"<>|]', " ", lesson.title if lesson else "").split()) or "Untitled"
 
     @property
     def _is_untouched(self) -> bool:

@@ -107,7 +107,7 @@ class Teaching(QObject):
             self.gallery = Gallery(self._window.bench, self._window)
             self.gallery.chosen.connect(self.follow)
             self._window.closed.connect(self.gallery.drawing.cancel)
-        self.gallery.start()
+        self.gallery.start(self._tutor.origin if self._tutor.lesson else None)
 
     def follow(self, name: str, place: int = 0) -> None:
         from workbench.files.lessons import shipped_lesson
@@ -136,6 +136,7 @@ class Teaching(QObject):
     def _arrive(self) -> None:
         if self._tutor.lesson:
             self._window.editor.choose_tool("add")
+            self._window.editor.choose_class(0)
             self._window.strip.forget_notice()
             if self.editor:
                 self.editor.hide()
@@ -181,6 +182,5 @@ class Teaching(QObject):
         window.body.setStyleSheet(sizes_sheet(size) if on else "")
         window.side.present(size / usual if on else None)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before[0])
-        if not on:
-            window.outer.setSizes(self._before[1])
+        window.outer.setSizes([window.screen().geometry().width(), 1] if on else self._before[1])
         window.body.setFocus()

@@ -1,6 +1,7 @@
 """Colours for light and dark, and the style sheet made from them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtGui import QColor, QPalette
 
@@ -12,7 +13,7 @@ SHAPES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     name: str
     window: str
@@ -34,10 +35,7 @@ class Theme:
 
     def faded(self, colour: str, strength: float) -> str:
         """An opaque blend with the plots' background."""
-        pairs = zip(rgb(colour), rgb(self.card), strict=True)
-        return "#" + "".join(
-            f"{round(strength * own + (1 - strength) * ground):02x}" for own, ground in pairs
-        )
+        return _blend(colour, self.card, strength)
 
     def palette(self) -> QPalette:
         palette, role = QPalette(QColor(self.card), QColor(self.window)), QPalette.ColorRole
@@ -64,6 +62,12 @@ class Theme:
         for word in sorted(words, key=len, reverse=True):
             sheet = sheet.replace(f"${word}", str(words[word]))
         return sheet
+
+
+@lru_cache(maxsize=1024)
+def _blend(colour: str, ground: str, strength: float) -> str:
+    pairs = zip(rgb(colour), rgb(ground), strict=True)
+    return "#" + "".join(f"{round(strength * own + (1 - strength) * under):02x}" for own, under in pairs)
 
 
 def rgb(colour: str) -> tuple[int, int, int]:
@@ -136,5 +140,8 @@ def sizes_sheet(pixels: int) -> str:
         QWidget {{ font-size: {pixels}px; }}
         QLabel[role="caption"] {{ min-width: {caption}px; max-width: {caption}px; }}
         QLineEdit[role="number"] {{ min-width: {field}px; max-width: {field}px; }}
+        QSlider {{ min-height: {pixels + 8}px; }}
+        QSlider::groove:horizontal {{ height: 8px; border-radius: 4px; }}
+        QSlider::handle:horizontal {{ margin: -8px 0; }}
         QCheckBox::indicator {{ width: {handle}px; height: {handle}px; }}
     """

@@ -273,6 +273,7 @@ class ButtonStrip(QWidget):
         super().__init__()
         self.buttons: list[QToolButton] = []
         self._spacing = spacing
+        self.wraps = False  # Onto further lines, in place of the menu.
         self._more = button(
             "More", "Those that do not fit in the row.", role, menu=lazy_menu(self._fill, self)
         )
@@ -300,7 +301,22 @@ class ButtonStrip(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
 
+    def _wrap(self) -> None:
+        left = top = 0
+        height = self.sizeHint().height()
+        for one in self.buttons:
+            if left and left + one.sizeHint().width() > self.width():
+                left, top = 0, top + height + self._spacing
+            one.setGeometry(left, top, one.sizeHint().width(), height)
+            set_shown(one, True)
+            left += one.width() + self._spacing
+        set_shown(self._more, False)
+        self.setFixedHeight(top + height + self._spacing)
+
     def arrange(self) -> None:
+        if self.wraps:
+            self._wrap()
+            return
         shown = list(self.buttons)
         spare = [one for one in shown if not one.isChecked()]
         while (

@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -132,27 +132,22 @@ class MainWindow(QMainWindow):
         set_shown(self.lesson_card, self.bench.tutor.lesson is not None)
         set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
-        for part in (
-            self.toolbar,
-            self.lesson_card,
-            self.side,
-            self.playbar,
-            self.strip,
-            self.data,
-            self.upper,
-            self.details,
-        ):
-            if part.isVisible():
-                try:
-                    part.show_scene(scene)
-                except Exception as error:  # One faulty view must not freeze the others.
-                    sys.excepthook(type(error), error, error.__traceback__)
+        first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
+        others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
+        for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
+            try:
+                part.show_scene(scene)
+            except Exception as error:  # One faulty view must not freeze the others.
+                sys.excepthook(type(error), error, error.__traceback__)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.bench.document.own_work.modified)
             self.commands.refresh()
             for code in range(10):
                 self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
+        QCoreApplication.sendPostedEvents(
+            self, QEvent.Type.UpdateRequest
+        )  # Paint now, as part of this frame.
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()

@@ -1,6 +1,7 @@
 """Each class's Gaussian, as it appears on the data plot."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.models.covariance import mass_radius, mean_and_scatter
 from workbench.core.models.generative import GenerativeClassifier
 
-_ANGLES = np.linspace(0, 2 * np.pi, 73)
+_ANGLES = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
@@ -25,18 +26,24 @@ class ClassGaussian:
 
     def _place(self, points: Floats, axes: Axes) -> Floats:
         """A Gaussian of logs is no ellipse on raw axes."""
+        if not any(self.logged) and not any(axis.log for axis in axes.shown):
+            return points
         columns = zip(points.T, axes.shown, self.logged, strict=True)
         return np.column_stack([axis.position(np.exp(own) if log else own) for own, axis, log in columns])
 
     def centre(self, axes: Axes) -> Floats:
         return self._place(self.mean[None], axes)
 
-    def outline(self, mass: float, axes: Axes) -> Floats:
+    @cached_property
+    def _unit_outline(self) -> Floats:
         scale = np.sqrt(np.diag(self.covariance))
         divisor = np.where(scale > 0, scale, 1)
         values, vectors = np.linalg.eigh(self.covariance / divisor / divisor[:, None])
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T * scale
-        return self._place(self.mean + mass_radius(mass) * _CIRCLE @ root, axes)
+        return np.asarray(_CIRCLE @ root)
+
+    def outline(self, mass: float, axes: Axes) -> Floats:
+        return self._place(self.mean + mass_radius(mass) * self._unit_outline, axes)
 
 
 def from_model(classifier: GenerativeClassifier, axes: Axes) -> list[ClassGaussian] | None:

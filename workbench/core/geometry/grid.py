@@ -27,10 +27,14 @@ class Grid:
 
     @cached_property
     def points(self) -> Floats:
+        if self.across == self.up == 2:
+            return np.array([(x, y) for y in self.window[2:] for x in self.window[:2]])
         return np.array([np.tile(self.xs, self.up), np.repeat(self.ys, self.across)]).T
 
     def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
         """For each level, its lines as (vertices, 2). NaN leaves a gap."""
+        if self.across == self.up == 2:
+            return [self._across_one_cell(values.ravel().tolist(), level) for level in levels]
         from contourpy import contour_generator
 
         low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
@@ -42,6 +46,16 @@ class Grid:
             [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
             for level in levels
         ]
+
+    def _across_one_cell(self, heights: list[float], level: float) -> list[Floats]:
+        """For a plane's heights, which a level crosses in one straight line."""
+        left, right, bottom, top = self.window
+        corners, ends = ((left, bottom), (right, bottom), (left, top), (right, top)), []
+        for one, other in ((0, 1), (1, 3), (3, 2), (2, 0)):
+            if (heights[one] < level) != (heights[other] < level):
+                share = (level - heights[one]) / (heights[other] - heights[one])
+                ends.append([a + share * (b - a) for a, b in zip(corners[one], corners[other], strict=True)])
+        return [np.array(ends)] if len(ends) == 2 else []
 
     def above(self, values: Floats, level: float) -> list[Floats]:
         """Closed outlines of where the values pass a level. NaN counts as below."""

@@ -53,12 +53,15 @@ class Regions:
 
     def probability_contours(self) -> dict[float, list[Floats]]:
         """Of the positive class at 0.1 and 0.9, or with more classes, of each at 0.9."""
-        logs = self.verdict.log_probabilities
-        if logs is None:
+        classifier, scores = self.verdict.classifier, self.verdict.scores
+        if classifier.log_probabilities(scores[:, :0]) is None:
             return {}
         # Contours are interpolated on log odds, which are far straighter than probabilities.
         odds = np.log(9.0)
-        if len(logs) == 2 and not self.verdict.classifier.multilabel:
-            return dict(zip((0.1, 0.9), self.grid.contours(logs[1] - logs[0], -odds, odds), strict=True))
+        if len(classifier.classes) == 2 and not classifier.multilabel:
+            log_odds = scores[0] if len(scores) == 1 else scores[1] - scores[0]
+            return dict(zip((0.1, 0.9), self.grid.contours(log_odds, -odds, odds), strict=True))
+        logs = self.verdict.log_probabilities
+        assert logs is not None
         log_odds = logs - np.log(np.maximum(-np.expm1(logs), 1e-300))
         return {0.9: [line for row in log_odds for line in self.grid.contours(row, odds)[0]]}

@@ -10,7 +10,7 @@ from workbench.core.fitting import Fit
 from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Verdict
-from workbench.core.models.losses import Softmax
+from workbench.core.models.losses import LogLoss, Loss, Softmax
 from workbench.core.models.objective import Objective
 from workbench.core.wording import subscript
 
@@ -82,9 +82,20 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
         for node in range(0, len(mix), nodes_at_once):
             checkpoint()
             nodes = slice(node, node + nodes_at_once)
-            losses = objective.loss.values((mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
+            losses = _values(objective.loss, (mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
             total[nodes] += losses.reshape(len(losses), -1) @ weights
     return total / objective.rows + _penalty(objective, centre, plane.directions, offsets)
+
+
+def _values(loss: Loss, scores: Floats, targets: Floats) -> Floats:
+    """The commonest loss is done in place, and with log for log1p, which has no fast single-precision form."""
+    if not (isinstance(loss, LogLoss) and scores.itemsize == 4):
+        return loss.values(scores, targets)
+    scores *= -targets
+    small = np.abs(scores)
+    np.exp(np.negative(small, out=small), out=small)
+    small += 1
+    return np.add(np.log(small, out=small), np.maximum(scores, 0, out=scores), out=small)
 
 
 def _penalty(objective: Objective, centre: Floats, directions: Floats, offsets: Floats) -> Floats:

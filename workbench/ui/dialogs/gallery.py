@@ -56,7 +56,9 @@ class Gallery(QDialog):
         column(self.list, row((self._summary, 1), start), on=self, margins=(12, 12, 12, 10), spacing=8)
         self.resize(6 * self.list.gridSize().width() + 44, 3 * self.list.gridSize().height() + 70)
 
-    def start(self) -> None:
+    def start(self, current: object) -> None:
+        names = [own.name for own in self._listings]
+        self.list.setCurrentRow(names.index(current) if current in names else self.list.currentRow())
         self.show()
         self.raise_()
         self.list.setFocus()

@@ -36,7 +36,11 @@ class Gaussians(Overlay):
 
         key = (classifier if own else dataset, mass, theme, scene.setup.features)
         layers = self._gaussians.get(
-            key, compute, work=0 if own else 8 * len(dataset), subject=(scene.table_number, axes)
+            key,
+            compute,
+            work=0 if own else 8 * len(dataset),
+            subject=(scene.table_number, axes),
+            rest=scene.rest,
         )
         if layers and layers["gaussians"]:
             masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from workbench.core.dataset import Dataset
 from workbench.core.fitting import Fit
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.geometry.section import Outputs, outputs
-from workbench.core.models.classifier import Classifier
+from workbench.core.models.classifier import Classifier, Verdict
 from workbench.core.models.linear import Svm
 from workbench.core.wording import listing, number
 from workbench.live.bench import Bench, work_per_row
@@ -21,7 +23,7 @@ from workbench.ui.plots import model_marks, section_marks
 from workbench.ui.plots.canvas import Layers
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.marks import Lines, Mark
-from workbench.ui.plots.shading import region_marks
+from workbench.ui.plots.shading import ramp_marks, region_marks
 
 
 class Models(Overlay):
@@ -38,20 +40,23 @@ class Models(Overlay):
         subject, others = (scene.table_number, scene.axes), list[Mark]()
         for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
-                grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, work_per_row(fit))
+                grid = _grid(scene, fit, frame)
                 compute, work = partial(_other, scene, fit, grid, frame), len(grid.points) * work_per_row(fit)
                 others += (
                     self._others[fit.setup.id].get(
-                        (scene.moment(fit), frame, scene.view.layers), compute, work=work, subject=subject
+                        (scene.moment(fit), frame, scene.view.layers, grid),
+                        compute,
+                        work=work,
+                        subject=subject,
                     )
                     or []
                 )
         if scene.fit is None:
             return {"others": others}
         notes += _slice_note(scene, scene.fit)
-        grid = model_marks.grid_for(frame, scene.axes, work_per_row(scene.fit))
+        grid = _grid(scene, scene.fit, frame)
         key, work = (
-            (scene.moment(scene.fit), frame, scene.view.layers),
+            (scene.moment(scene.fit), frame, scene.view.layers, grid),
             len(grid.points) * work_per_row(scene.fit),
         )
         found = self._chosen.get(
@@ -59,6 +64,27 @@ class Models(Overlay):
         )
         self.drawn_fit, layers = found or (None, {})
         return {**layers, "others": others}
+
+
+def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
+    return model_marks.boundary_grid(
+        frame, scene.axes, fit.classifier, work_per_row(fit), coarse=scene.in_gesture
+    )
+
+
+def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
+    if model_marks.is_straight(classifier := regions.verdict.classifier, scene.axes):
+        if not frame.vector and (ramp := ramp_marks(regions, frame)):
+            return ramp
+        grid = model_marks.grid_for(frame, scene.axes, 1, coarse=scene.in_gesture)
+        # The scores are linear, so those at the corners give all the others.
+        lower_left, lower_right, upper_left, _ = regions.verdict.scores[0]
+        across, up = (
+            np.linspace(0, lower_right - lower_left, grid.across),
+            np.linspace(lower_left, upper_left, grid.up),
+        )
+        regions = Regions(grid, Verdict(classifier, (up[:, None] + across).reshape(1, -1)))
+    return region_marks(regions, frame)
 
 
 def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs:
@@ -83,7 +109,7 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
         Regions(grid, classifier.judge(axes.rows(grid.points, fit.dataset))),
     )
     makers: dict[str, Callable[[], list[Mark]]] = {
-        "regions": lambda: region_marks(regions, frame),
+        "regions": lambda: _shading(regions, scene, frame),
         "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),
         "centres": lambda: model_marks.centre_marks(classifier, axes, colour, theme),
     }

@@ -13,6 +13,8 @@ from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.ui.widgets import LiveText, column, frame, set_shown
 
+_LETTERS = 36  # In a line.
+
 
 class Readout(QWidget):
     def __init__(self, bench: Bench) -> None:
@@ -67,13 +69,16 @@ def _formula(classifier: LinearClassifier) -> list[str]:
         return [f"{count(len(intercept), 'output')}, {count(classifier.weights.size, 'weight')}"]
     pairs = zip(coefficients[:40, 0], classifier.transform.names, strict=False)
     terms = [f" {'−' if weight < 0 else '+'} {number(abs(weight), 3)} {name}" for weight, name in pairs]
-    first, rest = (
-        f"f = {number(intercept[0], 3)}{''.join(terms[:1])}",
-        "".join(terms[1:]) + " + …" * (len(coefficients) > 40),
-    )
-    # The names decide on a second line, so that it does not come and go with the digits.
-    is_long = sum(len(name) + 8 for name in classifier.transform.names[:40]) > 26 and len(terms) > 1
-    return [first, "   " + rest] if is_long else [first + rest]
+    # The names decide where lines break, so that the breaks do not move with the digits.
+    lines, room = [f"f = {number(intercept[0], 3)}"], _LETTERS - 10
+    for term, name in zip(terms, classifier.transform.names, strict=False):
+        if (room := room - len(name) - 9) < 0 and term is not terms[0]:
+            if len(lines) == 2:
+                return [lines[0], lines[1] + " + …"]
+            lines.append("  ")
+            room = _LETTERS - len(name) - 9
+        lines[-1] += term
+    return lines
 
 
 def _error_lines(errors: Errors | None, fit: Fit) -> list[str]:

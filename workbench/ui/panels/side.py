@@ -22,6 +22,7 @@ class SidePanel(QFrame):
         self.settings, self.readout = SetupPanel(bench), Readout(bench)
         self.models = ModelsList(bench)
         self._classes = classes  # In place of the toolbar's, when presenting.
+        classes.wraps = True
         classes.hide()
         content = QWidget()
         column(classes, self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
@@ -35,7 +36,7 @@ class SidePanel(QFrame):
 
     def present(self, zoom: float | None) -> None:
         """With larger type, and only the step's own settings."""
-        self.setMinimumWidth(round(_WIDTH * (zoom or 1)))
+        self.setMinimumWidth(round(_WIDTH * (0.9 * zoom if zoom else 1)))
         self._classes.setVisible(zoom is not None)
         self.settings.presenting = zoom is not None
         self.models.show_buttons(zoom is None)

@@ -37,8 +37,9 @@ class Toolbar(QWidget):
 
         self._classes, self._group = classes, QWidget()
         classes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        row(classes, action_button(actions["add class"]), on=self._group, spacing=0)
-        self._tools = [action_button(actions[f"tool:{name}"], with_text=True) for name in TOOLS]
+        self._add_class = action_button(actions["add class"])
+        row(classes, self._add_class, on=self._group, spacing=0)
+        self._tools = [action_button(actions[f"tool:{name}"], with_text=name != "pan") for name in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit view")]
         self._beside, self._below = row(self._group), row(None)
         actions["gallery"].setIconText("Lessons")
@@ -78,13 +79,16 @@ class Toolbar(QWidget):
             self._show_mass()
         if not scene.in_gesture:
             self.data_button.setText(
-                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 20)
+                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 24)
             )
             self._place_classes()
 
     def _place_classes(self) -> None:
         """Many classes get a row of their own."""
-        needed = self._first.sizeHint().width() + (self._group.sizeHint().width() if self._is_below else 0)
+        # Summed from the parts, since the row's own hint depends on where the classes now are.
+        parts = (self._first.itemAt(place) for place in range(self._first.count()))
+        others = sum(part.sizeHint().width() + 4 for part in parts if part and part.layout() is None)
+        needed = others + self._classes.sizeHint().width() + self._add_class.sizeHint().width()
         if (below := needed > self.width()) != self._is_below:
             self._is_below = below
             (self._beside if below else self._below).removeWidget(self._group)

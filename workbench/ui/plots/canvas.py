@@ -99,6 +99,7 @@ class Canvas(pg.GraphicsView):
         self.scene().addItem(self._ink)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 90)
 
     def sizeHint(self) -> QSize:
@@ -136,11 +137,15 @@ class Canvas(pg.GraphicsView):
             }
         if layers != self._ink.layers:
             self._ink.layers = layers
-            self._ink.update()
+            self._repaint_ink()
+
+    def _repaint_ink(self) -> None:
+        """Straight on the widget. Through the scene it would wait for another turn of the event loop."""
+        self.viewport().update(self._ink.sceneBoundingRect().toRect())
 
     def draw_cursor(self, mark: Mark | None) -> None:
         self._ink.key_cursor = mark
-        self._ink.update()
+        self._repaint_ink()
 
     def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
@@ -205,7 +210,7 @@ class Canvas(pg.GraphicsView):
         )
         self._ink.font, self._ink.bordered = font, x is not None
         self._ink.setPos(left, top)
-        self._ink.update()
+        self.viewport().update()
         self._tick_positions = [[at for at, _ in own] for own in ticks]
         places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
         for index, (axis, title, scale) in enumerate(zip(self._axes, self._titles, scales, strict=True)):

@@ -1,11 +1,13 @@
 """Marks made of words. They are drawn on the plot, so that an exported figure says what the window says."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.ui.plots.frame import Frame
@@ -17,9 +19,9 @@ SWATCH = 22  # Pixels for a key's marker or line.
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
-def backing(painter: QPainter, frame: Frame, rect: QRectF, opacity: float) -> None:
-    ground = QColor(frame.theme.card)
-    ground.setAlphaF(opacity)
+def _backing(painter: QPainter, colour: str, rect: QRectF) -> None:
+    ground = QColor(colour)
+    ground.setAlphaF(0.85)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ground)
     painter.drawRoundedRect(rect, 4, 4)
@@ -31,6 +33,66 @@ def _placed(frame: Frame, corner: Corner, width: float, height: float) -> QRectF
     return QRectF(
         5 + across * (frame.width - 10 - width), 5 + down * (frame.height - 10 - height), width, height
     )
+
+
+class _Tag:
+    """Words on a backing. They are laid out and painted once, since that is slow and they seldom change."""
+
+    def __init__(
+        self,
+        text: str,
+        font: str,
+        bold: bool,
+        colour: str,
+        ground: str,
+        margin: int = 1,
+        room: float = 1e4,
+        centred: bool = True,
+    ) -> None:
+        self._text, self._colour, self._ground, self._margin, self._font = (
+            text,
+            colour,
+            ground,
+            margin,
+            QFont(),
+        )
+        self._font.fromString(font)
+        self._font.setBold(bold)
+        self._flags = _WRAPPED | int(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
+        needed = QFontMetricsF(self._font).boundingRect(QRectF(0, 0, room, 1e4), self._flags, text)
+        self.width, self.height = (
+            math.ceil(needed.width()) + 2 * margin + 6,
+            math.ceil(needed.height()) + 2 * margin,
+        )
+        self._image = QImage()
+
+    def paint(self, painter: QPainter, frame: Frame, left: float, top: float) -> None:
+        if frame.vector:
+            painter.save()
+            painter.translate(left, top)
+            self._draw(painter)
+            painter.restore()
+            return
+        if self._image.isNull() or self._image.devicePixelRatio() != frame.density:
+            size = QSize(self.width, self.height) * frame.density
+            self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            self._image.setDevicePixelRatio(frame.density)
+            self._image.fill(0)
+            with QPainter(self._image) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw(own)
+        painter.drawImage(round(left), round(top), self._image)
+
+    def _draw(self, painter: QPainter) -> None:
+        whole, inset = QRectF(0, 0, self.width, self.height), self._margin + 2
+        if self._ground:
+            _backing(painter, self._ground, whole)
+        painter.setFont(self._font)
+        painter.setPen(QColor(self._colour))
+        painter.drawText(whole.adjusted(inset, self._margin, -inset, 0), self._flags, self._text)
+
+
+_tag = lru_cache(maxsize=128)(_Tag)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +107,23 @@ class Label:
     bold: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        pixel = frame.pixels(self.point)
-        if not frame.inside(pixel):
+        if (pixel := frame.place(self.point)) is None:
             return
-        usual = painter.font()
-        font = QFont(usual)
-        font.setBold(self.bold)
-        size = QFontMetricsF(font).size(0, self.text)
-        width, height = size.width() + 6, size.height() + 2
-        left = pixel[0] - width / 2 + self.shift[0] * (width / 2 + 7 * frame.scale)
-        top = pixel[1] - height / 2 + self.shift[1] * (height / 2 + 7 * frame.scale)
-        rect = QRectF(
-            max(0, min(left, frame.width - width)), max(0, min(top, frame.height - height)), width, height
+        tag = _tag(
+            self.text,
+            painter.font().toString(),
+            self.bold,
+            self.colour,
+            frame.theme.card if self.backed else "",
         )
-        if self.backed:
-            backing(painter, frame, rect, 0.85)
-        painter.setFont(font)
-        painter.setPen(QColor(self.colour))
-        painter.drawText(rect, int(Qt.AlignmentFlag.AlignCenter), self.text)
-        painter.setFont(usual)
+        left = pixel[0] - tag.width / 2 + self.shift[0] * (tag.width / 2 + 7 * frame.scale)
+        top = pixel[1] - tag.height / 2 + self.shift[1] * (tag.height / 2 + 7 * frame.scale)
+        tag.paint(
+            painter,
+            frame,
+            max(0, min(left, frame.width - tag.width)),
+            max(0, min(top, frame.height - tag.height)),
+        )
 
 
 @dataclass(frozen=True)
@@ -75,15 +135,13 @@ class Note:
     strong: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        centred = self.corner in ("top", "middle")
-        flags = _WRAPPED | int(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
-        margin = 8 if self.strong else 2
-        room = QRectF(0, 0, max(frame.width - 24 - 2 * margin, 20), 1e4)
-        needed = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
-        rect = _placed(frame, self.corner, needed.width() + 2 * margin + 8, needed.height() + 2 * margin)
-        backing(painter, frame, rect, 0.92 if self.strong else 0.8)
-        painter.setPen(QColor(frame.theme.text if self.strong else frame.theme.muted))
-        painter.drawText(rect.adjusted(margin + 3, margin, -margin - 2, 0), flags, self.text)
+        colour, margin = (frame.theme.text, 8) if self.strong else (frame.theme.muted, 2)
+        room, centred = max(frame.width - 24 - 2 * margin, 20), self.corner in ("top", "middle")
+        tag = _tag(
+            self.text, painter.font().toString(), False, colour, frame.theme.card, margin, room, centred
+        )
+        place = _placed(frame, self.corner, tag.width, tag.height)
+        tag.paint(painter, frame, place.left(), place.top())
 
 
 @dataclass(frozen=True)
@@ -125,7 +183,7 @@ class Legend:
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room) for key in self.keys]
         width = max(metrics.horizontalAdvance(text) for text in texts) + swatch + 12
         rect = _placed(frame, self.corner, width * columns, line * rows + 4)
-        backing(painter, frame, rect, 0.85)
+        _backing(painter, frame.theme.card, rect)
         for index, (key, text) in enumerate(zip(self.keys, texts, strict=True)):
             left, top = rect.left() + index // rows * width + 4, rect.top() + index % rows * line + 2
             key.paint(painter, frame, QPointF(left, top), text)

@@ -7,18 +7,23 @@ from PySide6.QtCore import QObject, Qt
 from workbench.core.view import Window
 from workbench.live.document import Document
 from workbench.ui.plots.canvas import Canvas, Pointer
+from workbench.ui.plots.plot import Plot
 
 Drag = Generator[None, Pointer, None]
 
 
 class Dragging(QObject):
-    def __init__(self, canvas: Canvas, start: Callable[[Pointer], Drag]) -> None:
+    """A mouse reports faster than the screen draws, so of the moves within a frame only the last counts."""
+
+    def __init__(self, canvas: Plot, start: Callable[[Pointer], Drag]) -> None:
         super().__init__(canvas)
-        self._start = start
+        self._start, self._bench = start, canvas.bench
+        self._waiting: Pointer | None = None
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         canvas.pressed.connect(self._press)
-        canvas.moved.connect(self._move)
+        canvas.moved.connect(self._follow)
+        self._bench.drawn.connect(self._catch_up)
         canvas.released.connect(self._release)
 
     @property
@@ -26,7 +31,7 @@ class Dragging(QObject):
         return self._drag is not None
 
     def finish(self) -> None:
-        drag, self._drag = self._drag, None
+        drag, self._drag, self._waiting = self._drag, None, None
         if drag and not drag.gi_running:  # type: ignore[attr-defined]
             drag.close()
 
@@ -37,6 +42,16 @@ class Dragging(QObject):
         self._drag, self._button = self._start(pointer), pointer.button
         self._move(None)
 
+    def _follow(self, pointer: Pointer) -> None:
+        if self._drag:
+            self._waiting = pointer
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._waiting and not self._bench.is_behind:
+            pointer, self._waiting = self._waiting, None
+            self._move(pointer)
+
     def _move(self, pointer: Pointer | None) -> None:
         if self._drag:
             try:
@@ -46,6 +61,8 @@ class Dragging(QObject):
 
     def _release(self, pointer: Pointer) -> None:
         if pointer.button == self._button:
+            if self._waiting:
+                self._move(self._waiting)
             self.finish()
 
 

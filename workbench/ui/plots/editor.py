@@ -11,12 +11,14 @@ from PySide6.QtCore import QObject, Qt, Signal
 from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.dataset import masks_of
 from workbench.core.geometry.axes import Axes
+from workbench.live.bench import LARGE
 from workbench.live.document import NO_ROWS
 from workbench.ui.plots import handling
 from workbench.ui.plots.canvas import Pointer
 from workbench.ui.plots.data_plot import DataPlot
 from workbench.ui.plots.dragging import Drag, Dragging, as_one_edit, pan
-from workbench.ui.plots.marks import Area, Lines, Mark, box
+from workbench.ui.plots.markers import Marker
+from workbench.ui.plots.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.plots.point_marks import CROWD, point_size
 
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -62,6 +64,7 @@ class Editor(QObject):
             signal.connect(partial(self._turn_to, plot))
         self._draggings[plot] = Dragging(plot, self._start)
         plot.moved.connect(self._hover)
+        plot.released.connect(lambda pointer: self._show([]))
         plot.left.connect(self._leave)
         plot.zoomed.connect(self._zoom)
 
@@ -166,6 +169,11 @@ class Editor(QObject):
                 frame.theme.class_colour(self.active_class) if self.tool == "spray" else frame.theme.muted
             )
             self._show([Lines([outline], colour, 1.3, dashed=self.tool == "erase")])
+        elif (
+            self.dragging.active and self._document.lifted is not None and len(self._document.dataset) > LARGE
+        ):
+            # The point itself moves only as fast as it is fitted.
+            self._show([Dots(pointer.point, Marker("circle", 12, frame.theme.card, frame.theme.text, 2))])
         elif self.tool == "probe":
             self._probe_at(
                 pointer.point if frame.inside(pointer.pixel) and not self.dragging.active else None

@@ -1,6 +1,7 @@
 """Where a window of the plane lands on the screen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,14 +23,29 @@ class Frame:
     vector: bool = False  # For SVG and PDF: no sprites, no caches.
     standalone: bool = False  # Exported, so there is nothing to drag.
 
-    @property
+    @cached_property
     def pixels_per_unit(self) -> Floats:
         left, right, bottom, top = self.window
         return np.array([self.width / (right - left), self.height / (bottom - top)])
 
+    @cached_property
+    def _corner(self) -> Floats:
+        return np.array([self.window[0], self.window[3]])
+
     def pixels(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return np.asarray((np.asarray(points) - (self.window[0], self.window[3])) * self.pixels_per_unit)
+            return (points - self._corner) * self.pixels_per_unit
+
+    def place(self, point: Floats, margin: float = 0) -> tuple[float, float] | None:
+        """One point's pixel, or None if it is out of sight. For so little, numpy is ten times slower."""
+        left, right, bottom, top = self.window
+        x, y = (
+            (float(point[0]) - left) / (right - left) * self.width,
+            (top - float(point[1])) / (top - bottom) * self.height,
+        )
+        return (
+            (x, y) if -margin <= x <= self.width + margin and -margin <= y <= self.height + margin else None
+        )
 
     def points(self, pixels: Floats) -> Floats:
         return np.asarray(np.asarray(pixels) / self.pixels_per_unit + (self.window[0], self.window[3]))
@@ -54,7 +70,7 @@ class Frame:
 
     def clipped(self, line: Floats) -> list[Floats]:
         """A line in pixels, cut where it goes far out of sight. Qt stalls on huge coordinates."""
-        if self.inside(line, 500).all():
+        if np.abs(line).max() < 500 + max(self.width, self.height):
             return [line]
         with np.errstate(all="ignore"):
             start, delta = line[:-1], np.diff(line, axis=0)

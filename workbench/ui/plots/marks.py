@@ -1,5 +1,6 @@
 """What plots are made of. Marks are plain values in the plot's coordinates, so any thread can make them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
 
 from workbench.core.arrays import Floats
 from workbench.core.view import Window
@@ -29,7 +30,7 @@ def _polygon(pixels: Floats) -> QPolygonF:
 
 def _without_needless_vertices(line: Floats) -> Floats:
     """Drop those that a straight stretch passes through, and those that repeat a pixel."""
-    if len(line) > 8:
+    if len(line) > 80:
         moved = np.asarray(np.diff(np.floor(line), axis=0).any(axis=1))
         line = line[np.concatenate([[True], moved[:-1], [True]])]
         steps = np.diff(line, axis=0)
@@ -48,6 +49,8 @@ class Lines:
     jagged: bool = False  # May cross itself often, which makes a wide polyline very slow to fill.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not any(len(line) > 1 for line in self.lines):
+            return
         pen = QPen(QColor(self.colour), self.width * frame.scale)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if frame.vector else Qt.PenJoinStyle.BevelJoin)
         if self.dashed:
@@ -115,7 +118,10 @@ class Dots:
     shift: tuple[float, float] = (0, 0)  # In pixels.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        marker = self.marker.scaled(frame.scale)
+        marker = self.marker if frame.scale == 1 else self.marker.scaled(frame.scale)
+        if self.points.size == 2 and not frame.vector and not any(self.shift):
+            self._paint_one(painter, frame, marker)
+            return
         pixels = frame.pixels(np.reshape(self.points, (-1, 2))) + np.multiply(self.shift, frame.scale)
         pixels = pixels[frame.inside(pixels, marker.size)]
         if frame.vector:
@@ -132,6 +138,15 @@ class Dots:
             painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def _paint_one(self, painter: QPainter, frame: Frame, marker: Marker) -> None:
+        if place := frame.place(self.points.ravel(), marker.size):
+            pixmap, density = sprite(marker, frame.density), frame.density
+            left, top = (math.floor(along * density) - pixmap.width() // 2 for along in place)
+            side = pixmap.width() / density
+            painter.drawPixmap(
+                QRectF(left / density, top / density, side, side), pixmap, QRectF(pixmap.rect())
+            )
+
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
@@ -141,18 +156,20 @@ class Arrow:
     width: float = 2.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        start, end = frame.pixels(self.start), frame.pixels(self.end)
-        length = float(np.hypot(*(end - start)))
-        if not 1 < length < 1e12:
+        ends = frame.pixels(np.array([self.start, self.end]))
+        start, end = (complex(*pixel) for pixel in ends.tolist())
+        if not 1 < (length := math.hypot((end - start).real, (end - start).imag)) < 1e12:
             return
         along = (end - start) / length * min(length, (5 + 2.5 * self.width) * frame.scale)
-        across = 0.42 * along[::-1] * (1, -1)
-        Lines([frame.points(np.array([start, end - 0.9 * along]))], self.colour, self.width).paint(
-            painter, frame
-        )
-        if frame.inside(end, 20):
-            head = np.array([end, end - along + across, end - along - across])
-            Area(frame.points(head), self.colour).paint(painter, frame)
+        ends[1] -= 0.9 * along.real, 0.9 * along.imag
+        painter.setPen(QPen(QColor(self.colour), self.width * frame.scale))
+        for piece in frame.clipped(ends):
+            painter.drawPolyline(_polygon(piece))
+        if frame.place(self.end, 20):
+            head = (end, end - along * (1 + 0.42j), end - along * (1 - 0.42j))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.colour))
+            painter.drawConvexPolygon([QPointF(corner.real, corner.imag) for corner in head])
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +193,22 @@ class Picture:
             )
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@dataclass(frozen=True, eq=False)
+class Ramp:
+    """Colours that change along one direction only, over the whole plot."""
+
+    start: tuple[float, float]  # In pixels.
+    end: tuple[float, float]
+    stops: Sequence[tuple[float, QColor]]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        gradient = QLinearGradient(*self.start, *self.end)
+        gradient.setStops(self.stops)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(QRectF(0, 0, frame.width, frame.height), gradient)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 @dataclass(eq=False)

@@ -20,21 +20,31 @@ _CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
 _MOST_WORK = 12_000_000
 
 
-def grid_for(frame: Frame, axes: Axes, work_per_node: int) -> Grid:
+def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = False) -> Grid:
     if axes.is_line:
         return Grid(frame.window, int(frame.width) + 2, 2)
-    cell = max(_CELL * frame.scale, np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK))
+    cell = max(
+        _CELL * frame.scale * (2.25 if coarse else 1),
+        np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK),
+    )
     return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2)
 
 
-def boundary_grid(frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int) -> Grid:
-    """For a boundary alone. A straight one is found exactly from the window's corners."""
+def is_straight(classifier: Classifier, axes: Axes) -> bool:
+    """Whether one score is a linear function of the position on the plot."""
     is_flat = (
         isinstance(classifier, LinearClassifier) and classifier.is_binary and classifier.transform.is_linear
     )
-    if is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown):
+    return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
+
+
+def boundary_grid(
+    frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int, *, coarse: bool = False
+) -> Grid:
+    """A straight boundary is found exactly from the window's corners."""
+    if is_straight(classifier, axes):
         return Grid(frame.window, 2, 2)
-    return grid_for(frame, axes, work_per_node)
+    return grid_for(frame, axes, work_per_node, coarse=coarse)
 
 
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
@@ -50,10 +60,14 @@ def labelled_lines(
     lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0, along: float = 0.1
 ) -> list[Mark]:
     marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
-    if lines and len(longest := max(lines, key=len)) > 12:
+    if lines:
+        longest = max(lines, key=len)
         # Near its top end, where it is least likely to cover points.
         upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
-        marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
+        if len(upper) > 12:
+            marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
+        elif len(upper) == 2 and abs((way := upper[1] - upper[0]) * frame.pixels_per_unit).max() > 60:
+            marks.append(Label(upper[0] + along * way, text, colour, backed=True))
     return marks
 
 

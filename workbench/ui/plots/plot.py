@@ -45,7 +45,7 @@ class Plot(Canvas):
     def show_scene(self, scene: Scene) -> None:
         zoom = self.fontInfo().pixelSize() / 13  # Lines and points grow with the type.
         if self.is_all_words(scene):
-            zoom = max(zoom, min(1.5 * zoom, round(self.width() / 400, 1), round(self.height() / 230, 1)))
+            zoom = max(zoom, min(1.6 * zoom, round(self.width() / 360, 1), round(self.height() / 230, 1)))
         self.look = self.fixed_look or Look(current_theme(), zoom, 12 * zoom)
         self.why_not = ""
         try:

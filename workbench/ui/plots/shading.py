@@ -1,17 +1,22 @@
 """Arrays of colours as pictures."""
 
+import math
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtGui import QColor
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.ui.plots.frame import Frame
-from workbench.ui.plots.marks import Fill, Mark, Picture
+from workbench.ui.plots.marks import Fill, Mark, Picture, Ramp
 from workbench.ui.theme import Theme, rgb
 
 _SHADES = 64
 _BANDS = 16
+_RAMP_REACH = 2.6  # Clear leads either side of the boundary, past which the shade is level.
 _PALEST, _DEEPEST = 0.06, {"light": 0.26, "dark": 0.36}
 _CELL = 2  # Pixels across a dot of a crowded plot.
 
@@ -24,6 +29,7 @@ def _packed(colours: Floats, alpha: Floats | float = 255) -> NDArray[np.uint32]:
     )
 
 
+@cache
 def _ramp(start: str, end: str, low: float = 0, high: float = 1) -> NDArray[np.uint32]:
     first, last = np.array(rgb(start))[:, None], np.array(rgb(end))[:, None]
     return _packed(first + (last - first) * np.linspace(low, high, _SHADES))
@@ -39,6 +45,36 @@ def _on_grid(pixels: NDArray[np.uint32], grid: Grid) -> Picture:
     across, up = (right - left) / (grid.across - 1) / 2, (top - bottom) / (grid.up - 1) / 2
     rows = np.ascontiguousarray(pixels.reshape(grid.up, grid.across)[::-1])
     return Picture(rows, (left - across, right + across, bottom - up, top + up))
+
+
+@cache
+def _stops(theme: Theme, negative: int, positive: int, graded: bool) -> list[tuple[float, QColor]]:
+    stops = []
+    for code, side in ((negative, -1), (positive, 1)):
+        for share in np.linspace(1e-4, 1, 13):
+            confidence = np.tanh(share * _RAMP_REACH) if graded else 0.5
+            depth = _PALEST + confidence * (_DEEPEST[theme.name] - _PALEST)
+            stops.append(
+                (0.5 + side * float(share) / 2, QColor(theme.faded(theme.class_colour(code), depth)))
+            )
+    return sorted(stops, key=lambda stop: stop[0])
+
+
+def ramp_marks(regions: Regions, frame: Frame) -> list[Mark] | None:
+    """The regions of a straight boundary, from the window's corners. None where a gradient will not do."""
+    classifier, (lower_left, _, corner, upper_right) = regions.verdict.classifier, regions.lead[1].tolist()
+    slope = complex((upper_right - corner) / frame.width, (lower_left - corner) / frame.height)
+    steepness = math.hypot(slope.real, slope.imag)
+    if not (0 < steepness < math.inf and abs(corner) < 1e4 * steepness):
+        return None
+    reach = _RAMP_REACH * classifier.confident_lead / steepness if classifier.confident_lead else 50
+    if (
+        not 0.5 < reach < 2e3
+    ):  # Qt has 1,024 shades for the whole length, too few to keep a long one's edge true.
+        return None
+    start, end = ((-corner / steepness + side * reach) * slope / steepness for side in (-1, 1))
+    stops = _stops(frame.theme, *classifier.classes.tolist(), classifier.confident_lead is not None)
+    return [Ramp((start.real, start.imag), (end.real, end.imag), stops)]
 
 
 def region_marks(regions: Regions, frame: Frame) -> list[Mark]:

@@ -49,11 +49,13 @@ class SurfaceLayer:
 
         key = (objective, plane.anchor.tobytes(), plane.directions.tobytes(), frame.window, frame.theme)
         subject, large = (subject, counts_errors), size > _EXACT_AT_ONCE
-        surface = self._rough.get(key, lambda: compute(36, large), work=np.inf, subject=subject)
+        surface = self._rough.get(
+            key, lambda: compute(32, large), work=np.inf, subject=subject, rest=scene.rest
+        )
         if scene.in_gesture or (not fit.checked and fit.outcome != "running"):
             self._exact.forget()
         else:
-            nodes = 80 if size <= 5_000 else 40
+            nodes = 80 if size <= 5_000 else 40 if size <= 100_000 else 24
             exact = self._exact.get(
                 key, lambda: compute(nodes, False), work=np.inf, subject=subject, patience=0
             )
