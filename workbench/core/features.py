@@ -77,6 +77,10 @@ class Input:
     log: bool = False
     level: int | None = None
 
+    @property
+    def is_plain(self) -> bool:
+        return not self.log and self.level is None
+
     def __call__(self, values: Floats) -> Floats:
         own = values[:, self.column]
         if self.level is not None:
@@ -104,9 +108,7 @@ class Transform:
     @property
     def is_linear(self) -> bool:
         """Whether a linear score on these features is a linear function of the columns."""
-        return type(self.expansion) is Expansion and not any(
-            one.log or one.level is not None for one in self.inputs
-        )
+        return type(self.expansion) is Expansion and all(one.is_plain for one in self.inputs)
 
     def feature_of(self, column: int) -> int | None:
         """Which feature is this number column itself, or its log."""
@@ -120,6 +122,8 @@ class Transform:
         return self.finish(self.expansion(_gather(self.inputs, values)))
 
     def finish(self, features: Floats) -> Floats:
+        if not (self.bias or self.scaling):
+            return features
         design = np.empty((self.bias + len(features), features.shape[1]))
         design[: self.bias] = 1
         if self.scaling:
@@ -156,8 +160,8 @@ def learn_transform(
     features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed."""
-    feature_count(features, columns, used, values)
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
+    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, len(values), features)
     gathered = _gather(inputs, values)
     _refuse_overflow(gathered)
     expansion = features.basis.learn(gathered) if inputs else Expansion()
@@ -182,6 +186,8 @@ def _inputs(features: Features, column: Column, index: int, values: Floats) -> l
 
 
 def _gather(inputs: Sequence[Input], values: Floats) -> Floats:
+    if values.flags.f_contiguous and [one.column for one in inputs if one.is_plain] == [*range(len(inputs))]:
+        return values.T[: len(inputs)]
     gathered = np.empty((len(inputs), len(values)))
     for row, one in zip(gathered, inputs, strict=True):
         row[:] = one(values)
@@ -206,7 +212,9 @@ def _refuse_if_large(size: int, rows: int, features: Features) -> None:
 
 
 def _refuse_overflow(features: Floats) -> None:
-    if features.size and not -_LARGEST < features.min() <= features.max() < _LARGEST:
+    if np.vdot(features, features) < _LARGEST**2:  # One quick pass nearly always settles it.
+        return
+    if not -_LARGEST < features.min() <= features.max() < _LARGEST:
         raise WorkbenchError(
             "A feature passes 1e150, which is too large to compute with. Rescale its column."
         )

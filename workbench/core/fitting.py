@@ -10,6 +10,7 @@ from workbench.core.dataset import Dataset
 from workbench.core.diagnoses import START_FROM_ZERO, diagnose
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.features import feature_count, learn_transform
+from workbench.core.models.algebra import largest
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.estimation import estimate
 from workbench.core.models.linear import LinearClassifier, LinearModel
@@ -118,7 +119,7 @@ def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: W
     dataset = training.dataset
     loss, targets = model.problem(training.membership, dataset.labels.multilabel)
     if objection := model.optimizer.objection(loss):
-        usual = type(model)().optimizer
+        usual = model.usual_optimizer()
         raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
     source, bias = (setup.features, dataset.columns, training.used, training.values), setup.features.bias
     size = (bias + feature_count(*source)) * len(targets)
@@ -130,7 +131,7 @@ def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: W
         )
     transform, design = learn_transform(*source)
     penalised, scaling = np.eye(len(design))[bias:], transform.scaling
-    offset = float(np.abs(scaling.mean / scaling.scale)[~scaling.constant].max(initial=0)) if scaling else 0.0
+    offset = scaling.offset if scaling else 0.0
     objective = Objective(loss, design, targets, model.l2, bias, penalised, scaling is not None, offset)
     start, notes = _start(model, objective)
 
@@ -140,7 +141,7 @@ def _fit_linear(setup: Setup, model: LinearModel, training: Training, watcher: W
         return Fit(setup, training, classifier, notes, objective, run, optimum, checked=False)
 
     # The reference optimum comes first, so that a streamed run can be drawn against it.
-    is_reference = model.optimizer == type(model)().optimizer and not start.any()
+    is_reference = model.optimizer == model.usual_optimizer() and not largest(start)
     optimum = None if is_reference else find_optimum(objective)
     run = descend(
         objective, model.optimizer, start, watcher and (lambda run: watcher(lambda: result(run(), optimum)))

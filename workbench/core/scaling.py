@@ -1,5 +1,6 @@
 """Standardising."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,20 +20,32 @@ class Scaling:
     @classmethod
     def of(cls, features: Floats, *, centre: bool = True) -> Self:
         """The divisor is N. A constant feature keeps the scale 1."""
-        low = features.min(axis=1)
-        span = features.max(axis=1) - low
-        constant = span == 0
-        span[constant] = 1
-        # Within [0, 1], squares neither overflow nor vanish, and a large offset costs no digits.
-        unit = features - low[:, None]
-        unit /= span[:, None]
-        middle = unit.mean(axis=1)
-        unit -= middle[:, None]
-        spread = span * np.sqrt(np.einsum("ij,ij->i", unit, unit) / features.shape[1])
-        mean = low + middle * span if centre else np.zeros(len(features))
-        return cls(mean, np.where(constant, 1.0, spread), constant)
+        mean, spread = _moments(features)
+        if not all(1e-100 < one < math.inf for one in spread.tolist()):
+            # Within [0, 1], squares neither overflow nor vanish.
+            low = features.min(axis=1)
+            span = features.max(axis=1) - low
+            mean, spread = _moments((features - low[:, None]) / np.where(span == 0, 1.0, span)[:, None])
+            mean, spread = low + mean * span, spread * span
+        constant = spread == 0
+        return cls(mean if centre else np.zeros(len(features)), spread + constant, constant)
+
+    @property
+    def offset(self) -> float:
+        """The largest mean that is taken away, in standard deviations."""
+        return max(map(abs, (self.mean / self.scale)[~self.constant].tolist()), default=0.0)
 
     def __call__(self, features: Floats, out: Floats | None = None) -> Floats:
         scaled: Floats = np.subtract(features, self.mean[:, None], out=out)
         scaled /= self.scale[:, None]
         return scaled
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _moments(features: Floats) -> tuple[Floats, Floats]:
+    """Means and standard deviations. Measured from the first row, a large offset costs no digits."""
+    rows = features.shape[1]
+    shifted = features - features[:, :1]
+    middle = np.add.reduce(shifted, axis=1) / rows
+    shifted -= middle[:, None]
+    return features[:, 0] + middle, np.sqrt(np.vecdot(shifted, shifted) / rows)

@@ -1,5 +1,6 @@
 """Which rows, columns and classes a setup learns from."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,12 +41,12 @@ def select(dataset: Dataset, features: Features) -> Training:
         raise WorkbenchError("There are no points yet.")
     usable, skipped = _usable(dataset, features, used)
     mask = usable & ~dataset.held_out
-    if not mask.any():
+    if not (kept := np.count_nonzero(mask)):
         raise WorkbenchError(
             "No rows are left to learn from: each is held out or lacks a value that the model uses."
         )
     values, membership = dataset.values, dataset.labels.membership.T
-    if not mask.all():
+    if kept < len(mask):
         values, membership = values.T.compress(mask, axis=1).T, membership.compress(mask, axis=1)
     classes = np.flatnonzero(membership.any(axis=1))
     if dataset.labels.multilabel:
@@ -55,15 +56,18 @@ def select(dataset: Dataset, features: Features) -> Training:
         raise WorkbenchError(
             f"All training points are in class {dataset.classes[classes[0]]}. A second class is needed."
         )
-    return Training(
-        dataset, used, usable, mask, values, classes, membership[classes], (*dataset.skipped, *skipped)
-    )
+    if len(classes) < len(membership):
+        membership = membership[classes]
+    return Training(dataset, used, usable, mask, values, classes, membership, (*dataset.skipped, *skipped))
 
 
 def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bools, list[tuple[int, str]]]:
     usable, skipped, gappy = np.ones(len(dataset), dtype=bool), [], []
     for index in used:
-        known = np.isfinite(dataset.values[:, index])
+        column = dataset.values[:, index]
+        if math.isfinite(np.vdot(column, column)):  # One quick pass shows that nothing is missing.
+            continue
+        known = np.isfinite(column)
         if not known.all():
             usable &= known
             gappy.append(dataset.columns[index].name)
@@ -89,16 +93,21 @@ def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bool
     return usable, skipped
 
 
+def _is_constant(column: Floats) -> bool:
+    return bool(column[0] == column[-1] and np.ptp(column) == 0)
+
+
 def remarks(training: Training) -> list[Diagnosis]:
     """What the user should know about the data in use."""
     dataset, found = training.dataset, []
     if training.skipped:
         causes = "; ".join(f"{count(amount, 'row')} {cause}" for amount, cause in training.skipped)
         found.append(Diagnosis("skipped-rows", f"Skipped {causes}."))
-    if empty := [name for code, name in enumerate(dataset.classes) if code not in training.classes]:
+    present = training.classes.tolist()
+    if empty := [name for code, name in enumerate(dataset.classes) if code not in present]:
         subject = f"Class {empty[0]} has" if len(empty) == 1 else f"Classes {listing(empty)} have"
         found.append(Diagnosis("empty-class", f"{subject} no training points, and cannot be predicted."))
-    if constant := [dataset.columns[i].name for i in training.used if np.ptp(training.values[:, i]) == 0]:
+    if constant := [dataset.columns[i].name for i in training.used if _is_constant(training.values[:, i])]:
         rest = tuple(name for i in training.used if (name := dataset.columns[i].name) not in constant)
         verb = "has" if len(constant) == 1 else "each have"
         message = f"{listing(constant, 4)} {verb} one value in every training row, which tells nothing."

@@ -5,16 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.models.algebra import gram, largest
 
 FLOOR = 1e-3  # Of a column's variance: a σ of 3%, wide enough to see.
 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
-    """Of points (features, rows). A feature with one value gets a scatter of exactly zero."""
-    shifted = points - points[:, :1]
-    offset = shifted.mean(axis=1)
-    shifted -= offset[:, None]
-    return points[:, 0] + offset, shifted @ shifted.T
+    """Of points (features, rows), which are overwritten. A feature with one value gets no scatter at all."""
+    first = points[:, :1].copy()
+    points -= first
+    offset = np.add.reduce(points, axis=1, keepdims=True) / points.shape[1]
+    points -= offset
+    return (first + offset).ravel(), gram(points)
+
+
+def plainly_regular(covariances: Floats) -> bool:
+    """Whether Gershgorin's circles keep every correlation matrix of the stack well away from singular."""
+    deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
+    radii = np.vecdot(abs(covariances), 1 / deviations[:, None]) / deviations - 1
+    return not radii.size or largest(radii) < 0.99
 
 
 def overall_spread(means: Floats, scatters: Floats, counts: Sequence[int]) -> Floats:

@@ -1,6 +1,7 @@
 """Fitting the generative models: counting and averaging."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.features import Features, learn_transform, levels_in
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.covariance import FLOOR, floored, mean_and_scatter, overall_spread
+from workbench.core.models.covariance import FLOOR, floored, mean_and_scatter, overall_spread, plainly_regular
 from workbench.core.models.generative import CategoryTable, Gaussian, GenerativeClassifier, NaiveBayes
 from workbench.core.models.linear import Logistic
 from workbench.core.training import Training
@@ -28,23 +29,16 @@ def estimate(
     if isinstance(model, NaiveBayes):
         tabled = [index for index in training.used if dataset.columns[index].categorical]
         tables = [_table(model, features, training, index) for index in tabled]
-    plain = replace(features, standardize=False, bias=False)
     numbers = [index for index in training.used if index not in tabled]
-    transform, design = learn_transform(plain, dataset.columns, numbers, training.values)
+    transform, design = learn_transform(_plain(features), dataset.columns, numbers, training.values)
 
-    counts = [int(amount) for amount in training.membership.sum(axis=1)]
+    counts = [int(np.count_nonzero(members)) for members in training.membership]
     moments = []
     for members in training.membership:
         checkpoint()
         moments.append(mean_and_scatter(design.compress(members, axis=1)))
     means, scatters = np.array([m for m, _ in moments]), np.array([s for _, s in moments])
-    spread = overall_spread(means, scatters, counts)
-    raw = _covariances(model, scatters, counts)
-    floors = [floored(covariance, mean, spread) for covariance, mean in zip(raw, means, strict=True)]
-    if isinstance(model, Gaussian) and model.covariance == "shared":
-        floors = [floored(raw[0], np.abs(means).max(axis=0), spread)] * len(raw)
-    elif isinstance(model, Gaussian) and model.covariance == "identity":
-        floors = [(covariance, False) for covariance in raw]
+    floors = _floors(model, means, scatters, counts)
 
     priors, diagnoses = _priors(model.priors, training, counts)
     if singular := [dataset.classes[k] for k, (_, low) in zip(training.classes, floors, strict=True) if low]:
@@ -56,13 +50,33 @@ def estimate(
     return classifier, diagnoses
 
 
+@lru_cache(maxsize=8)  # Validating settings takes as long as a small fit.
+def _plain(features: Features) -> Features:
+    return replace(features, standardize=False, bias=False)
+
+
+def _floors(
+    model: Gaussian | NaiveBayes, means: Floats, scatters: Floats, counts: list[int]
+) -> list[tuple[Floats, bool]]:
+    """Each class's covariance, and whether it needed the floor."""
+    raw = _covariances(model, scatters, counts)
+    if plainly_regular(raw):
+        return [(covariance, False) for covariance in raw]
+    spread = overall_spread(means, scatters, counts)
+    if isinstance(model, Gaussian) and model.covariance == "shared":
+        return [floored(raw[0], np.abs(means).max(axis=0), spread)] * len(raw)
+    return [floored(covariance, mean, spread) for covariance, mean in zip(raw, means, strict=True)]
+
+
 def _covariances(model: Gaussian | NaiveBayes, scatters: Floats, counts: list[int]) -> Floats:
     form, shrinkage = (
         (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0.0)
     )
+    own = scatters / np.array([max(amount - model.unbiased, 1) for amount in counts])[:, None, None]
+    if form == "full" and not shrinkage:
+        return np.asarray(own)
     identity = np.eye(scatters.shape[1])
     shared = scatters.sum(axis=0) / max(sum(counts) - model.unbiased * len(counts), 1)
-    own = scatters / np.maximum(np.array(counts) - model.unbiased, 1)[:, None, None]
     if form == "identity":
         return np.broadcast_to(identity, scatters.shape)
     chosen = {"full": own, "shared": np.broadcast_to(shared, own.shape), "diagonal": own * identity}[form]
@@ -96,9 +110,9 @@ def _priors(
     given: tuple[float, ...] | None, training: Training, counts: list[int]
 ) -> tuple[Floats, list[Diagnosis]]:
     frequencies, classes = np.array(counts) / sum(counts), training.dataset.classes
-    reset = Remedy("Use class frequencies", {"model.priors": None})
     if given is None:
         return frequencies, []
+    reset = Remedy("Use class frequencies", {"model.priors": None})
     if len(given) != len(classes):
         message = (
             f"The {count(len(given), 'prior')} do not fit the {count(len(classes), 'class', 'classes')}."

@@ -1,6 +1,7 @@
 """Models with the score f(x) = b + wᵀφ(x). They differ in their loss."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -74,6 +75,11 @@ class LinearModel(Kind):
         when=lambda own, at: own.optimizer.kind != "exact",
     )
 
+    @classmethod
+    @cache
+    def usual_optimizer(cls) -> AnyOptimizer:
+        return cls().optimizer
+
     @property
     def first_weights(self) -> tuple[float, ...] | None:
         """The start, times the scale of a fit by hand."""
@@ -86,8 +92,12 @@ class LinearModel(Kind):
 
     def problem(self, membership: Bools, multilabel: bool) -> tuple[losses.Loss, Floats]:
         """The loss and its targets, from membership (classes, rows)."""
-        targets = (membership[1:] if len(membership) == 2 and not multilabel else membership).astype(float)
-        return self.base_loss, 2 * targets - 1 if self.base_loss.signed else targets
+        members = membership[1:] if len(membership) == 2 and not multilabel else membership
+        targets = members.astype(float)
+        if self.base_loss.signed:
+            targets *= 2
+            targets -= 1
+        return self.base_loss, targets
 
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return False

@@ -3,11 +3,16 @@
 Scores and targets have the shape (outputs, rows); `values` also takes further axes in front.
 """
 
+import math
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
+from workbench.core.models.algebra import weighted_gram
+
+_BLOCK = 128  # Factors to a logarithm.
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -46,6 +51,10 @@ class Loss:
 
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
         return float(self.values(scores, targets).sum()), self.slopes(scores, targets)
+
+    def expansion(self, design: Floats, scores: Floats, targets: Floats) -> tuple[float, Floats, Floats]:
+        """The total, the slopes and the Hessian, for a loss that can share work between them."""
+        return *self.total_and_slopes(scores, targets), self.hessian(design, scores, targets)
 
     def hessian(self, design: Floats, scores: Floats, targets: Floats) -> Floats:
         """Of the summed loss, with the weights ordered output by output."""
@@ -93,15 +102,39 @@ class LogLoss(Loss):
         return np.asarray(small / np.square(1 + small))
 
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The hot path of a drag: one exponential serves both."""
-        margins = targets * scores
-        small = np.abs(margins)
-        np.exp(np.negative(small, out=small), out=small)
-        total = np.log1p(small).sum() - np.minimum(margins, 0).sum()
-        slopes = np.maximum(small, margins < 0)
-        slopes /= np.subtract(-1, small, out=small)
-        slopes *= targets
-        return float(total), slopes
+        if not (terms := _moderate_log_loss(scores, targets)):
+            return super().total_and_slopes(scores, targets)
+        total, minus_wrong, _ = terms
+        return total, np.multiply(minus_wrong, targets, out=minus_wrong)
+
+    def expansion(self, design: Floats, scores: Floats, targets: Floats) -> tuple[float, Floats, Floats]:
+        if len(scores) > 1 or not (terms := _moderate_log_loss(scores, targets)):
+            return super().expansion(design, scores, targets)
+        total, minus_wrong, divisors = terms
+        hessian = weighted_gram(design, np.divide(minus_wrong, divisors, out=divisors))
+        return total, np.multiply(minus_wrong, targets, out=minus_wrong), hessian
+
+
+@np.errstate(over="ignore")
+def _moderate_log_loss(scores: Floats, targets: Floats) -> tuple[float, Floats, Floats] | None:
+    """The hot path of a drag: the total, −σ(−z f) and −1/σ(z f) from one exponential a row.
+
+    Logarithms are the dearest part, so the total takes them of products. None if a product overflows,
+    or if the loss is so small that adding 1 has cost it digits.
+    """
+    odds = targets * scores
+    np.exp(np.negative(odds, odds), odds)
+    divisors = -1.0 - odds
+    products = np.multiply.reduceat(divisors.ravel(), _block_starts(odds.size))
+    total = float(np.add.reduce(np.log(abs(products))))
+    if not 0.02 * odds.size < total < math.inf:
+        return None
+    return total, np.divide(odds, divisors, odds), divisors
+
+
+@lru_cache(maxsize=8)
+def _block_starts(size: int) -> Ints:
+    return np.arange(0, size, _BLOCK)
 
 
 class Softmax(Loss):

@@ -11,10 +11,12 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.algebra import gram, largest
 from workbench.core.models.balance import Balance
-from workbench.core.models.losses import Loss, Softmax
+from workbench.core.models.losses import LogLoss, Loss, Softmax
 
-_CHUNK = 16_384  # Rows at a time, so that the temporaries stay in the processor's cache.
+# The most rows and numbers at a time, so that the temporaries stay in the processor's cache.
+_CHUNK_ROWS, _CHUNK_CELLS = 16_384, 200_000
 
 
 class Evaluation(NamedTuple):
@@ -61,46 +63,73 @@ class Objective:
 
     @cached_property
     def _chunks(self) -> list[tuple[Floats, Floats]]:
-        spans = [slice(first, first + _CHUNK) for first in range(0, self.rows, _CHUNK)]
+        length = min(max(_CHUNK_CELLS // len(self.design), 2_048), _CHUNK_ROWS)
+        spans = [slice(first, first + length) for first in range(0, self.rows, length)]
         return [(self.design[:, rows], self.targets[:, rows]) for rows in spans]
 
     def evaluate(self, weights: Floats) -> Evaluation:
         if (latest := self._latest.get("evaluation")) and latest.weights is weights:
             return latest
         by_output = weights.reshape(self.outputs, -1)
-        total, pull = 0.0, np.zeros(by_output.shape)
+        total, pull = 0.0, None
         for design, targets in self._chunks:
             checkpoint()
             part, slopes = self.loss.total_and_slopes(by_output @ design, targets)
-            total += part
-            pull += slopes @ design.T
-        shrink = by_output @ self.penalty
-        value = total / self.rows + 0.5 * float(np.vdot(shrink, by_output))
-        self._latest["evaluation"] = result = Evaluation(weights, value, (pull / self.rows + shrink).ravel())
+            total, pull = total + part, _added(pull, slopes @ design.T)
+        assert pull is not None
+        return self._evaluation(weights, total, pull)
+
+    def expand(self, weights: Floats) -> tuple[Evaluation, Floats]:
+        """What `evaluate` and `hessian` give, in one pass over the rows."""
+        by_output = weights.reshape(self.outputs, -1)
+        total, pull, bend = 0.0, None, None
+        for design, targets in self._chunks:
+            checkpoint()
+            part, slopes, hessian = self.loss.expansion(design, by_output @ design, targets)
+            total, pull, bend = total + part, _added(pull, slopes @ design.T), _added(bend, hessian)
+        assert pull is not None and bend is not None
+        return self._evaluation(weights, total, pull), self._with_penalty(bend / self.rows)
+
+    def _evaluation(self, weights: Floats, total: float, pull: Floats) -> Evaluation:
+        """From the loss and its gradient, summed over the rows."""
+        shrink = weights.reshape(pull.shape).dot(self.penalty).ravel()
+        value = total / self.rows + 0.5 * float(shrink.dot(weights))
+        self._latest["evaluation"] = result = Evaluation(weights, value, pull.ravel() / self.rows + shrink)
         return result
 
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
         """Of the mean loss over the batch, or over all rows, plus the whole penalty."""
         if batch is None:
             return self.evaluate(weights).gradient
-        by_output, design = weights.reshape(self.outputs, -1), self.design[:, batch]
-        slopes = self.loss.slopes(by_output @ design, self.targets[:, batch])
-        return np.asarray(slopes @ design.T / len(batch) + by_output @ self.penalty).ravel()
+        by_output, design = weights.reshape(self.outputs, -1), self.design.take(batch, axis=1)
+        slopes = self.loss.slopes(by_output.dot(design), self.targets.take(batch, axis=1))
+        return np.asarray(slopes.dot(design.T) / len(batch) + by_output.dot(self.penalty)).ravel()
 
     def hessian(self, weights: Floats) -> Floats:
+        if isinstance(self.loss, LogLoss) and self.outputs == 1 and not largest(weights):
+            return self._gram / 4 + self.penalty  # Every row has the curvature ¼.
         total = np.zeros((self.size, self.size))
         for design, targets in self._chunks:
             checkpoint()
             total += self.loss.hessian(design, self.matrix(weights).T @ design, targets)
-        total /= self.rows
-        blocks = total.reshape(self.outputs, len(self.design), self.outputs, -1)
-        for output in range(self.outputs):
-            blocks[output, :, output] += self.penalty
-        return total
+        return self._with_penalty(total / self.rows)
+
+    def _with_penalty(self, hessian: Floats) -> Floats:
+        size = len(self.design)
+        for first in range(0, len(hessian), size):
+            hessian[first : first + size, first : first + size] += self.penalty
+        return hessian
+
+    @cached_property
+    def _gram(self) -> Floats:
+        with np.errstate(over="ignore"):
+            return gram(self.design) / self.rows
 
     @cached_property
     def balance(self) -> Balance:
-        return Balance.of(self.design, bias=self.bias, standardized=self.standardized, offset=self.offset)
+        return Balance.of(
+            self.design, self._gram, bias=self.bias, standardized=self.standardized, offset=self.offset
+        )
 
     @cached_property
     def _rebased(self) -> "Objective":
@@ -109,7 +138,7 @@ class Objective:
     @property
     def balanced(self) -> "Objective":
         """The same objective in the well-conditioned coordinates of `balance`."""
-        return self if self.balance.design is self.design else self._rebased
+        return self if self.balance.is_identity else self._rebased
 
     def unbalanced(self, step: Floats) -> Floats:
         """A step in balanced coordinates, as the shortest step here that has the same effect on J."""
@@ -126,7 +155,7 @@ class Objective:
 
     def steepness(self, gradient: Floats) -> float:
         """The gradient's largest entry in balanced coordinates, where it does not depend on units."""
-        return float(np.abs(gradient.reshape(self.outputs, -1) @ self.balance.basis).max())
+        return largest(gradient.reshape(self.outputs, -1).dot(self.balance.basis))
 
     def curvature_bounds(self) -> Floats:
         """Eigenvalues, ascending, of the bound on one output's Hessian. The last is L. Smooth losses only."""
@@ -135,3 +164,8 @@ class Objective:
             [np.sqrt(self.loss.max_curvature) * self.balance.root_gram, np.sqrt(self.l2) * self.penalised]
         )
         return np.square(np.linalg.svd(stacked, compute_uv=False))[::-1]
+
+
+def _added(total: Floats | None, part: Floats) -> Floats:
+    """Most sums have one chunk, and then cost nothing."""
+    return part if total is None else total + part

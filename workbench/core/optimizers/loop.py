@@ -12,6 +12,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, frozen
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.algebra import largest
 from workbench.core.models.losses import PerceptronLoss
 from workbench.core.models.objective import Objective
 from workbench.core.optimizers.base import Move, Optimizer
@@ -111,7 +112,7 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
             )
         if step >= limit:
             return ended("step-limit")
-        if not np.abs(move.weights).max() < _LARGEST_WEIGHT:
+        if not largest(move.weights) < _LARGEST_WEIGHT:
             return ended("diverged")
         if path[-1].step == step:
             path[-1] = Waypoint(step, weights, value, gradient, passes, seconds, move)

@@ -5,8 +5,9 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.models.algebra import largest, solve_if_easy
 from workbench.core.models.losses import Loss
-from workbench.core.models.objective import Objective
+from workbench.core.models.objective import Evaluation, Objective
 from workbench.core.optimizers.base import (
     Move,
     Moves,
@@ -19,10 +20,13 @@ from workbench.core.settings import setting, settings
 
 _SUFFICIENT_DECREASE = 1e-4
 _MOST_HALVINGS = 200  # Far from the optimum the curvature can be all but zero, and the step astronomical.
+_LAST_STEP = 1e-6  # A step this short leaves about its square, so no Hessian is likely to be needed after it.
 
 
 def solve_symmetric(matrix: Floats, vector: Floats, *, downhill: bool = False) -> tuple[Floats, int]:
     """A solution that ignores flat directions, and the rank. `downhill` flips negative curvature."""
+    if (solution := solve_if_easy(matrix, vector)) is not None:
+        return solution, len(vector)
     scale = np.sqrt(np.abs(np.diag(matrix)))
     scale[scale < 1e-140] = 1
     values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
@@ -53,34 +57,39 @@ class Newton(Optimizer):
         return needs_curvature("Newton's method", loss)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        balanced, weights = objective.balanced, start
-        place = (
-            start
-            if balanced is objective
-            else (objective.balance.inverse @ objective.matrix(start)).T.ravel()
-        )
+        single = objective.outputs == 1
+        balanced = objective if single and objective.balance.is_optional else objective.balanced
+        direct, weights = balanced is objective, start
+        place = start if direct else (objective.balance.inverse @ objective.matrix(start)).T.ravel()
+        here = balanced.evaluate(place)
+        hessian: Floats | None = None
         while True:
-            _, value, gradient = balanced.evaluate(place)
-            direction, _ = solve_symmetric(balanced.hessian(place), -gradient, downhill=self.backtracking)
-            if objective.outputs > 1 or balanced is not objective:
-                step = objective.unbalanced(direction)
-                if balanced is objective:
-                    direction = step
-            else:
-                step = direction
-            if np.abs(direction).max() <= 1e-11 * np.abs(place).max():
-                return bool(np.abs(gradient).max() < 1e-6)
-            rate, tries, landing = self.learning_rate, 1, place + self.learning_rate * direction
-            promise = _SUFFICIENT_DECREASE * float(gradient @ direction)
-            # The last term lets a step through whose gain is lost in the rounding of J.
-            while (
-                self.backtracking
-                and not balanced.evaluate(landing).value <= value + rate * promise + 1e-14 * value
-            ):
-                if tries > _MOST_HALVINGS:
-                    return bool(np.abs(gradient).max() < 1e-6)
-                rate, tries = rate / 2, tries + 1
-                landing = place + rate * direction
-            place = landing
-            weights = place if balanced is objective else weights + rate * step
+            if hessian is None:
+                hessian = balanced.hessian(here.weights)
+            direction, _ = solve_symmetric(hessian, -here.gradient, downhill=self.backtracking)
+            step = direction if direct and single else objective.unbalanced(direction)
+            if direct:
+                direction = step
+            lost_in_rounding = largest(direction) <= 1e-11 * largest(here.weights)
+            if lost_in_rounding or not (landing := self._search(balanced, here, direction)):
+                return largest(here.gradient) < 1e-6
+            here, hessian, rate, tries = landing
+            weights = here.weights if direct else weights + rate * step
             yield Move(weights, rate, passes=tries)
+
+    def _search(
+        self, objective: Objective, here: Evaluation, direction: Floats
+    ) -> tuple[Evaluation, Floats | None, float, int] | None:
+        """Where the step lands, the Hessian there if it came cheaply, the rate, and the number of tries."""
+        rate, promise = self.learning_rate, _SUFFICIENT_DECREASE * float(here.gradient.dot(direction))
+        for tries in range(1, _MOST_HALVINGS + 2):
+            place = here.weights + rate * direction
+            if tries == 1 and largest(direction) > _LAST_STEP:
+                there, hessian = objective.expand(place)
+            else:
+                there, hessian = objective.evaluate(place), None
+            # The last term lets a step through whose gain is lost in the rounding of J.
+            if not self.backtracking or there.value <= here.value + rate * promise + 1e-14 * here.value:
+                return there, hessian, rate, tries
+            rate /= 2
+        return None
