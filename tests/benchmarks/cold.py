@@ -46,9 +46,11 @@ def main(model, rows, columns):
         model=Gaussian() if model == "qda" else Logistic(l2=L2), features=Features(standardize=False)
     )
 
+    by_column = np.asfortranarray(values)  # Each side gets the layout that it keeps its data in.
+
     def ours():
         named = [Column(f"x{index}") for index in range(columns)]
-        return fit(Dataset.of(named, values, Labels(("A", "B"), masks_of(codes))), setup)
+        return fit(Dataset.of(named, by_column, Labels(("A", "B"), masks_of(codes))), setup)
 
     if model == "qda":
         rivals = [QuadraticDiscriminantAnalysis(solver=solver) for solver in ("svd", "eigen")]
