@@ -20,23 +20,26 @@ def test_one_pass_gives_the_plain_formulas(features, scale, separable):
     objective = Objective(losses.LogLoss(), design, signs[None], 0.0, False, np.eye(features))
     margins = signs * (scale * direction @ design)
     wrong, right = losses.sigmoid(-margins), losses.sigmoid(margins)
-    (_, value, gradient), hessian = objective.expand(scale * direction)
-    assert_allclose(value, np.logaddexp(0, -margins).mean(), rtol=1e-13)
-    assert_allclose(gradient, -design @ (signs * wrong) / 20_001, rtol=1e-10)
+    expanded, hessian = objective.expand(scale * direction)
+    for _, value, gradient in (expanded, objective.evaluate(scale * direction)):
+        assert_allclose(value, np.logaddexp(0, -margins).mean(), rtol=1e-13)
+        assert_allclose(gradient, -design @ (signs * wrong) / 20_001, rtol=1e-10)
     for found in (hessian, objective.hessian(scale * direction)):
         assert_allclose(found, design * (wrong * right) @ design.T / 20_001, rtol=1e-9)
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 4])
-def test_elimination_agrees_with_lapack(size):
-    points = np.random.default_rng(size).normal(size=(size, 12))
+@pytest.mark.parametrize("seed", range(4))
+def test_elimination_agrees_with_lapack(seed):
+    points = np.random.default_rng(seed).normal(size=(3, 12))
     matrix, vector = algebra.gram(points), points[:, 0]
     assert_allclose(algebra.solve_if_easy(matrix, vector), np.linalg.solve(matrix, vector), rtol=1e-12)
 
 
 @pytest.mark.parametrize("corner", [1.0, 1 + 1e-9, -1.0, np.nan])
 def test_elimination_leaves_doubtful_matrices_alone(corner):
-    assert algebra.solve_if_easy(np.array([[1, 1], [1, corner]]), np.ones(2)) is None
+    matrix = np.array([[1, 1, 0], [1, corner, 0], [0, 0, 1]])
+    assert algebra.solve_if_easy(matrix, np.ones(3)) is None
+    assert algebra.solve_if_easy(matrix[::-1, ::-1], np.ones(3)) is None
 
 
 def test_the_largest_magnitude_does_not_hide_a_nan():

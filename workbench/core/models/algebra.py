@@ -1,5 +1,7 @@
 """Linear algebra for the inner loops, where NumPy's general routines cost more than the arithmetic."""
 
+import math
+
 import numpy as np
 
 from workbench.core.arrays import Floats
@@ -27,22 +29,29 @@ def weighted_gram(features: Floats, weights: Floats) -> Floats:
     )  # BLAS computes only half of a product that it knows is symmetric.
 
 
+def condition_below(matrix: Floats, limit: float) -> bool:
+    """Of a Gram matrix. Gershgorin's circles settle most small ones."""
+    if len(matrix) <= _NARROW:
+        tops = [sum(map(abs, row)) for row in matrix.tolist()]
+        if all(2 * matrix.item(k, k) - top > max(tops) / limit for k, top in enumerate(tops)):
+            return True
+    if not math.isfinite(matrix.trace()):
+        return False
+    spectrum = np.linalg.eigvalsh(matrix)
+    return bool(spectrum[0] > spectrum[-1] / limit)
+
+
 def solve_if_easy(matrix: Floats, vector: Floats) -> Floats | None:
-    """By elimination, or None unless the symmetric matrix is small and plainly positive definite."""
-    size = len(vector)
-    if size > _NARROW:
+    """By elimination, or None unless the symmetric matrix is 3 × 3 and plainly positive definite."""
+    if len(vector) != 3:
         return None
-    rows, solution = matrix.tolist(), vector.tolist()
-    for k, row in enumerate(rows):
-        if not row[k] > max(1e-3 * matrix.item(k, k), 1e-200):
-            return None
-        for i in range(k + 1, size):
-            factor = row[i] / row[k]
-            solution[i] -= factor * solution[k]
-            for j in range(i, size):
-                rows[i][j] -= factor * row[j]
-    for k in reversed(range(size)):
-        for j in range(k + 1, size):
-            solution[k] -= rows[k][j] * solution[j]
-        solution[k] /= rows[k][k]
-    return np.array(solution)
+    (a, b, c), (_, d, e), (_, _, f) = matrix.tolist()
+    x, y, z = vector.tolist()
+    if not (a > 1e-200 and (second := d - b / a * b) > 1e-3 * abs(d) + 1e-200):
+        return None
+    e, y = e - b / a * c, y - b / a * x
+    if not (third := f - c / a * c - e / second * e) > 1e-3 * abs(f) + 1e-200:
+        return None
+    z = (z - c / a * x - e / second * y) / third
+    y = (y - e * z) / second
+    return np.array([(x - b * y - c * z) / a, y, z])

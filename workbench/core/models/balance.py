@@ -3,7 +3,6 @@
 Only methods whose answer is the same in any coordinates use them: Newton, the exact solvers, tests of rank.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.models.algebra import gram
+from workbench.core.models.algebra import condition_below, gram
 from workbench.core.scaling import Scaling
 
 _WELL_CONDITIONED = 1e7  # For the Gram matrix. Past this the design is whitened.
@@ -37,10 +36,10 @@ class Balance:
         size, rows = design.shape
         if standardized and bias:
             basis, inverse = np.eye(size), np.eye(size)
-            if _condition_below(products, _WELL_CONDITIONED):
+            if condition_below(products, _WELL_CONDITIONED):
                 return cls(lambda: design, basis, inverse, products, size, is_identity=True, is_optional=True)
             return cls._whitened(design, basis, inverse, offset)
-        if bias and _condition_below(products, _HARMLESS):  # Then its moments have lost no digits.
+        if bias and condition_below(products, _HARMLESS):  # Then its moments have lost no digits.
             mean = products[0, 1:]
             scaling = Scaling(mean, np.sqrt(products.diagonal()[1:] - mean * mean), np.zeros(size - 1, bool))
             basis, inverse = _change_of_basis(scaling, bias)
@@ -53,7 +52,7 @@ class Balance:
         scale = scaling.scale if bias else np.abs(design).max(axis=1)
         scaling = Scaling(scaling.mean, np.where(scale > 0, scale, 1.0), scaling.constant)
         scaled, (basis, inverse) = _scaled(design, scaling, bias), _change_of_basis(scaling, bias)
-        if _condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
+        if condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
             return cls(lambda: scaled, basis, inverse, products, size)
         return cls._whitened(scaled, basis, inverse, scaling.offset)
 
@@ -88,13 +87,6 @@ class Balance:
         """A square R with RᵀR = XᵀX/N for the original design X."""
         values, vectors = np.linalg.eigh(self.gram)
         return np.asarray(np.sqrt(np.maximum(values, 0))[:, None] * vectors.T @ self.inverse)
-
-
-def _condition_below(products: Floats, limit: float) -> bool:
-    if not math.isfinite(products.trace()):
-        return False
-    spectrum = np.linalg.eigvalsh(products)
-    return bool(spectrum[0] > spectrum[-1] / limit)
 
 
 def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:

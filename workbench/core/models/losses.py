@@ -126,7 +126,7 @@ def _moderate_log_loss(scores: Floats, targets: Floats) -> tuple[float, Floats, 
     np.exp(np.negative(odds, odds), odds)
     divisors = -1.0 - odds
     products = np.multiply.reduceat(divisors.ravel(), _block_starts(odds.size))
-    total = float(np.add.reduce(np.log(abs(products))))
+    total = sum(map(math.log, map(abs, products.tolist())))
     if not 0.02 * odds.size < total < math.inf:
         return None
     return total, np.divide(odds, divisors, odds), divisors

@@ -3,6 +3,7 @@
 The vector runs output by output, each with its bias first. As a matrix, weights are (features, outputs).
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -70,6 +71,8 @@ class Objective:
     def evaluate(self, weights: Floats) -> Evaluation:
         if (latest := self._latest.get("evaluation")) and latest.weights is weights:
             return latest
+        if self._is_even_odds(weights):
+            return self._evaluation(weights, self.rows * math.log(2), self.targets @ self.design.T / -2)
         by_output = weights.reshape(self.outputs, -1)
         total, pull = 0.0, None
         for design, targets in self._chunks:
@@ -90,6 +93,12 @@ class Objective:
         assert pull is not None and bend is not None
         return self._evaluation(weights, total, pull), self._with_penalty(bend / self.rows)
 
+    def _is_even_odds(self, weights: Floats) -> bool:
+        """Logistic regression's usual start, where no exponential is needed."""
+        return (
+            not weights[0] and isinstance(self.loss, LogLoss) and self.outputs == 1 and not largest(weights)
+        )
+
     def _evaluation(self, weights: Floats, total: float, pull: Floats) -> Evaluation:
         """From the loss and its gradient, summed over the rows."""
         shrink = weights.reshape(pull.shape).dot(self.penalty).ravel()
@@ -106,7 +115,7 @@ class Objective:
         return np.asarray(slopes.dot(design.T) / len(batch) + by_output.dot(self.penalty)).ravel()
 
     def hessian(self, weights: Floats) -> Floats:
-        if isinstance(self.loss, LogLoss) and self.outputs == 1 and not largest(weights):
+        if self._is_even_odds(weights):
             return self._gram / 4 + self.penalty  # Every row has the curvature ¼.
         total = np.zeros((self.size, self.size))
         for design, targets in self._chunks:
@@ -115,6 +124,8 @@ class Objective:
         return self._with_penalty(total / self.rows)
 
     def _with_penalty(self, hessian: Floats) -> Floats:
+        if self.outputs == 1:
+            return hessian + self.penalty
         size = len(self.design)
         for first in range(0, len(hessian), size):
             hessian[first : first + size, first : first + size] += self.penalty
