@@ -1,5 +1,6 @@
 """From launching the process to the first fitted frame, in turn with a bare PySide6 and pyqtgraph window."""
 
+import compileall
 import subprocess
 import sys
 from time import perf_counter
@@ -23,22 +24,17 @@ app.exec()
 
 # The real command, which is asked each few milliseconds whether a boundary has been painted.
 OURS = """
-import os, sys
-from PySide6.QtCore import QTimer
-from workbench.cli import main
-from workbench.ui import app
-def report():
-    from tests.benchmarks.figures import peak_megabytes
-    print(peak_megabytes(), flush=True)
+import os, resource, sys, threading, time
+def watch():
+    while not ((windows := getattr(sys.modules.get("workbench.ui.app"), "windows", None))
+               and windows[0].plot.painted.get("boundary")):
+        time.sleep(0.005)
+    if sys.argv[1] == "memory":
+        time.sleep(10)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, flush=True)
     os._exit(0)
-def look():
-    if app.windows[0].plot.painted.get("boundary"):
-        print(flush=True) if sys.argv[1] == "time" else None
-        QTimer.singleShot(0 if sys.argv[1] == "time" else 10_000, report)
-    else:
-        QTimer.singleShot(2, look)
-opened = app.open_window
-app.open_window = lambda source: (opened(source), look())
+threading.Thread(target=watch).start()
+from workbench.cli import main
 main([])
 """
 
@@ -53,6 +49,7 @@ def launch(code, measure):
 
 
 def main(measure):
+    compileall.compile_dir("workbench", quiet=1)  # As pip does for what it installs, the baseline included.
     if measure == "memory":
         finish(float(launch(OURS, measure)[1]), "through the opening playback")
         return

@@ -49,6 +49,9 @@ def main(words: Sequence[str] | None = None) -> int:
 def _run(words: Sequence[str]) -> int:
     if words and words[0] in COMMANDS:
         return int(import_module(COMMANDS[words[0]][0]).run(words[1:]))
+    # Neither the search for pydantic's plugins nor a pool of BLAS threads is of use to the window.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     commands = "".join(f"  {name:<12}{about}\n" for name, (_, about) in COMMANDS.items())
     parser = Parser(
         prog="workbench",

@@ -1,7 +1,9 @@
 """`workbench [SOURCE]`."""
 
+import gc
 import os
 import sys
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from workbench.cli.usage import LESSON_PREFIX
@@ -25,6 +27,14 @@ def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -
     # Qt would abort the process.
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise WorkbenchError("There is no display to open the window on. `workbench fit TABLE` needs none.")
-    from workbench.ui.app import run
+    collecting = gc.isenabled()
+    gc.disable()  # Else a tenth of the start goes on searching freshly imported modules for garbage.
+    try:
+        # Before Qt, which reads the source of every module that is imported after it.
+        import_module("workbench.core.fitting")
+        from workbench.ui.app import run
 
-    return run(source)
+        return run(source)
+    finally:
+        if collecting:
+            gc.enable()

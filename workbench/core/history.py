@@ -12,9 +12,12 @@ from workbench.core.project import Project
 
 def _rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice, Bools]:
     """The rows of each that share an id, and which of those pairs are equal."""
-    here: Ints | slice = slice(None)
-    there: Ints | slice = slice(None)
-    if old.ids is not new.ids:
+    here: Ints | slice
+    there: Ints | slice
+    shared = slice(min(len(old), len(new)))
+    if old.ids is new.ids or np.array_equal(old.ids[shared], new.ids[shared]):
+        here = there = shared
+    else:
         here, there = old.rows_of(new.ids), new.rows_of(old.ids)
     same = (old.labels.masks[here] == new.labels.masks[there]) & (old.held_out[here] == new.held_out[there])
     for before, after in zip(old.values.T, new.values.T, strict=True):

@@ -49,6 +49,7 @@ def work_per_row(fit: Fit) -> int:
 
 class Bench(QObject):
     changed = Signal()  # There is something new to draw.
+    pointed = Signal()  # Only what follows the pointer has changed.
     drawn = Signal()  # A frame has reached the screen.
     noticed = Signal(object)
 
@@ -108,13 +109,14 @@ class Bench(QObject):
 
     def errors(self, scene: Scene, fit: Fit) -> Errors | None:
         """At the playhead. Several views want them, so they are found once."""
+        step = scene.step(fit)
         if fit.setup.id not in self._errors:
             self._errors[fit.setup.id] = self.derived()
         # With few rows, the rings are judged on the points as they now stand, even if the fit lags.
         dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
         return self._errors[fit.setup.id].get(
             (scene.moment(fit), dataset),
-            lambda: _count_errors(scene.classifier(fit), dataset, fit),
+            lambda: _count_errors(fit.at(step), dataset, fit),
             work=len(dataset) * work_per_row(fit),
             subject=scene.table_number,
             rest=scene.rest,

@@ -1,5 +1,6 @@
 """Something that a view computes from the scene, remembered until its inputs change."""
 
+import weakref
 from collections.abc import Callable
 from time import perf_counter, thread_time
 from typing import Generic, TypeVar
@@ -7,13 +8,24 @@ from typing import Generic, TypeVar
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from workbench.core.dataset import Dataset
 from workbench.core.errors import WorkbenchError
+from workbench.core.fitting import Fit
+from workbench.core.models.objective import Objective
 from workbench.live.worker import Crew, Job
 
 T = TypeVar("T")
 
 INLINE_WORK = 400_000  # Array elements that can be worked through within a frame.
 _NOTHING = object()
+_LARGE = (Dataset, Fit, Objective)
+
+
+def _weakened(key: object) -> object:
+    """A key must not keep an old table alive."""
+    if isinstance(key, tuple):
+        return tuple(weakref.ref(part) if isinstance(part, _LARGE) else part for part in key)
+    return weakref.ref(key) if isinstance(key, _LARGE) else key
 
 
 class Derived(Generic[T]):
@@ -46,6 +58,7 @@ class Derived(Generic[T]):
         Until that is done the previous value stands in, provided that it was about the same `subject`.
         With `rest`, the thread is left idle for so many times as long as it last worked.
         """
+        key = _weakened(key)
         if subject != self._subject:
             self.forget()
             self._subject = subject

@@ -84,6 +84,11 @@ class Fitter(QObject):
     def busy(self) -> bool:
         return any(worker.busy for worker in self._workers.values())
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether an edit has had no result at all yet."""
+        return any(request.latest is None for request in self._requests.values())
+
     def stop(self) -> None:
         """End the runs where they are, and keep their paths."""
         for request in self._requests.values():

@@ -11,9 +11,9 @@ from workbench.live.scene import Scene
 
 T = TypeVar("T")
 
-_AFFORDABLE = 0.009  # Seconds for a frame, which leaves time for the fit.
 _SHORTEST_GAP = 0.0155  # Seconds between frames.
 _WAIT_FOR_FIT = 0.008  # A quick fit is worth waiting for, so that a point and its boundary move together.
+_AFFORDABLE = 0.009  # A frame that takes no longer leaves time for the fit.
 
 
 class FrameClock(QObject):
@@ -21,13 +21,15 @@ class FrameClock(QObject):
         super().__init__(bench)
         self._bench, self._draw = bench, draw
         self._last = 0.0
-        self._turn = self._owed = 0
-        self._whole_took = 0.0
-        self._changed = self._is_whole = True
         self._asked: float | None = None
+        self._changed = True
+        self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
+        self._is_whole, self._whole_takes = True, 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.draw_now)
+        self._running, self._has_begun = True, False
         bench.changed.connect(self.request)
+        bench.pointed.connect(self._schedule)
 
     @property
     def pending(self) -> bool:
@@ -38,36 +40,41 @@ class FrameClock(QObject):
         self._schedule()
 
     def _schedule(self) -> None:
-        now = perf_counter()
-        self._asked = self._asked or now
-        due = self._last + _SHORTEST_GAP
-        if self._bench.fitter.busy:
-            due = max(due, self._asked + _WAIT_FOR_FIT)
-        self._timer.start(max(0, round(1000 * (due - now))))
+        if self._running:
+            now = perf_counter()
+            self._asked = self._asked or now
+            due = self._last + _SHORTEST_GAP
+            if self._bench.fitter.is_awaited:
+                due = max(due, self._asked + _WAIT_FOR_FIT)
+            self._timer.start(max(0, round(1000 * (due - now))))
 
     def due(self, views: list[T], scene: Scene) -> list[T]:
-        """While points are dragged and a frame is too short for all, the views beside the data take turns."""
-        self._turn += 1
-        if scene.lifted is None or self._whole_took < _AFFORDABLE or not views:
-            self._is_whole = True
-            return views
-        self._is_whole = False
-        self._owed = len(views) - 1 if self._changed else self._owed - 1
+        """Of the views beside the data. While points are dragged or a run streams in, they may take turns."""
+        owed, self._changed = len(views) if self._changed else min(self._owed, len(views)), False
+        is_busy = scene.lifted is not None or (scene.leader is not None and scene.leader.outcome == "running")
+        if not self._has_begun:  # The data plot need not wait for their controls to be made.
+            self._has_begun, self._is_whole, self._owed = True, False, owed
+            return []
+        self._is_whole = bool(owed) and not (is_busy and self._whole_takes > _AFFORDABLE)
+        if self._is_whole or not owed:
+            self._owed = 0
+            return views[: len(views) * self._is_whole]
+        self._turn, self._owed = self._turn + 1, owed - 1
         return [views[self._turn % len(views)]]
 
     def draw_now(self) -> None:
         self._timer.stop()
-        self._last, self._asked = perf_counter(), None
+        self._last, self._asked, project = perf_counter(), None, self._bench.document.project
         with self._bench.crew.paused():
             self._draw()
         if self._is_whole:
-            self._owed, self._whole_took = 0, 0.7 * self._whole_took + 0.3 * (perf_counter() - self._last)
-        self._changed = False
-        if self._owed > 0:
+            self._whole_takes += 0.3 * (perf_counter() - self._last - self._whole_takes)
+        if self._owed:
+            self._last = perf_counter() if self._bench.drawn_project is None else self._last
             self._schedule()
-        self._bench.drawn_project = self._bench.document.project
+        self._bench.drawn_project = project
         self._bench.drawn.emit()
 
     def stop(self) -> None:
-        self._bench.changed.disconnect(self.request)
+        self._running = False
         self._timer.stop()

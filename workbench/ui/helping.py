@@ -1,6 +1,7 @@
 """The Help menu."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, qVersion
 from PySide6.QtGui import QKeySequence
@@ -8,9 +9,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench.files.shipped import notices
 from workbench.ui.actions import Actions
-from workbench.ui.dialogs.help import SHORTCUTS, Help
 from workbench.ui.process import TITLE
 from workbench.version import VERSION
+
+if TYPE_CHECKING:
+    from workbench.ui.dialogs.help import Help
 
 
 class Helper(QObject):
@@ -25,10 +28,12 @@ class Helper(QObject):
             partial(self.show_page, "window"),
             ["F1", QKeySequence.StandardKey.HelpContents],
         )
-        actions.add("shortcuts", "Shortcuts", "List the keys", partial(self.show_page, SHORTCUTS), "?")
+        actions.add("shortcuts", "Shortcuts", "List the keys", partial(self.show_page, "shortcuts"), "?")
         actions.add("about", f"About {TITLE}", "The version, and the credits", self.show_about)
 
     def show_page(self, name: str) -> None:
+        from workbench.ui.dialogs.help import Help
+
         self.dialog = self.dialog or Help(self._actions, self._window)
         self.dialog.start(name)
 

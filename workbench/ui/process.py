@@ -1,5 +1,6 @@
 """Settings of the whole process."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -14,6 +15,7 @@ from workbench.files.shipped import resource
 from workbench.ui.appearance import appearance
 
 TITLE = "Classifier Workbench"
+_M_ARENA_MAX = -8
 
 
 def prepare() -> QApplication:
@@ -25,16 +27,25 @@ def prepare() -> QApplication:
     return app
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each would keep its own peak of large arrays."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
+
+
 @contextmanager
 def responsive() -> Iterator[None]:
     """Settings of the whole process that keep frames coming while a thread computes."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(0.001)
     gc.disable()  # It would crash if it freed a widget on a worker's thread.
+    gc.freeze()  # The modules are there to stay, so no collection need pause on them.
+    _share_one_heap()
     try:
         with threadpool_limits(1):
             yield
     finally:
+        gc.unfreeze()
         sys.setswitchinterval(interval)
         if collecting:
             gc.enable()

@@ -79,8 +79,18 @@ class Axes:
     def is_numeric_plane(self) -> bool:
         return not (self.is_line or self.is_doubled or any(axis.column.categorical for axis in self.shown))
 
+    @property
+    def _are_plain_neighbours(self) -> bool:
+        return (
+            self.is_numeric_plane
+            and self.columns[1] == self.columns[0] + 1
+            and not any(a.log for a in self.shown)
+        )
+
     def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
         """(rows, 2), NaN for a row that cannot be drawn."""
+        if isinstance(rows, slice) and self._are_plain_neighbours:
+            return dataset.values[rows, self.shown[0].index :][:, :2]  # Read-only, and no copy.
         ids = dataset.ids[rows]
         places = np.empty((2, len(ids)))
         for place, axis, irrational in zip(places, self.shown, (0.7548776662, 0.5698402910), strict=False):

@@ -16,6 +16,7 @@ from workbench.core.wording import subscript
 
 _CHUNK = 65_536  # Scores at a time.
 _CELLS = 200  # Roughly how many centroids a preview has.
+_MOST_MERGED = 30_000  # Of more rows than this, a preview merges a sample.
 _SIDE = 32  # The most cells along each of three directions.
 _TRIAL_ROWS = 2_000  # The cells are laid out on a sample.
 
@@ -57,15 +58,16 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
     centre, offsets = plane.moved(plane.anchor, middle), grid.points - middle
     reach = np.abs(offsets).max(axis=0)
     # Scores are linear in the weights, so three sets of them give those of every point in the plane.
-    parts = np.array([objective.scores(w) for w in (centre, *(plane.directions * reach[:, None]))])
-    targets, total = objective.targets, np.zeros(len(offsets))
+    taken = slice(None, None, objective.rows // _MOST_MERGED + 1 if preview else 1)
+    parts = np.stack([objective.scores(w, taken) for w in (centre, *(plane.directions * reach[:, None]))])
+    targets, total = objective.targets[:, taken], np.zeros(len(offsets))
     if not isinstance(objective.loss, Softmax):  # Outputs that the plane does not touch add a constant.
         touched = np.asarray(parts[1:].any(axis=(0, 2)))
         touched[touched.argmax()] = True  # One is kept in any case.
         if not touched.all():
             total += objective.loss.values(parts[0, ~touched], targets[~touched]).sum()
             parts, targets = parts[:, touched], targets[touched]
-    counts = np.ones(objective.rows)
+    counts = np.ones(rows_taken := targets.shape[1])
     if preview:
         parts, targets, counts = _merged(parts, targets)
 
@@ -84,18 +86,20 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
             nodes = slice(node, node + nodes_at_once)
             losses = _values(objective.loss, (mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
             total[nodes] += losses.reshape(len(losses), -1) @ weights
-    return total / objective.rows + _penalty(objective, centre, plane.directions, offsets)
+    return np.asarray(total / rows_taken + _penalty(objective, centre, plane.directions, offsets))
 
 
 def _values(loss: Loss, scores: Floats, targets: Floats) -> Floats:
-    """The commonest loss is done in place, and with log for log1p, which has no fast single-precision form."""
+    """The commonest loss is done in place, and without log1p, which is slow in single precision."""
     if not (isinstance(loss, LogLoss) and scores.itemsize == 4):
         return loss.values(scores, targets)
     scores *= -targets
     small = np.abs(scores)
     np.exp(np.negative(small, out=small), out=small)
     small += 1
-    return np.add(np.log(small, out=small), np.maximum(scores, 0, out=scores), out=small)
+    np.log(small, out=small)
+    small += np.maximum(scores, 0, out=scores)
+    return small
 
 
 def _penalty(objective: Objective, centre: Floats, directions: Floats, offsets: Floats) -> Floats:

@@ -11,7 +11,6 @@ from workbench.ui.actions import Actions
 from workbench.ui.theme import current_theme
 from workbench.ui.widgets import described, row
 
-SHORTCUTS = "shortcuts"
 _ON_A_PLOT = """
 ## On a plot
 
@@ -47,7 +46,7 @@ class Help(QDialog):
     def __init__(self, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Help")
-        self._pages = {SHORTCUTS: _shortcuts(actions), **manual_pages()}
+        self._pages = {"shortcuts": _shortcuts(actions), **manual_pages()}
         self.contents = described(QListWidget(), "Contents", "The manual's pages.")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._pages.values()])
         self.contents.setFixedWidth(190)

@@ -32,11 +32,14 @@ class Points(Overlay):
         moved = resting.rows_of(lifted)
 
         def paint_resting() -> tuple[Mark, int, int]:
-            rows = np.delete(np.arange(len(resting)), moved) if len(moved) else slice(None)
-            points = axes.positions(resting, rows)
+            points = axes.positions(resting)
             undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
-            unseen = len(points) - undrawn - int(np.count_nonzero(frame.inside(frame.pixels(points), 1)))
-            return Cached(marks_at(points, resting, rows, frame)), undrawn, unseen
+            (left, right, bottom, top), (x, y) = frame.window, points.T
+            unseen = int(np.count_nonzero((x < left) | (x > right) | (y < bottom) | (y > top)))
+            if len(moved):
+                points = points.copy(order="F")
+                points[moved] = np.nan
+            return Cached(marks_at(points, resting, slice(None), frame)), undrawn, unseen
 
         key = (resting, moved.tobytes(), frame)
         painted = self._resting.get(

@@ -19,14 +19,21 @@ class FormulaLine(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._set: Derived[Formula] = bench.derived()
+        self._may_start, self._again = False, bench.changed.emit
         self.formula: Formula | None = None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(100, 2 * self.fontMetrics().height() + 2)
 
     def show_scene(self, scene: Scene) -> None:
-        if scene.in_gesture or not scene.results:  # The first fit must not wait for the typesetter.
-            return
+        if not self._may_start:  # The first fit must be painted before the typesetter is loaded.
+            self._may_start = bool(scene.results)
+            if self._may_start:
+                self._again()
+        elif not scene.in_gesture:
+            self._show(scene)
+
+    def _show(self, scene: Scene) -> None:
         latex = objective_formula(scene.setup.model, scene.setup.situation(scene.dataset))
         if (formula := self._set.get(latex, lambda: typeset(latex), work=np.inf)) is not self.formula:
             self.formula = formula

@@ -221,9 +221,10 @@ class Canvas(pg.GraphicsView):
             axis.setStyle(
                 tickFont=font, tickTextOffset=3, hideOverlappingLabels=False, autoExpandTextSpace=False
             )
-            axis.setPen(None)
-            axis.setTickPen(theme.muted)
-            axis.setTextPen(theme.muted)
+            if axis.textPen().color().name() != theme.muted:
+                axis.setPen(None)
+                axis.setTickPen(theme.muted)
+                axis.setTextPen(theme.muted)
             axis.setMinimumSize(0, 0)
             axis.setMaximumSize(1e5, 1e5)
             axis.setGeometry(places[index])

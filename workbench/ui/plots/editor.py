@@ -85,7 +85,7 @@ class Editor(QObject):
     def _probe_at(self, point: Floats | None) -> None:
         if point is not None or self._plot.probe.pointer is not None:
             self._plot.probe.pointer = point
-            self._bench.changed.emit()
+            self._bench.pointed.emit()
 
     @property
     def active_class(self) -> int:
@@ -145,20 +145,26 @@ class Editor(QObject):
             masks = own & ~bit if (own & bit).all() else own | bit
         self._document.edit_data("Relabel points", dataset.with_masks(rows, masks))
 
-    def _pixels(self) -> Floats:
-        return self._plot.frame.pixels(self._axes.positions(self._document.dataset))
-
     def _row_at(self, pixel: Floats) -> Ints:
         """The nearest point within reach: one row or none."""
         reach = (point_size(len(self._document.dataset)) / 2 + 3.5) * self._plot.frame.scale
-        offsets = self._pixels() - pixel
-        near = np.flatnonzero((np.abs(offsets[:, 0]) <= reach) & (np.abs(offsets[:, 1]) <= reach))
-        return near[np.argsort(np.hypot(*offsets[near].T))[:1]]
+        rows, offsets = self._rows_around(pixel, reach)
+        return rows[np.argsort(np.hypot(*offsets.T))[:1]]
+
+    def _rows_around(self, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
+        """Those in a square about a pixel, and their offsets from it. One column rules out most."""
+        frame, axes, dataset = self._plot.frame, self._axes, self._document.dataset
+        low, high = axes.shown[0].value(frame.points(pixel + np.array([(-reach, 0), (reach, 0)]))[:, 0])
+        across = dataset.values[:, axes.columns[0]]
+        rows = np.flatnonzero((across >= low) & (across <= high))
+        offsets = frame.pixels(axes.positions(dataset, rows)) - pixel
+        near = (np.abs(offsets) <= reach).all(axis=1)
+        return rows[near], offsets[near]
 
     def _show(self, marks: list[Mark]) -> None:
         if marks or self._plot.tool_marks:
             self._plot.tool_marks = marks
-            self._bench.changed.emit()
+            self._bench.pointed.emit()
 
     def _hover(self, pointer: Pointer) -> None:
         frame = self._plot.frame
@@ -270,10 +276,11 @@ class Editor(QObject):
         last = pointer = press
         while True:
             # The whole stretch since the last event is swept, so that a quick stroke leaves no gaps.
-            offsets, stroke = self._pixels() - last.pixel, pointer.pixel - last.pixel
+            stroke = pointer.pixel - last.pixel
+            rows, offsets = self._rows_around(last.pixel, self.brush + np.abs(stroke).max())
             with np.errstate(all="ignore"):
                 along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
-                rows = np.flatnonzero(np.hypot(*(offsets - along[:, None] * stroke).T) <= self.brush)
+                rows = rows[np.hypot(*(offsets - along[:, None] * stroke).T) <= self.brush]
             if len(rows):
                 self._document.edit_data("Erase points", self._document.dataset.without(rows))
             last, pointer = pointer, (yield)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from workbench.core.arrays import Floats, Ints
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
+from workbench.core.interrupt import checkpoint
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.marks import Fill, Mark, Picture, Ramp
 from workbench.ui.theme import Theme, rgb
@@ -18,6 +19,7 @@ _SHADES = 64
 _BANDS = 16
 _RAMP_REACH = 2.6  # Clear leads either side of the boundary, past which the shade is level.
 _PALEST, _DEEPEST = 0.06, {"light": 0.26, "dark": 0.36}
+_AT_ONCE = 131_072  # Points.
 _CELL = 2  # Pixels across a dot of a crowded plot.
 
 
@@ -128,16 +130,26 @@ def height_marks(shares: Floats, grid: Grid, frame: Frame) -> list[Mark]:
 
 
 def crowd_picture(points: Floats, codes: Ints, frame: Frame, colours: list[str]) -> Picture:
-    """Very many points as small dots. Where they overlap, colours mix by their numbers and grow denser."""
+    """Very many points as small dots. Where they overlap, colours mix by their numbers and grow denser.
+
+    The first colour is for the code -1.
+    """
     across, up = int(frame.width // _CELL) + 1, int(frame.height // _CELL) + 1
     left, _, _, top = frame.window
     per_unit = frame.pixels_per_unit / _CELL
-    x, y = (points[:, 0] - left) * per_unit[0], (points[:, 1] - top) * per_unit[1]
-    seen = (x >= 0) & (x < across) & (y >= 0) & (y < up)
-    cells = (y[seen].astype(np.intp) * across + x[seen].astype(np.intp)) * len(colours) + codes[seen]
-    counts = (
-        np.bincount(cells, minlength=across * up * len(colours)).reshape(-1, len(colours)).astype(np.float32)
-    )
+    tally = np.zeros(across * up * len(colours), dtype=np.intp)
+    for first in range(0, len(points), _AT_ONCE):
+        checkpoint()
+        rows = slice(first, first + _AT_ONCE)
+        x, y = (points[rows, 0] - left) * per_unit[0], (points[rows, 1] - top) * per_unit[1]
+        seen = (x >= 0) & (x < across) & (y >= 0) & (y < up)
+        cells = (
+            (y[seen].astype(np.intp) * across + x[seen].astype(np.intp)) * len(colours)
+            + codes[rows][seen]
+            + 1
+        )
+        tally += np.bincount(cells, minlength=len(tally))
+    counts = tally.reshape(-1, len(colours)).astype(np.float32)
     total = counts.sum(axis=1)
     opacity = np.where(total > 0, 0.55 + 0.45 * np.log1p(total) / np.log1p(max(total.max(), 1)), 0)
     mixed = (
