@@ -1,76 +1,21 @@
-"""Works a window through real mouse and key events, and reads what it shows."""
-
-import time
+"""Works a window's controls too, and reads what it shows."""
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from workbench.core.fitting import fit
+from workbench.ui.driver import LEFT, PLAIN, Driver
 from workbench.ui.forms.rows import Row
 
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PLAIN = Qt.KeyboardModifier.NoModifier
+RIGHT = Qt.MouseButton.RightButton
 
 
-class User:
-    def __init__(self, window):
-        self.window, self.bench, self.document = window, window.bench, window.bench.document
-
-    @property
-    def dataset(self):
-        return self.document.dataset
-
-    @property
-    def fit(self):
-        return self.bench.scene().fit
-
+class User(Driver):
     @property
     def strip(self):
         return self.window.strip.message.text()
-
-    def fresh_fit(self):
-        return fit(self.dataset, self.document.setup)
-
-    def until(self, condition, seconds=60):
-        deadline = time.monotonic() + seconds
-        QCoreApplication.processEvents()
-        while not condition():
-            assert time.monotonic() < deadline, "The window did not get there"
-            time.sleep(0.001)
-            QCoreApplication.processEvents()
-        return self
-
-    def settle(self):
-        return self.until(lambda: self.window.is_idle).until(lambda: self.window.is_idle)
-
-    def _mouse(self, send, point, plot, button=LEFT, modifiers=PLAIN):
-        plot = plot or self.window.plot
-        send(plot.viewport(), button, modifiers, plot.position_of(np.asarray(point, dtype=float)).toPoint())
-
-    def press(self, point, plot=None, **how):
-        self._mouse(QTest.mousePress, point, plot, **how)
-        return self
-
-    def move(self, point, plot=None):
-        plot = plot or self.window.plot
-        QTest.mouseMove(plot.viewport(), plot.position_of(np.asarray(point, dtype=float)).toPoint())
-        return self.settle()
-
-    def release(self, point, plot=None, **how):
-        self._mouse(QTest.mouseRelease, point, plot, **how)
-        return self.settle()
-
-    def click(self, point, plot=None, **how):
-        return self.press(point, plot, **how).release(point, plot, **how)
-
-    def drag(self, start, end, plot=None, **how):
-        self.press(start, plot, **how)
-        for share in (0.3, 0.6, 1):
-            self.move(np.add(start, share * np.subtract(end, start)), plot)
-        return self.release(end, plot, **how)
 
     def wheel(self, point, notches, plot=None):
         plot = plot or self.window.plot
@@ -81,10 +26,6 @@ class User:
         )
         return self.settle()
 
-    def key(self, keys):
-        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
-        return self.settle()
-
     def push(self, button):
         """A button, or its accessible name."""
         if isinstance(button, str):
@@ -92,12 +33,6 @@ class User:
             button = next(b for b in visible if button in (b.accessibleName(), b.text()))
         assert button.isVisible() and button.isEnabled()
         QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
-        return self.settle()
-
-    def menu(self, name):
-        action = self.window.commands[name]
-        assert action.isEnabled()
-        action.trigger()
         return self.settle()
 
     def row(self, path):
@@ -145,10 +80,6 @@ class User:
         image = plot.viewport().grab().toImage()
         places = (plot.position_of(np.asarray(point, dtype=float)) for point in points)
         return np.array([image.pixelColor(int(p.x()), int(p.y())).getRgb()[:3] for p in places])
-
-    def vertices(self, layer, plot=None):
-        marks = (plot or self.window.plot).layers[layer]
-        return np.vstack([line for mark in marks for line in getattr(mark, "lines", ())])
 
     def dots(self, layer, plot=None):
         marks = (plot or self.window.plot).layers[layer]

@@ -17,6 +17,10 @@ COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
     "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
     "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
+    "self-test": (
+        "workbench.cli.self_test",
+        "drive the window through its main jobs, to check an installation",
+    ),
 }
 
 

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, _DISPLAYS))
+
+
 def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -> int:
     if isinstance(source, str) and source.startswith(LESSON_PREFIX):
         from workbench.cli.lessons import find_step
@@ -25,7 +29,7 @@ def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
         raise WorkbenchError(f"There is no file “{source}”.")
     # Qt would abort the process.
-    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+    if not has_display():
         raise WorkbenchError("There is no display to open the window on. `workbench fit TABLE` needs none.")
     collecting = gc.isenabled()
     gc.disable()  # Else a tenth of the start goes on searching freshly imported modules for garbage.

@@ -1,0 +1,290 @@
+"""A seeded user who does anything, without waiting, and checks the window at each pause.
+
+For a long run: xvfb-run python -m tests.ui.random_user ACTIONS [SEED]
+"""
+
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QThread, qInstallMessageHandler
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.core.support import contents
+from tests.ui.honesty import check_what_is_drawn
+from tests.ui.user import LEFT, PLAIN, RIGHT, User
+from workbench.core.editing import opening_project
+from workbench.core.settings import changed
+from workbench.files.lessons import catalogue
+from workbench.ui.forms.list_rows import ColumnsRow
+from workbench.ui.forms.numbers import Field, Slider
+from workbench.ui.forms.rows import CheckRow, ChoiceRow
+from workbench.ui.plots.plot import Plot
+from workbench.ui.process import collect_garbage, prepare, responsive
+from workbench.ui.widgets import Picker
+from workbench.ui.window import MainWindow
+
+# These wait for an answer in a dialog, or end the window.
+ASKING = (
+    "open",
+    "save",
+    "export",
+    "quit",
+    "new window",
+    "test table",
+    "paste",
+    "about",
+    "read again",
+    "rename",
+)
+TYPED = ("0", "1", "2", "3", "7", "0.5", "0,3", "1e-9", "40", "-1", "1e300", "abc", "", "1, 2, 3")
+KEYS = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Return,
+    Qt.Key.Key_Space,
+    Qt.Key.Key_Delete,
+    Qt.Key.Key_Escape,
+)
+PAUSE_EVERY, EPISODE = 25, 400
+
+
+class RandomUser(User):
+    def __init__(self, window, folder, seed):
+        super().__init__(window)
+        self.random, self.folder = random.Random(seed), folder
+        self.beginning = contents(self.document.project)
+        self.done, self.pauses, self.last = 0, 0, ""
+        self.deeds = {
+            self.use_the_mouse: 30,
+            self.choose_from_a_menu: 22,
+            self.move_a_slider: 10,
+            self.change_a_setting: 12,
+            self.type_a_value: 4,
+            self.use_a_picker: 6,
+            self.undo_or_redo: 6,
+            self.turn_the_wheel: 3,
+            self.use_the_keyboard: 3,
+            self.resize: 1,
+            self.follow_a_lesson: 1,
+            self.open_a_table: 0.7,
+            self.save: 0.3,
+        }
+
+    def run(self, actions):
+        for _ in range(actions):
+            (deed,) = self.random.choices(list(self.deeds), list(self.deeds.values()))
+            self.last = deed.__name__
+            deed()
+            self.breathe()
+            self.done += 1
+            if self.done % PAUSE_EVERY == 0:
+                self.pause()
+            if self.done % EPISODE == 0:
+                self.undo_everything()
+
+    def breathe(self):
+        QCoreApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.random.random() < 0.3:
+            time.sleep(0.002)
+
+    def any(self, kind):
+        found = [one for one in self.window.findChildren(kind) if one.isVisible() and one.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def place_in(self, widget):
+        return QPoint(self.random.randrange(widget.width() + 1), self.random.randrange(widget.height() + 1))
+
+    def use_the_mouse(self):
+        plot = self.any(Plot) if self.random.random() < 0.4 else self.window.plot
+        if plot is None or not plot.isVisible():
+            return
+        place, button = self.place_in(plot), self.random.choice((LEFT, LEFT, LEFT, RIGHT))
+        handles = [
+            m.points
+            for n in ("start", "normal", "mistakes")
+            for m in plot.layers.get(n, ())
+            if hasattr(m, "points")
+        ]
+        if (
+            handles
+            and self.random.random() < 0.5
+            and len(points := np.reshape(self.random.choice(handles), (-1, 2)))
+        ):
+            point = points[self.random.randrange(len(points))]
+            place = plot.position_of(point).toPoint() if plot.frame.place(point) else place
+        QTest.mousePress(plot.viewport(), button, PLAIN, place)
+        for _ in range(self.random.choice((0, 0, 1, 3))):
+            QTest.mouseMove(plot.viewport(), place := self.place_in(plot))
+            self.breathe()
+            if self.random.random() < 0.05:
+                self.choose_from_a_menu()  # A shortcut in the middle of a drag.
+        QTest.mouseRelease(plot.viewport(), button, PLAIN, place)
+
+    def choose_from_a_menu(self):
+        names = [name for name in self.window.commands if not name.startswith(ASKING)]
+        self.last += " " + (name := self.random.choice(names))
+        if self.window.commands[name].isEnabled():
+            self.window.commands[name].trigger()
+
+    def move_a_slider(self):
+        if slider := self.any(Slider):
+            QTest.mousePress(slider, LEFT, PLAIN, place := self.place_in(slider))
+            for _ in range(self.random.randrange(3)):
+                QTest.mouseMove(slider, place := self.place_in(slider))
+                self.breathe()
+            QTest.mouseRelease(slider, LEFT, PLAIN, place)
+
+    def change_a_setting(self):
+        row = self.any(self.random.choice((ChoiceRow, ChoiceRow, CheckRow, ColumnsRow)))
+        if isinstance(row, ChoiceRow):
+            QTest.keyClick(
+                row.box, self.random.choice((Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End))
+            )
+        elif isinstance(row, CheckRow):
+            QTest.mouseClick(row.box, LEFT, PLAIN, QPoint(8, row.box.height() // 2))
+        elif row:
+            self.pick_any(row.button.menu())
+        elif (more := self.random.choice(list(self.window.side.settings.sections.values())).more).isVisible():
+            QTest.mouseClick(more, LEFT)
+
+    def type_a_value(self):
+        if field := self.any(Field):
+            field.selectAll()
+            QTest.keyClick(field, Qt.Key.Key_Backspace)
+            QTest.keyClicks(field, self.random.choice(TYPED))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def pick_any(self, menu):
+        menu.aboutToShow.emit()
+        if menu.actions():
+            self.random.choice(menu.actions()).trigger()
+
+    def use_a_picker(self):
+        if picker := self.any(Picker):
+            self.pick_any(picker.menu())
+
+    def undo_or_redo(self):
+        self.window.commands[self.random.choice(("undo", "undo", "redo"))].trigger()
+
+    def turn_the_wheel(self):
+        if plot := self.any(Plot):
+            turn, none = QPoint(0, self.random.choice((-600, -120, 120, 600))), Qt.MouseButton.NoButton
+            event = QWheelEvent(
+                QPointF(self.place_in(plot)),
+                QPointF(),
+                QPoint(),
+                turn,
+                none,
+                PLAIN,
+                Qt.ScrollPhase.NoScrollPhase,
+                False,
+            )
+            QApplication.sendEvent(plot.viewport(), event)
+
+    def use_the_keyboard(self):
+        if plot := self.any(Plot):
+            plot.setFocus()
+            for key in self.random.choices(KEYS, k=3):
+                QTest.keyClick(plot, key)
+
+    def resize(self):
+        self.window.teaching.present(False)
+        self.window.resize(self.random.randint(800, 1366), self.random.randint(500, 768))
+        self.window.panes.setSizes([self.random.randint(100, 600) for _ in range(2)])
+
+    def follow_a_lesson(self):
+        self.window.teaching.follow(self.random.choice(catalogue()).name, self.random.randrange(5))
+
+    def open_a_table(self):
+        rows, columns, draw = self.random.choice((3, 12, 60)), self.random.randint(1, 4), self.random
+        scales = [draw.choice((1, 1, 1e-9, 1e9, 0)) for _ in range(columns)]
+        lines = [",".join([*(f"c{index}" for index in range(columns)), "colour", "class"])]
+        for row in range(rows):
+            numbers = (
+                "" if row and draw.random() < 0.03 else repr(scale * draw.gauss(row % 2, 1))
+                for scale in scales
+            )
+            lines.append(
+                ",".join([*numbers, draw.choice(("red", "<b>", "=1")), f"k{row % 2 + draw.randrange(2)}"])
+            )
+        (path := self.folder / "table.csv").write_text("\n".join(lines))
+        self.window.opener.open(path, preview=False)
+
+    def save(self):
+        self.window.saver.save_to(self.folder / "project.workbench")
+        assert self.document.path or self.bench.tutor.lesson, self.strip
+
+    def put_dialogs_away(self):
+        for other in QApplication.topLevelWidgets():
+            if other is not self.window and other.isVisible():
+                other.close()
+        self.window.activateWindow()
+        self.window.body.setFocus()
+
+    def pause(self):
+        self.put_dialogs_away()
+        self.window.editor.dragging.finish()
+        self.bench.playback.pause()
+        for setup in self.document.project.setups:  # A long run would only make the check long.
+            if setup.has_path and setup.model.optimizer.steps > 300:
+                shorter = changed(setup, {"model.optimizer.steps": 300})
+                self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
+        self.settle().bench.playback.pause()
+        check_what_is_drawn(self.settle())
+        self.pauses += 1
+
+    def undo_everything(self):
+        """Then go on from the file that was last saved, or from the opening scene."""
+        self.put_dialogs_away()
+        self.bench.tutor.leave()
+        while self.document.history.done:
+            self.document.undo()
+        assert contents(self.document.project) == self.beginning and self.document.project.lesson is None
+        self.window.saver.save_to(self.folder / "start.workbench")
+        self.window.opener.open(self.folder / "start.workbench")
+        assert not self.settle().document.history.undone and contents(self.document.project) == self.beginning
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 // 10**6
+
+
+def main(actions, seed=0):
+    faults = []
+    prepare()
+    qInstallMessageHandler(lambda kind, place, text: faults.append(text) or print("Qt:", text))
+    sys.excepthook = lambda *error: faults.append(error[1]) or sys.__excepthook__(*error)
+    with responsive(), tempfile.TemporaryDirectory() as folder:
+        os.environ["WORKBENCH_HOME"] = folder
+        window = MainWindow(opening_project())
+        window.bench.changed.connect(collect_garbage)
+        window.show()
+        user, began = RandomUser(window, Path(folder), seed).settle(), time.monotonic()
+        while user.done < actions:
+            try:
+                user.run(min(2_000 - user.done % 2_000, actions - user.done))
+            except Exception:
+                print(f"After action {user.done + 1}, {user.last}:")
+                sys.excepthook(*sys.exc_info())
+            else:
+                threads = sum(thread.isRunning() for thread in window.findChildren(QThread))
+                print(
+                    f"{user.done:,} actions, {time.monotonic() - began:.0f} s, {megabytes()} MB, {threads} threads, {len(faults)} faults",
+                    flush=True,
+                )
+        window.close_without_asking()
+        left = sum(thread.isRunning() for thread in window.findChildren(QThread))
+    print(f"{user.pauses:,} pauses checked, {len(faults)} faults, {left} threads left")
+    return bool(faults or left)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
