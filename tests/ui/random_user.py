@@ -276,10 +276,8 @@ def main(actions, seed=0):
                 sys.excepthook(*sys.exc_info())
             else:
                 threads = sum(thread.isRunning() for thread in window.findChildren(QThread))
-                print(
-                    f"{user.done:,} actions, {time.monotonic() - began:.0f} s, {megabytes()} MB, {threads} threads, {len(faults)} faults",
-                    flush=True,
-                )
+                used = f"{time.monotonic() - began:.0f} s, {megabytes()} MB, {threads} threads"
+                print(f"{user.done:,} actions, {used}, {len(faults)} faults", flush=True)
         window.close_without_asking()
         left = sum(thread.isRunning() for thread in window.findChildren(QThread))
     print(f"{user.pauses:,} pauses checked, {len(faults)} faults, {left} threads left")

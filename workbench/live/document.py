@@ -122,11 +122,16 @@ class Document(QObject):
             self._replaced = False
             self.edited.emit()
 
-    def edit(self, text: str, project: Project, *, new_table: bool = False) -> None:
+    def edit(
+        self, text: str, project: Project, *, new_table: bool = False, lifted: Ints | None = None
+    ) -> None:
         """`text` names the edit in the Undo menu entry."""
+        if new_table and not self._replaced and self.before_gesture is not self.project:
+            self.end()  # It has come in the middle of a drag that is about something else.
         alone = not self.in_gesture
         if alone:
             self.begin()
+        self.lifted = lifted
         self._text, self._replaced = text, self._replaced or new_table
         # A slider that redraws the table in a gesture must not move the axes.
         self._switch_to(reconciled(self.project, project), new_table=new_table and alone)
@@ -135,8 +140,8 @@ class Document(QObject):
         else:
             self.edited.emit()
 
-    def edit_data(self, text: str, dataset: Dataset) -> None:
-        self.edit(text, replace(self.project, dataset=dataset))
+    def edit_data(self, text: str, dataset: Dataset, lifted: Ints | None = None) -> None:
+        self.edit(text, replace(self.project, dataset=dataset), lifted=lifted)
 
     def edit_setup(self, text: str, changes: Mapping[str, object]) -> None:
         self.edit(text, self.project.with_setup(changed(self.setup, changes)))

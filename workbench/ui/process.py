@@ -15,7 +15,8 @@ from workbench.files.shipped import resource
 from workbench.ui.appearance import appearance
 
 TITLE = "Classifier Workbench"
-_M_ARENA_MAX = -8
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with the largest arrays kept out of it.
+_HEAP_OPTIONS = {-8: 1, -3: 6_000_000, -1: 64_000_000}
 
 
 def prepare() -> QApplication:
@@ -27,10 +28,11 @@ def prepare() -> QApplication:
     return app
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap, and each would keep its own peak of large arrays."""
+def _tune_the_heap() -> None:
+    """By default glibc keeps a heap for each thread, and each fills with holes as a large table grows."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
+        for option, value in _HEAP_OPTIONS.items():
+            mallopt(option, value)
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def responsive() -> Iterator[None]:
     sys.setswitchinterval(0.001)
     gc.disable()  # It would crash if it freed a widget on a worker's thread.
     gc.freeze()  # The modules are there to stay, so no collection need pause on them.
-    _share_one_heap()
+    _tune_the_heap()
     try:
         with threadpool_limits(1):
             yield

@@ -233,8 +233,7 @@ class Editor(QObject):
             codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
         grown = dataset.with_rows(axes.rows(points, dataset), masks_of(codes))
         earlier = NO_ROWS if document.lifted is None else document.lifted
-        document.lifted = np.concatenate([earlier, grown.ids[len(dataset) :]])
-        document.edit_data(text, grown)
+        document.edit_data(text, grown, np.concatenate([earlier, grown.ids[len(dataset) :]]))
 
     def _add_or_move(self, press: Pointer) -> Drag:
         rows = self._row_at(press.pixel)
@@ -253,12 +252,11 @@ class Editor(QObject):
         document, axes, dataset = self._document, self._axes, self._document.dataset
         origins = axes.positions(dataset, rows)
         pointer = yield from self._until_moved(press)
-        document.lifted = dataset.ids[rows]
         while True:
             frame = self._plot.frame
             point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))
             values = axes.values(origins + (point - press.point))
-            document.edit_data(text, dataset.with_values(rows, axes.columns, values))
+            document.edit_data(text, dataset.with_values(rows, axes.columns, values), dataset.ids[rows])
             pointer = yield
 
     def _spray(self, press: Pointer) -> Drag:
