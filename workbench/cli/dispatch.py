@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -68,4 +69,9 @@ def _run(words: Sequence[str]) -> int:
         "source", nargs="?", metavar="SOURCE", help="a table, a project or lesson:NAME[:STEP] to open"
     )
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
-    return open_window(parser.read(words)["source"])
+    source = parser.read(words)["source"]
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for Qt's next event.
+    try:
+        return open_window(source)
+    finally:
+        signal.signal(signal.SIGINT, usual)

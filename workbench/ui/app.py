@@ -1,6 +1,5 @@
 """Opens windows, and runs until the last has closed."""
 
-import signal
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
@@ -11,7 +10,7 @@ from workbench.core.view import View
 from workbench.live.autosave import Copy
 from workbench.live.storage import preferences
 from workbench.ui.mishaps import reported
-from workbench.ui.process import collect_garbage, prepare, responsive
+from workbench.ui.process import Application, collect_garbage, prepare, responsive
 from workbench.ui.window import MainWindow
 
 # A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
@@ -84,15 +83,17 @@ def _tell(sentence: str) -> None:
             window.bench.warn(sentence, lasting=True)
 
 
+def _open_in_front(path: Path) -> None:
+    front = next((window for window in windows if window.isActiveWindow()), windows[-1] if windows else None)
+    if front:
+        front.opener.open(path, preview=False)
+
+
 def run(source: Source = None) -> int:
     app = prepare()
-    usual = signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # Python's own handler would wait for the next event.
-    try:
-        with responsive(), reported(_tell):
-            open_window(source)
-            app.exec()
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    if isinstance(app, Application):
+        app.file_opened.connect(_open_in_front)
+    with responsive(), reported(_tell):
+        open_window(source)
+        app.exec()
     return 0

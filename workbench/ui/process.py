@@ -6,8 +6,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -19,9 +21,18 @@ TITLE = "Classifier Workbench"
 _HEAP_OPTIONS = {-8: 1, -3: 6_000_000, -1: 64_000_000}
 
 
+class Application(QApplication):
+    file_opened = Signal(object)  # macOS sends a double-clicked file as an event, not as an argument.
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def prepare() -> QApplication:
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Its helpers only get in the fit's way.
-    app = QApplication.instance() or QApplication([TITLE])
+    app = QApplication.instance() or Application([TITLE])
     assert isinstance(app, QApplication)
     app.setWindowIcon(QIcon(str(resource("icons/app.svg"))))
     appearance()

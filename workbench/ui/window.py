@@ -24,7 +24,6 @@ from workbench.ui.export.exporter import Exporter
 from workbench.ui.frames import FrameClock
 from workbench.ui.helping import Helper
 from workbench.ui.menus import fill_menu_bar
-from workbench.ui.model_commands import add_model_actions
 from workbench.ui.opening import Opener, can_open
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_view import DataView
@@ -101,11 +100,8 @@ class MainWindow(QMainWindow):
         appearance().changed.connect(self.clock.request)
 
     def _add_actions(self) -> None:
-        commands.add_edit_actions(self)
-        commands.add_data_actions(self)
-        commands.add_view_actions(self)
-        commands.add_playback_actions(self)
-        add_model_actions(self)
+        for add_actions in commands.ADDERS:
+            add_actions(self)
         self.side.models.offer(self.commands)
         for part in (self.opener, self.saver, self.exporter):
             part.add_actions(self.commands)

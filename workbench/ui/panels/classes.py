@@ -11,9 +11,10 @@ from workbench.live.bench import Bench
 from workbench.live.scene import Scene
 from workbench.ui.forms.numbers import NamePopup
 from workbench.ui.icons import class_icon
+from workbench.ui.panels.button_strip import ButtonStrip
 from workbench.ui.plots.editor import Editor
 from workbench.ui.theme import current_theme
-from workbench.ui.widgets import ButtonStrip, add_entry, button, described, literal
+from workbench.ui.widgets import add_entry, button, described, literal
 
 
 class ClassStrip(ButtonStrip):

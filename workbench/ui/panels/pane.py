@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
 from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.ui.panels.button_strip import ButtonStrip
 from workbench.ui.plots.plot import Plot
-from workbench.ui.widgets import ButtonStrip, LiveText, button, column, label, row, set_shown
+from workbench.ui.widgets import LiveText, button, column, label, row, set_shown
 
 
 class View(Protocol):

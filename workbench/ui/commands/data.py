@@ -1,0 +1,85 @@
+"""Drawing, clearing and relabelling the data as a whole."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from workbench.core.editing import empty_dataset, with_multilabel, with_new_data
+from workbench.core.generators import SHAPES, Generator
+from workbench.live.document import NO_ROWS
+from workbench.ui.panels.data_chooser import draw_points
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+
+def add_data_actions(window: "MainWindow") -> None:
+    add, bench, document = window.commands.add, window.bench, window.bench.document
+
+    def is_drawn(shape: str) -> bool:
+        return document.project.generator is not None and document.project.generator.shape == shape
+
+    def draw(shape: str) -> None:
+        draw_points(bench, replace(document.project.generator or Generator(), shape=shape))
+
+    def draw_again() -> None:
+        if generator := document.project.generator:
+            draw_points(bench, replace(generator, seed=(generator.seed + 1) % 2**32))
+
+    def clear() -> None:
+        """The columns, the classes and the axes stay."""
+        emptied = replace(document.dataset.take(NO_ROWS), name="", skipped=(), notes=())
+        document.edit("Clear the points", replace(document.project, dataset=emptied, generator=None))
+
+    def start_afresh() -> None:
+        document.edit("Start a blank plane", with_new_data(document.project, empty_dataset()), new_table=True)
+
+    def toggle_multilabel() -> None:
+        before, on = document.dataset, not document.dataset.labels.multilabel
+        document.edit_data("Several labels" if on else "One class a point", with_multilabel(before, on))
+        if on:
+            bench.say("Click a point to give it the chosen class as a label, or to take that label away.")
+        else:
+            bench.say(
+                f"Points keep their first label; {len(before) - len(document.dataset):,} with none are gone."
+            )
+
+    for name, shape in SHAPES.items():
+        add(
+            f"shape:{name}",
+            shape.title,
+            f"Replace the points by: {shape.title}",
+            partial(draw, name),
+            checked=partial(is_drawn, name),
+        )
+    add(
+        "draw again",
+        "Draw again",
+        "Draw the same shape with the next seed",
+        draw_again,
+        "R",
+        enabled=lambda: document.project.generator,
+    )
+    add(
+        "data settings",
+        "Size, noise and held-out share…",
+        "Set how the points are drawn and split",
+        lambda: window.toolbar.choose_data(),
+        "D",
+    )
+    add(
+        "multilabel",
+        "Several labels a point",
+        "Let each point be in any number of classes",
+        toggle_multilabel,
+        checked=lambda: document.dataset.labels.multilabel,
+    )
+    add(
+        "clear",
+        "Clear the points",
+        "Remove every point",
+        clear,
+        "Ctrl+Backspace",
+        enabled=lambda: len(document.dataset),
+    )
+    add("blank", "Blank plane", "Start again with two empty classes", start_afresh)

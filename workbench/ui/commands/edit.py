@@ -1,0 +1,129 @@
+"""Undo, the tools, the selection and the classes."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from workbench.core.dataset import MAX_CLASSES
+from workbench.core.history import Change
+from workbench.live.document import NO_ROWS
+from workbench.ui.plots.editor import TOOLS
+from workbench.ui.widgets import literal
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+
+def add_edit_actions(window: "MainWindow") -> None:
+    add, document, editor, classes = window.commands.add, window.bench.document, window.editor, window.classes
+
+    def named(verb: str, changes: list[Change]) -> str:
+        return f"&{verb}: {literal(changes[-1].text, 40)}" if changes else f"&{verb}"
+
+    add(
+        "undo",
+        lambda: named("Undo", document.history.done),
+        "Take back the last edit",
+        document.undo,
+        Standard.Undo,
+        icon="undo",
+        enabled=lambda: document.history.done,
+    )
+    add(
+        "redo",
+        lambda: named("Redo", document.history.undone),
+        "Make the edit again",
+        document.redo,
+        [Standard.Redo, "Ctrl+Y"],
+        icon="redo",
+        enabled=lambda: document.history.undone,
+    )
+    for name, tool in TOOLS.items():
+        add(
+            f"tool:{name}",
+            tool.title,
+            tool.hint.capitalize(),
+            partial(editor.choose_tool, name),
+            tool.key,
+            icon=name,
+            checked=partial(lambda own: editor.tool == own, name),
+        )
+    add("cursor", "Keyboard cursor", "Work the data plot with the arrow keys", window.plot.setFocus, "K")
+    add(
+        "larger brush",
+        "Larger brush",
+        "Widen the spray and the eraser",
+        partial(editor.resize_brush, 1.25),
+        "]",
+    )
+    add(
+        "smaller brush",
+        "Smaller brush",
+        "Narrow the spray and the eraser",
+        partial(editor.resize_brush, 0.8),
+        "[",
+    )
+    add("select all", "Select all", "Select every point", editor.select_all, Standard.SelectAll)
+
+    def drop() -> None:
+        document.select(NO_ROWS)
+        document.look(probe=None)
+
+    def can_drop() -> bool:
+        return bool(len(document.selection) or document.view.probe) and not window.teaching.presenting
+
+    add("select none", "Select none", "Drop the selection, and free the probe", drop, "Esc", enabled=can_drop)
+    add(
+        "delete",
+        "Delete the selected points",
+        "Remove the selected points",
+        editor.delete_selected,
+        ["Del", "Backspace"],
+        enabled=lambda: len(document.selection),
+    )
+
+    def class_title(code: int) -> str:
+        return literal(document.dataset.classes[code]) if code < len(document.dataset.classes) else ""
+
+    for code in range(10):
+        add(
+            f"class:{code}",
+            partial(class_title, code),
+            "Place points of this class, or give it to the selected ones",
+            partial(editor.choose_class, code),
+            str((code + 1) % 10),
+            checked=partial(lambda own: editor.active_class == own, code),
+        )
+    add(
+        "next class",
+        "Next class",
+        "Choose the following class",
+        lambda: editor.choose_class((editor.active_class + 1) % len(document.dataset.classes)),
+        "C",
+    )
+    add(
+        "add class",
+        "Add a class",
+        "Add an empty class",
+        classes.add,
+        "N",
+        icon="add",
+        enabled=lambda: len(document.dataset.classes) < MAX_CLASSES,
+    )
+    add(
+        "rename class",
+        "Rename the class…",
+        "Give the chosen class another name",
+        lambda: classes.rename(editor.active_class),
+        "F2",
+    )
+    add(
+        "remove class",
+        "Remove the class",
+        "Remove the chosen class and its points",
+        lambda: classes.remove(editor.active_class),
+        enabled=lambda: len(document.dataset.classes) > 2,
+    )

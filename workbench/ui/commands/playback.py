@@ -1,0 +1,91 @@
+"""The playhead, Stop, and the remedies."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from workbench.live.playback import SPEEDS
+from workbench.ui.panels.playbar import speed_name
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+
+def add_playback_actions(window: "MainWindow") -> None:
+    add, playback, fitter, strip = (
+        window.commands.add,
+        window.bench.playback,
+        window.bench.fitter,
+        window.strip,
+    )
+
+    def has_run() -> bool:
+        return playback.run is not None
+
+    add(
+        "play",
+        lambda: "Pause" if playback.playing else "Play",
+        "Play or pause the optimizer's run",
+        playback.toggle,
+        "Space",
+        icon=lambda: "pause" if playback.playing else "play",
+        enabled=has_run,
+    )
+    add(
+        "forward",
+        "Step",
+        "Go one step on",
+        partial(playback.step, 1),
+        "Right",
+        icon="forward",
+        enabled=has_run,
+    )
+    add(
+        "back",
+        "Step back",
+        "Go one step back",
+        partial(playback.step, -1),
+        "Left",
+        icon="back",
+        enabled=has_run,
+    )
+    add(
+        "first",
+        "To the start",
+        "Go to the first step",
+        playback.rewind,
+        "Home",
+        icon="first",
+        enabled=has_run,
+    )
+    add("last", "To the end", "Go to the last step", playback.to_end, "End", icon="last", enabled=has_run)
+    add(
+        "stop",
+        "Stop",
+        "End the fit where it is, and keep its path",
+        fitter.stop,
+        "Ctrl+.",
+        enabled=lambda: fitter.busy,
+    )
+    for speed in SPEEDS:
+        add(
+            f"speed:{speed}",
+            speed_name(speed),
+            "How fast the playback runs",
+            partial(playback.set_speed, speed),
+            checked=partial(lambda own: playback.speed == own, speed),
+        )
+    add(
+        "remedy",
+        "Apply the remedy",
+        "Do what the strip at the foot offers",
+        strip.take_offer,
+        "Ctrl+R",
+        enabled=lambda: strip.has_offer,
+    )
+    add(
+        "next diagnosis",
+        "Next diagnosis",
+        "Show the next diagnosis in the strip",
+        strip.show_next,
+        enabled=lambda: strip.diagnosis_count > 1,
+    )

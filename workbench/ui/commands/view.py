@@ -1,0 +1,72 @@
+"""Layers, panes, tabs and zoom."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from workbench.core.view import LAYERS, PANES
+from workbench.ui.views import TABS
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+
+def add_view_actions(window: "MainWindow") -> None:
+    add, document, editor = window.commands.add, window.bench.document, window.editor
+
+    def toggle(field: str, name: str) -> None:
+        names = getattr(document.view, field)
+        document.look(**{field: tuple(n for n in names if n != name) if name in names else (*names, name)})
+
+    def is_on(field: str, name: str) -> bool:
+        return name in getattr(document.view, field)
+
+    for name, layer in LAYERS.items():
+        add(
+            f"layer:{name}",
+            layer.title,
+            layer.about,
+            partial(toggle, "layers", name),
+            checked=partial(is_on, "layers", name),
+        )
+
+    def toggle_pane(name: str) -> None:
+        if document.view.panes != (name,):  # One must stay.
+            toggle("panes", name)
+
+    for name, title in PANES.items():
+        add(
+            f"pane:{name}",
+            title,
+            "Show or hide this pane",
+            partial(toggle_pane, name),
+            checked=partial(is_on, "panes", name),
+        )
+    for name, kind in TABS.items():
+        add(
+            f"tab:{name}",
+            kind.title,
+            kind.about,
+            partial(document.look, tab=name),
+            checked=partial(lambda own: window.details.current == own, name),
+        )
+    add(
+        "fit view", "Fit to view", "Show all the points", partial(document.look, window=None), "F", icon="fit"
+    )
+    add("zoom in", "Zoom in", "Look closer", partial(editor.zoom_by, 0.8), ["+", "="])
+    add("zoom out", "Zoom out", "See more of the plane", partial(editor.zoom_by, 1.25), "-")
+    add(
+        "equal aspect",
+        "Equal aspect",
+        "Make a unit as long across as up",
+        lambda: document.look(equal_aspect=not document.view.equal_aspect),
+        "Q",
+        checked=lambda: document.view.equal_aspect,
+    )
+    add(
+        "log axes",
+        "Log axes",
+        "Give logged columns a logarithmic axis",
+        lambda: document.look(log_axes=not document.view.log_axes, window=None, equal_aspect=None),
+        enabled=lambda: document.setup.features.log,
+        checked=lambda: document.view.log_axes,
+    )
