@@ -2,6 +2,7 @@
 
 python3 packaging/launch.py [ARGS]               runs `workbench ARGS`
 python3 packaging/launch.py test [PYTEST ARGS]   runs the tests in two processes (`-n 0` for one)
+python3 packaging/launch.py build [--one-file]   builds the executable in dist/, from build/venv
 """
 
 import sys
@@ -23,10 +24,9 @@ import qt_libraries
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
-PYTHON = SCRIPTS / ("python.exe" if sys.platform == "win32" else "python")
+BUILD_VENV = ROOT / "build" / "venv"
 # Present only after an install has finished: the fingerprint, then the extras installed.
-STAMP = VENV / "workbench-installed.txt"
+STAMP = "workbench-installed.txt"
 
 COMMANDS_WITHOUT_QT = {"fit", "lessons"}
 COMMANDS_WITHOUT_WINDOW = {"export", "test"}
@@ -43,17 +43,21 @@ def run_step(command: list[str], failure: str) -> None:
         sys.exit(failure)
 
 
-def venv_can_run(code: str) -> bool:
+def program(venv: Path, name: str = "python") -> str:
+    return str(venv / "Scripts" / f"{name}.exe" if sys.platform == "win32" else venv / "bin" / name)
+
+
+def can_run(venv: Path, code: str) -> bool:
     try:
-        return subprocess.run([PYTHON, "-I", "-c", code], capture_output=True).returncode == 0
+        return subprocess.run([program(venv), "-I", "-c", code], capture_output=True).returncode == 0
     except OSError:
         return False
 
 
-def make_venv() -> None:
-    """Make .venv, or mend one that is half made or whose Python has gone."""
-    has_python = venv_can_run("import sys; sys.exit(sys.version_info < (3, 11))")
-    if has_python and venv_can_run("import pip.__main__"):
+def make_venv(venv: Path) -> None:
+    """Make the environment, or mend one that is half made or whose Python has gone."""
+    has_python = can_run(venv, "import sys; sys.exit(sys.version_info < (3, 11))")
+    if has_python and can_run(venv, "import pip.__main__"):
         return
     # Debian ships venv itself with Python, but keeps back the ensurepip that it needs.
     if not all(importlib.util.find_spec(module) for module in ("venv", "ensurepip")):
@@ -61,32 +65,33 @@ def make_venv() -> None:
             "This Python lacks its venv module. On Debian or Ubuntu, install it with:\n"
             f"  sudo apt-get install python3.{sys.version_info.minor}-venv"
         )
-    say(f"Making a Python environment in {VENV}")
-    add_pip = [str(PYTHON), "-m", "ensurepip"]
-    start_afresh = [sys.executable, "-m", "venv", "--clear", str(VENV)]
-    run_step(add_pip if has_python else start_afresh, f"Could not make {VENV}; the cause is above.")
+    say(f"Making a Python environment in {venv}")
+    add_pip = [program(venv), "-m", "ensurepip"]
+    start_afresh = [sys.executable, "-m", "venv", "--clear", str(venv)]
+    run_step(add_pip if has_python else start_afresh, f"Could not make {venv}; the cause is above.")
 
 
-def fingerprint() -> str:
+def fingerprint(files: list[Path]) -> str:
     # An editable install holds absolute paths, so a moved checkout needs another.
-    return hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    return hashlib.sha256(os.fsencode(ROOT) + b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def install(extras: list[str]) -> None:
+def install(venv: Path, extras: list[str], *constraints: Path) -> None:
     """Install the project with these extras, unless that has been done."""
-    wanted = [fingerprint(), *extras]
-    installed = STAMP.read_text(encoding="ascii").split() if STAMP.exists() else []
-    if set(wanted) <= set(installed) and venv_can_run(""):
+    stamp, wanted = venv / STAMP, [fingerprint([ROOT / "pyproject.toml", *constraints]), *extras]
+    installed = stamp.read_text(encoding="ascii").split() if stamp.exists() else []
+    if set(wanted) <= set(installed) and can_run(venv, ""):
         return
-    STAMP.unlink(missing_ok=True)
-    make_venv()
+    stamp.unlink(missing_ok=True)
+    make_venv(venv)
     say("Installing Classifier Workbench. The first time, this takes a few minutes.")
     target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
+    pip = [program(venv), "-I", "-m", "pip", "install", "--disable-pip-version-check"]
     run_step(
-        [str(PYTHON), "-I", "-m", "pip", "install", "--disable-pip-version-check", "--editable", target],
+        [*pip, *(f"--constraint={file}" for file in constraints), "--editable", target],
         "The install failed; the cause is above. Run this command again to retry.",
     )
-    STAMP.write_text("\n".join(wanted), encoding="ascii")
+    stamp.write_text("\n".join(wanted), encoding="ascii")
 
 
 def needs_qt(args: list[str]) -> bool:
@@ -94,6 +99,8 @@ def needs_qt(args: list[str]) -> bool:
 
 
 def needs_x11(args: list[str]) -> bool:
+    if args[:1] == ["build"]:  # It bundles some of these libraries.
+        return True
     platform = os.environ.get("QT_QPA_PLATFORM") or "xcb"
     opens_window = COMMANDS_WITHOUT_WINDOW.isdisjoint(args[:1])
     return opens_window and "xcb" in platform and bool(os.environ.get("DISPLAY"))
@@ -109,13 +116,16 @@ def hand_over(command: list[str]) -> int:
 def main(args: list[str]) -> int:
     if sys.platform == "linux" and needs_qt(args):
         qt_libraries.provide(x11=needs_x11(args))
+    if args[:1] == ["build"]:
+        install(BUILD_VENV, ["build"], ROOT / "packaging" / "constraints.txt")
+        return hand_over([program(BUILD_VENV), str(ROOT / "packaging" / "executable.py"), *args[1:]])
     if args[:1] != ["test"]:
-        install([])
-        return hand_over([str(SCRIPTS / "workbench"), *args])
-    install(["test"])
+        install(VENV, [])
+        return hand_over([program(VENV, "workbench"), *args])
+    install(VENV, ["test"])
     if not Path.cwd().resolve().is_relative_to(ROOT):
         os.chdir(ROOT)
-    return hand_over([str(PYTHON), "-m", "pytest", "-n", "2", *args[1:]])
+    return hand_over([program(VENV), "-m", "pytest", "-n", "2", *args[1:]])
 
 
 if __name__ == "__main__":

@@ -136,3 +136,7 @@ def provide(x11: bool) -> None:
             return
         print(f"Still missing: {', '.join(missing)}.", file=sys.stderr)
     sys.exit(f"Install them with this line, then run the command again:\n  {line}")
+
+
+if __name__ == "__main__":
+    provide(x11=True)

@@ -105,6 +105,19 @@ def test_tests_get_their_extra_once_and_run_in_the_checkout(run, checkout):
     assert run().stderr == run("test").stderr == ""
 
 
+@posix_only
+def test_a_build_has_its_own_environment_which_follows_the_pins(run, checkout):
+    shutil.copytree(checkout / ".venv", checkout / "build/venv", symlinks=True)
+    (checkout / "packaging/executable.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
+    result = run("build", "--one-file")
+    assert f"pip installs {checkout}[build]" in result.stderr
+    assert result.stdout == f"{checkout}/build/venv --one-file\n"
+    assert run("build").stderr == ""
+    (checkout / "packaging/constraints.txt").write_text("numpy==2.0\n")
+    assert "pip installs" in run("build").stderr
+    assert "pip installs" in run().stderr
+
+
 def test_an_old_python_gets_a_plain_message(launch, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 or newer"):
         patch.setattr(sys, "version_info", (3, 10, 0))
@@ -114,7 +127,7 @@ def test_an_old_python_gets_a_plain_message(launch, monkeypatch):
 def test_a_python_without_venv_is_told_the_debian_package(launch, monkeypatch):
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     with pytest.raises(SystemExit, match=r"apt-get install python3\.\d+-venv"):
-        launch.install([])
+        launch.install(launch.VENV, [])
     assert not launch.VENV.exists()
 
 
@@ -145,6 +158,7 @@ def test_only_commands_that_draw_wait_for_qt(launch, command, needed):
         ([], ":0", "offscreen", False),
         (["export"], ":0", "", False),
         (["test"], ":0", "", False),
+        (["build"], "", "", True),
     ],
 )
 def test_only_a_real_window_waits_for_x11(launch, monkeypatch, args, display, platform, needed):
