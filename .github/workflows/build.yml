@@ -1,0 +1,71 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-latest, macos-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install Qt's system libraries
+        if: runner.os == 'Linux'
+        run: sudo python3 -B packaging/qt_libraries.py
+      - name: Give Qt's offscreen platform the fonts
+        if: runner.os == 'Windows'
+        run: echo "QT_QPA_FONTDIR=$WINDIR/Fonts" >> "$GITHUB_ENV"
+      - run: python packaging/launch.py test
+
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An executable needs the glibc of the system that built it, so this one is old.
+          - os: ubuntu-22.04
+            self-test: xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" ./workbench self-test
+          - os: windows-latest
+            self-test: ./workbench.exe self-test
+          - os: macos-latest
+            self-test: '"./Classifier Workbench.app/Contents/MacOS/workbench" self-test'
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install Qt's system libraries
+        if: runner.os == 'Linux'
+        run: |
+          sudo python3 -B packaging/qt_libraries.py
+          sudo apt-get install -y xvfb
+      - run: python packaging/launch.py build --one-file
+      - name: Self-test the executable
+        working-directory: dist/classifier-workbench
+        run: ${{ matrix.self-test }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: classifier-workbench-${{ runner.os }}
+          path: dist/classifier-workbench-*
+          if-no-files-found: error
