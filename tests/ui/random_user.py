@@ -90,6 +90,9 @@ class RandomUser(User):
                 self.undo_everything()
 
     def breathe(self):
+        """Often the next action comes before the window has even drawn the last."""
+        if self.random.random() < 0.55:
+            return
         QCoreApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if self.random.random() < 0.3:

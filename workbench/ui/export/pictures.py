@@ -5,7 +5,6 @@ from contextlib import closing
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -20,9 +19,6 @@ from workbench.core.view import View
 from workbench.files.atomic import replacing
 from workbench.live.task import Steps
 from workbench.ui.export.studio import Layout, Studio
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 MOST_FRAMES = 100
 _MOST_GIF_PIXELS = 4_200_000  # In a frame. All frames are held at once.
@@ -67,20 +63,10 @@ def _pdf(studio: Studio, buffer: QBuffer) -> None:
         studio.paint(painter)
 
 
-def _palette(picture: "Image.Image") -> "Image.Image":
-    """Half for the wide gradients, and half for the small, strong colours."""
-    from PIL import Image
-
-    halves = (
-        picture.quantize(127, method) for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
-    )
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([value for half in halves for value in half.getpalette() or ()])
-    return palette
-
-
 def _gif(studio: Studio) -> Steps[bytes]:
     from PIL import Image
+
+    from workbench.ui.export.palette import Palette
 
     layout, playback = studio.layout, studio.bench.playback
     if (run := playback.run) is None:
@@ -88,21 +74,10 @@ def _gif(studio: Studio) -> Steps[bytes]:
     if layout.width * layout.height * layout.scale**2 > _MOST_GIF_PIXELS:
         raise WorkbenchError(f"A GIF may have at most {_MOST_GIF_PIXELS:,} pixels in a frame.")
 
-    def frame() -> Image.Image:
-        image = studio.image().convertToFormat(QImage.Format.Format_RGB888)
-        return Image.frombytes(
-            "RGB",
-            (image.width(), image.height()),
-            bytes(image.constBits()),
-            "raw",
-            "RGB",
-            image.bytesPerLine(),
-        )
-
     # One palette for all frames, so that what stands still does not shimmer.
     playback.seek(len(run.path))
     yield from studio.settle()
-    palette = yield from studio.in_background(partial(_palette, frame()))
+    palette = yield from studio.in_background(partial(Palette, studio.image(), studio.theme))
     # Of a long run, the early steps are shown most densely: most happens there.
     indices = np.arange(len(run.path))
     if len(indices) > MOST_FRAMES:
@@ -112,7 +87,7 @@ def _gif(studio: Studio) -> Steps[bytes]:
     for index in indices:
         playback.seek(int(index))
         yield from studio.settle()
-        frames.append(frame().quantize(palette=palette, dither=Image.Dither.NONE))
+        frames.append(palette.applied_to(studio.image()))
         yield 0.9 * len(frames) / len(indices)
 
     def encode() -> bytes:

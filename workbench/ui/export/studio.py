@@ -62,7 +62,7 @@ class Studio:
     ) -> None:
         self.bench, self.layout = Bench(project, view, known=known), layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
-        theme = DARK if layout.dark else LIGHT
+        self.theme = theme = DARK if layout.dark else LIGHT
         self._look = Look(
             theme, 1.3 * size, round(17 * size), 1 if vector else layout.scale, vector, layout.bare, True
         )
