@@ -33,7 +33,9 @@ def rivals(project: Project, setup: Setup) -> list[Setup]:
 def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) -> Project:
     """A race has one start. Weights that are set by hand belong to their setup alone."""
     for other in rivals(project, setup):
-        if other.id == setup.id or (other.has_path and setup.has_path):
+        if isinstance(other.model, LinearModel) and (
+            other.id == setup.id or (other.has_path and setup.has_path)
+        ):
             project = project.with_setup(changed(other, {"model.start": start}))
     return project
 

@@ -63,6 +63,8 @@ class ScoresPlot(Plot):
     def _drag_threshold(self, pointer: Pointer) -> Drag:
         if self._chart is None or self._chart.stops is None or not len(self._chart.stops):
             return
+        if not hasattr(self.bench.document.setup.model, "threshold"):  # The chart can lag behind the model.
+            return
         stops = self._chart.stops
         while True:
             nearest = np.hypot(*(self.frame.pixels(stops[:, :2]) - pointer.pixel).T).argmin()
