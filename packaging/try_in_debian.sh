@@ -16,7 +16,8 @@ inside() { unshare --mount-proc="$root/proc" chroot "$root" env -i LANG=C.UTF-8 
 
 if [[ ! -d $root/home/lecturer ]]; then
     chmod 755 "$root"
-    desktop=libdbus-1-3,libegl1,libfontconfig1,libgl1,libglib2.0-0,libx11-xcb1,libxcb-render0,libxcb-shape0
+    [[ $suite == bookworm ]] && glib=libglib2.0-0 || glib=libglib2.0-0t64
+    desktop=libdbus-1-3,libegl1,libfontconfig1,libgl1,$glib,libx11-xcb1,libxcb-render0,libxcb-shape0
     debootstrap --variant=minbase --include="$desktop,fonts-dejavu-core,xvfb,xauth" "$suite" "$root" "$mirror"
     inside useradd --create-home lecturer
 fi

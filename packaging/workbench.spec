@@ -59,7 +59,7 @@ found = Analysis(
     excludes=UNUSED_MODULES,
     datas=[
         (str(ROOT / "resources"), "workbench/resources"),
-        (str(ROOT / "docs/*.*"), "workbench/docs"),
+        *((str(ROOT / "docs" / name), "workbench/docs") for name in ("*.md", "__init__.py")),
         *(file for name in ("latex2mathml", "ziafont", "ziamath") for file in collect_data_files(name)),
     ],
 )
