@@ -180,7 +180,9 @@ def test_scores_match_scikit_learn_and_the_threshold_is_dragged(user):
         assert np.array_equal(matrix.counts, confusion_matrix(truth, chance >= 0.5))
         assert f"log-loss {log_loss(truth, chance):.4g}" in matrix.heading
     user.pick(view.picker, "Calibration")
-    assert np.allclose(view.layers["bins"][0].lines[0].T[::-1], calibration_curve(*groups[0], n_bins=10))
+    assert np.allclose(
+        view.layers["bins"][0].lines[0].T[::-1], calibration_curve(*groups[0], n_bins=10, strategy="uniform")
+    )
     user.pick(view.picker, "ROC curve")
     assert re.findall(r"area (\S+)", user.words(view)) == [f"{roc_auc_score(*group):.4f}" for group in groups]
     user.drag(user.dots("operating", view)[0], (0.75, 1), view)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from workbench.live.bench import Bench
@@ -65,7 +66,7 @@ class FrameClock(QObject):
     def draw_now(self) -> None:
         self._timer.stop()
         self._last, self._asked, project = perf_counter(), None, self._bench.document.project
-        with self._bench.crew.paused():
+        with self._bench.crew.paused(), np.errstate(all="ignore"):
             self._draw()
         if self._is_whole:
             self._whole_takes += 0.3 * (perf_counter() - self._last - self._whole_takes)

@@ -125,6 +125,8 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
         making = f"l2 = {l2!r}  # λ. With J = mean loss + (λ/2)‖w‖², scikit-learn's {knob}.\n{making}"
     elif isinstance(model, Logistic):
         making = f"# An infinite C means no penalty.\n{making}"
+    if name == "LogisticRegression":
+        making = f"# From scikit-learn 1.10 on, alpha = 1/C takes the place of C.\n{making}"
     if name in ("Ridge", "LinearRegression"):
         source.add(
             _targets(classifier, objective),

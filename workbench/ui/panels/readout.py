@@ -1,6 +1,7 @@
 """The numbers at the playhead."""
 
-import numpy as np
+import math
+
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.fitting import Fit
@@ -48,7 +49,7 @@ class Readout(QWidget):
         assert isinstance(classifier, LinearClassifier) and fit.objective
         point, objective = scene.waypoint(fit), fit.objective
         # At a kink of the loss the subgradient need not vanish, even at the optimum.
-        slope = f"    ‖∇J‖ = {number(float(np.linalg.norm(point.gradient)), 3)}" * bool(fit.has_path)
+        slope = f"    ‖∇J‖ = {number(math.hypot(*point.gradient), 3)}" * bool(fit.has_path)
         if fit.setup.is_by_hand:
             slope = f"    best possible {number(fit.optimum.value, 5)}" if fit.optimum else ""
         lines = [*_formula(classifier), f"J = {number(point.value, 5)}{slope}"]

@@ -155,10 +155,16 @@ class WeightsPlot(Plot):
         if fit.optimum is None:
             return []
         point, ink = plane.project(fit.optimum.weights), self.theme.text
+        checked = self.bench.fitter.checked.get(fit.setup.id)
+        is_one_of_many = isinstance(checked, Fit) and any(
+            d.code == "rank-deficient" for d in checked.diagnoses
+        )
+        words = "one optimum of many" if is_one_of_many else "optimum"
+        words += " of J" * (self.bench.document.view.surface == "errors" and not is_one_of_many)
         return [
             Label(
                 point,
-                "optimum" if self.bench.document.view.surface == "objective" else "optimum of J",
+                words,
                 ink,
                 (0, -1.25),
                 backed=True,
