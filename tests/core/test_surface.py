@@ -51,6 +51,13 @@ def test_the_preview_is_near(model, basis, classes):
         assert relative_error(result, pair, preview=True) < slack, pair
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_row_of_a_long_table_counts(classes):
+    result = fitted(Generator(classes=classes, size=150_001).draw(), Logistic(l2=0.01))
+    assert relative_error(result, (1, 2)) < 1e-4
+    assert relative_error(result, (1, 2), preview=True) < 0.06
+
+
 def test_a_plane_that_moves_no_score_shows_the_penalty():
     dataset = Generator(shape="multilabel").draw()
     result = fitted(dataset.with_values(np.arange(80), [0, 1], 1.0), Logistic(l2=0.1))

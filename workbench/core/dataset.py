@@ -28,6 +28,11 @@ def masks_of(codes: Ints | Sequence[int]) -> Masks:
     return np.left_shift(np.uint64(1), np.asarray(codes).astype(np.uint64))
 
 
+def codes_of(masks: Masks) -> Ints:
+    """Each row's first class, or -1 where it has none."""
+    return (np.bitwise_count(masks ^ (masks - np.uint64(1))) * (masks != 0)).astype(np.intp) - 1
+
+
 @dataclass(frozen=True)
 class Column:
     """A column of numbers or, with `levels`, of categories whose values are indices into them."""
@@ -59,9 +64,7 @@ class Labels:
 
     @cached_property
     def codes(self) -> Ints:
-        """Each row's first class, or -1 where it has none."""
-        lowest_bit = np.bitwise_count(self.masks ^ (self.masks - np.uint64(1))).astype(np.intp) - 1
-        return frozen(np.where(self.masks == 0, -1, lowest_bit))
+        return frozen(codes_of(self.masks))
 
     @cached_property
     def membership(self) -> Bools:

@@ -1,5 +1,6 @@
 """The loss over a plane of weight space."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -58,23 +59,35 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
     centre, offsets = plane.moved(plane.anchor, middle), grid.points - middle
     reach = np.abs(offsets).max(axis=0)
     # Scores are linear in the weights, so three sets of them give those of every point in the plane.
-    taken = slice(None, None, objective.rows // _MOST_MERGED + 1 if preview else 1)
-    parts = np.stack([objective.scores(w, taken) for w in (centre, *(plane.directions * reach[:, None]))])
-    targets, total = objective.targets[:, taken], np.zeros(len(offsets))
-    if not isinstance(objective.loss, Softmax):  # Outputs that the plane does not touch add a constant.
+    spanning = (centre, *(plane.directions * reach[:, None]))
+    mix = np.column_stack([np.ones(len(offsets)), offsets / reach])
+    stride = objective.rows // _MOST_MERGED + 1 if preview else 1
+    total = np.zeros(len(offsets))
+    for first in range(0, objective.rows, stride * _CHUNK):
+        rows = slice(first, first + stride * _CHUNK, stride)
+        parts = np.stack([objective.scores(weights, rows) for weights in spanning])
+        total += _summed(objective.loss, mix, parts, objective.targets[:, rows], merge=preview)
+    mean = total / math.ceil(objective.rows / stride)
+    return np.asarray(mean + _penalty(objective, centre, plane.directions, offsets))
+
+
+def _summed(loss: Loss, mix: Floats, parts: Floats, targets: Floats, *, merge: bool) -> Floats:
+    """The loss of these rows for each mix of the three sets of scores in `parts`."""
+    total = np.zeros(len(mix))
+    if not isinstance(loss, Softmax):  # Outputs that the plane does not touch add a constant.
         touched = np.asarray(parts[1:].any(axis=(0, 2)))
         touched[touched.argmax()] = True  # One is kept in any case.
         if not touched.all():
-            total += objective.loss.values(parts[0, ~touched], targets[~touched]).sum()
+            total += loss.values(parts[0, ~touched], targets[~touched]).sum()
             parts, targets = parts[:, touched], targets[touched]
-    counts = np.ones(rows_taken := targets.shape[1])
-    if preview:
+    counts = np.ones(targets.shape[1])
+    if merge:
         parts, targets, counts = _merged(parts, targets)
 
     # Single precision is several times faster, and ample unless the window barely moves the scores.
     ample = np.abs(parts).max() < 1e15 and np.abs(parts[1:]).max() > 0.2
     kind: Any = np.float32 if ample else np.float64
-    mix = np.column_stack([np.ones(len(offsets)), offsets / reach]).astype(kind)
+    mix = mix.astype(kind)
     rows_at_once = max(1, min(len(counts), 4096 // len(targets)))
     for first in range(0, len(counts), rows_at_once):
         rows = slice(first, first + rows_at_once)
@@ -84,9 +97,9 @@ def loss_surface(objective: Objective, plane: Plane, grid: Grid, *, preview: boo
         for node in range(0, len(mix), nodes_at_once):
             checkpoint()
             nodes = slice(node, node + nodes_at_once)
-            losses = _values(objective.loss, (mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
+            losses = _values(loss, (mix[nodes] @ flat).reshape(-1, *goals.shape), goals)
             total[nodes] += losses.reshape(len(losses), -1) @ weights
-    return np.asarray(total / rows_taken + _penalty(objective, centre, plane.directions, offsets))
+    return total
 
 
 def _values(loss: Loss, scores: Floats, targets: Floats) -> Floats:

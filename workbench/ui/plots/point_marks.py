@@ -51,7 +51,7 @@ def marks_at(
     theme, labels = frame.theme, dataset.labels
     if len(points) > CROWD:
         colours = [theme.muted, *map(theme.class_colour, range(len(labels.classes)))]
-        return [crowd_picture(points, labels.codes[rows], frame, colours)]
+        return [crowd_picture(points, labels.masks[rows], frame, colours)]
     size = size or point_size(len(dataset))
     member, held_out = labels.membership[rows], dataset.held_out[rows]
     # A point with several labels shows their shapes side by side.

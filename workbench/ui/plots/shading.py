@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, Masks
+from workbench.core.dataset import codes_of
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.interrupt import checkpoint
@@ -129,10 +130,10 @@ def height_marks(shares: Floats, grid: Grid, frame: Frame) -> list[Mark]:
     return [_on_grid(_ramp(theme.card, theme.high_ground, 0.05)[_shade_of(shares)], grid)]
 
 
-def crowd_picture(points: Floats, codes: Ints, frame: Frame, colours: list[str]) -> Picture:
+def crowd_picture(points: Floats, masks: Masks, frame: Frame, colours: list[str]) -> Picture:
     """Very many points as small dots. Where they overlap, colours mix by their numbers and grow denser.
 
-    The first colour is for the code -1.
+    The first colour is for rows with no class.
     """
     across, up = int(frame.width // _CELL) + 1, int(frame.height // _CELL) + 1
     left, _, _, top = frame.window
@@ -145,7 +146,7 @@ def crowd_picture(points: Floats, codes: Ints, frame: Frame, colours: list[str])
         seen = (x >= 0) & (x < across) & (y >= 0) & (y < up)
         cells = (
             (y[seen].astype(np.intp) * across + x[seen].astype(np.intp)) * len(colours)
-            + codes[rows][seen]
+            + codes_of(masks[rows])[seen]
             + 1
         )
         tally += np.bincount(cells, minlength=len(tally))
