@@ -17,7 +17,8 @@ from workbench.core.models.linear import Logistic
 from workbench.core.project import Setup
 
 L2 = 0.01
-ACCURACY = 1e-8  # The largest error of a weight.
+# The largest error of a weight. The rivals are judged at the first, and the product meets the second.
+ENOUGH, FULL = 1e-8, 1e-11
 
 
 def timed(work):
@@ -26,16 +27,26 @@ def timed(work):
     return perf_counter() - began
 
 
-def accurate_solvers(values, codes, exact):
-    """Each at the loosest tolerance that gives the weights to `ACCURACY`."""
+def accurate_solvers(values, codes, exact, accuracy):
+    """Each at the loosest tolerance that gives the weights this accurately, if any does."""
     for solver in ("newton-cholesky", "newton-cg", "lbfgs"):
         for tolerance in 10.0 ** -np.arange(2, 15):
             model = LogisticRegression(
                 C=1 / L2 / len(codes), solver=solver, tol=tolerance, max_iter=1000
             ).fit(values, codes)
-            if abs(np.append(model.intercept_, model.coef_) - exact).max() <= ACCURACY:
+            if abs(np.append(model.intercept_, model.coef_) - exact).max() <= accuracy:
                 yield model
                 break
+
+
+def contest(ours, rivals, values, codes):
+    """How many times faster than the fastest rival, the times in words, and the times."""
+    works = [ours, *(lambda rival=rival: rival.fit(values, codes) for rival in rivals)]
+    times = [[timed(work) for work in works] for _ in range(7 if values.shape[1] > 2 else 200)]
+    own, *others = (spread(list(column)) for column in zip(*times, strict=True))
+    best, rival = min(zip(others, rivals, strict=True), key=lambda pair: pair[0]["median"])
+    detail = f"{words(own)} against {words(best)} ({rival.solver})"
+    return best["median"] / own["median"], detail, {"ours": own, "baseline": best}
 
 
 def main(model, rows, columns):
@@ -53,22 +64,18 @@ def main(model, rows, columns):
         return fit(Dataset.of(named, by_column, Labels(("A", "B"), masks_of(codes))), setup)
 
     if model == "qda":
-        rivals = [QuadraticDiscriminantAnalysis(solver=solver) for solver in ("svd", "eigen")]
+        solvers = [QuadraticDiscriminantAnalysis(solver=solver) for solver in ("svd", "eigen")]
+        ratio, detail, figures = contest(ours, solvers, values, codes)
     else:
         exact = LogisticRegression(C=1 / L2 / rows, solver="newton-cholesky", tol=1e-14).fit(values, codes)
         exact = np.append(exact.intercept_, exact.coef_)
-        assert abs(ours().run.last.weights - exact).max() <= ACCURACY
-        rivals = list(accurate_solvers(values, codes, exact))
-    works = [ours, *(lambda rival=rival: rival.fit(values, codes) for rival in rivals)]
-    times = [[timed(work) for work in works] for _ in range(7 if columns > 2 else 200)]
-    own, *others = (spread(list(column)) for column in zip(*times, strict=True))
-    best, rival = min(zip(others, rivals, strict=True), key=lambda pair: pair[0]["median"])
-    finish(
-        best["median"] / own["median"],
-        f"{words(own)} against {words(best)} ({rival.solver})",
-        ours=own,
-        baseline=best,
-    )
+        assert abs(ours().run.last.weights - exact).max() <= FULL
+        (ratio, detail, figures), (at_full, _, _) = (
+            contest(ours, list(accurate_solvers(values, codes, exact, accuracy)), values, codes)
+            for accuracy in (ENOUGH, FULL)
+        )
+        detail, figures["at_full_accuracy"] = f"{detail}; {at_full:.1f}× at {FULL:g}", at_full
+    finish(ratio, detail, **figures)
 
 
 with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
