@@ -17,6 +17,8 @@ from workbench.core.view import Window
 from workbench.ui.plots.frame import Frame
 from workbench.ui.plots.markers import Marker, sprite
 
+_LONG_SEGMENT = 6  # Pixels. The overlapping ends of shorter ones would roughen a curve.
+
 
 class Mark(Protocol):
     def paint(self, painter: QPainter, frame: Frame) -> None: ...
@@ -60,21 +62,27 @@ class Lines:
         for line in self.lines:
             for piece in frame.clipped(frame.pixels(line)) if len(line) > 1 else ():
                 piece = _without_needless_vertices(piece)
-                if self.jagged and not frame.vector:
-                    self._paint_jagged(painter, piece, pen)
-                else:
+                if frame.vector:
                     painter.drawPolyline(_polygon(piece))
+                else:
+                    self._paint_quickly(painter, piece, pen)
 
-    def _paint_jagged(self, painter: QPainter, piece: Floats, pen: QPen) -> None:
-        # Only a hairline is quick enough for very much ink.
-        if len(piece) > 150 and np.abs(np.diff(piece, axis=0)).sum() > 12_000:
+    def _paint_quickly(self, painter: QPainter, piece: Floats, pen: QPen) -> None:
+        """Qt fills a wide polyline's outline, which is 3 to 20 times slower than drawing its segments."""
+        if len(piece) == 2:
+            painter.drawLine(QLineF(*piece.ravel().tolist()))
+            return
+        ink = np.abs(piece[1:] - piece[:-1]).sum()
+        if self.jagged and len(piece) > 150 and ink > 12_000:  # Only a hairline is quick enough for so much.
             painter.setPen(QPen(pen.color(), 0))
             painter.drawPolyline(_polygon(piece))
-        else:
+        elif self.jagged or (not self.dashed and ink > _LONG_SEGMENT * len(piece)):
             segments = PrimitiveArray(QLineF, 4)
             segments.resize(len(piece) - 1)
             segments.ndarray()[:] = np.hstack([piece[:-1], piece[1:]])
             painter.drawLines(*segments.drawargs())
+        else:
+            painter.drawPolyline(_polygon(piece))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +172,7 @@ class Arrow:
         ends[1] -= 0.9 * along.real, 0.9 * along.imag
         painter.setPen(QPen(QColor(self.colour), self.width * frame.scale))
         for piece in frame.clipped(ends):
-            painter.drawPolyline(_polygon(piece))
+            painter.drawLine(QLineF(*piece.ravel().tolist()))
         if frame.place(self.end, 20):
             head = (end, end - along * (1 + 0.42j), end - along * (1 - 0.42j))
             painter.setPen(Qt.PenStyle.NoPen)
@@ -185,7 +193,12 @@ class Picture:
         if np.abs(corners).max() < 1e5:  # One left over from a far wider view is about to be replaced.
             kind = QImage.Format.Format_RGB32 if self.opaque else QImage.Format.Format_ARGB32_Premultiplied
             image = QImage(self.pixels.data, self.pixels.shape[1], len(self.pixels), kind)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+            smooth, factor = self.smooth, int((corners[1, 0] - corners[0, 0]) / image.width() / 2)
+            if smooth and not frame.vector and 3 < factor < 9:
+                # Smoothing is dear, and a blur this wide looks the same in blocks of two pixels.
+                image = image.scaled(image.size() * factor, mode=Qt.TransformationMode.SmoothTransformation)
+                smooth = False
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             # A vector device may read the image after this returns.
             painter.drawImage(
