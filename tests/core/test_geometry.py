@@ -141,3 +141,12 @@ def test_positions_lead_back_to_their_rows():
 def test_a_range_has_room_around_any_values(values):
     low, high = padded_range(np.array(values, dtype=float))
     assert -np.inf < low < np.nanmin(values) <= np.nanmax(values) < high < np.inf
+
+
+def test_a_contour_between_categories_lies_on_their_edge():
+    grid = Grid((-0.43, 2.61, -0.37, 1.9), 31, 23, bands=(0, 2))
+    x, y = grid.points.T
+    (line,) = grid.contours(x - np.where(y > 0.5, 2.0, 0.25), 0)[0]
+    on_edge = np.isclose(line[:, 1], 0.5, rtol=0, atol=1e-12)
+    assert_allclose([line[on_edge, 0].min(), line[on_edge, 0].max()], [0.25, 2])
+    assert_allclose(line[~on_edge, 0], np.where(line[~on_edge, 1] > 0.5, 2, 0.25))

@@ -30,7 +30,7 @@ def masks_of(codes: Ints | Sequence[int]) -> Masks:
 
 def codes_of(masks: Masks) -> Ints:
     """Each row's first class, or -1 where it has none."""
-    return (np.bitwise_count(masks ^ (masks - np.uint64(1))) * (masks != 0)).astype(np.intp) - 1
+    return np.asarray(np.bitwise_count(masks ^ (masks - np.uint64(1))) * (masks != 0), dtype=np.intp) - 1
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ class Grid:
     window: Window
     across: int
     up: int
+    bands: tuple[int, ...] = (0, 0)  # How many categories lie across and up, each round a whole number.
 
     @cached_property
     def xs(self) -> Floats:
@@ -31,6 +32,10 @@ class Grid:
             return np.array([(x, y) for y in self.window[2:] for x in self.window[:2]])
         return np.array([np.tile(self.xs, self.up), np.repeat(self.ys, self.across)]).T
 
+    @cached_property
+    def _traced_on(self) -> tuple[Floats, Floats]:
+        return _hugging_edges(self.xs, self.bands[0]), _hugging_edges(self.ys, self.bands[1])
+
     def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
         """For each level, its lines as (vertices, 2). NaN leaves a gap."""
         if self.across == self.up == 2:
@@ -41,7 +46,7 @@ class Grid:
         if not any(low < level < high for level in levels):
             return [[] for _ in levels]
         heights = np.clip(values, -1e300, 1e300).reshape(self.up, self.across)
-        generator = contour_generator(self.xs, self.ys, heights, line_type="Separate")
+        generator = contour_generator(*self._traced_on, heights, line_type="Separate")
         return [
             [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
             for level in levels
@@ -62,10 +67,20 @@ class Grid:
         from contourpy import contour_generator
 
         heights = np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100).reshape(self.up, self.across)
-        generator = contour_generator(self.xs, self.ys, heights, fill_type="OuterOffset")
+        generator = contour_generator(*self._traced_on, heights, fill_type="OuterOffset")
         shapes = zip(*generator.filled(level, np.inf), strict=True)
         return [
             part
             for points, starts in shapes
             for part in np.split(np.asarray(points), np.asarray(starts)[1:-1])
         ]
+
+
+def _hugging_edges(nodes: Floats, bands: int) -> Floats:
+    """Values jump where two categories meet. With the nodes on either side moved there, so do contours."""
+    if not bands or nodes[1] - nodes[0] > 0.4:  # A band needs a node for each of its edges.
+        return nodes
+    band = np.clip(np.round(nodes), 0, bands - 1)
+    before, moved = np.flatnonzero(np.diff(band)), nodes.copy()
+    moved[before] = moved[before + 1] = band[before] + 0.5
+    return moved

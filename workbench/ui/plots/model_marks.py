@@ -27,7 +27,8 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
         _CELL * frame.scale * (2.25 if coarse else 1),
         np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK),
     )
-    return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2)
+    bands = tuple(len(axis.column.levels or ()) for axis in axes.shown)
+    return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2, bands)
 
 
 def is_straight(classifier: Classifier, axes: Axes) -> bool:

@@ -20,7 +20,7 @@ class Scale:
     def ticks(self, low: float, high: float, most: float) -> list[Tick]:
         if self.names is not None:
             seen = range(max(0, math.ceil(max(low, -1))), math.floor(min(high, len(self.names) - 1)) + 1)
-            stride = max(1, math.ceil(len(seen) / most / 1.5))
+            stride = max(1, math.ceil((high - low) / most / 1.5))
             return [(at, _short(self.names[at])) for at in seen[::stride]]
         if self.log and -300 < low < high < 300:
             return _log_ticks(low, high, most)
