@@ -113,3 +113,9 @@ def test_an_unexpected_exception_is_logged_and_reported(start, own_home):
     assert "division by zero" in (own_home / "workbench.log").read_text()
     assert len(load_project(user.window.saver.autosave.copy.path)[0].dataset) == 81
     assert len(user.click((-2, 2.5)).dataset) == 82
+
+
+def test_typing_replaces_the_suggested_name(user):
+    dialog = user.menu("save").window.findChild(QFileDialog)
+    assert dialog.findChild(QLineEdit).selectedText() == "Untitled.workbench"
+    dialog.reject()

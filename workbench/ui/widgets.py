@@ -93,11 +93,17 @@ def column(
     return _box(QBoxLayout.Direction.TopToBottom, items, on, margins, spacing)
 
 
+def _attach_menu(owner: QToolButton, menu: QMenu) -> None:
+    owner.setMenu(menu)
+    # The button never hears that the pointer left while its menu was open, and would stay lit.
+    menu.aboutToHide.connect(lambda: owner.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+
+
 def button(text: str, about: str, role: str = "", *, menu: QMenu | None = None) -> QToolButton:
     made = described(QToolButton(), text or about, about, role)
     made.setText(text)
     if menu:
-        made.setMenu(menu)
+        _attach_menu(made, menu)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return made
 
@@ -252,7 +258,7 @@ class Picker(QToolButton):
         self._options: Mapping[Any, str] = {}
         self._current: object = None
         self._most, self._group = most, QActionGroup(self)
-        self.setMenu(lazy_menu(self.fill, self))
+        _attach_menu(self, lazy_menu(self.fill, self))
 
     def offer(self, options: Mapping[Any, str], current: object) -> None:
         self._options, self._current = options, current

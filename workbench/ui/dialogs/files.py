@@ -9,16 +9,18 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.live.storage import recent_files
 
 
+def _beside_the_last_file(name: str = "") -> str:
+    return str(Path(recent[0]).parent / name) if (recent := recent_files()) else name
+
+
 def _ask(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if recent := recent_files():
-        dialog.setDirectory(str(Path(recent[0]).parent))
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.open()
 
 
 def ask_to_open(parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title)
+    dialog = QFileDialog(parent, title, _beside_the_last_file())
     dialog.setNameFilters([*filters, "All files (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _ask(dialog, then)
@@ -28,7 +30,8 @@ def ask_to_save(
     parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], others: Sequence[str] = ()
 ) -> None:
     """The file gets the suggested name's ending, unless the user types one of the `others`."""
-    dialog, suffix = QFileDialog(parent, title), Path(suggestion).suffix
+    # Only a name that the dialog is made with is selected, so that typing replaces it.
+    dialog, suffix = QFileDialog(parent, title, _beside_the_last_file(suggestion)), Path(suggestion).suffix
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(f"{suffix[1:]} files (*{suffix})")
     dialog.setDefaultSuffix(suffix)
@@ -42,4 +45,3 @@ def ask_to_save(
             ask_to_save(parent, title, whole.name, then, others)
 
     _ask(dialog, chosen)
-    dialog.selectFile(suggestion)

@@ -52,7 +52,7 @@ class Playbar(QFrame):
         self.speed.offer({speed: speed_name(speed) for speed in SPEEDS}, playback.speed)
         if run:
             outcome = scene.fit.outcome if scene.fit and scene.fit.run is run else ""
-            at_end = playback.index == last and outcome and not scene.in_gesture
+            at_end = playback.index == last and outcome and (outcome == "running" or not scene.in_gesture)
             ending = f" · {_OUTCOMES.get(outcome, outcome)}" if at_end else ""
             self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")
         else:
