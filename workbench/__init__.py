@@ -20,7 +20,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from workbench.api import (
+    from workbench.api.public import (
         Data,
         Fit,
         Project,
@@ -39,9 +39,9 @@ else:
         """The API loads on first use, so that `workbench --help` does not wait for numpy."""
         if name not in __all__:
             raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-        from workbench import api
+        from workbench.api import public
 
-        return getattr(api, name)
+        return getattr(public, name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

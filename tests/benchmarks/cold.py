@@ -9,12 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.figures import finish, options, spread, words
-from workbench.core.dataset import Column, Dataset, Labels, masks_of
-from workbench.core.features import Features
-from workbench.core.fitting import fit
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import Logistic
-from workbench.core.project import Setup
+from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.data.features import Features
+from workbench.core.models.fitting import fit
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.project.project import Setup
 
 L2 = 0.01
 # The largest error of a weight. The rivals are judged at the first, and the product meets the second.

@@ -32,7 +32,7 @@ def main(scene, size):
     FigureCanvasAgg(figure)
     figure.add_subplot()
     with running(project_for(scene, size)) as rig:
-        document = rig.bench.document
+        document = rig.workspace.document
         rig.take_hold()
         for turn in range(103 if size <= 20_000 else 33):
             rig.settle()

@@ -22,15 +22,15 @@ def gaps(rig):
 def main():
     busy, idle = [], []
     with running(project_for("sgd", 2_000), settle=False) as rig:
-        document = rig.bench.document
+        document = rig.workspace.document
         rig.editor.choose_tool("spray")
         for seed in range(1, 4):
             document.edit_setup(
                 "Seed", {"model.optimizer": replace(document.setup.model.optimizer, seed=seed)}
             )
             busy += gaps(rig)
-            assert rig.bench.scene().fit.outcome == "running"
-            rig.bench.fitter.stop()
+            assert rig.workspace.scene().fit.outcome == "running"
+            rig.workspace.fitter.stop()
             rig.settle()
             idle += gaps(rig)
     busy, idle = spread(busy), spread(idle)

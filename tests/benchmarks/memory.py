@@ -22,7 +22,7 @@ def main(size, edits):
             times.append(perf_counter() - began)
             rig.settle() if turn % 50 == 0 else rig.wait(0.01)
         rig.settle()
-        assert len(rig.bench.document.history.done) == edits
+        assert len(rig.workspace.document.history.done) == edits
         finish(
             peak_megabytes(), f"{words(spread(times))} for a whole gesture's events", gestures=spread(times)
         )

@@ -9,14 +9,14 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.comparing import with_race
-from workbench.core.editing import opening_project
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import Logistic
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import Logistic
 from workbench.core.optimizers.descent import Sgd
-from workbench.core.project import Setup
-from workbench.ui.process import collect_garbage, prepare, responsive
-from workbench.ui.window import MainWindow
+from workbench.core.project.comparing import with_race
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Setup
+from workbench.ui.application.process import collect_garbage, prepare, responsive
+from workbench.ui.window.main_window import MainWindow
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 MODELS = {
@@ -40,7 +40,7 @@ class Rig(MainWindow):
         self.frames = []  # When each reached the screen, and the dataset that its boundary was fitted to.
         self._painted = None
         super().__init__(project)
-        self.bench.changed.connect(collect_garbage)
+        self.workspace.changed.connect(collect_garbage)
         self._loop, self._condition = QEventLoop(), None
 
     def event(self, event):
@@ -87,7 +87,7 @@ class Rig(MainWindow):
         )
 
     def take_hold(self):
-        self._held = self.plot.position_of(self.bench.document.dataset.values[0])
+        self._held = self.plot.position_of(self.workspace.document.dataset.values[0])
         self.mouse(QEvent.Type.MouseButtonPress, self._held)
 
     def drag_to(self, angle):

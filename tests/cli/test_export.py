@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.core.view import LAYERS
-from workbench.ui.views import PLOTS
+from workbench.core.project.view import LAYERS
+from workbench.ui.views.registry import PLOTS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 GD = "--label k --optimizer gd --steps 20"

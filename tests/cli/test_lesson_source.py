@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from workbench.cli import main
-from workbench.core.fitting import fit
-from workbench.core.report import report
+from workbench.core.evaluation.report import report
+from workbench.core.models.fitting import fit
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.files.projects import load_project, save_project
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.dataset import Column, Dataset, Labels, masks_of
-from workbench.core.editing import with_model_kind, with_multilabel, with_new_class
-from workbench.core.features import Features
-from workbench.core.fitting import fit
-from workbench.core.project import MODELS, Setup, Split
+from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.data.features import Features
+from workbench.core.models.fitting import fit
+from workbench.core.project.editing import with_model_kind, with_multilabel, with_new_class
+from workbench.core.project.project import MODELS, Setup, Split
 
 SIX = ([1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1])
 
@@ -43,11 +43,11 @@ def file_weights(result):
 
 def probabilities(result, values=None):
     values = result.dataset.values if values is None else np.asarray(values, dtype=float)
-    return result.classifier.judge(values).probabilities(len(result.dataset.classes))
+    return result.classifier.predict(values).probabilities(len(result.dataset.classes))
 
 
 def predictions(result):
-    return result.classifier.judge(result.dataset.values).codes
+    return result.classifier.predict(result.dataset.values).codes
 
 
 def contents(project):

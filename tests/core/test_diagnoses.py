@@ -4,16 +4,16 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, said, table
-from workbench.core import separation
-from workbench.core.fitting import check, fit, fit_unchecked
-from workbench.core.generators import SHAPES, Generator
-from workbench.core.models.generative import Gaussian, NaiveBayes
-from workbench.core.models.linear import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.data.generators import SHAPES, Generator
+from workbench.core.diagnoses import separation
+from workbench.core.models.fitting import check, fit, fit_unchecked
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
-from workbench.core.project import Setup
+from workbench.core.project.project import Setup
 from workbench.core.settings import changed
 
 BLOBS, CLOUDS = Generator().draw(), table(*overlapping())

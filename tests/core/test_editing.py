@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from tests.core.support import overlapping, said, table
-from workbench.core import editing
-from workbench.core.bases import Polynomial
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
-from workbench.core.generators import Generator
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import Logistic, Svm
-from workbench.core.project import MODELS, Setup, Split
+from workbench.core.data.bases import Polynomial
+from workbench.core.data.dataset import masks_of
+from workbench.core.data.generators import Generator
+from workbench.core.models.fitting import fit
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import Logistic, Svm
+from workbench.core.project import editing
+from workbench.core.project.project import MODELS, Setup, Split
 from workbench.core.settings import changed
 
 OPENING = editing.opening_project()

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 
-from workbench.core.distributions import Arc, Blob
-from workbench.core.generators import SHAPES, Generator, class_name
+from workbench.core.data.distributions import Arc, Blob
+from workbench.core.data.generators import SHAPES, Generator, class_name
 
 every_shape = pytest.mark.parametrize("shape", SHAPES)
 

@@ -4,17 +4,17 @@ from numpy.testing import assert_allclose
 from scipy import spatial, stats
 
 from tests.core.support import fitted, overlapping, probabilities, table
-from workbench.core.bases import Polynomial
-from workbench.core.features import Features
-from workbench.core.generators import Generator
+from workbench.core.data.bases import Polynomial
+from workbench.core.data.features import Features
+from workbench.core.data.generators import Generator
 from workbench.core.geometry import ellipses
 from workbench.core.geometry.axes import Axes, padded_range
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import LeastSquares, Logistic, Svm
-from workbench.core.project import Split
-from workbench.core.view import View
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
+from workbench.core.project.project import Split
+from workbench.core.project.view import View
 
 
 def axes_of(dataset, log=(), **view):
@@ -63,7 +63,7 @@ def test_the_points_gaussians_leave_out_held_out_rows_and_survive_a_lone_point()
 
 def regions_of(result):
     grid = Grid(axes_of(result.dataset).fitting_window(result.dataset), 150, 110)
-    return Regions(grid, result.classifier.judge(grid.points))
+    return Regions(grid, result.classifier.predict(grid.points))
 
 
 def assert_lines_part_the_predictions(result):
@@ -72,12 +72,12 @@ def assert_lines_part_the_predictions(result):
     grid = regions.grid
     cell = np.array([grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]])
     vertices = np.vstack([line for lines in regions.boundaries for line in lines])
-    masks, nodes = regions.verdict.masks.reshape(110, 150), grid.points.reshape(110, 150, 2)
+    masks, nodes = regions.prediction.masks.reshape(110, 150), grid.points.reshape(110, 150, 2)
     changes = np.vstack([nodes[1:][masks[1:] != masks[:-1]], nodes[:, 1:][masks[:, 1:] != masks[:, :-1]]])
     assert spatial.KDTree(vertices / cell).query(changes / cell)[0].max() < 1.001
     for reach, share in [(1, 1), (0.05, 0.95)]:  # Only where three regions meet is a line a cell out.
         steps = reach * cell * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
-        around = np.array([result.classifier.judge(vertices + step).masks for step in steps])
+        around = np.array([result.classifier.predict(vertices + step).masks for step in steps])
         assert (around != around[0]).any(axis=0).mean() >= share
 
 
@@ -119,7 +119,7 @@ def test_there_is_no_boundary_where_a_log_does_not_exist_or_a_class_cannot_win()
     values, codes = overlapping()
     dataset = table(np.exp(values), codes)
     regions = regions_of(fitted(dataset, Logistic(), log=("x0", "x1")))
-    assert not regions.verdict.valid.all() and np.isfinite(regions.confidence(regions.lead)).all()
+    assert not regions.prediction.valid.all() and np.isfinite(regions.confidence(regions.lead)).all()
     assert (np.vstack(regions.boundaries[0]) > 0).all()
     assert regions_of(fitted(dataset, Gaussian(priors=(0, 1)))).boundaries == [[]]
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tests.core.support import contents, edited, overlapping, table
-from workbench.core.editing import opening_project, with_new_data
-from workbench.core.history import Change, History
-from workbench.core.project import Project
+from workbench.core.project.editing import opening_project, with_new_data
+from workbench.core.project.history import Change, History
+from workbench.core.project.project import Project
 from workbench.core.settings import changed
 
 

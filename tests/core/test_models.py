@@ -8,12 +8,12 @@ from scipy import optimize, special, stats
 from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, neighbors, preprocessing, svm
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, probabilities, table
-from workbench.core.bases import Polynomial, Rbf
-from workbench.core.generators import Generator
-from workbench.core.metrics import score
-from workbench.core.models.covariance import mass_radius
-from workbench.core.models.generative import Gaussian, NaiveBayes
-from workbench.core.models.linear import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.data.bases import Polynomial, Rbf
+from workbench.core.data.generators import Generator
+from workbench.core.evaluation.metrics import score
+from workbench.core.models.generative.covariance import mass_radius
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from workbench.core.models import losses
-from workbench.core.models.objective import Objective
+from workbench.core.objectives import losses
+from workbench.core.objectives.linear import Objective
 
 SMOOTH = [losses.Squared(), losses.LogLoss(), losses.Softmax(), losses.SigmoidSquared()]
 ALL = [*SMOOTH, losses.Hinge(), losses.PerceptronLoss()]
@@ -95,5 +95,5 @@ def test_huge_scores_do_not_overflow(loss):
 @each(ALL)
 def test_balanced_coordinates_describe_the_same_function(loss):
     objective, weights = problem(loss)
-    balanced = (objective.balance.inverse @ objective.matrix(weights)).T.ravel()
-    assert_allclose(objective.balanced.evaluate(balanced).value, objective.evaluate(weights).value)
+    balanced = (objective.preconditioner.inverse @ objective.matrix(weights)).T.ravel()
+    assert_allclose(objective.preconditioned.evaluate(balanced).value, objective.evaluate(weights).value)

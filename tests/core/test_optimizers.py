@@ -4,10 +4,10 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, said, table
+from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import fit
-from workbench.core.generators import Generator
-from workbench.core.models.linear import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.fitting import fit
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.optimizers import OPTIMIZERS
 from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.exact import Exact, residual_and_condition
@@ -15,7 +15,7 @@ from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.project import Setup
+from workbench.core.project.project import Setup
 from workbench.core.settings import changed
 
 MODELS = [LeastSquares, Logistic, SigmoidSquares, Svm, Perceptron]

@@ -7,12 +7,19 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.core.support import fitted, overlapping, probabilities, said, table
-from workbench.core.bases import Linear, Polynomial, Rbf
-from workbench.core.metrics import score
-from workbench.core.models.generative import Gaussian, NaiveBayes
-from workbench.core.models.linear import LeastSquares, LinearModel, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.data.bases import Linear, Polynomial, Rbf
+from workbench.core.evaluation.metrics import score
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import (
+    LeastSquares,
+    LinearModel,
+    Logistic,
+    Perceptron,
+    SigmoidSquares,
+    Svm,
+)
 from workbench.core.optimizers import OPTIMIZERS
-from workbench.core.project import Split
+from workbench.core.project.project import Split
 from workbench.core.settings import changed
 
 SEEDS = range(24)
@@ -74,7 +81,7 @@ def test_results_are_finite_or_explained(model):
         basis = [Linear(), Linear(), Polynomial(degree=3), Rbf(count=4)][random.integers(4)]
         standardize, bias = bool(random.integers(2)), bool(random.integers(4))
         result = fitted(table(values, codes), model, basis=basis, standardize=standardize, bias=bias)
-        assert np.isfinite(result.classifier.judge(values).scores).all(), seed
+        assert np.isfinite(result.classifier.predict(values).scores).all(), seed
         assert score(result.classifier, result.dataset, result.training.mask).confusion.sum() == len(codes)
         if (chances := probabilities(result)) is not None:
             assert_allclose(chances.sum(axis=1), 1, err_msg=str(seed))
@@ -119,7 +126,7 @@ def test_held_out_rows_teach_nothing(model, basis):
     held = np.flatnonzero(dataset.held_out)
     spoiled = dataset.with_values(held, [0, 1, 2], np.array([1e6, -40, 2])).with_masks(held, np.uint64(1))
     first, second = (fitted(one, model, basis=basis) for one in (dataset.without(held), spoiled))
-    assert_array_equal(*(one.classifier.judge(dataset.values).scores.round(7) for one in (first, second)))
+    assert_array_equal(*(one.classifier.predict(dataset.values).scores.round(7) for one in (first, second)))
     assert "unseen-level" in said(second)
 
 

@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 
 from tests.core.support import SIX, fitted, said, table
-from workbench.core import features
-from workbench.core.bases import Polynomial, Rbf
+from workbench.core.data import features
+from workbench.core.data.bases import Polynomial, Rbf
+from workbench.core.data.features import Features
+from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.features import Features
-from workbench.core.fitting import fit
-from workbench.core.generators import Generator
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import LeastSquares, Logistic
+from workbench.core.models.fitting import fit
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import LeastSquares, Logistic
 from workbench.core.optimizers.exact import Exact
-from workbench.core.project import Setup
+from workbench.core.project.project import Setup
 from workbench.core.settings import changed
 
 

@@ -5,8 +5,8 @@ from scipy import special, stats
 from sklearn import naive_bayes
 
 from tests.core.support import fitted, said, table
-from workbench.core.models.generative import NaiveBayes
-from workbench.core.report import report
+from workbench.core.evaluation.report import report
+from workbench.core.models.generative.kinds import NaiveBayes
 
 RANDOM = np.random.default_rng(0)
 CODES = RANDOM.integers(3, size=60)

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from workbench.core.models import algebra, losses
-from workbench.core.models.covariance import plainly_regular
-from workbench.core.models.objective import Objective
-from workbench.core.scaling import Scaling
+from workbench.core import algebra
+from workbench.core.data.scaling import Scaling
+from workbench.core.models.generative.covariance import plainly_regular
+from workbench.core.objectives import losses
+from workbench.core.objectives.linear import Objective
 
 
 @pytest.mark.parametrize("features", [3, 9])

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from tests.core.support import fitted
-from workbench.core.bases import Linear, Polynomial
-from workbench.core.generators import Generator
+from workbench.core.data.bases import Linear, Polynomial
+from workbench.core.data.generators import Generator
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.surface import Plane, loss_surface, weight_names
-from workbench.core.models.linear import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 
 each_model = pytest.mark.parametrize(
     "model",

@@ -14,19 +14,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from workbench.core.dataset import Column, Dataset, Labels
-from workbench.core.editing import empty_dataset, opening_project
+from workbench.core.data.dataset import Column, Dataset, Labels
+from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import fit
-from workbench.core.generators import Generator
+from workbench.core.evaluation.report import report
 from workbench.core.interrupt import Cancelled, watched
-from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
+from workbench.core.models.fitting import fit
 from workbench.core.optimizers import OPTIMIZERS
-from workbench.core.project import MODELS, Project, Setup
-from workbench.core.report import report
+from workbench.core.project.editing import empty_dataset, opening_project
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
+from workbench.core.project.project import MODELS, Project, Setup
+from workbench.core.project.view import Segment, View
 from workbench.core.settings import changed
-from workbench.core.view import Segment, View
-from workbench.files import archive, soundness
+from workbench.files import archive
+from workbench.files import validation as validation
 from workbench.files.projects import load_project, save_project
 from workbench.files.scenes import decode_scenes, encode_scenes
 
@@ -297,7 +298,7 @@ def test_sizes_are_checked_before_unpacking(path, monkeypatch):
 
 
 def test_what_could_not_be_opened_is_not_saved(path, monkeypatch):
-    monkeypatch.setattr(soundness, "MAX_ROWS", 79)
+    monkeypatch.setattr(validation, "MAX_ROWS", 79)
     with pytest.raises(WorkbenchError, match=r"cannot be saved.*79 rows"):
         save_project(path, opening_project(), View())
     assert not path.exists()
@@ -368,10 +369,10 @@ def test_mangled_manifests_give_a_result_or_a_message(path, fixture):
 
 SAVER = """
 import sys
-from workbench.core.generators import Generator
+from workbench.core.data.generators import Generator
 from workbench.core.interrupt import watched
-from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.files.projects import save_project
 
 def handler(share):

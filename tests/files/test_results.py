@@ -8,11 +8,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from tests.core.support import file_weights, fitted, overlapping, predictions, probabilities, table
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
-from workbench.core.models.generative import Gaussian, NaiveBayes
-from workbench.core.models.linear import LeastSquares, Logistic, Svm
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
 from workbench.core.optimizers.descent import GradientDescent, Sgd
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project import Split
+from workbench.core.project.project import Split
 from workbench.files.results import write_path, write_predictions
 from workbench.files.tables import Choices, load_table, to_dataset
 
@@ -59,7 +59,7 @@ def test_predictions_are_those_of_the_step(out):
     write_predictions(result, out, step=0)
     assert set(read(out)["P(B)"]) == {"0.5"}
     write_predictions(result, out, step=3)
-    expected = result.at(3).judge(result.dataset.values).probabilities(2)
+    expected = result.at(3).predict(result.dataset.values).probabilities(2)
     assert_array_equal(numbers(read(out), "P(A)", "P(B)"), expected)
 
 

@@ -9,21 +9,21 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, probabilities, table
-from workbench.core.bases import Linear, Polynomial, Rbf
-from workbench.core.dataset import Column, masks_of
+from workbench.core.data.bases import Linear, Polynomial, Rbf
+from workbench.core.data.dataset import Column, masks_of
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import fit
+from workbench.core.evaluation.report import report
 from workbench.core.interrupt import Cancelled, watched
-from workbench.core.models.generative import Gaussian, NaiveBayes
-from workbench.core.models.linear import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.fitting import fit
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.project import Setup, Split
-from workbench.core.report import report
+from workbench.core.project.project import Setup, Split
 from workbench.files.scripts import write_script
 
 FIRST_ORDER = [GradientDescent, Sgd, Momentum, Adam, ByHand]
@@ -54,14 +54,14 @@ def assert_reproduces(result, path, tolerance=1e-6):
     left, text = run(result, path)
     tolerance = max(tolerance, 1e-3) if "about four digits" in text else tolerance
     data, usable, classifier = result.dataset, result.training.usable, result.classifier
-    verdict = classifier.judge(data.values[usable])
+    prediction = classifier.predict(data.values[usable])
     if result.objective:
         weights = file_weights(result)
         assert_allclose(np.c_[left["b"], left["w"]], weights, atol=tolerance * max(abs(weights).max(), 1e-3))
-    if verdict.log_probabilities is not None:
+    if prediction.log_probabilities is not None:
         expected = probabilities(result)[usable][:, classifier.classes]
         assert_allclose(left["probabilities"], expected, atol=10 * tolerance)
-    labels = [[n for k, n in enumerate(data.classes) if mask >> k & 1] for mask in verdict.masks.tolist()]
+    labels = [[n for k, n in enumerate(data.classes) if mask >> k & 1] for mask in prediction.masks.tolist()]
     expected = labels if classifier.multilabel else [name for (name,) in labels]
     assert len(left["predictions"]) == len(expected)
     if "on a boundary" not in text:

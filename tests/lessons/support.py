@@ -2,8 +2,8 @@
 
 from functools import cache, cached_property
 
-from workbench.core.fitting import fit
-from workbench.core.metrics import score
+from workbench.core.evaluation.metrics import score
+from workbench.core.models.fitting import fit
 from workbench.core.settings import changed
 from workbench.files.lessons import shipped_lesson
 

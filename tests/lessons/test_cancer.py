@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import skew
 
 from tests.lessons.support import step
+from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.resampling import imagined_rows
 from workbench.core.geometry.axes import Axes
-from workbench.core.metrics import score
-from workbench.core.resampling import imagined_rows
 
 LESSON = "cancer"
 
@@ -68,7 +68,9 @@ def test_the_same_likelihoods_mean_less_in_screening():
     probe = axes.rows(np.array([own.view.probe]), own.dataset)
     clinic, screening = (one.classifier for one in own.fits)
     restored = own.tried({"model.priors": (0.63, 0.37)}, setup=1).classifier
-    before, after, again = (one.judge(probe).probabilities(2)[0, 1] for one in (clinic, screening, restored))
+    before, after, again = (
+        one.predict(probe).probabilities(2)[0, 1] for one in (clinic, screening, restored)
+    )
     assert (clinic.log_likelihoods(probe) == screening.log_likelihoods(probe)).all()
     assert own.says(f"{clinic.priors[1]:.0%} of them", f"only {screening.priors[1]:.0%}")
     assert own.says(f"from {before:.0%} to {after:.0%}") and again == pytest.approx(before, abs=0.005)

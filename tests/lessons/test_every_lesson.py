@@ -3,13 +3,13 @@
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, pieces
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, pieces
+from workbench.core.project.view import LAYERS, PANES
 from workbench.core.settings import changed
-from workbench.core.view import LAYERS, PANES
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.ui.panels.setup_panel import entries_of
-from workbench.ui.typeset import typeset_or_none
-from workbench.ui.views import PLOTS, TABS
+from workbench.ui.style.typeset import typeset_or_none
+from workbench.ui.views.registry import PLOTS, TABS
 
 TEACHING_ORDER = [
     "hyperplane",
@@ -75,7 +75,7 @@ def test_every_model_of_every_step_fits_with_all_its_settings_in_use(scenes):
         ids = [setup.id for setup in scene.project.setups]
         assert scene.view.setup in ids and len(set(ids)) == len(ids), scene.words
         for fitted in scene.fits:
-            assert fitted.classifier.judge(fitted.training.values).valid.all(), scene.words
+            assert fitted.classifier.predict(fitted.training.values).valid.all(), scene.words
             assert "unused-setting" not in [found.code for found in fitted.diagnoses], scene.words
 
 

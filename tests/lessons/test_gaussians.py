@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.fitting import fit
-from workbench.core.metrics import wrong_labels
+from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.models.fitting import fit
 
 LESSON = "gaussians"
 PLANE = np.mgrid[-5:5:101j, -5:5:101j].reshape(2, -1).T
@@ -44,22 +44,22 @@ def test_each_class_is_described_alone():
 def test_at_the_probe_the_prior_outweighs_the_likelihood():
     own = step(LESSON, 2)
     model, probe = own.fit.classifier, np.array([own.view.probe])
-    likelihoods, verdict = np.exp(model.log_likelihoods(probe))[:, 0], model.judge(probe)
-    joints, posteriors = model.priors * likelihoods, verdict.probabilities(2)[0]
-    assert posteriors == pytest.approx(joints / joints.sum()) and verdict.codes[0] == 0
+    likelihoods, prediction = np.exp(model.log_likelihoods(probe))[:, 0], model.predict(probe)
+    joints, posteriors = model.priors * likelihoods, prediction.probabilities(2)[0]
+    assert posteriors == pytest.approx(joints / joints.sum()) and prediction.codes[0] == 0
     assert own.says(
         f"{likelihoods[1] / likelihoods[0]:.1f} times A’s",
         f"{model.priors[0] / model.priors[1]:g} times B’s",
         f"posterior of {posteriors[0]:.2f}",
     )
-    across = model.judge(np.linspace(probe[0], model.means[1], 2000))
+    across = model.predict(np.linspace(probe[0], model.means[1], 2000))
     assert across.probabilities(2)[across.codes.argmax()] == pytest.approx(0.5, abs=1e-3)
 
 
 def test_priors_move_the_boundary_and_no_ellipse():
     own = step(LESSON, 3)
     low, high = (own.tried({"model.priors": (1 - prior, prior)}).classifier for prior in (0.01, 0.9))
-    areas = [model.judge(PLANE).codes.sum() for model in (low, own.fit.classifier, high)]
+    areas = [model.predict(PLANE).codes.sum() for model in (low, own.fit.classifier, high)]
     assert 0 == areas[0] < areas[1] < areas[2] / 1.5
     assert (low.means == high.means).all() and (low.covariances == high.covariances).all()
 
@@ -83,7 +83,7 @@ def test_diagonal_and_identity_miss_the_slant():
     assert own.says(f"make {mistakes(diagonal)} and {mistakes(identity)} mistakes")
     assert not diagonal.classifier.covariances[:, 0, 1].any()
     nearest = np.linalg.norm(PLANE[:, None] - identity.classifier.means, axis=2).argmin(axis=1)
-    assert (identity.classifier.judge(PLANE).codes == nearest).all()
+    assert (identity.classifier.predict(PLANE).codes == nearest).all()
     for covariance in ("shared", "full"):
         tilted = own.tried({"model.covariance": covariance})
         assert (tilted.classifier.covariances[:, 0, 1] > 0.5).all()

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.editing import with_model_kind
-from workbench.core.explaining import EPSILONS, check_gradient
-from workbench.core.fitting import fit
-from workbench.core.models.linear import Logistic
+from workbench.core.models.fitting import fit
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.optimizers.explaining import EPSILONS, check_gradient
 from workbench.core.optimizers.hand import ByHand
+from workbench.core.project.editing import with_model_kind
 from workbench.core.wording import number
 
 LESSON = "gradient-check"

@@ -2,8 +2,8 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
-from workbench.core.explaining import pulls
-from workbench.core.fitting import fit
+from workbench.core.models.fitting import fit
+from workbench.core.optimizers.explaining import pulls
 
 RATE = "model.optimizer.learning_rate"
 

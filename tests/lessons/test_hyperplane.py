@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import errors, step
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
+from workbench.core.data.dataset import masks_of
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.hyperplane import Hyperplane
+from workbench.core.models.fitting import fit
 
 
 def line_of(scene):
@@ -19,7 +19,7 @@ def test_w_is_normal_and_points_to_the_positive_class():
     ends = line.ends(scene.view.window)
     assert scene.fit.classifier.scores(ends) == pytest.approx(0)
     assert (ends[1] - ends[0]) @ line.normal == pytest.approx(0) and scene.view.equal_aspect
-    ahead = scene.fit.classifier.judge(ends + line.normal).codes
+    ahead = scene.fit.classifier.predict(ends + line.normal).codes
     assert all(scene.says(f"here class {scene.dataset.classes[code]}") for code in ahead)
     turned = scene.tried({"model.start": tuple(-scene.fit.run.last.weights)})
     assert errors(scene.fit) == 0 and scene.says(f"all {errors(turned)} points")

@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.explaining import pulls
-from workbench.core.fitting import fit
-from workbench.core.models.losses import sigmoid
-from workbench.core.resampling import refits
+from workbench.core.evaluation.resampling import refits
+from workbench.core.models.fitting import fit
+from workbench.core.objectives.losses import sigmoid
+from workbench.core.optimizers.explaining import pulls
 
 LESSON = "likelihood-or-squares"
 PLACES = np.linspace(-3, 3, 61)[:, None]
 
 
 def chances(classifier, places=PLACES):
-    return classifier.judge(places).probabilities(2)[:, 1]
+    return classifier.predict(places).probabilities(2)[:, 1]
 
 
 def truth(own):

@@ -2,9 +2,9 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
-from workbench.core.explaining import pulls
-from workbench.core.fitting import fit
-from workbench.core.metrics import score
+from workbench.core.evaluation.metrics import score
+from workbench.core.models.fitting import fit
+from workbench.core.optimizers.explaining import pulls
 
 
 def mistakes(fitted):
@@ -19,9 +19,9 @@ def confusion(fitted):
 
 def test_the_sigmoid_of_the_score_is_the_probability():
     own = step("logistic", 1)
-    verdict = own.fit.classifier.judge(np.array([(-3, 0), own.view.probe, (3, 0)]))
-    chances = verdict.probabilities(2)[:, 1]
-    assert chances == approx(1 / (1 + np.exp(-verdict.scores[0])))
+    prediction = own.fit.classifier.predict(np.array([(-3, 0), own.view.probe, (3, 0)]))
+    chances = prediction.probabilities(2)[:, 1]
+    assert chances == approx(1 / (1 + np.exp(-prediction.scores[0])))
     assert chances[0] < 0.01 and 0.5 < chances[1] < 0.9 and chances[2] > 0.99
     assert own.fit.outcome == "converged" and own.fit.setup.model.l2 == 0 and not own.fit.diagnoses
 
@@ -37,7 +37,7 @@ def test_a_lower_threshold_trades_misses_for_false_alarms():
 def test_confidently_right_points_hardly_pull():
     own = step("logistic", 3)
     objective, weights, labels = own.fit.objective, own.fit.run.last.weights, own.dataset.labels.codes
-    residuals = own.fit.classifier.judge(own.dataset.values).probabilities(2)[:, 1] - labels
+    residuals = own.fit.classifier.predict(own.dataset.values).probabilities(2)[:, 1] - labels
     each = pulls(objective, weights)
     assert each == approx((residuals * objective.design).T / objective.rows)
     sizes, confident = np.linalg.norm(each, axis=1), np.abs(residuals) < 0.01
@@ -50,7 +50,7 @@ def test_confidently_right_points_hardly_pull():
     def change(place):
         moved = fit(own.dataset.with_values([rightmost], [0, 1], np.array([place])), own.fit.setup)
         before, after = (
-            one.classifier.judge(own.dataset.values).probabilities(2) for one in (own.fit, moved)
+            one.classifier.predict(own.dataset.values).probabilities(2) for one in (own.fit, moved)
         )
         return np.abs(after - before).max()
 

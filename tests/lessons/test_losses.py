@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import errors, step
-from workbench.core.fitting import fit
+from workbench.core.evaluation.ranking import margins
+from workbench.core.models.fitting import fit
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.ranking import margins
 
 MARGINS = np.linspace(-3, 5, 33)
 
 
 def margins_of(fitted):
-    return margins(fitted.classifier.judge(fitted.training.values), fitted.training.membership)[0][0]
+    return margins(fitted.classifier.predict(fitted.training.values), fitted.training.membership)[0][0]
 
 
 def shape_of(fitted):
@@ -41,7 +41,7 @@ def test_far_correct_points_cost_least_squares_mistakes():
     assert len(far) == 4 and (margins_of(fitted)[far] > 1).all()
     assert scene.says("four new", f"costs {errors(fitted)} mistakes")
     near = fit(scene.dataset.without(far), fitted.setup)
-    assert errors(near) == 0 and (near.classifier.judge(scene.dataset.values[far]).codes == 1).all()
+    assert errors(near) == 0 and (near.classifier.predict(scene.dataset.values[far]).codes == 1).all()
 
 
 def test_logistic_and_hinge_ignore_the_far_points():

@@ -1,14 +1,14 @@
 import numpy as np
 
 from tests.lessons.support import step
-from workbench.core.fitting import fit
-from workbench.core.metrics import wrong_labels
+from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.models.fitting import fit
 
 MIDDLE = np.array([[6.7, 6.7]])
 
 
 def label_counts(fitted, points):
-    return np.bitwise_count(fitted.classifier.judge(points).masks)
+    return np.bitwise_count(fitted.classifier.predict(points).masks)
 
 
 def test_films_carry_several_labels():
@@ -22,7 +22,7 @@ def test_films_carry_several_labels():
 
 def test_labels_do_not_compete():
     own = step("multilabel", 2)
-    action, comedy, romance = own.fit.classifier.judge(np.array([own.view.probe])).probabilities(3)[0]
+    action, comedy, romance = own.fit.classifier.predict(np.array([own.view.probe])).probabilities(3)[0]
     assert action < 0.5 and min(comedy, romance) > 0.9 and own.says("above 0.9")
 
     without_action = own.dataset.with_masks(np.arange(3), np.zeros(3, dtype=np.uint64))
@@ -35,7 +35,7 @@ def test_a_higher_threshold_only_takes_labels_away():
     strict = own.tried({"model.threshold": 0.9})
     assert own.says(f"t = {own.fit.setup.model.threshold}", "Threshold to 0.9")
     assert label_counts(own.fit, MIDDLE) == 3 and label_counts(strict, MIDDLE) == 0
-    usual, fewer = (one.classifier.judge(own.dataset.values).masks for one in (own.fit, strict))
+    usual, fewer = (one.classifier.predict(own.dataset.values).masks for one in (own.fit, strict))
     assert not (fewer & ~usual).any()
     assert not wrong_labels(own.fit.classifier, own.dataset).any()
     assert wrong_labels(strict.classifier, own.dataset).any()

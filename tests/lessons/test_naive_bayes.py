@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
-from workbench.core.metrics import score
-from workbench.core.models.generative import Gaussian
+from workbench.core.data.dataset import masks_of
+from workbench.core.evaluation.metrics import score
+from workbench.core.models.fitting import fit
+from workbench.core.models.generative.kinds import Gaussian
 
 LESSON = "naive-bayes"
 
 
 def posterior(result, rows):
-    return result.classifier.judge(np.atleast_2d(rows)).probabilities(2)[:, 1]
+    return result.classifier.predict(np.atleast_2d(rows)).probabilities(2)[:, 1]
 
 
 def rainy_trips(dataset):
@@ -66,7 +66,7 @@ def test_a_copy_squares_the_odds():
     assert twice / (1 - twice) == pytest.approx((once / (1 - once)) ** 2)
     assert own.says(f"about {once / (1 - once):.0f} to 1 on", f"about {twice / (1 - twice):.0f} to 1.")
     assert own.says(f"from {twice:.2f} to {once:.2f}")
-    assert (plain.classifier.judge(rows).codes == copied.classifier.judge(rows).codes).all()
+    assert (plain.classifier.predict(rows).codes == copied.classifier.predict(rows).codes).all()
 
 
 def test_correlated_columns_make_it_surer_and_no_more_right():

@@ -2,7 +2,7 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
-from workbench.core.explaining import quadratic_rings
+from workbench.core.optimizers.explaining import quadratic_rings
 
 
 def distances(fitted):

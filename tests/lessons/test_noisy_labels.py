@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
+from workbench.core.data.dataset import masks_of
 from workbench.core.geometry.section import outputs
-from workbench.core.models.losses import sigmoid
+from workbench.core.models.fitting import fit
+from workbench.core.objectives.losses import sigmoid
 
 PLACES = np.linspace(-3, 3, 301)
 
 
 def output(fitted, places=PLACES):
     """The curve that the data plot draws."""
-    return outputs(fitted.classifier.judge(np.reshape(places, (-1, 1)))).curves[0]
+    return outputs(fitted.classifier.predict(np.reshape(places, (-1, 1)))).curves[0]
 
 
 def truth(places=PLACES):

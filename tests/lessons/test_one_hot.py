@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import linprog
 
 from tests.lessons.support import errors, step
-from workbench.core.bases import Polynomial
-from workbench.core.metrics import score
+from workbench.core.data.bases import Polynomial
+from workbench.core.evaluation.metrics import score
 
 A, B, C = range(3)
 
@@ -17,7 +17,7 @@ def neighbours(fitted):
     """The pairs of classes that share a boundary."""
     across = np.linspace(-3, 3, 100)
     places = np.stack(np.meshgrid(across, across), axis=-1).reshape(-1, 2)
-    codes = fitted.classifier.judge(places).codes.reshape(100, 100)
+    codes = fitted.classifier.predict(places).codes.reshape(100, 100)
     sides = np.sort(np.column_stack([codes[1:].ravel(), codes[:-1].ravel()]))
     return {(low, high) for low, high in sides.tolist() if low != high}
 
@@ -27,7 +27,7 @@ def test_codes_put_the_second_class_between_the_others():
     assert neighbours(scene.fit) == {(A, B), (B, C)}
     assert scene.says(f"{errors(scene.fit)} of the {len(scene.dataset)} points")
     midway = (mean_of(scene, A) + mean_of(scene, C)) / 2
-    assert scene.fit.classifier.judge(midway[None]).codes == [B]
+    assert scene.fit.classifier.predict(midway[None]).codes == [B]
     assert np.linalg.norm(scene.dataset.values[scene.dataset.labels.codes == B] - midway, axis=1).min() > 1.5
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.optimize import minimize
 
 from tests.lessons.support import step
-from workbench.core.curves import curve
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
+from workbench.core.data.dataset import masks_of
+from workbench.core.evaluation.curves import curve
+from workbench.core.models.fitting import fit
 
 
 def written(numbers):

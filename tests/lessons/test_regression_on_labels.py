@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import errors, step
-from workbench.core.fitting import fit
+from workbench.core.models.fitting import fit
 
 LESSON = "regression-on-labels"
 PLACES = np.linspace(-4.5, 4.5, 901)[:, None]
 
 
 def boundaries(fitted):
-    return PLACES[1:, 0][np.diff(fitted.classifier.judge(PLACES).codes) != 0]
+    return PLACES[1:, 0][np.diff(fitted.classifier.predict(PLACES).codes) != 0]
 
 
 def far_rows(scene):

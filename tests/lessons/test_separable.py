@@ -1,10 +1,10 @@
 import numpy as np
 
 from tests.lessons.support import step
-from workbench.core.curves import curve
-from workbench.core.dataset import masks_of
-from workbench.core.fitting import fit
-from workbench.core.metrics import wrong_labels
+from workbench.core.data.dataset import masks_of
+from workbench.core.evaluation.curves import curve
+from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.models.fitting import fit
 
 LESSON = "separable"
 
@@ -25,7 +25,7 @@ def test_scaling_keeps_the_boundary_and_lowers_the_loss():
     plane = np.random.default_rng(0).uniform(-3, 3, (500, 2))
     for one in scaled:
         assert not wrong_labels(one.classifier, own.dataset).any()
-        assert (one.classifier.judge(plane).codes == own.fit.classifier.judge(plane).codes).all()
+        assert (one.classifier.predict(plane).codes == own.fit.classifier.predict(plane).codes).all()
     assert codes(own.fit) == ["separable"]
 
 
@@ -49,7 +49,7 @@ def test_newtons_gradient_vanishes_while_the_weights_grow():
     assert 1 < growth.min() <= growth.max() < 1.2 * growth.min()
     unseen = np.array([[1.5, -1.5]])
     assert np.linalg.norm(own.dataset.values - unseen, axis=1).min() > 1
-    assert own.fit.classifier.judge(unseen).probabilities(2).max() > 0.9999
+    assert own.fit.classifier.predict(unseen).probabilities(2).max() > 0.9999
 
 
 def test_one_wrong_point_gives_a_minimum():
@@ -66,6 +66,6 @@ def test_a_penalty_brings_the_weights_to_rest():
     assert own.says(rf"\lambda = {penalised.setup.model.l2}", f"= {rest:.1f}$")
     assert abs(norms(penalised)[-1] - rest) < 1e-3 and norms(free)[-1] > 2 * rest
     assert not penalised.diagnoses and not wrong_labels(penalised.classifier, own.dataset).any()
-    assert penalised.classifier.judge(own.dataset.values).probabilities(2).max(axis=1).min() < 0.8
+    assert penalised.classifier.predict(own.dataset.values).probabilities(2).max(axis=1).min() < 0.8
     runs = [norms(own.tried({"model.l2": l2})) for l2 in (0.002, 0.02, 0.2)]
     assert (np.diff([np.argmax(run > 0.95 * run[-1]) for run in runs]) < 0).all()

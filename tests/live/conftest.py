@@ -1,8 +1,8 @@
 import pytest
 
-from workbench.core.editing import opening_project
-from workbench.live.bench import Bench
-from workbench.live.worker import Crew
+from workbench.core.project.editing import opening_project
+from workbench.live.jobs import Crew
+from workbench.live.workspace import Workspace
 
 
 @pytest.fixture
@@ -13,18 +13,18 @@ def crew(qapp):
 
 
 @pytest.fixture
-def bench(qapp):
-    bench = Bench(opening_project())
-    yield bench
-    bench.close()
+def workspace(qapp):
+    workspace = Workspace(opening_project())
+    yield workspace
+    workspace.close()
 
 
 @pytest.fixture
-def settle(qtbot, bench):
+def settle(qtbot, workspace):
     """Waits for the fits, and returns the first setup's result."""
 
     def settle():
-        qtbot.waitUntil(lambda: not bench.crew.busy, timeout=20_000)
-        return bench.fitter.results[0]
+        qtbot.waitUntil(lambda: not workspace.crew.busy, timeout=20_000)
+        return workspace.fitter.results[0]
 
     return settle

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.core.support import contents, edited
-from workbench.core.editing import opening_project
+from workbench.core.project.editing import opening_project
 from workbench.live.document import Document
 
 

@@ -5,7 +5,7 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.live.derived import Derived
-from workbench.live.worker import Job
+from workbench.live.jobs import Job
 
 
 class Held:

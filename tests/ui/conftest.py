@@ -5,11 +5,11 @@ from PySide6.QtCore import QCoreApplication, QEvent, QThread
 from shiboken6 import isValid
 
 from tests.ui.user import User
-from workbench.core.editing import opening_project
+from workbench.core.project.editing import opening_project
 from workbench.ui import app
-from workbench.ui.appearance import appearance
-from workbench.ui.process import prepare, responsive
-from workbench.ui.window import MainWindow
+from workbench.ui.application.appearance import appearance
+from workbench.ui.application.process import prepare, responsive
+from workbench.ui.window.main_window import MainWindow
 
 
 @pytest.fixture

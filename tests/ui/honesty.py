@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Unfit, fit
 from workbench.core.geometry.regions import Regions
+from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
-from workbench.live.bench import work_per_row
-from workbench.ui.plots.model_marks import boundary_grid
-from workbench.ui.plots.plot import Plot
+from workbench.live.workspace import work_per_row
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
 
 def fresh_fits(scene):
@@ -52,7 +52,7 @@ def check_data_plot(user, plot, scene, fresh):
         grid = boundary_grid(plot.frame, axes, classifier, work_per_row(fresh[setup_id]))
         expected = [
             line
-            for lines in Regions(grid, classifier.judge(axes.rows(grid.points, dataset))).boundaries
+            for lines in Regions(grid, classifier.predict(axes.rows(grid.points, dataset))).boundaries
             for line in lines
         ]
         lines = [line for mark in plot.painted["boundary"] for line in mark.lines]
@@ -61,13 +61,15 @@ def check_data_plot(user, plot, scene, fresh):
             np.array_equal(one, other, equal_nan=True) for one, other in zip(lines, expected, strict=True)
         )
     if scene.shows("mistakes") and plot.painted["mistakes"]:
-        verdict = classifier.judge(dataset.values)
-        wrong = verdict.valid & (verdict.masks != dataset.labels.masks) & fresh[setup_id].training.usable
+        prediction = classifier.predict(dataset.values)
+        wrong = (
+            prediction.valid & (prediction.masks != dataset.labels.masks) & fresh[setup_id].training.usable
+        )
         assert np.array_equal(plot.painted["mistakes"][0].points, positions[wrong], equal_nan=True)
 
 
 def check_what_is_drawn(user):
-    window, scene = user.window, user.bench.scene()
+    window, scene = user.window, user.workspace.scene()
     assert not scene.in_gesture
     with np.errstate(all="ignore"):
         fresh = fresh_fits(scene)

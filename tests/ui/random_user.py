@@ -19,16 +19,16 @@ from PySide6.QtWidgets import QApplication
 from tests.core.support import contents
 from tests.ui.honesty import check_what_is_drawn
 from tests.ui.user import LEFT, PLAIN, RIGHT, User
-from workbench.core.editing import opening_project
+from workbench.core.project.editing import opening_project
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue
+from workbench.ui.application.process import collect_garbage, prepare, responsive
+from workbench.ui.controls.numbers import Field, Slider
+from workbench.ui.controls.widgets import Picker
 from workbench.ui.forms.list_rows import ColumnsRow
-from workbench.ui.forms.numbers import Field, Slider
 from workbench.ui.forms.rows import CheckRow, ChoiceRow
-from workbench.ui.plots.plot import Plot
-from workbench.ui.process import collect_garbage, prepare, responsive
-from workbench.ui.widgets import Picker
-from workbench.ui.window import MainWindow
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.window.main_window import MainWindow
 
 # These wait for an answer in a dialog, or end the window.
 ASKING = (
@@ -223,7 +223,7 @@ class RandomUser(User):
 
     def save(self):
         self.window.saver.save_to(self.folder / "project.workbench")
-        assert self.document.path or self.bench.tutor.lesson, self.strip
+        assert self.document.path or self.workspace.tutor.lesson, self.strip
 
     def put_dialogs_away(self):
         for other in QApplication.topLevelWidgets():
@@ -235,19 +235,19 @@ class RandomUser(User):
     def pause(self):
         self.put_dialogs_away()
         self.window.editor.dragging.finish()
-        self.bench.playback.pause()
+        self.workspace.playback.pause()
         for setup in self.document.project.setups:  # A long run would only make the check long.
             if setup.has_path and setup.model.optimizer.steps > 300:
                 shorter = changed(setup, {"model.optimizer.steps": 300})
                 self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
-        self.settle().bench.playback.pause()
+        self.settle().workspace.playback.pause()
         check_what_is_drawn(self.settle())
         self.pauses += 1
 
     def undo_everything(self):
         """Then go on from the file that was last saved, or from the opening scene."""
         self.put_dialogs_away()
-        self.bench.tutor.leave()
+        self.workspace.tutor.leave()
         while self.document.history.done:
             self.document.undo()
         assert contents(self.document.project) == self.beginning and self.document.project.lesson is None
@@ -268,7 +268,7 @@ def main(actions, seed=0):
     with responsive(), tempfile.TemporaryDirectory() as folder:
         os.environ["WORKBENCH_HOME"] = folder
         window = MainWindow(opening_project())
-        window.bench.changed.connect(collect_garbage)
+        window.workspace.changed.connect(collect_garbage)
         window.show()
         user, began = RandomUser(window, Path(folder), seed).settle(), time.monotonic()
         while user.done < actions:

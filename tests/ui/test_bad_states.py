@@ -3,9 +3,9 @@ import re
 import pytest
 
 from tests.core.support import table
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import LeastSquares, Logistic
-from workbench.core.project import Project, Setup
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import LeastSquares, Logistic
+from workbench.core.project.project import Project, Setup
 
 
 def says(user, words):
@@ -41,7 +41,7 @@ def test_a_rate_that_overflows(user):
 
 def test_clearing_during_playback(user):
     user.key("Space").until(lambda: (user.document.view.step or 0) > 0).menu("clear")
-    user.until(lambda: not user.bench.playback.playing)
+    user.until(lambda: not user.workspace.playback.playing)
     assert says(user, "no points yet")
     assert user.key("Ctrl+Z").fit is not None
 
@@ -59,4 +59,4 @@ def test_a_long_run_streams_and_stops(user):
 
 def test_closing_during_a_fit(user):
     long_run(user).window.close_without_asking()
-    assert not user.bench.crew.busy
+    assert not user.workspace.crew.busy

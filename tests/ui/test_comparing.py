@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.core.fitting import fit
-from workbench.core.project import MAX_SETUPS
+from workbench.core.models.fitting import fit
+from workbench.core.project.project import MAX_SETUPS
 
 
 def fits(user):
@@ -47,7 +47,7 @@ def test_a_race_shares_one_surface_and_one_start(user):
 def test_by_passes_the_runs_keep_pace(user):
     loss = user.push("Race").menu("last").window.details.view()
     user.pick(loss.pace, "passes over the data").click((2, 0.8), loss)
-    scene = user.bench.scene()
+    scene = user.workspace.scene()
     steps = {result.setup.model.optimizer.kind: scene.waypoint(result).step for result in scene.fits.values()}
     assert (steps["gd"], steps["momentum"], steps["sgd"]) == (2, 2, 40)
 
@@ -59,7 +59,7 @@ def test_each_curve_shows_its_measure(user, measure):
         loss.measure, measure
     )
     result, data = user.fresh_fit(), user.dataset
-    wrong = np.array([result.at(step).judge(data.values).codes != data.labels.codes for step in range(81)])
+    wrong = np.array([result.at(step).predict(data.values).codes != data.labels.codes for step in range(81)])
     expected = {
         "J − J*": np.log10(result.run.values - result.optimum.value),
         "‖∇J‖": [np.log10(np.linalg.norm(result.objective.gradient(w))) for w in result.run.weights],
@@ -78,6 +78,6 @@ def test_side_by_side_plots_share_axes_and_each_edits(user):
     assert first.frame.window == second.frame.window and len(user.dataset) == 81
     for plot, result in zip((first, second), fits(user), strict=True):
         assert np.allclose(
-            result.classifier.judge(user.vertices("boundary", plot)).probabilities(2), 0.5, atol=0.01
+            result.classifier.predict(user.vertices("boundary", plot)).probabilities(2), 0.5, atol=0.01
         )
         assert not plot.layers["others"]

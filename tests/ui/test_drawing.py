@@ -6,22 +6,22 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
 from tests.core.support import table
-from workbench.core.bases import Rbf
-from workbench.core.features import Features
-from workbench.core.generators import Generator
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import Logistic, Svm
-from workbench.core.project import Project, Setup
-from workbench.core.view import View
+from workbench.core.data.bases import Rbf
+from workbench.core.data.features import Features
+from workbench.core.data.generators import Generator
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import Logistic, Svm
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import View
 from workbench.ui.app import open_window
-from workbench.ui.theme import DARK, rgb
+from workbench.ui.style.theme import DARK, rgb
 
 
 def test_it_opens_on_a_descent_that_plays(start):
     user = start(open_window())
     assert user.row("model.l2").field.text() == "0.01"
     user.until(lambda: (user.document.view.step or 0) >= 2)
-    assert user.bench.playback.playing
+    assert user.workspace.playback.playing
     assert user.window.side.scroller.verticalScrollBar().maximum() == 0
     assert user.window.minimumSizeHint().width() <= 1024
 
@@ -51,7 +51,7 @@ def test_the_boundary_contours_and_rings_match_the_fit(user):
     classifier = user.fresh_fit().classifier
 
     def chance(points):
-        return classifier.judge(points).probabilities(2)[:, 1]
+        return classifier.predict(points).probabilities(2)[:, 1]
 
     assert np.allclose(chance(user.vertices("boundary")), 0.5)
     assert set(chance(user.vertices("probability")).round(6)) == {0.1, 0.9}
@@ -98,8 +98,8 @@ def test_every_view_follows_the_playhead_and_an_edit_keeps_it(user):
     user.slide(user.window.playbar.slider, 1).type("model.optimizer.steps", "90")
     assert "At step 90" in user.window.side.readout.text()
     user.pick(user.window.playbar.speed, "8×").key("Space")
-    assert user.bench.playback.playing
-    user.until(lambda: not user.bench.playback.playing)
+    assert user.workspace.playback.playing
+    user.until(lambda: not user.workspace.playback.playing)
     assert user.document.view.step is None
 
 
@@ -171,5 +171,5 @@ def test_the_window_comes_to_rest_at_any_width(user):
     for width in range(1150, 1500, 7):
         user.window.resize(width, 768)
         height = user.settle().settle().window.toolbar.height()
-        user.bench.changed.emit()
+        user.workspace.changed.emit()
         assert user.settle().window.toolbar.height() == height

@@ -8,16 +8,16 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 
 from workbench.cli import main
-from workbench.core.generators import Generator
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import Logistic
-from workbench.core.project import Project, Setup
-from workbench.core.report import report
-from workbench.core.view import View
-from workbench.live.bench import LARGE
-from workbench.ui.plots import surface_layer
-from workbench.ui.plots.plot import Plot
-from workbench.ui.theme import rgb
+from workbench.core.data.generators import Generator
+from workbench.core.evaluation.report import report
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import View
+from workbench.live.workspace import LARGE
+from workbench.ui.style.theme import rgb
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.weights import surface_layer
 
 
 @pytest.mark.parametrize(("model", "size"), [(Logistic(l2=0.01), 2_000), (Gaussian(), LARGE + 1)])
@@ -46,7 +46,7 @@ def test_a_straight_boundarys_shading_changes_colour_on_it(user):
     points = line.mean(axis=0) + np.outer((-0.05, 0.05), across / np.hypot(*across))
     hues = np.array([rgb(plot.theme.class_colour(code)) for code in (0, 1)]) - 255
     seen = ((user.colours(points) - 255) @ (hues.T / np.linalg.norm(hues, axis=1))).argmax(axis=1)
-    assert seen.tolist() == user.fresh_fit().classifier.judge(points).codes.tolist() and seen[0] != seen[1]
+    assert seen.tolist() == user.fresh_fit().classifier.predict(points).codes.tolist() and seen[0] != seen[1]
 
 
 def test_hidden_views_compute_nothing(start, monkeypatch):

@@ -3,8 +3,8 @@ import pytest
 
 from tests.core.support import table
 from tests.ui.user import RIGHT
-from workbench.core.generators import SHAPES, Generator
-from workbench.core.project import Project
+from workbench.core.data.generators import SHAPES, Generator
+from workbench.core.project.project import Project
 
 FREE = (-2.5, 2.5)  # No point of the opening scene is near.
 
@@ -80,7 +80,7 @@ def test_any_range_of_values(start, scale, offset):
     point = (0.95 * left + 0.05 * right, 0.05 * bottom + 0.95 * top)
     user.click(point)
     assert (abs(user.dataset.values[-1] - point) <= pixel(user)).all()
-    chances = user.fit.classifier.judge(user.vertices("boundary")).probabilities(2)
+    chances = user.fit.classifier.predict(user.vertices("boundary")).probabilities(2)
     assert np.allclose(chances, 0.5, atol=1e-4)
 
 
@@ -125,7 +125,7 @@ def test_a_click_gives_a_point_a_further_label(user):
     user.click(FREE).menu("multilabel").key("2").click(FREE)
     assert user.dataset.labels.membership[-1].tolist() == [True, True]
     assert len(user.window.plot.layers["boundary"]) == 2
-    scores = user.fit.classifier.judge(user.dataset.values).scores.T
+    scores = user.fit.classifier.predict(user.dataset.values).scores.T
     hamming = ((scores >= 0) != user.dataset.labels.membership).mean()
     assert f"Hamming {hamming:.3g}" in user.window.side.readout.text()
 
@@ -136,4 +136,4 @@ def test_with_one_column_the_height_of_a_click_is_its_label(start):
     user.click((x, 0.9))
     assert (user.dataset.labels.codes[-1], len(user.dataset)) == (1, 81)
     curve = user.vertices("output")
-    assert np.allclose(curve[:, 1], user.fresh_fit().classifier.judge(curve[:, :1]).probabilities(2)[:, 1])
+    assert np.allclose(curve[:, 1], user.fresh_fit().classifier.predict(curve[:, :1]).probabilities(2)[:, 1])

@@ -7,14 +7,14 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
 
 from tests.core.support import table
-from workbench.core.explaining import pulls
-from workbench.core.generators import Generator
-from workbench.core.models.generative import Gaussian
-from workbench.core.models.linear import LeastSquares, Logistic, Svm
+from workbench.core.data.generators import Generator
+from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
 from workbench.core.optimizers.descent import Sgd
-from workbench.core.project import Project, Setup
-from workbench.core.view import LAYERS, View
-from workbench.ui.views import TABS
+from workbench.core.optimizers.explaining import pulls
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import LAYERS, View
+from workbench.ui.views.registry import TABS
 
 
 def numbers(cells):
@@ -35,7 +35,7 @@ def test_the_arrow_is_normal_to_the_boundary_on_screen_and_points_to_the_positiv
     along = np.diff(pixels(user.vertices("boundary")[[0, -1]]), axis=0)[0]
     across = pixels(arrow(user).end) - pixels(arrow(user).start)
     assert abs(along @ across) < 1e-6 * np.hypot(*along) * np.hypot(*across)
-    assert user.fresh_fit().classifier.judge(arrow(user).end[None]).codes[0] == 1
+    assert user.fresh_fit().classifier.predict(arrow(user).end[None]).codes[0] == 1
 
 
 def test_fitting_by_hand_and_handing_over(user):
@@ -174,7 +174,7 @@ def test_loss_shapes_and_margins(user):
 def test_scores_match_scikit_learn_and_the_threshold_is_dragged(user):
     user.push(user.window.toolbar.data_button).type("split.fraction", "0.4").key("Esc")
     view, data = user.push("Scores").window.details.view(), user.dataset
-    chances = user.fresh_fit().classifier.judge(data.values).probabilities(2)[:, 1]
+    chances = user.fresh_fit().classifier.predict(data.values).probabilities(2)[:, 1]
     groups = [(data.labels.codes[rows], chances[rows]) for rows in (~data.held_out, data.held_out)]
     for matrix, (truth, chance) in zip(view.layers["confusion"], groups, strict=True):
         assert np.array_equal(matrix.counts, confusion_matrix(truth, chance >= 0.5))

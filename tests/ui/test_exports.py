@@ -11,11 +11,11 @@ from PySide6.QtGui import QGuiApplication
 from tests.core.support import table
 from tests.ui.test_saving import name_file
 from workbench.core.errors import WorkbenchError
-from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.ui.export.headless import export_picture
-from workbench.ui.theme import LIGHT, rgb
-from workbench.ui.views import PLOTS
+from workbench.ui.style.theme import LIGHT, rgb
+from workbench.ui.views.registry import PLOTS
 
 POINTS = np.array([(20, 0.2), (60, 0.6), (80, 0.4), (100, 0.2)])
 NAME = "<b>x</b> & =1"
@@ -95,7 +95,9 @@ def test_the_playback_is_recorded_and_can_be_cancelled(user, tmp_path):
     user.type("model.optimizer.steps", "80").window.exporter.write_picture(
         dialog._layout(), tmp_path / "long.gif"
     )
-    user.until(lambda: user.window.strip.progress.value() > 20 and user.bench.task.progress).push("Cancel")
+    user.until(lambda: user.window.strip.progress.value() > 20 and user.workspace.task.progress).push(
+        "Cancel"
+    )
     assert [path.name for path in tmp_path.iterdir()] == ["run.gif"]
 
 

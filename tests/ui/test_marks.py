@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from workbench.ui.plots.frame import Frame
-from workbench.ui.plots.marks import Lines, Picture
-from workbench.ui.theme import LIGHT
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines, Picture
+from workbench.ui.style.theme import LIGHT
 
 SIDE = 180
 TURN = np.linspace(0, 2 * np.pi, 41)

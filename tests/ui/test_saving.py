@@ -12,7 +12,7 @@ from workbench.files.projects import load_project
 from workbench.live.autosave import abandoned_copies
 from workbench.live.storage import recent_files
 from workbench.ui import app
-from workbench.ui.mishaps import reported
+from workbench.ui.application.exception_log import reported
 
 Button = QMessageBox.StandardButton
 
@@ -66,7 +66,7 @@ TWO_WINDOWS_IN_MID_DRAG = """
 import time
 from tests.ui.user import User
 from workbench.ui import app
-from workbench.ui.process import prepare
+from workbench.ui.application.process import prepare
 prepare()
 first, second = (User(app.open_window()).settle() for _ in range(2))
 first.click((-2.5, 2.5)).click((-2, 2.5))

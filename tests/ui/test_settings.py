@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.core.support import table
+from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.generators import Generator
-from workbench.core.project import MODELS, Project
-from workbench.ui.forms.numbers import parse_number
+from workbench.core.project.project import MODELS, Project
+from workbench.ui.controls.numbers import parse_number
 
 
 def test_a_slider_refits_as_it_moves_and_each_drag_is_one_entry(user):

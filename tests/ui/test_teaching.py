@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.core.support import contents
 from tests.ui.test_saving import name_file
-from workbench.core.lesson import pieces
+from workbench.core.project.lesson import pieces
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.files.projects import load_project
 from workbench.ui import app
 from workbench.ui.forms.rows import Row
-from workbench.ui.theme import DARK, LIGHT, rgb
-from workbench.ui.typeset import Formula, typeset_or_none
+from workbench.ui.style.theme import DARK, LIGHT, rgb
+from workbench.ui.style.typeset import Formula, typeset_or_none
 from workbench.version import VERSION
 
 FREE = (-2.5, 2.5)
@@ -57,8 +57,8 @@ def test_a_clicker_goes_through_every_step_while_presenting(start):
     assert user.window.plot.look.scale > usual.scale and user.window.plot.look.font_size > usual.font_size
     for own in catalogue():
         for step in shipped_lesson(own.name).steps:
-            assert user.document.project is step.project and user.bench.playback.playing <= step.plays
-            user.bench.playback.to_end()
+            assert user.document.project is step.project and user.workspace.playback.playing <= step.plays
+            user.workspace.playback.to_end()
             shown = {row.entry.path for row in user.settle().window.findChildren(Row) if row.isVisible()}
             assert shown <= set(step.view.sliders) and bool(shown) == bool(step.view.sliders), step.title
             assert user.fit is not None
@@ -127,7 +127,7 @@ def test_tab_reaches_the_controls_and_keys_work_them(user):
     slider.setFocus()
     assert user.key("Right").document.setup.model.l2 > 0.01
     box.setFocus()
-    assert not user.key("Space").document.setup.features.bias and not user.bench.playback.playing
+    assert not user.key("Space").document.setup.features.bias and not user.workspace.playback.playing
 
 
 def contrast(first, second):
@@ -146,7 +146,7 @@ def test_words_have_contrast(theme):
 
 
 def test_help_has_the_shortcuts_and_the_manual(user):
-    dialog = user.menu("shortcuts").window.helper.dialog
+    dialog = user.menu("shortcuts").window.help_menu.dialog
     assert "Play or pause" in dialog.page.toPlainText()
     user.menu("manual")
     dialog.page.anchorClicked.emit(QUrl("mathematics.md"))

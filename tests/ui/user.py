@@ -6,8 +6,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from workbench.ui.driver import LEFT, PLAIN, Driver
 from workbench.ui.forms.rows import Row
+from workbench.ui.self_test.driver import LEFT, PLAIN, Driver
 
 RIGHT = Qt.MouseButton.RightButton
 

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from workbench.cli.usage import Parser, UsageError
-from workbench.cli.window import open_window
-from workbench.core.errors import WorkbenchError
+from workbench.api.window import open_window
+from workbench.cli.usage import LESSON_PREFIX, Parser
+from workbench.core.errors import UsageError, WorkbenchError
 from workbench.version import VERSION
 
 # Each module has `run(words) -> int`.
@@ -70,6 +70,10 @@ def _run(words: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
     source = parser.read(words)["source"]
+    if source and source.startswith(LESSON_PREFIX):
+        from workbench.cli.lessons import find_step
+
+        source = find_step(source)
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for Qt's next event.
     try:
         return open_window(source)

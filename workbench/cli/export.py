@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args, get_type_hints
 
+from workbench.api.options import Options, advising, as_flag
+from workbench.api.sources import ChosenSetup, Reading
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
-from workbench.cli.options import Options, advising, as_flag
-from workbench.cli.sources import Reading, Source
-from workbench.cli.usage import Parser, UsageError
-from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit
-from workbench.core.view import LAYERS, View
+from workbench.cli.usage import Parser
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.models.fitting import Fit
+from workbench.core.project.view import LAYERS, View
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
@@ -128,7 +128,7 @@ def _is_same_file(out: Path, other: str) -> bool:
         return False
 
 
-def _framed(source: Source, options: Options, ending: str) -> Source:
+def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
     dataset = source.project.dataset
     if "show" in options:
         shown, axes = source.columns(options["show"]), min(2, len(dataset.columns))
@@ -148,7 +148,7 @@ def _framed(source: Source, options: Options, ending: str) -> Source:
     return source.looking(**changes)
 
 
-def _write(source: Source, fit: Fit, out: Path, ending: str, options: Options) -> list[Path]:
+def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Options) -> list[Path]:
     if ending == ".py":
         return write_script(fit, out)
     if "path" in options:
@@ -163,7 +163,7 @@ def _write(source: Source, fit: Fit, out: Path, ending: str, options: Options) -
     return [out]
 
 
-def _moment(fit: Fit, source: Source, options: Options, ending: str) -> str:
+def _moment(fit: Fit, source: ChosenSetup, options: Options, ending: str) -> str:
     """The step really written, as the summary is about the last, and a long path does not keep every one."""
     step = source.view.step if ending in _STILLS else options.get("step")
     if step is None or fit.run is None or not fit.has_path:

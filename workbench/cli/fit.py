@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 
+from workbench.api.options import Options, advising, as_flag
+from workbench.api.sources import ChosenSetup, Reading
 from workbench.cli.flags import parser_with_flags
 from workbench.cli.opening import open_source
-from workbench.cli.options import Options, advising, as_flag
-from workbench.cli.sources import Reading, Source
 from workbench.cli.summary import summary
-from workbench.core.fitting import Fit
-from workbench.core.report import report
+from workbench.core.evaluation.report import report
+from workbench.core.models.fitting import Fit
 from workbench.files.projects import save_project
 
 
@@ -29,7 +29,7 @@ def run(words: Sequence[str]) -> int:
     return 0
 
 
-def fit_and_describe(source: Source, options: Options, reading: Reading) -> tuple[Fit, str]:
+def fit_and_describe(source: ChosenSetup, options: Options, reading: Reading) -> tuple[Fit, str]:
     """The fit, and its summary or report."""
     new = reading.other_table(options["predict"]) if "predict" in options else None
     fit = source.fit(options, as_flag)
@@ -37,6 +37,6 @@ def fit_and_describe(source: Source, options: Options, reading: Reading) -> tupl
     return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
 
 
-def save_if_asked(source: Source, options: Options) -> None:
+def save_if_asked(source: ChosenSetup, options: Options) -> None:
     if "save" in options:
         save_project(options["save"], source.project, source.view)

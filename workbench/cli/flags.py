@@ -6,9 +6,9 @@ from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from workbench.cli.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option
+from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option
 from workbench.cli.usage import Parser
-from workbench.core.project import Setup
+from workbench.core.project.project import Setup
 from workbench.files.projects import SUFFIX, is_project
 
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}

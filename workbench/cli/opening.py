@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from workbench.cli.applying import apply_to_setup, apply_to_split
+from workbench.api.applying import apply_to_setup, apply_to_split
+from workbench.api.options import SPLIT_OPTIONS, Options, as_flag
+from workbench.api.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, ChosenSetup, Reading, split_anew
 from workbench.cli.lessons import find_step
-from workbench.cli.options import SPLIT_OPTIONS, Options, as_flag
-from workbench.cli.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, Reading, Source, split_anew
-from workbench.cli.usage import LESSON_PREFIX, UsageError
-from workbench.core.errors import WorkbenchError
-from workbench.core.project import Project, Setup
-from workbench.core.view import View
+from workbench.cli.usage import LESSON_PREFIX
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import View
 from workbench.core.wording import count
 from workbench.files import tables
 from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import is_project, load_project
 
 
-def open_source(options: Options, reading: Reading) -> Source:
+def open_source(options: Options, reading: Reading) -> ChosenSetup:
     """SOURCE with the flags applied. What is wrong whatever the data is refused before a table is read."""
     name = options["source"]
     if name.startswith(LESSON_PREFIX):
@@ -47,7 +47,7 @@ def _refuse_flags_for_tables(options: Options, kind: str) -> None:
             raise UsageError(f"{as_flag(name, options[name])} is for reading a table, and SOURCE is {kind}.")
 
 
-def _saved(project: Project, view: View, options: Options, reading: Reading) -> Source:
+def _saved(project: Project, view: View, options: Options, reading: Reading) -> ChosenSetup:
     split = apply_to_split(project.split, options, as_flag)
     # A seed alone must not turn the rows of a test table into training rows.
     if "holdout" in options or (split.fraction and options.keys() & SPLIT_OPTIONS):
@@ -62,7 +62,7 @@ def _saved(project: Project, view: View, options: Options, reading: Reading) -> 
         test = reading.other_table(options["test"])
         dataset = tables.with_test_rows(project.dataset, test, None, reading.choices)
         project = replace(project, dataset=dataset)
-    source = Source(project, view=view)
+    source = ChosenSetup(project, view=view)
     if "setup" in options:
         source = source.choosing(options["setup"])
     return source.using(options["features"]) if "features" in options else source

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from workbench.api.window import has_display
 from workbench.cli.usage import Parser
-from workbench.cli.window import has_display
 
 
 def run(words: Sequence[str]) -> int:
@@ -16,7 +16,7 @@ def run(words: Sequence[str]) -> int:
     if not has_display():
         print("There is no display, so the window is drawn off the screen.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from workbench.ui.self_test import run_checks
+    from workbench.ui.self_test.checks import run_checks
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["WORKBENCH_HOME"] = folder  # The user's preferences and unsaved work are left alone.

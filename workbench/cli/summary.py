@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from workbench.cli.options import advice, as_flag
-from workbench.core.fitting import Fit
-from workbench.core.models.linear import LinearModel
-from workbench.core.report import Report
+from workbench.api.options import advice, as_flag
+from workbench.core.evaluation.report import Report
+from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.core.settings import Situation, specs
 from workbench.core.wording import count, listing
 
@@ -133,7 +133,7 @@ def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
     parts.append(f"{'exact match' if fit.classifier.multilabel else 'accuracy'} {scores['accuracy']:.2%}")
     if scores["hamming_loss"] is not None:
         parts.append(f"Hamming loss {_cell(scores['hamming_loss'])}")
-    if fit.classifier.judge(fit.training.values[:1]).log_probabilities is not None:
+    if fit.classifier.predict(fit.training.values[:1]).log_probabilities is not None:
         parts.append(f"log loss {'infinite' if scores['log_loss'] is None else _cell(scores['log_loss'])}")
     line = f"{title}: {', '.join(parts)}"
     if scores["confusion"] is None:

@@ -1,16 +1,12 @@
-"""Wrong usage, and the parser that reports it."""
+"""The parser, which reports wrong usage as an error."""
 
 import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from workbench.core.errors import WorkbenchError
+from workbench.core.errors import UsageError
 
 LESSON_PREFIX = "lesson:"  # Of a SOURCE.
-
-
-class UsageError(WorkbenchError):
-    """Wrong whatever the data: exit status 2."""
 
 
 class Parser(argparse.ArgumentParser):

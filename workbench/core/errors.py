@@ -27,3 +27,7 @@ class WorkbenchError(ValueError):
     def __init__(self, message: str, remedy: Remedy | None = None) -> None:
         super().__init__(message)
         self.remedy = remedy
+
+
+class UsageError(WorkbenchError):
+    """Wrong whatever the data: exit status 2."""

@@ -34,7 +34,7 @@ _GARBLED = (
 )
 
 
-class Unsound(Exception):
+class InvalidContent(Exception):
     """Content that no file may hold. The message is a clause, to follow a colon."""
 
 
@@ -49,15 +49,17 @@ class Archive:
 
     def array(self, name: str, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:
         if self._member(name).file_size != math.prod(shape) * np.dtype(dtype).itemsize:
-            raise Unsound(f"{name} has the wrong size")
+            raise InvalidContent(f"{name} has the wrong size")
         return self._unpack(name).view(dtype).reshape(shape, order="F")
 
     def _member(self, name: str) -> zipfile.ZipInfo:
         if name not in self._zipped.namelist():
-            raise Unsound(f"it has no {name}")
+            raise InvalidContent(f"it has no {name}")
         member = self._zipped.getinfo(name)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Unsound(f"{name} is packed by a method other than deflate")  # Those unpack without bound.
+            raise InvalidContent(
+                f"{name} is packed by a method other than deflate"
+            )  # Those unpack without bound.
         return member
 
     def _unpack(self, name: str) -> NDArray[np.uint8]:
@@ -75,7 +77,7 @@ class _Sips(io.BufferedReader):
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > 2 * _CHUNK:
-            raise Unsound("its list of contents is too long")
+            raise InvalidContent("its list of contents is too long")
         return super().read(size)
 
 
@@ -115,17 +117,17 @@ def open_archive(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict
         raise
     except pydantic.ValidationError as error:
         raise _invalid(error, name) from error
-    except (Unsound, *_GARBLED) as error:
-        reason = error if isinstance(error, Unsound) else "its contents are cut short or garbled"
+    except (InvalidContent, *_GARBLED) as error:
+        reason = error if isinstance(error, InvalidContent) else "its contents are cut short or garbled"
         raise WorkbenchError(f"“{name}” is damaged, or is not a {kind}: {reason}.") from error
 
 
 def _content(manifest: Any, name: str, kind: str) -> dict[str, Any]:
     if not isinstance(manifest, dict) or manifest.pop("format", None) != f"workbench-{kind}":
-        raise Unsound("its manifest names another format")
+        raise InvalidContent("its manifest names another format")
     version = manifest.pop("version", None)
     if type(version) is not int or not 0 < version < 1_000_000:
-        raise Unsound("its manifest names no version")
+        raise InvalidContent("its manifest names no version")
     if version > FORMAT_VERSION:
         raise WorkbenchError(
             f"“{name}” was saved by a newer Classifier Workbench, in format {version}; "
@@ -148,14 +150,14 @@ def _invalid(error: pydantic.ValidationError, name: str) -> WorkbenchError:
 
 def _bounded(part: dict[str, Any]) -> dict[str, Any]:
     if any(len(items) > _MAX_ITEMS for items in (part, *part.values()) if isinstance(items, dict | list)):
-        raise Unsound(f"it has more than the limit of {_MAX_ITEMS:,} items in a list")
+        raise InvalidContent(f"it has more than the limit of {_MAX_ITEMS:,} items in a list")
     return part
 
 
 def _check_sizes(manifest: int, total: int) -> None:
     for size, limit, noun in [(total, MAX_UNPACKED_BYTES, "data"), (manifest, MAX_MANIFEST_BYTES, "text")]:
         if size > limit:
-            raise Unsound(f"it has more than the limit of {limit // 1_000_000} MB of {noun}")
+            raise InvalidContent(f"it has more than the limit of {limit // 1_000_000} MB of {noun}")
 
 
 def _chunks(content: NDArray[np.uint8]) -> Iterator[NDArray[np.uint8]]:

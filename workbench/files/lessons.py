@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from workbench.core.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.generators import Generator
-from workbench.core.lesson import Lesson, Step
-from workbench.core.project import Project, Setup, Split
-from workbench.core.view import View
+from workbench.core.project.lesson import Lesson, Step
+from workbench.core.project.project import Project, Setup, Split
+from workbench.core.project.view import View
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource

@@ -8,14 +8,14 @@ from typing import Annotated
 from pydantic import Field
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.lesson import Lesson, Step
-from workbench.core.project import Project
+from workbench.core.project.lesson import Lesson, Step
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.core.settings import settings
-from workbench.core.view import View
 from workbench.core.wording import count
-from workbench.files.archive import Unsound, open_archive, write_archive
+from workbench.files.archive import InvalidContent, open_archive, write_archive
 from workbench.files.scenes import decode_scenes, encode_scenes
-from workbench.files.soundness import check_lesson
+from workbench.files.validation import check_lesson
 
 SUFFIX = ".workbench"
 _KIND = "project"
@@ -55,7 +55,7 @@ def save_project(path: str | os.PathLike[str], project: Project, view: View) -> 
     try:
         content, arrays = encode_scenes([(project, view), *((step.project, step.view) for step in steps)])
         write_archive(path, _KIND, content | asdict(_Teaching(lesson=_record(lesson))), arrays)
-    except Unsound as error:
+    except InvalidContent as error:
         raise WorkbenchError(f"The project cannot be saved as “{Path(path).name}”: {error}.") from error
 
 
@@ -65,7 +65,7 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         words = record.steps if record else ()
         scenes = decode_scenes(content, archive)
         if len(scenes) != 1 + len(words):
-            raise Unsound(f"it has {count(len(scenes), 'scene')} in place of {1 + len(words):,}")
+            raise InvalidContent(f"it has {count(len(scenes), 'scene')} in place of {1 + len(words):,}")
         if record is None:
             return scenes[0]
         (project, view), *others = scenes

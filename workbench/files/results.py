@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit
+from workbench.core.evaluation.report import output_names
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier
-from workbench.core.report import output_names
+from workbench.core.models.fitting import Fit
 from workbench.files.atomic import replacing
 
 _CELLS_AT_ONCE = 100_000
@@ -26,7 +26,7 @@ def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None =
     """Every row, with what the classifier at that step says about it. None is the end of the run."""
     dataset, classifier = fit.dataset, fit.at(step)
     labels = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    if classifier.judge(dataset.values[:1]).log_probabilities is None:
+    if classifier.predict(dataset.values[:1]).log_probabilities is None:
         measures = [f"score({name})" for name in output_names(fit)]
     else:
         measures = [f"P({name})" for name in dataset.classes]
@@ -127,9 +127,9 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
 
     for rows in parts:
         values, usable = dataset.values[rows], fit.training.usable[rows]
-        verdict = classifier.judge(values)
-        judged, chances = usable & verdict.valid, verdict.probabilities(len(dataset.classes))
-        measures = np.where(judged, verdict.scores if chances is None else chances.T, np.nan)
+        prediction = classifier.predict(values)
+        judged, chances = usable & prediction.valid, prediction.probabilities(len(dataset.classes))
+        measures = np.where(judged, prediction.scores if chances is None else chances.T, np.nan)
         yield [
             *(
                 number_cells(own) if names is None else _pick(names, np.nan_to_num(own, nan=-1).astype(int))
@@ -137,7 +137,7 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
             ),
             *label_cells(dataset.labels.masks[rows], np.maximum(dataset.labels.codes[rows], 0)),
             _pick(splits, np.where(usable, dataset.held_out[rows], 2)),
-            *label_cells(verdict.masks, np.where(judged, verdict.codes, -1)),
+            *label_cells(prediction.masks, np.where(judged, prediction.codes, -1)),
             *map(number_cells, measures),
         ]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.files.shipped import resource
 
 

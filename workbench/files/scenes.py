@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
-from workbench.core.dataset import MAX_CLASSES, Column, Dataset, Labels
-from workbench.core.generators import Generator
-from workbench.core.project import Project, Setup, Split
+from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels
+from workbench.core.data.generators import Generator
+from workbench.core.project.project import Project, Setup, Split
+from workbench.core.project.view import View
 from workbench.core.settings import settings
-from workbench.core.view import View
-from workbench.files.archive import Archive, Unsound
-from workbench.files.soundness import check_dataset, check_scene, check_scene_count, check_shape
+from workbench.files.archive import Archive, InvalidContent
+from workbench.files.validation import check_dataset, check_scene, check_scene_count, check_shape
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -65,7 +65,7 @@ def _adapter() -> TypeAdapter[_Content]:
 
 
 def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any], Arrays]:
-    """Raises `Unsound` for what `decode_scenes` would refuse."""
+    """Raises `InvalidContent` for what `decode_scenes` would refuse."""
     datasets: list[tuple[_DatasetRecord, Arrays]] = []
     indices: dict[int, int] = {}  # By identity: a lesson's steps mostly share one, which may be large.
     records = []
@@ -99,7 +99,7 @@ def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Pr
     scenes = []
     for record in records.scenes:
         if record.dataset >= len(datasets):
-            raise Unsound("a scene's dataset is missing")
+            raise InvalidContent("a scene's dataset is missing")
         project = Project(datasets[record.dataset], record.setups, record.split, record.generator)
         check_scene(project, record.view)
         scenes.append((project, record.view))

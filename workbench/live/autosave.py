@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.bench import Bench
+from workbench.live.jobs import Job
 from workbench.live.storage import home
-from workbench.live.worker import Job
+from workbench.live.workspace import Workspace
 
 _DELAY = 1_000  # Milliseconds from an edit to its copy.
 _CELLS_A_MILLISECOND = 300  # A large table is copied less often.
@@ -58,14 +58,14 @@ def abandoned_copies() -> list[Copy]:
 
 
 class Autosave(QObject):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._bench, self._worker = bench, bench.crew.hire()
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._worker = workspace, workspace.crew.hire()
         self.copy = Copy()
         self._warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.save_now)
-        bench.document.edited.connect(self._schedule)
+        workspace.document.edited.connect(self._schedule)
 
     def adopt(self, copy: Copy) -> None:
         """Go on with a copy that has been claimed and restored, so that the work is never without one."""
@@ -74,10 +74,10 @@ class Autosave(QObject):
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
-            self._timer.start(_DELAY + self._bench.document.dataset.values.size // _CELLS_A_MILLISECOND)
+            self._timer.start(_DELAY + self._workspace.document.dataset.values.size // _CELLS_A_MILLISECOND)
 
     def save_now(self) -> None:
-        work, copy = self._bench.document.own_work, self.copy
+        work, copy = self._workspace.document.own_work, self.copy
         if not work.modified:
             self._worker.submit(Job(lambda job: copy.remove(), self._report))
             return
@@ -98,7 +98,7 @@ class Autosave(QObject):
     def _report(self, outcome: object) -> None:
         if isinstance(outcome, Exception) and not self._warned:
             self._warned = True
-            self._bench.warn(f"Autosave is not working, so save your work yourself. {outcome}")
+            self._workspace.warn(f"Autosave is not working, so save your work yourself. {outcome}")
 
     def close(self) -> None:
         """After the workers have stopped."""

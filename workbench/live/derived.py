@@ -8,11 +8,11 @@ from typing import Generic, TypeVar
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit
-from workbench.core.models.objective import Objective
-from workbench.live.worker import Crew, Job
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.linear import Objective
+from workbench.live.jobs import Crew, Job
 
 T = TypeVar("T")
 

@@ -9,14 +9,14 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.arrays import Ints
-from workbench.core.comparing import objective_of
-from workbench.core.dataset import Dataset
-from workbench.core.editing import reconciled
+from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
-from workbench.core.history import Change, History
-from workbench.core.project import Project, Setup
+from workbench.core.project.comparing import objective_of
+from workbench.core.project.editing import reconciled
+from workbench.core.project.history import Change, History
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import View
 from workbench.core.settings import changed
-from workbench.core.view import View
 
 NO_ROWS: Ints = np.empty(0, dtype=np.intp)
 

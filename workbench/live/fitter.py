@@ -6,13 +6,13 @@ from itertools import count
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis, WorkbenchError
-from workbench.core.fitting import Fit, Unfit, check, fit_unchecked
+from workbench.core.models.fitting import Fit, Unfit, check, fit_unchecked
 from workbench.core.optimizers.loop import Outcome
-from workbench.core.project import Setup
+from workbench.core.project.project import Setup
 from workbench.live.document import Document
-from workbench.live.worker import Crew, Job, Worker
+from workbench.live.jobs import Crew, Job, Worker
 
 Result = Fit | Unfit
 

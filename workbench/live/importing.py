@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.files.tables import Choices, Plan, ReadOptions, Table, plan, to_dataset
 
-Source = Callable[[ReadOptions], Table]
+TableReader = Callable[[ReadOptions], Table]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Draft:
     """Making one can take seconds, so it belongs on a worker."""
 
     name: str
-    source: Source
+    reader: TableReader
     options: ReadOptions
     choices: Choices
     table: Table | None = None
@@ -25,10 +25,10 @@ class Draft:
     problem: WorkbenchError | None = None
 
     @classmethod
-    def read(cls, name: str, source: Source, options: ReadOptions | None = None) -> Self:
-        draft = cls(name, source, options or ReadOptions(), Choices())
+    def read(cls, name: str, reader: TableReader, options: ReadOptions | None = None) -> Self:
+        draft = cls(name, reader, options or ReadOptions(), Choices())
         try:
-            return replace(draft, table=source(draft.options)).with_choices(draft.choices)
+            return replace(draft, table=reader(draft.options)).with_choices(draft.choices)
         except WorkbenchError as error:
             return replace(draft, problem=error.with_traceback(None))
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from workbench.core.arrays import Ints
-from workbench.core.comparing import leading_run, step_beside, titles
-from workbench.core.dataset import Dataset
-from workbench.core.fitting import Fit, Unfit
+from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
+from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.optimizers.loop import Run, Waypoint
-from workbench.core.project import Project, Setup
-from workbench.core.view import View
+from workbench.core.project.comparing import leading_run, step_beside, titles
+from workbench.core.project.project import Project, Setup
+from workbench.core.project.view import View
 
 _titles = lru_cache(maxsize=4)(titles)
 

@@ -4,29 +4,29 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
 
-from workbench.core.editing import empty_dataset, opening_project
-from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.project.editing import empty_dataset, opening_project
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.live.autosave import Copy
 from workbench.live.storage import preferences
-from workbench.ui.mishaps import reported
-from workbench.ui.process import Application, collect_garbage, prepare, responsive
-from workbench.ui.window import MainWindow
+from workbench.ui.application.exception_log import reported
+from workbench.ui.application.process import Application, collect_garbage, prepare, responsive
+from workbench.ui.window.main_window import MainWindow
 
 # A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
-Source = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
+Content = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
 
 windows: list[MainWindow] = []
 
 
-def _window_on(source: Source) -> MainWindow:
-    if source is None:
+def _window_on(content: Content) -> MainWindow:
+    if content is None:
         window = MainWindow(opening_project(), View(step=0))
-        window.bench.playback.play()
+        window.workspace.playback.play()
         return window
-    match source:
+    match content:
         case Project():
-            return MainWindow(source)
+            return MainWindow(content)
         case (Project() as project, View() as view):
             return MainWindow(project, view)
         case (str(name), int(place)):
@@ -34,21 +34,21 @@ def _window_on(source: Source) -> MainWindow:
             window.teaching.follow(name, place)
             return window
     window = MainWindow(Project(empty_dataset(), opening_project().setups))
-    if isinstance(source, Copy):
-        window.saver.restore(source)
-    elif isinstance(source, str):
-        window.opener.open(Path(source), preview=False)
+    if isinstance(content, Copy):
+        window.saver.restore(content)
+    elif isinstance(content, str):
+        window.opener.open(Path(content), preview=False)
     return window
 
 
-def open_window(source: Source = None) -> MainWindow:
-    windows.append(window := _window_on(source))
+def open_window(content: Content = None) -> MainWindow:
+    windows.append(window := _window_on(content))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    window.bench.changed.connect(collect_garbage)
+    window.workspace.changed.connect(collect_garbage)
     window.saver.window_wanted.connect(open_window)
     window.closed.connect(lambda: _forget(window))
     _restore_layout(window)
-    if not isinstance(source, Copy):
+    if not isinstance(content, Copy):
         window.saver.offer_recovery()
     return window
 
@@ -80,7 +80,7 @@ def _tell(sentence: str) -> None:
     for window in windows:
         window.saver.autosave.save_now()
         if window.isActiveWindow() or not any(other.isActiveWindow() for other in windows):
-            window.bench.warn(sentence, lasting=True)
+            window.workspace.warn(sentence, lasting=True)
 
 
 def _open_in_front(path: Path) -> None:
@@ -89,11 +89,11 @@ def _open_in_front(path: Path) -> None:
         front.opener.open(path, preview=False)
 
 
-def run(source: Source = None) -> int:
+def run(content: Content = None) -> int:
     app = prepare()
     if isinstance(app, Application):
         app.file_opened.connect(_open_in_front)
     with responsive(), reported(_tell):
-        open_window(source)
+        open_window(content)
         app.exec()
     return 0

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
-from workbench.core.models.covariance import mass_radius, mean_and_scatter
-from workbench.core.models.generative import GenerativeClassifier
+from workbench.core.models.generative.covariance import mass_radius, mean_and_scatter
+from workbench.core.models.generative.kinds import GenerativeClassifier
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])

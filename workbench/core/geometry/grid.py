@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.view import Window
+from workbench.core.project.view import Window
 
 
 @dataclass(frozen=True)

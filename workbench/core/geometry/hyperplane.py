@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.linear import LinearClassifier
-from workbench.core.view import Window
+from workbench.core.models.linear.kinds import LinearClassifier
+from workbench.core.project.view import Window
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.fitting import Fit
 from workbench.core.geometry.axes import Axes
-from workbench.core.models.classifier import Classifier, Verdict
-from workbench.core.models.generative import GenerativeClassifier
-from workbench.core.models.linear import LinearClassifier
-from workbench.core.models.losses import sigmoid
-from workbench.core.view import View
+from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.fitting import Fit
+from workbench.core.models.generative.kinds import GenerativeClassifier
+from workbench.core.models.linear.kinds import LinearClassifier
+from workbench.core.objectives.losses import sigmoid
+from workbench.core.project.view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +24,17 @@ class Outputs:
     is_probability: bool = False
 
 
-def outputs(verdict: Verdict) -> Outputs:
-    classifier, scores = verdict.classifier, verdict.scores
+def outputs(prediction: Prediction) -> Outputs:
+    classifier, scores = prediction.classifier, prediction.scores
     assert isinstance(classifier, LinearClassifier | GenerativeClassifier)
     binary = len(classifier.classes) == 2 and not classifier.multilabel
     model = classifier.model if isinstance(classifier, LinearClassifier) else None
     has_threshold = binary or (classifier.multilabel and model is not None and model.top is None)
     thresholds = (getattr(model or classifier, "threshold", 0.5),) if has_threshold else ()
     codes = None if binary else classifier.classes
-    if verdict.log_probabilities is not None:
+    if prediction.log_probabilities is not None:
         return Outputs(
-            "probability", np.exp(verdict.log_probabilities[int(binary) :]), codes, thresholds, True
+            "probability", np.exp(prediction.log_probabilities[int(binary) :]), codes, thresholds, True
         )
     assert model
     if model.kind == "sigmoid-squares":
@@ -91,7 +91,7 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
             "along the arrow, from 0 to 1",
             places,
             (0, 1),
-            lambda at: outputs(classifier.judge(rows(at))),
+            lambda at: outputs(classifier.predict(rows(at))),
             rows,
         )
     if not (isinstance(classifier, LinearClassifier) and _has_one_score(fit)):
@@ -106,7 +106,7 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
     return Section(
         title + ", in feature space" * (not classifier.transform.is_linear),
-        (classifier.judge(fit.dataset.values).scores[0] - cut) / length,
+        (classifier.predict(fit.dataset.values).scores[0] - cut) / length,
         (0,),
-        lambda at: outputs(Verdict(classifier, cut + length * at[None])),
+        lambda at: outputs(Prediction(classifier, cut + length * at[None])),
     )

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.fitting import Fit
 from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.classifier import Verdict
-from workbench.core.models.losses import LogLoss, Loss, Softmax
-from workbench.core.models.objective import Objective
+from workbench.core.models.classifier import Prediction
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import LogLoss, Loss, Softmax
 from workbench.core.wording import subscript
 
 _CHUNK = 65_536  # Scores at a time.
@@ -185,6 +185,6 @@ def error_surface(fit: Fit, plane: Plane, grid: Grid, *, preview: bool = False) 
     shares, at_once = np.empty(len(mix)), _CHUNK // len(truth) + 1
     for node in range(0, len(mix), at_once):
         checkpoint()
-        verdict = Verdict(fit.classifier, (mix[node : node + at_once] @ parts).reshape(len(parts), -1))
-        shares[node : node + at_once] = (verdict.masks.reshape(-1, len(truth)) != truth).mean(axis=1)
+        prediction = Prediction(fit.classifier, (mix[node : node + at_once] @ parts).reshape(len(parts), -1))
+        shares[node : node + at_once] = (prediction.masks.reshape(-1, len(truth)) != truth).mean(axis=1)
     return shares

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints, Masks
-from workbench.core.dataset import masks_of
-from workbench.core.features import Transform
+from workbench.core.data.dataset import masks_of
+from workbench.core.data.features import Transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +36,9 @@ class Classifier:
         """A lead in evidence that counts as clear, or None if its size means nothing."""
         return 3.0
 
-    def judge(self, values: Floats) -> "Verdict":
+    def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
-            return Verdict(self, self.scores(values))
+            return Prediction(self, self.scores(values))
 
 
 def logit(probability: float) -> float:
@@ -46,7 +46,7 @@ def logit(probability: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Prediction:
     classifier: Classifier
     scores: Floats
 

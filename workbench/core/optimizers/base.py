@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.losses import Loss
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Loss
 from workbench.core.settings import Kind, setting
 
 MAX_STEPS = 10_000_000

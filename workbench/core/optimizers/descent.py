@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
 from workbench.core.optimizers.base import Move, Moves, Optimizer, rate_setting, seed_setting, steps_setting
 from workbench.core.settings import setting, settings
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import Remedy, WorkbenchError
-from workbench.core.models.losses import Hinge, Loss, Squared
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Hinge, Loss, Squared
 from workbench.core.optimizers.base import Move, Moves, Optimizer
 from workbench.core.optimizers.interior_point import solve_hinge
 from workbench.core.settings import setting, settings
@@ -37,9 +37,9 @@ class Exact(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         if isinstance(objective.loss, Hinge):
-            balanced = objective.balanced
+            balanced = objective.preconditioned
             solved = [solve_hinge(balanced.design, signs, balanced.penalty) for signs in objective.targets]
-            yield Move(objective.unbalanced(np.concatenate(solved)))
+            yield Move(objective.restored(np.concatenate(solved)))
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
@@ -60,7 +60,7 @@ class Exact(Optimizer):
 
 def _lstsq(objective: Objective) -> Floats:
     """The penalty enters as the extra rows √(λN)·I, with targets of zero."""
-    balanced = objective.balanced
+    balanced = objective.preconditioned
     design, targets = balanced.design.T, objective.targets.T
     if objective.l2:
         extra = np.sqrt(objective.l2 * objective.rows) * balanced.penalised
@@ -69,12 +69,12 @@ def _lstsq(objective: Objective) -> Floats:
     lengths = np.linalg.norm(design, axis=0)
     lengths[lengths == 0] = 1
     solved = np.linalg.lstsq(design / lengths, targets)[0] / lengths[:, None]
-    return objective.unbalanced(solved.T.ravel())
+    return objective.restored(solved.T.ravel())
 
 
 def residual_and_condition(objective: Objective, weights: Floats) -> tuple[float, float]:
     """‖Xw − y‖, and the condition number of X with the penalty's rows; infinite if X is singular."""
     residual = float(np.linalg.norm(objective.scores(weights) - objective.targets))
     bounds = objective.curvature_bounds()
-    singular = bounds[0] == 0 or (objective.l2 == 0 and objective.balance.rank < len(bounds))
+    singular = bounds[0] == 0 or (objective.l2 == 0 and objective.preconditioner.rank < len(bounds))
     return residual, np.inf if singular else float(np.sqrt(bounds[-1]) / np.sqrt(bounds[0]))

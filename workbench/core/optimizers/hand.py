@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from workbench.core.arrays import Floats
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
 from workbench.core.optimizers.base import Moves, Optimizer
 from workbench.core.settings import setting, settings
 

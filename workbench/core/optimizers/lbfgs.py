@@ -4,8 +4,8 @@ from time import perf_counter
 from typing import Any, ClassVar, Literal
 
 from workbench.core.arrays import Floats
-from workbench.core.models.losses import Loss
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Move, Moves, Optimizer, needs_curvature, steps_setting
 from workbench.core.settings import settings
 
@@ -32,7 +32,7 @@ class Lbfgs(Optimizer):
             yield from moves
             start = moves[-1].weights if moves else start
             if len(moves) < STEPS_AT_ONCE:  # Rounding ended its line search.
-                return objective.steepness(objective.gradient(start)) < 1e-6
+                return objective.stationarity(objective.gradient(start)) < 1e-6
 
     def _run(self, objective: Objective, start: Floats) -> list[Move]:
         from scipy.optimize import minimize
@@ -49,7 +49,7 @@ class Lbfgs(Optimizer):
             nonlocal evaluations, clock
             moves.append(Move(xk.copy(), passes=evaluations, seconds=perf_counter() - clock))
             evaluations, clock = 0, perf_counter()
-            if objective.steepness(latest.gradient) <= self.tolerance:
+            if objective.stationarity(latest.gradient) <= self.tolerance:
                 raise StopIteration
 
         most = min(self.steps, STEPS_AT_ONCE)

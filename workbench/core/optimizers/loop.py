@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from workbench.core.algebra import largest
 from workbench.core.arrays import Floats, frozen
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.algebra import largest
-from workbench.core.models.losses import PerceptronLoss
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import PerceptronLoss
 from workbench.core.optimizers.base import Move, Optimizer
 
 Outcome = Literal["converged", "step-limit", "diverged", "no-optimum", "running", "stopped"]
@@ -95,7 +95,7 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
         return Run((*path, *(p for p in last if math.isfinite(p.value + p.gradient.sum()))), outcome)
 
     while True:
-        if objective.steepness(gradient) <= optimizer.tolerance:
+        if objective.stationarity(gradient) <= optimizer.tolerance:
             return ended("converged")
         if step >= limit and not _may_finish_idle(optimizer):
             return ended("step-limit")

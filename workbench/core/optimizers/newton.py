@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from workbench.core.algebra import largest, solve_if_easy
 from workbench.core.arrays import Floats
-from workbench.core.models.algebra import largest, solve_if_easy
-from workbench.core.models.losses import Loss
-from workbench.core.models.objective import Evaluation, Objective
+from workbench.core.objectives.linear import Evaluation, Objective
+from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import (
     Move,
     Moves,
@@ -58,16 +58,16 @@ class Newton(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         single = objective.outputs == 1
-        balanced = objective if single and objective.balance.is_optional else objective.balanced
+        balanced = objective if single and objective.preconditioner.is_optional else objective.preconditioned
         direct, weights = balanced is objective, start
-        place = start if direct else (objective.balance.inverse @ objective.matrix(start)).T.ravel()
+        place = start if direct else (objective.preconditioner.inverse @ objective.matrix(start)).T.ravel()
         here = balanced.evaluate(place)
         hessian: Floats | None = None
         while True:
             if hessian is None:
                 hessian = balanced.hessian(here.weights)
             direction, _ = solve_symmetric(hessian, -here.gradient, downhill=self.backtracking)
-            step = direction if direct and single else objective.unbalanced(direction)
+            step = direction if direct and single else objective.restored(direction)
             if direct:
                 direction = step
             lost_in_rounding = largest(direction) <= 1e-11 * largest(here.weights)

@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.losses import Loss, PerceptronLoss
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Loss, PerceptronLoss
 from workbench.core.optimizers.base import Move, Moves, Optimizer, rate_setting, steps_setting
 from workbench.core.settings import settings
 

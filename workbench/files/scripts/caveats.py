@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core.fitting import Fit
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.generative import GenerativeClassifier
-from workbench.core.models.linear import Svm
+from workbench.core.models.fitting import Fit
+from workbench.core.models.generative.kinds import GenerativeClassifier
+from workbench.core.models.linear.kinds import Svm
 from workbench.core.optimizers.loop import Run
 from workbench.files.scripts import generative, solvers
 from workbench.files.scripts.linear import suits_scikit_learn
@@ -59,8 +59,8 @@ def _meets_no_slope(run: Run) -> bool:
 def _has_ties(fit: Fit) -> bool:
     for first in range(0, len(fit.dataset), _CHUNK):
         checkpoint()
-        verdict = fit.classifier.judge(fit.dataset.values[first : first + _CHUNK])
-        evidence = verdict.evidence[:, verdict.valid]
+        prediction = fit.classifier.predict(fit.dataset.values[first : first + _CHUNK])
+        evidence = prediction.evidence[:, prediction.valid]
         with np.errstate(all="ignore"):
             leads = evidence if fit.classifier.multilabel else np.diff(np.sort(evidence, axis=0)[-2:], axis=0)
         if (np.abs(leads) < 1e-7).any():

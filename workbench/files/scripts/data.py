@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.training import Training
+from workbench.core.data.training import Training
+from workbench.core.script import Script, comment, listed, packed
 from workbench.files.results import csv_bytes, number_cells, spans
-from workbench.files.scripts.source import Source, comment, listed, packed
 
 _MOST_INLINE = 10_000  # Characters.
 
@@ -66,7 +66,7 @@ class Data:
         return csv_bytes(self.headings, ([number_cells(c, "nan") for c in self.table(p).T] for p in parts))
 
 
-def add_data(source: Source, data: Data, logged: list[int], file_name: str | None) -> None:
+def add_data(script: Script, data: Data, logged: list[int], file_name: str | None) -> None:
     training, dataset = data.training, data.training.dataset
     columns = [dataset.columns[index] for index in training.used]
     levels = [
@@ -74,7 +74,7 @@ def add_data(source: Source, data: Data, logged: list[int], file_name: str | Non
         for place, column in enumerate(columns)
         if column.levels is not None
     ]
-    source.add(
+    script.add(
         listed("COLUMNS = ", (column.name for column in columns)),
         bool(levels) and "\n".join(["LEVELS = {  # Of each column of categories.", *levels, "}"]),
         listed("CLASSES = ", data.class_names),
@@ -89,13 +89,13 @@ def add_data(source: Source, data: Data, logged: list[int], file_name: str | Non
         assert data.inline
         loading = data.inline
     else:
-        source.imports.add("import pathlib")
+        script.imports.add("import pathlib")
         loading = (
             f"path = pathlib.Path(__file__).with_name({file_name!r})\n"
             'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
         )
     known = np.isfinite(dataset.values[:, training.used]).all(axis=1)
-    source.add(
+    script.add(
         layout,
         bool(levels) and "# A category is an index into its LEVELS.",
         loading,
@@ -103,7 +103,7 @@ def add_data(source: Source, data: Data, logged: list[int], file_name: str | Non
         bool((known & ~training.usable).any())
         and f"data = data[(data[:, {logged}] > 0).all(axis=1)]  # Skip the rows that have no log.",
     )
-    source.add(
+    script.add(
         f"X, Y = data[:, :{width}], data[:, {width}:{width + len(data.classes)}] == 1"
         if multilabel
         else f"X, y = data[:, :{width}], data[:, {width}].astype(int)",

@@ -1,10 +1,10 @@
 """The part of a script that turns the columns X into the model's features."""
 
-from workbench.core.bases import Polynomial, Rbf
-from workbench.core.features import Features, Transform
-from workbench.core.fitting import Fit
-from workbench.core.models.generative import NaiveBayes
-from workbench.files.scripts.source import Source, listed
+from workbench.core.data.bases import Polynomial, Rbf
+from workbench.core.data.features import Features, Transform
+from workbench.core.models.fitting import Fit
+from workbench.core.models.generative.kinds import NaiveBayes
+from workbench.core.script import Script, listed
 
 _CENTRES = '''\
 def centres(points, count):
@@ -27,45 +27,45 @@ def logged_places(fit: Fit) -> list[int]:
     return [place for place, name in enumerate(names) if name in fit.setup.features.log]
 
 
-def add_features(source: Source, fit: Fit) -> str:
+def add_features(script: Script, fit: Fit) -> str:
     """Returns the variable that names the features. Naive Bayes keeps its categories apart, in `codes`."""
     features, transform = fit.setup.features, fit.classifier.transform
     columns = [fit.dataset.columns[index] for index in fit.training.used]
     if logged := logged_places(fit):
-        source.add(f"logged = {logged}", "X[:, logged] = np.log(X[:, logged])")
+        script.add(f"logged = {logged}", "X[:, logged] = np.log(X[:, logged])")
     if any(column.categorical for column in columns):
         if isinstance(fit.setup.model, NaiveBayes):
-            source.add(
+            script.add(
                 "codes = X[:, list(LEVELS)].astype(int)  # The categories.",
                 bool(transform.inputs) and "X = np.delete(X, list(LEVELS), axis=1)  # The numbers.",
             )
         else:
-            _one_hot(source, features)
+            _one_hot(script, features)
     if transform.inputs and isinstance(features.basis, Polynomial):
-        _polynomial(source, features.basis)
+        _polynomial(script, features.basis)
     elif transform.inputs and isinstance(features.basis, Rbf):
-        _bumps(source, features.basis)
-    _standardize(source, transform)
+        _bumps(script, features.basis)
+    _standardize(script, transform)
     if transform.names == [column.name for column in columns]:
         return "COLUMNS"
     if transform.names or not isinstance(fit.setup.model, NaiveBayes):
-        source.add(listed("FEATURES = ", transform.names))
+        script.add(listed("FEATURES = ", transform.names))
     return "FEATURES"
 
 
-def _one_hot(source: Source, features: Features) -> None:
+def _one_hot(script: Script, features: Features) -> None:
     which, cut = ("", "") if features.all_levels else (" but the first", "[1:]")
-    source.add(
+    script.add(
         "def one_hot(column):",
         f'    """A 0/1 feature for each level seen in training{which}."""',
         f"    return 1.0 * (column[:, None] == np.unique(column[train]){cut})",
     )
-    source.add("X = np.column_stack([one_hot(x) if j in LEVELS else x for j, x in enumerate(X.T)])")
+    script.add("X = np.column_stack([one_hot(x) if j in LEVELS else x for j, x in enumerate(X.T)])")
 
 
-def _polynomial(source: Source, basis: Polynomial) -> None:
-    source.imports.add("import itertools")
-    source.add(
+def _polynomial(script: Script, basis: Polynomial) -> None:
+    script.imports.add("import itertools")
+    script.add(
         "# Every product of the inputs, up to this total degree.",
         f"degree = {basis.degree}",
         "X = np.column_stack([",
@@ -76,9 +76,9 @@ def _polynomial(source: Source, basis: Polynomial) -> None:
     )
 
 
-def _bumps(source: Source, basis: Rbf) -> None:
-    source.add(_CENTRES)
-    source.add(
+def _bumps(script: Script, basis: Rbf) -> None:
+    script.add(_CENTRES)
+    script.add(
         "# Gaussian bumps replace the inputs. Their width is in standard deviations of each input.",
         f"bumps, width = {basis.count}, {basis.width!r}",
         "spread = np.where(np.ptp(X[train], axis=0) > 0, X[train].std(axis=0), 1)",
@@ -89,12 +89,12 @@ def _bumps(source: Source, basis: Rbf) -> None:
     )
 
 
-def _standardize(source: Source, transform: Transform) -> None:
+def _standardize(script: Script, transform: Transform) -> None:
     if transform.scaling is None:
         return
     constant = bool(transform.scaling.constant.any())
     if transform.bias:
-        source.add(
+        script.add(
             "# Standardize, by the training rows alone.",
             "mean, scale = X[train].mean(axis=0), X[train].std(axis=0)",
             constant and "constant = np.ptp(X[train], axis=0) == 0",
@@ -102,7 +102,7 @@ def _standardize(source: Source, transform: Transform) -> None:
             "X = (X - mean) / scale",
         )
     else:
-        source.add(
+        script.add(
             "# Scale, by the training rows alone. Centring would bring in a bias.",
             "scale = X[train].std(axis=0)",
             constant and "scale[np.ptp(X[train], axis=0) == 0] = 1  # For a constant feature.",

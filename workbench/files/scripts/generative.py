@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from workbench.core.fitting import Fit
-from workbench.core.models.covariance import FLOOR
-from workbench.core.models.generative import Gaussian, GenerativeClassifier, NaiveBayes
+from workbench.core.models.fitting import Fit
+from workbench.core.models.generative.covariance import FLOOR
+from workbench.core.models.generative.kinds import Gaussian, GenerativeClassifier, NaiveBayes
+from workbench.core.script import Script, packed
 from workbench.files.scripts.objective import LOG_SOFTMAX
-from workbench.files.scripts.source import Source, packed
 
 _SCATTER = '''\
 def scatter(points):
@@ -35,11 +35,11 @@ def log_density(mean, covariance):
     return -0.5 * (distances + np.log(2 * np.pi * values).sum()) - np.log(size).sum()'''
 
 
-def add_generative(source: Source, fit: Fit, features: str) -> None:
+def add_generative(script: Script, fit: Fit, features: str) -> None:
     model, classifier = fit.setup.model, fit.classifier
     assert isinstance(model, Gaussian | NaiveBayes) and isinstance(classifier, GenerativeClassifier)
     given = model.priors if len(model.priors or ()) == len(fit.dataset.classes) else None
-    source.add(
+    script.add(
         "counts = np.bincount(y[train])",
         packed("priors = np.array([", (repr(given[k]) for k in classifier.classes), "])")
         + "\npriors = priors / priors.sum()"
@@ -48,9 +48,9 @@ def add_generative(source: Source, fit: Fit, features: str) -> None:
     )
     if estimator := _estimator(fit, model, classifier, set_priors=given is not None):
         module, name, options, means = estimator
-        source.uses(f"sklearn.{module}", name)
+        script.uses(f"sklearn.{module}", name)
         inputs = "X" if means else "codes"
-        source.add(
+        script.add(
             name.startswith("Quadratic")
             and "# It divides each scatter by Nₖ. Older versions may take Nₖ − 1.",
             f"model = {name}({options})",
@@ -60,10 +60,10 @@ def add_generative(source: Source, fit: Fit, features: str) -> None:
         )
         levels = "[range(table.shape[1]) for table in tables]"
     else:
-        _add_own(source, fit, model, classifier)
+        _add_own(script, fit, model, classifier)
         levels = "[np.unique(column[train]) for column in codes.T]"
     numbers = bool(classifier.transform.names)
-    source.add(
+    script.add(
         bool(classifier.tables) and f"seen = {levels}",
         "for k in range(K):",
         '    print(f"Class {CLASSES[k]}: prior {priors[k]:.7g}")',
@@ -117,19 +117,19 @@ def _estimator(
 
 
 def _add_own(
-    source: Source, fit: Fit, model: Gaussian | NaiveBayes, classifier: GenerativeClassifier
+    script: Script, fit: Fit, model: Gaussian | NaiveBayes, classifier: GenerativeClassifier
 ) -> None:
-    source.add(LOG_SOFTMAX)
+    script.add(LOG_SOFTMAX)
     if classifier.transform.names:
-        _add_gaussians(source, fit, model)
+        _add_gaussians(script, fit, model)
     else:
-        source.add("log_likelihoods = np.zeros((len(data), K))")
+        script.add("log_likelihoods = np.zeros((len(data), K))")
     impossible = isinstance(model, NaiveBayes) and bool(classifier.tables) and not model.smoothing
     if impossible or not classifier.priors.all():
-        source.add('np.seterr(divide="ignore")  # The log of a probability of zero is −∞.')
+        script.add('np.seterr(divide="ignore")  # The log of a probability of zero is −∞.')
     if isinstance(model, NaiveBayes) and classifier.tables:
-        _add_tables(source, model, all_levels=fit.setup.features.all_levels)
-    source.add(
+        _add_tables(script, model, all_levels=fit.setup.features.all_levels)
+    script.add(
         "# Bayes' rule.",
         "joint = log_likelihoods + np.log(priors)",
         impossible and "joint[joint.max(axis=1) == -np.inf] = np.log(priors)  # Where no class is possible.",
@@ -137,25 +137,25 @@ def _add_own(
     )
 
 
-def _add_gaussians(source: Source, fit: Fit, model: Gaussian | NaiveBayes) -> None:
+def _add_gaussians(script: Script, fit: Fit, model: Gaussian | NaiveBayes) -> None:
     form, shrinkage = (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0)
     groups = "groups = [X[train & (y == k)] for k in range(K)]"
     means = "means = np.array([group.mean(axis=0) for group in groups])"
     if form == "identity":
-        source.add(
+        script.add(
             groups,
             means,
             "# With Σ = I, only the distance to each mean counts.",
             "log_likelihoods = np.column_stack([-0.5 * np.square(X - m).sum(axis=1) for m in means])",
         )
         return
-    source.add(_SCATTER)
+    script.add(_SCATTER)
     if is_floored(fit):
-        source.add(_FLOORED)
-    source.add(_LOG_DENSITY)
+        script.add(_FLOORED)
+    script.add(_LOG_DENSITY)
     all_rows, own_rows = ("max(N - K, 1)", "max(n - 1, 1)") if model.unbiased else ("N", "n")
     own = "np.diag(np.diag(S))" if form == "diagonal" else "S"
-    source.add(
+    script.add(
         groups,
         means,
         "scatters = [scatter(group) for group in groups]",
@@ -171,7 +171,7 @@ def _add_gaussians(source: Source, fit: Fit, model: Gaussian | NaiveBayes) -> No
     )
 
 
-def _add_tables(source: Source, model: NaiveBayes, *, all_levels: bool) -> None:
+def _add_tables(script: Script, model: NaiveBayes, *, all_levels: bool) -> None:
     if model.one_hot:
         asked = "" if all_levels else "[:, 1:]"
         table = [
@@ -182,7 +182,7 @@ def _add_tables(source: Source, model: NaiveBayes, *, all_levels: bool) -> None:
         ]
     else:
         table = ["    table = (tally + alpha) / (counts[:, None] + alpha * len(levels))"]
-    source.add(
+    script.add(
         "# A table of P(level | class) for each category. A level unseen in training counts for nothing.",
         f"alpha, tables = {model.smoothing!r}, []",
         "for column in codes.T:",

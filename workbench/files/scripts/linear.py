@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from workbench.core.fitting import Fit
-from workbench.core.models.linear import LeastSquares, LinearClassifier, LinearModel, Logistic, Svm
-from workbench.core.models.losses import Softmax
-from workbench.core.models.objective import Objective
+from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.kinds import LeastSquares, LinearClassifier, LinearModel, Logistic, Svm
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Softmax
 from workbench.core.optimizers.descent import Descent
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
+from workbench.core.script import Script, comment, packed
 from workbench.files.scripts import solvers, steps
 from workbench.files.scripts.objective import FORMULAS, add_design, add_penalty
-from workbench.files.scripts.source import Source, comment, packed
 
 _WELL_CONDITIONED = 1e5
 _MOST_SVC_ROWS = 5_000  # Its time grows with their square.
@@ -54,17 +54,17 @@ def _suits_svc(objective: Objective, fit: Fit) -> bool:
     return bool(np.min(slopes) > 0 and on_margin.max() <= 2 * len(objective.design))
 
 
-def add_linear(source: Source, fit: Fit, features: str) -> None:
+def add_linear(script: Script, fit: Fit, features: str) -> None:
     classifier, objective = fit.classifier, fit.objective
     assert isinstance(classifier, LinearClassifier) and objective
     probable = classifier.model.has_probabilities(len(classifier.classes), classifier.multilabel)
     if suits_scikit_learn(fit):
-        _add_scikit_learn(source, classifier, objective)
+        _add_scikit_learn(script, classifier, objective)
     else:
-        source.add(_targets(classifier, objective))
-        add_design(source, objective)
-        _add_own(source, fit, classifier.model, objective)
-        source.add(
+        script.add(_targets(classifier, objective))
+        add_design(script, objective)
+        _add_own(script, fit, classifier.model, objective)
+        script.add(
             "b, w = W[:, 0], W[:, 1:]" if objective.bias else "b, w = np.zeros(len(W)), W  # No bias.",
             "scores = X @ w.T + b",
             probable and f"probabilities = {_probabilities(classifier)}",
@@ -74,7 +74,7 @@ def add_linear(source: Source, fit: Fit, features: str) -> None:
     else:
         outputs = "CLASSES" if objective.outputs == len(classifier.classes) else '["the class code"]'
     scaled = objective.standardized
-    source.add(
+    script.add(
         scaled and "# The weights, back in the data's own units.",
         scaled and "w = w / scale",
         scaled and objective.bias and "b = b - w @ mean",
@@ -106,7 +106,7 @@ def _probabilities(classifier: LinearClassifier) -> str:
     return "sigmoid(np.hstack([-scores, scores]))" if classifier.is_binary else "np.exp(log_softmax(scores))"
 
 
-def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: Objective) -> None:
+def _add_scikit_learn(script: Script, classifier: LinearClassifier, objective: Objective) -> None:
     model, l2 = classifier.model, objective.l2
     module, options = "sklearn.linear_model", [] if objective.bias else ["fit_intercept=False"]
     strength = "C=1 / (l2 * N)" if l2 else "C=np.inf"
@@ -118,7 +118,7 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
     else:
         name = "Ridge" if l2 else "LinearRegression"
         options += ["alpha=l2 * N"] if l2 else []
-    source.uses(module, name)
+    script.uses(module, name)
     making = packed(f"model = {name}(", options, ")")
     if l2:
         knob = "alpha is λN" if name == "Ridge" else "C is 1/(λN)"
@@ -128,7 +128,7 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
     if name == "LogisticRegression":
         making = f"# From scikit-learn 1.10 on, alpha = 1/C takes the place of C.\n{making}"
     if name in ("Ridge", "LinearRegression"):
-        source.add(
+        script.add(
             _targets(classifier, objective),
             making,
             "model.fit(X[train], T)",
@@ -136,7 +136,7 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
             "scores = X @ w.T + b",
         )
     elif classifier.is_binary or isinstance(objective.loss, Softmax):
-        source.add(
+        script.add(
             making,
             "model.fit(X[train], y[train])",
             "w, b = model.coef_, model.intercept_",
@@ -144,9 +144,9 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
             isinstance(model, Logistic) and "probabilities = model.predict_proba(X)",
         )
     else:
-        source.uses("sklearn.base", "clone")
+        script.uses("sklearn.base", "clone")
         target = "Y[train, k]" if classifier.multilabel else "y[train] == k"
-        source.add(
+        script.add(
             making,
             f"# One model for each {'label' if classifier.multilabel else 'class, against the rest'}.",
             f"models = [clone(model).fit(X[train], {target}) for k in range(K)]",
@@ -157,17 +157,17 @@ def _add_scikit_learn(source: Source, classifier: LinearClassifier, objective: O
         )
 
 
-def _add_own(source: Source, fit: Fit, model: LinearModel, objective: Objective) -> None:
+def _add_own(script: Script, fit: Fit, model: LinearModel, objective: Objective) -> None:
     assert fit.run
     method, taken, start = model.optimizer, fit.run.last.step, fit.run.path[0].weights
     if isinstance(method, Exact):
-        add_penalty(source, objective)
-        solvers.add_exact(source, objective, method)
+        add_penalty(script, objective)
+        solvers.add_exact(script, objective, method)
         return
     if taken and not isinstance(method, PerceptronRule):
-        add_penalty(source, objective)
+        add_penalty(script, objective)
     first = "The start" if fit.has_path else "The weights as they were set by hand"
-    source.add(
+    script.add(
         comment(
             f"{first}, with a row for each output.",
             objective.standardized and bool(start.any()) and "They are for the standardized features.",
@@ -180,14 +180,14 @@ def _add_own(source: Source, fit: Fit, model: LinearModel, objective: Objective)
         fit.has_path and not taken and "# The workbench's run took no step from there.",
     )
     if taken or model.has_probabilities(len(fit.classifier.classes), fit.classifier.multilabel):
-        source.add(FORMULAS[type(objective.loss)].helper)
+        script.add(FORMULAS[type(objective.loss)].helper)
     if not taken:
         return
     if isinstance(method, Descent):
-        steps.add_descent(source, objective, method)
+        steps.add_descent(script, objective, method)
     elif isinstance(method, PerceptronRule):
-        steps.add_perceptron_rule(source, objective, method)
+        steps.add_perceptron_rule(script, objective, method)
     elif isinstance(method, Newton):
-        solvers.add_newton(source, objective, method)
+        solvers.add_newton(script, objective, method)
     else:
-        steps.add_lbfgs(source, objective, taken)
+        steps.add_lbfgs(script, objective, taken)

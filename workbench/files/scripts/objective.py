@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from workbench.core.models import losses
-from workbench.core.models.objective import Objective
-from workbench.files.scripts.source import Source
+from workbench.core.objectives import losses
+from workbench.core.objectives.linear import Objective
+from workbench.core.script import Script
 
 SIGMOID = """\
 def sigmoid(f):
@@ -42,25 +42,25 @@ FORMULAS: dict[type[losses.Loss], Formulas] = {
 }
 
 
-def add_design(source: Source, objective: Objective) -> None:
-    source.add(
+def add_design(script: Script, objective: Objective) -> None:
+    script.add(
         "A = np.column_stack([np.ones(N), X[train]])  # The design. Its ones carry the bias."
         if objective.bias
         else "A = X[train]  # The design."
     )
 
 
-def add_penalty(source: Source, objective: Objective) -> None:
+def add_penalty(script: Script, objective: Objective) -> None:
     if objective.l2:
-        source.add(
+        script.add(
             f"penalty = np.full(A.shape[1], {objective.l2!r})  # λ, for each weight.",
             objective.bias and "penalty[0] = 0  # The bias is not penalised.",
         )
 
 
-def add_value(source: Source, objective: Objective) -> None:
+def add_value(script: Script, objective: Objective) -> None:
     in_words, in_code = (", plus (λ/2)‖w‖²", " + (penalty * W**2).sum() / 2") if objective.l2 else ("", "")
-    source.add(
+    script.add(
         "def J(W):",
         f'    """The mean {objective.loss.name} loss{in_words}."""',
         "    f, t = A @ W.T, T",
@@ -69,10 +69,10 @@ def add_value(source: Source, objective: Objective) -> None:
     )
 
 
-def add_gradient(source: Source, objective: Objective, *, batched: bool = False) -> None:
+def add_gradient(script: Script, objective: Objective, *, batched: bool = False) -> None:
     argument, rows, size = (", batch", "[batch]", "len(batch)") if batched else ("", "", "N")
     penalty = ", plus (λ/2)‖w‖²" if objective.l2 else ""
-    source.add(
+    script.add(
         f"def gradient(W{argument}):",
         f'    """Of the mean {objective.loss.name} loss{" of a batch" if batched else ""}{penalty}."""',
         f"    f, t = A{rows} @ W.T, T{rows}  # Scores and targets.",

@@ -1,16 +1,16 @@
 """The end of a script: from scores or probabilities to `predictions` and their errors."""
 
-from workbench.core.fitting import Fit
-from workbench.core.models.linear import LeastSquares, LinearClassifier
+from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.kinds import LeastSquares, LinearClassifier
+from workbench.core.script import Script
 from workbench.files.scripts.data import Data
-from workbench.files.scripts.source import Source
 
 
-def add_predictions(source: Source, fit: Fit, data: Data) -> None:
+def add_predictions(script: Script, fit: Fit, data: Data) -> None:
     if fit.classifier.multilabel:
         unfitted = len(data.classes) > len(fit.classifier.classes)
         top = getattr(fit.setup.model, "top", None)
-        source.add(
+        script.add(
             f"chosen = {_past_threshold(fit, 'scores')}"
             if top is None
             else f"# Each row gets its {top} highest-scoring labels.\n"
@@ -21,10 +21,10 @@ def add_predictions(source: Source, fit: Fit, data: Data) -> None:
             else "wrong = (chosen != Y).any(axis=1)  # In any label.",
         )
     else:
-        source.add(
+        script.add(
             f"chosen = {_winner(fit)}", "predictions = [CLASSES[k] for k in chosen]", "wrong = chosen != y"
         )
-    source.add(
+    script.add(
         'print(f"Training errors: {wrong[train].sum()} of {N}")',
         data.has_split and 'print(f"Held-out errors: {wrong[~train].sum()} of {len(data) - N}")',
     )

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.models.losses import Hinge, SigmoidSquared, Softmax
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import Hinge, SigmoidSquared, Softmax
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.newton import Newton
+from workbench.core.script import Script, comment
 from workbench.files.scripts.objective import FORMULAS, add_gradient, add_value
-from workbench.files.scripts.source import Source, comment
 
 _INTERIOR_POINT = '''\
 def longest_step(state, change):
@@ -62,16 +62,16 @@ class _Coordinates(NamedTuple):
 
 def condition(objective: Objective) -> float:
     """Of the design with the penalty's rows. Infinite or huge if it is singular."""
-    stacked = np.vstack([objective.balance.root_gram, np.sqrt(objective.l2) * objective.penalised])
+    stacked = np.vstack([objective.preconditioner.root_gram, np.sqrt(objective.l2) * objective.penalised])
     return float(np.linalg.cond(stacked))
 
 
-def add_newton(source: Source, objective: Objective, method: Newton) -> None:
-    at, downhill = _add_coordinates(source, objective), method.backtracking
+def add_newton(script: Script, objective: Objective, method: Newton) -> None:
+    at, downhill = _add_coordinates(script, objective), method.backtracking
     if method.backtracking:
-        add_value(source, objective)
-    add_gradient(source, objective)
-    _add_solve(source, downhill=downhill and isinstance(objective.loss, SigmoidSquared))
+        add_value(script, objective)
+    add_gradient(script, objective)
+    _add_solve(script, downhill=downhill and isinstance(objective.loss, SigmoidSquared))
     design, penalty = at.design, f" + {at.penalty}" if objective.l2 else ""
     if isinstance(objective.loss, Softmax):
         free = "[:, 0]" if objective.l2 else ""
@@ -98,8 +98,8 @@ def add_newton(source: Source, objective: Objective, method: Newton) -> None:
             f"    hessians = [({design}.T * c) @ {design} / N{penalty} for c in curvatures.T]",
             f"    return np.array([solve(H, -own) for H, own in zip(hessians, g)]){at.back}",
         ]
-    source.add("def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body)
-    source.add(
+    script.add("def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body)
+    script.add(
         f"# Newton's method. {method.about}",
         "for step in range(steps):",
         f"    rate, g = {method.learning_rate!r}, gradient(W)",
@@ -112,21 +112,21 @@ def add_newton(source: Source, objective: Objective, method: Newton) -> None:
     )
 
 
-def add_exact(source: Source, objective: Objective, method: Exact) -> None:
+def add_exact(script: Script, objective: Objective, method: Exact) -> None:
     if isinstance(objective.loss, Hinge):
-        at = _add_coordinates(source, objective)
-        _add_solve(source)
-        source.add(_INTERIOR_POINT)
-        source.add(
+        at = _add_coordinates(script, objective)
+        _add_solve(script)
+        script.add(_INTERIOR_POINT)
+        script.add(
             f"R = N * {at.penalty}"
             if objective.l2
             else f"R = np.diag(np.zeros({at.design}.shape[1]))  # λ = 0",
             f"W = np.array([solve_svm({at.design} * t[:, None], R) for t in T.T]){at.back}",
         )
     elif method.solver == "lstsq":
-        at = _add_coordinates(source, objective)
+        at = _add_coordinates(script, objective)
         if objective.l2:
-            source.add(
+            script.add(
                 "# Least squares. The penalty enters as the extra rows √(λN)·I, with targets of zero.",
                 f"rows = np.vstack([{at.design}, np.diag(np.sqrt(N * penalty)){at.there}])",
                 "targets = np.vstack([T, np.zeros((len(penalty), T.shape[1]))])",
@@ -134,9 +134,9 @@ def add_exact(source: Source, objective: Objective, method: Exact) -> None:
                 f"W = (np.linalg.lstsq(rows / lengths, targets, rcond=None)[0].T / lengths){at.back}",
             )
         else:
-            source.add(f"W = np.linalg.lstsq({at.design}, T, rcond=None)[0].T{at.back}  # Least squares.")
+            script.add(f"W = np.linalg.lstsq({at.design}, T, rcond=None)[0].T{at.back}  # Least squares.")
     else:
-        source.add(
+        script.add(
             "# Least squares, by the normal equations.",
             f"normal = A.T @ A{' + N * np.diag(penalty)' if objective.l2 else ''}",
             "W = np.linalg.solve(normal, A.T @ T).T"
@@ -145,10 +145,10 @@ def add_exact(source: Source, objective: Objective, method: Exact) -> None:
         )
 
 
-def _add_solve(source: Source, *, downhill: bool = False) -> None:
+def _add_solve(script: Script, *, downhill: bool = False) -> None:
     also = ", and takes negative curvature as positive" if downhill else ""
     kept = "abs(values[curved])" if downhill else "values[curved]"
-    source.add(
+    script.add(
         "def solve(H, g):",
         f'    """H⁻¹g for a symmetric H. It ignores flat directions{also}."""',
         "    size = np.sqrt(abs(np.diag(H)))",
@@ -160,9 +160,9 @@ def _add_solve(source: Source, *, downhill: bool = False) -> None:
     )
 
 
-def _add_coordinates(source: Source, objective: Objective) -> _Coordinates:
-    """Those of `Balance`, if they are not the script's own."""
-    balance, size = objective.balance, len(objective.design)
+def _add_coordinates(script: Script, objective: Objective) -> _Coordinates:
+    """Those of `Preconditioner`, if they are not the script's own."""
+    balance, size = objective.preconditioner, len(objective.design)
     if balance.design is objective.design:
         return _Coordinates()
     whitened, dependent = bool(np.tril(balance.basis, -1).any()), balance.rank < size
@@ -186,7 +186,7 @@ def _add_coordinates(source: Source, objective: Objective) -> _Coordinates:
             "B[:, :rank] /= singular[:rank]  # Whiten, since the features are all but collinear.",
         ]
     shortest = dependent and not objective.l2
-    source.add(
+    script.add(
         comment("Solve for the weights of Z = AB, whose columns are so balanced that no digits are lost."),
         *scaling,
         *whitening,

@@ -1,11 +1,11 @@
 """The first-order optimizers and L-BFGS, written out. Each moves the weights W on from their start."""
 
-from workbench.core.models.objective import Objective
+from workbench.core.objectives.linear import Objective
 from workbench.core.optimizers.descent import Adam, Descent, Momentum
 from workbench.core.optimizers.lbfgs import STEPS_AT_ONCE
 from workbench.core.optimizers.perceptron import PerceptronRule
+from workbench.core.script import Script
 from workbench.files.scripts.objective import add_gradient, add_value
-from workbench.files.scripts.source import Source
 
 _BATCHES = '''\
 def batches(size, seed):
@@ -15,13 +15,13 @@ def batches(size, seed):
         yield from np.split(random.permutation(N), range(size, N, size))'''
 
 
-def add_descent(source: Source, objective: Objective, method: Descent) -> None:
+def add_descent(script: Script, objective: Objective, method: Descent) -> None:
     size = method.batch_rows(objective.rows)
     batched = size < objective.rows
-    add_gradient(source, objective, batched=batched)
+    add_gradient(script, objective, batched=batched)
     loop = "for step in range(steps):"
     if batched:
-        source.add(_BATCHES)
+        script.add(_BATCHES)
         loop = f"for step, batch in zip(range(steps), batches(size={size}, seed={vars(method)['seed']})):"
     if isinstance(method, Momentum):
         state = [f"beta = {method.momentum!r}", "velocity = np.zeros_like(W)"]
@@ -39,7 +39,7 @@ def add_descent(source: Source, objective: Objective, method: Descent) -> None:
         ]
     else:
         state, update = [], ["W = W - rate * g"]
-    source.add(
+    script.add(
         f"# {method.title}. {method.about}",
         f"first_rate, decay = {method.learning_rate!r}, {method.decay!r}"
         if method.decay
@@ -52,8 +52,8 @@ def add_descent(source: Source, objective: Objective, method: Descent) -> None:
     )
 
 
-def add_perceptron_rule(source: Source, objective: Objective, method: PerceptronRule) -> None:
-    source.add(
+def add_perceptron_rule(script: Script, objective: Objective, method: PerceptronRule) -> None:
+    script.add(
         "# The perceptron rule goes round the rows in order, and takes a step at each mistake.",
         bool(objective.l2) and "# It ignores λ.",
         f"rate = {method.learning_rate!r}",
@@ -66,11 +66,11 @@ def add_perceptron_rule(source: Source, objective: Objective, method: Perceptron
     )
 
 
-def add_lbfgs(source: Source, objective: Objective, steps: int) -> None:
-    source.uses("scipy.optimize", "minimize")
-    add_value(source, objective)
-    add_gradient(source, objective)
-    source.add(
+def add_lbfgs(script: Script, objective: Objective, steps: int) -> None:
+    script.uses("scipy.optimize", "minimize")
+    add_value(script, objective)
+    add_gradient(script, objective)
+    script.add(
         "def J_and_gradient(flat):",
         '    """SciPy wants the weights as one vector."""',
         "    return J(flat.reshape(W.shape)), gradient(flat.reshape(W.shape)).ravel()",
@@ -82,7 +82,7 @@ def add_lbfgs(source: Source, objective: Objective, steps: int) -> None:
         'found = minimize(J_and_gradient, W.ravel(), jac=True, method="L-BFGS-B", options=options)',
         "W = found.x.reshape(W.shape)",
     ]
-    source.add(
+    script.add(
         "# L-BFGS. With tolerances of zero, it runs for the given steps.",
         restarts and f"for done in range(0, steps, {STEPS_AT_ONCE}):  # Its memory starts afresh each time.",
         *("    " * restarts + line for line in lines),

@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit, check
+from workbench.core.models.fitting import Fit, check
+from workbench.core.script import Script, comment
 from workbench.files.atomic import replacing
 from workbench.files.scripts.caveats import caveats
 from workbench.files.scripts.data import Data, add_data
@@ -14,7 +15,6 @@ from workbench.files.scripts.features import add_features, logged_places
 from workbench.files.scripts.generative import add_generative
 from workbench.files.scripts.linear import add_linear
 from workbench.files.scripts.predicting import add_predictions
-from workbench.files.scripts.source import Source, comment
 
 _PACKAGES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
 
@@ -52,12 +52,12 @@ def _holds(file: Path, data: Data) -> bool:
 
 
 def _text(fit: Fit, data: Data, file_name: str | None) -> str:
-    source = Source()
-    add_data(source, data, logged_places(fit), file_name)
-    features = add_features(source, fit)
-    (add_linear if fit.objective else add_generative)(source, fit, features)
-    add_predictions(source, fit, data)
-    needs = [package for module, package in _PACKAGES.items() if any(module in i for i in source.imports)]
+    script = Script()
+    add_data(script, data, logged_places(fit), file_name)
+    features = add_features(script, fit)
+    (add_linear if fit.objective else add_generative)(script, fit, features)
+    add_predictions(script, fit, data)
+    needs = [package for module, package in _PACKAGES.items() if any(module in i for i in script.imports)]
     heading = (
         f'"""{fit.setup.model.title}, as fitted in Classifier Workbench.\n\n'
         f"It needs: pip install {' '.join(needs)}\n"
@@ -65,4 +65,4 @@ def _text(fit: Fit, data: Data, file_name: str | None) -> str:
     )
     if notes := [comment(caveat) for caveat in caveats(fit)]:
         heading += "\n".join(["# Where this may not match the workbench:", *notes]) + "\n\n"
-    return heading + source.text()
+    return heading + script.text()

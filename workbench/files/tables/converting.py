@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Bools
-from workbench.core.dataset import MAX_CLASSES, Column, Dataset, Labels, masks_of, sort_names
+from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, masks_of, sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing

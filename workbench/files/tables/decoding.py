@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.dataset import sort_names
+from workbench.core.data.dataset import sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.limits import MAX_LEVELS

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from workbench.core.dataset import MAX_CLASSES
+from workbench.core.data.dataset import MAX_CLASSES
 from workbench.files.tables.cells import Cells
 from workbench.files.tables.table import Table, default_name
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.core.dataset import MAX_CLASSES
+from workbench.core.data.dataset import MAX_CLASSES
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
 from workbench.files.tables.kinds import holds_numbers, is_side_notes, words_in

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.core.dataset import MAX_CLASSES, sort_names
+from workbench.core.data.dataset import MAX_CLASSES, sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.files.tables.decoding import identity
 from workbench.files.tables.limits import check_shape

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.dataset import Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.cells import NO_WORD, Cells

@@ -4,27 +4,27 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from workbench.core.editing import empty_dataset, with_multilabel, with_new_data
-from workbench.core.generators import SHAPES, Generator
+from workbench.core.data.generators import SHAPES, Generator
+from workbench.core.project.editing import empty_dataset, with_multilabel, with_new_data
 from workbench.live.document import NO_ROWS
 from workbench.ui.panels.data_chooser import draw_points
 
 if TYPE_CHECKING:
-    from workbench.ui.window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 
 def add_data_actions(window: "MainWindow") -> None:
-    add, bench, document = window.commands.add, window.bench, window.bench.document
+    add, workspace, document = window.commands.add, window.workspace, window.workspace.document
 
     def is_drawn(shape: str) -> bool:
         return document.project.generator is not None and document.project.generator.shape == shape
 
     def draw(shape: str) -> None:
-        draw_points(bench, replace(document.project.generator or Generator(), shape=shape))
+        draw_points(workspace, replace(document.project.generator or Generator(), shape=shape))
 
     def draw_again() -> None:
         if generator := document.project.generator:
-            draw_points(bench, replace(generator, seed=(generator.seed + 1) % 2**32))
+            draw_points(workspace, replace(generator, seed=(generator.seed + 1) % 2**32))
 
     def clear() -> None:
         """The columns, the classes and the axes stay."""
@@ -38,9 +38,9 @@ def add_data_actions(window: "MainWindow") -> None:
         before, on = document.dataset, not document.dataset.labels.multilabel
         document.edit_data("Several labels" if on else "One class a point", with_multilabel(before, on))
         if on:
-            bench.say("Click a point to give it the chosen class as a label, or to take that label away.")
+            workspace.say("Click a point to give it the chosen class as a label, or to take that label away.")
         else:
-            bench.say(
+            workspace.say(
                 f"Points keep their first label; {len(before) - len(document.dataset):,} with none are gone."
             )
 

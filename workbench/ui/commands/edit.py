@@ -5,20 +5,25 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from workbench.core.dataset import MAX_CLASSES
-from workbench.core.history import Change
+from workbench.core.data.dataset import MAX_CLASSES
+from workbench.core.project.history import Change
 from workbench.live.document import NO_ROWS
-from workbench.ui.plots.editor import TOOLS
-from workbench.ui.widgets import literal
+from workbench.ui.controls.widgets import literal
+from workbench.ui.views.data.editor import TOOLS
 
 if TYPE_CHECKING:
-    from workbench.ui.window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 Standard = QKeySequence.StandardKey
 
 
 def add_edit_actions(window: "MainWindow") -> None:
-    add, document, editor, classes = window.commands.add, window.bench.document, window.editor, window.classes
+    add, document, editor, classes = (
+        window.commands.add,
+        window.workspace.document,
+        window.editor,
+        window.classes,
+    )
 
     def named(verb: str, changes: list[Change]) -> str:
         return f"&{verb}: {literal(changes[-1].text, 40)}" if changes else f"&{verb}"

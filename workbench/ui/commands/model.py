@@ -2,24 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.core.comparing import with_copy, with_race
-from workbench.core.dataset import masks_of
-from workbench.core.models.linear import LinearModel
+from workbench.core.data.dataset import masks_of
+from workbench.core.evaluation.resampling import imagined_rows
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project import MAX_SETUPS
-from workbench.core.resampling import imagined_rows
+from workbench.core.project.comparing import with_copy, with_race
+from workbench.core.project.project import MAX_SETUPS
 
 if TYPE_CHECKING:
-    from workbench.ui.window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 _ADDED = 50
 
 
 def add_model_actions(window: "MainWindow") -> None:
-    add, bench, document, models = (
+    add, workspace, document, models = (
         window.commands.add,
-        window.bench,
-        window.bench.document,
+        window.workspace,
+        window.workspace.document,
         window.side.models,
     )
 
@@ -32,12 +32,12 @@ def add_model_actions(window: "MainWindow") -> None:
     def compare() -> None:
         document.edit("Duplicate the model", with_copy(document.project, document.setup))
         document.choose_setup(document.project.setups[-1].id)
-        bench.say("This is a copy. Change one thing, and compare.")
+        workspace.say("This is a copy. Change one thing, and compare.")
 
     def race() -> None:
         document.edit("Race optimizers", with_race(document.project, document.setup))
         document.look(tab="loss", side_by_side=False, weights_window=None)
-        bench.playback.replay()
+        workspace.playback.replay()
 
     def choose_next() -> None:
         setups = document.project.setups
@@ -49,7 +49,7 @@ def add_model_actions(window: "MainWindow") -> None:
         document.look(layers=shown, resample=view.resample + 1)
 
     def add_imagined() -> None:
-        if (fit := bench.scene().fit) and fit.dataset is document.dataset:
+        if (fit := workspace.scene().fit) and fit.dataset is document.dataset:
             rows, codes = imagined_rows(
                 fit.classifier, fit.dataset, _ADDED, document.view.resample + len(fit.dataset)
             )

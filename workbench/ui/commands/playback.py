@@ -7,14 +7,14 @@ from workbench.live.playback import SPEEDS
 from workbench.ui.panels.playbar import speed_name
 
 if TYPE_CHECKING:
-    from workbench.ui.window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 
 def add_playback_actions(window: "MainWindow") -> None:
     add, playback, fitter, strip = (
         window.commands.add,
-        window.bench.playback,
-        window.bench.fitter,
+        window.workspace.playback,
+        window.workspace.fitter,
         window.strip,
     )
 

@@ -3,15 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from workbench.core.view import LAYERS, PANES
-from workbench.ui.views import TABS
+from workbench.core.project.view import LAYERS, PANES
+from workbench.ui.views.registry import TABS
 
 if TYPE_CHECKING:
-    from workbench.ui.window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 
 def add_view_actions(window: "MainWindow") -> None:
-    add, document, editor = window.commands.add, window.bench.document, window.editor
+    add, document, editor = window.commands.add, window.workspace.document, window.editor
 
     def toggle(field: str, name: str) -> None:
         names = getattr(document.view, field)

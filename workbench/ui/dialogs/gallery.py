@@ -7,12 +7,12 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from workbench.files.lessons import catalogue, shipped_lesson
-from workbench.live.bench import Bench
 from workbench.live.task import Steps, Task
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import LiveText, column, described, row, tip
+from workbench.ui.export.figure import Layout
 from workbench.ui.export.pictures import picture_image
-from workbench.ui.export.studio import Layout
-from workbench.ui.theme import Theme, current_theme
-from workbench.ui.widgets import LiveText, column, described, row, tip
+from workbench.ui.style.theme import Theme, current_theme
 
 _THUMBNAIL = QSize(172, 112)
 
@@ -20,10 +20,10 @@ _THUMBNAIL = QSize(172, 112)
 class Gallery(QDialog):
     chosen = Signal(str)
 
-    def __init__(self, bench: Bench, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lessons")
-        self.drawing = Task(bench.crew, self)
+        self.drawing = Task(workspace.crew, self)
         self._drawn_in: Theme | None = None
         self._listings = catalogue()
         self.list = described(

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QKeySequence, QTextCursor, QTextDocument, QTex
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.files.shipped import manual_pages
-from workbench.ui.actions import Actions
-from workbench.ui.theme import current_theme
-from workbench.ui.widgets import described, row
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import described, row
+from workbench.ui.style.theme import current_theme
 
 _ON_A_PLOT = """
 ## On a plot

@@ -18,19 +18,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
-from workbench.live.bench import Bench
-from workbench.ui.actions import Actions
-from workbench.ui.panels.prose import Prose
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import add_entry, button, column, described, label, lazy_menu, row
+from workbench.ui.forms.prose import Prose
 from workbench.ui.panels.setup_panel import entries_of
-from workbench.ui.widgets import add_entry, button, column, described, label, lazy_menu, row
 
 
 class LessonEditor(QDialog):
-    def __init__(self, bench: Bench, actions: Actions, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Write a lesson")
-        self._bench, self._document = bench, bench.document
+        self._workspace, self._document = workspace, workspace.document
         self._shown: object = ()
         self._typing_in: object = None
         self.name = described(
@@ -58,7 +58,7 @@ class LessonEditor(QDialog):
             "The settings that presentation mode offers for this step.",
             menu=lazy_menu(self._fill_controls, self, stays_open=True),
         )
-        self.preview, self.remark = Prose(bench), label(role="muted")
+        self.preview, self.remark = Prose(workspace), label(role="muted")
         self.buttons: dict[str, QPushButton] = {}
         for text, about, run in (
             ("Add this scene", "Add what the window now shows as a step.", self.add_step),
@@ -92,7 +92,7 @@ class LessonEditor(QDialog):
         self.plays.clicked.connect(lambda: self._change(plays=self.plays.isChecked()))
         self.steps.currentRowChanged.connect(self.refresh)
         self.steps.itemDoubleClicked.connect(self._show_scene)
-        bench.changed.connect(self.refresh)
+        workspace.changed.connect(self.refresh)
 
     def _arrange(self) -> None:
         add, up, down, remove, show, use, run, save = self.buttons.values()
@@ -211,7 +211,7 @@ class LessonEditor(QDialog):
 
     def add_step(self, scene: Step | None = None) -> None:
         if len(steps := self._steps) >= MAX_STEPS:
-            self._bench.warn(f"A lesson can have at most {MAX_STEPS} steps.")
+            self._workspace.warn(f"A lesson can have at most {MAX_STEPS} steps.")
             return
         self._set([*steps, replace(scene or self._scene(), title=f"Step {len(steps) + 1}")], len(steps))
         self.heading.selectAll()
@@ -239,7 +239,7 @@ class LessonEditor(QDialog):
     def _run(self) -> None:
         if lesson := self._document.project.lesson:
             self.hide()
-            self._bench.tutor.start(lesson, None, self.steps.currentRow())
+            self._workspace.tutor.start(lesson, None, self.steps.currentRow())
 
     def _fill_controls(self, menu: QMenu) -> None:
         step = self._steps[self.steps.currentRow()]

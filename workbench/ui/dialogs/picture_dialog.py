@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QPushButton, QSpinBox, QWidg
 
 from workbench.core.errors import WorkbenchError
 from workbench.live.scene import Scene
-from workbench.ui import views
-from workbench.ui.export.studio import SIDES, Layout, usual_layout
-from workbench.ui.widgets import Choice, column, described, label, row
+from workbench.ui.controls.widgets import Choice, column, described, label, row
+from workbench.ui.export.figure import SIDES, Layout, usual_layout
+from workbench.ui.views import registry as views
 
 _FORMATS = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", ".gif": "GIF of the playback"}
 

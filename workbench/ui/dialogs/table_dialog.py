@@ -8,14 +8,13 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
 
-from workbench.core.dataset import Dataset
-from workbench.core.editing import first_columns
+from workbench.core.data.dataset import Dataset
+from workbench.core.project.editing import first_columns
 from workbench.core.wording import count, listing
 from workbench.files.tables import Role, SheetError, StrayWord
-from workbench.live.bench import Bench
 from workbench.live.importing import Draft
-from workbench.ui.dialogs.table_preview import TablePreview
-from workbench.ui.widgets import (
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import (
     Choice,
     add_entry,
     button,
@@ -27,6 +26,7 @@ from workbench.ui.widgets import (
     row,
     set_shown,
 )
+from workbench.ui.dialogs.table_preview import TablePreview
 
 _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
     "sheet": ("Sheet", "The sheet of the workbook to read.", {}),
@@ -43,9 +43,9 @@ _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
 class TableDialog(QDialog):
     confirmed = Signal(object, object)  # The draft, and the columns to show.
 
-    def __init__(self, bench: Bench, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench = bench
+        self._workspace = workspace
         self.draft: Draft
         self._classes: tuple[str, ...] = ()
         self._sheets: tuple[str, ...] = ()
@@ -159,11 +159,11 @@ class TableDialog(QDialog):
 
     def _work(self, make: Any) -> None:
         self.confirm.setEnabled(False)
-        self._bench.task.start(f"Reading {self.draft.name}…", make, self._show)
+        self._workspace.task.start(f"Reading {self.draft.name}…", make, self._show)
 
     def _read_again(self, option: str, value: Any) -> None:
         draft = self.draft
-        self._work(lambda: Draft.read(draft.name, draft.source, replace(draft.options, **{option: value})))
+        self._work(lambda: Draft.read(draft.name, draft.reader, replace(draft.options, **{option: value})))
 
     def _choose(self, **changes: Any) -> None:
         self.draft = draft = replace(self.draft, choices=replace(self.draft.choices, **changes))

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QTableWidget, QTableWidgetItem
 
 from workbench.files.tables import Plan, Role, Table
-from workbench.ui.theme import current_theme
-from workbench.ui.widgets import add_entry, described, tip
+from workbench.ui.controls.widgets import add_entry, described, tip
+from workbench.ui.style.theme import current_theme
 
 _CELLS = 6_000
 _ROLES = {

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication
 
-from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.live.task import Steps
+from workbench.ui.application.process import prepare, responsive
+from workbench.ui.export.figure import usual_layout
 from workbench.ui.export.pictures import write_picture
-from workbench.ui.export.studio import usual_layout
-from workbench.ui.process import prepare, responsive
 
 T = TypeVar("T")
 

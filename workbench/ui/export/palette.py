@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from PySide6.QtGui import QImage
 
-from workbench.ui.theme import Theme, rgb
+from workbench.ui.style.theme import Theme, rgb
 
 _UNKNOWN = 255  # Also left free for the GIF's transparency.
 

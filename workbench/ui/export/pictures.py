@@ -1,4 +1,4 @@
-"""A studio's scene as PNG, SVG, PDF or GIF."""
+"""A figure's scene as PNG, SVG, PDF or GIF."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
@@ -12,13 +12,13 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.fitting import Fit, Unfit
 from workbench.core.interrupt import checkpoint
-from workbench.core.project import Project
-from workbench.core.view import View
+from workbench.core.models.fitting import Fit, Unfit
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.files.atomic import replacing
 from workbench.live.task import Steps
-from workbench.ui.export.studio import Layout, Studio
+from workbench.ui.export.figure import Figure, Layout
 
 MOST_FRAMES = 100
 _MOST_GIF_PIXELS = 4_200_000  # In a frame. All frames are held at once.
@@ -38,37 +38,37 @@ def _png(image: QImage, buffer: QBuffer) -> None:
     image.save(buffer, "PNG")  # type: ignore[call-overload]
 
 
-def _svg(studio: Studio, buffer: QBuffer) -> None:
+def _svg(figure: Figure, buffer: QBuffer) -> None:
     svg, size = (
         QSvgGenerator(QSvgGenerator.SvgVersion.Svg11),
-        QSize(studio.layout.width, studio.layout.height),
+        QSize(figure.layout.width, figure.layout.height),
     )
     svg.setOutputDevice(buffer)
-    svg.setTitle(studio.plots[0][0].title)
+    svg.setTitle(figure.plots[0][0].title)
     svg.setSize(size)
     svg.setViewBox(QRect(0, 0, size.width(), size.height()))
-    svg.setResolution(studio.plots[0][0].logicalDpiX())
+    svg.setResolution(figure.plots[0][0].logicalDpiX())
     with QPainter(svg) as painter:
-        studio.paint(painter)
+        figure.paint(painter)
 
 
-def _pdf(studio: Studio, buffer: QBuffer) -> None:
+def _pdf(figure: Figure, buffer: QBuffer) -> None:
     # At any other resolution than the screen's, the axes come out misplaced.
-    pdf, dots = QPdfWriter(buffer), studio.plots[0][0].logicalDpiX()
+    pdf, dots = QPdfWriter(buffer), figure.plots[0][0].logicalDpiX()
     pdf.setResolution(dots)
-    inches = QSizeF(studio.layout.width, studio.layout.height) / dots
+    inches = QSizeF(figure.layout.width, figure.layout.height) / dots
     pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
     with QPainter(pdf) as painter:
-        studio.paint(painter)
+        figure.paint(painter)
 
 
-def _gif(studio: Studio) -> Steps[bytes]:
+def _gif(figure: Figure) -> Steps[bytes]:
     from PIL import Image
 
     from workbench.ui.export.palette import Palette
 
-    layout, playback = studio.layout, studio.bench.playback
+    layout, playback = figure.layout, figure.workspace.playback
     if (run := playback.run) is None:
         raise WorkbenchError("This fit takes no steps, so there is no playback to record.")
     if layout.width * layout.height * layout.scale**2 > _MOST_GIF_PIXELS:
@@ -76,8 +76,8 @@ def _gif(studio: Studio) -> Steps[bytes]:
 
     # One palette for all frames, so that what stands still does not shimmer.
     playback.seek(len(run.path))
-    yield from studio.settle()
-    palette = yield from studio.in_background(partial(Palette, studio.image(), studio.theme))
+    yield from figure.settle()
+    palette = yield from figure.in_background(partial(Palette, figure.image(), figure.theme))
     # Of a long run, the early steps are shown most densely: most happens there.
     indices = np.arange(len(run.path))
     if len(indices) > MOST_FRAMES:
@@ -86,8 +86,8 @@ def _gif(studio: Studio) -> Steps[bytes]:
     frames = []
     for index in indices:
         playback.seek(int(index))
-        yield from studio.settle()
-        frames.append(palette.applied_to(studio.image()))
+        yield from figure.settle()
+        frames.append(palette.applied_to(figure.image()))
         yield 0.9 * len(frames) / len(indices)
 
     def encode() -> bytes:
@@ -103,15 +103,15 @@ def _gif(studio: Studio) -> Steps[bytes]:
         )
         return file.getvalue()
 
-    return (yield from studio.in_background(encode))
+    return (yield from figure.in_background(encode))
 
 
 def picture_image(
     project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit]
 ) -> Steps[QImage]:
-    with closing(Studio(project, view, layout, known, vector=False)) as studio:
-        yield from studio.settle()
-        return studio.image()
+    with closing(Figure(project, view, layout, known, vector=False)) as figure:
+        yield from figure.settle()
+        return figure.image()
 
 
 def write_picture(
@@ -119,13 +119,13 @@ def write_picture(
 ) -> Steps[None]:
     """`known` holds results that need not be fitted again."""
     suffix = path.suffix.lower()
-    with closing(Studio(project, view, layout, known, vector=suffix in (".svg", ".pdf"))) as studio:
-        yield from studio.settle()
+    with closing(Figure(project, view, layout, known, vector=suffix in (".svg", ".pdf"))) as figure:
+        yield from figure.settle()
         if suffix == ".gif":
-            content = yield from _gif(studio)
+            content = yield from _gif(figure)
         elif suffix == ".png":
-            content = yield from studio.in_background(partial(_painted, partial(_png, studio.image())))
+            content = yield from figure.in_background(partial(_painted, partial(_png, figure.image())))
         else:
-            content = _painted(partial(_svg if suffix == ".svg" else _pdf, studio))
+            content = _painted(partial(_svg if suffix == ".svg" else _pdf, figure))
     with replacing(path) as temporary:
         temporary.write_bytes(content)

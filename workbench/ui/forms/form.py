@@ -6,12 +6,12 @@ from itertools import pairwise
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import set_shown
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.list_rows import ColumnsRow, PriorsRow, StartRow
 from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row
-from workbench.ui.widgets import set_shown
 
 _ROWS_BY_NAME: dict[str, type[Row]] = {
     "columns": ColumnsRow,
@@ -37,9 +37,9 @@ def _is_short(one: Row) -> bool:
 class Form(QWidget):
     """Rows are kept once made, so a slider survives the edits that it causes."""
 
-    def __init__(self, bench: Bench, apply: Callable[[Entry, object], None]) -> None:
+    def __init__(self, workspace: Workspace, apply: Callable[[Entry, object], None]) -> None:
         super().__init__()
-        self._bench, self._apply = bench, apply
+        self._workspace, self._apply = workspace, apply
         self._made: dict[tuple[str, int], Row] = {}
         self.rows: list[Row] = []
         self._grid = QGridLayout(self)
@@ -57,16 +57,16 @@ class Form(QWidget):
     def _make(self, entry: Entry) -> Row:
         made = self._made[entry.key] = _row_for(entry)
         made.chosen.connect(lambda value: self._take(made.entry, value))
-        made.refused.connect(self._bench.warn)
-        made.began.connect(self._bench.document.begin)
-        made.ended.connect(self._bench.document.end)
+        made.refused.connect(self._workspace.warn)
+        made.began.connect(self._workspace.document.begin)
+        made.ended.connect(self._workspace.document.end)
         return made
 
     def _take(self, entry: Entry, value: object) -> None:
         try:
             self._apply(entry, value)
         except WorkbenchError as error:
-            self._bench.warn(str(error))
+            self._workspace.warn(str(error))
 
     def _arrange(self, rows: list[Row]) -> None:
         for old in self.rows:

@@ -9,10 +9,19 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing, number
 from workbench.live.scene import Scene
+from workbench.ui.controls.numbers import Field, parse_number
+from workbench.ui.controls.widgets import (
+    add_entry,
+    button,
+    column,
+    described,
+    lazy_menu,
+    literal,
+    row,
+    set_shown,
+)
 from workbench.ui.forms.entries import Entry
-from workbench.ui.forms.numbers import Field, parse_number
 from workbench.ui.forms.rows import NumberRow, Row
-from workbench.ui.widgets import add_entry, button, column, described, lazy_menu, literal, row, set_shown
 
 
 class ColumnsRow(Row):

@@ -8,11 +8,11 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.linear import LinearModel
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.scene import Scene
+from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
+from workbench.ui.controls.widgets import Choice, described, label, row, tip
 from workbench.ui.forms.entries import Entry
-from workbench.ui.forms.numbers import Field, Slider, Track, parse_number, spell
-from workbench.ui.widgets import Choice, described, label, row, tip
 
 
 class Row(QWidget):

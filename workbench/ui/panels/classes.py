@@ -5,22 +5,22 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from workbench.core.editing import with_class_named, with_new_class
 from workbench.core.errors import WorkbenchError
-from workbench.live.bench import Bench
+from workbench.core.project.editing import with_class_named, with_new_class
 from workbench.live.scene import Scene
-from workbench.ui.forms.numbers import NamePopup
-from workbench.ui.icons import class_icon
-from workbench.ui.panels.button_strip import ButtonStrip
-from workbench.ui.plots.editor import Editor
-from workbench.ui.theme import current_theme
-from workbench.ui.widgets import add_entry, button, described, literal
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.button_strip import ButtonStrip
+from workbench.ui.controls.numbers import NamePopup
+from workbench.ui.controls.widgets import add_entry, button, described, literal
+from workbench.ui.style.icons import class_icon
+from workbench.ui.style.theme import current_theme
+from workbench.ui.views.data.editor import Editor
 
 
 class ClassStrip(ButtonStrip):
-    def __init__(self, bench: Bench, editor: Editor) -> None:
+    def __init__(self, workspace: Workspace, editor: Editor) -> None:
         super().__init__()
-        self._bench, self._editor = bench, editor
+        self._workspace, self._editor = workspace, editor
         self._chips: list[QToolButton] = []
         self._shown: object = None
         self._renaming = 0
@@ -48,12 +48,12 @@ class ClassStrip(ButtonStrip):
         self.set_buttons(self._chips[: len(classes)])
 
     def add(self) -> None:
-        document = self._bench.document
+        document = self._workspace.document
         document.edit_data("Add a class", with_new_class(document.dataset))
         self._editor.choose_class(len(document.dataset.classes) - 1)
 
     def remove(self, code: int) -> None:
-        document = self._bench.document
+        document = self._workspace.document
         document.edit_data(
             f"Remove class {document.dataset.classes[code]}", document.dataset.without_class(code)
         )
@@ -61,14 +61,14 @@ class ClassStrip(ButtonStrip):
     def rename(self, code: int) -> None:
         self._renaming = code
         anchor = self._chips[code] if self._chips[code].isVisible() else self
-        self._popup.ask(self._bench.document.dataset.classes[code], anchor)
+        self._popup.ask(self._workspace.document.dataset.classes[code], anchor)
 
     def _take_name(self, name: str) -> None:
-        document = self._bench.document
+        document = self._workspace.document
         try:
             document.edit_data("Rename a class", with_class_named(document.dataset, self._renaming, name))
         except WorkbenchError as error:
-            self._bench.warn(str(error))
+            self._workspace.warn(str(error))
 
     def _chip(self, code: int) -> QToolButton:
         chip = button("", "")

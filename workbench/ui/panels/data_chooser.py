@@ -4,31 +4,31 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from workbench.core.editing import with_new_data
-from workbench.core.generators import SHAPES, Generator
+from workbench.core.data.generators import SHAPES, Generator
+from workbench.core.project.editing import with_new_data
 from workbench.core.settings import Situation, changed
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.actions import Actions
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import Popup, action_button, column, frame, label
 from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
-from workbench.ui.widgets import Popup, action_button, column, frame, label
 
 
-def draw_points(bench: Bench, generator: Generator) -> None:
-    project = bench.document.project
+def draw_points(workspace: Workspace, generator: Generator) -> None:
+    project = workspace.document.project
     drawn = with_new_data(project, generator.draw(), generator=generator)
     same_plane = project.generator is not None and project.generator.shape == generator.shape
     if same_plane:
         drawn = replace(drawn, setups=project.setups)
-    bench.document.edit(f"Draw {SHAPES[generator.shape].title}", drawn, new_table=True)
+    workspace.document.edit(f"Draw {SHAPES[generator.shape].title}", drawn, new_table=True)
 
 
 class DataChooser(Popup):
-    def __init__(self, bench: Bench, actions: Actions, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench = bench
-        self.form = Form(bench, self._apply)
+        self._workspace = workspace
+        self.form = Form(workspace, self._apply)
         shapes = self._grid(actions, [f"shape:{name}" for name in SHAPES], closes=False)
         tables = self._grid(
             actions, [*(n for n in actions if n.startswith("sample:")), "open", "clear"], closes=True
@@ -64,9 +64,9 @@ class DataChooser(Popup):
         self.form.show_entries(found, scene)
 
     def _apply(self, entry: Entry, value: object) -> None:
-        project = self._bench.document.project
+        project = self._workspace.document.project
         if entry.path.startswith("split."):
             split = changed(project.split, {entry.name: value})
-            self._bench.document.edit("Hold out points", project.with_split(split))
+            self._workspace.document.edit("Hold out points", project.with_split(split))
         elif project.generator:
-            draw_points(self._bench, changed(project.generator, {entry.name: value}))
+            draw_points(self._workspace, changed(project.generator, {entry.name: value}))

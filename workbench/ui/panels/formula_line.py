@@ -5,21 +5,21 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.formulas import objective_formula
-from workbench.core.models.linear import LinearModel
-from workbench.live.bench import Bench
+from workbench.core.models.formulas import objective_formula
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.ui.theme import current_theme
-from workbench.ui.typeset import Formula, typeset
-from workbench.ui.widgets import described
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import described
+from workbench.ui.style.theme import current_theme
+from workbench.ui.style.typeset import Formula, typeset
 
 
 class FormulaLine(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._set: Derived[Formula] = bench.derived()
-        self._may_start, self._again = False, bench.changed.emit
+        self._set: Derived[Formula] = workspace.derived()
+        self._may_start, self._again = False, workspace.changed.emit
         self.formula: Formula | None = None
 
     def minimumSizeHint(self) -> QSize:

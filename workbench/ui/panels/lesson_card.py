@@ -2,21 +2,21 @@
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.actions import Actions
-from workbench.ui.panels.prose import Prose
-from workbench.ui.widgets import LiveText, action_button, column, label, row
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import LiveText, action_button, column, label, row
+from workbench.ui.forms.prose import Prose
 
 
 class LessonCard(QFrame):
-    def __init__(self, bench: Bench, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._tutor = bench.tutor
+        self._tutor = workspace.tutor
         self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
         self.title.setMinimumWidth(100)
-        self.text, self.task = Prose(bench), Prose(bench, accented=True)
+        self.text, self.task = Prose(workspace), Prose(workspace, accented=True)
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
         column(

@@ -7,14 +7,14 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from workbench.core.project import MAX_SETUPS
-from workbench.live.bench import Bench
+from workbench.core.project.project import MAX_SETUPS
 from workbench.live.scene import Scene
-from workbench.ui.actions import Actions
-from workbench.ui.forms.numbers import NamePopup
-from workbench.ui.icons import icon
-from workbench.ui.theme import current_theme
-from workbench.ui.widgets import action_button, button, column, described, label, row, set_shown
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.numbers import NamePopup
+from workbench.ui.controls.widgets import action_button, button, column, described, label, row, set_shown
+from workbench.ui.style.icons import icon
+from workbench.ui.style.theme import current_theme
 
 
 class SetupButton(QAbstractButton):
@@ -59,9 +59,9 @@ class SetupButton(QAbstractButton):
 
 
 class ModelsList(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self._name = NamePopup(self, "The model's name. An empty one is made from its settings.")
         self._name.field.typed.connect(self._take_name)
         self.buttons = [SetupButton(setup_id) for setup_id in range(MAX_SETUPS)]
@@ -104,7 +104,7 @@ class ModelsList(QWidget):
                 self._column.insertWidget(place, self._lines[setup_id])
         for setup_id in ids:
             score = about = ""
-            if (fit := scene.fits.get(setup_id)) and (errors := self._bench.errors(scene, fit)):
+            if (fit := scene.fits.get(setup_id)) and (errors := self._workspace.errors(scene, fit)):
                 shares = [
                     f"{1 - wrong / rows:.0%}" for wrong, rows in (errors.train, errors.held_out) if rows
                 ]
@@ -116,16 +116,16 @@ class ModelsList(QWidget):
             self.buttons[setup_id].setChecked(setup_id == scene.setup.id)
 
     def _choose(self, setup_id: int, *_: object) -> None:
-        self._bench.document.choose_setup(setup_id)
+        self._workspace.document.choose_setup(setup_id)
 
     def remove(self, setup_id: int, *_: object) -> None:
-        project = self._bench.document.project
+        project = self._workspace.document.project
         if kept := tuple(setup for setup in project.setups if setup.id != setup_id):
-            self._bench.document.edit("Remove a model", replace(project, setups=kept))
+            self._workspace.document.edit("Remove a model", replace(project, setups=kept))
 
     def rename(self) -> None:
-        setup = self._bench.document.setup
+        setup = self._workspace.document.setup
         self._name.ask(setup.name, self.buttons[setup.id])
 
     def _take_name(self, name: str) -> None:
-        self._bench.document.edit_setup("Rename the model", {"name": " ".join(name.split())})
+        self._workspace.document.edit_setup("Rename the model", {"name": " ".join(name.split())})

@@ -6,11 +6,11 @@ from typing import ClassVar, Protocol
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.panels.button_strip import ButtonStrip
-from workbench.ui.plots.plot import Plot
-from workbench.ui.widgets import LiveText, button, column, label, row, set_shown
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.button_strip import ButtonStrip
+from workbench.ui.controls.widgets import LiveText, button, column, label, row, set_shown
+from workbench.ui.views.base.plot import Plot
 
 
 class View(Protocol):
@@ -20,7 +20,7 @@ class View(Protocol):
     about: ClassVar[str]
     controls: list[QWidget]
 
-    def __init__(self, bench: Bench) -> None: ...
+    def __init__(self, workspace: Workspace) -> None: ...
 
     def show_scene(self, scene: Scene) -> None: ...
 
@@ -30,11 +30,11 @@ Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from
 
 class Pane(QFrame):
     def __init__(
-        self, bench: Bench, kinds: Mapping[str, type[View]], offer: Offer, *, tabbed: bool = False
+        self, workspace: Workspace, kinds: Mapping[str, type[View]], offer: Offer, *, tabbed: bool = False
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._bench, self._kinds, self._offer = bench, kinds, offer
+        self._workspace, self._kinds, self._offer = workspace, kinds, offer
         self._views: dict[str, tuple[View, QWidget]] = {}
         self._offered: object = None
         self.current = ""
@@ -52,7 +52,7 @@ class Pane(QFrame):
     def view(self, name: str = "") -> View:
         name = name or self.current
         if name not in self._views:
-            view, controls = self._kinds[name](self._bench), QWidget()
+            view, controls = self._kinds[name](self._workspace), QWidget()
             assert isinstance(view, QWidget)
             spring = [None] * bool(self._tabs)
             row(*spring, *view.controls, *spring, on=controls, spacing=2)
@@ -87,4 +87,4 @@ class Pane(QFrame):
 
     def _choose(self, name: str, *_: object) -> None:
         self._tabs[name].setChecked(True)
-        self._bench.document.look(tab=name)
+        self._workspace.document.look(tab=name)

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from workbench.core.fitting import Fit
-from workbench.core.models.linear import LinearModel
-from workbench.live.bench import Bench
+from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.playback import SPEEDS
 from workbench.live.scene import Scene
-from workbench.ui.actions import Actions
-from workbench.ui.forms.numbers import Slider
-from workbench.ui.widgets import LiveText, Picker, action_button, described, row, set_shown
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.numbers import Slider
+from workbench.ui.controls.widgets import LiveText, Picker, action_button, described, row, set_shown
 
 _OUTCOMES = {"step-limit": "step limit", "no-optimum": "no optimum"}
 
@@ -19,10 +19,10 @@ def speed_name(speed: float) -> str:
 
 
 class Playbar(QFrame):
-    def __init__(self, bench: Bench, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._bench, playback = bench, bench.playback
+        self._workspace, playback = workspace, workspace.playback
         self.slider = described(Slider(), "Playhead", "The step that every view shows.")
         self.slider.sliderPressed.connect(playback.pause)
         self.slider.valueChanged.connect(playback.seek)
@@ -41,7 +41,7 @@ class Playbar(QFrame):
         self.stop.hide()
 
     def show_scene(self, scene: Scene) -> None:
-        playback = self._bench.playback
+        playback = self._workspace.playback
         run = playback.run
         self.slider.setEnabled(run is not None)
         if self.slider.maximum() != (last := len(run.path) - 1 if run else 0):

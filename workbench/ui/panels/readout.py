@@ -4,24 +4,24 @@ import math
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.fitting import Fit
-from workbench.core.models.generative import GenerativeClassifier
-from workbench.core.models.linear import LeastSquares, LinearClassifier
+from workbench.core.models.fitting import Fit
+from workbench.core.models.generative.kinds import GenerativeClassifier
+from workbench.core.models.linear.kinds import LeastSquares, LinearClassifier
 from workbench.core.optimizers.exact import residual_and_condition
 from workbench.core.wording import count, number
-from workbench.live.bench import Bench, Errors
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.ui.widgets import LiveText, column, frame, set_shown
+from workbench.live.workspace import Errors, Workspace
+from workbench.ui.controls.widgets import LiveText, column, frame, set_shown
 
 _LETTERS = 36  # In a line.
 
 
 class Readout(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
-        self._solver: Derived[tuple[float, float]] = bench.derived()
+        self._workspace = workspace
+        self._solver: Derived[tuple[float, float]] = workspace.derived()
         self.heading = LiveText(bold=True)
         self.lines = [LiveText() for _ in range(7)]
         column(frame("rule"), 4, self.heading, *self.lines, on=self, spacing=0)
@@ -32,7 +32,7 @@ class Readout(QWidget):
     def show_scene(self, scene: Scene) -> None:
         fit = scene.fit
         texts = (
-            [*self._model_lines(scene, fit), *_error_lines(self._bench.errors(scene, fit), fit)]
+            [*self._model_lines(scene, fit), *_error_lines(self._workspace.errors(scene, fit), fit)]
             if fit
             else []
         )

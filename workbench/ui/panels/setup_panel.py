@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.comparing import with_start
-from workbench.core.dataset import Dataset
-from workbench.core.editing import with_model_kind
-from workbench.core.models.linear import LinearModel
+from workbench.core.data.dataset import Dataset
+from workbench.core.models.linear.kinds import LinearModel
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project import Setup
-from workbench.live.bench import Bench
+from workbench.core.project.comparing import with_start
+from workbench.core.project.editing import with_model_kind
+from workbench.core.project.project import Setup
 from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import button, column, frame, label, row, set_shown
 from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
 from workbench.ui.panels.formula_line import FormulaLine
-from workbench.ui.widgets import button, column, frame, label, row, set_shown
 
 SECTIONS = ("Model", "Features", "Optimizer")
 
@@ -35,8 +35,8 @@ def _section_of(entry: Entry) -> str:
 class SetupEditor:
     """Applies a form's values to the chosen setup."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._document = bench, bench.document
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._document = workspace, workspace.document
         self._linear: dict[int, LinearModel] = {}  # To come back to after a generative model.
 
     def __call__(self, entry: Entry, value: object) -> None:
@@ -57,7 +57,7 @@ class SetupEditor:
 
     def use_optimizer(self, optimizer: Optimizer) -> None:
         """The hand takes the weights at the playhead, and hands its own on as the next start."""
-        scene, changes = self._bench.scene(), dict[str, object]({"model.optimizer": optimizer})
+        scene, changes = self._workspace.scene(), dict[str, object]({"model.optimizer": optimizer})
         if not isinstance(model := scene.setup.model, LinearModel):
             return
         if isinstance(optimizer, ByHand) and scene.fit and scene.fit.run:
@@ -69,30 +69,30 @@ class SetupEditor:
             others = tuple(layer for layer in scene.view.layers if layer != "offset")
             self._document.look(layers=others + ("offset",) * by_hand)
         if scene.setup.is_by_hand and self._document.setup.has_path:
-            self._bench.playback.replay()
+            self._workspace.playback.replay()
 
 
 class Section(QWidget):
-    def __init__(self, title: str, bench: Bench, apply: Callable[[Entry, object], None]) -> None:
+    def __init__(self, title: str, workspace: Workspace, apply: Callable[[Entry, object], None]) -> None:
         super().__init__()
-        self.form = Form(bench, apply)
+        self.form = Form(workspace, apply)
         self.unfolded = False
         self._in_use: set[tuple[str, int]] = set()
         self.more = button(
             "More", f"Show or fold away the rarely used settings of the {title.lower()}.", "link"
         )
         self.more.setAccessibleName(f"More {title.lower()} settings")
-        self.more.clicked.connect(lambda: self._fold(bench))
+        self.more.clicked.connect(lambda: self._fold(workspace))
         heading = label(title, "heading")
         heading.setMinimumHeight(self.more.sizeHint().height())
         self.body = column(
             frame("rule"), row(heading, None, self.more), self.form, on=self, margins=(0, 4, 0, 2), spacing=3
         )
 
-    def _fold(self, bench: Bench) -> None:
+    def _fold(self, workspace: Workspace) -> None:
         self.unfolded = not self.unfolded
         self._in_use.clear()
-        bench.changed.emit()
+        workspace.changed.emit()
 
     def show_entries(self, found: Sequence[Entry], scene: Scene, *, whole: bool) -> None:
         """A rare setting that has an effect is never hidden. The start shows in the Weights pane."""
@@ -112,13 +112,13 @@ class Section(QWidget):
 
 
 class SetupPanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.editor = SetupEditor(bench)
-        self.sections = {title: Section(title, bench, self.editor) for title in SECTIONS}
+        self.editor = SetupEditor(workspace)
+        self.sections = {title: Section(title, workspace, self.editor) for title in SECTIONS}
         self._shown: object = None
         self.presenting = False
-        self.formula = FormulaLine(bench)
+        self.formula = FormulaLine(workspace)
         self.sections["Model"].body.addWidget(self.formula)
         column(*self.sections.values(), on=self, spacing=0)
 

@@ -3,24 +3,24 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import column, row
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.models_list import ModelsList
 from workbench.ui.panels.readout import Readout
 from workbench.ui.panels.setup_panel import SetupPanel
-from workbench.ui.widgets import column, row
 
 _WIDTH = 290
 
 
 class SidePanel(QFrame):
-    def __init__(self, bench: Bench, classes: ClassStrip) -> None:
+    def __init__(self, workspace: Workspace, classes: ClassStrip) -> None:
         super().__init__()
         self.setMinimumWidth(_WIDTH)
         self.setProperty("role", "card")
-        self.settings, self.readout = SetupPanel(bench), Readout(bench)
-        self.models = ModelsList(bench)
+        self.settings, self.readout = SetupPanel(workspace), Readout(workspace)
+        self.models = ModelsList(workspace)
         self._classes = classes  # In place of the toolbar's, when presenting.
         classes.wraps = True
         classes.hide()

@@ -7,20 +7,20 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from workbench.core.errors import Diagnosis, Remedy
-from workbench.core.fitting import Fit, Unfit
+from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.wording import count, number
-from workbench.live.bench import Bench, Notice
 from workbench.live.scene import Scene
-from workbench.ui.widgets import button, described, label, literal, row, set_shown, tip
+from workbench.live.workspace import Notice, Workspace
+from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip
 
 _NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or offers something.
 
 
 class Strip(QFrame):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._bench = bench
+        self._workspace = workspace
         self._notice: Notice | None = None
         self._shown: object = None
         self._offer: Callable[[], object] | None = None
@@ -49,8 +49,8 @@ class Strip(QFrame):
         )
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_LASTS)
         self._expiry.timeout.connect(self.forget_notice)
-        bench.noticed.connect(self._take_notice)
-        bench.document.edited.connect(self._outdate_notice)
+        workspace.noticed.connect(self._take_notice)
+        workspace.document.edited.connect(self._outdate_notice)
 
     def changeEvent(self, event: QEvent) -> None:
         self.setFixedHeight(2 * self.fontMetrics().height() + 4)  # Always two lines, so the plots hold still.
@@ -72,7 +72,7 @@ class Strip(QFrame):
     def forget_notice(self) -> None:
         self._notice = None
         self._expiry.stop()
-        self._bench.changed.emit()
+        self._workspace.changed.emit()
 
     def _outdate_notice(self) -> None:
         if self._notice and not self._notice.lasting:
@@ -85,7 +85,7 @@ class Strip(QFrame):
             self._expiry.start()
 
     def show_scene(self, scene: Scene) -> None:
-        task, result = self._bench.task, self._bench.fitter.checked.get(scene.setup.id)
+        task, result = self._workspace.task, self._workspace.fitter.checked.get(scene.setup.id)
         diagnoses = (
             () if result is None else (result.reason,) if isinstance(result, Unfit) else result.diagnoses
         )
@@ -131,8 +131,8 @@ class Strip(QFrame):
 
     def _cure(self, remedy: Remedy) -> None:
         """A remedy is for the settings that were diagnosed. The model may since have become another kind."""
-        document = self._bench.document
-        diagnosed = self._bench.fitter.checked.get(document.setup.id)
+        document = self._workspace.document
+        diagnosed = self._workspace.fitter.checked.get(document.setup.id)
         if diagnosed and diagnosed.setup.model == document.setup.model:
             document.edit_setup(remedy.label, remedy.changes)
 

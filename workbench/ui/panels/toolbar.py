@@ -3,17 +3,12 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
+from workbench.core.project.view import LAYERS
 from workbench.core.settings import Situation, changed
-from workbench.core.view import LAYERS
-from workbench.live.bench import Bench
 from workbench.live.scene import Scene
-from workbench.ui.actions import Actions
-from workbench.ui.forms.entries import Entry, entries
-from workbench.ui.forms.form import Form
-from workbench.ui.panels.classes import ClassStrip
-from workbench.ui.panels.data_chooser import DataChooser
-from workbench.ui.plots.editor import TOOLS
-from workbench.ui.widgets import (
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import (
     PopupButton,
     StayingMenu,
     action_button,
@@ -23,16 +18,21 @@ from workbench.ui.widgets import (
     literal,
     row,
 )
+from workbench.ui.forms.entries import Entry, entries
+from workbench.ui.forms.form import Form
+from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.panels.data_chooser import DataChooser
+from workbench.ui.views.data.editor import TOOLS
 
 
 class Toolbar(QWidget):
-    def __init__(self, bench: Bench, actions: Actions, classes: ClassStrip) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, classes: ClassStrip) -> None:
         super().__init__()
-        self._bench, self._actions = bench, actions
+        self._workspace, self._actions = workspace, actions
         self._chooser: DataChooser | None = None
         self.data_button = described(PopupButton(), "Data", "Draw points, open a table, or hold out rows.")
         self.data_button.clicked.connect(self.choose_data)
-        self._mass = Form(bench, self._set_view)
+        self._mass = Form(workspace, self._set_view)
         self.layers_button = button("Layers", "Choose what the data plot shows.", menu=self._layers_menu())
 
         self._classes, self._group = classes, QWidget()
@@ -67,8 +67,8 @@ class Toolbar(QWidget):
         return QSize(400, super().minimumSizeHint().height())
 
     def choose_data(self) -> None:
-        self._chooser = self._chooser or DataChooser(self._bench, self._actions, self)
-        self._chooser.show_scene(self._bench.scene())
+        self._chooser = self._chooser or DataChooser(self._workspace, self._actions, self)
+        self._chooser.show_scene(self._workspace.scene())
         self._chooser.show_below(self.data_button)
 
     def show_scene(self, scene: Scene) -> None:
@@ -108,9 +108,11 @@ class Toolbar(QWidget):
         return menu
 
     def _show_mass(self) -> None:
-        scene = self._bench.scene()
+        scene = self._workspace.scene()
         self._mass.show_entries(list(entries(scene.view, Situation())), scene)
 
     def _set_view(self, entry: Entry, value: object) -> None:
-        changed(self._bench.document.view, {entry.name: value})  # Only to name a value that is out of bounds.
-        self._bench.document.look(**{entry.name: value})
+        changed(
+            self._workspace.document.view, {entry.name: value}
+        )  # Only to name a value that is out of bounds.
+        self._workspace.document.look(**{entry.name: value})

@@ -1,0 +1,1 @@
+"""The public classes, and turning keywords, arrays and files into a project."""

@@ -1,0 +1,167 @@
+"""Applies options on top of a setup, and refuses any that would be ignored to the user's surprise."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option, Options, Spell
+from workbench.core.data.bases import Linear, Polynomial, Rbf
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.training import select
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.models.fitting import Fit, fit
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.project.project import Setup, Split
+from workbench.core.settings import Situation, changed, specs, value_at
+from workbench.core.wording import count, listing
+
+T = TypeVar("T")
+
+# Where these do not apply, no value could change the result: nothing is random, or a category, or logged.
+_ALWAYS_HARMLESS = frozenset({"seed", "all_levels", "skip_nonpositive"})
+# These values ask for what a model or optimizer without the setting does anyway.
+_DONE_ANYWAY: Options = {
+    "l2": 0,
+    "top": None,
+    "start": None,
+    "threshold": 0.5,
+    "coding": "one-hot",
+    "shrinkage": 0,
+    "unbiased": False,
+    "priors": None,
+    "one_hot": True,
+    "decay": 0,
+    "batch_size": None,
+    "momentum": 0,
+    "backtracking": False,
+    "standardize": False,
+    "bias": True,
+}
+_KINDS_OF_DATA = (Situation(categories=True), Situation(classes=3), Situation(multilabel=True))
+
+
+def apply_to_split(split: Split, options: Options, spell: Spell) -> Split:
+    for name, option in SPLIT_OPTIONS.items():
+        if name in options:
+            split = _set(split, option.path, name, options[name], spell)
+    return split
+
+
+def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
+    """Another model, optimizer or basis starts from its own defaults. Raises a `UsageError`."""
+    given = [(option, options[name]) for name, option in SETUP_OPTIONS.items() if name in options]
+    setup = _with_basis(setup, options, spell)
+    for option, value in given:
+        if option.kinds and not (isinstance(value, str) and value in option.kinds):
+            raise UsageError(f"{spell(option.name, value)} is not one of {listing(option.kinds, 20)}.")
+        if (holder := _holder(setup, option)) is None:
+            if not option.kinds:  # A value out of bounds is wrong even where it is not needed.
+                _set(option.owners[-1](), option.field, option.name, value, spell)
+        elif not option.kinds:
+            setup = _set(setup, option.path, option.name, value, spell)
+        elif getattr(holder, option.field).kind != value:
+            setup = changed(setup, {option.path: option.kinds[value]()})
+    model = setup.model
+    if isinstance(model, LinearModel) and (objection := model.optimizer.objection(model.base_loss)):
+        raise UsageError(f"{objection} Use {spell('optimizer', type(model)().optimizer.kind)}.")
+    for option, value in given:
+        if all(_is_ignored(setup, option, value, data) for data in _KINDS_OF_DATA):
+            raise UsageError(_misplaced(setup, option, value, spell))
+    return setup
+
+
+def fit_strictly(dataset: Dataset, setup: Setup, options: Options, spell: Spell) -> Fit:
+    """As `fit`, but a setting that does not suit the data is an error. `options` are those the user gave."""
+    training = select(dataset, setup.features)
+    data = replace(setup.situation(dataset), classes=len(training.classes))
+    for name, option in SETUP_OPTIONS.items():
+        if name in options and _is_ignored(setup, option, options[name], data):
+            if not data.multilabel:
+                reason = f"data with {count(data.classes, 'class', 'classes')} and one label a row"
+            elif name == "threshold":
+                reason = f"labels chosen by {spell('top', getattr(setup.model, 'top', None))}"
+            else:
+                reason = "multilabel data"
+            raise WorkbenchError(f"{spell(name, options[name])} does not apply to {reason}.")
+    only_tables = isinstance(setup.model, NaiveBayes) and all(
+        dataset.columns[index].categorical for index in training.used
+    )
+    if only_tables and not isinstance(setup.features.basis, Linear):
+        raise WorkbenchError("Naive Bayes applies a basis to columns of numbers, and this data has none.")
+    result = fit(dataset, setup)
+    for found in result.diagnoses:
+        if found.code == "unused-setting":
+            raise WorkbenchError(found.message, found.remedy)
+    return result
+
+
+def _set(root: T, path: str, name: str, value: Any, spell: Spell) -> T:
+    try:
+        return changed(root, {path: value})
+    except WorkbenchError as error:
+        raise UsageError(f"{spell(name, value)}: {error}") from None
+
+
+def _with_basis(setup: Setup, options: Options, spell: Spell) -> Setup:
+    if "degree" in options and "rbf" in options:
+        both = listing(spell(name, options[name]) for name in ("degree", "rbf"))
+        raise UsageError(f"{both} each choose the basis; give only one.")
+    if "degree" in options:
+        return changed(setup, {"features.basis": Linear() if options["degree"] == 1 else Polynomial()})
+    if "rbf" in options and not isinstance(setup.features.basis, Rbf):
+        return changed(setup, {"features.basis": Rbf()})
+    return setup
+
+
+def _holder(setup: Setup, option: Option) -> Any:
+    """The part of the setup that has this setting, if any."""
+    try:
+        holder = value_at(setup, option.place) if option.place else setup
+    except AttributeError:
+        return None
+    return holder if isinstance(holder, option.owners) else None
+
+
+def _is_ignored(setup: Setup, option: Option, value: Any, data: Situation) -> bool:
+    holder = _holder(setup, option)
+    situation = replace(data, model=setup.model.kind, linear=isinstance(setup.model, LinearModel))
+    if holder is not None and dict(specs(holder))[option.field].applies(holder, situation):
+        return False
+    return not _is_harmless(setup, option.name, value)
+
+
+def _is_harmless(setup: Setup, name: str, value: Any) -> bool:
+    model = setup.model
+    if name in _ALWAYS_HARMLESS or (name in _DONE_ANYWAY and value == _DONE_ANYWAY[name]):
+        return True
+    match name:
+        case "optimizer":
+            return bool(value == "exact")
+        case "steps":
+            return value != 0 and (not isinstance(model, LinearModel) or model.optimizer.kind == "exact")
+        case "degree":
+            return bool(value == 1)
+        case "smoothing" | "one_hot":
+            return isinstance(model, NaiveBayes)
+        case "covariance":
+            return isinstance(model, NaiveBayes) and value == "diagonal"
+        case "unbiased":
+            return isinstance(model, Gaussian)
+        case "standardize":  # Of the generative models, only this one depends on units.
+            return getattr(model, "covariance", None) != "identity"
+    return False
+
+
+def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
+    given, model = spell(option.name, value), setup.model
+    if option.place == "features.basis":
+        return f"{given} needs a radial basis, such as {spell('rbf', Rbf().count)}."
+    chosen = [spell("model", model.kind)]
+    if isinstance(model, LinearModel):
+        chosen.append(spell("optimizer", model.optimizer.kind))
+    elif isinstance(model, Gaussian):
+        chosen.append(spell("covariance", model.covariance))
+    owners = ""
+    if _holder(setup, option) is None:
+        owners = f"; it is a setting of {listing(owner().kind for owner in option.owners)}"
+    return f"{given} does not apply to {' with '.join(chosen)}{owners}."

@@ -1,0 +1,234 @@
+"""The public API. It wraps the core's classes, which stay free to change. Keywords are the flags' names."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.api.applying import apply_to_setup
+from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
+from workbench.api.options import SETUP_OPTIONS, advising, as_keyword
+from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
+from workbench.api.window import open_window
+from workbench.core.arrays import Floats, Ints
+from workbench.core.errors import WorkbenchError as WorkbenchError
+from workbench.core.evaluation.report import predict_new_rows, report
+from workbench.core.models import fitting
+from workbench.core.models.classifier import Prediction
+from workbench.core.project import project
+from workbench.core.project.view import View
+from workbench.core.wording import count, listing
+from workbench.files import projects
+
+T = TypeVar("T")
+
+_SETUP_KEYWORDS = (*SETUP_OPTIONS, "log")
+_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log"})
+
+
+class Data:
+    """Labelled rows, from `read_table` or `from_arrays`."""
+
+    def __init__(
+        self, source: ChosenSetup, reading: Reading, classes: NDArray[Any], order: Sequence[str]
+    ) -> None:
+        self._source, self._reading, self._classes = source, reading, classes
+        self._dataset = source.project.dataset
+        self._order = order  # Of the columns of a matrix to predict.
+
+    def __len__(self) -> int:
+        return len(self._dataset)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {count(len(self), 'row')} of {listing(self.columns)}>"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._dataset.column_names)
+
+    @property
+    def classes(self) -> list[Any]:
+        """In the order of probabilities. They are strings for a file, and the values of `y` for arrays."""
+        return list(self._classes.tolist())
+
+
+class Project(Data):
+    """Data that brings its own setups and view, from `load_project`."""
+
+    @property
+    def setups(self) -> list[str]:
+        """Their titles."""
+        return [setup.title for setup in self._source.project.setups]
+
+
+class Setup:
+    """A model and its features: ``Setup(model="svm", l2=0.1, degree=2)``."""
+
+    def __init__(self, **options: Any) -> None:
+        self._options = _checked(options, _SETUP_KEYWORDS)
+        apply_to_setup(project.Setup(), self._options, as_keyword)  # Refuses what no data could suit.
+
+    def __repr__(self) -> str:
+        return f"Setup({', '.join(as_keyword(name, value) for name, value in self._options.items())})"
+
+
+Which = Setup | str | int | None  # A title or a number from 1 chooses among a project's setups.
+
+
+class Path(NamedTuple):
+    """The points that an optimizer went through, from step 0."""
+
+    steps: Ints
+    weights: Floats  # (points, outputs, 1 + features), intercept first, in the data's units.
+    objective: Floats
+
+
+class Fit:
+    """A fitted classifier, from `fit`."""
+
+    def __init__(self, data: Data, source: ChosenSetup, result: fitting.Fit) -> None:
+        self._data, self._source, self._fit = data, source, result
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
+
+    def report(self) -> dict[str, Any]:
+        """What `workbench fit --json` prints."""
+        return report(self._fit)
+
+    def predict(self, rows: Any) -> NDArray[Any]:
+        """Each row's class; for multilabel data, a 0/1 matrix. `rows` is a matrix, a data frame or a path."""
+        prediction = self._predict(rows)
+        if self._fit.classifier.multilabel:
+            return replace(self._fit.dataset.labels, masks=prediction.masks).membership.astype(int)
+        return self._data._classes[prediction.codes]
+
+    def probabilities(self, rows: Any) -> Floats:
+        """Shape (rows, classes)."""
+        table = self._predict(rows).probabilities(len(self._data._classes))
+        if table is None:
+            raise WorkbenchError(
+                f"The model {self._fit.setup.model.kind} gives no probabilities for this data."
+            )
+        return table
+
+    def path(self) -> Path:
+        run, objective = self._fit.run, self._fit.objective
+        if run is None or objective is None:
+            raise WorkbenchError(f"The model {self._fit.setup.model.kind} has no optimizer, and so no path.")
+        convert = self._fit.classifier.transform.in_file_units
+        weights = [np.vstack(convert(objective.matrix(point))).T for point in run.weights]
+        return Path(run.steps.astype(np.intp), np.array(weights), run.values.copy())
+
+    def _predict(self, rows: Any) -> Prediction:
+        data = self._data
+        is_file = isinstance(rows, str | os.PathLike)
+        table = data._reading.other_table(rows) if is_file else unlabelled_table(rows, data._order)
+        return predict_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
+
+
+def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
+    """Read a file as `workbench fit` does: ``read_table("iris.csv", label="species", holdout=0.25)``."""
+    if projects.is_project(path):
+        raise WorkbenchError(f"“{os.fspath(path)}” is a project; open it with load_project.")
+    options = _checked(options, SOURCE_OPTIONS)
+    reading = Reading.of(options, as_keyword)
+    with advising(as_keyword):
+        source = reading.open(path, options.get("test"))
+    dataset = source.project.dataset
+    return Data(source, reading, np.array(dataset.classes), dataset.column_names)
+
+
+def from_arrays(
+    X: Any,
+    y: Any,
+    *,
+    columns: Sequence[str] | None = None,
+    test: tuple[Any, Any] | None = None,
+    **options: Any,
+) -> Data:
+    """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
+    options = _checked(options, [n for n in SOURCE_OPTIONS if n not in (*LAYOUT_OPTIONS, "label", "test")])
+    table = labelled_table(X, y, columns)
+    if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
+        raise WorkbenchError("test must be a pair, (X, y).")
+    second = None if test is None else labelled_table(*test, like=table)
+    features = table.column_names[: -len(table.declared.label)]
+    options = {"features": features, **options} | ({} if second is None else {"test": second})
+    reading = Reading.of(options, as_keyword)
+    with advising(as_keyword):
+        source = reading.source(table, second)
+    dataset = in_order_of_y(source.project.dataset, table)
+    source = replace(source, project=replace(source.project, dataset=dataset))
+    return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), features)
+
+
+def load_project(path: str | os.PathLike[str]) -> Project:
+    """Open a `.workbench` file."""
+    saved, view = projects.load_project(path)
+    dataset = saved.dataset
+    reading = Reading.of({}, as_keyword)
+    return Project(ChosenSetup(saved, view=view), reading, np.array(dataset.classes), dataset.column_names)
+
+
+def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which = None) -> None:
+    """Save what `show` would open. The name must end in `.workbench`."""
+    if not projects.is_project(path):
+        raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
+    projects.save_project(path, *_scene(source, setup))
+
+
+def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
+    """Fit a setup, or a project's by title or number. Keywords add to its settings or replace them."""
+    with advising(as_keyword):
+        source, options = _arranged(data, setup, options)
+        return Fit(data, source, source.fit(options, as_keyword))
+
+
+def show(source: Data | Fit | None = None, setup: Which = None) -> None:
+    """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
+    open_window(None if source is None and setup is None else _scene(source, setup))
+
+
+def _scene(source: Data | Fit | None, setup: Which) -> tuple[project.Project, View]:
+    if setup is not None and not isinstance(source, Data):
+        raise TypeError("A setup needs data to go with it.")
+    arranged = source._source if isinstance(source, Fit) else _arranged(source, setup, {})[0]
+    return arranged.project, arranged.view
+
+
+def _arranged(
+    data: Data | None, setup: Which, options: Mapping[str, Any]
+) -> tuple[ChosenSetup, dict[str, Any]]:
+    """The data with the setup in place and chosen, and all the keywords that went into it."""
+    source, given = _expect(data, Data)._source, _checked(options, _SETUP_KEYWORDS)
+    if isinstance(data, Project) and isinstance(setup, str | int):
+        source = source.choosing(str(setup))
+    elif setup is not None:
+        source = source.with_setup(project.Setup())
+        given = _checked(_expect(setup, Setup)._options | dict(options), _SETUP_KEYWORDS)
+    return source.with_options(given, as_keyword), given
+
+
+def _expect(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"Expected workbench.{kind.__name__}, not {type(value).__name__}.")
+    return value
+
+
+def _checked(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """Keywords in the form that flags are parsed to. None leaves one at its default."""
+    checked = {}
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"There is no keyword {name!r}. The keywords are {listing(known, 60)}.")
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if value is not None and name in _LISTS_OF_NAMES:
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            checked[name] = tuple(map(str, value if several else [value]))
+        elif value is not None:
+            checked[name] = tuple(value) if isinstance(value, list) else value
+    return checked

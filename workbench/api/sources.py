@@ -1,0 +1,160 @@
+"""From a source and the options that say how to read it, to a project."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
+
+from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
+from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Options, Spell
+from workbench.core.arrays import Floats
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.geometry.axes import Axes
+from workbench.core.models.fitting import Fit, fit
+from workbench.core.project.project import Project, Setup, Split
+from workbench.core.project.view import View
+from workbench.core.settings import changed
+from workbench.core.wording import listing
+from workbench.files import tables
+from workbench.files.tables import Choices, ReadOptions, Table
+from workbench.files.tables.spelling import quoted
+
+LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions))
+CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
+SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user said about a source, checked before any file is opened."""
+
+    layout: ReadOptions
+    choices: Choices
+    split: Split
+
+    @classmethod
+    def of(cls, options: Options, spell: Spell) -> Self:
+        told = {name: options[name] for name in LAYOUT_OPTIONS if name in options}
+        if "separator" in told:
+            told["separator"] = _SEPARATORS.get(told["separator"], told["separator"])
+        try:
+            layout = ReadOptions(**told)
+        except WorkbenchError as error:
+            raise UsageError(str(error)) from None
+        split = apply_to_split(Split(), options, spell)
+        if split.fraction and "test" in options:
+            raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
+        chosen = {name: options[name] for name in CHOICE_OPTIONS if name in options}
+        chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
+        return cls(layout, Choices(**chosen), split)
+
+    def open(self, path: str | os.PathLike[str], test: str | os.PathLike[str] | None = None) -> "ChosenSetup":
+        table = tables.load_table(path, self.layout)
+        return self.source(table, None if test is None else self.other_table(test))
+
+    def other_table(self, path: str | os.PathLike[str]) -> Table:
+        """Rows to test on or to predict."""
+        return tables.load_table(path, replace(self.layout, sheet=None))
+
+    def source(self, table: Table, test: Table | None = None) -> "ChosenSetup":
+        dataset = tables.to_dataset(table, self.choices)
+        if test is not None:
+            dataset = tables.with_test_rows(dataset, test, table, self.choices)
+        project = Project(dataset, split=self.split)
+        return ChosenSetup(split_anew(project, self.split) if self.split.fraction else project, table)
+
+
+def split_anew(project: Project, split: Split) -> Project:
+    project = project.with_split(split)
+    if split.fraction and not project.dataset.held_out.any():
+        raise WorkbenchError(f"A share of {split.fraction:g} holds out no row of any class.")
+    return project
+
+
+@dataclass(frozen=True)
+class ChosenSetup:
+    """A project, and a view that says which of its setups is chosen."""
+
+    project: Project
+    table: Table | None = None  # What the dataset was just read from, if anything.
+    view: View = field(default_factory=View)
+
+    @property
+    def setup(self) -> Setup:
+        return self.project.setup(self.view.setup)
+
+    def choosing(self, word: str) -> Self:
+        """The setup of this title, in any case, or else of this number from 1."""
+        setups = self.project.setups
+        found = (
+            [setup for setup in setups if setup.title == word]
+            or [setup for setup in setups if setup.title.casefold() == word.casefold()]
+            or [setup for number, setup in enumerate(setups, 1) if str(number) == word]
+        )
+        if len(found) != 1:
+            known = listing(f"{number} {quoted(setup.title)}" for number, setup in enumerate(setups, 1))
+            problem = "Several setups are called" if found else "There is no setup"
+            raise WorkbenchError(f"{problem} {quoted(word)}. Give a title or number of these: {known}.")
+        return self._changed(self.project, replace(self.view, setup=found[0].id))
+
+    def with_setup(self, setup: Setup) -> Self:
+        """In place of the chosen one."""
+        return self._changed(self.project.with_setup(replace(setup, id=self.setup.id)), self.view)
+
+    def with_options(self, options: Options, spell: Spell) -> Self:
+        """Options of features, model and optimizer, on top of the chosen setup."""
+        setup = self.setup
+        if options.keys() & SETUP_OPTIONS:
+            setup = apply_to_setup(setup, options, spell)
+        if "log" in options:
+            names = self.columns(options["log"])
+            used = setup.features.columns or self.project.dataset.column_names
+            for name in names:
+                if name not in used:
+                    raise WorkbenchError(
+                        f"The log of “{name}” is asked for, but the columns in use are {listing(used, 40)}."
+                    )
+            setup = changed(setup, {"features.log": names})
+        return self.with_setup(setup)
+
+    def using(self, words: Sequence[str]) -> Self:
+        """Other columns for the chosen setup. The plot leaves any that it no longer uses."""
+        names = self.columns(words)
+        source = self.with_setup(changed(self.setup, {"features.columns": names}))
+        if set(self._axes.names) <= set(names):
+            return source
+        shown = tuple(dict.fromkeys([*names, *self._axes.names]))[: len(self._axes.names)]
+        return source.looking(shown=shown)
+
+    def looking(self, **changes: Any) -> Self:
+        return self._changed(self.project, replace(self.view, **changes))
+
+    def columns(self, words: Sequence[str]) -> tuple[str, ...]:
+        """By name, or else by number: in the table, or without one in the project."""
+        dataset = self.project.dataset
+        heading = Table(dataset.name, dataset.column_names, (), dataset.ids, ReadOptions())
+        return tuple(dict.fromkeys((heading if self.table is None else self.table).resolve(words)))
+
+    def fit(self, options: Options, spell: Spell) -> Fit:
+        """A setup that no option touches fits as in the window, where an unused setting is no error."""
+        if options.keys() & SETUP_OPTIONS:
+            return fit_strictly(self.project.dataset, self.setup, options, spell)
+        return fit(self.project.dataset, self.setup)
+
+    def rows_to_predict(self, table: Table, fit: Fit) -> Floats:
+        used = [fit.dataset.columns[index].name for index in fit.training.used]
+        return tables.rows_to_predict(table, fit.dataset, used, self.table)
+
+    @property
+    def _axes(self) -> Axes:
+        return Axes.of(self.project.dataset, self.view, self.setup.features)
+
+    def _changed(self, project: Project, view: View) -> Self:
+        """A saved zoom means nothing on other axes, or among other weights."""
+        new = replace(self, project=project, view=view)
+        if new._axes != self._axes:
+            view = replace(view, window=None, equal_aspect=None)
+        if new.setup != self.setup:
+            view = replace(view, weights_window=None)
+        return replace(new, view=view)

@@ -1,0 +1,39 @@
+"""Opens the window. Qt is loaded only then."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from workbench.core.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.core.project.project import Project
+    from workbench.core.project.view import View
+
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, _DISPLAYS))
+
+
+def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -> int:
+    # Unlike Path.exists, this does not raise for a name that is too long.
+    if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
+        raise WorkbenchError(f"There is no file “{source}”.")
+    # Qt would abort the process.
+    if not has_display():
+        raise WorkbenchError("There is no display to open the window on. `workbench fit TABLE` needs none.")
+    collecting = gc.isenabled()
+    gc.disable()  # Else a tenth of the start goes on searching freshly imported modules for garbage.
+    try:
+        # Before Qt, which reads the source of every module that is imported after it.
+        import_module("workbench.core.models.fitting")
+        from workbench.ui.app import run
+
+        return run(source)
+    finally:
+        if collecting:
+            gc.enable()

@@ -1,0 +1,1 @@
+"""Tables of labelled rows, and the features that a model sees of them."""

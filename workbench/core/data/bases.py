@@ -1,0 +1,136 @@
+"""Basis functions: what a model sees in place of the plain columns."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Discriminator
+
+from workbench.core.arrays import Floats
+from workbench.core.data.scaling import Scaling
+from workbench.core.settings import Kind, setting, settings
+from workbench.core.wording import subscript, superscript
+
+
+class Expansion:
+    """A basis fitted to data. Arrays are (inputs or features, rows). This one changes nothing."""
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return inputs
+
+    def names(self, inputs: Sequence[str]) -> list[str]:
+        return list(inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Monomials(Expansion):
+    terms: tuple[tuple[int, ...], ...]  # Each lists its factors; a term comes after those that divide it.
+
+    def __call__(self, inputs: Floats) -> Floats:
+        features = np.empty((len(self.terms), inputs.shape[1]))
+        place = {term: index for index, term in enumerate(self.terms)}
+        for row, term in zip(features, self.terms, strict=True):
+            np.multiply(features[place[term[:-1]]] if len(term) > 1 else 1.0, inputs[term[-1]], out=row)
+        return features
+
+    def names(self, inputs: Sequence[str]) -> list[str]:
+        return [
+            "·".join(inputs[i] + (superscript(n) if n > 1 else "") for i, n in Counter(term).items())
+            for term in self.terms
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps(Expansion):
+    centres: Floats  # (count, inputs)
+    widths: Floats  # One per input, in its units.
+
+    def __call__(self, inputs: Floats) -> Floats:
+        distance = np.zeros((len(self.centres), inputs.shape[1]))
+        for values, centres, width in zip(inputs, self.centres.T, self.widths, strict=True):
+            distance += np.square((values - centres[:, None]) / width)
+        return np.exp(-0.5 * distance)
+
+    def names(self, inputs: Sequence[str]) -> list[str]:
+        return [f"φ{subscript(index + 1)}" for index in range(len(self.centres))]
+
+
+@settings
+class Linear(Kind):
+    title: ClassVar[str] = "Linear"
+    about: ClassVar[str] = "The columns as they are."
+    kind: Literal["linear"] = "linear"
+
+    def size(self, inputs: int) -> int:
+        return inputs
+
+    def learn(self, inputs: Floats) -> Expansion:
+        return Expansion()
+
+
+@settings
+class Polynomial(Kind):
+    title: ClassVar[str] = "Polynomial"
+    about: ClassVar[str] = "Every product of the columns up to a total degree."
+    kind: Literal["polynomial"] = "polynomial"
+    degree: int = setting(
+        2, "Degree", "The highest total degree of a term.", ge=1, le=30, slider=(1, 10), flag="--degree"
+    )
+
+    def size(self, inputs: int) -> int:
+        return math.comb(inputs + self.degree, inputs) - 1
+
+    def learn(self, inputs: Floats) -> Expansion:
+        degrees = range(1, self.degree + 1)
+        return Monomials(
+            tuple(t for d in degrees for t in combinations_with_replacement(range(len(inputs)), d))
+        )
+
+
+@settings
+class Rbf(Kind):
+    title: ClassVar[str] = "Radial (RBF)"
+    about: ClassVar[str] = "Gaussian bumps, centred on equally large groups of the training points."
+    kind: Literal["rbf"] = "rbf"
+    count: int = setting(9, "Centres", "How many bumps there are.", ge=1, slider=(1, 60), flag="--rbf")
+    width: float = setting(
+        1.0,
+        "Width",
+        "Each bump's σ, in standard deviations of each column.",
+        ge=1e-3,
+        le=1e3,
+        slider=(0.05, 5),
+        log=True,
+        flag="--rbf-width",
+    )
+
+    def size(self, inputs: int) -> int:
+        return self.count
+
+    def learn(self, inputs: Floats) -> Expansion:
+        spread = Scaling.of(inputs).scale
+        return Bumps(np.array(_cell_means(inputs, spread, self.count)), self.width * spread)
+
+
+def _cell_means(points: Floats, spread: Floats, cells: int) -> list[Floats]:
+    """Cut the points again and again across their widest column.
+
+    Unlike k-means this needs no seed, ignores row order, and moves little when one point does.
+    """
+    if cells == 1 or not np.ptp(points, axis=1).any():
+        return [points.mean(axis=1)] * cells
+    relative = Scaling.of(points).scale * (np.ptp(points, axis=1) > 0) / spread
+    along = points[np.argmax(relative >= relative.max() * (1 - 1e-4))]  # Rounding must not break a tie.
+    below = along <= np.quantile(along, cells // 2 / cells, method="inverted_cdf")
+    if below.all():
+        below = along < along.max()
+    lower = _cell_means(points[:, below], spread, cells // 2)
+    return lower + _cell_means(points[:, ~below], spread, cells - cells // 2)
+
+
+BASES = (Linear, Polynomial, Rbf)
+Basis = Annotated[Linear | Polynomial | Rbf, Discriminator("kind")]

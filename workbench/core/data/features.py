@@ -1,0 +1,220 @@
+"""From a table's columns to a model's inputs: log, one-hot, basis, standardise, in that order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.bases import BASES, Basis, Bumps, Expansion, Linear
+from workbench.core.data.dataset import Column, Dataset
+from workbench.core.data.scaling import Scaling
+from workbench.core.errors import Remedy, WorkbenchError
+from workbench.core.settings import setting, settings
+
+MAX_FEATURES = 1_000
+MAX_CELLS = 100_000_000  # Rows times features: 800 MB.
+_LARGEST = 1e150  # Squares of anything larger overflow.
+
+
+@settings
+class Features:
+    columns: tuple[str, ...] | None = setting(
+        None, "Columns", "The columns that the model uses.", unset="all"
+    )
+    basis: Basis = setting(
+        Linear,
+        "Basis",
+        "What the model sees in place of the plain columns.",
+        kinds=BASES,
+        when=lambda own, at: at.linear or own.basis.kind != "linear",
+    )
+    standardize: bool = setting(
+        True,
+        "Standardize",
+        "Give each feature mean 0 and variance 1 on the training rows. The penalty and the optimizer "
+        "then see standardized weights. Without a bias, features are scaled but not centred.",
+        flag="--standardize",
+        when=lambda own, at: at.linear,
+    )
+    bias: bool = setting(
+        True,
+        "Bias",
+        "Fit an intercept b. Without it the boundary passes through the origin.",
+        flag="--bias",
+        when=lambda own, at: at.linear,
+    )
+    log: tuple[str, ...] = setting((), "Log of", "Columns to replace by their natural logarithm.", rare=True)
+    skip_nonpositive: bool = setting(
+        False,
+        "Skip rows that have no log",
+        "Leave out rows in which a logged column is zero or negative.",
+        flag="--skip-nonpositive",
+        rare=True,
+        when=lambda own, at: bool(own.log),
+    )
+    all_levels: bool = setting(
+        False,
+        "Keep every category level",
+        "One-hot coding drops each category's first level, unless this is on.",
+        flag="--all-levels",
+        rare=True,
+        when=lambda own, at: at.categories,
+    )
+
+    def used(self, dataset: Dataset) -> list[int]:
+        names = dataset.column_names if self.columns is None else self.columns
+        return [dataset.index_of(name) for name in names]
+
+
+@dataclass(frozen=True)
+class Input:
+    """One number made from one column: its value, its log, or whether it has a level."""
+
+    column: int
+    name: str
+    log: bool = False
+    level: int | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.log and self.level is None
+
+    def __call__(self, values: Floats) -> Floats:
+        own = values[:, self.column]
+        if self.level is not None:
+            return np.where(np.isnan(own), np.nan, own == self.level)
+        return np.log(np.where(own > 0, own, np.nan)) if self.log else own
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    """Takes raw values (rows, columns) to (features, rows), with the bias's 1 first if there is one.
+
+    A row that is missing a value, or has no log, comes out as NaN.
+    """
+
+    inputs: tuple[Input, ...]
+    expansion: Expansion
+    scaling: Scaling | None
+    bias: bool
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The features, without the bias."""
+        return self.expansion.names([one.name for one in self.inputs])
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether a linear score on these features is a linear function of the columns."""
+        return type(self.expansion) is Expansion and all(one.is_plain for one in self.inputs)
+
+    def feature_of(self, column: int) -> int | None:
+        """Which feature is this number column itself, or its log."""
+        if isinstance(self.expansion, Bumps):
+            return None
+        return next(
+            (i for i, one in enumerate(self.inputs) if one.column == column and one.level is None), None
+        )
+
+    def __call__(self, values: Floats) -> Floats:
+        return self.finish(self.expansion(_gather(self.inputs, values)))
+
+    def finish(self, features: Floats) -> Floats:
+        if not (self.bias or self.scaling):
+            return features
+        design = np.empty((self.bias + len(features), features.shape[1]))
+        design[: self.bias] = 1
+        if self.scaling:
+            self.scaling(features, out=design[self.bias :])
+        else:
+            design[self.bias :] = features
+        return design
+
+    def in_file_units(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Intercepts (outputs,) and coefficients (features, outputs) for unstandardised features."""
+        intercept = weights[0] if self.bias else np.zeros(weights.shape[1])
+        coefficients = weights[self.bias :]
+        if self.scaling:
+            coefficients = coefficients / self.scaling.scale[:, None]
+            intercept = intercept - self.scaling.mean @ coefficients
+        return intercept, coefficients
+
+    def from_file_units(self, intercept: Floats, coefficients: Floats) -> Floats:
+        if self.scaling:
+            intercept = intercept + self.scaling.mean @ coefficients
+            coefficients = coefficients * self.scaling.scale[:, None]
+        return np.vstack([intercept, coefficients]) if self.bias else coefficients
+
+
+def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
+    """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
+    inputs = sum(len(_inputs(features, columns[index], index, values)) for index in used)
+    size = features.basis.size(inputs) if inputs else 0
+    _refuse_if_large(size, len(values), features)
+    return size
+
+
+def learn_transform(
+    features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
+) -> tuple[Transform, Floats]:
+    """The transform that these training rows give, and the rows transformed."""
+    inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
+    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, len(values), features)
+    gathered = _gather(inputs, values)
+    _refuse_overflow(gathered)
+    expansion = features.basis.learn(gathered) if inputs else Expansion()
+    expanded = expansion(gathered)
+    if expanded is not gathered:
+        _refuse_overflow(expanded)
+    scaling = Scaling.of(expanded, centre=features.bias) if features.standardize else None
+    transform = Transform(inputs, expansion, scaling, features.bias)
+    return transform, transform.finish(expanded)
+
+
+def levels_in(codes: Floats) -> list[int]:
+    return [int(level) for level in np.flatnonzero(np.bincount(codes.astype(np.intp)))]
+
+
+def _inputs(features: Features, column: Column, index: int, values: Floats) -> list[Input]:
+    if column.levels is None:
+        logged = column.name in features.log
+        return [Input(index, f"log({column.name})" if logged else column.name, log=logged)]
+    levels = levels_in(values[:, index])[0 if features.all_levels else 1 :]
+    return [Input(index, f"{column.name}={column.levels[level]}", level=level) for level in levels]
+
+
+def _gather(inputs: Sequence[Input], values: Floats) -> Floats:
+    if values.flags.f_contiguous and [one.column for one in inputs if one.is_plain] == [*range(len(inputs))]:
+        return values.T[: len(inputs)]
+    gathered = np.empty((len(inputs), len(values)))
+    for row, one in zip(gathered, inputs, strict=True):
+        row[:] = one(values)
+    return gathered
+
+
+def _refuse_if_large(size: int, rows: int, features: Features) -> None:
+    simpler = (
+        None
+        if features.basis.kind == "linear"
+        else Remedy("Use a linear basis", {"features.basis": Linear()})
+    )
+    if size > MAX_FEATURES:
+        raise WorkbenchError(
+            f"These settings make {size:,} features; the limit is {MAX_FEATURES:,}.", simpler
+        )
+    if size * rows > MAX_CELLS:
+        raise WorkbenchError(
+            f"{rows:,} rows of {size:,} features make {size * rows:,} numbers; the limit is {MAX_CELLS:,}.",
+            simpler,
+        )
+
+
+def _refuse_overflow(features: Floats) -> None:
+    if np.vdot(features, features) < _LARGEST**2:  # One quick pass nearly always settles it.
+        return
+    if not -_LARGEST < features.min() <= features.max() < _LARGEST:
+        raise WorkbenchError(
+            "A feature passes 1e150, which is too large to compute with. Rescale its column."
+        )

@@ -1,0 +1,1 @@
+"""Why a run went as it did, and what would cure it."""

@@ -1,0 +1,91 @@
+"""Proves whether a loss that falls for ever has a minimum.
+
+It has none exactly when some direction of the weights lowers no margin and raises at least one.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.interrupt import checkpoint
+from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.losses import LogLoss, Softmax
+from workbench.core.optimizers.loop import Waypoint
+from workbench.core.optimizers.newton import solve_symmetric
+
+_TIE = 1e-9  # A margin this near zero, in balanced coordinates, is on the boundary.
+_CURVED = 1e-9  # Below this, Newton's step is too near rounding to prove anything.
+_ROWS_A_ROUND = 2_000
+
+
+def is_separable(objective: Objective, best: Waypoint) -> bool:
+    """`best` is the lowest point known. It often settles the matter without the linear programme."""
+    if objective.l2 > 0 or not objective.loss.falls_for_ever:
+        return False
+    balanced = objective.preconditioned
+    weights = (objective.preconditioner.inverse @ objective.matrix(best.weights)).T
+    rank = objective.preconditioner.rank
+    if isinstance(objective.loss, Softmax):
+        return _decide(balanced, weights.ravel(), rank * (objective.outputs - 1))
+    return any(
+        _decide(replace(balanced, loss=LogLoss(), targets=signs[None]), own, rank)
+        for signs, own in zip(objective.targets, weights, strict=True)
+    )
+
+
+def _decide(objective: Objective, weights: Floats, rank: int) -> bool:
+    if _margins(objective, weights).min() > _TIE * np.abs(weights).max():
+        return True
+    # If Newton's step moves no score by as much as ½, the residuals after it are all positive and their
+    # pulls cancel. By Stiemke's lemma no separating direction then exists.
+    hessian = objective.hessian(weights)
+    if (np.linalg.eigvalsh(hessian) > _CURVED).sum() == rank:
+        step, _ = solve_symmetric(hessian, objective.gradient(weights))
+        if np.abs(objective.scores(step)).max() < 0.1:
+            return False
+    return _linear_programme(objective, weights)
+
+
+def _margins(objective: Objective, weights: Floats) -> Floats:
+    """How far each row's own class leads each rival, as (rivals, rows). Its own entry is infinite."""
+    scores = objective.scores(weights)
+    if objective.outputs == 1:
+        return scores * objective.targets
+    return np.where(objective.targets > 0, np.inf, (scores * objective.targets).sum(axis=0) - scores)
+
+
+def _constraints(objective: Objective, chosen: Ints) -> Floats:
+    """For entries of the flattened margins, the vectors whose products with the weights they are."""
+    rivals, rows = np.divmod(chosen, objective.rows)
+    signs = objective.targets[:, rows].copy()
+    if objective.outputs > 1:
+        signs[rivals, np.arange(len(rows))] = -1
+    return np.asarray(np.einsum("kn,pn->nkp", signs, objective.design[:, rows]).reshape(len(rows), -1))
+
+
+def _linear_programme(objective: Objective, guess: Floats) -> bool:
+    """Maximise the sum of margins over |w| ≤ 1 with none negative, adding rows as they are found violated."""
+    from scipy.optimize import linprog
+
+    signs = objective.targets if objective.outputs == 1 else objective.outputs * objective.targets - 1
+    gain = (signs @ objective.design.T).ravel() / objective.rows
+    margins = _margins(objective, guess).ravel()
+    chosen = np.argsort(np.abs(margins))[:_ROWS_A_ROUND]
+    chosen = chosen[np.isfinite(margins[chosen])]
+    while True:
+        checkpoint()
+        solved = linprog(
+            -gain,
+            A_ub=-_constraints(objective, chosen),
+            b_ub=np.zeros(len(chosen)),
+            bounds=(-1, 1),
+            options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
+        )
+        if solved.x is None:
+            return False
+        margins = _margins(objective, np.asarray(solved.x)).ravel()
+        violated = np.setdiff1d(np.flatnonzero(margins < -_TIE), chosen)
+        if not len(violated):
+            return bool(margins[np.isfinite(margins)].max() > 1e-6)
+        chosen = np.concatenate([chosen, violated[np.argsort(margins[violated])[:_ROWS_A_ROUND]]])

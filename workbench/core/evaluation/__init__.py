@@ -1,0 +1,1 @@
+"""How well a fit does, and the report of it."""

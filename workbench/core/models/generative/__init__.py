@@ -1,0 +1,1 @@
+"""Models of each class's distribution, turned round by Bayes' rule."""

@@ -1,0 +1,1 @@
+"""What an optimizer minimises: losses, penalties and their sum J."""

@@ -1,0 +1,106 @@
+"""Coordinates in which a design is well conditioned, so that units and offsets cost no digits.
+
+Only methods whose answer is the same in any coordinates use them: Newton, the exact solvers, tests of rank.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench.core.algebra import condition_below, gram
+from workbench.core.arrays import Floats
+from workbench.core.data.scaling import Scaling
+
+_WELL_CONDITIONED = 1e7  # For the Gram matrix. Past this the design is whitened.
+_HARMLESS = 1e3  # Below this, even the original units and offsets cost next to nothing.
+
+
+@dataclass(frozen=True, eq=False)
+class Preconditioner:
+    make_design: Callable[[], Floats]
+    basis: Floats  # Original weights are basis @ balanced weights.
+    inverse: Floats
+    gram: Floats  # Of the balanced design, over N.
+    rank: int  # The features after these are zero.
+    is_identity: bool = False
+    is_optional: bool = False  # The original coordinates are nearly as good.
+
+    @classmethod
+    def of(
+        cls, design: Floats, products: Floats, *, bias: bool, standardized: bool, offset: float = 0.0
+    ) -> Self:
+        """`products` is the design's Gram matrix, over N."""
+        size, rows = design.shape
+        if standardized and bias:
+            basis, inverse = np.eye(size), np.eye(size)
+            if condition_below(products, _WELL_CONDITIONED):
+                return cls(lambda: design, basis, inverse, products, size, is_identity=True, is_optional=True)
+            return cls._whitened(design, basis, inverse, offset)
+        if bias and condition_below(products, _HARMLESS):  # Then its moments have lost no digits.
+            mean = products[0, 1:]
+            scaling = Scaling(mean, np.sqrt(products.diagonal()[1:] - mean * mean), np.zeros(size - 1, bool))
+            basis, inverse = _change_of_basis(scaling, bias)
+            products = basis.T @ products @ basis
+            return cls(
+                lambda: _scaled(design, scaling, bias), basis, inverse, products, size, is_optional=True
+            )
+
+        scaling = Scaling.of(design[bias:], centre=bias)
+        scale = scaling.scale if bias else np.abs(design).max(axis=1)
+        scaling = Scaling(scaling.mean, np.where(scale > 0, scale, 1.0), scaling.constant)
+        scaled, (basis, inverse) = _scaled(design, scaling, bias), _change_of_basis(scaling, bias)
+        if condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
+            return cls(lambda: scaled, basis, inverse, products, size)
+        return cls._whitened(scaled, basis, inverse, scaling.offset)
+
+    @classmethod
+    def _whitened(cls, design: Floats, basis: Floats, inverse: Floats, offset: float) -> Self:
+        size, rows = design.shape
+        _, singular, turn = np.linalg.svd(np.linalg.qr(design.T, mode="r") / np.sqrt(rows))
+        # Centring a column with a large offset leaves its rounding behind, which is no real direction.
+        noise = max(1e-11, 10 * np.finfo(float).eps * offset)
+        rank = int((singular > min(noise, 1e-4) * singular[0]).sum())
+        stretch = np.ones(size)
+        stretch[:rank] = singular[:rank]
+        whiten = turn / stretch[:, None]
+        design = whiten @ design
+        design[rank:] = 0
+        return cls(
+            lambda: design, basis @ whiten.T, stretch[:, None] * turn @ inverse, gram(design) / rows, rank
+        )
+
+    @cached_property
+    def design(self) -> Floats:
+        """(features, rows), equal to basis.T @ the original."""
+        return self.make_design()
+
+    @cached_property
+    def null_space(self) -> Floats:
+        """Orthonormal directions of the original weights that change no score."""
+        return np.linalg.qr(self.basis[:, self.rank :]).Q
+
+    @cached_property
+    def root_gram(self) -> Floats:
+        """A square R with RᵀR = XᵀX/N for the original design X."""
+        values, vectors = np.linalg.eigh(self.gram)
+        return np.asarray(np.sqrt(np.maximum(values, 0))[:, None] * vectors.T @ self.inverse)
+
+
+def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:
+    scaled = np.empty_like(design)
+    scaled[:bias] = 1
+    scaling(design[bias:], out=scaled[bias:])
+    return scaled
+
+
+def _change_of_basis(scaling: Scaling, bias: bool) -> tuple[Floats, Floats]:
+    """The matrix that takes weights on scaled features to the original ones, and its inverse."""
+    size = bias + len(scaling.scale)
+    basis, inverse = np.eye(size), np.eye(size)
+    basis[:bias, bias:], inverse[:bias, bias:] = -scaling.mean, scaling.mean
+    basis[:, bias:] /= scaling.scale
+    inverse[bias:, bias:] *= scaling.scale
+    return basis, inverse

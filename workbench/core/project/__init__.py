@@ -1,0 +1,1 @@
+"""The data with its setups, edits of them, undo, the view and lessons."""

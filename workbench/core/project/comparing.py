@@ -1,0 +1,126 @@
+"""Several setups on the same data: their names, their races, and one playhead for them all."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.optimizers.base import Optimizer
+from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
+from workbench.core.optimizers.loop import Run
+from workbench.core.optimizers.newton import Newton
+from workbench.core.project.project import MAX_SETUPS, Project, Setup
+from workbench.core.project.view import Pace
+from workbench.core.settings import changed, specs
+from workbench.core.wording import number
+
+
+def objective_of(setup: Setup) -> object:
+    """Equal for two setups exactly when they descend the same J."""
+    if not isinstance(model := setup.model, LinearModel):
+        return setup.id
+    return model.kind, model.l2, getattr(model, "coding", ""), setup.features
+
+
+def rivals(project: Project, setup: Setup) -> list[Setup]:
+    """Those with its objective, itself among them."""
+    return [other for other in project.setups if objective_of(other) == objective_of(setup)]
+
+
+def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) -> Project:
+    """A race has one start. Weights that are set by hand belong to their setup alone."""
+    for other in rivals(project, setup):
+        if isinstance(other.model, LinearModel) and (
+            other.id == setup.id or (other.has_path and setup.has_path)
+        ):
+            project = project.with_setup(changed(other, {"model.start": start}))
+    return project
+
+
+def _free_ids(project: Project) -> list[int]:
+    return [free for free in range(MAX_SETUPS) if all(setup.id != free for setup in project.setups)]
+
+
+def with_copy(project: Project, setup: Setup) -> Project:
+    """The copy comes last."""
+    if not (free := _free_ids(project)):
+        raise WorkbenchError(f"At most {MAX_SETUPS} models can be compared. Remove one first.")
+    return replace(project, setups=(*project.setups, replace(setup, id=free[0], name="")))
+
+
+def with_race(project: Project, setup: Setup) -> Project:
+    """Further optimizers on the setup's objective, from its start, until there are four."""
+    if not isinstance(model := setup.model, LinearModel):
+        raise WorkbenchError("A generative model has no optimizer to race.")
+    steps = model.optimizer.step_limit if setup.has_path else 80
+    rate = model.optimizer.learning_rate if isinstance(model.optimizer, GradientDescent) else 0.5
+    field: list[Optimizer] = [
+        GradientDescent(learning_rate=rate, steps=steps),
+        Newton(steps=steps),
+        Sgd(learning_rate=rate, steps=steps, batch_size=4),
+        Momentum(learning_rate=rate / 2, steps=steps),
+        Adam(steps=steps),
+    ]
+    running = [other.model.optimizer.kind for other in rivals(project, setup) if other.has_path]  # type: ignore[union-attr]
+    entrants = [one for one in field if one.kind not in running and not one.objection(model.base_loss)]
+    for optimizer in entrants[: max(4 - len(running), 0)]:
+        if len(running) >= 2 and not _free_ids(project):
+            break
+        project = with_copy(project, changed(setup, {"model.optimizer": optimizer}))
+        running.append(optimizer.kind)
+    first = next((other for other in rivals(project, setup) if other.has_path), setup)
+    return with_start(project, first, model.first_weights)
+
+
+def titles(setups: Sequence[Setup]) -> dict[int, str]:
+    """Setups that would share a title are told apart by the first setting in which they differ."""
+    found = {}
+    for setup in setups:
+        twins = [
+            dict(_phrases(other)) for other in setups if other.title == setup.title and other is not setup
+        ]
+        own = (
+            words for path, words in _phrases(setup) if any(twin.get(path, words) != words for twin in twins)
+        )
+        found[setup.id] = setup.title if setup.name else ", ".join(filter(None, [setup.title, next(own, "")]))
+    repeats, seen = Counter(found.values()), Counter[str]()
+    for setup_id, title in found.items():
+        seen[title] += 1
+        found[setup_id] = f"{title} ({seen[title]})" if repeats[title] > 1 else title
+    return found
+
+
+def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, spec in specs(owner):
+        value, title = getattr(owner, name), spec.title.lower() if spec.title[0].isascii() else spec.title
+        symbol = spec.title.split()[-1] if len(spec.title.split()[-1]) == 1 else title
+        if spec.kinds:
+            yield prefix + name, value.title
+            yield from _phrases(value, f"{prefix}{name}.")
+        elif isinstance(value, bool):
+            yield prefix + name, title if value else f"no {title}"
+        elif isinstance(value, int | float):
+            yield prefix + name, f"{symbol} = {number(value, 6)}"
+        elif isinstance(value, tuple):
+            parts = (part if isinstance(part, str) else number(part, 2) for part in value)
+            yield prefix + name, f"{title} {', '.join(parts) or 'none'}"
+        else:
+            yield prefix + name, spec.choices[value] if spec.choices else f"{title} {spec.unset}"
+    if isinstance(owner, Setup):
+        yield from _phrases(owner.features, "features.")
+
+
+def leading_run(runs: Sequence[Run], pace: Pace) -> Run | None:
+    """The longest. The playhead moves along its recorded steps."""
+    return max(runs, key=lambda run: (round(getattr(run.last, pace), 9), len(run.path)), default=None)
+
+
+def step_beside(run: Run, leader: Run, step: int | None, pace: Pace) -> int | None:
+    """Where a run is when the leader is at a step, if they keep pace by passes or by time."""
+    if step is None or pace == "step" or run is leader:
+        return step
+    reached = getattr(leader.path[leader.index_at(step)], pace) * (1 + 1e-12)
+    return run.path[max(0, bisect_right(run.path, reached, key=lambda point: getattr(point, pace)) - 1)].step

@@ -1,0 +1,101 @@
+"""What the rest of the program takes for granted about a project, and a file might break."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import fields
+
+import numpy as np
+
+from workbench.core.data.dataset import Dataset
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson
+from workbench.core.project.project import Project
+from workbench.core.project.view import LAYERS, PANES, View, Window
+from workbench.files.archive import InvalidContent
+from workbench.files.tables import limits
+
+_ROOM = 2.5  # For the largest table, a test table as large, and edits.
+MAX_ROWS = int(_ROOM * limits.MAX_ROWS)
+MAX_CELLS = int(_ROOM * limits.MAX_CELLS)
+MAX_LEVELS = int(_ROOM * limits.MAX_LEVELS)
+_MAX_NAMES = 100  # In a list of a view, which is searched at every frame.
+_MAX_ID = 2**53
+_THINNEST = 1e-300  # Of a window. Ticks cannot be placed on less.
+
+
+def check_shape(rows: int, columns: int) -> None:
+    _require(columns > 0, "it has no columns")
+    _check_limit(rows, MAX_ROWS, "rows")
+    _check_limit(columns, limits.MAX_COLUMNS, "columns")
+    _check_limit(rows * columns, MAX_CELLS, "cells")
+
+
+def check_dataset(dataset: Dataset) -> None:
+    ids, masks = dataset.ids, dataset.labels.masks
+    _check_unique(dataset.column_names, "two columns have the same name")
+    _check_unique(dataset.classes, "two classes have the same name")
+    _require((ids[1:] > ids[:-1]).all(), "the rows' ids are not ascending")
+    _require(not len(ids) or 0 <= ids[0] <= ids[-1] < _MAX_ID, "a row's id is out of range")
+    _require(int(masks.max(initial=0)) < 1 << len(dataset.classes), "a row is in a class that does not exist")
+    _require(
+        dataset.labels.multilabel or (np.bitwise_count(masks) == 1).all(), "a row has no class, or several"
+    )
+    for number, (column, values) in enumerate(zip(dataset.columns, dataset.values.T, strict=True), 1):
+        if column.levels is not None:
+            _check_limit(len(column.levels), MAX_LEVELS, "categories in a column")
+            _check_unique(column.levels, f"two categories of column {number} have the same name")
+            codes = values[~np.isnan(values)]
+            _require(
+                ((codes >= 0) & (codes < len(column.levels)) & (codes == np.floor(codes))).all(),
+                f"column {number} holds a category that does not exist",
+            )
+
+
+def check_scene(project: Project, view: View) -> None:
+    """A setup that cannot be fitted is sound: it is a state that editing passes through."""
+    _require(bool(project.setups), "it has no setup")
+    _check_unique([setup.id for setup in project.setups], "two setups have the same id")
+    _check_view(view)
+
+
+def _check_view(view: View) -> None:
+    """A column, setup, weight, tab or slider that is not there is sound: the window falls back."""
+    for part in ("shown", "layers", "panes", "sliders"):
+        _check_limit(len(getattr(view, part) or ()), _MAX_NAMES, f"names in view.{part}")
+    for part, known in (("layers", LAYERS), ("panes", PANES)):
+        _require(
+            all(name in known for name in getattr(view, part)),
+            f"view.{part} has a name that this version does not know",
+        )
+    for field in fields(view):
+        if field.type == Window | None and (window := getattr(view, field.name)):
+            spans = window[1] - window[0], window[3] - window[2]
+            _require(
+                all(_THINNEST < span < 1 / _THINNEST for span in spans), f"view.{field.name} has no area"
+            )
+
+
+def check_scene_count(scenes: int) -> None:
+    _check_limit(scenes - 1, MAX_STEPS, "steps in a lesson")
+
+
+def check_lesson(lesson: Lesson) -> None:
+    """Any of its words may be empty, as they are while it is being written."""
+    _require(bool(lesson.steps), "its lesson has no step")
+    check_scene_count(1 + len(lesson.steps))
+    _check_limit(len(lesson.title), MAX_TITLE, "characters in the lesson's title")
+    _check_limit(len(lesson.summary), MAX_TEXT, "characters in the lesson's summary")
+    for number, step in enumerate(lesson.steps, 1):
+        for part, limit in (("title", MAX_TITLE), ("text", MAX_TEXT), ("task", MAX_TEXT)):
+            _check_limit(len(getattr(step, part)), limit, f"characters in the {part} of step {number}")
+
+
+def _check_limit(amount: int, limit: int, noun: str) -> None:
+    _require(amount <= limit, f"it has more than the limit of {limit:,} {noun}")
+
+
+def _check_unique(items: Sequence[Hashable], otherwise: str) -> None:
+    _require(len(set(items)) == len(items), otherwise)
+
+
+def _require(holds: bool | np.bool_, otherwise: str) -> None:
+    if not holds:
+        raise InvalidContent(otherwise)

@@ -1,0 +1,138 @@
+"""Everything live behind one window."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.arrays import Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.fitting import Fit
+from workbench.core.project.project import Project
+from workbench.core.project.view import View
+from workbench.live.derived import Derived
+from workbench.live.document import Document
+from workbench.live.fitter import Fitter, Result
+from workbench.live.jobs import Crew
+from workbench.live.playback import Playback
+from workbench.live.scene import Scene
+from workbench.live.task import Task
+from workbench.live.tutor import Tutor
+
+LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag.
+
+
+class Errors(NamedTuple):
+    ids: Ints  # Of the rows that are judged wrongly.
+    train: tuple[int, int]  # So many of so many.
+    held_out: tuple[int, int]
+    hamming: float  # The share of the training rows' labels that are wrong.
+
+
+class Notice(NamedTuple):
+    """A passing sentence for the user."""
+
+    text: str
+    warning: bool = False
+    offer: tuple[str, Callable[[], object]] | None = None  # A button's text, and what it does.
+    lasting: bool = False  # It outlives the next edit.
+
+
+def work_per_row(fit: Fit) -> int:
+    """Roughly how many array elements it takes to judge one row."""
+    features, classes = len(fit.classifier.transform.names) + 1, len(fit.classifier.classes)
+    return features * (1 if fit.objective else classes) + 2 * classes
+
+
+class Workspace(QObject):
+    changed = Signal()  # There is something new to draw.
+    pointed = Signal()  # Only what follows the pointer has changed.
+    drawn = Signal()  # A frame has reached the screen.
+    noticed = Signal(object)
+
+    def __init__(
+        self,
+        project: Project,
+        view: View | None = None,
+        parent: QObject | None = None,
+        *,
+        known: Mapping[int, Result] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.crew = Crew(self)
+        self.document = Document(project, view, self)
+        self.fitter = Fitter(self.document, self.crew, self, known)
+        self.playback = Playback(self.document, self.fitter, self)
+        self.tutor = Tutor(self.document, self.playback, self)
+        self.tutor.changed.connect(self.changed)
+        self.task = Task(self.crew, self)
+        self.task.failed.connect(self.warn)
+        self.drawn_project: Project | None = None
+        self._errors: dict[int, Derived[Errors]] = {}
+        for signal in (self.document.viewed, self.fitter.changed, self.playback.changed, self.task.changed):
+            signal.connect(self.changed)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a drag's last edit is still to be drawn or, on a large table, fitted."""
+        document = self.document
+        if self.drawn_project is not document.project:
+            return True
+        result = self.fitter.results.get(document.setup.id)
+        return len(document.dataset) > LARGE and result is not None and result.dataset is not document.dataset
+
+    def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, offer=offer))
+
+    def warn(self, text: str, *, lasting: bool = False) -> None:
+        self.noticed.emit(Notice(text, warning=True, lasting=lasting))
+
+    def scene(self) -> Scene:
+        document = self.document
+        before = document.before_gesture
+        return Scene(
+            document.project,
+            document.view,
+            dict(self.fitter.results),
+            document.selection,
+            document.table_number,
+            document.in_gesture,
+            document.lifted,
+            before.dataset if before and document.lifted is not None else document.dataset,
+        )
+
+    def derived(self) -> Derived[Any]:
+        return Derived(self.crew, self.changed.emit)
+
+    def errors(self, scene: Scene, fit: Fit) -> Errors | None:
+        """At the playhead. Several views want them, so they are found once."""
+        step = scene.step(fit)
+        if fit.setup.id not in self._errors:
+            self._errors[fit.setup.id] = self.derived()
+        # With few rows, the rings are judged on the points as they now stand, even if the fit lags.
+        dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
+        return self._errors[fit.setup.id].get(
+            (scene.moment(fit), dataset),
+            lambda: _count_errors(fit.at(step), dataset, fit),
+            work=len(dataset) * work_per_row(fit),
+            subject=scene.table_number,
+            rest=scene.rest,
+        )
+
+    def close(self) -> None:
+        self.playback.pause()
+        self.task.cancel()
+        self.crew.close()
+
+
+def _count_errors(classifier: Classifier, dataset: Dataset, fit: Fit) -> Errors:
+    labels = wrong_labels(classifier, dataset)
+    wrong = (labels > 0) & fit.training.usable
+    train, usable = int(np.count_nonzero(fit.training.mask)), int(np.count_nonzero(fit.training.usable))
+    in_train = int(np.count_nonzero(wrong & fit.training.mask))
+    ids = dataset.ids[wrong]
+    hamming = float(labels.sum(where=fit.training.mask) / (train * len(dataset.classes)))
+    return Errors(ids, (in_train, train), (len(ids) - in_train, usable - train), hamming)

@@ -1,0 +1,66 @@
+"""Light or dark, following the system unless the user chooses."""
+
+from functools import cache, partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFontInfo
+from PySide6.QtWidgets import QApplication
+
+from workbench.live.storage import preferences
+from workbench.ui.controls.actions import Actions
+from workbench.ui.style.theme import DARK, LIGHT, use_theme
+
+CHOICES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+_SMALLEST_TYPE = 13  # Pixels.
+
+
+def application() -> QApplication:
+    running = QApplication.instance()
+    assert isinstance(running, QApplication)
+    return running
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(app := application())
+        app.setStyle("Fusion")
+        font = app.font()
+        if (pixels := QFontInfo(font).pixelSize()) < _SMALLEST_TYPE:
+            font.setPointSizeF(font.pointSizeF() * _SMALLEST_TYPE / pixels)
+            app.setFont(font)
+        app.styleHints().colorSchemeChanged.connect(lambda: self.choose(self.choice))
+        self.choose(str(preferences().value("colours", "system")))
+
+    def remember(self, choice: str) -> None:
+        preferences().setValue("colours", choice)
+        self.choose(choice)
+
+    def choose(self, choice: str) -> None:
+        app, self.choice = application(), choice
+        dark = (
+            app.styleHints().colorScheme() == Qt.ColorScheme.Dark if choice == "system" else choice == "dark"
+        )
+        use_theme(theme := DARK if dark else LIGHT)
+        if (sheet := theme.style_sheet()) != app.styleSheet():
+            app.setPalette(theme.palette())
+            app.setStyleSheet(sheet)
+        self.changed.emit()
+
+
+@cache
+def appearance() -> Appearance:
+    return Appearance()
+
+
+def add_theme_actions(actions: Actions) -> None:
+    for name, title in CHOICES.items():
+        is_chosen = partial(lambda own: appearance().choice == own, name)
+        actions.add(
+            f"theme:{name}",
+            title,
+            "The window's colours",
+            partial(appearance().remember, name),
+            checked=is_chosen,
+        )

@@ -1,0 +1,71 @@
+"""Settings of the whole process."""
+
+import ctypes
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from workbench.files.shipped import resource
+from workbench.ui.application.appearance import appearance
+
+TITLE = "Classifier Workbench"
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with the largest arrays kept out of it.
+_HEAP_OPTIONS = {-8: 1, -3: 6_000_000, -1: 64_000_000}
+
+
+class Application(QApplication):
+    file_opened = Signal(object)  # macOS sends a double-clicked file as an event, not as an argument.
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
+def prepare() -> QApplication:
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Its helpers only get in the fit's way.
+    app = QApplication.instance() or Application([TITLE])
+    assert isinstance(app, QApplication)
+    app.setWindowIcon(QIcon(str(resource("icons/app.svg"))))
+    appearance()
+    return app
+
+
+def _tune_the_heap() -> None:
+    """By default glibc keeps a heap for each thread, and each fills with holes as a large table grows."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for option, value in _HEAP_OPTIONS.items():
+            mallopt(option, value)
+
+
+@contextmanager
+def responsive() -> Iterator[None]:
+    """Settings of the whole process that keep frames coming while a thread computes."""
+    interval, collecting = sys.getswitchinterval(), gc.isenabled()
+    sys.setswitchinterval(0.001)
+    gc.disable()  # It would crash if it freed a widget on a worker's thread.
+    gc.freeze()  # The modules are there to stay, so no collection need pause on them.
+    _tune_the_heap()
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.enable()
+
+
+def collect_garbage() -> None:
+    """On the GUI thread, by the collector's own thresholds."""
+    counts, limits = gc.get_count(), gc.get_threshold()
+    if counts[0] > limits[0]:
+        gc.collect(2 if counts[2] > 10 * max(limits[2], 10) else 1 if counts[1] > limits[1] else 0)

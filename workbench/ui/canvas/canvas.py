@@ -1,0 +1,276 @@
+"""A pyqtgraph view with two axes, on which named layers of marks are painted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
+
+from workbench.core.arrays import Floats
+from workbench.core.project.view import Window
+from workbench.ui.canvas.captions import Label, Legend, Note
+from workbench.ui.canvas.frame import Frame, with_equal_aspect
+from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.style.theme import LIGHT, Theme
+
+Layers = Mapping[str, Sequence[Mark]]  # Painted in order.
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    scale: float = 1.0  # Of lines and markers.
+    font_size: float = 12  # In pixels.
+    density: float | None = None  # None is the screen's.
+    vector: bool = False
+    bare: bool = False  # Without axes or words, for a thumbnail.
+    standalone: bool = False  # An exported plot must itself say what the window's controls say.
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    pixel: Floats  # Within the plotting area.
+    point: Floats
+    button: Qt.MouseButton
+    modifiers: Qt.KeyboardModifier
+
+
+class _Ink(pg.GraphicsObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.frame = Frame((0, 1, 0, 1), 1, 1, LIGHT)
+        self.layers: Layers = {}
+        self.painted: Layers = {}
+        self.font, self.bordered = QFont(), True
+        self.key_cursor: Mark | None = None
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, self.frame.width, self.frame.height)
+
+    def itemChange(self, change: object, value: object) -> object:
+        return value  # pyqtgraph's looks for a ViewBox, and there is none.
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.save()
+        try:
+            painter.setClipRect(self.boundingRect().toRect(), Qt.ClipOperation.IntersectClip)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(self.font)
+            with np.errstate(all="ignore"):
+                for marks in self.layers.values():
+                    for mark in marks:
+                        mark.paint(painter, self.frame)
+            self.painted = self.layers
+            if self.key_cursor:
+                self.key_cursor.paint(painter, self.frame)
+            if self.bordered:
+                painter.setPen(QPen(QColor(self.frame.theme.border), 1))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.boundingRect().adjusted(0.5, 0.5, -0.5, -0.5))
+        finally:
+            painter.restore()
+
+
+class Canvas(pg.GraphicsView):
+    pressed = Signal(object)  # These four carry a Pointer.
+    moved = Signal(object)
+    released = Signal(object)
+    double_clicked = Signal(object)
+    left = Signal()
+    zoomed = Signal(object)  # The window that the wheel asks for.
+    resized = Signal()
+
+    def __init__(self) -> None:
+        self._laid_out: object = None
+        super().__init__()
+        self.look = Look()
+        self._ink = _Ink()
+        self._axes = (pg.AxisItem("bottom", maxTickLength=3), pg.AxisItem("left", maxTickLength=3))
+        self._titles = (QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem())
+        self._titles[1].setRotation(-90)
+        self._tick_positions: list[list[float]] = [[], []]
+        for item in (*self._axes, *self._titles):
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            self.scene().addItem(item)
+        self.scene().addItem(self._ink)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(120, 90)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 200)
+
+    @property
+    def frame(self) -> Frame:
+        return self._ink.frame
+
+    @property
+    def layers(self) -> Layers:
+        return self._ink.layers
+
+    @property
+    def painted(self) -> Layers:
+        """The layers that last reached the screen."""
+        return self._ink.painted
+
+    def set_cursor(self, shape: Qt.CursorShape) -> None:
+        if self.viewport().cursor().shape() != shape:
+            self.viewport().setCursor(shape)
+
+    def position_of(self, point: Floats) -> QPointF:
+        """Where a point of the plot is in the widget."""
+        position: QPointF = self._ink.pos() + QPointF(*self.frame.pixels(point))
+        return position
+
+    def draw(self, layers: Layers) -> None:
+        """Marks compare by identity or by value, so a plot that has not changed is not painted again."""
+        layers = {name: list(marks) for name, marks in layers.items()}
+        if self.look.bare:
+            layers = {
+                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
+                for name, marks in layers.items()
+            }
+        if layers != self._ink.layers:
+            self._ink.layers = layers
+            self._repaint_ink()
+
+    def _repaint_ink(self) -> None:
+        """Straight on the widget. Through the scene it would wait for another turn of the event loop."""
+        self.viewport().update(self._ink.sceneBoundingRect().toRect())
+
+    def draw_cursor(self, mark: Mark | None) -> None:
+        self._ink.key_cursor = mark
+        self._repaint_ink()
+
+    def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
+        """Without scales, the whole widget is a blank sheet."""
+        wanted = (window, x, y, equal, self.look, self.width(), self.height(), self.devicePixelRatioF())
+        if wanted != self._laid_out:
+            self._laid_out = wanted
+            self._lay_out(window, (None, None) if self.look.bare else (x, y), equal)
+        return self.frame
+
+    def grid_lines(self) -> Lines:
+        left, right, bottom, top = self.frame.window
+        xs, ys = self._tick_positions
+        lines = [np.array([(x, bottom), (x, top)]) for x in xs] + [
+            np.array([(left, y), (right, y)]) for y in ys
+        ]
+        return Lines(lines, self.look.theme.grid)
+
+    def paint_onto(self, painter: QPainter) -> None:
+        """For a canvas that is not on the screen."""
+        for item in (*self._axes, *self._titles, self._ink):
+            if item.isVisible():
+                painter.save()
+                painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last item's clip.
+                painter.setTransform(item.sceneTransform(), combine=True)
+                item.paint(painter, QStyleOptionGraphicsItem(), self)
+                painter.restore()
+
+    def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
+        theme, font = self.look.theme, QFont(self.font())
+        font.setPixelSize(round(self.look.font_size))
+        metrics = QFontMetricsF(font)
+        line = round(metrics.height())
+        x, y = scales
+        below = (line + 7 + (line if x.title else 0)) if x else 0
+        top, right = (line // 2, line) if x else (0, 0)
+        height = max(self.height() - below - top, 10)
+
+        def ticks_for(left: int) -> tuple[Window, list[list[tuple[float, str]]]]:
+            width = max(self.width() - left - right, 10)
+            shown = with_equal_aspect(window, width, height) if equal else window
+            across = x.ticks(*shown[:2], max(2, width / line / 4)) if x else []
+            longest = max((metrics.horizontalAdvance(text) for _, text in across), default=0)
+            if x and (longest + line) * len(across) > width:
+                across = x.ticks(*shown[:2], max(1.5, width / (longest + line) / (1.5 if x.names else 1)))
+            return shown, [across, y.ticks(*shown[2:], max(2.5, height / line / 2.4)) if y else []]
+
+        # The margin depends on the labels, and at equal aspect the labels depend a little on the margin.
+        widest = max((metrics.horizontalAdvance(text) for _, text in ticks_for(3 * line)[1][1]), default=0)
+        left = (
+            round(max(widest, metrics.horizontalAdvance("−0.0")) + 10 + (line + 2 if y.title else 0))
+            if y
+            else right
+        )
+        shown, ticks = ticks_for(left)
+        width = max(self.width() - left - right, 10)
+
+        self.setBackground(theme.card)
+        self._ink.prepareGeometryChange()
+        density = self.look.density or self.devicePixelRatioF()
+        self._ink.frame = Frame(
+            shown, width, height, theme, self.look.scale, density, self.look.vector, self.look.standalone
+        )
+        self._ink.font, self._ink.bordered = font, x is not None
+        self._ink.setPos(left, top)
+        self.viewport().update()
+        self._tick_positions = [[at for at, _ in own] for own in ticks]
+        places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
+        for index, (axis, title, scale) in enumerate(zip(self._axes, self._titles, scales, strict=True)):
+            axis.setVisible(scale is not None)
+            low, high = shown[2 * index : 2 * index + 2]
+            axis.setRange(0, 1)  # Ticks go as shares of the axis, which any range survives.
+            axis.setTicks([[((at - low) / (high - low), text) for at, text in ticks[index]]])
+            axis.setStyle(
+                tickFont=font, tickTextOffset=3, hideOverlappingLabels=False, autoExpandTextSpace=False
+            )
+            if axis.textPen().color().name() != theme.muted:
+                axis.setPen(None)
+                axis.setTickPen(theme.muted)
+                axis.setTextPen(theme.muted)
+            axis.setMinimumSize(0, 0)
+            axis.setMaximumSize(1e5, 1e5)
+            axis.setGeometry(places[index])
+            axis.setMinimumSize(places[index].size())
+            title.setFont(font)
+            title.setBrush(QColor(theme.muted))
+            words = " ".join(scale.title.split()) if scale else ""
+            title.setText(metrics.elidedText(words, Qt.TextElideMode.ElideRight, (width, height)[index]))
+        self._titles[0].setPos(
+            round(left + (width - self._titles[0].boundingRect().width()) / 2), self.height() - line - 1
+        )
+        self._titles[1].setPos(1, round(top + (height + self._titles[1].boundingRect().width()) / 2))
+
+    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+        offset = event.position() - self._ink.pos()
+        pixel = np.array([offset.x(), offset.y()])
+        return Pointer(pixel, self.frame.points(pixel), event.button(), event.modifiers())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.frame.inside((pointer := self._pointer(event)).pixel):
+            self.pressed.emit(pointer)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Two quick clicks are also two presses."""
+        self.mousePressEvent(event)
+        self.double_clicked.emit(self._pointer(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.moved.emit(self._pointer(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit(self._pointer(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.left.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over an axis, only that axis zooms."""
+        pointer, factor = self._pointer(event), 0.85 ** (event.angleDelta().y() / 120)
+        factors = (
+            factor if pointer.pixel[0] >= 0 else 1,
+            factor if pointer.pixel[1] <= self.frame.height else 1,
+        )
+        self.zoomed.emit(self.frame.zoomed(pointer.point, factors))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._laid_out is not None:
+            self.resized.emit()

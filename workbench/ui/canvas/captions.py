@@ -1,0 +1,189 @@
+"""Marks made of words. They are drawn on the plot, so that an exported figure says what the window says."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+
+from workbench.core.arrays import Floats
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.style.markers import Marker
+
+Corner = Literal["top left", "top right", "bottom left", "bottom right", "top", "middle"]
+
+SWATCH = 22  # Pixels for a key's marker or line.
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
+
+
+def _backing(painter: QPainter, colour: str, rect: QRectF) -> None:
+    ground = QColor(colour)
+    ground.setAlphaF(0.85)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ground)
+    painter.drawRoundedRect(rect, 4, 4)
+
+
+def _placed(frame: Frame, corner: Corner, width: float, height: float) -> QRectF:
+    across = 0 if "left" in corner else 1 if "right" in corner else 0.5
+    down = 0 if "top" in corner else 1 if "bottom" in corner else 0.5
+    return QRectF(
+        5 + across * (frame.width - 10 - width), 5 + down * (frame.height - 10 - height), width, height
+    )
+
+
+class _Tag:
+    """Words on a backing. They are laid out and painted once, since that is slow and they seldom change."""
+
+    def __init__(
+        self,
+        text: str,
+        font: str,
+        bold: bool,
+        colour: str,
+        ground: str,
+        margin: int = 1,
+        room: float = 1e4,
+        centred: bool = True,
+    ) -> None:
+        self._text, self._colour, self._ground, self._margin, self._font = (
+            text,
+            colour,
+            ground,
+            margin,
+            QFont(),
+        )
+        self._font.fromString(font)
+        self._font.setBold(bold)
+        self._flags = _WRAPPED | int(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
+        needed = QFontMetricsF(self._font).boundingRect(QRectF(0, 0, room, 1e4), self._flags, text)
+        self.width, self.height = (
+            math.ceil(needed.width()) + 2 * margin + 6,
+            math.ceil(needed.height()) + 2 * margin,
+        )
+        self._image = QImage()
+
+    def paint(self, painter: QPainter, frame: Frame, left: float, top: float) -> None:
+        if frame.vector:
+            painter.save()
+            painter.translate(left, top)
+            self._draw(painter)
+            painter.restore()
+            return
+        if self._image.isNull() or self._image.devicePixelRatio() != frame.density:
+            size = QSize(self.width, self.height) * frame.density
+            self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            self._image.setDevicePixelRatio(frame.density)
+            self._image.fill(0)
+            with QPainter(self._image) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw(own)
+        painter.drawImage(round(left), round(top), self._image)
+
+    def _draw(self, painter: QPainter) -> None:
+        whole, inset = QRectF(0, 0, self.width, self.height), self._margin + 2
+        if self._ground:
+            _backing(painter, self._ground, whole)
+        painter.setFont(self._font)
+        painter.setPen(QColor(self._colour))
+        painter.drawText(whole.adjusted(inset, self._margin, -inset, 0), self._flags, self._text)
+
+
+_tag = lru_cache(maxsize=128)(_Tag)
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Words beside a point, nudged to stay inside the plot."""
+
+    point: Floats
+    text: str
+    colour: str
+    shift: tuple[float, float] = (0, 0)  # Which way from the point, from -1 to 1. Down is positive.
+    backed: bool = False
+    bold: bool = False
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if (pixel := frame.place(self.point)) is None:
+            return
+        tag = _tag(
+            self.text,
+            painter.font().toString(),
+            self.bold,
+            self.colour,
+            frame.theme.card if self.backed else "",
+        )
+        left = pixel[0] - tag.width / 2 + self.shift[0] * (tag.width / 2 + 7 * frame.scale)
+        top = pixel[1] - tag.height / 2 + self.shift[1] * (tag.height / 2 + 7 * frame.scale)
+        tag.paint(
+            painter,
+            frame,
+            max(0, min(left, frame.width - tag.width)),
+            max(0, min(top, frame.height - tag.height)),
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    """Sentences in a corner of the plot, or in its middle."""
+
+    text: str
+    corner: Corner = "bottom left"
+    strong: bool = False
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        colour, margin = (frame.theme.text, 8) if self.strong else (frame.theme.muted, 2)
+        room, centred = max(frame.width - 24 - 2 * margin, 20), self.corner in ("top", "middle")
+        tag = _tag(
+            self.text, painter.font().toString(), False, colour, frame.theme.card, margin, room, centred
+        )
+        place = _placed(frame, self.corner, tag.width, tag.height)
+        tag.paint(painter, frame, place.left(), place.top())
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry of a legend: a marker, or else a line."""
+
+    text: str
+    colour: str
+    marker: Marker | None = None
+    dashed: bool = False
+
+    def paint(self, painter: QPainter, frame: Frame, corner: QPointF, text: str) -> None:
+        metrics, swatch = QFontMetricsF(painter.font()), SWATCH * frame.scale
+        middle = corner + QPointF(0, metrics.height() / 2)
+        if self.marker:
+            self.marker.scaled(frame.scale).paint(painter, middle + QPointF(swatch / 2 - 2, 0))
+        else:
+            style = Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(QColor(self.colour), 2 * frame.scale, style))
+            painter.drawLine(middle + QPointF(1, 0), middle + QPointF(swatch - 6, 0))
+        painter.setPen(QColor(frame.theme.text))
+        painter.drawText(corner + QPointF(swatch, metrics.ascent()), text)
+
+
+@dataclass(frozen=True)
+class Legend:
+    keys: Sequence[Key]
+    corner: Corner = "top right"
+    share: float = 0.6  # Of the plot's width, at most.
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not self.keys:
+            return
+        metrics = QFontMetricsF(painter.font())
+        line, swatch = metrics.height() + 1, SWATCH * frame.scale
+        rows = min(len(self.keys), max(1, int((frame.height - 16) / line)))
+        columns = -(-len(self.keys) // rows)
+        room = max(self.share * frame.width / columns - swatch, 40)
+        texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room) for key in self.keys]
+        width = max(metrics.horizontalAdvance(text) for text in texts) + swatch + 12
+        rect = _placed(frame, self.corner, width * columns, line * rows + 4)
+        _backing(painter, frame.theme.card, rect)
+        for index, (key, text) in enumerate(zip(self.keys, texts, strict=True)):
+            left, top = rect.left() + index // rows * width + 4, rect.top() + index % rows * line + 2
+            key.paint(painter, frame, QPointF(left, top), text)

@@ -1,0 +1,252 @@
+"""What plots are made of. Marks are plain values in the plot's coordinates, so any thread can make them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+
+from workbench.core.arrays import Floats
+from workbench.core.project.view import Window
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.style.markers import Marker, sprite
+
+_LONG_SEGMENT = 6  # Pixels. The overlapping ends of shorter ones would roughen a curve.
+
+
+class Mark(Protocol):
+    def paint(self, painter: QPainter, frame: Frame) -> None: ...
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    polygon: QPolygonF = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
+
+
+def _without_needless_vertices(line: Floats) -> Floats:
+    """Drop those that a straight stretch passes through, and those that repeat a pixel."""
+    if len(line) > 80:
+        moved = np.asarray(np.diff(np.floor(line), axis=0).any(axis=1))
+        line = line[np.concatenate([[True], moved[:-1], [True]])]
+        steps = np.diff(line, axis=0)
+        turn = steps[:-1, 0] * steps[1:, 1] - steps[:-1, 1] * steps[1:, 0]
+        bends = (np.abs(turn) > 1e-6) | (np.einsum("ij,ij->i", steps[:-1], steps[1:]) <= 0)
+        line = line[np.concatenate([[True], bends, [True]])]
+    return line
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    lines: Sequence[Floats]  # Each (vertices, 2). A vertex that is not finite leaves a gap.
+    colour: str
+    width: float = 1.0
+    dashed: bool = False
+    jagged: bool = False  # May cross itself often, which makes a wide polyline very slow to fill.
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not any(len(line) > 1 for line in self.lines):
+            return
+        pen = QPen(QColor(self.colour), self.width * frame.scale)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if frame.vector else Qt.PenJoinStyle.BevelJoin)
+        if self.dashed:
+            pen.setDashPattern([4, 3.5])
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for line in self.lines:
+            for piece in frame.clipped(frame.pixels(line)) if len(line) > 1 else ():
+                piece = _without_needless_vertices(piece)
+                if frame.vector:
+                    painter.drawPolyline(_polygon(piece))
+                else:
+                    self._paint_quickly(painter, piece, pen)
+
+    def _paint_quickly(self, painter: QPainter, piece: Floats, pen: QPen) -> None:
+        """Qt fills a wide polyline's outline, which is 3 to 20 times slower than drawing its segments."""
+        if len(piece) == 2:
+            painter.drawLine(QLineF(*piece.ravel().tolist()))
+            return
+        ink = np.abs(piece[1:] - piece[:-1]).sum()
+        if self.jagged and len(piece) > 150 and ink > 12_000:  # Only a hairline is quick enough for so much.
+            painter.setPen(QPen(pen.color(), 0))
+            painter.drawPolyline(_polygon(piece))
+        elif self.jagged or (not self.dashed and ink > _LONG_SEGMENT * len(piece)):
+            segments = PrimitiveArray(QLineF, 4)
+            segments.resize(len(piece) - 1)
+            segments.ndarray()[:] = np.hstack([piece[:-1], piece[1:]])
+            painter.drawLines(*segments.drawargs())
+        else:
+            painter.drawPolyline(_polygon(piece))
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    corners: Floats
+    colour: str
+    opacity: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        colour = QColor(self.colour)
+        colour.setAlphaF(self.opacity)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawPolygon(_polygon(np.clip(np.nan_to_num(frame.pixels(self.corners)), -1e4, 1e4)))
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Closed outlines, of which some may be holes."""
+
+    outlines: Sequence[Floats]
+    colour: str
+    opacity: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        path, colour = QPainterPath(), QColor(self.colour)
+        for outline in self.outlines:
+            path.addPolygon(_polygon(_without_needless_vertices(frame.pixels(outline))))
+        colour.setAlphaF(self.opacity)
+        painter.fillPath(path, colour)
+
+
+def box(left: float, right: float, bottom: float, top: float) -> Floats:
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)], dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    points: Floats
+    marker: Marker
+    shift: tuple[float, float] = (0, 0)  # In pixels.
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        marker = self.marker if frame.scale == 1 else self.marker.scaled(frame.scale)
+        if self.points.size == 2 and not frame.vector and not any(self.shift):
+            self._paint_one(painter, frame, marker)
+            return
+        pixels = frame.pixels(np.reshape(self.points, (-1, 2))) + np.multiply(self.shift, frame.scale)
+        pixels = pixels[frame.inside(pixels, marker.size)]
+        if frame.vector:
+            for x, y in pixels:
+                marker.paint(painter, QPointF(x, y))
+        elif len(pixels):
+            pixmap, density = sprite(marker, frame.density), frame.density
+            fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+            fragments.resize(len(pixels))
+            table = fragments.ndarray()
+            table[:, :2] = (np.floor(pixels * density) + 0.5) / density
+            table[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / density, 1 / density, 0, 1)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _paint_one(self, painter: QPainter, frame: Frame, marker: Marker) -> None:
+        if place := frame.place(self.points.ravel(), marker.size):
+            pixmap, density = sprite(marker, frame.density), frame.density
+            left, top = (math.floor(along * density) - pixmap.width() // 2 for along in place)
+            side = pixmap.width() / density
+            painter.drawPixmap(
+                QRectF(left / density, top / density, side, side), pixmap, QRectF(pixmap.rect())
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    start: Floats
+    end: Floats
+    colour: str
+    width: float = 2.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        ends = frame.pixels(np.array([self.start, self.end]))
+        start, end = (complex(*pixel) for pixel in ends.tolist())
+        if not 1 < (length := math.hypot((end - start).real, (end - start).imag)) < 1e12:
+            return
+        along = (end - start) / length * min(length, (5 + 2.5 * self.width) * frame.scale)
+        ends[1] -= 0.9 * along.real, 0.9 * along.imag
+        painter.setPen(QPen(QColor(self.colour), self.width * frame.scale))
+        for piece in frame.clipped(ends):
+            painter.drawLine(QLineF(*piece.ravel().tolist()))
+        if frame.place(self.end, 20):
+            head = (end, end - along * (1 + 0.42j), end - along * (1 - 0.42j))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.colour))
+            painter.drawConvexPolygon([QPointF(corner.real, corner.imag) for corner in head])
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: NDArray[np.uint32]  # Premultiplied ARGB, top row first.
+    window: Window  # Its outer edges.
+    smooth: bool = True
+    opaque: bool = True
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        left, right, bottom, top = self.window
+        corners = frame.pixels(np.array([(left, top), (right, bottom)]))
+        if np.abs(corners).max() < 1e5:  # One left over from a far wider view is about to be replaced.
+            kind = QImage.Format.Format_RGB32 if self.opaque else QImage.Format.Format_ARGB32_Premultiplied
+            image = QImage(self.pixels.data, self.pixels.shape[1], len(self.pixels), kind)
+            smooth, factor = self.smooth, int((corners[1, 0] - corners[0, 0]) / image.width() / 2)
+            if smooth and not frame.vector and 3 < factor < 9:
+                # Smoothing is dear, and a blur this wide looks the same in blocks of two pixels.
+                image = image.scaled(image.size() * factor, mode=Qt.TransformationMode.SmoothTransformation)
+                smooth = False
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            # A vector device may read the image after this returns.
+            painter.drawImage(
+                QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image.copy() if frame.vector else image
+            )
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@dataclass(frozen=True, eq=False)
+class Ramp:
+    """Colours that change along one direction only, over the whole plot."""
+
+    start: tuple[float, float]  # In pixels.
+    end: tuple[float, float]
+    stops: Sequence[tuple[float, QColor]]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        gradient = QLinearGradient(*self.start, *self.end)
+        gradient.setStops(self.stops)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(QRectF(0, 0, frame.width, frame.height), gradient)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@dataclass(eq=False)
+class Cached:
+    """Marks that stay the same for many frames, painted once into an image."""
+
+    marks: Sequence[Mark]
+    opaque: bool = False
+    _painted: tuple[Frame, QImage] | None = field(default=None, repr=False)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if frame.vector:
+            for mark in self.marks:
+                mark.paint(painter, frame)
+            return
+        if self._painted is None or self._painted[0] != frame:
+            size = (round(frame.width * frame.density), round(frame.height * frame.density))
+            kind = QImage.Format.Format_RGB32 if self.opaque else QImage.Format.Format_ARGB32_Premultiplied
+            image = QImage(*size, kind)
+            image.setDevicePixelRatio(frame.density)
+            image.fill(QColor(frame.theme.card) if self.opaque else QColor(0, 0, 0, 0))
+            with QPainter(image) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                own.setFont(painter.font())
+                for mark in self.marks:
+                    mark.paint(own, frame)
+            self._painted = frame, image
+        painter.drawImage(0, 0, self._painted[1])

@@ -1,0 +1,186 @@
+"""The Lessons menu: following lessons, writing them, and presenting."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QFontInfo
+from PySide6.QtWidgets import QApplication
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.project.lesson import MAX_STEPS, Step
+from workbench.ui.style.theme import sizes_sheet
+
+if TYPE_CHECKING:
+    from workbench.ui.dialogs.gallery import Gallery
+    from workbench.ui.dialogs.lesson_editor import LessonEditor
+    from workbench.ui.window.main_window import MainWindow
+
+_LINES_A_SCREEN = 48  # Sets the size of type when presenting.
+
+
+class Teaching(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._tutor, self._document = window, window.workspace.tutor, window.workspace.document
+        self.gallery: Gallery | None = None
+        self.editor: LessonEditor | None = None
+        self.presenting = False
+        self._before: tuple[Qt.WindowState, list[int]] = (Qt.WindowState.WindowNoState, [])
+        self._tutor.changed.connect(self._arrive)
+
+    def add_actions(self) -> None:
+        add, tutor = self._window.commands.add, self._tutor
+
+        def is_following() -> bool:
+            return tutor.lesson is not None
+
+        add(
+            "gallery", "Gallery…", "Choose a lesson. Your own work waits for you", self.show_gallery, "Ctrl+L"
+        )
+        add(
+            "next step",
+            "Next step",
+            "Go to the lesson's next step, or the next lesson",
+            partial(self.turn, 1),
+            "PgDown",
+            icon="forward",
+            enabled=lambda: self._beyond(1),
+        )
+        add(
+            "previous step",
+            "Previous step",
+            "Go back a step in the lesson",
+            partial(self.turn, -1),
+            "PgUp",
+            icon="back",
+            enabled=lambda: self._beyond(-1),
+        )
+        add(
+            "reset step",
+            "Reset the step",
+            "Put the step back as it was",
+            lambda: tutor.go_to(tutor.place),
+            "Ctrl+0",
+            enabled=is_following,
+        )
+        add("close lesson", "Close the lesson", "Go back to your own work", tutor.leave, enabled=is_following)
+        add(
+            "add step",
+            "Add this scene as a step",
+            "Add what the window shows to a lesson of your own",
+            self.add_step,
+            "Ctrl+Shift+L",
+        )
+        add(
+            "write lesson",
+            lambda: "Edit this lesson…" if tutor.lesson else "Write a lesson…",
+            "Write, reorder and save the steps of a lesson",
+            self.edit,
+        )
+        add(
+            "present",
+            "Present",
+            "Full screen, with large type. Escape leaves it",
+            lambda: self.present(not self.presenting),
+            "F5",
+            icon="present",
+            checked=lambda: self.presenting,
+        )
+        add(
+            "stop presenting",
+            "Stop presenting",
+            "Leave the full screen",
+            partial(self.present, False),
+            "Esc",
+            enabled=lambda: self.presenting,
+        )
+        for name, text in (("reset step", "Reset"), ("close lesson", "Close")):
+            self._window.commands[name].setIconText(text)
+
+    def show_gallery(self) -> None:
+        from workbench.ui.dialogs.gallery import Gallery
+
+        if self.gallery is None:
+            self.gallery = Gallery(self._window.workspace, self._window)
+            self.gallery.chosen.connect(self.follow)
+            self._window.closed.connect(self.gallery.drawing.cancel)
+        self.gallery.start(self._tutor.origin if self._tutor.lesson else None)
+
+    def follow(self, name: str, place: int = 0) -> None:
+        from workbench.files.lessons import shipped_lesson
+
+        lesson = shipped_lesson(name)
+        self._tutor.start(lesson, name, place % len(lesson.steps))
+
+    def _beyond(self, by: int) -> int | str | None:
+        """The step that lies that way, or past the end of a shipped lesson, its neighbour's name."""
+        tutor = self._tutor
+        if tutor.lesson and 0 <= tutor.place + by < len(tutor.lesson.steps):
+            return tutor.place + by + 1
+        if not (tutor.lesson and isinstance(tutor.origin, str)):
+            return None
+        from workbench.files.lessons import catalogue
+
+        names = [None, *(own.name for own in catalogue()), None]
+        return names[names.index(tutor.origin) + by]
+
+    def turn(self, by: int) -> None:
+        if isinstance(beyond := self._beyond(by), str):
+            self.follow(beyond, min(by, 0))
+        elif beyond:
+            self._tutor.go_to(beyond - 1)
+
+    def _arrive(self) -> None:
+        if self._tutor.lesson:
+            self._window.editor.choose_tool("add")
+            self._window.editor.choose_class(0)
+            self._window.strip.forget_notice()
+            if self.editor:
+                self.editor.hide()
+
+    def _show_editor(self) -> "LessonEditor":
+        from workbench.ui.dialogs.lesson_editor import LessonEditor
+
+        self._tutor.leave()
+        self.editor = self.editor or LessonEditor(self._window.workspace, self._window.commands, self._window)
+        self.editor.show()
+        self.editor.raise_()
+        self.editor.refresh()
+        return self.editor
+
+    def add_step(self) -> None:
+        scene = Step(replace(self._document.project, lesson=None), self._document.view)
+        self._show_editor().add_step(scene)
+
+    def edit(self) -> None:
+        """A lesson being followed becomes the user's own: a shipped one as a copy, a file as itself."""
+        lesson, origin = self._tutor.lesson, self._tutor.origin
+        if lesson and isinstance(origin, Path):
+            self._window.saver.open_as_work(origin, self._show_editor)
+            return
+        self._show_editor()
+        if lesson and origin:
+            own = self._document.project.lesson
+            joined = replace(own, steps=own.steps + lesson.steps) if own else lesson
+            if len(joined.steps) > MAX_STEPS:
+                raise WorkbenchError(f"With your own steps, that would pass the limit of {MAX_STEPS}.")
+            self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))
+
+    def present(self, on: bool) -> None:
+        window = self._window
+        if on == self.presenting:
+            return
+        self.presenting, usual = on, QFontInfo(QApplication.font()).pixelSize()
+        size = max(usual + 2, round(window.screen().geometry().height() / _LINES_A_SCREEN))
+        if on:
+            self._before = window.windowState(), window.outer.sizes()
+        for part in (window.menuBar(), window.toolbar):
+            part.setVisible(not on)
+        window.body.setStyleSheet(sizes_sheet(size) if on else "")
+        window.side.present(size / usual if on else None)
+        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before[0])
+        window.outer.setSizes([window.screen().geometry().width(), 1] if on else self._before[1])
+        window.body.setFocus()

@@ -1,0 +1,64 @@
+"""The menu bar. An entry is an action's name, a prefix that ends in a colon, "-" for a line, or a submenu."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from workbench.ui.controls.actions import Actions
+
+Entries = Sequence["str | tuple[str, Entries]"]
+
+# fmt: off
+MENUS: Mapping[str, Entries] = {
+    "&File": [
+        "new window", "open", "-", "save", "save as", ("Export", ["export:"]), "-", "restore", "discard", "-",
+        "quit",
+    ],
+    "&Edit": [
+        "undo", "redo", "-", "copy", "paste", "-", "tool:", "cursor", "larger brush", "smaller brush", "-",
+        "select all", "select none", "delete", "-",
+        ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
+    ],
+    "&Data": [
+        ("Draw points", ["shape:"]), ("Built-in tables", ["sample:"]), "draw again", "data settings", "-",
+        "read again", "test table", "multilabel", "-", "clear", "blank",
+    ],
+    "&Model": [
+        "compare", "race", "next model", "rename model", "remove model", "-", "by hand", "resample",
+        "imagine", "-", "remedy", "next diagnosis",
+    ],
+    "&Playback": [
+        "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
+    ],
+    "&View": [
+        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
+        ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
+    ],
+    "&Lessons": [
+        "gallery", "-", "next step", "previous step", "reset step", "close lesson", "-", "add step",
+        "write lesson", "-", "present", "stop presenting",
+    ],
+    "&Help": ["manual", "shortcuts", "-", "about"],
+}
+# fmt: on
+
+
+def fill_menu_bar(bar: QMenuBar, actions: Actions, recent: QMenu) -> None:
+    menus = {title: bar.addMenu(title) for title in MENUS}
+    for title, menu in menus.items():
+        _fill(menu, MENUS[title], actions)
+    recent.setTitle("Open recent")
+    menus["&File"].insertMenu(menus["&File"].actions()[2], recent)
+
+
+def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:
+    menu.setToolTipsVisible(True)
+    for entry in entries:
+        if isinstance(entry, tuple):
+            _fill(menu.addMenu(entry[0]), entry[1], actions)
+        elif entry == "-":
+            menu.addSeparator()
+        elif entry.endswith(":"):
+            menu.addActions([actions[name] for name in actions if name.startswith(entry)])
+        else:
+            menu.addAction(actions[entry])

@@ -1,0 +1,172 @@
+"""Brings a table into the window. It is read off the GUI thread, and taken in as one undoable edit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.core.data.dataset import Dataset
+from workbench.core.project.editing import with_new_data
+from workbench.core.project.project import Split
+from workbench.core.wording import count
+from workbench.files.samples import SAMPLES, Sample
+from workbench.live.storage import recent_files, remember_file
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import add_entry
+from workbench.ui.dialogs.files import ask_to_open
+
+if TYPE_CHECKING:
+    from workbench.live.importing import Draft, TableReader
+    from workbench.ui.dialogs.table_dialog import TableDialog
+
+_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.arff *.tab *.libsvm *.svm"
+
+
+def can_open(offered: QMimeData) -> bool:
+    """Never an address: the product uses no network."""
+    return offered.urls()[0].isLocalFile() if offered.urls() else offered.hasText()
+
+
+class Opener(QObject):
+    def __init__(self, workspace: Workspace, window: QWidget, open_project: Callable[[Path], None]) -> None:
+        super().__init__(window)
+        self._workspace, self._window, self._open_project = workspace, window, open_project
+        self._draft: Draft | None = None
+        self.dialog: TableDialog | None = None
+
+    def add_actions(self, actions: Actions) -> None:
+        add, standard = actions.add, QKeySequence.StandardKey
+        ask = partial(
+            ask_to_open, self._window, "Open", [f"Tables and projects (*.workbench {_TABLES})"], self.open
+        )
+        ask_test = partial(
+            ask_to_open, self._window, "Add a test table", [f"Tables ({_TABLES})"], self.add_test_rows
+        )
+        add("open", "Open…", "Open a table or a project", ask, standard.Open)
+        add(
+            "paste",
+            "Paste a table",
+            "Read cells copied from a spreadsheet",
+            lambda: self.take(QGuiApplication.clipboard().mimeData()),
+            standard.Paste,
+        )
+        add("test table", "Add a test table…", "Add another table's rows as held-out rows", ask_test)
+        add(
+            "read again",
+            "Label and columns…",
+            "Change how the last table is read",
+            self.review,
+            enabled=lambda: self._draft,
+        )
+        for name, sample in SAMPLES.items():
+            add(f"sample:{name}", sample.title, sample.credit, partial(self.open_sample, sample))
+
+    def fill_recent(self, menu: QMenu) -> None:
+        for name in recent_files():
+            add_entry(menu, Path(name).name, partial(self.open, Path(name)), about=name)
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def open(self, path: Path, *, preview: bool = True) -> None:
+        from workbench.files.tables import load_table
+
+        if path.suffix.lower() == ".workbench":
+            self._open_project(path)
+        else:
+            self._read(path.name, partial(load_table, path), preview, path)
+
+    def take(self, offered: QMimeData | None) -> None:
+        """What was dropped or pasted."""
+        from workbench.files.tables import parse_text
+
+        if offered is None or not can_open(offered):
+            self._workspace.warn("That is no table. Copy some cells, or a file on this computer.")
+        elif len(offered.urls()) > 1:
+            self._workspace.warn("Open one file at a time.")
+        elif offered.urls():
+            self.open(Path(offered.urls()[0].toLocalFile()))
+        else:
+            self._read("pasted cells", partial(parse_text, offered.text(), "pasted cells"), preview=True)
+
+    def open_sample(self, sample: Sample) -> None:
+        def arrived(dataset: Dataset) -> None:
+            self._show(dataset, sample.shown)
+            self._workspace.say(sample.credit)
+
+        self._workspace.task.start(f"Reading {sample.title}…", sample.load, arrived)
+
+    def add_test_rows(self, path: Path) -> None:
+        from workbench.files.tables import Choices, load_table, with_test_rows
+
+        document, draft = self._workspace.document, self._draft
+        before = document.dataset
+        own = (
+            draft if draft and draft.dataset is not None and draft.dataset.columns == before.columns else None
+        )
+        first, choices = (own.table, own.choices) if own else (None, Choices())
+        # The test table takes the place of a random split.
+        whole = Split().apply(before) if document.project.split.fraction else before
+
+        def arrived(dataset: Dataset) -> None:
+            if document.dataset is not before:
+                self._workspace.warn(f"The points changed while {path.name} was read. Add it again.")
+                return
+            document.edit("Add a test table", replace(document.project, dataset=dataset, split=Split()))
+            added = f"{count(len(dataset) - len(before), 'row')} of {path.name} are held out."
+            self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
+
+        self._workspace.task.start(
+            f"Reading {path.name}…", lambda: with_test_rows(whole, load_table(path), first, choices), arrived
+        )
+
+    def review(self, draft: "Draft | None" = None) -> None:
+        from workbench.ui.dialogs.table_dialog import TableDialog
+
+        if draft := draft or self._draft:
+            if self.dialog is None:
+                self.dialog = TableDialog(self._workspace, self._window)
+                self.dialog.confirmed.connect(self._take_draft)
+            self.dialog.start(draft)
+
+    def _read(self, name: str, reader: "TableReader", preview: bool, path: Path | None = None) -> None:
+        from workbench.live.importing import Draft
+
+        def arrived(draft: Draft) -> None:
+            if path and draft.table is not None:
+                remember_file(path)
+            if draft.dataset is not None and not preview:
+                self._take_draft(draft, None)
+            else:
+                self.review(draft)
+
+        self._workspace.task.start(f"Reading {name}…", lambda: Draft.read(name, reader), arrived)
+
+    def _take_draft(self, draft: "Draft", shown: tuple[str, ...] | None) -> None:
+        assert draft.dataset is not None
+        self._draft = draft
+        self._show(draft.dataset, shown)
+        self._workspace.say(_summary(draft.dataset), offer=("Label and columns…", self.review))
+
+    def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> None:
+        self._workspace.tutor.leave()  # A table belongs with the user's own work, where it is autosaved.
+        document = self._workspace.document
+        document.edit(f"Open {dataset.name}", with_new_data(document.project, dataset, shown), new_table=True)
+        if shown:
+            document.look(shown=shown, window=None, equal_aspect=None)
+        self._workspace.playback.to_end()
+
+
+def _summary(dataset: Dataset) -> str:
+    classes = count(
+        len(dataset.classes), *(("label",) if dataset.labels.multilabel else ("class", "classes"))
+    )
+    named = f"“{dataset.labels.name}”"
+    source = "" if any(note.startswith(named) for note in dataset.notes) else f" in {named}"
+    skipped = [f"Skipped {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
+    return " ".join([f"{count(len(dataset), 'row')}, {classes}{source}.", *skipped, *dataset.notes])

@@ -1,0 +1,1 @@
+"""Small widgets and actions that the rest of the window is built from."""

@@ -1,0 +1,96 @@
+"""Everything that the user can ask for, as actions that menus, buttons and keys share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.ui.controls.widgets import tip
+from workbench.ui.style.icons import icon
+from workbench.ui.style.theme import Theme, current_theme
+
+Keys = str | QKeySequence.StandardKey
+_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme")  # Families of alternatives.
+
+
+@dataclass(frozen=True, eq=False)
+class _State:
+    action: QAction
+    icon: Callable[[], str] | None
+    text: Callable[[], str] | None
+    enabled: Callable[[], object] | None
+    checked: Callable[[], object] | None
+
+
+class Actions:
+    def __init__(self, window: QWidget, used: Callable[[], None], refused: Callable[[str], None]) -> None:
+        self._window, self._used, self._refused = window, used, refused
+        self._states: dict[str, _State] = {}
+        self._groups = {family: QActionGroup(window) for family in _ONE_OF}
+        for group in self._groups.values():
+            group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        self._icons: dict[str, tuple[str, Theme]] = {}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._states[name].action
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._states)
+
+    def add(
+        self,
+        name: str,
+        text: str | Callable[[], str],
+        about: str,
+        run: Callable[[], object],
+        keys: Keys | Sequence[Keys] = (),
+        *,
+        icon: str | Callable[[], str] = "",
+        enabled: Callable[[], object] | None = None,
+        checked: Callable[[], object] | None = None,
+    ) -> None:
+        """What is given as a function is asked again at each `refresh`."""
+        action = QAction(
+            text if isinstance(text, str) else text(), self._window, checkable=checked is not None
+        )
+        listed = [keys] if isinstance(keys, Keys) else keys
+        bound = [
+            k
+            for one in listed
+            for k in ([QKeySequence(one)] if isinstance(one, str) else QKeySequence.keyBindings(one))
+        ]
+        action.setShortcuts(list({key.toString(): key for key in bound}.values()))
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setStatusTip(about)
+        action.setToolTip(tip(f"{about} ({key})" if key else about))
+        action.setIconVisibleInMenu(False)
+
+        def trigger() -> None:
+            try:
+                run()
+            except WorkbenchError as error:
+                self._refused(str(error))
+            self._used()
+
+        action.triggered.connect(trigger)
+        if (family := name.partition(":")[0]) in _ONE_OF:
+            self._groups[family].addAction(action)
+        self._window.addAction(action)
+        picture = (lambda: icon) if isinstance(icon, str) else icon
+        self._states[name] = _State(
+            action, picture if icon else None, None if isinstance(text, str) else text, enabled, checked
+        )
+
+    def refresh(self) -> None:
+        for name, state in self._states.items():
+            if state.text:
+                state.action.setText(state.text())
+            if state.enabled:
+                state.action.setEnabled(bool(state.enabled()))
+            if state.checked:
+                state.action.setChecked(bool(state.checked()))
+            if state.icon and (wanted := (state.icon(), current_theme())) != self._icons.get(name):
+                self._icons[name] = wanted
+                state.action.setIcon(icon(*wanted))

@@ -1,0 +1,82 @@
+"""A row of buttons that copes with too little room."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+
+from workbench.ui.controls.widgets import add_entry, button, lazy_menu, set_shown
+
+
+class ButtonStrip(QWidget):
+    """As many buttons as fit in a row, the checked one always among them, and a menu for the rest."""
+
+    def __init__(self, role: str = "", spacing: int = 4) -> None:
+        super().__init__()
+        self.buttons: list[QToolButton] = []
+        self._spacing = spacing
+        self.wraps = False  # Onto further lines, in place of the menu.
+        self._more = button(
+            "More", "Those that do not fit in the row.", role, menu=lazy_menu(self._fill, self)
+        )
+        self._more.setParent(self)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def set_buttons(self, buttons: list[QToolButton]) -> None:
+        for old in self.buttons:
+            if old not in buttons:
+                old.hide()
+        self.buttons = buttons
+        for new in buttons:
+            if new.parent() is not self:
+                new.setParent(self)
+        self.updateGeometry()
+        self.arrange()
+
+    def sizeHint(self) -> QSize:
+        width = sum(one.sizeHint().width() + self._spacing for one in self.buttons)
+        return QSize(width, max(one.sizeHint().height() for one in [self._more, *self.buttons]))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def _wrap(self) -> None:
+        left = top = 0
+        height = self.sizeHint().height()
+        for one in self.buttons:
+            if left and left + one.sizeHint().width() > self.width():
+                left, top = 0, top + height + self._spacing
+            one.setGeometry(left, top, one.sizeHint().width(), height)
+            set_shown(one, True)
+            left += one.width() + self._spacing
+        set_shown(self._more, False)
+        self.setFixedHeight(top + height + self._spacing)
+
+    def arrange(self) -> None:
+        if self.wraps:
+            self._wrap()
+            return
+        shown = list(self.buttons)
+        spare = [one for one in shown if not one.isChecked()]
+        while (
+            spare
+            and sum(one.sizeHint().width() + self._spacing for one in shown) > self.width() + self._spacing
+        ):
+            shown.remove(spare.pop())
+            if self._more not in shown:
+                shown.append(self._more)
+        left = 0
+        for one in [*self.buttons, self._more]:
+            set_shown(one, one in shown)
+            if one in shown:
+                one.setGeometry(left, 0, one.sizeHint().width(), self.height())
+                left += one.width() + self._spacing
+
+    def _fill(self, menu: QMenu) -> None:
+        for one in self.buttons:
+            if one.isHidden():
+                add_entry(menu, one.accessibleName(), one.click, about=one.accessibleDescription()).setIcon(
+                    one.icon()
+                )

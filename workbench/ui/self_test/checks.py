@@ -1,0 +1,176 @@
+"""Drives the real window through all that could be missing from an installation."""
+
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.optimizers import OPTIMIZERS
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import MODELS
+from workbench.files.lessons import catalogue
+from workbench.files.samples import SAMPLES
+from workbench.ui.application.exception_log import reported
+from workbench.ui.application.process import prepare, responsive
+from workbench.ui.export.figure import usual_layout
+from workbench.ui.self_test.driver import Driver
+from workbench.ui.style.typeset import Formula
+from workbench.ui.views.registry import TABS
+from workbench.ui.window.main_window import MainWindow
+
+_ROWS = [(row * 7 % 13, row * row % 5, row % 2) for row in range(12)]
+_LINES = "".join(f"{a},{b},{c}\n" for a, b, c in _ROWS)
+_TABLES = {
+    "table.csv": "größe;b;class\n" + "".join(f"{a},5;{b};{c}\n" for a, b, c in _ROWS),
+    "table.arff": "@relation r\n@attribute a real\n@attribute b real\n@attribute class {0,1}\n@data\n"
+    + _LINES,
+    "table.tab": "a\tb\ty\nc\tc\td\n\t\tclass\n" + _LINES.replace(",", "\t"),
+    "table.libsvm": "".join(f"{c} 1:{a} 2:{b}\n" for a, b, c in _ROWS),
+}
+_SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".gif": b"GIF89a"}
+
+
+def _expect(holds: object, what: str) -> None:
+    if not holds:
+        raise AssertionError(f"expected {what}")
+
+
+def _edit_and_fit(user: Driver, folder: Path) -> None:
+    size, before = len(user.dataset), user.vertices("boundary")
+    user.click((-2.5, 2.5)).drag((-2.5, 2.5), (2.5, -2))
+    _expect(len(user.dataset) == size + 1, "a click to add a point")
+    _expect(not np.array_equal(user.vertices("boundary"), before), "the boundary to follow a drag")
+    _expect(
+        np.allclose(user.fresh_fit().classifier.scores(user.vertices("boundary")), 0), "the boundary at f = 0"
+    )
+    _expect(user.window.plot.painted["boundary"] == user.window.plot.layers["boundary"], "it to be painted")
+
+
+def _play(user: Driver, folder: Path) -> None:
+    user.menu("speed:8.0").menu("play").until(lambda: (user.document.view.step or 0) > 0)
+    user.until(lambda: not user.workspace.playback.playing).settle()
+    _expect(user.document.view.step is None, "the playback to reach the end")
+
+
+def _save_and_reopen(user: Driver, folder: Path) -> None:
+    before = user.fresh_fit().run
+    user.window.saver.save_to(folder / "project.workbench")
+    user.settle().window.opener.open(folder / "project.workbench")
+    after = user.settle().fit
+    _expect(not user.document.history.done, "the saved project to open")
+    _expect(
+        before and after and after.run and np.array_equal(after.run.weights, before.weights), "the same path"
+    )
+
+
+def _export(user: Driver, folder: Path) -> None:
+    user.document.edit_setup("Fewer steps", {"model.optimizer.steps": 5})
+    for suffix, signature in _SIGNATURES.items():
+        user.settle().window.exporter.write_picture(
+            usual_layout("all", suffix), path := folder / f"plots{suffix}"
+        )
+        _expect(
+            user.settle() and path.exists() and path.read_bytes().startswith(signature), f"a {suffix} file"
+        )
+    for what, name in (("predictions", "rows.csv"), ("path", "path.csv"), ("script", "classifier.py")):
+        user.window.exporter.write_result(what, path := folder / name)
+        _expect(user.settle() and path.exists() and path.stat().st_size > 200, f"the {what} to be written")
+
+
+def _models_and_views(user: Driver, folder: Path) -> None:
+    for tab in TABS:
+        _expect(not getattr(user.menu(f"tab:{tab}").window.details.view(), "why_not", ""), f"the {tab} view")
+    user.menu("shape:separable")
+    for model in (kind() for kind in MODELS):
+        methods = (
+            [m for m in OPTIMIZERS if not m.objection(model.base_loss)]
+            if isinstance(model, LinearModel)
+            else []
+        )
+        for changes in [{"model.optimizer": method()} for method in methods] or [{}]:
+            user.document.edit_setup("Try a model", {"model": model, **changes})
+            _expect((found := user.settle().fit) and found.checked, f"a fit of {user.document.setup.title}")
+
+
+def _write_workbook(path: Path) -> None:
+    schema = "http://schemas.openxmlformats.org"
+    main, links = f"{schema}/spreadsheetml/2006/main", f"{schema}/officeDocument/2006/relationships"
+    cells = "".join(f"<row>{''.join(f'<c><v>{value}</v></c>' for value in row)}</row>" for row in _ROWS)
+
+    def link(kind: str, target: str) -> str:
+        one = f'<Relationship Id="r1" Type="{links}/{kind}" Target="{target}"/>'
+        return f'<Relationships xmlns="{schema}/package/2006/relationships">{one}</Relationships>'
+
+    with zipfile.ZipFile(path, "w") as book:
+        sheets = '<sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets>'
+        book.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/workbook.xml", f'<workbook xmlns="{main}" xmlns:r="{links}">{sheets}</workbook>')
+        book.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml"))
+        book.writestr(
+            "xl/worksheets/sheet1.xml",
+            f'<worksheet xmlns="{main}"><sheetData>{cells}</sheetData></worksheet>',
+        )
+
+
+def _tables(user: Driver, folder: Path) -> None:
+    for name, text in _TABLES.items():
+        (folder / name).write_text(text, encoding="cp1252")
+    _write_workbook(folder / "table.xlsx")
+    for name in (*_TABLES, "table.xlsx"):
+        user.window.opener.open(folder / name, preview=False)
+        _expect((user.settle().dataset.name, len(user.dataset)) == (name, len(_ROWS)), f"{name} to open")
+    for name, sample in SAMPLES.items():
+        _expect(
+            user.menu(f"sample:{name}").dataset.name == sample.title and user.fit, f"{sample.title} to open"
+        )
+
+
+def _lessons_and_help(user: Driver, folder: Path) -> None:
+    formulas = 0
+    for own in catalogue():
+        user.window.teaching.follow(own.name)
+        user.workspace.playback.to_end()
+        _expect(user.settle().fit, f"the lesson {own.name} to fit")
+        formulas += sum(
+            isinstance(part, Formula) for word in user.window.lesson_card.text.words for part in word
+        )
+    _expect(formulas, "typeset formulas")
+    manual = user.menu("close lesson").menu("manual").window.help_menu.dialog
+    _expect(manual and len(manual.page.toPlainText()) > 1000 and manual.close(), "the manual")
+
+
+CHECKS: dict[str, Callable[[Driver, Path], None]] = {
+    "edit and fit": _edit_and_fit,
+    "play": _play,
+    "save and reopen": _save_and_reopen,
+    "export": _export,
+    "models and views": _models_and_views,
+    "tables": _tables,
+    "lessons and help": _lessons_and_help,
+}
+
+
+def run_checks(folder: Path, say: Callable[[str], None]) -> None:
+    """Raises a `WorkbenchError` at the first that fails."""
+    prepare()
+    exceptions: list[str] = []
+    with responsive(), reported(exceptions.append):
+        window = MainWindow(opening_project())
+        window.show()
+        try:
+            user = Driver(window).until(lambda: window.plot.painted.get("boundary"))
+            for name, check in CHECKS.items():
+                try:
+                    check(user.settle(), folder)
+                    _expect(not exceptions, "no exception in the window")
+                except Exception as error:
+                    said = window.strip.message.text()
+                    raise WorkbenchError(
+                        f"The self-test failed at “{name}”: {error!r}. The window says: {said}"
+                    ) from error
+                say(f"ok  {name}")
+        finally:
+            window.close_without_asking()

@@ -1,0 +1,1 @@
+"""Colours, markers, icons and typeset formulas."""

@@ -1,0 +1,1 @@
+"""What the panes show: a file or a folder for each view."""

@@ -1,0 +1,100 @@
+"""A run as a line with a playhead on it, and the anatomy of its next step."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.surface import Plane
+from workbench.core.models.fitting import Fit
+from workbench.core.optimizers.explaining import quadratic_rings
+from workbench.core.optimizers.newton import Newton
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+
+_MOST_BOLD = 300  # Steps. A longer trail would be a scribble that hides its own head.
+_SHORTEST_ARROW = 34  # Pixels.
+
+
+def dot(setup_id: int, size: float, frame: Frame) -> Marker:
+    return Marker("circle", size, frame.theme.setups[setup_id], frame.theme.card if size > 6 else None, 1.4)
+
+
+def trail(points: Floats, now: int, setup_id: int, frame: Frame, *, dotted: bool = False) -> list[Mark]:
+    """Bold up to the playhead, and faint beyond."""
+    colour, is_long = frame.theme.setups[setup_id], len(points) > _MOST_BOLD
+    recent = max(0, now - 30) if is_long and dotted else 0
+    marks: list[Mark] = [
+        Lines([points[now:]], frame.theme.faded(colour, 0.45), 1.0, jagged=True),
+        Lines([points[: recent + 1]], frame.theme.faded(colour, 0.7), 1.0, jagged=True),
+        Lines([points[recent : now + 1]], colour, 2.0, jagged=True),
+    ]
+    return [*marks, Dots(points[1 : now + 1], dot(setup_id, 4.5, frame))] if dotted and not is_long else marks
+
+
+class StepArrows:
+    def __init__(self, workspace: Workspace) -> None:
+        self._rings: Derived[list[Floats] | None] = workspace.derived()
+
+    def draw(self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, notes: list[str]) -> list[Mark]:
+        point, objective, ink = scene.waypoint(fit), fit.objective, frame.theme.text
+        if not (objective and (fit.has_path or fit.setup.is_by_hand)):
+            return []
+        here, move, marks = plane.project(point.weights), point.leaving, list[Mark]()
+        if isinstance(getattr(fit.setup.model, "optimizer", None), Newton):
+            key, work = (
+                (scene.moment(fit), plane.directions.tobytes()),
+                objective.rows * objective.size**2 + objective.size**3,
+            )
+            rings = self._rings.get(
+                key,
+                lambda: quadratic_rings(objective, point, plane.directions),
+                work=work,
+                subject=scene.table_number,
+            )
+            marks.append(Lines(rings or [], frame.theme.accent, 1.4))
+            if self._rings.is_current:
+                notes.append(
+                    "rings: Newton’s quadratic" + ", projected" * (objective.size > 2)
+                    if rings
+                    else "the quadratic has no bottom here"
+                )
+            if move:
+                landing = plane.project(move.weights)
+                marks += [
+                    Arrow(here, landing, frame.theme.accent, 2.6),
+                    Label((here + landing) / 2, "jump", frame.theme.accent, (-0.7, 1), backed=True),
+                ]
+            parts = {"−∇J": -point.gradient}
+        elif move and move.carried is not None:
+            parts = {"momentum": move.carried, "gradient": move.weights - point.weights - move.carried}
+        elif move and move.gradient is not None:
+            parts = {"−η∇J": -move.rate * move.gradient}
+        else:
+            parts = {"−∇J": -point.gradient}
+        arrows = {name: plane.project(part) for name, part in parts.items()}
+        longest = max(np.hypot(*(arrow * frame.pixels_per_unit)) for arrow in arrows.values())
+        if not longest > 1e-4:
+            return marks
+        times = _round_up(_SHORTEST_ARROW * frame.scale / longest)
+        notes += [f"{' and '.join(arrows)} drawn × {times:,.0f}"] * (times > 1)
+        for side, (name, arrow) in zip((-1.0, 1.0), arrows.items(), strict=False):
+            colour, end = frame.theme.accent if name == "momentum" else ink, here + times * arrow
+            if arrow.any():
+                marks += [
+                    Label(
+                        end if len(arrows) == 1 else (here + end) / 2, name, colour, (0.7, side), backed=True
+                    ),
+                    Arrow(here, end, colour, 1.8),
+                ]
+            here = end
+        return marks
+
+
+def _round_up(factor: float) -> float:
+    """To 1, 2, 5, 10, 20…"""
+    power = 10.0 ** np.floor(np.log10(max(factor, 1)))
+    return float(next(step * power for step in (1, 2, 5, 10) if step * power >= factor))

@@ -1,0 +1,123 @@
+"""What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.models.fitting import Fit
+from workbench.core.project.view import Window
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Canvas, Layers, Look
+from workbench.ui.canvas.captions import Key, Label, Note
+from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.style.theme import Theme, current_theme
+
+
+class NotApplicable(Exception):
+    """Raised with one line on why a plot has nothing to show."""
+
+
+class Plot(Canvas):
+    title: ClassVar[str]
+    about: ClassVar[str]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.controls: list[QWidget] = []  # For the heading of its pane.
+        self.fixed_look: Look | None = None  # In place of the window's.
+        self.keeps_controls = False  # Even while it has nothing to show.
+        self.why_not = ""  # Why there is nothing to show, if so.
+        self.setAccessibleName(f"{self.title} plot")
+        self.setAccessibleDescription(self.about)
+        self._keyboard = KeyboardCursor(self)
+        self.resized.connect(self._redraw)
+
+    @property
+    def theme(self) -> Theme:
+        return self.look.theme
+
+    def show_scene(self, scene: Scene) -> None:
+        zoom = self.fontInfo().pixelSize() / 13  # Lines and points grow with the type.
+        if self.is_all_words(scene):
+            zoom = max(zoom, min(1.6 * zoom, round(self.width() / 360, 1), round(self.height() / 230, 1)))
+        self.look = self.fixed_look or Look(current_theme(), zoom, 12 * zoom)
+        self.why_not = ""
+        try:
+            with np.errstate(all="ignore"):
+                self.compose(scene)
+        except NotApplicable as reason:
+            self.why_not = str(reason)
+            self.set_axes((0, 1, 0, 1), None, None)
+            self.draw({"note": [Note(str(reason), "middle")]})
+
+    def compose(self, scene: Scene) -> None:
+        """Set the axes and draw the layers."""
+        raise NotImplementedError
+
+    def is_all_words(self, scene: Scene) -> bool:
+        """Then its type grows with its pane."""
+        return False
+
+    def draw_with_labels_on_top(self, layers: Layers) -> None:
+        """Over everything before the layer "notes"."""
+        labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
+        ordered: dict[str, Sequence[Mark]] = {}
+        for name, marks in layers.items():
+            if name == "notes":
+                ordered["labels"] = labels
+            ordered[name] = [mark for mark in marks if mark not in labels]
+        self.draw(ordered)
+
+    def legend(self, scene: Scene) -> list[Key]:
+        """For an exported figure, where the window's buttons and lists cannot serve as one."""
+        return []
+
+    def setup_keys(self, scene: Scene, fits: Iterable[Fit]) -> list[Key]:
+        steps = {fit.setup.id: f", step {scene.waypoint(fit).step:,}" if fit.has_path else "" for fit in fits}
+        return [
+            Key(scene.titles[setup_id] + step, self.theme.setups[setup_id])
+            for setup_id, step in steps.items()
+        ]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(event.key() in KEYS)
+        if event.isAccepted():
+            self._keyboard.press(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._keyboard.show()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._keyboard.hide()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forward)
+
+    def _redraw(self) -> None:
+        self.show_scene(self.workspace.scene())
+
+
+class SteadyWindow:
+    """Axes that hold still in a gesture, and afterwards move only if the picture no longer suits them."""
+
+    def __init__(self) -> None:
+        self._window: Window | None = None
+        self._subject: object = None
+
+    def follow(self, wanted: Window, subject: object, *, settled: bool, slack: float = 0.05) -> Window:
+        """`slack` is the share of the wanted window that is mere margin, and may be cut off."""
+        if self._window is None or subject != self._subject:
+            self._window, self._subject = wanted, subject
+        elif settled:
+            now, new = np.reshape(self._window, (2, 2)), np.reshape(wanted, (2, 2))
+            span = new[:, 1] - new[:, 0]
+            cut_off = (np.maximum(now[:, 0] - new[:, 0], new[:, 1] - now[:, 1]) > slack * span).any()
+            if cut_off or (span < 0.4 * (now[:, 1] - now[:, 0])).any():
+                self._window = wanted
+        return self._window

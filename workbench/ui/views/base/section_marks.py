@@ -1,0 +1,62 @@
+"""A classifier's output along a line, as marks."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.section import Outputs
+from workbench.core.wording import number
+from workbench.ui.canvas.captions import Label, Note
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Area, Lines, Mark, box
+from workbench.ui.canvas.ticks import Scale
+
+
+def height_scale(classes: int) -> Scale:
+    return Scale("label and output" if classes <= 2 else "class order, output")
+
+
+def level_line(frame: Frame, height: float) -> Floats:
+    return np.array([(frame.window[0], height), (frame.window[1], height)])
+
+
+def band_marks(frame: Frame) -> list[Mark]:
+    """Where no probability can be."""
+    left, right, bottom, top = frame.window
+    bands = [box(left, right, min(bottom, 0), 0), box(left, right, 1, max(top, 1))]
+    return [
+        *(Area(band, frame.theme.muted, 0.1) for band in bands),
+        Lines([level_line(frame, 0), level_line(frame, 1)], frame.theme.border),
+    ]
+
+
+def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, width: float = 2.4) -> list[Mark]:
+    theme = frame.theme
+    colours = [colour] if shown.codes is None else [theme.class_colour(code) for code in shown.codes]
+    return [
+        Lines([np.column_stack([places, c])], own, width)
+        for c, own in zip(shown.curves, colours, strict=True)
+    ]
+
+
+def threshold_marks(shown: Outputs, frame: Frame) -> list[Mark]:
+    lines = [level_line(frame, height) for height in shown.thresholds]
+    marks: list[Mark] = [Lines(lines, frame.theme.muted, dashed=True)]
+    if len(lines) == 1:
+        start = lines[0][0] + (2 / frame.pixels_per_unit[0], 0)
+        marks.append(
+            Label(start, f"threshold {number(shown.thresholds[0], 3)}", frame.theme.muted, (0.8, -0.6))
+        )
+    outside = "" if shown.is_probability else " · grey: outside [0, 1]"
+    return [*marks, Note(f"curve: {shown.title}{outside}", "top right")]
+
+
+def truth_curves(places: Floats, log_chances: Floats, multilabel: bool, frame: Frame) -> list[Mark]:
+    if len(log_chances) == 2 and not multilabel:
+        return [
+            Lines([np.column_stack([places, np.exp(log_chances[1])])], frame.theme.text, 1.8, dashed=True)
+        ]
+    curves = enumerate(np.exp(log_chances))
+    return [
+        Lines([np.column_stack([places, c])], frame.theme.class_colour(k), 1.4, dashed=True)
+        for k, c in curves
+    ]

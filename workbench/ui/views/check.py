@@ -1,0 +1,67 @@
+"""The gradient's formula against finite differences."""
+
+import numpy as np
+
+from workbench.core.optimizers.explaining import EPSILONS, MOST_CHECKED, GradientCheck, check_gradient
+from workbench.core.wording import number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Key, Legend, Note
+from workbench.ui.canvas.marks import Dots, Lines
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.views.base.path_marks import dot
+from workbench.ui.views.base.plot import NotApplicable, Plot
+
+_FLOOR = 1e-17
+
+
+class CheckPlot(Plot):
+    title = "Gradient check"
+    about = "How far finite differences of J are from the formula for ∇J, against their step ε."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._check: Derived[GradientCheck] = workspace.derived()
+
+    def compose(self, scene: Scene) -> None:
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        if (objective := fit.objective) is None:
+            raise NotApplicable("A generative model has no gradient to check.")
+        weights = scene.waypoint(fit).weights
+        found = self._check.get(
+            scene.moment(fit),
+            lambda: check_gradient(objective, weights),
+            work=np.inf,
+            subject=scene.table_number,
+            patience=1,
+        )
+        if found is None:
+            raise NotApplicable("Checking…")
+        central, forward = (
+            np.log10(np.column_stack([EPSILONS, np.maximum(e, _FLOOR)]))
+            for e in (found.central, found.forward)
+        )
+        both = np.nan_to_num(np.append(central[:, 1], forward[:, 1]), posinf=0)
+        window = (
+            -13.4,
+            0.4,
+            min(-13, 2 * np.floor(both.min() / 2) - 1),
+            max(3, 2 * np.ceil(both.max() / 2) + 3),
+        )
+        frame = self.set_axes(window, Scale("ε", log=True), Scale("largest error", log=True))
+        colour, best = self.theme.setups[fit.setup.id], int(np.nan_to_num(found.central, nan=np.inf).argmin())
+        keys = [
+            Key(f"central: {number(found.central[best], 2)} at best", colour),
+            Key("one-sided", self.theme.muted, dashed=True),
+        ]
+        partly = [Note(f"{MOST_CHECKED} of {objective.size:,} weights")] * (objective.size > MOST_CHECKED)
+        self.draw(
+            {
+                "grid": [self.grid_lines()],
+                "forward": [Lines([forward], self.theme.muted, 1.3, dashed=True)],
+                "central": [Lines([central], colour, 2), Dots(central, dot(fit.setup.id, 5, frame))],
+                "notes": [Legend(keys, "top", 0.9), *partly],
+            }
+        )

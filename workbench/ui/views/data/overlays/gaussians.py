@@ -1,0 +1,52 @@
+"""Each class's mean and ellipses."""
+
+from workbench.core.geometry import ellipses
+from workbench.core.models.generative.kinds import GenerativeClassifier
+from workbench.core.wording import number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines
+from workbench.ui.views.base.point_marks import CROWD
+from workbench.ui.views.data.overlays import model_marks
+from workbench.ui.views.data.overlays.base import Overlay
+
+
+class Gaussians(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._gaussians: Derived[Layers] = workspace.derived()
+
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme
+        if not (scene.shows("gaussians") and axes.is_numeric_plane and len(dataset)):
+            return {}
+        classifier = scene.fit.classifier if scene.fit else None
+        own = ellipses.from_model(classifier, axes) if isinstance(classifier, GenerativeClassifier) else None
+        if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
+            dataset, rows = scene.fit.dataset, scene.fit.training.usable
+        else:
+            rows = None
+
+        def compute() -> Layers:
+            gaussians = own or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
+            return model_marks.gaussian_marks(gaussians, mass, axes, theme)
+
+        key = (classifier if own else dataset, mass, theme, scene.setup.features)
+        layers = self._gaussians.get(
+            key,
+            compute,
+            work=0 if own else 8 * len(dataset),
+            subject=(scene.table_number, axes),
+            rest=scene.rest,
+        )
+        if layers and layers["gaussians"]:
+            masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"
+            whose = "the model’s Gaussians" if own else "a Gaussian fitted to each class"
+            notes.append(f"Ellipses: {masses} of {whose}")
+        if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
+            lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
+            return {"over a crowd": [Lines(lines, theme.text, 1.2)], "means": layers["means"]}
+        return layers or {}

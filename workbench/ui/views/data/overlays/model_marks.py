@@ -1,0 +1,121 @@
+"""What a classifier looks like on the data's plane."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.bases import Bumps
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.ellipses import ClassGaussian
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.regions import Regions
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.linear.kinds import LinearClassifier
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import Theme
+
+_CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
+_MOST_WORK = 12_000_000
+
+
+def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = False) -> Grid:
+    if axes.is_line:
+        return Grid(frame.window, int(frame.width) + 2, 2)
+    cell = max(
+        _CELL * frame.scale * (2.25 if coarse else 1),
+        np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK),
+    )
+    bands = tuple(len(axis.column.levels or ()) for axis in axes.shown)
+    return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2, bands)
+
+
+def is_straight(classifier: Classifier, axes: Axes) -> bool:
+    """Whether one score is a linear function of the position on the plot."""
+    is_flat = (
+        isinstance(classifier, LinearClassifier) and classifier.is_binary and classifier.transform.is_linear
+    )
+    return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
+
+
+def boundary_grid(
+    frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int, *, coarse: bool = False
+) -> Grid:
+    """A straight boundary is found exactly from the window's corners."""
+    if is_straight(classifier, axes):
+        return Grid(frame.window, 2, 2)
+    return grid_for(frame, axes, work_per_node, coarse=coarse)
+
+
+def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
+    classifier = regions.prediction.classifier
+    # By top C, two labels share each stretch of boundary, so it has no one colour.
+    if isinstance(classifier, LinearClassifier) and classifier.multilabel and classifier.model.top is None:
+        pairs = zip(classifier.classes, regions.boundaries, strict=True)
+        return [Lines(lines, theme.class_colour(code), width) for code, lines in pairs]
+    return [Lines([line for lines in regions.boundaries for line in lines], colour, width)]
+
+
+def labelled_lines(
+    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0, along: float = 0.1
+) -> list[Mark]:
+    marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
+    if lines:
+        longest = max(lines, key=len)
+        # Near its top end, where it is least likely to cover points.
+        upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
+        if len(upper) > 12:
+            marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
+        elif len(upper) == 2 and abs((way := upper[1] - upper[0]) * frame.pixels_per_unit).max() > 60:
+            marks.append(Label(upper[0] + along * way, text, colour, backed=True))
+    return marks
+
+
+def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
+    contours = regions.probability_contours()
+    return [
+        mark
+        for level, lines in contours.items()
+        for mark in labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
+    ]
+
+
+def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
+    marks = []
+    for level, text in ((-1.0, "f = −1"), (1.0, "f = +1")):
+        lines = [
+            line for scores in regions.prediction.scores for line in regions.grid.contours(scores, level)[0]
+        ]
+        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20)
+    return marks
+
+
+def gaussian_marks(
+    gaussians: list[ClassGaussian], mass: float, axes: Axes, theme: Theme
+) -> dict[str, list[Mark]]:
+    """The ellipses go under the points, and the means over them."""
+    ellipses: list[Mark] = []
+    means: list[Mark] = []
+    for gaussian in gaussians:
+        colour = theme.class_colour(gaussian.code)
+        if gaussian.covariance.any():
+            ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.75), 1.6))
+            if mass > 0.6:
+                ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.9))
+            means.append(Dots(gaussian.centre(axes), Marker("spark", 13, colour, theme.text, 1.1)))
+    return {"gaussians": ellipses, "means": means}
+
+
+def centre_marks(classifier: Classifier, axes: Axes, colour: str, theme: Theme) -> list[Mark]:
+    transform = classifier.transform
+    if not isinstance(transform.expansion, Bumps):
+        return []
+    places = np.full((len(transform.expansion.centres), 2), 0.5)
+    for place, axis in zip(places.T, axes.shown, strict=False):
+        own = [i for i, one in enumerate(transform.inputs) if one.column == axis.index and one.level is None]
+        if not own:
+            return []
+        values = transform.expansion.centres[:, own[0]]
+        place[:] = axis.position(np.exp(values) if transform.inputs[own[0]].log else values)
+    return [Dots(places, Marker("plus", 9, colour, theme.card, 0.8))]

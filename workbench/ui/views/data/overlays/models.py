@@ -1,0 +1,148 @@
+"""What the models make of the plane: the chosen one in full, and the boundaries of the others."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from workbench.core.data.dataset import Dataset
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.section import Outputs, outputs
+from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.kinds import Svm
+from workbench.core.wording import listing, number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace, work_per_row
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.shading import ramp_marks, region_marks
+from workbench.ui.views.base import section_marks
+from workbench.ui.views.data.overlays import model_marks
+from workbench.ui.views.data.overlays.base import Overlay
+
+
+class Models(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.drawn_fit: Fit | None = None  # Which may lag behind the scene's.
+        self._chosen: Derived[tuple[Fit, Layers]] = workspace.derived()
+        self._others: dict[int, Derived[list[Mark]]] = defaultdict(workspace.derived)
+
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        self.drawn_fit = None
+        if scene.axes.is_doubled:
+            return {}
+        subject, others = (scene.table_number, scene.axes), list[Mark]()
+        for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
+            if fit is not scene.fit:
+                grid = _grid(scene, fit, frame)
+                compute, work = partial(_other, scene, fit, grid, frame), len(grid.points) * work_per_row(fit)
+                others += (
+                    self._others[fit.setup.id].get(
+                        (scene.moment(fit), frame, scene.view.layers, grid),
+                        compute,
+                        work=work,
+                        subject=subject,
+                    )
+                    or []
+                )
+        if scene.fit is None:
+            return {"others": others}
+        notes += _slice_note(scene, scene.fit)
+        grid = _grid(scene, scene.fit, frame)
+        key, work = (
+            (scene.moment(scene.fit), frame, scene.view.layers, grid),
+            len(grid.points) * work_per_row(scene.fit),
+        )
+        found = self._chosen.get(
+            key, partial(_in_full, scene, scene.fit, grid, frame), work=work, subject=subject
+        )
+        self.drawn_fit, layers = found or (None, {})
+        return {**layers, "others": others}
+
+
+def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
+    return model_marks.boundary_grid(
+        frame, scene.axes, fit.classifier, work_per_row(fit), coarse=scene.in_gesture
+    )
+
+
+def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
+    if model_marks.is_straight(classifier := regions.prediction.classifier, scene.axes):
+        if not frame.vector and (ramp := ramp_marks(regions, frame)):
+            return ramp
+        grid = model_marks.grid_for(frame, scene.axes, 1, coarse=scene.in_gesture)
+        # The scores are linear, so those at the corners give all the others.
+        lower_left, lower_right, upper_left, _ = regions.prediction.scores[0]
+        across, up = (
+            np.linspace(0, lower_right - lower_left, grid.across),
+            np.linspace(lower_left, upper_left, grid.up),
+        )
+        regions = Regions(grid, Prediction(classifier, (up[:, None] + across).reshape(1, -1)))
+    return region_marks(regions, frame)
+
+
+def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs:
+    return outputs(classifier.predict(axes.rows(grid.points[: grid.across], fit.dataset)))
+
+
+def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
+    classifier, colour = scene.classifier(fit), frame.theme.setups[fit.setup.id]
+    regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, fit.dataset)))
+    marks: list[Mark] = [Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)]
+    if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
+        marks = marks * scene.shows("boundary") + section_marks.output_marks(
+            grid.xs, shown, colour, frame, 1.7
+        )
+    return marks
+
+
+def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Layers]:
+    axes, theme, classifier = scene.axes, frame.theme, scene.classifier(fit)
+    colour, regions = (
+        theme.setups[fit.setup.id],
+        Regions(grid, classifier.predict(axes.rows(grid.points, fit.dataset))),
+    )
+    makers: dict[str, Callable[[], list[Mark]]] = {
+        "regions": lambda: _shading(regions, scene, frame),
+        "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),
+        "centres": lambda: model_marks.centre_marks(classifier, axes, colour, theme),
+    }
+    if isinstance(fit.setup.model, Svm):
+        makers["margins"] = lambda: model_marks.margin_marks(regions, colour, frame)
+    if not axes.is_line:
+        makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)
+    layers = {name: make() for name, make in makers.items() if scene.shows(name)}
+    if axes.is_line:
+        shown = _curves(classifier, axes, fit, grid)
+        layers["band"] = section_marks.band_marks(frame)
+        layers["threshold"] = section_marks.threshold_marks(shown, frame)
+        layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
+    return fit, layers
+
+
+def _slice_note(scene: Scene, fit: Fit) -> list[str]:
+    hidden = [index for index in fit.training.used if index not in scene.axes.columns]
+    ignored = [axis.column.name for axis in scene.axes.shown if axis.index not in fit.training.used]
+    notes = [f"The model does not use {listing(ignored)}"] if ignored else []
+    if hidden:
+        notes.append(f"A slice at {_typical(fit.dataset, hidden)}; mistakes are judged on all columns")
+    return notes
+
+
+def _typical(dataset: Dataset, hidden: list[int]) -> str:
+    if len(hidden) > 2:
+        kinds = (
+            "means or commonest levels" if any(dataset.columns[i].categorical for i in hidden) else "means"
+        )
+        return f"the {kinds} of {len(hidden)} more columns"
+    pairs = ((dataset.columns[index], dataset.typical_row[index]) for index in hidden)
+    return listing(
+        f"{c.name} = {c.levels[int(value)] if c.levels else number(value, 3)}" for c, value in pairs
+    )

@@ -1,0 +1,91 @@
+"""What other samples would give: a fan of boundaries, and points drawn from a generative model."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+
+from workbench.core.data.dataset import Dataset, Labels, masks_of
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.resampling import FAN, imagined_rows, refits
+from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.section import outputs
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.fitting import Fit
+from workbench.core.wording import count
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace, work_per_row
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import class_shape
+from workbench.ui.views.data.overlays import model_marks
+from workbench.ui.views.data.overlays.base import Overlay
+
+IMAGINED = 300
+
+
+class Fan(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._fits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(workspace.derived)
+        self._lines: dict[int, Derived[Mark]] = defaultdict(workspace.derived)
+
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        if not scene.shows("fan") or scene.axes.is_doubled:
+            for running in self._fits.values():
+                running.forget()
+            return {}
+        marks, note, seed = [], "Fan: resampling…", scene.view.resample
+        for fit in scene.overlaid_fits:
+            setup, subject = scene.project.setup(fit.setup.id), (scene.table_number, scene.axes)
+            work = partial(refits, scene.project, setup, seed)
+            found = self._fits[setup.id].get(
+                (scene.dataset, setup, seed), work, work=np.inf, subject=subject, patience=1
+            )
+            if found:
+                lines = partial(_fan_lines, found[0], scene, fit, frame)
+                marks.append(
+                    self._lines[setup.id].get((found[0], frame), lines, work=np.inf, subject=subject)
+                )
+                failed = f"; {FAN - len(found[0])} could not be fitted" * (len(found[0]) < FAN)
+                note = f"Fan: final fits to {FAN} {'fresh' if found[1] else 'bootstrap'} samples{failed}"
+        notes += [note] * bool(scene.overlaid_fits)
+        return {"fan": [mark for mark in marks if mark]}
+
+
+def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Frame) -> Mark:
+    grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, FAN * work_per_row(fit))
+    rows, lines = scene.axes.rows(grid.points, fit.dataset), []
+    for classifier in classifiers:
+        if scene.axes.is_line:
+            lines += [
+                np.column_stack([grid.xs, c]) for c in outputs(classifier.predict(rows[: grid.across])).curves
+            ]
+        else:
+            lines += [line for own in Regions(grid, classifier.predict(rows)).boundaries for line in own]
+    return Cached([Lines(lines, "#66" + frame.theme.setups[fit.setup.id][1:], 1.1)])
+
+
+class Imagined(Overlay):
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        if not (scene.shows("imagined") and (fit := scene.fit)):
+            return {}
+        try:
+            rows, codes = imagined_rows(fit.classifier, fit.dataset, IMAGINED, scene.view.resample)
+        except WorkbenchError as error:
+            notes.append(str(error).rstrip("."))
+            return {}
+        notes.append(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
+        points = scene.axes.positions(
+            Dataset.of(fit.dataset.columns, rows, Labels(fit.dataset.classes, masks_of(codes)))
+        )
+        colour = frame.theme.class_colour
+        return {
+            "imagined": [
+                Dots(points[codes == k], Marker(class_shape(k), 4.5, "#aa" + colour(k)[1:]))
+                for k in np.unique(codes)
+            ]
+        }

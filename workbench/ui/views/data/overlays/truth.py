@@ -1,0 +1,64 @@
+"""What the generator knows: the best possible boundary, and the true probability."""
+
+import numpy as np
+
+from workbench.core.data.distributions import Distribution
+from workbench.core.geometry.regions import boundary_lines, leads
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.views.base.section_marks import truth_curves
+from workbench.ui.views.data.overlays import model_marks
+from workbench.ui.views.data.overlays.base import Overlay
+
+
+class Truth(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._marks: Derived[list[Mark]] = workspace.derived()
+
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        if not scene.shows("truth") or scene.axes.is_doubled:
+            return {}
+        generator, axes = scene.project.generator, scene.axes
+        if generator is None:
+            notes.append("The truth is known only for points drawn from the Data menu")
+            return {}
+        notes.append(
+            "Dashed: the generator’s true probability"
+            if axes.is_line
+            else "Dashed: the generator’s Bayes-optimal boundary"
+        )
+        if len(axes.shown) < len(scene.dataset.columns):
+            notes[-1] += ", on this slice"
+        key = (generator.shape, generator.noise, generator.classes, frame, scene.shows("probability"))
+        marks = self._marks.get(
+            key,
+            lambda: _marks(generator.distribution, scene, frame),
+            work=np.inf,
+            subject=(scene.table_number, axes),
+        )
+        return {"truth": marks or []}
+
+
+def _marks(truth: Distribution, scene: Scene, frame: Frame) -> list[Mark]:
+    grid, multilabel, ink = (
+        model_marks.grid_for(frame, scene.axes, 1),
+        scene.dataset.labels.multilabel,
+        frame.theme.text,
+    )
+    logs = truth.log_posterior(scene.axes.rows(grid.points, scene.dataset))
+    if scene.axes.is_line:
+        return truth_curves(grid.xs, logs[:, : grid.across], multilabel, frame)
+    outlines = boundary_lines(grid, logs - np.log(0.5) if multilabel else leads(logs), multilabel=multilabel)
+    marks: list[Mark] = [Lines([line for lines in outlines for line in lines], ink, 2.0, dashed=True)]
+    if len(logs) == 2 and scene.shows("probability"):
+        contours = grid.contours(logs[1] - logs[0], -np.log(9), np.log(9))
+        for level, lines in zip((0.1, 0.9), contours, strict=True):
+            marks += model_marks.labelled_lines(
+                lines, f"true {level}", frame.theme.muted, frame, along=0.8 + level / 12
+            )
+    return marks

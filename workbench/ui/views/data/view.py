@@ -1,0 +1,63 @@
+"""The data pane's content: one plot, or one for each setup, all on the same axes."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import set_shown
+from workbench.ui.views.data.column_pickers import ColumnPickers
+from workbench.ui.views.data.plot import DataPlot
+
+
+def cells(room: QRect, amount: int) -> list[QRect]:
+    """The grid whose cells are most nearly square."""
+    across = max(
+        range(1, amount + 1), key=lambda n: min(room.width() / n, 1.2 * room.height() / -(-amount // n))
+    )
+    width, height = room.width() // across, room.height() // -(-amount // across)
+    return [
+        QRect(room.x() + n % across * width, room.y() + n // across * height, width, height)
+        for n in range(amount)
+    ]
+
+
+class DataView(QWidget):
+    title: ClassVar[str] = DataPlot.title
+    about: ClassVar[str] = DataPlot.about
+    plot_made = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.plots: list[DataPlot] = []
+        self._amount = 1
+        self.pickers = ColumnPickers(workspace.document)
+        self.controls: list[QWidget] = list(self.pickers.buttons)
+        self.setMinimumSize(260, 200)
+        self._arrange()
+
+    def show_scene(self, scene: Scene) -> None:
+        self.pickers.show_scene(scene)
+        if len(scene.panels) != self._amount:
+            self._amount = len(scene.panels)
+            self._arrange()
+        for plot, setup_id in zip(self.plots, scene.panels, strict=False):
+            plot.setup_id = setup_id
+            plot.show_scene(scene)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        while len(self.plots) < self._amount:
+            self.plots.append(plot := DataPlot(self._workspace))
+            plot.setParent(self)
+            self.plot_made.emit(plot)
+        for plot, cell in zip(self.plots, cells(self.rect(), self._amount), strict=False):
+            plot.setGeometry(cell)
+        for place, plot in enumerate(self.plots):
+            set_shown(plot, place < self._amount)

@@ -1,0 +1,76 @@
+"""A generative model, one column at a time."""
+
+import numpy as np
+
+from workbench.core.geometry.axes import padded_range
+from workbench.core.models.generative.kinds import CategoryTable, GenerativeClassifier
+from workbench.core.wording import number
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Key, Legend
+from workbench.ui.canvas.marks import Area, Lines, Mark, box
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.controls.widgets import Picker
+from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
+
+
+class DensityPlot(Plot):
+    title = "Prior × likelihood"
+    about = "Each class's prior times its distribution over one column."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._steady = SteadyWindow()
+        self.picker = Picker("Column", "The column to look along.")
+        self.picker.picked.connect(lambda name: workspace.document.look(along=name))
+        self.controls = [self.picker]
+
+    def compose(self, scene: Scene) -> None:
+        fit = scene.fit
+        if fit is None:
+            raise NotApplicable(scene.why_no_fit)
+        if not isinstance(model := fit.classifier, GenerativeClassifier):
+            raise NotApplicable("Only a generative model has likelihoods.")
+        tables = {fit.dataset.columns[table.column].name: table for table in model.tables}
+        names = [*model.transform.names, *tables]
+        if not names:
+            raise NotApplicable("No column varies, so the model has only its priors.")
+        name = next((name for name in (scene.view.along, *scene.axes.names) if name in names), names[0])
+        self.picker.offer({name: name for name in names}, name)
+        marks = self._bars(scene, model, tables[name]) if name in tables else self._bells(scene, model, name)
+        keys = [
+            Key(f"{fit.dataset.classes[code]}: prior {number(prior, 3)}", self.theme.class_colour(code))
+            for code, prior in zip(model.classes, model.priors, strict=True)
+        ]
+        self.draw(
+            {"grid": [self.grid_lines()], "classes": marks, "legend": [Legend(keys)] * (len(keys) <= 5)}
+        )
+
+    def _bells(self, scene: Scene, model: GenerativeClassifier, name: str) -> list[Mark]:
+        feature = model.transform.names.index(name)
+        means, spreads = model.means[:, feature], np.sqrt(model.covariances[:, feature, feature])
+        peaks = model.priors / spreads / np.sqrt(2 * np.pi)
+        wanted = (
+            *padded_range(np.append(means - 3 * spreads, means + 3 * spreads), 0.05),
+            0.0,
+            1.5 * peaks.max(),
+        )
+        window = self._steady.follow(wanted, (scene.table_number, name), settled=scene.is_settled, slack=0.1)
+        self.set_axes(window, Scale(name), Scale("prior × density"))
+        reach, marks = np.linspace(-5, 5, 121), list[Mark]()
+        for code, mean, spread, peak in zip(model.classes, means, spreads, peaks, strict=True):
+            bell = np.column_stack([mean + spread * reach, peak * np.exp(-0.5 * reach**2)])
+            colour = self.theme.class_colour(code)
+            marks += [Area(bell, colour, 0.16), Lines([bell], colour, 2.0)]
+        return marks
+
+    def _bars(self, scene: Scene, model: GenerativeClassifier, table: CategoryTable) -> list[Mark]:
+        column = scene.dataset.columns[table.column]
+        heights, width = table.probabilities * model.priors[:, None], 0.8 / len(model.classes)
+        window = (-0.6, len(column.levels or ()) - 0.4, 0.0, 1.5 * heights.max())
+        self.set_axes(window, Scale(column.name, names=column.levels), Scale("prior × probability"))
+        return [
+            Area(box(left, left + 0.92 * width, 0, height), self.theme.class_colour(code))
+            for place, code in enumerate(model.classes)
+            for left, height in zip(np.array(table.levels) - 0.4 + place * width, heights[place], strict=True)
+        ]

@@ -1,0 +1,46 @@
+"""Which view each pane shows."""
+
+from collections.abc import Sequence
+
+from workbench.core.models.linear.kinds import LinearModel
+from workbench.live.scene import Scene
+from workbench.ui.panels.pane import View
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.check import CheckPlot
+from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.density import DensityPlot
+from workbench.ui.views.loss import LossPlot
+from workbench.ui.views.parameters import ParametersPlot
+from workbench.ui.views.scores.plot import ScoresPlot
+from workbench.ui.views.section import SectionPlot
+from workbench.ui.views.shapes import ShapesPlot
+from workbench.ui.views.step import StepPlot
+from workbench.ui.views.table.view import TablePane
+from workbench.ui.views.weights.plot import WeightsPlot
+
+UPPER: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot}
+TABS: dict[str, type[View]] = {
+    "loss": LossPlot,
+    "scores": ScoresPlot,
+    "section": SectionPlot,
+    "step": StepPlot,
+    "shapes": ShapesPlot,
+    "parameters": ParametersPlot,
+    "table": TablePane,
+    "check": CheckPlot,
+}
+PLOTS: dict[str, type[Plot]] = {"data": DataPlot} | {
+    name: kind for name, kind in (UPPER | TABS).items() if issubclass(kind, Plot)
+}
+
+
+def upper_view(scene: Scene) -> tuple[Sequence[str], str]:
+    return (), "weights" if isinstance(scene.setup.model, LinearModel) else "density"
+
+
+def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
+    """Without steps there is no curve, and the parameters take its place."""
+    names = list(TABS)
+    if not any(setup.has_path for setup in scene.project.setups):
+        names = ["parameters", *(name for name in names if name not in ("loss", "parameters"))]
+    return names, scene.view.tab if scene.view.tab in names else names[0]

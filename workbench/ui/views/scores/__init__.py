@@ -1,0 +1,1 @@
+"""The confusion matrix, the ROC curve and the calibration."""

@@ -1,0 +1,86 @@
+"""The labels and the model's output along one direction."""
+
+import numpy as np
+
+from workbench.core.geometry.axes import label_height, padded_range
+from workbench.core.geometry.section import Section, section
+from workbench.core.models.fitting import Fit
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace, work_per_row
+from workbench.ui.canvas.captions import Key, Note
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.controls.widgets import button, label, set_shown
+from workbench.ui.views.base import section_marks
+from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
+from workbench.ui.views.base.point_marks import class_keys, marks_at, point_size
+
+
+class SectionPlot(Plot):
+    title = "Cross-section"
+    about = "The labels and the output along w, or along a line drawn with the Probe tool."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._steady = SteadyWindow()
+        self._section: Derived[tuple[Fit, Section | None]] = workspace.derived()
+        self._points: Derived[list[Mark]] = workspace.derived()
+        self.reset = button("Forget my line", "Go back to the usual direction.", "link")
+        self.reset.clicked.connect(lambda: workspace.document.look(section=None))
+        self._hint = label("Drag with the Probe tool to draw your own line", "muted")
+        self._hint.setMinimumSize(1, self.reset.sizeHint().height())
+        self.controls = [self._hint, self.reset]
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return class_keys(scene.dataset, self.theme)
+
+    def compose(self, scene: Scene) -> None:
+        latest, view = scene.fit, scene.view
+        if latest is None:
+            raise NotApplicable(scene.why_no_fit)
+        set_shown(self.reset, view.section is not None)
+        set_shown(self._hint, view.section is None)
+        found = self._section.get(
+            (scene.moment(latest), view.section, view.window),
+            lambda: (latest, section(latest, scene.classifier(latest), scene.axes, view)),
+            work=len(latest.dataset) * work_per_row(latest),
+            subject=(scene.table_number, scene.axes),
+        )
+        if found is None or found[1] is None:
+            why = (
+                "With one column, the data plot is the cross-section."
+                if scene.axes.is_line
+                else "There is no direction to look along. Draw a line with the Probe tool."
+            )
+            raise NotApplicable(why if found else "Computing…")
+        fit, cut = found[0], found[1]
+        wanted = (*padded_range(np.append(cut.places, cut.must_show), 0.06), -0.55, 1.55)
+        window = self._steady.follow(
+            wanted, (scene.table_number, cut.title), settled=scene.is_settled, slack=0.06
+        )
+        frame = self.set_axes(window, Scale(cut.title), section_marks.height_scale(len(fit.dataset.classes)))
+        along = np.linspace(*window[:2], 300)
+        shown, dataset = cut.outputs(along), fit.dataset
+
+        def points() -> list[Mark]:
+            places = np.column_stack([cut.places, label_height(dataset.labels.codes, len(dataset.classes))])
+            return marks_at(places, dataset, slice(None), frame, min(point_size(len(dataset)), 7))
+
+        truth: list[Mark] = []
+        if scene.shows("truth") and scene.project.generator and cut.rows:
+            logs = scene.project.generator.distribution.log_posterior(cut.rows(along))
+            truth = section_marks.truth_curves(along, logs, dataset.labels.multilabel, frame)
+        self.draw(
+            {
+                "band": section_marks.band_marks(frame),
+                "points": self._points.get(
+                    (cut, frame), points, work=8 * len(dataset), subject=scene.table_number
+                )
+                or [],
+                "truth": truth,
+                "output": section_marks.output_marks(along, shown, self.theme.setups[fit.setup.id], frame),
+                "threshold": section_marks.threshold_marks(shown, frame),
+                "notes": [Note("points are projected onto the line")] * (cut.rows is not None),
+            }
+        )

@@ -1,0 +1,97 @@
+"""Each loss against the margin, over the margins that the data has."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.evaluation.ranking import margins
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives import losses
+from workbench.core.wording import count
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace, work_per_row
+from workbench.ui.canvas.captions import Key, Legend, Note
+from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import class_shape
+from workbench.ui.views.base.plot import NotApplicable, Plot
+
+_WINDOW = (-3.2, 5.2, -0.9, 3.2)
+_MARGINS = np.linspace(*_WINDOW[:2], 169)
+_SHAPES = (
+    losses.LogLoss(),
+    losses.Hinge(),
+    losses.Squared(),
+    losses.PerceptronLoss(),
+    losses.SigmoidSquared(),
+)
+_MOST_DOTS = 1_500
+
+
+class ShapesPlot(Plot):
+    title = "Loss shapes"
+    about = "Each loss against the margin, with the training points' margins beneath."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._margins: Derived[tuple[Floats, Ints, str] | None] = workspace.derived()
+
+    def compose(self, scene: Scene) -> None:
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        work, theme = len(fit.dataset) * work_per_row(fit), self.theme
+        found = self._margins.get(
+            scene.moment(fit),
+            lambda: _margins(fit, scene.classifier(fit)),
+            work=work,
+            subject=scene.table_number,
+        )
+        self.set_axes(_WINDOW, Scale(f"margin: {found[2]}" if found else "margin"), Scale("loss", lowest=0))
+        # A loss that a model uses is bold, in that model's colour.
+        setups = (*reversed(scene.project.setups), scene.setup)
+        used = {type(getattr(setup.model, "base_loss", None)): theme.setups[setup.id] for setup in setups}
+        spare = (
+            colour
+            for colour in (*theme.setups[:3], *theme.setups[:2:-1], *theme.classes)
+            if colour not in used.values()
+        )
+        step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
+        curves, keys = [Lines([step], theme.text, 1.8)], [Key("0-1", theme.text)]
+        for loss in _SHAPES:
+            colour = used.get(type(loss)) or next(spare)
+            line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
+            curves.append(Lines([line], colour, 3.0 if type(loss) in used else 1.1))
+            keys.append(Key(loss.name + " (y = ±1)" * isinstance(loss, losses.Squared), colour))
+        beneath, notes = (
+            self._beneath(*found[:2])
+            if found
+            else ([], ["Class codes have no margins"] * self._margins.is_current)
+        )
+        ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
+        captions: list[Mark] = [
+            Legend(keys, "top right", 0.9),
+            *([Note(" · ".join(notes), "bottom right")] if notes else []),
+        ]
+        self.draw(
+            {"grid": [self.grid_lines(), ground], "margins": beneath, "curves": curves, "notes": captions}
+        )
+
+    def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
+        outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())
+        stride = len(values) // _MOST_DOTS + 1
+        notes = [f"{outside:,} off the axis"] * bool(outside) + [f"1 in {count(stride, 'point')} drawn"] * (
+            stride > 1
+        )
+        values, codes = values[::stride], codes[::stride]
+        points = np.column_stack([values, -0.2 - 0.55 * (np.arange(len(values)) * 0.618 % 1)])
+        markers = {k: Marker(class_shape(k), 5, self.theme.class_colour(k)) for k in np.unique(codes)}
+        return [Dots(points[codes == code], marker) for code, marker in markers.items()], notes
+
+
+def _margins(fit: Fit, classifier: Classifier) -> tuple[Floats, Ints, str] | None:
+    if (found := margins(classifier.predict(fit.training.values), fit.training.membership)) is None:
+        return None
+    codes = np.maximum(fit.dataset.labels.codes[fit.training.mask], 0)
+    return found[0].ravel(), np.tile(codes, len(found[0])), found[1]

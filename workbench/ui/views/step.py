@@ -1,0 +1,81 @@
+"""The update rule, with the numbers of the step that is about to be made."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.surface import weight_names
+from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.optimizers.explaining import step_terms
+from workbench.core.wording import count, number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.equation import Heading, Sum, Vector
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.style.typeset import Formula, typeset
+from workbench.ui.views.base.plot import NotApplicable, Plot
+
+
+class StepPlot(Plot):
+    title = "Step"
+    about = (
+        "The update rule with this step's numbers. Also shows its arrows in Weights, and each point's pull."
+    )
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._rule: Derived[Formula] = workspace.derived()
+
+    def is_all_words(self, scene: Scene) -> bool:
+        return True
+
+    def compose(self, scene: Scene) -> None:
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        if not (fit.run and fit.has_path and isinstance(model := fit.setup.model, LinearModel)):
+            raise NotApplicable("This fit takes no steps. Choose a method such as gradient descent.")
+        # At the end there is no next step, so the last one is shown.
+        point = next((p for p in fit.run.path[scene.index(fit) :: -1] if p.leaving), None)
+        if point is None or point.leaving is None:
+            raise NotApplicable("This run ended where it began.")
+        frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
+        rule = self._rule.get(model.optimizer.rule, lambda: typeset(model.optimizer.rule), work=np.inf)
+        names, theme = weight_names(fit), self.theme
+        room = max(2, int(frame.height / line - 6.4))
+        rows = len(names) if len(names) <= room else room - 1
+
+        def entries(vector: Floats) -> list[str]:
+            return [number(value, 4) for value in vector[:rows]] + ["⋮"] * (rows < len(names))
+
+        vectors = [
+            Vector(
+                "",
+                "",
+                [name if len(name) <= 10 else name[:8] + "…]" for name in names[:rows]]
+                + ["⋮"] * (rows < len(names)),
+            )
+        ]
+        vectors.append(Vector("", f"step {point.step:,}", entries(point.weights), theme.text))
+        for factor, vector, name in step_terms(model.optimizer, point):
+            vectors.append(
+                Vector(
+                    f"{'−' if factor < 0 else '+'} {number(abs(factor))}", name, entries(vector), theme.text
+                )
+            )
+        vectors.append(
+            Vector(
+                "=", f"step {point.step + 1:,}", entries(point.leaving.weights), theme.setups[fit.setup.id]
+            )
+        )
+        notes = ["standardized weights"] * fit.setup.features.standardize
+        notes += [f"{rows} of {count(len(names), 'weight')}"] * (rows < len(names))
+        notes += ["the last step made"] * (point is not scene.waypoint(fit))
+        heading: list[Mark] = [Heading(rule, 2.8 * line)] if rule else []
+        self.draw(
+            {
+                "rule": heading,
+                "numbers": [Sum(vectors, 3.1 * line)],
+                "notes": [Note(" · ".join(notes))] * bool(notes),
+            }
+        )

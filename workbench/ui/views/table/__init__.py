@@ -1,0 +1,1 @@
+"""The rows as a table that can be edited."""

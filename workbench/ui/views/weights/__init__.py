@@ -1,0 +1,1 @@
+"""Weight space, with the loss surface and the optimizers' paths."""

@@ -1,0 +1,88 @@
+"""The shading of weight space: a quick preview first, and the exact surface once things stand still."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.surface import Plane, error_surface, loss_surface
+from workbench.core.models.fitting import Fit
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Cached, Lines, Mark
+from workbench.ui.canvas.shading import height_marks
+
+_EXACT_AT_ONCE = 400  # Scores for each point of the plane. Past this, a preview comes first.
+_CONTOURS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Surface:
+    mark: Mark
+    notes: list[str]
+
+
+class SurfaceLayer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._rough: Derived[_Surface] = workspace.derived()
+        self._exact: Derived[_Surface] = workspace.derived()
+
+    def draw(
+        self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, subject: object, notes: list[str]
+    ) -> list[Mark]:
+        objective, counts_errors = fit.objective, scene.view.surface == "errors"
+        assert objective
+        size = objective.rows * objective.outputs
+
+        def compute(nodes: int, preview: bool) -> _Surface:
+            words = ["preview"] * preview
+            if counts_errors:
+                grid = Grid(frame.window, 2 * nodes, 2 * nodes)
+                shares = error_surface(fit, plane, grid, preview=preview)
+                words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
+                return _Surface(_terraces(shares, grid, frame), words)
+            grid = Grid(frame.window, nodes, nodes)
+            return _Surface(_bowl(loss_surface(objective, plane, grid, preview=preview), grid, frame), words)
+
+        key = (objective, plane.anchor.tobytes(), plane.directions.tobytes(), frame.window, frame.theme)
+        subject, large = (subject, counts_errors), size > _EXACT_AT_ONCE
+        surface = self._rough.get(
+            key, lambda: compute(32, large), work=np.inf, subject=subject, rest=scene.rest
+        )
+        if scene.in_gesture or (not fit.checked and fit.outcome != "running"):
+            self._exact.forget()
+        else:
+            nodes = 80 if size <= 5_000 else 40 if size <= 100_000 else 24
+            exact = self._exact.get(
+                key, lambda: compute(nodes, False), work=np.inf, subject=subject, patience=0
+            )
+            surface = exact if exact and self._exact.is_current else surface
+        notes += surface.notes if surface else []
+        return [surface.mark] if surface else []
+
+
+def _ink(frame: Frame) -> str:
+    return frame.theme.card if frame.theme.name == "light" else frame.theme.faded(frame.theme.muted, 0.55)
+
+
+def _bowl(values: Floats, grid: Grid, frame: Frame) -> Mark:
+    """Shaded by the square root of the height, which shows the shape near the bottom."""
+    values = np.nan_to_num(values, nan=0, posinf=1e300)
+    heights = (values - values.min()) / (np.ptp(values) or 1)
+    levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
+    lines = [line for own in grid.contours(heights, *levels) for line in own]
+    return Cached(
+        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame))], opaque=True
+    )
+
+
+def _terraces(shares: Floats, grid: Grid, frame: Frame) -> Mark:
+    """With few enough levels, each gets its edge, so that the flat ground between shows."""
+    levels = np.unique(shares)
+    edges = ((levels[1:] + levels[:-1]) / 2)[:: len(levels) // 40 + 1]
+    lines = [line for own in grid.contours(shares, *edges) for line in own]
+    heights = np.sqrt((shares - levels[0]) / (np.ptp(shares) or 1))
+    return Cached([*height_marks(heights, grid, frame), Lines(lines, _ink(frame), 0.6)], opaque=True)

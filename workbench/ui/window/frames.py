@@ -1,0 +1,81 @@
+"""Decides when the window draws: at most at the display's rate, and only when something has changed."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+
+T = TypeVar("T")
+
+_SHORTEST_GAP = 0.0155  # Seconds between frames.
+_WAIT_FOR_FIT = 0.008  # A quick fit is worth waiting for, so that a point and its boundary move together.
+_AFFORDABLE = 0.009  # A frame that takes no longer leaves time for the fit.
+
+
+class FrameClock(QObject):
+    def __init__(self, workspace: Workspace, draw: Callable[[], None]) -> None:
+        super().__init__(workspace)
+        self._workspace, self._draw = workspace, draw
+        self._last = 0.0
+        self._asked: float | None = None
+        self._changed = True
+        self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
+        self._is_whole, self._whole_takes = True, 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.draw_now)
+        self._running, self._has_begun = True, False
+        workspace.changed.connect(self.request)
+        workspace.pointed.connect(self._schedule)
+
+    @property
+    def pending(self) -> bool:
+        return self._asked is not None
+
+    def request(self) -> None:
+        self._changed = True
+        self._schedule()
+
+    def _schedule(self) -> None:
+        if self._running:
+            now = perf_counter()
+            self._asked = self._asked or now
+            due = self._last + _SHORTEST_GAP
+            if self._workspace.fitter.is_awaited:
+                due = max(due, self._asked + _WAIT_FOR_FIT)
+            self._timer.start(max(0, round(1000 * (due - now))))
+
+    def due(self, views: list[T], scene: Scene) -> list[T]:
+        """Of the views beside the data. While points are dragged or a run streams in, they may take turns."""
+        owed, self._changed = len(views) if self._changed else min(self._owed, len(views)), False
+        is_busy = scene.lifted is not None or (scene.leader is not None and scene.leader.outcome == "running")
+        if not self._has_begun:  # The data plot need not wait for their controls to be made.
+            self._has_begun, self._is_whole, self._owed = True, False, owed
+            return []
+        self._is_whole = bool(owed) and not (is_busy and self._whole_takes > _AFFORDABLE)
+        if self._is_whole or not owed:
+            self._owed = 0
+            return views[: len(views) * self._is_whole]
+        self._turn, self._owed = self._turn + 1, owed - 1
+        return [views[self._turn % len(views)]]
+
+    def draw_now(self) -> None:
+        self._timer.stop()
+        self._last, self._asked, project = perf_counter(), None, self._workspace.document.project
+        with self._workspace.crew.paused(), np.errstate(all="ignore"):
+            self._draw()
+        if self._is_whole:
+            self._whole_takes += 0.3 * (perf_counter() - self._last - self._whole_takes)
+        if self._owed:
+            self._last = perf_counter() if self._workspace.drawn_project is None else self._last
+            self._schedule()
+        self._workspace.drawn_project = project
+        self._workspace.drawn.emit()
+
+    def stop(self) -> None:
+        self._running = False
+        self._timer.stop()

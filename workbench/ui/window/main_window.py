@@ -1,0 +1,203 @@
+"""The main window: it arranges the panes, and hands each the scene once a frame."""
+
+import sys
+
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QMainWindow,
+    QSplitter,
+    QWidget,
+)
+
+from workbench.core.project.project import Project
+from workbench.core.project.view import PANES, View
+from workbench.live.workspace import Workspace
+from workbench.ui import commands
+from workbench.ui.application.appearance import add_theme_actions, appearance
+from workbench.ui.application.process import TITLE
+from workbench.ui.canvas.keyboard import KEYS
+from workbench.ui.commands.export import Exporter
+from workbench.ui.commands.help import HelpMenu
+from workbench.ui.commands.lessons import Teaching
+from workbench.ui.commands.menus import fill_menu_bar
+from workbench.ui.commands.opening import Opener, can_open
+from workbench.ui.commands.saving import Saver
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import column, lazy_menu, set_shown
+from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.panels.lesson_card import LessonCard
+from workbench.ui.panels.pane import Pane
+from workbench.ui.panels.playbar import Playbar
+from workbench.ui.panels.side import SidePanel
+from workbench.ui.panels.strip import Strip
+from workbench.ui.panels.toolbar import Toolbar
+from workbench.ui.views import registry as views
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.data.editor import TOOLS, Editor
+from workbench.ui.views.data.view import DataView
+from workbench.ui.window.frames import FrameClock
+
+_CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    for part, _ in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([size for _, size in parts])
+    return splitter
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, project: Project, view: View | None = None) -> None:
+        self.workspace = workspace = Workspace(project, view)
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._may_close = self._is_closed = False
+        workspace.setParent(self)
+        self.clock = FrameClock(workspace, self._draw)
+        self.data = Pane(workspace, {"data": DataView}, lambda scene: ((), "data"))
+        self.upper = Pane(workspace, views.UPPER, views.upper_view)
+        self.details = Pane(workspace, views.TABS, views.tab_views, tabbed=True)
+        data_view = self.data.view("data")
+        assert isinstance(data_view, DataView)
+        self.data_view, self.plot, self.editor = data_view, data_view.plots[0], Editor(data_view.plots[0])
+        data_view.plot_made.connect(self.editor.attach)
+        self.classes, self.strip = ClassStrip(workspace, self.editor), Strip(workspace)
+        self.side = SidePanel(workspace, ClassStrip(workspace, self.editor))
+        self.saver, self.exporter = Saver(workspace, self), Exporter(workspace, self)
+        self.opener = Opener(workspace, self, self.saver.open)
+        self.commands = Actions(self, self.clock.request, workspace.warn)
+        self.teaching, self.help_menu = Teaching(self), HelpMenu(self, self.commands)
+        self._add_actions()
+        self.toolbar, self.playbar = (
+            Toolbar(workspace, self.commands, self.classes),
+            Playbar(workspace, self.commands),
+        )
+
+        self.middle = _splitter(Qt.Orientation.Vertical, [(self.upper, 335), (self.details, 265)])
+        self.panes = _splitter(Qt.Orientation.Horizontal, [(self.data, 620), (self.middle, 410)])
+        self.lesson_card, stage = LessonCard(workspace, self.commands), QWidget()
+        self.lesson_card.hide()
+        column(self.lesson_card, (self.panes, 1), on=stage, spacing=6)
+        self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (self.side, 306)])
+        self.outer.setStretchFactor(0, 1)
+        self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self.middle}
+        self.body = body = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(body)
+        column(
+            self.toolbar, (self.outer, 1), self.playbar, self.strip, on=body, margins=(8, 2, 8, 7), spacing=6
+        )
+        body.setFocus()
+        self.resize(1366, 768)
+        self.editor.changed.connect(self.clock.request)
+        appearance().changed.connect(self.clock.request)
+
+    def _add_actions(self) -> None:
+        for add_actions in commands.ADDERS:
+            add_actions(self)
+        self.side.models.offer(self.commands)
+        for part in (self.opener, self.saver, self.exporter):
+            part.add_actions(self.commands)
+        self.teaching.add_actions()
+        add_theme_actions(self.commands)
+        self.commands.add(
+            "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
+        )
+        fill_menu_bar(self.menuBar(), self.commands, lazy_menu(self.opener.fill_recent, self))
+        self.commands.refresh()
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether what is drawn is final."""
+        return not (self.workspace.crew.busy or self.clock.pending or self.workspace.task.title)
+
+    def _draw(self) -> None:
+        scene = self.workspace.scene()
+        shown = [name for name in PANES if name in scene.view.panes] or ["data"]
+        for name, pane in (("data", self.data), ("upper", self.upper), ("details", self.details)):
+            set_shown(pane, name in shown)
+        set_shown(self.middle, shown != ["data"])
+        self.middle.setOrientation(Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal)
+        set_shown(self.lesson_card, self.workspace.tutor.lesson is not None)
+        set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
+        self.data.hint.set_text(TOOLS[self.editor.tool].hint)
+        first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
+        others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
+        for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
+            try:
+                part.show_scene(scene)
+            except Exception as error:  # One faulty view must not freeze the others.
+                sys.excepthook(type(error), error, error.__traceback__)
+        if not scene.in_gesture:
+            self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
+            self.setWindowModified(self.workspace.document.own_work.modified)
+            self.commands.refresh()
+            for code in range(10):
+                self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
+        QCoreApplication.sendPostedEvents(
+            self, QEvent.Type.UpdateRequest
+        )  # Paint now, as part of this frame.
+
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.UpdateRequest:
+            with self.workspace.crew.paused():
+                return super().event(event)
+        if kind in (QEvent.Type.Show, QEvent.Type.Resize):
+            self.workspace.changed.emit()
+        elif kind == QEvent.Type.ShortcutOverride and self._works_a_control(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _works_a_control(self, event: QEvent) -> bool:
+        """A control that the keyboard has reached keeps the keys that work it."""
+        assert isinstance(event, QKeyEvent)
+        focus = self.focusWidget()
+        if isinstance(focus, Plot):
+            return event.key() in KEYS
+        if isinstance(focus, QAbstractItemView):  # There, typing edits a cell.
+            typed = (
+                event.text().isprintable()
+                and event.text()
+                and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            return bool(typed) or event.key() in (*_CONTROL_KEYS, Qt.Key.Key_F2)
+        return (
+            isinstance(focus, QAbstractButton | QAbstractSlider | QComboBox) and event.key() in _CONTROL_KEYS
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if can_open(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the source.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opener.take(event.mimeData())
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.editor.dragging.finish()
+        if self.workspace.document.own_work.modified and not self._may_close:
+            event.ignore()
+            self.teaching.present(False)
+            self.saver.when_safe(self.close_without_asking)
+        elif not self._is_closed:
+            self._is_closed = True
+            self.clock.stop()
+            self.workspace.close()
+            self.saver.autosave.close()
+            self.closed.emit()
