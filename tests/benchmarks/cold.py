@@ -14,7 +14,7 @@ from workbench.core.data.features import Features
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic
-from workbench.core.project.project import Setup
+from workbench.core.models.setup import Setup
 
 L2 = 0.01
 # The largest error of a weight. The rivals are judged at the first, and the product meets the second.

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project
-from workbench.core.project.project import Setup
 from workbench.ui.application.process import collect_garbage, prepare, responsive
 from workbench.ui.window.main_window import MainWindow
 

@@ -7,7 +7,7 @@ import pytest
 from workbench.api.applying import apply_to_setup
 from workbench.api.options import as_flag
 from workbench.cli.flags import parser_with_flags
-from workbench.core.project.project import Setup
+from workbench.core.models.setup import Setup
 
 TWO = "x,y,k|1,2,-1|2,1,-1|3,5,1|4,4,-1|5,1,1|6,3,1|2,4,1|5,2,-1"
 THREE = f"{TWO}|7,7,2|3,3,2|6,1,2"

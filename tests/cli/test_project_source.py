@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench.core.project.project import Setup
+from workbench.core.models.setup import Setup
 from workbench.core.settings import changed
 from workbench.files.projects import load_project, save_project
 

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from workbench.api.options import SETUP_OPTIONS
+from workbench.core.models.setup import SETUP_OPTIONS
 
 TWO = "x,y,k|1,2,a|2,1,a|3,5,b|4,4,a|5,1,b|6,3,b|2,4,b|5,2,a"
 THREE = f"{TWO}|7,7,c|3,3,c|6,1,c"

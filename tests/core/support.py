@@ -7,8 +7,10 @@ import numpy as np
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.features import Features
 from workbench.core.models.fitting import fit
+from workbench.core.models.registry import MODELS
+from workbench.core.models.setup import Setup
 from workbench.core.project.editing import with_model_kind, with_multilabel, with_new_class
-from workbench.core.project.project import MODELS, Setup, Split
+from workbench.core.project.project import Split
 
 SIX = ([1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1])
 

@@ -9,11 +9,12 @@ from workbench.core.diagnoses import separation
 from workbench.core.models.fitting import check, fit, fit_unchecked
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
-from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.adam import Adam
+from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
-from workbench.core.project.project import Setup
 from workbench.core.settings import changed
 
 BLOBS, CLOUDS = Generator().draw(), table(*overlapping())

@@ -10,8 +10,10 @@ from workbench.core.data.generators import Generator
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic, Svm
+from workbench.core.models.registry import MODELS
+from workbench.core.models.setup import Setup
 from workbench.core.project import editing
-from workbench.core.project.project import MODELS, Setup, Split
+from workbench.core.project.project import Split
 from workbench.core.settings import changed
 
 OPENING = editing.opening_project()

@@ -11,7 +11,7 @@ from tests.core.support import SIX, file_weights, fitted, overlapping, predictio
 from workbench.core.data.bases import Polynomial, Rbf
 from workbench.core.data.generators import Generator
 from workbench.core.evaluation.metrics import score
-from workbench.core.models.generative.covariance import mass_radius
+from workbench.core.models.covariance import mass_radius
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.optimizers.exact import Exact

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from workbench.core.objectives import losses
-from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.base import Objective
 
 SMOOTH = [losses.Squared(), losses.LogLoss(), losses.Softmax(), losses.SigmoidSquared()]
 ALL = [*SMOOTH, losses.Hinge(), losses.PerceptronLoss()]

@@ -8,14 +8,15 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
-from workbench.core.optimizers import OPTIMIZERS
-from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
-from workbench.core.optimizers.exact import Exact, residual_and_condition
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.adam import Adam
+from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
+from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.project.project import Setup
+from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.settings import changed
 
 MODELS = [LeastSquares, Logistic, SigmoidSquares, Svm, Perceptron]

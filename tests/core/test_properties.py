@@ -10,15 +10,9 @@ from tests.core.support import fitted, overlapping, probabilities, said, table
 from workbench.core.data.bases import Linear, Polynomial, Rbf
 from workbench.core.evaluation.metrics import score
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
-from workbench.core.models.linear.kinds import (
-    LeastSquares,
-    LinearModel,
-    Logistic,
-    Perceptron,
-    SigmoidSquares,
-    Svm,
-)
-from workbench.core.optimizers import OPTIMIZERS
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.linear.model import LinearModel
+from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.project import Split
 from workbench.core.settings import changed
 

@@ -10,8 +10,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers.exact import Exact
-from workbench.core.project.project import Setup
 from workbench.core.settings import changed
 
 

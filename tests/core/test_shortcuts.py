@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 
 from workbench.core import algebra
 from workbench.core.data.scaling import Scaling
-from workbench.core.models.generative.covariance import plainly_regular
+from workbench.core.models.covariance import plainly_regular
 from workbench.core.objectives import losses
-from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.base import Objective
 
 
 @pytest.mark.parametrize("features", [3, 9])

@@ -5,8 +5,8 @@ from tests.core.support import fitted
 from workbench.core.data.bases import Linear, Polynomial
 from workbench.core.data.generators import Generator
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.surface import Plane, loss_surface, weight_names
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.objectives.plane import Plane
 
 each_model = pytest.mark.parametrize(
     "model",

@@ -20,10 +20,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.fitting import fit
-from workbench.core.optimizers import OPTIMIZERS
+from workbench.core.models.registry import MODELS
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.editing import empty_dataset, opening_project
-from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
-from workbench.core.project.project import MODELS, Project, Setup
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
+from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.view import Segment, View
 from workbench.core.settings import changed
 from workbench.files import archive

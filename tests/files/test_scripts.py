@@ -17,13 +17,15 @@ from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
-from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.adam import Adam
+from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.project.project import Setup, Split
+from workbench.core.project.project import Split
 from workbench.files.scripts import write_script
 
 FIRST_ORDER = [GradientDescent, Sgd, Momentum, Adam, ByHand]

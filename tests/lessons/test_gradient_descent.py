@@ -3,7 +3,6 @@ from pytest import approx
 
 from tests.lessons.support import step
 from workbench.core.models.fitting import fit
-from workbench.core.optimizers.explaining import pulls
 
 RATE = "model.optimizer.learning_rate"
 
@@ -19,7 +18,7 @@ def turns(fitted):
 
 
 def pull_sizes(fitted):
-    return np.linalg.norm(pulls(fitted.objective, fitted.run.last.weights), axis=1)
+    return np.linalg.norm(fitted.objective.pulls(fitted.run.last.weights), axis=1)
 
 
 def test_steps_go_against_the_gradient_and_shorten():

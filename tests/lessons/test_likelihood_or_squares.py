@@ -4,8 +4,7 @@ import pytest
 from tests.lessons.support import step
 from workbench.core.evaluation.resampling import refits
 from workbench.core.models.fitting import fit
-from workbench.core.objectives.losses import sigmoid
-from workbench.core.optimizers.explaining import pulls
+from workbench.core.sigmoids import sigmoid
 
 LESSON = "likelihood-or-squares"
 PLACES = np.linspace(-3, 3, 61)[:, None]
@@ -28,7 +27,7 @@ def angle(result):
 
 
 def shares_of_the_strongest_pull(result):
-    strengths = np.linalg.norm(pulls(result.objective, result.run.last.weights), axis=1)
+    strengths = np.linalg.norm(result.objective.pulls(result.run.last.weights), axis=1)
     return strengths / strengths.max()
 
 
@@ -91,5 +90,5 @@ def test_squares_multiply_the_pull_by_the_sigmoids_slope():
     weights, objective = squares.run.last.weights, squares.objective
     chance = sigmoid(objective.scores(weights)).T
     plain = (chance - squares.dataset.labels.codes[:, None]) * objective.design.T / objective.rows
-    assert pulls(likelihood.objective, weights) == pytest.approx(plain)
+    assert likelihood.objective.pulls(weights) == pytest.approx(plain)
     assert pulls(objective, weights) == pytest.approx(plain * chance * (1 - chance))

@@ -4,7 +4,6 @@ from pytest import approx
 from tests.lessons.support import step
 from workbench.core.evaluation.metrics import score
 from workbench.core.models.fitting import fit
-from workbench.core.optimizers.explaining import pulls
 
 
 def mistakes(fitted):

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tests.lessons.support import errors, step
-from workbench.core.evaluation.ranking import margins
 from workbench.core.models.fitting import fit
 from workbench.core.optimizers.hand import ByHand
 

@@ -3,9 +3,8 @@ import pytest
 
 from tests.lessons.support import step
 from workbench.core.data.dataset import masks_of
-from workbench.core.geometry.section import outputs
 from workbench.core.models.fitting import fit
-from workbench.core.objectives.losses import sigmoid
+from workbench.core.sigmoids import sigmoid
 
 PLACES = np.linspace(-3, 3, 301)
 

@@ -2,7 +2,6 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
-from workbench.core.optimizers.exact import residual_and_condition
 
 STARTS = [(0, 0.3, -1.0), (0, -0.7, 1.0), (0, 0.9, 1.0)]
 

@@ -12,11 +12,11 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Svm
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers import exact
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.editing import with_new_data
-from workbench.core.project.project import Setup
 from workbench.live import fitter
 from workbench.live import jobs as worker
 

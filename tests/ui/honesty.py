@@ -8,7 +8,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
-from workbench.live.workspace import work_per_row
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
@@ -49,7 +48,7 @@ def check_data_plot(user, plot, scene, fresh):
         return
     classifier = fresh[setup_id].at(scene.step(scene.fits[setup_id]))
     if scene.shows("boundary"):
-        grid = boundary_grid(plot.frame, axes, classifier, work_per_row(fresh[setup_id]))
+        grid = boundary_grid(plot.frame, axes, classifier, fresh[setup_id].classifier.work_per_row)
         expected = [
             line
             for lines in Regions(grid, classifier.predict(axes.rows(grid.points, dataset))).boundaries

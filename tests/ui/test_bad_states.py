@@ -5,7 +5,8 @@ import pytest
 from tests.core.support import table
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic
-from workbench.core.project.project import Project, Setup
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
 
 
 def says(user, words):

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.models.fitting import fit
-from workbench.core.project.project import MAX_SETUPS
+from workbench.core.models.setup import MAX_SETUPS
 
 
 def fits(user):

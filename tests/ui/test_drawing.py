@@ -11,7 +11,8 @@ from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic, Svm
-from workbench.core.project.project import Project, Setup
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.ui.app import open_window
 from workbench.ui.style.theme import DARK, rgb

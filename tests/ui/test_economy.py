@@ -12,7 +12,8 @@ from workbench.core.data.generators import Generator
 from workbench.core.evaluation.report import report
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic
-from workbench.core.project.project import Project, Setup
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.workspace import LARGE
 from workbench.ui.style.theme import rgb

@@ -10,9 +10,9 @@ from tests.core.support import table
 from workbench.core.data.generators import Generator
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
-from workbench.core.optimizers.explaining import pulls
-from workbench.core.project.project import Project, Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import LAYERS, View
 from workbench.ui.views.registry import TABS
 
@@ -94,7 +94,7 @@ def test_the_pulls_sum_to_the_gradient_of_the_data_term_and_the_batch_is_lit(sta
     point, values = user.fit.run.path[3], user.dataset.values
     design = np.column_stack([np.ones(80), (values - values.mean(axis=0)) / values.std(axis=0)])
     expected = design * (1 / (1 + np.exp(-design @ point.weights)) - user.dataset.labels.codes)[:, None] / 80
-    assert np.allclose(pulls(user.fit.objective, point.weights), expected)
+    assert np.allclose(user.fit.objective.pulls(point.weights), expected)
     assert np.allclose(expected.sum(axis=0), point.gradient - 0.1 * point.weights * (0, 1, 1))
     sizes = {tuple(p): mark.marker.size for mark in user.window.plot.layers["pulls"] for p in mark.points}
     drawn, strength = np.array([sizes[tuple(row)] for row in values]), np.linalg.norm(expected, axis=1)

@@ -6,7 +6,8 @@ import pytest
 from tests.core.support import table
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.project import MODELS, Project
+from workbench.core.models.registry import MODELS
+from workbench.core.project.project import Project
 from workbench.ui.controls.numbers import parse_number
 
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option, Options, Spell
+from workbench.api.options import SPLIT_OPTIONS, Options, Spell
 from workbench.core.data.bases import Linear, Polynomial, Rbf
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.models.fitting import Fit, fit
-from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
-from workbench.core.models.linear.kinds import LinearModel
-from workbench.core.project.project import Setup, Split
+from workbench.core.models.setup import SETUP_OPTIONS, Setup
+from workbench.core.options import Option
+from workbench.core.project.project import Split
 from workbench.core.settings import Situation, changed, specs, value_at
 from workbench.core.wording import count, listing
 
@@ -62,8 +62,12 @@ def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
         elif getattr(holder, option.field).kind != value:
             setup = changed(setup, {option.path: option.kinds[value]()})
     model = setup.model
-    if isinstance(model, LinearModel) and (objection := model.optimizer.objection(model.base_loss)):
-        raise UsageError(f"{objection} Use {spell('optimizer', type(model)().optimizer.kind)}.")
+    if (
+        model.optimizer
+        and (objection := model.objection(model.optimizer))
+        and (usual := type(model)().optimizer)
+    ):
+        raise UsageError(f"{objection} Use {spell('optimizer', usual.kind)}.")
     for option, value in given:
         if all(_is_ignored(setup, option, value, data) for data in _KINDS_OF_DATA):
             raise UsageError(_misplaced(setup, option, value, spell))
@@ -79,15 +83,11 @@ def fit_strictly(dataset: Dataset, setup: Setup, options: Options, spell: Spell)
             if not data.multilabel:
                 reason = f"data with {count(data.classes, 'class', 'classes')} and one label a row"
             elif name == "threshold":
-                reason = f"labels chosen by {spell('top', getattr(setup.model, 'top', None))}"
+                reason = f"labels chosen by {spell('top', setup.model.top)}"
             else:
                 reason = "multilabel data"
             raise WorkbenchError(f"{spell(name, options[name])} does not apply to {reason}.")
-    only_tables = isinstance(setup.model, NaiveBayes) and all(
-        dataset.columns[index].categorical for index in training.used
-    )
-    if only_tables and not isinstance(setup.features.basis, Linear):
-        raise WorkbenchError("Naive Bayes applies a basis to columns of numbers, and this data has none.")
+    setup.model.refuse_ignored(training, setup.features)
     result = fit(dataset, setup)
     for found in result.diagnoses:
         if found.code == "unused-setting":
@@ -108,7 +108,7 @@ def _with_basis(setup: Setup, options: Options, spell: Spell) -> Setup:
         raise UsageError(f"{both} each choose the basis; give only one.")
     if "degree" in options:
         return changed(setup, {"features.basis": Linear() if options["degree"] == 1 else Polynomial()})
-    if "rbf" in options and not isinstance(setup.features.basis, Rbf):
+    if "rbf" in options and setup.features.basis.kind != Rbf.kind:
         return changed(setup, {"features.basis": Rbf()})
     return setup
 
@@ -124,7 +124,7 @@ def _holder(setup: Setup, option: Option) -> Any:
 
 def _is_ignored(setup: Setup, option: Option, value: Any, data: Situation) -> bool:
     holder = _holder(setup, option)
-    situation = replace(data, model=setup.model.kind, linear=isinstance(setup.model, LinearModel))
+    situation = replace(data, traits=setup.model.traits)
     if holder is not None and dict(specs(holder))[option.field].applies(holder, situation):
         return False
     return not _is_harmless(setup, option.name, value)
@@ -138,18 +138,10 @@ def _is_harmless(setup: Setup, name: str, value: Any) -> bool:
         case "optimizer":
             return bool(value == "exact")
         case "steps":
-            return value != 0 and (not isinstance(model, LinearModel) or model.optimizer.kind == "exact")
+            return value != 0 and not (model.optimizer and model.optimizer.takes_start)
         case "degree":
             return bool(value == 1)
-        case "smoothing" | "one_hot":
-            return isinstance(model, NaiveBayes)
-        case "covariance":
-            return isinstance(model, NaiveBayes) and value == "diagonal"
-        case "unbiased":
-            return isinstance(model, Gaussian)
-        case "standardize":  # Of the generative models, only this one depends on units.
-            return getattr(model, "covariance", None) != "identity"
-    return False
+    return model.does_anyway(name, value)
 
 
 def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
@@ -157,11 +149,11 @@ def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
     if option.place == "features.basis":
         return f"{given} needs a radial basis, such as {spell('rbf', Rbf().count)}."
     chosen = [spell("model", model.kind)]
-    if isinstance(model, LinearModel):
-        chosen.append(spell("optimizer", model.optimizer.kind))
-    elif isinstance(model, Gaussian):
-        chosen.append(spell("covariance", model.covariance))
+    for name, spec in specs(model):  # Its own choices, on which the option may depend.
+        if spec.flag and (spec.kinds or (spec.choices and not spec.when)):
+            value = getattr(model, name)
+            chosen.append(spell(spec.flag.removeprefix("--"), value.kind if spec.kinds else value))
     owners = ""
     if _holder(setup, option) is None:
-        owners = f"; it is a setting of {listing(owner().kind for owner in option.owners)}"
+        owners = f"; it is a setting of {listing(getattr(owner, 'kind', '') for owner in option.owners)}"
     return f"{given} does not apply to {' with '.join(chosen)}{owners}."

@@ -1,17 +1,16 @@
-"""Settings by their public names, which flags and keywords share: --learning-rate is learning_rate."""
+"""How messages spell an option, as a flag or as a keyword."""
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.data.bases import BASES, Linear
-from workbench.core.data.features import Features
+from workbench.core.data.bases import Linear
 from workbench.core.errors import Remedy, WorkbenchError
-from workbench.core.optimizers import OPTIMIZERS
-from workbench.core.project.project import MODELS, Setup, Split
-from workbench.core.settings import Kind, Spec, specs
+from workbench.core.models.setup import SETUP_OPTIONS
+from workbench.core.options import options_of
+from workbench.core.project.project import Split
+from workbench.core.settings import Kind
 from workbench.files.tables import StrayWord
 
 Options = Mapping[str, Any]
@@ -19,51 +18,7 @@ Options = Mapping[str, Any]
 Spell = Callable[[str, Any], str]
 
 
-@dataclass(frozen=True)
-class Option:
-    name: str
-    place: str  # The dotted path, in a setup, of the object that holds it.
-    field: str
-    spec: Spec
-    owners: tuple[type, ...]  # The classes that have it.
-
-    @property
-    def path(self) -> str:
-        return f"{self.place}.{self.field}".lstrip(".")
-
-    @property
-    def kinds(self) -> dict[str, type[Kind]]:
-        return {kind().kind: kind for kind in self.spec.kinds}
-
-    @property
-    def unset(self) -> str | None:
-        """The word that stands for None on the command line."""
-        return self.spec.unset and self.spec.unset.split()[-1]
-
-
-def _collect(places: Mapping[str, tuple[type, ...]]) -> dict[str, Option]:
-    found: dict[str, Option] = {}
-    for place, classes in places.items():
-        for owner in classes:
-            for field, spec in specs(owner):
-                if spec.flag:
-                    name = spec.flag.removeprefix("--").replace("-", "_")
-                    earlier = found[name].owners if name in found else ()
-                    found[name] = Option(name, place, field, spec, (*earlier, owner))
-    return found
-
-
-# In the order in which they apply: the choice of a kind comes before that kind's settings.
-SETUP_OPTIONS = _collect(
-    {
-        "": (Setup,),
-        "model": MODELS,
-        "model.optimizer": OPTIMIZERS,
-        "features.basis": BASES,
-        "features": (Features,),
-    }
-)
-SPLIT_OPTIONS = _collect({"": (Split,)})
+SPLIT_OPTIONS = options_of({"": (Split,)})
 _NAME_AT = {option.path: name for name, option in SETUP_OPTIONS.items()} | {"features.columns": "features"}
 
 
@@ -92,7 +47,7 @@ def advice(remedy: Remedy | None, spell: Spell) -> str:
     """A sentence to append, which names the options that apply the remedy."""
     words = []
     for path, value in remedy.changes.items() if remedy else ():
-        if isinstance(value, Linear):
+        if value == Linear():
             words.append(spell("degree", 1))
         elif path in _NAME_AT:
             words.append(spell(_NAME_AT[path], value.kind if isinstance(value, Kind) else value))

@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from workbench.api.applying import apply_to_setup
 from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
-from workbench.api.options import SETUP_OPTIONS, advising, as_keyword
+from workbench.api.options import advising, as_keyword
 from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
 from workbench.api.window import open_window
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError as WorkbenchError
 from workbench.core.evaluation.report import predict_new_rows, report
 from workbench.core.models import fitting
+from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
+from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.project import project
 from workbench.core.project.view import View
 from workbench.core.wording import count, listing
@@ -69,7 +71,7 @@ class Setup:
 
     def __init__(self, **options: Any) -> None:
         self._options = _checked(options, _SETUP_KEYWORDS)
-        apply_to_setup(project.Setup(), self._options, as_keyword)  # Refuses what no data could suit.
+        apply_to_setup(setups.Setup(), self._options, as_keyword)  # Refuses what no data could suit.
 
     def __repr__(self) -> str:
         return f"Setup({', '.join(as_keyword(name, value) for name, value in self._options.items())})"
@@ -116,11 +118,10 @@ class Fit:
         return table
 
     def path(self) -> Path:
-        run, objective = self._fit.run, self._fit.objective
-        if run is None or objective is None:
+        run, classifier = self._fit.run, self._fit.classifier
+        if run is None:
             raise WorkbenchError(f"The model {self._fit.setup.model.kind} has no optimizer, and so no path.")
-        convert = self._fit.classifier.transform.in_file_units
-        weights = [np.vstack(convert(objective.matrix(point))).T for point in run.weights]
+        weights = [classifier.with_weights(point).weights_in_file_units() for point in run.weights]
         return Path(run.steps.astype(np.intp), np.array(weights), run.values.copy())
 
     def _predict(self, rows: Any) -> Prediction:
@@ -208,7 +209,7 @@ def _arranged(
     if isinstance(data, Project) and isinstance(setup, str | int):
         source = source.choosing(str(setup))
     elif setup is not None:
-        source = source.with_setup(project.Setup())
+        source = source.with_setup(setups.Setup())
         given = _checked(_expect(setup, Setup)._options | dict(options), _SETUP_KEYWORDS)
     return source.with_options(given, as_keyword), given
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
-from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Options, Spell
+from workbench.api.options import SPLIT_OPTIONS, Options, Spell
 from workbench.core.arrays import Floats
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit, fit
-from workbench.core.project.project import Project, Setup, Split
+from workbench.core.models.setup import SETUP_OPTIONS, Setup
+from workbench.core.project.project import Project, Split
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.core.wording import listing
@@ -22,6 +23,8 @@ from workbench.files.tables.spelling import quoted
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions))
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
 SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
+if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json"}:
+    raise TypeError(f"A setting's flag is taken by an option of the data: {listing(_TAKEN)}.")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 

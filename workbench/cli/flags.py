@@ -6,9 +6,10 @@ from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from workbench.api.options import SETUP_OPTIONS, SPLIT_OPTIONS, Option
+from workbench.api.options import SPLIT_OPTIONS
 from workbench.cli.usage import Parser
-from workbench.core.project.project import Setup
+from workbench.core.models.setup import SETUP_OPTIONS, Setup
+from workbench.core.options import Option
 from workbench.files.projects import SUFFIX, is_project
 
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}

@@ -8,7 +8,8 @@ from workbench.api.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, ChosenSetup, R
 from workbench.cli.lessons import find_step
 from workbench.cli.usage import LESSON_PREFIX
 from workbench.core.errors import UsageError, WorkbenchError
-from workbench.core.project.project import Project, Setup
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import count
 from workbench.files import tables

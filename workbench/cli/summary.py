@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from workbench.api.options import advice, as_flag
+from workbench.core.data.bases import Linear
 from workbench.core.evaluation.report import Report
 from workbench.core.models.fitting import Fit
-from workbench.core.models.linear.kinds import LinearModel
 from workbench.core.settings import Situation, specs
 from workbench.core.wording import count, listing
 
@@ -22,7 +22,8 @@ _ENDINGS = {
 def summary(fit: Fit, report: Report) -> str:
     sections = [
         _heading(fit, report),
-        *(_weights(report) if fit.run else _distributions(report)),
+        *(_weights(report) if report["coefficients"] is not None else ()),
+        *(_distributions(report) if report["priors"] is not None else ()),
         *_scores("Training", report["train"], fit),
         *_scores("Test", report["test"], fit),
         _predictions(report),
@@ -76,20 +77,19 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         *(("Note", note) for note in report["notes"]),
         ("Model", model.title + _settings(model, situation)),
     ]
-    if features.basis.kind != "linear":
+    if features.basis != Linear():
         facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
-    if isinstance(model, LinearModel):
-        scaled = (
-            "standardized for the optimizer and the penalty" if features.standardize else "not standardized"
-        )
+    if model.traits.standardizes:
+        use = " for the optimizer and the penalty" if model.optimizer else ""
+        scaled = f"standardized{use}" if features.standardize else "not standardized"
+        bias = ", no bias" if model.traits.bias and not features.bias else ""
+        facts.append(("Features", f"{len(report['features']):,}, {scaled}{bias}"))
+    if model.optimizer:
         ending = f"{_ENDINGS[report['outcome']]} {count(report['steps'], 'step')}"
         if not fit.has_path:
-            ending = "Solved" if model.optimizer.kind == "exact" else "The weights are the start"
-        facts += [
-            ("Features", f"{len(report['features']):,}, {scaled}{'' if features.bias else ', no bias'}"),
-            ("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)),
-            ("Outcome", f"{ending}, J = {_cell(report['objective'])}"),
-        ]
+            ending = "The weights are the start" if fit.setup.is_by_hand else "Solved"
+        facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)))
+        facts.append(("Outcome", f"{ending}, J = {_cell(report['objective'])}"))
     if report["residual"] is not None:
         condition = _cell(report["condition_number"] or "infinite")
         facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))
@@ -133,7 +133,7 @@ def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
     parts.append(f"{'exact match' if fit.classifier.multilabel else 'accuracy'} {scores['accuracy']:.2%}")
     if scores["hamming_loss"] is not None:
         parts.append(f"Hamming loss {_cell(scores['hamming_loss'])}")
-    if fit.classifier.predict(fit.training.values[:1]).log_probabilities is not None:
+    if fit.classifier.has_probabilities:
         parts.append(f"log loss {'infinite' if scores['log_loss'] is None else _cell(scores['log_loss'])}")
     line = f"{title}: {', '.join(parts)}"
     if scores["confusion"] is None:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.script import Script
 
 _NARROW = 4  # Up to this many features, plain dot products and Python's own floats beat BLAS and LAPACK.
 
@@ -55,3 +56,31 @@ def solve_if_easy(matrix: Floats, vector: Floats) -> Floats | None:
     z = (z - c / a * x - e / second * y) / third
     y = (y - e * z) / second
     return np.array([(x - b * y - c * z) / a, y, z])
+
+
+def solve_symmetric(matrix: Floats, vector: Floats, *, downhill: bool = False) -> tuple[Floats, int]:
+    """A solution that ignores flat directions, and the rank. `downhill` flips negative curvature."""
+    if (solution := solve_if_easy(matrix, vector)) is not None:
+        return solution, len(vector)
+    scale = np.sqrt(np.abs(np.diag(matrix)))
+    scale[scale < 1e-140] = 1
+    values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
+    curved = np.abs(values) > max(1e-13 * np.abs(values).max(), 1e-200)
+    values, vectors = values[curved], vectors[:, curved]
+    along = vectors.T @ (vector / scale) / (np.abs(values) if downhill else values)
+    return vectors @ along / scale, len(values)
+
+
+def add_solve(script: Script, *, downhill: bool = False) -> None:
+    also = ", and takes negative curvature as positive" if downhill else ""
+    kept = "abs(values[curved])" if downhill else "values[curved]"
+    script.add(
+        "def solve(H, g):",
+        f'    """H⁻¹g for a symmetric H. It ignores flat directions{also}."""',
+        "    size = np.sqrt(abs(np.diag(H)))",
+        "    size[size < 1e-140] = 1",
+        "    values, vectors = np.linalg.eigh(H / np.outer(size, size))",
+        "    curved = abs(values) > max(1e-13 * abs(values).max(), 1e-200)",
+        f"    values, vectors = {kept}, vectors[:, curved]",
+        "    return vectors @ (g / size @ vectors / values) / size",
+    )

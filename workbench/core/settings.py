@@ -1,8 +1,11 @@
 """Settings are frozen dataclasses whose bounds, labels and help serve forms, flags and files alike."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Annotated, Any, ClassVar, TypeVar, cast, dataclass_transform
 
 import pydantic
 
@@ -26,6 +29,28 @@ class Kind:
     about: ClassVar[str]
 
 
+def one_of(kinds: Sequence[type[Kind]]) -> Any:
+    """The type of a field that holds any of these."""
+    if repeated := [name for name, times in Counter(kind.kind for kind in kinds).items() if times > 1]:
+        raise TypeError(f"Two kinds are called {repeated[0]!r}.")
+    return Annotated[reduce(operator.or_, kinds), pydantic.Discriminator("kind")]
+
+
+@dataclasses.dataclass(frozen=True)
+class Traits:
+    """What a kind of model has. Settings and views that need more are left out."""
+
+    basis: bool = False
+    standardizes: bool = False
+    bias: bool = False
+    multilabel: bool = False
+    margins: bool = False  # Each row has a signed score for its true class.
+    support_vectors: bool = False
+    normal_equations: bool = False
+    generative: bool = False
+    main_view: str = "scores"  # What stands beside the data plot.
+
+
 @dataclasses.dataclass(frozen=True)
 class Situation:
     """What decides whether a setting applies."""
@@ -33,8 +58,7 @@ class Situation:
     classes: int = 2
     multilabel: bool = False
     categories: bool = False
-    model: str = ""
-    linear: bool = True
+    traits: Traits = dataclasses.field(default_factory=Traits)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,6 +75,7 @@ class Spec:
     unset: str | None = None  # What None means, if it is allowed.
     rare: bool = False  # Folded away until asked for.
     when: Callable[[Any, Situation], bool] | None = None  # Given the object that holds the setting.
+    objection: Callable[[Any, Any], str | None] | None = None  # Given that and one of the kinds: why not.
 
     def applies(self, owner: object, situation: Situation) -> bool:
         return self.when is None or self.when(owner, situation)

@@ -1,5 +1,6 @@
 """Numbers and lists as they appear in sentences."""
 
+import math
 from collections.abc import Iterable
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -32,3 +33,11 @@ def subscript(value: int) -> str:
 
 def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
+
+
+def exponential(log: float) -> str:
+    """exp(log) as `number` writes it, also where it would underflow."""
+    if not math.isfinite(log) or abs(log) < 700:
+        return number(math.exp(log))
+    power = math.floor(log / math.log(10))
+    return f"{number(10 ** (log / math.log(10) - power))}e{number(power, 12)}" if abs(power) < 1e9 else "≈ 0"

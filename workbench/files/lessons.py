@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import Lesson, Step
-from workbench.core.project.project import Project, Setup, Split
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Lesson, Project, Split, Step
 from workbench.core.project.view import View
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES

@@ -8,8 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import Lesson, Step
-from workbench.core.project.project import Project
+from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.core.wording import count

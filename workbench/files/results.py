@@ -8,7 +8,6 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.report import output_names
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
@@ -26,8 +25,8 @@ def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None =
     """Every row, with what the classifier at that step says about it. None is the end of the run."""
     dataset, classifier = fit.dataset, fit.at(step)
     labels = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    if classifier.predict(dataset.values[:1]).log_probabilities is None:
-        measures = [f"score({name})" for name in output_names(fit)]
+    if not classifier.has_probabilities:
+        measures = [f"score({name})" for name in fit.output_names]
     else:
         measures = [f"P({name})" for name in dataset.classes]
     predicted = [f"predicted {name}" for name in labels]
@@ -40,23 +39,33 @@ def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
     if fit.run is None or not fit.has_path:
         raise WorkbenchError(
             "This fit takes no steps, so it has no path. "
-            "Choose a linear model with a method that does, such as gradient descent."
+            "Choose a model with a method that does, such as gradient descent."
         )
-    transform, outputs = fit.classifier.transform, output_names(fit)
-    terms = ["bias"] * transform.bias + [f"w({name})" for name in transform.names]
-    if len(outputs) > 1:
+    transform, outputs = fit.classifier.transform, fit.output_names
+    first, in_file_units = int(not transform.bias), fit.classifier.weights_in_file_units() is not None
+    terms = ["bias", *(f"w({name})" for name in transform.names)][first:]
+    if not in_file_units:
+        terms = fit.weight_names
+    elif len(outputs) > 1:
         terms = [f"{term} for {output}" for output in outputs for term in terms]
-    headings = ["step", "passes", "J", "‖∇J‖", *terms]
-    if transform.scaling:
-        headings += [f"standardized {term}" for term in terms]
+    headings = ["step", "passes", "J", "‖∇J‖", *(terms if in_file_units else ())]
+    if as_seen := transform.scaling or not in_file_units:
+        headings += [f"standardized {term}" if transform.scaling else term for term in terms]
     rows = []
     for point in fit.run.path:
         checkpoint()
         with np.errstate(all="ignore"):
-            weights = np.vstack(transform.in_file_units(fit.with_weights(point.weights).weights))
+            plain = fit.classifier.with_weights(point.weights).weights_in_file_units()
         progress = [point.step, point.passes, point.value, np.hypot.reduce(point.gradient, initial=0)]
-        standardized = point.weights if transform.scaling else np.empty(0)
-        rows.append(np.concatenate([progress, weights[not transform.bias :].T.ravel(), standardized]))
+        rows.append(
+            np.concatenate(
+                [
+                    progress,
+                    () if plain is None else plain[:, first:].ravel(),
+                    point.weights if as_seen else (),
+                ]
+            )
+        )
     table = np.array(rows)
     _write(path, headings, ([number_cells(c) for c in table[span].T] for span in spans(*table.shape)))
 
@@ -128,8 +137,8 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
     for rows in parts:
         values, usable = dataset.values[rows], fit.training.usable[rows]
         prediction = classifier.predict(values)
-        judged, chances = usable & prediction.valid, prediction.probabilities(len(dataset.classes))
-        measures = np.where(judged, prediction.scores if chances is None else chances.T, np.nan)
+        answered, chances = usable & prediction.valid, prediction.probabilities(len(dataset.classes))
+        measures = np.where(answered, prediction.scores if chances is None else chances.T, np.nan)
         yield [
             *(
                 number_cells(own) if names is None else _pick(names, np.nan_to_num(own, nan=-1).astype(int))
@@ -137,7 +146,7 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
             ),
             *label_cells(dataset.labels.masks[rows], np.maximum(dataset.labels.codes[rows], 0)),
             _pick(splits, np.where(usable, dataset.held_out[rows], 2)),
-            *label_cells(prediction.masks, np.where(judged, prediction.codes, -1)),
+            *label_cells(prediction.masks, np.where(answered, prediction.codes, -1)),
             *map(number_cells, measures),
         ]
 

@@ -11,7 +11,8 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels
 from workbench.core.data.generators import Generator
-from workbench.core.project.project import Project, Setup, Split
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project, Split
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.files.archive import Archive, InvalidContent

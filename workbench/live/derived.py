@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
-from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.base import Objective
 from workbench.live.jobs import Crew, Job
 
 T = TypeVar("T")

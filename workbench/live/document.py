@@ -11,10 +11,11 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
+from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import reconciled
 from workbench.core.project.history import Change, History
-from workbench.core.project.project import Project, Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 

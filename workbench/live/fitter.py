@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check, fit_unchecked
-from workbench.core.optimizers.loop import Outcome
-from workbench.core.project.project import Setup
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.run import Outcome
 from workbench.live.document import Document
 from workbench.live.jobs import Crew, Job, Worker
 

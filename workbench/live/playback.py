@@ -5,7 +5,7 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.core.models.fitting import Fit
-from workbench.core.optimizers.loop import Run
+from workbench.core.optimizers.run import Run
 from workbench.core.project.comparing import leading_run
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter

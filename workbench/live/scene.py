@@ -9,9 +9,10 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, Unfit
-from workbench.core.optimizers.loop import Run, Waypoint
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.project.comparing import leading_run, step_beside, titles
-from workbench.core.project.project import Project, Setup
+from workbench.core.project.project import Project
 from workbench.core.project.view import View
 
 _titles = lru_cache(maxsize=4)(titles)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.core.project.lesson import Lesson, Step
+from workbench.core.project.project import Lesson, Step
 from workbench.live.document import Document
 from workbench.live.playback import Playback
 

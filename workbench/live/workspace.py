@@ -41,12 +41,6 @@ class Notice(NamedTuple):
     lasting: bool = False  # It outlives the next edit.
 
 
-def work_per_row(fit: Fit) -> int:
-    """Roughly how many array elements it takes to judge one row."""
-    features, classes = len(fit.classifier.transform.names) + 1, len(fit.classifier.classes)
-    return features * (1 if fit.objective else classes) + 2 * classes
-
-
 class Workspace(QObject):
     changed = Signal()  # There is something new to draw.
     pointed = Signal()  # Only what follows the pointer has changed.
@@ -117,7 +111,7 @@ class Workspace(QObject):
         return self._errors[fit.setup.id].get(
             (scene.moment(fit), dataset),
             lambda: _count_errors(fit.at(step), dataset, fit),
-            work=len(dataset) * work_per_row(fit),
+            work=len(dataset) * fit.classifier.work_per_row,
             subject=scene.table_number,
             rest=scene.rest,
         )

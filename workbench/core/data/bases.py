@@ -5,19 +5,28 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
-from pydantic import Discriminator
 
 from workbench.core.arrays import Floats
 from workbench.core.data.scaling import Scaling
-from workbench.core.settings import Kind, setting, settings
+from workbench.core.errors import WorkbenchError
+from workbench.core.script import Script
+from workbench.core.settings import Kind, one_of, setting, settings
 from workbench.core.wording import subscript, superscript
 
 
 class Expansion:
     """A basis fitted to data. Arrays are (inputs or features, rows). This one changes nothing."""
+
+    is_identity: ClassVar[bool] = True
+    keeps_inputs: ClassVar[bool] = True  # They are its first features.
+
+    @property
+    def landmarks(self) -> Floats | None:
+        """Places (count, inputs) that are worth drawing."""
+        return None
 
     def __call__(self, inputs: Floats) -> Floats:
         return inputs
@@ -28,6 +37,7 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Monomials(Expansion):
+    is_identity = False
     terms: tuple[tuple[int, ...], ...]  # Each lists its factors; a term comes after those that divide it.
 
     def __call__(self, inputs: Floats) -> Floats:
@@ -46,8 +56,13 @@ class Monomials(Expansion):
 
 @dataclass(frozen=True, eq=False)
 class Bumps(Expansion):
+    is_identity = keeps_inputs = False
     centres: Floats  # (count, inputs)
     widths: Floats  # One per input, in its units.
+
+    @property
+    def landmarks(self) -> Floats:
+        return self.centres
 
     def __call__(self, inputs: Floats) -> Floats:
         distance = np.zeros((len(self.centres), inputs.shape[1]))
@@ -59,21 +74,33 @@ class Bumps(Expansion):
         return [f"φ{subscript(index + 1)}" for index in range(len(self.centres))]
 
 
-@settings
-class Linear(Kind):
-    title: ClassVar[str] = "Linear"
-    about: ClassVar[str] = "The columns as they are."
-    kind: Literal["linear"] = "linear"
-
+class Basis(Kind):
     def size(self, inputs: int) -> int:
         return inputs
 
     def learn(self, inputs: Floats) -> Expansion:
-        return Expansion()
+        raise NotImplementedError
+
+    def write_script(self, script: Script) -> None:
+        """Lines that replace the inputs X by the features."""
+        raise WorkbenchError(f"The basis {self.title} cannot be written as a script.")
 
 
 @settings
-class Polynomial(Kind):
+class Linear(Basis):
+    title: ClassVar[str] = "Linear"
+    about: ClassVar[str] = "The columns as they are."
+    kind: Literal["linear"] = "linear"
+
+    def learn(self, inputs: Floats) -> Expansion:
+        return Expansion()
+
+    def write_script(self, script: Script) -> None:
+        """X is the features already."""
+
+
+@settings
+class Polynomial(Basis):
     title: ClassVar[str] = "Polynomial"
     about: ClassVar[str] = "Every product of the columns up to a total degree."
     kind: Literal["polynomial"] = "polynomial"
@@ -90,9 +117,21 @@ class Polynomial(Kind):
             tuple(t for d in degrees for t in combinations_with_replacement(range(len(inputs)), d))
         )
 
+    def write_script(self, script: Script) -> None:
+        script.imports.add("import itertools")
+        script.add(
+            "# Every product of the inputs, up to this total degree.",
+            f"degree = {self.degree}",
+            "X = np.column_stack([",
+            "    np.prod(factors, axis=0)",
+            "    for size in range(1, degree + 1)",
+            "    for factors in itertools.combinations_with_replacement(X.T, size)",
+            "])",
+        )
+
 
 @settings
-class Rbf(Kind):
+class Rbf(Basis):
     title: ClassVar[str] = "Radial (RBF)"
     about: ClassVar[str] = "Gaussian bumps, centred on equally large groups of the training points."
     kind: Literal["rbf"] = "rbf"
@@ -115,6 +154,34 @@ class Rbf(Kind):
         spread = Scaling.of(inputs).scale
         return Bumps(np.array(_cell_means(inputs, spread, self.count)), self.width * spread)
 
+    def write_script(self, script: Script) -> None:
+        script.add(_CENTRES)
+        script.add(
+            "# Gaussian bumps replace the inputs. Their width is in standard deviations of each input.",
+            f"bumps, width = {self.count}, {self.width!r}",
+            "spread = np.where(np.ptp(X[train], axis=0) > 0, X[train].std(axis=0), 1)",
+            "X = np.column_stack([",
+            "    np.exp(-0.5 * np.square((X - centre) / (width * spread)).sum(axis=1))",
+            "    for centre in centres(X[train], bumps)",
+            "])",
+        )
+
+
+# `_cell_means`, for a script.
+_CENTRES = '''\
+def centres(points, count):
+    """The means of about equally large groups, made by cutting across the widest input."""
+    varies = np.ptp(points, axis=0) > 0
+    if count == 1 or not varies.any():
+        return [points.mean(axis=0)] * count
+    widths = varies * points.std(axis=0) / spread
+    along = points[:, np.argmax(widths >= 0.9999 * widths.max())]  # The first, in a tie.
+    half = count // 2
+    below = along <= np.quantile(along, half / count, method="inverted_cdf")
+    if below.all():
+        below = along < along.max()
+    return centres(points[below], half) + centres(points[~below], count - half)'''
+
 
 def _cell_means(points: Floats, spread: Floats, cells: int) -> list[Floats]:
     """Cut the points again and again across their widest column.
@@ -132,5 +199,9 @@ def _cell_means(points: Floats, spread: Floats, cells: int) -> list[Floats]:
     return lower + _cell_means(points[:, ~below], spread, cells - cells // 2)
 
 
-BASES = (Linear, Polynomial, Rbf)
-Basis = Annotated[Linear | Polynomial | Rbf, Discriminator("kind")]
+BASES: tuple[type[Basis], ...] = (Linear, Polynomial, Rbf)
+
+if TYPE_CHECKING:
+    AnyBasis = Basis
+else:
+    AnyBasis = one_of(BASES)

@@ -195,3 +195,8 @@ class Dataset:
         masks = (kept.labels.masks & below) | ((kept.labels.masks >> np.uint64(1)) & ~below)
         classes = self.classes[:code] + self.classes[code + 1 :]
         return replace(kept, labels=replace(kept.labels, classes=classes, masks=masks))
+
+
+def first_columns(dataset: Dataset) -> tuple[str, ...]:
+    """The two columns to show at first. Numbers come before categories."""
+    return tuple(column.name for column in sorted(dataset.columns, key=lambda column: column.categorical)[:2])

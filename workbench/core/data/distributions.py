@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
-from workbench.core.objectives.losses import log_softmax
+from workbench.core.sigmoids import log_softmax
 
 Random = np.random.Generator
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.data.bases import BASES, Basis, Bumps, Expansion, Linear
+from workbench.core.data.bases import BASES, AnyBasis, Expansion, Linear
 from workbench.core.data.dataset import Column, Dataset
 from workbench.core.data.scaling import Scaling
 from workbench.core.errors import Remedy, WorkbenchError
@@ -23,27 +23,27 @@ class Features:
     columns: tuple[str, ...] | None = setting(
         None, "Columns", "The columns that the model uses.", unset="all"
     )
-    basis: Basis = setting(
+    basis: AnyBasis = setting(
         Linear,
         "Basis",
         "What the model sees in place of the plain columns.",
         kinds=BASES,
-        when=lambda own, at: at.linear or own.basis.kind != "linear",
+        when=lambda own, at: at.traits.basis or own.basis != Linear(),
     )
     standardize: bool = setting(
         True,
         "Standardize",
-        "Give each feature mean 0 and variance 1 on the training rows. The penalty and the optimizer "
-        "then see standardized weights. Without a bias, features are scaled but not centred.",
+        "Give each feature mean 0 and variance 1 on the training rows. Distances, the penalty and the "
+        "optimizer then work in these units. Without a bias, features are scaled but not centred.",
         flag="--standardize",
-        when=lambda own, at: at.linear,
+        when=lambda own, at: at.traits.standardizes,
     )
     bias: bool = setting(
         True,
         "Bias",
         "Fit an intercept b. Without it the boundary passes through the origin.",
         flag="--bias",
-        when=lambda own, at: at.linear,
+        when=lambda own, at: at.traits.bias,
     )
     log: tuple[str, ...] = setting((), "Log of", "Columns to replace by their natural logarithm.", rare=True)
     skip_nonpositive: bool = setting(
@@ -108,11 +108,11 @@ class Transform:
     @property
     def is_linear(self) -> bool:
         """Whether a linear score on these features is a linear function of the columns."""
-        return type(self.expansion) is Expansion and all(one.is_plain for one in self.inputs)
+        return self.expansion.is_identity and all(one.is_plain for one in self.inputs)
 
     def feature_of(self, column: int) -> int | None:
         """Which feature is this number column itself, or its log."""
-        if isinstance(self.expansion, Bumps):
+        if not self.expansion.keeps_inputs:
             return None
         return next(
             (i for i, one in enumerate(self.inputs) if one.column == column and one.level is None), None
@@ -196,9 +196,7 @@ def _gather(inputs: Sequence[Input], values: Floats) -> Floats:
 
 def _refuse_if_large(size: int, rows: int, features: Features) -> None:
     simpler = (
-        None
-        if features.basis.kind == "linear"
-        else Remedy("Use a linear basis", {"features.basis": Linear()})
+        None if features.basis == Linear() else Remedy("Use a linear basis", {"features.basis": Linear()})
     )
     if size > MAX_FEATURES:
         raise WorkbenchError(

@@ -10,8 +10,8 @@ from pydantic import AfterValidator
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.distributions import Arc, Blob, Distribution, Labelled, Mixture, Part, Several
-from workbench.core.objectives.losses import sigmoid
 from workbench.core.settings import setting, settings
+from workbench.core.sigmoids import sigmoid
 from workbench.core.wording import subscript
 
 MAX_POINTS = 1_000_000

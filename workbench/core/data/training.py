@@ -83,7 +83,9 @@ def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bool
             if not features.skip_nonpositive:
                 logged = [i for i in used if dataset.columns[i].name in features.log]
                 total = int((usable & (dataset.values[:, logged] <= 0).any(axis=1)).sum())
-                others = f" With the other logged columns, that makes {total:,} rows." * (total > amount)
+                others = (
+                    f" With the other logged columns, that makes {total:,} rows." if total > amount else ""
+                )
                 raise WorkbenchError(
                     f"“{name}” has no log in {count(amount, 'row')}, where it is zero or negative.{others}",
                     Remedy("Skip those rows", {"features.skip_nonpositive": True}),

@@ -1,26 +1,20 @@
 """Why a linear model's run went as it did, and what would cure it."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.diagnoses.plateau import Saturation
-from workbench.core.diagnoses.stability import step_too_large, step_too_small, still_wandering
+from workbench.core.diagnoses.plateau import Saturation, is_flat, saturation
+from workbench.core.diagnoses.separation import is_separable
 from workbench.core.errors import Diagnosis, Remedy
-from workbench.core.objectives.linear import Objective
-from workbench.core.objectives.losses import Hinge, PerceptronLoss, SigmoidSquared, Squared
+from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.descent import Descent
-from workbench.core.optimizers.exact import USE_LSTSQ, Exact, residual_and_condition
-from workbench.core.optimizers.lbfgs import Lbfgs
-from workbench.core.optimizers.loop import Run, Waypoint
 from workbench.core.optimizers.newton import Newton
-from workbench.core.optimizers.perceptron import PerceptronRule
+from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.wording import count, number
 
 START_FROM_ZERO = Remedy("Start from zero", {"model.start": None})
 _ADD_PENALTY = Remedy("Add a penalty", {"model.l2": 0.01})
-_STANDARDIZE = Remedy("Standardize", {"features.standardize": True})
 _USE_NEWTON = Remedy("Use Newton with backtracking", {"model.optimizer": Newton()})
 _SEPARABLE = Diagnosis(
     "separable",
@@ -38,41 +32,51 @@ _NO_WIDEST_MARGIN = Diagnosis(
     "Without a penalty the hinge has no widest margin: every separating boundary reaches J = 0.",
     _ADD_PENALTY,
 )
-_UNUSED_PENALTY = Diagnosis(
-    "unused-setting",
-    "The classic perceptron rule takes no penalty: λ is counted in J, but changes no step.",
-    Remedy("Remove the penalty", {"model.l2": 0.0}),
-)
 
 
-def diagnose(
+def review(
+    optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
+) -> tuple[Run, Waypoint | None, list[Diagnosis]]:
+    """The run with its true outcome, the optimum if there really is one, and the diagnoses."""
+    separable, flat = is_separable(objective, optimum or run.last), saturation(objective, run, optimum)
+    if flat == "plateau":  # The gradient vanished, but at no minimum.
+        run = replace(run, outcome="step-limit")
+    found = _diagnose(optimizer, objective, run, optimum, separable, flat)
+    unbounded = separable or flat == "saturated"
+    if unbounded and run.outcome not in ("diverged", "stopped"):
+        run = replace(run, outcome="no-optimum")
+    if run.outcome == "converged" and optimum and run.last.value < optimum.value - 1e-6:
+        optimum = run.last  # A J that is not convex can have a lower minimum than the reference.
+    return run, None if unbounded or (optimum and is_flat(objective, optimum)) else optimum, found
+
+
+def _diagnose(
     optimizer: Optimizer,
-    objective: Objective,
+    objective: LinearObjective,
     run: Run,
     optimum: Waypoint | None,
     separable: bool,
-    saturation: Saturation | None = None,
+    saturation: Saturation | None,
 ) -> list[Diagnosis]:
     """The most urgent comes first. `optimum` is the lowest point known, even if there is no minimum."""
     unbounded = _SEPARABLE if separable else _SATURATED if saturation == "saturated" else None
-    hinge_at_zero = isinstance(objective.loss, Hinge) and optimum and optimum.value < 1e-9
+    hinge_at_zero = objective.loss.has_margin and optimum and optimum.value < 1e-9
+    may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
     found = [
-        step_too_large(optimizer, objective, run)
+        (optimizer.rate_advice(objective, run) if may_overshoot else None)
         or _stuck(optimizer, objective, run, optimum, saturation)
-        or still_wandering(optimizer, objective, run, None if unbounded else optimum)
-        or step_too_small(optimizer, objective, run, None if unbounded else optimum),
+        or optimizer.progress_advice(objective, run, None if unbounded else optimum),
         unbounded,
-        _ill_conditioned(optimizer, objective, run),
+        optimizer.remark(objective, run),
         _rank_deficient(objective, run),
-        _NO_WIDEST_MARGIN if hinge_at_zero and objective.l2 == 0 else None,
-        _UNUSED_PENALTY if isinstance(optimizer, PerceptronRule) and objective.l2 > 0 else None,
+        _NO_WIDEST_MARGIN if hinge_at_zero and not objective.penalty else None,
     ]
     return [diagnosis for diagnosis in found if diagnosis]
 
 
 def _stuck(
     optimizer: Optimizer,
-    objective: Objective,
+    objective: LinearObjective,
     run: Run,
     optimum: Waypoint | None,
     saturation: Saturation | None,
@@ -85,14 +89,14 @@ def _stuck(
         return None
     from_zero = not run.path[0].weights.any()
     remedy = START_FROM_ZERO if not from_zero else None if optimizer == Newton() else _USE_NEWTON
-    bumpy = isinstance(objective.loss, SigmoidSquared)
+    bumpy = objective.loss.saturates
     if bumpy and run.outcome == "converged" and optimum:
         message = (
             f"The gradient is zero here, but J is not convex: it is {number(run.last.value)} here "
             f"and {number(optimum.value)} elsewhere."
         )
         return Diagnosis("local-optimum", message, remedy)
-    gave_up = isinstance(optimizer, Newton) and run.last.step < optimizer.steps
+    gave_up = optimizer.uses_hessian and run.last.step < optimizer.step_limit
     if (
         saturation == "plateau"
         or (gave_up and run.outcome != "converged")
@@ -103,7 +107,7 @@ def _stuck(
     return None
 
 
-def _crawls(objective: Objective, run: Run, gap: float) -> bool:
+def _crawls(objective: LinearObjective, run: Run, gap: float) -> bool:
     """Whether most scores are saturated, and the second half of the run gained next to nothing."""
     gained = run.path[run.index_at(run.last.step // 2)].value - run.last.value
     if run.last.step < 20 or gap < 0.02 or gained > 0.01 * gap:
@@ -111,9 +115,9 @@ def _crawls(objective: Objective, run: Run, gap: float) -> bool:
     return bool(np.median(np.abs(objective.scores(run.last.weights))) > 5)
 
 
-def _rank_deficient(objective: Objective, run: Run) -> Diagnosis | None:
+def _rank_deficient(objective: LinearObjective, run: Run) -> Diagnosis | None:
     size, rank = len(objective.design), objective.preconditioner.rank
-    if objective.l2 > 0 or rank == size:
+    if objective.penalty or rank == size:
         return None
     cause = (
         f"with only {count(objective.rows, 'row')}"
@@ -128,36 +132,5 @@ def _rank_deficient(objective: Objective, run: Run) -> Diagnosis | None:
         "rank-deficient",
         f"The weights are not unique: {cause}, the data fixes {rank} of {size} directions. "
         f"These are {'' if shortest else 'not '}the minimum-norm weights.",
-        None if isinstance(objective.loss, PerceptronLoss) else _ADD_PENALTY,
-    )
-
-
-def _ill_conditioned(optimizer: Optimizer, objective: Objective, run: Run) -> Diagnosis | None:
-    if isinstance(optimizer, Exact) and isinstance(objective.loss, Squared) and optimizer.solver != "lstsq":
-        condition = residual_and_condition(objective, run.last.weights)[1]
-        if condition > 1e5:
-            squared = condition * condition
-            lost = round(math.log10(min(squared, 1e16)))
-            message = (
-                f"XᵀX has condition number {number(squared, 2)}: "
-                f"the normal equations can lose {lost} of their 16 digits."
-            )
-            return Diagnosis("ill-conditioned", message, USE_LSTSQ)
-    if run.outcome == "diverged" and (isinstance(optimizer, Exact | Lbfgs) or optimizer == Newton()):
-        message = "The weights are too large to compute with in these units."
-        return Diagnosis("ill-conditioned", message, None if objective.standardized else _STANDARDIZE)
-    stalled = isinstance(optimizer, Lbfgs) and run.outcome == "step-limit"
-    if not (isinstance(optimizer, Descent) or stalled) or objective.loss.max_curvature is None:
-        return None
-    # Directions that change no score are flat for good, and descent never enters them.
-    bounds = objective.curvature_bounds()[len(objective.design) - objective.preconditioner.rank :]
-    if not len(bounds):
-        return None
-    condition = bounds[-1] / max(bounds[0], 1e-300 * bounds[-1])
-    if not condition >= (1000 if objective.standardized else 100):
-        return None
-    return Diagnosis(
-        "ill-conditioned",
-        f"J is a narrow valley (condition number {number(condition, 3)}), so descent zig-zags or crawls.",
-        Remedy("Use Newton", {"model.optimizer": Newton()}) if objective.standardized else _STANDARDIZE,
+        None if objective.loss.mistake_driven else _ADD_PENALTY,
     )

@@ -7,34 +7,34 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.algebra import solve_symmetric
 from workbench.core.arrays import Floats, Ints
 from workbench.core.interrupt import checkpoint
-from workbench.core.objectives.linear import Objective
-from workbench.core.objectives.losses import LogLoss, Softmax
-from workbench.core.optimizers.loop import Waypoint
-from workbench.core.optimizers.newton import solve_symmetric
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.losses import LogLoss
+from workbench.core.optimizers.run import Waypoint
 
-_TIE = 1e-9  # A margin this near zero, in balanced coordinates, is on the boundary.
+_TIE = 1e-9  # A margin this near zero, in preconditioned coordinates, is on the boundary.
 _CURVED = 1e-9  # Below this, Newton's step is too near rounding to prove anything.
 _ROWS_A_ROUND = 2_000
 
 
-def is_separable(objective: Objective, best: Waypoint) -> bool:
+def is_separable(objective: LinearObjective, best: Waypoint) -> bool:
     """`best` is the lowest point known. It often settles the matter without the linear programme."""
-    if objective.l2 > 0 or not objective.loss.falls_for_ever:
+    if objective.penalty or not objective.loss.falls_for_ever:
         return False
-    balanced = objective.preconditioned
-    weights = (objective.preconditioner.inverse @ objective.matrix(best.weights)).T
+    working = objective.preconditioned
+    weights = objective.conditioned(best.weights).reshape(objective.outputs, -1)
     rank = objective.preconditioner.rank
-    if isinstance(objective.loss, Softmax):
-        return _decide(balanced, weights.ravel(), rank * (objective.outputs - 1))
+    if objective.loss.couples_outputs:
+        return _decide(working, weights.ravel(), rank * (objective.outputs - 1))
     return any(
-        _decide(replace(balanced, loss=LogLoss(), targets=signs[None]), own, rank)
+        _decide(replace(working, loss=LogLoss(), targets=signs[None]), own, rank)
         for signs, own in zip(objective.targets, weights, strict=True)
     )
 
 
-def _decide(objective: Objective, weights: Floats, rank: int) -> bool:
+def _decide(objective: LinearObjective, weights: Floats, rank: int) -> bool:
     if _margins(objective, weights).min() > _TIE * np.abs(weights).max():
         return True
     # If Newton's step moves no score by as much as ½, the residuals after it are all positive and their
@@ -47,7 +47,7 @@ def _decide(objective: Objective, weights: Floats, rank: int) -> bool:
     return _linear_programme(objective, weights)
 
 
-def _margins(objective: Objective, weights: Floats) -> Floats:
+def _margins(objective: LinearObjective, weights: Floats) -> Floats:
     """How far each row's own class leads each rival, as (rivals, rows). Its own entry is infinite."""
     scores = objective.scores(weights)
     if objective.outputs == 1:
@@ -55,7 +55,7 @@ def _margins(objective: Objective, weights: Floats) -> Floats:
     return np.where(objective.targets > 0, np.inf, (scores * objective.targets).sum(axis=0) - scores)
 
 
-def _constraints(objective: Objective, chosen: Ints) -> Floats:
+def _constraints(objective: LinearObjective, chosen: Ints) -> Floats:
     """For entries of the flattened margins, the vectors whose products with the weights they are."""
     rivals, rows = np.divmod(chosen, objective.rows)
     signs = objective.targets[:, rows].copy()
@@ -64,7 +64,7 @@ def _constraints(objective: Objective, chosen: Ints) -> Floats:
     return np.asarray(np.einsum("kn,pn->nkp", signs, objective.design[:, rows]).reshape(len(rows), -1))
 
 
-def _linear_programme(objective: Objective, guess: Floats) -> bool:
+def _linear_programme(objective: LinearObjective, guess: Floats) -> bool:
     """Maximise the sum of margins over |w| ≤ 1 with none negative, adding rows as they are found violated."""
     from scipy.optimize import linprog
 

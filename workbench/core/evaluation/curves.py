@@ -36,13 +36,14 @@ def curve(fit: Fit, measure: Measure) -> Curve | None:
     if measure == "gradient":
         return Curve(indices, np.linalg.norm([point.gradient for point in run.path], axis=1))
     if measure == "norm":
-        by_output = run.weights.reshape(len(indices), objective.outputs, -1)
-        return Curve(indices, np.linalg.norm(by_output[:, :, int(objective.bias) :], axis=(1, 2)))
+        return Curve(indices, objective.weight_norms(run.weights))
     most = max(20, _MOST_JUDGED // len(fit.dataset))
     indices = (
         indices if len(indices) <= most else np.unique(np.linspace(0, indices[-1], most).astype(np.intp))
     )
     groups = [rows for rows in (fit.training.mask, fit.training.usable & fit.dataset.held_out) if rows.any()]
-    wrong = (wrong_labels(fit.with_weights(run.weights[index]), fit.dataset) > 0 for index in indices)
+    wrong = (
+        wrong_labels(fit.classifier.with_weights(run.weights[index]), fit.dataset) > 0 for index in indices
+    )
     rates = np.array([[100 * rows_wrong[rows].mean() for rows in groups] for rows_wrong in wrong])
     return Curve(indices, *rates.T)

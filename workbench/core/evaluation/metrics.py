@@ -9,7 +9,6 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset, Labels
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier, Prediction
-from workbench.core.objectives.losses import softplus
 
 _CHUNK = 32_768
 
@@ -29,7 +28,7 @@ class Scores:
 
 
 def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
-    """In how many classes each row's prediction differs from its label. 0 where it cannot be judged."""
+    """In how many classes each row's prediction differs from its label. 0 where it has none."""
     wrong = np.empty(len(dataset), dtype=np.uint8)
     for first in range(0, len(dataset), _CHUNK):
         checkpoint()
@@ -50,11 +49,12 @@ def score(classifier: Classifier, dataset: Dataset, rows: Bools) -> Scores | Non
     if labels.multilabel:
         hamming = float(np.bitwise_count(differing).sum() / (total * size))
         return Scores(total, errors, _log_loss(prediction, labels), None, hamming)
-    judged = prediction.valid
-    confusion = np.bincount(labels.codes[judged] * size + prediction.codes[judged], minlength=size * size)
+    valid = prediction.valid
+    confusion = np.bincount(labels.codes[valid] * size + prediction.codes[valid], minlength=size * size)
     return Scores(total, errors, _log_loss(prediction, labels), confusion.reshape(size, size), None)
 
 
+@np.errstate(divide="ignore")
 def _log_loss(prediction: Prediction, labels: Labels) -> float | None:
     """The mean over rows, summed over a row's labels. Nothing is clipped."""
     if prediction.log_probabilities is None:
@@ -64,7 +64,9 @@ def _log_loss(prediction: Prediction, labels: Labels) -> float | None:
         return np.inf
     terms: Floats
     if labels.multilabel:
-        terms = softplus(np.where(member, -prediction.scores, prediction.scores))
+        terms = -np.where(
+            member, prediction.log_probabilities, prediction.classifier.log_complements(prediction.scores)
+        )
     else:
         terms = -prediction.log_probabilities[member]
     return float(terms.sum() / len(labels.masks)) + 0.0

@@ -9,13 +9,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.metrics import score
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.fitting import Fit
-from workbench.core.models.generative.kinds import GenerativeClassifier
-from workbench.core.models.linear.kinds import LeastSquares, LinearClassifier, Svm
-from workbench.core.optimizers.exact import residual_and_condition
 
 Report = dict[str, Any]
 
-_ON_MARGIN = 1e-4  # The solver puts a point on the margin only to within its own tolerance.
 _OF_SOME_MODELS = (
     *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients"),
     *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
@@ -37,11 +33,8 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
         **dict.fromkeys(_OF_SOME_MODELS),
     }
     with np.errstate(all="ignore"):
-        if isinstance(classifier, LinearClassifier):
-            result |= _linear(fit, classifier)
-        elif isinstance(classifier, GenerativeClassifier):
-            result |= _generative(fit, classifier)
         return result | {
+            **_of_the_model(fit),
             "train": _scores(fit, training.mask),
             "test": _scores(fit, training.usable & dataset.held_out),
             "predictions": None if new_rows is None else _predictions(fit, new_rows),
@@ -50,14 +43,8 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
         }
 
 
-def support_vectors(fit: Fit, weights: Floats) -> Bools:
-    """The training rows that are on or inside the margin of any of an SVM's outputs."""
-    assert fit.objective
-    return np.asarray((fit.objective.scores(weights) * fit.objective.targets <= 1 + _ON_MARGIN).any(axis=0))
-
-
 def predict_new_rows(fit: Fit, values: Floats) -> Prediction:
-    """A prediction on every row, or a `WorkbenchError` that names one which can have none."""
+    """A prediction for every row, or a `WorkbenchError` that names one which can have none."""
     prediction = fit.classifier.predict(values)
     if prediction.valid.all():
         return prediction
@@ -76,52 +63,19 @@ def _plain(numbers: Floats | float | None) -> Any:
     return np.where(np.isfinite(array), np.asarray(array + 0.0, dtype=object), np.array(None)).tolist()
 
 
-def _fitted_classes(fit: Fit) -> list[str]:
-    return [fit.dataset.classes[code] for code in fit.classifier.classes]
-
-
-def output_names(fit: Fit) -> list[str]:
-    """What each of a linear model's scores stands for."""
-    assert fit.objective
-    names = _fitted_classes(fit)
-    if fit.objective.outputs == len(names):
-        return names
-    return names[1:] if len(names) == 2 else ["class code"]
-
-
-def _linear(fit: Fit, classifier: LinearClassifier) -> Report:
-    assert fit.run and fit.objective
-    last = fit.run.last
-    intercept, coefficients = classifier.transform.in_file_units(classifier.weights)
-    result = {
-        "optimizer": classifier.model.optimizer.kind,
-        "steps": last.step,
-        "objective": _plain(last.value),
-        "outputs": output_names(fit),
-        "intercept": _plain(intercept),
-        "coefficients": _plain(coefficients.T),
-    }
-    if isinstance(classifier.model, LeastSquares):
-        residual, condition = residual_and_condition(fit.objective, last.weights)
-        result |= {"residual": _plain(residual), "condition_number": _plain(condition)}
-    if isinstance(classifier.model, Svm):
-        result["support_vectors"] = int(support_vectors(fit, last.weights).sum())
-    return result
-
-
-def _generative(fit: Fit, classifier: GenerativeClassifier) -> Report:
-    tables = []
-    for table in classifier.tables:
-        column = fit.dataset.columns[table.column]
-        assert column.levels
-        levels = [column.levels[level] for level in table.levels]
-        tables.append({"column": column.name, "levels": levels, "probabilities": _plain(table.probabilities)})
+def _of_the_model(fit: Fit) -> Report:
+    model = fit.setup.model
+    found = model.report(fit)
+    if model.optimizer and fit.run:
+        found |= {
+            "optimizer": model.optimizer.kind,
+            "steps": fit.run.last.step,
+            "objective": fit.run.last.value,
+        }
+    if model.traits.support_vectors:
+        found["support_vectors"] = int(model.support_vectors(fit, fit.classifier).sum())
     return {
-        "outputs": _fitted_classes(fit),
-        "priors": _plain(classifier.priors),
-        "means": _plain(classifier.means),
-        "covariances": _plain(classifier.covariances),
-        "tables": tables or None,
+        key: _plain(value) if isinstance(value, float | np.ndarray) else value for key, value in found.items()
     }
 
 

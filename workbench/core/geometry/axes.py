@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.dataset import Column, Dataset
+from workbench.core.data.dataset import Column, Dataset, first_columns
 from workbench.core.data.features import Features
-from workbench.core.project.editing import first_columns
 from workbench.core.project.view import View, Window
 
 _JITTER = 0.5  # The share of a category's band that its points spread over.

@@ -8,8 +8,8 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
-from workbench.core.models.generative.covariance import mass_radius, mean_and_scatter
-from workbench.core.models.generative.kinds import GenerativeClassifier
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.covariance import mass_radius, mean_and_scatter, square_root
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -36,18 +36,16 @@ class ClassGaussian:
 
     @cached_property
     def _unit_outline(self) -> Floats:
-        scale = np.sqrt(np.diag(self.covariance))
-        divisor = np.where(scale > 0, scale, 1)
-        values, vectors = np.linalg.eigh(self.covariance / divisor / divisor[:, None])
-        root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T * scale
-        return np.asarray(_CIRCLE @ root)
+        return np.asarray(_CIRCLE @ square_root(self.covariance))
 
     def outline(self, mass: float, axes: Axes) -> Floats:
         return self._place(self.mean + mass_radius(mass) * self._unit_outline, axes)
 
 
-def from_model(classifier: GenerativeClassifier, axes: Axes) -> list[ClassGaussian] | None:
+def from_model(classifier: Classifier, axes: Axes) -> list[ClassGaussian] | None:
     """The model's own, marginal over the shown columns. None if it does not model them both."""
+    if (densities := classifier.densities) is None:
+        return None
     found = [classifier.transform.feature_of(column) for column in axes.columns]
     features = [feature for feature in found if feature is not None]
     if len(features) < len(found):
@@ -56,7 +54,7 @@ def from_model(classifier: GenerativeClassifier, axes: Axes) -> list[ClassGaussi
     return [
         ClassGaussian(int(code), mean[features], covariance[features][:, features], logged)
         for code, mean, covariance in zip(
-            classifier.classes, classifier.means, classifier.covariances, strict=True
+            classifier.classes, densities.means, densities.covariances, strict=True
         )
     ]
 

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.linear.kinds import LinearClassifier
+from workbench.core.models.displays import LinearScore
 from workbench.core.project.view import Window
 
 
@@ -19,21 +19,22 @@ class Hyperplane:
 
     normal: Floats
     offset: float
-    classifier: LinearClassifier
+    classifier: Classifier
+    score: LinearScore
     features: tuple[int, ...]  # Of the shown columns.
 
     @classmethod
     def of(cls, classifier: Classifier, axes: Axes, dataset: Dataset) -> Self | None:
         """None unless there are two classes, and the score is linear in both shown columns."""
-        if not (isinstance(classifier, LinearClassifier) and classifier.is_binary and axes.is_numeric_plane):
+        if not ((score := classifier.linear_score) and classifier.is_binary and axes.is_numeric_plane):
             return None
         transform = classifier.transform
         features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
         if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):
             return None
-        normal = transform.in_file_units(classifier.weights)[1][list(features), 0]
-        offset = float(classifier.scores(axes.rows(np.zeros((1, 2)), dataset))[0, 0]) - classifier.model.cut
-        return cls(normal, offset, classifier, features) if 0 < np.hypot(*normal) < np.inf else None
+        normal = score.coefficients[list(features)]
+        offset = float(classifier.scores(axes.rows(np.zeros((1, 2)), dataset))[0, 0]) - score.cut
+        return cls(normal, offset, classifier, score, features) if 0 < np.hypot(*normal) < np.inf else None
 
     @property
     def direction(self) -> Floats:
@@ -62,7 +63,7 @@ class Hyperplane:
         """As the optimizer sees them. ‖w‖ is kept, as measured with each column magnified by its `zoom`."""
         transform = self.classifier.transform
         normal = direction * np.hypot(*(self.normal / zoom)) / np.hypot(*(direction / zoom))
-        intercept, coefficients = transform.in_file_units(self.classifier.weights)
-        coefficients = coefficients.copy()
-        coefficients[list(self.features), 0] = normal
-        return transform.from_file_units(intercept - normal @ through - self.offset, coefficients).ravel()
+        coefficients = self.score.coefficients.copy()
+        coefficients[list(self.features)] = normal
+        intercept = np.array([self.score.intercept - normal @ through - self.offset])
+        return transform.from_file_units(intercept, coefficients[:, None]).ravel()

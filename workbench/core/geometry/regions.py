@@ -7,20 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.grid import Grid
-from workbench.core.models.classifier import Prediction
-
-
-def leads(evidence: Floats) -> Floats:
-    """How far each class is ahead of its best rival: zero on its boundary, and smooth across it."""
-    evidence = np.maximum(evidence, -1e30)
-    if len(evidence) == 2:
-        difference = evidence[1] - evidence[0]
-        return np.array([-difference, difference])
-    best, second = evidence[0].copy(), np.full_like(evidence[0], -1e30)
-    for row in evidence[1:]:
-        np.maximum(second, np.minimum(best, row), out=second)
-        np.maximum(best, row, out=best)
-    return np.asarray(evidence - np.where(evidence == best, second, best))
+from workbench.core.models.classifier import Prediction, leads
 
 
 def boundary_lines(grid: Grid, lead: Floats, *, multilabel: bool = False) -> list[list[Floats]]:
@@ -53,15 +40,10 @@ class Regions:
 
     def probability_contours(self) -> dict[float, list[Floats]]:
         """Of the positive class at 0.1 and 0.9, or with more classes, of each at 0.9."""
-        classifier, scores = self.prediction.classifier, self.prediction.scores
-        if classifier.log_probabilities(scores[:, :0]) is None:
-            return {}
         # Contours are interpolated on log odds, which are far straighter than probabilities.
-        odds = np.log(9.0)
-        if len(classifier.classes) == 2 and not classifier.multilabel:
-            log_odds = scores[0] if len(scores) == 1 else scores[1] - scores[0]
-            return dict(zip((0.1, 0.9), self.grid.contours(log_odds, -odds, odds), strict=True))
-        logs = self.prediction.log_probabilities
-        assert logs is not None
-        log_odds = logs - np.log(np.maximum(-np.expm1(logs), 1e-300))
+        classifier, odds = self.prediction.classifier, np.log(9.0)
+        if (log_odds := classifier.log_odds(self.prediction.scores)) is None:
+            return {}
+        if classifier.is_binary:
+            return dict(zip((0.1, 0.9), self.grid.contours(log_odds[0], -odds, odds), strict=True))
         return {0.9: [line for row in log_odds for line in self.grid.contours(row, odds)[0]]}

@@ -5,46 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import Axes
-from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.displays import Outputs
 from workbench.core.models.fitting import Fit
-from workbench.core.models.generative.kinds import GenerativeClassifier
-from workbench.core.models.linear.kinds import LinearClassifier
-from workbench.core.objectives.losses import sigmoid
 from workbench.core.project.view import View
-
-
-@dataclass(frozen=True, eq=False)
-class Outputs:
-    title: str
-    curves: Floats  # (curves, places)
-    codes: Ints | None  # The class of each curve, or None for a single one.
-    thresholds: tuple[float, ...]
-    is_probability: bool = False
-
-
-def outputs(prediction: Prediction) -> Outputs:
-    classifier, scores = prediction.classifier, prediction.scores
-    assert isinstance(classifier, LinearClassifier | GenerativeClassifier)
-    binary = len(classifier.classes) == 2 and not classifier.multilabel
-    model = classifier.model if isinstance(classifier, LinearClassifier) else None
-    has_threshold = binary or (classifier.multilabel and model is not None and model.top is None)
-    thresholds = (getattr(model or classifier, "threshold", 0.5),) if has_threshold else ()
-    codes = None if binary else classifier.classes
-    if prediction.log_probabilities is not None:
-        return Outputs(
-            "probability", np.exp(prediction.log_probabilities[int(binary) :]), codes, thresholds, True
-        )
-    assert model
-    if model.kind == "sigmoid-squares":
-        return Outputs("σ(f)", sigmoid(scores), codes, thresholds, True)
-    if model.base_loss.signed:
-        return Outputs("(f + 1) / 2", (scores + 1) / 2, codes, thresholds)
-    if len(scores) == 1 and not (binary or classifier.multilabel):
-        gaps = len(classifier.classes) - 1
-        return Outputs(f"(f − 1) / {gaps}", (scores - 1) / gaps, None, tuple((np.arange(gaps) + 0.5) / gaps))
-    return Outputs("output f", scores, codes, thresholds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +22,9 @@ class Section:
     rows: Callable[[Floats], Floats] | None = None  # The rows there, if the section is a line in the plane.
 
 
-def _has_one_score(fit: Fit) -> bool:
-    return fit.objective is not None and fit.objective.outputs == 1
-
-
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     """The user's line. Without one, a model that has no single w is cut through two classes' means."""
-    if axes.is_line or axes.is_doubled or (view.section is None and _has_one_score(fit)):
+    if axes.is_line or axes.is_doubled or (view.section is None and fit.classifier.linear_score):
         return None
     if view.section:
         ends = np.reshape(view.section, (2, 2))
@@ -91,22 +53,17 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
             "along the arrow, from 0 to 1",
             places,
             (0, 1),
-            lambda at: outputs(classifier.predict(rows(at))),
+            lambda at: classifier.predict(rows(at)).outputs,
             rows,
         )
-    if not (isinstance(classifier, LinearClassifier) and _has_one_score(fit)):
+    if (score := classifier.linear_score) is None:
         return None
-    if (
-        not 0
-        < (length := float(np.linalg.norm(classifier.transform.in_file_units(classifier.weights)[1])))
-        < np.inf
-    ):
+    if not 0 < (length := float(np.linalg.norm(score.coefficients))) < np.inf:
         return None
-    cut = classifier.model.cut if classifier.is_binary else 0.0
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
     return Section(
-        title + ", in feature space" * (not classifier.transform.is_linear),
-        (classifier.predict(fit.dataset.values).scores[0] - cut) / length,
+        title if classifier.transform.is_linear else f"{title}, in feature space",
+        (classifier.predict(fit.dataset.values).scores[0] - score.cut) / length,
         (0,),
-        lambda at: outputs(Prediction(classifier, cut + length * at[None])),
+        lambda at: classifier.outputs(score.cut + length * at[None]),
     )

@@ -1,22 +1,45 @@
 """A fitted classifier, and what it says about some rows."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints, Masks
-from workbench.core.data.dataset import masks_of
+from workbench.core.data.dataset import Dataset, masks_of
 from workbench.core.data.features import Transform
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.densities import Densities
+from workbench.core.models.displays import Explanation, LinearScore, Outputs, ParameterRow
+from workbench.core.wording import number
+
+
+def leads(evidence: Floats) -> Floats:
+    """How far each class is ahead of its best rival: zero on its boundary, and smooth across it."""
+    evidence = np.maximum(evidence, -1e30)
+    if len(evidence) == 2:
+        difference = evidence[1] - evidence[0]
+        return np.array([-difference, difference])
+    best, second = evidence[0].copy(), np.full_like(evidence[0], -1e30)
+    for row in evidence[1:]:
+        np.maximum(second, np.minimum(best, row), out=second)
+        np.maximum(best, row, out=best)
+    return np.asarray(evidence - np.where(evidence == best, second, best))
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Takes raw columns. Inner arrays are (outputs or fitted classes, rows)."""
+    """Takes raw columns. Inner arrays are (outputs or fitted classes, rows).
+
+    A kind needs `scores`, `evidence` and `parameters`. What else it does not provide, the views leave out.
+    """
 
     transform: Transform
     classes: Ints  # The dataset's classes that had training rows, in order.
     multilabel: bool
+    threshold: float  # Of two classes or of each label, on the scale of `outputs`.
 
     def scores(self, values: Floats) -> Floats:
         raise NotImplementedError
@@ -25,24 +48,106 @@ class Classifier:
         """One row a class, with the threshold counted in. The largest wins; a label is on from 0 up."""
         raise NotImplementedError
 
-    def log_probabilities(self, scores: Floats) -> Floats | None:
+    def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
+        """What was learned, as a table. `shown` are the columns on the data plot."""
         raise NotImplementedError
-
-    def chosen_labels(self, scores: Floats) -> Bools:
-        return self.evidence(scores) >= 0
-
-    @property
-    def confident_lead(self) -> float | None:
-        """A lead in evidence that counts as clear, or None if its size means nothing."""
-        return 3.0
 
     def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
             return Prediction(self, self.scores(values))
 
+    def chosen_labels(self, scores: Floats) -> Bools:
+        return self.evidence(scores) >= 0
 
-def logit(probability: float) -> float:
-    return float(np.log(probability) - np.log1p(-probability))
+    @property
+    def is_binary(self) -> bool:
+        return len(self.classes) == 2 and not self.multilabel
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.is_binary or self.multilabel
+
+    @property
+    def confident_lead(self) -> float | None:
+        """A lead in evidence that counts as clear, or None if its size means nothing."""
+        return None
+
+    @property
+    def work_per_row(self) -> int:
+        """Roughly how many array elements it takes to predict one row."""
+        return len(self.transform.names) + 1 + 2 * len(self.classes)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return False
+
+    def log_probabilities(self, scores: Floats) -> Floats:
+        raise NotImplementedError
+
+    def log_odds(self, scores: Floats) -> Floats | None:
+        """Of the positive class, or else of each. None unless they vary smoothly enough for contours."""
+        return None
+
+    def log_complements(self, scores: Floats) -> Floats:
+        """log(1 − p)"""
+        return np.log(-np.expm1(self.log_probabilities(scores)))
+
+    def ranking_scores(self, scores: Floats) -> Floats:
+        """By which a ROC curve ranks the rows: for each class, or of two for the positive one."""
+        return scores[-1:] if self.is_binary else scores
+
+    def as_threshold(self, ranking_scores: Floats) -> Floats:
+        return ranking_scores
+
+    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
+        """(outputs, rows), with what they are. `membership` is (fitted classes, rows)."""
+        return None
+
+    def outputs(self, scores: Floats) -> Outputs:
+        if not self.has_probabilities:
+            return self._outputs("score f", scores)
+        chances = np.exp(self.log_probabilities(scores)[int(self.is_binary) :])
+        return self._outputs("probability", chances, is_probability=True)
+
+    def _outputs(self, title: str, curves: Floats, *, is_probability: bool = False) -> Outputs:
+        thresholds = (self.threshold,) if self.has_threshold else ()
+        return Outputs(title, curves, None if self.is_binary else self.classes, thresholds, is_probability)
+
+    def output_names(self, classes: Sequence[str]) -> list[str]:
+        """What each score stands for."""
+        return [classes[code] for code in self.classes]
+
+    def explain(self, row: Floats) -> Explanation:
+        """`row` has the shape (1, columns)."""
+        scores = [number(score) for score in self.scores(row)[:, 0]]
+        if len(scores) == len(self.classes):
+            return Explanation({"score f": scores})
+        return Explanation(before=f"score f = {scores[0]}")
+
+    def readout(self) -> list[str]:
+        """A line or two for the side panel."""
+        return []
+
+    @property
+    def linear_score(self) -> LinearScore | None:
+        """If there is one score, and it is linear in the features."""
+        return None
+
+    @property
+    def densities(self) -> Densities | None:
+        return None
+
+    def with_weights(self, weights: Floats) -> Self:
+        """At other weights of its objective."""
+        raise WorkbenchError("This model has no weights to set.")
+
+    def weight_names(self, classes: Sequence[str]) -> list[str]:
+        """In the order of its objective's vector."""
+        return []
+
+    def weights_in_file_units(self) -> Floats | None:
+        """(outputs, 1 + features), intercept first."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +190,14 @@ class Prediction:
     @cached_property
     def log_probabilities(self) -> Floats | None:
         with np.errstate(all="ignore"):
-            return self.classifier.log_probabilities(self.scores)
+            return (
+                self.classifier.log_probabilities(self.scores) if self.classifier.has_probabilities else None
+            )
+
+    @property
+    def outputs(self) -> Outputs:
+        with np.errstate(all="ignore"):
+            return self.classifier.outputs(self.scores)
 
     def probabilities(self, class_count: int) -> Floats | None:
         """(rows, the dataset's classes), with 0 for a class that had no training rows."""

@@ -5,41 +5,58 @@ Scores and targets have the shape (outputs, rows); `values` also takes further a
 
 import math
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from workbench.core.algebra import weighted_gram
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.script import Line
+from workbench.core.sigmoids import LOG_SOFTMAX, SIGMOID, log_softmax, sigmoid, softplus
 
 _BLOCK = 128  # Factors to a logarithm.
 
 
-def sigmoid(scores: Floats) -> Floats:
-    small = np.exp(-np.abs(scores))
-    return np.asarray(np.where(scores >= 0, 1.0, small) / (1 + small))
+class Formulas(NamedTuple):
+    """For scripts: a loss of scores f and targets t, its derivatives by f, and a function that they call."""
 
-
-def softplus(scores: Floats) -> Floats:
-    """log(1 + exp(f)), without overflow."""
-    return np.asarray(np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores))))
-
-
-def log_softmax(scores: Floats) -> Floats:
-    shifted = scores - scores.max(axis=-2, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True)))
+    value: str
+    slope: str
+    curvature: str = ""
+    helper: str = ""
 
 
 class Loss:
     name: ClassVar[str]
     latex: ClassVar[str]  # Its term for row n.
+    formulas: ClassVar[Formulas]
     signed: ClassVar[bool] = False  # Targets are z = ±1, not y = 0 or 1.
     max_curvature: ClassVar[float | None] = None  # Of the second derivative; None with a kink.
     falls_for_ever: ClassVar[bool] = False  # A larger margin always lowers it.
+    saturates: ClassVar[bool] = False  # It levels off on the wrong side too, so J is not convex.
+    has_margin: ClassVar[bool] = False  # It is zero from z f = 1 on.
+    mistake_driven: ClassVar[bool] = False  # It is zero from z f = 0 on, so J is least at w = 0.
+    couples_outputs: ClassVar[bool] = False  # Only the differences between a row's scores count.
+    solved_by: ClassVar[Literal["least squares", "quadratic programme"] | None] = None
+    at_zero: ClassVar[tuple[float, float, float] | None] = None  # Value, slope and curvature by z f there.
+
+    def targets(self, membership: Bools, outputs: int) -> Floats:
+        """From membership (classes, rows). One output for more than two classes takes the codes 1 to K."""
+        if outputs == 1 and len(membership) > 2:
+            return np.asarray(membership.argmax(axis=0)[None] + 1.0)
+        targets = membership[-outputs:].astype(float)
+        if self.signed:
+            targets *= 2
+            targets -= 1
+        return targets
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
         """Each term of the loss."""
         raise NotImplementedError
+
+    def quick_values(self, scores: Floats, targets: Floats) -> Floats:
+        """As `values`, for a surface: it may overwrite the scores, and they may be in single precision."""
+        return self.values(scores, targets)
 
     def slopes(self, scores: Floats, targets: Floats) -> Floats:
         """∂loss/∂f."""
@@ -64,13 +81,19 @@ class Loss:
             blocks[k, :, k] = (design * curvature) @ design.T
         return blocks.reshape(outputs * size, -1)
 
+    def hessian_lines(self, design: str, penalty: str) -> list[Line]:
+        """For a loss that couples its outputs: a script's lines that leave H, shaped (K, size, K, size)."""
+        raise NotImplementedError
+
 
 class Squared(Loss):
     """½(f − y)²"""
 
     name = "squared"
     latex = r"\frac{1}{2} (f(x_n) - y_n)^2"
+    formulas = Formulas("0.5 * (f - t) ** 2", "f - t", "np.ones_like(f)")
     max_curvature = 1.0
+    solved_by = "least squares"
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
         return 0.5 * np.square(scores - targets)
@@ -88,11 +111,26 @@ class LogLoss(Loss):
     name = "logistic"
     latex = r"\log(1 + e^{-z_n f(x_n)})"
     signed = True
+    formulas = Formulas(
+        "np.logaddexp(0, -t * f)", "-t * sigmoid(-t * f)", "sigmoid(f) * sigmoid(-f)", SIGMOID
+    )
     max_curvature = 0.25
     falls_for_ever = True
+    at_zero = (math.log(2), -0.5, 0.25)
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
         return softplus(-targets * scores)
+
+    def quick_values(self, scores: Floats, targets: Floats) -> Floats:
+        if scores.itemsize > 4:
+            return self.values(scores, targets)
+        scores *= -targets
+        small = np.abs(scores)
+        np.exp(np.negative(small, out=small), out=small)
+        small += 1
+        np.log(small, out=small)  # log1p is slow in single precision.
+        small += np.maximum(scores, 0, out=scores)
+        return small
 
     def slopes(self, scores: Floats, targets: Floats) -> Floats:
         return -targets * sigmoid(-targets * scores)
@@ -142,6 +180,8 @@ class Softmax(Loss):
 
     name = "softmax"
     latex = r"{-\log} \mathrm{softmax}_{y_n} f(x_n)"
+    formulas = Formulas("-t * log_softmax(f)", "np.exp(log_softmax(f)) - t", helper=LOG_SOFTMAX)
+    couples_outputs = True
     max_curvature = 0.5
     falls_for_ever = True
 
@@ -168,6 +208,19 @@ class Softmax(Loss):
                 blocks[j, :, j] += block
         return blocks.reshape(outputs * size, -1)
 
+    def hessian_lines(self, design: str, penalty: str) -> list[Line]:
+        return [
+            "    P = np.exp(log_softmax(A @ W.T))",
+            "    H = np.zeros((K, g.shape[1], K, g.shape[1]))  # The Hessian, from each pair of classes.",
+            "    for k in range(K):",
+            "        for j in range(k):",
+            f"            block = ({design}.T * P[:, k] * P[:, j]) @ {design} / N",
+            "            H[k, :, j] = H[j, :, k] = -block",
+            "            H[k, :, k] += block",
+            "            H[j, :, j] += block",
+            penalty and f"        H[k, :, k] += {penalty}",
+        ]
+
 
 class SigmoidSquared(Loss):
     """½(σ(f) − y)², which is ½σ(−z f)²"""
@@ -175,6 +228,13 @@ class SigmoidSquared(Loss):
     name = "sigmoid squared"
     latex = r"\frac{1}{2} (\sigma(f(x_n)) - y_n)^2"
     signed = True
+    formulas = Formulas(
+        "0.5 * sigmoid(-t * f) ** 2",
+        "-t * sigmoid(-t * f) ** 2 * sigmoid(t * f)",
+        "sigmoid(-t * f) ** 2 * sigmoid(t * f) * (2 * sigmoid(t * f) - sigmoid(-t * f))",
+        SIGMOID,
+    )
+    saturates = True
     max_curvature = 0.0771
     falls_for_ever = True
 
@@ -195,6 +255,9 @@ class Hinge(Loss):
 
     name = "hinge"
     latex = r"\max(0, 1 - z_n f(x_n))"
+    formulas = Formulas("np.maximum(0, 1 - t * f)", "-t * (t * f < 1)")
+    has_margin = True
+    solved_by = "quadratic programme"
     signed = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
@@ -209,6 +272,8 @@ class PerceptronLoss(Loss):
 
     name = "perceptron"
     latex = r"\max(0, {-z_n} f(x_n))"
+    formulas = Formulas("np.maximum(0, -t * f)", "-t * (t * f <= 0)")
+    mistake_driven = True
     signed = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:

@@ -6,24 +6,34 @@ Only methods whose answer is the same in any coordinates use them: Newton, the e
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from workbench.core.algebra import condition_below, gram
 from workbench.core.arrays import Floats
 from workbench.core.data.scaling import Scaling
+from workbench.core.script import Script, comment
 
 _WELL_CONDITIONED = 1e7  # For the Gram matrix. Past this the design is whitened.
 _HARMLESS = 1e3  # Below this, even the original units and offsets cost next to nothing.
 
 
+class Coordinates(NamedTuple):
+    """What a script calls things, in the coordinates that it solves in."""
+
+    design: str = "A"
+    penalty: str = "np.diag(penalty)"
+    there: str = ""  # Takes a gradient there.
+    back: str = ""  # Takes weights back.
+
+
 @dataclass(frozen=True, eq=False)
 class Preconditioner:
     make_design: Callable[[], Floats]
-    basis: Floats  # Original weights are basis @ balanced weights.
+    basis: Floats  # Original weights are basis @ preconditioned weights.
     inverse: Floats
-    gram: Floats  # Of the balanced design, over N.
+    gram: Floats  # Of the preconditioned design, over N.
     rank: int  # The features after these are zero.
     is_identity: bool = False
     is_optional: bool = False  # The original coordinates are nearly as good.
@@ -87,6 +97,50 @@ class Preconditioner:
         """A square R with RᵀR = XᵀX/N for the original design X."""
         values, vectors = np.linalg.eigh(self.gram)
         return np.asarray(np.sqrt(np.maximum(values, 0))[:, None] * vectors.T @ self.inverse)
+
+    def restore(self, weights: Floats, *, shortest: bool) -> Floats:
+        """Weights (features, outputs) in the original coordinates, perhaps without what changes no score."""
+        matrix, rank = self.basis @ weights, self.rank
+        if shortest and rank < len(matrix):
+            matrix -= self.null_space @ (self.null_space.T @ matrix)
+            # With large offsets the projection's rounding moves the scores. Put them back.
+            matrix += self.basis[:, :rank] @ (weights[:rank] - self.inverse[:rank] @ matrix)
+        return matrix
+
+    def write_script(self, script: Script, *, bias: bool, standardized: bool, shortest: bool) -> Coordinates:
+        if self.is_identity:
+            return Coordinates()
+        whitened, dependent = bool(np.tril(self.basis, -1).any()), self.rank < len(self.basis)
+        if standardized and bias:
+            scaling = ["B = np.eye(A.shape[1])"]
+        elif bias:
+            scaling = [
+                "B = np.diag(1 / np.where(np.ptp(A, axis=0) > 0, A.std(axis=0), 1))  # Scale…",
+                "B[0, 1:] = -(A @ B)[:, 1:].mean(axis=0)  # …and centre.",
+            ]
+        else:
+            scaling = ["B = np.diag(1 / np.where(A.any(axis=0), abs(A).max(axis=0), 1))"]
+        whitening = []
+        if whitened or dependent:
+            whitening = [
+                '_, singular, turn = np.linalg.svd(np.linalg.qr(A @ B, mode="r") / np.sqrt(N))',
+                f"rank = {self.rank}  # The features are dependent: other directions change no score."
+                if dependent
+                else "rank = len(singular)",
+                "B = B @ turn.T",
+                "B[:, :rank] /= singular[:rank]  # Whiten, since the features are all but collinear.",
+            ]
+        shortest = shortest and dependent
+        script.add(
+            comment("Solve for the weights of Z = AB, whose columns are scaled so that no digits are lost."),
+            *scaling,
+            *whitening,
+            shortest and "null = np.linalg.qr(B[:, rank:])[0]",
+            shortest and "B = B[:, :rank] - null @ (null.T @ B[:, :rank])  # For the shortest weights.",
+            "Z = A @ B",
+            dependent and not shortest and "Z[:, rank:] = 0",
+        )
+        return Coordinates("Z", "(B.T * penalty) @ B", " @ B", " @ B.T")
 
 
 def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:

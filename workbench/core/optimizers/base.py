@@ -1,38 +1,46 @@
 """What an optimizer is: frozen settings with a generator of moves."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
 from typing import Any, ClassVar
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.objectives.linear import Objective
+from workbench.core.arrays import Floats
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.objectives.base import Objective
 from workbench.core.objectives.losses import Loss
+from workbench.core.optimizers.run import Move, Run, Waypoint
+from workbench.core.script import Script
 from workbench.core.settings import Kind, setting
+from workbench.core.wording import count
 
 MAX_STEPS = 10_000_000
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Move:
-    """One step, with what a view needs to explain it."""
-
-    weights: Floats  # Where it lands.
-    rate: float = 1.0
-    gradient: Floats | None = None  # The one it used, if not the whole objective's.
-    batch: Ints | None = None  # The training rows it looked at, if not all.
-    carried: Floats | None = None  # The part of the step that is momentum.
-    passes: float = 1.0  # Its cost, in passes over the data.
-    seconds: float | None = None  # Its cost, if it was not computed on demand.
-
-
 # The generator ends when it can do no more, and returns whether that is because it has converged.
 Moves = Generator[Move, None, bool]
+STANDARDIZE = Remedy("Standardize", {"features.standardize": True})
+# What is true of one way of stepping alone.
+_OF_THE_STEP = ("rule", "arrows", "rate_advice", "progress_advice", "write_script", "script_caveats")
 
 
 class Optimizer(Kind):
+    """A method needs only `moves`. Where it says no more, the product claims no more."""
+
     short: ClassVar[str] = ""  # For a model's name, if the title is long.
     rule: ClassVar[str] = ""  # Its step, in LaTeX.
-    tolerance: ClassVar[float] = 1e-7  # The loop stops at a gradient this small.
+    tolerance: ClassVar[float] = 1e-7  # The loop stops at a gradient this small. If negative, never.
+    takes_steps: ClassVar[bool] = True  # It has a path to watch.
+    takes_start: ClassVar[bool] = True
+    takes_penalty: ClassVar[bool] = True
+    is_manual: ClassVar[bool] = False  # The start is the result.
+    is_implied: ClassVar[bool] = False  # A model's name need not mention it.
+    uses_hessian: ClassVar[bool] = False
+    is_precise: ClassVar[bool] = False  # It goes on to the last digits, where rounding decides.
+
+    def __init_subclass__(cls) -> None:
+        """A subclass that steps in its own way inherits nothing that describes its parent's step."""
+        if "moves" in vars(cls):
+            for name in set(_OF_THE_STEP) - vars(cls).keys():
+                setattr(cls, name, vars(Optimizer)[name])
 
     @classmethod
     def objection(cls, loss: Loss) -> str | None:
@@ -43,8 +51,53 @@ class Optimizer(Kind):
     def step_limit(self) -> int:
         return int(getattr(self, "steps", 1))
 
+    @property
+    def racing_rate(self) -> float:
+        """The rate for plain descent, in a race that starts from this method."""
+        return 0.5
+
+    @property
+    def start_scale(self) -> float:
+        return 1.0
+
     def moves(self, objective: Objective, start: Floats) -> Moves:
+        """`start` is the method's own, and it may change its weights in place."""
         raise NotImplementedError
+
+    def arrows(self, point: Waypoint) -> dict[str, Floats]:
+        """What the Weights view draws from a point, head to tail."""
+        return {"−∇J": -point.gradient}
+
+    def describe_batch(self, rows: int) -> str:
+        return f"the next batch, of {count(rows, 'point')}"
+
+    def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
+        """On steps that were too large."""
+        return None
+
+    def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
+        """On a run that crawls or wanders."""
+        return None
+
+    def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
+        """On how the problem suits the method."""
+        return None
+
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        """Lines that move the weights W on from their start, `steps` times."""
+        raise WorkbenchError(f"{self.title} cannot be written as a script. Choose another method.")
+
+    def script_caveats(self, objective: Objective, run: Run) -> Iterator[str]:
+        """Why the script's numbers may differ from the run's."""
+        yield from ()
+
+
+def overflowed(objective: Objective, run: Run) -> Diagnosis | None:
+    """For a method that cannot overshoot, so that only the units can make it diverge."""
+    if run.outcome != "diverged":
+        return None
+    message = "The weights are too large to compute with in these units."
+    return Diagnosis("ill-conditioned", message, None if objective.standardized else STANDARDIZE)
 
 
 def needs_curvature(name: str, loss: Loss) -> str | None:

@@ -1,80 +1,42 @@
-"""First-order methods: gradient descent, SGD, momentum and Adam."""
+"""Gradient descent, SGD and momentum, whose steps are linear in the gradient."""
 
-from collections.abc import Iterator
-from itertools import count, repeat
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.objectives.linear import Objective
-from workbench.core.optimizers.base import Move, Moves, Optimizer, rate_setting, seed_setting, steps_setting
+from workbench.core.errors import Diagnosis
+from workbench.core.objectives.base import Objective
+from workbench.core.optimizers.base import Moves, rate_setting, seed_setting
+from workbench.core.optimizers.first_order import FirstOrder, batch_setting, decay_setting, momentum_arrows
+from workbench.core.optimizers.rates import ends_far_worse, too_large, unproven_advice, use_rate
+from workbench.core.optimizers.run import Move, Run, Term, Waypoint
+from workbench.core.script import Script
 from workbench.core.settings import setting, settings
-
-
-def _decay_setting(*, rare: bool) -> Any:
-    return setting(
-        0.0,
-        "Decay d",
-        "Step t, counted from 0, uses the rate η / (1 + d·t). 0 keeps it constant.",
-        ge=0,
-        slider=(1e-3, 1),
-        log=True,
-        flag="--decay",
-        rare=rare,
-    )
-
-
-def _batch_setting(default: int | None, **options: Any) -> Any:
-    return setting(
-        default,
-        "Batch size",
-        "Rows in each step. They are reshuffled for each pass, whose last batch may be smaller.",
-        ge=1,
-        slider=(1, 512),
-        log=True,
-        flag="--batch-size",
-        **options,
-    )
+from workbench.core.wording import number
 
 
 @settings
-class Descent(Optimizer):
-    """What the methods share: a schedule of rates and of batches."""
-
-    learning_rate: float = rate_setting(0.5)
-    steps: int = steps_setting(200)
-    decay: float = _decay_setting(rare=True)
-
-    def batch_rows(self, rows: int) -> int:
-        return min(getattr(self, "batch_size", None) or rows, rows)
-
-    def schedule(self, rows: int) -> Iterator[tuple[float, Ints | None, float]]:
-        """Each step's rate, batch, and share of the rows."""
-        size = self.batch_rows(rows)
-        batches = repeat(None) if size == rows else _shuffled(rows, size, getattr(self, "seed", 0))
-        for step, batch in zip(count(), batches):
-            yield (
-                self.learning_rate / (1 + self.decay * step),
-                batch,
-                1 if batch is None else len(batch) / rows,
-            )
-
+class Descent(FirstOrder):
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights = start
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
             weights = weights - rate * gradient
-            yield Move(weights, rate, gradient, batch, passes=share)
+            yield Move(weights, (_downhill(rate, gradient, batch),), batch, share)
         return False
 
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        self.add_loop(script, objective, [], ["W = W - rate * g"])
 
-def _shuffled(rows: int, size: int, seed: int) -> Iterator[Ints]:
-    random = np.random.default_rng(seed)
-    while True:
-        order = random.permutation(rows)
-        for first in range(0, rows, size):
-            yield order[first : first + size].copy()  # A view would keep the whole order alive in the path.
+    def arrows(self, point: Waypoint) -> dict[str, Floats]:
+        return {f"−η{name}": factor * vector for factor, vector, name in point.terms}
+
+    def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
+        return _safe_rate_advice(self, 0.0, objective, run)
+
+    def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
+        return self.wandering(objective, run, optimum)
 
 
 @settings
@@ -83,6 +45,23 @@ class GradientDescent(Descent):
     about: ClassVar[str] = "Steps straight downhill, using every row."
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J(w)"
     kind: Literal["gd"] = "gd"
+
+    @property
+    def racing_rate(self) -> float:
+        return self.learning_rate
+
+    def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
+        """It crawls if it has gone less than half way, at a rate far below the safe one."""
+        if optimum is None or not (lipschitz := objective.lipschitz()):
+            return self.wandering(objective, run, optimum)
+        left, whole = run.last.value - optimum.value, run.values[0] - optimum.value
+        unfinished = run.outcome == "step-limit" and run.last.step >= 10 and left >= max(whole / 2, 0.01)
+        if not unfinished or self.learning_rate > 1 / lipschitz / 20:
+            return None
+        message = (
+            f"The run crawls: η = {number(self.learning_rate)} is far below 2/L = {number(2 / lipschitz)}."
+        )
+        return Diagnosis("step-too-small", message, use_rate(1 / lipschitz))
 
 
 @settings
@@ -93,13 +72,13 @@ class Sgd(Descent):
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J_{\mathrm{batch}}(w)"
     kind: Literal["sgd"] = "sgd"
     learning_rate: float = rate_setting(0.2)
-    decay: float = _decay_setting(rare=False)
-    batch_size: int = _batch_setting(8)
+    decay: float = decay_setting(rare=False)
+    batch_size: int = batch_setting(8)
     seed: int = seed_setting()
 
 
 @settings
-class Momentum(Descent):
+class Momentum(FirstOrder):
     """v ← βv − η∇J, then w ← w + v (Polyak, 1964)."""
 
     title: ClassVar[str] = "Momentum"
@@ -116,53 +95,54 @@ class Momentum(Descent):
         slider=(0, 0.99),
         flag="--momentum",
     )
-    batch_size: int | None = _batch_setting(None, unset="all", rare=True)
+    batch_size: int | None = batch_setting(None, unset="all", rare=True)
     seed: int = seed_setting(when=lambda own, at: own.batch_size is not None)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights, velocity = start, np.zeros_like(start)
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
+            terms = (Term(self.momentum, velocity, "v"), _downhill(rate, gradient, batch))
             carried = self.momentum * velocity
             velocity = carried - rate * gradient
             weights = weights + velocity
-            yield Move(weights, rate, gradient, batch, carried, share)
+            yield Move(weights, terms if self.momentum else terms[1:], batch, share, carried=carried)
         return False
 
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        state = [f"beta = {self.momentum!r}", "velocity = np.zeros_like(W)"]
+        self.add_loop(script, objective, state, ["velocity = beta * velocity - rate * g", "W = W + velocity"])
 
-@settings
-class Adam(Descent):
-    """Kingma and Ba (2015), with their ε = 1e-8."""
+    def arrows(self, point: Waypoint) -> dict[str, Floats]:
+        return momentum_arrows(point)
 
-    title: ClassVar[str] = "Adam"
-    about: ClassVar[str] = "Momentum with a step size of its own for each weight."
-    rule: ClassVar[str] = r"w \leftarrow w - \eta \, \hat{m} / (\sqrt{\hat{v}} + \epsilon)"
-    kind: Literal["adam"] = "adam"
-    learning_rate: float = rate_setting(0.1, (1e-3, 10))
-    beta1: float = setting(
-        0.9, "β₁", "Memory of the gradient's mean.", ge=0, lt=1, slider=(0, 0.99), flag="--beta1", rare=True
-    )
-    beta2: float = setting(
-        0.999,
-        "β₂",
-        "Memory of its square's mean.",
-        ge=0,
-        lt=1,
-        slider=(0.9, 0.999),
-        flag="--beta2",
-        rare=True,
-    )
-    batch_size: int | None = _batch_setting(None, unset="all", rare=True)
-    seed: int = seed_setting(when=lambda own, at: own.batch_size is not None)
+    def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
+        return _safe_rate_advice(self, self.momentum, objective, run)
 
-    def moves(self, objective: Objective, start: Floats) -> Moves:
-        weights, mean, square = start, np.zeros_like(start), np.zeros_like(start)
-        for step, (rate, batch, share) in enumerate(self.schedule(objective.rows), 1):
-            gradient = objective.gradient(weights, batch)
-            remembered = self.beta1 * mean
-            mean = remembered + (1 - self.beta1) * gradient
-            square = self.beta2 * square + (1 - self.beta2) * np.square(gradient)
-            scale = rate / (1 - self.beta1**step) / (np.sqrt(square / (1 - self.beta2**step)) + 1e-8)
-            weights = weights - scale * mean
-            yield Move(weights, rate, gradient, batch, -scale * remembered, share)
-        return False
+    def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
+        return self.wandering(objective, run, optimum)
+
+
+def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> Term:
+    return Term(-rate, gradient, "∇J" if batch is None else "∇J of batch")
+
+
+def _safe_rate_advice(
+    method: FirstOrder, momentum: float, objective: Objective, run: Run
+) -> Diagnosis | None:
+    rate, batched = method.learning_rate, method.batch_rows(objective.rows) < objective.rows
+    if not (lipschitz := objective.lipschitz(of_any_row=batched)):
+        return unproven_advice(rate, objective, run)
+    if batched:  # A batch can curve more than the whole, and momentum adds up its noise.
+        limit = 2 * (1 - momentum) / lipschitz
+        formula = "2(1 − β)/L of the steepest row" if momentum else "2/L of the steepest row"
+        failed = rate > limit and ends_far_worse(objective, run)
+    else:  # Above the limit a run can still settle, as the curvature near the optimum may be far below L.
+        limit, formula = 2 / lipschitz, "2/L"
+        stable, last_rate = limit * (1 + momentum), rate / (1 + method.decay * run.last.step)
+        failed = (rate > stable and run.ends_above(run.values[0])) or (
+            last_rate > stable and run.oscillates()
+        )
+    if not (failed or run.outcome == "diverged"):
+        return None
+    return too_large(rate, run, 0.9 * min(limit, rate), f" Rates below {formula} = {number(limit)} are safe.")

@@ -1,16 +1,23 @@
 """Solutions in one step: least squares by linear algebra, and the SVM by its quadratic programme."""
 
+import math
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 import numpy as np
 
+from workbench.core.algebra import add_solve
 from workbench.core.arrays import Floats
-from workbench.core.errors import Remedy, WorkbenchError
-from workbench.core.objectives.linear import Objective
-from workbench.core.objectives.losses import Hinge, Loss, Squared
-from workbench.core.optimizers.base import Move, Moves, Optimizer
-from workbench.core.optimizers.interior_point import solve_hinge
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.objectives.base import Objective
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.losses import Loss
+from workbench.core.optimizers.base import Moves, Optimizer, overflowed
+from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_hinge
+from workbench.core.optimizers.run import Move, Run
+from workbench.core.script import Script
 from workbench.core.settings import setting, settings
+from workbench.core.wording import number
 
 USE_LSTSQ = Remedy("Use lstsq", {"model.optimizer.solver": "lstsq"})
 
@@ -20,6 +27,10 @@ class Exact(Optimizer):
     title: ClassVar[str] = "Exact"
     about: ClassVar[str] = "Solves for the optimum directly."
     tolerance: ClassVar[float] = -1.0
+    takes_steps: ClassVar[bool] = False
+    takes_start: ClassVar[bool] = False
+    is_implied: ClassVar[bool] = True
+    is_precise: ClassVar[bool] = True
     kind: Literal["exact"] = "exact"
     solver: Literal["lstsq", "solve", "inverse"] = setting(
         "lstsq",
@@ -28,24 +39,27 @@ class Exact(Optimizer):
         "which square its condition number.",
         choices={"lstsq": "lstsq", "solve": "solve", "inverse": "Explicit inverse"},
         flag="--solver",
-        when=lambda own, at: at.model == "least-squares",
+        when=lambda own, at: at.traits.normal_equations,
     )
 
     @classmethod
     def objection(cls, loss: Loss) -> str | None:
-        return None if isinstance(loss, Squared | Hinge) else f"The {loss.name} loss has no exact solution."
+        return None if loss.solved_by else f"The {loss.name} loss has no exact solution."
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        if isinstance(objective.loss, Hinge):
-            balanced = objective.preconditioned
-            solved = [solve_hinge(balanced.design, signs, balanced.penalty) for signs in objective.targets]
+        objective = LinearObjective.required(objective, self.title)
+        if objective.loss.solved_by == "quadratic programme":
+            working = objective.preconditioned
+            solved = [
+                solve_hinge(working.design, signs, working.penalty.hessian) for signs in objective.targets
+            ]
             yield Move(objective.restored(np.concatenate(solved)))
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
 
-    def _normal_equations(self, objective: Objective) -> Floats:
-        normal = objective.design @ objective.design.T + objective.rows * objective.penalty
+    def _normal_equations(self, objective: LinearObjective) -> Floats:
+        normal = objective.design @ objective.design.T + objective.rows * objective.penalty.hessian
         right = objective.design @ objective.targets.T
         try:
             weights = (
@@ -57,24 +71,65 @@ class Exact(Optimizer):
             ) from None
         return np.asarray(weights.T.ravel())
 
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        objective = LinearObjective.required(objective, self.title)
+        if objective.loss.solved_by == "quadratic programme":
+            at = objective.add_coordinates(script)
+            add_solve(script)
+            script.add(SOLVE_SVM)
+            script.add(
+                f"R = N * {at.penalty}"
+                if objective.penalty
+                else f"R = np.diag(np.zeros({at.design}.shape[1]))  # λ = 0",
+                f"W = np.array([solve_svm({at.design} * t[:, None], R) for t in T.T]){at.back}",
+            )
+        elif self.solver == "lstsq":
+            at = objective.add_coordinates(script)
+            if objective.penalty:
+                script.add(
+                    "# Least squares. The penalty enters as the extra rows √(λN)·I, with targets of zero.",
+                    f"rows = np.vstack([{at.design}, np.diag(np.sqrt(N * penalty)){at.there}])",
+                    "targets = np.vstack([T, np.zeros((len(penalty), T.shape[1]))])",
+                    "lengths = np.linalg.norm(rows, axis=0)  # Columns of one length lose the fewest digits.",
+                    f"W = (np.linalg.lstsq(rows / lengths, targets, rcond=None)[0].T / lengths){at.back}",
+                )
+            else:
+                script.add(f"W = np.linalg.lstsq({at.design}, T, rcond=None)[0].T{at.back}  # Least squares.")
+        else:
+            script.add(
+                "# Least squares, by the normal equations.",
+                f"normal = A.T @ A{' + N * np.diag(penalty)' if objective.penalty else ''}",
+                "W = np.linalg.solve(normal, A.T @ T).T"
+                if self.solver == "solve"
+                else "W = (np.linalg.inv(normal) @ (A.T @ T)).T",
+            )
 
-def _lstsq(objective: Objective) -> Floats:
+    def script_caveats(self, objective: Objective, run: Run) -> Iterator[str]:
+        if objective.loss.solved_by == "quadratic programme":
+            yield "The solver stops just short of the optimum, so the weights agree to about four digits."
+
+    def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
+        if objective.loss.solved_by == "least squares" and self.solver != "lstsq":
+            condition = LinearObjective.required(objective, self.title).design_condition()
+            if (squared := condition * condition) > 1e10:
+                lost = round(math.log10(min(squared, 1e16)))
+                message = (
+                    f"XᵀX has condition number {number(squared, 2)}: "
+                    f"the normal equations can lose {lost} of their 16 digits."
+                )
+                return Diagnosis("ill-conditioned", message, USE_LSTSQ)
+        return overflowed(objective, run)
+
+
+def _lstsq(objective: LinearObjective) -> Floats:
     """The penalty enters as the extra rows √(λN)·I, with targets of zero."""
-    balanced = objective.preconditioned
-    design, targets = balanced.design.T, objective.targets.T
-    if objective.l2:
-        extra = np.sqrt(objective.l2 * objective.rows) * balanced.penalised
+    working = objective.preconditioned
+    design, targets = working.design.T, objective.targets.T
+    if objective.penalty:
+        extra = np.sqrt(objective.rows) * working.penalty.root
         design = np.vstack([design, extra])
         targets = np.vstack([targets, np.zeros((len(extra), objective.outputs))])
     lengths = np.linalg.norm(design, axis=0)
     lengths[lengths == 0] = 1
     solved = np.linalg.lstsq(design / lengths, targets)[0] / lengths[:, None]
     return objective.restored(solved.T.ravel())
-
-
-def residual_and_condition(objective: Objective, weights: Floats) -> tuple[float, float]:
-    """‖Xw − y‖, and the condition number of X with the penalty's rows; infinite if X is singular."""
-    residual = float(np.linalg.norm(objective.scores(weights) - objective.targets))
-    bounds = objective.curvature_bounds()
-    singular = bounds[0] == 0 or (objective.l2 == 0 and objective.preconditioner.rank < len(bounds))
-    return residual, np.inf if singular else float(np.sqrt(bounds[-1]) / np.sqrt(bounds[0]))

@@ -1,57 +1,22 @@
-"""One step of a run, opened up: its arithmetic, each row's part in it, and a check of its gradient."""
+"""One step of a run, opened up: Newton's quadratic, and a check of its gradient."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.objectives.linear import Objective
-from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.descent import Adam, Descent, Momentum
-from workbench.core.optimizers.loop import Waypoint
-from workbench.core.optimizers.newton import Newton
-from workbench.core.optimizers.perceptron import PerceptronRule
+from workbench.core.objectives.base import Objective
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.optimizers.run import Waypoint
 
 EPSILONS = 10.0 ** np.arange(-13, 0.1, 0.5)
 MOST_CHECKED = 12  # Weights.
 
 
-class Term(NamedTuple):
-    """The step is the sum of each factor times its vector."""
-
-    factor: float
-    vector: Floats
-    name: str
-
-
-def step_terms(optimizer: Optimizer, point: Waypoint) -> list[Term]:
-    move = point.leaving
-    assert move
-    step, gradient = move.weights - point.weights, point.gradient if move.gradient is None else move.gradient
-    descent = Term(-move.rate, gradient, "∇J" if move.batch is None else "∇J of batch")
-    if isinstance(optimizer, Momentum) and move.carried is not None and optimizer.momentum:
-        return [Term(optimizer.momentum, move.carried / optimizer.momentum, "v"), descent]
-    if isinstance(optimizer, Adam | Newton):
-        return [
-            Term(-move.rate, -step / move.rate, "H⁻¹∇J" if isinstance(optimizer, Newton) else "m̂ / (√v̂ + ε)")
-        ]
-    if isinstance(optimizer, PerceptronRule):
-        return [Term(move.rate, -gradient, "z φ(x)")]
-    return [descent] if isinstance(optimizer, Descent) else [Term(1.0, step, "step")]
-
-
-def pulls(objective: Objective, weights: Floats) -> Floats:
-    """(rows, weights): each training row's part of the gradient. They sum to that of the mean loss."""
-    slopes = objective.loss.slopes(objective.scores(weights), objective.targets)
-    return np.asarray(
-        np.einsum("kn,fn->nkf", slopes, objective.design).reshape(objective.rows, -1) / objective.rows
-    )
-
-
 def quadratic_rings(objective: Objective, point: Waypoint, directions: Floats) -> list[Floats] | None:
     """Contours of J's quadratic at a point, as their shadows on a plane. None if it has no bottom."""
-    values, vectors = np.linalg.eigh(objective.hessian(point.weights))
+    hessian = LinearObjective.required(objective, "Newton's quadratic").hessian(point.weights)
+    values, vectors = np.linalg.eigh(hessian)
     if not (values[-1] > 0 and values[0] > -1e-9 * values[-1]):
         return None
     curved = values > 1e-12 * values[-1]

@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from workbench.core.arrays import Floats
-from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.base import Moves, Optimizer
 from workbench.core.settings import setting, settings
 
@@ -13,6 +13,8 @@ class ByHand(Optimizer):
     title: ClassVar[str] = "By hand"
     short: ClassVar[str] = "by hand"
     about: ClassVar[str] = "The weights stay where you put them. Choose another method to go on from there."
+    takes_steps: ClassVar[bool] = False
+    is_manual: ClassVar[bool] = True
     kind: Literal["hand"] = "hand"
     scale: float = setting(
         1.0,
@@ -28,6 +30,10 @@ class ByHand(Optimizer):
     @property
     def step_limit(self) -> int:
         return 0
+
+    @property
+    def start_scale(self) -> float:
+        return self.scale
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         yield from ()

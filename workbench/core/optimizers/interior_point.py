@@ -8,12 +8,53 @@ so the time grows only linearly with the rows. SciPy has no solver for quadratic
 
 import numpy as np
 
+from workbench.core.algebra import solve_symmetric
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
-from workbench.core.optimizers.newton import solve_symmetric
 
 _MOST_ITERATIONS = 200
 _GAP = 1e-12  # Relative to J.
+
+
+# `solve_hinge`, for a script.
+SOLVE_SVM = '''\
+def longest_step(state, change):
+    """How much of the change keeps the state positive."""
+    return 1 / max(1, (-change / state).max())
+
+
+def solve_svm(S, R):
+    """Minimise Σξ + ½wᵀRw where Sw + ξ − 1 = s, s ≥ 0 and ξ ≥ 0, by an interior-point method.
+
+    A row of S is a row of the design times its target. α and μ are the multipliers of s and ξ.
+    """
+    w, state = np.zeros(S.shape[1]), np.outer([1, 2, 0.5, 0.5], np.ones(N))
+
+    def newton_step(wanted):
+        """On the conditions for an optimum, changing the products sα and ξμ by `wanted`."""
+        s, xi, alpha, mu = state
+        stiffness = 1 / (xi / mu + s / alpha)
+        shortfall = 1 + s - xi - S @ w + wanted[0] / alpha - wanted[1] / mu
+        step = solve(R + (S.T * stiffness) @ S, (alpha + stiffness * shortfall) @ S - R @ w)
+        rise = stiffness * (shortfall - S @ step)
+        changes = [(wanted[0] - s * rise) / alpha, (wanted[1] + xi * rise) / mu, rise, -rise]
+        return step, np.array(changes)
+
+    best, least = w, np.inf
+    for _ in range(200):
+        total = np.maximum(0, 1 - S @ w).sum() + w @ R @ w / 2
+        if total < least:
+            best, least = w, total
+        products = state[:2] * state[2:]  # All are zero at the optimum.
+        if total == 0 or not products.sum() > 1e-12 * total:
+            break
+        _, guess = newton_step(-products)  # Mehrotra's predictor, and then his corrector.
+        trial = state + longest_step(state, guess) * guess
+        aim = products.mean() * ((trial[:2] * trial[2:]).sum() / products.sum()) ** 3
+        step, change = newton_step(aim - products - guess[:2] * guess[2:])
+        length = 0.995 * longest_step(state, change)
+        w, state = w + length * step, state + length * change
+    return best'''
 
 
 def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:

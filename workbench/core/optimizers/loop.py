@@ -1,68 +1,18 @@
 """The one loop that drives every optimizer. It owns stopping, recording and the outcome."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from time import perf_counter
-from typing import Literal, NamedTuple
-
-import numpy as np
 
 from workbench.core.algebra import largest
 from workbench.core.arrays import Floats, frozen
 from workbench.core.interrupt import checkpoint
-from workbench.core.objectives.linear import Objective
-from workbench.core.objectives.losses import PerceptronLoss
-from workbench.core.optimizers.base import Move, Optimizer
-
-Outcome = Literal["converged", "step-limit", "diverged", "no-optimum", "running", "stopped"]
+from workbench.core.objectives.base import Objective
+from workbench.core.optimizers.base import Optimizer
+from workbench.core.optimizers.run import Move, Outcome, Run, Term, Waypoint
 
 _BLOWN_UP = 1e9  # Times the starting J.
 _LARGEST_WEIGHT = 1e100
-
-
-class Waypoint(NamedTuple):
-    step: int
-    weights: Floats
-    value: float
-    gradient: Floats
-    passes: float
-    seconds: float
-    leaving: Move | None = None  # The move made from here.
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """An optimizer's path. Every step up to 1,024 is kept, then 256 for each doubling, and the last."""
-
-    path: tuple[Waypoint, ...]
-    outcome: Outcome
-
-    @property
-    def last(self) -> Waypoint:
-        return self.path[-1]
-
-    def index_at(self, step: int | None) -> int:
-        """The last waypoint not after this step. None is the end."""
-        return (
-            len(self.path) - 1
-            if step is None
-            else max(0, bisect_right(self.path, step, key=lambda p: p.step) - 1)
-        )
-
-    @cached_property
-    def steps(self) -> Floats:
-        return frozen(np.array([point.step for point in self.path], dtype=float))
-
-    @cached_property
-    def weights(self) -> Floats:
-        return frozen(np.array([point.weights for point in self.path]))
-
-    @cached_property
-    def values(self) -> Floats:
-        return frozen(np.array([point.value for point in self.path]))
 
 
 # Called between steps with a way to get the run so far. Returning False stops the run.
@@ -74,16 +24,15 @@ def _is_kept(step: int) -> bool:
 
 
 def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: Watcher | None = None) -> Run:
+    start = frozen(start.copy())
     _, value, gradient = objective.evaluate(start)
     path = [Waypoint(0, start, value, gradient, 0.0, 0.0)]
-    if optimizer.kind == "hand":  # Nothing is tried, so nothing converges or runs out of steps.
+    if optimizer.is_manual:  # Nothing is tried, so nothing converges or runs out of steps.
         return Run(tuple(path), "stopped")
     # The perceptron's J starts at 0 and grows with the data's units; only a penalty can blow it up.
-    bounded = isinstance(objective.loss, PerceptronLoss) and (
-        optimizer.kind == "perceptron" or not objective.l2
-    )
+    bounded = objective.loss.mistake_driven and not (objective.penalty and optimizer.takes_penalty)
     ceiling = math.inf if bounded else _BLOWN_UP * max(value, 1.0)
-    moves, limit = optimizer.moves(objective, start), optimizer.step_limit
+    moves, limit = optimizer.moves(objective, start.copy()), optimizer.step_limit
     weights, step, passes, seconds = start, 0, 0.0, 0.0
 
     def waypoint() -> Waypoint:
@@ -114,9 +63,10 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
             return ended("step-limit")
         if not largest(move.weights) < _LARGEST_WEIGHT:
             return ended("diverged")
+        landing = frozen(move.weights.copy())  # The method may go on to change its own in place.
         if path[-1].step == step:
-            path[-1] = Waypoint(step, weights, value, gradient, passes, seconds, move)
-        weights, step, passes = move.weights, step + 1, passes + move.passes
+            path[-1] = Waypoint(step, weights, value, gradient, passes, seconds, _recorded(move, landing))
+        weights, step, passes = landing, step + 1, passes + move.passes
         # The next move needs this evaluation anyway, so it counts as the optimizer's time.
         if move.batch is None:
             _, value, gradient = objective.evaluate(weights)
@@ -128,6 +78,11 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
             return ended("diverged")
         if kept:
             path.append(Waypoint(step, weights, value, gradient, passes, seconds))
+
+
+def _recorded(move: Move, landing: Floats) -> Move:
+    terms = tuple([Term(factor, vector.copy(), name) for factor, vector, name in move.terms])
+    return Move(landing, terms, *move[2:5], None if move.carried is None else move.carried.copy())
 
 
 def _may_finish_idle(optimizer: Optimizer) -> bool:

@@ -1,21 +1,25 @@
 """Newton's method."""
 
+import re
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-import numpy as np
-
-from workbench.core.algebra import largest, solve_if_easy
+from workbench.core.algebra import add_solve, largest, solve_symmetric
 from workbench.core.arrays import Floats
-from workbench.core.objectives.linear import Evaluation, Objective
+from workbench.core.errors import Diagnosis, Remedy
+from workbench.core.objectives.base import Evaluation, Objective
+from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import (
-    Move,
     Moves,
     Optimizer,
     needs_curvature,
+    overflowed,
     rate_setting,
     steps_setting,
 )
+from workbench.core.optimizers.run import Move, Run, Term
+from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 
 _SUFFICIENT_DECREASE = 1e-4
@@ -23,24 +27,13 @@ _MOST_HALVINGS = 200  # Far from the optimum the curvature can be all but zero, 
 _LAST_STEP = 1e-6  # A step this short leaves about its square, so no Hessian is likely to be needed after it.
 
 
-def solve_symmetric(matrix: Floats, vector: Floats, *, downhill: bool = False) -> tuple[Floats, int]:
-    """A solution that ignores flat directions, and the rank. `downhill` flips negative curvature."""
-    if (solution := solve_if_easy(matrix, vector)) is not None:
-        return solution, len(vector)
-    scale = np.sqrt(np.abs(np.diag(matrix)))
-    scale[scale < 1e-140] = 1
-    values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
-    curved = np.abs(values) > max(1e-13 * np.abs(values).max(), 1e-200)
-    values, vectors = values[curved], vectors[:, curved]
-    along = vectors.T @ (vector / scale) / (np.abs(values) if downhill else values)
-    return vectors @ along / scale, len(values)
-
-
 @settings
 class Newton(Optimizer):
     title: ClassVar[str] = "Newton"
     about: ClassVar[str] = "Jumps to the bottom of the local quadratic."
     tolerance: ClassVar[float] = 1e-12
+    uses_hessian: ClassVar[bool] = True
+    is_precise: ClassVar[bool] = True
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, H^{-1} \nabla J(w)"
     kind: Literal["newton"] = "newton"
     learning_rate: float = rate_setting(1.0, (0.01, 2))
@@ -57,28 +50,29 @@ class Newton(Optimizer):
         return needs_curvature("Newton's method", loss)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
+        objective = LinearObjective.required(objective, self.title)
         single = objective.outputs == 1
-        balanced = objective if single and objective.preconditioner.is_optional else objective.preconditioned
-        direct, weights = balanced is objective, start
-        place = start if direct else (objective.preconditioner.inverse @ objective.matrix(start)).T.ravel()
-        here = balanced.evaluate(place)
+        working = objective if single and objective.preconditioner.is_optional else objective.preconditioned
+        direct, weights = working is objective, start
+        place = start if direct else objective.conditioned(start)
+        here = working.evaluate(place)
         hessian: Floats | None = None
         while True:
             if hessian is None:
-                hessian = balanced.hessian(here.weights)
+                hessian = working.hessian(here.weights)
             direction, _ = solve_symmetric(hessian, -here.gradient, downhill=self.backtracking)
             step = direction if direct and single else objective.restored(direction)
             if direct:
                 direction = step
             lost_in_rounding = largest(direction) <= 1e-11 * largest(here.weights)
-            if lost_in_rounding or not (landing := self._search(balanced, here, direction)):
+            if lost_in_rounding or not (landing := self._search(working, here, direction)):
                 return largest(here.gradient) < 1e-6
             here, hessian, rate, tries = landing
             weights = here.weights if direct else weights + rate * step
-            yield Move(weights, rate, passes=tries)
+            yield Move(weights, (Term(-rate, -step, "H⁻¹∇J"),), passes=tries)
 
     def _search(
-        self, objective: Objective, here: Evaluation, direction: Floats
+        self, objective: LinearObjective, here: Evaluation, direction: Floats
     ) -> tuple[Evaluation, Floats | None, float, int] | None:
         """Where the step lands, the Hessian there if it came cheaply, the rate, and the number of tries."""
         rate, promise = self.learning_rate, _SUFFICIENT_DECREASE * float(here.gradient.dot(direction))
@@ -93,3 +87,60 @@ class Newton(Optimizer):
                 return there, hessian, rate, tries
             rate /= 2
         return None
+
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        objective = LinearObjective.required(objective, self.title)
+        at, loss, penalised = objective.add_coordinates(script), objective.loss, bool(objective.penalty)
+        if self.backtracking:
+            objective.add_value(script)
+        objective.add_gradient(script)
+        add_solve(script, downhill=self.backtracking and loss.saturates)
+        if loss.couples_outputs:
+            free = "[:, 0]" if penalised else ""
+            body = [
+                *loss.hessian_lines(at.design, at.penalty if penalised else ""),
+                f"    d = solve(H.reshape(g.size, g.size), -g.ravel()).reshape(g.shape){at.back}",
+                (objective.bias or not penalised)
+                and f"    d{free} -= d{free}.mean(axis=0)  # A shift of all classes changes nothing.",
+                "    return d",
+            ]
+        else:
+            penalty = f" + {at.penalty}" if penalised else ""
+            body = [
+                "    f, t = A @ W.T, T"
+                if re.search(r"\bt\b", loss.formulas.curvature)
+                else "    f = A @ W.T",
+                f"    curvatures = {loss.formulas.curvature}",
+                f"    hessians = [({at.design}.T * c) @ {at.design} / N{penalty} for c in curvatures.T]",
+                f"    return np.array([solve(H, -own) for H, own in zip(hessians, g)]){at.back}",
+            ]
+        script.add(
+            "def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body
+        )
+        script.add(
+            f"# Newton's self. {self.about}",
+            "for step in range(steps):",
+            f"    rate, g = {self.learning_rate!r}, gradient(W)",
+            f"    d = direction(W, g{at.there})",
+            self.backtracking
+            and "    # Halve the step until J falls by a little of what the slope promises.\n"
+            "    while not J(W + rate * d) <= J(W) * (1 + 1e-14) + 1e-4 * rate * (g * d).sum() and rate > 0:\n"
+            "        rate /= 2",
+            "    W = W + rate * d",
+        )
+
+    def script_caveats(self, objective: Objective, run: Run) -> Iterator[str]:
+        if run.outcome != "converged" and objective.loss.falls_for_ever:
+            yield "This run ended at no optimum. Where J is all but flat, rounding steers Newton's steps."
+
+    def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
+        diverged, rose = run.outcome == "diverged", run.last.value > run.values[0] * (1 + 1e-9)
+        if self.backtracking or not (diverged or rose or run.oscillates()):
+            return None
+        verb = "diverges" if diverged else "overshoots"
+        message = f"Newton's method {verb}: its quadratic is a poor guide here."
+        remedy = Remedy("Turn on backtracking", {"model.optimizer.backtracking": True})
+        return Diagnosis("step-too-large", message, remedy)
+
+    def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
+        return overflowed(objective, run) if self == Newton() else None

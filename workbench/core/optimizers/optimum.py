@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from workbench.core.objectives.linear import Objective
+from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.exact import Exact
-from workbench.core.optimizers.loop import Run, Waypoint, descend
+from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
+from workbench.core.optimizers.run import Run, Waypoint
 
 _METHODS = (Exact(), Newton())
 

@@ -6,11 +6,17 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.interrupt import checkpoint
-from workbench.core.objectives.linear import Objective
-from workbench.core.objectives.losses import Loss, PerceptronLoss
-from workbench.core.optimizers.base import Move, Moves, Optimizer, rate_setting, steps_setting
+from workbench.core.objectives.base import Objective
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.losses import Loss
+from workbench.core.optimizers.base import Moves, Optimizer, rate_setting, steps_setting
+from workbench.core.optimizers.rates import unproven_advice
+from workbench.core.optimizers.run import Move, Run, Term, Waypoint
+from workbench.core.script import Script
 from workbench.core.settings import settings
+from workbench.core.wording import count
 
 _LOOK_AHEAD = 512
 
@@ -21,6 +27,8 @@ class PerceptronRule(Optimizer):
     short: ClassVar[str] = "classic rule"
     about: ClassVar[str] = "Goes round the rows in order, and steps at each one with z·f ≤ 0."
     tolerance: ClassVar[float] = -1.0  # Only a clean pass ends it.
+    takes_penalty: ClassVar[bool] = False
+    is_implied: ClassVar[bool] = True
     rule: ClassVar[str] = r"z f(x) \leq 0: \quad w \leftarrow w + \eta \, z \, \varphi(x)"
     kind: Literal["perceptron"] = "perceptron"
     learning_rate: float = rate_setting(1.0, (0.01, 10))
@@ -28,10 +36,12 @@ class PerceptronRule(Optimizer):
 
     @classmethod
     def objection(cls, loss: Loss) -> str | None:
-        return None if isinstance(loss, PerceptronLoss) else "The perceptron rule belongs to the perceptron."
+        return None if loss.mistake_driven else "The perceptron rule belongs to the perceptron."
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        objective = replace(objective, l2=0.0)  # The classic rule knows no penalty.
+        objective = replace(
+            LinearObjective.required(objective, self.title), penalty=objective.penalty.removed()
+        )
         weights, row, clean = start, 0, 0
         while clean < objective.rows:
             checkpoint()
@@ -43,7 +53,43 @@ class PerceptronRule(Optimizer):
                 batch = np.array([row - 1])
                 gradient = objective.gradient(weights, batch)
                 weights = weights - self.learning_rate * gradient
-                yield Move(weights, self.learning_rate, gradient, batch, passes=clean / objective.rows)
+                yield Move(
+                    weights, (Term(self.learning_rate, -gradient, "z φ(x)"),), batch, clean / objective.rows
+                )
                 clean = 0
             row %= objective.rows
         return True
+
+    def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        script.add(
+            "# The perceptron rule goes round the rows in order, and takes a step at each mistake.",
+            bool(objective.penalty) and "# It ignores λ.",
+            f"rate = {self.learning_rate!r}",
+            "row = step = clean = 0",
+            "while step < steps and clean < N:",
+            "    mistaken = T[row] * (W @ A[row]) <= 0",
+            "    W = W + rate * np.outer(mistaken * T[row], A[row])",
+            "    step, clean = (step + 1, 0) if mistaken.any() else (step, clean + 1)",
+            "    row = (row + 1) % N",
+        )
+
+    def arrows(self, point: Waypoint) -> dict[str, Floats]:
+        return {f"η {name}": factor * vector for factor, vector, name in point.terms}
+
+    def describe_batch(self, rows: int) -> str:
+        return "the mistake to correct next"
+
+    def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
+        return unproven_advice(self.learning_rate, objective, run)
+
+    def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
+        if run.outcome != "step-limit" or run.last.step < 40:
+            return None
+        steps = count(run.last.step, "step")
+        message = f"The perceptron still errs after {steps}. It stops only if a boundary splits the classes."
+        return Diagnosis("still-wandering", message)
+
+    def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
+        message = "The classic perceptron rule takes no penalty: λ is counted in J, but changes no step."
+        remedy = Remedy("Remove the penalty", {"model.l2": 0.0})
+        return Diagnosis("unused-setting", message, remedy) if objective.penalty else None

@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.models.setup import MAX_SETUPS, Setup
+from workbench.core.optimizers.adam import Adam
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.descent import Adam, GradientDescent, Momentum, Sgd
-from workbench.core.optimizers.loop import Run
+from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.newton import Newton
-from workbench.core.project.project import MAX_SETUPS, Project, Setup
+from workbench.core.optimizers.run import Run
+from workbench.core.project.project import Project
 from workbench.core.project.view import Pace
 from workbench.core.settings import changed, specs
 from workbench.core.wording import number
@@ -20,9 +21,8 @@ from workbench.core.wording import number
 
 def objective_of(setup: Setup) -> object:
     """Equal for two setups exactly when they descend the same J."""
-    if not isinstance(model := setup.model, LinearModel):
-        return setup.id
-    return model.kind, model.l2, getattr(model, "coding", ""), setup.features
+    key = setup.model.objective_key
+    return setup.id if key is None else (key, setup.features)
 
 
 def rivals(project: Project, setup: Setup) -> list[Setup]:
@@ -33,9 +33,7 @@ def rivals(project: Project, setup: Setup) -> list[Setup]:
 def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) -> Project:
     """A race has one start. Weights that are set by hand belong to their setup alone."""
     for other in rivals(project, setup):
-        if isinstance(other.model, LinearModel) and (
-            other.id == setup.id or (other.has_path and setup.has_path)
-        ):
+        if other.model.optimizer and (other.id == setup.id or (other.has_path and setup.has_path)):
             project = project.with_setup(changed(other, {"model.start": start}))
     return project
 
@@ -53,10 +51,10 @@ def with_copy(project: Project, setup: Setup) -> Project:
 
 def with_race(project: Project, setup: Setup) -> Project:
     """Further optimizers on the setup's objective, from its start, until there are four."""
-    if not isinstance(model := setup.model, LinearModel):
-        raise WorkbenchError("A generative model has no optimizer to race.")
-    steps = model.optimizer.step_limit if setup.has_path else 80
-    rate = model.optimizer.learning_rate if isinstance(model.optimizer, GradientDescent) else 0.5
+    if (optimizer := (model := setup.model).optimizer) is None:
+        raise WorkbenchError(f"{model.title} has no optimizer to race.")
+    steps = optimizer.step_limit if setup.has_path else 80
+    rate = optimizer.racing_rate
     field: list[Optimizer] = [
         GradientDescent(learning_rate=rate, steps=steps),
         Newton(steps=steps),
@@ -64,8 +62,10 @@ def with_race(project: Project, setup: Setup) -> Project:
         Momentum(learning_rate=rate / 2, steps=steps),
         Adam(steps=steps),
     ]
-    running = [other.model.optimizer.kind for other in rivals(project, setup) if other.has_path]  # type: ignore[union-attr]
-    entrants = [one for one in field if one.kind not in running and not one.objection(model.base_loss)]
+    running = [
+        own.kind for other in rivals(project, setup) if (own := other.model.optimizer) and own.takes_steps
+    ]
+    entrants = [one for one in field if one.kind not in running and not model.objection(one)]
     for optimizer in entrants[: max(4 - len(running), 0)]:
         if len(running) >= 2 and not _free_ids(project):
             break

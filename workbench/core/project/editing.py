@@ -1,21 +1,20 @@
 """Edits that touch several parts of a project, and keep those parts consistent."""
 
-from dataclasses import fields, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.data.bases import Linear
-from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
-from workbench.core.data.features import Features
+from workbench.core.data.dataset import Column, Dataset, Labels, first_columns, masks_of
 from workbench.core.data.generators import Generator, class_name
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
-from workbench.core.models.linear.kinds import LinearModel, Logistic, Perceptron, Svm
+from workbench.core.models.base import Inputs, Model
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.comparing import with_start
-from workbench.core.project.project import Project, Setup, Split
+from workbench.core.project.project import Project, Split
 from workbench.core.settings import changed
 
 
@@ -28,11 +27,6 @@ def opening_project() -> Project:
 
 def empty_dataset() -> Dataset:
     return Dataset.of([Column("x₁"), Column("x₂")], np.empty((0, 2)), Labels(("A", "B"), masks_of([])))
-
-
-def first_columns(dataset: Dataset) -> tuple[str, ...]:
-    """The two columns to show at first. Numbers come before categories."""
-    return tuple(column.name for column in sorted(dataset.columns, key=lambda column: column.categorical)[:2])
 
 
 def with_new_data(
@@ -48,9 +42,7 @@ def with_new_data(
         for setup in project.setups
     )
     if generator is None:  # Weights for other columns mean nothing here.
-        setups = tuple(
-            changed(s, {"model.start": None}) if isinstance(s.model, LinearModel) else s for s in setups
-        )
+        setups = tuple(changed(s, {"model.start": None}) if s.model.start else s for s in setups)
     fresh = Project(dataset, setups, generator=generator, lesson=project.lesson)
     return (
         fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))
@@ -81,28 +73,20 @@ def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:
     return replace(dataset, labels=replace(dataset.labels, masks=masks, multilabel=multilabel))
 
 
-def with_model_kind(setup: Setup, kind: Any, earlier: LinearModel | None = None) -> Setup:
+def with_model_kind(setup: Setup, kind: type[Model], earlier: Model | None = None) -> Setup:
     """Another kind of model, with the settings that still make sense.
 
-    Coming from a generative model, those are the settings of the `earlier` linear one.
+    Coming back to a model with an optimizer, those are the settings of the `earlier` one that had one.
     """
-    old, new = setup.model, kind()
-    if not isinstance(new, LinearModel):
-        return replace(setup, model=_carry(old, new), features=replace(setup.features, basis=Linear()))
-    source = old if isinstance(old, LinearModel) else earlier
-    if source is None or isinstance(source, kind):
-        return replace(setup, model=source or _carry(old, new))
-    model = _carry(source, new)
-    if isinstance(new, Perceptron) or source.optimizer.objection(new.base_loss):
-        model = replace(model, optimizer=new.optimizer)
-    if isinstance(new, Perceptron) or (isinstance(new, Svm) and not model.l2):
-        model = replace(model, l2=new.l2)
-    return replace(setup, model=model)
+    new = kind()
+    old = earlier if earlier and new.optimizer and not setup.model.optimizer else setup.model
+    features = setup.features if new.traits.basis else replace(setup.features, basis=Linear())
+    return replace(setup, model=old if old.kind == new.kind else new.inheriting(old), features=features)
 
 
 def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:
     """Put a setup's first weights here: its start, or the weights of a fit by hand."""
-    scale = getattr(getattr(setup.model, "optimizer", None), "scale", 1.0)
+    scale = setup.model.optimizer.start_scale if setup.model.optimizer else 1.0
     return (
         with_start(project, setup, tuple((weights / scale).tolist()))
         if np.isfinite(weights).all()
@@ -110,37 +94,15 @@ def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:
     )
 
 
-def _carry(old: Any, new: Any) -> Any:
-    shared = {f.name for f in fields(old)} & {f.name for f in fields(new)} - {"kind"}
-    return replace(new, **{name: getattr(old, name) for name in shared})
-
-
 def reconciled(before: Project, after: Project) -> Project:
     """Drop a start or priors that no longer have the right length, and a generator of other classes."""
     setups = []
     for setup in after.setups:
-        model, old = setup.model, before.setup(setup.id)
-        if isinstance(model, Gaussian | NaiveBayes):
-            if model.priors and len(model.priors) != len(after.dataset.classes):
-                setup = changed(setup, {"model.priors": None})
-        elif (
-            model.start
-            and model.start == getattr(old.model, "start", None)
-            and old.id == setup.id
-            and _weights_layout(old, before.dataset) != _weights_layout(setup, after.dataset)
-        ):
-            setup = changed(setup, {"model.start": None})
-        setups.append(setup)
+        old = before.setup(setup.id)
+        was = Inputs(old.model, old.features, before.dataset) if old.id == setup.id else None
+        model = setup.model.reconciled(was, Inputs(setup.model, setup.features, after.dataset))
+        setups.append(setup if model is setup.model else replace(setup, model=model))
     old_labels, labels = before.dataset.labels, after.dataset.labels
     relabelled = len(labels.classes) < len(old_labels.classes) or labels.multilabel != old_labels.multilabel
     outdated = relabelled and after.generator is before.generator
     return replace(after, setups=tuple(setups), generator=None if outdated else after.generator)
-
-
-def _weights_layout(setup: Setup, dataset: Dataset) -> tuple[int, int]:
-    features: Features = setup.features
-    columns = [c for c in dataset.columns if features.columns is None or c.name in features.columns]
-    inputs = sum(len(c.levels) - (not features.all_levels) if c.levels else 1 for c in columns)
-    classes = int((dataset.labels.counts > 0).sum())
-    single = not dataset.labels.multilabel and (classes <= 2 or getattr(setup.model, "coding", "") == "codes")
-    return features.basis.size(inputs) + features.bias, 1 if single else classes

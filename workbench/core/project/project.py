@@ -1,71 +1,15 @@
-"""Everything that undo covers: the data, its split, and the setups fitted to it."""
+"""Everything that undo covers: the data, its split, the setups fitted to it, and a lesson of such scenes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Self, get_args
+from typing import Self
 
 import numpy as np
-from pydantic import Discriminator
 
 from workbench.core.data.dataset import Dataset
-from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
-from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
-from workbench.core.models.linear.kinds import (
-    LeastSquares,
-    LinearModel,
-    Logistic,
-    Perceptron,
-    SigmoidSquares,
-    Svm,
-)
-from workbench.core.project.lesson import Lesson
-from workbench.core.settings import Kind, Situation, setting, settings
-
-Model = Annotated[
-    LeastSquares | Logistic | SigmoidSquares | Svm | Perceptron | Gaussian | NaiveBayes, Discriminator("kind")
-]
-MODELS: tuple[type[Kind], ...] = get_args(get_args(Model)[0])
-MAX_SETUPS = 6
-
-
-@settings
-class Setup:
-    """A model and the features that it sees."""
-
-    id: int = field(default=0, metadata={"ge": 0, "lt": MAX_SETUPS})  # Also picks its colour.
-    name: str = ""
-    model: Model = setting(Logistic, "Kind", "The kind of classifier.", kinds=MODELS, flag="--model")
-    features: Features = field(default_factory=Features)
-
-    @property
-    def title(self) -> str:
-        """Its name, or else one made from its settings."""
-        if self.name:
-            return self.name
-        if isinstance(self.model, LinearModel) and self.model.optimizer.kind not in ("exact", "perceptron"):
-            return f"{self.model.short} · {self.model.optimizer.short or self.model.optimizer.title}"
-        return self.model.short
-
-    @property
-    def has_path(self) -> bool:
-        """Whether there are steps to watch. An exact solution has none."""
-        return isinstance(self.model, LinearModel) and self.model.optimizer.kind not in ("exact", "hand")
-
-    @property
-    def is_by_hand(self) -> bool:
-        return isinstance(self.model, LinearModel) and self.model.optimizer.kind == "hand"
-
-    def situation(self, dataset: Dataset) -> Situation:
-        used = self.features.columns
-        return Situation(
-            classes=len(dataset.classes)
-            if dataset.labels.multilabel
-            else int((dataset.labels.counts > 0).sum()),
-            multilabel=dataset.labels.multilabel,
-            categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
-            model=self.model.kind,
-            linear=isinstance(self.model, LinearModel),
-        )
+from workbench.core.models.setup import Setup
+from workbench.core.project.view import View
+from workbench.core.settings import setting, settings
 
 
 @settings
@@ -91,6 +35,25 @@ class Split:
         for rows in np.split(order, np.flatnonzero(np.diff(dataset.labels.masks[order])) + 1):
             held_out[rows[: min(int(self.fraction * len(rows) + 0.5), len(rows) - 1)]] = True
         return replace(dataset, held_out=held_out)
+
+
+@dataclass(frozen=True)
+class Step:
+    project: "Project"  # With no lesson of its own.
+    view: View
+    title: str = ""
+    text: str = ""
+    task: str = ""  # Something to try.
+    plays: bool = False  # The playback starts by itself.
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A few scenes, each with something to read and something to try."""
+
+    title: str
+    steps: tuple[Step, ...]  # At least one.
+    summary: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _MOST_INLINE = 10_000  # Characters.
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class ScriptData:
     """The columns in use, the labels and the split, as one table of numbers."""
 
     training: Training
@@ -39,7 +39,7 @@ class Data:
         dataset = self.training.dataset
         labels = self.class_names if dataset.labels.multilabel else [dataset.labels.name]
         names = [*(dataset.columns[index].name for index in self.training.used), *labels]
-        return [" ".join(name.split()) for name in names] + ["held out"] * self.has_split
+        return [" ".join(name.split()) for name in ([*names, "held out"] if self.has_split else names)]
 
     def table(self, rows: slice) -> Floats:
         dataset, labels = self.training.dataset, self.training.dataset.labels
@@ -50,7 +50,7 @@ class Data:
             if labels.multilabel
             else self.classes.argsort()[labels.codes[rows]],
         ]
-        return np.column_stack(columns + [dataset.held_out[rows]] * self.has_split)
+        return np.column_stack([*columns, dataset.held_out[rows]] if self.has_split else columns)
 
     @cached_property
     def inline(self) -> str | None:
@@ -66,7 +66,7 @@ class Data:
         return csv_bytes(self.headings, ([number_cells(c, "nan") for c in self.table(p).T] for p in parts))
 
 
-def add_data(script: Script, data: Data, logged: list[int], file_name: str | None) -> None:
+def add_data(script: Script, data: ScriptData, logged: list[int], file_name: str | None) -> None:
     training, dataset = data.training, data.training.dataset
     columns = [dataset.columns[index] for index in training.used]
     levels = [

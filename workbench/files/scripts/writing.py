@@ -5,17 +5,17 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
+from workbench.core.data.feature_script import logged_places
 from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import Fit, check
 from workbench.core.script import Script, comment
 from workbench.files.atomic import replacing
-from workbench.files.scripts.caveats import caveats
-from workbench.files.scripts.data import Data, add_data
-from workbench.files.scripts.features import add_features, logged_places
-from workbench.files.scripts.generative import add_generative
-from workbench.files.scripts.linear import add_linear
-from workbench.files.scripts.predicting import add_predictions
+from workbench.files.scripts.data import ScriptData, add_data
 
+_CHUNK = 32_768
 _PACKAGES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
 
 
@@ -26,7 +26,7 @@ def write_script(fit: Fit, path: str | os.PathLike[str]) -> list[Path]:
         raise WorkbenchError(
             f"A script called “{script.name}” would hide Python's module {script.stem}. Choose another name."
         )
-    data = Data(fit.training)
+    data = ScriptData(fit.training)
     with replacing(script) as temporary:
         beside, is_there = (None, True) if data.inline else _place_for(data, script)
         temporary.write_text(_text(fit, data, beside.name if beside else None), encoding="utf-8")
@@ -36,7 +36,7 @@ def write_script(fit: Fit, path: str | os.PathLike[str]) -> list[Path]:
     return [script, beside] if beside else [script]
 
 
-def _place_for(data: Data, script: Path) -> tuple[Path, bool]:
+def _place_for(data: ScriptData, script: Path) -> tuple[Path, bool]:
     """The first name that is free or holds this very data, and whether it does."""
     names = (f"{script.stem}-data{f'-{copy}' if copy > 1 else ''}.csv" for copy in count(1))
     folder = script.parent
@@ -44,25 +44,56 @@ def _place_for(data: Data, script: Path) -> tuple[Path, bool]:
     return place, place.exists()
 
 
-def _holds(file: Path, data: Data) -> bool:
+def _holds(file: Path, data: ScriptData) -> bool:
     if not file.is_file() or not os.access(file, os.R_OK):
         return False
     with file.open("rb") as stream:
         return all(stream.read(len(piece)) == piece for piece in data.csv()) and not stream.read(1)
 
 
-def _text(fit: Fit, data: Data, file_name: str | None) -> str:
+def _text(fit: Fit, data: ScriptData, file_name: str | None) -> str:
     script = Script()
-    add_data(script, data, logged_places(fit), file_name)
-    features = add_features(script, fit)
-    (add_linear if fit.objective else add_generative)(script, fit, features)
-    add_predictions(script, fit, data)
+    model, features = fit.setup.model, fit.setup.features
+    add_data(script, data, logged_places(fit.training, features), file_name)
+    _add_predictions(script, fit, data, model.write_script(script, fit, features))
     needs = [package for module, package in _PACKAGES.items() if any(module in i for i in script.imports)]
     heading = (
         f'"""{fit.setup.model.title}, as fitted in Classifier Workbench.\n\n'
         f"It needs: pip install {' '.join(needs)}\n"
         'It leaves `predictions`, with an entry for each row of `data`.\n"""\n\n'
     )
-    if notes := [comment(caveat) for caveat in caveats(fit)]:
+    notes = [comment(caveat) for caveat in model.script_caveats(fit)]
+    if _has_ties(fit):
+        notes.append(comment("Some rows lie on a boundary, where rounding can decide their class."))
+    if notes:
         heading += "\n".join(["# Where this may not match the workbench:", *notes]) + "\n\n"
     return heading + script.text()
+
+
+def _add_predictions(script: Script, fit: Fit, data: ScriptData, choice: str) -> None:
+    if not fit.classifier.multilabel:
+        script.add(choice, "predictions = [CLASSES[k] for k in chosen]", "wrong = chosen != y")
+    else:
+        script.add(
+            choice,
+            "predictions = [[CLASSES[k] for k in np.flatnonzero(row)] for row in chosen]",
+            "wrong = (chosen != Y[:, :K]).any(axis=1) | Y[:, K:].any(axis=1)"
+            if len(data.classes) > len(fit.classifier.classes)
+            else "wrong = (chosen != Y).any(axis=1)  # In any label.",
+        )
+    script.add(
+        'print(f"Training errors: {wrong[train].sum()} of {N}")',
+        data.has_split and 'print(f"Held-out errors: {wrong[~train].sum()} of {len(data) - N}")',
+    )
+
+
+def _has_ties(fit: Fit) -> bool:
+    for first in range(0, len(fit.dataset), _CHUNK):
+        checkpoint()
+        prediction = fit.classifier.predict(fit.dataset.values[first : first + _CHUNK])
+        evidence = prediction.evidence[:, prediction.valid]
+        with np.errstate(all="ignore"):
+            leads = evidence if fit.classifier.multilabel else np.diff(np.sort(evidence, axis=0)[-2:], axis=0)
+        if (np.abs(leads) < 1e-7).any():
+            return True
+    return False

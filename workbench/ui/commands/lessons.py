@@ -10,7 +10,8 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import MAX_STEPS, Step
+from workbench.core.project.lesson import MAX_STEPS
+from workbench.core.project.project import Step
 from workbench.ui.style.theme import sizes_sheet
 
 if TYPE_CHECKING:

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 from workbench.core.data.dataset import masks_of
 from workbench.core.evaluation.resampling import imagined_rows
-from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.models.setup import MAX_SETUPS
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_copy, with_race
-from workbench.core.project.project import MAX_SETUPS
 
 if TYPE_CHECKING:
     from workbench.ui.window.main_window import MainWindow
@@ -23,8 +22,8 @@ def add_model_actions(window: "MainWindow") -> None:
         window.side.models,
     )
 
-    def is_linear() -> bool:
-        return isinstance(document.setup.model, LinearModel)
+    def has_optimizer() -> bool:
+        return document.setup.model.optimizer is not None
 
     def are_several() -> bool:
         return len(document.project.setups) > 1
@@ -50,9 +49,7 @@ def add_model_actions(window: "MainWindow") -> None:
 
     def add_imagined() -> None:
         if (fit := workspace.scene().fit) and fit.dataset is document.dataset:
-            rows, codes = imagined_rows(
-                fit.classifier, fit.dataset, _ADDED, document.view.resample + len(fit.dataset)
-            )
+            rows, codes = imagined_rows(fit, _ADDED, document.view.resample + len(fit.dataset))
             document.edit_data("Add points from the model", fit.dataset.with_rows(rows, masks_of(codes)))
 
     add(
@@ -68,7 +65,7 @@ def add_model_actions(window: "MainWindow") -> None:
         "Race optimizers",
         "Run several optimizers on this objective, from one start",
         race,
-        enabled=is_linear,
+        enabled=has_optimizer,
     )
     add("next model", "Next model", "Choose the following model", choose_next, "M", enabled=are_several)
     add("rename model", "Rename the model…", "Give the chosen model a name", models.rename)
@@ -94,7 +91,7 @@ def add_model_actions(window: "MainWindow") -> None:
         "Take hold of the boundary, from where it now is",
         lambda: window.side.settings.editor.use_optimizer(ByHand()),
         "B",
-        enabled=lambda: is_linear() and not document.setup.is_by_hand,
+        enabled=lambda: has_optimizer() and not document.setup.is_by_hand,
     )
     add(
         "resample",
@@ -108,5 +105,5 @@ def add_model_actions(window: "MainWindow") -> None:
         f"Add {_ADDED} points from the model",
         "Let a generative model draw new points from itself",
         add_imagined,
-        enabled=lambda: not is_linear(),
+        enabled=lambda: document.setup.model.traits.generative,
     )

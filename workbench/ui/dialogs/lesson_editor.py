@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, Lesson, Step
+from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
+from workbench.core.project.project import Lesson, Step
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import add_entry, button, column, described, label, lazy_menu, row

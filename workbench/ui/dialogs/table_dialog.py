@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
 
-from workbench.core.data.dataset import Dataset
-from workbench.core.project.editing import first_columns
+from workbench.core.data.dataset import Dataset, first_columns
 from workbench.core.wording import count, listing
 from workbench.files.tables import Role, SheetError, StrayWord
 from workbench.live.importing import Draft

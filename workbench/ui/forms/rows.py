@@ -8,7 +8,6 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.scene import Scene
 from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
 from workbench.ui.controls.widgets import Choice, described, label, row, tip
@@ -111,9 +110,7 @@ class ChoiceRow(Row):
         items = self.box.model()
         assert isinstance(items, QStandardItemModel)
         for index, kind in enumerate(entry.spec.kinds):
-            objection = None
-            if isinstance(entry.owner, LinearModel) and hasattr(kind, "objection"):
-                objection = kind.objection(entry.owner.base_loss)
+            objection = entry.spec.objection and entry.spec.objection(entry.owner, kind)
             items.item(index).setEnabled(not objection)
             items.item(index).setToolTip(tip(objection or kind.about))
 

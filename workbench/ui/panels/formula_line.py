@@ -5,8 +5,6 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.models.formulas import objective_formula
-from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -34,13 +32,10 @@ class FormulaLine(QWidget):
             self._show(scene)
 
     def _show(self, scene: Scene) -> None:
-        latex = objective_formula(scene.setup.model, scene.setup.situation(scene.dataset))
+        latex = scene.setup.model.formula(scene.setup.situation(scene.dataset))
         if (formula := self._set.get(latex, lambda: typeset(latex), work=np.inf)) is not self.formula:
             self.formula = formula
-            linear = "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1."
-            described(
-                self, "Objective", linear if isinstance(scene.setup.model, LinearModel) else "Bayes' rule."
-            )
+            described(self, "Objective", scene.setup.model.formula_help)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from workbench.core.project.project import MAX_SETUPS
+from workbench.core.models.setup import MAX_SETUPS
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions

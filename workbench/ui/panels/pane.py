@@ -54,7 +54,7 @@ class Pane(QFrame):
         if name not in self._views:
             view, controls = self._kinds[name](self._workspace), QWidget()
             assert isinstance(view, QWidget)
-            spring = [None] * bool(self._tabs)
+            spring = [None] if self._tabs else []
             row(*spring, *view.controls, *spring, on=controls, spacing=2)
             controls.hide()
             self._stack.addWidget(view)

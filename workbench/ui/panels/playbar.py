@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from workbench.core.models.fitting import Fit
-from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.playback import SPEEDS
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -65,5 +64,5 @@ class Playbar(QFrame):
 
 
 def _share_done(fit: Fit) -> float:
-    assert fit.run and isinstance(fit.setup.model, LinearModel)
+    assert fit.run and fit.setup.model.optimizer
     return fit.run.last.step / max(fit.setup.model.optimizer.step_limit, 1)

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import Dataset
-from workbench.core.models.linear.kinds import LinearModel
+from workbench.core.models.base import Model
+from workbench.core.models.setup import Setup
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_start
 from workbench.core.project.editing import with_model_kind
-from workbench.core.project.project import Setup
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import button, column, frame, label, row, set_shown
@@ -37,14 +36,14 @@ class SetupEditor:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._document = workspace, workspace.document
-        self._linear: dict[int, LinearModel] = {}  # To come back to after a generative model.
+        self._earlier: dict[int, Model] = {}  # To come back to after a model without an optimizer.
 
     def __call__(self, entry: Entry, value: object) -> None:
         document, setup = self._document, self._document.setup
-        if entry.path == "model":
-            if isinstance(setup.model, LinearModel):
-                self._linear[setup.id] = setup.model
-            new = with_model_kind(setup, type(value), self._linear.get(setup.id))
+        if entry.path == "model" and isinstance(value, Model):
+            if setup.model.optimizer:
+                self._earlier[setup.id] = setup.model
+            new = with_model_kind(setup, type(value), self._earlier.get(setup.id))
             document.edit("Change the model", document.project.with_setup(new))
         elif entry.path == "model.optimizer" and isinstance(value, Optimizer):
             self.use_optimizer(value)
@@ -58,16 +57,16 @@ class SetupEditor:
     def use_optimizer(self, optimizer: Optimizer) -> None:
         """The hand takes the weights at the playhead, and hands its own on as the next start."""
         scene, changes = self._workspace.scene(), dict[str, object]({"model.optimizer": optimizer})
-        if not isinstance(model := scene.setup.model, LinearModel):
+        if not (model := scene.setup.model).optimizer:
             return
-        if isinstance(optimizer, ByHand) and scene.fit and scene.fit.run:
+        if optimizer.is_manual and scene.fit and scene.fit.run:
             changes["model.start"] = tuple(scene.waypoint(scene.fit).weights.tolist())
         elif scene.setup.is_by_hand:
             changes["model.start"] = model.first_weights
         self._document.edit_setup("Change the method", changes)
-        if scene.setup.is_by_hand != (by_hand := isinstance(optimizer, ByHand)):
+        if scene.setup.is_by_hand != (by_hand := optimizer.is_manual):
             others = tuple(layer for layer in scene.view.layers if layer != "offset")
-            self._document.look(layers=others + ("offset",) * by_hand)
+            self._document.look(layers=(*others, "offset") if by_hand else others)
         if scene.setup.is_by_hand and self._document.setup.has_path:
             self._workspace.playback.replay()
 
@@ -104,7 +103,8 @@ class Section(QWidget):
             for e in found
             if (e.spec.rare and e.key not in self._in_use) or (e.name == "columns" and plain_plane)
         ]
-        folded *= len(folded) < len(found) and not whole  # A heading needs something under it.
+        if whole or len(folded) == len(found):  # A heading needs something under it.
+            folded = []
         self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))

@@ -100,9 +100,9 @@ class Strip(QFrame):
         elif diagnoses:
             place = self._place % len(diagnoses)
             shown = self._explain(
-                diagnoses[place], f"{scene.titles[scene.setup.id]}: " * (len(scene.project.setups) > 1)
+                diagnoses[place], f"{scene.titles[scene.setup.id]}: " if len(scene.project.setups) > 1 else ""
             )
-            counter = f"{place + 1} of {len(diagnoses)} ▸" * (len(diagnoses) > 1)
+            counter = f"{place + 1} of {len(diagnoses)} ▸" if len(diagnoses) > 1 else ""
         elif scene.fit and scene.fit.outcome == "running" and not scene.in_gesture:
             shown = Notice("Fitting…")
         else:
@@ -140,12 +140,12 @@ class Strip(QFrame):
 def _all_is_well(fit: Fit) -> str:
     rows = count(len(fit.training.values), "point")
     if fit.run is None:
-        return f"Estimated from {rows} in closed form."
+        return fit.setup.model.describe_fit(rows)
     gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
     above = "" if gap is None else f"; J lies {number(max(gap, 0), 2)} above its optimum"
     if fit.setup.is_by_hand:
         held = " They are standardized, so the boundary shifts with the points’ mean and spread."
-        return "The weights are set by hand." + held * fit.setup.features.standardize
+        return f"The weights are set by hand.{held if fit.setup.features.standardize else ''}"
     if not fit.has_path:
         return f"Solved exactly for {rows}."
     steps = count(fit.run.last.step, "step")

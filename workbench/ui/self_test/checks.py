@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.linear.kinds import LinearModel
-from workbench.core.optimizers import OPTIMIZERS
+from workbench.core.models.registry import MODELS
+from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.editing import opening_project
-from workbench.core.project.project import MODELS
 from workbench.files.lessons import catalogue
 from workbench.files.samples import SAMPLES
 from workbench.ui.application.exception_log import reported
@@ -85,11 +84,7 @@ def _models_and_views(user: Driver, folder: Path) -> None:
         _expect(not getattr(user.menu(f"tab:{tab}").window.details.view(), "why_not", ""), f"the {tab} view")
     user.menu("shape:separable")
     for model in (kind() for kind in MODELS):
-        methods = (
-            [m for m in OPTIMIZERS if not m.objection(model.base_loss)]
-            if isinstance(model, LinearModel)
-            else []
-        )
+        methods = [m for m in OPTIMIZERS if not model.objection(m)]
         for changes in [{"model.optimizer": method()} for method in methods] or [{}]:
             user.document.edit_setup("Try a model", {"model": model, **changes})
             _expect((found := user.settle().fit) and found.checked, f"a fit of {user.document.setup.title}")

@@ -20,6 +20,10 @@ class CheckPlot(Plot):
     title = "Gradient check"
     about = "How far finite differences of J are from the formula for ∇J, against their step ε."
 
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return scene.setup.model.optimizer is not None
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._check: Derived[GradientCheck] = workspace.derived()
@@ -28,7 +32,7 @@ class CheckPlot(Plot):
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
         if (objective := fit.objective) is None:
-            raise NotApplicable("A generative model has no gradient to check.")
+            raise NotApplicable(f"{fit.setup.model.title} has no gradient to check.")
         weights = scene.waypoint(fit).weights
         found = self._check.get(
             scene.moment(fit),
@@ -56,7 +60,9 @@ class CheckPlot(Plot):
             Key(f"central: {number(found.central[best], 2)} at best", colour),
             Key("one-sided", self.theme.muted, dashed=True),
         ]
-        partly = [Note(f"{MOST_CHECKED} of {objective.size:,} weights")] * (objective.size > MOST_CHECKED)
+        partly = (
+            [Note(f"{MOST_CHECKED} of {objective.size:,} weights")] if objective.size > MOST_CHECKED else []
+        )
         self.draw(
             {
                 "grid": [self.grid_lines()],

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from workbench.core.arrays import Ints
 from workbench.core.geometry.axes import padded_range
-from workbench.core.models.generative.kinds import CategoryTable, GenerativeClassifier
+from workbench.core.models.densities import CategoryTable, Densities
 from workbench.core.wording import number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -29,24 +30,33 @@ class DensityPlot(Plot):
         fit = scene.fit
         if fit is None:
             raise NotApplicable(scene.why_no_fit)
-        if not isinstance(model := fit.classifier, GenerativeClassifier):
+        if (model := fit.classifier.densities) is None:
             raise NotApplicable("Only a generative model has likelihoods.")
+        codes = fit.classifier.classes
         tables = {fit.dataset.columns[table.column].name: table for table in model.tables}
         names = [*model.transform.names, *tables]
         if not names:
             raise NotApplicable("No column varies, so the model has only its priors.")
         name = next((name for name in (scene.view.along, *scene.axes.names) if name in names), names[0])
         self.picker.offer({name: name for name in names}, name)
-        marks = self._bars(scene, model, tables[name]) if name in tables else self._bells(scene, model, name)
+        marks = (
+            self._bars(scene, model, codes, tables[name])
+            if name in tables
+            else self._bells(scene, model, codes, name)
+        )
         keys = [
             Key(f"{fit.dataset.classes[code]}: prior {number(prior, 3)}", self.theme.class_colour(code))
-            for code, prior in zip(model.classes, model.priors, strict=True)
+            for code, prior in zip(codes, model.priors, strict=True)
         ]
         self.draw(
-            {"grid": [self.grid_lines()], "classes": marks, "legend": [Legend(keys)] * (len(keys) <= 5)}
+            {
+                "grid": [self.grid_lines()],
+                "classes": marks,
+                "legend": [Legend(keys)] if len(keys) <= 5 else [],
+            }
         )
 
-    def _bells(self, scene: Scene, model: GenerativeClassifier, name: str) -> list[Mark]:
+    def _bells(self, scene: Scene, model: Densities, codes: Ints, name: str) -> list[Mark]:
         feature = model.transform.names.index(name)
         means, spreads = model.means[:, feature], np.sqrt(model.covariances[:, feature, feature])
         peaks = model.priors / spreads / np.sqrt(2 * np.pi)
@@ -58,19 +68,19 @@ class DensityPlot(Plot):
         window = self._steady.follow(wanted, (scene.table_number, name), settled=scene.is_settled, slack=0.1)
         self.set_axes(window, Scale(name), Scale("prior × density"))
         reach, marks = np.linspace(-5, 5, 121), list[Mark]()
-        for code, mean, spread, peak in zip(model.classes, means, spreads, peaks, strict=True):
+        for code, mean, spread, peak in zip(codes, means, spreads, peaks, strict=True):
             bell = np.column_stack([mean + spread * reach, peak * np.exp(-0.5 * reach**2)])
             colour = self.theme.class_colour(code)
             marks += [Area(bell, colour, 0.16), Lines([bell], colour, 2.0)]
         return marks
 
-    def _bars(self, scene: Scene, model: GenerativeClassifier, table: CategoryTable) -> list[Mark]:
+    def _bars(self, scene: Scene, model: Densities, codes: Ints, table: CategoryTable) -> list[Mark]:
         column = scene.dataset.columns[table.column]
-        heights, width = table.probabilities * model.priors[:, None], 0.8 / len(model.classes)
+        heights, width = table.probabilities * model.priors[:, None], 0.8 / len(codes)
         window = (-0.6, len(column.levels or ()) - 0.4, 0.0, 1.5 * heights.max())
         self.set_axes(window, Scale(column.name, names=column.levels), Scale("prior × probability"))
         return [
             Area(box(left, left + 0.92 * width, 0, height), self.theme.class_colour(code))
-            for place, code in enumerate(model.classes)
+            for place, code in enumerate(codes)
             for left, height in zip(np.array(table.levels) - 0.4 + place * width, heights[place], strict=True)
         ]

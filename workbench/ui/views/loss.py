@@ -12,7 +12,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Measure, Pace
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.marks import Dots, Lines, Mark
@@ -30,6 +30,10 @@ PACES = {"step": "step", "passes": "passes over the data", "seconds": "compute t
 class LossPlot(Plot):
     title = "Loss"
     about = "J, or another measure, along the run. Drag along it to move the playhead."
+
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return any(setup.has_path for setup in scene.project.setups)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -77,8 +81,10 @@ class LossPlot(Plot):
         )
         subject = (scene.table_number, log, view.measure, view.pace, tuple(fit.setup.id for fit in curves))
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.015)
-        across = Scale(PACES[view.pace] * self.look.standalone, whole=view.pace == "step")
-        frame = self.set_axes(window, across, Scale(MEASURES[view.measure] + " (log)" * log, log))
+        across = Scale(PACES[view.pace] if self.look.standalone else "", whole=view.pace == "step")
+        frame = self.set_axes(
+            window, across, Scale(f"{MEASURES[view.measure]} (log)" if log else MEASURES[view.measure], log)
+        )
 
         marks: list[Mark] = []
         for fit, (places, own) in curves.items():
@@ -97,9 +103,8 @@ class LossPlot(Plot):
                 *trail(points, now, fit.setup.id, frame),
                 Dots(points[now], dot(fit.setup.id, 9, frame)),
             ]
-        notes += ["measured at some of the steps"] * any(
-            len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run
-        )
+        if any(len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run):
+            notes.append("measured at some of the steps")
         floor = [level_line(frame, level) for level in height(np.array(best))]
         optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
         optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True) for line in floor]
@@ -118,7 +123,9 @@ class LossPlot(Plot):
         assert fit.run
         measure, pace = scene.view.measure, scene.view.pace
         work = (
-            len(fit.run.path) * (5_000 + len(fit.dataset) * work_per_row(fit)) if measure == "errors" else 0
+            len(fit.run.path) * (5_000 + len(fit.dataset) * fit.classifier.work_per_row)
+            if measure == "errors"
+            else 0
         )
         compute = partial(_placed_curve, fit, measure, pace)
         return self._curves[fit.setup.id].get(

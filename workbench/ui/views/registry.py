@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.scene import Scene
 from workbench.ui.panels.pane import View
 from workbench.ui.views.base.plot import Plot
@@ -18,7 +17,6 @@ from workbench.ui.views.step import StepPlot
 from workbench.ui.views.table.view import TablePane
 from workbench.ui.views.weights.plot import WeightsPlot
 
-UPPER: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot}
 TABS: dict[str, type[View]] = {
     "loss": LossPlot,
     "scores": ScoresPlot,
@@ -29,18 +27,20 @@ TABS: dict[str, type[View]] = {
     "table": TablePane,
     "check": CheckPlot,
 }
+VIEWS: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot, **TABS}
 PLOTS: dict[str, type[Plot]] = {"data": DataPlot} | {
-    name: kind for name, kind in (UPPER | TABS).items() if issubclass(kind, Plot)
+    name: kind for name, kind in VIEWS.items() if issubclass(kind, Plot)
 }
 
 
 def upper_view(scene: Scene) -> tuple[Sequence[str], str]:
-    return (), "weights" if isinstance(scene.setup.model, LinearModel) else "density"
+    return (), scene.setup.model.traits.main_view
 
 
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
     """Without steps there is no curve, and the parameters take its place."""
-    names = list(TABS)
-    if not any(setup.has_path for setup in scene.project.setups):
-        names = ["parameters", *(name for name in names if name not in ("loss", "parameters"))]
+    names = [name for name in TABS if name not in PLOTS or PLOTS[name].applies(scene)]
+    names = [name for name in names if name != upper_view(scene)[1]]
+    if "loss" not in names:
+        names.sort(key=lambda name: name != "parameters")
     return names, scene.view.tab if scene.view.tab in names else names[0]

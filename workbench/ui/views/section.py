@@ -7,7 +7,7 @@ from workbench.core.geometry.section import Section, section
 from workbench.core.models.fitting import Fit
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Note
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
@@ -44,7 +44,7 @@ class SectionPlot(Plot):
         found = self._section.get(
             (scene.moment(latest), view.section, view.window),
             lambda: (latest, section(latest, scene.classifier(latest), scene.axes, view)),
-            work=len(latest.dataset) * work_per_row(latest),
+            work=len(latest.dataset) * latest.classifier.work_per_row,
             subject=(scene.table_number, scene.axes),
         )
         if found is None or found[1] is None:
@@ -81,6 +81,6 @@ class SectionPlot(Plot):
                 "truth": truth,
                 "output": section_marks.output_marks(along, shown, self.theme.setups[fit.setup.id], frame),
                 "threshold": section_marks.threshold_marks(shown, frame),
-                "notes": [Note("points are projected onto the line")] * (cut.rows is not None),
+                "notes": [Note("points are projected onto the line")] if cut.rows else [],
             }
         )

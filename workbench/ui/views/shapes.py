@@ -3,14 +3,15 @@
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.evaluation.ranking import margins
+from workbench.core.models.base import Model
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
-from workbench.core.objectives import losses
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, Svm
+from workbench.core.models.registry import MODELS
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
@@ -20,19 +21,19 @@ from workbench.ui.views.base.plot import NotApplicable, Plot
 
 _WINDOW = (-3.2, 5.2, -0.9, 3.2)
 _MARGINS = np.linspace(*_WINDOW[:2], 169)
-_SHAPES = (
-    losses.LogLoss(),
-    losses.Hinge(),
-    losses.Squared(),
-    losses.PerceptronLoss(),
-    losses.SigmoidSquared(),
-)
+# The order sets the colours.
+_KINDS: tuple[type[Model], ...] = (Logistic, Svm, LeastSquares, Perceptron, *MODELS)
+_SHAPES = {loss.name: loss for kind in _KINDS if (loss := kind.base_loss)}
 _MOST_DOTS = 1_500
 
 
 class ShapesPlot(Plot):
     title = "Loss shapes"
     about = "Each loss against the margin, with the training points' margins beneath."
+
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return scene.setup.model.traits.margins
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -41,7 +42,9 @@ class ShapesPlot(Plot):
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
-        work, theme = len(fit.dataset) * work_per_row(fit), self.theme
+        if not fit.setup.model.traits.margins:
+            raise NotApplicable(f"{fit.setup.model.title} has no margins.")
+        work, theme = len(fit.dataset) * fit.classifier.work_per_row, self.theme
         found = self._margins.get(
             scene.moment(fit),
             lambda: _margins(fit, scene.classifier(fit)),
@@ -51,7 +54,7 @@ class ShapesPlot(Plot):
         self.set_axes(_WINDOW, Scale(f"margin: {found[2]}" if found else "margin"), Scale("loss", lowest=0))
         # A loss that a model uses is bold, in that model's colour.
         setups = (*reversed(scene.project.setups), scene.setup)
-        used = {type(getattr(setup.model, "base_loss", None)): theme.setups[setup.id] for setup in setups}
+        used = {loss.name: theme.setups[setup.id] for setup in setups if (loss := setup.model.base_loss)}
         spare = (
             colour
             for colour in (*theme.setups[:3], *theme.setups[:2:-1], *theme.classes)
@@ -59,15 +62,15 @@ class ShapesPlot(Plot):
         )
         step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
         curves, keys = [Lines([step], theme.text, 1.8)], [Key("0-1", theme.text)]
-        for loss in _SHAPES:
-            colour = used.get(type(loss)) or next(spare)
+        for loss in _SHAPES.values():
+            colour = used.get(loss.name) or next(spare)
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
-            curves.append(Lines([line], colour, 3.0 if type(loss) in used else 1.1))
-            keys.append(Key(loss.name + " (y = ±1)" * isinstance(loss, losses.Squared), colour))
+            curves.append(Lines([line], colour, 3.0 if loss.name in used else 1.1))
+            keys.append(Key(loss.name if loss.signed else f"{loss.name} (y = ±1)", colour))
         beneath, notes = (
             self._beneath(*found[:2])
             if found
-            else ([], ["Class codes have no margins"] * self._margins.is_current)
+            else ([], ["Class codes have no margins"] if self._margins.is_current else [])
         )
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
         captions: list[Mark] = [
@@ -81,9 +84,9 @@ class ShapesPlot(Plot):
     def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
         outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())
         stride = len(values) // _MOST_DOTS + 1
-        notes = [f"{outside:,} off the axis"] * bool(outside) + [f"1 in {count(stride, 'point')} drawn"] * (
-            stride > 1
-        )
+        notes = [f"{outside:,} off the axis"] if outside else []
+        if stride > 1:
+            notes.append(f"1 in {count(stride, 'point')} drawn")
         values, codes = values[::stride], codes[::stride]
         points = np.column_stack([values, -0.2 - 0.55 * (np.arange(len(values)) * 0.618 % 1)])
         markers = {k: Marker(class_shape(k), 5, self.theme.class_colour(k)) for k in np.unique(codes)}
@@ -91,7 +94,9 @@ class ShapesPlot(Plot):
 
 
 def _margins(fit: Fit, classifier: Classifier) -> tuple[Floats, Ints, str] | None:
-    if (found := margins(classifier.predict(fit.training.values), fit.training.membership)) is None:
+    if (
+        found := classifier.margins(classifier.predict(fit.training.values).scores, fit.training.membership)
+    ) is None:
         return None
     codes = np.maximum(fit.dataset.labels.codes[fit.training.mask], 0)
     return found[0].ravel(), np.tile(codes, len(found[0])), found[1]

@@ -3,9 +3,6 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.geometry.surface import weight_names
-from workbench.core.models.linear.kinds import LinearModel
-from workbench.core.optimizers.explaining import step_terms
 from workbench.core.wording import count, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -23,6 +20,10 @@ class StepPlot(Plot):
         "The update rule with this step's numbers. Also shows its arrows in Weights, and each point's pull."
     )
 
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return scene.setup.model.optimizer is not None
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._rule: Derived[Formula] = workspace.derived()
@@ -33,31 +34,32 @@ class StepPlot(Plot):
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
-        if not (fit.run and fit.has_path and isinstance(model := fit.setup.model, LinearModel)):
+        if not (fit.run and fit.has_path and (method := fit.setup.model.optimizer)):
             raise NotApplicable("This fit takes no steps. Choose a method such as gradient descent.")
         # At the end there is no next step, so the last one is shown.
         point = next((p for p in fit.run.path[scene.index(fit) :: -1] if p.leaving), None)
         if point is None or point.leaving is None:
             raise NotApplicable("This run ended where it began.")
         frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
-        rule = self._rule.get(model.optimizer.rule, lambda: typeset(model.optimizer.rule), work=np.inf)
-        names, theme = weight_names(fit), self.theme
+        rule = self._rule.get(method.rule, lambda: typeset(method.rule), work=np.inf) if method.rule else None
+        names, theme = fit.weight_names, self.theme
         room = max(2, int(frame.height / line - 6.4))
         rows = len(names) if len(names) <= room else room - 1
 
+        more = ["⋮"] if rows < len(names) else []
+
         def entries(vector: Floats) -> list[str]:
-            return [number(value, 4) for value in vector[:rows]] + ["⋮"] * (rows < len(names))
+            return [number(value, 4) for value in vector[:rows]] + more
 
         vectors = [
             Vector(
                 "",
                 "",
-                [name if len(name) <= 10 else name[:8] + "…]" for name in names[:rows]]
-                + ["⋮"] * (rows < len(names)),
+                [name if len(name) <= 10 else name[:8] + "…]" for name in names[:rows]] + more,
             )
         ]
         vectors.append(Vector("", f"step {point.step:,}", entries(point.weights), theme.text))
-        for factor, vector, name in step_terms(model.optimizer, point):
+        for factor, vector, name in point.terms:
             vectors.append(
                 Vector(
                     f"{'−' if factor < 0 else '+'} {number(abs(factor))}", name, entries(vector), theme.text
@@ -68,14 +70,16 @@ class StepPlot(Plot):
                 "=", f"step {point.step + 1:,}", entries(point.leaving.weights), theme.setups[fit.setup.id]
             )
         )
-        notes = ["standardized weights"] * fit.setup.features.standardize
-        notes += [f"{rows} of {count(len(names), 'weight')}"] * (rows < len(names))
-        notes += ["the last step made"] * (point is not scene.waypoint(fit))
+        notes = ["standardized weights"] if fit.setup.features.standardize else []
+        if more:
+            notes.append(f"{rows} of {count(len(names), 'weight')}")
+        if point is not scene.waypoint(fit):
+            notes.append("the last step made")
         heading: list[Mark] = [Heading(rule, 2.8 * line)] if rule else []
         self.draw(
             {
                 "rule": heading,
                 "numbers": [Sum(vectors, 3.1 * line)],
-                "notes": [Note(" · ".join(notes))] * bool(notes),
+                "notes": [Note(" · ".join(notes))] if notes else [],
             }
         )

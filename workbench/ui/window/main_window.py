@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         workspace.setParent(self)
         self.clock = FrameClock(workspace, self._draw)
         self.data = Pane(workspace, {"data": DataView}, lambda scene: ((), "data"))
-        self.upper = Pane(workspace, views.UPPER, views.upper_view)
+        self.upper = Pane(workspace, views.VIEWS, views.upper_view)
         self.details = Pane(workspace, views.TABS, views.tab_views, tabbed=True)
         data_view = self.data.view("data")
         assert isinstance(data_view, DataView)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,29 +11,30 @@ from workbench.core.data.features import Features, learn_transform, levels_in
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.generative.covariance import (
-    FLOOR,
-    floored,
-    mean_and_scatter,
-    overall_spread,
-    plainly_regular,
-)
-from workbench.core.models.generative.kinds import CategoryTable, Gaussian, GenerativeClassifier, NaiveBayes
-from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.covariance import FLOOR, floored, mean_and_scatter, overall_spread, plainly_regular
+from workbench.core.models.densities import CategoryTable, Densities
+from workbench.core.models.generative.classifier import GenerativeClassifier
 from workbench.core.wording import count, listing, number
 
 
+class Assumptions(NamedTuple):
+    """All that tells one generative model from another."""
+
+    covariance: str
+    unbiased: bool
+    priors: tuple[float, ...] | None
+    threshold: float
+    shrinkage: float | None = None  # None if the kind has no such setting.
+    smoothing: float | None = None  # None if categories get no tables, and are coded one-hot.
+    one_hot: bool = False  # Within a table.
+
+
 def estimate(
-    model: Gaussian | NaiveBayes, features: Features, training: Training
+    model: Assumptions, features: Features, training: Training
 ) -> tuple[GenerativeClassifier, list[Diagnosis]]:
     dataset = training.dataset
-    if dataset.labels.multilabel:
-        raise WorkbenchError(
-            f"{model.title} needs one class for each point, and these points can have several labels.",
-            Remedy("Use logistic regression", {"model": Logistic()}),
-        )
     tabled, tables = [], []
-    if isinstance(model, NaiveBayes):
+    if model.smoothing is not None:
         tabled = [index for index in training.used if dataset.columns[index].categorical]
         tables = [_table(model, features, training, index) for index in tabled]
     numbers = [index for index in training.used if index not in tabled]
@@ -50,10 +52,8 @@ def estimate(
     if singular := [dataset.classes[k] for k, (_, low) in zip(training.classes, floors, strict=True) if low]:
         diagnoses.append(_singular(model, singular, can_shrink=bool(np.einsum("kii->i", scatters).all())))
     covariances = np.array([covariance for covariance, _ in floors])
-    classifier = GenerativeClassifier(
-        transform, training.classes, False, priors, means, covariances, tuple(tables), model.threshold
-    )
-    return classifier, diagnoses
+    densities = Densities(transform, priors, means, covariances, tuple(tables))
+    return GenerativeClassifier(transform, training.classes, False, model.threshold, densities), diagnoses
 
 
 @lru_cache(maxsize=8)  # Validating settings takes as long as a small fit.
@@ -62,22 +62,20 @@ def _plain(features: Features) -> Features:
 
 
 def _floors(
-    model: Gaussian | NaiveBayes, means: Floats, scatters: Floats, counts: list[int]
+    model: Assumptions, means: Floats, scatters: Floats, counts: list[int]
 ) -> list[tuple[Floats, bool]]:
     """Each class's covariance, and whether it needed the floor."""
     raw = _covariances(model, scatters, counts)
     if plainly_regular(raw):
         return [(covariance, False) for covariance in raw]
     spread = overall_spread(means, scatters, counts)
-    if isinstance(model, Gaussian) and model.covariance == "shared":
+    if model.covariance == "shared":
         return [floored(raw[0], np.abs(means).max(axis=0), spread)] * len(raw)
     return [floored(covariance, mean, spread) for covariance, mean in zip(raw, means, strict=True)]
 
 
-def _covariances(model: Gaussian | NaiveBayes, scatters: Floats, counts: list[int]) -> Floats:
-    form, shrinkage = (
-        (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0.0)
-    )
+def _covariances(model: Assumptions, scatters: Floats, counts: list[int]) -> Floats:
+    form, shrinkage = model.covariance, model.shrinkage or 0.0
     own = scatters / np.array([max(amount - model.unbiased, 1) for amount in counts])[:, None, None]
     if form == "full" and not shrinkage:
         return np.asarray(own)
@@ -89,8 +87,8 @@ def _covariances(model: Gaussian | NaiveBayes, scatters: Floats, counts: list[in
     return np.asarray((1 - shrinkage) * chosen + shrinkage * shared * identity)
 
 
-def _table(model: NaiveBayes, features: Features, training: Training, column: int) -> CategoryTable:
-    codes, alpha = training.values[:, column].astype(np.intp), model.smoothing
+def _table(model: Assumptions, features: Features, training: Training, column: int) -> CategoryTable:
+    codes, alpha = training.values[:, column].astype(np.intp), model.smoothing or 0.0
     levels, size = levels_in(training.values[:, column]), len(training.dataset.columns[column].levels or ())
     counts = np.array(
         [np.bincount(codes[members], minlength=size)[levels] for members in training.membership]
@@ -139,9 +137,9 @@ def _priors(
     return priors / priors.sum(), notes
 
 
-def _singular(model: Gaussian | NaiveBayes, classes: list[str], *, can_shrink: bool) -> Diagnosis:
+def _singular(model: Assumptions, classes: list[str], *, can_shrink: bool) -> Diagnosis:
     remedy = None
-    if isinstance(model, Gaussian) and can_shrink:
+    if model.shrinkage is not None and can_shrink:
         remedy = Remedy("Add shrinkage", {"model.shrinkage": 0.1})
     return Diagnosis(
         "singular-covariance",

@@ -1,17 +1,18 @@
-"""Models of each class's distribution, turned round by Bayes' rule: P(k | x) ∝ πₖ p(x | k)."""
+"""The Gaussian classifier and naive Bayes."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar, Literal
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal, Self
 
-import numpy as np
-
-from workbench.core.arrays import Floats
-from workbench.core.models.classifier import Classifier, logit
-from workbench.core.models.generative.covariance import whitening
-from workbench.core.models.linear.kinds import threshold_setting
-from workbench.core.objectives.losses import log_softmax
-from workbench.core.settings import Kind, setting, settings
+from workbench.core.data.bases import Linear
+from workbench.core.data.features import Features
+from workbench.core.data.training import Training
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.base import Fitted, Inputs, Model, threshold_setting
+from workbench.core.models.generative.classifier import GenerativeClassifier
+from workbench.core.models.generative.estimation import Assumptions, estimate
+from workbench.core.models.generative.script import add_generative, condition
+from workbench.core.script import Script
+from workbench.core.settings import Situation, Traits, changed, setting, settings
 
 
 def _unbiased_setting(**options: Any) -> Any:
@@ -34,8 +35,65 @@ def _priors_setting() -> Any:
     )
 
 
+_COVARIANCES = {
+    "full": r"\Sigma_k",
+    "shared": r"\Sigma",
+    "diagonal": r"\mathrm{diag}(\sigma_k^2)",
+    "identity": "I",
+}
+
+
+class GenerativeModel(Model):
+    traits: ClassVar[Traits] = Traits(margins=True, generative=True, main_view="density")
+    formula_help: ClassVar[str] = "Bayes' rule."
+
+    @property
+    def assumptions(self) -> Assumptions:
+        raise NotImplementedError
+
+    def fit(self, training: Training, features: Features, watcher: object) -> Fitted[GenerativeClassifier]:
+        classifier, diagnoses = estimate(self.assumptions, features, training)
+        return Fitted(training, classifier, tuple(diagnoses))
+
+    def describe_fit(self, points: str) -> str:
+        return f"Estimated from {points} in closed form."
+
+    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+        priors = self.assumptions.priors
+        return (
+            changed(self, {"priors": None}) if priors and len(priors) != len(after.dataset.classes) else self
+        )
+
+    def report(self, fitted: Fitted[GenerativeClassifier]) -> dict[str, Any]:
+        densities, tables = fitted.classifier.densities, []
+        for table in densities.tables:
+            column = fitted.dataset.columns[table.column]
+            assert column.levels
+            levels = [column.levels[level] for level in table.levels]
+            tables.append(
+                {"column": column.name, "levels": levels, "probabilities": table.probabilities.tolist()}
+            )
+        return {
+            "outputs": fitted.classifier.output_names(fitted.dataset.classes),
+            "priors": densities.priors,
+            "means": densities.means,
+            "covariances": densities.covariances,
+            "tables": tables or None,
+        }
+
+    def write_script(self, script: Script, fitted: Fitted[GenerativeClassifier], features: Features) -> str:
+        add_generative(script, fitted, self.assumptions, features)
+        if not fitted.classifier.is_binary:
+            return "chosen = probabilities.argmax(axis=1)"
+        return f"chosen = (probabilities[:, 1] >= {self.threshold!r}).astype(int)  # The threshold."
+
+    def script_caveats(self, fitted: Fitted[GenerativeClassifier]) -> Iterator[str]:
+        if condition(fitted.classifier) > 1e8:
+            yield "A covariance is all but singular, so rounding can change the probabilities."
+
+
 @settings
-class Gaussian(Kind):
+class Gaussian(GenerativeModel):
     title: ClassVar[str] = "Gaussian classifier"
     about: ClassVar[str] = "Fits a Gaussian to each class, and applies Bayes' rule."
     kind: Literal["gaussian"] = "gaussian"
@@ -66,14 +124,23 @@ class Gaussian(Kind):
     priors: tuple[float, ...] | None = _priors_setting()
 
     @property
-    def short(self) -> str:
+    def name(self) -> str:
         return {"full": "QDA", "shared": "LDA"}.get(self.covariance, f"Gaussian · {self.covariance}")
+
+    @property
+    def assumptions(self) -> Assumptions:
+        return Assumptions(self.covariance, self.unbiased, self.priors, self.threshold, self.shrinkage)
+
+    def formula(self, situation: Situation) -> str:
+        return rf"P(k \mid x) \propto \pi_k \, \mathcal{{N}}(x;\, \mu_k, {_COVARIANCES[self.covariance]})"
+
+    def does_anyway(self, option: str, value: object) -> bool:
+        return option == "unbiased" or (option == "standardize" and self.covariance != "identity")
 
 
 @settings
-class NaiveBayes(Kind):
+class NaiveBayes(GenerativeModel):
     title: ClassVar[str] = "Naive Bayes"
-    short: ClassVar[str] = "Naive Bayes"
     about: ClassVar[str] = "Treats columns as independent within a class: a Gaussian or a table for each."
     kind: Literal["naive-bayes"] = "naive-bayes"
     smoothing: float = setting(
@@ -98,54 +165,21 @@ class NaiveBayes(Kind):
     unbiased: bool = _unbiased_setting()
     priors: tuple[float, ...] | None = _priors_setting()
 
+    @property
+    def assumptions(self) -> Assumptions:
+        return Assumptions(
+            "diagonal", self.unbiased, self.priors, self.threshold, None, self.smoothing, self.one_hot
+        )
 
-@dataclass(frozen=True, eq=False)
-class CategoryTable:
-    """P(level | class) for one column."""
+    def formula(self, situation: Situation) -> str:
+        return r"P(k \mid x) \propto \pi_k \prod_j p(x_j \mid k)"
 
-    column: int
-    levels: list[int]  # Those seen in training. Any other says nothing about the class.
-    probabilities: Floats  # (classes, levels)
-    log_likelihoods: Floats  # (classes, every level of the column)
+    def does_anyway(self, option: str, value: object) -> bool:
+        return option in ("smoothing", "one_hot", "standardize") or (option, value) == (
+            "covariance",
+            "diagonal",
+        )
 
-
-@dataclass(frozen=True, eq=False)
-class GenerativeClassifier(Classifier):
-    """Its scores are log πₖ + log p(x | k)."""
-
-    priors: Floats
-    means: Floats  # (classes, features)
-    covariances: Floats  # (classes, features, features)
-    tables: tuple[CategoryTable, ...] = ()
-    threshold: float = 0.5
-
-    @cached_property
-    def _whitenings(self) -> list[tuple[Floats, float]]:
-        return [whitening(covariance) for covariance in self.covariances]
-
-    def log_likelihoods(self, values: Floats) -> Floats:
-        features = self.transform(values)
-        logs = np.empty((len(self.classes), len(values)))
-        for row, mean, (whiten, log_det) in zip(logs, self.means, self._whitenings, strict=True):
-            white = whiten @ (features - mean[:, None])
-            row[:] = -0.5 * (np.einsum("ij,ij->j", white, white) + log_det + len(mean) * np.log(2 * np.pi))
-        for table in self.tables:
-            codes = values[:, table.column]
-            logs += np.where(
-                np.isnan(codes), np.nan, table.log_likelihoods[:, np.nan_to_num(codes).astype(np.intp)]
-            )
-        return logs
-
-    def scores(self, values: Floats) -> Floats:
-        log_priors = np.log(self.priors)[:, None]
-        joint = self.log_likelihoods(values) + log_priors
-        # Where every class has likelihood zero, the row tells nothing and the priors stand.
-        return np.where(joint.max(axis=0) == -np.inf, log_priors, joint)
-
-    def evidence(self, scores: Floats) -> Floats:
-        if len(scores) == 2:
-            return np.vstack([np.zeros_like(scores[0]), scores[1] - scores[0] - logit(self.threshold)])
-        return scores
-
-    def log_probabilities(self, scores: Floats) -> Floats:
-        return log_softmax(scores)
+    def refuse_ignored(self, training: Training, features: Features) -> None:
+        if features.basis != Linear() and all(training.dataset.columns[i].categorical for i in training.used):
+            raise WorkbenchError("Naive Bayes applies a basis to columns of numbers, and this data has none.")

@@ -1,106 +1,35 @@
 """Models with the score f(x) = b + wᵀφ(x). They differ in their loss."""
 
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
-from workbench.core.models.classifier import Classifier, logit
-from workbench.core.objectives import losses
-from workbench.core.optimizers import OPTIMIZERS, AnyOptimizer
+from workbench.core.models.base import Fitted, Model, threshold_setting
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.linear.model import LINEAR, LinearModel, l2_setting, optimizer_setting
+from workbench.core.models.linear.script import Estimator, l2_line
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.losses import (
+    Hinge,
+    LogLoss,
+    Loss,
+    PerceptronLoss,
+    SigmoidSquared,
+    Softmax,
+    Squared,
+)
 from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.settings import Kind, setting, settings
+from workbench.core.optimizers.registry import AnyOptimizer
+from workbench.core.settings import Traits, setting, settings
+from workbench.core.wording import number
 
-
-def threshold_setting() -> Any:
-    return setting(
-        0.5,
-        "Threshold",
-        "The probability, or least-squares output, from which a point goes to the positive (second) class.",
-        gt=0,
-        lt=1,
-        slider=(0.01, 0.99),
-        flag="--threshold",
-        when=lambda own, at: getattr(own, "top", None) is None if at.multilabel else at.classes <= 2,
-    )
-
-
-def _l2_setting(default: float) -> Any:
-    return setting(
-        default,
-        "Penalty λ",
-        "Adds (λ/2)‖w‖² to the mean loss. The bias is not penalised.",
-        ge=0,
-        le=1e12,
-        slider=(1e-4, 10),
-        log=True,
-        flag="--l2",
-    )
-
-
-def _optimizer_setting(default: type) -> Any:
-    return setting(default, "Method", "How the weights are found.", kinds=OPTIMIZERS, flag="--optimizer")
-
-
-@settings
-class LinearModel(Kind):
-    short: ClassVar[str]
-    base_loss: ClassVar[losses.Loss]
-    lead: ClassVar[float | None] = 3.0  # See Classifier.confident_lead.
-
-    l2: float = _l2_setting(0.0)
-    top: int | None = setting(
-        None,
-        "Top C labels",
-        "Give each point its C highest-scoring labels, in place of those past the threshold.",
-        ge=1,
-        le=64,
-        slider=(1, 6),
-        unset="off",
-        flag="--top",
-        when=lambda own, at: at.multilabel,
-    )
-    optimizer: AnyOptimizer = _optimizer_setting(Newton)
-    start: tuple[float, ...] | None = setting(
-        None,
-        "Start",
-        "The first weights, as the optimizer sees them: bias first, output by output.",
-        unset="zero",
-        flag="--start",
-        rare=True,
-        when=lambda own, at: own.optimizer.kind != "exact",
-    )
-
-    @classmethod
-    @cache
-    def usual_optimizer(cls) -> AnyOptimizer:
-        return cls().optimizer
-
-    @property
-    def first_weights(self) -> tuple[float, ...] | None:
-        """The start, times the scale of a fit by hand."""
-        return self.start and tuple(getattr(self.optimizer, "scale", 1.0) * weight for weight in self.start)
-
-    @property
-    def cut(self) -> float:
-        """The score at the threshold."""
-        return logit(getattr(self, "threshold", 0.5))
-
-    def problem(self, membership: Bools, multilabel: bool) -> tuple[losses.Loss, Floats]:
-        """The loss and its targets, from membership (classes, rows)."""
-        members = membership[1:] if len(membership) == 2 and not multilabel else membership
-        targets = members.astype(float)
-        if self.base_loss.signed:
-            targets *= 2
-            targets -= 1
-        return self.base_loss, targets
-
-    def has_probabilities(self, classes: int, multilabel: bool) -> bool:
-        return False
+ON_MARGIN = 1e-4  # A solver puts a point on the margin only to within its own tolerance.
+_MOST_SVC_ROWS = 5_000  # Its time grows with their square.
 
 
 @settings
@@ -108,10 +37,11 @@ class LeastSquares(LinearModel):
     title: ClassVar[str] = "Least squares"
     short: ClassVar[str] = "Least squares"
     about: ClassVar[str] = "Regression on labels of 0 and 1. Its output is no probability: it leaves [0, 1]."
-    base_loss: ClassVar[losses.Loss] = losses.Squared()
+    base_loss: ClassVar[Loss] = Squared()
+    traits: ClassVar[Traits] = replace(LINEAR, normal_equations=True)
     lead: ClassVar[float | None] = 0.6
     kind: Literal["least-squares"] = "least-squares"
-    optimizer: AnyOptimizer = _optimizer_setting(Exact)
+    optimizer: AnyOptimizer = optimizer_setting(Exact)
     threshold: float = threshold_setting()
     coding: Literal["one-hot", "codes"] = setting(
         "one-hot",
@@ -122,14 +52,41 @@ class LeastSquares(LinearModel):
         when=lambda own, at: at.classes > 2 and not at.multilabel,
     )
 
-    @property
-    def cut(self) -> float:
-        return self.threshold
+    def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
+        return (
+            (self.base_loss, 1)
+            if self.coding == "codes" and not multilabel
+            else super().loss_for(classes, multilabel)
+        )
 
-    def problem(self, membership: Bools, multilabel: bool) -> tuple[losses.Loss, Floats]:
-        if self.coding == "codes" and len(membership) > 2 and not multilabel:
-            return self.base_loss, membership.argmax(axis=0)[None] + 1.0
-        return super().problem(membership, multilabel)
+    @property
+    def objective_key(self) -> Hashable:
+        return super().objective_key, self.coding
+
+    def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
+        residual, condition = self._accuracy(fitted)
+        return super().report(fitted) | {"residual": residual, "condition_number": condition}
+
+    def solver_line(self, fitted: Fitted[LinearClassifier]) -> Callable[[], str] | None:
+        def line() -> str:
+            residual, condition = self._accuracy(fitted)
+            return f"‖Xw − y‖ = {number(residual)}    κ = {number(condition, 3)}"
+
+        return None if self.optimizer.takes_start else line
+
+    def _accuracy(self, fitted: Fitted[LinearClassifier]) -> tuple[float, float]:
+        """‖Xw − y‖, and the condition number of X with the penalty's rows."""
+        objective = self._own(fitted)
+        residuals = fitted.classifier.weights.T @ objective.design - objective.targets
+        return float(np.linalg.norm(residuals)), objective.design_condition()
+
+    def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
+        if self.optimizer != Exact():
+            return None
+        if not self.l2:
+            return Estimator("sklearn.linear_model", "LinearRegression", [], is_regressor=True)
+        preamble = l2_line(self.l2, "alpha is λN")
+        return Estimator("sklearn.linear_model", "Ridge", ["alpha=l2 * N"], preamble, is_regressor=True)
 
 
 @settings
@@ -137,14 +94,29 @@ class Logistic(LinearModel):
     title: ClassVar[str] = "Logistic regression"
     short: ClassVar[str] = "Logistic"
     about: ClassVar[str] = "Maximum likelihood through a sigmoid, or a softmax for more than two classes."
-    base_loss: ClassVar[losses.Loss] = losses.LogLoss()
+    base_loss: ClassVar[Loss] = LogLoss()
     kind: Literal["logistic"] = "logistic"
     threshold: float = threshold_setting()
 
-    def problem(self, membership: Bools, multilabel: bool) -> tuple[losses.Loss, Floats]:
-        if len(membership) > 2 and not multilabel:
-            return losses.Softmax(), membership.astype(float)
-        return super().problem(membership, multilabel)
+    def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
+        return (
+            (Softmax(), classes) if classes > 2 and not multilabel else super().loss_for(classes, multilabel)
+        )
+
+    def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
+        assert fitted.run
+        if self.optimizer != Newton(steps=self.optimizer.step_limit) or fitted.run.path[0].weights.any():
+            return None
+        options = [
+            "C=1 / (l2 * N)" if self.l2 else "C=np.inf",
+            'solver="newton-cholesky"',
+            "tol=1e-12",
+            "max_iter=1000",
+        ]
+        preamble = "# From scikit-learn 1.10 on, alpha = 1/C takes the place of C.\n" + (
+            l2_line(self.l2, "C is 1/(λN)") if self.l2 else "# An infinite C means no penalty."
+        )
+        return Estimator("sklearn.linear_model", "LogisticRegression", options, preamble)
 
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return True
@@ -155,7 +127,7 @@ class SigmoidSquares(LinearModel):
     title: ClassVar[str] = "Sigmoid, squared loss"
     short: ClassVar[str] = "Sigmoid squares"
     about: ClassVar[str] = "Least squares through a sigmoid. The objective is not convex."
-    base_loss: ClassVar[losses.Loss] = losses.SigmoidSquared()
+    base_loss: ClassVar[Loss] = SigmoidSquared()
     kind: Literal["sigmoid-squares"] = "sigmoid-squares"
     threshold: float = threshold_setting()
 
@@ -168,11 +140,44 @@ class Svm(LinearModel):
     title: ClassVar[str] = "SVM (hinge loss)"
     short: ClassVar[str] = "SVM"
     about: ClassVar[str] = "The hinge loss with a penalty, which seeks the widest margin."
-    base_loss: ClassVar[losses.Loss] = losses.Hinge()
+    base_loss: ClassVar[Loss] = Hinge()
+    traits: ClassVar[Traits] = replace(LINEAR, support_vectors=True)
     lead: ClassVar[float | None] = 2.0
     kind: Literal["svm"] = "svm"
-    l2: float = _l2_setting(0.01)
-    optimizer: AnyOptimizer = _optimizer_setting(Exact)
+    l2: float = l2_setting(0.01)
+    optimizer: AnyOptimizer = optimizer_setting(Exact)
+
+    def inheriting(self, other: Model) -> Self:
+        model = super().inheriting(other)
+        return model if model.l2 else replace(model, l2=self.l2)
+
+    def support_vectors(self, fitted: Fitted[LinearClassifier], classifier: LinearClassifier) -> Bools:
+        """Those on or inside the margin of any output."""
+        objective = self._own(fitted)
+        return np.asarray(
+            (classifier.weights.T @ objective.design * objective.targets <= 1 + ON_MARGIN).any(axis=0)
+        )
+
+    def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
+        if self.optimizer.takes_start or not _suits_svc(objective, fitted.classifier.weights.T.ravel()):
+            return None
+        options, preamble = ['kernel="linear"', "C=1 / (l2 * N)", "tol=1e-6"], l2_line(self.l2, "C is 1/(λN)")
+        caveat = "SVC multiplies rows in single precision, so its weights agree to about four digits."
+        return Estimator("sklearn.svm", "SVC", options, preamble, caveats=(caveat,))
+
+
+def _suits_svc(objective: LinearObjective, weights: Floats) -> bool:
+    """Not if a range of biases is equally good, nor where it crawls: on a hard or crowded margin."""
+    size = np.square(objective.design).sum(axis=0).mean()
+    if not objective.bias or objective.rows > _MOST_SVC_ROWS or not size < 1e4 * objective.penalty.l2:
+        return False
+    signs = objective.targets
+    margins = signs * objective.scores(weights)
+    slopes = [  # Of J, as the bias moves either way.
+        (-way * signs * (margins < 1 - 1e-6 * way * signs)).sum(axis=1) for way in (-1, 1)
+    ]
+    on_margin = (np.abs(margins - 1) < 1e-4).sum(axis=1)
+    return bool(np.min(slopes) > 0 and on_margin.max() <= 2 * len(objective.design))
 
 
 @settings
@@ -182,54 +187,10 @@ class Perceptron(LinearModel):
     about: ClassVar[str] = (
         "Corrects one mistake at a time, and stops only if a boundary separates the classes."
     )
-    base_loss: ClassVar[losses.Loss] = losses.PerceptronLoss()
+    base_loss: ClassVar[Loss] = PerceptronLoss()
     lead: ClassVar[float | None] = None
     kind: Literal["perceptron"] = "perceptron"
-    optimizer: AnyOptimizer = _optimizer_setting(PerceptronRule)
+    optimizer: AnyOptimizer = optimizer_setting(PerceptronRule)
 
-
-@dataclass(frozen=True, eq=False)
-class LinearClassifier(Classifier):
-    model: LinearModel
-    weights: Floats  # (features, outputs), as the optimizer sees them.
-
-    @property
-    def is_binary(self) -> bool:
-        return len(self.classes) == 2 and not self.multilabel
-
-    @property
-    def confident_lead(self) -> float | None:
-        return self.model.lead
-
-    def scores(self, values: Floats) -> Floats:
-        return self.weights.T @ self.transform(values)
-
-    def evidence(self, scores: Floats) -> Floats:
-        if self.multilabel:
-            if self.model.top is None:
-                return scores - self.model.cut
-            if self.model.top >= len(scores):
-                return np.ones_like(scores)
-            ranked = np.sort(scores, axis=0)
-            last_in, first_out = ranked[-self.model.top], ranked[-self.model.top - 1]
-            return np.asarray(scores - np.where(scores >= last_in, first_out, last_in))
-        if self.is_binary:
-            return np.vstack([np.zeros_like(scores), scores - self.model.cut])
-        if len(scores) == 1:  # The nearest code k has the largest k·f − k²/2.
-            codes = np.arange(1.0, len(self.classes) + 1)[:, None]
-            return codes * scores - codes**2 / 2
-        return scores
-
-    def chosen_labels(self, scores: Floats) -> Bools:
-        if self.model.top is None:
-            return super().chosen_labels(scores)
-        return np.argsort(-scores, axis=0, kind="stable").argsort(axis=0) < self.model.top
-
-    def log_probabilities(self, scores: Floats) -> Floats | None:
-        if not self.model.has_probabilities(len(self.classes), self.multilabel):
-            return None
-        if self.multilabel:
-            return -losses.softplus(-scores)
-        return (
-            -losses.softplus(np.vstack([scores, -scores])) if self.is_binary else losses.log_softmax(scores)
-        )
+    def inheriting(self, other: Model) -> Self:
+        return replace(super().inheriting(other), optimizer=self.optimizer, l2=self.l2)

@@ -3,10 +3,9 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.geometry.surface import Plane
 from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
 from workbench.core.optimizers.explaining import quadratic_rings
-from workbench.core.optimizers.newton import Newton
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -41,10 +40,12 @@ class StepArrows:
 
     def draw(self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, notes: list[str]) -> list[Mark]:
         point, objective, ink = scene.waypoint(fit), fit.objective, frame.theme.text
-        if not (objective and (fit.has_path or fit.setup.is_by_hand)):
+        if not (
+            objective and (method := fit.setup.model.optimizer) and (fit.has_path or fit.setup.is_by_hand)
+        ):
             return []
         here, move, marks = plane.project(point.weights), point.leaving, list[Mark]()
-        if isinstance(getattr(fit.setup.model, "optimizer", None), Newton):
+        if method.uses_hessian:
             key, work = (
                 (scene.moment(fit), plane.directions.tobytes()),
                 objective.rows * objective.size**2 + objective.size**3,
@@ -58,7 +59,7 @@ class StepArrows:
             marks.append(Lines(rings or [], frame.theme.accent, 1.4))
             if self._rings.is_current:
                 notes.append(
-                    "rings: Newton’s quadratic" + ", projected" * (objective.size > 2)
+                    f"rings: Newton’s quadratic{', projected' if objective.size > 2 else ''}"
                     if rings
                     else "the quadratic has no bottom here"
                 )
@@ -68,19 +69,14 @@ class StepArrows:
                     Arrow(here, landing, frame.theme.accent, 2.6),
                     Label((here + landing) / 2, "jump", frame.theme.accent, (-0.7, 1), backed=True),
                 ]
-            parts = {"−∇J": -point.gradient}
-        elif move and move.carried is not None:
-            parts = {"momentum": move.carried, "gradient": move.weights - point.weights - move.carried}
-        elif move and move.gradient is not None:
-            parts = {"−η∇J": -move.rate * move.gradient}
-        else:
-            parts = {"−∇J": -point.gradient}
+        parts = method.arrows(point) if move else {"−∇J": -point.gradient}
         arrows = {name: plane.project(part) for name, part in parts.items()}
         longest = max(np.hypot(*(arrow * frame.pixels_per_unit)) for arrow in arrows.values())
         if not longest > 1e-4:
             return marks
         times = _round_up(_SHORTEST_ARROW * frame.scale / longest)
-        notes += [f"{' and '.join(arrows)} drawn × {times:,.0f}"] * (times > 1)
+        if times > 1:
+            notes.append(f"{' and '.join(arrows)} drawn × {times:,.0f}")
         for side, (name, arrow) in zip((-1.0, 1.0), arrows.items(), strict=False):
             colour, end = frame.theme.accent if name == "momentum" else ink, here + times * arrow
             if arrow.any():

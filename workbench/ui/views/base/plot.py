@@ -38,6 +38,11 @@ class Plot(Canvas):
         self._keyboard = KeyboardCursor(self)
         self.resized.connect(self._redraw)
 
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        """Whether the window offers it for these models."""
+        return True
+
     @property
     def theme(self) -> Theme:
         return self.look.theme

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.geometry.section import Outputs
+from workbench.core.models.displays import Outputs
 from workbench.core.wording import number
 from workbench.ui.canvas.captions import Label, Note
 from workbench.ui.canvas.frame import Frame

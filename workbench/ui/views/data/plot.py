@@ -14,6 +14,7 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.section_marks import height_scale
+from workbench.ui.views.data.overlays.base import Notes
 from workbench.ui.views.data.overlays.gaussians import Gaussians
 from workbench.ui.views.data.overlays.models import Models
 from workbench.ui.views.data.overlays.normal import Normal
@@ -25,13 +26,10 @@ from workbench.ui.views.data.overlays.step import Pulls
 from workbench.ui.views.data.overlays.truth import Truth
 
 _ORDER = (
-    "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch",
+    "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
     "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "probe", "tool",
 )  # fmt: skip
-
-
-_ABOUT_THE_MODEL = ("A slice", "The model", "Pale")
 
 
 def _scale(axis: Axis) -> Scale:
@@ -60,14 +58,13 @@ class DataPlot(Plot):
         frame = self.set_axes(
             view.window, _scale(axes.shown[0]), up, equal=bool(view.equal_aspect) and not axes.is_line
         )
-        notes: list[str] = []
+        notes = Notes(model_only=(is_beside := self.setup_id not in (None, view.setup)))
         layers = {
             name: marks for one in self._overlays for name, marks in one.draw(scene, frame, notes).items()
         }
-        if self.setup_id not in (None, view.setup):  # Side by side, there is room to say things only once.
-            notes = [note for note in notes if note.startswith(_ABOUT_THE_MODEL)]
-            layers.pop("probe", None)
-        captions: list[Mark] = [Note("\n".join(notes))] if notes else []
+        if is_beside:
+            layers |= {"probe": (), "voters": ()}
+        captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
         if sentence := _sentence(scene):
             captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
         elif self.setup_id is not None:

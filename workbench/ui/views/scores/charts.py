@@ -41,9 +41,7 @@ def _groups(fit: Fit) -> dict[str, Bools]:
 def _predicted(fit: Fit, classifier: Classifier, rows: Bools) -> tuple[Prediction, Bools]:
     """With the membership (classes, rows) of the classes that are scored: of two, only the positive one."""
     member = fit.dataset.labels.membership[rows].T[classifier.classes]
-    return classifier.predict(fit.dataset.values[rows]), member[1:] if len(
-        member
-    ) == 2 and not classifier.multilabel else member
+    return classifier.predict(fit.dataset.values[rows]), member[1:] if classifier.is_binary else member
 
 
 def _summary(name: str, scores: Scores) -> list[str]:
@@ -88,7 +86,9 @@ def roc(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     for name, rows in _groups(fit).items():
         prediction, member = _predicted(fit, classifier, rows)
         codes, dashed = classifier.classes[-len(member) :], name != "train"
-        for code, scores, positive in zip(codes, ranking.class_scores(prediction), member, strict=True):
+        for code, scores, positive in zip(
+            codes, classifier.ranking_scores(prediction.scores), member, strict=True
+        ):
             if (found := ranking.roc(scores, positive)) is None:
                 continue
             colour = theme.class_colour(code) if len(codes) > 1 else theme.setups[fit.setup.id]
@@ -107,11 +107,11 @@ def roc(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
                     else Marker("circle", 11, colour, theme.card),
                 )
             )
-            if len(member) == 1 and not dashed and hasattr(model := fit.setup.model, "threshold"):
-                edges = np.clip([1, *ranking.as_threshold(prediction, found.cuts), 0], 0, 1)
+            if len(member) == 1 and not dashed and classifier.has_threshold and fit.setup.model.threshold:
+                edges = np.clip([1, *classifier.as_threshold(found.cuts), 0], 0, 1)
                 stops = np.column_stack([found.points, edges[1:], edges[:-1]])[edges[:-1] - edges[1:] > 1e-12]
                 dots.append(
-                    Label(point, f"threshold {number(model.threshold, 3)}", colour, (1, 1), backed=True)
+                    Label(point, f"threshold {number(classifier.threshold, 3)}", colour, (1, 1), backed=True)
                 )
     if not curves:
         return "A ROC curve needs points both in and out of a class."
@@ -143,7 +143,7 @@ def calibration(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
             marks.append(Dots(point, Marker("circle", size, theme.card if dashed else colour, colour, 1.3)))
         keys.append(Key(name, colour, dashed=dashed))
     note = Note(
-        f"{ranking.BINS} bins, sized by count" + ", classes pooled" * (len(member) > 1), "bottom right"
+        f"{ranking.BINS} bins, sized by count{', classes pooled' if len(member) > 1 else ''}", "bottom right"
     )
     layers: Layers = {
         "ideal": [Lines(_DIAGONAL, theme.border)],

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.wording import number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.controls.widgets import Picker, label, set_shown
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
@@ -44,7 +44,7 @@ class ScoresPlot(Plot):
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
         make = partial(getattr(charts, name), fit, scene.classifier(fit), self.theme)
-        work = 4 * len(fit.dataset) * work_per_row(fit)
+        work = 4 * len(fit.dataset) * fit.classifier.work_per_row
         chart = self._made.get(
             (scene.moment(fit), self.theme), make, work=work, subject=(scene.table_number, name)
         )
@@ -63,9 +63,7 @@ class ScoresPlot(Plot):
     def _drag_threshold(self, pointer: Pointer) -> Drag:
         if self._chart is None or self._chart.stops is None or not len(self._chart.stops):
             return
-        if not hasattr(
-            self.workspace.document.setup.model, "threshold"
-        ):  # The chart can lag behind the model.
+        if self.workspace.document.setup.model.threshold is None:  # The chart can lag behind the model.
             return
         stops = self._chart.stops
         while True:

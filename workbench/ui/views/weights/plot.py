@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import padded_range
-from workbench.core.geometry.surface import Plane, plane_of_paths, share_held, weight_names
 from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
 from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Window
@@ -68,7 +68,7 @@ class WeightsPlot(Plot):
         if fit is None:
             raise NotApplicable(scene.why_no_fit)
         if fit.objective is None:
-            raise NotApplicable("A generative model has no weights to descend on.")
+            raise NotApplicable(f"{fit.setup.model.title} has no weights to descend on.")
         if fit.objective.size < 2:
             raise NotApplicable("This model has a single weight, so there is no plane of weights to show.")
         racers, view = _racers(scene), scene.view
@@ -119,18 +119,12 @@ class WeightsPlot(Plot):
     ) -> tuple[Plane, list[str], list[str]]:
         """With its axes' titles, and a note on where it lies."""
         assert fit.run and fit.objective
-        names, size, chosen = weight_names(fit), fit.objective.size, scene.view.plane
+        names, size, chosen = fit.weight_names, fit.objective.size, scene.view.plane
         by_hand = fit.setup.is_by_hand
         anchor = (fit.run.last if by_hand else fit.optimum or fit.run.last).weights
         where = "as set" if by_hand else "at the optimum" if fit.optimum else "at the last step"
         is_valid = chosen and chosen[0] != chosen[1] and all(0 <= index < size for index in chosen)
-        self._pair = (
-            chosen
-            if chosen and is_valid
-            else (1, 2)
-            if fit.objective.bias and len(fit.objective.design) > 2
-            else (0, 1)
-        )
+        self._pair = chosen if chosen and is_valid else fit.objective.usual_pair
         can_follow = size > 2 and fit.has_path
         follows = can_follow and scene.view.path_plane
         options = {_PATH_PLANE: "path’s plane"} if can_follow else {}
@@ -152,7 +146,7 @@ class WeightsPlot(Plot):
         return (
             Plane.of_pair(anchor, self._pair),
             [names[i] for i in self._pair],
-            [f"slice with {what} {where}"] * bool(others),
+            [f"slice with {what} {where}"] if others else [],
         )
 
     def _optimum_marks(self, fit: Fit, plane: Plane) -> list[Mark]:
@@ -163,8 +157,8 @@ class WeightsPlot(Plot):
         is_one_of_many = isinstance(checked, Fit) and any(
             d.code == "rank-deficient" for d in checked.diagnoses
         )
-        words = "one optimum of many" if is_one_of_many else "optimum"
-        words += " of J" * (self.workspace.document.view.surface == "errors" and not is_one_of_many)
+        words = "optimum of J" if self.workspace.document.view.surface == "errors" else "optimum"
+        words = "one optimum of many" if is_one_of_many else words
         return [
             Label(
                 point,
@@ -194,7 +188,7 @@ class WeightsPlot(Plot):
         """The setting itself where it can be, so that the handle never lags behind the pointer."""
         assert fit.run
         start, fitted = (
-            getattr(self.workspace.document.setup.model, "first_weights", None),
+            self.workspace.document.setup.model.first_weights,
             fit.run.path[0].weights,
         )
         return np.array(start) if start and len(start) == len(fitted) else fitted

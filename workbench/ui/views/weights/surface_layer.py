@@ -6,8 +6,9 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.surface import Plane, error_surface, loss_surface
+from workbench.core.geometry.surface import error_surface
 from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -38,14 +39,16 @@ class SurfaceLayer:
         size = objective.rows * objective.outputs
 
         def compute(nodes: int, preview: bool) -> _Surface:
-            words = ["preview"] * preview
+            words = ["preview"] if preview else []
             if counts_errors:
                 grid = Grid(frame.window, 2 * nodes, 2 * nodes)
                 shares = error_surface(fit, plane, grid, preview=preview)
                 words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
                 return _Surface(_terraces(shares, grid, frame), words)
             grid = Grid(frame.window, nodes, nodes)
-            return _Surface(_bowl(loss_surface(objective, plane, grid, preview=preview), grid, frame), words)
+            return _Surface(
+                _bowl(objective.on_plane(plane, grid.points, preview=preview), grid, frame), words
+            )
 
         key = (objective, plane.anchor.tobytes(), plane.directions.tobytes(), frame.window, frame.theme)
         subject, large = (subject, counts_errors), size > _EXACT_AT_ONCE

@@ -1,7 +1,6 @@
 """Each class's mean and ellipses."""
 
 from workbench.core.geometry import ellipses
-from workbench.core.models.generative.kinds import GenerativeClassifier
 from workbench.core.wording import number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -11,7 +10,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines
 from workbench.ui.views.base.point_marks import CROWD
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Gaussians(Overlay):
@@ -19,12 +18,12 @@ class Gaussians(Overlay):
         super().__init__(workspace)
         self._gaussians: Derived[Layers] = workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme
         if not (scene.shows("gaussians") and axes.is_numeric_plane and len(dataset)):
             return {}
         classifier = scene.fit.classifier if scene.fit else None
-        own = ellipses.from_model(classifier, axes) if isinstance(classifier, GenerativeClassifier) else None
+        own = ellipses.from_model(classifier, axes) if classifier else None
         if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
             dataset, rows = scene.fit.dataset, scene.fit.training.usable
         else:
@@ -43,9 +42,9 @@ class Gaussians(Overlay):
             rest=scene.rest,
         )
         if layers and layers["gaussians"]:
-            masses = f"{'50% and ' * (mass > 0.6)}{number(100 * mass, 4)}%"
+            masses = f"{'50% and ' if mass > 0.6 else ''}{number(100 * mass, 4)}%"
             whose = "the model’s Gaussians" if own else "a Gaussian fitted to each class"
-            notes.append(f"Ellipses: {masses} of {whose}")
+            notes.add(f"Ellipses: {masses} of {whose}")
         if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
             lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
             return {"over a crowd": [Lines(lines, theme.text, 1.2)], "means": layers["means"]}

@@ -3,13 +3,11 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.data.bases import Bumps
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.ellipses import ClassGaussian
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.linear.kinds import LinearClassifier
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Lines, Mark
@@ -33,9 +31,7 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
 
 def is_straight(classifier: Classifier, axes: Axes) -> bool:
     """Whether one score is a linear function of the position on the plot."""
-    is_flat = (
-        isinstance(classifier, LinearClassifier) and classifier.is_binary and classifier.transform.is_linear
-    )
+    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.linear_score is not None
     return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
 
 
@@ -51,7 +47,7 @@ def boundary_grid(
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
     classifier = regions.prediction.classifier
     # By top C, two labels share each stretch of boundary, so it has no one colour.
-    if isinstance(classifier, LinearClassifier) and classifier.multilabel and classifier.model.top is None:
+    if classifier.multilabel and classifier.has_threshold:
         pairs = zip(classifier.classes, regions.boundaries, strict=True)
         return [Lines(lines, theme.class_colour(code), width) for code, lines in pairs]
     return [Lines([line for lines in regions.boundaries for line in lines], colour, width)]
@@ -109,13 +105,13 @@ def gaussian_marks(
 
 def centre_marks(classifier: Classifier, axes: Axes, colour: str, theme: Theme) -> list[Mark]:
     transform = classifier.transform
-    if not isinstance(transform.expansion, Bumps):
+    if (centres := transform.expansion.landmarks) is None:
         return []
-    places = np.full((len(transform.expansion.centres), 2), 0.5)
+    places = np.full((len(centres), 2), 0.5)
     for place, axis in zip(places.T, axes.shown, strict=False):
         own = [i for i, one in enumerate(transform.inputs) if one.column == axis.index and one.level is None]
         if not own:
             return []
-        values = transform.expansion.centres[:, own[0]]
+        values = centres[:, own[0]]
         place[:] = axis.position(np.exp(values) if transform.inputs[own[0]].log else values)
     return [Dots(places, Marker("plus", 9, colour, theme.card, 0.8))]

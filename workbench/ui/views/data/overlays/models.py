@@ -10,21 +10,20 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
-from workbench.core.geometry.section import Outputs, outputs
 from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.displays import Outputs
 from workbench.core.models.fitting import Fit
-from workbench.core.models.linear.kinds import Svm
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.views.base import section_marks
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Models(Overlay):
@@ -34,7 +33,7 @@ class Models(Overlay):
         self._chosen: Derived[tuple[Fit, Layers]] = workspace.derived()
         self._others: dict[int, Derived[list[Mark]]] = defaultdict(workspace.derived)
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         self.drawn_fit = None
         if scene.axes.is_doubled:
             return {}
@@ -42,7 +41,10 @@ class Models(Overlay):
         for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
                 grid = _grid(scene, fit, frame)
-                compute, work = partial(_other, scene, fit, grid, frame), len(grid.points) * work_per_row(fit)
+                compute, work = (
+                    partial(_other, scene, fit, grid, frame),
+                    len(grid.points) * fit.classifier.work_per_row,
+                )
                 others += (
                     self._others[fit.setup.id].get(
                         (scene.moment(fit), frame, scene.view.layers, grid),
@@ -54,11 +56,12 @@ class Models(Overlay):
                 )
         if scene.fit is None:
             return {"others": others}
-        notes += _slice_note(scene, scene.fit)
+        for note in _slice_note(scene, scene.fit):
+            notes.add(note, of_the_model=True)
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * work_per_row(scene.fit),
+            len(grid.points) * scene.fit.classifier.work_per_row,
         )
         found = self._chosen.get(
             key, partial(_in_full, scene, scene.fit, grid, frame), work=work, subject=subject
@@ -69,7 +72,7 @@ class Models(Overlay):
 
 def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
     return model_marks.boundary_grid(
-        frame, scene.axes, fit.classifier, work_per_row(fit), coarse=scene.in_gesture
+        frame, scene.axes, fit.classifier, fit.classifier.work_per_row, coarse=scene.in_gesture
     )
 
 
@@ -89,7 +92,7 @@ def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
 
 
 def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs:
-    return outputs(classifier.predict(axes.rows(grid.points[: grid.across], fit.dataset)))
+    return classifier.predict(axes.rows(grid.points[: grid.across], fit.dataset)).outputs
 
 
 def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
@@ -97,9 +100,8 @@ def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, fit.dataset)))
     marks: list[Mark] = [Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)]
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
-        marks = marks * scene.shows("boundary") + section_marks.output_marks(
-            grid.xs, shown, colour, frame, 1.7
-        )
+        curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
+        return marks + curve if scene.shows("boundary") else curve
     return marks
 
 
@@ -114,7 +116,7 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
         "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),
         "centres": lambda: model_marks.centre_marks(classifier, axes, colour, theme),
     }
-    if isinstance(fit.setup.model, Svm):
+    if fit.setup.model.traits.support_vectors:
         makers["margins"] = lambda: model_marks.margin_marks(regions, colour, frame)
     if not axes.is_line:
         makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)

@@ -12,7 +12,7 @@ from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 _LENGTH = 62  # Pixels. The arrow shows only the direction.
 
@@ -25,15 +25,15 @@ class Normal(Overlay):
             None  # The line, and the arrow's foot and tip.
         )
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, by_hand, self.handles = scene.fit, scene.setup.is_by_hand, None
         if fit is None or not (by_hand or scene.shows("normal") or scene.shows("offset")):
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
             if by_hand and not frame.standalone:
-                notes.append("There is no straight boundary to hold: drag the dot in Weights")
+                notes.add("There is no straight boundary to hold: drag the dot in Weights")
             elif scene.shows("offset"):
-                notes.append("The offset needs a straight boundary between two classes")
+                notes.add("The offset needs a straight boundary between two classes")
             return {}
         colour, marks = frame.theme.setups[fit.setup.id], list[Mark]()
         if scene.shows("offset"):
@@ -52,8 +52,8 @@ class Normal(Overlay):
                 marks.append(
                     Dots(np.array([foot, tip]), Marker("circle", 13, "#44" + colour[1:], colour, 1.4))
                 )
-                can_shift = line.classifier.transform.bias
-                notes.append(f"Drag {'the boundary to shift it, and ' * can_shift}the arrow to turn it")
+                shift = "the boundary to shift it, and " if line.classifier.transform.bias else ""
+                notes.add(f"Drag {shift}the arrow to turn it")
         return {"normal": marks}
 
     def _foot(self, line: Hyperplane, frame: Frame, by_hand: bool) -> Floats | None:
@@ -68,7 +68,7 @@ class Normal(Overlay):
 def _offset_marks(line: Hyperplane, frame: Frame) -> list[Mark]:
     theme, origin = frame.theme, np.zeros(2)
     foot, classifier = line.nearest(origin), line.classifier
-    is_plain = classifier.model.cut == 0 and len(classifier.transform.inputs) == 2
+    is_plain = line.score.cut == 0 and len(classifier.transform.inputs) == 2
     words = f"{'−b/‖w‖ =' if is_plain else 'offset'} {number(line.distance, 3)}"
     beside = (-1.0 if foot[0] > 0 else 1.0, 0.0)
     return [

@@ -17,7 +17,7 @@ from workbench.ui.views.base.point_marks import (
     point_marks,
     point_size,
 )
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Points(Overlay):
@@ -25,7 +25,7 @@ class Points(Overlay):
         super().__init__(workspace)
         self._resting: Derived[tuple[Mark, int, int]] = workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         """Resting points are painted once, and those in motion over them."""
         dataset, resting, axes = scene.dataset, scene.resting, scene.axes
         lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
@@ -46,15 +46,15 @@ class Points(Overlay):
             key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes)
         )
         if painted and painted[1]:
-            cause = "a missing value" + " or no log" * any(axis.log for axis in axes.shown)
-            notes.append(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
+            cause = "a missing value or no log" if any(axis.log for axis in axes.shown) else "a missing value"
+            notes.add(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
         if painted and painted[2]:
-            notes.append(f"{count(painted[2], 'point')} out of view")
+            notes.add(f"{count(painted[2], 'point')} out of view")
         if len(dataset) > CROWD:
-            notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
+            notes.add("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)
         if len(selected):
-            notes.append(f"{count(len(selected), 'point')} selected")
+            notes.add(f"{count(len(selected), 'point')} selected")
         selected = selected[:: len(selected) // MOST_RINGS + 1]
         glow = Marker(
             "circle", 2.4 * point_size(len(dataset)), "#55" + frame.theme.accent[1:], frame.theme.accent

@@ -9,20 +9,19 @@ from workbench.core.data.dataset import Dataset, Labels, masks_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.resampling import FAN, imagined_rows, refits
 from workbench.core.geometry.regions import Regions
-from workbench.core.geometry.section import outputs
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import class_shape
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 IMAGINED = 300
 
@@ -33,7 +32,7 @@ class Fan(Overlay):
         self._fits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(workspace.derived)
         self._lines: dict[int, Derived[Mark]] = defaultdict(workspace.derived)
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not scene.shows("fan") or scene.axes.is_doubled:
             for running in self._fits.values():
                 running.forget()
@@ -57,12 +56,12 @@ class Fan(Overlay):
 
 
 def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Frame) -> Mark:
-    grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, FAN * work_per_row(fit))
+    grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, FAN * fit.classifier.work_per_row)
     rows, lines = scene.axes.rows(grid.points, fit.dataset), []
     for classifier in classifiers:
         if scene.axes.is_line:
             lines += [
-                np.column_stack([grid.xs, c]) for c in outputs(classifier.predict(rows[: grid.across])).curves
+                np.column_stack([grid.xs, c]) for c in classifier.predict(rows[: grid.across]).outputs.curves
             ]
         else:
             lines += [line for own in Regions(grid, classifier.predict(rows)).boundaries for line in own]
@@ -70,15 +69,15 @@ def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Fra
 
 
 class Imagined(Overlay):
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not (scene.shows("imagined") and (fit := scene.fit)):
             return {}
         try:
-            rows, codes = imagined_rows(fit.classifier, fit.dataset, IMAGINED, scene.view.resample)
+            rows, codes = imagined_rows(fit, IMAGINED, scene.view.resample)
         except WorkbenchError as error:
-            notes.append(str(error).rstrip("."))
+            notes.add(str(error).rstrip("."))
             return {}
-        notes.append(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
+        notes.add(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
         points = scene.axes.positions(
             Dataset.of(fit.dataset.columns, rows, Labels(fit.dataset.classes, masks_of(codes)))
         )

@@ -3,12 +3,10 @@
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.core.evaluation.report import support_vectors
-from workbench.core.models.linear.kinds import Svm
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
-from workbench.live.workspace import Workspace, work_per_row
+from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
@@ -18,7 +16,7 @@ from workbench.ui.views.base.point_marks import (
     point_size,
     ring,
 )
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Rings(Overlay):
@@ -26,14 +24,14 @@ class Rings(Overlay):
         super().__init__(workspace)
         self._support: Derived[Ints] = workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if (fit := scene.fit) is None:
             return {}
-        bulk = 6 * fit.dataset.labels.multilabel
+        bulk = 6 if fit.dataset.labels.multilabel else 0
 
         def rings(ids: Ints, what: str, colour: str, extra: float) -> list[Mark]:
             if len(ids) > MOST_RINGS:
-                notes.append(f"Too many {what} to ring")
+                notes.add(f"Too many {what} to ring")
                 return []
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids))
             return [ring(points, len(scene.dataset), colour, extra=extra + bulk)]
@@ -44,17 +42,19 @@ class Rings(Overlay):
             if len(points := points[~np.isnan(points).any(axis=1)]):
                 veil = Marker("circle", 1.4 * point_size(len(scene.dataset)), "#b8" + frame.theme.card[1:])
                 layers["skipped"] = [Dots(points, veil)]
-                notes.append(f"Pale: {count(len(points), 'point')} that the model skips")
+                notes.add(f"Pale: {count(len(points), 'point')} that the model skips", of_the_model=True)
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, "mistakes", frame.theme.text, 7)
-        if scene.shows("margins") and isinstance(fit.setup.model, Svm):
+        if scene.shows("margins") and fit.setup.model.traits.support_vectors:
             ids = self._support.get(
                 scene.moment(fit),
-                lambda: fit.dataset.ids[fit.training.rows[support_vectors(fit, scene.waypoint(fit).weights)]],
-                work=len(fit.dataset) * work_per_row(fit),
+                lambda: fit.dataset.ids[
+                    fit.training.rows[fit.setup.model.support_vectors(fit, scene.classifier(fit))]
+                ],
+                work=len(fit.dataset) * fit.classifier.work_per_row,
                 subject=scene.table_number,
             )
             if ids is not None:
                 layers["support"] = rings(ids, "support vectors", frame.theme.setups[scene.setup.id], 12)
-                notes.append(f"{count(len(ids), 'support vector')}, in wide rings")
+                notes.add(f"{count(len(ids), 'support vector')}, in wide rings")
         return layers

@@ -3,9 +3,6 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.optimizers.explaining import pulls
-from workbench.core.optimizers.perceptron import PerceptronRule
-from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -14,7 +11,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 _SIZES = 24  # Steps from no pull to the strongest.
 
@@ -24,12 +21,12 @@ class Pulls(Overlay):
         super().__init__(workspace)
         self._strengths: Derived[Floats] = workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, theme = scene.fit, frame.theme
         if fit is None or not scene.opens_step:
             return {}
         if (objective := fit.objective) is None or objective.rows > MOST_RINGS:
-            notes.append(
+            notes.add(
                 "Too many points to size by their pull"
                 if objective
                 else "This model has no gradient to pull on"
@@ -38,14 +35,14 @@ class Pulls(Overlay):
         point = scene.waypoint(fit)
         strengths = self._strengths.get(
             scene.moment(fit),
-            lambda: np.linalg.norm(pulls(objective, point.weights), axis=1),
+            lambda: np.linalg.norm(objective.pulls(point.weights), axis=1),
             work=objective.rows * objective.size,
             subject=(scene.table_number, objective.rows),
         )
         points, size = scene.axes.positions(fit.dataset, fit.training.rows), point_size(objective.rows)
         discs: list[Mark] = []
         if strengths is not None and 0 < strengths.max() < np.inf:
-            notes.append("Discs: area in proportion to each point’s pull on ∇J")
+            notes.add("Discs: area in proportion to each point’s pull on ∇J")
             steps = np.round(_SIZES * np.sqrt(strengths / strengths.max())).astype(int)
             fill = "#38" + theme.setups[fit.setup.id][1:]
             discs = [
@@ -54,12 +51,11 @@ class Pulls(Overlay):
                 if n
             ]
         lit: list[Mark] = []
-        if point.leaving and (batch := point.leaving.batch) is not None:
-            is_mistake = isinstance(getattr(fit.setup.model, "optimizer", None), PerceptronRule)
-            notes.append(
-                "Lit: the mistake to correct next"
-                if is_mistake
-                else f"Lit: the next batch, of {count(len(batch), 'point')}"
-            )
+        if (
+            point.leaving
+            and (batch := point.leaving.batch) is not None
+            and (method := fit.setup.model.optimizer)
+        ):
+            notes.add(f"Lit: {method.describe_batch(len(batch))}")
             lit = [Dots(points[batch], Marker("circle", 2.7 * size, "#aaffe14d", theme.text, 2))]
         return {"pulls": discs, "batch": lit}

@@ -3,7 +3,8 @@
 import numpy as np
 
 from workbench.core.data.distributions import Distribution
-from workbench.core.geometry.regions import boundary_lines, leads
+from workbench.core.geometry.regions import boundary_lines
+from workbench.core.models.classifier import leads
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -12,7 +13,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.views.base.section_marks import truth_curves
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Overlay
+from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Truth(Overlay):
@@ -20,20 +21,16 @@ class Truth(Overlay):
         super().__init__(workspace)
         self._marks: Derived[list[Mark]] = workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not scene.shows("truth") or scene.axes.is_doubled:
             return {}
         generator, axes = scene.project.generator, scene.axes
         if generator is None:
-            notes.append("The truth is known only for points drawn from the Data menu")
+            notes.add("The truth is known only for points drawn from the Data menu")
             return {}
-        notes.append(
-            "Dashed: the generator’s true probability"
-            if axes.is_line
-            else "Dashed: the generator’s Bayes-optimal boundary"
-        )
-        if len(axes.shown) < len(scene.dataset.columns):
-            notes[-1] += ", on this slice"
+        what = "true probability" if axes.is_line else "Bayes-optimal boundary"
+        where = ", on this slice" if len(axes.shown) < len(scene.dataset.columns) else ""
+        notes.add(f"Dashed: the generator’s {what}{where}")
         key = (generator.shape, generator.noise, generator.classes, frame, scene.shows("probability"))
         marks = self._marks.get(
             key,

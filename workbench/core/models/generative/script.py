@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from workbench.core.models.fitting import Fit
-from workbench.core.models.generative.covariance import FLOOR
-from workbench.core.models.generative.kinds import Gaussian, GenerativeClassifier, NaiveBayes
+from workbench.core.data.feature_script import add_features
+from workbench.core.data.features import Features
+from workbench.core.models.base import Fitted
+from workbench.core.models.covariance import FLOOR
+from workbench.core.models.generative.classifier import GenerativeClassifier
+from workbench.core.models.generative.estimation import Assumptions
 from workbench.core.script import Script, packed
-from workbench.files.scripts.objective import LOG_SOFTMAX
+from workbench.core.sigmoids import LOG_SOFTMAX
 
 _SCATTER = '''\
 def scatter(points):
@@ -35,9 +38,13 @@ def log_density(mean, covariance):
     return -0.5 * (distances + np.log(2 * np.pi * values).sum()) - np.log(size).sum()'''
 
 
-def add_generative(script: Script, fit: Fit, features: str) -> None:
-    model, classifier = fit.setup.model, fit.classifier
-    assert isinstance(model, Gaussian | NaiveBayes) and isinstance(classifier, GenerativeClassifier)
+def add_generative(
+    script: Script, fit: Fitted[GenerativeClassifier], model: Assumptions, features: Features
+) -> None:
+    classifier = fit.classifier
+    names = add_features(
+        script, fit.training, features, classifier.transform, one_hot=model.smoothing is None
+    )
     given = model.priors if len(model.priors or ()) == len(fit.dataset.classes) else None
     script.add(
         "counts = np.bincount(y[train])",
@@ -60,45 +67,51 @@ def add_generative(script: Script, fit: Fit, features: str) -> None:
         )
         levels = "[range(table.shape[1]) for table in tables]"
     else:
-        _add_own(script, fit, model, classifier)
+        _add_own(script, fit, model, features)
         levels = "[np.unique(column[train]) for column in codes.T]"
     numbers = bool(classifier.transform.names)
     script.add(
-        bool(classifier.tables) and f"seen = {levels}",
+        bool(classifier.densities.tables) and f"seen = {levels}",
         "for k in range(K):",
         '    print(f"Class {CLASSES[k]}: prior {priors[k]:.7g}")',
-        numbers and f"    for feature, mean in zip({features}, means[k]):",
+        numbers and f"    for feature, mean in zip({names}, means[k]):",
         numbers and '        print(f"  {mean:14.7g}  mean of {feature}")',
-        bool(classifier.tables)
+        bool(classifier.densities.tables)
         and "    for j, levels, table in zip(LEVELS, seen, tables):\n"
         "        for level, chance in zip(levels, table[k]):\n"
         '            print(f"  {chance:14.7g}  P({COLUMNS[j]} = {LEVELS[j][level]})")',
     )
 
 
-def is_floored(fit: Fit) -> bool:
+def is_floored(fit: Fitted[GenerativeClassifier]) -> bool:
     return any(found.code == "singular-covariance" for found in fit.diagnoses)
 
 
 def condition(classifier: GenerativeClassifier) -> float:
     """The worst of the classes' correlation matrices."""
-    if not classifier.covariances.size:
+    if not classifier.densities.covariances.size:
         return 1.0
-    sizes = np.sqrt(np.einsum("kii->ki", classifier.covariances))
-    return float(np.linalg.cond(classifier.covariances / sizes[:, None] / sizes[:, :, None]).max())
+    sizes = np.sqrt(np.einsum("kii->ki", classifier.densities.covariances))
+    return float(np.linalg.cond(classifier.densities.covariances / sizes[:, None] / sizes[:, :, None]).max())
 
 
 def _estimator(
-    fit: Fit, model: Gaussian | NaiveBayes, classifier: GenerativeClassifier, *, set_priors: bool
+    fit: Fitted[GenerativeClassifier],
+    model: Assumptions,
+    classifier: GenerativeClassifier,
+    *,
+    set_priors: bool,
 ) -> tuple[str, str, str, str] | None:
     """The module, name, options and means of scikit-learn's estimator, if it has this very model."""
-    form, shrinkage = (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0)
+    form, shrinkage = model.covariance, model.shrinkage
     numbers = bool(classifier.transform.names)
-    if not classifier.priors.all():
+    if not classifier.densities.priors.all():
         return None
-    if isinstance(model, NaiveBayes) and classifier.tables:
+    if classifier.densities.tables:
         values = fit.dataset.values[fit.training.usable]
-        all_seen = all(len(table.levels) > values[:, table.column].max() for table in classifier.tables)
+        all_seen = all(
+            len(table.levels) > values[:, table.column].max() for table in classifier.densities.tables
+        )
         if numbers or model.one_hot or not model.smoothing or not all_seen:
             return None
         return "naive_bayes", "CategoricalNB", f"alpha={model.smoothing!r}, class_prior=priors", ""
@@ -106,29 +119,33 @@ def _estimator(
         return None
     if form == "diagonal":
         return "naive_bayes", "GaussianNB", "priors=priors, var_smoothing=0", "theta_"
-    if np.linalg.cond(classifier.covariances).max() > 1e9:
+    if np.linalg.cond(classifier.densities.covariances).max() > 1e9:
         return None
     if form == "full":
         return "discriminant_analysis", "QuadraticDiscriminantAnalysis", "priors=priors, tol=0", "means_"
     # It would weight the shared covariance by the priors, and it squares the means without centring them.
-    if set_priors or (np.square(classifier.means) > 1e8 * np.diag(classifier.covariances[0])).any():
+    if (
+        set_priors
+        or (np.square(classifier.densities.means) > 1e8 * np.diag(classifier.densities.covariances[0])).any()
+    ):
         return None
     return "discriminant_analysis", "LinearDiscriminantAnalysis", 'solver="lsqr"', "means_"
 
 
 def _add_own(
-    script: Script, fit: Fit, model: Gaussian | NaiveBayes, classifier: GenerativeClassifier
+    script: Script, fit: Fitted[GenerativeClassifier], model: Assumptions, features: Features
 ) -> None:
+    classifier = fit.classifier
     script.add(LOG_SOFTMAX)
     if classifier.transform.names:
         _add_gaussians(script, fit, model)
     else:
         script.add("log_likelihoods = np.zeros((len(data), K))")
-    impossible = isinstance(model, NaiveBayes) and bool(classifier.tables) and not model.smoothing
-    if impossible or not classifier.priors.all():
+    impossible = bool(classifier.densities.tables) and not model.smoothing
+    if impossible or not classifier.densities.priors.all():
         script.add('np.seterr(divide="ignore")  # The log of a probability of zero is −∞.')
-    if isinstance(model, NaiveBayes) and classifier.tables:
-        _add_tables(script, model, all_levels=fit.setup.features.all_levels)
+    if classifier.densities.tables:
+        _add_tables(script, model, all_levels=features.all_levels)
     script.add(
         "# Bayes' rule.",
         "joint = log_likelihoods + np.log(priors)",
@@ -137,8 +154,8 @@ def _add_own(
     )
 
 
-def _add_gaussians(script: Script, fit: Fit, model: Gaussian | NaiveBayes) -> None:
-    form, shrinkage = (model.covariance, model.shrinkage) if isinstance(model, Gaussian) else ("diagonal", 0)
+def _add_gaussians(script: Script, fit: Fitted[GenerativeClassifier], model: Assumptions) -> None:
+    form, shrinkage = model.covariance, model.shrinkage
     groups = "groups = [X[train & (y == k)] for k in range(K)]"
     means = "means = np.array([group.mean(axis=0) for group in groups])"
     if form == "identity":
@@ -171,7 +188,7 @@ def _add_gaussians(script: Script, fit: Fit, model: Gaussian | NaiveBayes) -> No
     )
 
 
-def _add_tables(script: Script, model: NaiveBayes, *, all_levels: bool) -> None:
+def _add_tables(script: Script, model: Assumptions, *, all_levels: bool) -> None:
     if model.one_hot:
         asked = "" if all_levels else "[:, 1:]"
         table = [

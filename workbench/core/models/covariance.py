@@ -65,3 +65,11 @@ def whitening(covariance: Floats) -> tuple[Floats, float]:
 def mass_radius(mass: float) -> float:
     """The Mahalanobis distance within which a two-dimensional Gaussian holds this probability."""
     return float(np.sqrt(-2 * np.log1p(-mass)))
+
+
+def square_root(covariance: Floats) -> Floats:
+    """A matrix that takes rows from N(0, I) to N(0, Σ). It moves little when Σ does."""
+    scale = np.sqrt(np.diag(covariance))
+    divisor = np.where(scale > 0, scale, 1)
+    values, vectors = np.linalg.eigh(covariance / divisor / divisor[:, None])
+    return np.asarray((vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T * scale)

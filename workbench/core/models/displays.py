@@ -1,0 +1,46 @@
+"""What a classifier hands to the views: plain values, which they only lay out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from workbench.core.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Outputs:
+    """A classifier's output at some places, on a scale where the labels stand from 0 to 1."""
+
+    title: str
+    curves: Floats  # (curves, places)
+    codes: Ints | None  # The class of each curve, or None for a single one.
+    thresholds: tuple[float, ...]
+    is_probability: bool = False
+
+
+class ParameterRow(NamedTuple):
+    """The first row of a table holds its headings."""
+
+    words: Sequence[str]
+    numbers: Sequence[str] = ()
+    code: int | None = None  # The class whose marker it carries.
+    ruled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """How a prediction for one row comes about."""
+
+    columns: dict[str, list[str]] = field(default_factory=dict)  # By heading, a cell for each fitted class.
+    before: str = ""
+    after: str = ""
+    probability: str = "probability"  # What the model calls it.
+    rows: Ints | None = None  # Of the dataset, that decide it.
+
+
+class LinearScore(NamedTuple):
+    """f = intercept + coefficients · features, in the file's units. The boundary is at f = cut."""
+
+    intercept: float
+    coefficients: Floats
+    cut: float

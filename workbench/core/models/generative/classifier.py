@@ -1,0 +1,100 @@
+"""Bayes' rule: P(k | x) ∝ πₖ p(x | k)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.dataset import Dataset
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.densities import Densities
+from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, true_log_odds
+from workbench.core.wording import exponential, number
+
+_MOST_COLUMNS = 3  # Of a covariance matrix that is shown whole.
+
+
+@dataclass(frozen=True, eq=False)
+class GenerativeClassifier(Classifier):
+    """Its scores are log πₖ + log p(x | k)."""
+
+    _densities: Densities
+
+    @property
+    def densities(self) -> Densities:
+        return self._densities
+
+    @property
+    def confident_lead(self) -> float:
+        return 3.0
+
+    @property
+    def work_per_row(self) -> int:
+        return (len(self.transform.names) + 3) * len(self.classes)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return True
+
+    def scores(self, values: Floats) -> Floats:
+        log_priors = np.log(self.densities.priors)[:, None]
+        joint = self.densities.log_likelihoods(values) + log_priors
+        # Where every class has likelihood zero, the row tells nothing and the priors stand.
+        return np.where(joint.max(axis=0) == -np.inf, log_priors, joint)
+
+    def evidence(self, scores: Floats) -> Floats:
+        if self.is_binary:
+            return np.vstack([np.zeros_like(scores[0]), scores[1] - scores[0] - logit(self.threshold)])
+        return scores
+
+    def log_probabilities(self, scores: Floats) -> Floats:
+        return log_softmax(scores)
+
+    def log_odds(self, scores: Floats) -> Floats:
+        return scores[1:] - scores[:1] if self.is_binary else softmax_log_odds(scores)
+
+    def ranking_scores(self, scores: Floats) -> Floats:
+        return self.log_odds(scores) if self.is_binary else log_softmax(scores)
+
+    def as_threshold(self, ranking_scores: Floats) -> Floats:
+        return sigmoid(ranking_scores)
+
+    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str]:
+        return true_log_odds(scores, membership), "log odds of the true class"
+
+    def explain(self, row: Floats) -> Explanation:
+        joint = self.scores(row)[:, 0]
+        columns = {
+            "prior": [number(prior) for prior in self.densities.priors],
+            "× likelihood": [exponential(log) for log in self.densities.log_likelihoods(row)[:, 0]],
+            "= joint": [exponential(log) for log in joint],
+        }
+        after = f"posterior = joint ÷ their sum, {exponential(np.logaddexp.reduce(joint))}"
+        return Explanation(columns, after=after, probability="posterior")
+
+    def readout(self) -> list[str]:
+        return ["π = " + ", ".join(number(prior, 3) for prior in self.densities.priors[:12])]
+
+    def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
+        own, names = self.densities, self.transform.names
+        is_small = len(names) <= _MOST_COLUMNS
+        spreads = [f"cov. with {name}" for name in names] if is_small else ["variance"]
+        yield ParameterRow(
+            [""], ["mean or P" if names and own.tables else "P" if own.tables else "mean", *spreads]
+        )
+        pair = [f for column in shown if (f := self.transform.feature_of(column)) is not None]
+        for place, (code, covariance) in enumerate(zip(self.classes, own.covariances, strict=True)):
+            heading = f"{dataset.classes[code]}: prior {number(own.priors[place])}"
+            yield ParameterRow([heading], code=int(code), ruled=True)
+            for index, (name, mean) in enumerate(zip(names, own.means[place], strict=True)):
+                spread = covariance[index] if is_small else [covariance[index, index]]
+                yield ParameterRow([name], [number(value) for value in (mean, *spread)])
+            if len(pair) == 2 and not is_small:
+                yield ParameterRow(["covariance of those shown"], ["", number(covariance[pair[0], pair[1]])])
+            for table in own.tables:
+                column = dataset.columns[table.column]
+                assert column.levels
+                for level, chance in zip(table.levels, table.probabilities[place], strict=True):
+                    yield ParameterRow([f"{column.name} = {column.levels[level]}"], [number(chance)])

@@ -1,0 +1,231 @@
+"""What the linear models share. A kind names its loss, and the rest follows."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from workbench.core.algebra import largest
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.feature_script import add_features
+from workbench.core.data.features import Features, Transform, feature_count, learn_transform
+from workbench.core.data.training import Training
+from workbench.core.diagnoses.run import review
+from workbench.core.errors import Remedy, WorkbenchError
+from workbench.core.models.base import F, Fitted, FitWatcher, Model
+from workbench.core.models.descending import run_caveats, starting_weights
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.linear.script import (
+    WELL_CONDITIONED,
+    Estimator,
+    add_estimator,
+    add_own_fit,
+    add_weights,
+    choice,
+)
+from workbench.core.objectives import losses
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.losses import Loss
+from workbench.core.objectives.penalty import Penalty
+from workbench.core.optimizers.base import Optimizer
+from workbench.core.optimizers.loop import descend
+from workbench.core.optimizers.newton import Newton
+from workbench.core.optimizers.optimum import find_optimum
+from workbench.core.optimizers.registry import OPTIMIZERS, AnyOptimizer
+from workbench.core.optimizers.run import Run, Waypoint
+from workbench.core.script import Script
+from workbench.core.settings import Situation, Traits, setting, settings
+
+MAX_WEIGHTS = 2_500
+LINEAR = Traits(basis=True, standardizes=True, bias=True, multilabel=True, margins=True, main_view="weights")
+
+
+def l2_setting(default: float) -> Any:
+    return setting(
+        default,
+        "Penalty λ",
+        "Adds (λ/2)‖w‖² to the mean loss. The bias is not penalised.",
+        ge=0,
+        le=1e12,
+        slider=(1e-4, 10),
+        log=True,
+        flag="--l2",
+    )
+
+
+def optimizer_setting(default: type) -> Any:
+    return setting(
+        default,
+        "Method",
+        "How the weights are found.",
+        kinds=OPTIMIZERS,
+        flag="--optimizer",
+        objection=lambda own, kind: own.objection(kind),
+    )
+
+
+@settings
+class LinearModel(Model):
+    traits: ClassVar[Traits] = LINEAR
+    formula_help: ClassVar[str] = (
+        "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1."
+    )
+    short: ClassVar[str]
+    base_loss: ClassVar[losses.Loss]
+    lead: ClassVar[float | None] = 3.0  # See Classifier.confident_lead.
+
+    l2: float = l2_setting(0.0)
+    top: int | None = setting(
+        None,
+        "Top C labels",
+        "Give each point its C highest-scoring labels, in place of those past the threshold.",
+        ge=1,
+        le=64,
+        slider=(1, 6),
+        unset="off",
+        flag="--top",
+        when=lambda own, at: at.multilabel,
+    )
+    optimizer: AnyOptimizer = optimizer_setting(Newton)
+    start: tuple[float, ...] | None = setting(
+        None,
+        "Start",
+        "The first weights, as the optimizer sees them: bias first, output by output.",
+        unset="zero",
+        flag="--start",
+        rare=True,
+        when=lambda own, at: own.optimizer.takes_start,
+    )
+
+    @classmethod
+    @cache
+    def usual_optimizer(cls) -> Optimizer:
+        return cls().optimizer
+
+    @property
+    def name(self) -> str:
+        return self.short
+
+    def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
+        """And how many outputs there are."""
+        return self.base_loss, 1 if classes <= 2 and not multilabel else classes
+
+    def has_probabilities(self, classes: int, multilabel: bool) -> bool:
+        return False
+
+    def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
+        """scikit-learn's, if it has this model and the way to the optimum was not the user's choice."""
+        return None
+
+    def formula(self, situation: Situation) -> str:
+        loss, outputs = self.loss_for(situation.classes, situation.multilabel)
+        index, term = "n", loss.latex
+        if (outputs > 1 or situation.multilabel) and not loss.couples_outputs:
+            index, term = "n,k", term.replace("f(", "f_k(").replace("z_n", "z_{nk}").replace("y_n", "y_{nk}")
+        return rf"J = \frac{{1}}{{N}} \sum_{{{index}}} {term} + \frac{{\lambda}}{{2}} \|w\|^2"
+
+    def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
+        return optimizer.objection(self.base_loss)
+
+    @property
+    def objective_key(self) -> Hashable:
+        return self.kind, self.l2
+
+    def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
+        columns = [c for c in dataset.columns if features.columns is None or c.name in features.columns]
+        inputs = sum(len(c.levels) - (not features.all_levels) if c.levels else 1 for c in columns)
+        _, outputs = self.loss_for(int((dataset.labels.counts > 0).sum()), dataset.labels.multilabel)
+        return features.basis.size(inputs) + features.bias, outputs
+
+    def inheriting(self, other: Model) -> Self:
+        model = super().inheriting(other)
+        return replace(model, optimizer=self.optimizer) if self.objection(model.optimizer) else model
+
+    def fit(
+        self, training: Training, features: Features, watcher: FitWatcher[Any] | None
+    ) -> Fitted[LinearClassifier]:
+        if objection := self.objection(self.optimizer):
+            usual = self.usual_optimizer()
+            raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
+        transform, objective = self._objective(training, features)
+        start, notes = starting_weights(self, objective, np.zeros(objective.size))
+        classes, multilabel = training.classes, training.dataset.labels.multilabel
+        rule = (objective.loss, self.top, self.lead, self.has_probabilities(len(classes), multilabel))
+
+        def result(run: Run, optimum: Waypoint | None) -> Fitted[LinearClassifier]:
+            weights = objective.matrix(run.last.weights)
+            classifier = LinearClassifier(
+                transform, classes, multilabel, self.threshold or 0.5, weights, *rule
+            )
+            return Fitted(training, classifier, notes, objective, run, optimum)
+
+        # The reference optimum comes first, so that a streamed run can be drawn against it.
+        is_reference = self.optimizer == self.usual_optimizer() and not largest(start)
+        optimum = None if is_reference else find_optimum(objective)
+        run = descend(
+            objective,
+            self.optimizer,
+            start,
+            watcher and (lambda run: watcher(lambda: result(run(), optimum))),
+        )
+        return result(run, find_optimum(objective, run) if is_reference else optimum)
+
+    def _objective(self, training: Training, features: Features) -> tuple[Transform, LinearObjective]:
+        membership, bias = training.membership, features.bias
+        loss, outputs = self.loss_for(len(membership), training.dataset.labels.multilabel)
+        inputs = (features, training.dataset.columns, training.used, training.values)
+        if (size := (bias + feature_count(*inputs)) * outputs) > MAX_WEIGHTS:
+            raise WorkbenchError(f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.")
+        if not size:
+            remedy = Remedy("Add a bias", {"features.bias": True})
+            raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
+        transform, design = learn_transform(*inputs)
+        penalty, scaling = Penalty.of(self.l2, len(design), bias=bias), transform.scaling
+        targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
+        return transform, LinearObjective(loss, design, targets, penalty, bias, scaling is not None, offset)
+
+    def checked(self, fitted: F) -> F:
+        assert fitted.run
+        run, optimum, found = review(self.optimizer, self._own(fitted), fitted.run, fitted.optimum)
+        return replace(fitted, run=run, optimum=optimum, diagnoses=(*found, *fitted.diagnoses))
+
+    def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
+        weights, names = fitted.classifier.weights_in_file_units(), fitted.dataset.classes
+        return {
+            "outputs": fitted.classifier.output_names(names),
+            "intercept": weights[:, 0],
+            "coefficients": weights[:, 1:],
+        }
+
+    def write_script(self, script: Script, fitted: Fitted[LinearClassifier], features: Features) -> str:
+        names = add_features(script, fitted.training, features, fitted.classifier.transform)
+        if estimator := self._suitable_estimator(fitted):
+            add_estimator(script, fitted.classifier, estimator)
+        else:
+            add_own_fit(script, fitted, self._own(fitted), self.optimizer)
+        add_weights(script, fitted.classifier, names)
+        return choice(fitted.classifier, has_setting=self.threshold is not None)
+
+    def script_caveats(self, fitted: Fitted[LinearClassifier]) -> Iterator[str]:
+        objective, estimator = self._own(fitted), self._suitable_estimator(fitted)
+        if estimator:
+            yield from estimator.caveats
+        elif fitted.run and fitted.run.last.step:
+            yield from run_caveats(self.optimizer, fitted)
+            if self.optimizer.is_precise and objective.design_condition() > WELL_CONDITIONED:
+                yield "The features are ill-conditioned, so rounding can change the weights."
+
+    def _suitable_estimator(self, fitted: Fitted[LinearClassifier]) -> Estimator | None:
+        """Only where the fit is at its one optimum."""
+        objective = self._own(fitted)
+        if fitted.outcome != "converged" or len(objective.design) == objective.bias:
+            return None
+        if objective.design_condition() > WELL_CONDITIONED or not np.ptp(objective.targets, axis=1).all():
+            return None
+        return self.estimator(fitted, objective)
+
+    def _own(self, fitted: Fitted[Any]) -> LinearObjective:
+        assert fitted.objective
+        return LinearObjective.required(fitted.objective, self.title)

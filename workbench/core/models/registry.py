@@ -1,0 +1,25 @@
+"""Every kind of model. The project file, the form, the flags and the tests all follow this list."""
+
+from typing import TYPE_CHECKING
+
+from workbench.core.models.base import Model
+from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.neighbours import Neighbours
+from workbench.core.settings import one_of
+
+MODELS: tuple[type[Model], ...] = (
+    LeastSquares,
+    Logistic,
+    SigmoidSquares,
+    Svm,
+    Perceptron,
+    Gaussian,
+    NaiveBayes,
+    Neighbours,
+)
+
+if TYPE_CHECKING:
+    AnyModel = Model
+else:
+    AnyModel = one_of(MODELS)

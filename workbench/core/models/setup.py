@@ -1,0 +1,64 @@
+"""A model with the features that it sees."""
+
+from dataclasses import field
+
+from workbench.core.data.bases import BASES
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.features import Features
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.registry import MODELS, AnyModel
+from workbench.core.optimizers.registry import OPTIMIZERS
+from workbench.core.options import options_of
+from workbench.core.settings import Situation, setting, settings
+
+MAX_SETUPS = 6
+
+
+@settings
+class Setup:
+    """A model and the features that it sees."""
+
+    id: int = field(default=0, metadata={"ge": 0, "lt": MAX_SETUPS})  # Also picks its colour.
+    name: str = ""
+    model: AnyModel = setting(Logistic, "Kind", "The kind of classifier.", kinds=MODELS, flag="--model")
+    features: Features = field(default_factory=Features)
+
+    @property
+    def title(self) -> str:
+        """Its name, or else one made from its settings."""
+        optimizer = self.model.optimizer
+        if self.name or optimizer is None or optimizer.is_implied:
+            return self.name or self.model.name
+        return f"{self.model.name} · {optimizer.short or optimizer.title}"
+
+    @property
+    def has_path(self) -> bool:
+        """Whether there are steps to watch. An exact solution has none."""
+        return self.model.optimizer is not None and self.model.optimizer.takes_steps
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.model.optimizer is not None and self.model.optimizer.is_manual
+
+    def situation(self, dataset: Dataset) -> Situation:
+        used = self.features.columns
+        return Situation(
+            classes=len(dataset.classes)
+            if dataset.labels.multilabel
+            else int((dataset.labels.counts > 0).sum()),
+            multilabel=dataset.labels.multilabel,
+            categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
+            traits=self.model.traits,
+        )
+
+
+# In the order in which they apply: the choice of a kind comes before that kind's settings.
+SETUP_OPTIONS = options_of(
+    {
+        "": (Setup,),
+        "model": MODELS,
+        "model.optimizer": OPTIMIZERS,
+        "features.basis": BASES,
+        "features": (Features,),
+    }
+)

@@ -1,0 +1,63 @@
+"""Advice on a learning rate that holds for any method that has one."""
+
+import math
+
+import numpy as np
+
+from workbench.core.errors import Diagnosis, Remedy
+from workbench.core.objectives.base import Objective
+from workbench.core.optimizers.run import Run, Waypoint
+from workbench.core.wording import count, number
+
+# A noisy run ends a little above its start whenever that is near the optimum, as on XOR.
+_FAR_WORSE = 1.5
+
+
+def too_large(rate: float, run: Run, better: float, reason: str = "") -> Diagnosis:
+    verb = "diverges" if run.outcome == "diverged" else "overshoots"
+    return Diagnosis(
+        "step-too-large", f"The run {verb}: η = {number(rate)} is too large.{reason}", use_rate(better)
+    )
+
+
+def ends_far_worse(objective: Objective, run: Run) -> bool:
+    if objective.loss.mistake_driven:  # Its J is least at zero, so any run ends above that.
+        return False
+    return run.ends_above(_FAR_WORSE * max(run.values[0], _at_zero(objective)))
+
+
+def unproven_advice(
+    rate: float, objective: Objective, run: Run, gentle: float | None = None
+) -> Diagnosis | None:
+    """Where no rate is proven safe. A `gentle` one moves a typical score by about 1 at most."""
+    if run.outcome != "diverged" and not (run.last.step >= 20 and ends_far_worse(objective, run)):
+        return None
+    return too_large(
+        rate, run, min(rate / 10, gentle or 1 / (objective.reach + objective.penalty.max_curvature))
+    )
+
+
+def still_wandering(objective: Objective, run: Run, optimum: Waypoint) -> Diagnosis | None:
+    """Batches and kinks keep a run with a constant rate moving, however small the rate."""
+    if run.outcome != "step-limit" or run.last.step < 40:
+        return None
+    gap = np.mean([point.value for point in run.late]) - optimum.value
+    if gap < max(0.2 * optimum.value, 0.05 * _at_zero(objective)) or not run.oscillates():
+        return None
+    return Diagnosis(
+        "still-wandering",
+        f"The run is still wandering after {count(run.last.step, 'step')}: "
+        "a constant learning rate keeps it from settling.",
+        Remedy("Use a decaying rate", {"model.optimizer.decay": float(f"{20 / run.last.step:.1g}")}),
+    )
+
+
+def _at_zero(objective: Objective) -> float:
+    return objective.evaluate(np.zeros(objective.size)).value
+
+
+def use_rate(rate: float) -> Remedy:
+    """Rounded down to two digits."""
+    digits = 10.0 ** (math.floor(math.log10(rate)) - 1)
+    rounded = float(f"{math.floor(rate / digits + 1e-9) * digits:.2g}")
+    return Remedy(f"Use η = {number(rounded)}", {"model.optimizer.learning_rate": rounded})
