@@ -7,14 +7,13 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
 
 from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
 from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.qt_arrays import draw_segments, draw_sprites, polygon
 from workbench.ui.style.markers import Marker, sprite
 
 _LONG_SEGMENT = 6  # Pixels. The overlapping ends of shorter ones would roughen a curve.
@@ -22,12 +21,6 @@ _LONG_SEGMENT = 6  # Pixels. The overlapping ends of shorter ones would roughen 
 
 class Mark(Protocol):
     def paint(self, painter: QPainter, frame: Frame) -> None: ...
-
-
-def _polygon(pixels: Floats) -> QPolygonF:
-    polygon: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(polygon)[:] = pixels
-    return polygon
 
 
 def _without_needless_vertices(line: Floats) -> Floats:
@@ -63,7 +56,7 @@ class Lines:
             for piece in frame.clipped(frame.pixels(line)) if len(line) > 1 else ():
                 piece = _without_needless_vertices(piece)
                 if frame.vector:
-                    painter.drawPolyline(_polygon(piece))
+                    painter.drawPolyline(polygon(piece))
                 else:
                     self._paint_quickly(painter, piece, pen)
 
@@ -75,14 +68,11 @@ class Lines:
         ink = np.abs(piece[1:] - piece[:-1]).sum()
         if self.jagged and len(piece) > 150 and ink > 12_000:  # Only a hairline is quick enough for so much.
             painter.setPen(QPen(pen.color(), 0))
-            painter.drawPolyline(_polygon(piece))
+            painter.drawPolyline(polygon(piece))
         elif self.jagged or (not self.dashed and ink > _LONG_SEGMENT * len(piece)):
-            segments = PrimitiveArray(QLineF, 4)
-            segments.resize(len(piece) - 1)
-            segments.ndarray()[:] = np.hstack([piece[:-1], piece[1:]])
-            painter.drawLines(*segments.drawargs())
+            draw_segments(painter, piece)
         else:
-            painter.drawPolyline(_polygon(piece))
+            painter.drawPolyline(polygon(piece))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +86,7 @@ class Area:
         colour.setAlphaF(self.opacity)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        painter.drawPolygon(_polygon(np.clip(np.nan_to_num(frame.pixels(self.corners)), -1e4, 1e4)))
+        painter.drawPolygon(polygon(np.clip(np.nan_to_num(frame.pixels(self.corners)), -1e4, 1e4)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +100,7 @@ class Fill:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         path, colour = QPainterPath(), QColor(self.colour)
         for outline in self.outlines:
-            path.addPolygon(_polygon(_without_needless_vertices(frame.pixels(outline))))
+            path.addPolygon(polygon(_without_needless_vertices(frame.pixels(outline))))
         colour.setAlphaF(self.opacity)
         painter.fillPath(path, colour)
 
@@ -137,13 +127,8 @@ class Dots:
                 marker.paint(painter, QPointF(x, y))
         elif len(pixels):
             pixmap, density = sprite(marker, frame.density), frame.density
-            fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-            fragments.resize(len(pixels))
-            table = fragments.ndarray()
-            table[:, :2] = (np.floor(pixels * density) + 0.5) / density
-            table[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / density, 1 / density, 0, 1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+            draw_sprites(painter, (np.floor(pixels * density) + 0.5) / density, pixmap, 1 / density)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _paint_one(self, painter: QPainter, frame: Frame, marker: Marker) -> None:

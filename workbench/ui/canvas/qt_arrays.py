@@ -1,0 +1,33 @@
+"""Hands numpy arrays to Qt whole. A Python object for each point would cost more than painting it."""
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter, QPixmap, QPolygonF
+from shiboken6 import Shiboken
+
+from workbench.core.arrays import Floats
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    made = QPolygonF()
+    made.resize(len(pixels))
+    memory = Shiboken.VoidPtr(made.data(), 16 * len(pixels), True)  # type: ignore[arg-type, call-arg]
+    np.frombuffer(memory).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
+    return made
+
+
+def draw_segments(painter: QPainter, line: Floats) -> None:
+    table = np.empty((len(line) - 1, 4))  # A row is laid out as a QLineF.
+    table[:, :2], table[:, 2:] = line[:-1], line[1:]
+    first = Shiboken.wrapInstance(table.ctypes.data, QLineF)
+    assert isinstance(first, QLineF)
+    painter.drawLines(first, len(table))
+
+
+def draw_sprites(painter: QPainter, centres: Floats, pixmap: QPixmap, scale: float) -> None:
+    # A row is laid out as a PixmapFragment: centre, source rectangle, two scales, rotation and opacity.
+    table = np.empty((len(centres), 10))
+    table[:, :2], table[:, 2:] = centres, (0, 0, pixmap.width(), pixmap.height(), scale, scale, 0, 1)
+    first = Shiboken.wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
+    assert isinstance(first, QPainter.PixmapFragment)
+    painter.drawPixmapFragments(first, len(table), pixmap)
