@@ -74,7 +74,7 @@ def _bytes_of(file: Path) -> bytes:
 def _decoded(raw: bytes, name: str) -> str:
     import charset_normalizer
 
-    # A sample of one letter and no threshold: judging how odd the text looks garbles short tables of symbols.
+    # A sample of one letter and no threshold: scoring how odd the text looks garbles short tables of symbols.
     text = charset_normalizer.from_bytes(
         raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
     ).best()

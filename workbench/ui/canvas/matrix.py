@@ -33,7 +33,7 @@ class Matrix:
         top = (len(heading) + 2) * line + 5
         names = min(max(map(metrics.horizontalAdvance, self.names)) + 6, 0.25 * (right - left))
         height = min((frame.height - top - 2) / size, 4.5 * line)
-        names *= height > 0.7 * line
+        names = names if height > 0.7 * line else 0
         width = min((right - left - names - 2 * line - 8) / size, 6 * line)
         start = (left + right - size * width + names + 2 * line) / 2
 

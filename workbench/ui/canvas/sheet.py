@@ -45,7 +45,7 @@ class Sheet:
             self.place[1] * frame.height,
             self.place[2] * frame.width - 6,
         )
-        indent = 16 * frame.scale * any(line.marker for line in self.lines)
+        indent = 16 * frame.scale if any(line.marker for line in self.lines) else 0
         widths = self._widths(metrics, end - start - indent)
         for line in self.lines:
             if line.ruled:
@@ -91,7 +91,7 @@ class Sheet:
         while sum(widths()) > room and widest > 0:
             widest -= 4
         spare = min(max(room - sum(widths()), 0) / max(len(least) - self.left, 1), 40)
-        return [width + spare * (index >= self.left) for index, width in enumerate(widths())]
+        return [width + spare if index >= self.left else width for index, width in enumerate(widths())]
 
 
 @dataclass(frozen=True, eq=False)

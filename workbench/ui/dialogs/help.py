@@ -37,7 +37,7 @@ def _shortcuts(actions: Actions) -> str:
     for name in actions:
         keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in actions[name].shortcuts()[:1]]
         if keys and not name.startswith("class:"):
-            title = f"{actions[name].text()} tool: " * name.startswith("tool:")
+            title = f"{actions[name].text()} tool: " if name.startswith("tool:") else ""
             lines.append(f"| `{keys[0]}` | {title}{actions[name].statusTip()} |")
     return "\n".join(lines) + "\n" + _ON_A_PLOT
 

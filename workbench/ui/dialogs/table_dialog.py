@@ -176,7 +176,8 @@ class TableDialog(QDialog):
             return
 
         def having(names: tuple[str, ...], wanted: bool) -> tuple[str, ...]:
-            return (*(own for own in names if own != name), *[name] * wanted)
+            others = tuple(own for own in names if own != name)
+            return (*others, name) if wanted else others
 
         if role is Role.LABEL:
             features = choices.features and having(choices.features, False)

@@ -59,7 +59,7 @@ class FrameClock(QObject):
         self._is_whole = bool(owed) and not (is_busy and self._whole_takes > _AFFORDABLE)
         if self._is_whole or not owed:
             self._owed = 0
-            return views[: len(views) * self._is_whole]
+            return views if self._is_whole else []
         self._turn, self._owed = self._turn + 1, owed - 1
         return [views[self._turn % len(views)]]
 
