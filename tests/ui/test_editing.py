@@ -34,7 +34,7 @@ def test_brushes_are_one_undo_entry_each(user):
     user.push("Spray").drag((-2, 2), (-1, 2))
     assert len(user.dataset) >= 85
     user.push("Erase").drag((-2, 0), (2, 0))
-    near = abs(user.dataset.values) < (2, user.window.editor.brush * pixel(user)[1] * 0.9)
+    near = abs(user.dataset.values) < (2, user.window.editor.options.brush * pixel(user)[1] * 0.9)
     assert not near.all(axis=1).any()
     user.key("Ctrl+Z").key("Ctrl+Z")
     assert np.array_equal(user.dataset.values, before.values)

@@ -1,20 +1,19 @@
 """Drawing, clearing and relabelling the data as a whole."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from workbench.core.data.generators import SHAPES, Generator
 from workbench.core.project.editing import empty_dataset, with_multilabel, with_new_data
 from workbench.live.document import NO_ROWS
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.data_chooser import draw_points
 
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
 
-
-def add_data_actions(window: "MainWindow") -> None:
-    add, workspace, document = window.commands.add, window.workspace, window.workspace.document
+def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callable[[], None]) -> None:
+    add, document = actions.add, workspace.document
 
     def is_drawn(shape: str) -> bool:
         return document.project.generator is not None and document.project.generator.shape == shape
@@ -64,7 +63,7 @@ def add_data_actions(window: "MainWindow") -> None:
         "data settings",
         "Size, noise and held-out share…",
         "Set how the points are drawn and split",
-        lambda: window.toolbar.choose_data(),
+        choose_data,
         "D",
     )
     add(

@@ -1,29 +1,32 @@
 """Undo, the tools, the selection and the classes."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import MAX_CLASSES
 from workbench.core.project.history import Change
-from workbench.live.document import NO_ROWS
+from workbench.live.document import NO_ROWS, Document
+from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import literal
-from workbench.ui.views.data.editor import TOOLS
-
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
+from workbench.ui.panels.classes import ClassStrip
+from workbench.ui.views.data.editor import Editor
+from workbench.ui.views.data.tools import TOOLS
 
 Standard = QKeySequence.StandardKey
 
 
-def add_edit_actions(window: "MainWindow") -> None:
-    add, document, editor, classes = (
-        window.commands.add,
-        window.workspace.document,
-        window.editor,
-        window.classes,
-    )
+def add_edit_actions(
+    actions: Actions,
+    document: Document,
+    editor: Editor,
+    plot: QWidget,
+    classes: ClassStrip,
+    is_presenting: Callable[[], bool],
+) -> None:
+    add = actions.add
 
     def named(verb: str, changes: list[Change]) -> str:
         return f"&{verb}: {literal(changes[-1].text, 40)}" if changes else f"&{verb}"
@@ -56,19 +59,19 @@ def add_edit_actions(window: "MainWindow") -> None:
             icon=name,
             checked=partial(lambda own: editor.tool == own, name),
         )
-    add("cursor", "Keyboard cursor", "Work the data plot with the arrow keys", window.plot.setFocus, "K")
+    add("cursor", "Keyboard cursor", "Work the data plot with the arrow keys", plot.setFocus, "K")
     add(
         "larger brush",
         "Larger brush",
         "Widen the spray and the eraser",
-        partial(editor.resize_brush, 1.25),
+        partial(editor.options.resize_brush, 1.25),
         "]",
     )
     add(
         "smaller brush",
         "Smaller brush",
         "Narrow the spray and the eraser",
-        partial(editor.resize_brush, 0.8),
+        partial(editor.options.resize_brush, 0.8),
         "[",
     )
     add("select all", "Select all", "Select every point", editor.select_all, Standard.SelectAll)
@@ -78,7 +81,7 @@ def add_edit_actions(window: "MainWindow") -> None:
         document.look(probe=None)
 
     def can_drop() -> bool:
-        return bool(len(document.selection) or document.view.probe) and not window.teaching.presenting
+        return bool(len(document.selection) or document.view.probe) and not is_presenting()
 
     add("select none", "Select none", "Drop the selection, and free the probe", drop, "Esc", enabled=can_drop)
     add(

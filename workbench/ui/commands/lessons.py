@@ -5,34 +5,45 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QFontInfo
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS, Step
-from workbench.ui.style.theme import sizes_sheet
+from workbench.live.workspace import Workspace
+from workbench.ui.commands.saving import Saver
+from workbench.ui.controls.actions import Actions
+from workbench.ui.panels.strip import Strip
+from workbench.ui.views.data.editor import Editor
 
 if TYPE_CHECKING:
     from workbench.ui.dialogs.gallery import Gallery
     from workbench.ui.dialogs.lesson_editor import LessonEditor
-    from workbench.ui.window.main_window import MainWindow
-
-_LINES_A_SCREEN = 48  # Sets the size of type when presenting.
 
 
 class Teaching(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    presenting_changed = Signal(bool)
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        window: QWidget,
+        actions: Actions,
+        data_editor: Editor,
+        strip: Strip,
+        saver: Saver,
+    ) -> None:
         super().__init__(window)
-        self._window, self._tutor, self._document = window, window.workspace.tutor, window.workspace.document
+        self._workspace, self._tutor, self._document = workspace, workspace.tutor, workspace.document
+        self._window, self._actions = window, actions
+        self._data_editor, self._strip, self._saver = data_editor, strip, saver
         self.gallery: Gallery | None = None
         self.editor: LessonEditor | None = None
         self.presenting = False
-        self._before: tuple[Qt.WindowState, list[int]] = (Qt.WindowState.WindowNoState, [])
         self._tutor.changed.connect(self._arrive)
 
     def add_actions(self) -> None:
-        add, tutor = self._window.commands.add, self._tutor
+        add, tutor = self._actions.add, self._tutor
 
         def is_following() -> bool:
             return tutor.lesson is not None
@@ -98,16 +109,19 @@ class Teaching(QObject):
             enabled=lambda: self.presenting,
         )
         for name, text in (("reset step", "Reset"), ("close lesson", "Close")):
-            self._window.commands[name].setIconText(text)
+            self._actions[name].setIconText(text)
 
     def show_gallery(self) -> None:
         from workbench.ui.dialogs.gallery import Gallery
 
         if self.gallery is None:
-            self.gallery = Gallery(self._window.workspace, self._window)
+            self.gallery = Gallery(self._workspace, self._window)
             self.gallery.chosen.connect(self.follow)
-            self._window.closed.connect(self.gallery.drawing.cancel)
         self.gallery.start(self._tutor.origin if self._tutor.lesson else None)
+
+    def close(self) -> None:
+        if self.gallery:
+            self.gallery.drawing.cancel()
 
     def follow(self, name: str, place: int = 0) -> None:
         from workbench.files.lessons import shipped_lesson
@@ -135,9 +149,9 @@ class Teaching(QObject):
 
     def _arrive(self) -> None:
         if self._tutor.lesson:
-            self._window.editor.choose_tool("add")
-            self._window.editor.choose_class(0)
-            self._window.strip.forget_notice()
+            self._data_editor.choose_tool("add")
+            self._data_editor.choose_class(0)
+            self._strip.forget_notice()
             if self.editor:
                 self.editor.hide()
 
@@ -145,7 +159,7 @@ class Teaching(QObject):
         from workbench.ui.dialogs.lesson_editor import LessonEditor
 
         self._tutor.leave()
-        self.editor = self.editor or LessonEditor(self._window.workspace, self._window.commands, self._window)
+        self.editor = self.editor or LessonEditor(self._workspace, self._actions, self._window)
         self.editor.show()
         self.editor.raise_()
         self.editor.refresh()
@@ -159,7 +173,7 @@ class Teaching(QObject):
         """A lesson being followed becomes the user's own: a shipped one as a copy, a file as itself."""
         lesson, origin = self._tutor.lesson, self._tutor.origin
         if lesson and isinstance(origin, Path):
-            self._window.saver.open_as_work(origin, self._show_editor)
+            self._saver.open_as_work(origin, self._show_editor)
             return
         self._show_editor()
         if lesson and origin:
@@ -170,17 +184,6 @@ class Teaching(QObject):
             self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))
 
     def present(self, on: bool) -> None:
-        window = self._window
-        if on == self.presenting:
-            return
-        self.presenting, usual = on, QFontInfo(QApplication.font()).pixelSize()
-        size = max(usual + 2, round(window.screen().geometry().height() / _LINES_A_SCREEN))
-        if on:
-            self._before = window.windowState(), window.outer.sizes()
-        for part in (window.menuBar(), window.toolbar):
-            part.setVisible(not on)
-        window.body.setStyleSheet(sizes_sheet(size) if on else "")
-        window.side.present(size / usual if on else None)
-        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before[0])
-        window.outer.setSizes([window.screen().geometry().width(), 1] if on else self._before[1])
-        window.body.setFocus()
+        if on != self.presenting:
+            self.presenting = on
+            self.presenting_changed.emit(on)

@@ -1,27 +1,20 @@
 """The window's actions on models: comparing, fitting by hand, and resampling."""
 
-from typing import TYPE_CHECKING
-
 from workbench.core.data.dataset import masks_of
 from workbench.core.evaluation.resampling import imagined_rows
 from workbench.core.models.linear.kinds import LinearModel
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_copy, with_race
 from workbench.core.project.project import MAX_SETUPS
-
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.panels.side import SidePanel
 
 _ADDED = 50
 
 
-def add_model_actions(window: "MainWindow") -> None:
-    add, workspace, document, models = (
-        window.commands.add,
-        window.workspace,
-        window.workspace.document,
-        window.side.models,
-    )
+def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -> None:
+    add, document, models = actions.add, workspace.document, side.models
 
     def is_linear() -> bool:
         return isinstance(document.setup.model, LinearModel)
@@ -92,7 +85,7 @@ def add_model_actions(window: "MainWindow") -> None:
         "by hand",
         "Fit by hand",
         "Take hold of the boundary, from where it now is",
-        lambda: window.side.settings.editor.use_optimizer(ByHand()),
+        lambda: side.settings.editor.use_optimizer(ByHand()),
         "B",
         enabled=lambda: is_linear() and not document.setup.is_by_hand,
     )

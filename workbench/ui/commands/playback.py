@@ -1,22 +1,16 @@
 """The playhead, Stop, and the remedies."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from workbench.live.playback import SPEEDS
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.playbar import speed_name
-
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
+from workbench.ui.panels.strip import Strip
 
 
-def add_playback_actions(window: "MainWindow") -> None:
-    add, playback, fitter, strip = (
-        window.commands.add,
-        window.workspace.playback,
-        window.workspace.fitter,
-        window.strip,
-    )
+def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -> None:
+    add, playback, fitter = actions.add, workspace.playback, workspace.fitter
 
     def has_run() -> bool:
         return playback.run is not None

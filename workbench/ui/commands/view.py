@@ -1,17 +1,17 @@
 """Layers, panes, tabs and zoom."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from workbench.core.project.view import LAYERS, PANES
+from workbench.live.document import Document
+from workbench.ui.controls.actions import Actions
+from workbench.ui.panels.pane import Pane
+from workbench.ui.views.data.editor import Editor
 from workbench.ui.views.registry import TABS
 
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
 
-
-def add_view_actions(window: "MainWindow") -> None:
-    add, document, editor = window.commands.add, window.workspace.document, window.editor
+def add_view_actions(actions: Actions, document: Document, editor: Editor, details: Pane) -> None:
+    add = actions.add
 
     def toggle(field: str, name: str) -> None:
         names = getattr(document.view, field)
@@ -47,7 +47,7 @@ def add_view_actions(window: "MainWindow") -> None:
             kind.title,
             kind.about,
             partial(document.look, tab=name),
-            checked=partial(lambda own: window.details.current == own, name),
+            checked=partial(lambda own: details.current == own, name),
         )
     add(
         "fit view", "Fit to view", "Show all the points", partial(document.look, window=None), "F", icon="fit"

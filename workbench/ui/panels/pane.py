@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import ClassVar, Protocol
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
@@ -11,19 +10,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
 from workbench.ui.controls.widgets import LiveText, button, column, label, row, set_shown
 from workbench.ui.views.base.plot import Plot
-
-
-class View(Protocol):
-    """Also a QWidget."""
-
-    title: ClassVar[str]
-    about: ClassVar[str]
-    controls: list[QWidget]
-
-    def __init__(self, workspace: Workspace) -> None: ...
-
-    def show_scene(self, scene: Scene) -> None: ...
-
+from workbench.ui.views.base.view import View
 
 Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from, and the one to show.
 

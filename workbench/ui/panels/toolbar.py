@@ -22,7 +22,7 @@ from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_chooser import DataChooser
-from workbench.ui.views.data.editor import TOOLS
+from workbench.ui.views.data.tools import TOOLS
 
 
 class Toolbar(QWidget):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from workbench.core.models.linear.kinds import LinearModel
 from workbench.live.scene import Scene
-from workbench.ui.panels.pane import View
 from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.base.view import View
 from workbench.ui.views.check import CheckPlot
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.density import DensityPlot

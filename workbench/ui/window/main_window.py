@@ -17,16 +17,20 @@ from PySide6.QtWidgets import (
 from workbench.core.project.project import Project
 from workbench.core.project.view import PANES, View
 from workbench.live.workspace import Workspace
-from workbench.ui import commands
 from workbench.ui.application.appearance import add_theme_actions, appearance
 from workbench.ui.application.process import TITLE
 from workbench.ui.canvas.keyboard import KEYS
+from workbench.ui.commands.data import add_data_actions
+from workbench.ui.commands.edit import add_edit_actions
 from workbench.ui.commands.export import Exporter
 from workbench.ui.commands.help import HelpMenu
 from workbench.ui.commands.lessons import Teaching
 from workbench.ui.commands.menus import fill_menu_bar
+from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
+from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.saving import Saver
+from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import column, lazy_menu, set_shown
 from workbench.ui.panels.classes import ClassStrip
@@ -38,9 +42,11 @@ from workbench.ui.panels.strip import Strip
 from workbench.ui.panels.toolbar import Toolbar
 from workbench.ui.views import registry as views
 from workbench.ui.views.base.plot import Plot
-from workbench.ui.views.data.editor import TOOLS, Editor
+from workbench.ui.views.data.editor import Editor
+from workbench.ui.views.data.tools import TOOLS
 from workbench.ui.views.data.view import DataView
 from workbench.ui.window.frames import FrameClock
+from workbench.ui.window.presentation import Presentation
 
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -75,7 +81,8 @@ class MainWindow(QMainWindow):
         self.saver, self.exporter = Saver(workspace, self), Exporter(workspace, self)
         self.opener = Opener(workspace, self, self.saver.open)
         self.commands = Actions(self, self.clock.request, workspace.warn)
-        self.teaching, self.help_menu = Teaching(self), HelpMenu(self, self.commands)
+        self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
+        self.help_menu = HelpMenu(self, self.commands)
         self._add_actions()
         self.toolbar, self.playbar = (
             Toolbar(workspace, self.commands, self.classes),
@@ -97,22 +104,31 @@ class MainWindow(QMainWindow):
         )
         body.setFocus()
         self.resize(1366, 768)
+        self._presentation = Presentation(self, self.toolbar, self.side, self.outer)
+        self.teaching.presenting_changed.connect(self._presentation.switch)
+        self.closed.connect(self.teaching.close)
         self.editor.changed.connect(self.clock.request)
         appearance().changed.connect(self.clock.request)
 
     def _add_actions(self) -> None:
-        for add_actions in commands.ADDERS:
-            add_actions(self)
-        self.side.models.offer(self.commands)
+        actions, workspace, document = self.commands, self.workspace, self.workspace.document
+        add_edit_actions(
+            actions, document, self.editor, self.plot, self.classes, lambda: self.teaching.presenting
+        )
+        add_data_actions(actions, workspace, lambda: self.toolbar.choose_data())  # The toolbar is made later.
+        add_view_actions(actions, document, self.editor, self.details)
+        add_playback_actions(actions, workspace, self.strip)
+        add_model_actions(actions, workspace, self.side)
+        self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.exporter):
-            part.add_actions(self.commands)
+            part.add_actions(actions)
         self.teaching.add_actions()
-        add_theme_actions(self.commands)
-        self.commands.add(
+        add_theme_actions(actions)
+        actions.add(
             "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
         )
-        fill_menu_bar(self.menuBar(), self.commands, lazy_menu(self.opener.fill_recent, self))
-        self.commands.refresh()
+        fill_menu_bar(self.menuBar(), actions, lazy_menu(self.opener.fill_recent, self))
+        actions.refresh()
 
     @property
     def is_idle(self) -> bool:

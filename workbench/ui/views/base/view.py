@@ -1,0 +1,20 @@
+"""What a pane needs of a view."""
+
+from typing import ClassVar, Protocol
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+
+
+class View(Protocol):
+    """Also a QWidget."""
+
+    title: ClassVar[str]
+    about: ClassVar[str]
+    controls: list[QWidget]
+
+    def __init__(self, workspace: Workspace) -> None: ...
+
+    def show_scene(self, scene: Scene) -> None: ...

@@ -1,0 +1,64 @@
+"""What lies at a pixel of the data plot."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.geometry.axes import Axes
+from workbench.live.document import Document
+from workbench.ui.views.base.point_marks import CROWD, point_size
+from workbench.ui.views.data.plot import DataPlot
+
+GRIP = 9  # Pixels within which a line or a pin can be taken.
+
+
+def axes_of(document: Document) -> Axes:
+    return Axes.of(document.dataset, document.view, document.setup.features)
+
+
+def row_at(plot: DataPlot, pixel: Floats) -> Ints:
+    """The nearest point within reach: one row or none."""
+    reach = (point_size(len(plot.workspace.document.dataset)) / 2 + 3.5) * plot.frame.scale
+    rows, offsets = _rows_around(plot, pixel, reach)
+    return rows[np.argsort(np.hypot(*offsets.T))[:1]]
+
+
+def rows_along(plot: DataPlot, start: Floats, end: Floats, reach: float) -> Ints:
+    """The points within reach of the segment between two pixels."""
+    stroke = end - start
+    rows, offsets = _rows_around(plot, start, reach + np.abs(stroke).max())
+    with np.errstate(all="ignore"):
+        along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
+        return np.asarray(rows[np.hypot(*(offsets - along[:, None] * stroke).T) <= reach])
+
+
+def _rows_around(plot: DataPlot, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
+    """Those in a square about a pixel, and their offsets from it. One column rules out most."""
+    frame, document = plot.frame, plot.workspace.document
+    axes, dataset = axes_of(document), document.dataset
+    low, high = axes.shown[0].value(frame.points(pixel + np.array([(-reach, 0), (reach, 0)]))[:, 0])
+    across = dataset.values[:, axes.columns[0]]
+    rows = np.flatnonzero((across >= low) & (across <= high))
+    offsets = frame.pixels(axes.positions(dataset, rows)) - pixel
+    near = (np.abs(offsets) <= reach).all(axis=1)
+    return rows[near], offsets[near]
+
+
+def handle_at(plot: DataPlot, pixel: Floats) -> str:
+    """Which part of a boundary that is fitted by hand is at a pixel: "arrow", "line", or none."""
+    if plot.normal.handles is None:
+        return ""
+    (line, foot, tip), frame = plot.normal.handles, plot.frame
+    start, end = frame.pixels(foot), frame.pixels(tip)
+    along = np.clip((pixel - start) @ (end - start) / np.square(end - start).sum(), 0.4, 1)
+    if np.hypot(*(start + along * (end - start) - pixel)) <= 1.3 * GRIP * frame.scale:
+        return "arrow"
+    gap = abs(line.direction @ frame.points(pixel) - line.distance) / np.hypot(
+        *(line.direction / frame.pixels_per_unit)
+    )
+    return "line" if gap <= GRIP * frame.scale else ""
+
+
+def can_grab(plot: DataPlot, pixel: Floats) -> bool:
+    """Asked at every move of the pointer, so a crowd of points is not searched."""
+    is_sparse = len(plot.workspace.document.dataset) <= CROWD
+    return bool((is_sparse and len(row_at(plot, pixel))) or handle_at(plot, pixel))

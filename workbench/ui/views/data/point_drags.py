@@ -1,0 +1,126 @@
+"""The gestures that add, move, relabel, select and remove points."""
+
+from collections.abc import Generator
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from workbench.core.arrays import Floats, Ints, Masks
+from workbench.core.data.dataset import masks_of
+from workbench.live.document import NO_ROWS, Document
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.marks import Area, Lines, box
+from workbench.ui.views.base.dragging import Drag
+from workbench.ui.views.data.hit_testing import axes_of, row_at, rows_along
+from workbench.ui.views.data.hover import show_marks
+from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.data.tool_options import ToolOptions
+from workbench.ui.views.data.view_drags import pan_view
+
+_SHAKE = 3  # Pixels that a click may wander.
+_SPRAYS_A_SECOND = 40
+
+
+def add_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    document, rows = plot.workspace.document, row_at(plot, press.pixel)
+    if not len(rows):
+        _add(document, press.point[None], options.active_class, "Add a point")
+        yield from _move(plot, np.array([len(document.dataset) - 1]), press, "Add a point")
+        return
+    before = document.dataset
+    try:
+        yield from _move(plot, rows, press, "Move a point")
+    finally:
+        if document.dataset is before and before.labels.multilabel:
+            relabel(document, rows, options.active_class)
+
+
+def spray(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    document, pointer, due = plot.workspace.document, press, 0.0
+    while True:
+        if perf_counter() >= due:
+            due = perf_counter() + 1 / _SPRAYS_A_SECOND
+            amount = 5 if pointer is press else 1 + int(options.brush // 40)
+            pixels = pointer.pixel + options.random.standard_normal((amount, 2)) * options.brush / 2
+            if len(pixels := pixels[plot.frame.inside(pixels)]):
+                _add(document, plot.frame.points(pixels), options.active_class, "Spray points")
+        pointer = yield
+
+
+def erase(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    document, last, pointer = plot.workspace.document, press, press
+    while True:
+        # The whole stretch since the last event is swept, so that a quick stroke leaves no gaps.
+        if len(rows := rows_along(plot, last.pixel, pointer.pixel, options.brush)):
+            document.edit_data("Erase points", document.dataset.without(rows))
+        last, pointer = pointer, (yield)
+
+
+def select_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    document = plot.workspace.document
+    dataset = document.dataset
+    kept = document.selection if press.modifiers & Qt.KeyboardModifier.ShiftModifier else NO_ROWS
+    if len(rows := row_at(plot, press.pixel)):
+        if dataset.ids[rows[0]] not in document.selection:
+            document.select(np.union1d(kept, dataset.ids[rows]))
+        yield from _move(plot, dataset.rows_of(document.selection), press, "Move points")
+    document.select(kept)
+    points, accent = axes_of(document).positions(dataset), plot.theme.accent
+    try:
+        while True:
+            pointer = yield
+            low, high = np.minimum(press.point, pointer.point), np.maximum(press.point, pointer.point)
+            outline = box(low[0], high[0], low[1], high[1])
+            show_marks(plot, [Area(outline, accent, 0.1), Lines([outline], accent)])
+            inside = dataset.ids[((points >= low) & (points <= high)).all(axis=1)]
+            document.select(np.union1d(kept, inside) if len(kept) else inside)
+    finally:
+        show_marks(plot, [])
+
+
+def remove_or_pan(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    document = plot.workspace.document
+    if len(rows := row_at(plot, press.pixel)):
+        document.edit_data("Remove a point", document.dataset.without(rows))
+    else:
+        yield from pan_view(plot, press, options)
+
+
+def relabel(document: Document, rows: Ints, code: int) -> None:
+    """With several labels the points gain the class, or lose it if all had it."""
+    dataset, bit = document.dataset, masks_of([code])
+    masks: Masks = bit
+    if dataset.labels.multilabel:
+        own = dataset.labels.masks[rows]
+        masks = own & ~bit if (own & bit).all() else own | bit
+    document.edit_data("Relabel points", dataset.with_masks(rows, masks))
+
+
+def _add(document: Document, points: Floats, code: int, text: str) -> None:
+    axes, dataset, codes = axes_of(document), document.dataset, np.full(len(points), code)
+    if axes.is_line and not dataset.labels.multilabel:  # Here the height is the label.
+        last = len(dataset.classes) - 1
+        codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
+    grown = dataset.with_rows(axes.rows(points, dataset), masks_of(codes))
+    earlier = NO_ROWS if document.lifted is None else document.lifted
+    document.edit_data(text, grown, np.concatenate([earlier, grown.ids[len(dataset) :]]))
+
+
+def _move(plot: DataPlot, rows: Ints, press: Pointer, text: str) -> Drag:
+    document = plot.workspace.document
+    axes, dataset = axes_of(document), document.dataset
+    origins = axes.positions(dataset, rows)
+    pointer = yield from _until_moved(press)
+    while True:
+        frame = plot.frame
+        point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))
+        values = axes.values(origins + (point - press.point))
+        document.edit_data(text, dataset.with_values(rows, axes.columns, values), dataset.ids[rows])
+        pointer = yield
+
+
+def _until_moved(press: Pointer) -> Generator[None, Pointer, Pointer]:
+    while np.abs((pointer := (yield)).pixel - press.pixel).max() <= _SHAKE:
+        pass
+    return pointer

@@ -1,0 +1,81 @@
+"""The data plot's tools. Each carries its own gesture, and what it shows under the pointer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.views.base.dragging import Drag, as_one_edit
+from workbench.ui.views.data import hover, point_drags, view_drags
+from workbench.ui.views.data.boundary_drag import move_boundary
+from workbench.ui.views.data.hit_testing import can_grab, handle_at
+from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.data.tool_options import ToolOptions
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    key: str
+    hint: str
+    gesture: Callable[[DataPlot, Pointer, ToolOptions], Drag]
+    feedback: Callable[[DataPlot, Pointer, ToolOptions, bool], None] | None = None
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    edits: bool = True  # Its gesture changes the project, as one undo entry.
+    grabs: bool = False  # It can take hold of a point, or of a boundary that is fitted by hand.
+
+    def start(self, plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+        on_handle = self.grabs and handle_at(plot, press.pixel)
+        drag = move_boundary(plot, press) if on_handle else self.gesture(plot, press, options)
+        return as_one_edit(plot.workspace.document, drag) if self.edits else drag
+
+    def hover(self, plot: DataPlot, pointer: Pointer, options: ToolOptions, dragging: bool) -> None:
+        if self.feedback:
+            self.feedback(plot, pointer, options, dragging)
+        if not dragging:
+            over = self.grabs and can_grab(plot, pointer.pixel)
+            plot.set_cursor(Qt.CursorShape.OpenHandCursor if over else self.cursor)
+
+
+TOOLS = {
+    "add": Tool(
+        "Add",
+        "A",
+        "click to add · drag to move · right-click to remove",
+        point_drags.add_or_move,
+        hover.held_point,
+        grabs=True,
+    ),
+    "spray": Tool(
+        "Spray", "S", "drag to spray points · [ and ] size the brush", point_drags.spray, hover.spray
+    ),
+    "select": Tool(
+        "Select",
+        "V",
+        "drag a box · then move, press a class key, or Delete",
+        point_drags.select_or_move,
+        hover.held_point,
+        Qt.CursorShape.ArrowCursor,
+        grabs=True,
+    ),
+    "erase": Tool(
+        "Erase", "E", "drag to erase points · [ and ] size the brush", point_drags.erase, hover.eraser
+    ),
+    "probe": Tool(
+        "Probe",
+        "P",
+        "point to probe · click pins, Esc frees · drag a cross-section",
+        view_drags.probe,
+        hover.probe,
+        edits=False,
+    ),
+    "pan": Tool(
+        "Pan",
+        "H",
+        "drag to pan · scroll to zoom",
+        view_drags.pan_view,
+        cursor=Qt.CursorShape.OpenHandCursor,
+        edits=False,
+    ),
+}

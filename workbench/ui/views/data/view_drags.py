@@ -1,0 +1,32 @@
+"""The gestures that change only the view, and so stay outside undo: panning and probing."""
+
+import numpy as np
+
+from workbench.core.project.view import Segment
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.views.base.dragging import Drag, pan
+from workbench.ui.views.data.hit_testing import GRIP
+from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.data.tool_options import ToolOptions
+
+_SHORTEST_LINE = 12  # Pixels.
+
+
+def pan_view(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    return pan(plot, press, lambda window: plot.workspace.document.look(window=window))
+
+
+def probe(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
+    """A click pins the probe, or frees it. A drag draws the cross-section's line."""
+    document, dragged = plot.workspace.document, False
+    pinned = document.view.probe
+    try:
+        while True:
+            pointer = yield
+            if np.hypot(*(pointer.pixel - press.pixel)) > _SHORTEST_LINE:
+                dragged = True
+                document.look(section=Segment(*press.point.tolist(), *pointer.point.tolist()), tab="section")
+    finally:
+        if not dragged:
+            on_pin = pinned and np.hypot(*(plot.frame.pixels(np.array(pinned)) - press.pixel)) <= GRIP
+            document.look(probe=None if on_pin else tuple(press.point.tolist()))
