@@ -1,15 +1,26 @@
+import gc
+
 import pytest
 
 from workbench.core.project.editing import opening_project
-from workbench.live.jobs import Crew
+from workbench.live.jobs import JobPool
 from workbench.live.workspace import Workspace
 
 
+@pytest.fixture(autouse=True)
+def collect_on_the_gui_thread():
+    """As the window does. An earlier test's timer would crash if a job's thread freed it."""
+    gc.disable()
+    yield
+    gc.enable()
+    gc.collect()
+
+
 @pytest.fixture
-def crew(qapp):
-    crew = Crew()
-    yield crew
-    crew.close()
+def jobs(qapp):
+    jobs = JobPool()
+    yield jobs
+    jobs.close()
 
 
 @pytest.fixture
@@ -24,7 +35,7 @@ def settle(qtbot, workspace):
     """Waits for the fits, and returns the first setup's result."""
 
     def settle():
-        qtbot.waitUntil(lambda: not workspace.crew.busy, timeout=20_000)
+        qtbot.waitUntil(lambda: not workspace.jobs.busy, timeout=20_000)
         return workspace.fitter.results[0]
 
     return settle

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QThread
 
 from tests.core.support import edited
 from workbench.core.data.generators import Generator
@@ -17,8 +18,7 @@ from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.editing import with_new_data
 from workbench.core.project.project import Setup
-from workbench.live import fitter
-from workbench.live import jobs as worker
+from workbench.live import fitter, jobs
 
 ENDLESS = {"model.optimizer": Sgd(steps=10_000_000)}
 
@@ -117,6 +117,27 @@ def test_a_long_run_streams_and_stop_keeps_its_path(qtbot, workspace, settle):
     assert (fit(stopped.dataset, Setup(model=same)).run.weights == stopped.run.weights).all()
 
 
+def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
+    document, results, got = workspace.document, workspace.fitter.results, []
+    document.edit_setup("Method", ENDLESS)
+    setups = tuple(replace(document.setup, id=number) for number in range(6))
+    document.edit("Compare", replace(document.project, setups=setups))
+    qtbot.waitUntil(lambda: [one.outcome for one in results.values()] == ["running"] * 6, timeout=30_000)
+    workspace.jobs.queue().submit(jobs.Job(lambda job: "seventh", got.append))
+    early = {number: one.run.last.step for number, one in results.items()}
+    qtbot.waitUntil(lambda: all(results[n].run.last.step > early[n] for n in early), timeout=30_000)
+    qtbot.waitUntil(lambda: got == ["seventh"])
+
+
+def test_a_bug_in_a_fit_is_reported_once(qtbot, workspace, settle, monkeypatch):
+    settle()
+    monkeypatch.setattr(fitter, "fit_unchecked", lambda *problem: 1 / 0)
+    with qtbot.captureExceptions() as reported:
+        workspace.document.edit_setup("Model", {"model": Svm()})
+        assert "unexpectedly" in settle().reason.message
+    assert [kind for kind, *_ in reported] == [ZeroDivisionError]
+
+
 def test_an_edit_overtakes_an_endless_run(qtbot, workspace, settle):
     stream(qtbot, workspace)
     workspace.document.undo()
@@ -144,7 +165,7 @@ def test_a_slow_exact_fit_never_shows_its_zero_start(qapp, workspace, settle, mo
     settle()
     monkeypatch.setattr(fitter, "_PATIENCE", 0)
     monkeypatch.setattr(fitter, "_EARLY_SECONDS", 0)
-    monkeypatch.setattr(worker, "_REPORT_EVERY", 0)
+    monkeypatch.setattr(jobs, "_REPORT_EVERY", 0)
     steps, document = set(), workspace.document
     document.edit_setup("Model", {"model": LeastSquares()})
     settle()
@@ -161,4 +182,4 @@ def test_closing_during_a_fit_ends_it(qtbot, qapp, workspace):
     workspace.close()
     qapp.processEvents()
     assert not workspace.fitter.busy and workspace.fitter.results[0] is last
-    assert not any(thread.isRunning() for thread in workspace.crew.findChildren(worker.Worker))
+    assert not any(thread.isRunning() for thread in workspace.jobs.findChildren(QThread))

@@ -59,4 +59,4 @@ def test_a_long_run_streams_and_stops(user):
 
 def test_closing_during_a_fit(user):
     long_run(user).window.close_without_asking()
-    assert not user.workspace.crew.busy
+    assert not user.workspace.jobs.busy

@@ -1,12 +1,16 @@
 """Keeps a copy of unsaved work. Each window locks its own; a copy whose lock is free was left by a crash."""
 
+import shutil
+import threading
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import Cancelled
 from workbench.live.jobs import Job
 from workbench.live.storage import home
 from workbench.live.workspace import Workspace
@@ -20,6 +24,7 @@ class Copy:
 
     def __init__(self, name: str = "") -> None:
         self.path = home() / "unsaved" / f"{name or uuid.uuid4().hex}.workbench"
+        self.draft = self.path.with_suffix(".draft") / self.path.name  # Where the next copy is written.
         self._note = self.path.with_suffix(".origin")
         self._lock = QLockFile(str(self.path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # Only the death of its process frees it.
@@ -41,6 +46,7 @@ class Copy:
         self._note.write_text(str(origin or ""), encoding="utf-8", errors="surrogateescape")
 
     def remove(self) -> None:
+        shutil.rmtree(self.draft.parent, ignore_errors=True)
         with suppress(OSError):
             self.path.unlink(missing_ok=True)
             self._note.unlink(missing_ok=True)
@@ -60,8 +66,9 @@ def abandoned_copies() -> list[Copy]:
 class Autosave(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._workspace, self._worker = workspace, workspace.crew.hire()
+        self._workspace, self._queue = workspace, workspace.jobs.queue()
         self.copy = Copy()
+        self._guard = threading.Lock()  # A write may outlive its window, and must then leave nothing.
         self._warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.save_now)
@@ -69,8 +76,8 @@ class Autosave(QObject):
 
     def adopt(self, copy: Copy) -> None:
         """Go on with a copy that has been claimed and restored, so that the work is never without one."""
-        earlier, self.copy = self.copy, copy
-        self._worker.submit(Job(lambda job: earlier.remove(), lambda value: earlier.release()))
+        self._discard()
+        self.copy = copy
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
@@ -78,30 +85,45 @@ class Autosave(QObject):
 
     def save_now(self) -> None:
         work, copy = self._workspace.document.own_work, self.copy
-        if not work.modified:
-            self._worker.submit(Job(lambda job: copy.remove(), self._report))
-            return
+
+        def remove(job: Job) -> None:
+            with self._changing(copy, job):
+                copy.remove()
 
         def write(job: Job) -> None:
             from workbench.files.projects import save_project
 
-            try:
-                copy.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._changing(copy, job):
+                copy.draft.parent.mkdir(parents=True, exist_ok=True)
                 copy.claim()
                 copy.note_origin(work.path)
+            save_project(copy.draft, work.project, work.view)
+            with self._changing(copy, job):
+                copy.draft.replace(copy.path)
+
+        self._queue.submit(Job(write if work.modified else remove, self._report))
+
+    @contextmanager
+    def _changing(self, copy: Copy, job: Job) -> Iterator[None]:
+        with self._guard:
+            if job.cancelled:
+                raise Cancelled
+            try:
+                yield
             except OSError as error:
                 raise WorkbenchError(f"“{copy.path.parent}”: {error.strerror}.") from None
-            save_project(copy.path, work.project, work.view)
-
-        self._worker.submit(Job(write, self._report))
 
     def _report(self, outcome: object) -> None:
         if isinstance(outcome, Exception) and not self._warned:
             self._warned = True
             self._workspace.warn(f"Autosave is not working, so save your work yourself. {outcome}")
 
+    def _discard(self) -> None:
+        self._queue.cancel()
+        with self._guard:
+            self.copy.remove()
+            self.copy.release()
+
     def close(self) -> None:
-        """After the workers have stopped."""
         self._timer.stop()
-        self.copy.remove()
-        self.copy.release()
+        self._discard()

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from time import perf_counter, thread_time
 from typing import Generic, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QTimer
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.linear import Objective
-from workbench.live.jobs import Crew, Job
+from workbench.live.jobs import Job, JobPool, Lane, attempt, report_unexpected
 
 T = TypeVar("T")
 
@@ -29,8 +28,9 @@ def _weakened(key: object) -> object:
 
 
 class Derived(Generic[T]):
-    def __init__(self, crew: Crew, ready: Callable[[], None]) -> None:
-        self._worker, self._ready = crew.hire(), ready
+    def __init__(self, jobs: JobPool, ready: Callable[[], None], lane: Lane = "quick") -> None:
+        self._queue, self._ready = jobs.queue(lane), ready
+        self.error: WorkbenchError | None = None  # Why there is no value, unless one is still to come.
         self._wanted: object = _NOTHING
         self._have: object = _NOTHING
         self._subject: object = _NOTHING
@@ -41,7 +41,11 @@ class Derived(Generic[T]):
 
     @property
     def is_current(self) -> bool:
-        return self._have is self._wanted and not self._is_put_off
+        return self._have is self._wanted and not (self._is_put_off or self.error)
+
+    def why_none(self, waiting: str = "Computing…") -> str:
+        """What a view says in place of the value."""
+        return str(self.error or waiting)
 
     def get(
         self,
@@ -63,25 +67,24 @@ class Derived(Generic[T]):
             self.forget()
             self._subject = subject
         self._is_put_off = key != self._wanted and rest > 0 and work > INLINE_WORK and self._value is not None
-        self._is_put_off &= self._worker.busy or perf_counter() < self._done_at + rest * self._took
+        self._is_put_off &= self._queue.busy or perf_counter() < self._done_at + rest * self._took
         if self._is_put_off:
             self._ask_again(rest * self._took)
         elif key != self._wanted:
-            self._wanted = key
+            self._wanted, self.error = key, None
             if work <= INLINE_WORK:
-                self._worker.cancel()
-                self._value = None
-                with np.errstate(all="ignore"):
-                    self._value, self._have = compute(), key
+                self._queue.cancel()
+                self._keep(key, attempt(compute))
+                report_unexpected(self.error)
             else:
-                self._worker.submit(
+                self._queue.submit(
                     Job(lambda job: self._timed(compute), lambda value: self._take(key, value), patience)
                 )
         return self._value
 
     def _ask_again(self, seconds: float) -> None:
         if self._reminder is None:
-            self._reminder = QTimer(self._worker, singleShot=True)
+            self._reminder = QTimer(self._queue.pool, singleShot=True)
             self._reminder.timeout.connect(self._ready)
         self._reminder.start(round(1000 * seconds) + 1)
 
@@ -92,12 +95,14 @@ class Derived(Generic[T]):
         return value
 
     def forget(self) -> None:
-        self._worker.cancel()
+        self._queue.cancel()
         self._wanted = self._have = _NOTHING
-        self._value = None
+        self._value = self.error = None
 
-    def _take(self, key: object, value: T | Exception) -> None:
-        self._value, self._have = None if isinstance(value, Exception) else value, key
+    def _keep(self, key: object, outcome: T | WorkbenchError) -> None:
+        self._have = key
+        self._value, self.error = (None, outcome) if isinstance(outcome, WorkbenchError) else (outcome, None)
+
+    def _take(self, key: object, outcome: T | WorkbenchError) -> None:
+        self._keep(key, outcome)
         self._ready()
-        if isinstance(value, Exception) and not isinstance(value, WorkbenchError):
-            raise value

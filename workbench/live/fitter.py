@@ -1,5 +1,6 @@
-"""Keeps a result for each setup of the document, fitting on a thread for each."""
+"""Keeps a result for each setup of the document, with a queue of fits for each."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
@@ -12,7 +13,7 @@ from workbench.core.models.fitting import Fit, Unfit, check, fit_unchecked
 from workbench.core.optimizers.loop import Outcome
 from workbench.core.project.project import Setup
 from workbench.live.document import Document
-from workbench.live.jobs import Crew, Job, Worker
+from workbench.live.jobs import Job, JobPool, JobQueue, UnexpectedError
 
 Result = Fit | Unfit
 
@@ -59,14 +60,14 @@ class Fitter(QObject):
     def __init__(
         self,
         document: Document,
-        crew: Crew,
+        jobs: JobPool,
         parent: QObject | None = None,
         known: Mapping[int, Result] | None = None,
     ) -> None:
         """Results that are `known` are not fitted again, if they are up to date."""
         super().__init__(parent)
-        self._document, self._crew = document, crew
-        self._workers: dict[int, Worker] = {}
+        self._document = document
+        self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, _Request] = {}
         self._table_number = document.table_number
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
@@ -74,7 +75,6 @@ class Fitter(QObject):
         self._stop_timer = QTimer(self, singleShot=True, interval=_STOP_WITHIN)
         self._stop_timer.timeout.connect(self._abandon_stopped)
         for setup_id, result in (known or {}).items():
-            self._workers[setup_id] = crew.hire()
             self._requests[setup_id] = _Request(result.dataset, result.setup, latest=result)
             self.results[setup_id] = self.checked[setup_id] = result
         document.edited.connect(self.refresh)
@@ -82,7 +82,7 @@ class Fitter(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(worker.busy for worker in self._workers.values())
+        return any(queue.busy for queue in self._queues.values())
 
     @property
     def is_awaited(self) -> bool:
@@ -101,7 +101,7 @@ class Fitter(QObject):
             latest = request.latest
             under_way = latest is None or (isinstance(latest, Fit) and latest.outcome == "running")
             if request.stopped and under_way:
-                self._workers[setup_id].cancel()
+                self._queues[setup_id].cancel()
                 nothing = WorkbenchError(
                     "The fit was stopped before it had a result. Any edit starts it again."
                 )
@@ -113,7 +113,7 @@ class Fitter(QObject):
         self._table_number = self._document.table_number
         for setup_id in list(self._requests):
             if replaced or all(setup.id != setup_id for setup in project.setups):
-                self._workers[setup_id].cancel()
+                self._queues[setup_id].cancel()
                 for table in (self._requests, self.results, self.checked):
                     table.pop(setup_id, None)
         for setup in project.setups:
@@ -130,9 +130,7 @@ class Fitter(QObject):
 
     def _fit(self, request: _Request) -> None:
         self._requests[request.setup.id] = request
-        if request.setup.id not in self._workers:
-            self._workers[request.setup.id] = self._crew.hire()
-        self._workers[request.setup.id].submit(
+        self._queues[request.setup.id].submit(
             Job(lambda job: _work(request, job), lambda value: self._take(request, value), patience=2.0)
         )
 
@@ -143,16 +141,16 @@ class Fitter(QObject):
         if finished := request.finished:
             request.finished = None
             job = Job(lambda job: check(finished), lambda value: self._take(request, value), patience=0)
-            self._workers[request.setup.id].submit(job)
+            self._queues[request.setup.id].submit(job)
         elif isinstance(request.latest, Unfit):
             self.checked[request.setup.id] = request.latest
 
-    def _take(self, request: _Request, value: Fit | Exception) -> None:
+    def _take(self, request: _Request, value: Fit | WorkbenchError) -> None:
         setup_id = request.setup.id
-        if isinstance(value, Exception):
-            known = isinstance(value, WorkbenchError)
-            message = str(value) if known else "This fit failed unexpectedly. Your data is unchanged."
-            reason = Diagnosis("unfit", message, getattr(value, "remedy", None))
+        if isinstance(value, WorkbenchError):
+            unexpected = isinstance(value, UnexpectedError)
+            message = "This fit failed unexpectedly. Your data is unchanged." if unexpected else str(value)
+            reason = Diagnosis("unfit", message, value.remedy)
             self.results[setup_id] = Unfit(request.dataset, request.setup, reason)
         else:
             self.results[setup_id] = value

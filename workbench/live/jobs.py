@@ -1,28 +1,78 @@
-"""Work off the GUI thread. Each `Worker` is one QThread on which the latest request wins."""
+"""Work off the GUI thread: one `JobPool` a window, with queues in which the latest request wins."""
 
-import logging
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import perf_counter
-from typing import Any
+from functools import partial
+from time import perf_counter, sleep
+from typing import Any, Literal, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
+from workbench.core.project.project import MAX_SETUPS
+from workbench.live.threads import ThreadGroup
 
-_log = logging.getLogger(__name__)
-_REPORT_EVERY = 0.08  # Seconds. A signal for each step would starve the window.
+T = TypeVar("T")
+Lane = Literal["fit", "quick", "slow", "background"]
+
+# Each lane has threads of its own, so that a job never waits for one of a slower kind.
+THREADS: dict[Lane, int] = {
+    "fit": MAX_SETUPS,  # All may be endless, and all must stream.
+    "quick": 4,  # What a frame waits for, and files.
+    "slow": 2,  # View work that can take seconds.
+    "background": 2,  # Work that can take for ever. It shows its progress, and Stop ends it.
+}
+_URGENT: tuple[Lane, ...] = ("fit", "quick")
+
+# In seconds.
+_URGENT_FOR = 0.1
+_REPORT_EVERY = 0.08  # A signal for each step would starve the window.
 _LONGEST_PAUSE = 0.05
+_MOMENT = 0.3  # Background work that ends sooner shows no progress.
+_CLOSE_WITHIN = 0.5
+
+
+class Stopped(WorkbenchError):
+    """The outcome of background work that the user stopped."""
+
+
+class UnexpectedError(WorkbenchError):
+    """The outcome of work that met a bug."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__("This failed unexpectedly. Your work is unchanged.")
+        self.cause: Exception | None = cause
+
+
+def attempt(work: Callable[[], T]) -> T | WorkbenchError:
+    """The result or the failure, as a value. Pass it to `report_unexpected` on the GUI thread."""
+    try:
+        with np.errstate(all="ignore"):
+            return work()
+    except WorkbenchError as error:
+        return error.with_traceback(None)
+    except MemoryError:
+        return WorkbenchError("There is not enough memory for this.")
+    except Exception as error:
+        return UnexpectedError(error)
+
+
+def report_unexpected(outcome: object) -> None:
+    """Once, even if the outcome is raised and caught again."""
+    if isinstance(outcome, UnexpectedError) and (cause := outcome.cause):
+        outcome.cause = None
+        sys.excepthook(type(cause), cause, cause.__traceback__)
 
 
 @dataclass(eq=False)
 class Job:
     work: Callable[["Job"], Any]
-    deliver: Callable[[Any], None]  # Runs on the GUI thread, with the result or an exception.
+    deliver: Callable[[Any], None]  # Runs on the GUI thread, with the result or a WorkbenchError.
     patience: float | None = None  # Seconds after which a newer request cancels it. None lets it finish.
     progress: float | None = None
     superseded: bool = False
@@ -35,136 +85,159 @@ class Job:
     def age(self) -> float:
         return perf_counter() - self.started
 
-    def report(self, partial: Callable[[], Any]) -> None:
-        """Deliver a result so far, unless one went out a moment ago."""
+    def report(self, so_far: Callable[[], Any]) -> None:
+        """Deliver a partial result, unless one went out a moment ago."""
         if perf_counter() - max(self._reported, self.started) > _REPORT_EVERY:
-            self._send(partial())
+            self._send(so_far())
             self._reported = perf_counter()
 
 
-class Worker(QThread):
-    _arrived = Signal(object, object, bool)
+@dataclass(eq=False)
+class JobQueue:
+    """One of its jobs runs at a time, and only the latest waits."""
 
-    def __init__(self, crew: "Crew") -> None:
-        super().__init__(crew)
-        self._crew = crew
-        self._wake = threading.Condition()
-        self._waiting: Job | None = None
-        self._closing = False
-        self.jobs: list[Job] = []  # Submitted and not yet delivered. Only the GUI thread touches this.
-        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+    pool: "JobPool"
+    lane: Lane
 
     @property
     def busy(self) -> bool:
-        return bool(self.jobs)
+        return self in self.pool._jobs.values()
 
     def submit(self, job: Job) -> None:
-        if self._closing:
-            return
-        with self._wake:
-            self.jobs = [earlier for earlier in self.jobs if earlier is not self._waiting]
-            for earlier in self.jobs:
-                earlier.superseded = True
-            self.jobs.append(job)
-            self._waiting = job
-            self._wake.notify()
-        if not self.isRunning():
-            self.start()
+        self.pool._submit(self, job)
 
     def cancel(self) -> None:
         """Nothing submitted so far will be delivered."""
-        for job in self.jobs:
-            job.cancelled = True
+        self.pool._cancel(self)
+
+
+class JobPool(QObject):
+    progressed = Signal()  # Now and then while there is background work, and once after it.
+    closing = Signal()
+    _arrived = Signal(object, object, bool)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._jobs: dict[Job, JobQueue] = {}  # Not yet delivered. Only the GUI thread touches this.
+        self._threads: dict[Lane, ThreadGroup[Job]] = {
+            lane: ThreadGroup(most, partial(self._perform, lane), self) for lane, most in THREADS.items()
+        }
+        self._free = threading.Event()
+        self._free.set()
+        self._closed = False
+        self._background_since = 0.0
+        self._ticker = QTimer(self, interval=200)
+        self._ticker.timeout.connect(self._tick)
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def queue(self, lane: Lane = "quick") -> JobQueue:
+        return JobQueue(self, lane)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def background(self) -> list[Job]:
+        return [job for job, queue in self._jobs.items() if queue.lane == "background" and not job.cancelled]
+
+    @property
+    def background_progress(self) -> list[float | None]:
+        """Of each job, if known. Empty until the work has gone on for a moment."""
+        lasted = perf_counter() - self._background_since
+        return [job.progress for job in self.background] if lasted > _MOMENT else []
+
+    def stop_background(self) -> None:
+        for queue, job in {self._jobs[job]: job for job in self.background}.items():  # The latest of each.
+            queue.cancel()
+            job.deliver(Stopped("This was stopped."))
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Hold the jobs at their next checkpoint, so that a frame need not fight them for the GIL."""
+        was_free = self._free.is_set()
+        self._free.clear()
+        try:
+            yield
+        finally:
+            if was_free:
+                self._free.set()
 
     def close(self) -> None:
-        self.cancel()
-        with self._wake:
-            self._closing = True
-            self._wake.notify()
+        """Within a bounded time, even if a job never reaches a checkpoint."""
+        self._closed, deadline = True, perf_counter() + _CLOSE_WITHIN
+        for queue in set(self._jobs.values()):
+            queue.cancel()
+        self._jobs.clear()
+        self._ticker.stop()
+        self._free.set()
+        for threads in self._threads.values():
+            threads.close()
+        self.closing.emit()
+        for threads in self._threads.values():
+            threads.join(deadline)
 
-    def run(self) -> None:
-        while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._waiting or self._closing)
-                job, self._waiting = self._waiting, None
-            if job is None:
-                return
-            self._arrived.emit(job, self._perform(job), True)
-            del job  # An idle thread must not keep a table alive.
+    def _jobs_of(self, queue: JobQueue) -> list[Job]:
+        return [job for job, own in self._jobs.items() if own is queue]
 
-    def _perform(self, job: Job) -> object:
+    def _submit(self, queue: JobQueue, job: Job) -> None:
+        if self._closed:
+            return
+        if queue.lane == "background" and not self.background:
+            self._background_since = perf_counter()
+            self._ticker.start()
+        for earlier in self._jobs_of(queue):
+            earlier.superseded = True
+        self._jobs[job] = queue
+        if replaced := self._threads[queue.lane].put(queue, job):
+            del self._jobs[replaced]
+
+    def _cancel(self, queue: JobQueue) -> None:
+        for job in self._jobs_of(queue):
+            job.cancelled = True
+        if waiting := self._threads[queue.lane].withdraw(queue):
+            del self._jobs[waiting]
+
+    def _tick(self) -> None:
+        if not self.background:
+            self._ticker.stop()
+        self.progressed.emit()
+
+    def _is_urgent(self) -> bool:
+        return any(job.age < _URGENT_FOR for lane in _URGENT for job in self._threads[lane].running)
+
+    def _perform(self, lane: Lane, job: Job) -> None:
+        """On a thread of the lane."""
+
         def at_checkpoint(share: float | None) -> None:
             if share is not None:
                 job.progress = share
             if job.cancelled or (job.superseded and job.patience is not None and job.age > job.patience):
                 job.cancelled = True
                 raise Cancelled
-            if not self._crew.free.is_set():
-                self._crew.free.wait(_LONGEST_PAUSE)
+            if not self._free.is_set():
+                self._free.wait(_LONGEST_PAUSE)
+            elif lane not in _URGENT and self._is_urgent():
+                sleep(0.001)  # Leaves it the GIL.
 
-        job.started, job._send = perf_counter(), lambda value: self._arrived.emit(job, value, False)
+        def send(value: object, final: bool = False) -> None:
+            if not self._closed:  # Else the pool may have been deleted.
+                self._arrived.emit(job, value, final)
+
+        job.started, job._send = perf_counter(), send
         try:
-            with watched(at_checkpoint), np.errstate(all="ignore"):
+            with watched(at_checkpoint):
                 at_checkpoint(None)
-                return job.work(job)
+                send(attempt(lambda: job.work(job)), final=True)
         except Cancelled:
-            return None
-        except WorkbenchError as error:
-            return error.with_traceback(None)
-        except MemoryError:
-            return WorkbenchError("There is not enough memory for this.")
-        except Exception as error:
-            _log.exception("Background work failed")
-            return error
+            send(None, final=True)
         finally:
             job._send = lambda value: None
 
     @Slot(object, object, bool)
     def _deliver(self, job: Job, value: object, final: bool) -> None:
-        if final and job in self.jobs:
-            self.jobs.remove(job)
+        if final:
+            self._jobs.pop(job, None)
         if not job.cancelled:
             job.deliver(value)
-
-
-class Crew(QObject):
-    """All the workers of one window."""
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.free = threading.Event()
-        self.free.set()
-        self._workers: list[Worker] = []
-        self._closed = False
-
-    def hire(self) -> Worker:
-        """Its thread starts with its first job."""
-        self._workers.append(worker := Worker(self))
-        if self._closed:
-            worker.close()
-        return worker
-
-    @property
-    def busy(self) -> bool:
-        return any(worker.busy for worker in self._workers)
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Hold the workers at their next checkpoint, so that a frame need not fight them for the GIL."""
-        was_free = self.free.is_set()
-        self.free.clear()
-        try:
-            yield
-        finally:
-            if was_free:
-                self.free.set()
-
-    def close(self) -> None:
-        """Qt aborts the process if a running thread is destroyed."""
-        self._closed = True
-        for worker in self._workers:
-            worker.close()
-        self.free.set()
-        for worker in self._workers:
-            worker.wait()
-            worker.jobs.clear()
+        report_unexpected(value)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.jobs import Crew, Job
+from workbench.live.jobs import Job, JobPool, UnexpectedError, attempt, report_unexpected
 
 T = TypeVar("T")
 # Work for the GUI thread that yields, with its progress if known, whenever the window should have a turn.
@@ -17,9 +17,9 @@ class Task(QObject):
     changed = Signal()
     failed = Signal(str)
 
-    def __init__(self, crew: Crew, parent: QObject) -> None:
+    def __init__(self, jobs: JobPool, parent: QObject) -> None:
         super().__init__(parent)
-        self._worker = crew.hire()
+        self._queue = jobs.queue()
         self._job: Job | None = None
         self.title = ""  # Empty when there is no work.
         self._ticker = QTimer(self, interval=100)
@@ -27,6 +27,7 @@ class Task(QObject):
         self._steps: tuple[Steps[Any], Job] | None = None
         self._stepper = QTimer(self, interval=3)
         self._stepper.timeout.connect(self._step)
+        jobs.closing.connect(self.cancel)  # Its steps may hold an export, which has threads of its own.
 
     @property
     def progress(self) -> float:
@@ -34,7 +35,7 @@ class Task(QObject):
 
     def start(self, title: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
         """On a thread. Any earlier work is cancelled."""
-        self._worker.submit(self._begin(title, work, done))
+        self._queue.submit(self._begin(title, work, done))
 
     def start_steps(self, title: str, steps: Steps[T], done: Callable[[T], None]) -> None:
         job = self._begin(title, lambda: None, done)
@@ -44,22 +45,25 @@ class Task(QObject):
     def _step(self) -> None:
         assert self._steps
         steps, job = self._steps
-        try:
-            job.progress = next(steps) or job.progress
-        except StopIteration as end:
-            job.deliver(end.value)
-        except Exception as error:
-            job.deliver(error)
-            if not isinstance(error, WorkbenchError):
-                raise
+
+        def advance() -> StopIteration | None:
+            try:
+                job.progress = next(steps) or job.progress
+            except StopIteration as end:
+                return end
+            return None
+
+        if outcome := attempt(advance):
+            job.deliver(outcome.value if isinstance(outcome, StopIteration) else outcome)
+            report_unexpected(outcome)
 
     def _begin(self, title: str, work: Callable[[], object], done: Callable[[T], None]) -> Job:
-        def deliver(value: T | Exception) -> None:
+        def deliver(value: T | WorkbenchError) -> None:
             self.cancel()
-            if isinstance(value, WorkbenchError):
-                self.failed.emit(str(value))
-            elif isinstance(value, Exception):
+            if isinstance(value, UnexpectedError):
                 self.failed.emit(f"{title.rstrip('…')} failed unexpectedly. Your work is unchanged.")
+            elif isinstance(value, WorkbenchError):
+                self.failed.emit(str(value))
             else:
                 done(value)
 
@@ -70,7 +74,7 @@ class Task(QObject):
         return self._job
 
     def cancel(self) -> None:
-        self._worker.cancel()
+        self._queue.cancel()
         self.title, self._job = "", None
         self._ticker.stop()
         self._stepper.stop()

@@ -1,5 +1,6 @@
 """Everything live behind one window."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from workbench.core.project.view import View
 from workbench.live.derived import Derived
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
-from workbench.live.jobs import Crew
+from workbench.live.jobs import JobPool, Lane, Stopped
 from workbench.live.playback import Playback
 from workbench.live.scene import Scene
 from workbench.live.task import Task
@@ -62,16 +63,22 @@ class Workspace(QObject):
         known: Mapping[int, Result] | None = None,
     ) -> None:
         super().__init__(parent)
-        self.crew = Crew(self)
+        self.jobs = JobPool(self)
         self.document = Document(project, view, self)
-        self.fitter = Fitter(self.document, self.crew, self, known)
+        self.fitter = Fitter(self.document, self.jobs, self, known)
         self.playback = Playback(self.document, self.fitter, self)
         self.tutor = Tutor(self.document, self.playback, self)
         self.tutor.changed.connect(self.changed)
-        self.task = Task(self.crew, self)
+        self.task = Task(self.jobs, self)
         self.task.failed.connect(self.warn)
         self.drawn_project: Project | None = None
         self._errors: dict[int, Derived[Errors]] = {}
+        # The fan's classifiers by setup id, and whether their samples were fresh. The data plots share them.
+        self.refits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(
+            lambda: self.derived("background")
+        )
+        self.document.edited.connect(self._restart_refits)
+        self.jobs.progressed.connect(self.changed)
         for signal in (self.document.viewed, self.fitter.changed, self.playback.changed, self.task.changed):
             signal.connect(self.changed)
 
@@ -83,6 +90,19 @@ class Workspace(QObject):
             return True
         result = self.fitter.results.get(document.setup.id)
         return len(document.dataset) > LARGE and result is not None and result.dataset is not document.dataset
+
+    @property
+    def can_stop(self) -> bool:
+        return self.fitter.busy or bool(self.jobs.background)
+
+    def stop(self) -> None:
+        self.fitter.stop()
+        self.jobs.stop_background()
+
+    def _restart_refits(self) -> None:
+        for refits in self.refits.values():
+            if isinstance(refits.error, Stopped):
+                refits.forget()
 
     def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         self.noticed.emit(Notice(text, offer=offer))
@@ -104,8 +124,8 @@ class Workspace(QObject):
             before.dataset if before and document.lifted is not None else document.dataset,
         )
 
-    def derived(self) -> Derived[Any]:
-        return Derived(self.crew, self.changed.emit)
+    def derived(self, lane: Lane = "quick") -> Derived[Any]:
+        return Derived(self.jobs, self.changed.emit, lane)
 
     def errors(self, scene: Scene, fit: Fit) -> Errors | None:
         """At the playhead. Several views want them, so they are found once."""
@@ -124,8 +144,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.playback.pause()
-        self.task.cancel()
-        self.crew.close()
+        self.jobs.close()
 
 
 def _count_errors(classifier: Classifier, dataset: Dataset, fit: Fit) -> Errors:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from workbench.files.shipped import resource
+from workbench.live.threads import has_abandoned_threads
 from workbench.ui.application.appearance import appearance
 
 TITLE = "Classifier Workbench"
@@ -51,13 +52,15 @@ def responsive() -> Iterator[None]:
     """Settings of the whole process that keep frames coming while a thread computes."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(0.001)
-    gc.disable()  # It would crash if it freed a widget on a worker's thread.
+    gc.disable()  # It would crash if it freed a widget on a job's thread.
     gc.freeze()  # The modules are there to stay, so no collection need pause on them.
     _tune_the_heap()
     try:
         with threadpool_limits(1):
             yield
     finally:
+        if has_abandoned_threads():
+            gc.collect()  # Else one of them might come to free the closed window's widgets.
         gc.unfreeze()
         sys.setswitchinterval(interval)
         if collecting:

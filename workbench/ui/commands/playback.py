@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 
 
 def add_playback_actions(window: "MainWindow") -> None:
-    add, playback, fitter, strip = (
+    add, playback, workspace, strip = (
         window.commands.add,
         window.workspace.playback,
-        window.workspace.fitter,
+        window.workspace,
         window.strip,
     )
 
@@ -61,10 +61,10 @@ def add_playback_actions(window: "MainWindow") -> None:
     add(
         "stop",
         "Stop",
-        "End the fit where it is, and keep its path",
-        fitter.stop,
+        "End the fit where it is and keep its path, and stop resampling",
+        workspace.stop,
         "Ctrl+.",
-        enabled=lambda: fitter.busy,
+        enabled=lambda: workspace.can_stop,
     )
     for speed in SPEEDS:
         add(

@@ -23,7 +23,7 @@ class Gallery(QDialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lessons")
-        self.drawing = Task(workspace.crew, self)
+        self.drawing = Task(workspace.jobs, self)
         self._drawn_in: Theme | None = None
         self._listings = catalogue()
         self.list = described(

@@ -136,19 +136,19 @@ class Figure:
     def settle(self) -> Steps[None]:
         """Until the plots hold their exact, final marks."""
         while True:
-            while self.workspace.crew.busy:
+            while self.workspace.jobs.busy:
                 yield None
             self._lay_out(scene := self.workspace.scene())
             for plot, _ in self.plots:
                 plot.show_scene(scene)
-            if not self.workspace.crew.busy:
+            if not self.workspace.jobs.busy:
                 break
         if len(self.plots) == 1 and (reason := self.plots[0][0].why_not):
             raise WorkbenchError(reason)
 
     def in_background(self, work: Callable[[], T]) -> Steps[T]:
         outcome: list[Any] = []
-        self.workspace.crew.hire().submit(Job(lambda job: work(), outcome.append))
+        self.workspace.jobs.queue().submit(Job(lambda job: work(), outcome.append))
         while not outcome:
             yield None
         if isinstance(outcome[0], Exception):

@@ -1,4 +1,4 @@
-"""The playhead's controls, and the progress of a long run."""
+"""The playhead's controls, and the progress of a long run or of background work."""
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
@@ -28,7 +28,7 @@ class Playbar(QFrame):
         self.slider.valueChanged.connect(playback.seek)
         self.position = LiveText(letters=34)
         self.progress = described(
-            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the run has come."
+            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the work has come."
         )
         self.progress.setFixedWidth(90)
         self.stop = action_button(actions["stop"], with_text=True)
@@ -57,11 +57,18 @@ class Playbar(QFrame):
             self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")
         else:
             self.position.set_text("no steps to play" if scene.fit else "")
-        shares = [_share_done(fit) for fit in scene.fits.values() if fit.outcome == "running"]
+        self._show_progress(scene)
+
+    def _show_progress(self, scene: Scene) -> None:
+        runs = [_share_done(fit) for fit in scene.fits.values() if fit.outcome == "running"]
+        shares = [*runs, *self._workspace.jobs.background_progress]
         if not scene.in_gesture:
-            set_shown(self.progress, bool(shares))
-            set_shown(self.stop, bool(shares))
-        self.progress.setValue(round(1000 * min(shares, default=0)))
+            shown = bool(shares) and self._workspace.can_stop
+            set_shown(self.progress, shown)
+            set_shown(self.stop, shown)
+        known = [share for share in shares if share is not None]
+        self.progress.setMaximum(0 if shares and not known else 1000)  # With 0, it only shows activity.
+        self.progress.setValue(round(1000 * min(known, default=0)))
 
 
 def _share_done(fit: Fit) -> float:

@@ -22,7 +22,7 @@ class CheckPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._check: Derived[GradientCheck] = workspace.derived()
+        self._check: Derived[GradientCheck] = workspace.derived("slow")
 
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
@@ -38,7 +38,7 @@ class CheckPlot(Plot):
             patience=1,
         )
         if found is None:
-            raise NotApplicable("Checking…")
+            raise NotApplicable(self._check.why_none("Checking…"))
         central, forward = (
             np.log10(np.column_stack([EPSILONS, np.maximum(e, _FLOOR)]))
             for e in (found.central, found.forward)

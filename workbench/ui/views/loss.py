@@ -34,7 +34,9 @@ class LossPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
-        self._curves: dict[int, Derived[tuple[Floats, Curve] | None]] = defaultdict(workspace.derived)
+        self._curves: dict[int, Derived[tuple[Floats, Curve] | None]] = defaultdict(
+            partial(workspace.derived, "slow")
+        )
         self.measure = Picker("Measure", "What the curves show. J* is the lowest possible J.")
         self.pace = Picker("Pace", "What the runs are compared by, here and in the playback.", 22)
         self.measure.picked.connect(lambda name: workspace.document.look(measure=name))

@@ -53,7 +53,7 @@ class SectionPlot(Plot):
                 if scene.axes.is_line
                 else "There is no direction to look along. Draw a line with the Probe tool."
             )
-            raise NotApplicable(why if found else "Computing…")
+            raise NotApplicable(why if found else self._section.why_none())
         fit, cut = found[0], found[1]
         wanted = (*padded_range(np.append(cut.places, cut.must_show), 0.06), -0.55, 1.55)
         window = self._steady.follow(

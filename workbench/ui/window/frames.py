@@ -66,7 +66,7 @@ class FrameClock(QObject):
     def draw_now(self) -> None:
         self._timer.stop()
         self._last, self._asked, project = perf_counter(), None, self._workspace.document.project
-        with self._workspace.crew.paused(), np.errstate(all="ignore"):
+        with self._workspace.jobs.paused(), np.errstate(all="ignore"):
             self._draw()
         if self._is_whole:
             self._whole_takes += 0.3 * (perf_counter() - self._last - self._whole_takes)

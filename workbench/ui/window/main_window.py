@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
     @property
     def is_idle(self) -> bool:
         """Whether what is drawn is final."""
-        return not (self.workspace.crew.busy or self.clock.pending or self.workspace.task.title)
+        return not (self.workspace.jobs.busy or self.clock.pending or self.workspace.task.title)
 
     def _draw(self) -> None:
         scene = self.workspace.scene()
@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
     def event(self, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.UpdateRequest:
-            with self.workspace.crew.paused():
+            with self.workspace.jobs.paused():
                 return super().event(event)
         if kind in (QEvent.Type.Show, QEvent.Type.Resize):
             self.workspace.changed.emit()

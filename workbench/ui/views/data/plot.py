@@ -31,7 +31,7 @@ _ORDER = (
 )  # fmt: skip
 
 
-_ABOUT_THE_MODEL = ("A slice", "The model", "Pale")
+_ABOUT_THE_MODEL = ("A slice", "The model", "Pale", "Fan: stopped")
 
 
 def _scale(axis: Axis) -> Scale:

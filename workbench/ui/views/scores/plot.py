@@ -49,7 +49,7 @@ class ScoresPlot(Plot):
             (scene.moment(fit), self.theme), make, work=work, subject=(scene.table_number, name)
         )
         if not isinstance(chart, Chart):
-            raise NotApplicable(chart or "Computing…")
+            raise NotApplicable(chart or self._made.why_none())
         self._chart = chart
         set_shown(self._hint, chart.stops is not None)
         self.set_cursor(Qt.CursorShape.ArrowCursor if chart.stops is None else Qt.CursorShape.OpenHandCursor)

@@ -14,6 +14,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import count
 from workbench.live.derived import Derived
+from workbench.live.jobs import Stopped
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace, work_per_row
 from workbench.ui.canvas.canvas import Layers
@@ -30,30 +31,42 @@ IMAGINED = 300
 class Fan(Overlay):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._fits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(workspace.derived)
-        self._lines: dict[int, Derived[Mark]] = defaultdict(workspace.derived)
+        self._lines: dict[int, Derived[Mark]] = defaultdict(partial(workspace.derived, "slow"))
 
     def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
-        if not scene.shows("fan") or scene.axes.is_doubled:
-            for running in self._fits.values():
-                running.forget()
+        is_shown = scene.shows("fan") and not scene.axes.is_doubled
+        for setup_id, samples in self.workspace.refits.items():
+            if not (is_shown and setup_id in scene.fits):
+                samples.forget()
+        if not (is_shown and scene.overlaid_fits):
             return {}
-        marks, note, seed = [], "Fan: resampling…", scene.view.resample
+        marks, seed, subject = [], scene.view.resample, (scene.table_number, scene.axes)
+        done = ""
+        unfinished: list[str] = []
         for fit in scene.overlaid_fits:
-            setup, subject = scene.project.setup(fit.setup.id), (scene.table_number, scene.axes)
+            setup = scene.project.setup(fit.setup.id)
+            samples, lines = self.workspace.refits[setup.id], self._lines[setup.id]
             work = partial(refits, scene.project, setup, seed)
-            found = self._fits[setup.id].get(
+            if found := samples.get(
                 (scene.dataset, setup, seed), work, work=np.inf, subject=subject, patience=1
-            )
-            if found:
-                lines = partial(_fan_lines, found[0], scene, fit, frame)
-                marks.append(
-                    self._lines[setup.id].get((found[0], frame), lines, work=np.inf, subject=subject)
-                )
-                failed = f"; {FAN - len(found[0])} could not be fitted" * (len(found[0]) < FAN)
-                note = f"Fan: final fits to {FAN} {'fresh' if found[1] else 'bootstrap'} samples{failed}"
-        notes += [note] * bool(scene.overlaid_fits)
+            ):
+                trace = partial(_fan_lines, found[0], scene, fit, frame)
+                marks.append(lines.get((found[0], frame), trace, work=np.inf, subject=subject))
+                done = _fan_note(len(found[0]), fresh=found[1])
+            else:
+                lines.forget()
+            if error := samples.error or lines.error:
+                stopped = isinstance(error, Stopped)
+                unfinished.insert(0, "stopped until an edit or Resample" if stopped else str(error))
+            elif not samples.is_current:
+                unfinished.append("resampling…")
+        notes.append(f"Fan: {unfinished[0] if unfinished else done}")
         return {"fan": [mark for mark in marks if mark]}
+
+
+def _fan_note(fitted: int, *, fresh: bool) -> str:
+    note = f"final fits to {FAN} {'fresh' if fresh else 'bootstrap'} samples"
+    return note if fitted == FAN else f"{note}; {FAN - fitted} could not be fitted"
 
 
 def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Frame) -> Mark:
