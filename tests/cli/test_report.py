@@ -22,7 +22,7 @@ def test_every_pairing_gives_a_report_or_a_usage_message(command, model):
             continue
         report, fitted = json.loads(out, parse_constant=pytest.fail), fitted + 1
         assert report.keys() == keys
-        assert len(report["outputs"]) == len(report["coefficients"] or report["means"])
+        assert len(report["outputs"] or ()) == len(report["coefficients"] or report["means"] or ())
         assert f"Training: {report['train']['errors']} of" in command.text(table, flags, predict="1,1")
     assert fitted >= 2
 

@@ -160,7 +160,7 @@ def test_the_stability_limit_is_two_over_l(rate, outcome):
 
 def test_a_rate_above_two_over_l_that_settles_is_left_alone():
     result = fitted(BLOBS, Logistic(optimizer=GradientDescent(learning_rate=15, steps=60)))
-    assert 2 / result.objective.curvature_bounds()[-1] < 15
+    assert 2 / result.objective.lipschitz() < 15
     assert said(result) == []
 
 

@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from workbench.core.objectives import losses
-from workbench.core.objectives.base import Objective
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.penalty import Penalty
 
 SMOOTH = [losses.Squared(), losses.LogLoss(), losses.Softmax(), losses.SigmoidSquared()]
 ALL = [*SMOOTH, losses.Hinge(), losses.PerceptronLoss()]
@@ -19,7 +20,7 @@ def problem(loss, l2=0.3, bias=True, outputs=3, rows=25):
     outputs = 3 if isinstance(loss, losses.Softmax) else outputs
     targets = (random.integers(3, size=rows) == np.arange(outputs)[:, None]).astype(float)
     targets = 2 * targets - 1 if loss.signed else targets
-    objective = Objective(loss, design, targets, l2, bias, np.eye(len(design))[bias:])
+    objective = LinearObjective(loss, design, targets, Penalty.of(l2, len(design), bias=bias), bias)
     return objective, 0.4 * random.normal(size=objective.size)
 
 
@@ -61,8 +62,8 @@ def test_derivatives_match_finite_differences(loss, l2, bias, outputs):
 @each(SMOOTH)
 def test_chunks_of_rows_add_up(loss):
     small, weights = problem(loss)
-    large = Objective(
-        loss, np.tile(small.design, 700), np.tile(small.targets, 700), 0.3, True, small.penalised
+    large = LinearObjective(
+        loss, np.tile(small.design, 700), np.tile(small.targets, 700), small.penalty, True
     )
     assert_allclose(large.evaluate(weights).value, small.evaluate(weights).value)
     assert_allclose(large.gradient(weights), small.gradient(weights))
@@ -73,8 +74,8 @@ def test_chunks_of_rows_add_up(loss):
 def test_l_bounds_the_curvature(loss):
     objective, weights = problem(loss)
     gram = objective.design @ objective.design.T / 25
-    bounds = objective.curvature_bounds()
-    assert_allclose(bounds, np.linalg.eigvalsh(loss.max_curvature * gram + objective.penalty))
+    bounds = objective.curvature_bounds(loss.max_curvature)
+    assert_allclose(bounds, np.linalg.eigvalsh(loss.max_curvature * gram + objective.penalty.hessian))
     for scale in (0, 0.3, 1, 3):
         assert np.linalg.eigvalsh(objective.hessian(scale * weights))[-1] <= bounds[-1] * (1 + 1e-12)
 
@@ -93,7 +94,7 @@ def test_huge_scores_do_not_overflow(loss):
 
 
 @each(ALL)
-def test_balanced_coordinates_describe_the_same_function(loss):
+def test_preconditioned_coordinates_describe_the_same_function(loss):
     objective, weights = problem(loss)
-    balanced = (objective.preconditioner.inverse @ objective.matrix(weights)).T.ravel()
-    assert_allclose(objective.preconditioned.evaluate(balanced).value, objective.evaluate(weights).value)
+    conditioned = objective.conditioned(weights)
+    assert_allclose(objective.preconditioned.evaluate(conditioned).value, objective.evaluate(weights).value)

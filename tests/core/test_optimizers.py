@@ -6,6 +6,7 @@ from scipy.special import expit
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, said, table
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.report import report
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.setup import Setup
@@ -153,7 +154,8 @@ def test_the_solvers_report_residual_and_condition(solver):
     result = fitted(table(VALUES, CODES), LeastSquares(optimizer=Exact(solver=solver)), standardize=False)
     weights, squares, *_ = np.linalg.lstsq(X, CODES)
     assert_allclose(result.run.last.weights, weights)
-    assert_allclose(residual_and_condition(result.objective, weights), [squares[0] ** 0.5, np.linalg.cond(X)])
+    told = report(result)
+    assert_allclose([told["residual"], told["condition_number"]], [squares[0] ** 0.5, np.linalg.cond(X)])
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -8,7 +8,9 @@ from workbench.core import algebra
 from workbench.core.data.scaling import Scaling
 from workbench.core.models.covariance import plainly_regular
 from workbench.core.objectives import losses
-from workbench.core.objectives.base import Objective
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.penalty import Penalty
+from workbench.core.sigmoids import sigmoid
 
 
 @pytest.mark.parametrize("features", [3, 9])
@@ -18,9 +20,11 @@ def test_one_pass_gives_the_plain_formulas(features, scale, separable):
     random = np.random.default_rng(0)
     design, direction = random.normal(size=(features, 20_001)), random.normal(size=features)
     signs = np.sign(direction @ design if separable else random.normal(size=20_001))
-    objective = Objective(losses.LogLoss(), design, signs[None], 0.0, False, np.eye(features))
+    objective = LinearObjective(
+        losses.LogLoss(), design, signs[None], Penalty.of(0, features, bias=False), False
+    )
     margins = signs * (scale * direction @ design)
-    wrong, right = losses.sigmoid(-margins), losses.sigmoid(margins)
+    wrong, right = sigmoid(-margins), sigmoid(margins)
     expanded, hessian = objective.expand(scale * direction)
     for _, value, gradient in (expanded, objective.evaluate(scale * direction)):
         assert_allclose(value, np.logaddexp(0, -margins).mean(), rtol=1e-13)

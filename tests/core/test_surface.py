@@ -24,7 +24,7 @@ def relative_error(result, pair, reach=2.0, **options):
         weights = anchor.copy()
         weights[list(pair)] = point
         plain.append(result.objective.evaluate(weights).value)
-    surface = loss_surface(result.objective, Plane.of_pair(anchor, pair), grid, **options)
+    surface = result.objective.on_plane(Plane.of_pair(anchor, pair), grid.points, **options)
     return np.abs(surface - plain).max() / np.ptp(plain)
 
 
@@ -70,5 +70,5 @@ def test_a_move_in_the_plane_leaves_the_other_weights():
 
 
 def test_weights_are_named_in_the_order_of_the_vector():
-    assert weight_names(fitted(Generator().draw(), Logistic(), bias=False)) == ["w₁", "w₂"]
-    assert weight_names(fitted(Generator(classes=3).draw(), Svm()))[2:5] == ["w₂ [A]", "b [B]", "w₁ [B]"]
+    assert fitted(Generator().draw(), Logistic(), bias=False).weight_names == ["w₁", "w₂"]
+    assert fitted(Generator(classes=3).draw(), Svm()).weight_names[2:5] == ["w₂ [A]", "b [B]", "w₁ [B]"]

@@ -16,7 +16,9 @@ from workbench.core.evaluation.report import report
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
-from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, Svm
+from workbench.core.models.linear.model import LinearModel
+from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.adam import Adam
 from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
@@ -24,17 +26,15 @@ from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
-from workbench.core.optimizers.perceptron import PerceptronRule
+from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.project import Split
 from workbench.files.scripts import write_script
 
 FIRST_ORDER = [GradientDescent, Sgd, Momentum, Adam, ByHand]
 METHODS = {
-    LeastSquares: [Exact, Newton, Lbfgs, *FIRST_ORDER],
-    Logistic: [Newton, Lbfgs, *FIRST_ORDER],
-    SigmoidSquares: [Newton, Lbfgs, *FIRST_ORDER],
-    Svm: [Exact, *FIRST_ORDER],
-    Perceptron: [PerceptronRule, *FIRST_ORDER],
+    kind: [method for method in OPTIMIZERS if not method.objection(kind.base_loss)]
+    for kind in MODELS
+    if issubclass(kind, LinearModel)
 }
 LEVELS = ("a", "b", "c", "d")
 AWKWARD = ['"""\nraise SystemExit', "it's \\", "{X} %s", "# coding: ascii\r", "=1+1", "温度\u202e\x00"]
@@ -196,7 +196,7 @@ def test_scikit_learn_is_used_where_it_has_the_fit(out, classes, model, estimato
     result = fitted(table(values, codes), model)
     text = assert_reproduces(result, out)
     assert f"model = {estimator}(" in text if estimator else "sklearn" not in text
-    answer = file_weights(result) if result.objective else result.classifier.means
+    answer = file_weights(result) if result.objective else result.classifier.densities.means
     assert not any(f"{value:.12f}"[:-3] in text for value in answer.ravel() if value)
 
 
@@ -227,8 +227,7 @@ def test_a_raw_polynomial_keeps_its_digits(out, model):
 
 
 def test_lbfgs_restarts_where_the_workbench_does(out, monkeypatch):
-    for module in ("core.optimizers.lbfgs", "files.scripts.steps"):
-        monkeypatch.setattr(f"workbench.{module}.STEPS_AT_ONCE", 3)
+    monkeypatch.setattr("workbench.core.optimizers.lbfgs.STEPS_AT_ONCE", 3)
     result = fitted(table(*overlapping(3)), Logistic(optimizer=Lbfgs(steps=7)))
     assert "afresh" in assert_reproduces(result, out, 1e-10)
 

@@ -19,7 +19,7 @@ def shown(own, rows):
 
 
 def invented(own, presses):
-    return shown(own, imagined_rows(own.fit.classifier, own.dataset, 300, own.view.resample + presses)[0])
+    return shown(own, imagined_rows(own.fit, 300, own.view.resample + presses)[0])
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4, 5])
@@ -44,7 +44,7 @@ def test_the_malignant_gaussian_spills_below_zero():
     own = step(LESSON, 2)
     model, found = own.fit.classifier, scores(own.fit)
     assert own.says(f"{found.accuracy:.1%}", f"is {found.log_loss:.3f}")
-    assert model.means[1, 1] < 1.3 * np.sqrt(model.covariances[1, 1, 1])
+    assert model.densities.means[1, 1] < 1.3 * np.sqrt(model.densities.covariances[1, 1, 1])
     assert all((invented(own, presses)[1] < 0).sum() >= 5 for presses in range(5))
 
 
@@ -71,8 +71,8 @@ def test_the_same_likelihoods_mean_less_in_screening():
     before, after, again = (
         one.predict(probe).probabilities(2)[0, 1] for one in (clinic, screening, restored)
     )
-    assert (clinic.log_likelihoods(probe) == screening.log_likelihoods(probe)).all()
-    assert own.says(f"{clinic.priors[1]:.0%} of them", f"only {screening.priors[1]:.0%}")
+    assert (clinic.densities.log_likelihoods(probe) == screening.densities.log_likelihoods(probe)).all()
+    assert own.says(f"{clinic.densities.priors[1]:.0%} of them", f"only {screening.densities.priors[1]:.0%}")
     assert own.says(f"from {before:.0%} to {after:.0%}") and again == pytest.approx(before, abs=0.005)
 
 
@@ -80,7 +80,7 @@ def test_a_lower_threshold_trades_misses_for_false_alarms():
     own = step(LESSON, 5)
     (_, alarms), (misses, hits) = scores(own.fit).confusion
     assert alarms == 0 and own.says(f"misses {misses} of the {misses + hits}")
-    assert own.says(f"{own.fit.classifier.priors[1]:.0%} prior")
+    assert own.says(f"{own.fit.classifier.densities.priors[1]:.0%} prior")
     cost = 49
     (_, alarms), (misses, _) = scores(own.tried({"model.threshold": 1 / (1 + cost)})).confusion
     assert own.says(f"to {1 / (1 + cost)}, for c = {cost}", f"fall to {misses},", f"{alarms} false alarms")

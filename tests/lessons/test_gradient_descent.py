@@ -61,7 +61,7 @@ def test_standardizing_makes_the_same_problem_round():
     own, raw = step("gradient-descent", 4), step("gradient-descent", 3).fit
     assert own.fit.objective.hessian(own.fit.run.last.weights) == approx(np.eye(2))
     assert own.fit.outcome == "converged" and not own.fit.diagnoses
-    line = raw.with_weights(raw.optimum.weights).scores(own.dataset.values)
+    line = raw.classifier.with_weights(raw.optimum.weights).scores(own.dataset.values)
     assert own.fit.classifier.scores(own.dataset.values) == approx(line, abs=1e-5)
     at_once = own.tried({RATE: 1})
     assert (at_once.outcome, at_once.run.last.step) == ("converged", 1)
@@ -72,7 +72,7 @@ def test_the_largest_residual_pulls_hardest():
     own = step("gradient-descent", 5)
     objective, weights = own.fit.objective, own.fit.run.last.weights
     residuals = (objective.scores(weights) - objective.targets)[0]
-    each = pulls(objective, weights)
+    each = objective.pulls(weights)
     assert each == approx((residuals * objective.design).T / objective.rows)
     assert each.sum(axis=0) == approx(0, abs=1e-6) and not own.fit.diagnoses
     stray = np.where(own.dataset.labels.codes == 0, own.dataset.values[:, 0], -np.inf).argmax()

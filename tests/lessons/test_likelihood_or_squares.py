@@ -91,4 +91,4 @@ def test_squares_multiply_the_pull_by_the_sigmoids_slope():
     chance = sigmoid(objective.scores(weights)).T
     plain = (chance - squares.dataset.labels.codes[:, None]) * objective.design.T / objective.rows
     assert likelihood.objective.pulls(weights) == pytest.approx(plain)
-    assert pulls(objective, weights) == pytest.approx(plain * chance * (1 - chance))
+    assert objective.pulls(weights) == pytest.approx(plain * chance * (1 - chance))

@@ -37,7 +37,7 @@ def test_confidently_right_points_hardly_pull():
     own = step("logistic", 3)
     objective, weights, labels = own.fit.objective, own.fit.run.last.weights, own.dataset.labels.codes
     residuals = own.fit.classifier.predict(own.dataset.values).probabilities(2)[:, 1] - labels
-    each = pulls(objective, weights)
+    each = objective.pulls(weights)
     assert each == approx((residuals * objective.design).T / objective.rows)
     sizes, confident = np.linalg.norm(each, axis=1), np.abs(residuals) < 0.01
     assert confident.sum() >= 10 and sizes[confident].max() < sizes.max() / 50

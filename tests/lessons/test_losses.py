@@ -9,7 +9,9 @@ MARGINS = np.linspace(-3, 5, 33)
 
 
 def margins_of(fitted):
-    return margins(fitted.classifier.predict(fitted.training.values), fitted.training.membership)[0][0]
+    return fitted.classifier.margins(
+        fitted.classifier.scores(fitted.training.values), fitted.training.membership
+    )[0][0]
 
 
 def shape_of(fitted):

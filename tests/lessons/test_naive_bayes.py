@@ -40,10 +40,10 @@ def test_it_is_a_diagonal_gaussian_whose_ellipses_never_tilt():
     diagonal = own.tried({"model": Gaussian(covariance="diagonal")}).classifier
     assert model.scores(points) == pytest.approx(diagonal.scores(points))
     assert np.corrcoef(points.T)[0, 1] > 0.8
-    streak = model.means[0] + np.linspace(-1.5, 1.5, 30)[:, None] * (1, -1)
+    streak = model.densities.means[0] + np.linspace(-1.5, 1.5, 30)[:, None] * (1, -1)
     sprayed = fit(own.dataset.with_rows(streak, masks_of([0] * 30)), own.fit.setup).classifier
-    assert (np.diag(sprayed.covariances[0]) > np.diag(model.covariances[0])).all()
-    assert sprayed.covariances[0, 0, 1] == 0
+    assert (np.diag(sprayed.densities.covariances[0]) > np.diag(model.densities.covariances[0])).all()
+    assert sprayed.densities.covariances[0, 0, 1] == 0
 
 
 def test_a_category_gets_a_smoothed_table():
@@ -51,7 +51,9 @@ def test_a_category_gets_a_smoothed_table():
     rain, _, late = rainy_trips(own.dataset)
     total, alpha = own.dataset.labels.counts[1], own.fit.setup.model.smoothing
     assert own.says(f"{late} of the {total} late", rf"({late} + \alpha)/({total} + 3\alpha)", f"= {alpha:g}$")
-    assert own.fit.classifier.tables[0].probabilities[1, rain] == (late + alpha) / (total + 3 * alpha)
+    assert own.fit.classifier.densities.tables[0].probabilities[1, rain] == (late + alpha) / (
+        total + 3 * alpha
+    )
     usual, smoothed = boundaries(own.fit), boundaries(own.tried({"model.smoothing": 100}))
     assert usual["rain"] + 0.5 < usual["cloud"] < usual["sun"] - 0.5
     assert np.ptp(list(smoothed.values())) < 0.2

@@ -63,7 +63,7 @@ def test_damping_converges_from_the_same_start():
     own = step("newton", 5)
     run = own.fit.run
     assert own.fit.setup.model.start == step("newton", 4).fit.setup.model.start
-    assert [point.leaving.rate for point in run.path[:-1]] == [0.5] + [1] * (run.last.step - 1)
+    assert [-point.terms[0].factor for point in run.path[:-1]] == [0.5] + [1] * (run.last.step - 1)
     assert own.fit.outcome == "converged" and own.says(f"in {run.last.step} steps") and not own.fit.diagnoses
     fixed = own.tried({"model.optimizer.backtracking": False, "model.optimizer.learning_rate": 0.3})
     assert fixed.outcome == "converged" and fixed.run.last.step > 50 and own.says("to 0.3", "over 50 steps")

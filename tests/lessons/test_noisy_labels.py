@@ -11,7 +11,7 @@ PLACES = np.linspace(-3, 3, 301)
 
 def output(fitted, places=PLACES):
     """The curve that the data plot draws."""
-    return outputs(fitted.classifier.predict(np.reshape(places, (-1, 1)))).curves[0]
+    return fitted.classifier.predict(np.reshape(places, (-1, 1))).outputs.curves[0]
 
 
 def truth(places=PLACES):

@@ -2,6 +2,7 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
+from workbench.core.evaluation.report import report
 
 STARTS = [(0, 0.3, -1.0), (0, -0.7, 1.0), (0, 0.9, 1.0)]
 
@@ -23,7 +24,7 @@ def test_only_lstsq_survives_ill_conditioning():
     own = step("normal-equations", 2)
     assert [one.setup.model.optimizer.solver for one in own.fits] == ["lstsq", "solve", "inverse"]
     (best, condition), *others = (
-        residual_and_condition(one.objective, one.run.last.weights) for one in own.fits
+        (told["residual"], told["condition_number"]) for told in map(report, own.fits)
     )
     assert condition > 1e12 and np.corrcoef(own.fit.objective.design[1:]).min() > 0.99
     assert all(residual > 1.02 * best for residual, _ in others)
@@ -52,7 +53,7 @@ def test_two_points_leave_a_valley_of_solutions():
 def test_the_penalty_is_extra_rows_and_leaves_one_solution():
     own = step("normal-equations", 4)
     objective = own.fit.objective
-    design = np.vstack([objective.design.T, np.sqrt(objective.l2 * objective.rows) * np.eye(3)[1:]])
+    design = np.vstack([objective.design.T, np.sqrt(objective.penalty.l2 * objective.rows) * np.eye(3)[1:]])
     weights, _, rank, _ = np.linalg.lstsq(design, np.append(objective.targets, [0, 0]))
     assert rank == 3 and own.fits[1].run.last.weights == approx(weights)
     for start in STARTS:

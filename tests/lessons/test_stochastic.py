@@ -19,7 +19,7 @@ def test_a_batch_estimates_the_gradient():
     objective, point = own.fit.objective, own.fit.waypoint(own.view.step)
     batch = point.leaving.batch
     assert own.says(f"all {objective.rows} points", f"The {len(batch)} lit", f"size to {objective.rows}")
-    assert point.leaving.gradient == approx(objective.gradient(point.weights, batch))
+    assert point.terms[0].vector == approx(objective.gradient(point.weights, batch))
     one_pass = [p.leaving.batch for p in own.fit.run.path[: objective.rows // len(batch)]]
     mean = np.mean([objective.gradient(point.weights, rows) for rows in one_pass], axis=0)
     assert mean == approx(point.gradient)
@@ -57,7 +57,9 @@ def test_decay_settles_unless_it_is_too_fast():
     constant, decaying = own.fits
     assert np.array_equal(*([p.leaving.batch for p in one.run.path[:-1]] for one in own.fits))
     optimizer = decaying.setup.model.optimizer
-    assert decaying.run.path[50].leaving.rate == approx(optimizer.learning_rate / (1 + optimizer.decay * 50))
+    assert -decaying.run.path[50].terms[0].factor == approx(
+        optimizer.learning_rate / (1 + optimizer.decay * 50)
+    )
     assert gaps(decaying)[-100:].mean() < gaps(constant)[-100:].mean() / 10
     assert own.says("last 100 steps", "more than ten times") and not decaying.diagnoses
     hasty = own.tried({"model.optimizer.decay": 1})

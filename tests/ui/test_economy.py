@@ -13,12 +13,12 @@ from workbench.core.evaluation.report import report
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
+from workbench.core.objectives.linear import LinearObjective
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.workspace import LARGE
 from workbench.ui.style.theme import rgb
 from workbench.ui.views.base.plot import Plot
-from workbench.ui.views.weights import surface_layer
 
 
 @pytest.mark.parametrize(("model", "size"), [(Logistic(l2=0.01), 2_000), (Gaussian(), LARGE + 1)])
@@ -52,7 +52,7 @@ def test_a_straight_boundarys_shading_changes_colour_on_it(user):
 
 def test_hidden_views_compute_nothing(start, monkeypatch):
     user, shown = start(None, View(panes=("data",))), set()
-    monkeypatch.setattr(surface_layer, "loss_surface", None)
+    monkeypatch.setattr(LinearObjective, "on_plane", None)
     usual = Plot.show_scene
     monkeypatch.setattr(Plot, "show_scene", lambda plot, scene: (shown.add(plot.title), usual(plot, scene)))
     user.drag((-2.5, 2.5), (0, 0))

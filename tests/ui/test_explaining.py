@@ -203,7 +203,7 @@ def test_the_truth_and_the_fan(user):
 def test_a_generative_model_draws_points_from_itself(user):
     user.menu("shape:stretched").choose("model", "Gaussian classifier").menu("layer:imagined")
     drawn, model = user.window.plot.layers["imagined"][0].points, user.fit.classifier
-    assert np.allclose(np.cov(drawn.T), model.covariances[0], rtol=0.3)
+    assert np.allclose(np.cov(drawn.T), model.densities.covariances[0], rtol=0.3)
     assert len(user.menu("imagine").dataset) == 130
 
 

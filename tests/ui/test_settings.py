@@ -14,14 +14,14 @@ from workbench.ui.controls.numbers import parse_number
 def test_a_slider_refits_as_it_moves_and_each_drag_is_one_entry(user):
     slider = user.row("model.l2").slider
     user.slide(slider, 0.7, 1, release=False)
-    assert user.fit.objective.l2 == 10
+    assert user.fit.objective.penalty.l2 == 10
     user.slide(slider, 1).slide(slider, 0)
-    assert (user.fit.objective.l2, len(user.document.history.done)) == (0, 2)
+    assert (user.fit.objective.penalty.l2, len(user.document.history.done)) == (0, 2)
     assert user.key("Ctrl+Z").key("Ctrl+Z").row("model.l2").field.text() == "0.01"
 
 
 def test_typed_values_are_exact_and_bad_ones_are_explained(user):
-    assert user.type("model.l2", "0,000123").fit.objective.l2 == 0.000123
+    assert user.type("model.l2", "0,000123").fit.objective.penalty.l2 == 0.000123
     for text, words in (("-1", "greater than or equal to 0"), ("nan", "not a number"), ("<b>", "“<b>”")):
         assert words in user.type("model.l2", text).strip
         assert user.row("model.l2").field.text() == "0.000123"
@@ -65,7 +65,7 @@ def test_only_the_controls_that_apply_are_shown(user):
 def test_prior_sliders_keep_the_sum_at_one(user):
     user.menu("shape:three-in-a-row").choose("model", "Gaussian classifier").push("Set the priors")
     user.slide(user.row("model.priors").rows[0].slider, 0.6, 1)
-    assert np.allclose(user.fit.classifier.priors, (0.99, 0.005, 0.005), atol=2e-4)
+    assert np.allclose(user.fit.classifier.densities.priors, (0.99, 0.005, 0.005), atol=2e-4)
     assert not user.fit.diagnoses
 
 

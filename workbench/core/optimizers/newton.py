@@ -118,13 +118,14 @@ class Newton(Optimizer):
             "def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body
         )
         script.add(
-            f"# Newton's self. {self.about}",
+            f"# Newton's method. {self.about}",
             "for step in range(steps):",
             f"    rate, g = {self.learning_rate!r}, gradient(W)",
             f"    d = direction(W, g{at.there})",
             self.backtracking
             and "    # Halve the step until J falls by a little of what the slope promises.\n"
-            "    while not J(W + rate * d) <= J(W) * (1 + 1e-14) + 1e-4 * rate * (g * d).sum() and rate > 0:\n"
+            "    while not J(W + rate * d) <= J(W) * (1 + 1e-14) + 1e-4 * rate * (g * d).sum()"
+            " and rate > 0:\n"
             "        rate /= 2",
             "    W = W + rate * d",
         )

@@ -10,7 +10,7 @@ from workbench.ui.panels.strip import Strip
 
 
 def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -> None:
-    add, playback, fitter = actions.add, workspace.playback, workspace.fitter
+    add, playback = actions.add, workspace.playback
 
     def has_run() -> bool:
         return playback.run is not None
@@ -55,10 +55,10 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
     add(
         "stop",
         "Stop",
-        "End the fit where it is, and keep its path",
-        fitter.stop,
+        "End the fit where it is and keep its path, and stop resampling",
+        workspace.stop,
         "Ctrl+.",
-        enabled=lambda: fitter.busy,
+        enabled=lambda: workspace.can_stop,
     )
     for speed in SPEEDS:
         add(

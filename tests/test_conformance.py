@@ -1,0 +1,154 @@
+"""What every model, optimizer and loss must do. The lists come from the registries."""
+
+import json
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import workbench
+from tests.core.support import contents, edited, fitted, overlapping, table
+from tests.files.test_scripts import assert_reproduces
+from tests.kinds import PAIRINGS, each_kind, each_pairing
+from workbench.cli import main
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.report import report
+from workbench.core.models.base import Model
+from workbench.core.models.fitting import fit
+from workbench.core.models.linear.kinds import LeastSquares, Logistic
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.descent import GradientDescent
+from workbench.core.optimizers.loop import descend
+from workbench.core.optimizers.run import Move
+from workbench.core.options import options_of
+from workbench.core.project.editing import reconciled
+from workbench.core.project.project import Project, Split
+from workbench.core.project.view import View
+from workbench.core.script import Script
+from workbench.core.settings import changed, one_of, setting, settings
+from workbench.files.projects import load_project, save_project
+
+TWO, THREE = (Split(fraction=0.2).apply(table(*overlapping(classes, rows=60))) for classes in (2, 3))
+LOSSES = {
+    fitted(data, model).objective.loss.name: fitted(data, model).objective
+    for model in dict.fromkeys(type(m)() for m in PAIRINGS if m.optimizer)
+    for data in (THREE, TWO)
+}
+
+
+def short(model):
+    return changed(model, {"optimizer.steps": 12}) if Setup(model=model).has_path else model
+
+
+@each_pairing
+@pytest.mark.parametrize("data", [TWO, THREE], ids=["two", "three"])
+def test_it_fits_reports_and_writes_a_script_that_agrees(model, data, tmp_path):
+    result = fitted(data, short(model))
+    told = json.loads(json.dumps(report(result, data.values[:2]), allow_nan=False))
+    assert told.keys() == report(fitted(TWO, Logistic())).keys() and told["model"] == model.kind
+    wrong = result.classifier.predict(data.values).codes != data.labels.codes
+    assert told["train"]["errors"] == wrong[~data.held_out].sum()
+    if result.classifier.has_probabilities:
+        assert_allclose([sum(row["probabilities"]) for row in told["predictions"]], 1)
+    assert_reproduces(result, tmp_path / "fit.py", 1e-5)
+
+
+@each_kind
+def test_it_is_saved_and_reopened_and_its_flags_and_keywords_agree(model, tmp_path, capsys):
+    project = Project(TWO, (Setup(model=model),))
+    save_project(path := tmp_path / "saved.workbench", project, View())
+    assert contents(load_project(path)[0]) == contents(project)
+    options = {"model": model.kind} | ({"optimizer": model.optimizer.kind} if model.optimizer else {})
+    save_project(path, Project(TWO), View())
+    flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+    assert main(["fit", str(path), *flags, "--json"]) == 0
+    expected = report(fitted(TWO, model))
+    assert json.loads(capsys.readouterr().out) == expected
+    assert workbench.fit(workbench.load_project(path), **options).report() == expected
+    assert main(["fit", str(path), *flags]) == 0 and model.title in capsys.readouterr().out
+
+
+@each_kind
+def test_after_any_edit_it_fits_or_says_why_not(model):
+    random, project, fits = np.random.default_rng(3), Project(THREE, (Setup(model=short(model)),)), 0
+    for _ in range(25):
+        project = reconciled(project, replace(edited(project, random), setups=project.setups))
+        try:
+            fits += bool(json.dumps(report(fit(project.dataset, project.setups[0])), allow_nan=False))
+        except WorkbenchError as error:
+            assert str(error).endswith(".")
+            project = replace(project, dataset=THREE)
+    assert fits > 10
+
+
+@pytest.mark.parametrize(
+    "model", [m for m in PAIRINGS if Setup(model=m).has_path], ids=lambda m: f"{m.kind}-{m.optimizer.kind}"
+)
+def test_the_terms_of_each_step_add_up_to_it(model):
+    for point in fitted(THREE, short(model)).run.path[:-1]:
+        step = sum(factor * vector for factor, vector, _ in point.terms)
+        assert_allclose(point.weights + step, point.leaving.weights, atol=1e-12)
+
+
+@pytest.mark.parametrize("objective", LOSSES.values(), ids=LOSSES)
+def test_a_losss_formulas_for_scripts_are_its_own(objective):
+    loss, targets = objective.loss, objective.targets
+    scores, names = np.random.default_rng(0).normal(size=targets.shape), {"np": np}
+    exec(loss.formulas.helper, names)
+    for text, own in zip(loss.formulas, (loss.values, loss.slopes, loss.curvatures), strict=False):
+        if text:
+            assert_allclose(
+                eval(text, names | {"f": scores.T, "t": targets.T}).T, own(scores, targets), atol=1e-14
+            )
+
+
+@settings
+class InPlace(GradientDescent):
+    """AdaGrad as a student might write it: on top of another method, and changing its arrays in place."""
+
+    title: ClassVar[str] = "AdaGrad"
+
+    def moves(self, objective, start):
+        weights, squares = start, np.zeros_like(start)
+        while True:
+            gradient = objective.gradient(weights)
+            squares += gradient**2
+            weights -= self.learning_rate * gradient / np.sqrt(squares + 1e-12)
+            yield Move(weights)
+
+
+def test_weights_that_change_in_place_corrupt_nothing():
+    objective = fitted(TWO, Logistic()).objective
+    run = descend(objective, InPlace(steps=9), start := np.zeros(3))
+    assert not start.any() and len({point.weights.tobytes() for point in run.path}) == 10
+    for point in run.path:
+        margins = objective.targets * (point.weights @ objective.design)
+        assert (
+            point.value == pytest.approx(np.logaddexp(0, -margins).mean())
+            and not point.weights.flags.writeable
+        )
+
+
+def test_a_new_way_of_stepping_borrows_nothing_from_its_parent():
+    objective, method = fitted(TWO, LeastSquares()).objective, InPlace(learning_rate=1e6, steps=30)
+    run = descend(objective, method, np.zeros(3))
+    assert GradientDescent(learning_rate=1e6).rate_advice(objective, run) and not method.rate_advice(
+        objective, run
+    )
+    assert not method.rule and [term.name for term in run.path[0].terms] == ["step"]
+    with pytest.raises(WorkbenchError, match="AdaGrad cannot be written as a script"):
+        method.write_script(Script(), objective, 3)
+
+
+def test_colliding_flags_and_names_are_refused():
+    @settings
+    class Rival(Model):
+        kind: Literal["logistic"] = "logistic"
+        strength: float = setting(1.0, "Strength", "", flag="--l2")
+
+    with pytest.raises(TypeError, match=r"--l2 of Rival\.strength is taken by model\.l2"):
+        options_of({"model": (Logistic, Rival)})
+    with pytest.raises(TypeError, match="Two kinds are called 'logistic'"):
+        one_of((Logistic, Rival))

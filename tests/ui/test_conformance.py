@@ -1,0 +1,46 @@
+"""Every model and optimizer in the real window."""
+
+import numpy as np
+
+from tests.kinds import each_kind
+from tests.ui.honesty import check_what_is_drawn
+from workbench.core.data.generators import Generator
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
+from workbench.core.project.view import LAYERS, View
+from workbench.core.settings import changed
+from workbench.ui.export.figure import usual_layout
+from workbench.ui.views import registry
+
+
+@each_kind
+def test_it_follows_an_edit_through_every_view_and_layer(start, model, tmp_path):
+    generator = Generator(size=40, seed=2)
+    if (setup := Setup(model=model)).has_path:
+        setup = changed(setup, {"model.optimizer.steps": 10})
+    layers = tuple(name for name in LAYERS if name != "fan")
+    user = start(
+        Project(generator.draw(), (setup,), generator=generator), View(layers=layers, probe=(0.3, 0.2))
+    )
+    check_what_is_drawn(user.drag((-2, 1.5), (1.5, -1.5)))
+    assert len(user.dataset) == 41 and "predicted: " in user.words() and not user.window.upper.view().why_not
+    for name in registry.tab_views(user.workspace.scene())[0]:
+        why_not = getattr(user.menu(f"tab:{name}").window.details.view(), "why_not", "")
+        assert not why_not or not setup.has_path, name
+        check_what_is_drawn(user)
+    user.window.exporter.write_picture(usual_layout("all", ".svg"), tmp_path / "all.svg")
+    assert user.settle() and user.document.setup.title in (tmp_path / "all.svg").read_text(encoding="utf-8")
+
+
+def test_neighbours_follow_a_drag_and_the_probe_shows_who_votes(user):
+    user.menu("sample:penguins").choose("model", "Nearest neighbours")
+    user.slide(user.row("model.neighbours").slider, 0.2, 0.4)
+    voters, before = user.document.setup.model.neighbours, user.vertices("boundary")
+    user.press((38, 225)).move((45, 195))
+    assert voters == 8 and not np.array_equal(user.vertices("boundary"), before)
+    user.release((45, 195)).key("P").move((44, 200))
+    lines = np.reshape(user.vertices("voters"), (-1, 2, 2))
+    points = user.workspace.scene().axes.positions(user.dataset)[user.fit.training.mask]
+    distances = np.hypot(*((points - lines[0, 0]) / points.std(axis=0)).T)
+    assert sorted(map(tuple, lines[:, 1])) == sorted(map(tuple, points[distances.argsort()[:voters]]))
+    assert "of 8" in user.words() and user.row("features.bias") is None and user.row("features.standardize")
