@@ -27,7 +27,7 @@ LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag
 
 
 class Errors(NamedTuple):
-    ids: Ints  # Of the rows that are judged wrongly.
+    ids: Ints  # Of the rows that are predicted wrongly.
     train: tuple[int, int]  # So many of so many.
     held_out: tuple[int, int]
     hamming: float  # The share of the training rows' labels that are wrong.
@@ -126,7 +126,7 @@ class Workspace(QObject):
         step = scene.step(fit)
         if fit.setup.id not in self._errors:
             self._errors[fit.setup.id] = self.derived()
-        # With few rows, the rings are judged on the points as they now stand, even if the fit lags.
+        # With few rows, the rings are found for the points as they now stand, even if the fit lags.
         dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
         return self._errors[fit.setup.id].get(
             (scene.moment(fit), dataset),

@@ -134,7 +134,7 @@ def _slice_note(scene: Scene, fit: Fit) -> list[str]:
     ignored = [axis.column.name for axis in scene.axes.shown if axis.index not in fit.training.used]
     notes = [f"The model does not use {listing(ignored)}"] if ignored else []
     if hidden:
-        notes.append(f"A slice at {_typical(fit.dataset, hidden)}; mistakes are judged on all columns")
+        notes.append(f"A slice at {_typical(fit.dataset, hidden)}; mistakes are counted on all columns")
     return notes
 
 
