@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
@@ -100,6 +101,7 @@ class Card:
 
     point: Floats
     lines: Sequence[Line]
+    keep_clear: Floats | None = None  # Points that it stands above or below, if there is room.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not frame.inside(pixel := frame.pixels(self.point)):
@@ -112,6 +114,10 @@ class Card:
         height = len(self.lines) * line_height(painter.font().pixelSize()) + 6
         left = pixel[0] + gap if pixel[0] + gap + width < frame.width else pixel[0] - gap - width
         top = pixel[1] + gap if pixel[1] + gap + height < frame.height else pixel[1] - gap - height
+        if self.keep_clear is not None:
+            heights = np.append(frame.pixels(self.keep_clear)[:, 1], pixel[1])
+            below, above = np.nanmax(heights) + gap, np.nanmin(heights) - gap - height
+            top = below if below + height < frame.height else above if above > 0 else top
         room = QRectF(max(left, 2), max(top, 2), width, height)
         painter.setPen(QColor(frame.theme.border))
         painter.setBrush(QColor("#f0" + frame.theme.card[1:]))

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats
 from workbench.core.geometry.section import section_line
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.displays import Explanation
-from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -42,25 +41,14 @@ class Probe(Overlay):
             row = scene.axes.rows(point[None], fit.dataset)
             prediction = scene.classifier(fit).predict(row)
             why = prediction.classifier.explain(row) if prediction.valid[0] else None
-            layers["probe"] = [Card(point, _lines(scene, row, prediction, why, frame)), spot]
+            places = None
             if why and why.rows is not None:
-                layers["voters"] = _voter_marks(scene, fit, point, why.rows, frame, notes)
+                if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
+                    notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
+                places = scene.axes.positions(fit.dataset, rows)
+                layers["voters"] = [Lines([np.array([point, own]) for own in places], theme.text, 1.2)]
+            layers["probe"] = [Card(point, _lines(scene, row, prediction, why, frame), places), spot]
         return layers
-
-
-def _voter_marks(scene: Scene, fit: Fit, point: Floats, rows: Ints, frame: Frame, notes: Notes) -> list[Mark]:
-    if len(rows) > _MOST_VOTERS:
-        notes.add(f"Lines to only {_MOST_VOTERS} of the {len(rows):,} voters")
-    rows = rows[:_MOST_VOTERS]
-    places, codes = scene.axes.positions(fit.dataset, rows), fit.dataset.labels.codes[rows]
-    return [
-        Lines(
-            [np.array([point, place]) for place in places[codes == code]],
-            frame.theme.muted if code < 0 else frame.theme.class_colour(code),
-            1.8,
-        )
-        for code in np.unique(codes)
-    ]
 
 
 def _lines(
