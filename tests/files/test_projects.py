@@ -143,7 +143,7 @@ def test_a_lesson_that_could_not_be_opened_is_not_saved(path):
     [
         ("lesson", None, "4 scenes in place of 1"),
         ("scenes.3", ..., "3 scenes in place of 4"),
-        ("scenes", [{}] * 102, "100 steps"),
+        ("scenes", [{}] * 202, "100 steps"),
         ("lesson.title", "t" * 121, "120 characters in the lesson's title"),
         ("lesson.summary", "s" * 1001, "summary"),
         ("lesson.steps.0.title", "t" * 121, "title of step 1"),
@@ -225,7 +225,7 @@ def test_a_missing_setting_gets_its_default(path):
 @pytest.mark.parametrize(
     ("place", "value", "words"),
     [
-        ("version", 2, "newer.*format 2"),
+        ("version", 99, "newer.*format 99"),
         ("version", "1", "no version"),
         ("format", "other", "another format"),
         ("scenes.0.view.glitter", True, "newer.*view.glitter"),

@@ -8,7 +8,9 @@ import random
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QThread, qInstallMessageHandler
@@ -19,9 +21,14 @@ from PySide6.QtWidgets import QApplication
 from tests.core.support import contents
 from tests.ui.honesty import check_what_is_drawn
 from tests.ui.user import LEFT, PLAIN, RIGHT, User
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.fitting import fit_unchecked
 from workbench.core.project.editing import opening_project
+from workbench.core.project.view import View
 from workbench.core.settings import changed
-from workbench.files.lessons import catalogue
+from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.files.projects import load_project, save_project
+from workbench.live import fitter
 from workbench.ui.application.process import collect_garbage, prepare, responsive
 from workbench.ui.controls.numbers import Field, Slider
 from workbench.ui.controls.widgets import Picker
@@ -60,6 +67,9 @@ class RandomUser(User):
         super().__init__(window)
         self.random, self.folder = random.Random(seed), folder
         self.beginning = contents(self.document.project)
+        self.left = {}  # Each lesson step's scene, as it was last left.
+        self.slow_until = 0
+        self.workspace.drawn.connect(lambda: check_nothing_stale_passes_for_current(self))
         self.done, self.pauses, self.last = 0, 0, ""
         self.deeds = {
             self.use_the_mouse: 30,
@@ -73,14 +83,23 @@ class RandomUser(User):
             self.use_the_keyboard: 3,
             self.resize: 1,
             self.follow_a_lesson: 1,
+            self.turn_a_page: 2,
+            self.write_a_lesson: 0.7,
+            self.open_the_lesson_file: 0.5,
+            self.slow_the_fits: 1,
             self.open_a_table: 0.7,
-            self.save: 0.3,
+            self.save: 1,
         }
 
     def run(self, actions):
+        with mock.patch.object(fitter, "fit_unchecked", self.slowed):
+            self.act(actions)
+
+    def act(self, actions):
         for _ in range(actions):
             (deed,) = self.random.choices(list(self.deeds), list(self.deeds.values()))
             self.last = deed.__name__
+            self.note_the_step()
             deed()
             self.breathe()
             self.done += 1
@@ -134,6 +153,8 @@ class RandomUser(User):
     def choose_from_a_menu(self):
         names = [name for name in self.window.commands if not name.startswith(ASKING)]
         self.last += " " + (name := self.random.choice(names))
+        if name in ("earlier edits", "write lesson"):  # These change other steps, or may ask.
+            return
         if self.window.commands[name].isEnabled():
             self.window.commands[name].trigger()
 
@@ -203,8 +224,48 @@ class RandomUser(User):
         self.window.resize(self.random.randint(800, 1366), self.random.randint(500, 768))
         self.window.panes.setSizes([self.random.randint(100, 600) for _ in range(2)])
 
+    def note_the_step(self):
+        """An edit may last only while its own step is shown. Any other step must come back as it was left."""
+        if visit := self.workspace.tutor.visit:
+            self.left[visit, visit.place] = self.document.project
+
+    def check_the_step(self):
+        if (visit := self.workspace.tutor.visit) and (left := self.left.get((visit, visit.place))):
+            assert contents(self.document.project) == contents(left)
+
     def follow_a_lesson(self):
-        self.window.teaching.follow(self.random.choice(catalogue()).name, self.random.randrange(5))
+        self.window.teaching.follow(
+            self.random.choice(catalogue()[:6] * 4 + catalogue()).name, self.random.randrange(5)
+        )
+        self.check_the_step()
+
+    def turn_a_page(self):
+        self.window.teaching.turn(self.random.choice((-1, 1)))
+        self.check_the_step()
+
+    def write_a_lesson(self):
+        self.window.commands["add step"].trigger()
+        editor = self.window.teaching.editor
+        QTest.keyClicks(editor.text, self.random.choice(("$w^2$", "words", "<b>")))
+        self.random.choice([b for name, b in editor.buttons.items() if name != "Save…"]).click()
+
+    def open_the_lesson_file(self):
+        """Beside the project, which stays. So there is no question to answer."""
+        own = self.workspace.tutor.own_work
+        if own.modified or own.path:
+            if not (path := self.folder / "lesson.workbench").exists():
+                save_project(path, replace(opening_project(), lesson=shipped_lesson("separable")), View())
+            self.window.opener.open(path)
+            self.until(lambda: not self.workspace.task.title).check_the_step()
+
+    def slow_the_fits(self):
+        self.slow_until = time.monotonic() + 0.4
+
+    def slowed(self, dataset, setup, watcher):
+        while time.monotonic() < self.slow_until:
+            checkpoint()
+            time.sleep(0.002)
+        return fit_unchecked(dataset, setup, watcher)
 
     def open_a_table(self):
         rows, columns, draw = self.random.choice((3, 12, 60)), self.random.randint(1, 4), self.random
@@ -222,8 +283,20 @@ class RandomUser(User):
         self.window.opener.open(path, preview=False)
 
     def save(self):
-        self.window.saver.save_to(self.folder / "project.workbench")
-        assert self.document.path or self.workspace.tutor.lesson, self.strip
+        """The file must hold all that the window does, and the lesson that it held before."""
+        tutor = self.workspace.tutor
+        visit, own = tutor.visit, tutor.own_work.project
+        path = tutor.path or self.folder / f"{self.done}.workbench"
+        self.window.saver.save_to(path)
+        assert tutor.path == path and not tutor.shown_work.modified, self.strip
+        saved = load_project(path)[0]
+        if visit is None:
+            assert contents(saved) == contents(own) and bool(saved.lesson) == bool(own.lesson)
+            return
+        for place, (step, written) in enumerate(zip(saved.lesson.steps, visit.lesson.steps, strict=True)):
+            assert (contents(step.project), step.text) == (contents(written.project), written.text)
+            if left := self.left.get((visit, place)):
+                assert contents((step.edited or step).project) == contents(left)
 
     def put_dialogs_away(self):
         for other in QApplication.topLevelWidgets():

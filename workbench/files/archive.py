@@ -21,7 +21,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.atomic import cause, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 32_000_000
 MAX_UNPACKED_BYTES = 600_000_000

@@ -44,3 +44,12 @@ def cause(error: OSError) -> str:
     """The system's reason, to follow a colon."""
     reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
     return reason[:1].lower() + reason[1:]
+
+
+def stamp_of(path: Path) -> str:
+    """It changes whenever the file does. It is empty if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"

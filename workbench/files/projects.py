@@ -1,14 +1,14 @@
-"""Projects in and out: an archive of the open scene, and then one for each step of its lesson."""
+"""Projects in and out: an archive of the open scene, one for each step, and one for each edited step."""
 
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.project import Lesson, Project, Step
+from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.core.wording import count
@@ -26,6 +26,7 @@ class _StepRecord:
     text: str = ""
     task: str = ""
     plays: bool = False
+    edited: bool = False
 
 
 @settings
@@ -33,6 +34,7 @@ class _LessonRecord:
     title: str = ""
     summary: str = ""
     steps: Annotated[tuple[_StepRecord, ...], Field(fail_fast=True)]
+    place: NonNegativeInt = 0
 
 
 @settings
@@ -52,7 +54,8 @@ def save_project(path: str | os.PathLike[str], project: Project, view: View) -> 
     lesson = project.lesson
     steps = lesson.steps if lesson else ()
     try:
-        content, arrays = encode_scenes([(project, view), *((step.project, step.view) for step in steps)])
+        written, edited = ((step.project, step.view) for step in steps), (s.edited for s in steps if s.edited)
+        content, arrays = encode_scenes([(project, view), *written, *edited])
         write_archive(path, _KIND, content | asdict(_Teaching(lesson=_record(lesson))), arrays)
     except InvalidContent as error:
         raise WorkbenchError(f"The project cannot be saved as “{Path(path).name}”: {error}.") from error
@@ -63,19 +66,40 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         record = _Teaching(lesson=content.pop("lesson", None)).lesson
         words = record.steps if record else ()
         scenes = decode_scenes(content, archive)
-        if len(scenes) != 1 + len(words):
-            raise InvalidContent(f"it has {count(len(scenes), 'scene')} in place of {1 + len(words):,}")
+        if len(scenes) != (expected := 1 + len(words) + sum(own.edited for own in words)):
+            raise InvalidContent(f"it has {count(len(scenes), 'scene')} in place of {expected:,}")
         if record is None:
             return scenes[0]
-        (project, view), *others = scenes
-        steps = tuple(Step(*scene, **asdict(own)) for scene, own in zip(others, words, strict=True))
-        check_lesson(lesson := Lesson(record.title, steps, record.summary))
+        (project, view), edited = scenes[0], iter(scenes[1 + len(words) :])
+        steps = tuple(
+            Step(
+                *scene,
+                own.title,
+                own.text,
+                own.task,
+                own.plays,
+                Edited(*next(edited)) if own.edited else None,
+            )
+            for scene, own in zip(scenes[1:], words, strict=False)
+        )
+        check_lesson(lesson := Lesson(record.title, steps, record.summary, min(record.place, len(steps) - 1)))
         return replace(project, lesson=lesson), view
+
+
+def holds_lesson(path: str | os.PathLike[str]) -> bool:
+    try:
+        with open_archive(path, _KIND) as (content, _):
+            return content.get("lesson") is not None
+    except WorkbenchError:
+        return False
 
 
 def _record(lesson: Lesson | None) -> _LessonRecord | None:
     if lesson is None:
         return None
     check_lesson(lesson)
-    steps = tuple(_StepRecord(title=s.title, text=s.text, task=s.task, plays=s.plays) for s in lesson.steps)
-    return _LessonRecord(title=lesson.title, summary=lesson.summary, steps=steps)
+    steps = tuple(
+        _StepRecord(title=s.title, text=s.text, task=s.task, plays=s.plays, edited=bool(s.edited))
+        for s in lesson.steps
+    )
+    return _LessonRecord(title=lesson.title, summary=lesson.summary, steps=steps, place=lesson.place)

@@ -74,13 +74,13 @@ def _check_view(view: View) -> None:
 
 
 def check_scene_count(scenes: int) -> None:
-    _check_limit(scenes - 1, MAX_STEPS, "steps in a lesson")
+    _check_limit(scenes // 2, MAX_STEPS, "steps in a lesson")  # Each step may also be there as edited.
 
 
 def check_lesson(lesson: Lesson) -> None:
     """Any of its words may be empty, as they are while it is being written."""
     _require(bool(lesson.steps), "its lesson has no step")
-    check_scene_count(1 + len(lesson.steps))
+    _check_limit(len(lesson.steps), MAX_STEPS, "steps in a lesson")
     _check_limit(len(lesson.title), MAX_TITLE, "characters in the lesson's title")
     _check_limit(len(lesson.summary), MAX_TEXT, "characters in the lesson's summary")
     for number, step in enumerate(lesson.steps, 1):

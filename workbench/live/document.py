@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -23,12 +23,40 @@ NO_ROWS: Ints = np.empty(0, dtype=np.intp)
 
 
 class Work(NamedTuple):
+    """All that a document holds, so that it can be put aside and taken up again."""
+
     project: Project
     view: View
-    path: Path | None
-    modified: bool
     history: History
-    saved_at: object
+    path: Path | None = None
+    stamp: str = ""  # Of that file, when it was last read or written here.
+    saved_at: object = None  # The last change at the time of saving.
+    modified: bool = False
+
+    @classmethod
+    def opened(
+        cls, project: Project, view: View, path: Path | None = None, stamp: str = "", *, saved: bool = True
+    ) -> Self:
+        return cls(project, view, History(), path, stamp, None if saved else object(), not saved)
+
+    def saved(self, path: Path | None = None, stamp: str = "") -> Self:
+        return self._replace(path=path, stamp=stamp, saved_at=self.history.latest, modified=False)
+
+    def after(self, text: str, project: Project, view: View, *, whole: bool = True) -> Self:
+        """With exactly this scene, as one edit."""
+        self.history.record(Change.between(text, self.project, project, whole=whole))
+        return self._replace(project=project, view=view, modified=self.history.latest is not self.saved_at)
+
+    @property
+    def has_other_table(self) -> bool:
+        """Whether the file's data has been replaced since, and not merely edited or drawn again."""
+        own = [step.project.dataset for step in self.project.lesson.steps] if self.project.lesson else []
+        return any(
+            change.whole
+            and not (change.before.generator and change.after.generator)
+            and change.after.dataset not in own
+            for change in self.history.since(self.saved_at)
+        )
 
 
 class Document(QObject):
@@ -47,9 +75,9 @@ class Document(QObject):
         self.table_number = 0  # Goes up when the table is replaced, not merely edited.
         self.before_gesture: Project | None = None
         self._text, self._replaced = "", False
-        self._aside: Work | None = None
         self.path: Path | None = None
-        self._saved_at: object = None  # The last change at the time of saving.
+        self._stamp = ""
+        self._saved_at: object = None
 
     @property
     def dataset(self) -> Dataset:
@@ -66,47 +94,29 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         unrecorded = self.in_gesture and self.before_gesture is not self.project
-        return unrecorded or next(reversed(self.history.done), None) is not self._saved_at
-
-    def mark_saved(self, path: Path) -> None:
-        self.path, self._saved_at = path, next(reversed(self.history.done), None)
-        self.viewed.emit()
+        return unrecorded or self.history.latest is not self._saved_at
 
     @property
-    def own_work(self) -> Work:
-        """The user's, even while a lesson has the window."""
-        return self._aside or Work(
-            self.project, self.view, self.path, self.modified, self.history, self._saved_at
+    def work(self) -> Work:
+        return Work(
+            self.project, self.view, self.history, self.path, self._stamp, self._saved_at, self.modified
         )
 
-    def load(self, project: Project, view: View, path: Path | None = None, *, saved: bool = True) -> None:
-        """Start afresh on another project."""
-        self._take_up(Work(project, view, path, not saved, History(), None if saved else object()))
+    def mark_saved(self, path: Path | None = None, stamp: str = "") -> None:
+        self.path, self._stamp, self._saved_at = path, stamp, self.history.latest
+        self.viewed.emit()
 
-    def set_aside(self, project: Project, view: View) -> None:
-        """Show another project, and keep the user's own for `take_up_again`."""
-        self.end()
-        self._aside = self.own_work
-        self.load(project, view)
-
-    def take_up_again(self) -> None:
-        if work := self._aside:
-            self._aside = None
-            self._take_up(work)
-
-    def _take_up(self, work: Work) -> None:
+    def take_up(self, work: Work) -> None:
         self.end()
         self.project, self.history, self.selection = work.project, work.history, NO_ROWS
-        self.path, self._saved_at = work.path, work.saved_at
+        self.path, self._stamp, self._saved_at = work.path, work.stamp, work.saved_at
         self.view = self._framed(work.view)
         self.table_number += 1
         self.edited.emit()
 
     def show_scene(self, text: str, project: Project, view: View) -> None:
-        """Exactly this, as one edit."""
         self.end()
-        self.history.record(Change(text, self.project, project, whole=True))
-        self._take_up(Work(project, view, self.path, True, self.history, self._saved_at))
+        self.take_up(self.work.after(text, project, view))
 
     def begin(self) -> None:
         """Edits from here to `end` make one undo entry."""

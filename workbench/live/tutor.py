@@ -1,12 +1,13 @@
-"""Follows a lesson. The user's own work waits meanwhile, with its undo history."""
+"""Follows a lesson. The user's own work waits meanwhile, and so does each lesson that has been left."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.project.project import Lesson, Step
-from workbench.live.document import Document
+from workbench.live.document import Document, Work
 from workbench.live.playback import Playback
+from workbench.live.visit import Visit
 
 
 class Tutor(QObject):
@@ -15,32 +16,146 @@ class Tutor(QObject):
     def __init__(self, document: Document, playback: Playback, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._playback = document, playback
-        self.lesson: Lesson | None = None
-        self.origin: str | Path | None = None  # A shipped lesson's name, or the file that it came from.
-        self.place = 0
+        self.visit: Visit | None = None
+        self._visits: list[Visit] = []  # All but that of the window's own lesson.
+        self._own: Work | None = None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.visit.lesson if self.visit else None
+
+    @property
+    def place(self) -> int:
+        return self.visit.place if self.visit else 0
 
     @property
     def step(self) -> Step | None:
         return self.lesson.steps[self.place] if self.lesson else None
 
-    def start(self, lesson: Lesson, origin: str | Path | None = None, place: int = 0) -> None:
-        self.lesson, self.origin, self.place = lesson, origin, place
-        self._document.set_aside(lesson.steps[place].project, lesson.steps[place].view)
-        self._begin()
+    @property
+    def path(self) -> Path | None:
+        """Of `shown_work`."""
+        holder = self.visit.file if self.visit and not self.visit.is_own else self._own or self._document
+        return holder.path if holder else None
+
+    @property
+    def visits(self) -> list[Visit]:
+        self._note_the_step()
+        return self._visits
+
+    @property
+    def is_step_edited(self) -> bool:
+        self._note_the_step()
+        return bool(self.visit and self.visit.edited(self.place))
+
+    @property
+    def own_work(self) -> Work:
+        """The user's project, even while a lesson has the window."""
+        self._note_the_step()
+        if self.visit and self.visit.is_own:
+            return self.visit.as_project(self._own)
+        return self._own or self._document.work
+
+    @property
+    def shown_work(self) -> Work:
+        """What Save writes."""
+        self._note_the_step()
+        return self.visit.as_project() if self.visit and not self.visit.is_own else self.own_work
+
+    @property
+    def unsaved_visits(self) -> list[Visit]:
+        """A built-in lesson's edits are kept without asking."""
+        return [visit for visit in self.visits if visit.file and visit.modified]
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        if self.unsaved_visits or (self._own or self._document).modified:
+            return True
+        return bool(self.visit and self.visit.is_own and self.visit.modified)
+
+    def start(self, visit: Visit, place: int | None = None) -> None:
+        self._put_aside()
+        self._own = self._own or self._document.work
+        if not visit.is_own and visit not in self._visits:
+            self._visits.append(visit)
+        self._arrive(visit, visit.place if place is None else place)
+
+    def start_own(self, place: int | None = None) -> None:
+        self._put_aside()
+        if lesson := self.own_work.project.lesson:
+            self.start(Visit(lesson, place=min(lesson.place, len(lesson.steps) - 1)), place)
 
     def go_to(self, place: int) -> None:
-        """It is an edit, so Undo brings back what was tried on the step before."""
-        if self.lesson and 0 <= place < len(self.lesson.steps):
-            text, self.place = "Reset the step" if place == self.place else "Go to another step", place
-            self._document.show_scene(text, self.lesson.steps[place].project, self.lesson.steps[place].view)
+        if (visit := self.visit) and 0 <= place < len(visit.lesson.steps):
+            self._document.end()
+            self._note_the_step()
+            self._arrive(visit, place)
+
+    def reset(self) -> None:
+        """It is an edit, so Undo brings back what was tried."""
+        if step := self.step:
+            self._document.show_scene("Reset the step", step.project, step.view)
             self._begin()
 
+    def bring_back_earlier(self) -> None:
+        if (visit := self.visit) and visit.earlier:
+            self._put_aside()
+            for place, edited in visit.earlier.items():
+                visit.steps[place] = visit.work_at(place).after("Bring back earlier edits", *edited)
+            place, visit.earlier = visit.place if visit.place in visit.earlier else min(visit.earlier), {}
+            self.start(visit, place)
+
     def leave(self) -> None:
-        if self.lesson:
-            self.lesson = None
+        if self.visit:
+            self._put_aside()
+            own, self._own = self._own, None
+            assert own
             self._playback.pause()
-            self._document.take_up_again()
+            self._document.take_up(own)
             self.changed.emit()
+
+    def forget(self, visit: Visit) -> None:
+        if visit is self.visit:
+            self.leave()
+        self._visits.remove(visit)
+
+    def mark_saved(self, path: Path, stamp: str) -> None:
+        """`shown_work` is now in that file."""
+        if (visit := self.visit) is None:
+            self._document.mark_saved(path, stamp)
+            return
+        self._note_the_step()
+        if visit.is_own:
+            self._own = self._with_work_of(visit).saved(path, stamp)
+        else:
+            visit.file = visit.as_project().saved(path, stamp)
+        visit.steps = {place: work.saved() for place, work in visit.steps.items()}
+        self._document.mark_saved()
+
+    def _note_the_step(self) -> None:
+        if self.visit:
+            self.visit.steps[self.visit.place] = self._document.work
+
+    def _with_work_of(self, visit: Visit) -> Work:
+        assert self._own
+        if not visit.modified:
+            return self._own
+        return self._own.after(
+            "Work in the lesson", visit.as_project(self._own).project, self._own.view, whole=False
+        )
+
+    def _put_aside(self) -> None:
+        self._document.end()
+        self._note_the_step()
+        if self.visit and self.visit.is_own:
+            self._own = self._with_work_of(self.visit)
+        self.visit = None
+
+    def _arrive(self, visit: Visit, place: int) -> None:
+        self.visit = None  # Until the document has the step, its work is not this visit's.
+        self._document.take_up(visit.work_at(place))
+        self.visit, visit.place = visit, place
+        self._begin()
 
     def _begin(self) -> None:
         self._playback.pause()

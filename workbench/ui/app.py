@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, Qt
 from workbench.core.project.editing import empty_dataset, opening_project
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
-from workbench.live.autosave import Copy
+from workbench.live.copies import Copy
 from workbench.live.storage import preferences
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import Application, collect_garbage, prepare, responsive
@@ -35,7 +35,7 @@ def _window_on(content: Content) -> MainWindow:
             return window
     window = MainWindow(Project(empty_dataset(), opening_project().setups))
     if isinstance(content, Copy):
-        window.saver.restore(content)
+        window.recovery.restore(content)
     elif isinstance(content, str):
         window.opener.open(Path(content), preview=False)
     return window
@@ -45,11 +45,11 @@ def open_window(content: Content = None) -> MainWindow:
     windows.append(window := _window_on(content))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.workspace.changed.connect(collect_garbage)
-    window.saver.window_wanted.connect(open_window)
+    window.recovery.window_wanted.connect(open_window)
     window.closed.connect(lambda: _forget(window))
     _restore_layout(window)
     if not isinstance(content, Copy):
-        window.saver.offer_recovery()
+        window.recovery.offer()
     return window
 
 

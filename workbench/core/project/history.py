@@ -87,6 +87,17 @@ class History:
         self.done: list[Change] = []
         self.undone: list[Change] = []
 
+    @property
+    def latest(self) -> Change | None:
+        return self.done[-1] if self.done else None
+
+    def since(self, mark: object) -> list[Change]:
+        """What has been done or undone since `mark` was the latest."""
+        line = [None, *self.done, *reversed(self.undone)]
+        place = next((place for place, change in enumerate(line) if change is mark), 0)
+        low, high = sorted((place, len(self.done)))
+        return [change for change in line[low + 1 : high + 1] if change]
+
     def record(self, change: Change) -> None:
         if not change.is_empty:
             self.done.append(change)

@@ -1,7 +1,7 @@
 """Everything that undo covers: the data, its split, the setups fitted to it, and a lesson of such scenes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,13 @@ class Split:
         return replace(dataset, held_out=held_out)
 
 
+class Edited(NamedTuple):
+    """A step's scene as a learner left it."""
+
+    project: "Project"
+    view: View
+
+
 @dataclass(frozen=True)
 class Step:
     project: "Project"  # With no lesson of its own.
@@ -45,6 +52,7 @@ class Step:
     text: str = ""
     task: str = ""  # Something to try.
     plays: bool = False  # The playback starts by itself.
+    edited: Edited | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,14 @@ class Lesson:
     title: str
     steps: tuple[Step, ...]  # At least one.
     summary: str = ""
+    place: int = 0  # The step at which a learner's work goes on.
+
+    @property
+    def has_work(self) -> bool:
+        return any(step.edited for step in self.steps)
+
+    def as_written(self) -> Self:
+        return replace(self, steps=tuple(replace(step, edited=None) for step in self.steps), place=0)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +10,10 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Step
+from workbench.core.wording import count
+from workbench.live.copies import earlier_edits
+from workbench.live.document import Work
+from workbench.live.visit import Visit
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
@@ -73,10 +76,17 @@ class Teaching(QObject):
         add(
             "reset step",
             "Reset the step",
-            "Put the step back as it was",
-            lambda: tutor.go_to(tutor.place),
+            "Put the step back as it was written. Undo brings your edits back",
+            tutor.reset,
             "Ctrl+0",
             enabled=is_following,
+        )
+        add(
+            "earlier edits",
+            "Bring back earlier edits",
+            "Show this built-in lesson as you left it last time",
+            tutor.bring_back_earlier,
+            enabled=lambda: tutor.visit and tutor.visit.earlier,
         )
         add("close lesson", "Close the lesson", "Go back to your own work", tutor.leave, enabled=is_following)
         add(
@@ -118,7 +128,7 @@ class Teaching(QObject):
         if self.gallery is None:
             self.gallery = Gallery(self._workspace, self._window)
             self.gallery.chosen.connect(self.follow)
-        self.gallery.start(self._tutor.origin if self._tutor.lesson else None)
+        self.gallery.start(self._tutor.visit.name if self._tutor.visit else None)
 
     def close(self) -> None:
         if self.gallery:
@@ -128,19 +138,26 @@ class Teaching(QObject):
         from workbench.files.lessons import shipped_lesson
 
         lesson = shipped_lesson(name)
-        self._tutor.start(lesson, name, place % len(lesson.steps))
+        known = next((visit for visit in self._tutor.visits if visit.name == name), None)
+        visit = known or Visit(lesson, name, earlier=earlier_edits(name, lesson))
+        self._tutor.start(visit, place % len(lesson.steps))
+        if visit.earlier and not known:
+            text = (
+                f"This lesson is as it was written. Last time you edited {count(len(visit.earlier), 'step')}."
+            )
+            self._workspace.say(text, ("Bring back my edits", self._tutor.bring_back_earlier))
 
     def _beyond(self, by: int) -> int | str | None:
         """The step that lies that way, or past the end of a shipped lesson, its neighbour's name."""
         tutor = self._tutor
         if tutor.lesson and 0 <= tutor.place + by < len(tutor.lesson.steps):
             return tutor.place + by + 1
-        if not (tutor.lesson and isinstance(tutor.origin, str)):
+        if not (tutor.visit and tutor.visit.name):
             return None
         from workbench.files.lessons import catalogue
 
         names = [None, *(own.name for own in catalogue()), None]
-        return names[names.index(tutor.origin) + by]
+        return names[names.index(tutor.visit.name) + by]
 
     def turn(self, by: int) -> None:
         if isinstance(beyond := self._beyond(by), str):
@@ -172,17 +189,26 @@ class Teaching(QObject):
 
     def edit(self) -> None:
         """A lesson being followed becomes the user's own: a shipped one as a copy, a file as itself."""
-        lesson, origin = self._tutor.lesson, self._tutor.origin
-        if lesson and isinstance(origin, Path):
-            self._saver.open_as_work(origin, self._show_editor)
+        visit = self._tutor.visit
+        if visit and visit.file:
+            self._saver.when_safe(partial(self._edit_file, visit))
             return
         self._show_editor()
-        if lesson and origin:
+        if visit and visit.name:
+            lesson = visit.lesson
             own = self._document.project.lesson
             joined = replace(own, steps=own.steps + lesson.steps) if own else lesson
             if len(joined.steps) > MAX_STEPS:
                 raise WorkbenchError(f"With your own steps, that would pass the limit of {MAX_STEPS}.")
             self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))
+
+    def _edit_file(self, visit: Visit) -> None:
+        self._tutor.forget(visit)
+        work = visit.as_project()
+        self._saver.take_up(
+            Work.opened(work.project, work.view, work.path, work.stamp, saved=not work.modified)
+        )
+        self._show_editor()
 
     def present(self, on: bool) -> None:
         if on != self.presenting:

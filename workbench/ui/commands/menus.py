@@ -11,8 +11,8 @@ Entries = Sequence["str | tuple[str, Entries]"]
 # fmt: off
 MENUS: Mapping[str, Entries] = {
     "&File": [
-        "new window", "open", "-", "save", "save as", ("Export", ["export:"]), "-", "restore", "discard", "-",
-        "quit",
+        "new window", "open", "-", "save", "save as", ("Export", ["export:"]), "-", "restore", "-",
+        ("Clean up", ["discard"]), "-", "quit",
     ],
     "&Edit": [
         "undo", "redo", "-", "copy", "paste", "-", "tool:", "cursor", "larger brush", "smaller brush", "-",
@@ -35,8 +35,8 @@ MENUS: Mapping[str, Entries] = {
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [
-        "gallery", "-", "next step", "previous step", "reset step", "close lesson", "-", "add step",
-        "write lesson", "-", "present", "stop presenting",
+        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
+        "add step", "write lesson", "-", "present", "stop presenting",
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }

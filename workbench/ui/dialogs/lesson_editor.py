@@ -176,7 +176,7 @@ class LessonEditor(QDialog):
             else "Formulas go between dollar signs: $w^\\top x$"
         )
 
-    def _set(self, steps: list[Step], place: int | None = None, **changes: str) -> None:
+    def _set(self, steps: list[Step], place: int | None = None, **changes: Any) -> None:
         project = self._document.project
         lesson = (
             replace(project.lesson or Lesson("My lesson", ()), steps=tuple(steps), **changes)
@@ -235,12 +235,12 @@ class LessonEditor(QDialog):
 
     def _use_scene(self) -> None:
         scene, controls = self._scene(), self._steps[self.steps.currentRow()].view.sliders
-        self._change(project=scene.project, view=replace(scene.view, sliders=controls))
+        self._change(project=scene.project, view=replace(scene.view, sliders=controls), edited=None)
 
     def _run(self) -> None:
-        if lesson := self._document.project.lesson:
+        if self._document.project.lesson:
             self.hide()
-            self._workspace.tutor.start(lesson, None, self.steps.currentRow())
+            self._workspace.tutor.start_own(self.steps.currentRow())
 
     def _fill_controls(self, menu: QMenu) -> None:
         step = self._steps[self.steps.currentRow()]

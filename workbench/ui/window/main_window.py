@@ -29,6 +29,7 @@ from workbench.ui.commands.menus import fill_menu_bar
 from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.playback import add_playback_actions
+from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
@@ -79,6 +80,7 @@ class MainWindow(QMainWindow):
         self.classes, self.strip = ClassStrip(workspace, self.editor), Strip(workspace)
         self.side = SidePanel(workspace, ClassStrip(workspace, self.editor))
         self.saver, self.exporter = Saver(workspace, self), Exporter(workspace, self)
+        self.recovery = Recovery(workspace, self.saver)
         self.opener = Opener(workspace, self, self.saver.open)
         self.commands = Actions(self, self.clock.request, workspace.warn)
         self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
@@ -120,7 +122,7 @@ class MainWindow(QMainWindow):
         add_playback_actions(actions, workspace, self.strip)
         add_model_actions(actions, workspace, self.side)
         self.side.models.offer(actions)
-        for part in (self.opener, self.saver, self.exporter):
+        for part in (self.opener, self.saver, self.recovery, self.exporter):
             part.add_actions(actions)
         self.teaching.add_actions()
         add_theme_actions(actions)
@@ -154,7 +156,7 @@ class MainWindow(QMainWindow):
                 sys.excepthook(type(error), error, error.__traceback__)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
-            self.setWindowModified(self.workspace.document.own_work.modified)
+            self.setWindowModified(self.workspace.tutor.has_unsaved_work)
             self.commands.refresh()
             for code in range(10):
                 self.commands[f"class:{code}"].setVisible(code < len(scene.dataset.classes))
@@ -207,10 +209,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.dragging.finish()
-        if self.workspace.document.own_work.modified and not self._may_close:
+        if self.workspace.tutor.has_unsaved_work and not self._may_close:
             event.ignore()
             self.teaching.present(False)
-            self.saver.when_safe(self.close_without_asking)
+            self.saver.when_all_safe(self.close_without_asking)
         elif not self._is_closed:
             self._is_closed = True
             self.clock.stop()
