@@ -7,9 +7,10 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.extremes import extreme_rows
 from workbench.core.data.features import Features
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
-from workbench.core.wording import count, listing
+from workbench.core.wording import count, listing, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Training:
     classes: Ints  # The classes that they hold.
     membership: Bools  # (those classes, those rows)
     skipped: tuple[tuple[int, str], ...]  # Counts with their causes.
+    logged: tuple[str, ...] = ()
+    extremes: tuple[tuple[int, Ints], ...] = ()  # Columns, with the places in `values` of their wild cells.
 
     @property
     def rows(self) -> Ints:
@@ -58,7 +61,15 @@ def select(dataset: Dataset, features: Features) -> Training:
         )
     if len(classes) < len(membership):
         membership = membership[classes]
-    return Training(dataset, used, usable, mask, values, classes, membership, (*dataset.skipped, *skipped))
+    extremes = tuple(
+        (index, rows)
+        for index in used
+        if (column := dataset.columns[index]).levels is None
+        and column.name not in features.log
+        and len(rows := extreme_rows(values[:, index]))
+    )
+    causes = (*dataset.skipped, *skipped)
+    return Training(dataset, used, usable, mask, values, classes, membership, causes, features.log, extremes)
 
 
 def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bools, list[tuple[int, str]]]:
@@ -99,9 +110,32 @@ def _is_constant(column: Floats) -> bool:
     return bool(column[0] == column[-1] and np.ptp(column) == 0)
 
 
+def _extreme_value(training: Training) -> Diagnosis:
+    dataset, cells = training.dataset, []
+    for index, rows in training.extremes:
+        value, row = number(training.values[rows[0], index], 10), training.rows[rows[0]] + 1
+        more = f" (and {count(len(rows) - 1, 'more such cell')})" if len(rows) > 1 else ""
+        cells.append(f"{dataset.columns[index].name} is {value} in row {row:,}{more}")
+    message = (
+        f"{listing(cells, 3)}, far beyond the other rows. One such value can decide the fit. "
+        "If it is a slip, or a code for “unknown”, correct it or delete the row."
+    )
+    indices = [index for index, _ in training.extremes]
+    names = [dataset.columns[index].name for index in indices]
+    rest = tuple(dataset.columns[i].name for i in training.used if i not in indices)
+    remedy = None
+    if (dataset.values[training.usable][:, indices] > 0).all():
+        remedy = Remedy("Take the log", {"features.log": (*training.logged, *names)})
+    elif rest and len(dataset.columns) > 2:
+        remedy = Remedy(f"Leave out {listing(names, 2)}", {"features.columns": rest})
+    return Diagnosis("extreme-value", message, remedy)
+
+
 def remarks(training: Training) -> list[Diagnosis]:
     """What the user should know about the data in use."""
     dataset, found = training.dataset, []
+    if training.extremes:
+        found.append(_extreme_value(training))
     if training.skipped:
         causes = "; ".join(f"{count(amount, 'row')} {cause}" for amount, cause in training.skipped)
         found.append(Diagnosis("skipped-rows", f"Skipped {causes}."))

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.algebra import solve_symmetric
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.run import Run, Waypoint
+from workbench.core.optimizers.stiff import stiff_step
 
 Saturation = Literal["saturated", "plateau"]
 
@@ -37,6 +38,9 @@ def is_flat(objective: LinearObjective, point: Waypoint) -> bool:
     """
     if not objective.loss.saturates:
         return False
+    if tamed := objective.tamed:
+        stiff = stiff_step(objective, tamed.conditioned(point.weights))
+        return stiff.drift > 0.1 or stiff.curved < tamed.levelled.rank * objective.outputs
     working = objective.preconditioned
     weights = objective.conditioned(point.weights)
     hessian = working.hessian(weights)

@@ -9,8 +9,10 @@ from workbench.core.diagnoses.separation import is_separable
 from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.base import Optimizer
+from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.run import Run, Waypoint
+from workbench.core.optimizers.stiff import MOST_STEPS
 from workbench.core.wording import count, number
 
 START_FROM_ZERO = Remedy("Start from zero", {"model.start": None})
@@ -38,6 +40,9 @@ def review(
     optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
 ) -> tuple[Run, Waypoint | None, list[Diagnosis]]:
     """The run with its true outcome, the optimum if there really is one, and the diagnoses."""
+    unproven = objective.tamed and run.outcome == "step-limit" and optimizer.tolerance > 0
+    if unproven and optimum and abs(run.last.value - optimum.value) < 1e-9:  # The gradient could not show it.
+        run = replace(run, outcome="converged")
     separable, flat = is_separable(objective, optimum or run.last), saturation(objective, run, optimum)
     if flat == "plateau":  # The gradient vanished, but at no minimum.
         run = replace(run, outcome="step-limit")
@@ -64,6 +69,7 @@ def _diagnose(
     may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
     found = [
         (optimizer.rate_advice(objective, run) if may_overshoot else None)
+        or (None if unbounded or saturation else _held_back(optimizer, objective, run, optimum))
         or _stuck(optimizer, objective, run, optimum, saturation)
         or optimizer.progress_advice(objective, run, None if unbounded else optimum),
         unbounded,
@@ -72,6 +78,27 @@ def _diagnose(
         _NO_WIDEST_MARGIN if hinge_at_zero and not objective.penalty else None,
     ]
     return [diagnosis for diagnosis in found if diagnosis]
+
+
+def _held_back(
+    optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
+) -> Diagnosis | None:
+    """A run that extreme values kept from the optimum."""
+    if not objective.tamed or run.outcome != "step-limit" or objective.loss.mistake_driven:
+        return None
+    if optimum:
+        message = (
+            f"The run did not reach the optimum: J is {number(run.last.value, 6)} here "
+            f"and {number(optimum.value, 6)} there. Extreme values make J a narrow valley."
+        )
+        method = Exact() if objective.loss.solved_by else Newton(steps=MOST_STEPS)
+        remedy = Remedy(f"Use {method.title}", {"model.optimizer": method})
+        return Diagnosis("ill-conditioned", message, None if optimizer == method else remedy)
+    message = (
+        "The run is not known to be at the optimum: beside extreme values, the other rows lose their digits."
+    )
+    plain = Remedy("Do not standardize", {"features.standardize": False})
+    return Diagnosis("ill-conditioned", message, plain if objective.standardized else None)
 
 
 def _stuck(
@@ -116,7 +143,8 @@ def _crawls(objective: LinearObjective, run: Run, gap: float) -> bool:
 
 
 def _rank_deficient(objective: LinearObjective, run: Run) -> Diagnosis | None:
-    size, rank = len(objective.design), objective.preconditioner.rank
+    tamed = objective.tamed
+    size, rank = len(objective.design), (tamed.levelled if tamed else objective.preconditioner).rank
     if objective.penalty or rank == size:
         return None
     cause = (
@@ -128,9 +156,9 @@ def _rank_deficient(objective: LinearObjective, run: Run) -> Diagnosis | None:
     shortest = np.linalg.norm(objective.preconditioner.null_space.T @ weights) <= 1e-6 * np.linalg.norm(
         weights
     )
+    which = "" if tamed else f" These are {'' if shortest else 'not '}the minimum-norm weights."
     return Diagnosis(
         "rank-deficient",
-        f"The weights are not unique: {cause}, the data fixes {rank} of {size} directions. "
-        f"These are {'' if shortest else 'not '}the minimum-norm weights.",
+        f"The weights are not unique: {cause}, the data fixes {rank} of {size} directions.{which}",
         None if objective.loss.mistake_driven else _ADD_PENALTY,
     )

@@ -13,6 +13,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import LogLoss
 from workbench.core.optimizers.run import Waypoint
+from workbench.core.optimizers.stiff import stiff_minimum, stiff_step
 
 _TIE = 1e-9  # A margin this near zero, in preconditioned coordinates, is on the boundary.
 _CURVED = 1e-9  # Below this, Newton's step is too near rounding to prove anything.
@@ -23,6 +24,13 @@ def is_separable(objective: LinearObjective, best: Waypoint) -> bool:
     """`best` is the lowest point known. It often settles the matter without the linear programme."""
     if objective.penalty or not objective.loss.falls_for_ever:
         return False
+    if objective.tamed:
+        if objective.loss.couples_outputs:
+            return _decide_wild(objective)
+        return any(
+            _decide_wild(replace(objective, loss=LogLoss(), targets=signs[None]))
+            for signs in objective.targets
+        )
     working = objective.preconditioned
     weights = objective.conditioned(best.weights).reshape(objective.outputs, -1)
     rank = objective.preconditioner.rank
@@ -45,6 +53,20 @@ def _decide(objective: LinearObjective, weights: Floats, rank: int) -> bool:
         if np.abs(objective.scores(step)).max() < 0.1:
             return False
     return _linear_programme(objective, weights)
+
+
+def _decide_wild(objective: LinearObjective) -> bool:
+    """The same three tests, for data with extreme values."""
+    assert objective.tamed
+    working, levelled = objective.tamed_objective, objective.tamed.levelled
+    weights, lowest = stiff_minimum(objective)
+    if _margins(working, weights).min() > 1:
+        return True
+    step = stiff_step(objective, weights)
+    if lowest and step.drift < 0.1 and step.curved >= levelled.rank * max(objective.outputs - 1, 1):
+        return False
+    guess = weights.reshape(objective.outputs, -1) @ levelled.inverse.T
+    return _linear_programme(replace(working, design=levelled.design), guess.ravel())
 
 
 def _margins(objective: LinearObjective, weights: Floats) -> Floats:

@@ -21,6 +21,7 @@ from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
 from workbench.core.objectives.preconditioner import Coordinates, Preconditioner
 from workbench.core.objectives.surface import mean_losses
+from workbench.core.objectives.tamed import Tamed
 from workbench.core.script import Script
 
 # The most rows and numbers at a time, so that the temporaries stay in the processor's cache.
@@ -36,6 +37,7 @@ class LinearObjective:
     bias: bool
     standardized: bool = False
     offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
+    tamed: Tamed | None = None  # Only if the data has extreme values.
     # The optimizer and the loop ask for the same point in turn. The key is a copy of the weights.
     _latest: list[tuple[bytes, float, Floats]] = field(default_factory=list, init=False, repr=False)
 
@@ -159,6 +161,19 @@ class LinearObjective:
         """The same objective in the well-conditioned coordinates of the preconditioner."""
         return self if self.preconditioner.is_identity else self._rebased
 
+    @cached_property
+    def tamed_objective(self) -> "LinearObjective":
+        """The same objective in the coordinates of `tamed`."""
+        assert self.tamed
+        penalty = self.penalty.rebased(self.tamed.basis)
+        return LinearObjective(self.loss, self.tamed.design, self.targets, penalty, self.bias)
+
+    def survives_rounding(self, tamed_weights: Floats) -> bool:
+        """Whether these weights give the same J in the model's own coordinates."""
+        assert self.tamed
+        own = self.evaluate(self.tamed.restored(tamed_weights)).value
+        return abs(own - self.tamed_objective.evaluate(tamed_weights).value) < 1e-6
+
     def conditioned(self, weights: Floats) -> Floats:
         """These weights in the coordinates of `preconditioned`."""
         return np.asarray((self.preconditioner.inverse @ self.matrix(weights)).T.ravel())
@@ -172,6 +187,8 @@ class LinearObjective:
         return matrix.T.ravel()
 
     def stationarity(self, gradient: Floats) -> float:
+        if self.tamed:  # In a wild column's units, the slope can be tiny far from the optimum.
+            return math.inf if self.loss.falls_for_ever or gradient.any() else 0.0
         return largest(gradient.reshape(self.outputs, -1).dot(self.preconditioner.basis))
 
     def curvature_bounds(self, curvature: float = 1.0) -> Floats:

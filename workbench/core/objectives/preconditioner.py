@@ -52,7 +52,7 @@ class Preconditioner:
         if bias and condition_below(products, _HARMLESS):  # Then its moments have lost no digits.
             mean = products[0, 1:]
             scaling = Scaling(mean, np.sqrt(products.diagonal()[1:] - mean * mean), np.zeros(size - 1, bool))
-            basis, inverse = _change_of_basis(scaling, bias)
+            basis, inverse = change_of_basis(scaling, bias)
             products = basis.T @ products @ basis
             return cls(
                 lambda: _scaled(design, scaling, bias), basis, inverse, products, size, is_optional=True
@@ -61,7 +61,7 @@ class Preconditioner:
         scaling = Scaling.of(design[bias:], centre=bias)
         scale = scaling.scale if bias else np.abs(design).max(axis=1)
         scaling = Scaling(scaling.mean, np.where(scale > 0, scale, 1.0), scaling.constant)
-        scaled, (basis, inverse) = _scaled(design, scaling, bias), _change_of_basis(scaling, bias)
+        scaled, (basis, inverse) = _scaled(design, scaling, bias), change_of_basis(scaling, bias)
         if condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
             return cls(lambda: scaled, basis, inverse, products, size)
         return cls._whitened(scaled, basis, inverse, scaling.offset)
@@ -150,7 +150,7 @@ def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:
     return scaled
 
 
-def _change_of_basis(scaling: Scaling, bias: bool) -> tuple[Floats, Floats]:
+def change_of_basis(scaling: Scaling, bias: bool) -> tuple[Floats, Floats]:
     """The matrix that takes weights on scaled features to the original ones, and its inverse."""
     size = bias + len(scaling.scale)
     basis, inverse = np.eye(size), np.eye(size)

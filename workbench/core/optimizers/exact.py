@@ -13,8 +13,9 @@ from workbench.core.objectives.base import Objective
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Moves, Optimizer, overflowed
-from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_hinge
+from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_hinge, solve_wild_hinge
 from workbench.core.optimizers.run import Move, Run
+from workbench.core.optimizers.stiff import stiff_minimum
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 from workbench.core.wording import number
@@ -48,6 +49,8 @@ class Exact(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
+        if objective.tamed:
+            return (yield from self._wild_moves(objective))
         if objective.loss.solved_by == "quadratic programme":
             working = objective.preconditioned
             solved = [
@@ -57,6 +60,20 @@ class Exact(Optimizer):
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
+
+    def _wild_moves(self, objective: LinearObjective) -> Moves:
+        """With extreme values, an answer counts only if it is checked."""
+        tamed, working = objective.tamed, objective.tamed_objective
+        assert tamed
+        if objective.loss.solved_by == "quadratic programme":
+            solved = [solve_wild_hinge(tamed, signs, working.penalty.hessian) for signs in objective.targets]
+            place, lowest = np.concatenate([own for own, _ in solved]), all(shown for _, shown in solved)
+            weights = tamed.restored(place)
+        else:
+            place, lowest = stiff_minimum(objective)
+            weights = tamed.restored(place) if self.solver == "lstsq" else self._normal_equations(objective)
+        yield Move(weights)
+        return lowest and abs(objective.evaluate(weights).value - working.evaluate(place).value) < 1e-6
 
     def _normal_equations(self, objective: LinearObjective) -> Floats:
         normal = objective.design @ objective.design.T + objective.rows * objective.penalty.hessian

@@ -11,6 +11,7 @@ import numpy as np
 from workbench.core.algebra import solve_symmetric
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
+from workbench.core.objectives.tamed import Tamed
 
 _MOST_ITERATIONS = 200
 _GAP = 1e-12  # Relative to J.
@@ -58,35 +59,67 @@ def solve_svm(S, R):
 
 
 def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
+    return _solve(design * signs, len(signs) * penalty, 1.0)[0]
+
+
+def solve_wild_hinge(tamed: Tamed, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
+    """The weights, and whether they are shown to be the optimum.
+
+    Counting a wild row's loss at a small share can only lower J. Weights that solve that milder problem, and
+    have the same J in the real one, solve the real one too. The last try takes the rows as they are.
+    """
     rows = len(signs)
-    signed, ridge = design * signs, rows * penalty
-    weights = np.zeros(len(design))
+    signed, ridge = tamed.design * signs, rows * penalty
+    best, least, floor = np.zeros(len(signed)), float(rows), 0.0
+    for cap in (10.0 * rows, 1e4 * rows, np.inf):
+        shares = np.minimum(1, cap / tamed.sizes)
+        milder = signed * shares
+        # A little more margin keeps a wild row clear of the kink, where rounding would cost dearly.
+        weights, alpha = _solve(milder, ridge, shares + 1e-9 * (shares < 1))
+        cost = 0.5 * weights @ ridge @ weights
+        if (total := np.maximum(0, 1 - weights @ signed).sum() + cost) < least:
+            best, least = weights, total
+        # Where the pulls cancel, the dual's value is a floor under J.
+        lone = ~tamed.tangled
+        slack = 1e-7 * rows + 1e-10 * (np.abs(milder[:, lone]) @ alpha[lone] + np.sqrt(ridge.diagonal()))
+        if (np.abs(milder @ alpha - ridge @ weights) < slack).all():
+            floor = max(floor, alpha @ shares - cost)
+        if least - floor < 1e-7 * rows:
+            return best, True
+    return best, False
+
+
+def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floats, Floats]:
+    """The best weights, and the last α."""
+    rows, weights = signed.shape[1], np.zeros(len(signed))
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
     best, least = weights, np.inf
     for _ in range(_MOST_ITERATIONS):
         checkpoint()
-        total = np.maximum(0, 1 - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
+        total = np.maximum(0, margins - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
         if total < least:
             best, least = weights, total
         products = state[:2] * state[2:]
         if not products.sum() > _GAP * total or total == 0:
             break
-        _, guess = _direction(signed, ridge, weights, state, -products)
+        _, guess = _direction(signed, ridge, margins, weights, state, -products)
         trial = state + _longest_step(state, guess) * guess
         aim = products.mean() * (np.vdot(trial[:2], trial[2:]) / products.sum()) ** 3
-        step, change = _direction(signed, ridge, weights, state, aim - products - guess[:2] * guess[2:])
+        step, change = _direction(
+            signed, ridge, margins, weights, state, aim - products - guess[:2] * guess[2:]
+        )
         length = 0.995 * _longest_step(state, change)
         weights, state = weights + length * step, state + length * change
-    return best
+    return best, state[2]
 
 
 def _direction(
-    signed: Floats, ridge: Floats, weights: Floats, state: Floats, wanted: Floats
+    signed: Floats, ridge: Floats, margins: Floats | float, weights: Floats, state: Floats, wanted: Floats
 ) -> tuple[Floats, Floats]:
     """Newton's step on the optimality conditions, changing the products sα and ξμ by `wanted`."""
     slack, excess, alpha, mu = state
     stiffness = 1 / (excess / mu + slack / alpha)
-    shortfall = 1 + slack - excess - weights @ signed + wanted[0] / alpha - wanted[1] / mu
+    shortfall = margins + slack - excess - weights @ signed + wanted[0] / alpha - wanted[1] / mu
     right = signed @ (alpha + stiffness * shortfall) - ridge @ weights
     step, _ = solve_symmetric(ridge + (signed * stiffness) @ signed.T, right)
     rise = stiffness * (shortfall - step @ signed)

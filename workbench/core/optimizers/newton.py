@@ -19,6 +19,7 @@ from workbench.core.optimizers.base import (
     steps_setting,
 )
 from workbench.core.optimizers.run import Move, Run, Term
+from workbench.core.optimizers.stiff import stiff_descent
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 
@@ -51,6 +52,8 @@ class Newton(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
+        if objective.tamed:
+            return (yield from self._stiff_moves(objective, start))
         single = objective.outputs == 1
         working = objective if single and objective.preconditioner.is_optional else objective.preconditioned
         direct, weights = working is objective, start
@@ -70,6 +73,21 @@ class Newton(Optimizer):
             here, hessian, rate, tries = landing
             weights = here.weights if direct else weights + rate * step
             yield Move(weights, (Term(-rate, -step, "H⁻¹∇J"),), passes=tries)
+
+    def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
+        """The same steps, computed so that extreme values do not round the other rows away."""
+        tamed = objective.tamed
+        assert tamed
+        place = tamed.conditioned(start)
+        descent = stiff_descent(objective, place, self.learning_rate, backtracking=self.backtracking)
+        while True:
+            try:
+                place, direction, rate, tries = next(descent)
+            except StopIteration as end:
+                return bool(end.value) and objective.survives_rounding(place)
+            yield Move(
+                tamed.restored(place), (Term(-rate, -tamed.restored(direction), "H⁻¹∇J"),), passes=tries
+            )
 
     def _search(
         self, objective: LinearObjective, here: Evaluation, direction: Floats

@@ -29,6 +29,7 @@ from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
+from workbench.core.objectives.tamed import Tamed
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
@@ -184,7 +185,12 @@ class LinearModel(Model):
         transform, design = learn_transform(*inputs)
         penalty, scaling = Penalty.of(self.l2, len(design), bias=bias), transform.scaling
         targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
-        return transform, LinearObjective(loss, design, targets, penalty, bias, scaling is not None, offset)
+        tamed = None
+        if training.extremes:
+            tamed = Tamed.of(replace(transform, scaling=None)(training.values), scaling, bias=bias)
+        return transform, LinearObjective(
+            loss, design, targets, penalty, bias, scaling is not None, offset, tamed
+        )
 
     def checked(self, fitted: F) -> F:
         assert fitted.run
@@ -214,13 +220,15 @@ class LinearModel(Model):
             yield from estimator.caveats
         elif fitted.run and fitted.run.last.step:
             yield from run_caveats(self.optimizer, fitted)
-            if self.optimizer.is_precise and objective.design_condition() > WELL_CONDITIONED:
+            if objective.tamed:
+                yield "The data has extreme values, so the script can stop at other weights than the workbench."
+            elif self.optimizer.is_precise and objective.design_condition() > WELL_CONDITIONED:
                 yield "The features are ill-conditioned, so rounding can change the weights."
 
     def _suitable_estimator(self, fitted: Fitted[LinearClassifier]) -> Estimator | None:
         """Only where the fit is at its one optimum."""
         objective = self._own(fitted)
-        if fitted.outcome != "converged" or len(objective.design) == objective.bias:
+        if fitted.outcome != "converged" or objective.tamed or len(objective.design) == objective.bias:
             return None
         if objective.design_condition() > WELL_CONDITIONED or not np.ptp(objective.targets, axis=1).all():
             return None

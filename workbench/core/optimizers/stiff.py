@@ -1,0 +1,142 @@
+"""Newton's step when a few rows curve J vastly more than the rest.
+
+Added into one Hessian, a wild row would round the others away. So the step is found as a least-squares
+problem, in which each wild row stays a row of its own. All weights here are in tamed coordinates.
+"""
+
+from collections.abc import Generator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.interrupt import checkpoint
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.sigmoids import log_softmax
+
+MOST_STEPS = 500  # A wild cell of size x fades in about ln x steps.
+_SETTLED = 1e-13  # Twice the fall in J that a step promises.
+_RIDGE = 1e-9  # Keeps the step out of directions that change nothing.
+_CURVED = 3e-5  # The root of a curvature that is clear of rounding.
+
+
+class StiffStep(NamedTuple):
+    direction: Floats
+    promise: float  # gᵀH⁻¹g
+    drift: float  # The most that it changes an ordinary row's score.
+    fading: bool  # A wild row's loss is still falling away, and its curvature hides the other rows' pull.
+    curved: int  # Directions in which J plainly curves.
+    trusted: bool  # The wild rows' rounding is too small to block a direction.
+
+    @property
+    def settled(self) -> bool:
+        return self.promise < _SETTLED and not self.fading
+
+
+def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
+    from scipy.linalg import qr, solve_triangular
+
+    assert objective.tamed
+    working, wild, size = objective.tamed_objective, objective.tamed.wild, objective.size
+    roots, residuals = _wild_rows(working, weights, np.flatnonzero(wild))
+    stiff = roots.reshape(-1, size)
+    ordinary, pulls = _ordinary_rows(working, weights, np.flatnonzero(~wild))
+    rows = np.vstack([stiff, ordinary, _RIDGE * np.eye(size)])
+    right = np.concatenate([residuals.ravel(), pulls, np.zeros(size)])
+    # With the largest rows first and the columns pivoted, each row keeps its own digits.
+    order = np.argsort(-np.abs(rows).max(axis=1))
+    turn, triangle, columns = qr(rows[order], mode="economic", pivoting=True, check_finite=False)
+    along, direction = right[order] @ turn, np.empty(size)
+    direction[columns] = -solve_triangular(triangle, along, check_finite=False)
+
+    # On a loss's exponential tail, the step takes up the whole of the row's residual.
+    heights = np.abs(roots).max(axis=2, initial=0)
+    taken = -(roots @ direction) * np.sign(residuals) > 0.4 * np.abs(residuals)
+    fading = objective.loss.falls_for_ever and (taken & (heights > 1e-3) & (np.abs(residuals) < 1e-4)).any()
+    mixing = objective.tamed.tangled[wild] | objective.loss.couples_outputs
+    return StiffStep(
+        direction,
+        float(along @ along),
+        float(np.abs(working.scores(direction)[:, ~wild]).max(initial=0)),
+        bool(fading),
+        int((np.abs(triangle.diagonal()) > _CURVED).sum()),
+        bool(heights[mixing].max(initial=0) < 1e13 or mixing.sum() == 1 == objective.outputs),
+    )
+
+
+def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
+    """R and r, where RᵀR is the Hessian of these rows and the penalty, and Rᵀr is their gradient."""
+    if not len(rows):
+        return np.zeros((0, working.size)), np.zeros(0)
+    share = len(rows) / working.rows
+    penalty = replace(working.penalty, l2=working.penalty.l2 / share)
+    part = replace(working, design=working.design[:, rows], targets=working.targets[:, rows], penalty=penalty)
+    here, hessian = part.expand(weights)
+    scale = np.sqrt(np.abs(hessian.diagonal()))
+    scale[scale < 1e-140] = 1
+    values, vectors = np.linalg.eigh(hessian / scale / scale[:, None])
+    # A floor, so that a slope with no curvature still counts against convergence.
+    roots = np.sqrt(np.maximum(np.abs(values), 1e-14))
+    gain = np.sqrt(share)
+    return gain * roots[:, None] * vectors.T * scale, gain * (here.gradient / scale) @ vectors / roots
+
+
+def _wild_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
+    """The same for each row and output by itself: (rows, outputs, weights) and (rows, outputs)."""
+    scores, targets, own = working.scores(weights, rows), working.targets[:, rows], np.eye(working.outputs)
+    if working.loss.couples_outputs:
+        chances = np.exp(log_softmax(scores)).T
+        others = chances @ (1 - own)  # 1 − p, with its digits.
+        slopes, curvatures = np.where(targets.T > 0, -others, chances), chances
+        mix = np.where(own > 0, others[:, :, None], -chances[:, None, :])
+    else:
+        slopes, curvatures = (
+            working.loss.slopes(scores, targets).T,
+            working.loss.curvatures(scores, targets).T,
+        )
+        mix = own[None]
+    root = np.sqrt(np.maximum(np.abs(curvatures), 1e-12 * np.abs(slopes)))
+    roots = np.einsum("nkj,fn->nkjf", root[:, :, None] * mix, working.design[:, rows])
+    residuals = np.divide(slopes, root, out=np.zeros_like(root), where=root > 0)
+    roots = roots.reshape(len(rows), working.outputs, working.size)
+    return roots / np.sqrt(working.rows), residuals / np.sqrt(working.rows)
+
+
+def stiff_descent(
+    objective: LinearObjective, weights: Floats, first_rate: float = 1.0, *, backtracking: bool = True
+) -> Generator[tuple[Floats, Floats, float, int], None, bool]:
+    """Each landing, with its direction, rate and tries. Returns whether it ends at the lowest J."""
+    working = objective.tamed_objective
+    value = working.evaluate(weights).value
+    while True:
+        checkpoint()
+        step = stiff_step(objective, weights)
+        if step.settled:
+            return step.trusted
+        if objective.loss.couples_outputs:  # Adding one number to every output changes no probability.
+            by_output = step.direction.reshape(objective.outputs, -1)
+            by_output -= by_output.mean(axis=0)
+        for halvings in range(200):
+            landing = weights + (rate := first_rate / 2**halvings) * step.direction
+            there = working.evaluate(landing).value
+            if not backtracking or there <= value * (1 + 1e-14) - 1e-4 * rate * step.promise:
+                break
+        else:
+            return False
+        if (landing == weights).all() or (halvings > 10 and there >= value):  # Rounding leaves no step.
+            return step.trusted and step.promise < 1e-8 and not step.fading
+        weights, value = landing, there
+        yield weights, step.direction, rate, halvings + 1
+
+
+def stiff_minimum(objective: LinearObjective) -> tuple[Floats, bool]:
+    """From zero: the last weights, and whether J is lowest there."""
+    weights = np.zeros(objective.size)
+    descent = stiff_descent(objective, weights)
+    try:
+        for _ in range(MOST_STEPS):
+            weights = next(descent)[0]
+    except StopIteration as end:
+        return weights, end.value
+    return weights, False
