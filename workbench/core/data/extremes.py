@@ -33,4 +33,4 @@ def _is_plainly_ordinary(column: Floats) -> bool:
     sample = sorted(column[:: len(column) // 9 or 1].tolist())
     span = min(map(float.__sub__, sample[4:], sample), default=0.0)
     reach = span * _GAP / 4
-    return len(sample) >= 9 and (math.sqrt(np.vdot(column, column)) < reach or np.ptp(column) < reach)
+    return len(sample) >= 9 and bool(math.sqrt(np.vdot(column, column)) < reach or np.ptp(column) < reach)

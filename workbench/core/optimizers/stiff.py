@@ -42,8 +42,12 @@ def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
     roots, residuals = _wild_rows(working, weights, np.flatnonzero(wild))
     stiff = roots.reshape(-1, size)
     ordinary, pulls = _ordinary_rows(working, weights, np.flatnonzero(~wild))
-    rows = np.vstack([stiff, ordinary, _RIDGE * np.eye(size)])
-    right = np.concatenate([residuals.ravel(), pulls, np.zeros(size)])
+    held = _RIDGE * np.eye(size)
+    if objective.loss.couples_outputs:  # Adding one number to every output changes no probability.
+        free = np.eye(len(working.design))[: int(objective.bias) if objective.penalty else None]
+        held = np.vstack([held, np.tile(free, objective.outputs)])
+    rows = np.vstack([stiff, ordinary, held])
+    right = np.concatenate([residuals.ravel(), pulls, np.zeros(len(held))])
     # With the largest rows first and the columns pivoted, each row keeps its own digits.
     order = np.argsort(-np.abs(rows).max(axis=1))
     turn, triangle, columns = qr(rows[order], mode="economic", pivoting=True, check_finite=False)
@@ -114,9 +118,6 @@ def stiff_descent(
         step = stiff_step(objective, weights)
         if step.settled:
             return step.trusted
-        if objective.loss.couples_outputs:  # Adding one number to every output changes no probability.
-            by_output = step.direction.reshape(objective.outputs, -1)
-            by_output -= by_output.mean(axis=0)
         for halvings in range(200):
             landing = weights + (rate := first_rate / 2**halvings) * step.direction
             there = working.evaluate(landing).value

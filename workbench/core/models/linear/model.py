@@ -221,7 +221,7 @@ class LinearModel(Model):
         elif fitted.run and fitted.run.last.step:
             yield from run_caveats(self.optimizer, fitted)
             if objective.tamed:
-                yield "The data has extreme values, so the script can stop at other weights than the workbench."
+                yield "The data has extreme values, so the script can stop short, at other weights."
             elif self.optimizer.is_precise and objective.design_condition() > WELL_CONDITIONED:
                 yield "The features are ill-conditioned, so rounding can change the weights."
 
