@@ -41,7 +41,7 @@ def test_the_gallery_opens_a_lesson_and_the_users_work_waits(user):
         user.settle().document.project is first.project
         and user.window.lesson_card.title.text() == first.title
     )
-    assert any(isinstance(part, Formula) for word in user.window.lesson_card.text.words for part in word)
+    assert any(isinstance(part, Formula) for part in user.window.lesson_card.text.parts)
     assert len(user.click(corner(user)).dataset) == len(first.project.dataset) + 1
     user.window.saver.autosave.save_now()
     assert contents(load_project(user.settle().window.saver.autosave.copy.path)[0]) == contents(own)
@@ -84,8 +84,8 @@ def test_a_lecturer_writes_a_lesson_that_a_student_opens(user, start, tmp_path):
     card = student.settle().window.lesson_card
     assert card.title.text() == "Moons" and student.dataset.name == "Moons"
     student.menu("next step")
-    words = ["".join(part if isinstance(part, str) else "□" for part in word) for word in card.text.words]
-    assert " ".join(words) == hostile.replace("$w^2$", "□")
+    words = [part if isinstance(part, str) else "□" for part in card.text.parts]
+    assert "".join(words) == hostile.replace("$w^2$", "□")
     assert len(student.menu("close lesson").dataset) == 81
 
 

@@ -1,16 +1,20 @@
 """The words of a lesson, and their limits."""
 
 import re
+from itertools import cycle
 
 MAX_STEPS = 100
 MAX_TITLE = 120  # Characters.
 MAX_TEXT = 1_000
 
-# As in Pandoc, no space may stand just inside the dollar signs, so prices stay text.
-_FORMULA = re.compile(r"(?<!\\)\$(?=\S)([^$]{1,300})(?<=[^\s\\])\$(?!\d)")
+# As in Pandoc, no space may stand just inside single dollar signs, so prices stay text.
+_FORMULA = re.compile(
+    r"(?<!\\)\$\$(?=\s*[^\s$])([^$]{1,300})(?<!\\)\$\$"
+    r"|(?<!\\)\$(?=\S)([^$]{1,300})(?<=[^\s\\])\$(?!\d)"
+)
 
 
-def pieces(text: str) -> list[tuple[str, bool]]:
-    """Plain text, and LaTeX between dollar signs, each with whether it is a formula."""
-    parts = enumerate(_FORMULA.split(text))
-    return [(part, True) if place % 2 else (part.replace("\\$", "$"), False) for place, part in parts if part]
+def pieces(text: str) -> list[tuple[str, int]]:
+    """Plain text and LaTeX, each with the dollar signs on a side: 0, 1 in a line, or 2 when displayed."""
+    parts = zip(_FORMULA.split(text), cycle((0, 2, 1)))
+    return [(part if signs else part.replace("\\$", "$"), signs) for part, signs in parts if part]

@@ -22,6 +22,7 @@ from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Step
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import add_entry, button, column, described, label, lazy_menu, row
 from workbench.ui.forms.prose import Prose
 from workbench.ui.panels.setup_panel import entries_of
@@ -110,7 +111,7 @@ class LessonEditor(QDialog):
             form,
             row(self.plays, None, self.controls),
             label("As it will read", "heading"),
-            self.preview,
+            Scroller("As it will read", self.preview),
             row(show, use, None, run, save),
             spacing=8,
         )

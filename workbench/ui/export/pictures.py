@@ -1,5 +1,6 @@
 """A figure's scene as PNG, SVG, PDF or GIF."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
@@ -24,6 +25,7 @@ MOST_FRAMES = 100
 _MOST_GIF_PIXELS = 4_200_000  # In a frame. All frames are held at once.
 _GIF_LASTS = 6_000  # Milliseconds, within the limits below.
 _FRAME_LASTS = (60, 600)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _painted(paint: Callable[[QBuffer], object]) -> bytes:
@@ -50,6 +52,11 @@ def _svg(figure: Figure, buffer: QBuffer) -> None:
     svg.setResolution(figure.plots[0][0].logicalDpiX())
     with QPainter(svg) as painter:
         figure.paint(painter)
+
+
+def _well_formed(svg: bytes) -> bytes:
+    """Qt passes on characters that XML forbids. Each becomes the sign for an unknown character."""
+    return _NOT_XML.sub("\ufffd", svg.decode(errors="replace")).encode()
 
 
 def _pdf(figure: Figure, buffer: QBuffer) -> None:
@@ -125,7 +132,9 @@ def write_picture(
             content = yield from _gif(figure)
         elif suffix == ".png":
             content = yield from figure.in_background(partial(_painted, partial(_png, figure.image())))
+        elif suffix == ".svg":
+            content = _well_formed(_painted(partial(_svg, figure)))
         else:
-            content = _painted(partial(_svg if suffix == ".svg" else _pdf, figure))
+            content = _painted(partial(_pdf, figure))
     with replacing(path) as temporary:
         temporary.write_bytes(content)

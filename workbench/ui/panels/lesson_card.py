@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import LiveText, action_button, column, label, row
 from workbench.ui.forms.prose import Prose
 
@@ -16,24 +17,27 @@ class LessonCard(QFrame):
         self._tutor = workspace.tutor
         self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
         self.title.setMinimumWidth(100)
-        self.text, self.task = Prose(workspace), Prose(workspace, accented=True)
+        self.text, self.task = Prose(workspace), Prose(workspace, accented=True, lead="Try: ")
+        # Whatever else a step says goes in `body.column`, and scrolls with its text.
+        self.body = Scroller("The step's text", self.text, self.task)
+        self._shown: object = None
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
         column(
             row(self.title, (self.position, 1), *steps, *links),
-            self.text,
-            self.task,
+            self.body,
             on=self,
             margins=(10, 3, 8, 4),
             spacing=0,
         )
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def show_scene(self, scene: Scene) -> None:
         if (lesson := self._tutor.lesson) and (step := self._tutor.step):
             self.title.setText(" ".join(step.title.split()))
             self.position.set_text(f"{lesson.title} · {self._tutor.place + 1} of {len(lesson.steps)}")
             self.text.show_text(step.text)
-            self.task.show_text(step.task and f"Try: {step.task}")
+            self.task.show_text(step.task)
+            if self._shown != (shown := (self._tutor.place, step.text)):
+                self._shown = shown
+                self.body.verticalScrollBar().setValue(0)

@@ -129,9 +129,7 @@ def _lessons_and_help(user: Driver, folder: Path) -> None:
         user.window.teaching.follow(own.name)
         user.workspace.playback.to_end()
         _expect(user.settle().fit, f"the lesson {own.name} to fit")
-        formulas += sum(
-            isinstance(part, Formula) for word in user.window.lesson_card.text.words for part in word
-        )
+        formulas += sum(isinstance(part, Formula) for part in user.window.lesson_card.text.parts)
     _expect(formulas, "typeset formulas")
     manual = user.menu("close lesson").menu("manual").window.help_menu.dialog
     _expect(manual and len(manual.page.toPlainText()) > 1000 and manual.close(), "the manual")

@@ -1,9 +1,11 @@
 """Formulas, from LaTeX to outlines."""
 
+import math
 import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from xml.etree import ElementTree
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -11,6 +13,16 @@ from PySide6.QtSvg import QSvgRenderer
 
 SIZE = 16.0  # The type size, in pixels, at which formulas are set.
 _one_at_a_time = threading.Lock()  # ziamath keeps state between calls.
+
+# ziamath sets each row twice, to measure it and to place it, so every level of nesting doubles its work.
+MAX_NESTING = 8
+_MOST_WORK = 8_000  # Elements set, counting the repeats.
+_NOT_ROWS = {"mfrac", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr"}
+_OUTER_ROWS = 2  # The converter wraps every formula in these.
+# It also builds a bracket or brace piece by piece, however long.
+_MOST_EMS = 100
+_LENGTHS = re.compile(r"width|height|depth|.*(offset|space|size|thickness|spacing)")
+_EMS = {"in": 6.0, "cm": 2.4, "mm": 0.24, "pt": 0.1, "px": 0.07, "mu": 0.06, "%": 0.01}
 
 
 @dataclass(frozen=True)
@@ -29,23 +41,49 @@ class Formula:
 
 
 @lru_cache(maxsize=512)
-def typeset(latex: str) -> Formula:
+def typeset(latex: str, displayed: bool = False) -> Formula:
     """The first call takes a fifth of a second, so the window makes it on a worker."""
     with _one_at_a_time:
         import ziamath
 
         ziamath.config.svg2 = False  # Qt cannot draw its default.
         ziamath.config.precision = 2
-        made = ziamath.Latex(latex, size=SIZE, inline=True, color="black")
+        made = ziamath.Latex(latex, size=SIZE, inline=not displayed, color="black")
         _, top, width, height = map(float, made.svgxml().attrib["viewBox"].split())
         return Formula(made.svg(), width, height, height + top)
 
 
-def typeset_or_none(latex: str) -> Formula | None:
+def _work(element: ElementTree.Element, rows: int = 0) -> float:
+    if rows > _OUTER_ROWS + MAX_NESTING:
+        return math.inf
+    # A root of one row adds no row of its own.
+    is_row = element.tag not in _NOT_ROWS and not (element.tag == "msqrt" and len(element) == 1)
+    return 2.0**rows * max(1, len(element.text or "")) + sum(_work(one, rows + is_row) for one in element)
+
+
+def _ems(element: ElementTree.Element) -> float:
+    """Roughly, the sum of the lengths that it asks for."""
+    lengths = " ".join(value for name, value in element.items() if _LENGTHS.fullmatch(name))
+    found = re.findall(r"([\d.][\d._]*(?:e[-+]?\d+)?|inf|nan)\s*(%|[a-z]*)", lengths.lower())
+    return sum(float(number) * _EMS.get(unit, 1) for number, unit in found)
+
+
+def _is_quick(latex: str, displayed: bool) -> bool:
+    """Judged from its MathML, where all the ways of nesting look alike."""
+    with _one_at_a_time:
+        from ziamath.tex import tex2mml
+
+        tree = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"', "", tex2mml(latex, inline=not displayed)))
+    return _work(tree) <= _MOST_WORK and sum(map(_ems, tree.iter())) <= _MOST_EMS
+
+
+def typeset_or_none(latex: str, *, displayed: bool = False) -> Formula | None:
     """For what users write. Definitions are refused, since they could expand without end."""
-    if re.search(r"\\(def|let|(re)?new|Declare)", latex):
+    untagged = re.sub(r"\\tag\{.*\}", "", latex)  # What ziamath converts.
+    if re.search(r"\\(def|let|(re)?new|Declare)", untagged):
         return None
     try:
-        return typeset(latex)
+        formula = typeset(latex, displayed) if _is_quick(untagged, displayed) else None
     except Exception:  # The converter has no common type for what it cannot parse.
         return None
+    return formula if formula and formula.width > 0 and formula.height > 0 else None

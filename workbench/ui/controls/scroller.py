@@ -1,0 +1,47 @@
+"""A column that is as tall as its parts, up to a share of the window, and then scrolls."""
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from workbench.ui.controls.widgets import column, described
+
+_SHARE = 0.3  # Of the window's height.
+
+
+class Scroller(QScrollArea):
+    def __init__(self, name: str, *parts: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        described(self.verticalScrollBar(), "Scroll", "There is more to read.")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        body = QWidget()
+        self.column = column(*parts, on=body, spacing=0)
+        self.column.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setWidget(body)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.verticalScrollBar().rangeChanged.connect(self._offer_focus)
+
+    def _offer_focus(self, least: int, most: int) -> None:
+        """Tab stops here only when the arrow keys have something to scroll."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if most else Qt.FocusPolicy.NoFocus)
+
+    def sizeHint(self) -> QSize:
+        needed = self.column.totalHeightForWidth(self.width())
+        return QSize(0, min(needed, round(_SHARE * self.window().height())))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.window().installEventFilter(self)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """It hears from the window, and from the widget that it scrolls."""
+        if event.type() == (QEvent.Type.LayoutRequest if watched is self.widget() else QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
