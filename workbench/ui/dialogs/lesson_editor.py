@@ -124,7 +124,7 @@ class LessonEditor(QDialog):
         )
         self.steps.setMaximumWidth(230)
         self.steps.setWordWrap(True)
-        self.resize(780, 400)
+        self.resize(780, 520)
 
     @property
     def _steps(self) -> list[Step]:
