@@ -75,7 +75,7 @@ def test_a_shared_covariance_leaves_a_line():
     assert abs(curvature_of_the_log_odds(full.classifier)) > 1
     assert curvature_of_the_log_odds(shared.classifier) == pytest.approx(0, abs=1e-9)
     changes = [
-        (with_a_far_b(own, one.setup).covariances != one.classifier.densities.covariances)
+        (with_a_far_b(own, one.setup).densities.covariances != one.classifier.densities.covariances)
         .any(axis=(1, 2))
         .tolist()
         for one in own.fits

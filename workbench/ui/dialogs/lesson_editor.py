@@ -82,6 +82,12 @@ class LessonEditor(QDialog):
         ):
             made = self.buttons[text] = described(QPushButton(text, autoDefault=False), text, about)
             made.clicked.connect(lambda *_, run=run: run())
+        self.reset_edits = button(
+            "Reset the edits made while running it",
+            "Some steps hold edits from running the lesson. Whoever opens the file would start from them.",
+            "link",
+        )
+        self.reset_edits.clicked.connect(self._reset_edits)
         self._arrange()
         self.name.textEdited.connect(
             lambda text: self._type(self.name, lambda: self._set(self._steps, title=text))
@@ -112,6 +118,7 @@ class LessonEditor(QDialog):
             row(self.plays, None, self.controls),
             label("As it will read", "heading"),
             Scroller("As it will read", self.preview),
+            self.reset_edits,
             row(show, use, None, run, save),
             spacing=8,
         )
@@ -142,6 +149,7 @@ class LessonEditor(QDialog):
         if self._shown == (lesson, place):
             return
         self._shown = lesson, place
+        self.reset_edits.setVisible(bool(lesson and lesson.has_work))
         with QSignalBlocker(self.steps), QSignalBlocker(self.text):
             self.steps.clear()
             self.steps.addItems([f"{number}. {step.title}" for number, step in enumerate(steps, 1)])
@@ -237,6 +245,10 @@ class LessonEditor(QDialog):
     def _use_scene(self) -> None:
         scene, controls = self._scene(), self._steps[self.steps.currentRow()].view.sliders
         self._change(project=scene.project, view=replace(scene.view, sliders=controls), edited=None)
+
+    def _reset_edits(self) -> None:
+        if lesson := (project := self._document.project).lesson:
+            self._document.edit("Reset the lesson's edits", replace(project, lesson=lesson.as_written()))
 
     def _run(self) -> None:
         if self._document.project.lesson:

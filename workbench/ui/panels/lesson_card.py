@@ -35,7 +35,11 @@ class LessonCard(QFrame):
     def show_scene(self, scene: Scene) -> None:
         if (lesson := self._tutor.lesson) and (step := self._tutor.step):
             self.title.setText(" ".join(step.title.split()))
-            self.position.set_text(f"{lesson.title} · {self._tutor.place + 1} of {len(lesson.steps)}")
+            if not scene.in_gesture:
+                edited = " · edited" if self._tutor.is_step_edited else ""
+                self.position.set_text(
+                    f"{lesson.title} · {self._tutor.place + 1} of {len(lesson.steps)}{edited}"
+                )
             self.text.show_text(step.text)
             self.task.show_text(step.task)
             if self._shown != (shown := (self._tutor.place, step.text)):
