@@ -1,6 +1,8 @@
-"""Checks that what a resting window shows is a fresh fit of its project."""
+"""Checks that a resting window shows a fresh fit, and that a busy one admits to old results."""
 
 import re
+from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
+from workbench.live.derived import MOMENT
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
@@ -18,6 +21,8 @@ def fresh_fits(scene):
     for setup in scene.project.setups:
         result = scene.results[setup.id]
         assert result.dataset is scene.dataset
+        if any(one.code == "unchecked" for one in getattr(result, "diagnoses", ())):
+            continue
         if (
             "stopped" in (result.reason.message if isinstance(result, Unfit) else result.outcome)
             and not setup.is_by_hand
@@ -78,6 +83,47 @@ def check_what_is_drawn(user):
                 check_data_plot(user, plot, scene, fresh)
     said = [user.strip, window.side.readout.text()]
     said += [user.words(plot) for plot in window.findChildren(Plot) if plot.isVisible()]
-    assert not re.search(r"(?i)\bnan\b|unexpectedly|Fitting…|Computing…", "\n".join(said)), said
+    unfinished = r"(?i)\bnan\b|unexpectedly|Fitting…|Computing…|out of date|cut short|Before this change"
+    assert not re.search(
+        unfinished,
+        "\n".join(said),
+    ), said
     if (own := fresh.get(scene.setup.id)) and own.run:
         assert f"J = {number(own.waypoint(scene.step(scene.fit)).value, 5)}" in said[1]
+
+
+def check_nothing_stale_passes_for_current(user):
+    """Right after a frame, as from `workspace.drawn`. If a frame is owed, it is drawn first.
+
+    An old result may stand unlabelled only for a moment, which this times with its own clock across calls.
+    """
+    window, workspace = user.window, user.workspace
+    if window.clock.pending and not getattr(user, "is_drawing", False):
+        user.is_drawing = True  # A caller that listens for frames is called again.
+        window.clock.draw_now()
+        user.is_drawing = False
+    scene, now = workspace.scene(), perf_counter()
+    earlier, user.old_results = getattr(user, "old_results", {}), {}
+    plots = [plot for plot in window.findChildren(Plot) if plot.isVisible() and not plot.why_not]
+    for setup_id, result in scene.results.items():
+        setup = scene.project.setup(setup_id)
+        assert result.setup.model.kind == setup.model.kind
+        if result.dataset is scene.dataset and replace(result.setup, name=setup.name) == setup:
+            assert setup_id not in scene.overdue
+            continue
+        # Each call adds little, since a window whose events are held up cannot draw the label.
+        stood, at = earlier.get(result, (0, now))
+        user.old_results[result] = (stood := stood + min(now - at, MOMENT / 5)), now
+        if setup_id not in scene.overdue:
+            assert stood < 4 * MOMENT, f"an old result of {setup.title} passes for current"
+        elif setup_id in scene.fits:
+            for plot in plots:
+                if result in plot.shown_fits(scene):
+                    assert "Out of date" in user.words(plot), plot.title
+            if window.side.isVisible():
+                assert window.side.models.buttons[setup_id].words[1] == "out of date"
+                assert setup_id != scene.setup.id or "out of date" in window.side.readout.text()
+    for plot in window.data_view.plots:
+        if plot.isVisible() and (drawn := plot.models.drawn_fit):
+            setup = scene.project.setup(scene.setup.id if plot.setup_id is None else plot.setup_id)
+            assert (drawn.setup.id, drawn.setup.model.kind) == (setup.id, setup.model.kind)

@@ -27,3 +27,12 @@ def watched(handler: Handler) -> Iterator[None]:
         yield
     finally:
         _handler.reset(token)
+
+
+@contextmanager
+def as_part(done: int, parts: int) -> Iterator[None]:
+    """The progress of the work inside counts as that of one of several equal parts."""
+    whole = _handler.get() or (lambda share: None)
+    whole(done / parts)
+    with watched(lambda share: whole(None if share is None else (done + share) / parts)):
+        yield

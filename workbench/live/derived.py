@@ -1,10 +1,11 @@
 """Something that a view computes from the scene, remembered until its inputs change."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from time import perf_counter, thread_time
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 
@@ -14,7 +15,19 @@ from workbench.live.jobs import Job, JobPool, Lane, attempt, report_unexpected
 T = TypeVar("T")
 
 INLINE_WORK = 400_000  # Array elements that can be worked through within a frame.
+MOMENT = 0.5  # Seconds for which what is out of date may stand without saying so. Less would flicker.
 _NOTHING = object()
+_readers: list[list["Derived[Any]"]] = []
+
+
+@contextmanager
+def reading() -> Iterator[list["Derived[Any]"]]:
+    """Collects all that a view asks for while it draws, so that none can lag or fail unnoticed."""
+    _readers.append([])
+    try:
+        yield _readers[-1]
+    finally:
+        _readers.pop()
 
 
 def _weakened(key: object) -> object:
@@ -25,7 +38,14 @@ def _weakened(key: object) -> object:
 
 
 class Derived(Generic[T]):
-    def __init__(self, jobs: JobPool, ready: Callable[[], None], lane: Lane = "quick") -> None:
+    def __init__(
+        self, jobs: JobPool, ready: Callable[[], None], lane: Lane = "quick", *, explained: bool = False
+    ) -> None:
+        """With `explained`, its view has words of its own for a value that is late or has failed."""
+        self.explained = explained
+        self.is_overdue = False  # An earlier value has stood in for more than a moment.
+        self._behind_since: float | None = None
+        self._alarm: QTimer | None = None
         self._queue, self._ready = jobs.queue(lane), ready
         self.error: WorkbenchError | None = None  # Why there is no value, unless one is still to come.
         self._wanted: object = _NOTHING
@@ -66,7 +86,7 @@ class Derived(Generic[T]):
         self._is_put_off = key != self._wanted and rest > 0 and work > INLINE_WORK and self._value is not None
         self._is_put_off &= self._queue.busy or perf_counter() < self._done_at + rest * self._took
         if self._is_put_off:
-            self._ask_again(rest * self._took)
+            self._reminder = self._wake(self._reminder, rest * self._took)
         elif key != self._wanted:
             self._wanted, self.error = key, None
             if work <= INLINE_WORK:
@@ -74,16 +94,39 @@ class Derived(Generic[T]):
                 self._keep(key, attempt(compute))
                 report_unexpected(self.error)
             else:
+                asked = perf_counter()
                 self._queue.submit(
-                    Job(lambda job: self._timed(compute), lambda value: self._take(key, value), patience)
+                    Job(
+                        lambda job: self._timed(compute),
+                        lambda value: self._take(key, value, asked),
+                        patience,
+                    )
                 )
+        self._watch_lag(in_gesture=rest > 0)
+        if _readers:
+            _readers[-1].append(self)
         return self._value
 
-    def _ask_again(self, seconds: float) -> None:
-        if self._reminder is None:
-            self._reminder = QTimer(self._queue.pool, singleShot=True)
-            self._reminder.timeout.connect(self._ready)
-        self._reminder.start(round(1000 * seconds) + 1)
+    def _watch_lag(self, *, in_gesture: bool) -> None:
+        """Once overdue, it stays so until it has caught up."""
+        if self._value is None or self.is_current:
+            self._behind_since, self.is_overdue = None, False
+            if self._alarm:
+                self._alarm.stop()
+            return
+        if self._behind_since is None:
+            self._behind_since, self.is_overdue = perf_counter(), self.is_overdue and in_gesture
+        left = self._behind_since + MOMENT - perf_counter()
+        self.is_overdue |= left <= 0
+        if not self.is_overdue:
+            self._alarm = self._wake(self._alarm, left)
+
+    def _wake(self, timer: QTimer | None, seconds: float) -> QTimer:
+        if timer is None:
+            timer = QTimer(self._queue.pool, singleShot=True)
+            timer.timeout.connect(self._ready)
+        timer.start(round(1000 * seconds) + 1)
+        return timer
 
     def _timed(self, compute: Callable[[], T]) -> T:
         began = thread_time()
@@ -94,12 +137,16 @@ class Derived(Generic[T]):
     def forget(self) -> None:
         self._queue.cancel()
         self._wanted = self._have = _NOTHING
-        self._value = self.error = None
+        self._value = self.error = self._behind_since = None
+        self.is_overdue = False
 
     def _keep(self, key: object, outcome: T | WorkbenchError) -> None:
         self._have = key
         self._value, self.error = (None, outcome) if isinstance(outcome, WorkbenchError) else (outcome, None)
 
-    def _take(self, key: object, outcome: T | WorkbenchError) -> None:
+    def _take(self, key: object, outcome: T | WorkbenchError, asked: float) -> None:
         self._keep(key, outcome)
+        self._behind_since = None if self.is_current else asked
+        if self._alarm:
+            self._alarm.stop()
         self._ready()

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
+from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,8 +13,10 @@ from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check, fit_unchecked
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
+from workbench.live.derived import MOMENT
 from workbench.live.document import Document
 from workbench.live.jobs import Job, JobPool, JobQueue, UnexpectedError
+from workbench.live.scene import is_result_of, is_same_problem
 
 Result = Fit | Unfit
 
@@ -23,6 +26,10 @@ _PATIENCE = 0.08
 # shown only if they take long. Newton's method has usually finished by then.
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
+_UNCHECKED = Diagnosis(
+    "unchecked",
+    "The checks were stopped, so this fit may have unseen faults. Any edit starts them again.",
+)
 
 
 @dataclass(eq=False)
@@ -32,6 +39,14 @@ class _Request:
     stopped: bool = False
     latest: Result | None = None
     finished: Fit | None = None  # Still to be checked.
+    job: Job | None = None  # The fit or its check, while it is under way.
+    asked: float = field(default_factory=perf_counter)  # When that was submitted.
+    skips_check: bool = False
+    outdated: float | None = None  # When a newer request took its place.
+
+    @property
+    def has_final_fit(self) -> bool:
+        return isinstance(self.latest, Fit) and self.latest.outcome != "running"
 
 
 def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
@@ -72,6 +87,13 @@ class Fitter(QObject):
         self._table_number = document.table_number
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
+        self.overdue: set[int] = set()  # Those of `results` that have been out of date for over a moment.
+        self.overdue_checks: set[int] = set()  # Likewise of `checked`.
+        self._behind_since: dict[int, float] = {}
+        self._unchecked_since: dict[int, float] = {}
+        self._ticker = QTimer(self, interval=100)
+        self._ticker.timeout.connect(self._tick)
+        jobs.closing.connect(self._ticker.stop)
         self._stop_timer = QTimer(self, singleShot=True, interval=_STOP_WITHIN)
         self._stop_timer.timeout.connect(self._abandon_stopped)
         for setup_id, result in (known or {}).items():
@@ -89,10 +111,35 @@ class Fitter(QObject):
         """Whether an edit has had no result at all yet."""
         return any(request.latest is None for request in self._requests.values())
 
+    @property
+    def progress(self) -> dict[int, float | None]:
+        """By setup, of the fits and checks that stream or have taken more than a moment. None is unknown."""
+        shares: dict[int, float | None] = {}
+        for setup_id, request in self._requests.items():
+            fit, method = request.latest, request.setup.model.optimizer
+            if isinstance(fit, Fit) and fit.run and method and fit.outcome == "running":
+                shares[setup_id] = fit.run.last.step / max(method.step_limit, 1)
+            elif request.job and perf_counter() - request.asked > MOMENT:
+                shares[setup_id] = request.job.progress
+        return shares
+
+    def _tick(self) -> None:
+        """What is overdue stays so until it has caught up, or a slow drag would flicker."""
+        before, long_ago = (len(self.overdue), len(self.overdue_checks)), perf_counter() - MOMENT
+        self.overdue |= {setup_id for setup_id, since in self._behind_since.items() if since < long_ago}
+        self.overdue_checks |= {setup_id for setup_id, at in self._unchecked_since.items() if at < long_ago}
+        for setup_id in self.overdue:
+            if isinstance(self.results.get(setup_id), Unfit):  # The reason may no longer hold.
+                del self.results[setup_id]
+        if not self._unchecked_since:
+            self._ticker.stop()
+        if self.progress or before != (len(self.overdue), len(self.overdue_checks)):
+            self.changed.emit()
+
     def stop(self) -> None:
         """End the runs where they are, and keep their paths."""
         for request in self._requests.values():
-            request.stopped = True
+            request.stopped, request.skips_check = True, request.has_final_fit
         self._stop_timer.start()
 
     def _abandon_stopped(self) -> None:
@@ -106,33 +153,56 @@ class Fitter(QObject):
                     "The fit was stopped before it had a result. Any edit starts it again."
                 )
                 self._take(request, _with_outcome(latest, "stopped") if isinstance(latest, Fit) else nothing)
+            elif request.skips_check and request.job and isinstance(latest, Fit):
+                self._queues[setup_id].cancel()
+                self._take(request, replace(latest, diagnoses=(_UNCHECKED, *latest.diagnoses), checked=True))
 
     def refresh(self) -> None:
         project = self._document.project
         replaced = self._table_number != self._document.table_number
         self._table_number = self._document.table_number
-        for setup_id in list(self._requests):
-            if replaced or all(setup.id != setup_id for setup in project.setups):
+        kinds = {setup.id: setup.model.kind for setup in project.setups}
+        for setup_id, old in list(self._requests.items()):
+            if replaced or kinds.get(setup_id) != old.setup.model.kind:  # No stand-in for another kind.
                 self._queues[setup_id].cancel()
                 for table in (self._requests, self.results, self.checked):
                     table.pop(setup_id, None)
+                self._caught_up(setup_id, checked=True)
         for setup in project.setups:
             request = self._requests.get(setup.id)
-            if (
-                request
-                and request.dataset is project.dataset
-                and replace(request.setup, name=setup.name) == setup
-            ):
+            if request and request.dataset is project.dataset and is_same_problem(request.setup, setup):
+                if request.finished:  # It has waited for a gesture, which is not slow work.
+                    request.asked = perf_counter()
                 self._check(request)
             else:
                 self._fit(_Request(project.dataset, setup))
         self.changed.emit()
 
     def _fit(self, request: _Request) -> None:
-        self._requests[request.setup.id] = request
-        self._queues[request.setup.id].submit(
-            Job(lambda job: _work(request, job), lambda value: self._take(request, value), patience=2.0)
-        )
+        setup_id = request.setup.id
+        if earlier := self._requests.get(setup_id):
+            earlier.outdated, earlier.job = request.asked, None
+        self._requests[setup_id] = request
+        self._unchecked_since.setdefault(setup_id, request.asked)
+        shown = self.results.get(setup_id)
+        if shown and is_result_of(shown, request.dataset, request.setup):  # As after a quick undo.
+            self._caught_up(setup_id, checked=False)
+        elif shown:
+            self._behind_since.setdefault(setup_id, request.asked)
+        if not self._ticker.isActive():
+            self._ticker.start()
+        self._submit(request, lambda job: _work(request, job), patience=2.0)
+
+    def _submit(self, request: _Request, work: Callable[[Job], Fit], patience: float) -> None:
+        request.job = Job(work, lambda value: self._take(request, value), patience)
+        self._queues[request.setup.id].submit(request.job)
+
+    def _caught_up(self, setup_id: int, *, checked: bool) -> None:
+        self._behind_since.pop(setup_id, None)
+        self.overdue.discard(setup_id)
+        if checked:
+            self._unchecked_since.pop(setup_id, None)
+            self.overdue_checks.discard(setup_id)
 
     def _check(self, request: _Request) -> None:
         """The slow diagnoses wait for the end of a gesture."""
@@ -140,10 +210,10 @@ class Fitter(QObject):
             return
         if finished := request.finished:
             request.finished = None
-            job = Job(lambda job: check(finished), lambda value: self._take(request, value), patience=0)
-            self._queues[request.setup.id].submit(job)
+            self._submit(request, lambda job: check(finished), patience=0)
         elif isinstance(request.latest, Unfit):
             self.checked[request.setup.id] = request.latest
+            self._caught_up(request.setup.id, checked=True)
 
     def _take(self, request: _Request, value: Fit | WorkbenchError) -> None:
         setup_id = request.setup.id
@@ -159,6 +229,11 @@ class Fitter(QObject):
             elif value.outcome != "running":
                 request.finished = value
         request.latest = self.results[setup_id]
-        if request is self._requests.get(setup_id):
+        if isinstance(value, WorkbenchError) or value.outcome != "running":
+            request.job = None
+        if request.outdated is None:
+            self._caught_up(setup_id, checked=isinstance(value, Fit) and value.checked)
             self._check(request)
+        else:
+            self._behind_since[setup_id] = request.outdated
         self.changed.emit()

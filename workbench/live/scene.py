@@ -1,8 +1,10 @@
 """One frozen snapshot of all that the views draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+
+import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
@@ -14,8 +16,18 @@ from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.project.comparing import leading_run, step_beside, titles
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
+from workbench.core.wording import listing
 
 _titles = lru_cache(maxsize=4)(titles)
+
+
+def is_result_of(result: Fit | Unfit, dataset: Dataset, setup: Setup) -> bool:
+    return result.dataset is dataset and is_same_problem(result.setup, setup)
+
+
+def is_same_problem(one: Setup, other: Setup) -> bool:
+    """A new name needs no new fit."""
+    return one is other or replace(one, name=other.name) == other
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +40,7 @@ class Scene:
     in_gesture: bool
     lifted: Ints | None  # Ids of rows in motion. All others are as in `resting`.
     resting: Dataset
+    overdue: frozenset[int] = frozenset()  # Setups whose results have been out of date for over a moment.
     alone: int | None = None  # The id of the one setup that a plot shows, when plots stand side by side.
 
     @property
@@ -58,6 +71,35 @@ class Scene:
     @property
     def fit(self) -> Fit | None:
         return self.fits.get(self.setup.id)
+
+    def is_current(self, result: Fit | Unfit) -> bool:
+        """Whether it was made from the data and the setup as they now stand."""
+        return is_result_of(result, self.dataset, self.project.setup(result.setup.id))
+
+    def is_cut_short(self, fit: Fit) -> bool:
+        """Whether a run is shown unfinished because the edits come faster than it can end."""
+        return fit.outcome == "running" and (self.in_gesture or not self.is_current(fit))
+
+    def subject(self, fit: Fit) -> object:
+        """For `Derived.get`: what was computed for one model never stands in for another."""
+        return self.table_number, fit.setup.id, fit.setup.model.kind
+
+    @cached_property
+    def unequal_rows(self) -> str:
+        """The counts, if the models skip different rows, so that their scores do not compare."""
+        trainings = [fit.training for fit in self.fits.values()]
+        if len(trainings) < 2 or not any(training.skipped for training in trainings):
+            return ""
+        skipped = [training.dataset.ids[~training.usable] for training in trainings]
+        if all(np.array_equal(skipped[0], other) for other in skipped[1:]):
+            return ""
+        train = [len(training.values) for training in trainings]
+        held_out = [np.count_nonzero(one.usable) - len(one.values) for one in trainings]
+        return listing(
+            " against ".join(f"{amount:,}" for amount in amounts) + words
+            for amounts, words in ((train, " in training"), (held_out, " held out"))
+            if any(amounts)
+        )
 
     @property
     def why_no_fit(self) -> str:

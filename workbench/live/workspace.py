@@ -69,7 +69,7 @@ class Workspace(QObject):
         self._errors: dict[int, Derived[Errors]] = {}
         # The fan's classifiers by setup id, and whether their samples were fresh. The data plots share them.
         self.refits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(
-            lambda: self.derived("background")
+            lambda: self.derived("background", explained=True)
         )
         self.document.edited.connect(self._restart_refits)
         self.jobs.progressed.connect(self.changed)
@@ -88,6 +88,11 @@ class Workspace(QObject):
     @property
     def can_stop(self) -> bool:
         return self.fitter.busy or bool(self.jobs.background)
+
+    @property
+    def progress(self) -> list[float | None]:
+        """Of each piece of slow work that Stop would end. None is unknown."""
+        return [*self.fitter.progress.values(), *self.jobs.background_progress]
 
     def stop(self) -> None:
         self.fitter.stop()
@@ -116,10 +121,11 @@ class Workspace(QObject):
             document.in_gesture,
             document.lifted,
             before.dataset if before and document.lifted is not None else document.dataset,
+            frozenset(self.fitter.overdue),
         )
 
-    def derived(self, lane: Lane = "quick") -> Derived[Any]:
-        return Derived(self.jobs, self.changed.emit, lane)
+    def derived(self, lane: Lane = "quick", *, explained: bool = False) -> Derived[Any]:
+        return Derived(self.jobs, self.changed.emit, lane, explained=explained)
 
     def errors(self, scene: Scene, fit: Fit) -> Errors | None:
         """At the playhead. Several views want them, so they are found once."""
@@ -132,7 +138,7 @@ class Workspace(QObject):
             (scene.moment(fit), dataset),
             lambda: _count_errors(fit.at(step), dataset, fit),
             work=len(dataset) * fit.classifier.work_per_row,
-            subject=scene.table_number,
+            subject=scene.subject(fit),
             rest=scene.rest,
         )
 

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.interrupt import checkpoint
+from workbench.core.interrupt import as_part
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, fit_unchecked
 from workbench.core.models.setup import Setup
@@ -42,7 +42,6 @@ def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier],
         setup = changed(setup, {"model.optimizer": type(setup.model)().optimizer, "model.start": None})
     training = np.flatnonzero(~dataset.held_out)
     for done, random in enumerate(np.random.default_rng(seed).spawn(FAN)):
-        checkpoint(done / FAN)
         if fresh and project.generator:
             sample = replace(
                 project.generator, seed=int(random.integers(2**32)), size=max(len(training), 2)
@@ -50,7 +49,8 @@ def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier],
         else:
             sample = dataset.take(random.choice(training, len(training)))
         try:
-            found.append(fit_unchecked(sample, setup).classifier)
+            with as_part(done, FAN):
+                found.append(fit_unchecked(sample, setup).classifier)
         except WorkbenchError:
             continue
     return found, fresh
@@ -62,3 +62,9 @@ def imagined_rows(fit: Fit, size: int, seed: int) -> tuple[Floats, Ints]:
         raise WorkbenchError("Only a generative model can draw points.")
     rows, places = densities.sample(fit.dataset.typical_row, size, seed)
     return rows, fit.classifier.classes[places]
+
+
+def work_to_imagine(fit: Fit, size: int) -> int:
+    """In array elements. Each class's covariance is factored."""
+    columns = len(fit.dataset.columns)
+    return columns**2 * (size + columns * len(fit.dataset.classes)) + len(fit.dataset) * columns

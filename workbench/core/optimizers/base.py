@@ -19,7 +19,15 @@ MAX_STEPS = 10_000_000
 Moves = Generator[Move, None, bool]
 STANDARDIZE = Remedy("Standardize", {"features.standardize": True})
 # What is true of one way of stepping alone.
-_OF_THE_STEP = ("rule", "arrows", "rate_advice", "progress_advice", "write_script", "script_caveats")
+_OF_THE_STEP = (
+    "rule",
+    "arrows",
+    "full_arrow",
+    "rate_advice",
+    "progress_advice",
+    "write_script",
+    "script_caveats",
+)
 
 
 class Optimizer(Kind):
@@ -67,6 +75,10 @@ class Optimizer(Kind):
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
         """What the Weights view draws from a point, head to tail."""
         return {"−∇J": -point.gradient}
+
+    def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
+        """What the last of the `arrows` would be on all the rows, if it is a batch's."""
+        return None
 
     def describe_batch(self, rows: int) -> str:
         return f"the next batch, of {count(rows, 'point')}"

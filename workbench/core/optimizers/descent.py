@@ -32,6 +32,9 @@ class Descent(FirstOrder):
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
         return {f"−η{name}": factor * vector for factor, vector, name in point.terms}
 
+    def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
+        return _on_all_rows(point)
+
     def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
         return _safe_rate_advice(self, 0.0, objective, run)
 
@@ -116,6 +119,9 @@ class Momentum(FirstOrder):
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
         return momentum_arrows(point)
 
+    def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
+        return _on_all_rows(point)
+
     def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
         return _safe_rate_advice(self, self.momentum, objective, run)
 
@@ -125,6 +131,12 @@ class Momentum(FirstOrder):
 
 def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> Term:
     return Term(-rate, gradient, "∇J" if batch is None else "∇J of batch")
+
+
+def _on_all_rows(point: Waypoint) -> tuple[str, Floats] | None:
+    if point.leaving is None or point.leaving.batch is None:
+        return None
+    return "−η∇J of all points", point.terms[-1].factor * point.gradient
 
 
 def _safe_rate_advice(

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.algebra import add_solve
 from workbench.core.arrays import Floats
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.interrupt import as_part
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
@@ -50,9 +51,10 @@ class Exact(Optimizer):
         objective = LinearObjective.required(objective, self.title)
         if objective.loss.solved_by == "quadratic programme":
             working = objective.preconditioned
-            solved = [
-                solve_hinge(working.design, signs, working.penalty.hessian) for signs in objective.targets
-            ]
+            solved = []
+            for done, signs in enumerate(objective.targets):
+                with as_part(done, len(objective.targets)):
+                    solved.append(solve_hinge(working.design, signs, working.penalty.hessian))
             yield Move(objective.restored(np.concatenate(solved)))
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))

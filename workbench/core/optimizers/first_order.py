@@ -113,7 +113,8 @@ def narrow_valley(objective: Objective) -> Diagnosis | None:
 def momentum_arrows(point: Waypoint) -> dict[str, Floats]:
     assert point.leaving and point.leaving.carried is not None
     carried = point.leaving.carried
-    return {"momentum": carried, "gradient": point.leaving.weights - point.weights - carried}
+    name = "gradient" if point.leaving.batch is None else "gradient of batch"
+    return {"momentum": carried, name: point.leaving.weights - point.weights - carried}
 
 
 def _shuffled(rows: int, size: int, seed: int) -> Iterator[Ints]:

@@ -64,13 +64,14 @@ def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
     best, least = weights, np.inf
     for _ in range(_MOST_ITERATIONS):
-        checkpoint()
         total = np.maximum(0, 1 - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
         if total < least:
             best, least = weights, total
         products = state[:2] * state[2:]
         if not products.sum() > _GAP * total or total == 0:
             break
+        # The share of the digits that are settled.
+        checkpoint(max(0.0, float(np.log(products.sum() / total) / np.log(_GAP))))
         _, guess = _direction(signed, ridge, weights, state, -products)
         trial = state + _longest_step(state, guess) * guess
         aim = products.mean() * (np.vdot(trial[:2], trial[2:]) / products.sum()) ** 3

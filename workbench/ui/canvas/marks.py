@@ -235,3 +235,13 @@ class Cached:
                     mark.paint(own, frame)
             self._painted = frame, image
         painter.drawImage(0, 0, self._painted[1])
+
+
+@dataclass(frozen=True)
+class Opacity:
+    """Holds for the marks that follow."""
+
+    share: float
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setOpacity(self.share)

@@ -8,8 +8,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.models.fitting import Fit
+from workbench.core.data.dataset import Dataset
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.fitting import Fit, Unfit
+from workbench.core.models.setup import Setup
 from workbench.core.wording import listing
+from workbench.live.scene import is_result_of, is_same_problem
+from workbench.live.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_save
@@ -31,8 +36,9 @@ class Exporter(QObject):
         def ask(title: str, suggestion: str, what: str) -> partial[None]:
             return partial(ask_to_save, self._window, title, suggestion, partial(self.write_result, what))
 
-        def fit() -> Fit | None:
-            return workspace.scene().fit
+        def fit() -> bool:
+            """Whether there is one, or one on its way."""
+            return not isinstance(workspace.fitter.results.get(workspace.document.setup.id), Unfit)
 
         add(
             "export:picture",
@@ -116,12 +122,28 @@ class Exporter(QObject):
         workspace.task.start_steps("Drawing the picture…", steps, drawn)
 
     def write_result(self, what: str, path: Path) -> None:
+        document = self._workspace.document
+        self._workspace.task.start_steps(
+            f"Waiting for the fit, to write {path.name}…",
+            self._finished_fit(document.dataset, document.setup),
+            partial(self._write_fit, what, path),
+        )
+
+    def _finished_fit(self, dataset: Dataset, setup: Setup) -> Steps[Fit]:
+        document, fitter = self._workspace.document, self._workspace.fitter
+        while document.dataset is dataset and is_same_problem(document.setup, setup):
+            result = fitter.checked.get(setup.id)
+            if result and is_result_of(result, dataset, setup):
+                if isinstance(result, Unfit):
+                    raise WorkbenchError(f"Nothing was exported. {result.reason.message}")
+                return result
+            yield fitter.progress.get(setup.id)
+        raise WorkbenchError("Nothing was exported, as the data or the model changed before the fit ended.")
+
+    def _write_fit(self, what: str, path: Path, fit: Fit) -> None:
         from workbench.files import results, scripts
 
         workspace, scene = self._workspace, self._workspace.scene()
-        if (fit := scene.fit) is None or not fit.checked or fit.dataset is not scene.dataset:
-            workspace.warn("There is no finished fit to export. Wait for it, or press Stop.")
-            return
 
         def write() -> list[Path]:
             if what == "script":

@@ -1,10 +1,11 @@
 """The window's actions on models: comparing, fitting by hand, and resampling."""
 
-from workbench.core.data.dataset import masks_of
-from workbench.core.evaluation.resampling import imagined_rows
+from workbench.core.data.dataset import Dataset, masks_of
+from workbench.core.evaluation.resampling import imagined_rows, work_to_imagine
 from workbench.core.models.setup import MAX_SETUPS
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_copy, with_race
+from workbench.live.derived import INLINE_WORK
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.side import SidePanel
@@ -41,9 +42,25 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
         document.look(layers=shown, resample=view.resample + 1)
 
     def add_imagined() -> None:
-        if (fit := workspace.scene().fit) and fit.dataset is document.dataset:
-            rows, codes = imagined_rows(fit, _ADDED, document.view.resample + len(fit.dataset))
-            document.edit_data("Add points from the model", fit.dataset.with_rows(rows, masks_of(codes)))
+        scene = workspace.scene()
+        if (fit := scene.fit) is None or not scene.is_current(fit):
+            workspace.warn("There is no up-to-date fit to draw points from.")
+            return
+
+        def draw() -> Dataset:
+            rows, codes = imagined_rows(fit, _ADDED, scene.view.resample + len(fit.dataset))
+            return fit.dataset.with_rows(rows, masks_of(codes))
+
+        def take(dataset: Dataset) -> None:
+            if document.project is scene.project:
+                document.edit_data("Add points from the model", dataset)
+            else:
+                workspace.warn("No points were added, as there was an edit while they were drawn.")
+
+        if work_to_imagine(fit, _ADDED) <= INLINE_WORK:
+            take(draw())
+        else:
+            workspace.task.start("Drawing points from the model…", draw, take)
 
     add(
         "compare",

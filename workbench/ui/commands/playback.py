@@ -55,7 +55,7 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
     add(
         "stop",
         "Stop",
-        "End the fit where it is and keep its path, and stop resampling",
+        "End the fit where it is and keep its path, and stop checks and resampling",
         workspace.stop,
         "Ctrl+.",
         enabled=lambda: workspace.can_stop,

@@ -187,6 +187,11 @@ class LiveText(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    def set_muted(self, muted: bool) -> None:
+        if muted != self._muted:
+            self._muted = muted
+            self.update()
+
     def sizeHint(self) -> QSize:
         return QSize(self._letters * self.fontMetrics().averageCharWidth(), self.fontMetrics().height() + 3)
 

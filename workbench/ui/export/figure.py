@@ -143,6 +143,9 @@ class Figure:
                 plot.show_scene(scene)
             if not self.workspace.jobs.busy:
                 break
+        for plot, _ in self.plots:
+            if plot.failure:
+                raise plot.failure
         if len(self.plots) == 1 and (reason := self.plots[0][0].why_not):
             raise WorkbenchError(reason)
 

@@ -8,20 +8,21 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from workbench.core.models.setup import MAX_SETUPS
+from workbench.live.derived import reading
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import NamePopup
 from workbench.ui.controls.widgets import action_button, button, column, described, label, row, set_shown
 from workbench.ui.style.icons import icon
-from workbench.ui.style.theme import current_theme
+from workbench.ui.style.theme import FADED, current_theme
 
 
 class SetupButton(QAbstractButton):
     def __init__(self, setup_id: int) -> None:
         super().__init__(checkable=True)
         self._id = setup_id
-        self.words = ("", "")
+        self.words, self._about, self._is_old = ("", ""), "", False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -30,9 +31,9 @@ class SetupButton(QAbstractButton):
     def nextCheckState(self) -> None:
         """The scene decides which is checked."""
 
-    def show_words(self, title: str, score: str, about: str) -> None:
-        if (title, score) != self.words:
-            self.words = title, score
+    def show_words(self, title: str, score: str, about: str, *, is_old: bool) -> None:
+        if ((title, score), about, is_old) != (self.words, self._about, self._is_old):
+            self.words, self._about, self._is_old = (title, score), about, is_old
             described(self, title, f"{title}{about}")
             self.update()
 
@@ -45,7 +46,9 @@ class SetupButton(QAbstractButton):
             painter.drawRoundedRect(whole.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
             unit, middle = self.fontMetrics().height() / 3, whole.center().y()
             painter.setPen(QPen(QColor(theme.setups[self._id]), 0.65 * unit, c=Qt.PenCapStyle.RoundCap))
+            painter.setOpacity(FADED if self._is_old else 1)
             painter.drawLine(QLineF(1.4 * unit, middle, 3.4 * unit, middle))
+            painter.setOpacity(1)
             room = whole.adjusted(4.8 * unit, 0, -unit, 0)
             painter.setPen(QColor(theme.muted))
             painter.drawText(room, int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter), score)
@@ -68,7 +71,11 @@ class ModelsList(QWidget):
         self.removers = [button("", "Remove this model.", "quiet") for _ in self.buttons]
         self._lines = [QWidget() for _ in self.buttons]
         self.heading = row(label("Models", "heading"), None, spacing=2)
-        self._column = column(self.heading, *self._lines, on=self, margins=(0, 0, 0, 2), spacing=0)
+        self.warning = label(role="muted", wrap=True)
+        self.warning.hide()
+        self._column = column(
+            self.heading, *self._lines, self.warning, on=self, margins=(0, 0, 0, 2), spacing=0
+        )
         self._shown: object = None
         self._links: list[QWidget] = []
         self._has_buttons = True
@@ -102,9 +109,19 @@ class ModelsList(QWidget):
                 self.removers[setup_id].setIcon(icon("close", current_theme()))
             for place, setup_id in enumerate(ids, 1):
                 self._column.insertWidget(place, self._lines[setup_id])
+        self.warning.setText(scene.unequal_rows and f"⚠ Scored on different rows: {scene.unequal_rows}.")
+        set_shown(self.warning, bool(scene.unequal_rows))
         for setup_id in ids:
             score = about = ""
-            if (fit := scene.fits.get(setup_id)) and (errors := self._workspace.errors(scene, fit)):
+            with reading() as read:
+                errors = self._workspace.errors(scene, fit) if (fit := scene.fits.get(setup_id)) else None
+            if is_old := setup_id in scene.overdue or any(one.is_overdue for one in read):
+                score, about = "out of date", ": what is shown is from before the last edit"
+            elif fit and scene.is_cut_short(fit):
+                score, about = "cut short", ": the run had no time to finish before the next edit"
+            elif fit is None and setup_id in self._workspace.fitter.progress:
+                score = "fitting…"
+            elif errors:
                 shares = [
                     f"{1 - wrong / rows:.0%}" for wrong, rows in (errors.train, errors.held_out) if rows
                 ]
@@ -112,7 +129,7 @@ class ModelsList(QWidget):
                 about = ": right on " + " and ".join(
                     f"{s} of the {n} points" for s, n in zip(shares, ("training", "held-out"), strict=False)
                 )
-            self.buttons[setup_id].show_words(scene.titles[setup_id], score, about)
+            self.buttons[setup_id].show_words(scene.titles[setup_id], score, about, is_old=is_old)
             self.buttons[setup_id].setChecked(setup_id == scene.setup.id)
 
     def _choose(self, setup_id: int, *_: object) -> None:

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from workbench.core.models.fitting import Fit
 from workbench.live.playback import SPEEDS
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -53,23 +52,23 @@ class Playbar(QFrame):
             outcome = scene.fit.outcome if scene.fit and scene.fit.run is run else ""
             at_end = playback.index == last and outcome and (outcome == "running" or not scene.in_gesture)
             ending = f" · {_OUTCOMES.get(outcome, outcome)}" if at_end else ""
+            if any(fit.run is run and setup_id in scene.overdue for setup_id, fit in scene.fits.items()):
+                ending = " · out of date"
             self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")
         else:
             self.position.set_text("no steps to play" if scene.fit else "")
         self._show_progress(scene)
 
     def _show_progress(self, scene: Scene) -> None:
-        runs = [_share_done(fit) for fit in scene.fits.values() if fit.outcome == "running"]
-        shares = [*runs, *self._workspace.jobs.background_progress]
+        shares = self._workspace.progress
         if not scene.in_gesture:
             shown = bool(shares) and self._workspace.can_stop
             set_shown(self.progress, shown)
             set_shown(self.stop, shown)
-        known = [share for share in shares if share is not None]
-        self.progress.setMaximum(0 if shares and not known else 1000)  # With 0, it only shows activity.
-        self.progress.setValue(round(1000 * min(known, default=0)))
+        show_shares(self.progress, shares)
 
 
-def _share_done(fit: Fit) -> float:
-    assert fit.run and fit.setup.model.optimizer
-    return fit.run.last.step / max(fit.setup.model.optimizer.step_limit, 1)
+def show_shares(bar: QProgressBar, shares: list[float | None]) -> None:
+    known = [share for share in shares if share is not None]
+    bar.setMaximum(0 if shares and not known else 1000)  # With 0, it only shows activity.
+    bar.setValue(round(1000 * min(known, default=0)))

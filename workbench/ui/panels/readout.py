@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import number
-from workbench.live.derived import Derived
+from workbench.live.derived import Derived, reading
 from workbench.live.scene import Scene
 from workbench.live.workspace import Errors, Workspace
 from workbench.ui.controls.widgets import LiveText, column, frame, set_shown
@@ -26,15 +26,19 @@ class Readout(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         fit = scene.fit
-        texts = (
-            [*self._model_lines(scene, fit), *_error_lines(self._workspace.errors(scene, fit), fit)]
-            if fit
-            else []
-        )
+        with reading() as read:
+            texts = (
+                [*self._model_lines(scene, fit), *_error_lines(self._workspace.errors(scene, fit), fit)]
+                if fit
+                else []
+            )
+        is_old = scene.setup.id in scene.overdue or any(one.is_overdue for one in read)
         step = f"At step {scene.waypoint(fit).step:,}" if fit and fit.has_path else "Result"
+        step += " · out of date" if is_old else " · cut short" if fit and scene.is_cut_short(fit) else ""
         self.heading.set_text(step if fit else "No result")
         for index, line in enumerate(self.lines):
             line.set_text(texts[index] if index < len(texts) else "")
+            line.set_muted(is_old)
             set_shown(line, index < max(len(texts), 3))
 
     def _model_lines(self, scene: Scene, fit: Fit) -> list[str]:
@@ -48,7 +52,7 @@ class Readout(QWidget):
             lines.append(f"J = {number(point.value, 5)}{beside}")
         if line := fit.setup.model.solver_line(fit):
             work = len(fit.training.values) * fit.classifier.work_per_row
-            lines.append(self._solver.get(fit.classifier, line, work=work) or "")
+            lines.append(self._solver.get(fit.classifier, line, work=work, subject=scene.subject(fit)) or "")
         return lines
 
 

@@ -12,8 +12,10 @@ from workbench.core.wording import count, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip
+from workbench.ui.panels.playbar import show_shares
 
 _NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or offers something.
+_LAST = {"unequal-rows": 1, "skipped-rows": 2}  # After the faults of the fit itself.
 
 
 class Strip(QFrame):
@@ -37,9 +39,13 @@ class Strip(QFrame):
             QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the work has come."
         )
         self.progress.setFixedWidth(180)
+        self.shows_stop = False  # In place of the playbar, when that is hidden.
+        self.stop = button("Stop", "End the fit where it is.", "link")
+        self.stop.clicked.connect(workspace.stop)
         row(
             (self.message, 1),
             self.progress,
+            self.stop,
             self.next,
             self.remedy,
             self.dismiss,
@@ -89,25 +95,47 @@ class Strip(QFrame):
         diagnoses = (
             () if result is None else (result.reason,) if isinstance(result, Unfit) else result.diagnoses
         )
+        if scene.unequal_rows:
+            message = f"The models skip different rows, so their scores do not compare: {scene.unequal_rows}."
+            diagnoses = tuple(
+                sorted((Diagnosis("unequal-rows", message), *diagnoses), key=lambda d: _LAST.get(d.code, 0))
+            )
+        fitter = self._workspace.fitter
+        is_old, is_slow = scene.setup.id in fitter.overdue_checks, scene.setup.id in fitter.progress
         self.diagnosis_count, counter = len(diagnoses), ""
         if task.title:
             shown = Notice(task.title, offer=("Cancel", task.cancel))
-            self.progress.setValue(round(1000 * task.progress))
         elif self._notice:
             shown = self._notice
+        elif scene.setup.id in scene.overdue and scene.fit:
+            shown = Notice("Fitting… What is faded is out of date.")
+        elif is_slow and not scene.in_gesture:
+            is_fitted = scene.fit and scene.is_current(scene.fit) and scene.fit.outcome != "running"
+            shown = Notice("Checking the fit…" if is_fitted else "Fitting…")
         elif isinstance(result, Fit) and [one.code for one in diagnoses] == ["skipped-rows"]:
             shown = Notice(f"{_all_is_well(result)} {diagnoses[0].message}")
         elif diagnoses:
             place = self._place % len(diagnoses)
-            shown = self._explain(
-                diagnoses[place], f"{scene.titles[scene.setup.id]}: " if len(scene.project.setups) > 1 else ""
-            )
+            is_named = len(scene.project.setups) > 1 and diagnoses[place].code != "unequal-rows"
+            shown = self._explain(diagnoses[place], f"{scene.titles[scene.setup.id]}: " if is_named else "")
             counter = f"{place + 1} of {len(diagnoses)} ▸" if len(diagnoses) > 1 else ""
-        elif scene.fit and scene.fit.outcome == "running" and not scene.in_gesture:
-            shown = Notice("Fitting…")
         else:
             self._place = 0
             shown = Notice(_all_is_well(result) if isinstance(result, Fit) else "Fitting…")
+        # The diagnoses wait for the end of a gesture.
+        is_held = (
+            bool(result)
+            and is_old
+            and not (task.title or self._notice)
+            and scene.setup.id not in scene.overdue
+        )
+        if is_held := is_held and (scene.in_gesture or not is_slow):
+            shown = shown._replace(text=f"Before this change: {shown.text}")
+        self.message.setEnabled(not is_held)
+        work = self._workspace.progress if self.shows_stop and not scene.in_gesture else []
+        show_shares(self.progress, [task.progress or None] if task.title else work)
+        set_shown(self.progress, bool(task.title or work))
+        set_shown(self.stop, bool(work))
         offer, self._offer = shown.offer or ("", None)
         if (state := (shown.text, offer, shown.warning, counter)) != self._shown:
             self._shown = state
@@ -115,7 +143,7 @@ class Strip(QFrame):
             self.message.setToolTip(tip(shown.text))
             self.remedy.setText(literal(offer))
             self.next.setText(counter)
-            for part, wanted in ((self.remedy, offer), (self.next, counter), (self.progress, task.title)):
+            for part, wanted in ((self.remedy, offer), (self.next, counter)):
                 set_shown(part, bool(wanted))
             set_shown(self.dismiss, shown is self._notice)
             if self.property("warning") != shown.warning:

@@ -12,6 +12,8 @@ SHAPES = (
     "star", "cross", "pentagon", "left", "hourglass", "right",
 )  # fmt: skip
 
+FADED = 0.35  # The opacity of what is out of date.
+
 
 @dataclass(frozen=True, eq=False)
 class Theme:

@@ -38,7 +38,7 @@ class CheckPlot(Plot):
             scene.moment(fit),
             lambda: check_gradient(objective, weights),
             work=np.inf,
-            subject=scene.table_number,
+            subject=scene.subject(fit),
             patience=1,
         )
         if found is None:

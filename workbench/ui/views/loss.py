@@ -19,7 +19,7 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, label
 from workbench.ui.views.base.dragging import Drag, Dragging
-from workbench.ui.views.base.path_marks import dot, trail
+from workbench.ui.views.base.path_marks import LagNote, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
 from workbench.ui.views.base.section_marks import level_line
 
@@ -37,7 +37,7 @@ class LossPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._steady = SteadyWindow()
+        self._steady, self._lag = SteadyWindow(), LagNote()
         self._curves: dict[int, Derived[tuple[Floats, Curve] | None]] = defaultdict(
             partial(workspace.derived, "slow")
         )
@@ -49,11 +49,14 @@ class LossPlot(Plot):
         Dragging(self, self._scrub)
 
     def legend(self, scene: Scene) -> list[Key]:
-        return self.setup_keys(scene, (fit for fit in scene.fits.values() if fit.has_path))
+        return self.setup_keys(scene, self.shown_fits(scene))
+
+    def shown_fits(self, scene: Scene) -> list[Fit]:
+        return [fit for fit in scene.fits.values() if fit.has_path]
 
     def compose(self, scene: Scene) -> None:
         view, theme = scene.view, self.theme
-        fits = sorted((fit for fit in scene.fits.values() if fit.has_path), key=lambda fit: fit is scene.fit)
+        fits = sorted(self.shown_fits(scene), key=lambda fit: fit is scene.fit)
         if not (fits and scene.leader):
             raise NotApplicable(
                 "This fit takes no steps, so it has no curve." if scene.fit else scene.why_no_fit
@@ -104,7 +107,10 @@ class LossPlot(Plot):
             marks += [
                 *trail(points, now, fit.setup.id, frame),
                 Dots(points[now], dot(fit.setup.id, 9, frame)),
+                *cut_short_marks(scene, fit, points[-1], frame),
             ]
+        lags = not all(self._curves[fit.setup.id].is_current for fit in curves)
+        notes += self._lag.lines(scene, fits, lags=lags)
         if any(len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run):
             notes.append("measured at some of the steps")
         floor = [level_line(frame, level) for level in height(np.array(best))]
@@ -131,7 +137,7 @@ class LossPlot(Plot):
         )
         compute = partial(_placed_curve, fit, measure, pace)
         return self._curves[fit.setup.id].get(
-            fit, compute, work=work, subject=(scene.table_number, measure, pace)
+            fit, compute, work=work, subject=(scene.subject(fit), measure, pace)
         )
 
     def _scrub(self, pointer: Pointer) -> Drag:

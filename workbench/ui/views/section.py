@@ -45,7 +45,7 @@ class SectionPlot(Plot):
             (scene.moment(latest), view.section, view.window),
             lambda: (latest, section(latest, scene.classifier(latest), scene.axes, view)),
             work=len(latest.dataset) * latest.classifier.work_per_row,
-            subject=(scene.table_number, scene.axes),
+            subject=(scene.subject(latest), scene.axes),
         )
         if found is None or found[1] is None:
             why = (
@@ -75,7 +75,7 @@ class SectionPlot(Plot):
             {
                 "band": section_marks.band_marks(frame),
                 "points": self._points.get(
-                    (cut, frame), points, work=8 * len(dataset), subject=scene.table_number
+                    (cut, frame), points, work=8 * len(dataset), subject=scene.subject(fit)
                 )
                 or [],
                 "truth": truth,

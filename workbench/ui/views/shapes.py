@@ -49,7 +49,7 @@ class ShapesPlot(Plot):
             scene.moment(fit),
             lambda: _margins(fit, scene.classifier(fit)),
             work=work,
-            subject=scene.table_number,
+            subject=scene.subject(fit),
         )
         self.set_axes(_WINDOW, Scale(f"margin: {found[2]}" if found else "margin"), Scale("loss", lowest=0))
         # A loss that a model uses is bold, in that model's colour.

@@ -24,6 +24,7 @@ class FrameClock(QObject):
         self._last = 0.0
         self._asked: float | None = None
         self._changed = True
+        self._standing: object = None
         self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
         self._is_whole, self._whole_takes = True, 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -56,6 +57,9 @@ class FrameClock(QObject):
         if not self._has_begun:  # The data plot need not wait for their controls to be made.
             self._has_begun, self._is_whole, self._owed = True, False, owed
             return []
+        standing = scene.overdue, [scene.subject(fit) for fit in scene.fits.values()]
+        if standing != self._standing:  # No view waits for its turn to say that a result is old or gone.
+            self._standing, owed, is_busy = standing, len(views), False
         self._is_whole = bool(owed) and not (is_busy and self._whole_takes > _AFFORDABLE)
         if self._is_whole or not owed:
             self._owed = 0

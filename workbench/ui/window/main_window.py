@@ -144,6 +144,7 @@ class MainWindow(QMainWindow):
         self.middle.setOrientation(Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal)
         set_shown(self.lesson_card, self.workspace.tutor.lesson is not None)
         set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
+        self.strip.shows_stop = self.playbar.isHidden()
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]

@@ -34,9 +34,31 @@ def trail(points: Floats, now: int, setup_id: int, frame: Frame, *, dotted: bool
     return [*marks, Dots(points[1 : now + 1], dot(setup_id, 4.5, frame))] if dotted and not is_long else marks
 
 
+def cut_short_marks(scene: Scene, fit: Fit, end: Floats, frame: Frame) -> list[Mark]:
+    if not scene.is_cut_short(fit):
+        return []
+    return [Label(end, "cut short", frame.theme.setups[fit.setup.id], (-1, -1), backed=True)]
+
+
+class LagNote:
+    """In a drag each run is shown as it arrives. Once one has lagged, the note stays, to keep still."""
+
+    def __init__(self) -> None:
+        self._is_shown = False
+
+    def lines(self, scene: Scene, fits: list[Fit], *, lags: bool = False) -> list[str]:
+        self._is_shown = (
+            scene.in_gesture
+            and len(fits) > 1
+            and (self._is_shown or lags or not all(map(scene.is_current, fits)))
+        )
+        return ["runs may be from different moments of the drag"] if self._is_shown else []
+
+
 class StepArrows:
     def __init__(self, workspace: Workspace) -> None:
         self._rings: Derived[list[Floats] | None] = workspace.derived()
+        self._usual: Derived[float | None] = workspace.derived()
 
     def draw(self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, notes: list[str]) -> list[Mark]:
         point, objective, ink = scene.waypoint(fit), fit.objective, frame.theme.text
@@ -54,7 +76,7 @@ class StepArrows:
                 key,
                 lambda: quadratic_rings(objective, point, plane.directions),
                 work=work,
-                subject=scene.table_number,
+                subject=scene.subject(fit),
             )
             marks.append(Lines(rings or [], frame.theme.accent, 1.4))
             if self._rings.is_current:
@@ -71,14 +93,22 @@ class StepArrows:
                 ]
         parts = method.arrows(point) if move else {"−∇J": -point.gradient}
         arrows = {name: plane.project(part) for name, part in parts.items()}
-        longest = max(np.hypot(*(arrow * frame.pixels_per_unit)) for arrow in arrows.values())
+        full = method.full_arrow(point) if move else None
+        usual = self._usual.get(
+            (fit, plane.directions.tobytes(), frame), lambda: _usual_length(fit, plane, frame)
+        )
+        longest = usual or _longest(parts, plane, frame)
         if not longest > 1e-4:
             return marks
         times = _round_up(_SHORTEST_ARROW * frame.scale / longest)
         if times > 1:
-            notes.append(f"{' and '.join(arrows)} drawn × {times:,.0f}")
+            notes.append(f"{'arrows' if usual else ' and '.join(arrows)} drawn × {times:,.0f}")
         for side, (name, arrow) in zip((-1.0, 1.0), arrows.items(), strict=False):
             colour, end = frame.theme.accent if name == "momentum" else ink, here + times * arrow
+            if full and name == list(arrows)[-1]:
+                tip, muted = here + times * plane.project(full[1]), frame.theme.muted
+                side = -1.0 if end[1] >= tip[1] else 1.0  # The two labels turn away from each other.
+                marks += [Label(tip, full[0], muted, (0.7, -side), backed=True), Arrow(here, tip, muted, 1.8)]
             if arrow.any():
                 marks += [
                     Label(
@@ -88,6 +118,25 @@ class StepArrows:
                 ]
             here = end
         return marks
+
+
+def _longest(parts: dict[str, Floats], plane: Plane, frame: Frame) -> float:
+    """In pixels."""
+    return float(max(np.hypot(*(plane.project(part) * frame.pixels_per_unit)) for part in parts.values()))
+
+
+def _usual_length(fit: Fit, plane: Plane, frame: Frame) -> float | None:
+    """Of the arrows of a run on batches. One magnification serves it all, so that lengths compare."""
+    assert fit.run
+    assert fit.setup.model.optimizer
+    some = fit.run.path[:: len(fit.run.path) // 32 + 1]
+    lengths = [
+        _longest(fit.setup.model.optimizer.arrows(point), plane, frame)
+        for point in some
+        if point.leaving and point.leaving.batch is not None
+    ]
+    visible = [length for length in lengths if length > 1e-4]
+    return float(np.median(visible)) if visible else None
 
 
 def _round_up(factor: float) -> float:

@@ -1,21 +1,26 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Window
+from workbench.core.wording import listing
+from workbench.live.derived import Derived, reading
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
-from workbench.ui.canvas.marks import Mark
-from workbench.ui.style.theme import Theme, current_theme
+from workbench.ui.canvas.marks import Mark, Opacity
+from workbench.ui.style.theme import FADED, Theme, current_theme
+
+_NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "notes", "tool")
 
 
 class NotApplicable(Exception):
@@ -33,6 +38,9 @@ class Plot(Canvas):
         self.fixed_look: Look | None = None  # In place of the window's.
         self.keeps_controls = False  # Even while it has nothing to show.
         self.why_not = ""  # Why there is nothing to show, if so.
+        self._read: list[Derived[Any]] = []  # For the latest frame.
+        self._overdue: dict[int, str] = {}  # The titles of the setups whose old results it shows.
+        self._has_several = False
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -53,8 +61,14 @@ class Plot(Canvas):
             zoom = max(zoom, min(1.6 * zoom, round(self.width() / 360, 1), round(self.height() / 230, 1)))
         self.look = self.fixed_look or Look(current_theme(), zoom, 12 * zoom)
         self.why_not = ""
+        self._overdue = {
+            fit.setup.id: scene.titles[fit.setup.id]
+            for fit in self.shown_fits(scene)
+            if fit.setup.id in scene.overdue
+        }
+        self._has_several = len(scene.project.setups) > 1
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), reading() as self._read:
                 self.compose(scene)
         except NotApplicable as reason:
             self.why_not = str(reason)
@@ -64,6 +78,38 @@ class Plot(Canvas):
     def compose(self, scene: Scene) -> None:
         """Set the axes and draw the layers."""
         raise NotImplementedError
+
+    def shown_fits(self, scene: Scene) -> list[Fit]:
+        return [scene.fit] if scene.fit else []
+
+    def is_faded(self, layer: str, overdue: Iterable[int]) -> bool:
+        """Whether a layer holds anything of these setups' results."""
+        return True
+
+    @property
+    def failure(self) -> WorkbenchError | None:
+        """Why a part of the plot is missing, if one is."""
+        return next((one.error for one in self._read if one.error), None)
+
+    def draw(self, layers: Layers) -> None:
+        """What has been out of date for more than a moment is faded and labelled."""
+        unexplained = [one for one in self._read if not one.explained]
+        lags, words = any(one.is_overdue for one in unexplained), []
+        if self._overdue:
+            whose = f"refitting {listing(self._overdue.values())}" if self._has_several else "refitting"
+            words.append(f"Out of date: {whose}…")
+        elif lags:
+            words.append("Out of date: redrawing…")
+        if words and not self.why_not:
+            faded: dict[str, Sequence[Mark]] = {}
+            for name, marks in layers.items():
+                is_old = name not in _NOT_OF_A_RESULT and (lags or self.is_faded(name, self._overdue))
+                faded |= {f"opacity of {name}": [Opacity(FADED if is_old else 1)], name: marks}
+            layers = faded
+        words += {f"A part is not drawn. {one.error}" for one in unexplained if one.error}
+        if words and not self.why_not:
+            layers = {**layers, "warning": [Opacity(1), Note("\n".join(words), "top", strong=True)]}
+        super().draw(layers)
 
     def is_all_words(self, scene: Scene) -> bool:
         """Then its type grows with its pane."""

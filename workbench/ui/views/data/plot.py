@@ -1,10 +1,10 @@
 """The main plot: the points, and what the model makes of their plane."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.core.geometry.axes import Axis
-from workbench.core.models.fitting import Unfit
+from workbench.core.models.fitting import Fit, Unfit
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
@@ -47,6 +47,13 @@ class DataPlot(Plot):
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
         others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined)
         self._overlays = (*(kind(workspace) for kind in others), self.models, self.normal, self.probe)
+
+    def shown_fits(self, scene: Scene) -> list[Fit]:
+        return [fit for setup_id, fit in scene.fits.items() if self.setup_id in (None, setup_id)]
+
+    def is_faded(self, layer: str, overdue: Iterable[int]) -> bool:
+        chosen = self.workspace.document.setup.id if self.setup_id is None else self.setup_id
+        return any(layer == "fan" or (layer == "others") != (setup_id == chosen) for setup_id in overdue)
 
     def compose(self, scene: Scene) -> None:
         if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.

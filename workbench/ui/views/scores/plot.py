@@ -46,7 +46,7 @@ class ScoresPlot(Plot):
         make = partial(getattr(charts, name), fit, scene.classifier(fit), self.theme)
         work = 4 * len(fit.dataset) * fit.classifier.work_per_row
         chart = self._made.get(
-            (scene.moment(fit), self.theme), make, work=work, subject=(scene.table_number, name)
+            (scene.moment(fit), self.theme), make, work=work, subject=(scene.subject(fit), name)
         )
         if not isinstance(chart, Chart):
             raise NotApplicable(chart or self._made.why_none())

@@ -22,7 +22,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, set_shown
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
-from workbench.ui.views.base.path_marks import StepArrows, dot, trail
+from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
 from workbench.ui.views.weights.surface_layer import SurfaceLayer
 
@@ -42,7 +42,7 @@ class WeightsPlot(Plot):
             StepArrows(workspace),
         )
         self._shown: tuple[Fit, Plane] | None = None
-        self._pair = (0, 1)
+        self._pair, self._lag = (0, 1), LagNote()
         self._path_plane: tuple[object, Floats] | None = None
         self.pickers = [
             Picker(f"Weight {way}", f"The weight on the {way} axis.", 13)
@@ -62,6 +62,9 @@ class WeightsPlot(Plot):
 
     def legend(self, scene: Scene) -> list[Key]:
         return self.setup_keys(scene, _racers(scene))
+
+    def shown_fits(self, scene: Scene) -> list[Fit]:
+        return _racers(scene)
 
     def compose(self, scene: Scene) -> None:
         fit, self._shown = scene.fit, None
@@ -95,8 +98,10 @@ class WeightsPlot(Plot):
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
         if elsewhere := sum(other.objective is not None for other in scene.fits.values()) - len(racers):
             notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
+        notes += self._lag.lines(scene, racers)
         paths = [
             trail(plane.project(r.run.weights), scene.index(r), r.setup.id, frame, dotted=True)
+            + cut_short_marks(scene, r, plane.project(r.run.last.weights), frame)
             for r in racers
             if r.run and r.has_path
         ]

@@ -29,7 +29,7 @@ class _Surface:
 class SurfaceLayer:
     def __init__(self, workspace: Workspace) -> None:
         self._rough: Derived[_Surface] = workspace.derived()
-        self._exact: Derived[_Surface] = workspace.derived("slow")
+        self._exact: Derived[_Surface] = workspace.derived("slow", explained=True)  # Never stands in.
 
     def draw(
         self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, subject: object, notes: list[str]

@@ -31,21 +31,25 @@ class Gaussians(Overlay):
 
         def compute() -> Layers:
             gaussians = own or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
-            return model_marks.gaussian_marks(gaussians, mass, axes, theme)
+            return model_marks.gaussian_marks(gaussians, mass, axes, theme, of_the_model=bool(own))
 
         key = (classifier if own else dataset, mass, theme, scene.setup.features)
         layers = self._gaussians.get(
             key,
             compute,
             work=0 if own else 8 * len(dataset),
-            subject=(scene.table_number, axes),
+            subject=(scene.subject(scene.fit) if own and scene.fit else scene.table_number, axes),
             rest=scene.rest,
         )
         if layers and layers["gaussians"]:
             masses = f"{'50% and ' if mass > 0.6 else ''}{number(100 * mass, 4)}%"
-            whose = "the model’s Gaussians" if own else "a Gaussian fitted to each class"
-            notes.add(f"Ellipses: {masses} of {whose}")
+            if own:
+                notes.add(f"Ellipses: {masses} of the model’s Gaussians", of_the_model=True)
+            else:
+                notes.add(
+                    f"Dashed ellipses describe the data, not the model: {masses} of a Gaussian per class"
+                )
         if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
             lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
-            return {"over a crowd": [Lines(lines, theme.text, 1.2)], "means": layers["means"]}
+            return {"over a crowd": [Lines(lines, theme.text, 1.2, dashed=not own)], "means": layers["means"]}
         return layers or {}

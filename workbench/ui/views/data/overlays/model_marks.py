@@ -88,17 +88,20 @@ def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
 
 
 def gaussian_marks(
-    gaussians: list[ClassGaussian], mass: float, axes: Axes, theme: Theme
+    gaussians: list[ClassGaussian], mass: float, axes: Axes, theme: Theme, *, of_the_model: bool
 ) -> dict[str, list[Mark]]:
-    """The ellipses go under the points, and the means over them."""
+    """The ellipses go under the points, and the means over them. Only a model's own are solid."""
     ellipses: list[Mark] = []
     means: list[Mark] = []
     for gaussian in gaussians:
         colour = theme.class_colour(gaussian.code)
         if gaussian.covariance.any():
-            ellipses.append(Lines([gaussian.outline(mass, axes)], theme.faded(colour, 0.75), 1.6))
-            if mass > 0.6:
-                ellipses.append(Lines([gaussian.outline(0.5, axes)], colour, 1.9))
+            rings = [(mass, theme.faded(colour, 0.75), 1.6), (0.5, colour, 1.9)]
+            for share, ink, width in rings if mass > 0.6 else rings[:1]:
+                outline = [gaussian.outline(share, axes)]
+                ellipses.append(
+                    Lines(outline, ink, width) if of_the_model else Lines(outline, colour, dashed=True)
+                )
             means.append(Dots(gaussian.centre(axes), Marker("spark", 13, colour, theme.text, 1.1)))
     return {"gaussians": ellipses, "means": means}
 

@@ -37,7 +37,7 @@ class Models(Overlay):
         self.drawn_fit = None
         if scene.axes.is_doubled:
             return {}
-        subject, others = (scene.table_number, scene.axes), list[Mark]()
+        others: list[Mark] = []
         for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
                 grid = _grid(scene, fit, frame)
@@ -50,7 +50,7 @@ class Models(Overlay):
                         (scene.moment(fit), frame, scene.view.layers, grid),
                         compute,
                         work=work,
-                        subject=subject,
+                        subject=(scene.subject(fit), scene.axes),
                     )
                     or []
                 )
@@ -64,7 +64,10 @@ class Models(Overlay):
             len(grid.points) * scene.fit.classifier.work_per_row,
         )
         found = self._chosen.get(
-            key, partial(_in_full, scene, scene.fit, grid, frame), work=work, subject=subject
+            key,
+            partial(_in_full, scene, scene.fit, grid, frame),
+            work=work,
+            subject=(scene.subject(scene.fit), scene.axes),
         )
         self.drawn_fit, layers = found or (None, {})
         return {**layers, "others": others}

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.core.data.dataset import Dataset, Labels, masks_of
-from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.resampling import FAN, imagined_rows, refits
+from workbench.core.evaluation.resampling import FAN, imagined_rows, refits, work_to_imagine
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
@@ -30,7 +29,9 @@ IMAGINED = 300
 class Fan(Overlay):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._lines: dict[int, Derived[Mark]] = defaultdict(partial(workspace.derived, "slow"))
+        self._lines: dict[int, Derived[Mark]] = defaultdict(
+            partial(workspace.derived, "slow", explained=True)
+        )
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         is_shown = scene.shows("fan") and not scene.axes.is_doubled
@@ -39,11 +40,11 @@ class Fan(Overlay):
                 samples.forget()
         if not (is_shown and scene.overlaid_fits):
             return {}
-        marks, seed, subject = [], scene.view.resample, (scene.table_number, scene.axes)
+        marks, seed = [], scene.view.resample
         done = ""
         unfinished: list[str] = []
         for fit in scene.overlaid_fits:
-            setup = scene.project.setup(fit.setup.id)
+            setup, subject = scene.project.setup(fit.setup.id), (scene.subject(fit), scene.axes)
             samples, lines = self.workspace.refits[setup.id], self._lines[setup.id]
             work = partial(refits, scene.project, setup, seed)
             if found := samples.get(
@@ -57,7 +58,7 @@ class Fan(Overlay):
             if error := samples.error or lines.error:
                 stopped = isinstance(error, Stopped)
                 unfinished.insert(0, "stopped until an edit or Resample" if stopped else str(error))
-            elif not samples.is_current:
+            elif not samples.is_current or lines.is_overdue:
                 unfinished.append("resampling…")
         notes.add(f"Fan: {unfinished[0] if unfinished else done}", of_the_model=bool(unfinished))
         return {"fan": [mark for mark in marks if mark]}
@@ -81,19 +82,36 @@ def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Fra
     return Cached([Lines(lines, "#66" + frame.theme.setups[fit.setup.id][1:], 1.1)])
 
 
+def _imagined(fit: Fit, seed: int) -> Dataset:
+    rows, codes = imagined_rows(fit, IMAGINED, seed)
+    return Dataset.of(fit.dataset.columns, rows, Labels(fit.dataset.classes, masks_of(codes)))
+
+
 class Imagined(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._drawn: Derived[Dataset] = workspace.derived("slow")
+
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not (scene.shows("imagined") and (fit := scene.fit)):
             return {}
-        try:
-            rows, codes = imagined_rows(fit, IMAGINED, scene.view.resample)
-        except WorkbenchError as error:
-            notes.add(str(error).rstrip("."))
+        if not fit.setup.model.traits.generative:
+            notes.add("Only a generative model can draw points")
+            return {}
+        seed = scene.view.resample
+        drawn = self._drawn.get(
+            (fit.classifier, seed),
+            partial(_imagined, fit, seed),
+            work=work_to_imagine(fit, IMAGINED),
+            subject=(scene.subject(fit), fit.dataset.columns),
+            rest=scene.rest,
+        )
+        if drawn is None:
+            if not self._drawn.error:
+                notes.add("Drawing points from the model…")
             return {}
         notes.add(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
-        points = scene.axes.positions(
-            Dataset.of(fit.dataset.columns, rows, Labels(fit.dataset.classes, masks_of(codes)))
-        )
+        points, codes = scene.axes.positions(drawn), drawn.labels.codes
         colour = frame.theme.class_colour
         return {
             "imagined": [

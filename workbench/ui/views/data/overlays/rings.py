@@ -52,7 +52,7 @@ class Rings(Overlay):
                     fit.training.rows[fit.setup.model.support_vectors(fit, scene.classifier(fit))]
                 ],
                 work=len(fit.dataset) * fit.classifier.work_per_row,
-                subject=scene.table_number,
+                subject=scene.subject(fit),
             )
             if ids is not None:
                 layers["support"] = rings(ids, "support vectors", frame.theme.setups[scene.setup.id], 12)

@@ -37,7 +37,7 @@ class Pulls(Overlay):
             scene.moment(fit),
             lambda: np.linalg.norm(objective.pulls(point.weights), axis=1),
             work=objective.rows * objective.size,
-            subject=(scene.table_number, objective.rows),
+            subject=(scene.subject(fit), objective.rows),
         )
         points, size = scene.axes.positions(fit.dataset, fit.training.rows), point_size(objective.rows)
         discs: list[Mark] = []
