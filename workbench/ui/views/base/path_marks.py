@@ -136,7 +136,7 @@ def _usual_length(fit: Fit, plane: Plane, frame: Frame) -> float | None:
         if point.leaving and point.leaving.batch is not None
     ]
     visible = [length for length in lengths if length > 1e-4]
-    return float(np.median(visible)) if visible else None
+    return float(np.quantile(visible, 0.75)) if visible else None
 
 
 def _round_up(factor: float) -> float:

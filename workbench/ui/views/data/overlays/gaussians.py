@@ -46,9 +46,7 @@ class Gaussians(Overlay):
             if own:
                 notes.add(f"Ellipses: {masses} of the model’s Gaussians", of_the_model=True)
             else:
-                notes.add(
-                    f"Dashed ellipses describe the data, not the model: {masses} of a Gaussian per class"
-                )
+                notes.add(f"Dashed ellipses: {masses} Gaussians of the data, not the model")
         if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
             lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
             return {"over a crowd": [Lines(lines, theme.text, 1.2, dashed=not own)], "means": layers["means"]}
