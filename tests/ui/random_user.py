@@ -19,7 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.core.support import contents
-from tests.ui.honesty import check_what_is_drawn
+from tests.ui.honesty import check_nothing_stale_passes_for_current, check_what_is_drawn
 from tests.ui.user import LEFT, PLAIN, RIGHT, User
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit_unchecked

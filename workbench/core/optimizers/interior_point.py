@@ -95,13 +95,13 @@ def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floa
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
     best, least = weights, np.inf
     for _ in range(_MOST_ITERATIONS):
-        checkpoint()
         total = np.maximum(0, margins - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
         if total < least:
             best, least = weights, total
         products = state[:2] * state[2:]
         if not products.sum() > _GAP * total or total == 0:
             break
+        checkpoint(max(0.0, float(np.log(products.sum() / total) / np.log(_GAP))))  # The digits settled.
         _, guess = _direction(signed, ridge, margins, weights, state, -products)
         trial = state + _longest_step(state, guess) * guess
         aim = products.mean() * (np.vdot(trial[:2], trial[2:]) / products.sum()) ** 3
