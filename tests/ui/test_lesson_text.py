@@ -12,6 +12,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.lesson import MAX_TEXT, pieces
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.view import View
+from workbench.live.visit import Visit
 from workbench.ui.export.headless import export_picture
 from workbench.ui.style import typeset
 from workbench.ui.style.typeset import MAX_NESTING, typeset_or_none
@@ -63,7 +64,7 @@ def test_double_signs_display_a_formula():
 
 def show(user, text, task=""):
     step = Step(user.document.project, user.document.view, "Title", text, task)
-    user.workspace.tutor.start(Lesson("Lesson", (step,)))
+    user.workspace.tutor.start(Visit(Lesson("Lesson", (step,))))
     return user.settle().window.lesson_card
 
 
