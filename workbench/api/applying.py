@@ -17,8 +17,8 @@ from workbench.core.wording import count, listing
 
 T = TypeVar("T")
 
-# Where these do not apply, no value could change the result: nothing is random, or a category, or logged.
-_ALWAYS_HARMLESS = frozenset({"seed", "all_levels", "skip_nonpositive"})
+# Where these do not apply, no value could change the result: nothing is random, logged and so on.
+_ALWAYS_HARMLESS = frozenset({"seed", "all_levels", "skip_nonpositive", "fill"})
 # These values ask for what a model or optimizer without the setting does anyway.
 _DONE_ANYWAY: Options = {
     "l2": 0,

@@ -147,7 +147,7 @@ class ChosenSetup:
 
     def rows_to_predict(self, table: Table, fit: Fit) -> Floats:
         used = [fit.dataset.columns[index].name for index in fit.training.used]
-        return tables.rows_to_predict(table, fit.dataset, used, self.table)
+        return tables.rows_to_predict(table, fit.dataset, used, self.table, may_lack=fit.setup.features.fill)
 
     @property
     def _axes(self) -> Axes:

@@ -19,6 +19,7 @@ class Diagnosis:
     code: str
     message: str
     remedy: Remedy | None = None
+    is_routine: bool = False  # It tells what was done, and is no cause for alarm.
 
 
 class WorkbenchError(ValueError):

@@ -58,6 +58,7 @@ class Situation:
     classes: int = 2
     multilabel: bool = False
     categories: bool = False
+    missing: bool = False  # Some values are.
     traits: Traits = dataclasses.field(default_factory=Traits)
 
 

@@ -32,6 +32,13 @@ class Draft:
         except WorkbenchError as error:
             return replace(draft, problem=error.with_traceback(None))
 
+    def read_again(self, options: ReadOptions) -> Self:
+        """The choices stay if the columns do."""
+        draft = self.read(self.name, self.reader, options)
+        if draft.table is None or self.table is None or draft.table.column_names != self.table.column_names:
+            return draft
+        return draft.with_choices(replace(self.choices, classes=None, positive=None))
+
     def with_choices(self, choices: Choices) -> Self:
         assert self.table is not None
         draft = replace(self, choices=choices, dataset=None, problem=None)

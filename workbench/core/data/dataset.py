@@ -13,6 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing
 
 MAX_CLASSES = 64  # One bit of a row's mask each.
+_TELLING_ROWS = (30, 1_000)  # Fewer whole numbers may be a hand-made example; more tell nothing new.
 
 
 def sort_names(names: Iterable[str]) -> list[str]:
@@ -138,6 +139,21 @@ class Dataset:
         rows = np.searchsorted(self.ids, ids)
         inside = rows < len(self)
         return np.asarray(rows[inside][self.ids[rows[inside]] == ids[inside]])
+
+    @cached_property
+    def gappy_columns(self) -> frozenset[str]:
+        """Those with missing values. One quick pass clears most."""
+        return frozenset(
+            column.name
+            for column, values in zip(self.columns, self.values.T, strict=True)
+            if not math.isfinite(np.vdot(values, values)) and not np.isfinite(values).all()
+        )
+
+    def in_kind(self, values: Floats, columns: Sequence[int]) -> Floats:
+        """New values for these columns, rounded where the column holds only whole numbers."""
+        sample = self.values[: _TELLING_ROWS[1], columns]
+        whole = (np.nan_to_num(sample) % 1 == 0).all(axis=0) & (len(sample) >= _TELLING_ROWS[0])
+        return np.where(whole, np.round(values) + 0.0, values)
 
     @cached_property
     def typical_row(self) -> Floats:

@@ -1,6 +1,7 @@
 """The part of a script that turns the columns X into the model's features."""
 
 from workbench.core.data.features import Features, Transform
+from workbench.core.data.filling import add_filling
 from workbench.core.data.training import Training
 from workbench.core.script import Script, listed
 
@@ -16,6 +17,8 @@ def add_features(
 ) -> str:
     """Returns the variable that names the features. Without `one_hot`, categories stay apart, in `codes`."""
     columns = [training.dataset.columns[index] for index in training.used]
+    if features.fill:
+        add_filling(script, any(column.categorical for column in columns))
     if logged := logged_places(training, features):
         script.add(f"logged = {logged}", "X[:, logged] = np.log(X[:, logged])")
     if any(column.categorical for column in columns):

@@ -45,6 +45,13 @@ class Features:
         flag="--bias",
         when=lambda own, at: at.traits.bias,
     )
+    fill: bool = setting(
+        False,
+        "Fill missing values",
+        "Give a missing value the training rows' mean, or their commonest level. Else its row is skipped.",
+        flag="--fill",
+        when=lambda own, at: at.missing or own.fill,
+    )
     log: tuple[str, ...] = setting((), "Log of", "Columns to replace by their natural logarithm.", rare=True)
     skip_nonpositive: bool = setting(
         False,
@@ -92,13 +99,14 @@ class Input:
 class Transform:
     """Takes raw values (rows, columns) to (features, rows), with the bias's 1 first if there is one.
 
-    A row that is missing a value, or has no log, comes out as NaN.
+    A row that is missing a value, or has no log, comes out as NaN. `Classifier.predict` fills first.
     """
 
     inputs: tuple[Input, ...]
     expansion: Expansion
     scaling: Scaling | None
     bias: bool
+    fills: Floats | None = None  # For each column, what stands in for a missing value.
 
     @cached_property
     def names(self) -> list[str]:
@@ -152,7 +160,7 @@ def feature_count(features: Features, columns: Sequence[Column], used: Sequence[
     """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
     inputs = sum(len(_inputs(features, columns[index], index, values)) for index in used)
     size = features.basis.size(inputs) if inputs else 0
-    _refuse_if_large(size, len(values), features)
+    _refuse_if_large(size, features, columns, used, values)
     return size
 
 
@@ -161,7 +169,7 @@ def learn_transform(
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
-    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, len(values), features)
+    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, features, columns, used, values)
     gathered = _gather(inputs, values)
     _refuse_overflow(gathered)
     expansion = features.basis.learn(gathered) if inputs else Expansion()
@@ -194,19 +202,34 @@ def _gather(inputs: Sequence[Input], values: Floats) -> Floats:
     return gathered
 
 
-def _refuse_if_large(size: int, rows: int, features: Features) -> None:
-    simpler = (
-        None if features.basis == Linear() else Remedy("Use a linear basis", {"features.basis": Linear()})
-    )
+def size_refusal(
+    problem: str, features: Features, columns: Sequence[Column], used: Sequence[int]
+) -> WorkbenchError:
+    """With the likeliest way to fewer features."""
+    widest = max(used, key=lambda index: len(columns[index].levels or ()))
+    if features.basis != Linear():
+        return WorkbenchError(problem, Remedy("Use a linear basis", {"features.basis": Linear()}))
+    if (levels := len(columns[widest].levels or ())) > max(len(used), 10) and len(used) > 1:
+        rest = tuple(columns[index].name for index in used if index != widest)
+        name = columns[widest].name
+        return WorkbenchError(
+            f"{problem} “{name}” has {levels:,} levels.", Remedy("Leave it out", {"features.columns": rest})
+        )
+    return WorkbenchError(f"{problem} Use fewer columns, classes or rows.")
+
+
+def _refuse_if_large(
+    size: int, features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
+) -> None:
     if size > MAX_FEATURES:
-        raise WorkbenchError(
-            f"These settings make {size:,} features; the limit is {MAX_FEATURES:,}.", simpler
+        problem = f"These settings make {size:,} features; the limit is {MAX_FEATURES:,}."
+    elif (cells := size * len(values)) > MAX_CELLS:
+        problem = (
+            f"{len(values):,} rows of {size:,} features make {cells:,} numbers; the limit is {MAX_CELLS:,}."
         )
-    if size * rows > MAX_CELLS:
-        raise WorkbenchError(
-            f"{rows:,} rows of {size:,} features make {size * rows:,} numbers; the limit is {MAX_CELLS:,}.",
-            simpler,
-        )
+    else:
+        return
+    raise size_refusal(problem, features, columns, used)
 
 
 def _refuse_overflow(features: Floats) -> None:

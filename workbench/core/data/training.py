@@ -1,6 +1,6 @@
 """Which rows, columns and classes a setup learns from."""
 
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.extremes import extreme_rows
 from workbench.core.data.features import Features
+from workbench.core.data.filling import FILL, filled, filling_remark, learn_fills
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.wording import count, listing, number
 
@@ -25,6 +26,8 @@ class Training:
     skipped: tuple[tuple[int, str], ...]  # Counts with their causes.
     logged: tuple[str, ...] = ()
     extremes: tuple[tuple[int, Ints], ...] = ()  # Columns, with the places in `values` of their wild cells.
+    fills: Floats | None = None  # By column. `values` are already filled.
+    has_gaps: bool = False  # Some rows are skipped for a missing value.
 
     @property
     def rows(self) -> Ints:
@@ -43,11 +46,11 @@ def select(dataset: Dataset, features: Features) -> Training:
     if not len(dataset):
         raise WorkbenchError("There are no points yet.")
     usable, skipped = _usable(dataset, features, used)
-    mask = usable & ~dataset.held_out
+    has_gaps = not features.fill and any(dataset.columns[i].name in dataset.gappy_columns for i in used)
+    mask, remedy = usable & ~dataset.held_out, FILL if has_gaps else None
     if not (kept := np.count_nonzero(mask)):
-        raise WorkbenchError(
-            "No rows are left to learn from: each is held out or lacks a value that the model uses."
-        )
+        message = "No rows are left to learn from: each is held out, or is skipped for a value that it lacks."
+        raise WorkbenchError(message, remedy)
     values, membership = dataset.values, dataset.labels.membership.T
     if kept < len(mask):
         values, membership = values.T.compress(mask, axis=1).T, membership.compress(mask, axis=1)
@@ -56,11 +59,16 @@ def select(dataset: Dataset, features: Features) -> Training:
         if not len(classes):
             raise WorkbenchError("No training point has a label.")
     elif len(classes) < 2:
-        raise WorkbenchError(
-            f"All training points are in class {dataset.classes[classes[0]]}. A second class is needed."
-        )
+        name = dataset.classes[classes[0]]
+        if _lost_classes(dataset, usable, classes):
+            raise WorkbenchError(
+                f"{_skipping(skipped)} All that are not skipped are in class {name}.", remedy
+            )
+        raise WorkbenchError(f"All training points are in class {name}. A second class is needed.")
     if len(classes) < len(membership):
         membership = membership[classes]
+    fills = learn_fills(dataset, used, values) if features.fill else None
+    values = filled(values, fills)
     extremes = tuple(
         (index, rows)
         for index in used
@@ -69,19 +77,41 @@ def select(dataset: Dataset, features: Features) -> Training:
         and len(rows := extreme_rows(values[:, index]))
     )
     causes = (*dataset.skipped, *skipped)
-    return Training(dataset, used, usable, mask, values, classes, membership, causes, features.log, extremes)
+    return Training(
+        dataset,
+        used,
+        usable,
+        mask,
+        values,
+        classes,
+        membership,
+        causes,
+        features.log,
+        extremes,
+        fills,
+        has_gaps,
+    )
+
+
+def _skipping(skipped: Iterable[tuple[int, str]]) -> str:
+    return f"Skipped {'; '.join(count(amount, 'row') + ' ' + cause for amount, cause in skipped)}."
+
+
+def _lost_classes(dataset: Dataset, usable: Bools, present: Ints) -> list[int]:
+    """Those whose training rows are all skipped."""
+    had = dataset.labels.membership[~usable & ~dataset.held_out].any(axis=0)
+    return [int(code) for code in np.flatnonzero(had) if code not in present]
 
 
 def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bools, list[tuple[int, str]]]:
-    usable, skipped, gappy = np.ones(len(dataset), dtype=bool), [], []
-    for index in used:
-        column = dataset.values[:, index]
-        if math.isfinite(np.vdot(column, column)):  # One quick pass shows that nothing is missing.
-            continue
-        known = np.isfinite(column)
-        if not known.all():
-            usable &= known
-            gappy.append(dataset.columns[index].name)
+    usable, skipped = np.ones(len(dataset), dtype=bool), []
+    gappy = (
+        []
+        if features.fill
+        else [name for i in used if (name := dataset.columns[i].name) in dataset.gappy_columns]
+    )
+    for name in gappy:
+        usable &= np.isfinite(dataset.values[:, dataset.index_of(name)])
     if gappy:
         skipped.append((int((~usable).sum()), f"with a missing value in {listing(gappy)}"))
     for name in features.log:
@@ -131,18 +161,37 @@ def _extreme_value(training: Training) -> Diagnosis:
     return Diagnosis("extreme-value", message, remedy)
 
 
+def _of_classes(training: Training) -> list[Diagnosis]:
+    dataset, present, found = training.dataset, training.classes.tolist(), []
+
+    def have(codes: list[int]) -> str:
+        names = listing(dataset.classes[code] for code in codes)
+        return f"Class {names} has" if len(codes) == 1 else f"Classes {names} have"
+
+    if empty := [code for code in range(len(dataset.classes)) if code not in present]:
+        is_lost = bool(_lost_classes(dataset, training.usable, training.classes))
+        points = "points that are not skipped" if is_lost else "points"
+        message = f"{have(empty)} no training {points}, and cannot be predicted."
+        found.append(Diagnosis("empty-class", message, FILL if is_lost and training.has_gaps else None))
+    if dataset.held_out.any():
+        tested = dataset.labels.membership[training.usable & dataset.held_out].any(axis=0)
+        if untested := [code for code in present if not tested[code]]:
+            message = f"{have(untested)} no held-out row to be tested on. Hold out more rows."
+            found.append(Diagnosis("untested-class", message))
+    return found
+
+
 def remarks(training: Training) -> list[Diagnosis]:
     """What the user should know about the data in use."""
     dataset, found = training.dataset, []
     if training.extremes:
         found.append(_extreme_value(training))
+    found += _of_classes(training)
     if training.skipped:
-        causes = "; ".join(f"{count(amount, 'row')} {cause}" for amount, cause in training.skipped)
-        found.append(Diagnosis("skipped-rows", f"Skipped {causes}."))
-    present = training.classes.tolist()
-    if empty := [name for code, name in enumerate(dataset.classes) if code not in present]:
-        subject = f"Class {empty[0]} has" if len(empty) == 1 else f"Classes {listing(empty)} have"
-        found.append(Diagnosis("empty-class", f"{subject} no training points, and cannot be predicted."))
+        remedy = FILL if training.has_gaps else None
+        found.append(Diagnosis("skipped-rows", _skipping(training.skipped), remedy, is_routine=True))
+    if training.fills is not None:
+        found += filling_remark(dataset, training.fills, training.usable)
     if constant := [dataset.columns[i].name for i in training.used if _is_constant(training.values[:, i])]:
         rest = tuple(name for i in training.used if (name := dataset.columns[i].name) not in constant)
         verb = "has" if len(constant) == 1 else "each have"
@@ -157,7 +206,7 @@ def remarks(training: Training) -> list[Diagnosis]:
             unseen = np.setdiff1d(
                 dataset.values[training.usable & dataset.held_out, index], training.values[:, index]
             )
-            if len(unseen):
+            if len(unseen := unseen[np.isfinite(unseen)]):
                 names = listing((levels[int(i)] for i in unseen), 3)
                 message = (
                     f"Only held-out rows have {dataset.columns[index].name} = {names}. "

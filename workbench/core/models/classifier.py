@@ -10,6 +10,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints, Masks
 from workbench.core.data.dataset import Dataset, masks_of
 from workbench.core.data.features import Transform
+from workbench.core.data.filling import filled
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.densities import Densities
 from workbench.core.models.displays import Explanation, LinearScore, Outputs, ParameterRow
@@ -54,7 +55,7 @@ class Classifier:
 
     def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
-            return Prediction(self, self.scores(values))
+            return Prediction(self, self.scores(filled(values, self.transform.fills)))
 
     def chosen_labels(self, scores: Floats) -> Bools:
         return self.evidence(scores) >= 0

@@ -69,6 +69,9 @@ def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | Non
         )
 
     def named(fitted: Fitted[Classifier]) -> Fit:
+        if training.fills is not None:
+            transform = replace(fitted.classifier.transform, fills=training.fills)
+            fitted = replace(fitted, classifier=replace(fitted.classifier, transform=transform))
         return Fit(**vars(fitted), setup=setup)
 
     return named(

@@ -48,6 +48,7 @@ class Setup:
             else int((dataset.labels.counts > 0).sum()),
             multilabel=dataset.labels.multilabel,
             categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
+            missing=any(name in dataset.gappy_columns for name in used or dataset.column_names),
             traits=self.model.traits,
         )
 

@@ -83,7 +83,7 @@ def solve_wild_hinge(tamed: Tamed, signs: Floats, penalty: Floats) -> tuple[Floa
         lone = ~tamed.tangled
         slack = 1e-7 * rows + 1e-10 * (np.abs(milder[:, lone]) @ alpha[lone] + np.sqrt(ridge.diagonal()))
         if (np.abs(milder @ alpha - ridge @ weights) < slack).all():
-            floor = max(floor, alpha @ shares - cost)
+            floor = max(floor, float(alpha @ shares - cost))
         if least - floor < 1e-7 * rows:
             return best, True
     return best, False

@@ -16,12 +16,16 @@ from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.comparing import with_start
 from workbench.core.project.project import Project, Split
 from workbench.core.settings import changed
+from workbench.core.wording import number
+
+_DEMO_DESCENT = GradientDescent(learning_rate=0.8, steps=80)
+_DEMO_PENALTY = 0.01
 
 
 def opening_project() -> Project:
     """Two overlapping classes, and a descent that starts well away from its optimum."""
     generator = Generator(seed=3, noise=1.1)
-    model = Logistic(l2=0.01, optimizer=GradientDescent(learning_rate=0.8, steps=80), start=(0.0, -1.0, 1.5))
+    model = Logistic(l2=_DEMO_PENALTY, optimizer=_DEMO_DESCENT, start=(0.0, -1.0, 1.5))
     return Project(generator.draw(), (Setup(model=model),), generator=generator)
 
 
@@ -47,6 +51,24 @@ def with_new_data(
     return (
         fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))
     )
+
+
+def with_real_table(
+    project: Project, dataset: Dataset, shown: tuple[str, ...] | None = None
+) -> tuple[Project, list[str]]:
+    """And sentences on what was set up for it. Settings that the user chose stay, and the demo's go."""
+    opened, said = with_new_data(project, dataset, shown), []
+    for setup in opened.setups:
+        usual = type(setup.model)()
+        if setup.model.optimizer == _DEMO_DESCENT and usual.optimizer and len(opened.setups) == 1:
+            is_demo = setup.model == Logistic(l2=_DEMO_PENALTY, optimizer=_DEMO_DESCENT)
+            model = usual if is_demo else changed(setup.model, {"optimizer": usual.optimizer})
+            opened = opened.with_setup(replace(setup, model=model))
+            said.append(f"The method is now {usual.optimizer.title}{', with no penalty' if is_demo else ''}.")
+    if project.split.fraction and not dataset.held_out.any():
+        opened = opened.with_split(project.split)
+        said.append(f"{number(100 * project.split.fraction)}% of the rows are held out, as before.")
+    return opened, said
 
 
 def with_new_class(dataset: Dataset) -> Dataset:

@@ -94,14 +94,16 @@ def add_data(script: Script, data: ScriptData, logged: list[int], file_name: str
             f"path = pathlib.Path(__file__).with_name({file_name!r})\n"
             'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
         )
-    known = np.isfinite(dataset.values[:, training.used]).all(axis=1)
+    fills = training.fills is not None
+    known = np.isfinite(dataset.values[:, training.used]).all(axis=1) | fills
+    has_log = f"~(data[:, {logged}] <= 0).any(axis=1)" if fills else f"(data[:, {logged}] > 0).all(axis=1)"
     script.add(
         layout,
         bool(levels) and "# A category is an index into its LEVELS.",
         loading,
         not known.all() and "data = data[~np.isnan(data).any(axis=1)]  # Skip the rows that lack a value.",
         bool((known & ~training.usable).any())
-        and f"data = data[(data[:, {logged}] > 0).all(axis=1)]  # Skip the rows that have no log.",
+        and f"data = data[{has_log}]  # Skip the rows that have no log.",
     )
     script.add(
         f"X, Y = data[:, :{width}], data[:, {width}:{width + len(data.classes)}] == 1"

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.filling import FILL
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.cells import NO_WORD, Cells
@@ -43,7 +44,7 @@ def with_test_rows(
 
 
 def rows_to_predict(
-    table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None
+    table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None, *, may_lack: bool = False
 ) -> Floats:
     """Shape (rows, the dataset's columns), with NaN in those that are not used."""
     table = _with_zeros(_with_first_row(table, dataset), used)
@@ -70,9 +71,10 @@ def rows_to_predict(
                     f"“{own_name}”, which has {listing(levels)}."
                 )
             values[:, index] = np.where(codes < 0, np.nan, codes)
-        if len(missing := np.flatnonzero(np.isnan(values[:, index]))):
+        if not may_lack and len(missing := np.flatnonzero(np.isnan(values[:, index]))):
             raise WorkbenchError(
-                f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{own_name}”."
+                f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{own_name}”.",
+                FILL,
             )
     return values
 

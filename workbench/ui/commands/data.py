@@ -61,11 +61,12 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
     )
     add(
         "data settings",
-        "Size, noise and held-out share…",
-        "Set how the points are drawn and split",
+        "Size and noise…",
+        "Set how the points are drawn",
         choose_data,
         "D",
     )
+    add("hold out", "Hold out rows…", "Keep a share of the rows from training, to test on", choose_data)
     add(
         "multilabel",
         "Several labels a point",

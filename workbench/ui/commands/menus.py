@@ -21,7 +21,7 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Data": [
         ("Draw points", ["shape:"]), ("Built-in tables", ["sample:"]), "draw again", "data settings", "-",
-        "read again", "test table", "multilabel", "-", "clear", "blank",
+        "read again", "hold out", "test table", "multilabel", "-", "clear", "blank",
     ],
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-", "by hand", "resample",

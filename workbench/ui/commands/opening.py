@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.data.dataset import Dataset
-from workbench.core.project.editing import with_new_data
+from workbench.core.project.editing import with_real_table
 from workbench.core.project.project import Split
 from workbench.core.wording import count
 from workbench.files.samples import SAMPLES, Sample
@@ -96,8 +96,7 @@ class Opener(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         def arrived(dataset: Dataset) -> None:
-            self._show(dataset, sample.shown)
-            self._workspace.say(sample.credit)
+            self._workspace.say(" ".join([sample.credit, *self._show(dataset, sample.shown)]))
 
         self._workspace.task.start(f"Reading {sample.title}…", sample.load, arrived)
 
@@ -150,23 +149,25 @@ class Opener(QObject):
     def _take_draft(self, draft: "Draft", shown: tuple[str, ...] | None) -> None:
         assert draft.dataset is not None
         self._draft = draft
-        self._show(draft.dataset, shown)
-        self._workspace.say(_summary(draft.dataset), offer=("Label and columns…", self.review))
+        said = self._show(draft.dataset, shown)
+        self._workspace.say(_summary(draft.dataset, said), offer=("Label and columns…", self.review))
 
-    def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> None:
+    def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> list[str]:
         self._workspace.tutor.leave()  # A table belongs with the user's own work, where it is autosaved.
         document = self._workspace.document
-        document.edit(f"Open {dataset.name}", with_new_data(document.project, dataset, shown), new_table=True)
+        project, said = with_real_table(document.project, dataset, shown)
+        document.edit(f"Open {dataset.name}", project, new_table=True)
         if shown:
             document.look(shown=shown, window=None, equal_aspect=None)
         self._workspace.playback.to_end()
+        return said
 
 
-def _summary(dataset: Dataset) -> str:
+def _summary(dataset: Dataset, said: list[str]) -> str:
     classes = count(
         len(dataset.classes), *(("label",) if dataset.labels.multilabel else ("class", "classes"))
     )
     named = f"“{dataset.labels.name}”"
     source = "" if any(note.startswith(named) for note in dataset.notes) else f" in {named}"
     skipped = [f"Skipped {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
-    return " ".join([f"{count(len(dataset), 'row')}, {classes}{source}.", *skipped, *dataset.notes])
+    return " ".join([f"{count(len(dataset), 'row')}, {classes}{source}.", *said, *skipped, *dataset.notes])

@@ -25,6 +25,7 @@ from workbench.ui.controls.widgets import (
     row,
     set_shown,
 )
+from workbench.ui.dialogs.table_extras import TableExtras
 from workbench.ui.dialogs.table_preview import TablePreview
 
 _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
@@ -51,6 +52,13 @@ class TableDialog(QDialog):
         self.layout_boxes = {name: Choice(title, about) for name, (title, about, _) in _LAYOUT.items()}
         for name, box in self.layout_boxes.items():
             box.picked.connect(partial(self._read_again, name))
+        self.extras = TableExtras()
+        self.extras.layout_changed.connect(self._read_again)
+        self.extras.choice_changed.connect(lambda name, value: self._choose(**{name: value}))
+        self.more = button(
+            "More", "The code page, missing words, spellings, the positive class, a file of labels.", "link"
+        )
+        self.more.clicked.connect(lambda: self._unfold(self.extras.isHidden()))
         self.preview = TablePreview()
         self.preview.role_chosen.connect(self._set_role)
         self.label_box = Choice("Label", "The column that holds each row's class.")
@@ -92,7 +100,8 @@ class TableDialog(QDialog):
 
         hint = label("Click a column’s heading to change its use.", "muted")
         column(
-            row(*captioned(*self.layout_boxes.values()), None, hint, spacing=6),
+            row(*captioned(*self.layout_boxes.values()), self.more, None, hint, spacing=6),
+            self.extras,
             (self.preview, 1),
             row(*captioned(self.label_box), self.classes, 16, *captioned(*self.axis_boxes), None, spacing=6),
             self._card,
@@ -108,12 +117,17 @@ class TableDialog(QDialog):
     def start(self, draft: Draft) -> None:
         self.setWindowTitle(f"Open {draft.name}")
         self._sheets = ()
+        self._unfold(False)
         for box in self.axis_boxes:
             box.clear()
         self._show(draft)
         self.show()
         self.raise_()
         self.confirm.setFocus()
+
+    def _unfold(self, shown: bool) -> None:
+        self.extras.setVisible(shown)
+        self.more.setText("Less" if shown else "More")
 
     def _show(self, draft: Draft) -> None:
         self.draft, table, dataset = draft, draft.table, draft.dataset
@@ -131,6 +145,8 @@ class TableDialog(QDialog):
             applies = bool(options) and (table is None or value is not None)
             set_shown(box, applies)
             set_shown(self._captions[box], applies)
+        if self.extras.show_draft(draft):
+            self._unfold(True)
         self.preview.show_table(table, draft.plan)
         labels = draft.plan.label if draft.plan else ()
         several = {None: listing(labels)} if len(labels) > 1 else {}
@@ -162,7 +178,7 @@ class TableDialog(QDialog):
 
     def _read_again(self, option: str, value: Any) -> None:
         draft = self.draft
-        self._work(lambda: Draft.read(draft.name, draft.reader, replace(draft.options, **{option: value})))
+        self._work(lambda: draft.read_again(replace(draft.options, **{option: value})))
 
     def _choose(self, **changes: Any) -> None:
         self.draft = draft = replace(self.draft, choices=replace(self.draft.choices, **changes))
@@ -180,9 +196,20 @@ class TableDialog(QDialog):
 
         if role is Role.LABEL:
             features = choices.features and having(choices.features, False)
-            self._choose(label=having(plan.label if further else (), True), features=features, classes=None)
+            label, counts = (
+                having(plan.label if further else (), True),
+                None if choices.counts == name else choices.counts,
+            )
+            self._choose(
+                label=label,
+                features=features,
+                classes=None,
+                positive=None,
+                counts=counts,
+                words=having(choices.words, False),
+            )
             return
-        used = having(plan.features, role is not Role.LEFT_OUT)
+        used = having(plan.features, role not in (Role.LEFT_OUT, Role.COUNTS))
         label = having(plan.label, False)
         self._choose(
             label=label or None,
@@ -190,6 +217,9 @@ class TableDialog(QDialog):
             features=tuple(own.name for own in plan.columns if own.name in used),
             categorical=having(choices.categorical, role is Role.CATEGORY),
             numeric=having(choices.numeric, role is Role.NUMBER),
+            words=having(choices.words, role is Role.WORDS),
+            counts=name if role is Role.COUNTS else None if choices.counts == name else choices.counts,
+            positive=choices.positive if label == plan.label else None,
         )
 
     def _fill_classes(self, menu: QMenu) -> None:
@@ -203,7 +233,10 @@ class TableDialog(QDialog):
 
     def _toggle_class(self, name: str) -> None:
         kept = self.draft.choices.classes or self._classes
-        self._choose(classes=tuple(own for own in self._classes if (own in kept) != (own == name)) or None)
+        self._choose(
+            classes=tuple(own for own in self._classes if (own in kept) != (own == name)) or None,
+            positive=None,
+        )
 
     def _confirm(self) -> None:
         self.accept()

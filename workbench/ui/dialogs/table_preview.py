@@ -15,6 +15,8 @@ _ROLES = {
     Role.NUMBER: ("Numbers", "Use this column as numbers."),
     Role.CATEGORY: ("Categories", "Treat each different value as a category."),
     Role.LABEL: ("The label", "This column holds each row's class."),
+    Role.WORDS: ("Words", "Turn this text into a yes/no column for each of its commonest words."),
+    Role.COUNTS: ("Counts", "Each row stands for this many."),
     Role.LEFT_OUT: ("Leave out", "Do not read this column."),
 }
 

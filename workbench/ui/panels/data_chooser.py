@@ -28,7 +28,7 @@ class DataChooser(Popup):
     def __init__(self, workspace: Workspace, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        self.form = Form(workspace, self._apply)
+        self.form, self.split_form = Form(workspace, self._apply), Form(workspace, self._apply)
         shapes = self._grid(actions, [f"shape:{name}" for name in SHAPES], closes=False)
         tables = self._grid(
             actions, [*(n for n in actions if n.startswith("sample:")), "open", "clear"], closes=True
@@ -40,6 +40,9 @@ class DataChooser(Popup):
             frame("rule"),
             label("Or use a table", "heading"),
             tables,
+            frame("rule"),
+            label("Hold out rows, to test on", "heading"),
+            self.split_form,
         )
         column(*parts, on=self, margins=(12, 10, 12, 12), spacing=7).setSizeConstraint(
             QGridLayout.SizeConstraint.SetFixedSize
@@ -59,9 +62,9 @@ class DataChooser(Popup):
 
     def show_scene(self, scene: Scene) -> None:
         generator, split = scene.project.generator, scene.project.split
-        found = [*entries(generator, Situation(), "generator.")] if generator else []
-        found += [e for e in entries(split, Situation(), "split.") if e.name == "fraction" or split.fraction]
-        self.form.show_entries(found, scene)
+        self.form.show_entries([*entries(generator, Situation(), "generator.")] if generator else [], scene)
+        found = [e for e in entries(split, Situation(), "split.") if e.name == "fraction" or split.fraction]
+        self.split_form.show_entries(found, scene)
 
     def _apply(self, entry: Entry, value: object) -> None:
         project = self._workspace.document.project

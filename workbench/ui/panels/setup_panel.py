@@ -127,7 +127,17 @@ class SetupPanel(QWidget):
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
         only = scene.view.sliders if self.presenting else None
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
-        if (state := (scene.setup, table, scene.project.split, scene.axes, unfolded, only)) != self._shown:
+        if (
+            state := (
+                scene.setup,
+                table,
+                dataset.gappy_columns,
+                scene.project.split,
+                scene.axes,
+                unfolded,
+                only,
+            )
+        ) != self._shown:
             self._shown = state
             found = [
                 entry for entry in entries_of(scene.setup, dataset) if only is None or entry.path in only

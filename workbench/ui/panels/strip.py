@@ -112,8 +112,9 @@ class Strip(QFrame):
         elif is_slow and not scene.in_gesture:
             is_fitted = scene.fit and scene.is_current(scene.fit) and scene.fit.outcome != "running"
             shown = Notice("Checking the fit…" if is_fitted else "Fitting…")
-        elif isinstance(result, Fit) and [one.code for one in diagnoses] == ["skipped-rows"]:
-            shown = Notice(f"{_all_is_well(result)} {diagnoses[0].message}")
+        elif isinstance(result, Fit) and diagnoses and all(one.is_routine for one in diagnoses):
+            text = " ".join([_all_is_well(result), *(one.message for one in diagnoses)])
+            shown = Notice(text, offer=self._explain(diagnoses[0], "").offer)
         elif diagnoses:
             place = self._place % len(diagnoses)
             is_named = len(scene.project.setups) > 1 and diagnoses[place].code != "unequal-rows"

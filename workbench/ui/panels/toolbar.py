@@ -78,8 +78,10 @@ class Toolbar(QWidget):
         if self._mass.isVisible():
             self._show_mass()
         if not scene.in_gesture:
+            name, share = scene.dataset.name, scene.dataset.held_out.sum() / max(len(scene.dataset), 1)
+            held_out = f" · {share:.0%} held out" if share else ""
             self.data_button.setText(
-                literal(f"Data: {scene.dataset.name}" if scene.dataset.name else "Data", 24)
+                literal(f"Data: {name}" if name else "Data", 16 if share else 24) + held_out
             )
             self._place_classes()
 

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.algebra import largest
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
-from workbench.core.data.features import Features, Transform, feature_count, learn_transform
+from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.run import review
 from workbench.core.errors import Remedy, WorkbenchError
@@ -178,7 +178,9 @@ class LinearModel(Model):
         loss, outputs = self.loss_for(len(membership), training.dataset.labels.multilabel)
         inputs = (features, training.dataset.columns, training.used, training.values)
         if (size := (bias + feature_count(*inputs)) * outputs) > MAX_WEIGHTS:
-            raise WorkbenchError(f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.")
+            raise size_refusal(
+                f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.", *inputs[:3]
+            )
         if not size:
             remedy = Remedy("Add a bias", {"features.bias": True})
             raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)

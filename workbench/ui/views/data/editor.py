@@ -24,7 +24,11 @@ class Editor(QObject):
         self._plot, self._document = plot, plot.workspace.document
         self.tool, self.options = "add", ToolOptions(self._document)
         self._draggings: dict[DataPlot, Dragging] = {}
+        self._table_number: int | None = None
+        self._is_guarding = False  # The tool was changed for the table's sake.
         self.attach(plot)
+        self._document.edited.connect(self._guard_real_data)
+        self._guard_real_data()
 
     def attach(self, plot: DataPlot) -> None:
         """Of plots side by side, the editor works on the one that the pointer is in."""
@@ -46,7 +50,7 @@ class Editor(QObject):
 
     def choose_tool(self, tool: str) -> None:
         self.dragging.finish()
-        self.tool = tool
+        self.tool, self._is_guarding = tool, False
         self._document.select(NO_ROWS)
         self._plot.set_cursor(TOOLS[tool].cursor)
         self._leave()
@@ -76,6 +80,18 @@ class Editor(QObject):
     def zoom_by(self, factor: float) -> None:
         frame = self._plot.frame
         self._zoom(frame.zoomed(np.reshape(frame.window, (2, 2)).mean(axis=1), (factor, factor)))
+
+    def _guard_real_data(self) -> None:
+        """On a table that was read, a stray click must not invent a row."""
+        document = self._document
+        if self._table_number != document.table_number:
+            self._table_number = document.table_number
+            is_real = document.project.generator is None and bool(document.dataset.name)
+            if is_real and TOOLS[self.tool].edits:
+                self.choose_tool("probe")
+                self._is_guarding = True
+            elif self._is_guarding and not is_real:
+                self.choose_tool("add")
 
     def _zoom(self, window: Window) -> None:
         old = self._plot.frame.window

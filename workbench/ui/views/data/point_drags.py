@@ -102,7 +102,9 @@ def _add(document: Document, points: Floats, code: int, text: str) -> None:
     if axes.is_line and not dataset.labels.multilabel:  # Here the height is the label.
         last = len(dataset.classes) - 1
         codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
-    grown = dataset.with_rows(axes.rows(points, dataset), masks_of(codes))
+    grown = dataset.with_rows(
+        dataset.in_kind(axes.rows(points, dataset), range(len(dataset.columns))), masks_of(codes)
+    )
     earlier = NO_ROWS if document.lifted is None else document.lifted
     document.edit_data(text, grown, np.concatenate([earlier, grown.ids[len(dataset) :]]))
 
@@ -115,7 +117,7 @@ def _move(plot: DataPlot, rows: Ints, press: Pointer, text: str) -> Drag:
     while True:
         frame = plot.frame
         point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))
-        values = axes.values(origins + (point - press.point))
+        values = dataset.in_kind(axes.values(origins + (point - press.point)), axes.columns)
         document.edit_data(text, dataset.with_values(rows, axes.columns, values), dataset.ids[rows])
         pointer = yield
 
