@@ -320,6 +320,7 @@ class RandomUser(User):
     def undo_everything(self):
         """Then go on from the file that was last saved, or from the opening scene."""
         self.put_dialogs_away()
+        self.note_the_step()
         self.workspace.tutor.leave()
         while self.document.history.done:
             self.document.undo()
