@@ -105,25 +105,31 @@ class Label:
     shift: tuple[float, float] = (0, 0)  # Which way from the point, from -1 to 1. Down is positive.
     backed: bool = False
     bold: bool = False
+    clear_of: Sequence["Label"] = ()  # It moves up or down rather than overlap these.
+
+    def _tag(self, font: QFont, frame: Frame) -> _Tag:
+        return _tag(
+            self.text, font.toString(), self.bold, self.colour, frame.theme.card if self.backed else ""
+        )
+
+    def place(self, font: QFont, frame: Frame) -> QRectF | None:
+        if (pixel := frame.place(self.point)) is None:
+            return None
+        tag, (across, down) = self._tag(font, frame), self.shift
+        left = pixel[0] - tag.width / 2 + across * (tag.width / 2 + 7 * frame.scale)
+        left = max(0, min(left, frame.width - tag.width))
+        taken = [rect for other in self.clear_of if (rect := other.place(font, frame))]
+        for shift in (down, -down, 2.5 * down, -2.5 * down, down):
+            top = pixel[1] - tag.height / 2 + shift * (tag.height / 2 + 7 * frame.scale)
+            rect = QRectF(left, max(0, min(top, frame.height - tag.height)), tag.width, tag.height)
+            if not any(map(rect.intersects, taken)):
+                break
+        return rect
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if (pixel := frame.place(self.point)) is None:
-            return
-        tag = _tag(
-            self.text,
-            painter.font().toString(),
-            self.bold,
-            self.colour,
-            frame.theme.card if self.backed else "",
-        )
-        left = pixel[0] - tag.width / 2 + self.shift[0] * (tag.width / 2 + 7 * frame.scale)
-        top = pixel[1] - tag.height / 2 + self.shift[1] * (tag.height / 2 + 7 * frame.scale)
-        tag.paint(
-            painter,
-            frame,
-            max(0, min(left, frame.width - tag.width)),
-            max(0, min(top, frame.height - tag.height)),
-        )
+        font = painter.font()
+        if rect := self.place(font, frame):
+            self._tag(font, frame).paint(painter, frame, rect.left(), rect.top())
 
 
 @dataclass(frozen=True)

@@ -32,15 +32,22 @@ class Scroller(QScrollArea):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
 
+    def _refit(self) -> None:
+        """A scroll bar narrows the text, which can then need the very bar that it could do without."""
+        fits = self.column.totalHeightForWidth(self.width()) <= self.height()
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded)
+        self.updateGeometry()
+
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self.window().installEventFilter(self)
         if event.type() in (QEvent.Type.Show, QEvent.Type.Resize):
-            self.updateGeometry()
+            self._refit()
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """It hears from the window, and from the widget that it scrolls."""
         if event.type() == (QEvent.Type.LayoutRequest if watched is self.widget() else QEvent.Type.Resize):
-            self.updateGeometry()
+            self._refit()
         return super().eventFilter(watched, event)

@@ -14,7 +14,7 @@ from workbench.live.workspace import Notice, Workspace
 from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip
 from workbench.ui.panels.playbar import show_shares
 
-_NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or offers something.
+_NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or lasting.
 _LAST = {"unequal-rows": 1, "skipped-rows": 2}  # After the faults of the fit itself.
 
 

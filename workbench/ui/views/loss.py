@@ -115,7 +115,10 @@ class LossPlot(Plot):
             notes.append("measured at some of the steps")
         floor = [level_line(frame, level) for level in height(np.array(best))]
         optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
-        optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True) for line in floor]
+        labels = [mark for mark in marks if isinstance(mark, Label)]
+        optimum += [
+            Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True, clear_of=labels) for line in floor
+        ]
         playhead = getattr(scene.leader.path[scene.leader.index_at(view.step)], view.pace)
         self.draw_with_labels_on_top(
             {

@@ -105,11 +105,12 @@ class WeightsPlot(Plot):
             for r in racers
             if r.run and r.has_path
         ]
+        path = [mark for marks in paths for mark in marks]
         self.draw_with_labels_on_top(
             {
                 "surface": surface,
-                "path": [mark for marks in paths for mark in marks],
-                "optimum": self._optimum_marks(fit, plane),
+                "path": path,
+                "optimum": self._optimum_marks(fit, plane, [*arrows, *path]),
                 "step": arrows,
                 "start": self._start_marks(fit, plane),
                 "now": [
@@ -154,7 +155,7 @@ class WeightsPlot(Plot):
             [f"slice with {what} {where}"] if others else [],
         )
 
-    def _optimum_marks(self, fit: Fit, plane: Plane) -> list[Mark]:
+    def _optimum_marks(self, fit: Fit, plane: Plane, others: list[Mark]) -> list[Mark]:
         if fit.optimum is None:
             return []
         point, ink = plane.project(fit.optimum.weights), self.theme.text
@@ -171,6 +172,7 @@ class WeightsPlot(Plot):
                 ink,
                 (0, -1.25),
                 backed=True,
+                clear_of=[mark for mark in others if isinstance(mark, Label)],
             ),
             Dots(point, Marker("star", 15, self.theme.card, ink, 1.2)),
         ]

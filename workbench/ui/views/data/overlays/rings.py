@@ -56,5 +56,6 @@ class Rings(Overlay):
             )
             if ids is not None:
                 layers["support"] = rings(ids, "support vectors", frame.theme.setups[scene.setup.id], 12)
-                notes.add(f"{count(len(ids), 'support vector')}, in wide rings")
+                how_many = count(len(ids), "support vector")
+                notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
         return layers
