@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,10 +13,11 @@ from workbench.api.applying import apply_to_setup
 from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
 from workbench.api.options import advising, as_keyword
 from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
+from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
 from workbench.api.window import open_window
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError as WorkbenchError
-from workbench.core.evaluation.report import predict_new_rows, report
+from workbench.core.evaluation.report import Report, predict_new_rows, report
 from workbench.core.models import fitting
 from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
@@ -91,15 +93,17 @@ class Path(NamedTuple):
 class Fit:
     """A fitted classifier, from `fit`."""
 
-    def __init__(self, data: Data, source: ChosenSetup, result: fitting.Fit) -> None:
-        self._data, self._source, self._fit = data, source, result
+    def __init__(
+        self, data: Data, source: ChosenSetup, result: fitting.Fit, validation: Report | None = None
+    ) -> None:
+        self._data, self._source, self._fit, self._validation = data, source, result, validation or {}
 
     def __repr__(self) -> str:
         return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
 
     def report(self) -> dict[str, Any]:
         """What `workbench fit --json` prints."""
-        return report(self._fit)
+        return report(self._fit) | deepcopy(self._validation)
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """Each row's class; for multilabel data, a 0/1 matrix. `rows` is a matrix, a data frame or a path."""
@@ -185,8 +189,11 @@ def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which 
 def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
     """Fit a setup, or a project's by title or number. Keywords add to its settings or replace them."""
     with advising(as_keyword):
+        options = _checked(options, (*_SETUP_KEYWORDS, *VALIDATION_OPTIONS))
+        asked = {name: options.pop(name) for name in VALIDATION_OPTIONS if name in options}
         source, options = _arranged(data, setup, options)
-        return Fit(data, source, source.fit(options, as_keyword))
+        source = with_validation(source, asked, as_keyword)
+        return Fit(data, source, source.fit(options, as_keyword), validation_report(source, asked))
 
 
 def show(source: Data | Fit | None = None, setup: Which = None) -> None:

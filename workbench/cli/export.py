@@ -15,9 +15,11 @@ from workbench.cli.usage import Parser
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import LAYERS, View
+from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
+from workbench.files.studies import rows_of, write_rows
 
 _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
@@ -28,13 +30,23 @@ _CHOICES = {
     "measure": "What the loss plot shows.",
     "pace": "What runs are compared by, in the loss plot and the playback.",
     "surface": "What shades the weights plot.",
+    "sweep_measure": "What the sweep and the learning curve show.",
+    "comparison": "What the comparison shows.",
 }
-_OF_VIEW = ("layers", "side_by_side", *_CHOICES)  # Named as the view's fields.
-_PLOT_OF = {"chart": "scores", "measure": "loss", "surface": "weights", "side_by_side": "data"}
+_OF_VIEW = ("layers", "side_by_side", "held_out_curve", *_CHOICES)  # Named as the view's fields.
+_PLOT_OF = {
+    "chart": "scores",
+    "measure": "loss",
+    "surface": "weights",
+    "side_by_side": "data",
+    "held_out_curve": "sweep",
+    "comparison": "comparison",
+}
 _TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
 _ENDINGS_OF = dict.fromkeys([*_LOOKS, *_OF_VIEW, "show"], _PICTURES) | {
     "step": (*_STILLS, ".csv"),
     "path": (".csv",),
+    "plot": (*_PICTURES, ".csv"),
 }
 
 
@@ -82,10 +94,21 @@ def _parser() -> Parser:
     )
     flag("--side-by-side", action=argparse.BooleanOptionalAction, help="A data plot for each setup.")
     for name, about in _CHOICES.items():
-        flag(f"--{name}", choices=get_args(get_type_hints(View)[name]), help=about)
+        flag(f"--{name.replace('_', '-')}", choices=_words_of(get_type_hints(View)[name]), help=about)
+    flag(
+        "--held-out-curve",
+        action=argparse.BooleanOptionalAction,
+        help="In the sweep, also the held-out rows.",
+    )
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
     return parser
+
+
+def _words_of(kind: object) -> list[str]:
+    return [
+        word for part in get_args(kind) for word in ([part] if isinstance(part, str) else _words_of(part))
+    ]
 
 
 def _step(text: str) -> int:
@@ -109,6 +132,12 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
         if name in options and ending not in endings:
             flag = as_flag(name, options[name] is not False)
             raise UsageError(f"{flag} does not apply to {ending}; it is for {listing(endings)}.")
+    if (
+        ending == ".csv"
+        and "plot" in options
+        and (options["plot"] not in STUDIES or options.keys() & {"path", "step"})
+    ):
+        raise UsageError(f"--plot does not apply to .csv, except for the whole tables of {listing(STUDIES)}.")
     for name, plot in _PLOT_OF.items():
         if options.get(name) and options.get("plot", "data") not in (plot, "all"):
             raise UsageError(f"{as_flag(name, options[name])} needs --plot {plot}, or --plot all.")
@@ -153,6 +182,8 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         return write_script(fit, out)
     if "path" in options:
         write_path(fit, out)
+    elif ending == ".csv" and "plot" in options:
+        write_rows(rows_of(options["plot"], study_report(options["plot"], source.project, source.view)), out)
     elif ending == ".csv":
         write_predictions(fit, out, options.get("step"))
     else:

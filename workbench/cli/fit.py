@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from workbench.api.options import Options, advising, as_flag
 from workbench.api.sources import ChosenSetup, Reading
+from workbench.api.validating import validation_report
 from workbench.cli.flags import parser_with_flags
 from workbench.cli.opening import open_source
 from workbench.cli.summary import summary
@@ -34,6 +35,7 @@ def fit_and_describe(source: ChosenSetup, options: Options, reading: Reading) ->
     new = reading.other_table(options["predict"]) if "predict" in options else None
     fit = source.fit(options, as_flag)
     result = report(fit, None if new is None else source.rows_to_predict(new, fit))
+    result |= validation_report(source, options)
     return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
 
 

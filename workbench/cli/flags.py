@@ -32,7 +32,7 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     flag("--predict", metavar="FILE", help="A table of rows to classify.")
     flag("--setup", metavar="NAME", help="Which setup of a project or lesson, by title or number from 1.")
     flag("--save", type=_project_file, metavar=f"OUT{SUFFIX}", help="Save data and settings as a project.")
-    titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer")
+    titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer", "validation")
     groups = {title: parser.add_argument_group(title).add_argument for title in titles}
 
     names = partial(groups["data"], type=names_in, action="extend", metavar="COLS")
@@ -68,6 +68,20 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
             "optimizer" if option.name in ("optimizer", "start") else _GROUPS.get(option.place, option.place)
         )
         groups[group](str(option.spec.flag), **_argument(option))
+    validation = groups["validation"]
+    validation("--folds", metavar="K|loo", help="Cross-validate on K folds, or by leaving one row out.")
+    validation("--fold-seed", metavar="N", help="Fixes which rows make each fold. Default: 0.")
+    validation(
+        "--sweep",
+        action="append",
+        metavar="NAME[=X,...]",
+        help="Cross-validate at these values of a flag that takes a number, or across its usual range. "
+        "Twice makes a map. Five folds unless set.",
+    )
+    validation(
+        "--learning-curve", action="store_true", help="The errors against the number of training rows."
+    )
+    validation("--compare", action="store_true", help="Every setup of a project, on the same rows and folds.")
     return parser
 
 

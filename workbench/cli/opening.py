@@ -5,6 +5,7 @@ from dataclasses import replace
 from workbench.api.applying import apply_to_setup, apply_to_split
 from workbench.api.options import SPLIT_OPTIONS, Options, as_flag
 from workbench.api.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, ChosenSetup, Reading, split_anew
+from workbench.api.validating import with_validation
 from workbench.cli.lessons import find_step
 from workbench.cli.usage import LESSON_PREFIX
 from workbench.core.errors import UsageError, WorkbenchError
@@ -33,7 +34,7 @@ def open_source(options: Options, reading: Reading) -> ChosenSetup:
             raise UsageError("--setup chooses among the setups of a project, and SOURCE is a table.")
         apply_to_setup(Setup(), options, as_flag)
         source = reading.open(name, options.get("test"))
-    return source.with_options(options, as_flag)
+    return with_validation(source.with_options(options, as_flag), options, as_flag)
 
 
 def _refuse_flags_for_tables(options: Options, kind: str) -> None:

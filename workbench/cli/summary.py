@@ -8,8 +8,15 @@ from workbench.core.evaluation.report import Report
 from workbench.core.models.fitting import Fit
 from workbench.core.settings import Situation, specs
 from workbench.core.wording import count, listing
+from workbench.files.studies import rows_of
 
 _MOST_COVARIANCE_COLUMNS = 8
+_STUDIES = {
+    "sweep": ("sweep", "Sweep"),
+    "sweep_map": ("sweep", "Map"),
+    "learning_curve": ("learning", "Learning curve"),
+    "comparison": ("comparison", "Comparison, on common rows and folds"),
+}
 _ENDINGS = {
     "converged": "Converged after",
     "step-limit": "Not converged: stopped after",
@@ -26,6 +33,7 @@ def summary(fit: Fit, report: Report) -> str:
         *(_distributions(report) if report["priors"] is not None else ()),
         *_scores("Training", report["train"], fit),
         *_scores("Test", report["test"], fit),
+        *_validation(report),
         _predictions(report),
         [f"{found.code}: {found.message}{advice(found.remedy, as_flag)}" for found in fit.diagnoses],
     ]
@@ -42,8 +50,8 @@ def _cell(value: object) -> str:
     return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    cells = [["", *heads], *([_cell(value) for value in row] for row in rows)]
+def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]], corner: str = "") -> list[str]:
+    cells = [[corner, *heads], *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [title] + [
         "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
@@ -131,6 +139,8 @@ def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
         return []
     parts = [f"{scores['errors']:,} of {count(scores['rows'], 'row')} wrong"]
     parts.append(f"{'exact match' if fit.classifier.multilabel else 'accuracy'} {scores['accuracy']:.2%}")
+    if scores["auc"] is not None:
+        parts.append(f"AUC {scores['auc']:.4f}")
     if scores["hamming_loss"] is not None:
         parts.append(f"Hamming loss {_cell(scores['hamming_loss'])}")
     if fit.classifier.has_probabilities:
@@ -140,6 +150,32 @@ def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
         return [[line]]
     true = [f"true {name}" for name in fit.dataset.classes]
     return [_table(line, [f"as {name}" for name in fit.dataset.classes], _named(true, scores["confusion"]))]
+
+
+def _validation(report: Report) -> list[list[str]]:
+    sections = []
+    if cv := report["cv"]:
+        parts = [
+            f"{cv['errors']:,} of {count(cv['rows'], 'row')} wrong",
+            f"accuracy {cv['accuracy']:.2%} ± {cv['standard_error']:.2%} (a rough standard error)",
+            *([] if cv["log_loss"] is None else [f"log loss {_cell(cv['log_loss'])}"]),
+        ]
+        sections.append([f"Cross-validation, {cv['folds']:,} folds: {', '.join(parts)}"])
+        if cv["unsettled"]:
+            sections[-1].append(f"{cv['unsettled']:,} of the folds' fits reached no optimum.")
+    for key, (name, title) in _STUDIES.items():
+        if report[key]:
+            rows = rows_of(name, report[key])
+            first, *heads = (head for head in rows[0] if any(row[head] is not None for row in rows))
+            heads = [
+                head
+                for head in heads
+                if head != "columns" and (head != "unsettled" or any(row[head] for row in rows))
+            ]
+            best = f", the best by {report[key]['best_by']}" if name == "sweep" else ""
+            cells = ([row[first], *(row[head] for head in heads)] for row in rows)
+            sections.append(_table(title + best, heads, cells, corner=first))
+    return sections
 
 
 def _predictions(report: Report) -> list[str]:

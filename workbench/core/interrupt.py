@@ -30,7 +30,7 @@ def watched(handler: Handler) -> Iterator[None]:
 
 
 @contextmanager
-def as_part(done: int, parts: int) -> Iterator[None]:
+def as_part(done: float, parts: float) -> Iterator[None]:
     """The progress of the work inside counts as that of one of several equal parts."""
     whole = _handler.get() or (lambda share: None)
     whole(done / parts)

@@ -48,6 +48,7 @@ class Traits:
     support_vectors: bool = False
     normal_equations: bool = False
     generative: bool = False
+    likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
     main_view: str = "scores"  # What stands beside the data plot.
 
 
@@ -75,6 +76,9 @@ class Spec:
     kinds: tuple[type[Kind], ...] = ()
     unset: str | None = None  # What None means, if it is allowed.
     rare: bool = False  # Folded away until asked for.
+    smooths: bool = False  # A larger value makes a simpler model.
+    counts_rows: bool = False  # It cannot pass the number of training rows.
+    sweep: tuple[float, float] | None = None  # The range of a sweep, if not the slider's.
     when: Callable[[Any, Situation], bool] | None = None  # Given the object that holds the setting.
     objection: Callable[[Any, Any], str | None] | None = None  # Given that and one of the kinds: why not.
 

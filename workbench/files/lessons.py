@@ -12,7 +12,7 @@ from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
-from workbench.core.project.project import Lesson, Project, Split, Step
+from workbench.core.project.project import Lesson, Project, Split, Step, Validation
 from workbench.core.project.view import View
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
@@ -60,9 +60,8 @@ def _step(step: Table, data: Project) -> Step:
         _adapter(Setup).validate_python({"id": place, **own}) for place, own in enumerate(step["setup"])
     )
     view = _adapter(View).validate_python(step.get("view", {}))
-    return Step(
-        replace(data, setups=setups), view, step["title"], step["text"], step["try"], step.get("plays", False)
-    )
+    project = replace(data, setups=setups, validation=Validation(**step.get("validation", {})))
+    return Step(project, view, step["title"], step["text"], step["try"], step.get("plays", False))
 
 
 @cache

@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
-from workbench.core.project.project import Project, Split
+from workbench.core.project.project import Project, Split, Validation
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.files.archive import Archive, InvalidContent
@@ -48,6 +48,7 @@ class _SceneRecord:
     dataset: NonNegativeInt = 0
     setups: Annotated[tuple[Setup, ...], _FIRST_ERROR] = field(default_factory=lambda: (Setup(),))
     split: Split = field(default_factory=Split)
+    validation: Validation = field(default_factory=Validation)
     generator: Generator | None = None
     view: View = field(default_factory=View)
 
@@ -83,6 +84,7 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
                 dataset=index,
                 setups=project.setups,
                 split=project.split,
+                validation=project.validation,
                 generator=project.generator,
                 view=view,
             )
@@ -101,7 +103,13 @@ def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Pr
     for record in records.scenes:
         if record.dataset >= len(datasets):
             raise InvalidContent("a scene's dataset is missing")
-        project = Project(datasets[record.dataset], record.setups, record.split, record.generator)
+        project = Project(
+            datasets[record.dataset],
+            record.setups,
+            record.split,
+            record.generator,
+            validation=record.validation,
+        )
         check_scene(project, record.view)
         scenes.append((project, record.view))
     return scenes

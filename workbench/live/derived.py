@@ -30,10 +30,10 @@ def reading() -> Iterator[list["Derived[Any]"]]:
         _readers.pop()
 
 
-def _weakened(key: object) -> object:
+def weakened(key: object) -> object:
     """A key must not keep an old table alive. All that can hold one compares by identity."""
     if isinstance(key, tuple):
-        return tuple(map(_weakened, key))
+        return tuple(map(weakened, key))
     return weakref.ref(key) if is_dataclass(key) and type(key).__hash__ is object.__hash__ else key
 
 
@@ -60,6 +60,10 @@ class Derived(Generic[T]):
     def is_current(self) -> bool:
         return self._have is self._wanted and not (self._is_put_off or self.error)
 
+    @property
+    def _lags(self) -> bool:
+        return self._value is not None and not self.is_current
+
     def why_none(self, waiting: str = "Computing…") -> str:
         """What a view says in place of the value."""
         return str(self.error or waiting)
@@ -79,7 +83,7 @@ class Derived(Generic[T]):
         Until that is done the previous value stands in, provided that it was about the same `subject`.
         With `rest`, the thread is left idle for so many times as long as it last worked.
         """
-        key = _weakened(key)
+        key = weakened(key)
         if subject != self._subject:
             self.forget()
             self._subject = subject
@@ -109,7 +113,7 @@ class Derived(Generic[T]):
 
     def _watch_lag(self, *, in_gesture: bool) -> None:
         """Once overdue, it stays so until it has caught up."""
-        if self._value is None or self.is_current:
+        if not self._lags:
             self._behind_since, self.is_overdue = None, False
             if self._alarm:
                 self._alarm.stop()

@@ -144,6 +144,7 @@ class Rbf(Basis):
         le=1e3,
         slider=(0.05, 5),
         log=True,
+        smooths=True,
         flag="--rbf-width",
     )
 

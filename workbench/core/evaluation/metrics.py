@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.data.dataset import Dataset, Labels
+from workbench.core.data.dataset import Dataset, Labels, masks_of
+from workbench.core.evaluation.ranking import roc
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier, Prediction
 
@@ -54,19 +55,28 @@ def score(classifier: Classifier, dataset: Dataset, rows: Bools) -> Scores | Non
     return Scores(total, errors, _log_loss(prediction, labels), confusion.reshape(size, size), None)
 
 
-@np.errstate(divide="ignore")
 def _log_loss(prediction: Prediction, labels: Labels) -> float | None:
-    """The mean over rows, summed over a row's labels. Nothing is clipped."""
-    if prediction.log_probabilities is None:
+    losses = log_losses(prediction, labels)
+    return None if losses is None else float(losses.mean()) + 0.0
+
+
+@np.errstate(divide="ignore")
+def log_losses(prediction: Prediction, labels: Labels) -> Floats | None:
+    """Each row's, summed over its labels. Nothing is clipped."""
+    if (logs := prediction.log_probabilities) is None:
         return None
-    member = labels.membership.T[prediction.classifier.classes]
-    if member.sum() < labels.counts.sum() or not prediction.valid.all():
-        return np.inf
-    terms: Floats
-    if labels.multilabel:
-        terms = -np.where(
-            member, prediction.log_probabilities, prediction.classifier.log_complements(prediction.scores)
-        )
-    else:
-        terms = -prediction.log_probabilities[member]
-    return float(terms.sum() / len(labels.masks)) + 0.0
+    classifier = prediction.classifier
+    member = labels.membership.T[classifier.classes]
+    others = classifier.log_complements(prediction.scores) if labels.multilabel else 0.0
+    losses = -np.where(member, logs, others).sum(axis=0)
+    is_foreseen = (labels.masks & ~np.bitwise_or.reduce(masks_of(classifier.classes))) == 0
+    return np.where(is_foreseen & prediction.valid, losses, np.inf)
+
+
+def area_under_roc(classifier: Classifier, dataset: Dataset, rows: Bools) -> float | None:
+    """For two classes, if the rows hold both."""
+    if not classifier.is_binary:
+        return None
+    scores = classifier.ranking_scores(classifier.predict(dataset.values[rows]).scores)[0]
+    curve = roc(scores, dataset.labels.membership[rows, classifier.classes[1]])
+    return curve.area if curve else None

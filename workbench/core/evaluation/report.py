@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.metrics import area_under_roc, score
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.fitting import Fit
 
@@ -16,6 +16,7 @@ _OF_SOME_MODELS = (
     *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients"),
     *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
 )
+OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # Filled in on request.
 
 
 def report(fit: Fit, new_rows: Floats | None = None) -> Report:
@@ -37,6 +38,7 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
             **_of_the_model(fit),
             "train": _scores(fit, training.mask),
             "test": _scores(fit, training.usable & dataset.held_out),
+            **dict.fromkeys(OF_VALIDATION),
             "predictions": None if new_rows is None else _predictions(fit, new_rows),
             "diagnoses": [{"code": found.code, "message": found.message} for found in fit.diagnoses],
             "notes": list(dataset.notes),
@@ -56,7 +58,7 @@ def predict_new_rows(fit: Fit, values: Floats) -> Prediction:
     raise WorkbenchError(f"Of the rows to predict, number {row + 1:,} can have no class: {cause}.")
 
 
-def _plain(numbers: Floats | float | None) -> Any:
+def plain(numbers: Floats | float | None) -> Any:
     if numbers is None:
         return None
     array = np.asarray(numbers, dtype=float)
@@ -75,7 +77,7 @@ def _of_the_model(fit: Fit) -> Report:
     if model.traits.support_vectors:
         found["support_vectors"] = int(model.support_vectors(fit, fit.classifier).sum())
     return {
-        key: _plain(value) if isinstance(value, float | np.ndarray) else value for key, value in found.items()
+        key: plain(value) if isinstance(value, float | np.ndarray) else value for key, value in found.items()
     }
 
 
@@ -87,7 +89,8 @@ def _scores(fit: Fit, rows: Bools) -> Report | None:
         "rows": scores.rows,
         "errors": scores.errors,
         "accuracy": scores.accuracy,
-        "log_loss": _plain(scores.log_loss),
+        "log_loss": plain(scores.log_loss),
+        "auc": area_under_roc(fit.classifier, fit.dataset, rows),
         "confusion": None if scores.confusion is None else scores.confusion.tolist(),
         "hamming_loss": scores.hamming_loss,
         "exact_match": scores.accuracy if fit.classifier.multilabel else None,
@@ -96,7 +99,7 @@ def _scores(fit: Fit, rows: Bools) -> Report | None:
 
 def _predictions(fit: Fit, values: Floats) -> list[Report]:
     prediction, classes = predict_new_rows(fit, values), fit.dataset.classes
-    chances = _plain(prediction.probabilities(len(classes))) or [None] * len(values)
+    chances = plain(prediction.probabilities(len(classes))) or [None] * len(values)
     if fit.classifier.multilabel:
         return [
             {"class": None, "labels": [n for k, n in enumerate(classes) if mask >> k & 1], "probabilities": p}

@@ -65,6 +65,13 @@ class Model(Kind):
         """Quick enough for a drag. Raises a `WorkbenchError` if there can be no result."""
         raise NotImplementedError
 
+    def refit(self, training: Training, features: Features, earlier: Fitted[Any] | None) -> Fitted[Any]:
+        """For validation, where only the classifier and the run's end count.
+
+        `earlier` is a fit of this kind to the same rows and features, which may save work.
+        """
+        return self.fit(training, features, None)
+
     def formula(self, situation: Situation) -> str:
         """In LaTeX."""
         raise NotImplementedError

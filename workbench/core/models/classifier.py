@@ -146,6 +146,10 @@ class Classifier:
         """In the order of its objective's vector."""
         return []
 
+    def penalised_weights(self, classes: Sequence[str]) -> tuple[Floats, list[str]] | None:
+        """As the penalty sees them, with their features' names, if each belongs to one feature."""
+        return None
+
     def weights_in_file_units(self) -> Floats | None:
         """(outputs, 1 + features), intercept first."""
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.data.dataset import Dataset
-from workbench.core.data.training import remarks, select
+from workbench.core.data.training import Training, remarks, select
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.models.base import Fitted, FitWatcher
 from workbench.core.models.classifier import Classifier
@@ -61,22 +61,35 @@ def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) 
 @np.errstate(all="ignore")
 def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) -> Fit:
     """The same numbers as `fit`, without the diagnoses that are too slow for a frame."""
-    training, model = select(dataset, setup.features), setup.model
-    if dataset.labels.multilabel and not model.traits.multilabel:
+    training, model = _selected(dataset, setup), setup.model
+    watch = watcher and (lambda so_far: watcher(lambda: _named(so_far(), setup)))
+    return _named(model.fit(training, setup.features, watch), setup)
+
+
+@np.errstate(all="ignore")
+def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
+    """Only its classifier and the end of its run count. `earlier` may differ in its numeric settings."""
+    if earlier and not (earlier.dataset is dataset and earlier.setup.features == setup.features):
+        earlier = None
+    training = earlier.training if earlier else _selected(dataset, setup)
+    return _named(setup.model.refit(training, setup.features, earlier), setup)
+
+
+def _selected(dataset: Dataset, setup: Setup) -> Training:
+    training = select(dataset, setup.features)
+    if dataset.labels.multilabel and not setup.model.traits.multilabel:
         raise WorkbenchError(
-            f"{model.title} needs one class for each point, and these points can have several labels.",
+            f"{setup.model.title} needs one class for each point, and these points can have several labels.",
             Remedy("Use logistic regression", {"model": Logistic()}),
         )
+    return training
 
-    def named(fitted: Fitted[Classifier]) -> Fit:
-        if training.fills is not None:
-            transform = replace(fitted.classifier.transform, fills=training.fills)
-            fitted = replace(fitted, classifier=replace(fitted.classifier, transform=transform))
-        return Fit(**vars(fitted), setup=setup)
 
-    return named(
-        model.fit(training, setup.features, watcher and (lambda so_far: watcher(lambda: named(so_far()))))
-    )
+def _named(fitted: Fitted[Classifier], setup: Setup) -> Fit:
+    if fitted.training.fills is not None:
+        transform = replace(fitted.classifier.transform, fills=fitted.training.fills)
+        fitted = replace(fitted, classifier=replace(fitted.classifier, transform=transform))
+    return Fit(**vars(fitted), setup=setup)
 
 
 @np.errstate(all="ignore")

@@ -153,6 +153,8 @@ class Neighbours(Model):
         le=1_000_000,
         slider=(1, 200),
         log=True,
+        smooths=True,
+        counts_rows=True,
         flag="--neighbours",
     )
     threshold: float = threshold_setting()

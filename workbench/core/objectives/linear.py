@@ -48,6 +48,14 @@ class LinearObjective:
             raise WorkbenchError(f"{method} needs a model whose scores are linear in its weights.")
         return objective
 
+    def with_penalty(self, penalty: Penalty) -> Self:
+        """It keeps what has been worked out from the design alone."""
+        other = replace(self, penalty=penalty)
+        vars(other).update(
+            {name: vars(self)[name] for name in ("_gram", "preconditioner") if name in vars(self)}
+        )
+        return other
+
     @cached_property
     def rows(self) -> int:
         return int(self.design.shape[1])

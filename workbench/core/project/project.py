@@ -37,6 +37,16 @@ class Split:
         return replace(dataset, held_out=held_out)
 
 
+@settings
+class Validation:
+    folds: int | None = setting(5, "Folds", "None leaves one row out at a time.", ge=2, le=1_000_000)
+    seed: int = setting(0, "Fold seed", "Fixes which rows make each fold.", ge=0, le=2**32)
+
+    @property
+    def title(self) -> str:
+        return "leaving one out" if self.folds is None else f"{self.folds:,} folds"
+
+
 class Edited(NamedTuple):
     """A step's scene as a learner left it."""
 
@@ -79,6 +89,7 @@ class Project:
     split: Split = field(default_factory=Split)
     generator: Generator | None = None  # What drew the points, if anything.
     lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
+    validation: Validation = field(default_factory=Validation)
 
     def setup(self, setup_id: int) -> Setup:
         """The setup with this id, or else the first."""

@@ -45,6 +45,18 @@ class Segment(NamedTuple):
     to_y: float
 
 
+MOST_SWEPT = 200  # Values of one setting.
+SweepMeasure = Literal["errors", "log-loss", "weights", "steps"]
+
+
+@settings
+class Swept:
+    """A setting to sweep, by its keyword. Without values, its usual range is taken."""
+
+    name: str
+    values: tuple[float, ...] = field(default=(), metadata={"max_length": MOST_SWEPT})
+
+
 @settings
 class View:
     setup: int = 0  # The id of the one being edited.
@@ -71,6 +83,11 @@ class View:
     measure: Measure = "objective"
     pace: Pace = "step"
     chart: Literal["confusion", "roc", "calibration"] = "confusion"
+    swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.
+    sweep_measure: SweepMeasure | None = None  # None is the one that picks the best value.
+    held_out_curve: bool = False
+    fold: int = field(default=0, metadata={"ge": 0})  # The one on show, from 0.
+    comparison: Literal["table", "roc"] = "table"
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.

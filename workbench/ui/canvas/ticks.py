@@ -15,9 +15,11 @@ class Scale:
     log: bool = False  # Positions are log₁₀ of the values.
     names: Sequence[str] | None = None  # Of the positions 0, 1, 2…
     whole: bool = False
-    lowest: float = -math.inf  # No tick lies below it.
+    lowest: float = -math.inf  # No tick lies below it,
+    highest: float = math.inf  # nor above this.
 
     def ticks(self, low: float, high: float, most: float) -> list[Tick]:
+        high = min(high, self.highest)
         if self.names is not None:
             seen = range(max(0, math.ceil(max(low, -1))), math.floor(min(high, len(self.names) - 1)) + 1)
             stride = max(1, math.ceil((high - low) / most / 1.5))

@@ -24,8 +24,9 @@ MENUS: Mapping[str, Entries] = {
         "read again", "hold out", "test table", "multilabel", "-", "clear", "blank",
     ],
     "&Model": [
-        "compare", "race", "next model", "rename model", "remove model", "-", "by hand", "resample",
-        "imagine", "-", "remedy", "next diagnosis",
+        "compare", "race", "next model", "rename model", "remove model", "-",
+        ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
+        "by hand", "resample", "imagine", "-", "remedy", "next diagnosis",
     ],
     "&Playback": [
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",

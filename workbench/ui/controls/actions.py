@@ -12,7 +12,7 @@ from workbench.ui.style.icons import icon
 from workbench.ui.style.theme import Theme, current_theme
 
 Keys = str | QKeySequence.StandardKey
-_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme")  # Families of alternatives.
+_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme", "folds")  # Families of alternatives.
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,11 +15,19 @@ from workbench.ui.views.section import SectionPlot
 from workbench.ui.views.shapes import ShapesPlot
 from workbench.ui.views.step import StepPlot
 from workbench.ui.views.table.view import TablePane
+from workbench.ui.views.validation.comparison import ComparisonPlot
+from workbench.ui.views.validation.folds import FoldsPlot
+from workbench.ui.views.validation.learning import LearningPlot
+from workbench.ui.views.validation.sweep import SweepPlot
 from workbench.ui.views.weights.plot import WeightsPlot
 
 TABS: dict[str, type[View]] = {
     "loss": LossPlot,
     "scores": ScoresPlot,
+    "sweep": SweepPlot,
+    "folds": FoldsPlot,
+    "learning": LearningPlot,
+    "comparison": ComparisonPlot,
     "section": SectionPlot,
     "step": StepPlot,
     "shapes": ShapesPlot,

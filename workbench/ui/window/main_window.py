@@ -31,6 +31,7 @@ from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
+from workbench.ui.commands.validation import add_validation_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import column, lazy_menu, set_shown
@@ -124,6 +125,7 @@ class MainWindow(QMainWindow):
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter):
             part.add_actions(actions)
+        add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
         add_theme_actions(actions)
         actions.add(

@@ -44,7 +44,7 @@ _COVARIANCES = {
 
 
 class GenerativeModel(Model):
-    traits: ClassVar[Traits] = Traits(margins=True, generative=True, main_view="density")
+    traits: ClassVar[Traits] = Traits(margins=True, generative=True, likelihood=True, main_view="density")
     formula_help: ClassVar[str] = "Bayes' rule."
 
     @property
@@ -116,6 +116,7 @@ class Gaussian(GenerativeModel):
         ge=0,
         le=1,
         slider=(0, 1),
+        smooths=True,
         flag="--shrinkage",
         when=lambda own, at: own.covariance != "identity",
     )
@@ -151,6 +152,7 @@ class NaiveBayes(GenerativeModel):
         le=1e12,
         slider=(0.01, 100),
         log=True,
+        smooths=True,
         flag="--smoothing",
         when=lambda own, at: at.categories,
     )

@@ -136,6 +136,12 @@ class LinearClassifier(Classifier):
             return names
         return [f"{name} [{classes[code]}]" for code in self.classes for name in names]
 
+    def penalised_weights(self, classes: Sequence[str]) -> tuple[Floats, list[str]]:
+        names = self.transform.names
+        if len(outputs := self.output_names(classes)) > 1:
+            names = [f"{name} [{output}]" for output in outputs for name in names]
+        return self.weights[int(self.transform.bias) :].T.ravel(), names
+
     def weights_in_file_units(self) -> Floats:
         return np.vstack(self.transform.in_file_units(self.weights)).T
 

@@ -95,6 +95,7 @@ class Logistic(LinearModel):
     short: ClassVar[str] = "Logistic"
     about: ClassVar[str] = "Maximum likelihood through a sigmoid, or a softmax for more than two classes."
     base_loss: ClassVar[Loss] = LogLoss()
+    traits: ClassVar[Traits] = replace(LINEAR, likelihood=True)
     kind: Literal["logistic"] = "logistic"
     threshold: float = threshold_setting()
 

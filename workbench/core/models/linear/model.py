@@ -52,6 +52,7 @@ def l2_setting(default: float) -> Any:
         le=1e12,
         slider=(1e-4, 10),
         log=True,
+        smooths=True,
         flag="--l2",
     )
 
@@ -147,19 +148,11 @@ class LinearModel(Model):
     def fit(
         self, training: Training, features: Features, watcher: FitWatcher[Any] | None
     ) -> Fitted[LinearClassifier]:
-        if objection := self.objection(self.optimizer):
-            usual = self.usual_optimizer()
-            raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
         transform, objective = self._objective(training, features)
         start, notes = starting_weights(self, objective, np.zeros(objective.size))
-        classes, multilabel = training.classes, training.dataset.labels.multilabel
-        rule = (objective.loss, self.top, self.lead, self.has_probabilities(len(classes), multilabel))
 
         def result(run: Run, optimum: Waypoint | None) -> Fitted[LinearClassifier]:
-            weights = objective.matrix(run.last.weights)
-            classifier = LinearClassifier(
-                transform, classes, multilabel, self.threshold or 0.5, weights, *rule
-            )
+            classifier = self._classifier(training, transform, objective, run)
             return Fitted(training, classifier, notes, objective, run, optimum)
 
         # The reference optimum comes first, so that a streamed run can be drawn against it.
@@ -173,8 +166,46 @@ class LinearModel(Model):
         )
         return result(run, find_optimum(objective, run) if is_reference else optimum)
 
-    def _objective(self, training: Training, features: Features) -> tuple[Transform, LinearObjective]:
+    def refit(
+        self, training: Training, features: Features, earlier: Fitted[LinearClassifier] | None
+    ) -> Fitted[LinearClassifier]:
+        transform, objective = self._objective(training, features, earlier)
+        run = None
+        if earlier and earlier.run and earlier.outcome == "converged" and self._forgets_its_start(objective):
+            run = descend(objective, self.optimizer, earlier.run.last.weights)
+        if run is None or run.outcome != "converged":
+            start, _ = starting_weights(self, objective, np.zeros(objective.size))
+            run = descend(objective, self.optimizer, start)
+        return Fitted(training, self._classifier(training, transform, objective, run), (), objective, run)
+
+    def _forgets_its_start(self, objective: LinearObjective) -> bool:
+        """Whether the run ends at one and the same optimum from anywhere."""
+        is_unique = bool(objective.penalty) and not objective.loss.saturates
+        return is_unique and self.optimizer.is_precise and self.optimizer == self.usual_optimizer()
+
+    def _classifier(
+        self, training: Training, transform: Transform, objective: LinearObjective, run: Run
+    ) -> LinearClassifier:
+        classes, multilabel = training.classes, training.dataset.labels.multilabel
+        rule = (objective.loss, self.top, self.lead, self.has_probabilities(len(classes), multilabel))
+        weights = objective.matrix(run.last.weights)
+        return LinearClassifier(transform, classes, multilabel, self.threshold or 0.5, weights, *rule)
+
+    def _penalty(self, features: int, *, bias: bool) -> Penalty:
+        return Penalty.of(self.l2, features, bias=bias)
+
+    def _objective(
+        self, training: Training, features: Features, earlier: Fitted[LinearClassifier] | None = None
+    ) -> tuple[Transform, LinearObjective]:
+        if objection := self.objection(self.optimizer):
+            usual = self.usual_optimizer()
+            raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
         membership, bias = training.membership, features.bias
+        if earlier:
+            known = self._own(earlier)
+            return earlier.classifier.transform, known.with_penalty(
+                self._penalty(len(known.design), bias=bias)
+            )
         loss, outputs = self.loss_for(len(membership), training.dataset.labels.multilabel)
         inputs = (features, training.dataset.columns, training.used, training.values)
         if (size := (bias + feature_count(*inputs)) * outputs) > MAX_WEIGHTS:
@@ -185,7 +216,7 @@ class LinearModel(Model):
             remedy = Remedy("Add a bias", {"features.bias": True})
             raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
         transform, design = learn_transform(*inputs)
-        penalty, scaling = Penalty.of(self.l2, len(design), bias=bias), transform.scaling
+        penalty, scaling = self._penalty(len(design), bias=bias), transform.scaling
         targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
         tamed = None
         if training.extremes:

@@ -30,6 +30,7 @@ class NotApplicable(Exception):
 class Plot(Canvas):
     title: ClassVar[str]
     about: ClassVar[str]
+    group: ClassVar[str] = ""  # Views of one group share a tab.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -15,6 +15,7 @@ from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.section_marks import height_scale
 from workbench.ui.views.data.overlays.base import Notes
+from workbench.ui.views.data.overlays.fold import Fold
 from workbench.ui.views.data.overlays.gaussians import Gaussians
 from workbench.ui.views.data.overlays.models import Models
 from workbench.ui.views.data.overlays.normal import Normal
@@ -28,7 +29,7 @@ from workbench.ui.views.data.overlays.truth import Truth
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
-    "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "probe", "tool",
+    "fold", "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "probe", "tool",
 )  # fmt: skip
 
 
@@ -45,7 +46,7 @@ class DataPlot(Plot):
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
-        others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined)
+        others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined, Fold)
         self._overlays = (*(kind(workspace) for kind in others), self.models, self.normal, self.probe)
 
     def shown_fits(self, scene: Scene) -> list[Fit]:

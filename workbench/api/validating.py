@@ -1,0 +1,86 @@
+"""The options that ask for cross-validation, a sweep, a learning curve or a comparison."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench.api.options import Options, Spell
+from workbench.api.sources import ChosenSetup
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.evaluation.report import Report
+from workbench.core.project.view import MOST_SWEPT, Swept
+from workbench.core.settings import changed
+from workbench.core.validation.studies import ranges_of, study_report
+
+VALIDATION_OPTIONS = ("folds", "fold_seed", "sweep", "learning_curve", "compare")
+
+
+def with_validation(source: ChosenSetup, options: Options, spell: Spell) -> ChosenSetup:
+    """With the folds and the swept settings in its project and view, where they are saved and drawn."""
+    validation = source.project.validation
+    for name, field in ("folds", "folds"), ("fold_seed", "seed"):
+        if name in options:
+            value = None if name == "folds" and str(options[name]).lower() == "loo" else options[name]
+            try:
+                validation = changed(validation, {field: value})
+            except WorkbenchError as error:
+                raise UsageError(f"{spell(name, options[name])}: {error}") from None
+    source = replace(source, project=replace(source.project, validation=validation))
+    if "sweep" not in options:
+        return source
+    swept = _swept(options["sweep"])
+    try:
+        ranges_of(source.project, source.setup, swept)
+    except WorkbenchError as error:
+        raise UsageError(f"In the sweep: {error}") from None
+    return source.looking(swept=swept, tab="sweep")
+
+
+def _swept(given: Any) -> tuple[Swept, ...]:
+    """From "l2=0.1,1", "l2", ("l2", [0.1, 1]) or {"l2": [0.1, 1]}, or two of a kind."""
+    is_pair = (
+        isinstance(given, tuple)
+        and len(given) == 2
+        and isinstance(given[0], str)
+        and not isinstance(given[1], str)
+    )
+    parts = (
+        given.items()
+        if isinstance(given, Mapping)
+        else [given]
+        if isinstance(given, str) or is_pair
+        else given
+    )
+    found = []
+    for part in parts:
+        if isinstance(part, str):
+            name, equals, text = part.replace("−", "-").partition("=")
+            part = name, text.split(",") if equals else None
+        name = str(part[0]).strip().removeprefix("--").replace("-", "_")
+        try:
+            values = () if part[1] is None else tuple(np.asarray(part[1], dtype=float).ravel().tolist())
+            if part[1] is not None and not values:
+                raise ValueError
+            found.append(Swept(name=name, values=tuple(dict.fromkeys(values))))
+        except (ValueError, TypeError):
+            raise UsageError(
+                f"A sweep of {name} needs from 1 to {MOST_SWEPT} numbers, as in l2=0.01,0.1,1."
+            ) from None
+    if not 1 <= len(found) <= 2:
+        raise UsageError("A sweep takes one setting, or two for a map.")
+    return tuple(found)
+
+
+def validation_report(source: ChosenSetup, options: Options) -> Report:
+    """The keys that the options ask for."""
+    wanted = {
+        "cv": ("folds", options.keys() & {"folds", "fold_seed", "sweep"}),
+        "sweep" if len(source.view.swept) < 2 else "sweep_map": ("sweep", "sweep" in options),
+        "learning_curve": ("learning", options.get("learning_curve")),
+        "comparison": ("comparison", options.get("compare")),
+    }
+    return {
+        key: study_report(name, source.project, source.view) for key, (name, asked) in wanted.items() if asked
+    }

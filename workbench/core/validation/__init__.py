@@ -1,0 +1,1 @@
+"""Choosing a model without the held-out rows: folds, sweeps, learning curves and comparisons."""

@@ -1,0 +1,89 @@
+"""Several setups on the same rows and the same folds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from workbench.core.data.training import select
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.ranking import Roc, roc
+from workbench.core.interrupt import as_part
+from workbench.core.models.fitting import refit
+from workbench.core.models.setup import Setup
+from workbench.core.project.comparing import titles
+from workbench.core.project.project import Project
+from workbench.core.validation.folds import Folds, fold_fits, is_unsettled
+from workbench.core.validation.tally import Tally
+
+_QUICK = 0.03  # Seconds. A quicker fit is timed three times, since a frame may have held it up.
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    columns: tuple[str, ...]
+    train: Tally
+    validation: Tally
+    held_out: Tally | None
+    roc: Roc | None  # Of the out-of-fold scores, for two classes.
+    seconds: float  # To fit all the training rows.
+    unsettled: int
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    folds: Folds
+    left_out: int  # Rows that some model cannot use.
+    titles: dict[int, str]
+    results: dict[int, Standing | WorkbenchError]  # So far, by setup id.
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.results) == len(self.titles)
+
+
+def _standing(folds: Folds, setup: Setup) -> Standing:
+    times: list[float] = []
+    while len(times) < 3 and min(times, default=0) < _QUICK:
+        began = perf_counter()
+        with as_part(0, np.inf):
+            whole = refit(folds.rows, setup)
+        times.append(perf_counter() - began)
+    validation, scores, positive, unsettled = Tally(), [], [], int(is_unsettled(whole))
+    for fit, unseen in fold_fits(folds, setup):
+        classifier = fit.classifier
+        validation, unsettled = validation + Tally.of(classifier, unseen), unsettled + is_unsettled(fit)
+        if whole.classifier.is_binary:
+            scores.append(classifier.ranking_scores(classifier.predict(unseen.values).scores)[0])
+            positive.append(unseen.labels.membership[:, classifier.classes[1]])
+    return Standing(
+        tuple(folds.rows.columns[index].name for index in whole.training.used),
+        Tally.of(whole.classifier, folds.rows),
+        validation,
+        Tally.of(whole.classifier, folds.held_out) if len(folds.held_out) else None,
+        roc(np.concatenate(scores), np.concatenate(positive)) if scores else None,
+        min(times),
+        unsettled,
+    )
+
+
+def compare_gradually(project: Project) -> Iterator[Comparison]:
+    """A model at a time. One that cannot be fitted has its reason, and takes no rows from the others."""
+    results: dict[int, Standing | WorkbenchError] = {}
+    for setup in project.setups:
+        try:
+            select(project.dataset, setup.features)
+        except WorkbenchError as error:
+            results[setup.id] = error.with_traceback(None)
+    setups = [setup for setup in project.setups if setup.id not in results]
+    folds = Folds.of(project.dataset, setups or project.setups, project.validation)
+    left_out = len(project.dataset) - len(folds.rows) - len(folds.held_out)
+    comparison = Comparison(folds, left_out, titles(project.setups), {})
+    for done, setup in enumerate(setups):
+        try:
+            with as_part(done, len(setups)):
+                results[setup.id] = _standing(folds, setup)
+        except WorkbenchError as error:
+            results[setup.id] = error.with_traceback(None)
+        yield replace(comparison, results=dict(results))

@@ -1,0 +1,99 @@
+"""Cutting the training rows into folds, and predicting each from the others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.training import select
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import as_part
+from workbench.core.models.fitting import Fit, refit
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Validation
+from workbench.core.validation.tally import Tally
+from workbench.core.wording import count
+
+MOST_FOLDS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    rows: Dataset  # The training rows that every model can use. No held-out row is among them.
+    held_out: Dataset
+    numbers: Ints  # Each row's fold, from 0.
+    count: int
+    seed: int
+
+    @classmethod
+    def of(cls, dataset: Dataset, setups: Sequence[Setup], validation: Validation) -> Self:
+        """Stratified: the rows are shuffled, sorted by class, and dealt out like cards."""
+        usable = np.logical_and.reduce([select(dataset, setup.features).usable for setup in setups])
+        rows = dataset.take(usable & ~dataset.held_out)
+        folds = validation.folds or len(rows)
+        if len(rows) < max(folds, 2):
+            raise WorkbenchError(
+                f"There cannot be {max(folds, 2):,} folds of {count(len(rows), 'training row')}. Use fewer folds."
+            )
+        if folds > MOST_FOLDS:
+            raise WorkbenchError(f"That makes {folds:,} folds; the limit is {MOST_FOLDS:,}. Use fewer folds.")
+        numbers = np.arange(len(rows))
+        if validation.folds:
+            order = np.random.default_rng(validation.seed).permutation(len(rows))
+            numbers[order[np.argsort(rows.labels.masks[order], kind="stable")]] = numbers % folds
+        return cls(rows, dataset.take(usable & dataset.held_out), numbers, folds, validation.seed)
+
+    def split(self, fold: int) -> tuple[Dataset, Dataset]:
+        """The rows to fit, and those to predict."""
+        inside = self.numbers == fold
+        return self.rows.take(~inside), self.rows.take(inside)
+
+
+def fit_fold(rows: Dataset, setup: Setup, fold: int, earlier: Fit | None = None) -> Fit:
+    if setup.is_by_hand:
+        raise WorkbenchError("Weights that are set by hand are not learned, so there is nothing to validate.")
+    try:
+        return refit(rows, setup, earlier)
+    except WorkbenchError as error:
+        raise WorkbenchError(f"Without fold {fold + 1:,} there is no fit. {error}", error.remedy) from None
+
+
+def is_unsettled(fit: Fit) -> bool:
+    """Whether the run ended short of an optimum, or on rows that it separates, where there is none."""
+    if fit.run is None or fit.objective is None:
+        return False
+    is_endless = fit.objective.loss.falls_for_ever and not fit.objective.penalty and fit.run.last.value < 1e-8
+    return is_endless or fit.outcome != "converged"
+
+
+def fold_fits(folds: Folds, setup: Setup) -> Iterator[tuple[Fit, Dataset]]:
+    """Each fold's fit, with the rows that it has not seen."""
+    for fold in range(folds.count):
+        fitted_rows, unseen = folds.split(fold)
+        with as_part(fold, folds.count):
+            fit = fit_fold(fitted_rows, setup, fold)
+        yield fit, unseen
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    folds: Folds
+    tallies: tuple[Tally, ...]  # Of each fold.
+    unsettled: int  # Folds.
+
+    @property
+    def is_complete(self) -> bool:
+        return True
+
+    @cached_property
+    def pooled(self) -> Tally:
+        return sum(self.tallies, Tally())
+
+
+def cross_validate(folds: Folds, setup: Setup) -> CrossValidation:
+    found = [(Tally.of(fit.classifier, rows), is_unsettled(fit)) for fit, rows in fold_fits(folds, setup)]
+    return CrossValidation(folds, tuple(tally for tally, _ in found), sum(flag for _, flag in found))

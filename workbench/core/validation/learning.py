@@ -1,0 +1,95 @@
+"""The learning curve: how the errors change with the number of training rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import as_part
+from workbench.core.models.setup import Setup
+from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
+from workbench.core.validation.tally import Tally
+from workbench.core.validation.truth import Risk, Truth
+
+SIZES = 9
+_JUDGED_FOLDS = 5  # Against the truth, which is slow to score.
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """All the folds, each fitted to the same number of its rows."""
+
+    train: Tally
+    validation: Tally
+    true: Risk | None
+    unsettled: int
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    folds: Folds
+    sizes: tuple[int, ...]
+    bayes: Risk | None
+    results: dict[int, Stage | WorkbenchError]  # So far, by size.
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.results) == len(self.sizes)
+
+    @property
+    def stages(self) -> dict[int, Stage]:
+        return {size: one for size, one in sorted(self.results.items()) if isinstance(one, Stage)}
+
+    @property
+    def failures(self) -> list[str]:
+        found = sorted(self.results.items())
+        return [f"At {size:,} rows: {one}" for size, one in found if isinstance(one, WorkbenchError)]
+
+
+def _evenly_mixed(rows: Dataset, seed: int) -> Ints:
+    """An order in which any first part holds each class in about its share, and every class comes early."""
+    order = np.random.default_rng(seed).permutation(len(rows))
+    order = order[np.argsort(rows.labels.masks[order], kind="stable")]
+    _, firsts, sizes = np.unique(rows.labels.masks[order], return_index=True, return_counts=True)
+    shares = (np.arange(len(rows)) - firsts.repeat(sizes)) / sizes.repeat(sizes)
+    return order[np.argsort(shares, kind="stable")]
+
+
+def _stage(folds: Folds, setup: Setup, size: int, truth: Truth | None) -> Stage:
+    train, validation, risks, unsettled = Tally(), Tally(), [], 0
+    for fold in range(folds.count):
+        rows, unseen = folds.split(fold)
+        rows = rows.take(np.sort(_evenly_mixed(rows, folds.seed + fold)[:size]))
+        with as_part(fold, folds.count):
+            fit = fit_fold(rows, setup, fold)
+        train, validation = (
+            train + Tally.of(fit.classifier, rows),
+            validation + Tally.of(fit.classifier, unseen),
+        )
+        unsettled += is_unsettled(fit)
+        if truth and fold < _JUDGED_FOLDS:
+            risks.append(truth.risk(fit.classifier))
+    losses = [risk.log_loss for risk in risks if risk.log_loss is not None]
+    loss = sum(losses) / len(losses) if losses else None
+    true = Risk(sum(risk.error for risk in risks) / len(risks), loss) if risks else None
+    return Stage(train, validation, true, unsettled)
+
+
+def learn_gradually(setup: Setup, folds: Folds, truth: Truth | None = None) -> Iterator[LearningCurve]:
+    """Every other size first, then those between."""
+    most = len(folds.rows) - int(np.bincount(folds.numbers).max())
+    fewest = min(max(3 * int(np.count_nonzero(folds.rows.labels.counts)), most // 100), most)
+    sizes = tuple(np.unique(np.geomspace(fewest, most, SIZES).round().astype(int)).tolist())
+    curve = LearningCurve(folds, sizes, truth.bayes if truth else None, {})
+    for batch in filter(None, (sizes[::2], sizes[1::2])):
+        results = dict(curve.results)
+        for size in batch:
+            try:
+                with as_part(len(results), len(sizes)):
+                    results[size] = _stage(folds, setup, size, truth)
+            except WorkbenchError as error:
+                results[size] = error.with_traceback(None)
+        yield (curve := replace(curve, results=results))

@@ -1,0 +1,104 @@
+"""Validation as plain data, for the report and for tables. Its keys are public."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.report import Report, plain
+from workbench.core.validation.comparison import Comparison, Standing
+from workbench.core.validation.folds import CrossValidation
+from workbench.core.validation.learning import LearningCurve
+from workbench.core.validation.sweep import Sweep, Trial
+from workbench.core.validation.tally import Tally
+
+
+def _log_loss(tally: Tally | None) -> float | None:
+    found: float | None = plain(tally.log_loss.mean) if tally and tally.log_loss else None
+    return found
+
+
+def cv_report(found: CrossValidation) -> Report:
+    pooled = found.pooled
+    return {
+        "folds": found.folds.count,
+        "rows": pooled.rows,
+        "errors": pooled.errors,
+        "accuracy": (pooled.rows - pooled.errors) / pooled.rows,
+        "standard_error": pooled.error.standard_error,
+        "log_loss": _log_loss(pooled),
+        "unsettled": found.unsettled,
+    }
+
+
+def sweep_report(sweep: Sweep) -> Report:
+    """Over two settings, each list of results is a list of rows: one for each value of the first."""
+    if sweep.failures:
+        raise WorkbenchError(sweep.failures[0])
+    trials, shape = list(sweep.trials.values()), [len(one.values) for one in sweep.ranges]
+
+    def each(measure: Callable[[Trial], object]) -> Any:
+        return np.array([measure(trial) for trial in trials], dtype=object).reshape(shape).tolist()
+
+    def of_ranges(found: list[Any]) -> Any:
+        return found if len(found) > 1 else found[0]
+
+    values = [[int(v) if one.dial.is_whole else v for v in one.values] for one in sweep.ranges]
+    assert sweep.best is not None
+    has_losses = trials[0].validation.loss is not None
+    return {
+        "setting": of_ranges([one.dial.name.replace("_", "-") for one in sweep.ranges]),
+        "values": of_ranges(values),
+        "train_errors": each(lambda trial: trial.train.errors),
+        "cv_errors": each(lambda trial: trial.validation.errors),
+        "cv_log_loss": each(lambda trial: _log_loss(trial.validation)) if has_losses else None,
+        "true_error": each(lambda trial: trial.true and trial.true.error) if trials[0].true else None,
+        "outcomes": each(lambda trial: trial.outcome),
+        "steps": each(lambda trial: trial.steps) if sweep.setup.has_path else None,
+        "unsettled": each(lambda trial: int(trial.unsettled)),
+        "best": of_ranges([own[index] for own, index in zip(values, sweep.best, strict=True)]),
+        "best_by": "cv_log_loss" if sweep.chooses_by_log_loss else "cv_errors",
+    }
+
+
+def learning_report(curve: LearningCurve) -> Report:
+    """Sizes too small to fit are left out."""
+    if not (stages := curve.stages):
+        raise WorkbenchError(curve.failures[-1])
+    return {
+        "rows": list(stages),
+        "train_error": [one.train.error.mean for one in stages.values()],
+        "cv_error": [one.validation.error.mean for one in stages.values()],
+        "standard_error": [one.validation.error.standard_error for one in stages.values()],
+        "cv_log_loss": [_log_loss(one.validation) for one in stages.values()],
+        "true_error": [one.true.error if one.true else None for one in stages.values()],
+    }
+
+
+def _standing(one: Standing | None) -> Report:
+    tallies = (
+        dict.fromkeys(("train", "cv", "test"), None)
+        if one is None
+        else {"train": one.train, "cv": one.validation, "test": one.held_out}
+    )
+    row: Report = {"columns": one and list(one.columns), "rows": one and one.train.rows}
+    for name, tally in tallies.items():
+        row[f"{name}_error"] = tally and tally.error.mean
+        row[f"{name}_standard_error"] = tally and tally.error.standard_error
+    return row | {
+        "cv_log_loss": _log_loss(tallies["cv"]),
+        "test_log_loss": _log_loss(tallies["test"]),
+        "cv_auc": one.roc.area if one and one.roc else None,
+        "seconds": one and one.seconds,
+        "unsettled": one and one.unsettled,
+    }
+
+
+def comparison_report(comparison: Comparison) -> list[Report]:
+    rows = []
+    for setup_id, title in comparison.titles.items():
+        one = comparison.results[setup_id]
+        standing, problem = (one, None) if isinstance(one, Standing) else (None, str(one))
+        rows.append({"model": title, **_standing(standing), "problem": problem})
+    return rows

@@ -1,0 +1,179 @@
+"""One setup at many values of one setting, or of two."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import as_part, checkpoint
+from workbench.core.models.fitting import Fit, refit
+from workbench.core.models.setup import Setup
+from workbench.core.optimizers.run import Outcome
+from workbench.core.validation.dials import Range
+from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
+from workbench.core.validation.tally import Tally
+from workbench.core.validation.truth import Risk, Truth
+
+Place = tuple[int, ...]  # An index into each range.
+_COARSE = 5  # Values along each range, at first.
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What came of one setup. All but `validation` are of its fit to all the training rows."""
+
+    train: Tally
+    validation: Tally  # Empty if there were no folds to fit.
+    held_out: Tally | None
+    true: Risk | None
+    outcome: Outcome
+    steps: int
+    rises: bool  # J went up at some step.
+    weights: Floats | None  # As the penalty sees them, without the biases.
+    names: Sequence[str]  # Of those weights.
+    unsettled: int  # Fits that reached no optimum.
+
+
+def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
+    classifier, run = fit.classifier, fit.run
+    weights, names = classifier.penalised_weights(fit.dataset.classes) or (None, ())
+    return Trial(
+        Tally.of(classifier, fit.dataset),
+        Tally(),
+        Tally.of(classifier, folds.held_out) if len(folds.held_out) else None,
+        truth.risk(classifier) if truth else None,
+        fit.outcome,
+        run.last.step if run else 0,
+        run is not None and bool((np.diff(run.values) > 1e-9 * run.values[:-1]).any()),
+        weights,
+        names,
+        is_unsettled(fit),
+    )
+
+
+def try_setups(
+    folds: Folds, setups: Sequence[Setup], truth: Truth | None, *, validates: bool = True
+) -> list[Trial | WorkbenchError]:
+    """Each fit starts from the one before it, so neighbours in `setups` should be alike."""
+    trials: list[Trial | WorkbenchError] = []
+    parts, earlier = len(setups) * (1 + validates * folds.count), None
+    for setup in setups:
+        checkpoint(len(trials) / parts)
+        try:
+            with as_part(len(trials), parts):
+                earlier = refit(folds.rows, setup, earlier)
+            trials.append(_trial(earlier, folds, truth))
+        except WorkbenchError as error:
+            trials.append(error.with_traceback(None))
+    for fold in range(folds.count if validates else 0):
+        (rows, unseen), earlier = folds.split(fold), None
+        for index, (setup, trial) in enumerate(zip(setups, trials, strict=True)):
+            if isinstance(trial, Trial):
+                try:
+                    with as_part((fold + 1) * len(setups) + index, parts):
+                        earlier = fit_fold(rows, setup, fold, earlier)
+                    pooled = trial.validation + Tally.of(earlier.classifier, unseen)
+                    unsettled = trial.unsettled + is_unsettled(earlier)
+                    trials[index] = replace(trial, validation=pooled, unsettled=unsettled)
+                except WorkbenchError as error:
+                    trials[index] = error.with_traceback(None)
+    return trials
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    setup: Setup
+    ranges: tuple[Range, ...]
+    folds: Folds
+    bayes: Risk | None
+    results: Mapping[Place, Trial | WorkbenchError]  # So far.
+
+    @property
+    def places(self) -> list[Place]:
+        return list(product(*(range(len(one.values)) for one in self.ranges)))
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.results) == len(self.places)
+
+    @property
+    def trials(self) -> dict[Place, Trial]:
+        return {place: one for place, one in sorted(self.results.items()) if isinstance(one, Trial)}
+
+    @property
+    def failures(self) -> list[str]:
+        return [
+            f"At {self.label(place)}: {one}"
+            for place, one in sorted(self.results.items())
+            if isinstance(one, WorkbenchError)
+        ]
+
+    def values(self, place: Place) -> tuple[float, ...]:
+        return tuple(one.values[index] for one, index in zip(self.ranges, place, strict=True))
+
+    def label(self, place: Place) -> str:
+        return ", ".join(
+            one.dial.label(value) for one, value in zip(self.ranges, self.values(place), strict=True)
+        )
+
+    def setup_at(self, place: Place) -> Setup:
+        setup = self.setup
+        for one, value in zip(self.ranges, self.values(place), strict=True):
+            setup = one.dial.set(setup, value)
+        return setup
+
+    def complexity(self, place: Place) -> tuple[float, ...]:
+        pairs = zip(self.ranges, self.values(place), strict=True)
+        return tuple(-value if one.dial.spec.smooths else value for one, value in pairs)
+
+    @property
+    def chooses_by_log_loss(self) -> bool:
+        """Not where it cannot tell the values apart: it may be infinite, and it ignores the threshold."""
+        losses = {one.validation.loss for one in self.trials.values() if one.validation.rows}
+        ignores = any(one.dial.name in ("threshold", "top") for one in self.ranges)
+        return self.setup.model.traits.likelihood and not ignores and bool(losses - {None, math.inf})
+
+    @property
+    def best(self) -> Place | None:
+        """By validation alone. A tie goes to the simpler model."""
+        by_loss = self.chooses_by_log_loss
+        costs = {
+            place: float(one.validation.loss or 0 if by_loss else one.validation.errors)
+            for place, one in self.trials.items()
+            if one.validation.rows
+        }
+        least = min(costs.values(), default=0) * (1 + 1e-9)
+        return min(
+            (place for place, cost in costs.items() if cost <= least), key=self.complexity, default=None
+        )
+
+
+def sweep_gradually(
+    setup: Setup,
+    ranges: Sequence[Range],
+    folds: Folds,
+    truth: Truth | None = None,
+    *,
+    validates: bool = True,
+    at_once: bool = False,
+) -> Iterator[Sweep]:
+    """From a coarse sweep to the whole one."""
+    sweep = Sweep(setup, tuple(ranges), folds, truth.bayes if truth else None, {})
+    stride = (
+        1
+        if at_once
+        else 2
+        ** max(0, math.ceil(math.log2(max(max(len(one.values) for one in ranges) - 1, 1) / (_COARSE - 1))))
+    )
+    while stride:
+        marked = [{*range(0, len(one.values), stride), len(one.values) - 1} for one in ranges]
+        places = sorted(set(product(*marked)) - sweep.results.keys(), key=sweep.complexity)
+        with as_part(len(sweep.results) / len(places), len(sweep.places) / len(places)):
+            found = try_setups(folds, [sweep.setup_at(place) for place in places], truth, validates=validates)
+        sweep = replace(sweep, results={**sweep.results, **dict(zip(places, found, strict=True))})
+        yield sweep
+        stride = 0 if sweep.is_complete else stride // 2

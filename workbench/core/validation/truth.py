@@ -1,0 +1,73 @@
+"""How a classifier would do on fresh points, while the points are as a generator drew them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.generators import Generator
+from workbench.core.evaluation.resampling import is_as_drawn
+from workbench.core.models.classifier import Classifier
+from workbench.core.project.project import Project
+
+POINTS = 10_000
+_SEED = 2**33  # Beyond any that a user can give a generator.
+
+
+class Risk(NamedTuple):
+    error: float
+    log_loss: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Fresh points with their true probabilities, which are far less noisy than labels would be."""
+
+    points: Floats
+    chances: Floats  # (classes, points)
+    multilabel: bool
+
+    @property
+    def bayes(self) -> Risk:
+        said = self.chances >= 0.5 if self.multilabel else self._one_hot(self.chances.argmax(axis=0))
+        with np.errstate(divide="ignore"):
+            return Risk(self._error(said), self._log_loss(np.log(self.chances), np.log1p(-self.chances)))
+
+    def risk(self, classifier: Classifier) -> Risk:
+        prediction = classifier.predict(self.points)
+        said = prediction.masks >> np.arange(len(self.chances), dtype=np.uint64)[:, None] & np.uint64(1)
+        if (own := prediction.log_probabilities) is None:
+            return Risk(self._error(said > 0), None)
+        logs, complements = np.full_like(self.chances, -np.inf), np.zeros_like(self.chances)
+        logs[classifier.classes] = np.where(prediction.valid, own, -np.inf)
+        if self.multilabel:
+            complements[classifier.classes] = classifier.log_complements(prediction.scores)
+        return Risk(self._error(said > 0), self._log_loss(logs, complements))
+
+    def _one_hot(self, codes: np.ndarray) -> Bools:
+        return np.asarray(np.arange(len(self.chances))[:, None] == codes)
+
+    def _error(self, said: Bools) -> float:
+        if self.multilabel:
+            return float(1 - np.where(said, self.chances, 1 - self.chances).prod(axis=0).mean())
+        return float(1 - (said * self.chances).sum(axis=0).mean())
+
+    @np.errstate(invalid="ignore")
+    def _log_loss(self, logs: Floats, complements: Floats) -> float:
+        pairs = [(self.chances, logs), (1 - self.chances, complements)][: 1 + self.multilabel]
+        return -sum(float(np.where(p > 1e-200, p * log, 0).sum()) for p, log in pairs) / len(self.points)
+
+
+@lru_cache(maxsize=2)
+def _truth(shape: str, noise: float, classes: int, multilabel: bool) -> Truth:
+    distribution = Generator(shape=shape, noise=noise, classes=classes).distribution
+    points, _ = distribution.sample(np.random.default_rng(_SEED), POINTS)
+    return Truth(np.asfortranarray(points), np.exp(distribution.log_posterior(points)), multilabel)
+
+
+def truth_of(project: Project) -> Truth | None:
+    if (generator := project.generator) is None or not is_as_drawn(project):
+        return None
+    return _truth(generator.shape, generator.noise, generator.classes, project.dataset.labels.multilabel)

@@ -1,0 +1,55 @@
+"""A validation's report as a table, for a file or the clipboard."""
+
+import os
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from workbench.files.atomic import replacing
+from workbench.files.results import csv_bytes, text_cell
+
+Rows = Sequence[dict[str, Any]]
+
+
+def rows_of(name: str, report: Any) -> Rows:
+    """`name` is one of `STUDIES`."""
+    if name == "comparison":
+        return list(report)
+    if name == "folds":
+        return [report]
+    if name == "learning":
+        return [dict(zip(report, row, strict=True)) for row in zip(*report.values(), strict=True)]
+    is_map = isinstance(report["setting"], list)
+    names, values, best = (report[key] if is_map else [report[key]] for key in ("setting", "values", "best"))
+    results = {
+        key: np.array(found, dtype=object).ravel()
+        for key, found in report.items()
+        if isinstance(found, list) and key not in ("setting", "values", "best")
+    }
+    return [
+        {
+            **dict(zip(names, place, strict=True)),
+            **{key if key not in names else f"{key}_taken": found[index] for key, found in results.items()},
+            "best": int(list(place) == best),
+        }
+        for index, place in enumerate(product(*values))
+    ]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str | list):
+        return text_cell(value if isinstance(value, str) else ", ".join(value))
+    return "" if value is None else repr(value).removesuffix(".0")
+
+
+def write_rows(rows: Rows, path: str | os.PathLike[str]) -> None:
+    columns = [[_cell(row[key]) for row in rows] for key in rows[0]]
+    with replacing(path) as temporary, temporary.open("wb") as stream:
+        stream.writelines(csv_bytes(list(rows[0]), [columns]))
+
+
+def tabbed_text(rows: Rows) -> str:
+    """As a spreadsheet pastes it."""
+    return "".join("\t".join(map(_cell, line)) + "\n" for line in (rows[0], *(row.values() for row in rows)))

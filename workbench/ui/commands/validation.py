@@ -1,0 +1,68 @@
+"""The window's actions on cross-validation."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.validation.studies import STUDIES, study_report
+from workbench.files.studies import rows_of, tabbed_text, write_rows
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.dialogs.files import ask_to_save
+from workbench.ui.views.registry import TABS
+from workbench.ui.views.validation.base import FOLD_CHOICES, set_folds, shuffle_folds
+from workbench.ui.views.validation.folds import step_fold
+from workbench.ui.views.validation.sweep import WHY_HIDDEN
+
+
+def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidget) -> None:
+    add, document = actions.add, workspace.document
+
+    def study() -> str:
+        return document.view.tab if document.view.tab in STUDIES else "comparison"
+
+    def export(path: Path) -> None:
+        name, project, view = study(), document.project, document.view
+        workspace.task.start(
+            f"Validating, to write {path.name}…",
+            lambda: write_rows(rows_of(name, study_report(name, project, view)), path),
+            lambda _: workspace.say(f"Saved {path.name}."),
+        )
+
+    def copy() -> None:
+        def take(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            workspace.say("The table is on the clipboard.")
+
+        name, project, view = study(), document.project, document.view
+        workspace.task.start(
+            "Validating…", lambda: tabbed_text(rows_of(name, study_report(name, project, view))), take
+        )
+
+    for folds, text in FOLD_CHOICES.items():
+        add(
+            f"folds:{folds or 'loo'}",
+            text,
+            "How the training rows are cut for cross-validation",
+            partial(set_folds, document, folds),
+            checked=partial(lambda own: document.project.validation.folds == own, folds),
+        )
+    add("shuffle folds", "Shuffle the folds", "Deal the rows out anew", partial(shuffle_folds, document))
+    add("next fold", "Next fold", "Show a fold's rows and boundary", partial(step_fold, workspace, 1), "N")
+    add(
+        "held-out curve",
+        "Show the held-out curve",
+        WHY_HIDDEN,
+        lambda: document.look(tab="sweep", held_out_curve=not document.view.held_out_curve),
+        enabled=lambda: document.dataset.held_out.any(),
+        checked=lambda: document.view.held_out_curve,
+    )
+    add("copy table", lambda: f"Copy the {TABS[study()].title.lower()} table", "For a spreadsheet", copy)
+    add(
+        "export:study",
+        lambda: f"{TABS[study()].title} table…",
+        "Save the numbers of the Validate tab, as CSV",
+        lambda: ask_to_save(window, "Export a table", f"{study()}.csv", export),
+    )

@@ -1,0 +1,1 @@
+"""Folds, sweeps, learning curves and comparisons."""

@@ -1,0 +1,113 @@
+"""Training, validation, held-out and true scores as curves. The sweep and the learning curve share them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.project.view import SweepMeasure
+from workbench.core.validation.tally import Estimate, Tally
+from workbench.core.validation.truth import Risk
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Area, Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.section_marks import level_line
+
+MEASURES: dict[SweepMeasure, str] = {
+    "errors": "errors (%)",
+    "log-loss": "log loss",
+    "weights": "weights",
+    "steps": "steps to converge",
+}
+HEADROOM = 0.3  # Of the height of the curves, for the notes above them.
+
+
+def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> Estimate:
+    """In the units of the axis, and NaN where there is none."""
+    value = None if found is None else found.log_loss if measure == "log-loss" else found.error
+    mean, spread = value if isinstance(value, Estimate) else (np.nan if value is None else value, 0.0)
+    return Estimate(mean, spread) if measure == "log-loss" else Estimate(100 * mean, 100 * spread)
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    xs: Floats
+    heights: dict[str, Floats]  # By name. "validation" and "training" are always there.
+    spread: Floats  # Of the validation curve.
+    bayes: float
+    measure: SweepMeasure
+
+    @classmethod
+    def of(
+        cls,
+        xs: Floats,
+        found: dict[str, Sequence[Tally | Risk | None]],
+        bayes: Risk | None,
+        measure: SweepMeasure,
+    ) -> "Curves":
+        pairs = {
+            name: np.reshape([estimate(one, measure) for one in own], (-1, 2)) for name, own in found.items()
+        }
+        heights = {
+            name: own[:, 0]
+            for name, own in pairs.items()
+            if name in ("training", "validation") or not np.isnan(own[:, 0]).all()
+        }
+        return cls(xs, heights, pairs["validation"][:, 1], estimate(bayes, measure).mean, measure)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """A log loss that explodes leaves by the top, or it would flatten all else."""
+        every = np.concatenate(
+            [*self.heights.values(), self.heights["validation"] + self.spread, [self.bayes]]
+        )
+        top = float(every[np.isfinite(every)].max(initial=0))
+        if self.measure == "log-loss":
+            least, training = (
+                np.nan_to_num(self.heights[name], nan=np.inf, posinf=np.inf)
+                for name in ("validation", "training")
+            )
+            top = min(top, max(3 * least.min(), 1.1 * training[np.isfinite(training)].max(initial=0)))
+        top = top or 1.0
+        return -0.04 * top, (1 + HEADROOM) * top
+
+    @property
+    def notes(self) -> list[str]:
+        notes = ["band: ± a rough standard error"]
+        return (
+            [*notes, "a gap is an infinite log loss"] if np.isinf(self.heights["validation"]).any() else notes
+        )
+
+    def marks(self, frame: Frame, colour: str, taken: Sequence[Label] = ()) -> list[Mark]:
+        theme, middle = frame.theme, self.heights["validation"]
+        known = np.isfinite(middle)
+        edges = [
+            np.column_stack([self.xs, np.maximum(middle + way * self.spread, 0)])[known][::way]
+            for way in (1, -1)
+        ]
+        marks: list[Mark] = [Area(np.vstack(edges), colour, 0.14)] if known.any() else []
+        labels = list(taken)
+        if np.isfinite(self.bayes):
+            line = level_line(frame, self.bayes)
+            marks.append(Lines([line], theme.muted, dashed=True))
+            labels.append(Label(line[0], "Bayes", theme.muted, (1, 0.7), clear_of=tuple(labels)))
+        inks = {
+            "training": theme.muted,
+            "true": theme.text,
+            "held out": theme.classes[4],
+            "validation": colour,
+        }
+        for place, (name, ink) in enumerate(inks.items()):
+            if name in self.heights:
+                points = np.column_stack([self.xs, self.heights[name]])
+                marks.append(
+                    Lines([points], ink, 2.4 if name == "validation" else 1.5, name in ("true", "held out"))
+                )
+                if len(seen := points[frame.inside(frame.pixels(points))]):
+                    at = seen[round((0.3, 0.55, 0.75, 0.1)[place] * (len(seen) - 1))]
+                    shift = (0, 0.8 if name == "training" else -0.9)
+                    labels.append(Label(at, name, ink, shift, backed=True, clear_of=tuple(labels)))
+        marks.append(Dots(np.column_stack([self.xs, middle])[known], Marker("circle", 5, colour)))
+        return marks + [*labels]

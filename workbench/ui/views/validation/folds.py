@@ -1,0 +1,96 @@
+"""Each fold's share of the rows, and how its rows were predicted."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+
+from workbench.core.validation.studies import fold_stages
+from workbench.core.wording import number
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.marks import Area, Mark, box
+from workbench.ui.canvas.sheet import lines_that_fit
+from workbench.ui.controls.widgets import button
+from workbench.ui.views.base.dragging import Drag, Dragging
+from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
+
+_BAR = (0.2, 0.68)  # Its ends, across the plot.
+
+
+def step_fold(workspace: Workspace, by: int) -> None:
+    document = workspace.document
+    folds = document.project.validation.folds or int((~document.dataset.held_out).sum()) or 1
+    is_shown = document.view.tab == "folds"
+    document.look(tab="folds", fold=(document.view.fold + by * is_shown) % folds)
+
+
+class FoldsPlot(ValidationPlot):
+    title = "Folds"
+    about = "Cross-validation, fold by fold. Click a fold to see its rows and its boundary on the data."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._listed = range(0)
+        following = button("Next fold", "Show the next fold's rows and boundary on the data.", "link")
+        following.clicked.connect(lambda: step_fold(workspace, 1))
+        self.controls.append(following)
+        self.set_cursor(Qt.CursorShape.PointingHandCursor)
+        Dragging(self, self._choose)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        step_fold(self.workspace, -int(np.sign(event.angleDelta().y())))
+
+    def compose(self, scene: Scene) -> None:
+        self._listed, setup = range(0), replace(scene.setup, name="")
+        found = self.study(
+            scene, setup, partial(fold_stages, scene.project, setup), (setup.id, setup.model.kind)
+        )
+        theme, folds, pooled = self.theme, found.folds.count, found.pooled
+        room = max(1, lines_that_fit(self.set_axes((0, 1, 0, 1), None, None), self.look.font_size) - 3)
+        chosen, colour = scene.view.fold % folds, theme.setups[setup.id]
+        self._listed = range(chosen // room * room, min(chosen // room * room + room, folds))
+        self.set_axes((0, 1, -len(self._listed) - 2.7, 0.6), None, None)
+        bounds = np.interp(np.cumsum([0, *(one.rows for one in found.tallies)]), (0, pooled.rows), _BAR)
+
+        def words(
+            across: float, line: float, text: str, ink: str = theme.text, *, bold: bool = False
+        ) -> Label:
+            return Label(np.array([across, -line]), text, ink, (1, 0), bold=bold)
+
+        marks: list[Mark] = [
+            words(0, 0, "Grey rows are fitted, and coloured rows are predicted.", theme.muted)
+        ]
+        for line, fold in enumerate(self._listed, 1):
+            tally, (low, high) = found.tallies[fold], (-line - 0.28, -line + 0.28)
+            marks += [Area(box(0, 1, -line - 0.5, -line + 0.5), theme.tint)] if fold == chosen else []
+            marks += [
+                Area(box(*_BAR, low, high), theme.high_ground, 0.6),
+                Area(box(bounds[fold], max(bounds[fold + 1], bounds[fold] + 0.006), low, high), colour),
+                words(0, line, f"Fold {fold + 1:,}"),
+                words(_BAR[1], line, f"{tally.errors:,} of {tally.rows:,} wrong"),
+            ]
+        error, loss, line = pooled.error, pooled.log_loss, len(self._listed) + 1
+        total = f"All {folds:,} folds: {pooled.errors:,} of {pooled.rows:,} wrong, {100 * error.mean:.1f} ± {error.standard_error:.1%}"
+        notes = [
+            "± is rough",
+            *([f"log loss {number(loss.mean)}"] if loss else []),
+            *unsettled_note(found.unsettled),
+        ]
+        marks += [
+            words(0, line + 0.2, total, bold=True),
+            words(0, line + 1.1, " · ".join(notes), theme.muted),
+        ]
+        self.draw({"folds": marks})
+
+    def _choose(self, pointer: Pointer) -> Drag:
+        listed = self._listed
+        while listed:
+            self.workspace.document.look(
+                fold=listed[int(np.clip(round(-pointer.point[1]) - 1, 0, len(listed) - 1))]
+            )
+            pointer = yield

@@ -1,0 +1,73 @@
+"""The errors against the number of training rows."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.core.geometry.axes import padded_range
+from workbench.core.project.view import SweepMeasure
+from workbench.core.validation.studies import learning_stages
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.controls.widgets import Picker
+from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
+from workbench.ui.views.validation.curves import MEASURES, Curves
+
+
+class LearningPlot(ValidationPlot):
+    title = "Learning curve"
+    about = "Would more data help? The errors against the number of training rows."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._steady = SteadyWindow()
+        self.measure = Picker("Measure", "What the curves show.")
+        self.measure.picked.connect(lambda name: workspace.document.look(sweep_measure=name))
+        self.controls.insert(0, self.measure)
+
+    def compose(self, scene: Scene) -> None:
+        setup = replace(scene.setup, name="")
+        offered: list[SweepMeasure] = ["errors", "log-loss"] if setup.model.traits.likelihood else ["errors"]
+        measure = next((name for name in offered if name == scene.view.sweep_measure), offered[0])
+        self.measure.offer({name: MEASURES[name] for name in offered}, measure)
+        curve = self.study(
+            scene, setup, partial(learning_stages, scene.project, setup), (setup.id, setup.model.kind)
+        )
+        if not (stages := curve.stages):
+            raise NotApplicable(curve.failures[-1])
+        found = stages.values()
+        curves = Curves.of(
+            np.log10(list(stages)),
+            {
+                "training": [one.train for one in found],
+                "validation": [one.validation for one in found],
+                "true": [one.true for one in found],
+            },
+            curve.bayes,
+            measure,
+        )
+        wanted = (*padded_range(np.log10(curve.sizes), 0.04), *curves.span)
+        window = self._steady.follow(
+            wanted, (scene.table_number, measure, wanted[:2]), settled=not scene.in_gesture
+        )
+        frame = self.set_axes(
+            window, Scale("training rows (log)", log=True), Scale(MEASURES[measure], lowest=0)
+        )
+        notes = [
+            *self.progress_note(is_complete=curve.is_complete),
+            *([scene.project.validation.title] if self.look.standalone else []),
+            *curves.notes,
+            *unsettled_note(sum(one.unsettled for one in found)),
+            *curve.failures[-1:],
+        ]
+        self.draw_with_labels_on_top(
+            {
+                "grid": [self.grid_lines()],
+                "curves": curves.marks(frame, self.theme.setups[setup.id]),
+                "notes": [Note(" · ".join(notes), "top right")],
+            }
+        )

@@ -1,0 +1,243 @@
+"""How the model does at each value of one setting, or of two."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.geometry.axes import padded_range
+from workbench.core.models.setup import Setup
+from workbench.core.project.view import SweepMeasure, Swept, Window
+from workbench.core.validation.dials import Range, offered_dials
+from workbench.core.validation.studies import shown_sweep, sweep_stages
+from workbench.core.validation.sweep import Sweep
+from workbench.core.validation.tally import Tally
+from workbench.core.validation.truth import Risk
+from workbench.core.wording import number
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.captions import Label, Note
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy_menu, literal
+from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
+from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.validation import sweep_marks
+from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
+from workbench.ui.views.validation.curves import HEADROOM, MEASURES, Curves
+from workbench.ui.views.validation.sweep_marks import is_log, positions
+
+WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes their score too good."
+
+
+def _measures(setup: Setup, ranges: Sequence[Range]) -> list[SweepMeasure]:
+    """Those that apply. The first is the usual one."""
+    found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.traits.likelihood else ["errors"]
+    if any(one.dial.name in ("threshold", "top") for one in ranges):
+        found = ["errors"]
+    if len(ranges) == 1 and ranges[0].dial.name in ("l2", "l1"):
+        found.append("weights")
+    if setup.has_path:
+        is_of_the_method = all(one.dial.path.startswith("model.optimizer") for one in ranges)
+        found.insert(0 if is_of_the_method and len(ranges) > 1 else len(found), "steps")
+    return found
+
+
+def _scale(own: Range) -> Scale:
+    return Scale(
+        own.dial.spec.title + (" (log)" if is_log(own) else ""), is_log(own), whole=own.dial.is_whole
+    )
+
+
+class SweepPlot(ValidationPlot):
+    title = "Sweep"
+    about = "Training and validation error against a setting. Click or drag to set its value."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._steady = SteadyWindow()
+        self._ranges: Sequence[Range] = ()
+        self._map: tuple[object, Mark, list[str]] | None = None
+        self.measure = Picker("Measure", "What the sweep shows.", 12)
+        self.measure.picked.connect(lambda name: workspace.document.look(sweep_measure=name))
+        about = "The setting to sweep. A second one makes a map."
+        self.setting = button("Setting", about, "quiet", menu=lazy_menu(self._fill_settings, self))
+        self.controls[:0] = [self.measure, label("by", "muted"), self.setting]
+        self.set_cursor(Qt.CursorShape.PointingHandCursor)
+        Dragging(self, lambda press: as_one_edit(workspace.document, self._set_value(press)))
+
+    def compose(self, scene: Scene) -> None:
+        self._ranges, setup = (), replace(scene.setup, name="")
+        self.show_folds(scene)
+        try:
+            ranges = shown_sweep(scene.project, setup, scene.view)
+        except WorkbenchError as error:
+            raise NotApplicable(str(error)) from None
+        offered = _measures(setup, ranges)
+        measure = next((name for name in offered if name == scene.view.sweep_measure), offered[0])
+        self.measure.offer({name: MEASURES[name] for name in offered}, measure)
+        self.setting.setText(literal(" and ".join(one.dial.symbol for one in ranges), 16))
+        base, validates = setup, measure != "steps"
+        for one in ranges:  # To choose a value must not start the sweep again.
+            base = one.dial.set(base, one.values[0])
+        stages = partial(sweep_stages, scene.project, base, ranges, validates=validates)
+        subject = (setup.id, setup.model.kind, tuple(one.dial.name for one in ranges), validates)
+        sweep = self.study(scene, (base, tuple(ranges)), stages, subject)
+        if not sweep.trials:
+            raise NotApplicable(sweep.failures[0])
+        notes = self.progress_note(is_complete=sweep.is_complete)
+        notes += [scene.project.validation.title] if self.look.standalone and validates else []
+        draw = self._curves if len(ranges) == 1 else self._cells
+        marks = draw(scene, sweep, measure, notes)
+        self._ranges = sweep.ranges
+        notes += unsettled_note(sum(one.unsettled for one in sweep.trials.values())) if validates else []
+        notes += sweep.failures[:1]
+        self.draw_with_labels_on_top(
+            {
+                "grid": [self.grid_lines()],
+                "sweep": marks,
+                "present": self._present(setup, sweep),
+                "notes": [Note(" · ".join(notes), "top right")] if notes else [],
+            }
+        )
+
+    def _frame(self, scene: Scene, sweep: Sweep, wanted: Window, up: Scale) -> Frame:
+        subject = (scene.table_number, sweep.ranges, up)
+        window = self._steady.follow(wanted, subject, settled=not scene.in_gesture)
+        return self.set_axes(window, _scale(sweep.ranges[0]), up)
+
+    def _curves(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
+        (own,), colour = sweep.ranges, self.theme.setups[scene.setup.id]
+        places = sorted(sweep.trials, key=sweep.values)
+        trials, xs = [sweep.trials[place] for place in places], positions(own)[[index for (index,) in places]]
+        across, up = padded_range(positions(own), 0.04), Scale(MEASURES[measure], lowest=0)
+        if measure == "steps":
+            most = max(1, *(trial.steps for trial in trials))
+            frame = self._frame(scene, sweep, (*across, -0.04 * most, (1 + HEADROOM) * most), up)
+            return sweep_marks.step_marks(xs, trials, colour, frame, notes)
+        best = sweep.best
+        assert best is not None
+        by = "log loss" if sweep.chooses_by_log_loss else "errors"
+        words = f"best {sweep.label(best)}" + ("" if MEASURES[measure].startswith(by) else f", by {by}")
+        if measure == "weights":
+            if (paths := sweep_marks.weight_paths(trials)) is None:
+                raise NotApplicable("This model has no weight for each feature.")
+            low, high = padded_range(np.append(paths, 0), 0.05)
+            up = Scale("standardized weights" if sweep.setup.features.standardize else "weights")
+            frame = self._frame(scene, sweep, (*across, low, high + 0.15 * (high - low)), up)
+            line = np.array([(xs[places.index(best)], y) for y in frame.window[2:]])
+            marks = sweep_marks.path_marks(xs, paths, trials[0], frame, notes)
+            return [
+                Lines([line], colour, dashed=True),
+                *marks,
+                Label(line[0], words, colour, (1, -0.8), backed=True),
+            ]
+        found: dict[str, Sequence[Tally | Risk | None]] = {
+            "training": [trial.train for trial in trials],
+            "validation": [trial.validation for trial in trials],
+            "true": [trial.true for trial in trials],
+            "held out": [trial.held_out if scene.view.held_out_curve else None for trial in trials],
+        }
+        curves = Curves.of(xs, found, sweep.bayes, measure)
+        frame = self._frame(scene, sweep, (*across, *curves.span), up)
+        notes += curves.notes
+        if len(sweep.folds.held_out):
+            notes.append(
+                "to choose on the held-out curve spoils it as a test"
+                if scene.view.held_out_curve
+                else "held-out rows hidden, to keep them a fair test"
+            )
+        point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
+        tag = Label(point, words, colour, (0, -1.4), backed=True, bold=True)
+        return [
+            *curves.marks(frame, colour, [tag]),
+            Dots(point, Marker("circle", 11, colour, self.theme.card, 1.5)),
+        ]
+
+    def _cells(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
+        across, up = (sweep_marks.edges(np.unique(positions(own))) for own in sweep.ranges)
+        wanted = (across[0], across[-1], up[0], up[-1] + HEADROOM * (up[-1] - up[0]))
+        frame, colour = (
+            self._frame(scene, sweep, wanted, replace(_scale(sweep.ranges[1]), highest=up[-1])),
+            self.theme.setups[scene.setup.id],
+        )
+        if self._map is None or self._map[0] != (sweep, measure, frame):
+            said: list[str] = []
+            self._map = (
+                (sweep, measure, frame),
+                Cached(sweep_marks.map_marks(sweep, measure, colour, frame, said)),
+                said,
+            )
+        notes += self._map[2]
+        if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else sweep.best) is None:
+            return [self._map[1]]
+        point = np.array([positions(own)[index] for own, index in zip(sweep.ranges, best, strict=True)])
+        tag = Label(point, f"best {sweep.label(best)}", self.theme.text, (0, 1), backed=True)
+        return [self._map[1], Dots(point, Marker("diamond", 10, self.theme.card, self.theme.text)), tag]
+
+    def _present(self, setup: Setup, sweep: Sweep) -> list[Mark]:
+        """Where the model itself stands."""
+        values, ink = [own.dial.value(setup) for own in sweep.ranges], self.theme.text
+        if None in values:
+            return []
+        at = np.array(
+            [positions(own, np.array(value)) for own, value in zip(sweep.ranges, values, strict=True)]
+        )
+        if len(at) == 2:
+            return [Dots(at, Marker("circle", 15, None, ink, 2))]
+        left, right, bottom, top = self.frame.window
+        line = np.array([(np.clip(at[0], left, right), y) for y in (bottom, top)])
+        words = f"now {number(values[0] or 0, 3)}"
+        if not left <= at[0] <= right:
+            return [
+                Label(line[0], f"← {words}" if at[0] < left else f"{words} →", ink, (0, -0.6), backed=True)
+            ]
+        return [Lines([line], ink), Label(line[0], words, ink, (0.9, -0.6), backed=True)]
+
+    def _set_value(self, pointer: Pointer) -> Drag:
+        document, ranges = self.workspace.document, self._ranges
+        while ranges and all(
+            one.dial.name in offered_dials(document.setup, document.dataset) for one in ranges
+        ):
+            setup = document.setup
+            for own, place in zip(ranges, pointer.point, strict=False):
+                setup = own.dial.set(setup, own.values[int(np.abs(positions(own) - place).argmin())])
+            if setup != document.setup:
+                document.edit(f"Change {ranges[0].dial.spec.title}", document.project.with_setup(setup))
+            pointer = yield
+
+    def _fill_settings(self, menu: QMenu) -> None:
+        document = self.workspace.document
+        offered = offered_dials(document.setup, document.dataset)
+        names = [one.name for one in document.view.swept if one.name in offered] or list(offered)[:1]
+
+        def choose(*chosen: str) -> None:
+            document.look(swept=tuple(Swept(name=name) for name in chosen))
+
+        for name, dial in offered.items():
+            add_entry(
+                menu, dial.spec.title, partial(choose, name), about=dial.spec.help, checked=name == names[0]
+            )
+        menu.addSeparator()
+        if len(offered) > 1:
+            second = menu.addMenu("Map with")
+            add_entry(second, "Nothing", partial(choose, names[0]), checked=len(names) == 1)
+            for name, dial in offered.items():
+                if name != names[0]:
+                    add_entry(second, dial.spec.title, partial(choose, names[0], name), checked=name in names)
+        if document.dataset.held_out.any():
+            is_shown = document.view.held_out_curve
+            add_entry(
+                menu,
+                "Show the held-out curve",
+                partial(document.look, held_out_curve=not is_shown),
+                about=WHY_HIDDEN,
+                checked=is_shown,
+            )

@@ -1,0 +1,131 @@
+"""The sweeps that are not error curves: the weights' paths, the steps to converge, and the map."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.project.view import SweepMeasure
+from workbench.core.validation.dials import Range
+from workbench.core.validation.sweep import Place, Sweep, Trial
+from workbench.core.wording import number
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
+from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.section_marks import level_line
+from workbench.ui.views.validation.curves import estimate
+
+_MOST_NAMED, _MOST_PATHS = 6, 200
+
+
+def is_log(own: Range) -> bool:
+    return own.dial.spec.log and min(own.values) > 0
+
+
+def positions(own: Range, values: Floats | None = None) -> Floats:
+    values = np.array(own.values) if values is None else values
+    return np.log10(values) if is_log(own) else values
+
+
+def weight_paths(trials: list[Trial]) -> Floats | None:
+    """(weights, trials)"""
+    found = [trial.weights for trial in trials if trial.weights is not None]
+    return np.transpose(found) if found and len(found[0]) else None
+
+
+def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: list[str]) -> list[Mark]:
+    """The weights that hold out longest against the penalty are named."""
+    theme, order = frame.theme, np.lexsort((-np.abs(paths).sum(axis=1), -np.count_nonzero(paths, axis=1)))
+    lines = [np.column_stack([xs, paths[index]]) for index in order[:_MOST_PATHS]]
+    marks: list[Mark] = [
+        Lines([level_line(frame, 0)], theme.muted),
+        Lines(lines[_MOST_NAMED:], theme.faded(theme.muted, 0.5)),
+    ]
+    labels: list[Label] = []
+    for place, (index, line) in enumerate(zip(order[:_MOST_NAMED], lines, strict=False)):
+        marks.append(Lines([line], colour := theme.class_colour(place), 1.9))
+        at = line[round((len(line) - 1) * (0.5 - 0.09 * place))]
+        labels.append(
+            Label(at, trial.names[index][:24], colour, (0, -0.6), backed=True, clear_of=tuple(labels))
+        )
+    if len(paths) > _MOST_PATHS:
+        notes.append(f"the {_MOST_PATHS} largest of {len(paths):,}")
+    return marks + [*labels]
+
+
+def _ending_marks(points: Floats, trials: list[Trial], frame: Frame, notes: list[str]) -> list[Mark]:
+    endings = np.array([trial.outcome for trial in trials])
+    rings = np.array([trial.rises for trial in trials]) & (endings != "diverged")
+    notes += [
+        words
+        for words, found in (("× diverges", endings == "diverged"), ("○ J rises on the way", rings))
+        if found.any()
+    ]
+    return [
+        Dots(points[endings == "diverged"], Marker("cross", 7, frame.theme.classes[4])),
+        Dots(points[rings], Marker("circle", 4.5, frame.theme.card, frame.theme.text, 0.8)),
+    ]
+
+
+def step_marks(xs: Floats, trials: list[Trial], colour: str, frame: Frame, notes: list[str]) -> list[Mark]:
+    points = np.column_stack([xs, [trial.steps for trial in trials]])
+    converged = np.array([trial.outcome == "converged" for trial in trials])
+    if not converged.all():
+        notes.append("grey: not converged")
+    return [
+        Lines([np.where(converged[:, None], points, np.nan)], colour, 2.4),
+        Dots(points[converged], Marker("circle", 7, colour)),
+        Dots(points[~converged], Marker("circle", 7, frame.theme.high_ground)),
+        *_ending_marks(points, trials, frame, notes),
+    ]
+
+
+def edges(places: Floats) -> Floats:
+    """Of the cells round some ascending places."""
+    if len(places) == 1:
+        return np.asarray(places + np.array([-0.5, 0.5]))
+    middles = (places[1:] + places[:-1]) / 2
+    return np.concatenate([[2 * places[0] - middles[0]], middles, [2 * places[-1] - middles[-1]]])
+
+
+def fewest_steps(sweep: Sweep) -> Place | None:
+    steps = {place: trial.steps for place, trial in sweep.trials.items() if trial.outcome == "converged"}
+    return min(steps, key=steps.__getitem__, default=None)
+
+
+def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, notes: list[str]) -> list[Mark]:
+    """A cell for each pair that has been tried, so they shrink as the map fills in."""
+    trials, theme = sweep.trials, frame.theme
+    costs = np.array(
+        [
+            (trial.steps if trial.outcome == "converged" else np.inf)
+            if measure == "steps"
+            else estimate(trial.validation, measure).mean
+            for trial in trials.values()
+        ]
+    )
+    points = np.column_stack(
+        [positions(own)[[place[axis] for place in trials]] for axis, own in enumerate(sweep.ranges)]
+    )
+    tried = [
+        np.unique(positions(own)[[place[axis] for place in sweep.results]])
+        for axis, own in enumerate(sweep.ranges)
+    ]
+    across, up = map(edges, tried)
+    known = costs[np.isfinite(costs)]
+    logs = np.log(costs + (1 if measure != "log-loss" else 1e-3))
+    heights = (
+        (logs - logs[np.isfinite(logs)].min(initial=np.inf)) / (np.ptp(logs[np.isfinite(logs)]) or 1)
+        if len(known)
+        else logs
+    )
+    marks: list[Mark] = []
+    for (x, y), height in zip(points, heights, strict=True):
+        column, row = np.searchsorted(tried[0], x), np.searchsorted(tried[1], y)
+        shade = theme.faded(colour, 1 - 0.88 * height**0.7) if np.isfinite(height) else theme.grid
+        marks.append(Area(box(*across[column : column + 2], *up[row : row + 2]), shade))
+    if len(known):
+        unit = {"errors": "% wrong", "steps": " steps"}.get(measure, " log loss")
+        notes.append(f"deep {number(known.min(), 3)} to pale {number(known.max(), 3)}{unit}")
+    if len(known) < len(costs):
+        notes.append("grey: not converged" if measure == "steps" else "grey: infinite")
+    return marks + _ending_marks(points, list(trials.values()), frame, notes) if measure == "steps" else marks
