@@ -17,10 +17,13 @@ if sys.version_info < (3, 11):  # noqa: UP036
 import hashlib
 import importlib.util
 import os
+import platform
+import re
 import subprocess
 from pathlib import Path
 
 import qt_libraries
+from steps import run_quietly, say
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -28,19 +31,37 @@ BUILD_VENV = ROOT / "build" / "venv"
 # Present only after an install has finished: the fingerprint, then the extras installed.
 STAMP = "workbench-installed.txt"
 
-COMMANDS_WITHOUT_QT = {"fit", "lessons"}
+OLDEST_GLIBC = {"x86_64": "2.34", "aarch64": "2.39"}
+
+COMMANDS_WITHOUT_QT = {"associate", "fit", "lessons"}
 COMMANDS_WITHOUT_WINDOW = {"export", "test"}
 FLAGS_THAT_ONLY_PRINT = {"-h", "--help", "--version"}
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 def run_step(command: list[str], failure: str) -> None:
-    # Standard input and output belong to the workbench: `fit --json` may be in a pipe.
-    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) != 0:
+    if not run_quietly(command):
         sys.exit(failure)
+
+
+def check_system() -> None:
+    """PySide6 6.12.1 has no wheel for older systems, and pip would say only that it finds no version."""
+    if sys.platform == "darwin":
+        name, found, needed = "macOS", platform.mac_ver()[0], "14"
+        if found == "10.16":  # What every later macOS tells a Python that was built for an older one.
+            return
+    else:
+        name, found = platform.libc_ver()
+        needed = OLDEST_GLIBC.get(platform.machine(), "") if name == "glibc" else ""
+    if found and numbers(found) < numbers(needed):
+        where = " on Arm" if name == "glibc" and platform.machine() == "aarch64" else ""
+        sys.exit(
+            f"Classifier Workbench needs {name} {needed} or newer{where}, because PySide6 6.12.1 does, and this "
+            f"system has {name} {found}. Upgrade the system, or use another computer."
+        )
+
+
+def numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)]
 
 
 def program(venv: Path, name: str = "python") -> str:
@@ -101,9 +122,9 @@ def needs_qt(args: list[str]) -> bool:
 def needs_x11(args: list[str]) -> bool:
     if args[:1] == ["build"]:  # It bundles some of these libraries.
         return True
-    platform = os.environ.get("QT_QPA_PLATFORM") or "xcb"
+    plugin = os.environ.get("QT_QPA_PLATFORM") or "xcb"
     opens_window = COMMANDS_WITHOUT_WINDOW.isdisjoint(args[:1])
-    return opens_window and "xcb" in platform and bool(os.environ.get("DISPLAY"))
+    return opens_window and "xcb" in plugin and bool(os.environ.get("DISPLAY"))
 
 
 def hand_over(command: list[str]) -> int:
@@ -114,6 +135,7 @@ def hand_over(command: list[str]) -> int:
 
 
 def main(args: list[str]) -> int:
+    check_system()
     if sys.platform == "linux" and needs_qt(args):
         qt_libraries.provide(x11=needs_x11(args))
     if args[:1] == ["build"]:

@@ -16,6 +16,8 @@ from ziafont.font import Font
 LICENCES = Path(__file__).with_name("licences")
 _NOTICE_WORDS = ("licen", "copying", "notice")
 
+# The only text in Qt's wheels for Windows, though they offer the LGPL too, and that is what is used.
+_QT_COMMERCIAL = "LicenseRef-Qt-Commercial.txt"
 _QT = """Copyright (C) The Qt Company Ltd. and other contributors.
 
 Qt, PySide6 and Shiboken6 are used unchanged, under the GNU Lesser General Public License 3. Its text is
@@ -58,10 +60,12 @@ def of_package(package: Distribution) -> Notice:
         _read(Path(str(file.locate())))
         for file in package.files or ()
         if any(word in file.name.lower() for word in _NOTICE_WORDS) and file.suffix not in (".py", ".pyc")
+        if file.name != _QT_COMMERCIAL
     ]
     if not texts:
         terms = facts.get("license_expression") or facts["license"]
-        texts = [f"By {facts.get('author_email')}.\nLicence: {terms}. The text is below."]
+        used = "It is used under the first, whose text" if " OR " in terms else "The text"
+        texts = [f"By {facts.get('author_email')}.\nLicence: {terms}. {used} is below."]
     texts += [_crates(path) for path in _paths(package) if path.name.endswith(".cyclonedx.json")]
     return f"{package.name} {package.version}", "\n\n".join(dict.fromkeys(texts))
 
@@ -71,9 +75,11 @@ def _of_font(path: Path) -> Notice:
     return f"The font {path.name}", f"{names.copyright}\n\n{names.license}"
 
 
-def _of_python() -> Notice:
+def of_python() -> Notice:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    return f"Python {platform.python_version()}", _read(Path(folder, "LICENSE.txt"))
+    conda = Path(sys.base_prefix, "LICENSE_PYTHON.txt")
+    licence = conda if conda.exists() else Path(folder, "LICENSE.txt")
+    return f"Python {platform.python_version()}", _read(licence)
 
 
 def _of_system(libraries: Iterable[Path]) -> Iterator[Notice]:
@@ -97,7 +103,7 @@ def compose(sources: Iterable[Path]) -> str:
     system = [path for path in libraries if str(path).startswith(("/lib", "/usr/lib"))]
     notices = [
         (f"Qt {distribution('PySide6-Essentials').version}", _QT),
-        _of_python(),
+        of_python(),
         *(of_package(packages[name]) for name in sorted(packages, key=str.lower)),
         *(_of_font(path) for path in sorted(bundled) if path.suffix == ".ttf"),
         ("The table unimathsymbols.txt", _SYMBOLS),

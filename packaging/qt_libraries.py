@@ -4,9 +4,10 @@ import ctypes
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from typing import NamedTuple
+
+from steps import run_quietly, say
 
 
 class Packages(NamedTuple):
@@ -49,13 +50,6 @@ X11 = {
 }
 LIBRARIES = DRAWING | X11
 
-FONT = "a font"
-FONT_PACKAGES = {
-    "apt-get": "fonts-dejavu-core",
-    "dnf": "dejavu-sans-fonts",
-    "pacman": "ttf-dejavu",
-    "zypper": "dejavu-fonts",
-}
 INSTALL_ARGUMENTS = {
     "apt-get": ["install", "-y", "--no-install-recommends"],
     "dnf": ["install", "-y"],
@@ -72,26 +66,11 @@ def can_load(library: str) -> bool:
     return True
 
 
-def has_font() -> bool:
-    """Ask fontconfig, as Qt will. Its fc-list command is often not installed."""
-    if not can_load("libfontconfig.so.1"):
-        return False
-    fontconfig = ctypes.CDLL("libfontconfig.so.1")
-    fontconfig.FcInitLoadConfigAndFonts.restype = ctypes.c_void_p
-    # A font set begins with its count.
-    fontconfig.FcConfigGetFonts.restype = ctypes.POINTER(ctypes.c_int)
-    fonts = fontconfig.FcConfigGetFonts(ctypes.c_void_p(fontconfig.FcInitLoadConfigAndFonts()), 0)
-    return bool(fonts and fonts[0])
-
-
 def find_missing(x11: bool) -> list[str]:
-    missing = [library for library in (LIBRARIES if x11 else DRAWING) if not can_load(library)]
-    return missing if has_font() else [*missing, FONT]
+    return [library for library in (LIBRARIES if x11 else DRAWING) if not can_load(library)]
 
 
 def package_for(need: str, manager: str) -> str:
-    if need == FONT:
-        return FONT_PACKAGES[manager]
     if manager == "apt-get":
         return LIBRARIES[need].apt
     if manager == "pacman":
@@ -119,7 +98,7 @@ def provide(x11: bool) -> None:
     missing = find_missing(x11)
     if not missing:
         return
-    print(f"Qt needs these, which this system lacks: {', '.join(missing)}.", file=sys.stderr, flush=True)
+    say(f"Qt needs these, which this system lacks: {', '.join(missing)}.")
     manager = next((name for name in INSTALL_ARGUMENTS if shutil.which(name)), None)
     if manager is None:
         sys.exit("Install them with your package manager, then run this command again.")
@@ -127,14 +106,14 @@ def provide(x11: bool) -> None:
     commands = install_commands(missing, manager, as_root)
     line = "; ".join(shlex.join(command) for command in commands)
     if as_root or user_agrees(line):
-        environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        say(f"Installing them with {manager}.")
         # One stale source makes `apt-get update` fail, so judge by what loads afterwards.
         for command in commands:
-            subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment)
+            run_quietly(command, DEBIAN_FRONTEND="noninteractive")
         missing = find_missing(x11)
         if not missing:
             return
-        print(f"Still missing: {', '.join(missing)}.", file=sys.stderr)
+        say(f"Still missing: {', '.join(missing)}.")
     sys.exit(f"Install them with this line, then run the command again:\n  {line}")
 
 

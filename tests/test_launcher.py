@@ -15,6 +15,11 @@ import pytest
 PACKAGING = Path(__file__).resolve().parent.parent / "packaging"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux needs system libraries")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="The stand-ins are shell scripts")
+INSTALLING = "Installing Classifier Workbench. The first time, this takes a few minutes.\n"
+
+
+def asked_of_pip(checkout):
+    return (checkout.parent / "asked.txt").read_text(encoding="utf-8")
 
 
 def load(path):
@@ -30,7 +35,8 @@ def write_script(path, body):
 
 
 @pytest.fixture
-def libraries():
+def libraries(monkeypatch):
+    monkeypatch.syspath_prepend(PACKAGING)
     return load(PACKAGING / "qt_libraries.py")
 
 
@@ -57,7 +63,8 @@ def run(checkout):
     (site / "pip" / "__main__.py").write_text(
         "import os, sys\n"
         "if __name__ == '__main__':\n"
-        "    print('pip installs', sys.argv[-1])\n"
+        "    print('Collecting numpy')\n"
+        "    print(sys.argv[-1], file=open('asked.txt', 'w', encoding='utf-8'), end='')\n"
         "    sys.exit('PIP_FAILS' in os.environ)\n"
     )
     (site / "pytest.py").write_text("import os, sys; print(os.getcwd(), *sys.argv[1:])")
@@ -81,10 +88,10 @@ def test_the_workbench_gets_the_arguments_the_folder_and_standard_output(run, ch
 
 @posix_only
 def test_installs_again_only_when_the_project_file_changes(run, checkout):
-    assert f"pip installs {checkout}\n" in run().stderr
+    assert (run().stderr, asked_of_pip(checkout)) == (INSTALLING, str(checkout))
     assert run().stderr == ""
     (checkout / "pyproject.toml").write_text("# second\n")
-    assert "pip installs" in run().stderr
+    assert INSTALLING in run().stderr
 
 
 @posix_only
@@ -92,15 +99,15 @@ def test_an_unfinished_install_is_retried(run):
     run()
     failed = run("test", PIP_FAILS="1")
     assert (failed.returncode, failed.stdout) == (1, "")
-    assert "The install failed" in failed.stderr
-    assert "pip installs" in run().stderr
+    assert "Collecting numpy\nThe install failed" in failed.stderr
+    assert INSTALLING in run().stderr
 
 
 @posix_only
 def test_tests_get_their_extra_once_and_run_in_the_checkout(run, checkout):
     run()
     result = run("test", "-k", "moons")
-    assert f"pip installs {checkout}[test]" in result.stderr
+    assert asked_of_pip(checkout) == f"{checkout}[test]"
     assert result.stdout == f"{checkout} -n 2 -k moons\n"
     assert run().stderr == run("test").stderr == ""
 
@@ -110,18 +117,41 @@ def test_a_build_has_its_own_environment_which_follows_the_pins(run, checkout):
     shutil.copytree(checkout / ".venv", checkout / "build/venv", symlinks=True)
     (checkout / "packaging/executable.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
     result = run("build", "--one-file")
-    assert f"pip installs {checkout}[build]" in result.stderr
+    assert asked_of_pip(checkout) == f"{checkout}[build]"
     assert result.stdout == f"{checkout}/build/venv --one-file\n"
     assert run("build").stderr == ""
     (checkout / "packaging/constraints.txt").write_text("numpy==2.0\n")
-    assert "pip installs" in run("build").stderr
-    assert "pip installs" in run().stderr
+    assert INSTALLING in run("build").stderr
+    assert INSTALLING in run().stderr
 
 
 def test_an_old_python_gets_a_plain_message(launch, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 or newer"):
         patch.setattr(sys, "version_info", (3, 10, 0))
         load(PACKAGING / "launch.py")
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "version", "needs"),
+    [
+        ("darwin", "arm64", "13.6.1", "macOS 14 or newer, .* has macOS 13.6.1"),
+        ("darwin", "arm64", "14.0", None),
+        ("darwin", "x86_64", "10.16", None),
+        ("linux", "aarch64", "2.36", "glibc 2.39 or newer on Arm, .* has glibc 2.36"),
+        ("linux", "aarch64", "2.39", None),
+        ("linux", "x86_64", "2.4", "glibc 2.34 or newer, "),
+        ("linux", "x86_64", "2.36", None),
+        ("win32", "AMD64", "", None),
+    ],
+)
+def test_a_system_too_old_for_qt_is_told_so(launch, monkeypatch, system, machine, version, needs):
+    monkeypatch.setattr(launch.platform, "mac_ver", lambda: (version, (), machine))
+    monkeypatch.setattr(launch.platform, "libc_ver", lambda: ("glibc" if version else "", version))
+    monkeypatch.setattr(launch.platform, "machine", lambda: machine)
+    monkeypatch.setattr(launch, "install", lambda *_: sys.exit("It goes on"))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=needs or "It goes on"):
+        patch.setattr(sys, "platform", system)
+        launch.main(["lessons"])
 
 
 def test_a_python_without_venv_is_told_the_debian_package(launch, monkeypatch):
@@ -169,16 +199,15 @@ def test_only_a_real_window_waits_for_x11(launch, monkeypatch, args, display, pl
 
 @pytest.fixture
 def system(libraries, tmp_path, monkeypatch):
-    """A system that lacks libxcb-cursor and a font until its package manager has been run."""
+    """A system that lacks libxcb-cursor until its package manager has been run."""
     log = tmp_path / "log"
 
     def system(manager, user, answer=None):
-        write_script(tmp_path / manager, f'echo {manager} "$@" >> "{log}"')
+        write_script(tmp_path / manager, f'echo Unpacking; echo {manager} "$@" >> "{log}"')
         write_script(tmp_path / "sudo", f'echo sudo "$@" >> "{log}"')
         monkeypatch.setenv("PATH", str(tmp_path))
         monkeypatch.setattr(os, "geteuid", lambda: user)
         monkeypatch.setattr(libraries, "can_load", lambda name: "cursor" not in name or log.exists())
-        monkeypatch.setattr(libraries, "has_font", log.exists)
         monkeypatch.setattr(sys, "stdin", io.StringIO(answer))
         monkeypatch.setattr(sys.stdin, "isatty", lambda: answer is not None)
         monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
@@ -187,7 +216,7 @@ def system(libraries, tmp_path, monkeypatch):
     return system
 
 
-APT_INSTALL = "apt-get install -y --no-install-recommends fonts-dejavu-core libxcb-cursor0"
+APT_INSTALL = "apt-get install -y --no-install-recommends libxcb-cursor0"
 
 
 @linux_only
@@ -196,7 +225,8 @@ def test_libraries_are_installed_as_root_or_after_a_yes(libraries, system, capfd
     log = system("apt-get", user, answer)
     libraries.provide(x11=True)
     assert log.read_text().splitlines() == [f"{sudo}apt-get update", f"{sudo}{APT_INSTALL}"]
-    assert "lacks: libxcb-cursor.so.0, a font." in capfd.readouterr().err
+    assert "lacks: libxcb-cursor.so.0." in (said := "".join(capfd.readouterr()))
+    assert said.endswith("Installing them with apt-get.\n") and "Unpacking" not in said
 
 
 @linux_only
@@ -205,9 +235,9 @@ def test_libraries_are_installed_as_root_or_after_a_yes(libraries, system, capfd
     ("manager", "line"),
     [
         ("apt-get", f"sudo apt-get update; sudo {APT_INSTALL}"),
-        ("dnf", "sudo dnf install -y dejavu-sans-fonts 'libxcb-cursor.so.0()(64bit)'"),
-        ("pacman", "sudo pacman -S --needed --noconfirm ttf-dejavu xcb-util-cursor"),
-        ("zypper", "sudo zypper install -y dejavu-fonts 'libxcb-cursor.so.0()(64bit)'"),
+        ("dnf", "sudo dnf install -y 'libxcb-cursor.so.0()(64bit)'"),
+        ("pacman", "sudo pacman -S --needed --noconfirm xcb-util-cursor"),
+        ("zypper", "sudo zypper install -y 'libxcb-cursor.so.0()(64bit)'"),
         ("emerge", "Install them with your package manager, then run this command again."),
     ],
 )
@@ -222,18 +252,10 @@ def test_otherwise_the_line_is_printed_and_nothing_is_run(libraries, system, man
 @linux_only
 def test_an_install_that_did_not_help_is_reported(libraries, system, monkeypatch, capfd):
     system("apt-get", 0)
-    monkeypatch.setattr(libraries, "has_font", lambda: False)
-    with pytest.raises(SystemExit, match="fonts-dejavu-core"):
+    monkeypatch.setattr(libraries, "can_load", lambda name: "cursor" not in name)
+    with pytest.raises(SystemExit, match="libxcb-cursor0"):
         libraries.provide(x11=True)
-    assert "Still missing: a font." in capfd.readouterr().err
-
-
-@linux_only
-def test_a_system_without_fonts_is_noticed(libraries, tmp_path, monkeypatch):
-    assert libraries.find_missing(x11=False) == []
-    (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>")
-    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
-    assert libraries.find_missing(x11=False) == ["a font"]
+    assert "Still missing: libxcb-cursor.so.0." in capfd.readouterr().err
 
 
 @linux_only

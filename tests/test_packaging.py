@@ -33,8 +33,16 @@ def test_every_dependency_is_pinned_to_a_version_that_the_project_accepts():
 def test_notices_hold_a_licence_or_name_one_whose_text_is_at_hand():
     of_package = runpy.run_path(PACKAGING / "notices.py")["of_package"]
     assert "NumPy Developers" in of_package(distribution("numpy"))[1]
-    assert "LGPL-3.0" in of_package(distribution("shiboken6"))[1]
+    assert "LGPL-3.0" in (terms := of_package(distribution("shiboken6"))[1]) and "commercial" not in terms
     assert "LESSER GENERAL PUBLIC" in (PACKAGING / "licences/LGPL-3.0.txt").read_text()
+
+
+def test_the_licence_of_python_is_found_under_the_name_that_conda_gives_it(tmp_path, monkeypatch):
+    of_python = runpy.run_path(PACKAGING / "notices.py")["of_python"]
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in of_python()[1]
+    (tmp_path / "LICENSE_PYTHON.txt").write_text("The terms")
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
+    assert of_python()[1] == "The terms"
 
 
 def test_the_icon_is_drawn_and_macos_is_told_of_projects(tmp_path):

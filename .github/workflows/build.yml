@@ -31,9 +31,6 @@ jobs:
       - name: Install Qt's system libraries
         if: runner.os == 'Linux'
         run: sudo python3 -B packaging/qt_libraries.py
-      - name: Give Qt's offscreen platform the fonts
-        if: runner.os == 'Windows'
-        run: echo "QT_QPA_FONTDIR=$WINDIR/Fonts" >> "$GITHUB_ENV"
       - run: python packaging/launch.py test
 
   build:
@@ -69,3 +66,24 @@ jobs:
           name: classifier-workbench-${{ runner.os }}
           path: dist/classifier-workbench-*
           if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, build]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+      TAG: ${{ github.ref_name }}
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Attach the archives to the tag's release
+        run: |
+          gh release view "$TAG" >/dev/null 2>&1 || gh release create "$TAG" --verify-tag --generate-notes
+          gh release upload "$TAG" --clobber dist/*-linux-*.tar.gz dist/*-windows-*.zip dist/*-macos-*.tar.gz

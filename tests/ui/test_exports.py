@@ -13,6 +13,7 @@ from tests.ui.test_saving import name_file
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
+from workbench.files.shipped import resource
 from workbench.ui.export.headless import export_picture
 from workbench.ui.style.theme import LIGHT, rgb
 from workbench.ui.views.registry import PLOTS
@@ -31,7 +32,9 @@ def pixels_of(path):
         document.close()
         return np.array(picture.convert("RGB"), dtype=int)
     if path.suffix == ".svg":
-        rendered = bytes(resvg_py.svg_to_bytes(svg_path=str(path), width=1920, dpi=96))
+        rendered = bytes(
+            resvg_py.svg_to_bytes(svg_path=str(path), width=1920, dpi=96, font_dirs=[str(resource("fonts"))])
+        )
         (path := path.with_suffix(".png")).write_bytes(rendered)
     with Image.open(path) as picture:
         return np.array(picture.convert("RGB"), dtype=int)
@@ -64,6 +67,8 @@ def test_points_sit_at_their_ticks(start, tmp_path, suffix):
         assert not tree.findall(".//{*}image") and {NAME, "x0", "x1"} <= {
             t.text for t in tree.findall(".//{*}text")
         }
+        families = {part.get("font-family") for part in tree.findall(".//*[@font-family]")}
+        assert families == {"'DejaVu Sans', Verdana, sans-serif"}
 
 
 def test_every_plot_exports_or_says_why_not(user, tmp_path):

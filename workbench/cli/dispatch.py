@@ -18,6 +18,7 @@ COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
     "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
     "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
+    "associate": ("workbench.cli.associate", "on Windows, open projects on a double click"),
     "self-test": (
         "workbench.cli.self_test",
         "drive the window through its main jobs, to check an installation",
@@ -26,9 +27,11 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    # For files and pipes Windows gives a code page that lacks x₁ and ‖w‖. Its console is UTF-8 already.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         try:
             return _run(sys.argv[1:] if words is None else words)

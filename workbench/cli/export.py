@@ -156,7 +156,8 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
     elif ending == ".csv":
         write_predictions(fit, out, options.get("step"))
     else:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # Off the screen, Qt sees none of Windows' own fonts, which names in other scripts need.
+        os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
         from workbench.ui.export.headless import export_picture
 
         export_picture(source.project, source.view, out, **{n: options[n] for n in _LOOKS if n in options})

@@ -3,11 +3,15 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
+
+_ACCESS_DENIED, _IN_USE, _LOCKED = 5, 32, 33  # Windows' own numbers.
+_PAUSES = (0.02, 0.05, 0.1, 0.2)  # Seconds. A virus scanner or the indexer holds a file for a moment.
 
 
 @contextmanager
@@ -31,13 +35,27 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             yield temporary
             with temporary.open("r+b") as stream:
                 os.fsync(stream.fileno())
-            temporary.replace(target)
+            _move_over(temporary, target)
         finally:
             with suppress(OSError):
                 temporary.unlink()
     except OSError as error:
         reason = "its folder does not exist" if isinstance(error, FileNotFoundError) else cause(error)
         raise WorkbenchError(f"“{os.fspath(path)}” cannot be written: {reason}.") from error
+
+
+def _move_over(temporary: Path, target: Path) -> None:
+    """Windows replaces no file that is open, and says only that access is denied."""
+    for pause in (0, *_PAUSES):
+        time.sleep(pause)
+        try:
+            temporary.replace(target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in (_ACCESS_DENIED, _IN_USE, _LOCKED):
+                raise
+    # A want of rights gives the same number.
+    raise OSError("it seems to be open in another program. Close it there and try again, or use another name")
 
 
 def cause(error: OSError) -> str:

@@ -45,15 +45,23 @@ def _place_for(data: ScriptData, script: Path) -> tuple[Path, bool]:
 
 
 def _holds(file: Path, data: ScriptData) -> bool:
-    if not file.is_file() or not os.access(file, os.R_OK):
+    if not file.is_file():
         return False
-    with file.open("rb") as stream:
-        return all(stream.read(len(piece)) == piece for piece in data.csv()) and not stream.read(1)
+    try:
+        with file.open("rb") as stream:
+            return all(stream.read(len(piece)) == piece for piece in data.csv()) and not stream.read(1)
+    except PermissionError:  # On Windows, also while another program has it open.
+        return False
 
 
 def _text(fit: Fit, data: ScriptData, file_name: str | None) -> str:
     script = Script()
     model, features = fit.setup.model, fit.setup.features
+    script.imports.add("import sys")
+    script.add(
+        'if hasattr(sys.stdout, "reconfigure"):  # Windows cannot otherwise write every name to a file.',
+        '    sys.stdout.reconfigure(encoding="utf-8")',
+    )
     add_data(script, data, logged_places(fit.training, features), file_name)
     _add_predictions(script, fit, data, model.write_script(script, fit, features))
     needs = [package for module, package in _PACKAGES.items() if any(module in i for i in script.imports)]

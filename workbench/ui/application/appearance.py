@@ -1,13 +1,14 @@
-"""Light or dark, following the system unless the user chooses."""
+"""The font, and light or dark, following the system unless the user chooses."""
 
 from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QFontInfo
+from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from workbench.live.storage import preferences
 from workbench.ui.controls.actions import Actions
+from workbench.ui.style.font import FAMILY, load_font
 from workbench.ui.style.theme import DARK, LIGHT, use_theme
 
 CHOICES = {"system": "As the system", "light": "Light", "dark": "Dark"}
@@ -20,16 +21,23 @@ def application() -> QApplication:
     return running
 
 
+def _usual_font() -> QFont:
+    """The shipped one, at the system's size unless that is too small."""
+    font = application().font()
+    if load_font():
+        font.setFamilies([FAMILY])
+    if (pixels := QFontInfo(font).pixelSize()) < _SMALLEST_TYPE:
+        font.setPointSizeF(font.pointSizeF() * _SMALLEST_TYPE / pixels)
+    return font
+
+
 class Appearance(QObject):
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__(app := application())
         app.setStyle("Fusion")
-        font = app.font()
-        if (pixels := QFontInfo(font).pixelSize()) < _SMALLEST_TYPE:
-            font.setPointSizeF(font.pointSizeF() * _SMALLEST_TYPE / pixels)
-            app.setFont(font)
+        self._font = _usual_font()
         app.styleHints().colorSchemeChanged.connect(lambda: self.choose(self.choice))
         self.choose(str(preferences().value("colours", "system")))
 
@@ -46,6 +54,9 @@ class Appearance(QObject):
         if (sheet := theme.style_sheet()) != app.styleSheet():
             app.setPalette(theme.palette())
             app.setStyleSheet(sheet)
+        # Last, since a new style sheet or system theme gives menus, tips and lists the system's fonts again.
+        if app.font() != self._font or app.font("QMenu") != self._font:
+            app.setFont(self._font)
         self.changed.emit()
 
 

@@ -45,7 +45,7 @@ class HelpMenu(QObject):
         box.setInformativeText(
             "A workbench for seeing how classifiers learn.\n\n"
             f"It uses Qt {qVersion()} through PySide6, under the GNU Lesser General Public License 3. "
-            "The details credit the data sets and the other libraries."
+            "The details credit the data sets, the font and the other libraries."
         )
         box.setDetailedText(notices())
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

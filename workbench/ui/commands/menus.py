@@ -12,7 +12,7 @@ Entries = Sequence["str | tuple[str, Entries]"]
 MENUS: Mapping[str, Entries] = {
     "&File": [
         "new window", "open", "-", "save", "save as", ("Export", ["export:"]), "-", "restore", "-",
-        ("Clean up", ["discard"]), "-", "quit",
+        ("Clean up", ["discard"]), "system:", "-", "quit",
     ],
     "&Edit": [
         "undo", "redo", "-", "copy", "paste", "-", "tool:", "cursor", "larger brush", "smaller brush", "-",

@@ -20,6 +20,7 @@ from workbench.core.project.view import View
 from workbench.files.atomic import replacing
 from workbench.live.task import Steps
 from workbench.ui.export.figure import Figure, Layout
+from workbench.ui.style.font import CSS_FAMILIES
 
 MOST_FRAMES = 100
 _MOST_GIF_PIXELS = 4_200_000  # In a frame. All frames are held at once.
@@ -57,6 +58,11 @@ def _svg(figure: Figure, buffer: QBuffer) -> None:
 def _well_formed(svg: bytes) -> bytes:
     """Qt passes on characters that XML forbids. Each becomes the sign for an unknown character."""
     return _NOT_XML.sub("\ufffd", svg.decode(errors="replace")).encode()
+
+
+def _with_css_families(svg: bytes) -> bytes:
+    """Qt names one font, and a browser that lacks it would use one with serifs."""
+    return re.sub(rb'(<[^<>]*\sfont-family=")[^"]*', rb"\1" + CSS_FAMILIES.encode(), svg)
 
 
 def _pdf(figure: Figure, buffer: QBuffer) -> None:
@@ -133,7 +139,7 @@ def write_picture(
         elif suffix == ".png":
             content = yield from figure.in_background(partial(_painted, partial(_png, figure.image())))
         elif suffix == ".svg":
-            content = _well_formed(_painted(partial(_svg, figure)))
+            content = _with_css_families(_well_formed(_painted(partial(_svg, figure))))
         else:
             content = _painted(partial(_pdf, figure))
     with replacing(path) as temporary:

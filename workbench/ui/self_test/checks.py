@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtGui import QFont, QFontInfo
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.registry import MODELS
@@ -16,6 +17,7 @@ from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout
 from workbench.ui.self_test.driver import Driver
+from workbench.ui.style.font import FAMILY, load_font, missing_glyphs
 from workbench.ui.style.typeset import Formula
 from workbench.ui.views.registry import TABS
 from workbench.ui.window.main_window import MainWindow
@@ -29,12 +31,23 @@ _TABLES = {
     "table.tab": "a\tb\ty\nc\tc\td\n\t\tclass\n" + _LINES.replace(",", "\t"),
     "table.libsvm": "".join(f"{c} 1:{a} 2:{b}\n" for a, b, c in _ROWS),
 }
+_SYMBOLS = "Aé0 αβγεηκλμξπσφΣ ⁰¹²⁻ᵀ₀₁₂ₖₙⱼ ŵ ‖∇∂−×÷±≈≤≥∝∞√½ ←→▸▾⋮⚠✓ “”’–…"
 _SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".gif": b"GIF89a"}
 
 
 def _expect(holds: object, what: str) -> None:
     if not holds:
         raise AssertionError(f"expected {what}")
+
+
+def _glyphs(user: Driver, folder: Path) -> None:
+    _expect(load_font(), f"the files of the font {FAMILY}")
+    for widget in (user.window.plot, user.window.strip, user.window.menuBar()):
+        for weight in (QFont.Weight.Normal, QFont.Weight.Bold):
+            font = QFont(widget.font())
+            font.setWeight(weight)
+            _expect(not (missing := missing_glyphs(font, _SYMBOLS)), f"glyphs for {missing}")
+            _expect((family := QFontInfo(font).family()) == FAMILY, f"the font {FAMILY}, not {family}")
 
 
 def _edit_and_fit(user: Driver, folder: Path) -> None:
@@ -136,6 +149,7 @@ def _lessons_and_help(user: Driver, folder: Path) -> None:
 
 
 CHECKS: dict[str, Callable[[Driver, Path], None]] = {
+    "glyphs": _glyphs,
     "edit and fit": _edit_and_fit,
     "play": _play,
     "save and reopen": _save_and_reopen,

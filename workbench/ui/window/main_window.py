@@ -31,6 +31,7 @@ from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
+from workbench.ui.commands.system import add_system_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import column, lazy_menu, set_shown
@@ -126,6 +127,7 @@ class MainWindow(QMainWindow):
             part.add_actions(actions)
         self.teaching.add_actions()
         add_theme_actions(actions)
+        add_system_actions(actions, workspace)
         actions.add(
             "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
         )
