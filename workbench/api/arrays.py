@@ -14,6 +14,7 @@ from workbench.files.tables import Declared, ReadOptions, Table
 from workbench.files.tables.cells import NO_WORD, Cells, CellsBuilder
 from workbench.files.tables.decoding import identity
 from workbench.files.tables.limits import check_shape
+from workbench.files.tables.spelling import MISSING
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,13 @@ class _Block:
     categorical: tuple[int, ...] = ()  # By a data frame's own word.
 
 
-def labelled_table(X: Any, y: Any, columns: Sequence[str] | None = None, like: Table | None = None) -> Table:
+def labelled_table(
+    X: Any,
+    y: Any,
+    columns: Sequence[str] | None = None,
+    like: Table | None = None,
+    missing: tuple[str, ...] | None = None,
+) -> Table:
     """The columns of X, then those of y, declared as the label. Test rows are `like` a first table."""
     features, labels = _block(X, "X"), _block(y, "y")
     width, outputs = len(features.columns), len(labels.columns)
@@ -49,14 +56,17 @@ def labelled_table(X: Any, y: Any, columns: Sequence[str] | None = None, like: T
             f"X has {count(width, 'column')}, but there are {count(len(names), 'name')} for them."
         )
     table = _table(
-        "the arrays" if like is None else "the test arrays", names + label, features.columns + labels.columns
+        "the arrays" if like is None else "the test arrays",
+        names + label,
+        features.columns + labels.columns,
+        missing,
     )
     categorical = [names[index] for index in features.categorical]
     categorical += [name for name in label if table.column(name).words or labels.categorical]
     return replace(table, declared=Declared(label=tuple(label), categorical=tuple(categorical)))
 
 
-def unlabelled_table(X: Any, order: Sequence[str]) -> Table:
+def unlabelled_table(X: Any, order: Sequence[str], missing: tuple[str, ...] | None = None) -> Table:
     """Rows to predict, whose columns are in `order` if unnamed. A flat list is one row, or one column."""
     block = _block(X, "X")
     if len(order) > 1 and np.ndim(X) == 1:
@@ -66,7 +76,7 @@ def unlabelled_table(X: Any, order: Sequence[str]) -> Table:
             f"The rows to predict have {count(len(block.columns), 'column')}; "
             f"they need {len(order)}: {listing(order, 40)}."
         )
-    return _table("the rows to predict", block.names or list(order), block.columns)
+    return _table("the rows to predict", block.names or list(order), block.columns, missing)
 
 
 def in_order_of_y(dataset: Dataset, table: Table) -> Dataset:
@@ -116,20 +126,30 @@ def _block(values: Any, title: str) -> _Block:
     )
 
 
-def _table(title: str, names: list[str], columns: list[NDArray[Any]]) -> Table:
+def _table(
+    title: str, names: list[str], columns: list[NDArray[Any]], missing: tuple[str, ...] | None
+) -> Table:
     rows = len(columns[0])
     check_shape(title, rows, len(columns))
     if repeated := [name for name in names if names.count(name) > 1]:
         raise WorkbenchError(
             f"Two columns are named “{repeated[0]}”; each column of X and y needs its own name."
         )
-    cells = tuple(map(_cells, columns))
-    return Table(title, tuple(names), cells, np.arange(1, rows + 1), ReadOptions(header=True))
+    cells = tuple(_cells(column, missing is not None) for column in columns)
+    return Table(title, tuple(names), cells, np.arange(1, rows + 1), ReadOptions(header=True)).with_missing(
+        missing
+    )
 
 
-def _cells(column: NDArray[Any]) -> Cells:
+def _cells(column: NDArray[Any], missing_told: bool) -> Cells:
     if column.dtype.kind in "iuf" and not np.isinf(column).any():
         return Cells(column.astype(np.float64), np.full(len(column), NO_WORD, np.int16), ())
-    builder = CellsBuilder()
-    builder.add(["" if value is None else str(value) for value in column.tolist()], ".")
+    builder = CellsBuilder(frozenset({""}) if missing_told else MISSING)
+    builder.add([_text(value) for value in column.tolist()], ".")
     return builder.finish()
+
+
+def _text(value: object) -> str:
+    """None, NaN and pandas' NA are empty cells, whichever words mean missing."""
+    absent = value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
+    return "" if absent else str(value)

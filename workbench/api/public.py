@@ -28,7 +28,7 @@ from workbench.files import projects
 T = TypeVar("T")
 
 _SETUP_KEYWORDS = (*SETUP_OPTIONS, "log")
-_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log"})
+_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log", "missing"})
 
 
 class Data:
@@ -126,8 +126,10 @@ class Fit:
 
     def _predict(self, rows: Any) -> Prediction:
         data = self._data
-        is_file = isinstance(rows, str | os.PathLike)
-        table = data._reading.other_table(rows) if is_file else unlabelled_table(rows, data._order)
+        if isinstance(rows, str | os.PathLike):
+            table = data._reading.other_table(rows, data._source)
+        else:
+            table = unlabelled_table(rows, data._order, data._dataset.conventions.missing)
         return predict_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
 
 
@@ -152,11 +154,12 @@ def from_arrays(
     **options: Any,
 ) -> Data:
     """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
-    options = _checked(options, [n for n in SOURCE_OPTIONS if n not in (*LAYOUT_OPTIONS, "label", "test")])
-    table = labelled_table(X, y, columns)
+    for_files = {*LAYOUT_OPTIONS, "label", "test"} - {"missing"}
+    options = _checked(options, [name for name in SOURCE_OPTIONS if name not in for_files])
+    table = labelled_table(X, y, columns, missing=options.get("missing"))
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
         raise WorkbenchError("test must be a pair, (X, y).")
-    second = None if test is None else labelled_table(*test, like=table)
+    second = None if test is None else labelled_table(*test, like=table, missing=table.layout.missing)
     features = table.column_names[: -len(table.declared.label)]
     options = {"features": features, **options} | ({} if second is None else {"test": second})
     reading = Reading.of(options, as_keyword)

@@ -20,7 +20,7 @@ from workbench.files import tables
 from workbench.files.tables import Choices, ReadOptions, Table
 from workbench.files.tables.spelling import quoted
 
-LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions))
+LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions) if one.name != "first")
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
 SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
 if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json"}:
@@ -41,6 +41,8 @@ class Reading:
         told = {name: options[name] for name in LAYOUT_OPTIONS if name in options}
         if "separator" in told:
             told["separator"] = _SEPARATORS.get(told["separator"], told["separator"])
+        if "missing" in told:
+            told["missing"] = tuple(told["missing"])
         try:
             layout = ReadOptions(**told)
         except WorkbenchError as error:
@@ -50,15 +52,19 @@ class Reading:
             raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
         chosen = {name: options[name] for name in CHOICE_OPTIONS if name in options}
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
+        if "positive" in chosen:
+            chosen["positive"] = str(chosen["positive"])
         return cls(layout, Choices(**chosen), split)
 
     def open(self, path: str | os.PathLike[str], test: str | os.PathLike[str] | None = None) -> "ChosenSetup":
         table = tables.load_table(path, self.layout)
-        return self.source(table, None if test is None else self.other_table(test))
+        return self.source(
+            table, None if test is None else tables.load_second_table(test, table, self.layout)
+        )
 
-    def other_table(self, path: str | os.PathLike[str]) -> Table:
+    def other_table(self, path: str | os.PathLike[str], source: "ChosenSetup") -> Table:
         """Rows to test on or to predict."""
-        return tables.load_table(path, replace(self.layout, sheet=None))
+        return tables.load_second_table(path, source.table, self.layout, source.project.dataset)
 
     def source(self, table: Table, test: Table | None = None) -> "ChosenSetup":
         dataset = tables.to_dataset(table, self.choices)

@@ -44,6 +44,10 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     names("--numeric", help="Columns to take as numbers.")
     names("--classes", metavar="NAMES", help="Keep only these classes.")
     groups["data"]("--skip-stray", action="store_true", help="Skip rows with a word in a column of numbers.")
+    groups["data"]("--keep-spelling", action="store_true", help="Merge no classes or categories.")
+    groups["data"](
+        "--positive", metavar="CLASS", help="Of two classes, the positive one. Default: the second."
+    )
 
     layout = groups["layout of files"]
     layout("--separator", metavar="CHAR", help="One character, or tab or space. Default: guessed.")
@@ -52,6 +56,16 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
         "--header", action=argparse.BooleanOptionalAction, help="The first row is names. Default: guessed."
     )
     layout("--sheet", metavar="NAME", help="Which sheet, of a file that has several.")
+    layout(
+        "--encoding", metavar="NAME", help="The code page, such as cp1250. Default: Unicode, or else cp1252."
+    )
+    layout(
+        "--missing",
+        type=lambda text: names_in(text) if text.strip() else [],
+        action="extend",
+        metavar="WORDS",
+        help="The words and numbers that mean missing, in place of the usual ones. So does an empty cell.",
+    )
 
     groups["held-out rows"]("--test", metavar="FILE", help="A table to score on. Nothing is learned from it.")
     groups["features"](

@@ -60,7 +60,7 @@ def _saved(project: Project, view: View, options: Options, reading: Reading) -> 
                 f"The project holds out {count(held_out, 'row')}, which would mix with the test rows. "
                 f"Train on all of the project's rows: {as_flag('holdout', 0)}"
             )
-        test = reading.other_table(options["test"])
+        test = reading.other_table(options["test"], ChosenSetup(project))
         dataset = tables.with_test_rows(project.dataset, test, None, reading.choices)
         project = replace(project, dataset=dataset)
     source = ChosenSetup(project, view=view)

@@ -1,15 +1,15 @@
 """Scenes, each a project with its view, as plain data and arrays. Equal datasets are kept once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import asdict, field
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
-from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels
+from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Dataset, Labels
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, Split
@@ -32,6 +32,15 @@ class _ColumnRecord:
 
 
 @settings
+class _ConventionsRecord:
+    separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    missing: _Names | None = None
+    spelled: _Names = ()
+
+
+@settings
 class _DatasetRecord:
     name: str = ""
     rows: NonNegativeInt
@@ -41,6 +50,7 @@ class _DatasetRecord:
     multilabel: bool = False
     skipped: Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR] = ()
     notes: _Names = ()
+    conventions: _ConventionsRecord = field(default_factory=_ConventionsRecord)
 
 
 @settings
@@ -123,6 +133,7 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
         multilabel=dataset.labels.multilabel,
         skipped=dataset.skipped,
         notes=dataset.notes,
+        conventions=_ConventionsRecord(**asdict(dataset.conventions)),
     )
     parts = zip(_DTYPES, (dataset.values, dataset.labels.masks, dataset.held_out, dataset.ids), strict=True)
     return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
@@ -142,6 +153,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
         record.name,
         record.skipped,
         record.notes,
+        Conventions(**asdict(record.conventions)),
     )
     check_dataset(dataset)
     return dataset

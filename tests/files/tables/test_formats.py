@@ -95,9 +95,11 @@ def test_arff_declarations_are_obeyed():
     assert dataset.notes[1] == "Left out: “row” (row numbers), “built” (dates) and “unasked” (empty)."
 
 
-def test_levels_that_are_one_number_are_reported():
-    text = ARFF.replace("y real", "y {0,20,1300,1.1,1.10}")
-    assert to_dataset(parse_text(text, "t")).notes == ("In “y”, “1.1” and “1.10” are taken as one: “1.1”.",)
+def test_a_value_takes_the_spelling_of_its_declared_level():
+    text = "@relation r\n@attribute x real\n@attribute y {AA,aa,b}\n@data\n1,AA\n2,aa\n3,B\n"
+    assert to_dataset(parse_text(text, "t")).classes == ("AA", "aa", "b")
+    with pytest.raises(WorkbenchError, match="“Aa”"):
+        parse_text(text + "4,Aa\n", "t")
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_encodings(tmp_path, encoding):
     )
     table = load_table(path)
     dataset = to_dataset(table)
-    assert table.layout == ReadOptions(";", ",", True)
+    assert table.layout == ReadOptions(";", ",", True, encoding=encoding.removesuffix("-sig"))
     assert (dataset.column_names, dataset.classes) == (("Größe",), ("Äpfel", "Öl"))
     assert dataset.values[:, 0].tolist() == [0.5, 1, 1.5, 2, 2.5, 3]
 

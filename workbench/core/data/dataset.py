@@ -80,6 +80,17 @@ class Labels:
         return replace(self, masks=self.masks[rows])
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """How a dataset's file was written, so that a second table can be read alike. None where unknown."""
+
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    missing: tuple[str, ...] | None = None
+    spelled: tuple[str, ...] = ()  # The columns in which each spelling is a class or category of its own.
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Rows of values, with their labels. Make one with `Dataset.of`."""
@@ -92,6 +103,7 @@ class Dataset:
     name: str = ""
     skipped: tuple[tuple[int, str], ...] = ()  # Rows of the file that are not here: (count, "with no label").
     notes: tuple[str, ...] = ()  # Sentences on what else the reader left out or merged.
+    conventions: Conventions = Conventions()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asfortranarray(self.values, dtype=np.float64)))

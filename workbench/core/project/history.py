@@ -28,7 +28,7 @@ def _rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice,
 def _heading(dataset: Dataset) -> tuple[object, ...]:
     """All of a dataset that is not in its rows."""
     labels = dataset.labels
-    source = (dataset.name, dataset.skipped, dataset.notes)
+    source = (dataset.name, dataset.skipped, dataset.notes, dataset.conventions)
     return dataset.columns, labels.classes, labels.multilabel, labels.name, source
 
 

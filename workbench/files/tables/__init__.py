@@ -5,6 +5,7 @@ from workbench.files.tables.decoding import StrayWord
 from workbench.files.tables.loading import load_table, parse_text
 from workbench.files.tables.matching import rows_to_predict, with_test_rows
 from workbench.files.tables.planning import Choices, ColumnPlan, Plan, Role, plan
+from workbench.files.tables.second import load_second_table
 from workbench.files.tables.table import Declared, ReadOptions, Table
 from workbench.files.tables.workbook import SheetError
 
@@ -18,6 +19,7 @@ __all__ = [
     "SheetError",
     "StrayWord",
     "Table",
+    "load_second_table",
     "load_table",
     "parse_text",
     "plan",

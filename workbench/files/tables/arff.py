@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
-from workbench.files.tables.decoding import identity
+from workbench.files.tables.decoding import have_twins, identity
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.lines import PIECE, count_lines, numbered_lines
-from workbench.files.tables.spelling import MISSING, is_number, quoted, tidy
+from workbench.files.tables.spelling import MISSING, quoted, tidy
 from workbench.files.tables.splitting import Row
 from workbench.files.tables.table import Declared, ReadOptions, Table, TableBuilder
 
@@ -37,7 +36,7 @@ def is_arff(text: str) -> bool:
     return bool(_OPENING.match(text) or _ATTRIBUTE.search(text, 0, PIECE))
 
 
-def read_arff(text: str, name: str) -> Table:
+def read_arff(text: str, name: str, missing: tuple[str, ...] | None = None) -> Table:
     line_count = count_lines(text, name)
     lines = numbered_lines(text, "%", (0, 1))
     attributes, data_start = _header(lines, name)
@@ -45,11 +44,11 @@ def read_arff(text: str, name: str) -> Table:
     builder = TableBuilder(
         name,
         [attribute.name for attribute in attributes],
-        ReadOptions(),
+        ReadOptions(missing=missing),
         fixed_decimal=True,
         missing=[MISSING.difference(attribute.levels) | {""} for attribute in attributes],
     )
-    rows = _Rows(attributes, name)
+    rows = _Rows(attributes, name, missing or ())
     builder.add_all((number, rows.read(number, line)) for number, line in lines)
 
     def of_type(kind: str) -> tuple[str, ...]:
@@ -58,10 +57,11 @@ def read_arff(text: str, name: str) -> Table:
         )
 
     notes = ["The rows’ weights are not used: every row counts once."] if rows.weighted else []
-    return builder.finish(
-        declared=Declared(categorical=of_type("category"), numeric=of_type("number"), dates=of_type("date")),
-        notes=chain(notes, *map(_merged_levels, attributes)),
+    spelled = tuple(n for n, one in zip(builder.names, attributes, strict=True) if have_twins(one.levels))
+    declared = Declared(
+        categorical=of_type("category"), numeric=of_type("number"), dates=of_type("date"), spelled=spelled
     )
+    return builder.finish(declared=declared, notes=notes)
 
 
 def _header(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[_Attribute], int]:
@@ -108,23 +108,16 @@ def _attribute(tokens: list[str]) -> _Attribute:
     return _Attribute(name, _TYPES[kind])
 
 
-def _merged_levels(attribute: _Attribute) -> list[str]:
-    alike: dict[str, list[str]] = {}
-    for level in filter(is_number, dict.fromkeys(attribute.levels)):
-        alike.setdefault(identity(level), []).append(quoted(level))
-    return [
-        f"In “{tidy(attribute.name)}”, {listing(levels)} are taken as one: “{number}”."
-        for number, levels in alike.items()
-        if len(levels) > 1
-    ]
-
-
 class _Rows:
     """Turns lines of data into full rows, with an empty cell for a missing value."""
 
-    def __init__(self, attributes: Sequence[_Attribute], name: str) -> None:
+    def __init__(self, attributes: Sequence[_Attribute], name: str, missing: Sequence[str]) -> None:
         self._attributes, self._name = attributes, name
-        self._allowed = {i: {*a.levels, ""} for i, a in enumerate(attributes) if a.type == "category"}
+        self._levels = {  # By the spellings met so far.
+            i: {level: level for level in (*a.levels, *missing, "")}
+            for i, a in enumerate(attributes)
+            if a.type == "category"
+        }
         # What a sparse row leaves out is 0, which for a category means its first level.
         self._zeros = [a.levels[0] if a.levels else "0" if a.type == "number" else "" for a in attributes]
         self.weighted = False
@@ -132,10 +125,10 @@ class _Rows:
     def read(self, number: int, line: str) -> Row:
         try:
             row = self._values(line)
-            for index, allowed in self._allowed.items():
-                if row[index] not in allowed:
-                    self._check_level(self._attributes[index], row[index])
-                    allowed.add(row[index])
+            for index, levels in self._levels.items():
+                if row[index] not in levels:
+                    levels[row[index]] = self._level(self._attributes[index], row[index])
+                row[index] = levels[row[index]]
         except _Fault as fault:
             raise WorkbenchError(f"Row {number:,} of “{self._name}” {fault}.") from None
         return row
@@ -172,12 +165,16 @@ class _Rows:
         return row
 
     @staticmethod
-    def _check_level(attribute: _Attribute, value: str) -> None:
-        if identity(value) not in map(identity, attribute.levels):
+    def _level(attribute: _Attribute, value: str) -> str:
+        alike = {level for level in attribute.levels if identity(level) == identity(value)}
+        if tidy(value) in alike:
+            return tidy(value)
+        if len(alike) != 1:
             raise _Fault(
                 f"has {quoted(value)} for {quoted(attribute.name)}, which is declared to be one of "
                 f"{listing(map(quoted, attribute.levels)) or 'no values'}"
             )
+        return alike.pop()
 
 
 def _tokens(line: str) -> list[str]:

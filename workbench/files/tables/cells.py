@@ -1,14 +1,15 @@
 """One column's cells, stored compactly and not yet interpreted."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Bools, Floats, Ints, frozen
+from workbench.files.tables.limits import MAX_LEVELS
 from workbench.files.tables.spelling import (
     MISSING,
     has_thousands_mark,
@@ -31,6 +32,8 @@ class Cells:
     numbers: Floats  # NaN where there is none.
     codes: NDArray[np.int16]  # Indices into `words`, or NO_WORD.
     words: tuple[str, ...]
+    missing_told: bool = False  # The user said what is missing, so no word is taken for that.
+    written: "Cells | None" = None  # All as words, where a column of few values has numbers such as “1.10”.
 
     @property
     def overflowed(self) -> bool:
@@ -73,10 +76,37 @@ class Cells:
     def stray_words(self) -> dict[str, int]:
         """The words that have no place among numbers, in order of appearance, with their counts."""
         pairs = zip(self.words, self.word_counts.tolist(), strict=True)
-        return {word: times for word, times in pairs if not is_missing_number(word)}
+        return {word: times for word, times in pairs if self.missing_told or not is_missing_number(word)}
 
     def stray_rows(self) -> Bools:
         return np.array([*(word in self.stray_words for word in self.words), False])[self.codes]
+
+    def without(self, missing: Iterable[str], decimal: str = ".") -> "Cells":
+        """With these words and numbers as the missing values."""
+        words = {tidy(word) for word in missing}
+        read = [(parse_number(word, decimal), parse_number(word, ".")) for word in words]
+        codes = [plain if own is None else own for own, plain in read]
+        gone = np.isin(self.numbers, [code for code in codes if code is not None])
+        cells = self.with_numbers(dict.fromkeys(words, math.nan))
+        return replace(cells, numbers=frozen(np.where(gone, np.nan, cells.numbers)), missing_told=True)
+
+    def with_numbers(self, meanings: Mapping[str, float]) -> "Cells":
+        """With numbers in place of these words."""
+        kept = {word: code for code, word in enumerate(w for w in self.words if w not in meanings)}
+        values = np.array([*(meanings.get(word, math.nan) for word in self.words), math.nan])
+        codes = np.array([*(kept.get(word, NO_WORD) for word in self.words), NO_WORD], np.int16)
+        numbers = np.where(self.codes == NO_WORD, self.numbers, values[self.codes])
+        return replace(self, numbers=frozen(numbers), codes=frozen(codes[self.codes]), words=tuple(kept))
+
+    def as_words(self) -> "Cells":
+        """With each number as the word that it was written as, if that is known."""
+        if self.written is None:
+            return self
+        present = (self.codes != NO_WORD) | ~np.isnan(self.numbers)
+        used = np.unique(self.written.codes[present])
+        codes = np.where(present, np.searchsorted(used, self.written.codes), NO_WORD).astype(np.int16)
+        words = tuple(self.written.words[code] for code in used)
+        return Cells(np.full(len(codes), np.nan), codes, words, self.missing_told)
 
     def text(self, row: int) -> str:
         if self.codes[row] != NO_WORD:
@@ -94,9 +124,13 @@ class CellsBuilder:
         self._codes: list[NDArray[np.int16]] = [np.empty(0, np.int16)]
         self._words: dict[str, int] = {}
         self.grouped: tuple[str, float] | None = None  # The first number with a mark between thousands.
+        self._spellings: dict[str, int] = {}
+        self._spelling_codes: list[NDArray[np.int16]] | None = []  # None once there are too many.
+        self._respelled = False
 
     def add(self, cells: Sequence[str], decimal: str) -> None:
-        numbers = _plain_numbers(cells, decimal) if self._missing >= MISSING else None
+        self._keep_spellings(cells, decimal)
+        numbers = _plain_numbers(cells, decimal, self._missing)
         if numbers is not None:
             self._numbers.append(numbers)
             self._codes.append(np.full(len(cells), NO_WORD, np.int16))
@@ -106,6 +140,29 @@ class CellsBuilder:
         rows = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
         self._numbers.append(np.array(values)[rows])
         self._codes.append(np.array(codes, np.int16)[rows])
+
+    def _keep_spellings(self, cells: Sequence[str], decimal: str) -> None:
+        if self._spelling_codes is None:
+            return
+        distinct = dict.fromkeys(cells)
+        if len(self._spellings) + len(distinct.keys() - self._spellings.keys()) > MAX_LEVELS:
+            self._spellings, self._spelling_codes = {}, None
+            return
+        for cell in distinct:
+            if cell not in self._spellings:
+                self._spellings[cell] = len(self._spellings)
+                if not self._respelled and (value := parse_number(cell, decimal)) is not None:
+                    self._respelled = spell_number(value) != cell.strip()
+        self._spelling_codes.append(
+            np.fromiter(map(self._spellings.__getitem__, cells), np.int16, len(cells))
+        )
+
+    def _written(self) -> Cells | None:
+        if not (self._respelled and self._spelling_codes):
+            return None
+        words: dict[str, int] = {}
+        lookup = np.array([words.setdefault(tidy(cell), len(words)) for cell in self._spellings], np.int16)
+        return Cells(np.empty(0), lookup[np.concatenate(self._spelling_codes)], tuple(words))
 
     def _read(self, cell: str, decimal: str) -> tuple[float, int]:
         value = parse_number(cell, decimal)
@@ -123,10 +180,10 @@ class CellsBuilder:
     def finish(self) -> Cells:
         numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
         del self._numbers[1:], self._codes[1:]
-        return Cells(frozen(numbers), frozen(codes), tuple(self._words))
+        return Cells(frozen(numbers), frozen(codes), tuple(self._words), written=self._written())
 
 
-def _plain_numbers(cells: Sequence[str], decimal: str) -> Floats | None:
+def _plain_numbers(cells: Sequence[str], decimal: str, missing: frozenset[str]) -> Floats | None:
     """The quick way, for cells that are all plain numbers or missing."""
     joined = "".join(cells)
     if "_" in joined or has_thousands_mark(joined, decimal):
@@ -138,7 +195,7 @@ def _plain_numbers(cells: Sequence[str], decimal: str) -> Floats | None:
     except ValueError:
         return None
     odd = np.flatnonzero(~np.isfinite(numbers)).tolist()
-    return numbers if all(cells[row] in MISSING for row in odd) else None
+    return numbers if all(cells[row] in missing for row in odd) else None
 
 
 _AS_NAN = dict.fromkeys(MISSING, "nan")

@@ -1,6 +1,6 @@
 """The one place where a table becomes a dataset."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,9 @@ from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, ma
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
-from workbench.files.tables.decoding import categories, flags, identity, refuse_strays
+from workbench.files.tables.decoding import categories, flags, places_in, refuse_strays
 from workbench.files.tables.kinds import holds_numbers
+from workbench.files.tables.labelling import rival_label
 from workbench.files.tables.planning import GUESS, NOT_CHOSEN, Choices, Role, plan
 from workbench.files.tables.spelling import quoted
 from workbench.files.tables.table import Table
@@ -23,6 +24,7 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
         raise WorkbenchError(planned.problem)
     roles = {column.name: column.role for column in planned.columns}
     features = {name: Column(name, () if roles[name] is Role.CATEGORY else None) for name in planned.features}
+    spelled = (*planned.features, *planned.label) if choices.keep_spelling else table.declared.spelled
     if len(planned.label) > 1:
         label = tuple(sort_names(_kept(planned.label, choices.classes)))
         labels = Labels(label, masks_of([]), True, ", ".join(label))
@@ -30,32 +32,56 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
         label = planned.label
         labels = Labels((), masks_of([]), name=label[0])
         if choices.classes is not None:
-            _kept(categories(table, label[0]).names, choices.classes)
+            kept = _kept(categories(table, label[0], exact=label[0] in spelled).names, choices.classes)
+            choices = replace(choices, classes=tuple(kept))
     as_words = label[0] in (*table.resolve(choices.categorical), *table.declared.categorical)
     coded = not as_words and holds_numbers(table.column(label[0]))
-    dataset = read_rows(table, features, label, labels, choices, coded=coded)
+    dataset = read_rows(table, features, label, labels, choices, coded=coded, spelled=spelled)
+    if choices.positive is not None:
+        dataset = replace(dataset, labels=_with_positive(dataset.labels, choices.positive))
 
     notes = list(table.notes)
-    if not choices.label and label != table.column_names[-1:] and not table.declared.label:
-        notes.append(f"“{label[0]}” is taken as the label.")
+    if not choices.label and not table.declared.label:
+        if rival := rival_label(table, label[0], table.resolve(choices.features or ())):
+            notes.append(
+                f"“{label[0]}” is taken as the label, but it could be “{rival}”: choose the label (--label)."
+            )
+        elif label != table.column_names[-1:]:
+            notes.append(f"“{label[0]}” is taken as the label.")
     left_out = [f"“{c.name}” ({c.reason})" for c in planned.columns if c.reason not in ("", NOT_CHOSEN)]
     if left_out:
         notes.append(f"Left out: {listing(left_out, 20)}.")
-    return replace(dataset, notes=(*notes, *dataset.notes))
+    return replace(
+        dataset, notes=(*notes, *dataset.notes), conventions=replace(table.conventions, spelled=spelled)
+    )
+
+
+def _with_positive(labels: Labels, positive: str) -> Labels:
+    if labels.multilabel:
+        raise WorkbenchError("With several label columns there is no positive class to choose.")
+    (chosen,) = _kept(labels.classes, [positive])
+    if len(labels.classes) != 2:
+        raise WorkbenchError(
+            f"A positive class is one of two, but “{labels.name}” has {listing(labels.classes, 20)}."
+            + (" Choose two classes to keep (--classes)." if len(labels.classes) > 2 else "")
+        )
+    if chosen == labels.classes[1]:
+        return labels
+    return replace(labels, classes=labels.classes[::-1], masks=masks_of(1 - labels.codes))
 
 
 def _kept(classes: Sequence[str], wanted: Sequence[str] | None) -> Sequence[str]:
     if wanted is None:
         return classes
-    known = {identity(name): name for name in classes}
+    places = places_in(classes, wanted)
     if not wanted:
         raise WorkbenchError("No class is chosen.")
-    for name in wanted:
-        if identity(name) not in known:
+    for name, place in zip(wanted, places, strict=True):
+        if place < 0:
             raise WorkbenchError(
                 f"There is no class {quoted(name)}. The classes are {listing(sort_names(classes), 20)}."
             )
-    return list(dict.fromkeys(known[identity(name)] for name in wanted))
+    return list(dict.fromkeys(classes[place] for place in places))
 
 
 class _Sieve:
@@ -85,10 +111,12 @@ def read_rows(
     choices: Choices,
     *,
     coded: bool,
+    spelled: Collection[str] = (),
 ) -> Dataset:
     """The table's rows, with its classes and levels following those that `labels` and `features` have.
 
     `features` is keyed by the table's names. `coded` says that a word in the label column is a stray.
+    No spellings are merged in the columns that are `spelled`.
     """
     sieve = _Sieve(table, choices.skip_stray)
     notes = []
@@ -100,12 +128,14 @@ def read_rows(
             sieve.drop(np.isnan(ticked), "with no label")
             masks[ticked == 1] |= bit
     else:
-        found = categories(table, label[0], coded=coded)
+        found = categories(table, label[0], coded=coded, exact=label[0] in spelled, known=labels.classes)
         notes += found.notes(label[0])
         sieve.drop(found.codes < 0, "with no label")
         if choices.classes is not None:
-            wanted = set(map(identity, choices.classes))
-            others = [code for code, name in enumerate(found.names) if identity(name) not in wanted]
+            names = labels.classes or found.names  # Those of the first table, which is what was chosen from.
+            wanted = set(places_in(names, choices.classes)) - {-1}
+            places = places_in(names, found.names, exact=found.exact)
+            others = [code for code, place in enumerate(places) if place not in wanted]
             sieve.drop(np.isin(found.codes, others), "of other classes")
         elif coded:
             sieve.drop_strays(label[0])
@@ -135,7 +165,7 @@ def read_rows(
             values[:, index] = table.column(name).numbers[sieve.kept]
             columns.append(column)
         else:
-            found = categories(table, name)
+            found = categories(table, name, exact=name in spelled, known=column.levels)
             levels, codes = found.recoded(column.levels, sieve.kept)
             values[:, index] = np.where(codes < 0, np.nan, codes)
             columns.append(replace(column, levels=levels))

@@ -10,10 +10,8 @@ from workbench.core.data.dataset import sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.limits import MAX_LEVELS
-from workbench.files.tables.spelling import is_missing_number, key_of, parse_number, quoted, spell_number
+from workbench.files.tables.spelling import FLAGS, key_of, parse_number, quoted, spell_number
 from workbench.files.tables.table import Table
-
-_FLAGS = {"0": 0.0, "1": 1.0, "no": 0.0, "yes": 1.0, "false": 0.0, "true": 1.0}
 
 
 class StrayWord(WorkbenchError):
@@ -39,20 +37,47 @@ def identity(name: str) -> str:
     return key_of(name) if value is None else spell_number(value)
 
 
+def have_twins(names: Sequence[str]) -> bool:
+    """Whether some differ only in spelling."""
+    return len(set(map(identity, names))) < len(set(names))
+
+
+def places_in(known: Sequence[str], names: Sequence[str], *, exact: bool = False) -> list[int]:
+    """Where each name stands among those known, or -1. True, yes and 1 are one where all known are such."""
+    written = {name: place for place, name in enumerate(known)}
+    alike: dict[str | float, list[int]] = {}
+    keys = list(map(identity, known))
+    for place, key in enumerate(keys):
+        alike.setdefault(key, []).append(place)
+    if FLAGS.keys() >= set(keys):
+        for place, key in enumerate(keys):
+            alike.setdefault(FLAGS[key], []).append(place)
+
+    def place_of(name: str) -> int:
+        key = identity(name)
+        if exact and key in alike:
+            return -1
+        found = alike.get(key) or alike.get(FLAGS.get(key, key), [])
+        return found[0] if len(found) == 1 else -1
+
+    return [written[name] if name in written else place_of(name) for name in names]
+
+
 @dataclass(frozen=True, eq=False)
 class Categories:
     names: tuple[str, ...]
     codes: Ints  # -1 where missing.
     merged: tuple[tuple[str, ...], ...] = ()  # Spellings that became one; the one kept is first.
+    exact: bool = False  # Each spelling stands for itself.
 
     def recoded(self, known: Sequence[str], rows: Bools) -> tuple[tuple[str, ...], Ints]:
         """The codes of these rows in `known`, which the other names in use then follow, sorted."""
         codes = self.codes[rows]
-        places = {identity(name): place for place, name in enumerate(known)}
+        places = dict(zip(self.names, places_in(known, self.names, exact=self.exact), strict=True))
         in_use = np.flatnonzero(np.bincount(codes + 1)[1:])
-        new = sort_names(self.names[code] for code in in_use if identity(self.names[code]) not in places)
-        places |= {identity(name): place for place, name in enumerate(new, len(known))}
-        lookup = np.array([*(places.get(identity(name), -1) for name in self.names), -1], np.intp)
+        new = sort_names(self.names[code] for code in in_use if places[self.names[code]] < 0)
+        places |= {name: place for place, name in enumerate(new, len(known))}
+        lookup = np.array([*(places[name] for name in self.names), -1], np.intp)
         return (*known, *new), lookup[codes]
 
     def notes(self, column: str) -> list[str]:
@@ -62,31 +87,45 @@ class Categories:
         ]
 
 
-def categories(table: Table, name: str, *, coded: bool = False) -> Categories:
-    """With `coded`, the column is one of numbers, so words such as “none” and “-” are missing values."""
+def categories(
+    table: Table, name: str, *, coded: bool = False, exact: bool = False, known: Sequence[str] = ()
+) -> Categories:
+    """With `coded`, the column is one of numbers, so words such as “none” and “-” are missing values.
+
+    With `exact`, or where the `known` names need it, no spellings are merged.
+    """
     cells = table.column(name)
+    exact = exact or have_twins(known)
+    strays = cells.stray_words
+    gaps = {word for word in cells.words if word not in strays} if coded else set()
+    if exact:
+        written = cells.as_words()
+        numerals = [word for word in known if parse_number(word, table.layout.decimal or ".") is not None]
+        respelled = any(word != identity(word) for word in numerals)
+        cells = written if written.distinct > cells.distinct or respelled else cells
+    key = str if exact else key_of
     if cells.distinct > MAX_LEVELS:
         raise WorkbenchError(
             f"Column “{name}” has more than the limit of {MAX_LEVELS:,} different categories."
         )
     groups: dict[str, list[str]] = {}
     for code in np.argsort(-cells.word_counts, kind="stable"):  # The commonest spelling is kept.
-        if not (coded and is_missing_number(cells.words[code])):
-            groups.setdefault(key_of(cells.words[code]), []).append(cells.words[code])
+        if cells.words[code] not in gaps:
+            groups.setdefault(key(cells.words[code]), []).append(cells.words[code])
     numbers = cells.distinct_numbers
-    places = {key: place for place, key in enumerate(groups, len(numbers))}
-    word_codes = np.array([*(places.get(key_of(word), -1) for word in cells.words), -1], np.intp)
+    places = {group: place for place, group in enumerate(groups, len(numbers))}
+    word_codes = np.array([*(places.get(key(word), -1) for word in cells.words), -1], np.intp)
     codes = np.where(
         np.isnan(cells.numbers), word_codes[cells.codes], np.searchsorted(numbers, cells.numbers)
     )
     names = (*map(spell_number, numbers.tolist()), *(spellings[0] for spellings in groups.values()))
-    return Categories(names, codes, tuple(tuple(group) for group in groups.values() if len(group) > 1))
+    return Categories(names, codes, tuple(tuple(group) for group in groups.values() if len(group) > 1), exact)
 
 
 def flags(table: Table, name: str) -> Floats:
     """One of several label columns, as 0, 1 or NaN."""
     cells = table.column(name)
-    by_word = np.array([*(_FLAGS.get(key_of(word), np.nan) for word in cells.words), np.nan])
+    by_word = np.array([*(FLAGS.get(key_of(word), np.nan) for word in cells.words), np.nan])
     values = np.where(np.isnan(cells.numbers), by_word[cells.codes], cells.numbers)
     wrong = np.flatnonzero(np.where(np.isnan(values), cells.stray_rows(), (values != 0) & (values != 1)))
     if len(wrong):

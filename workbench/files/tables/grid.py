@@ -7,8 +7,9 @@ from itertools import chain, islice
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count
 from workbench.files.tables import orange
-from workbench.files.tables.heading import find_heading, trimmed
+from workbench.files.tables.heading import Heading, find_heading, trimmed
 from workbench.files.tables.limits import check_shape
+from workbench.files.tables.quoting import without_single_quotes
 from workbench.files.tables.spelling import is_number, key_of, quoted, tidy
 from workbench.files.tables.splitting import SPACES, Numbered, Row, is_blank, is_remark
 from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, TableBuilder
@@ -23,9 +24,10 @@ def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOpti
     if not top:
         raise WorkbenchError(f"“{name}” is empty.")
     check_shape(name, 0, max(len(trimmed(row)) for _, row in top))
+    top, rows = without_single_quotes(top, rows)
     three_rows = None if options.header is False else orange.three_row_header(top, name)
     heading, columns = three_rows or (
-        find_heading(top, options.header, spaced=options.separator == SPACES),
+        _heading(top, options),
         [],
     )
     check_shape(name, lines - heading.data_start, heading.width)
@@ -37,6 +39,11 @@ def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOpti
         notes.append(f"{count(len(titles), 'line')} above the table left out, starting {quoted(titles[0])}.")
     if heading.names and options.header is None and any(map(is_number, heading.names)):
         notes.append(f"Row {heading.first_row} is taken as the header, although it has numbers in it.")
+    elif heading.repeated and options.header is None:
+        notes.append(
+            f"Row {heading.first_row} is taken as the header, although {quoted(heading.repeated)} comes "
+            "again below it. If it is data, say that there is no header (--no-header)."
+        )
     if heading.units:
         notes.append(f"Row {heading.units} holds units and is left out.")
 
@@ -50,7 +57,7 @@ def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOpti
         fixed_decimal=options.sheet is not None and options.decimal is None,
         missing=[column.missing for column in columns],
     )
-    squaring = _Squaring(name, heading.width, options.separator, heading.names)
+    squaring = _Squaring(name, heading.width, options.separator, heading.names, pads=bool(columns))
     rows = chain(data, rows)
     batch = list(islice(rows, max(_FIRST_ROWS, CELLS_AT_A_TIME // heading.width)))
     while batch:
@@ -62,6 +69,21 @@ def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOpti
         batch = following
     notes += squaring.notes() + orange.notes(columns)
     return builder.finish(declared=orange.declared(columns, builder.names), titles=titles, notes=notes)
+
+
+def _heading(top: list[Numbered], options: ReadOptions) -> Heading:
+    """The user's words for a missing value must not make a row of data look like names."""
+    gaps = {word for word in options.missing or () if not is_number(word)}
+    masked = [(number, ["?" if cell.strip() in gaps else cell for cell in row]) for number, row in top]
+    spaced = options.separator == SPACES
+    heading = find_heading(masked, options.header, spaced=spaced)
+    if (
+        heading.names
+        and "?" in heading.names
+        and len(row := dict(top)[heading.first_row]) == len(heading.names)
+    ):
+        return replace(heading, names=row)
+    return heading
 
 
 def _names(header: Row | None, width: int, data: list[Numbered], name: str) -> Row:
@@ -86,7 +108,10 @@ def _names(header: Row | None, width: int, data: list[Numbered], name: str) -> R
 class _Squaring:
     """Brings rows to the table's width, where that can be done without guessing."""
 
-    def __init__(self, name: str, width: int, separator: str | None, header: Row | None) -> None:
+    def __init__(
+        self, name: str, width: int, separator: str | None, header: Row | None, *, pads: bool
+    ) -> None:
+        self._pads = pads  # Orange lets a row omit its last cells.
         self._name, self._width, self._separator, self._header = name, width, separator, header
         self._comments = self._repeats = 0
 
@@ -108,6 +133,8 @@ class _Squaring:
             return filled  # Tabs doubled to line the columns up.
         if len(row) > self._width and is_blank(row[self._width :]):
             return row[: self._width]
+        if self._pads and len(row) < self._width:
+            return row + [""] * (self._width - len(row))
         row = row if self._separator else trimmed(row)  # A sheet pads its rows.
         written = tidy((self._separator or " ").join(row))
         raise WorkbenchError(

@@ -24,6 +24,7 @@ class Heading:
     first_row: int  # What lies above it is titles.
     data_start: int  # The data follows this row.
     units: int | None = None
+    repeated: str = ""  # A name that is also a value in its column.
 
 
 def trimmed(row: Row) -> Row:
@@ -75,7 +76,7 @@ def find_heading(top: Sequence[tuple[int, Row]], header: bool | None, *, spaced:
     width = max(body.width, len(trimmed(names[start])))
     if start + 1 in rows and body.is_units(rows[start + 1]):
         return Heading(width, names[start][:width], start, start + 1, start + 1)
-    return Heading(width, names[start][:width], start, start)
+    return Heading(width, names[start][:width], start, start, repeated=body.repeated_in(rows[start]))
 
 
 def _uncommented(row: Row, spaced: bool) -> Row:
@@ -136,9 +137,31 @@ class _Body:
                 return True
         return False
 
+    def repeated_in(self, row: Row) -> str:
+        return next((row[i] for i in self._worded if i < len(row) and self._recurs(row, [i])), "")
+
+    def _names_a_class(self, row: Row) -> bool:
+        """Whether a row is a header in which a column is named after one of its values, as “spam” can be."""
+        again = [i for i in self._worded if self._recurs(row, [i])]
+        if self.numeric:
+            numbers, words = self._numbers_and_words(row)
+            named = all(word[0].isalpha() and key_of(word) not in ("inf", "infinity") for word in words)
+            return len(again) == 1 and not numbers and len(words) == len(self.numeric) and named
+        # A word that comes once stands out only in a column whose other words come again.
+        new = [
+            i
+            for i in self._worded
+            if i not in again
+            and not is_missing_number(row[i].strip())
+            and 5 * (list(self._tallies[i].values()).count(1) - 1) < len(self._rows) - 1
+        ]
+        return len(self._rows) > 4 and len(new) >= len(again) > 0 and len(again) <= 2
+
     def resembles(self, row: Row) -> bool:
         checkpoint(0.0)
         if is_remark(row) or len(row) < self.width:
+            return False
+        if self._names_a_class(row):
             return False
         if not self.numeric:
             filled = [cell for cell in row if cell.strip()]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.data.dataset import MAX_CLASSES
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
-from workbench.files.tables.kinds import holds_numbers, is_side_notes, words_in
+from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers, is_side_notes, words_in
 from workbench.files.tables.table import Table
 
 _LABEL_WORDS = frozenset({"class", "classes", "label", "labels", "target"})
@@ -46,6 +46,9 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
     if not free:
         return ()
     last = free[-1]
+    if table.column(last).distinct == 1 and not _is_named_as_label(last):
+        candidates = set(likely_labels(table))
+        last = next((name for name in reversed(free) if name in candidates), last)
     few = {name: words_in(name) for name in reversed(free) if _has_few_values(table.column(name))}
     named = [name for name, words in few.items() if words and _LABEL_WORDS.issuperset(words)]
     if last not in few or table.column(last).distinct_ignoring_case != 2:
@@ -57,6 +60,42 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
             name for name in likely if few[name] == ["y"] or (len(likely) == 1 and not table.has_header)
         ]
     return (named[0] if named else last,)
+
+
+def _is_named_as_label(name: str) -> bool:
+    words = words_in(name)
+    return bool(_LABEL_WORDS.intersection(words)) or " ".join(words) in {*_OUTCOME_WORDS, "y"}
+
+
+def rival_label(table: Table, label: str, features: Sequence[str]) -> str | None:
+    """A column that is as likely to be the label as one that was taken for its place alone."""
+    if _is_named_as_label(label):
+        return None
+    likely = [name for name in likely_labels(table) if name != label and name not in features]
+    if named := [name for name in likely if _is_named_as_label(name) and words_in(name) != ["y"]]:
+        return named[0]
+    own = table.column(label)
+    others = {
+        name: table.cells[index]
+        for index, name in enumerate(table.column_names)
+        if name != label and guess_kind(table, index) in (Kind.NUMBER, Kind.CATEGORY)
+    }
+    if len(others) < 2:
+        return None
+    worded = [name for name, cells in others.items() if not holds_numbers(cells)]
+    if len(worded) == 1 and worded[0] in likely and holds_numbers(own) and own.distinct > 2:
+        return worded[0]
+    first, *middle = others
+    if first not in likely:
+        return None
+    # In a table of votes the last column is one of many alike, and the first stands apart.
+    alike = [_values(others[name]) for name in middle if _has_few_values(others[name])]
+    apart = _values(own) in alike and _values(others[first]) not in [*alike, _values(own)]
+    return first if apart or others[first].distinct_ignoring_case < own.distinct_ignoring_case else None
+
+
+def _values(cells: Cells) -> set[str | float]:
+    return {*cells.words, *cells.distinct_numbers.tolist()}
 
 
 def label_problem(table: Table, name: str, *, as_category: bool) -> str | None:

@@ -31,12 +31,12 @@ def is_libsvm(text: str) -> bool:
     return sum(bool(_PAIR.fullmatch(word)) for word in words) > 0.7 * len(words)
 
 
-def read_libsvm(text: str, name: str) -> Table:
+def read_libsvm(text: str, name: str, missing: tuple[str, ...] | None = None) -> Table:
     survey = _survey(text, name)
     features = tuple(f"feature {index}" for index in survey.indices)
     labels = tuple(f"label {word}" for word in survey.classes) or ("label",)
     # With the label last, feature k is column k.
-    builder = TableBuilder(name, features + labels, ReadOptions(), fixed_decimal=True)
+    builder = TableBuilder(name, features + labels, ReadOptions(missing=missing), fixed_decimal=True)
     builder.add_all(_rows(text, name, survey))
     return builder.finish(
         declared=Declared(labels, numeric=features, zero_if_absent=r"feature \d+"),

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
@@ -11,6 +12,7 @@ from workbench.files.tables.arff import is_arff, read_arff
 from workbench.files.tables.delimited import read_delimited
 from workbench.files.tables.libsvm import is_libsvm, read_libsvm
 from workbench.files.tables.limits import MAX_BYTES, check_bytes
+from workbench.files.tables.spelling import quoted
 from workbench.files.tables.table import ReadOptions, Table
 from workbench.files.tables.workbook import read_workbook
 
@@ -35,9 +37,11 @@ def load_table(path: str | os.PathLike[str], options: ReadOptions = _GUESS) -> T
             f"“{file.name}” is an old (.xls) or password-protected Office file; "
             "save it as .xlsx without a password, or as CSV."
         )
-    text = _decoded(raw, file.name)
+    text, encoding = _decoded(raw, file.name, options)
     del raw  # It can be 200 MB.
-    return parse_text(text, file.name, options)
+    table = parse_text(text, file.name, options)
+    notes = [] if options.encoding or encoding != "cp1252" else [_guessed_code_page(text)]
+    return replace(table, layout=replace(table.layout, encoding=encoding), notes=(*notes, *table.notes))
 
 
 def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
@@ -52,9 +56,9 @@ def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
         raise WorkbenchError(f"“{name}” is text, so it has no sheets to choose from.")
     text = text.removeprefix("\ufeff")
     if is_arff(text):
-        return read_arff(text, name)
+        return read_arff(text, name, options.missing)
     if is_libsvm(text):
-        return read_libsvm(text, name)
+        return read_libsvm(text, name, options.missing)
     return read_delimited(text, name, options)
 
 
@@ -71,17 +75,38 @@ def _bytes_of(file: Path) -> bytes:
     return raw
 
 
-def _decoded(raw: bytes, name: str) -> str:
+def _decoded(raw: bytes, name: str, options: ReadOptions) -> tuple[str, str]:
+    """The text and its encoding."""
+    if options.encoding:
+        try:
+            return raw.decode(options.encoding), options.encoding
+        except UnicodeError:
+            raise WorkbenchError(
+                f"“{name}” is not text in {options.encoding}: choose another encoding (--encoding)."
+            ) from None
     import charset_normalizer
 
+    code_page = (options.first and options.first.encoding) or "cp1252"
     # A sample of one letter and no threshold: scoring how odd the text looks garbles short tables of symbols.
     text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
+        raw, cp_isolation=["utf_8", "utf_16", code_page], threshold=math.inf, steps=1, chunk_size=1
     ).best()
     if text is None:
         raise _not_text(name)
-    return str(text)
+    return str(text), text.encoding
+
+
+def _guessed_code_page(text: str) -> str:
+    word = re.search(r"\w{0,20}[^\x00-\x7f](\w|[^\x00-\x7f]){0,20}", text[:_SAMPLE])
+    return (
+        f"The text is taken to be Windows-1252{f', which gives {quoted(word[0])}' if word else ''}. "
+        "If letters look wrong, choose the encoding (--encoding), "
+        "such as cp1250 for Polish or cp1251 for Russian."
+    )
 
 
 def _not_text(name: str) -> WorkbenchError:
-    return WorkbenchError(f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252; save the table as CSV.")
+    return WorkbenchError(
+        f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252; "
+        "choose its encoding (--encoding), or save the table as CSV."
+    )

@@ -15,8 +15,8 @@ from workbench.files.tables.converting import read_rows
 from workbench.files.tables.decoding import categories, identity, refuse_strays
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.planning import GUESS, Choices
-from workbench.files.tables.spelling import is_number, quoted
-from workbench.files.tables.table import Table, TableBuilder
+from workbench.files.tables.spelling import FLAGS, is_number, key_of, quoted
+from workbench.files.tables.table import Table, TableBuilder, default_name
 
 
 def with_test_rows(
@@ -29,11 +29,20 @@ def with_test_rows(
     """
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
     wanted = (*dataset.column_names, *label)
-    table = _with_zeros(_with_first_row(table, dataset), wanted)
-    names = _match(table, wanted, [_file_order(first, wanted) or wanted, wanted])
+    table, names = _matched(table, dataset, wanted, [_file_order(first, wanted) or wanted, wanted])
     features = dict(zip(names, dataset.columns, strict=False))
     coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
-    test = read_rows(table, features, names[len(features) :], dataset.labels, choices, coded=coded)
+    spelled = [name for own, name in zip(wanted, names, strict=True) if own in dataset.conventions.spelled]
+    test = read_rows(
+        table, features, names[len(features) :], dataset.labels, choices, coded=coded, spelled=spelled
+    )
+    known = len(dataset.classes)
+    if known and not dataset.labels.multilabel and not test.labels.counts[:known].any():
+        raise WorkbenchError(
+            f"“{table.name}” shares no class with the data: it has "
+            f"{listing(map(quoted, test.classes[known:]))}, and the data has "
+            f"{listing(map(quoted, dataset.classes))}. Name the classes alike in both."
+        )
     return replace(
         dataset.with_classes(test.classes).with_rows(test.values, test.labels.masks, held_out=True),
         columns=test.columns,
@@ -46,13 +55,12 @@ def rows_to_predict(
     table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None
 ) -> Floats:
     """Shape (rows, the dataset's columns), with NaN in those that are not used."""
-    table = _with_zeros(_with_first_row(table, dataset), used)
-    if not table.row_count:
-        raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
     whole = _file_order(first, (*dataset.column_names, *label))
     unlabelled = [name for name in whole if name not in label]
-    names = _match(table, used, [used, whole, unlabelled, dataset.column_names])
+    table, names = _matched(table, dataset, used, [used, whole, unlabelled, dataset.column_names])
+    if not table.row_count:
+        raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
     values = np.full((table.row_count, len(dataset.columns)), np.nan, order="F")
     every_row = np.ones(table.row_count, dtype=bool)
     for own_name, name in zip(used, names, strict=True):
@@ -62,7 +70,8 @@ def rows_to_predict(
             refuse_strays(table, name, every_row)
             values[:, index] = table.column(name).numbers
         else:
-            _, codes = categories(table, name).recoded(levels, every_row)
+            exact = own_name in dataset.conventions.spelled
+            _, codes = categories(table, name, exact=exact, known=levels).recoded(levels, every_row)
             if len(unknown := np.flatnonzero(codes >= len(levels))):
                 word, row = table.column(name).text(unknown[0]), table.row_numbers[unknown[0]]
                 raise WorkbenchError(
@@ -85,6 +94,33 @@ def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
     if not all(numbered):
         return ()
     return [f"column {n + 1}" for n in range(max(int(match[1]) for match in numbered if match))]
+
+
+def _matched(
+    table: Table, dataset: Dataset, wanted: Sequence[str], orders: Sequence[Sequence[str]]
+) -> tuple[Table, list[str]]:
+    """The reading of the table that has the columns wanted, and its names for them."""
+    whole = _with_zeros(_with_first_row(table, dataset), wanted)
+    try:
+        names = _match(whole, wanted, orders)
+    except WorkbenchError:
+        if table.otherwise is None:
+            raise
+        return _matched(table.otherwise, dataset, wanted, orders)
+    cells = dict(zip(whole.column_names, whole.cells, strict=True))
+    for own, name in zip(wanted, names, strict=True):
+        meanings = {word: FLAGS[key_of(word)] for word in cells[name].words if key_of(word) in FLAGS}
+        if meanings and _is_zero_or_one(dataset, own):
+            cells[name] = cells[name].with_numbers(meanings)
+    return replace(whole, cells=tuple(cells.values())), names
+
+
+def _is_zero_or_one(dataset: Dataset, name: str) -> bool:
+    if name not in dataset.column_names:
+        return set(dataset.classes) <= {"0", "1"}
+    index = dataset.index_of(name)
+    values = dataset.values[:, index]
+    return not dataset.columns[index].categorical and bool(np.isin(values[~np.isnan(values)], (0, 1)).all())
 
 
 def _match(table: Table, wanted: Sequence[str], orders: Sequence[Sequence[str]]) -> list[str]:
@@ -129,16 +165,20 @@ def _with_zeros(table: Table, wanted: Sequence[str]) -> Table:
 def _with_first_row(table: Table, dataset: Dataset) -> Table:
     """A first row of words passes for a header, until they turn out to be the dataset's categories."""
     known = {identity(level) for column in dataset.columns for level in column.levels or ()}
-    known.update(map(identity, dataset.classes))
-    names = table.column_names
-    if (
-        not table.layout.header
-        or any(map(table.named, dataset.column_names))
-        or set(map(identity, names)) - known
-    ):
+    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    known.update(() if dataset.labels.multilabel else map(identity, dataset.classes))
+    if known & FLAGS.keys():
+        known.update(FLAGS)
+    names = ["" if name == default_name(index) else name for index, name in enumerate(table.column_names)]
+    named = sum(bool(table.named(name)) for name in (*dataset.column_names, *label))
+    if not table.layout.header or sum(identity(name) in known for name in names) <= named:
         return table
-    layout = replace(table.layout, header=False)
-    builder = TableBuilder(table.name, [""] * len(names), layout, fixed_decimal=layout.decimal is None)
+    layout = replace(table.layout, header=False, decimal=table.layout.decimal or ".")
+    builder = TableBuilder(table.name, [""] * len(names), layout)
     header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
-    builder.add([names, *table.head(table.row_count)], [header_row, *table.row_numbers.tolist()])
-    return builder.finish(notes=table.notes)
+    rows: list[Sequence[str]] = [names, *table.preview]
+    for row in range(len(table.preview), table.row_count):
+        texts = [(cells.text(row), cells.codes[row] == NO_WORD) for cells in table.cells]
+        rows.append([text.replace(".", layout.decimal or ".") if number else text for text, number in texts])
+    builder.add(rows, [header_row, *table.row_numbers.tolist()])
+    return builder.finish(notes=[note for note in table.notes if "as the header" not in note])

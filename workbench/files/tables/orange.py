@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
+from workbench.files.tables.decoding import have_twins
 from workbench.files.tables.heading import Heading, trimmed
 from workbench.files.tables.spelling import MISSING, is_number, quoted, tidy
 from workbench.files.tables.splitting import Numbered, Row
@@ -30,6 +31,7 @@ class Variable:
     type: str = ""
     roles: frozenset[str] = frozenset()
     missing: frozenset[str] = _MISSING
+    levels: tuple[str, ...] = ()
 
 
 def three_row_header(top: Sequence[Numbered], name: str) -> tuple[Heading, list[Variable]] | None:
@@ -84,7 +86,7 @@ def _variable(name: str, kind: str, flags: str) -> Variable:
     levels = [] if kind in _TYPES else _words(kind)
     roles = frozenset(_ROLES[word] for word in _words(flags) if word in _ROLES)
     missing = _MISSING - ({tidy(level) for level in levels} - {"?"})
-    return Variable(name, "category" if levels else _TYPES.get(kind, ""), roles, missing)
+    return Variable(name, "category" if levels else _TYPES.get(kind, ""), roles, missing, tuple(levels))
 
 
 def from_prefixes(names: Row) -> list[Variable]:
@@ -109,6 +111,7 @@ def declared(variables: Sequence[Variable], names: Sequence[str]) -> Declared:
             name for name, v in pairs if v.roles - {"class"} or (v.type == "string" and not v.roles)
         ),
         dates=tuple(name for name, v in pairs if v.type == "time"),
+        spelled=tuple(name for name, v in pairs if have_twins(v.levels)),
     )
 
 

@@ -23,6 +23,8 @@ class Choices:
     numeric: tuple[str, ...] = ()
     classes: tuple[str, ...] | None = None  # Keep only these.
     skip_stray: bool = False  # Skip the rows that have a word in a column of numbers.
+    keep_spelling: bool = False  # Merge no classes or categories.
+    positive: str | None = None  # Of two classes, the one that comes second.
 
 
 GUESS = Choices()

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from workbench.core.data.dataset import Conventions
 from workbench.core.errors import WorkbenchError
 
 # Letter case counts here, as “Na” is sodium.
@@ -16,6 +17,8 @@ MISSING = frozenset(
 _MISSING_AMONG_NUMBERS = frozenset(
     {"na", "n/a", "n.a", "nan", "null", "none", "missing", "", "-", "--", "–", "—"}
 )
+
+FLAGS = {"0": 0.0, "1": 1.0, "no": 0.0, "yes": 1.0, "false": 0.0, "true": 1.0}
 
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*(\.\d*)?"),
@@ -68,8 +71,10 @@ def spell_number(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
 
 
-def guess_decimal(cells: Iterable[str], separator: str | None) -> str | None:
-    """The mark that most numbers need, or None where no cell has one."""
+def guess_decimal(
+    cells: Iterable[str], separator: str | None, first: Conventions | None = None
+) -> str | None:
+    """The mark that most numbers need, or None where no cell has one. A `first` table settles doubt."""
     votes = {".": 0, ",": 0}
     either = []
     for cell in cells:
@@ -81,13 +86,23 @@ def guess_decimal(cells: Iterable[str], separator: str | None) -> str | None:
                 either.append(cell.strip())
     if any(votes.values()):
         return max(votes, key=votes.__getitem__)
-    if with_comma := [cell for cell in either if "," in cell]:
-        if separator == ";" and len(with_comma) == len(either):
-            return ","  # Spreadsheets turn to semicolons when the comma is taken.
+    if not either:
+        return None
+    with_comma = [cell for cell in either if "," in cell]
+    doubtful = separator == ";"  # Spreadsheets turn to semicolons when the comma is taken.
+    if first and first.decimal:
+        foreign = separator == "," if first.decimal == "," else doubtful and bool(with_comma)
+        if separator == first.separator or not foreign:
+            return first.decimal
+        doubtful = True
+    if separator == ";" and len(with_comma) == len(either):
+        return ","
+    if with_comma or doubtful:
         raise WorkbenchError(
-            f"The comma in “{with_comma[0]}” could mark decimals or thousands: choose the decimal mark."
+            f"The {'comma' if with_comma else 'point'} in “{(with_comma or either)[0]}” could mark decimals "
+            "or thousands: choose the decimal mark (--decimal)."
         )
-    return "." if either else None
+    return "."
 
 
 def has_thousands_mark(cell: str, decimal: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.limits import MAX_COLUMNS
 from workbench.files.tables.lines import PIECE, pieces
-from workbench.files.tables.spelling import is_number
+from workbench.files.tables.spelling import MISSING, is_number
 
 Row = list[str]
 Numbered = tuple[int, Row]
@@ -60,6 +60,8 @@ def guess_separator(text: str) -> str:
     if not even:
         return ","
     spaced = [cell for row in samples[SPACES][-10:] for cell in row[:MAX_COLUMNS]]
+    if even[0] == "\t" and evenness[SPACES] >= evenness["\t"] and _holds_several(samples["\t"][-10:]):
+        return SPACES
     if even == [SPACES]:
         return SPACES if evenness[SPACES] == 1 or any(map(is_number, spaced)) else ","
     if even == [",", SPACES] and evenness[SPACES] >= evenness[","]:
@@ -67,6 +69,18 @@ def guess_separator(text: str) -> str:
         if all(is_number(cell) and cell.strip(",") == cell for cell in with_comma):
             return SPACES  # The commas are decimal marks.
     return max((s for s in even if s != SPACES), key=lambda s: _numbers_in(samples[s][-10:]))
+
+
+def _holds_several(rows: Sequence[Row]) -> bool:
+    """Whether cells between tabs hold several values: numbers, or a measurement and a word that varies."""
+    cells = [cell.split() for row in rows for cell in row[:50] if " " in cell.strip() and not is_number(cell)]
+    if any(
+        sum(map(is_number, parts)) > 1 and all(is_number(p) or p in MISSING for p in parts) for parts in cells
+    ):
+        return True
+    measured = [parts for parts in cells if any("." in part and is_number(part) for part in parts)]
+    words = {tuple(part for part in parts if not is_number(part)) for parts in measured}
+    return len(words) > 1 and all(len(own) == 1 for own in words) and 2 * len(measured) > len(rows)
 
 
 def _sample(text: str, separator: str) -> list[Row]:

@@ -1,12 +1,14 @@
 """A file's cells, before anything is decided about what they mean."""
 
+import codecs
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
 from workbench.core.arrays import Ints, frozen
+from workbench.core.data.dataset import Conventions
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
@@ -27,8 +29,20 @@ class ReadOptions:
     decimal: str | None = None
     header: bool | None = None
     sheet: str | None = None  # A name, or else a number from 1.
+    encoding: str | None = None
+    missing: tuple[str, ...] | None = None  # Words and numbers, in place of the usual words.
+    first: Conventions | None = field(default=None, compare=False)  # For a second table: what settles doubt.
 
     def __post_init__(self) -> None:
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)  # Unlike a look-up, this refuses codecs that are not for text.
+            except (LookupError, ValueError, TypeError):
+                raise WorkbenchError(
+                    f"There is no encoding {quoted(str(self.encoding))}. "
+                    "Some are utf-8, cp1250 (Central European), cp1251 (Cyrillic) and cp1252 (Western)."
+                ) from None
+            object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
             raise WorkbenchError("The separator must be one character, and no quotation mark or line end.")
         if self.decimal not in (None, ".", ","):
@@ -44,6 +58,7 @@ class Declared:
     numeric: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     dates: tuple[str, ...] = ()
+    spelled: tuple[str, ...] = ()  # With declared levels that differ only in spelling.
     zero_if_absent: str = ""  # A pattern for the names of columns that a sparse file need not mention.
 
 
@@ -59,6 +74,8 @@ class Table:
     titles: tuple[str, ...] = ()  # The lines above the table.
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()  # All those of a workbook; `layout.sheet` is the one read.
+    shows_decimal: bool = False  # Whether `layout.decimal` was told or seen, and is no mere default.
+    otherwise: "Table | None" = None  # An equally good reading of a second table, as “4,5” has.
 
     @property
     def has_header(self) -> bool:
@@ -71,6 +88,19 @@ class Table:
 
     def __len__(self) -> int:
         return self.row_count
+
+    @property
+    def conventions(self) -> Conventions:
+        layout = self.layout
+        decimal = layout.decimal if self.shows_decimal else None
+        return Conventions(layout.separator, decimal, layout.encoding, layout.missing, self.declared.spelled)
+
+    def with_missing(self, missing: tuple[str, ...] | None) -> "Table":
+        """With the user's words and numbers as the missing values."""
+        if missing is None:
+            return self
+        cells = tuple(column.without(missing, self.layout.decimal or ".") for column in self.cells)
+        return replace(self, cells=cells, layout=replace(self.layout, missing=missing))
 
     def column(self, name: str) -> Cells:
         return self.cells[self.column_names.index(name)]
@@ -139,6 +169,8 @@ class TableBuilder:
         self.names = _unique_names([tidy(word) for word in names])
         self._name, self._layout, self._fixed_decimal = name, layout, fixed_decimal
         self._decimal = "." if fixed_decimal else layout.decimal
+        if layout.missing is not None:
+            missing = [frozenset({"", *map(tidy, layout.missing)})] * len(names)
         self._columns = [CellsBuilder(spellings) for spellings in missing or [MISSING] * len(names)]
         self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
         self._row_count = 0
@@ -151,7 +183,9 @@ class TableBuilder:
         check_shape(self._name, self._row_count, len(self.names))
         if self._decimal is None:
             marked = [cell for row in rows for cell in row if "." in cell or "," in cell]
-            self._decimal = guess_decimal(marked[:_CELLS_TO_GUESS_FROM], self._layout.separator)
+            self._decimal = guess_decimal(
+                marked[:_CELLS_TO_GUESS_FROM], self._layout.separator, self._layout.first
+            )
         for builder, cells in zip(self._columns, zip(*rows, strict=True), strict=True):
             builder.add(cells, self._decimal or ".")
         self._row_numbers.append(np.array(row_numbers, np.intp))
@@ -182,7 +216,8 @@ class TableBuilder:
             declared or Declared(),
             tuple(titles),
             tuple(notes),
-        )
+            shows_decimal=not self._fixed_decimal and self._decimal is not None,
+        ).with_missing(self._layout.missing)
 
 
 def _unique_names(written: Sequence[str]) -> tuple[str, ...]:

@@ -103,7 +103,9 @@ class _Workbook:
             cells = self._book.get_sheet_by_name(sheet)
             if cells.start is None:
                 return None
-            layout = ReadOptions(None, self._decimal(cells), self._options.header, sheet)
+            layout = replace(
+                self._options, separator=None, decimal=self._decimal(cells), sheet=sheet, encoding=None
+            )
         outside = copy_context()
         with watched(lambda share: outside.run(checkpoint, _PARSED + (1 - _PARSED) * (share or 0))):
             rows = _numbered_rows(cells, extent.rows, self._name, layout.decimal or ".")
@@ -123,7 +125,9 @@ class _Workbook:
         values = (value for row in islice(sheet.iter_rows(), _ROWS_TO_GUESS_FROM) for value in row)
         marked = (value for value in values if isinstance(value, str) and ("," in value or "." in value))
         numbers = list(filter(is_number, islice(marked, CELLS_AT_A_TIME)))
-        return (self._options.decimal or guess_decimal(numbers, None)) if numbers else None
+        return (
+            (self._options.decimal or guess_decimal(numbers, None, self._options.first)) if numbers else None
+        )
 
 
 def _numbered_rows(sheet: "CalamineSheet", rows: int, name: str, decimal: str) -> Iterator[Numbered]:

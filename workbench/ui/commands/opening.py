@@ -102,7 +102,7 @@ class Opener(QObject):
         self._workspace.task.start(f"Reading {sample.title}…", sample.load, arrived)
 
     def add_test_rows(self, path: Path) -> None:
-        from workbench.files.tables import Choices, load_table, with_test_rows
+        from workbench.files.tables import Choices, ReadOptions, load_second_table, with_test_rows
 
         document, draft = self._workspace.document, self._draft
         before = document.dataset
@@ -122,7 +122,11 @@ class Opener(QObject):
             self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
 
         self._workspace.task.start(
-            f"Reading {path.name}…", lambda: with_test_rows(whole, load_table(path), first, choices), arrived
+            f"Reading {path.name}…",
+            lambda: with_test_rows(
+                whole, load_second_table(path, first, ReadOptions(), before), first, choices
+            ),
+            arrived,
         )
 
     def review(self, draft: "Draft | None" = None) -> None:
