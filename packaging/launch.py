@@ -55,8 +55,8 @@ def check_system() -> None:
     if found and numbers(found) < numbers(needed):
         where = " on Arm" if name == "glibc" and platform.machine() == "aarch64" else ""
         sys.exit(
-            f"Classifier Workbench needs {name} {needed} or newer{where}, because PySide6 6.12.1 does, and this "
-            f"system has {name} {found}. Upgrade the system, or use another computer."
+            f"Classifier Workbench needs {name} {needed} or newer{where}, because PySide6 6.12.1 does, "
+            f"and this system has {name} {found}. Upgrade the system, or use another computer."
         )
 
 

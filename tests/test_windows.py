@@ -26,7 +26,8 @@ def table(tmp_path):
 
 
 def test_a_script_prints_its_names_into_a_pipe_whatever_the_code_page(table, tmp_path):
-    assert main(["export", table, script := str(tmp_path / "fit.py")]) == 0
+    script = str(tmp_path / "fit.py")
+    assert main(["export", table, script]) == 0
     printed = subprocess.check_output(
         [sys.executable, script], env={**os.environ, "PYTHONIOENCODING": "cp1252"}
     )
@@ -34,7 +35,8 @@ def test_a_script_prints_its_names_into_a_pipe_whatever_the_code_page(table, tmp
 
 
 def test_a_script_also_runs_where_the_output_is_no_file_as_in_a_notebook(table, tmp_path):
-    assert main(["export", table, script := str(tmp_path / "fit.py")]) == 0
+    script = str(tmp_path / "fit.py")
+    assert main(["export", table, script]) == 0
     with redirect_stdout(io.StringIO()) as printed:
         runpy.run_path(script)
     assert "x₁" in printed.getvalue()

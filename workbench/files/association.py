@@ -1,4 +1,4 @@
-"""Has Windows open projects on a double click. All is in the user's own registry, so it needs no administrator."""
+"""Has Windows open projects on a double click. The user's own registry needs no administrator."""
 
 import ctypes
 import sys
@@ -18,7 +18,7 @@ _ASSOCIATIONS_CHANGED = 0x08000000
 
 
 def entries() -> dict[str, str]:
-    """Each key with its value, a parent before its children. The program is the one with no console, if any."""
+    """Each key with its value, a parent before its children. A program with no console is preferred."""
     running, is_built = Path(sys.executable), hasattr(sys, "frozen")
     windowed = running.with_name(f"{_TITLE}.exe" if is_built else "pythonw.exe")
     program = windowed if windowed.exists() else running

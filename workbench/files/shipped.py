@@ -17,6 +17,6 @@ def manual_pages() -> dict[str, str]:
 
 
 def notices() -> str:
-    """Credits for the data sets and the font and, in a built executable, the licences of all that it bundles."""
+    """Credits for the data sets and the font and, in an executable, the licences of all that it bundles."""
     paths = (resource("data/CREDITS.md"), resource("fonts/LICENCE.md"), resource("NOTICES.txt"))
     return "\n\n".join(path.read_text(encoding="utf-8") for path in paths if path.exists())
