@@ -25,11 +25,14 @@ export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;mscm
 on_drive_z() { echo "Z:${1//\//\\}"; }
 
 in_wine() {
-    local screen=()
-    [[ ${DISPLAY:-} ]] || screen=(xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24")
+    local wine=(wine)
+    # Wine's services outlive the program for a moment, and must not lose their screen meanwhile.
+    # shellcheck disable=SC2016
+    [[ ${DISPLAY:-} ]] || wine=(xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24"
+        bash -c 'wine "$@"; status=$?; wineserver --wait; exit $status' wine)
     # Python for Windows starts only if its three streams are pipes, not Linux's files or terminals.
     : | env -u PIP_CERT -u PIP_CONSTRAINT -u PYTHONPATH PIP_NO_INDEX=1 PIP_FIND_LINKS="Z:$folder/wheels" \
-        WINEPATH="$(on_drive_z "$python");$(on_drive_z "$python/Library/bin")" "${screen[@]}" wine "$@" 2>&1 | cat
+        WINEPATH="$(on_drive_z "$python");$(on_drive_z "$python/Library/bin")" "${wine[@]}" "$@" 2>&1 | cat
 }
 
 quietly() {
@@ -160,7 +163,7 @@ fi
 
 stages=()
 while (($#)) && [[ $1 != -- ]]; do
-    declare -F "stage_$1" >/dev/null || fail "The stages are setup, test, build and self-test, not “$1”."
+    declare -F "stage_$1" >/dev/null || fail "The stages are setup, test, build and self-test, not $1."
     stages+=("$1")
     shift
 done
