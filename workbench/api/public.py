@@ -24,11 +24,12 @@ from workbench.core.project import project
 from workbench.core.project.view import View
 from workbench.core.wording import count, listing
 from workbench.files import projects
+from workbench.files.tables.words import sources_of
 
 T = TypeVar("T")
 
 _SETUP_KEYWORDS = (*SETUP_OPTIONS, "log")
-_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log"})
+_LISTS_OF_NAMES = frozenset({"label", "features", "categorical", "numeric", "classes", "log", "words"})
 
 
 class Data:
@@ -127,7 +128,11 @@ class Fit:
     def _predict(self, rows: Any) -> Prediction:
         data = self._data
         is_file = isinstance(rows, str | os.PathLike)
-        table = data._reading.other_table(rows) if is_file else unlabelled_table(rows, data._order)
+        table = (
+            data._reading.table_to_predict(rows, data._dataset)
+            if is_file
+            else unlabelled_table(rows, data._order)
+        )
         return predict_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
 
 
@@ -140,7 +145,7 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     with advising(as_keyword):
         source = reading.open(path, options.get("test"))
     dataset = source.project.dataset
-    return Data(source, reading, np.array(dataset.classes), dataset.column_names)
+    return Data(source, reading, np.array(dataset.classes), sources_of(dataset.columns))
 
 
 def from_arrays(
@@ -152,7 +157,8 @@ def from_arrays(
     **options: Any,
 ) -> Data:
     """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
-    options = _checked(options, [n for n in SOURCE_OPTIONS if n not in (*LAYOUT_OPTIONS, "label", "test")])
+    of_files = (*LAYOUT_OPTIONS, "label", "test", "test_labels_from")
+    options = _checked(options, [name for name in SOURCE_OPTIONS if name not in of_files])
     table = labelled_table(X, y, columns)
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
         raise WorkbenchError("test must be a pair, (X, y).")
@@ -164,7 +170,8 @@ def from_arrays(
         source = reading.source(table, second)
     dataset = in_order_of_y(source.project.dataset, table)
     source = replace(source, project=replace(source.project, dataset=dataset))
-    return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), features)
+    order = [name for name in features if name != dataset.counted_by]
+    return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), order)
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:
@@ -172,7 +179,9 @@ def load_project(path: str | os.PathLike[str]) -> Project:
     saved, view = projects.load_project(path)
     dataset = saved.dataset
     reading = Reading.of({}, as_keyword)
-    return Project(ChosenSetup(saved, view=view), reading, np.array(dataset.classes), dataset.column_names)
+    return Project(
+        ChosenSetup(saved, view=view), reading, np.array(dataset.classes), sources_of(dataset.columns)
+    )
 
 
 def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which = None) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
 from workbench.api.options import SPLIT_OPTIONS, Options, Spell
 from workbench.core.arrays import Floats
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit, fit
@@ -22,7 +23,7 @@ from workbench.files.tables.spelling import quoted
 
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions))
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
-SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
+SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test", "test_labels_from")
 if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json"}:
     raise TypeError(f"A setting's flag is taken by an option of the data: {listing(_TAKEN)}.")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -35,6 +36,7 @@ class Reading:
     layout: ReadOptions
     choices: Choices
     split: Split
+    test_labels_from: str | None = None
 
     @classmethod
     def of(cls, options: Options, spell: Spell) -> Self:
@@ -48,17 +50,26 @@ class Reading:
         split = apply_to_split(Split(), options, spell)
         if split.fraction and "test" in options:
             raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
+        for name, needed in ("word_count", "words"), ("test_labels_from", "test"):
+            if name in options and needed not in options:
+                raise UsageError(f"{spell(name, options[name])} needs {spell(needed, '…')}.")
         chosen = {name: options[name] for name in CHOICE_OPTIONS if name in options}
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
-        return cls(layout, Choices(**chosen), split)
+        return cls(layout, Choices(**chosen), split, options.get("test_labels_from"))
 
     def open(self, path: str | os.PathLike[str], test: str | os.PathLike[str] | None = None) -> "ChosenSetup":
         table = tables.load_table(path, self.layout)
-        return self.source(table, None if test is None else self.other_table(test))
+        return self.source(table, None if test is None else self.other_table(test, self.test_labels_from))
 
-    def other_table(self, path: str | os.PathLike[str]) -> Table:
+    def other_table(self, path: str | os.PathLike[str], labels_from: str | None = None) -> Table:
         """Rows to test on or to predict."""
-        return tables.load_table(path, replace(self.layout, sheet=None))
+        return tables.load_table(
+            path, replace(self.layout, sheet=None, labels_from=labels_from), testing=True
+        )
+
+    def table_to_predict(self, path: str | os.PathLike[str], dataset: Dataset) -> Table:
+        messages = tables.load_messages(path, dataset)
+        return self.other_table(path) if messages is None else messages
 
     def source(self, table: Table, test: Table | None = None) -> "ChosenSetup":
         dataset = tables.to_dataset(table, self.choices)

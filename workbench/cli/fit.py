@@ -31,7 +31,9 @@ def run(words: Sequence[str]) -> int:
 
 def fit_and_describe(source: ChosenSetup, options: Options, reading: Reading) -> tuple[Fit, str]:
     """The fit, and its summary or report."""
-    new = reading.other_table(options["predict"]) if "predict" in options else None
+    new = (
+        reading.table_to_predict(options["predict"], source.project.dataset) if "predict" in options else None
+    )
     fit = source.fit(options, as_flag)
     result = report(fit, None if new is None else source.rows_to_predict(new, fit))
     return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)

@@ -44,6 +44,10 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     names("--numeric", help="Columns to take as numbers.")
     names("--classes", metavar="NAMES", help="Keep only these classes.")
     groups["data"]("--skip-stray", action="store_true", help="Skip rows with a word in a column of numbers.")
+    groups["data"]("--labels-from", metavar="FILE", help="A second file with the labels, row for row.")
+    groups["data"]("--counts", metavar="COL", help="Each row stands for as many as this column says.")
+    names("--words", help="Free text, to become a yes/no column for each of its commonest words.")
+    groups["data"]("--word-count", type=int, metavar="N", help="How many words. Default: 100.")
 
     layout = groups["layout of files"]
     layout("--separator", metavar="CHAR", help="One character, or tab or space. Default: guessed.")
@@ -54,6 +58,9 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     layout("--sheet", metavar="NAME", help="Which sheet, of a file that has several.")
 
     groups["held-out rows"]("--test", metavar="FILE", help="A table to score on. Nothing is learned from it.")
+    groups["held-out rows"](
+        "--test-labels-from", metavar="FILE", help="The test table's labels, row for row."
+    )
     groups["features"](
         "--log",
         type=names_in,

@@ -40,7 +40,7 @@ def _refuse_flags_for_tables(options: Options, kind: str) -> None:
     """Some still have a use, for the files of --test and --predict."""
     useful = {"features"}
     if "test" in options or "predict" in options:
-        useful |= set(LAYOUT_OPTIONS) - {"sheet"}
+        useful |= set(LAYOUT_OPTIONS) - {"sheet", "labels_from"}
     if "test" in options:
         useful.add("skip_stray")
     for name in (*CHOICE_OPTIONS, *LAYOUT_OPTIONS):
@@ -60,7 +60,7 @@ def _saved(project: Project, view: View, options: Options, reading: Reading) -> 
                 f"The project holds out {count(held_out, 'row')}, which would mix with the test rows. "
                 f"Train on all of the project's rows: {as_flag('holdout', 0)}"
             )
-        test = reading.other_table(options["test"])
+        test = reading.other_table(options["test"], reading.test_labels_from)
         dataset = tables.with_test_rows(project.dataset, test, None, reading.choices)
         project = replace(project, dataset=dataset)
     source = ChosenSetup(project, view=view)

@@ -29,6 +29,7 @@ _Names = Annotated[tuple[str, ...], _FIRST_ERROR]
 class _ColumnRecord:
     name: str
     levels: _Names | None = None
+    word_in: tuple[str, str] | None = None
 
 
 @settings
@@ -41,6 +42,7 @@ class _DatasetRecord:
     multilabel: bool = False
     skipped: Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR] = ()
     notes: _Names = ()
+    counted_by: str | None = None
 
 
 @settings
@@ -117,12 +119,15 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
     record = _DatasetRecord(
         name=dataset.name,
         rows=len(dataset),
-        columns=tuple(_ColumnRecord(name=column.name, levels=column.levels) for column in dataset.columns),
+        columns=tuple(
+            _ColumnRecord(name=c.name, levels=c.levels, word_in=c.word_in) for c in dataset.columns
+        ),
         label=dataset.labels.name,
         classes=dataset.classes,
         multilabel=dataset.labels.multilabel,
         skipped=dataset.skipped,
         notes=dataset.notes,
+        counted_by=dataset.counted_by,
     )
     parts = zip(_DTYPES, (dataset.values, dataset.labels.masks, dataset.held_out, dataset.ids), strict=True)
     return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
@@ -134,7 +139,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
 
     check_shape(record.rows, len(record.columns))
     dataset = Dataset(
-        tuple(Column(column.name, column.levels) for column in record.columns),
+        tuple(Column(column.name, column.levels, column.word_in) for column in record.columns),
         read("values", len(record.columns)),
         Labels(record.classes, np.asarray(read("labels"), np.uint64), record.multilabel, record.label),
         read("held_out") != 0,
@@ -142,6 +147,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
         record.name,
         record.skipped,
         record.notes,
+        record.counted_by,
     )
     check_dataset(dataset)
     return dataset

@@ -39,6 +39,12 @@ class Column:
 
     name: str
     levels: tuple[str, ...] | None = None
+    word_in: tuple[str, str] | None = None  # A table's column of text, and the word that this one looks for.
+
+    @property
+    def source(self) -> str:
+        """The column of a table that this one is read from."""
+        return self.word_in[0] if self.word_in else self.name
 
     @property
     def categorical(self) -> bool:
@@ -92,6 +98,7 @@ class Dataset:
     name: str = ""
     skipped: tuple[tuple[int, str], ...] = ()  # Rows of the file that are not here: (count, "with no label").
     notes: tuple[str, ...] = ()  # Sentences on what else the reader left out or merged.
+    counted_by: str | None = None  # The column by which the rows were repeated, as a test table's will be.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asfortranarray(self.values, dtype=np.float64)))

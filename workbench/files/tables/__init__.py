@@ -2,7 +2,7 @@
 
 from workbench.files.tables.converting import to_dataset
 from workbench.files.tables.decoding import StrayWord
-from workbench.files.tables.loading import load_table, parse_text
+from workbench.files.tables.loading import load_messages, load_table, parse_text
 from workbench.files.tables.matching import rows_to_predict, with_test_rows
 from workbench.files.tables.planning import Choices, ColumnPlan, Plan, Role, plan
 from workbench.files.tables.table import Declared, ReadOptions, Table
@@ -18,6 +18,7 @@ __all__ = [
     "SheetError",
     "StrayWord",
     "Table",
+    "load_messages",
     "load_table",
     "parse_text",
     "plan",

@@ -1,7 +1,7 @@
 """One column's cells, stored compactly and not yet interpreted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,7 @@ from workbench.files.tables.spelling import (
     tidy,
 )
 
-MAX_WORDS = 5_000  # A column with more different words can be no category, so the rest are not kept.
+MAX_WORDS = 5_000  # A column with more different words can be no category, so the rest get no code.
 _UNKEPT = "…"
 NO_WORD = -1
 
@@ -31,6 +31,7 @@ class Cells:
     numbers: Floats  # NaN where there is none.
     codes: NDArray[np.int16]  # Indices into `words`, or NO_WORD.
     words: tuple[str, ...]
+    unkept: tuple[str, ...] = ()  # The cells past MAX_WORDS, as runs of lines, for `texts`.
 
     @property
     def overflowed(self) -> bool:
@@ -84,6 +85,13 @@ class Cells:
         value = float(self.numbers[row])
         return "" if math.isnan(value) else spell_number(value)
 
+    def texts(self) -> Iterator[str]:
+        """Every cell in full, however many different ones there are."""
+        unkept = (line for run in self.unkept for line in run.split("\n"))
+        for row in range(len(self.codes)):
+            text = self.text(row)
+            yield next(unkept, text) if text == _UNKEPT else text
+
 
 class CellsBuilder:
     """Collects a column, some rows at a time."""
@@ -93,6 +101,7 @@ class CellsBuilder:
         self._numbers: list[Floats] = [np.empty(0)]
         self._codes: list[NDArray[np.int16]] = [np.empty(0, np.int16)]
         self._words: dict[str, int] = {}
+        self._unkept: list[str] = []
         self.grouped: tuple[str, float] | None = None  # The first number with a mark between thousands.
 
     def add(self, cells: Sequence[str], decimal: str) -> None:
@@ -106,6 +115,8 @@ class CellsBuilder:
         rows = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
         self._numbers.append(np.array(values)[rows])
         self._codes.append(np.array(codes, np.int16)[rows])
+        if _UNKEPT in self._words and len(past := np.flatnonzero(self._codes[-1] == self._words[_UNKEPT])):
+            self._unkept.append("\n".join(tidy(cells[row]) for row in past.tolist()))
 
     def _read(self, cell: str, decimal: str) -> tuple[float, int]:
         value = parse_number(cell, decimal)
@@ -123,7 +134,7 @@ class CellsBuilder:
     def finish(self) -> Cells:
         numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
         del self._numbers[1:], self._codes[1:]
-        return Cells(frozen(numbers), frozen(codes), tuple(self._words))
+        return Cells(frozen(numbers), frozen(codes), tuple(self._words), tuple(self._unkept))
 
 
 def _plain_numbers(cells: Sequence[str], decimal: str) -> Floats | None:

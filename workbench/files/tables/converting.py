@@ -10,11 +10,13 @@ from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, ma
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
+from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, flags, identity, refuse_strays
-from workbench.files.tables.kinds import holds_numbers
+from workbench.files.tables.kinds import Kind, holds_numbers
 from workbench.files.tables.planning import GUESS, NOT_CHOSEN, Choices, Role, plan
 from workbench.files.tables.spelling import quoted
 from workbench.files.tables.table import Table
+from workbench.files.tables.words import with_words, word_columns, words_advice, words_note
 
 
 def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
@@ -22,7 +24,6 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
     if planned.problem:
         raise WorkbenchError(planned.problem)
     roles = {column.name: column.role for column in planned.columns}
-    features = {name: Column(name, () if roles[name] is Role.CATEGORY else None) for name in planned.features}
     if len(planned.label) > 1:
         label = tuple(sort_names(_kept(planned.label, choices.classes)))
         labels = Labels(label, masks_of([]), True, ", ".join(label))
@@ -33,14 +34,30 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
             _kept(categories(table, label[0]).names, choices.classes)
     as_words = label[0] in (*table.resolve(choices.categorical), *table.declared.categorical)
     coded = not as_words and holds_numbers(table.column(label[0]))
-    dataset = read_rows(table, features, label, labels, choices, coded=coded)
+    counted_by = next((name for name, role in roles.items() if role is Role.COUNTS), None)
+    counts = None if counted_by is None else counts_in(table, counted_by)
+    texts = [name for name in planned.features if roles[name] is Role.WORDS]
+    words = word_columns(table, texts, choices.word_count, counts)
+    columns: list[Column] = []
+    for name in planned.features:
+        plain = Column(name, () if roles[name] is Role.CATEGORY else None)
+        columns += [word for word in words if word.source == name] or [plain]
+    rows, features = with_words(table, columns, {name: name for name in planned.features})
+    if counts is not None:
+        rows = repeated(rows, counts, {*features, *label})
+    dataset = replace(read_rows(rows, features, label, labels, choices, coded=coded), counted_by=counted_by)
 
     notes = list(table.notes)
     if not choices.label and label != table.column_names[-1:] and not table.declared.label:
         notes.append(f"“{label[0]}” is taken as the label.")
     left_out = [f"“{c.name}” ({c.reason})" for c in planned.columns if c.reason not in ("", NOT_CHOSEN)]
     if left_out:
-        notes.append(f"Left out: {listing(left_out, 20)}.")
+        advice = words_advice([c.name for c in planned.columns if c.reason == Kind.FREE_TEXT])
+        notes.append(f"Left out: {listing(left_out, 20)}.{advice}")
+    if counted_by is not None and counts is not None:
+        notes.append(counts_note(counted_by, counts))
+    if words:
+        notes.append(words_note(words))
     return replace(dataset, notes=(*notes, *dataset.notes))
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.files.tables.grid import read_grid
 from workbench.files.tables.lines import count_lines
+from workbench.files.tables.messages import is_labelled_messages, message_rows
 from workbench.files.tables.splitting import Numbered, guess_separator, is_blank, split_rows
 from workbench.files.tables.table import ReadOptions, Table
 
@@ -19,6 +20,8 @@ def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     separator = options.separator
     if told := _SEPARATOR_LINE.match(text):  # Excel's convention.
         separator, text = separator or told[1], text[told.end() :]
+    if separator in (None, "\t") and is_labelled_messages(text):
+        return read_grid(message_rows(text), lines, name, replace(options, separator="\t"))
     separator = separator or guess_separator(text)
     return read_grid(
         _numbered_rows(text, separator, name), lines, name, replace(options, separator=separator)

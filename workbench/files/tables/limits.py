@@ -32,6 +32,20 @@ def check_sheet(name: str, rows: int, columns: int, last_cell: str) -> None:
         )
 
 
+def check_sheets(name: str, cells: int) -> None:
+    """For formats whose sheets are all read at once."""
+    if cells > MAX_SHEET_CELLS:
+        raise WorkbenchError(
+            f"The sheets of “{name}” together are past the limit of {MAX_SHEET_CELLS:,} cells, "
+            "empty ones included; save the one you need as .xlsx or CSV."
+        )
+
+
+def check_cells(name: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise WorkbenchError(f"“{name}” has more than the limit of {MAX_CELLS:,} cells.")
+
+
 def check_shape(name: str, rows: int, columns: int) -> None:
     for amount, limit, noun in [
         (rows, MAX_ROWS, "rows"),

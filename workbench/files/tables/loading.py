@@ -3,21 +3,29 @@
 import math
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.arff import is_arff, read_arff
 from workbench.files.tables.delimited import read_delimited
+from workbench.files.tables.joining import with_labels
 from workbench.files.tables.libsvm import is_libsvm, read_libsvm
 from workbench.files.tables.limits import MAX_BYTES, check_bytes
+from workbench.files.tables.matrices import read_matrices
+from workbench.files.tables.messages import bare_messages
+from workbench.files.tables.splitting import SPACES
 from workbench.files.tables.table import ReadOptions, Table
+from workbench.files.tables.variables import variables_in
 from workbench.files.tables.workbook import read_workbook
+from workbench.files.tables.xls import OLD_OFFICE
 
 _GUESS = ReadOptions()
 _SAMPLE = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ZIP, _OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ZIP = b"PK\3\4"
 # These would pass for delimited text, and come out wrong.
 _OTHER_FORMATS = {
     "JSON": re.compile(r'\A\s*(\[\s*[\[{]|\{\s*")'),
@@ -25,16 +33,42 @@ _OTHER_FORMATS = {
 }
 
 
-def load_table(path: str | os.PathLike[str], options: ReadOptions = _GUESS) -> Table:
+def load_table(
+    path: str | os.PathLike[str], options: ReadOptions = _GUESS, *, testing: bool = False
+) -> Table:
+    """With `testing`, a file of arrays gives its test pair, if it has one."""
+    table = _load(Path(path), replace(options, labels_from=None), testing)
+    if options.labels_from is None:
+        return table
+    return with_labels(table, _labels(Path(options.labels_from), options, testing))
+
+
+def load_messages(path: str | os.PathLike[str], dataset: Dataset) -> Table | None:
+    """Rows to predict, if the dataset is the words of one column and the file has a message on each line."""
+    if not all(column.word_in for column in dataset.columns):
+        return None
     file = Path(path)
     raw = _bytes_of(file)
-    if raw.startswith(_ZIP):
+    if raw.startswith((_ZIP, OLD_OFFICE)) or variables_in(raw, file.name):
+        return None
+    text = _decoded(raw, file.name).removeprefix("\ufeff")
+    return None if is_arff(text) else bare_messages(text, file.name, dataset)
+
+
+def _labels(file: Path, options: ReadOptions, testing: bool) -> Table:
+    own = replace(options, separator=None, sheet=None, labels_from=None)
+    labels = _load(file, own, testing)
+    if labels.layout.separator == SPACES and labels.cells[0].words:  # Classes such as “very good”.
+        return _load(file, replace(own, separator="\t"), testing)
+    return labels
+
+
+def _load(file: Path, options: ReadOptions, testing: bool) -> Table:
+    raw = _bytes_of(file)
+    if arrays := variables_in(raw, file.name):
+        return read_matrices(*arrays, file.name, options.sheet, testing=testing)
+    if raw.startswith((_ZIP, OLD_OFFICE)):
         return read_workbook(raw, file.name, options)
-    if raw.startswith(_OLD_OFFICE):
-        raise WorkbenchError(
-            f"“{file.name}” is an old (.xls) or password-protected Office file; "
-            "save it as .xlsx without a password, or as CSV."
-        )
     text = _decoded(raw, file.name)
     del raw  # It can be 200 MB.
     return parse_text(text, file.name, options)

@@ -12,11 +12,13 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.cells import NO_WORD, Cells
 from workbench.files.tables.converting import read_rows
+from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, identity, refuse_strays
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.planning import GUESS, Choices
 from workbench.files.tables.spelling import is_number, quoted
 from workbench.files.tables.table import Table, TableBuilder
+from workbench.files.tables.words import sources_of, with_words
 
 
 def with_test_rows(
@@ -28,12 +30,23 @@ def with_test_rows(
     `choices` made for it, `classes` and `skip_stray` apply here too.
     """
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    wanted = (*dataset.column_names, *label)
+    sources = sources_of(dataset.columns)
+    wanted = (*sources, *label)
     table = _with_zeros(_with_first_row(table, dataset), wanted)
-    names = _match(table, wanted, [_file_order(first, wanted) or wanted, wanted])
-    features = dict(zip(names, dataset.columns, strict=False))
+    counted_by = dataset.counted_by
+    order = _file_order(first, (*wanted, counted_by) if counted_by else wanted) or wanted
+    names = _match(table, wanted, [order, wanted])
+    own_counts = _counts_column(table, counted_by, order)
+    table, features = with_words(table, dataset.columns, dict(zip(sources, names, strict=False)))
+    if own_counts:
+        counts = counts_in(table, own_counts)
+        check_shape(table.name, len(dataset) + int(counts.sum()), len(features))
+        table = repeated(table, counts, {*features, *names})
+        table = replace(table, notes=(*table.notes, counts_note(own_counts, counts)))
+    elif counted_by:
+        table = replace(table, notes=(*table.notes, f"Without “{counted_by}”, each row counts once."))
     coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
-    test = read_rows(table, features, names[len(features) :], dataset.labels, choices, coded=coded)
+    test = read_rows(table, features, names[len(sources) :], dataset.labels, choices, coded=coded)
     return replace(
         dataset.with_classes(test.classes).with_rows(test.values, test.labels.masks, held_out=True),
         columns=test.columns,
@@ -50,9 +63,13 @@ def rows_to_predict(
     if not table.row_count:
         raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    whole = _file_order(first, (*dataset.column_names, *label))
+    sources = sources_of(dataset.columns)
+    whole = _file_order(first, (*sources, *label))
     unlabelled = [name for name in whole if name not in label]
-    names = _match(table, used, [used, whole, unlabelled, dataset.column_names])
+    columns = [dataset.columns[dataset.index_of(name)] for name in used]
+    needed = sources_of(columns)
+    found = _match(table, needed, [needed, whole, unlabelled, sources])
+    table, names = with_words(table, columns, dict(zip(needed, found, strict=True)))
     values = np.full((table.row_count, len(dataset.columns)), np.nan, order="F")
     every_row = np.ones(table.row_count, dtype=bool)
     for own_name, name in zip(used, names, strict=True):
@@ -75,6 +92,18 @@ def rows_to_predict(
                 f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{own_name}”."
             )
     return values
+
+
+def _counts_column(table: Table, name: str | None, order: Sequence[str]) -> str | None:
+    """The table's column of counts, if it has one like the first table's."""
+    if name is None:
+        return None
+    if table.has_header and (found := table.named(name)):
+        return found
+    by_position = not table.has_header or bool(_file_order(None, order))
+    if by_position and name in order and len(order) == len(table.column_names):
+        return table.column_names[order.index(name)]
+    return None
 
 
 def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
@@ -130,15 +159,19 @@ def _with_first_row(table: Table, dataset: Dataset) -> Table:
     """A first row of words passes for a header, until they turn out to be the dataset's categories."""
     known = {identity(level) for column in dataset.columns for level in column.levels or ()}
     known.update(map(identity, dataset.classes))
+    texts = sources_of(column for column in dataset.columns if column.word_in)
     names = table.column_names
     if (
         not table.layout.header
-        or any(map(table.named, dataset.column_names))
-        or set(map(identity, names)) - known
+        or any(map(table.named, sources_of(dataset.columns)))
+        or len(set(map(identity, names)) - known) > len(texts)
     ):
         return table
     layout = replace(table.layout, header=False)
     builder = TableBuilder(table.name, [""] * len(names), layout, fixed_decimal=layout.decimal is None)
     header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
-    builder.add([names, *table.head(table.row_count)], [header_row, *table.row_numbers.tolist()])
+    builder.add(
+        [names, *zip(*(cells.texts() for cells in table.cells), strict=True)],
+        [header_row, *table.row_numbers.tolist()],
+    )
     return builder.finish(notes=table.notes)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from workbench.core.interrupt import checkpoint
+from workbench.files.tables.counting import counts_problem
 from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers
 from workbench.files.tables.labelling import guess_label, label_problem
 from workbench.files.tables.limits import MAX_LEVELS
 from workbench.files.tables.table import Table, other_sheets
+from workbench.files.tables.words import MAX_WORD_COUNT, words_advice
 
 NOT_CHOSEN = "not chosen"
 _DECLARED_UNUSED = "marked so in the file"
@@ -23,6 +25,9 @@ class Choices:
     numeric: tuple[str, ...] = ()
     classes: tuple[str, ...] | None = None  # Keep only these.
     skip_stray: bool = False  # Skip the rows that have a word in a column of numbers.
+    counts: str | None = None  # Each row stands for as many as this column says.
+    words: tuple[str, ...] = ()  # Free text, to become a yes/no column for each of its commonest words.
+    word_count: int = 100  # How many, for each column of `words`.
 
 
 GUESS = Choices()
@@ -32,7 +37,12 @@ class Role(StrEnum):
     LABEL = "label"
     NUMBER = "number"
     CATEGORY = "category"
+    COUNTS = "counts"
+    WORDS = "words"
     LEFT_OUT = "left out"
+
+
+_FEATURES = (Role.NUMBER, Role.CATEGORY, Role.WORDS)
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,7 @@ class ColumnPlan:
 class Plan:
     columns: tuple[ColumnPlan, ...]  # In the file's order.
     label: tuple[str, ...]
-    features: tuple[str, ...]  # In the dataset's order.
+    features: tuple[str, ...]  # In the dataset's order. A column of words stands for all that it makes.
     problem: str | None = None  # What would stop `to_dataset`, stray words and unknown classes apart.
 
     def column(self, name: str) -> ColumnPlan:
@@ -57,10 +67,12 @@ class Plan:
 def plan(table: Table, choices: Choices = GUESS) -> Plan:
     """Raises only for a column that does not exist."""
     chosen = None if choices.features is None else tuple(dict.fromkeys(table.resolve(choices.features)))
+    words = tuple(dict.fromkeys(table.resolve(choices.words)))
+    counts = table.resolve([] if choices.counts is None else [choices.counts])
     label = (
         tuple(dict.fromkeys(table.resolve(choices.label)))
         if choices.label
-        else guess_label(table, chosen or ())
+        else guess_label(table, (*(chosen or ()), *words, *counts))
     )
     numeric, categorical = table.resolve(choices.numeric), table.resolve(choices.categorical)
     told = (
@@ -74,6 +86,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
         checkpoint()
         if name in label:
             role, reason = Role.LABEL, ""
+        elif name in counts or name in words:
+            role, reason = Role.COUNTS if name in counts else Role.WORDS, ""
         elif chosen is not None and name not in chosen:
             role, reason = Role.LEFT_OUT, NOT_CHOSEN
         elif (
@@ -88,8 +102,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
         coded = role is Role.LABEL and told.get(name) is not Role.CATEGORY and holds_numbers(cells)
         strays = tuple(cells.stray_words)[:20] if role is Role.NUMBER or coded else ()
         columns.append(ColumnPlan(name, role, reason, strays))
-    used = {column.name: column.role for column in columns if column.role in (Role.NUMBER, Role.CATEGORY)}
-    features = tuple(name for name in chosen or used if name in used)
+    used = {column.name: column.role for column in columns if column.role in _FEATURES}
+    features = tuple(name for name in dict.fromkeys((*(chosen or used), *words)) if name in used)
 
     problems = [f"“{table.name}” has a header but no rows of data."] if not table.row_count else []
     if not label:
@@ -100,12 +114,24 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
     problems += [
         f"“{name}” cannot be both numeric and categorical." for name in numeric if name in categorical
     ]
+    problems += [f"“{name}” cannot be both the label and words." for name in words if name in label]
+    problems += [
+        f"“{name}” holds the counts, so it can be neither the label nor words."
+        if name in label + words
+        else counts_problem(table, name)
+        for name in counts
+    ]
+    if words and not (isinstance(choices.word_count, int) and 1 <= choices.word_count <= MAX_WORD_COUNT):
+        problems.append(f"The number of words must be a whole number from 1 to {MAX_WORD_COUNT}.")
     if len(label) == 1 and (choices.classes is None or table.column(label[0]).distinct > MAX_LEVELS):
         problems.append(label_problem(table, label[0], as_category=told.get(label[0]) is Role.CATEGORY) or "")
     problems += [_feature_problem(table, name, used[name]) for name in features]
     if not features:
         left_out = "".join(f"; “{c.name}” is left out ({c.reason})" for c in columns[:8] if c.reason)
-        problems.append(f"“{table.name}” has no column to use as a feature beside the label{left_out}.")
+        advice = words_advice([c.name for c in columns if c.reason == Kind.FREE_TEXT])
+        problems.append(
+            f"“{table.name}” has no column to use as a feature beside the label{left_out}.{advice}"
+        )
     problem = next(filter(None, problems), None)
     return Plan(
         tuple(columns), label, features, problem and problem + other_sheets(table.sheets, table.layout.sheet)

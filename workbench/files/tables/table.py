@@ -27,6 +27,7 @@ class ReadOptions:
     decimal: str | None = None
     header: bool | None = None
     sheet: str | None = None  # A name, or else a number from 1.
+    labels_from: str | None = None  # The path of a file with a label for each row.
 
     def __post_init__(self) -> None:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):

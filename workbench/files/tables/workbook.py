@@ -1,4 +1,4 @@
-"""Reads one sheet of an Excel workbook."""
+"""Reads one sheet of a workbook: .xlsx, .xls or .ods."""
 
 import datetime
 import io
@@ -13,9 +13,11 @@ from workbench.core.interrupt import checkpoint, watched
 from workbench.core.wording import count, listing
 from workbench.files.tables.archive import Archive, refusing_damage
 from workbench.files.tables.grid import read_grid
+from workbench.files.tables.ods import OdsArchive, is_ods
 from workbench.files.tables.spelling import guess_decimal, is_number, key_of, quoted, spell_number
 from workbench.files.tables.splitting import Numbered, is_blank
 from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, other_sheets
+from workbench.files.tables.xls import OLD_OFFICE, XlsArchive
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -39,7 +41,7 @@ class _EmptySheet(SheetError):
 def read_workbook(raw: bytes, name: str, options: ReadOptions) -> Table:
     book = _Workbook(raw, name, options)
     if options.sheet is not None:
-        return book.read(_named(book.sheets, options.sheet, name))
+        return book.read(sheet_named(book.sheets, options.sheet, name))
     fallback = None  # A single row or column is no table to learn from, but can be rows to predict.
     for sheet in book.visible:
         try:
@@ -64,7 +66,7 @@ def _holds_data(table: Table) -> bool:
     )
 
 
-def _named(sheets: tuple[str, ...], word: str, name: str) -> str:
+def sheet_named(sheets: tuple[str, ...], word: str, name: str) -> str:
     numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     known = numbered | {key_of(sheet): sheet for sheet in reversed(sheets)}
     if word in sheets or key_of(word) in known:
@@ -82,7 +84,8 @@ class _Workbook:
 
         self._name, self._options = name, options
         with refusing_damage(name):
-            self._archive = Archive(raw, name)
+            kind = XlsArchive if raw.startswith(OLD_OFFICE) else OdsArchive if is_ods(raw) else Archive
+            self._archive = kind(raw, name)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         grids = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in grids)

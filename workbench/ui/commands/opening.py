@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from workbench.live.importing import Draft, TableReader
     from workbench.ui.dialogs.table_dialog import TableDialog
 
-_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.arff *.tab *.libsvm *.svm"
+_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.mat *.npz *.npy *.arff *.tab *.libsvm *.svm"
 
 
 def can_open(offered: QMimeData) -> bool:
@@ -122,7 +122,9 @@ class Opener(QObject):
             self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
 
         self._workspace.task.start(
-            f"Reading {path.name}…", lambda: with_test_rows(whole, load_table(path), first, choices), arrived
+            f"Reading {path.name}…",
+            lambda: with_test_rows(whole, load_table(path, testing=True), first, choices),
+            arrived,
         )
 
     def review(self, draft: "Draft | None" = None) -> None:

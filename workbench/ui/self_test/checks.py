@@ -110,11 +110,31 @@ def _write_workbook(path: Path) -> None:
         )
 
 
+def _write_ods(path: Path) -> None:
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in _ROWS)
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
+
+
+def _write_arrays(folder: Path) -> tuple[str, ...]:
+    from scipy.io import savemat
+
+    rows = np.array(_ROWS)
+    savemat(folder / "table.mat", {"X": rows[:, :2], "y": rows[:, 2]}, do_compression=True)
+    np.savez_compressed(folder / "table.npz", X=rows[:, :2], y=rows[:, 2])
+    np.save(folder / "table.npy", rows)
+    return "table.mat", "table.npz", "table.npy"
+
+
 def _tables(user: Driver, folder: Path) -> None:
     for name, text in _TABLES.items():
         (folder / name).write_text(text, encoding="cp1252")
     _write_workbook(folder / "table.xlsx")
-    for name in (*_TABLES, "table.xlsx"):
+    _write_ods(folder / "table.ods")
+    for name in (*_TABLES, "table.xlsx", "table.ods", *_write_arrays(folder)):
         user.window.opener.open(folder / name, preview=False)
         _expect((user.settle().dataset.name, len(user.dataset)) == (name, len(_ROWS)), f"{name} to open")
     for name, sample in SAMPLES.items():

@@ -1,0 +1,122 @@
+"""Free text as yes/no columns, one for each of its commonest words."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.data.dataset import Column
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint
+from workbench.core.wording import count, listing
+from workbench.files.tables.cells import Cells
+from workbench.files.tables.limits import MAX_COLUMNS, check_shape
+from workbench.files.tables.spelling import quoted
+from workbench.files.tables.table import Table
+
+MAX_WORD_COUNT = MAX_COLUMNS - 1  # The label is a column too.
+_LEVELS = ("no", "yes")
+_WORD = re.compile(r"[^ ']+(?:'[^ ']+)*")
+
+
+class _Letters(dict[int, str]):
+    """For `str.translate`. A pattern's \\w would cut Hindi or Tamil words at their vowel signs."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        name = unicodedata.name(letter, "")
+        if letter in "'’":
+            letter = "'"
+        elif name.startswith("CJK"):
+            letter = f" {letter} "  # Chinese is written without spaces.
+        elif unicodedata.category(letter)[0] not in "LMN" or name.startswith("VARIATION"):
+            letter = " "
+        self[code] = letter
+        return letter
+
+
+_LETTERS = _Letters()
+
+
+def words_of(text: str) -> set[str]:
+    return set(_WORD.findall(unicodedata.normalize("NFKC", text).lower().translate(_LETTERS)))
+
+
+def _rows_of_words(cells: Cells) -> Iterable[tuple[int, set[str]]]:
+    for row, text in enumerate(cells.texts()):
+        if not row % 500:
+            checkpoint()
+        yield row, words_of(text)
+
+
+def word_columns(table: Table, sources: Sequence[str], most: int, counts: Ints | None) -> list[Column]:
+    """For each source, the words that are in the most rows. Equals come in alphabetical order."""
+    taken, columns = set(table.column_names), []
+    for source in sources:
+        tally: Counter[str] = Counter()
+        for row, words in _rows_of_words(table.column(source)):
+            if counts is None:
+                tally.update(words)
+            elif counts[row]:
+                tally.update(dict.fromkeys(words, int(counts[row])))
+        if not tally:
+            raise WorkbenchError(f"Column “{source}” has no words.")
+        for word in sorted(tally, key=lambda word: (-tally[word], word))[:most]:
+            name = word if len(sources) == 1 else f"{word} in {source}"
+            while name in taken:
+                name += " (word)"
+            taken.add(name)
+            columns.append(Column(name, _LEVELS, (source, word)))
+    return columns
+
+
+def with_words(
+    table: Table, columns: Sequence[Column], names: Mapping[str, str]
+) -> tuple[Table, dict[str, Column]]:
+    """The table with the word columns worked out, and each of `columns` under its name there.
+
+    `names` gives the table's name for each `Column.source`.
+    """
+    worded = [column for column in columns if column.word_in]
+    if worded:
+        check_shape(table.name, table.row_count, len(columns))
+    made: dict[str, Cells] = {}
+    keys: dict[Column, str] = {}
+    no_numbers = np.full(table.row_count, np.nan)
+    for source in sources_of(worded):
+        own = {c.word_in[1]: c for c in worded if c.word_in and c.source == source}
+        places = {word: place for place, word in enumerate(own)}
+        present = np.zeros((len(own), table.row_count), np.int16)
+        for row, words in _rows_of_words(table.column(names[source])):
+            present[[places[word] for word in words if word in places], row] = 1
+        for column, codes in zip(own.values(), present, strict=True):
+            key = column.name
+            while key in table.column_names or key in made:
+                key += " (word)"
+            keys[column], made[key] = key, Cells(no_numbers, codes, _LEVELS)
+    whole = replace(table, column_names=(*table.column_names, *made), cells=(*table.cells, *made.values()))
+    return whole, {keys[column] if column.word_in else names[column.name]: column for column in columns}
+
+
+def sources_of(columns: Iterable[Column]) -> tuple[str, ...]:
+    """What a table needs, to give these columns."""
+    return tuple(dict.fromkeys(column.source for column in columns))
+
+
+def words_note(columns: Sequence[Column]) -> str:
+    return (
+        f"The commonest words of {listing(map(quoted, sources_of(columns)))} make "
+        f"{count(len(columns), 'yes/no column')}. The words were chosen on all rows of this table, "
+        "any that are held out too, without their labels."
+    )
+
+
+def words_advice(free_text: Sequence[str]) -> str:
+    """A sentence to append, if these columns of free text are left out."""
+    if not free_text:
+        return ""
+    return f" To use the words of “{free_text[0]}”, take that column as words (--words)."
