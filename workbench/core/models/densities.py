@@ -41,9 +41,12 @@ class Densities:
             row[:] = -0.5 * (np.einsum("ij,ij->j", white, white) + log_det + len(mean) * np.log(2 * np.pi))
         for table in self.tables:
             codes = values[:, table.column]
-            logs += np.where(
-                np.isnan(codes), np.nan, table.log_likelihoods[:, np.nan_to_num(codes).astype(np.intp)]
-            )
+            if (codes == codes[:1]).all():  # As in a plot's slice, for all columns but two.
+                codes = codes[:1]
+            missing = np.isnan(codes)
+            own = table.log_likelihoods.take(np.where(missing, 0, codes).astype(np.intp), axis=1)
+            own[:, missing] = np.nan
+            logs += own
         return logs
 
     @cached_property

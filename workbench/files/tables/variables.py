@@ -105,11 +105,12 @@ def _matlab(raw: bytes, name: str) -> tuple[Variables, list[str]]:
 
     if _MATLAB.match(raw):
         _check_inflated(raw, name)
+    stream: Any = io.BytesIO(raw)  # scipy's stubs allow only a path.
     with warnings.catch_warnings(action="ignore"):
-        for _, shape, kind in whosmat(io.BytesIO(raw)):
+        for _, shape, kind in whosmat(stream):
             if kind != "sparse":
                 limits.check_cells(name, math.prod(shape))
-        loaded: Variables = dict(loadmat(io.BytesIO(raw)))
+        loaded: Variables = dict(loadmat(stream))
     found: Variables = {}
     for key, value in loaded.items():
         if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:  # A struct.

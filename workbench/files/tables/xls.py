@@ -29,7 +29,8 @@ class XlsArchive:
         if stream is None:
             raise _locked(name)
         earlier_cells = height = width = self._tallest = 0
-        unpacked, lengths = len(raw), []
+        unpacked = len(raw)
+        lengths: list[int] = []
         for kind, parts in _records(stream):
             if kind in _VALUES:
                 row, column = unpack_from("<HH", parts[0])

@@ -32,7 +32,7 @@ class GenerativeClassifier(Classifier):
 
     @property
     def work_per_row(self) -> int:
-        return (len(self.transform.names) + 3) * len(self.classes)
+        return (len(self.transform.names) + len(self.densities.tables) + 3) * len(self.classes)
 
     @property
     def has_probabilities(self) -> bool:
