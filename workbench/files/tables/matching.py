@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables.cells import NO_WORD, Cells
 from workbench.files.tables.converting import read_rows
+from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, identity, refuse_strays
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.planning import GUESS, Choices
 from workbench.files.tables.spelling import FLAGS, is_number, key_of, quoted
 from workbench.files.tables.table import Table, TableBuilder, default_name
+from workbench.files.tables.words import sources_of, with_words
 
 
 def with_test_rows(
@@ -29,13 +32,24 @@ def with_test_rows(
     `choices` made for it, `classes` and `skip_stray` apply here too.
     """
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    wanted = (*dataset.column_names, *label)
-    table, names = _matched(table, dataset, wanted, [_file_order(first, wanted) or wanted, wanted])
-    features = dict(zip(names, dataset.columns, strict=False))
+    sources = sources_of(dataset.columns)
+    wanted = (*sources, *label)
+    counted_by = dataset.counted_by
+    order = _file_order(first, (*wanted, counted_by) if counted_by else wanted) or wanted
+    table, names = _matched(table, dataset, wanted, [order, wanted])
+    own_counts = _counts_column(table, counted_by, order)
+    table, features = with_words(table, dataset.columns, dict(zip(sources, names, strict=False)))
+    if own_counts:
+        counts = counts_in(table, own_counts)
+        check_shape(table.name, len(dataset) + int(counts.sum()), len(features))
+        table = repeated(table, counts, {*features, *names})
+        table = replace(table, notes=(*table.notes, counts_note(own_counts, counts)))
+    elif counted_by:
+        table = replace(table, notes=(*table.notes, f"Without “{counted_by}”, each row counts once."))
     coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
     spelled = [name for own, name in zip(wanted, names, strict=True) if own in dataset.conventions.spelled]
     test = read_rows(
-        table, features, names[len(features) :], dataset.labels, choices, coded=coded, spelled=spelled
+        table, features, names[len(sources) :], dataset.labels, choices, coded=coded, spelled=spelled
     )
     known = len(dataset.classes)
     if known and not dataset.labels.multilabel and not test.labels.counts[:known].any():
@@ -57,11 +71,15 @@ def rows_to_predict(
 ) -> Floats:
     """Shape (rows, the dataset's columns), with NaN in those that are not used."""
     label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
-    whole = _file_order(first, (*dataset.column_names, *label))
+    sources = sources_of(dataset.columns)
+    whole = _file_order(first, (*sources, *label))
     unlabelled = [name for name in whole if name not in label]
-    table, names = _matched(table, dataset, used, [used, whole, unlabelled, dataset.column_names])
+    columns = [dataset.columns[dataset.index_of(name)] for name in used]
+    needed = sources_of(columns)
+    table, found = _matched(table, dataset, needed, [needed, whole, unlabelled, sources])
     if not table.row_count:
         raise WorkbenchError(f"“{table.name}” has a header but no rows of data.")
+    table, names = with_words(table, columns, dict(zip(needed, found, strict=True)))
     values = np.full((table.row_count, len(dataset.columns)), np.nan, order="F")
     every_row = np.ones(table.row_count, dtype=bool)
     for own_name, name in zip(used, names, strict=True):
@@ -86,6 +104,18 @@ def rows_to_predict(
                 FILL,
             )
     return values
+
+
+def _counts_column(table: Table, name: str | None, order: Sequence[str]) -> str | None:
+    """The table's column of counts, if it has one like the first table's."""
+    if name is None:
+        return None
+    if table.has_header and (found := table.named(name)):
+        return found
+    by_position = not table.has_header or bool(_file_order(None, order))
+    if by_position and name in order and len(order) == len(table.column_names):
+        return table.column_names[order.index(name)]
+    return None
 
 
 def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
@@ -118,6 +148,8 @@ def _matched(
 
 
 def _is_zero_or_one(dataset: Dataset, name: str) -> bool:
+    if any(column.word_in and column.source == name for column in dataset.columns):
+        return False
     if name not in dataset.column_names:
         return set(dataset.classes) <= {"0", "1"}
     index = dataset.index_of(name)
@@ -172,15 +204,19 @@ def _with_first_row(table: Table, dataset: Dataset) -> Table:
     if known & FLAGS.keys():
         known.update(FLAGS)
     names = ["" if name == default_name(index) else name for index, name in enumerate(table.column_names)]
-    named = sum(bool(table.named(name)) for name in (*dataset.column_names, *label))
-    if not table.layout.header or sum(identity(name) in known for name in names) <= named:
+    named = sum(bool(table.named(name)) for name in (*sources_of(dataset.columns), *label))
+    familiar = sum(identity(name) in known for name in names)
+    texts = sources_of(column for column in dataset.columns if column.word_in)
+    only_messages = not named and len(names) - familiar <= len(texts)
+    if not table.layout.header or not (familiar > named or only_messages):
         return table
     layout = replace(table.layout, header=False, decimal=table.layout.decimal or ".")
     builder = TableBuilder(table.name, [""] * len(names), layout)
     header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
     rows: list[Sequence[str]] = [names, *table.preview]
-    for row in range(len(table.preview), table.row_count):
-        texts = [(cells.text(row), cells.codes[row] == NO_WORD) for cells in table.cells]
-        rows.append([text.replace(".", layout.decimal or ".") if number else text for text, number in texts])
+    every_row = enumerate(zip(*(cells.texts() for cells in table.cells), strict=True))
+    for row, own in islice(every_row, len(table.preview), None):
+        pairs = [(text, cells.codes[row] == NO_WORD) for text, cells in zip(own, table.cells, strict=True)]
+        rows.append([text.replace(".", layout.decimal or ".") if number else text for text, number in pairs])
     builder.add(rows, [header_row, *table.row_numbers.tolist()])
     return builder.finish(notes=[note for note in table.notes if "as the header" not in note])

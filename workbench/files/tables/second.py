@@ -7,31 +7,37 @@ from pathlib import Path
 
 from workbench.core.data.dataset import Conventions, Dataset
 from workbench.core.errors import WorkbenchError
-from workbench.files.tables.loading import load_table
+from workbench.files.tables.loading import load_messages, load_table
 from workbench.files.tables.spelling import key_of
 from workbench.files.tables.table import ReadOptions, Table
+from workbench.files.tables.words import sources_of
+
+
+def load_table_to_predict(
+    path: str | os.PathLike[str], first: Table | None, told: ReadOptions, dataset: Dataset
+) -> Table:
+    """A second table, or else a message on each line."""
+    messages = load_messages(path, dataset, _following(dataset.conventions, told))
+    return load_second_table(path, first, told, dataset) if messages is None else messages
 
 
 def load_second_table(
-    path: str | os.PathLike[str], first: Table | None, told: ReadOptions, dataset: Dataset | None = None
+    path: str | os.PathLike[str],
+    first: Table | None,
+    told: ReadOptions,
+    dataset: Dataset | None = None,
+    *,
+    labels_from: str | None = None,
 ) -> Table:
     """What the user has `told` holds for both tables. Without the `first`, its `dataset` stands in for it."""
     usual, names, words = _known(first, dataset)
-    encoding = told.encoding or usual.encoding or ""
-    unicode = encoding.startswith("utf")
-    options = replace(
-        told,
-        sheet=None,
-        encoding=told.encoding if unicode else None,  # A code page gives way to a file that is Unicode.
-        missing=usual.missing if told.missing is None else told.missing,
-        first=replace(usual, encoding=None if unicode else encoding or None),
-    )
+    options = replace(_following(usual, told), labels_from=labels_from)
 
     def read(separator: str | None) -> Table:
-        table = load_table(path, replace(options, separator=separator))
+        table = load_table(path, replace(options, separator=separator), testing=True)
         top = [key_of(cell) for row in table.head(1) for cell in row if cell]
         if told.header is None and not table.has_header and 2 * sum(cell in names for cell in top) > len(top):
-            return load_table(path, replace(options, separator=separator, header=True))
+            return load_table(path, replace(options, separator=separator, header=True), testing=True)
         return table
 
     # Where commas mark decimals, “1,9” can be one number even if commas also part the cells.
@@ -59,6 +65,18 @@ def load_second_table(
     return replace(alike, otherwise=guessed)
 
 
+def _following(usual: Conventions, told: ReadOptions) -> ReadOptions:
+    encoding = told.encoding or usual.encoding or ""
+    unicode = encoding.startswith("utf")
+    return replace(
+        told,
+        sheet=None,
+        encoding=told.encoding if unicode else None,  # A code page gives way to a file that is Unicode.
+        missing=usual.missing if told.missing is None else told.missing,
+        first=replace(usual, encoding=None if unicode else encoding or None),
+    )
+
+
 def _known(first: Table | None, dataset: Dataset | None) -> tuple[Conventions, set[str], set[str]]:
     """The first table's conventions, the names of its columns, and the words in them."""
     if first is not None:
@@ -67,7 +85,7 @@ def _known(first: Table | None, dataset: Dataset | None) -> tuple[Conventions, s
     if dataset is None:
         return Conventions(), set(), set()
     levels = [level for column in dataset.columns for level in column.levels or ()]
-    names = {*dataset.column_names, dataset.labels.name}
+    names = {*sources_of(dataset.columns), dataset.labels.name}
     return dataset.conventions, set(map(key_of, names)), set(map(key_of, [*levels, *dataset.classes]))
 
 
