@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from workbench.live.importing import Draft, TableReader
     from workbench.ui.dialogs.table_dialog import TableDialog
 
-_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.arff *.tab *.libsvm *.svm"
+_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.mat *.npz *.npy *.arff *.tab *.libsvm *.svm"
 
 
 def can_open(offered: QMimeData) -> bool:
