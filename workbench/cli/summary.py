@@ -1,5 +1,6 @@
 """The report, for reading."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from workbench.api.options import advice, as_flag
@@ -10,6 +11,7 @@ from workbench.core.settings import Situation, specs
 from workbench.core.wording import count, listing
 
 _MOST_COVARIANCE_COLUMNS = 8
+_MOST_WORDS = 20
 _ENDINGS = {
     "converged": "Converged after",
     "step-limit": "Not converged: stopped after",
@@ -23,7 +25,7 @@ def summary(fit: Fit, report: Report) -> str:
     sections = [
         _heading(fit, report),
         *(_weights(report) if report["coefficients"] is not None else ()),
-        *(_distributions(report) if report["priors"] is not None else ()),
+        *(_distributions(fit, report) if report["priors"] is not None else ()),
         *_scores("Training", report["train"], fit),
         *_scores("Test", report["test"], fit),
         _predictions(report),
@@ -104,7 +106,7 @@ def _weights(report: Report) -> list[list[str]]:
     return [_table("Weights, in the file's units", report["outputs"], named)]
 
 
-def _distributions(report: Report) -> list[list[str]]:
+def _distributions(fit: Fit, report: Report) -> list[list[str]]:
     classes, features, matrices = report["outputs"], report["features"], report["covariances"]
     rows = [
         ["prior", *report["priors"]],
@@ -120,10 +122,29 @@ def _distributions(report: Report) -> list[list[str]]:
     else:
         for name, matrix in zip(classes, matrices, strict=True):
             covariances.append(_table(f"Covariance of {name}", features, _named(features, matrix)))
+    of_words = {column.name for column in fit.dataset.columns if column.word_in}
+    words = [table for table in report["tables"] or () if table["column"] in of_words]
     for table in report["tables"] or ():
+        if table["column"] in of_words:
+            continue
         names = [f"P({table['column']}={level})" for level in table["levels"]]
         rows += _named(names, zip(*table["probabilities"], strict=True))
-    return [_table("Each class", classes, rows), *covariances]
+    return [_table("Each class", classes, rows), *covariances, _telling_words(words, classes)]
+
+
+def _telling_words(tables: Sequence[Report], classes: Sequence[str]) -> list[str]:
+    """Those whose probability differs between the classes by the greatest factor."""
+    chances = {table["column"]: [of_class[-1] for of_class in table["probabilities"]] for table in tables}
+
+    def strength(word: str) -> tuple[float, float]:
+        least, most = min(chances[word]), max(chances[word])
+        return most / least if least else math.inf, most
+
+    rows = [[f"P({word}=yes)", *chances[word]] for word in sorted(chances, key=strength, reverse=True)]
+    if len(rows) <= _MOST_WORDS:
+        return _table("Words, the most telling first", classes, rows) if rows else []
+    title = f"The {_MOST_WORDS} most telling of {len(rows):,} words. The rest are in the report: --json"
+    return _table(title, classes, rows[:_MOST_WORDS])
 
 
 def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:

@@ -33,11 +33,24 @@ class Draft:
             return replace(draft, problem=error.with_traceback(None))
 
     def read_again(self, options: ReadOptions) -> Self:
-        """The choices stay if the columns do."""
-        draft = self.read(self.name, self.reader, options)
-        if draft.table is None or self.table is None or draft.table.column_names != self.table.column_names:
-            return draft
-        return draft.with_choices(replace(self.choices, classes=None, positive=None))
+        """The choices stay, as far as the columns and classes do."""
+        draft, old = self.read(self.name, self.reader, options), self.choices
+        if draft.table is None:
+            return replace(draft, choices=old)
+        names = draft.table.column_names
+        if self.table is None or names != self.table.column_names:
+            return draft.with_choices(
+                Choices(
+                    keep_spelling=old.keep_spelling,
+                    counts=old.counts if old.counts in names else None,
+                    words=tuple(name for name in old.words if name in names),
+                    word_count=old.word_count,
+                )
+            )
+        same = draft.with_choices(old)
+        if same.problem and (old.classes or old.positive):
+            return draft.with_choices(replace(old, classes=None, positive=None))
+        return same
 
     def with_choices(self, choices: Choices) -> Self:
         assert self.table is not None

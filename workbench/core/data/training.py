@@ -174,8 +174,8 @@ def _of_classes(training: Training) -> list[Diagnosis]:
         message = f"{have(empty)} no training {points}, and cannot be predicted."
         found.append(Diagnosis("empty-class", message, FILL if is_lost and training.has_gaps else None))
     if dataset.held_out.any():
-        tested = dataset.labels.membership[training.usable & dataset.held_out].any(axis=0)
-        if untested := [code for code in present if not tested[code]]:
+        tested = dataset.labels.membership[training.usable & dataset.held_out]
+        if untested := [code for code in present if not tested[:, code].any()]:
             message = f"{have(untested)} no held-out row to be tested on. Hold out more rows."
             found.append(Diagnosis("untested-class", message))
     return found

@@ -39,8 +39,11 @@ def with_new_data(
     shown: tuple[str, ...] | None = None,
     generator: Generator | None = None,
 ) -> Project:
-    """Keep the models, but point them at the columns that will be shown."""
+    """Keep the models, but point them at the columns that will be shown, and at all words."""
     used = tuple(dict.fromkeys(shown or first_columns(dataset))) if len(dataset.columns) > 2 else None
+    if used and any(column.word_in for column in dataset.columns):  # Two words alone tell next to nothing.
+        used = tuple(column.name for column in dataset.columns if column.word_in or column.name in used)
+        used = None if used == dataset.column_names else used
     setups = tuple(
         replace(setup, features=replace(setup.features, columns=used, log=(), skip_nonpositive=False))
         for setup in project.setups

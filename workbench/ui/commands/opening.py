@@ -100,7 +100,7 @@ class Opener(QObject):
 
         self._workspace.task.start(f"Reading {sample.title}…", sample.load, arrived)
 
-    def add_test_rows(self, path: Path) -> None:
+    def add_test_rows(self, path: Path, labels: Path | None = None) -> None:
         from workbench.files.tables import Choices, ReadOptions, load_second_table, with_test_rows
 
         document, draft = self._workspace.document, self._draft
@@ -112,7 +112,27 @@ class Opener(QObject):
         # The test table takes the place of a random split.
         whole = Split().apply(before) if document.project.split.fraction else before
 
-        def arrived(dataset: Dataset) -> None:
+        def read() -> Dataset | None:
+            """None if, like the first table, it needs a file of labels."""
+            table = load_second_table(
+                path, first, ReadOptions(), before, labels_from=str(labels) if labels else None
+            )
+            if (
+                own
+                and first
+                and own.options.labels_from
+                and not labels
+                and len(table.cells) < len(first.cells)
+            ):
+                return None
+            return with_test_rows(whole, table, first, choices)
+
+        def arrived(dataset: Dataset | None) -> None:
+            if dataset is None:
+                ask_to_open(
+                    self._window, f"Open the labels of {path.name}", [], partial(self.add_test_rows, path)
+                )
+                return
             if document.dataset is not before:
                 self._workspace.warn(f"The points changed while {path.name} was read. Add it again.")
                 return
@@ -120,13 +140,7 @@ class Opener(QObject):
             added = f"{count(len(dataset) - len(before), 'row')} of {path.name} are held out."
             self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
 
-        self._workspace.task.start(
-            f"Reading {path.name}…",
-            lambda: with_test_rows(
-                whole, load_second_table(path, first, ReadOptions(), before), first, choices
-            ),
-            arrived,
-        )
+        self._workspace.task.start(f"Reading {path.name}…", read, arrived)
 
     def review(self, draft: "Draft | None" = None) -> None:
         from workbench.ui.dialogs.table_dialog import TableDialog
