@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import workbench
+from tests.oracles import logistic_oracle
 from workbench import Setup, WorkbenchError, fit, from_arrays, load_project, read_table, save_project
 from workbench.cli import main
 
@@ -31,7 +31,7 @@ def test_importing_loads_nothing_slow():
 
 def test_it_agrees_with_scikit_learn():
     ours = fit(from_arrays(X, Y), l2=0.1, standardize=False)
-    theirs = LogisticRegression(C=1 / 6, tol=1e-12).fit(X, Y)
+    theirs = logistic_oracle(6, tol=1e-12).fit(X, Y)
     assert ours.probabilities(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
     assert (ours.predict(X) == theirs.predict(X)).all()
     svm = fit(from_arrays(X, Y), model="svm", l2=0.1, standardize=False)

@@ -5,10 +5,10 @@ from time import perf_counter
 
 import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.figures import finish, options, spread, words
+from tests.oracles import logistic_oracle
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.features import Features
 from workbench.core.models.fitting import fit
@@ -31,9 +31,9 @@ def accurate_solvers(values, codes, exact, accuracy):
     """Each at the loosest tolerance that gives the weights this accurately, if any does."""
     for solver in ("newton-cholesky", "newton-cg", "lbfgs"):
         for tolerance in 10.0 ** -np.arange(2, 15):
-            model = LogisticRegression(
-                C=1 / L2 / len(codes), solver=solver, tol=tolerance, max_iter=1000
-            ).fit(values, codes)
+            model = logistic_oracle(L2 * len(codes), solver=solver, tol=tolerance, max_iter=1000).fit(
+                values, codes
+            )
             if abs(np.append(model.intercept_, model.coef_) - exact).max() <= accuracy:
                 yield model
                 break
@@ -67,7 +67,7 @@ def main(model, rows, columns):
         solvers = [QuadraticDiscriminantAnalysis(solver=solver) for solver in ("svd", "eigen")]
         ratio, detail, figures = contest(ours, solvers, values, codes)
     else:
-        exact = LogisticRegression(C=1 / L2 / rows, solver="newton-cholesky", tol=1e-14).fit(values, codes)
+        exact = logistic_oracle(L2 * rows, solver="newton-cholesky", tol=1e-14).fit(values, codes)
         exact = np.append(exact.intercept_, exact.coef_)
         assert abs(ours().run.last.weights - exact).max() <= FULL
         (ratio, detail, figures), (at_full, _, _) = (

@@ -7,7 +7,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
-from sklearn.linear_model import LogisticRegression
 
 from tests.benchmarks.figures import finish, options, spread, words
 from tests.benchmarks.rig import project_for, running
@@ -26,7 +25,7 @@ def main(scene, size):
     model = (
         QuadraticDiscriminantAnalysis()
         if scene == "qda"
-        else LogisticRegression(C=100 / size, solver="newton-cholesky")
+        else logistic_oracle(size / 100, solver="newton-cholesky")
     )
     figure, ours, theirs = Figure(figsize=(6.1, 5.8), dpi=100), [], []
     FigureCanvasAgg(figure)

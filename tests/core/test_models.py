@@ -8,6 +8,7 @@ from scipy import optimize, special, stats
 from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, neighbors, preprocessing, svm
 
 from tests.core.support import SIX, file_weights, fitted, overlapping, predictions, probabilities, table
+from tests.oracles import logistic_oracle
 from workbench.core.data.bases import Polynomial, Rbf
 from workbench.core.data.generators import Generator
 from workbench.core.evaluation.metrics import score
@@ -65,7 +66,7 @@ def test_the_penalty_sees_standardized_polynomial_features(classes, bias):
     values, codes = overlapping(classes)
     expanded = preprocessing.PolynomialFeatures(3, include_bias=False).fit_transform(values)
     scaled = preprocessing.StandardScaler(with_mean=bias).fit_transform(expanded)
-    oracle = linear_model.LogisticRegression(C=1 / 9, fit_intercept=bias, solver="newton-cg", tol=1e-10)
+    oracle = logistic_oracle(9, fit_intercept=bias, solver="newton-cg", tol=1e-10)
     oracle.fit(scaled, codes)
     result = fitted(table(values, codes), Logistic(l2=0.1), basis=Polynomial(degree=3), bias=bias)
     assert_allclose(result.classifier.weights[bias:].T, oracle.coef_, atol=1e-7)
@@ -155,7 +156,7 @@ def test_the_perceptron_matches_scikit_learn():
 def test_several_labels_are_separate_problems():
     dataset = Generator(shape="multilabel").draw()
     member = dataset.labels.membership
-    oracle = linear_model.LogisticRegression(C=1 / 8, solver="newton-cg", tol=1e-10)
+    oracle = logistic_oracle(8, solver="newton-cg", tol=1e-10)
     chances = np.column_stack(
         [oracle.fit(dataset.values, y).predict_proba(dataset.values)[:, 1] for y in member.T]
     )

@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QMenu
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
 
 from tests.core.support import table
+from tests.oracles import logistic_oracle
 from workbench.core.data.bases import Rbf
 from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
@@ -38,7 +38,7 @@ def test_the_colour_under_each_point_is_its_predicted_class(start, model, theme)
     plot = user.window.plot
     plot.draw({"regions": plot.layers["regions"]})
     plain = (values - values.mean(axis=0)) / values.std(axis=0)
-    oracle = QuadraticDiscriminantAnalysis() if model.kind == "gaussian" else LogisticRegression(C=1 / 1.5)
+    oracle = QuadraticDiscriminantAnalysis() if model.kind == "gaussian" else logistic_oracle(1.5)
     chances = oracle.fit(plain, codes).predict_proba(plain)
     clear = np.diff(np.sort(chances), axis=1)[:, -1] > 0.2
     tints = user.colours(values[clear]) - rgb(plot.theme.card)

@@ -1,8 +1,13 @@
 """Opens windows, and runs until the last has closed."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from workbench.core.project.editing import empty_dataset, opening_project
 from workbench.core.project.project import Project
@@ -17,6 +22,7 @@ from workbench.ui.window.main_window import MainWindow
 Content = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
 
 windows: list[MainWindow] = []
+_LAUNCH_LASTS = 5_000  # Milliseconds.
 
 
 def _window_on(content: Content) -> MainWindow:
@@ -55,7 +61,7 @@ def open_window(content: Content = None) -> MainWindow:
 
 def _restore_layout(window: MainWindow) -> None:
     stored, room = preferences(), window.screen().availableGeometry()
-    for name, splitter in window.splitters.items():
+    for name, splitter in window.arrangement.splitters.items():
         if isinstance(state := stored.value(f"layout/{name}"), QByteArray):
             splitter.restoreState(state)
     geometry = stored.value("layout/window")
@@ -71,8 +77,8 @@ def _forget(window: MainWindow) -> None:
     stored = preferences()
     if not window.teaching.presenting:
         stored.setValue("layout/window", window.saveGeometry())
-        for name, splitter in window.splitters.items():
-            stored.setValue(f"layout/{name}", splitter.saveState())
+        for name, state in window.arrangement.states().items():
+            stored.setValue(f"layout/{name}", state)
     windows.remove(window)
 
 
@@ -89,11 +95,31 @@ def _open_in_front(path: Path) -> None:
         front.opener.open(path, preview=False)
 
 
+@contextmanager
+def _taking_opened_files(app: QApplication) -> Iterator[None]:
+    """At launch macOS also sends each path on Python's command line, the script's own among them.
+
+    Qt drops those among its own arguments. It is not given them, as it would take some for its options.
+    """
+    echoes = {os.path.realpath(word) for word in (*sys.orig_argv, *sys.argv)}
+    QTimer.singleShot(_LAUNCH_LASTS, lambda: echoes.clear())
+
+    def take(path: Path) -> None:
+        if os.path.realpath(path) not in echoes:
+            _open_in_front(path)
+
+    link = app.file_opened.connect(take) if isinstance(app, Application) else None
+    try:
+        yield
+    finally:
+        if link:  # A script may show one window after another.
+            QObject.disconnect(link)
+
+
 def run(content: Content = None) -> int:
     app = prepare()
-    if isinstance(app, Application):
-        app.file_opened.connect(_open_in_front)
     with responsive(), reported(_tell):
         open_window(content)
-        app.exec()
+        with _taking_opened_files(app):
+            app.exec()
     return 0

@@ -1,12 +1,23 @@
 """A pyqtgraph view with two axes, on which named layers of marks are painted."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal, SignalInstance
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
 
 from workbench.core.arrays import Floats
@@ -18,6 +29,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.theme import LIGHT, Theme
 
 Layers = Mapping[str, Sequence[Mark]]  # Painted in order.
+_FINGER = 8  # Pixels by which a finger misses what it aims at.
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,7 @@ class Pointer:
     point: Floats
     button: Qt.MouseButton
     modifiers: Qt.KeyboardModifier
+    slack: float = 0  # How much further than a mouse it reaches, in pixels.
 
 
 class _Ink(pg.GraphicsObject):
@@ -81,11 +94,13 @@ class Canvas(pg.GraphicsView):
     released = Signal(object)
     double_clicked = Signal(object)
     left = Signal()
-    zoomed = Signal(object)  # The window that the wheel asks for.
+    zoomed = Signal(object)  # These two carry the window that a wheel or a trackpad asks for.
+    panned = Signal(object)
     resized = Signal()
 
     def __init__(self) -> None:
         self._laid_out: object = None
+        self._asked: Window | None = None  # And not yet drawn.
         super().__init__()
         self.look = Look()
         self._ink = _Ink()
@@ -149,6 +164,7 @@ class Canvas(pg.GraphicsView):
 
     def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
+        self._asked = None
         wanted = (window, x, y, equal, self.look, self.width(), self.height(), self.devicePixelRatioF())
         if wanted != self._laid_out:
             self._laid_out = wanted
@@ -238,10 +254,15 @@ class Canvas(pg.GraphicsView):
         )
         self._titles[1].setPos(1, round(top + (height + self._titles[1].boundingRect().width()) / 2))
 
-    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
-        offset = event.position() - self._ink.pos()
-        pixel = np.array([offset.x(), offset.y()])
-        return Pointer(pixel, self.frame.points(pixel), event.button(), event.modifiers())
+    def _pixel(self, place: QPointF) -> Floats:
+        offset = place - self._ink.pos()
+        return np.array([offset.x(), offset.y()])
+
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        """Qt makes mouse events of a touch or a pen that no widget takes."""
+        pixel = self._pixel(event.position())
+        slack = _FINGER if event.deviceType() == QInputDevice.DeviceType.TouchScreen else 0
+        return Pointer(pixel, self.frame.points(pixel), event.button(), event.modifiers(), slack)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame.inside((pointer := self._pointer(event)).pixel):
@@ -262,13 +283,38 @@ class Canvas(pg.GraphicsView):
         self.left.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        """Only fingers scroll in phases. A Mac gives pixels for a mouse's wheel too."""
+        by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if by_fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            if not (by := event.pixelDelta()).isNull():
+                self._ask(self.panned, self._coming_frame.panned(np.array([by.x(), by.y()])))
+        elif turn := event.angleDelta().y():
+            self._zoom(event.position(), 0.85 ** (turn / 120))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                # Qt leaves a gesture's own position relative to the window.
+                place = self.viewport().mapFromGlobal(event.globalPosition())
+                self._zoom(place, 1 / max(1 + event.value(), 0.1))
+            event.accept()
+            return True
+        return bool(super().viewportEvent(event))
+
+    @property
+    def _coming_frame(self) -> Frame:
+        """A trackpad reports faster than the screen draws, so each step builds on the one before."""
+        return replace(self.frame, window=self._asked) if self._asked else self.frame
+
+    def _ask(self, signal: SignalInstance, window: Window) -> None:
+        self._asked = window
+        signal.emit(window)
+
+    def _zoom(self, place: QPointF, factor: float) -> None:
         """Over an axis, only that axis zooms."""
-        pointer, factor = self._pointer(event), 0.85 ** (event.angleDelta().y() / 120)
-        factors = (
-            factor if pointer.pixel[0] >= 0 else 1,
-            factor if pointer.pixel[1] <= self.frame.height else 1,
-        )
-        self.zoomed.emit(self.frame.zoomed(pointer.point, factors))
+        frame, pixel = self._coming_frame, self._pixel(place)
+        factors = (factor if pixel[0] >= 0 else 1, factor if pixel[1] <= frame.height else 1)
+        self._ask(self.zoomed, frame.zoomed(frame.points(pixel), factors))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

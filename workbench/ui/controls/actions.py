@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.ui.controls.keys import Keys, bindings, key_name, with_local_keys
 from workbench.ui.controls.widgets import tip
 from workbench.ui.style.icons import icon
 from workbench.ui.style.theme import Theme, current_theme
 
-Keys = str | QKeySequence.StandardKey
 _ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme")  # Families of alternatives.
 
 
@@ -56,16 +56,14 @@ class Actions:
             text if isinstance(text, str) else text(), self._window, checkable=checked is not None
         )
         listed = [keys] if isinstance(keys, Keys) else keys
-        bound = [
-            k
-            for one in listed
-            for k in ([QKeySequence(one)] if isinstance(one, str) else QKeySequence.keyBindings(one))
-        ]
+        bound = [key for one in listed for key in bindings(one)]
         action.setShortcuts(list({key.toString(): key for key in bound}.values()))
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        key, about = key_name(action.shortcut()), with_local_keys(about)
         action.setStatusTip(about)
         action.setToolTip(tip(f"{about} ({key})" if key else about))
         action.setIconVisibleInMenu(False)
+        # Else a Mac goes by the text, and takes a class named "Exit" for the command.
+        action.setMenuRole(QAction.MenuRole.AboutRole if name == "about" else QAction.MenuRole.NoRole)
 
         def trigger() -> None:
             try:

@@ -37,7 +37,8 @@ class ButtonStrip(QWidget):
         return QSize(width, max(one.sizeHint().height() for one in [self._more, *self.buttons]))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(60, self.sizeHint().height())
+        wanted = self.sizeHint()
+        return QSize(min(wanted.width(), self._more.sizeHint().width() + 44), wanted.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
@@ -67,11 +68,14 @@ class ButtonStrip(QWidget):
             shown.remove(spare.pop())
             if self._more not in shown:
                 shown.append(self._more)
-        left = 0
+        left, widest = 0, self.width()
+        if self._more in shown:  # A long name is cut short, rather than push the menu out of reach.
+            widest -= self._more.sizeHint().width() + self._spacing
         for one in [*self.buttons, self._more]:
             set_shown(one, one in shown)
             if one in shown:
-                one.setGeometry(left, 0, one.sizeHint().width(), self.height())
+                width = one.sizeHint().width()
+                one.setGeometry(left, 0, width if one is self._more else min(width, widest), self.height())
                 left += one.width() + self._spacing
 
     def _fill(self, menu: QMenu) -> None:

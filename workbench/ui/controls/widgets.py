@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.ui.controls import on_screen
+
 W = TypeVar("W", bound=QWidget)
 
 
@@ -216,9 +218,10 @@ class Popup(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # That click must not also place a point.
 
     def show_below(self, anchor: QWidget) -> None:
-        self.adjustSize()
-        place, room = anchor.mapToGlobal(QPoint(0, anchor.height() + 2)), anchor.screen().availableGeometry()
-        self.move(max(room.left(), min(place.x(), room.right() - self.width())), place.y())
+        if not self.property("scrolls"):
+            self.adjustSize()
+        self.move(anchor.mapToGlobal(QPoint(0, anchor.height() + 2)))
+        on_screen.keep_within(self, on_screen.room_for(anchor))
         self.show()
 
 

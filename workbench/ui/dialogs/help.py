@@ -3,11 +3,12 @@
 import re
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QKeySequence, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import QColor, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.files.shipped import manual_pages
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.keys import key_name, with_local_keys
 from workbench.ui.controls.widgets import described, row
 from workbench.ui.style.theme import current_theme
 
@@ -35,18 +36,19 @@ def _shortcuts(actions: Actions) -> str:
         "| `1` to `9`, `0` | Choose a class, or give it to the selected points |",
     ]
     for name in actions:
-        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in actions[name].shortcuts()[:1]]
+        keys = [key_name(key) for key in actions[name].shortcuts()[:1]]
         if keys and not name.startswith("class:"):
             title = f"{actions[name].text()} tool: " if name.startswith("tool:") else ""
             lines.append(f"| `{keys[0]}` | {title}{actions[name].statusTip()} |")
-    return "\n".join(lines) + "\n" + _ON_A_PLOT
+    return "\n".join(lines) + "\n" + with_local_keys(_ON_A_PLOT)
 
 
 class Help(QDialog):
     def __init__(self, actions: Actions, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Help")
-        self._pages = {"shortcuts": _shortcuts(actions), **manual_pages()}
+        manual = {name: with_local_keys(text) for name, text in manual_pages().items()}
+        self._pages = {"shortcuts": _shortcuts(actions), **manual}
         self.contents = described(QListWidget(), "Contents", "The manual's pages.")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._pages.values()])
         self.contents.setFixedWidth(190)

@@ -23,6 +23,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.project.lesson import pieces
 from workbench.live.derived import Derived
 from workbench.live.workspace import Workspace
+from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.style.theme import current_theme
 from workbench.ui.style.typeset import SIZE, Formula, typeset_or_none
 
@@ -168,6 +169,7 @@ class Prose(QWidget):
         return [part for paragraph in self._paragraphs for part in paragraph.parts]
 
     def show_text(self, text: str) -> None:
+        text = with_local_keys(text)
         found = self._set.get(text, lambda: _paragraphs(text, self._lead), work=np.inf if "$" in text else 0)
         if found is not None and found is not self._paragraphs:
             self._paragraphs = found

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
+from workbench.ui.controls.control_row import ControlRow
 from workbench.ui.controls.widgets import LiveText, button, column, label, row, set_shown
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
@@ -22,7 +23,7 @@ class Pane(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._workspace, self._kinds, self._offer = workspace, kinds, offer
-        self._views: dict[str, tuple[View, QWidget]] = {}
+        self._views: dict[str, tuple[View, ControlRow]] = {}
         self._offered: object = None
         self.current = ""
         self._title, self.hint = label(role="heading"), LiveText(muted=True, right=True)
@@ -39,10 +40,9 @@ class Pane(QFrame):
     def view(self, name: str = "") -> View:
         name = name or self.current
         if name not in self._views:
-            view, controls = self._kinds[name](self._workspace), QWidget()
+            view = self._kinds[name](self._workspace)
             assert isinstance(view, QWidget)
-            spring = [None] if self._tabs else []
-            row(*spring, *view.controls, *spring, on=controls, spacing=2)
+            controls = ControlRow(view.controls, centred=bool(self._tabs))
             controls.hide()
             self._stack.addWidget(view)
             self._controls.addWidget(controls)
@@ -65,6 +65,7 @@ class Pane(QFrame):
             is_blank = isinstance(view, Plot) and view.why_not and not view.keeps_controls
             for own, controls in self._views.values():
                 set_shown(controls, own is view and bool(view.controls) and not is_blank)
+            self._views[self.current][1].arrange()
 
     def _tab(self, name: str) -> QToolButton:
         made = button(self._kinds[name].title, self._kinds[name].about, "tab")

@@ -25,14 +25,19 @@ class SidePanel(QFrame):
         classes.wraps = True
         classes.hide()
         content = QWidget()
-        column(classes, self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0)
+        self._scrolled = column(
+            classes, self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0
+        )
+        self._foot = row(self.readout, margins=(10, 0, 10, 0))
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(content)
-        column(
-            (self.scroller, 1), row(10, self.readout, 10, spacing=0), on=self, margins=(0, 3, 0, 5), spacing=0
-        )
+        column((self.scroller, 1), self._foot, on=self, margins=(0, 3, 0, 5), spacing=0)
+
+    def scroll_readout(self, scrolls: bool) -> None:
+        """In a low window the numbers would leave the settings no room."""
+        (self._scrolled if scrolls else self._foot).addWidget(self.readout)
 
     def present(self, zoom: float | None) -> None:
         """With larger type, and only the step's own settings."""

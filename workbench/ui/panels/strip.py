@@ -11,6 +11,7 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.wording import count, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Notice, Workspace
+from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip
 from workbench.ui.panels.playbar import show_shares
 
@@ -140,8 +141,8 @@ class Strip(QFrame):
         offer, self._offer = shown.offer or ("", None)
         if (state := (shown.text, offer, shown.warning, counter)) != self._shown:
             self._shown = state
-            self.message.setText(shown.text)
-            self.message.setToolTip(tip(shown.text))
+            self.message.setText(with_local_keys(shown.text))
+            self.message.setToolTip(tip(self.message.text()))
             self.remedy.setText(literal(offer))
             self.next.setText(counter)
             for part, wanted in ((self.remedy, offer), (self.next, counter)):

@@ -1,6 +1,6 @@
 """The row of tools, classes and data."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
 from workbench.core.project.view import LAYERS
@@ -17,12 +17,16 @@ from workbench.ui.controls.widgets import (
     described,
     literal,
     row,
+    set_shown,
 )
 from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_chooser import DataChooser
 from workbench.ui.views.data.tools import TOOLS
+
+_WITH_WORDS, _ICON = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+_FOR_WORDS, _FOR_ALL = 80, 64  # The widths that the row needs, in ems.
 
 
 class Toolbar(QWidget):
@@ -47,7 +51,9 @@ class Toolbar(QWidget):
             action_button(actions["gallery"]),
             action_button(actions["present"], with_text=True),
         )
-        self._is_below = False
+        self._is_below = self.keeps_to_one_row = False
+        self._worded = [one for one in (*self._tools, present) if one.toolButtonStyle() == _WITH_WORDS]
+        self._spare = (lessons, present)  # The menus have them too.
         self._first = row(
             *self._tools,
             12,
@@ -80,9 +86,13 @@ class Toolbar(QWidget):
         if not scene.in_gesture:
             name, share = scene.dataset.name, scene.dataset.held_out.sum() / max(len(scene.dataset), 1)
             held_out = f" · {share:.0%} held out" if share else ""
-            self.data_button.setText(
-                literal(f"Data: {name}" if name else "Data", 16 if share else 24) + held_out
-            )
+            ems = self.width() / self.fontInfo().pixelSize()
+            text = literal(f"Data: {name}" if name else "Data", 16 if share else 24) + held_out
+            self.data_button.setText(text if ems >= _FOR_ALL else "Data")
+            for one in self._worded:
+                one.setToolButtonStyle(_WITH_WORDS if ems >= _FOR_WORDS else _ICON)
+            for one in self._spare:
+                set_shown(one, ems >= _FOR_ALL)
             self._place_classes()
 
     def _place_classes(self) -> None:
@@ -91,7 +101,7 @@ class Toolbar(QWidget):
         parts = (self._first.itemAt(place) for place in range(self._first.count()))
         others = sum(part.sizeHint().width() + 4 for part in parts if part and part.layout() is None)
         needed = others + self._classes.sizeHint().width() + self._add_class.sizeHint().width()
-        if (below := needed > self.width()) != self._is_below:
+        if (below := needed > self.width() and not self.keeps_to_one_row) != self._is_below:
             self._is_below = below
             (self._beside if below else self._below).removeWidget(self._group)
             (self._below if below else self._beside).insertWidget(0, self._group)

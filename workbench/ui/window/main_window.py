@@ -2,20 +2,22 @@
 
 import sys
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
+from PySide6.QtCore import QChildEvent, QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
     QComboBox,
+    QDialog,
+    QFileDialog,
     QMainWindow,
-    QSplitter,
+    QMessageBox,
     QWidget,
 )
 
 from workbench.core.project.project import Project
-from workbench.core.project.view import PANES, View
+from workbench.core.project.view import View
 from workbench.live.workspace import Workspace
 from workbench.ui.application.appearance import add_theme_actions, appearance
 from workbench.ui.application.process import TITLE
@@ -33,6 +35,7 @@ from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.on_screen import DialogFitter
 from workbench.ui.controls.widgets import column, lazy_menu, set_shown
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.lesson_card import LessonCard
@@ -46,18 +49,11 @@ from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.editor import Editor
 from workbench.ui.views.data.tools import TOOLS
 from workbench.ui.views.data.view import DataView
+from workbench.ui.window.arrangement import ROOMY, SMALLEST, Arrangement
 from workbench.ui.window.frames import FrameClock
 from workbench.ui.window.presentation import Presentation
 
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
-
-
-def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
-    for part, _ in parts:
-        splitter.addWidget(part)
-    splitter.setSizes([size for _, size in parts])
-    return splitter
 
 
 class MainWindow(QMainWindow):
@@ -66,6 +62,7 @@ class MainWindow(QMainWindow):
     def __init__(self, project: Project, view: View | None = None) -> None:
         self.workspace = workspace = Workspace(project, view)
         super().__init__()
+        self._dialog_fitter = DialogFitter(self)
         self.setAcceptDrops(True)
         self._may_close = self._is_closed = False
         workspace.setParent(self)
@@ -91,22 +88,18 @@ class MainWindow(QMainWindow):
             Playbar(workspace, self.commands),
         )
 
-        self.middle = _splitter(Qt.Orientation.Vertical, [(self.upper, 335), (self.details, 265)])
-        self.panes = _splitter(Qt.Orientation.Horizontal, [(self.data, 620), (self.middle, 410)])
-        self.lesson_card, stage = LessonCard(workspace, self.commands), QWidget()
-        self.lesson_card.hide()
-        column(self.lesson_card, (self.panes, 1), on=stage, spacing=6)
-        self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (self.side, 306)])
-        self.outer.setStretchFactor(0, 1)
-        self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self.middle}
+        self.lesson_card = LessonCard(workspace, self.commands)
+        panes = {"data": self.data, "upper": self.upper, "details": self.details}
+        self.arrangement = Arrangement(workspace, panes, self.lesson_card, self.side)
+        self.panes = self.arrangement.panes
         self.body = body = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(body)
-        column(
-            self.toolbar, (self.outer, 1), self.playbar, self.strip, on=body, margins=(8, 2, 8, 7), spacing=6
-        )
+        self._column = column(self.toolbar, (self.arrangement, 1), self.playbar, self.strip, on=body)
+        self._space_out(folded=False)
+        self.setMinimumSize(SMALLEST)
         body.setFocus()
         self.resize(1366, 768)
-        self._presentation = Presentation(self, self.toolbar, self.side, self.outer)
+        self._presentation = Presentation(self, self.toolbar, self.side, self.arrangement.outer)
         self.teaching.presenting_changed.connect(self._presentation.switch)
         self.closed.connect(self.teaching.close)
         self.editor.changed.connect(self.clock.request)
@@ -137,14 +130,17 @@ class MainWindow(QMainWindow):
         """Whether what is drawn is final."""
         return not (self.workspace.jobs.busy or self.clock.pending or self.workspace.task.title)
 
+    def _space_out(self, *, folded: bool) -> None:
+        self._column.setContentsMargins(*((4, 0, 4, 3) if folded else (8, 2, 8, 7)))
+        self._column.setSpacing(3 if folded else 6)
+        self.toolbar.keeps_to_one_row = folded
+
     def _draw(self) -> None:
         scene = self.workspace.scene()
-        shown = [name for name in PANES if name in scene.view.panes] or ["data"]
-        for name, pane in (("data", self.data), ("upper", self.upper), ("details", self.details)):
-            set_shown(pane, name in shown)
-        set_shown(self.middle, shown != ["data"])
-        self.middle.setOrientation(Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal)
-        set_shown(self.lesson_card, self.workspace.tutor.lesson is not None)
+        folded = self.size().expandedTo(ROOMY) != self.size()
+        if folded != self.arrangement.is_folded:
+            self._space_out(folded=folded)
+        self.arrangement.arrange(scene, folded=folded)
         set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
@@ -172,6 +168,11 @@ class MainWindow(QMainWindow):
                 return super().event(event)
         if kind in (QEvent.Type.Show, QEvent.Type.Resize):
             self.workspace.changed.emit()
+        elif kind == QEvent.Type.ChildPolished and isinstance(event, QChildEvent):
+            if isinstance(child := event.child(), QDialog) and not isinstance(
+                child, QMessageBox | QFileDialog
+            ):
+                child.installEventFilter(self._dialog_fitter)
         elif kind == QEvent.Type.ShortcutOverride and self._works_a_control(event):
             event.accept()
             return True
@@ -181,6 +182,11 @@ class MainWindow(QMainWindow):
         """A control that the keyboard has reached keeps the keys that work it."""
         assert isinstance(event, QKeyEvent)
         focus = self.focusWidget()
+        if event.modifiers() & Qt.KeyboardModifier.AltModifier and event.key() in (
+            Qt.Key.Key_Up,
+            Qt.Key.Key_Down,
+        ):
+            return False  # On a Mac these turn a lesson's page.
         if isinstance(focus, Plot):
             return event.key() in KEYS
         if isinstance(focus, QAbstractItemView):  # There, typing edits a cell.

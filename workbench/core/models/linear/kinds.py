@@ -107,14 +107,15 @@ class Logistic(LinearModel):
         assert fitted.run
         if self.optimizer != Newton(steps=self.optimizer.step_limit) or fitted.run.path[0].weights.any():
             return None
-        options = [
-            "C=1 / (l2 * N)" if self.l2 else "C=np.inf",
-            'solver="newton-cholesky"',
-            "tol=1e-12",
-            "max_iter=1000",
-        ]
-        preamble = "# From scikit-learn 1.10 on, alpha = 1/C takes the place of C.\n" + (
-            l2_line(self.l2, "C is 1/(λN)") if self.l2 else "# An infinite C means no penalty."
+        options = ['solver="newton-cholesky"', "tol=1e-12", "max_iter=1000", "**strength"]
+        alpha, inverse = ("l2 * N", "1 / (l2 * N)") if self.l2 else ("0", "np.inf")
+        preamble = "\n".join(
+            [
+                l2_line(self.l2, "alpha is λN") if self.l2 else "# An alpha of 0 means no penalty.",
+                "# Before version 1.10, scikit-learn takes C = 1/alpha in its place.",
+                'has_alpha = "alpha" in LogisticRegression().get_params()',
+                f'strength = {{"alpha": {alpha}}} if has_alpha else {{"C": {inverse}}}',
+            ]
         )
         return Estimator("sklearn.linear_model", "LogisticRegression", options, preamble)
 

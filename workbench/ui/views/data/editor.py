@@ -32,13 +32,14 @@ class Editor(QObject):
 
     def attach(self, plot: DataPlot) -> None:
         """Of plots side by side, the editor works on the one that the pointer is in."""
-        for signal in (plot.pressed, plot.moved, plot.zoomed):
+        for signal in (plot.pressed, plot.moved, plot.zoomed, plot.panned):
             signal.connect(partial(self._turn_to, plot))
         self._draggings[plot] = Dragging(plot, self._start)
         plot.moved.connect(self._hover)
         plot.released.connect(lambda pointer: hover.show_marks(self._plot, []))
         plot.left.connect(self._leave)
         plot.zoomed.connect(self._zoom)
+        plot.panned.connect(lambda window: self._document.look(window=window))
 
     @property
     def dragging(self) -> Dragging:

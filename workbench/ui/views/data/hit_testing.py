@@ -15,9 +15,9 @@ def axes_of(document: Document) -> Axes:
     return Axes.of(document.dataset, document.view, document.setup.features)
 
 
-def row_at(plot: DataPlot, pixel: Floats) -> Ints:
+def row_at(plot: DataPlot, pixel: Floats, slack: float = 0) -> Ints:
     """The nearest point within reach: one row or none."""
-    reach = (point_size(len(plot.workspace.document.dataset)) / 2 + 3.5) * plot.frame.scale
+    reach = (point_size(len(plot.workspace.document.dataset)) / 2 + 3.5) * plot.frame.scale + slack
     rows, offsets = _rows_around(plot, pixel, reach)
     return rows[np.argsort(np.hypot(*offsets.T))[:1]]
 

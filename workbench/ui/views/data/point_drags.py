@@ -23,7 +23,7 @@ _SPRAYS_A_SECOND = 40
 
 
 def add_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
-    document, rows = plot.workspace.document, row_at(plot, press.pixel)
+    document, rows = plot.workspace.document, row_at(plot, press.pixel, press.slack)
     if not len(rows):
         _add(document, press.point[None], options.active_class, "Add a point")
         yield from _move(plot, np.array([len(document.dataset) - 1]), press, "Add a point")
@@ -61,7 +61,7 @@ def select_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag
     document = plot.workspace.document
     dataset = document.dataset
     kept = document.selection if press.modifiers & Qt.KeyboardModifier.ShiftModifier else NO_ROWS
-    if len(rows := row_at(plot, press.pixel)):
+    if len(rows := row_at(plot, press.pixel, press.slack)):
         if dataset.ids[rows[0]] not in document.selection:
             document.select(np.union1d(kept, dataset.ids[rows]))
         yield from _move(plot, dataset.rows_of(document.selection), press, "Move points")
@@ -81,7 +81,7 @@ def select_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag
 
 def remove_or_pan(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
     document = plot.workspace.document
-    if len(rows := row_at(plot, press.pixel)):
+    if len(rows := row_at(plot, press.pixel, press.slack)):
         document.edit_data("Remove a point", document.dataset.without(rows))
     else:
         yield from pan_view(plot, press, options)

@@ -73,7 +73,7 @@ TOOLS = {
     "pan": Tool(
         "Pan",
         "H",
-        "drag to pan · scroll to zoom",
+        "drag to pan · wheel or pinch to zoom",
         view_drags.pan_view,
         cursor=Qt.CursorShape.OpenHandCursor,
         edits=False,

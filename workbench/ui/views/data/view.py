@@ -37,7 +37,7 @@ class DataView(QWidget):
         self._amount = 1
         self.pickers = ColumnPickers(workspace.document)
         self.controls: list[QWidget] = list(self.pickers.buttons)
-        self.setMinimumSize(260, 200)
+        self.setMinimumSize(260, 110)
         self._arrange()
 
     def show_scene(self, scene: Scene) -> None:

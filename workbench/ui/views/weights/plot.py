@@ -57,6 +57,7 @@ class WeightsPlot(Plot):
         self.controls = [*self.pickers, self.surface_picker]
         Dragging(self, self._start_drag)
         self.zoomed.connect(self._look_at)
+        self.panned.connect(self._look_at)
         self.double_clicked.connect(lambda pointer: self._look_at(None))
         self.moved.connect(self._hover)
 

@@ -1,0 +1,52 @@
+"""A view's controls in a row, or under one button where the row would not fit."""
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.ui.controls.widgets import Popup, PopupButton, described, row, set_shown
+
+
+class ControlRow(QWidget):
+    def __init__(self, controls: list[QWidget], *, centred: bool) -> None:
+        super().__init__()
+        self._row, spring = QWidget(self), [None] if centred else []
+        row(*spring, *controls, *spring, on=self._row, spacing=2)
+        self.button = described(PopupButton(), "Options", "This view's controls.", "quiet")
+        self.button.setText("Options")
+        self.button.setParent(self)
+        self.button.hide()
+        self.popup = Popup(self)
+        self._in_popup = row(on=self.popup, margins=(6, 4, 6, 4))
+        self.button.clicked.connect(lambda: self.popup.show_below(self.button))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._asked = QSize()
+
+    def sizeHint(self) -> QSize:
+        return self._row.sizeHint().expandedTo(QSize(0, self.button.sizeHint().height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(self.button.sizeHint())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.arrange()
+        return super().event(event)
+
+    def arrange(self) -> None:
+        if self._asked != (wanted := self.sizeHint()):
+            self._asked = wanted
+            self.updateGeometry()
+            if (parent := self.parentWidget()) and (layout := parent.layout()):
+                layout.activate()  # Else a row that has just grown would be judged by its old room.
+        fits = self._row.minimumSizeHint().width() <= self.width()
+        if fits and self._row.parent() is not self:
+            self.popup.hide()
+            self._row.setParent(self)
+        elif not fits and self._row.parent() is self:
+            self._in_popup.addWidget(self._row)
+        set_shown(self._row, True)
+        set_shown(self.button, not fits)
+        if fits:
+            self._row.setGeometry(self.rect())
+        else:
+            self.button.resize(self.button.sizeHint().width(), self.height())

@@ -1,0 +1,133 @@
+"""Where the panes go. A small window folds: one pane stays, and the rest take turns beside it under tabs."""
+
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QToolButton, QWidget
+
+from workbench.core.project.view import PANES
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.button_strip import ButtonStrip
+from workbench.ui.controls.widgets import button, column, row, set_shown
+from workbench.ui.panels.lesson_card import LessonCard
+from workbench.ui.panels.pane import Pane
+from workbench.ui.panels.side import SidePanel
+from workbench.ui.views import registry as views
+
+SMALLEST = QSize(640, 300)  # Within 1366 × 768 at 200%, less a title bar and a task bar.
+ROOMY = QSize(800, 520)  # A window that is smaller either way folds.
+_TABS = {
+    "lesson": ("Lesson", "The step's text."),
+    "upper": ("", "The model's own plot."),
+    "details": ("Details", "The loss, the scores, the table and more."),
+    "side": ("Models", "The models, their settings and their numbers."),
+}
+
+
+def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    for part, _ in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([size for _, size in parts])
+    return splitter
+
+
+class Arrangement(QWidget):
+    def __init__(
+        self, workspace: Workspace, panes: dict[str, Pane], card: LessonCard, side: SidePanel
+    ) -> None:
+        super().__init__()
+        self._workspace, self._card, self._side = workspace, card, side
+        self.parts: dict[str, QWidget] = {"lesson": card, **panes, "side": side}
+        self._middle = _splitter(Qt.Orientation.Vertical, [(panes["upper"], 335), (panes["details"], 265)])
+        self.panes = _splitter(Qt.Orientation.Horizontal, [(panes["data"], 620), (self._middle, 410)])
+        stage = QWidget()
+        self._stage = column(card, (self.panes, 1), on=stage, spacing=6)
+        self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (side, 306)])
+        self.outer.setStretchFactor(0, 1)
+        self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
+        self._states: dict[str, QByteArray] = {}
+
+        self.is_folded, self._chosen, self._kept = False, "side", ""
+        self._step: object = None
+        self._tab = workspace.document.view.tab
+        self.strip = ButtonStrip("tab", spacing=2)
+        self.tabs = {name: self._make_tab(name) for name in _TABS}
+        self._folded, left, right = QWidget(), QWidget(), QWidget()
+        self._left, self._right = column(on=left), column(self.strip, on=right, spacing=1)
+        for half in (left, right):  # Neither moves when another tab is chosen.
+            half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        row((left, 1), (right, 1), on=self._folded, spacing=5)
+        column(self.outer, self._folded, on=self, spacing=0)
+        card.hide()
+        self._folded.hide()
+
+    def states(self) -> dict[str, QByteArray]:
+        """Of the splitters, as they were before any folding."""
+        return self._states if self.is_folded else {n: s.saveState() for n, s in self.splitters.items()}
+
+    def arrange(self, scene: Scene, *, folded: bool) -> None:
+        shown = [name for name in PANES if name in scene.view.panes] or ["data"]
+        offered = [*(["lesson"] if self._workspace.tutor.lesson else []), *shown, "side"]
+        if folded != self.is_folded:
+            self._states, self.is_folded, self._kept = self.states(), folded, ""
+            self._card.fill_height(folded)
+            self._side.scroll_readout(folded)
+            if not folded:
+                self._unfold()
+            set_shown(self.outer, not folded)
+            set_shown(self._folded, folded)
+        if folded:
+            self._keep(shown[0])
+            offered = [shown[0], self._offer(scene, [name for name in offered if name != shown[0]])]
+        else:
+            set_shown(self._middle, shown != ["data"])
+            way = Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal
+            self._middle.setOrientation(way)
+        for name, part in self.parts.items():
+            set_shown(part, name in offered)
+
+    def _unfold(self) -> None:
+        self._stage.insertWidget(0, self._card)
+        self.panes.insertWidget(0, self.parts["data"])
+        self._middle.addWidget(self.parts["upper"])
+        self._middle.addWidget(self.parts["details"])
+        self.outer.addWidget(self._side)
+        for name, state in self._states.items():
+            self.splitters[name].restoreState(state)
+
+    def _keep(self, kept: str) -> None:
+        if kept != self._kept:
+            self._kept = kept
+            for name, part in self.parts.items():
+                (self._left if name == kept else self._right).addWidget(part, 1)
+
+    def _offer(self, scene: Scene, names: list[str]) -> str:
+        """A new step brings its text to the front, and a tab chosen from the menu its pane."""
+        tutor = self._workspace.tutor
+        if (step := tutor.visit and (tutor.visit.name, tutor.place)) != self._step:
+            self._chosen = "lesson"
+        elif scene.view.tab != self._tab and "details" in names:
+            self._chosen = "details"
+        self._step, self._tab = step, scene.view.tab
+        self._chosen = self._chosen if self._chosen in names else "side"
+        if not scene.in_gesture:
+            self.tabs["upper"].setText(title := views.VIEWS[views.upper_view(scene)[1]].title)
+            self.tabs["upper"].setAccessibleName(title)
+            for name, tab in self.tabs.items():
+                tab.setChecked(name == self._chosen)
+            self.strip.set_buttons([self.tabs[name] for name in names])
+        return self._chosen
+
+    def _make_tab(self, name: str) -> QToolButton:
+        made = button(*_TABS[name], "tab")
+        made.setCheckable(True)
+        made.setParent(self.strip)
+        made.hide()
+        made.clicked.connect(partial(self._choose, name))
+        return made
+
+    def _choose(self, name: str, *_: object) -> None:
+        self._chosen = name
+        self._workspace.changed.emit()
