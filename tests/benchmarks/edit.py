@@ -10,6 +10,7 @@ from sklearn.inspection import DecisionBoundaryDisplay
 
 from tests.benchmarks.figures import finish, options, spread, words
 from tests.benchmarks.rig import project_for, running
+from tests.oracles import logistic_oracle
 
 
 def notebook(figure, model, values, codes):

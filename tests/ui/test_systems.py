@@ -31,6 +31,7 @@ def test_no_shortcut_collides_with_another_or_with_the_systems(system, start, mo
     monkeypatch.setattr(keys, "IS_MAC", system == "macOS")
     window = start().window
     used = Counter(key.toString() for name in window.commands for key in window.commands[name].shortcuts())
+    used["Esc"] -= 1  # It stops presenting, and only otherwise drops the selection.
     if system != "macOS":
         used.update(QKeySequence.mnemonic(menu.text()).toString() for menu in window.menuBar().actions())
         assert not [key for key in used if "Ctrl+Alt" in key]  # AltGr, and the desktops' own.

@@ -221,7 +221,7 @@ class Popup(QFrame):
         if not self.property("scrolls"):
             self.adjustSize()
         self.move(anchor.mapToGlobal(QPoint(0, anchor.height() + 2)))
-        on_screen.keep_within(self, on_screen.room_for(anchor))
+        on_screen.keep_within(self, on_screen.room_for(anchor).adjusted(2, 2, -2, -2))
         self.show()
 
 

@@ -27,7 +27,7 @@ class LessonCard(QFrame):
         self._heading, self._is_tall = row(self.title, (self.position, 1), *steps, *links), False
         column(
             self._heading,
-            self.body,
+            (self.body, 1),
             on=self,
             margins=(10, 3, 8, 4),
             spacing=0,
