@@ -8,6 +8,7 @@ from typing import Any, Self
 from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
 from workbench.api.options import SPLIT_OPTIONS, Options, Spell
 from workbench.core.arrays import Floats
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit, fit
@@ -22,7 +23,7 @@ from workbench.files.tables.spelling import quoted
 
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions) if one.name != "first")
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
-SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test")
+SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test", "test_labels_from")
 if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json"}:
     raise TypeError(f"A setting's flag is taken by an option of the data: {listing(_TAKEN)}.")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -35,6 +36,7 @@ class Reading:
     layout: ReadOptions
     choices: Choices
     split: Split
+    test_labels_from: str | None = None
 
     @classmethod
     def of(cls, options: Options, spell: Spell) -> Self:
@@ -50,21 +52,26 @@ class Reading:
         split = apply_to_split(Split(), options, spell)
         if split.fraction and "test" in options:
             raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
+        for name, needed in ("word_count", "words"), ("test_labels_from", "test"):
+            if name in options and needed not in options:
+                raise UsageError(f"{spell(name, options[name])} needs {spell(needed, '…')}.")
         chosen = {name: options[name] for name in CHOICE_OPTIONS if name in options}
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
         if "positive" in chosen:
             chosen["positive"] = str(chosen["positive"])
-        return cls(layout, Choices(**chosen), split)
+        return cls(layout, Choices(**chosen), split, options.get("test_labels_from"))
 
     def open(self, path: str | os.PathLike[str], test: str | os.PathLike[str] | None = None) -> "ChosenSetup":
         table = tables.load_table(path, self.layout)
-        return self.source(
-            table, None if test is None else tables.load_second_table(test, table, self.layout)
-        )
+        return self.source(table, None if test is None else self.test_table(test, table))
 
-    def other_table(self, path: str | os.PathLike[str], source: "ChosenSetup") -> Table:
-        """Rows to test on or to predict."""
-        return tables.load_second_table(path, source.table, self.layout, source.project.dataset)
+    def test_table(
+        self, path: str | os.PathLike[str], first: Table | None, dataset: Dataset | None = None
+    ) -> Table:
+        return tables.load_second_table(path, first, self.layout, dataset, labels_from=self.test_labels_from)
+
+    def table_to_predict(self, path: str | os.PathLike[str], source: "ChosenSetup") -> Table:
+        return tables.load_table_to_predict(path, source.table, self.layout, source.project.dataset)
 
     def source(self, table: Table, test: Table | None = None) -> "ChosenSetup":
         dataset = tables.to_dataset(table, self.choices)

@@ -29,6 +29,7 @@ _Names = Annotated[tuple[str, ...], _FIRST_ERROR]
 class _ColumnRecord:
     name: str
     levels: _Names | None = None
+    word_in: tuple[str, str] | None = None
 
 
 @settings
@@ -51,6 +52,7 @@ class _DatasetRecord:
     skipped: Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR] = ()
     notes: _Names = ()
     conventions: _ConventionsRecord = field(default_factory=_ConventionsRecord)
+    counted_by: str | None = None
 
 
 @settings
@@ -127,13 +129,16 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
     record = _DatasetRecord(
         name=dataset.name,
         rows=len(dataset),
-        columns=tuple(_ColumnRecord(name=column.name, levels=column.levels) for column in dataset.columns),
+        columns=tuple(
+            _ColumnRecord(name=c.name, levels=c.levels, word_in=c.word_in) for c in dataset.columns
+        ),
         label=dataset.labels.name,
         classes=dataset.classes,
         multilabel=dataset.labels.multilabel,
         skipped=dataset.skipped,
         notes=dataset.notes,
         conventions=_ConventionsRecord(**asdict(dataset.conventions)),
+        counted_by=dataset.counted_by,
     )
     parts = zip(_DTYPES, (dataset.values, dataset.labels.masks, dataset.held_out, dataset.ids), strict=True)
     return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
@@ -145,7 +150,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
 
     check_shape(record.rows, len(record.columns))
     dataset = Dataset(
-        tuple(Column(column.name, column.levels) for column in record.columns),
+        tuple(Column(column.name, column.levels, column.word_in) for column in record.columns),
         read("values", len(record.columns)),
         Labels(record.classes, np.asarray(read("labels"), np.uint64), record.multilabel, record.label),
         read("held_out") != 0,
@@ -154,6 +159,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
         record.skipped,
         record.notes,
         Conventions(**asdict(record.conventions)),
+        record.counted_by,
     )
     check_dataset(dataset)
     return dataset

@@ -1,7 +1,7 @@
 """One column's cells, stored compactly and not yet interpreted."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,7 +20,7 @@ from workbench.files.tables.spelling import (
     tidy,
 )
 
-MAX_WORDS = 5_000  # A column with more different words can be no category, so the rest are not kept.
+MAX_WORDS = 5_000  # A column with more different words can be no category, so the rest get no code.
 _UNKEPT = "…"
 NO_WORD = -1
 
@@ -32,6 +32,7 @@ class Cells:
     numbers: Floats  # NaN where there is none.
     codes: NDArray[np.int16]  # Indices into `words`, or NO_WORD.
     words: tuple[str, ...]
+    unkept: tuple[str, ...] = ()  # The cells past MAX_WORDS, as runs of lines, for `texts`.
     missing_told: bool = False  # The user said what is missing, so no word is taken for that.
     written: "Cells | None" = None  # All as words, where a column of few values has numbers such as “1.10”.
 
@@ -106,13 +107,26 @@ class Cells:
         used = np.unique(self.written.codes[present])
         codes = np.where(present, np.searchsorted(used, self.written.codes), NO_WORD).astype(np.int16)
         words = tuple(self.written.words[code] for code in used)
-        return Cells(np.full(len(codes), np.nan), codes, words, self.missing_told)
+        return Cells(np.full(len(codes), np.nan), codes, words, missing_told=self.missing_told)
+
+    def repeated(self, counts: Ints) -> "Cells":
+        """Each row as often as it counts. Not for free text."""
+        written = self.written and replace(self.written, codes=self.written.codes.repeat(counts))
+        numbers, codes = self.numbers.repeat(counts), self.codes.repeat(counts)
+        return replace(self, numbers=numbers, codes=codes, unkept=(), written=written)
 
     def text(self, row: int) -> str:
         if self.codes[row] != NO_WORD:
             return self.words[int(self.codes[row])]
         value = float(self.numbers[row])
         return "" if math.isnan(value) else spell_number(value)
+
+    def texts(self) -> Iterator[str]:
+        """Every cell in full, however many different ones there are."""
+        unkept = (line for run in self.unkept for line in run.split("\n"))
+        for row in range(len(self.codes)):
+            text = self.text(row)
+            yield next(unkept, text) if text == _UNKEPT else text
 
 
 class CellsBuilder:
@@ -123,6 +137,7 @@ class CellsBuilder:
         self._numbers: list[Floats] = [np.empty(0)]
         self._codes: list[NDArray[np.int16]] = [np.empty(0, np.int16)]
         self._words: dict[str, int] = {}
+        self._unkept: list[str] = []
         self.grouped: tuple[str, float] | None = None  # The first number with a mark between thousands.
         self._spellings: dict[str, int] = {}
         self._spelling_codes: list[NDArray[np.int16]] | None = []  # None once there are too many.
@@ -140,6 +155,8 @@ class CellsBuilder:
         rows = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
         self._numbers.append(np.array(values)[rows])
         self._codes.append(np.array(codes, np.int16)[rows])
+        if _UNKEPT in self._words and len(past := np.flatnonzero(self._codes[-1] == self._words[_UNKEPT])):
+            self._unkept.append("\n".join(tidy(cells[row]) for row in past.tolist()))
 
     def _keep_spellings(self, cells: Sequence[str], decimal: str) -> None:
         if self._spelling_codes is None:
@@ -180,7 +197,9 @@ class CellsBuilder:
     def finish(self) -> Cells:
         numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
         del self._numbers[1:], self._codes[1:]
-        return Cells(frozen(numbers), frozen(codes), tuple(self._words), written=self._written())
+        return Cells(
+            frozen(numbers), frozen(codes), tuple(self._words), tuple(self._unkept), written=self._written()
+        )
 
 
 def _plain_numbers(cells: Sequence[str], decimal: str, missing: frozenset[str]) -> Floats | None:

@@ -31,6 +31,7 @@ class ReadOptions:
     sheet: str | None = None  # A name, or else a number from 1.
     encoding: str | None = None
     missing: tuple[str, ...] | None = None  # Words and numbers, in place of the usual words.
+    labels_from: str | None = None  # The path of a file with a label for each row.
     first: Conventions | None = field(default=None, compare=False)  # For a second table: what settles doubt.
 
     def __post_init__(self) -> None:
