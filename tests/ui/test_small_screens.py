@@ -48,6 +48,8 @@ def test_every_step_fits(user, name):
         assert window.lesson_card.body.verticalScrollBar().maximum() == 0, place
         resized(user, TINY)
         assert window.lesson_card.body.height() > 5 * window.fontMetrics().height()
+        for words in (window.lesson_card.text, window.lesson_card.task):
+            assert words.height() >= words.heightForWidth(words.width()), place
         for tab, part in arrangement.parts.items():
             if arrangement.tabs.get(tab) in arrangement.strip.buttons:
                 user.push(arrangement.tabs[tab]).settle()

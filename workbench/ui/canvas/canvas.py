@@ -115,7 +115,7 @@ class Canvas(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(120, 90)
+        self.setMinimumSize(120, 70)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)

@@ -1,7 +1,7 @@
 """Keeps dialogs and popups within a small screen. What cannot shrink enough scrolls."""
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QRect
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 _FRAME = QMargins(4, 32, 4, 4)  # Room for a title bar, whose size is unknown until the window shows.
 _UNBOUNDED = 16_777_215
@@ -39,14 +39,14 @@ def _let_scroll(window: QWidget) -> None:
     outer.setContentsMargins(0, 0, 0, 0)
     outer.setSpacing(0)
     outer.addWidget(area)
-    if isinstance(foot, QHBoxLayout) and any(isinstance(p, QPushButton) and p.isDefault() for p in parts):
+    if isinstance(foot, QBoxLayout) and any(isinstance(p, QPushButton) and p.isDefault() for p in parts):
         layout.removeItem(foot)
         foot.setContentsMargins(12, 4, 12, 6)
         outer.addLayout(foot)
     area.show()
     window.setMinimumSize(0, 0)
     window.setMaximumSize(_UNBOUNDED, _UNBOUNDED)
-    window.resize(size.expandedTo(body.minimumSizeHint().grownBy(QMargins(0, 0, 12, 0))))
+    window.resize(size.expandedTo(body.minimumSizeHint().grownBy(QMargins(0, 0, 20, 0))))
     if focus:
         focus.setFocus()
 

@@ -1,6 +1,5 @@
 """The words of a lesson's step, over the plots."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.live.scene import Scene
@@ -21,6 +20,7 @@ class LessonCard(QFrame):
         self.text, self.task = Prose(workspace), Prose(workspace, accented=True, lead="Try: ")
         # Whatever else a step says goes in `body.column`, and scrolls with its text.
         self.body = Scroller("The step's text", self.text, self.task)
+        self.body.column.addStretch(1)
         self._shown: object = None
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
@@ -40,7 +40,6 @@ class LessonCard(QFrame):
         height = policy.Expanding if tall else policy.Maximum
         self.setSizePolicy(policy.Preferred, height)
         self.body.setSizePolicy(policy.Ignored, height)
-        self.body.column.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.title.setWordWrap(tall)
         (self._heading if tall else self.body.column).removeWidget(self.title)
         (self.body.column if tall else self._heading).insertWidget(0, self.title)

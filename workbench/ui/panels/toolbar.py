@@ -53,7 +53,7 @@ class Toolbar(QWidget):
         )
         self._is_below = self.keeps_to_one_row = False
         self._worded = [one for one in (*self._tools, present) if one.toolButtonStyle() == _WITH_WORDS]
-        self._spare = (lessons, present)  # The menus have them too.
+        self._spare = (lessons, present, self._add_class, *others[1:])  # The menus have them too.
         self._first = row(
             *self._tools,
             12,

@@ -72,6 +72,8 @@ class Arrangement(QWidget):
         offered = [*(["lesson"] if self._workspace.tutor.lesson else []), *shown, "side"]
         if folded != self.is_folded:
             self._states, self.is_folded, self._kept = self.states(), folded, ""
+            for part in self.parts.values():
+                part.hide()  # Else a new layout shows each a moment later, wanted or not.
             self._card.fill_height(folded)
             self._side.scroll_readout(folded)
             if not folded:
@@ -101,6 +103,7 @@ class Arrangement(QWidget):
         if kept != self._kept:
             self._kept = kept
             for name, part in self.parts.items():
+                part.hide()
                 (self._left if name == kept else self._right).addWidget(part, 1)
 
     def _offer(self, scene: Scene, names: list[str]) -> str:
