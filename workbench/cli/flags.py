@@ -44,6 +44,14 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     names("--numeric", help="Columns to take as numbers.")
     names("--classes", metavar="NAMES", help="Keep only these classes.")
     groups["data"]("--skip-stray", action="store_true", help="Skip rows with a word in a column of numbers.")
+    groups["data"]("--keep-spelling", action="store_true", help="Merge no classes or categories.")
+    groups["data"](
+        "--positive", metavar="CLASS", help="Of two classes, the positive one. Default: the second."
+    )
+    groups["data"]("--labels-from", metavar="FILE", help="A second file with the labels, row for row.")
+    groups["data"]("--counts", metavar="COL", help="Each row stands for as many as this column says.")
+    names("--words", help="Free text, to become a yes/no column for each of its commonest words.")
+    groups["data"]("--word-count", type=int, metavar="N", help="How many words. Default: 100.")
 
     layout = groups["layout of files"]
     layout("--separator", metavar="CHAR", help="One character, or tab or space. Default: guessed.")
@@ -52,8 +60,21 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
         "--header", action=argparse.BooleanOptionalAction, help="The first row is names. Default: guessed."
     )
     layout("--sheet", metavar="NAME", help="Which sheet, of a file that has several.")
+    layout(
+        "--encoding", metavar="NAME", help="The code page, such as cp1250. Default: Unicode, or else cp1252."
+    )
+    layout(
+        "--missing",
+        type=lambda text: names_in(text) if text.strip() else [],
+        action="extend",
+        metavar="WORDS",
+        help="The words and numbers that mean missing, in place of the usual ones. So does an empty cell.",
+    )
 
     groups["held-out rows"]("--test", metavar="FILE", help="A table to score on. Nothing is learned from it.")
+    groups["held-out rows"](
+        "--test-labels-from", metavar="FILE", help="The test table's labels, row for row."
+    )
     groups["features"](
         "--log",
         type=names_in,

@@ -36,9 +36,8 @@ class Folds:
         rows = dataset.take(usable & ~dataset.held_out)
         folds = validation.folds or len(rows)
         if len(rows) < max(folds, 2):
-            raise WorkbenchError(
-                f"There cannot be {max(folds, 2):,} folds of {count(len(rows), 'training row')}. Use fewer folds."
-            )
+            have = count(len(rows), "training row")
+            raise WorkbenchError(f"There cannot be {max(folds, 2):,} folds of {have}. Use fewer folds.")
         if folds > MOST_FOLDS:
             raise WorkbenchError(f"That makes {folds:,} folds; the limit is {MOST_FOLDS:,}. Use fewer folds.")
         numbers = np.arange(len(rows))

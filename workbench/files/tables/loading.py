@@ -3,21 +3,30 @@
 import math
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.arff import is_arff, read_arff
 from workbench.files.tables.delimited import read_delimited
+from workbench.files.tables.joining import with_labels
 from workbench.files.tables.libsvm import is_libsvm, read_libsvm
 from workbench.files.tables.limits import MAX_BYTES, check_bytes
+from workbench.files.tables.matrices import read_matrices
+from workbench.files.tables.messages import bare_messages
+from workbench.files.tables.spelling import quoted
+from workbench.files.tables.splitting import SPACES
 from workbench.files.tables.table import ReadOptions, Table
+from workbench.files.tables.variables import variables_in
 from workbench.files.tables.workbook import read_workbook
+from workbench.files.tables.xls import OLD_OFFICE
 
 _GUESS = ReadOptions()
 _SAMPLE = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ZIP, _OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ZIP = b"PK\3\4"
 # These would pass for delimited text, and come out wrong.
 _OTHER_FORMATS = {
     "JSON": re.compile(r'\A\s*(\[\s*[\[{]|\{\s*")'),
@@ -25,19 +34,52 @@ _OTHER_FORMATS = {
 }
 
 
-def load_table(path: str | os.PathLike[str], options: ReadOptions = _GUESS) -> Table:
+def load_table(
+    path: str | os.PathLike[str], options: ReadOptions = _GUESS, *, testing: bool = False
+) -> Table:
+    """With `testing`, a file of arrays gives its test pair, if it has one."""
+    table = _load(Path(path), replace(options, labels_from=None), testing)
+    if options.labels_from is None:
+        return table
+    return with_labels(table, _labels(Path(options.labels_from), options, testing))
+
+
+def load_messages(path: str | os.PathLike[str], dataset: Dataset, options: ReadOptions) -> Table | None:
+    """Rows to predict, if the dataset is the words of one column and the file has a message on each line."""
+    if not all(column.word_in for column in dataset.columns):
+        return None
     file = Path(path)
     raw = _bytes_of(file)
-    if raw.startswith(_ZIP):
+    if raw.startswith((_ZIP, OLD_OFFICE)) or variables_in(raw, file.name):
+        return None
+    text, encoding = _decoded(raw, file.name, options)
+    text = text.removeprefix("\ufeff")
+    table = None if is_arff(text) else bare_messages(text, file.name, dataset, options.missing)
+    return None if table is None else _with_encoding(table, text, encoding, options)
+
+
+def _labels(file: Path, options: ReadOptions, testing: bool) -> Table:
+    own = replace(options, separator=None, sheet=None, labels_from=None)
+    labels = _load(file, own, testing)
+    if labels.layout.separator == SPACES and labels.cells[0].words:  # Classes such as “very good”.
+        return _load(file, replace(own, separator="\t"), testing)
+    return labels
+
+
+def _load(file: Path, options: ReadOptions, testing: bool) -> Table:
+    raw = _bytes_of(file)
+    if arrays := variables_in(raw, file.name):
+        return read_matrices(*arrays, file.name, options, testing=testing)
+    if raw.startswith((_ZIP, OLD_OFFICE)):
         return read_workbook(raw, file.name, options)
-    if raw.startswith(_OLD_OFFICE):
-        raise WorkbenchError(
-            f"“{file.name}” is an old (.xls) or password-protected Office file; "
-            "save it as .xlsx without a password, or as CSV."
-        )
-    text = _decoded(raw, file.name)
+    text, encoding = _decoded(raw, file.name, options)
     del raw  # It can be 200 MB.
-    return parse_text(text, file.name, options)
+    return _with_encoding(parse_text(text, file.name, options), text, encoding, options)
+
+
+def _with_encoding(table: Table, text: str, encoding: str, options: ReadOptions) -> Table:
+    notes = [] if options.encoding or encoding != "cp1252" else [_guessed_code_page(text)]
+    return replace(table, layout=replace(table.layout, encoding=encoding), notes=(*notes, *table.notes))
 
 
 def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
@@ -52,9 +94,9 @@ def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
         raise WorkbenchError(f"“{name}” is text, so it has no sheets to choose from.")
     text = text.removeprefix("\ufeff")
     if is_arff(text):
-        return read_arff(text, name)
+        return read_arff(text, name, options.missing)
     if is_libsvm(text):
-        return read_libsvm(text, name)
+        return read_libsvm(text, name, options.missing)
     return read_delimited(text, name, options)
 
 
@@ -71,17 +113,38 @@ def _bytes_of(file: Path) -> bytes:
     return raw
 
 
-def _decoded(raw: bytes, name: str) -> str:
+def _decoded(raw: bytes, name: str, options: ReadOptions) -> tuple[str, str]:
+    """The text and its encoding."""
+    if options.encoding:
+        try:
+            return raw.decode(options.encoding), options.encoding
+        except UnicodeError:
+            raise WorkbenchError(
+                f"“{name}” is not text in {options.encoding}: choose another encoding (--encoding)."
+            ) from None
     import charset_normalizer
 
+    code_page = (options.first and options.first.encoding) or "cp1252"
     # A sample of one letter and no threshold: scoring how odd the text looks garbles short tables of symbols.
     text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
+        raw, cp_isolation=["utf_8", "utf_16", code_page], threshold=math.inf, steps=1, chunk_size=1
     ).best()
     if text is None:
         raise _not_text(name)
-    return str(text)
+    return str(text), text.encoding
+
+
+def _guessed_code_page(text: str) -> str:
+    word = re.search(r"\w{0,20}[^\x00-\x7f](\w|[^\x00-\x7f]){0,20}", text[:_SAMPLE])
+    return (
+        f"The text is taken to be Windows-1252{f', which gives {quoted(word[0])}' if word else ''}. "
+        "If letters look wrong, choose the encoding (--encoding), "
+        "such as cp1250 for Polish or cp1251 for Russian."
+    )
 
 
 def _not_text(name: str) -> WorkbenchError:
-    return WorkbenchError(f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252; save the table as CSV.")
+    return WorkbenchError(
+        f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252; "
+        "choose its encoding (--encoding), or save the table as CSV."
+    )

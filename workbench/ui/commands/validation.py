@@ -50,7 +50,7 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
             checked=partial(lambda own: document.project.validation.folds == own, folds),
         )
     add("shuffle folds", "Shuffle the folds", "Deal the rows out anew", partial(shuffle_folds, document))
-    add("next fold", "Next fold", "Show a fold's rows and boundary", partial(step_fold, workspace, 1), "N")
+    add("next fold", "Next fold", "Show a fold's rows and boundary", partial(step_fold, workspace, 1), "O")
     add(
         "held-out curve",
         "Show the held-out curve",

@@ -13,6 +13,7 @@ class View(Protocol):
 
     title: ClassVar[str]
     about: ClassVar[str]
+    group: ClassVar[str]  # Views of one group share a tab.
     controls: list[QWidget]
 
     def __init__(self, workspace: Workspace) -> None: ...

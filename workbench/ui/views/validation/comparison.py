@@ -106,9 +106,10 @@ class ComparisonPlot(ValidationPlot):
                     [f"{title} · {_facts(one)['columns']} · {_facts(one)['time']}"], marker, ruled=True
                 )
                 yield Line(list(_scores(one).values()))
+        rows = count(len(found.folds.rows), "training row")
         notes = [
             "% wrong ± a rough standard error. Log loss, AUC: validated.",
-            f"All on the same {count(len(found.folds.rows), 'training row')}, {scene.project.validation.title}.",
+            f"All on the same {rows}, {scene.project.validation.title}.",
             *(
                 [f"Left out: {count(found.left_out, 'row')} that some model cannot use."]
                 if found.left_out

@@ -110,4 +110,4 @@ class Curves:
                     shift = (0, 0.8 if name == "training" else -0.9)
                     labels.append(Label(at, name, ink, shift, backed=True, clear_of=tuple(labels)))
         marks.append(Dots(np.column_stack([self.xs, middle])[known], Marker("circle", 5, colour)))
-        return marks + [*labels]
+        return [*marks, *labels]

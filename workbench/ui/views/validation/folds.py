@@ -75,7 +75,8 @@ class FoldsPlot(ValidationPlot):
                 words(_BAR[1], line, f"{tally.errors:,} of {tally.rows:,} wrong"),
             ]
         error, loss, line = pooled.error, pooled.log_loss, len(self._listed) + 1
-        total = f"All {folds:,} folds: {pooled.errors:,} of {pooled.rows:,} wrong, {100 * error.mean:.1f} ± {error.standard_error:.1%}"
+        share = f"{100 * error.mean:.1f} ± {error.standard_error:.1%}"
+        total = f"All {folds:,} folds: {pooled.errors:,} of {pooled.rows:,} wrong, {share}"
         notes = [
             "± is rough",
             *([f"log loss {number(loss.mean)}"] if loss else []),

@@ -49,7 +49,7 @@ def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: lis
         )
     if len(paths) > _MOST_PATHS:
         notes.append(f"the {_MOST_PATHS} largest of {len(paths):,}")
-    return marks + [*labels]
+    return [*marks, *labels]
 
 
 def _ending_marks(points: Floats, trials: list[Trial], frame: Frame, notes: list[str]) -> list[Mark]:

@@ -64,6 +64,4 @@ class Fold(Overlay):
         square = Marker(
             "square", 2.1 * point_size(len(scene.dataset)), None, frame.theme.setups[scene.setup.id], 1.4
         )
-        return {
-            "fold": [shown.boundary, Dots(points, square)] if len(points) <= MOST_RINGS else [shown.boundary]
-        }
+        return {"fold": [shown.boundary, Dots(points if len(points) <= MOST_RINGS else points[:0], square)]}
