@@ -13,7 +13,7 @@ def fits(user):
 def test_a_copy_with_one_change_is_overlaid_in_its_colour_and_kept_off_the_surface(user):
     user.push("+ Compare").type("model.l2", "1")
     first, second = fits(user)
-    assert [b.words[0].split(", ")[1] for b in user.window.side.models.buttons[:2]] == ["λ = 0.01", "λ = 1"]
+    assert [b.words[0] for b in user.window.side.models.buttons[:2]] == ["λ = 0.01", "λ = 1"]
     layers, colours = user.window.plot.layers, user.window.plot.theme.setups
     assert (layers["others"][0].colour, layers["boundary"][0].colour) == colours[:2]
     assert np.allclose(first.classifier.scores(user.vertices("others")), 0)

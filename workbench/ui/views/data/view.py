@@ -27,6 +27,7 @@ def cells(room: QRect, amount: int) -> list[QRect]:
 
 class DataView(QWidget):
     title: ClassVar[str] = DataPlot.title
+    group: ClassVar[str] = ""
     about: ClassVar[str] = DataPlot.about
     plot_made = Signal(object)
 
