@@ -74,6 +74,7 @@ ROWS = [
             (200_000, 50, 1, 2),
         )
     ),
+    Row("L1 path of 30 values against scikit-learn, 569 × 30", "lasso", {}, "×", 1, 3),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

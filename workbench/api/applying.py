@@ -22,6 +22,7 @@ _ALWAYS_HARMLESS = frozenset({"seed", "all_levels", "skip_nonpositive", "fill"})
 # These values ask for what a model or optimizer without the setting does anyway.
 _DONE_ANYWAY: Options = {
     "l2": 0,
+    "l1": 0,
     "top": None,
     "start": None,
     "threshold": 0.5,
@@ -124,7 +125,7 @@ def _holder(setup: Setup, option: Option) -> Any:
 
 def _is_ignored(setup: Setup, option: Option, value: Any, data: Situation) -> bool:
     holder = _holder(setup, option)
-    situation = replace(data, traits=setup.model.traits)
+    situation = replace(data, traits=setup.model.traits, kinked=setup.model.l1 > 0)
     if holder is not None and dict(specs(holder))[option.field].applies(holder, situation):
         return False
     return not _is_harmless(setup, option.name, value)
@@ -153,6 +154,8 @@ def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
         if spec.flag and (spec.kinds or (spec.choices and not spec.when)):
             value = getattr(model, name)
             chosen.append(spell(spec.flag.removeprefix("--"), value.kind if spec.kinds else value))
+    if model.l1:
+        chosen.append(spell("l1", model.l1))
     owners = ""
     if _holder(setup, option) is None:
         owners = f"; it is a setting of {listing(getattr(owner, 'kind', '') for owner in option.owners)}"

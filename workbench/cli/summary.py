@@ -111,7 +111,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
 def _weights(report: Report) -> list[list[str]]:
     rows = [report["intercept"], *zip(*report["coefficients"], strict=True)]
     named = _named(["(intercept)", *report["features"]], rows)
-    return [_table("Weights, in the file's units", report["outputs"], named)]
+    return [_table("Weights, in the file's units", report["outputs"][-len(rows[0]) :], named)]
 
 
 def _distributions(fit: Fit, report: Report) -> list[list[str]]:

@@ -60,6 +60,7 @@ class Situation:
     multilabel: bool = False
     categories: bool = False
     missing: bool = False  # Some values are.
+    kinked: bool = False  # J has an L1 penalty.
     traits: Traits = dataclasses.field(default_factory=Traits)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.diagnoses.plateau import Saturation, is_flat, saturation
 from workbench.core.diagnoses.separation import is_separable
 from workbench.core.errors import Diagnosis, Remedy
@@ -33,6 +34,12 @@ _NO_WIDEST_MARGIN = Diagnosis(
     "no-widest-margin",
     "Without a penalty the hinge has no widest margin: every separating boundary reaches J = 0.",
     _ADD_PENALTY,
+)
+_TIED = Diagnosis(
+    "rank-deficient",
+    "The weights are not unique: weight can move between dependent features, or between classes, "
+    "at no cost in the loss or in ‖w‖₁.",
+    Remedy("Add an L2 penalty", {"model.l2": 0.01}),
 )
 
 
@@ -142,7 +149,26 @@ def _crawls(objective: LinearObjective, run: Run, gap: float) -> bool:
     return bool(np.median(np.abs(objective.scores(run.last.weights))) > 5)
 
 
+def _has_ties(objective: LinearObjective, weights: Floats) -> bool:
+    """Whether other weights are as good as this optimum under the L1 penalty alone."""
+    if objective.loss.couples_outputs and objective.outputs % 2 == 0:
+        # A feature's weights can shift together for as long as 0 stays between the middle two.
+        ranked, half = np.sort(objective.matrix(weights)[int(objective.bias) :]), objective.outputs // 2
+        if (ranked[:, half] > ranked[:, half - 1]).any():
+            return True
+    if objective.tamed or objective.preconditioner.rank == len(objective.design):
+        return False
+    slopes = objective.gradient(weights).reshape(objective.outputs, -1)
+    for in_play in abs(slopes) >= objective.penalty.prices * (1 - 1e-4):
+        root = objective.preconditioner.root_gram[:, in_play]
+        if in_play.any() and np.linalg.matrix_rank(root / np.linalg.norm(root, axis=0), 1e-7) < in_play.sum():
+            return True
+    return False
+
+
 def _rank_deficient(objective: LinearObjective, run: Run) -> Diagnosis | None:
+    if objective.penalty.l1 and not objective.penalty.l2:
+        return _TIED if run.outcome == "converged" and _has_ties(objective, run.last.weights) else None
     tamed = objective.tamed
     size, rank = len(objective.design), (tamed.levelled if tamed else objective.preconditioner).rank
     if objective.penalty or rank == size:

@@ -60,6 +60,7 @@ class Model(Kind):
     start: tuple[float, ...] | None = None
     threshold: float | None = None
     top: int | None = None
+    l1: float = 0.0
 
     def fit(self, training: Training, features: Features, watcher: FitWatcher[Any] | None) -> Fitted[Any]:
         """Quick enough for a drag. Raises a `WorkbenchError` if there can be no result."""

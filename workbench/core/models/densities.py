@@ -33,6 +33,14 @@ class Densities:
     def _whitenings(self) -> list[tuple[Floats, float]]:
         return [whitening(covariance) for covariance in self.covariances]
 
+    def linear_discriminants(self) -> Floats:
+        """If the classes share a covariance: each one's (b, w), less what is common to them all."""
+        whiten, centre = self._whitenings[0][0], self.means.mean(axis=0)
+        white = (self.means - centre) @ whiten.T  # About the centre, so that offsets cost no digits.
+        with np.errstate(divide="ignore"):
+            biases = np.log(self.priors) - 0.5 * np.square(white).sum(axis=1) - white @ whiten @ centre
+        return np.column_stack([biases - biases[self.priors > 0].mean(), white @ whiten])
+
     def log_likelihoods(self, values: Floats) -> Floats:
         features = self.transform(values)
         logs = np.empty((len(self.priors), len(values)))

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.wording import number
+
+_LETTERS = 36  # In a line of the readout.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,3 +47,18 @@ class LinearScore(NamedTuple):
     intercept: float
     coefficients: Floats
     cut: float
+
+    def lines(self, names: Sequence[str]) -> list[str]:
+        """Its first terms, on two lines at most."""
+        pairs = zip(self.coefficients[:40], names, strict=False)
+        terms = [f" {'−' if weight < 0 else '+'} {number(abs(weight), 3)} {name}" for weight, name in pairs]
+        # The names decide where lines break, so that the breaks do not move with the digits.
+        lines, room = [f"f = {number(self.intercept, 3)}"], _LETTERS - 10
+        for term, name in zip(terms, names, strict=False):
+            if (room := room - len(name) - 9) < 0 and term is not terms[0]:
+                if len(lines) == 2:
+                    return [lines[0], lines[1] + " + …"]
+                lines.append("  ")
+                room = _LETTERS - len(name) - 9
+            lines[-1] += term
+        return lines

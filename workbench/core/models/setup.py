@@ -49,6 +49,7 @@ class Setup:
             multilabel=dataset.labels.multilabel,
             categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
             missing=any(name in dataset.gappy_columns for name in used or dataset.column_names),
+            kinked=self.model.l1 > 0,
             traits=self.model.traits,
         )
 

@@ -13,7 +13,7 @@ from workbench.core.script import Script
 class Evaluation(NamedTuple):
     weights: Floats
     value: float
-    gradient: Floats
+    gradient: Floats  # With an L1 penalty, the shortest subgradient.
 
 
 class Objective(Protocol):
@@ -45,10 +45,12 @@ class Objective(Protocol):
     def reach(self) -> float:
         """The mean squared length of a row's features: how far a step of 1 moves a typical score."""
 
+    def with_penalty(self, penalty: Penalty) -> "Objective": ...
+
     def evaluate(self, weights: Floats) -> Evaluation: ...
 
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
-        """Of the mean loss over the batch, or over all rows, plus the whole penalty."""
+        """Of the mean loss over the batch, or over all rows, plus the penalty's smooth part."""
 
     def stationarity(self, gradient: Floats) -> float:
         """The size of a gradient, measured so that it does not depend on the data's units."""

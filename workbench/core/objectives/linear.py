@@ -39,7 +39,7 @@ class LinearObjective:
     offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
     tamed: Tamed | None = None  # Only if the data has extreme values.
     # The optimizer and the loop ask for the same point in turn. The key is a copy of the weights.
-    _latest: list[tuple[bytes, float, Floats]] = field(default_factory=list, init=False, repr=False)
+    _latest: list[tuple[bytes, float, Floats, Floats]] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def required(cls, objective: Objective, method: str) -> Self:
@@ -85,7 +85,7 @@ class LinearObjective:
         return [(self.design[:, rows], self.targets[:, rows]) for rows in spans]
 
     def evaluate(self, weights: Floats) -> Evaluation:
-        for key, value, gradient in self._latest[:]:
+        for key, value, gradient, _ in self._latest[:]:
             if key == weights.tobytes():
                 return Evaluation(weights, value, gradient)
         if shortcut := self._at_zero(weights):
@@ -119,13 +119,22 @@ class LinearObjective:
     def _evaluation(self, weights: Floats, total: float, pull: Floats) -> Evaluation:
         """From the loss and its gradient, summed over the rows."""
         cost, shrink = self.penalty.value_and_gradient(weights.reshape(pull.shape))
-        value, gradient = total / self.rows + cost, frozen((pull / self.rows + shrink).ravel())
-        self._latest[:] = [(weights.tobytes(), value, gradient)]
+        value, slopes = total / self.rows + cost, pull / self.rows + shrink
+        gradient = smooth = frozen(slopes.ravel())
+        if self.penalty.l1:
+            gradient = frozen(self.penalty.least_subgradient(weights.reshape(pull.shape), slopes).ravel())
+        self._latest[:] = [(weights.tobytes(), value, gradient, smooth)]
         return Evaluation(weights, value, gradient)
 
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
         if batch is None:
-            return self.evaluate(weights).gradient
+            gradient = self.evaluate(weights).gradient
+            if not self.penalty.l1:
+                return gradient
+            for key, _, _, smooth in self._latest[:]:
+                if key == weights.tobytes():
+                    return smooth
+            batch = np.arange(self.rows)  # Another thread has evaluated since.
         by_output, design = weights.reshape(self.outputs, -1), self.design.take(batch, axis=1)
         slopes = self.loss.slopes(by_output.dot(design), self.targets.take(batch, axis=1))
         return np.asarray(slopes.dot(design.T) / len(batch) + self.penalty.gradient(by_output)).ravel()
@@ -169,6 +178,14 @@ class LinearObjective:
         """The same objective in the well-conditioned coordinates of the preconditioner."""
         return self if self.preconditioner.is_identity else self._rebased
 
+    @property
+    def centred(self) -> tuple["LinearObjective", Floats | None]:
+        """With the features' means, if any, moved into the bias. That leaves an L1 penalty as it is."""
+        if self.standardized or self.tamed or not self.bias:
+            return self, None
+        means = np.append(0.0, self.design[1:].mean(axis=1))
+        return replace(self, design=self.design - means[:, None]), means
+
     @cached_property
     def tamed_objective(self) -> "LinearObjective":
         """The same objective in the coordinates of `tamed`."""
@@ -195,6 +212,8 @@ class LinearObjective:
         return matrix.T.ravel()
 
     def stationarity(self, gradient: Floats) -> float:
+        if self.tamed and self.penalty.l1:  # As λ₁‖w‖₁ ≤ J, this bounds the share of J that is left to gain.
+            return largest(gradient) / min(self.penalty.l1, 1)
         if self.tamed:  # In a wild column's units, the slope can be tiny far from the optimum.
             return math.inf if self.loss.falls_for_ever or gradient.any() else 0.0
         return largest(gradient.reshape(self.outputs, -1).dot(self.preconditioner.basis))
@@ -220,7 +239,7 @@ class LinearObjective:
     def design_condition(self) -> float:
         """Of the design with the penalty's rows. Infinite if that is singular."""
         bounds = self.curvature_bounds()
-        if bounds[0] == 0 or (not self.penalty and self.preconditioner.rank < len(bounds)):
+        if bounds[0] == 0 or (not self.penalty.l2 and self.preconditioner.rank < len(bounds)):
             return math.inf
         return float(np.sqrt(bounds[-1]) / np.sqrt(bounds[0]))
 
@@ -251,7 +270,7 @@ class LinearObjective:
         return losses + self.penalty.on_span(spanning, mix)
 
     def add_value(self, script: Script) -> None:
-        in_words, in_code, _ = self.penalty.script_terms
+        in_words, in_code = self.penalty.script_value
         script.add(
             "def J(W):",
             f'    """The mean {self.loss.name} loss{in_words}."""',
@@ -262,7 +281,7 @@ class LinearObjective:
 
     def add_gradient(self, script: Script, *, batched: bool = False) -> None:
         argument, rows, size = (", batch", "[batch]", "len(batch)") if batched else ("", "", "N")
-        in_words, _, in_code = self.penalty.script_terms
+        in_words, in_code = self.penalty.script_gradient
         script.add(
             f"def gradient(W{argument}):",
             f'    """Of the mean {self.loss.name} loss{" of a batch" if batched else ""}{in_words}."""',

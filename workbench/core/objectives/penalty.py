@@ -12,22 +12,31 @@ from workbench.core.script import Script
 
 @dataclass(frozen=True, eq=False)
 class Penalty:
-    """(λ/2)‖Pw‖², summed over the outputs. Weights are (outputs, features). False if it adds nothing."""
+    """(λ/2)‖Pw‖² + λ₁‖Pw‖₁, summed over the outputs. False if it adds nothing.
+
+    Weights are (outputs, features). The gradient and the Hessian are those of the first, smooth term.
+    """
 
     l2: float
     selector: Floats  # P: the identity without the bias's row, or that in other coordinates.
+    l1: float = 0.0
 
     @classmethod
-    def of(cls, l2: float, features: int, *, bias: bool) -> Self:
-        return cls(l2, np.eye(features)[bias:])
+    def of(cls, l2: float, features: int, *, bias: bool, l1: float = 0.0) -> Self:
+        return cls(l2, np.eye(features)[bias:], l1)
 
     def __bool__(self) -> bool:
-        return self.l2 > 0
+        return self.l2 > 0 or self.l1 > 0
 
     @cached_property
     def hessian(self) -> Floats:
         """Of one output."""
         return self.l2 * self.selector.T @ self.selector
+
+    @cached_property
+    def prices(self) -> Floats:
+        """λ₁ for each of an output's weights, and 0 for its bias."""
+        return np.asarray(self.l1 * self.selector.sum(axis=0))
 
     @property
     def root(self) -> Floats:
@@ -43,30 +52,70 @@ class Penalty:
 
     def value_and_gradient(self, weights: Floats) -> tuple[float, Floats]:
         gradient = self.gradient(weights)
-        return 0.5 * float(np.vdot(gradient, weights)), gradient
+        value = 0.5 * float(np.vdot(gradient, weights))
+        return value + float(abs(weights).dot(self.prices).sum()) if self.l1 else value, gradient
+
+    def least_subgradient(self, weights: Floats, gradient: Floats) -> Floats:
+        """Of J, from its smooth part's gradient. It is zero just where the subgradient conditions hold."""
+        return np.where(weights, gradient + np.copysign(self.prices, weights), _soft(gradient, self.prices))
+
+    def shrunk(self, weights: Floats, rate: float) -> Floats:
+        """The proximal step: each weight moves rate·λ₁ towards zero, and stops there. They may be flat."""
+        return _soft(weights.reshape(-1, len(self.prices)), rate * self.prices).reshape(weights.shape)
 
     def on_span(self, spanning: Floats, mix: Floats) -> Floats:
-        """Its value at each mix (points, sets) of some sets of weights (sets, outputs, features)."""
+        """Its value at each mix (points, sets) of some sets of weights (sets, outputs, features).
+
+        Every mix holds the first set once.
+        """
         vectors = (spanning @ self.root.T).reshape(len(spanning), -1)
-        return np.asarray(0.5 * ((mix @ (vectors @ vectors.T)) * mix).sum(axis=1))
+        values = 0.5 * ((mix @ (vectors @ vectors.T)) * mix).sum(axis=1)
+        if self.l1:
+            priced = (spanning * self.prices).reshape(len(spanning), -1)
+            moves = priced[1:].any(axis=0)
+            values += abs(mix @ priced[:, moves]).sum(axis=1) + abs(priced[0, ~moves]).sum()
+        return np.asarray(values)
+
+    def level_curve(self, weights: Floats, pair: tuple[int, int]) -> Floats | None:
+        """Where two of these flat weights could go at the same penalty: a diamond, a circle, or between.
+
+        None if one of them is a bias, or both are zero.
+        """
+        own, penalised = weights[list(pair)], self.selector.any(axis=0)
+        level = self.l1 * abs(own).sum() + self.l2 / 2 * own.dot(own)
+        if not (0 < level < np.inf and penalised[np.mod(pair, len(penalised))].all()):
+            return None
+        angles = np.linspace(0, 2 * np.pi, 129)
+        rays = np.column_stack([np.cos(angles), np.sin(angles)])
+        slope = self.l1 * abs(rays).sum(axis=1, keepdims=True)
+        return np.asarray(rays * 2 * level / (slope + np.sqrt(slope**2 + 2 * self.l2 * level)))
 
     def rebased(self, basis: Floats) -> Self:
+        assert not self.l1, "The kinks lie along the original axes."
         return replace(self, selector=self.selector @ basis)
 
     def removed(self) -> Self:
-        return replace(self, l2=0.0)
+        return replace(self, l2=0.0, l1=0.0)
 
     def write_script(self, script: Script) -> None:
-        if self:
-            script.add(
-                f"penalty = np.full(A.shape[1], {self.l2!r})  # λ, for each weight.",
-                len(self.selector) < self.selector.shape[1]
-                and "penalty[0] = 0  # The bias is not penalised.",
-            )
+        for name, symbol, strength in (("penalty", "λ", self.l2), ("l1", "λ₁", self.l1)):
+            if strength:
+                script.add(
+                    f"{name} = np.full(A.shape[1], {strength!r})  # {symbol}, for each weight.",
+                    len(self.selector) < self.selector.shape[1]
+                    and f"{name}[0] = 0  # The bias is not penalised.",
+                )
 
     @property
-    def script_terms(self) -> tuple[str, str, str]:
-        """What it adds to a script's words, to its J and to its gradient."""
-        return (
-            (", plus (λ/2)‖w‖²", " + (penalty * W**2).sum() / 2", " + penalty * W") if self else ("", "", "")
-        )
+    def script_value(self) -> tuple[str, str]:
+        """What it adds to a script's J, in words and in code."""
+        words, code = (", plus (λ/2)‖w‖²", " + (penalty * W**2).sum() / 2") if self.l2 else ("", "")
+        return (words + ", plus λ₁‖w‖₁", code + " + (l1 * abs(W)).sum()") if self.l1 else (words, code)
+
+    @property
+    def script_gradient(self) -> tuple[str, str]:
+        return (", plus (λ/2)‖w‖²", " + penalty * W") if self.l2 else ("", "")
+
+
+def _soft(values: Floats, by: Floats) -> Floats:
+    return np.asarray(values - np.minimum(np.maximum(values, -by), by))

@@ -21,6 +21,8 @@ STANDARDIZE = Remedy("Standardize", {"features.standardize": True})
 # What is true of one way of stepping alone.
 _OF_THE_STEP = (
     "rule",
+    "proximal_rule",
+    "takes_l1",
     "arrows",
     "full_arrow",
     "rate_advice",
@@ -35,10 +37,12 @@ class Optimizer(Kind):
 
     short: ClassVar[str] = ""  # For a model's name, if the title is long.
     rule: ClassVar[str] = ""  # Its step, in LaTeX.
+    proximal_rule: ClassVar[str] = ""  # The same with an L1 penalty. J₀ is J without that.
     tolerance: ClassVar[float] = 1e-7  # The loop stops at a gradient this small. If negative, never.
     takes_steps: ClassVar[bool] = True  # It has a path to watch.
     takes_start: ClassVar[bool] = True
     takes_penalty: ClassVar[bool] = True
+    takes_l1: ClassVar[bool] = False  # It can do without a smooth J.
     is_manual: ClassVar[bool] = False  # The start is the result.
     is_implied: ClassVar[bool] = False  # A model's name need not mention it.
     uses_hessian: ClassVar[bool] = False
@@ -54,6 +58,9 @@ class Optimizer(Kind):
     def objection(cls, loss: Loss) -> str | None:
         """Why this optimizer has no meaning on that loss, if so."""
         return None
+
+    def rule_on(self, objective: Objective) -> str:
+        return self.proximal_rule if objective.penalty.l1 else self.rule
 
     @property
     def step_limit(self) -> int:

@@ -15,22 +15,34 @@ from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 from workbench.core.wording import number
 
+_SHRINK = "shrink"
+
 
 @settings
 class Descent(FirstOrder):
+    takes_l1: ClassVar[bool] = True
+
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights = start
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
             weights = weights - rate * gradient
-            yield Move(weights, (_downhill(rate, gradient, batch),), batch, share)
+            terms: tuple[Term, ...] = (_downhill(rate, gradient, batch),)
+            if l1 := objective.penalty.l1:
+                plain, weights = weights, objective.penalty.shrunk(weights, rate)
+                smooth = Term(-rate, gradient, terms[0].name.replace("J", "J₀"))
+                terms = (smooth, Term(-rate * l1, (plain - weights) / (rate * l1), _SHRINK))
+            yield Move(weights, terms, batch, share)
         return False
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
-        self.add_loop(script, objective, [], ["W = W - rate * g"])
+        update = ["W = W - rate * g"]
+        if objective.penalty.l1:
+            update.append("W = W - np.clip(W, -rate * l1, rate * l1)  # The proximal step: towards 0, not past it.")
+        self.add_loop(script, objective, [], update)
 
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
-        return {f"−η{name}": factor * vector for factor, vector, name in point.terms}
+        return {name if name == _SHRINK else f"−η{name}": factor * vector for factor, vector, name in point.terms}
 
     def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
         return _on_all_rows(point)
@@ -45,8 +57,9 @@ class Descent(FirstOrder):
 @settings
 class GradientDescent(Descent):
     title: ClassVar[str] = "Gradient descent"
-    about: ClassVar[str] = "Steps straight downhill, using every row."
+    about: ClassVar[str] = "Steps straight downhill, using every row. With λ₁, it then shrinks each weight towards 0."
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J(w)"
+    proximal_rule: ClassVar[str] = r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_0(w), \; \eta \lambda_1)"
     kind: Literal["gd"] = "gd"
 
     @property
@@ -71,8 +84,9 @@ class GradientDescent(Descent):
 class Sgd(Descent):
     title: ClassVar[str] = "Stochastic (SGD)"
     short: ClassVar[str] = "SGD"
-    about: ClassVar[str] = "Steps downhill for a small batch of rows at a time."
+    about: ClassVar[str] = "Steps downhill for a small batch of rows at a time. With λ₁, it then shrinks."
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J_{\mathrm{batch}}(w)"
+    proximal_rule: ClassVar[str] = r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_{0,\mathrm{batch}}(w), \; \eta \lambda_1)"
     kind: Literal["sgd"] = "sgd"
     learning_rate: float = rate_setting(0.2)
     decay: float = decay_setting(rare=False)
@@ -134,7 +148,7 @@ def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> Term:
 
 
 def _on_all_rows(point: Waypoint) -> tuple[str, Floats] | None:
-    if point.leaving is None or point.leaving.batch is None:
+    if point.leaving is None or point.leaving.batch is None or point.terms[-1].name == _SHRINK:
         return None
     return "−η∇J of all points", point.terms[-1].factor * point.gradient
 

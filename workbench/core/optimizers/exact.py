@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Moves, Optimizer, overflowed
 from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_hinge, solve_wild_hinge
+from workbench.core.optimizers.proximal import add_direction, proximal_newton, shifted
 from workbench.core.optimizers.run import Move, Run
 from workbench.core.optimizers.stiff import stiff_minimum
 from workbench.core.script import Script
@@ -22,15 +24,17 @@ from workbench.core.settings import setting, settings
 from workbench.core.wording import number
 
 USE_LSTSQ = Remedy("Use lstsq", {"model.optimizer.solver": "lstsq"})
+_MOST_MENDINGS = 30
 
 
 @settings
 class Exact(Optimizer):
     title: ClassVar[str] = "Exact"
-    about: ClassVar[str] = "Solves for the optimum directly."
+    about: ClassVar[str] = "Solves for the optimum directly. With λ₁, it searches for the set of weights that are not 0."
     tolerance: ClassVar[float] = -1.0
     takes_steps: ClassVar[bool] = False
     takes_start: ClassVar[bool] = False
+    takes_l1: ClassVar[bool] = True
     is_implied: ClassVar[bool] = True
     is_precise: ClassVar[bool] = True
     kind: Literal["exact"] = "exact"
@@ -41,7 +45,7 @@ class Exact(Optimizer):
         "which square its condition number.",
         choices={"lstsq": "lstsq", "solve": "solve", "inverse": "Explicit inverse"},
         flag="--solver",
-        when=lambda own, at: at.traits.normal_equations,
+        when=lambda own, at: at.traits.normal_equations and not at.kinked,
     )
 
     @classmethod
@@ -50,6 +54,8 @@ class Exact(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
+        if objective.penalty.l1:
+            return (yield from _lasso(objective, start))
         if objective.tamed:
             return (yield from self._wild_moves(objective))
         if objective.loss.solved_by == "quadratic programme":
@@ -92,7 +98,16 @@ class Exact(Optimizer):
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
         objective = LinearObjective.required(objective, self.title)
-        if objective.loss.solved_by == "quadratic programme":
+        if objective.penalty.l1:
+            objective.add_gradient(script)
+            add_direction(script, objective)
+            script.add(
+                "# The loss is its own quadratic, so one step solves it. Two more mend the rounding.",
+                "W = np.zeros((T.shape[1], A.shape[1]))",
+                "for step in range(3):",
+                "    W = W + direction(W, gradient(W))",
+            )
+        elif objective.loss.solved_by == "quadratic programme":
             at = objective.add_coordinates(script)
             add_solve(script)
             script.add(SOLVE_SVM)
@@ -128,7 +143,7 @@ class Exact(Optimizer):
             yield "The solver stops just short of the optimum, so the weights agree to about four digits."
 
     def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
-        if objective.loss.solved_by == "least squares" and self.solver != "lstsq":
+        if objective.loss.solved_by == "least squares" and self.solver != "lstsq" and not objective.penalty.l1:
             condition = LinearObjective.required(objective, self.title).design_condition()
             if (squared := condition * condition) > 1e10:
                 lost = round(math.log10(min(squared, 1e16)))
@@ -138,6 +153,17 @@ class Exact(Optimizer):
                 )
                 return Diagnosis("ill-conditioned", message, USE_LSTSQ)
         return overflowed(objective, run)
+
+
+def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
+    """The loss is its own quadratic, so one proximal step solves it. Any more mend the rounding."""
+    for move in islice(proximal_newton(objective, weights), _MOST_MENDINGS):
+        weights = move.weights
+        if objective.stationarity(objective.evaluate(weights).gradient) < 1e-14:
+            break
+    yield Move(weights)
+    working, means = objective.centred
+    return working.stationarity(working.evaluate(shifted(weights, means)).gradient) < 1e-6
 
 
 def _lstsq(objective: LinearObjective) -> Floats:

@@ -14,14 +14,14 @@ MOST_CHECKED = 12  # Weights.
 
 
 def quadratic_rings(objective: Objective, point: Waypoint, directions: Floats) -> list[Floats] | None:
-    """Contours of J's quadratic at a point, as their shadows on a plane. None if it has no bottom."""
+    """Contours of the quadratic of J's smooth part, as their shadows on a plane. None if it has no bottom."""
     hessian = LinearObjective.required(objective, "Newton's quadratic").hessian(point.weights)
     values, vectors = np.linalg.eigh(hessian)
     if not (values[-1] > 0 and values[0] > -1e-9 * values[-1]):
         return None
     curved = values > 1e-12 * values[-1]
     root = vectors[:, curved] / np.sqrt(values[curved])  # H⁻¹ = root rootᵀ
-    reach = root.T @ point.gradient
+    reach = root.T @ objective.gradient(point.weights)
     spread, turn = np.linalg.eigh(directions @ root @ root.T @ directions.T)
     angles = np.linspace(0, 2 * np.pi, 97)
     ring = np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(np.maximum(spread, 0)) @ turn.T
@@ -34,10 +34,13 @@ class GradientCheck:
     checked: Ints
     central: Floats  # The largest error of any checked weight, at each of EPSILONS.
     forward: Floats
+    kinks: int = 0  # Checked weights that an L1 penalty has at its kink.
 
 
 def check_gradient(objective: Objective, weights: Floats) -> GradientCheck:
-    _, value, gradient = objective.evaluate(weights)
+    """At a kink, a central difference must give the mean of the two slopes, and a forward one the right."""
+    value, prices = objective.evaluate(weights).value, np.resize(objective.penalty.prices, len(weights))
+    gradient, jumps = objective.gradient(weights) + prices * np.sign(weights), prices * (weights == 0)
     checked = np.unique(np.linspace(0, len(weights) - 1, min(len(weights), MOST_CHECKED)).astype(np.intp))
 
     def nudged(index: int, by: float) -> float:
@@ -46,6 +49,6 @@ def check_gradient(objective: Objective, weights: Floats) -> GradientCheck:
         return objective.evaluate(moved).value
 
     ahead, behind = (np.array([[nudged(i, sign * e) for e in EPSILONS] for i in checked]) for sign in (1, -1))
-    estimates = ((ahead - behind) / (2 * EPSILONS), (ahead - value) / EPSILONS)
+    estimates = ((ahead - behind) / (2 * EPSILONS), (ahead - value) / EPSILONS - jumps[checked, None])
     central, forward = (np.abs(estimate - gradient[checked, None]).max(axis=0) for estimate in estimates)
-    return GradientCheck(checked, central, forward)
+    return GradientCheck(checked, central, forward, int(np.count_nonzero(jumps[checked])))

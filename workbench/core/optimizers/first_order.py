@@ -13,7 +13,7 @@ from workbench.core.optimizers.base import STANDARDIZE, Optimizer, rate_setting,
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.rates import still_wandering
 from workbench.core.optimizers.run import Run, Waypoint
-from workbench.core.script import Script
+from workbench.core.script import Script, comment
 from workbench.core.settings import setting, settings
 from workbench.core.wording import number
 
@@ -80,7 +80,7 @@ class FirstOrder(Optimizer):
             seed = getattr(self, "seed", 0)
             loop = f"for step, batch in zip(range(steps), batches(size={size}, seed={seed})):"
         script.add(
-            f"# {self.title}. {self.about}",
+            comment(f"{self.title}. {self.about}"),
             f"first_rate, decay = {self.learning_rate!r}, {self.decay!r}"
             if self.decay
             else f"rate = {self.learning_rate!r}",

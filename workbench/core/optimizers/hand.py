@@ -14,6 +14,7 @@ class ByHand(Optimizer):
     short: ClassVar[str] = "by hand"
     about: ClassVar[str] = "The weights stay where you put them. Choose another method to go on from there."
     takes_steps: ClassVar[bool] = False
+    takes_l1: ClassVar[bool] = True
     is_manual: ClassVar[bool] = True
     kind: Literal["hand"] = "hand"
     scale: float = setting(

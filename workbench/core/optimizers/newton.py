@@ -18,6 +18,7 @@ from workbench.core.optimizers.base import (
     rate_setting,
     steps_setting,
 )
+from workbench.core.optimizers.proximal import add_direction, proximal_newton
 from workbench.core.optimizers.run import Move, Run, Term
 from workbench.core.optimizers.stiff import stiff_descent
 from workbench.core.script import Script
@@ -31,11 +32,16 @@ _LAST_STEP = 1e-6  # A step this short leaves about its square, so no Hessian is
 @settings
 class Newton(Optimizer):
     title: ClassVar[str] = "Newton"
-    about: ClassVar[str] = "Jumps to the bottom of the local quadratic."
+    about: ClassVar[str] = "Jumps to the bottom of the local quadratic. With λ₁ it is proximal: it adds λ₁‖w‖₁ to that."
     tolerance: ClassVar[float] = 1e-12
     uses_hessian: ClassVar[bool] = True
     is_precise: ClassVar[bool] = True
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, H^{-1} \nabla J(w)"
+    proximal_rule: ClassVar[str] = (
+        r"w \leftarrow w + \eta d, \quad d = \mathrm{argmin} \; "
+        r"\nabla J_0^\top d + \frac{1}{2} d^\top H d + \lambda_1 \|w + d\|_1"
+    )
+    takes_l1: ClassVar[bool] = True
     kind: Literal["newton"] = "newton"
     learning_rate: float = rate_setting(1.0, (0.01, 2))
     steps: int = steps_setting(100)
@@ -52,6 +58,8 @@ class Newton(Optimizer):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
+        if objective.penalty.l1:
+            return (yield from proximal_newton(objective, start, self.learning_rate, backtracking=self.backtracking))
         if objective.tamed:
             return (yield from self._stiff_moves(objective, start))
         single = objective.outputs == 1
@@ -108,6 +116,9 @@ class Newton(Optimizer):
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
         objective = LinearObjective.required(objective, self.title)
+        if objective.penalty.l1:
+            self._write_proximal_script(script, objective)
+            return
         at, loss, penalised = objective.add_coordinates(script), objective.loss, bool(objective.penalty)
         if self.backtracking:
             objective.add_value(script)
@@ -136,7 +147,7 @@ class Newton(Optimizer):
             "def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body
         )
         script.add(
-            f"# Newton's method. {self.about}",
+            "# Newton's method. Jumps to the bottom of the local quadratic.",
             "for step in range(steps):",
             f"    rate, g = {self.learning_rate!r}, gradient(W)",
             f"    d = direction(W, g{at.there})",
@@ -144,6 +155,24 @@ class Newton(Optimizer):
             and "    # Halve the step until J falls by a little of what the slope promises.\n"
             "    while not J(W + rate * d) <= J(W) * (1 + 1e-14) + 1e-4 * rate * (g * d).sum()"
             " and rate > 0:\n"
+            "        rate /= 2",
+            "    W = W + rate * d",
+        )
+
+    def _write_proximal_script(self, script: Script, objective: LinearObjective) -> None:
+        if self.backtracking:
+            objective.add_value(script)
+        objective.add_gradient(script)
+        add_direction(script, objective)
+        script.add(
+            "# Proximal Newton.",
+            "for step in range(steps):",
+            f"    rate, g = {self.learning_rate!r}, gradient(W)",
+            "    d = direction(W, g)",
+            self.backtracking
+            and "    # Halve the step until J falls by a little of what it promises.\n"
+            "    promise = (g * d + l1 * (abs(W + d) - abs(W))).sum()\n"
+            "    while not J(W + rate * d) <= J(W) * (1 + 1e-14) + 1e-4 * rate * promise and rate > 0:\n"
             "        rate /= 2",
             "    W = W + rate * d",
         )

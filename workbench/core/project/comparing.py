@@ -109,7 +109,7 @@ def short_titles(setups: Sequence[Setup]) -> dict[int, str]:
 def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, spec in specs(owner):
         value, title = getattr(owner, name), spec.title.lower() if spec.title[0].isascii() else spec.title
-        symbol = spec.title.split()[-1] if len(spec.title.split()[-1]) == 1 else title
+        symbol = spec.title.split()[-1] if len(spec.title.split()[-1].rstrip("₁₂")) == 1 else title
         if spec.kinds:
             yield prefix + name, value.title
             yield from _phrases(value, f"{prefix}{name}.")

@@ -78,7 +78,7 @@ class View:
     weights_window: Window | None = None  # None follows the path.
     along: str = ""  # The column of the likelihood plot.
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
-    surface: Literal["objective", "errors"] = "objective"
+    surface: Literal["objective", "errors", "loss"] = "objective"
     tab: str = "loss"
     measure: Measure = "objective"
     pace: Pace = "step"

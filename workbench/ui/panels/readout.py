@@ -46,7 +46,8 @@ class Readout(QWidget):
         if fit.run:
             point, beside = scene.waypoint(fit), ""
             if fit.has_path:  # At a kink of the loss the subgradient need not vanish, even at the optimum.
-                beside = f"    ‖∇J‖ = {number(math.hypot(*point.gradient), 3)}"
+                slope = "‖∂J‖" if fit.setup.model.l1 else "‖∇J‖"  # The shortest subgradient.
+                beside = f"    {slope} = {number(math.hypot(*point.gradient), 3)}"
             elif fit.setup.is_by_hand and fit.optimum:
                 beside = f"    best possible {number(fit.optimum.value, 5)}"
             lines.append(f"J = {number(point.value, 5)}{beside}")

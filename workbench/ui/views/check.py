@@ -60,9 +60,10 @@ class CheckPlot(Plot):
             Key(f"central: {number(found.central[best], 2)} at best", colour),
             Key("one-sided", self.theme.muted, dashed=True),
         ]
-        partly = (
-            [Note(f"{MOST_CHECKED} of {objective.size:,} weights")] if objective.size > MOST_CHECKED else []
-        )
+        notes = [f"{MOST_CHECKED} of {objective.size:,} weights"] if objective.size > MOST_CHECKED else []
+        if found.kinks:
+            notes.append(f"{found.kinks} at the kink of |w|: central checks the mean slope, one-sided the right")
+        partly = [Note(" · ".join(notes))] if notes else []
         self.draw(
             {
                 "grid": [self.grid_lines()],

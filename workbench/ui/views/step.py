@@ -41,7 +41,9 @@ class StepPlot(Plot):
         if point is None or point.leaving is None:
             raise NotApplicable("This run ended where it began.")
         frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
-        rule = self._rule.get(method.rule, lambda: typeset(method.rule), work=np.inf) if method.rule else None
+        assert fit.objective
+        latex = method.rule_on(fit.objective)
+        rule = self._rule.get(latex, lambda: typeset(latex), work=np.inf) if latex else None
         names, theme = fit.weight_names, self.theme
         room = max(2, int(frame.height / line - 6.4))
         rows = len(names) if len(names) <= room else room - 1
@@ -71,6 +73,8 @@ class StepPlot(Plot):
             )
         )
         notes = ["standardized weights"] if fit.setup.features.standardize else []
+        if fit.objective.penalty.l1:
+            notes.append("J₀ is J without λ₁‖w‖₁")
         if more:
             notes.append(f"{rows} of {count(len(names), 'weight')}")
         if point is not scene.waypoint(fit):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.displays import Explanation, LinearScore, ParameterRow
 from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, true_log_odds
-from workbench.core.wording import exponential, number
+from workbench.core.wording import exponential, number, subscript
 
 _MOST_COLUMNS = 3  # Of a covariance matrix that is shown whole.
 
@@ -21,6 +22,21 @@ class GenerativeClassifier(Classifier):
     """Its scores are log πₖ + log p(x | k)."""
 
     _densities: Densities
+    is_linear: bool = False  # The classes share a covariance, so the log odds are linear in the features.
+
+    @cached_property
+    def discriminants(self) -> Floats | None:
+        """Rows (b, w) as logistic regression has them: one for two classes, else one each, summing to 0."""
+        if not self.is_linear:
+            return None
+        rows = self.densities.linear_discriminants()
+        return rows[1:] - rows[:1] if self.is_binary else rows
+
+    @cached_property
+    def linear_score(self) -> LinearScore | None:
+        if (rows := self.discriminants) is None or not self.is_binary or not np.isfinite(rows).all():
+            return None
+        return LinearScore(float(rows[0, 0]), rows[0, 1:], logit(self.threshold))
 
     @property
     def densities(self) -> Densities:
@@ -75,15 +91,28 @@ class GenerativeClassifier(Classifier):
         return Explanation(columns, after=after, probability="posterior")
 
     def readout(self) -> list[str]:
-        return ["π = " + ", ".join(number(prior, 3) for prior in self.densities.priors[:12])]
+        lines = self.linear_score.lines(self.transform.names) if self.linear_score else []
+        return [*lines, "π = " + ", ".join(number(prior, 3) for prior in self.densities.priors[:12])]
+
+    def _weight_rows(self, dataset: Dataset, rows: Floats) -> Iterator[ParameterRow]:
+        names = ["b", *(f"w{subscript(at)}  {name}" for at, name in enumerate(self.transform.names, 1))]
+        for code, weights in zip(self.classes[-len(rows) :], rows, strict=True):
+            heading = f"{dataset.classes[code]}: {'log odds' if self.is_binary else 'score'}"
+            yield ParameterRow([heading], code=int(code), ruled=True)
+            for name, weight in zip(names, weights, strict=True):
+                yield ParameterRow([name], [number(weight, 6)])
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         own, names = self.densities, self.transform.names
         is_small = len(names) <= _MOST_COLUMNS
         spreads = [f"cov. with {name}" for name in names] if is_small else ["variance"]
-        yield ParameterRow(
-            [""], ["mean or P" if names and own.tables else "P" if own.tables else "mean", *spreads]
-        )
+        headings = ["mean or P" if names and own.tables else "P" if own.tables else "mean", *spreads]
+        if self.discriminants is None:
+            yield ParameterRow([""], headings)
+        else:
+            yield ParameterRow([""], ["weight", *[""] * len(spreads)])
+            yield from self._weight_rows(dataset, self.discriminants)
+            yield ParameterRow([""], headings, ruled=True)
         pair = [f for column in shown if (f := self.transform.feature_of(column)) is not None]
         for place, (code, covariance) in enumerate(zip(self.classes, own.covariances, strict=True)):
             heading = f"{dataset.classes[code]}: prior {number(own.priors[place])}"

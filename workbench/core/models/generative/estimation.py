@@ -53,7 +53,8 @@ def estimate(
         diagnoses.append(_singular(model, singular, can_shrink=bool(np.einsum("kii->i", scatters).all())))
     covariances = np.array([covariance for covariance, _ in floors])
     densities = Densities(transform, priors, means, covariances, tuple(tables))
-    return GenerativeClassifier(transform, training.classes, False, model.threshold, densities), diagnoses
+    is_linear = model.covariance in ("shared", "identity")
+    return GenerativeClassifier(transform, training.classes, False, model.threshold, densities, is_linear), diagnoses
 
 
 @lru_cache(maxsize=8)  # Validating settings takes as long as a small fit.

@@ -73,7 +73,9 @@ class GenerativeModel(Model):
             tables.append(
                 {"column": column.name, "levels": levels, "probabilities": table.probabilities.tolist()}
             )
+        rows = fitted.classifier.discriminants
         return {
+            **({} if rows is None else {"intercept": rows[:, 0], "coefficients": rows[:, 1:]}),
             "outputs": fitted.classifier.output_names(fitted.dataset.classes),
             "priors": densities.priors,
             "means": densities.means,

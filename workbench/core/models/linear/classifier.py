@@ -15,8 +15,6 @@ from workbench.core.objectives.losses import Loss
 from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus, true_log_odds
 from workbench.core.wording import count, number, subscript
 
-_LETTERS = 36  # In a line of the readout.
-
 
 @dataclass(frozen=True, eq=False)
 class LinearClassifier(Classifier):
@@ -156,18 +154,6 @@ class LinearClassifier(Classifier):
 
     def readout(self) -> list[str]:
         """In the file's units. The Parameters tab has every weight in full."""
-        intercept, coefficients = self.transform.in_file_units(self.weights)
-        if len(intercept) > 1:
-            return [f"{count(len(intercept), 'output')}, {count(self.weights.size, 'weight')}"]
-        pairs = zip(coefficients[:40, 0], self.transform.names, strict=False)
-        terms = [f" {'−' if weight < 0 else '+'} {number(abs(weight), 3)} {name}" for weight, name in pairs]
-        # The names decide where lines break, so that the breaks do not move with the digits.
-        lines, room = [f"f = {number(intercept[0], 3)}"], _LETTERS - 10
-        for term, name in zip(terms, self.transform.names, strict=False):
-            if (room := room - len(name) - 9) < 0 and term is not terms[0]:
-                if len(lines) == 2:
-                    return [lines[0], lines[1] + " + …"]
-                lines.append("  ")
-                room = _LETTERS - len(name) - 9
-            lines[-1] += term
-        return lines
+        if self.linear_score is None:
+            return [f"{count(self.weights.shape[1], 'output')}, {count(self.weights.size, 'weight')}"]
+        return self.linear_score.lines(self.transform.names)

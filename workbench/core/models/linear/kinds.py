@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats
 from workbench.core.models.base import Fitted, Model, threshold_setting
 from workbench.core.models.linear.classifier import LinearClassifier
-from workbench.core.models.linear.model import LINEAR, LinearModel, l2_setting, optimizer_setting
+from workbench.core.models.linear.model import LINEAR, LinearModel, l1_setting, l2_setting, optimizer_setting
 from workbench.core.models.linear.script import Estimator, l2_line
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import (
@@ -41,6 +41,7 @@ class LeastSquares(LinearModel):
     traits: ClassVar[Traits] = replace(LINEAR, normal_equations=True)
     lead: ClassVar[float | None] = 0.6
     kind: Literal["least-squares"] = "least-squares"
+    l1: float = l1_setting()
     optimizer: AnyOptimizer = optimizer_setting(Exact)
     threshold: float = threshold_setting()
     coding: Literal["one-hot", "codes"] = setting(
@@ -97,6 +98,7 @@ class Logistic(LinearModel):
     base_loss: ClassVar[Loss] = LogLoss()
     traits: ClassVar[Traits] = replace(LINEAR, likelihood=True)
     kind: Literal["logistic"] = "logistic"
+    l1: float = l1_setting()
     threshold: float = threshold_setting()
 
     def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:

@@ -57,6 +57,22 @@ def l2_setting(default: float) -> Any:
     )
 
 
+def l1_setting() -> Any:
+    return setting(
+        0.0,
+        "Lasso λ₁",
+        "The L1 penalty: adds λ₁‖w‖₁ to the mean loss, which sets some weights to exactly 0. "
+        "The bias is not penalised.",
+        ge=0,
+        le=1e12,
+        slider=(1e-4, 1),
+        log=True,
+        smooths=True,
+        rare=True,
+        flag="--l1",
+    )
+
+
 def optimizer_setting(default: type) -> Any:
     return setting(
         default,
@@ -126,14 +142,19 @@ class LinearModel(Model):
         index, term = "n", loss.latex
         if (outputs > 1 or situation.multilabel) and not loss.couples_outputs:
             index, term = "n,k", term.replace("f(", "f_k(").replace("z_n", "z_{nk}").replace("y_n", "y_{nk}")
-        return rf"J = \frac{{1}}{{N}} \sum_{{{index}}} {term} + \frac{{\lambda}}{{2}} \|w\|^2"
+        ridge = r" + \frac{\lambda}{2} \|w\|^2" if self.l2 or not self.l1 else ""
+        lasso = r" + \lambda_1 \|w\|_1" if self.l1 else ""
+        return rf"J = \frac{{1}}{{N}} \sum_{{{index}}} {term}{ridge}{lasso}"
 
     def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
-        return optimizer.objection(self.base_loss)
+        objection = optimizer.objection(self.base_loss)
+        if self.l1 and not (objection or optimizer.takes_l1):
+            return f"{optimizer.title} needs a smooth J, and the L1 penalty has a kink where a weight is 0."
+        return objection
 
     @property
     def objective_key(self) -> Hashable:
-        return self.kind, self.l2
+        return self.kind, self.l2, self.l1
 
     def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
         columns = [c for c in dataset.columns if features.columns is None or c.name in features.columns]
@@ -192,7 +213,7 @@ class LinearModel(Model):
         return LinearClassifier(transform, classes, multilabel, self.threshold or 0.5, weights, *rule)
 
     def _penalty(self, features: int, *, bias: bool) -> Penalty:
-        return Penalty.of(self.l2, features, bias=bias)
+        return Penalty.of(self.l2, features, bias=bias, l1=self.l1)
 
     def _objective(
         self, training: Training, features: Features, earlier: Fitted[LinearClassifier] | None = None
@@ -259,7 +280,9 @@ class LinearModel(Model):
                 yield "The features are ill-conditioned, so rounding can change the weights."
 
     def _suitable_estimator(self, fitted: Fitted[LinearClassifier]) -> Estimator | None:
-        """Only where the fit is at its one optimum."""
+        """Only where the fit is at its one optimum. With λ₁, scikit-learn's solvers only creep towards that."""
+        if self.l1:
+            return None
         objective = self._own(fitted)
         if fitted.outcome != "converged" or objective.tamed or len(objective.design) == objective.bias:
             return None

@@ -12,19 +12,19 @@ from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
 from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Window
-from workbench.core.wording import count, listing
+from workbench.core.wording import count, listing, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note
-from workbench.ui.canvas.marks import Dots, Mark
+from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, set_shown
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
-from workbench.ui.views.weights.surface_layer import SurfaceLayer
+from workbench.ui.views.weights.surface_layer import SurfaceLayer, surface_shown
 
 _GRIP = 12  # Pixels.
 _PATH_PLANE = -1
@@ -51,7 +51,7 @@ class WeightsPlot(Plot):
         for place, picker in enumerate(self.pickers):
             picker.picked.connect(partial(self._pick, place))
         self.surface_picker = Picker(
-            "Surface", "What the shading shows: the objective, or the share of mistakes."
+            "Surface", "What the shading shows: the objective, the loss without the penalty, or the share of mistakes."
         )
         self.surface_picker.picked.connect(lambda name: workspace.document.look(surface=name))
         self.controls = [*self.pickers, self.surface_picker]
@@ -86,14 +86,17 @@ class WeightsPlot(Plot):
         )
         plane, titles, notes = self._plane(scene, fit, racers, subject)
         self._shown = fit, plane
+        shown = surface_shown(scene, fit)
+        ball = self._ball(fit, plane, shown)
         window = self._steady.follow(
-            _window(racers, fit, plane), subject, settled=scene.is_settled, slack=0.12
+            _window(racers, fit, plane, ball), subject, settled=scene.is_settled, slack=0.12
         )
         window = view.weights_window or window
         units = " (standardized)" if fit.setup.features.standardize else ""
         alike = 1 / 20 < (window[1] - window[0]) / (window[3] - window[2]) < 20
         frame = self.set_axes(window, *(Scale(title + units) for title in titles), equal=alike)
-        self.surface_picker.offer({"objective": "J", "errors": "0-1 loss"}, view.surface)
+        alone = {"loss": "loss alone"} if fit.objective.penalty else {}
+        self.surface_picker.offer({"objective": "J", **alone, "errors": "0-1 loss"}, shown)
 
         surface = self._surface.draw(scene, fit, plane, frame, subject, notes)
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
@@ -107,11 +110,13 @@ class WeightsPlot(Plot):
             if r.run and r.has_path
         ]
         path = [mark for marks in paths for mark in marks]
+        penalty = self._ball_marks(fit, ball)
         self.draw_with_labels_on_top(
             {
                 "surface": surface,
+                "penalty": penalty,
                 "path": path,
-                "optimum": self._optimum_marks(fit, plane, [*arrows, *path]),
+                "optimum": self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty]),
                 "step": arrows,
                 "start": self._start_marks(fit, plane),
                 "now": [
@@ -156,7 +161,29 @@ class WeightsPlot(Plot):
             [f"slice with {what} {where}"] if others else [],
         )
 
-    def _optimum_marks(self, fit: Fit, plane: Plane, others: list[Mark]) -> list[Mark]:
+    def _ball(self, fit: Fit, plane: Plane, shown: str) -> Floats | None:
+        """The penalty's contour through the optimum. A circle comes only with the loss that it holds back."""
+        assert fit.objective
+        penalty, is_pair = fit.objective.penalty, (plane.directions[[0, 1], self._pair] == 1).all()
+        if fit.optimum and is_pair and (penalty.l1 or shown == "loss"):
+            return penalty.level_curve(fit.optimum.weights, self._pair)
+        return None
+
+    def _ball_marks(self, fit: Fit, ball: Floats | None) -> list[Mark]:
+        if ball is None:
+            return []
+        assert fit.objective and fit.optimum
+        penalty, colour = fit.objective.penalty, self.theme.accent
+        words = "equal penalty"
+        if not (penalty.l1 and penalty.l2):
+            norm = "‖w‖₁" if penalty.l1 else "‖w‖"
+            is_whole = fit.objective.outputs * len(penalty.selector) == 2
+            words = f"{norm} = {number(ball[0, 0], 3)}" if is_whole else f"equal {norm}"
+        side = -1.0 if fit.optimum.weights[self._pair[1]] >= 0 else 1.0  # Away from the optimum.
+        corner = ball[(side * ball[:, 1]).argmax()]
+        return [Lines([ball], colour, 1.8), Label(corner, words, colour, (0, -side), backed=True)]
+
+    def _optimum_marks(self, fit: Fit, plane: Plane, shown: str, others: list[Mark]) -> list[Mark]:
         if fit.optimum is None:
             return []
         point, ink = plane.project(fit.optimum.weights), self.theme.text
@@ -164,7 +191,7 @@ class WeightsPlot(Plot):
         is_one_of_many = isinstance(checked, Fit) and any(
             d.code == "rank-deficient" for d in checked.diagnoses
         )
-        words = "optimum of J" if self.workspace.document.view.surface == "errors" else "optimum"
+        words = "optimum" if shown == "objective" else "optimum of J"
         words = "one optimum of many" if is_one_of_many else words
         return [
             Label(
@@ -257,13 +284,14 @@ def _sane_weights(fit: Fit) -> Floats:
     return np.asarray(fit.run.weights[fit.run.values <= 30 * max(fit.run.values[0], 0.1)])
 
 
-def _window(racers: list[Fit], fit: Fit, plane: Plane) -> Window:
-    """Around the paths and the optimum."""
+def _window(racers: list[Fit], fit: Fit, plane: Plane, ball: Floats | None) -> Window:
+    """Around the paths, the optimum and the penalty's contour."""
     points = plane.project(
         np.vstack([*map(_sane_weights, racers), *([fit.optimum.weights] if fit.optimum else [])])
     )
     if not any(racer.has_path for racer in racers):
         points = np.vstack([points, np.zeros(2), (1.5 if fit.setup.is_by_hand else 2) * points[-1]])
+    points = points if ball is None else np.vstack([points, ball])
     spans = np.ptp(points, axis=0)
     if spans.max() < 1e-12 * max(1.0, np.abs(points).max()) or not spans.any():
         points = np.vstack([points - 1, points + 1])

@@ -34,7 +34,8 @@ class SurfaceLayer:
     def draw(
         self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, subject: object, notes: list[str]
     ) -> list[Mark]:
-        objective, counts_errors = fit.objective, scene.view.surface == "errors"
+        objective, shown = fit.objective, surface_shown(scene, fit)
+        counts_errors = shown == "errors"
         assert objective
         size = objective.rows * objective.outputs
 
@@ -46,12 +47,14 @@ class SurfaceLayer:
                 words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
                 return _Surface(_terraces(shares, grid, frame), words)
             grid = Grid(frame.window, nodes, nodes)
+            if shown == "loss":
+                return _loss_alone(fit, plane, grid, frame, words, preview=preview)
             return _Surface(
                 _bowl(objective.on_plane(plane, grid.points, preview=preview), grid, frame), words
             )
 
         key = (objective, plane.anchor.tobytes(), plane.directions.tobytes(), frame.window, frame.theme)
-        subject, large = (subject, counts_errors), size > _EXACT_AT_ONCE
+        subject, large = (subject, shown), size > _EXACT_AT_ONCE
         surface = self._rough.get(
             key, lambda: compute(32, large), work=np.inf, subject=subject, rest=scene.rest
         )
@@ -67,18 +70,36 @@ class SurfaceLayer:
         return [surface.mark] if surface else []
 
 
+def surface_shown(scene: Scene, fit: Fit) -> str:
+    """Without a penalty, the loss alone is J."""
+    is_penalised = fit.objective and fit.objective.penalty
+    return "objective" if scene.view.surface == "loss" and not is_penalised else scene.view.surface
+
+
+def _loss_alone(fit: Fit, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool) -> _Surface:
+    """With its contour through the optimum, which just touches the penalty's."""
+    assert fit.objective
+    bare = fit.objective.with_penalty(fit.objective.penalty.removed())
+    values = bare.on_plane(plane, grid.points, preview=preview)
+    if fit.optimum is None or fit.setup.is_by_hand:
+        return _Surface(_bowl(values, grid, frame), words)
+    (lines,) = grid.contours(values, bare.evaluate(fit.optimum.weights).value)
+    contour = Lines(lines, frame.theme.text, 1.3, dashed=True)
+    return _Surface(_bowl(values, grid, frame, contour), [*words, "dashed: equal loss"])
+
+
 def _ink(frame: Frame) -> str:
     return frame.theme.card if frame.theme.name == "light" else frame.theme.faded(frame.theme.muted, 0.55)
 
 
-def _bowl(values: Floats, grid: Grid, frame: Frame) -> Mark:
+def _bowl(values: Floats, grid: Grid, frame: Frame, *more: Mark) -> Mark:
     """Shaded by the square root of the height, which shows the shape near the bottom."""
     values = np.nan_to_num(values, nan=0, posinf=1e300)
     heights = (values - values.min()) / (np.ptp(values) or 1)
     levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
     lines = [line for own in grid.contours(heights, *levels) for line in own]
     return Cached(
-        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame))], opaque=True
+        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame)), *more], opaque=True
     )
 
 
