@@ -40,19 +40,13 @@ def with_validation(source: ChosenSetup, options: Options, spell: Spell) -> Chos
 
 def _swept(given: Any) -> tuple[Swept, ...]:
     """From "l2=0.1,1", "l2", ("l2", [0.1, 1]) or {"l2": [0.1, 1]}, or two of a kind."""
-    is_pair = (
-        isinstance(given, tuple)
-        and len(given) == 2
-        and isinstance(given[0], str)
-        and not isinstance(given[1], str)
-    )
-    parts = (
-        given.items()
-        if isinstance(given, Mapping)
-        else [given]
-        if isinstance(given, str) or is_pair
-        else given
-    )
+    match given:
+        case Mapping():
+            parts = list(given.items())
+        case str() | (str(), None | list() | range() | np.ndarray() | (int() | float(), *_)):
+            parts = [given]
+        case _:
+            parts = list(given)
     found = []
     for part in parts:
         if isinstance(part, str):

@@ -58,7 +58,8 @@ class Sheet:
             left = start + indent
             for index, (cell, width) in enumerate(zip(line.cells, widths, strict=False)):
                 room = end - left if len(line.cells) == 1 else width
-                side = Qt.AlignmentFlag.AlignLeft if index < self.left else Qt.AlignmentFlag.AlignRight
+                is_words = index < self.left or len(line.cells) == 1
+                side = Qt.AlignmentFlag.AlignLeft if is_words else Qt.AlignmentFlag.AlignRight
                 shown = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideMiddle, room + 1)
                 painter.drawText(
                     QRectF(left, top, room + 1, height), int(side | Qt.AlignmentFlag.AlignVCenter), shown

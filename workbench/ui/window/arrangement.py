@@ -48,6 +48,7 @@ class Arrangement(QWidget):
         self.outer.setStretchFactor(0, 1)
         self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
         self._states: dict[str, QByteArray] = {}
+        self._usual_sizes: dict[QSplitter, list[int]] = {}  # While a view has borrowed room.
 
         self.is_folded, self._chosen, self._kept = False, "side", ""
         self._step: object = None
@@ -64,7 +65,8 @@ class Arrangement(QWidget):
         self._folded.hide()
 
     def states(self) -> dict[str, QByteArray]:
-        """Of the splitters, as they were before any folding."""
+        """Of the splitters, as they were before any folding or borrowing."""
+        self._lend_room(False)
         return self._states if self.is_folded else {n: s.saveState() for n, s in self.splitters.items()}
 
     def arrange(self, scene: Scene, *, folded: bool) -> None:
@@ -89,6 +91,19 @@ class Arrangement(QWidget):
             self._middle.setOrientation(way)
         for name, part in self.parts.items():
             set_shown(part, name in offered)
+        if not folded and not scene.in_gesture:
+            self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.tab_views(scene)[1]].group))
+
+    def _lend_room(self, wanted: bool) -> None:
+        """The views in groups have too much to show for the usual size of their pane."""
+        if wanted and not self._usual_sizes and sum(self._middle.sizes()):
+            for splitter, share in (self._middle, 0.62), (self.panes, 0.47):
+                self._usual_sizes[splitter] = sizes = splitter.sizes()
+                second = max(sizes[1], round(share * sum(sizes)))
+                splitter.setSizes([sum(sizes) - second, second])
+        while self._usual_sizes and not wanted:
+            splitter, sizes = self._usual_sizes.popitem()
+            splitter.setSizes(sizes)
 
     def _unfold(self) -> None:
         self._stage.insertWidget(0, self._card)

@@ -36,7 +36,7 @@ def shuffle_folds(document: Document) -> None:
 
 
 def unsettled_note(fits: int) -> list[str]:
-    return [f"{count(fits, 'fit')} reached no optimum"] if fits else []
+    return [f"{count(fits, 'fit')} ended short of an optimum"] if fits else []
 
 
 class ValidationPlot(Plot):

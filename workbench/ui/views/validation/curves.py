@@ -21,6 +21,7 @@ MEASURES: dict[SweepMeasure, str] = {
     "weights": "weights",
     "steps": "steps to converge",
 }
+_WILD_LOSS = 4.5  # Worse than a blind guess among the most classes that there can be.
 HEADROOM = 0.3  # Of the height of the curves, for the notes above them.
 
 
@@ -69,16 +70,16 @@ class Curves:
                 np.nan_to_num(self.heights[name], nan=np.inf, posinf=np.inf)
                 for name in ("validation", "training")
             )
-            top = min(top, max(3 * least.min(), 1.1 * training[np.isfinite(training)].max(initial=0)))
+            top = min(top, max(3 * least.min(), 1.1 * training[training < _WILD_LOSS].max(initial=0)))
         top = top or 1.0
         return -0.04 * top, (1 + HEADROOM) * top
 
     @property
     def notes(self) -> list[str]:
         notes = ["band: ± a rough standard error"]
-        return (
-            [*notes, "a gap is an infinite log loss"] if np.isinf(self.heights["validation"]).any() else notes
-        )
+        if np.isinf(self.heights["validation"]).any():
+            notes.append("a gap is an infinite log loss")
+        return notes
 
     def marks(self, frame: Frame, colour: str, taken: Sequence[Label] = ()) -> list[Mark]:
         theme, middle = frame.theme, self.heights["validation"]

@@ -148,6 +148,8 @@ class SweepPlot(ValidationPlot):
         curves = Curves.of(xs, found, sweep.bayes, measure)
         frame = self._frame(scene, sweep, (*across, *curves.span), up)
         notes += curves.notes
+        if diverged := [place for place in places if sweep.trials[place].outcome == "diverged"]:
+            notes.append(f"the run diverges at {sweep.label(diverged[0])}")
         if len(sweep.folds.held_out):
             notes.append(
                 "to choose on the held-out curve spoils it as a test"

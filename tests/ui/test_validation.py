@@ -1,0 +1,87 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from workbench.cli import main
+from workbench.core.models.fitting import fit
+from workbench.core.models.setup import Setup
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Split
+from workbench.core.validation.folds import cross_validate
+from workbench.core.validation.studies import folds_of
+
+
+@pytest.fixture
+def user(start):
+    return start(replace(opening_project(), setups=(Setup(),)).with_split(Split(fraction=0.25)))
+
+
+def show(user, title):
+    tab = next(one for one in user.window.details.tabs.buttons if one.accessibleName() == "Validate")
+    user.pick(tab, title)
+    assert tab.text() == title and tab.isChecked()
+    return user.window.details.view()
+
+
+def errors(user):
+    return cross_validate(folds_of(user.document.project, user.document.setup), user.document.setup).pooled
+
+
+def test_dragging_on_the_sweep_sets_the_value_as_one_edit(user):
+    height = user.window.details.height()
+    sweep = show(user, "Sweep")
+    assert user.window.details.height() > height
+    assert "best λ = " in user.words(sweep) and "Bayes" in user.words(sweep)
+    user.drag((-3, 0.3), (1, 0.3), sweep)
+    assert user.document.setup.model.l2 == 10 and "now 10" in user.words(sweep)
+    assert user.key("Ctrl+Z").document.setup.model.l2 == 0
+    assert user.menu("tab:loss").window.details.height() == height
+
+
+def test_the_held_out_curve_waits_to_be_asked_for_and_the_truth_goes_with_an_edit(user):
+    sweep = show(user, "Sweep")
+    assert "held out" not in user.words(sweep).split("\n") and "fair test" in user.words(sweep)
+    assert "held out" in user.menu("held-out curve").words(sweep).split("\n")
+    assert "Bayes" not in user.click((1.5, -2.2)).words(sweep)
+
+
+def test_each_fold_is_shown_on_the_data_and_follows_an_edit(user):
+    plot = show(user, "Folds")
+    user.click((1.5, -2.2)).key("O")
+    rows, unseen = folds_of(user.document.project, user.document.setup).split(1)
+    assert np.allclose(user.dots("fold"), unseen.values)
+    assert np.allclose(fit(rows, Setup()).classifier.scores(user.vertices("fold")), 0, atol=1e-6)
+    assert f"All 5 folds: {errors(user).errors} of 61 wrong" in user.words(plot)
+    user.pick(plot.folds, "Leaving one out")
+    assert f"All 61 folds: {errors(user).errors} of 61" in user.words(plot)
+    assert user.key("Ctrl+Z").document.project.validation.folds == 5
+
+
+def test_the_comparison_is_copied_with_names_as_text_and_overlays_its_curves(user):
+    user.push("+ Compare").type("model.l2", "5")
+    user.document.edit_setup("Rename", {"name": "=1+1"})
+    plot = show(user, "Comparison")
+    user.push("Copy")
+    rows = list(csv.DictReader(QGuiApplication.clipboard().text().splitlines(), delimiter="\t"))
+    assert rows[1]["model"] == "'=1+1" and float(rows[1]["cv_error"]) == errors(user).error.mean
+    assert user.window.side.models.headings.cells == ("training", "held out")
+    user.pick(plot.picker, "ROC curves")
+    assert all(f"{float(row['cv_auc']):.3f}" in user.words(plot) for row in rows)
+
+
+def test_the_learning_curve_has_its_curves(user):
+    assert {"training", "validation", "true", "Bayes"} <= set(
+        user.words(show(user, "Learning curve")).split("\n")
+    )
+
+
+@pytest.mark.parametrize("plot", ["sweep", "folds", "learning", "comparison"])
+def test_exports_wait_for_the_whole_study(qapp, tmp_path, plot):
+    for name in ("out.svg", "out.csv"):
+        assert main(["export", "lesson:logistic", str(tmp_path / name), "--plot", plot]) == 0
+    picture = (tmp_path / "out.svg").read_text(encoding="utf-8")
+    assert "5 folds" in picture and "filling in" not in picture and "Validating" not in picture
+    assert "error" in (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[0]
