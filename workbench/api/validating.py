@@ -40,6 +40,7 @@ def with_validation(source: ChosenSetup, options: Options, spell: Spell) -> Chos
 
 def _swept(given: Any) -> tuple[Swept, ...]:
     """From "l2=0.1,1", "l2", ("l2", [0.1, 1]) or {"l2": [0.1, 1]}, or two of a kind."""
+    parts: list[Any]
     match given:
         case Mapping():
             parts = list(given.items())

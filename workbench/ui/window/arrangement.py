@@ -96,7 +96,7 @@ class Arrangement(QWidget):
 
     def _lend_room(self, wanted: bool) -> None:
         """The views in groups have too much to show for the usual size of their pane."""
-        if wanted and not self._usual_sizes and sum(self._middle.sizes()):
+        if wanted and not self._usual_sizes and any(self._middle.sizes()):
             for splitter, share in (self._middle, 0.62), (self.panes, 0.47):
                 self._usual_sizes[splitter] = sizes = splitter.sizes()
                 second = max(sizes[1], round(share * sum(sizes)))
