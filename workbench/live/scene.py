@@ -13,12 +13,12 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Run, Waypoint
-from workbench.core.project.comparing import leading_run, step_beside, titles
+from workbench.core.project.comparing import leading_run, short_titles, step_beside, titles
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import listing
 
-_titles = lru_cache(maxsize=4)(titles)
+_titles, _short_titles = lru_cache(maxsize=4)(titles), lru_cache(maxsize=4)(short_titles)
 
 
 def is_result_of(result: Fit | Unfit, dataset: Dataset, setup: Setup) -> bool:
@@ -126,6 +126,10 @@ class Scene:
     @property
     def titles(self) -> Mapping[int, str]:
         return _titles(self.project.setups)
+
+    @property
+    def short_titles(self) -> Mapping[int, str]:
+        return _short_titles(self.project.setups)
 
     @cached_property
     def leader(self) -> Run | None:

@@ -1,5 +1,6 @@
 """Several setups on the same data: their names, their races, and one playhead for them all."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -91,6 +92,18 @@ def titles(setups: Sequence[Setup]) -> dict[int, str]:
         seen[title] += 1
         found[setup_id] = f"{title} ({seen[title]})" if repeats[title] > 1 else title
     return found
+
+
+def short_titles(setups: Sequence[Setup]) -> dict[int, str]:
+    """For a narrow list: without the model's or the optimizer's name, where all of them share it."""
+    whole = titles(setups)
+    parts = {setup.id: re.split(" · |, ", whole[setup.id], maxsplit=2) for setup in setups if not setup.name}
+    shared = set.intersection(*map(set, parts.values())) if len(parts) > 1 else set()
+    return whole | {
+        setup_id: " · ".join(part for part in own if part not in shared) or whole[setup_id]
+        for setup_id, own in parts.items()
+        if len(parts) > 1
+    }
 
 
 def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:

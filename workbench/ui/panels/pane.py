@@ -3,13 +3,23 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QToolButton, QWidget
 
+from workbench.core.wording import listing
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
 from workbench.ui.controls.control_row import ControlRow
-from workbench.ui.controls.widgets import LiveText, button, column, label, row, set_shown
+from workbench.ui.controls.widgets import (
+    LiveText,
+    add_entry,
+    button,
+    column,
+    label,
+    lazy_menu,
+    row,
+    set_shown,
+)
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
 
@@ -25,10 +35,12 @@ class Pane(QFrame):
         self._workspace, self._kinds, self._offer = workspace, kinds, offer
         self._views: dict[str, tuple[View, ControlRow]] = {}
         self._offered: object = None
+        self._names: Sequence[str] = ()
         self.current = ""
         self._title, self.hint = label(role="heading"), LiveText(muted=True, right=True)
         self.tabs = ButtonStrip("tab", spacing=2)
-        self._tabs = {name: self._tab(name) for name in kinds if tabbed}
+        self._tabs: dict[str, QToolButton] = {}  # By the view's name, or its group's.
+        self._is_tabbed = tabbed
         self._stack, self._controls = QStackedWidget(), row()
         if tabbed:
             column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
@@ -42,7 +54,7 @@ class Pane(QFrame):
         if name not in self._views:
             view = self._kinds[name](self._workspace)
             assert isinstance(view, QWidget)
-            controls = ControlRow(view.controls, centred=bool(self._tabs))
+            controls = ControlRow(view.controls, centred=self._is_tabbed)
             controls.hide()
             self._stack.addWidget(view)
             self._controls.addWidget(controls)
@@ -57,9 +69,7 @@ class Pane(QFrame):
             assert isinstance(view, QWidget)
             self._stack.setCurrentWidget(view)
             self._title.setText(view.title)
-            for name, tab in self._tabs.items():
-                tab.setChecked(name == self.current)
-            self.tabs.set_buttons([self._tabs[name] for name in names if name in self._tabs])
+            self._show_tabs(names if self._is_tabbed else ())
         view.show_scene(scene)
         if not scene.in_gesture:
             is_blank = isinstance(view, Plot) and view.why_not and not view.keeps_controls
@@ -67,12 +77,37 @@ class Pane(QFrame):
                 set_shown(controls, own is view and bool(view.controls) and not is_blank)
             self._views[self.current][1].arrange()
 
-    def _tab(self, name: str) -> QToolButton:
-        made = button(self._kinds[name].title, self._kinds[name].about, "tab")
+    def _show_tabs(self, names: Sequence[str]) -> None:
+        """A group's tab is a menu of its views, and bears the name of the one on show."""
+        groups: dict[str, list[str]] = {}
+        for name in names:
+            groups.setdefault(self._kinds[name].group or name, []).append(name)
+        for key, members in groups.items():
+            if key not in self._tabs:
+                self._tabs[key] = self._tab(key)
+            is_current = self.current in members
+            self._tabs[key].setChecked(is_current)
+            if key not in self._kinds:
+                self._tabs[key].setText(self._kinds[self.current].title if is_current else key)
+        self._names = names
+        self.tabs.set_buttons([self._tabs[key] for key in groups])
+
+    def _tab(self, key: str) -> QToolButton:
+        if key in self._kinds:
+            made = button(self._kinds[key].title, self._kinds[key].about, "tab")
+            made.clicked.connect(partial(self._choose, key))
+        else:
+            about = listing((kind.title for kind in self._kinds.values() if kind.group == key), 9)
+            made = button(key, f"{about}.", "tab", menu=lazy_menu(partial(self._fill, key), self))
         made.setCheckable(True)
-        made.clicked.connect(partial(self._choose, name))
         return made
 
+    def _fill(self, group: str, menu: QMenu) -> None:
+        for name in self._names:
+            if (kind := self._kinds[name]).group == group:
+                choose = partial(self._choose, name)
+                add_entry(menu, kind.title, choose, about=kind.about, checked=name == self.current)
+
     def _choose(self, name: str, *_: object) -> None:
-        self._tabs[name].setChecked(True)
+        self._tabs[self._kinds[name].group or name].setChecked(True)
         self._workspace.document.look(tab=name)

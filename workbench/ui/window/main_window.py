@@ -34,6 +34,7 @@ from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.system import add_system_actions
+from workbench.ui.commands.validation import add_validation_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.on_screen import DialogFitter
@@ -118,6 +119,7 @@ class MainWindow(QMainWindow):
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter):
             part.add_actions(actions)
+        add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
         add_theme_actions(actions)
         add_system_actions(actions, workspace)
