@@ -11,7 +11,7 @@ from tests.oracles import logistic_oracle
 from workbench.core.models.fitting import refit
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
-from workbench.files.samples import load_sample
+from workbench.files.samples import SAMPLES
 
 PENALTIES = np.geomspace(0.3, 1e-3, 30).tolist()
 # The most that J may stand above its minimum. The product meets the subgradient conditions to 10⁻¹².
@@ -42,7 +42,7 @@ def timed(work):
 
 
 def main():
-    dataset = load_sample("cancer")
+    dataset = SAMPLES["cancer"].load()
     exact = ours(dataset)
     assert all(abs(fit.run.last.gradient).max() <= 1e-12 for fit in exact)
     values, codes = np.ascontiguousarray(exact[0].objective.design[1:].T), dataset.labels.codes

@@ -30,6 +30,9 @@ TEACHING_ORDER = [
     "gaussians",
     "cancer",
     "naive-bayes",
+    "lasso",
+    "logistic-or-lda",
+    "softmax",
 ]
 
 

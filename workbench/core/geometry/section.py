@@ -63,7 +63,7 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
     return Section(
         title if classifier.transform.is_linear else f"{title}, in feature space",
-        (classifier.predict(fit.dataset.values).scores[0] - score.cut) / length,
+        (classifier.to_linear(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
         (0,),
-        lambda at: classifier.outputs(score.cut + length * at[None]),
+        lambda at: classifier.outputs(classifier.from_linear(score.cut + length * at)),
     )

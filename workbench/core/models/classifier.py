@@ -134,6 +134,14 @@ class Classifier:
         """If there is one score, and it is linear in the features."""
         return None
 
+    def to_linear(self, scores: Floats) -> Floats:
+        """The f of `linear_score`, for each row."""
+        return np.asarray(scores[0])
+
+    def from_linear(self, values: Floats) -> Floats:
+        """Scores that have these values of f."""
+        return values[None]
+
     @property
     def densities(self) -> Densities | None:
         return None

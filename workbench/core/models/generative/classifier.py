@@ -38,6 +38,12 @@ class GenerativeClassifier(Classifier):
             return None
         return LinearScore(float(rows[0, 0]), rows[0, 1:], logit(self.threshold))
 
+    def to_linear(self, scores: Floats) -> Floats:
+        return np.asarray(scores[1] - scores[0])
+
+    def from_linear(self, values: Floats) -> Floats:
+        return np.vstack([np.zeros_like(values), values])
+
     @property
     def densities(self) -> Densities:
         return self._densities
