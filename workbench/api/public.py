@@ -23,7 +23,7 @@ from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.project import project
-from workbench.core.project.view import View
+from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import count, listing
 from workbench.files import projects
 from workbench.files.tables.words import sources_of
@@ -188,11 +188,13 @@ def load_project(path: str | os.PathLike[str]) -> Project:
     )
 
 
-def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which = None) -> None:
+def save_project(
+    path: str | os.PathLike[str], source: Data | Fit, setup: Which = None, *, projection: str | None = None
+) -> None:
     """Save what `show` would open. The name must end in `.workbench`."""
     if not projects.is_project(path):
         raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
-    projects.save_project(path, *_scene(source, setup))
+    projects.save_project(path, *_scene(source, setup, projection))
 
 
 def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
@@ -205,15 +207,19 @@ def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
         return Fit(data, source, source.fit(options, as_keyword), validation_report(source, asked))
 
 
-def show(source: Data | Fit | None = None, setup: Which = None) -> None:
+def show(source: Data | Fit | None = None, setup: Which = None, *, projection: str | None = None) -> None:
     """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
-    open_window(None if source is None and setup is None else _scene(source, setup))
+    open_window(None if source is setup is projection is None else _scene(source, setup, projection))
 
 
-def _scene(source: Data | Fit | None, setup: Which) -> tuple[project.Project, View]:
+def _scene(source: Data | Fit | None, setup: Which, projection: str | None) -> tuple[project.Project, View]:
     if setup is not None and not isinstance(source, Data):
         raise TypeError("A setup needs data to go with it.")
     arranged = source._source if isinstance(source, Fit) else _arranged(source, setup, {})[0]
+    if projection is not None:
+        if projection not in PROJECTIONS:
+            raise WorkbenchError(f"There is no projection “{projection}”. There are {listing(PROJECTIONS)}.")
+        arranged = arranged.looking(projection=projection)
     return arranged.project, arranged.view
 
 

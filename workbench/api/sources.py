@@ -94,7 +94,7 @@ class ChosenSetup:
 
     project: Project
     table: Table | None = None  # What the dataset was just read from, if anything.
-    view: View = field(default_factory=View)
+    view: View = field(default_factory=lambda: View(projection="auto"))
 
     @property
     def setup(self) -> Setup:
@@ -173,4 +173,6 @@ class ChosenSetup:
             view = replace(view, window=None, equal_aspect=None)
         if new.setup != self.setup:
             view = replace(view, weights_window=None)
+        if (new.setup, view.projection) != (self.setup, self.view.projection):
+            view = replace(view, projection_window=None)
         return replace(new, view=view)

@@ -13,6 +13,7 @@ from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
 from workbench.cli.usage import Parser
 from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import LAYERS, View
 from workbench.core.validation.studies import STUDIES, study_report
@@ -26,6 +27,7 @@ _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
 _LOOKS = ("plot", "width", "height", "scale", "dark")
 _CHOICES = {
+    "projection": "The data plot's axes: two columns, or a projection of all that the model uses.",
     "chart": "What the scores plot shows.",
     "measure": "What the loss plot shows.",
     "pace": "What runs are compared by, in the loss plot and the playback.",
@@ -39,6 +41,7 @@ _PLOT_OF = {
     "measure": "loss",
     "surface": "weights",
     "side_by_side": "data",
+    "projection": "data",
     "held_out_curve": "sweep",
     "comparison": "comparison",
 }
@@ -54,11 +57,15 @@ def run(words: Sequence[str]) -> int:
     options = _parser().read(words)
     out = Path(options["out"])
     ending = out.suffix.lower()
+    if must_project := options.get("plot") == "projection":  # It is the data plot, on other axes.
+        options = {**options, "plot": "data"}
     _check_usage(options, out, ending)
+    _check_axes(options, must_project=must_project)
     reading = Reading.of(options, as_flag)
     with advising(as_flag):
         source = _framed(open_source(options, reading), options, ending)
         fit, text = fit_and_describe(source, options, reading)
+        source = _projected(source, fit, options, must_project=must_project)
         written = _write(source, fit, out, ending, options)
     save_if_asked(source, options)
     print(text)
@@ -78,7 +85,7 @@ def _parser() -> Parser:
     flag(
         "--plot",
         metavar="NAME",
-        help="Which plot, or all: the three that the window would show. Default: data.",
+        help="Which plot; projection for the data on projected axes; or all: the window's three. Default: data.",
     )
     flag("--width", type=int, metavar="PIXELS", help="The picture's width, in logical pixels.")
     flag("--height", type=int, metavar="PIXELS", help="The picture's height, in logical pixels.")
@@ -150,6 +157,25 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 
 
+def _check_axes(options: Options, *, must_project: bool) -> None:
+    kind = options.get("projection")
+    if "show" in options and (must_project or kind not in (None, "columns")):
+        raise UsageError("--show puts columns on the axes, so it does not apply to a projection.")
+    if must_project and kind == "columns":
+        raise UsageError("--projection columns does not apply to --plot projection.")
+
+
+def _projected(source: ChosenSetup, fit: Fit, options: Options, *, must_project: bool) -> ChosenSetup:
+    """A projection that was asked for is drawn or refused. The window would fall back on columns."""
+    kind = source.view.projection
+    if must_project and kind in ("auto", "columns"):
+        kind = "principal" if objection("score", fit) else "score"
+    is_asked = (must_project or "projection" in options) and kind not in ("auto", "columns")
+    if is_asked and (why := objection(kind, fit)):
+        raise WorkbenchError(f"{why}. Choose another --projection, or other --features.")
+    return source.looking(projection=kind)
+
+
 def _is_same_file(out: Path, other: str) -> bool:
     try:
         return out.samefile(other)
@@ -164,6 +190,7 @@ def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
         if len(shown) != axes:
             raise WorkbenchError(f"--show needs {count(axes, 'different column')}, not {len(shown)}.")
         source = source.looking(shown=tuple(dataset.column_names[dataset.index_of(name)] for name in shown))
+        source = source.looking(projection="columns")
     if "step" in options:
         drawn = source.project.setups if ending in _PICTURES else (source.setup,)
         if not any(setup.has_path for setup in drawn):

@@ -171,6 +171,8 @@ class Document(QObject):
         view = replace(self.view, **changes)
         if (view.shown, view.log_axes) != (self.view.shown, self.view.log_axes):
             view = replace(view, probe=None, section=None)  # They were places on other axes.
+        if (view.projection, view.setup) != (self.view.projection, self.view.setup):
+            view = replace(view, projection_window=None)
         if (view := self._framed(view)) != self.view:
             self.view = view
             self.viewed.emit()
@@ -212,7 +214,9 @@ class Document(QObject):
         was = before.setup(self.view.setup)
         self.view = replace(self.view, setup=self.setup.id) if self.view.setup != self.setup.id else self.view
         if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
-            self.view = replace(self.view, weights_window=None)  # These are other weights.
+            self.view = replace(self.view, weights_window=None, projection_window=None)  # Other weights.
+        if new_table and before.dataset.columns != self.dataset.columns:
+            self.view = replace(self.view, projection="auto", projection_window=None)
         if len(self.selection):  # The id of a row that has gone may be given out again.
             self.selection = self.dataset.ids[self.dataset.rows_of(self.selection)]
         if new_table or self._replaced:

@@ -9,13 +9,14 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.projection import ProjectedAxes, kind_shown
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.project.comparing import leading_run, short_titles, step_beside, titles
 from workbench.core.project.project import Project
-from workbench.core.project.view import View
+from workbench.core.project.view import Projection, View
 from workbench.core.wording import listing
 
 _titles, _short_titles = lru_cache(maxsize=4)(titles), lru_cache(maxsize=4)(short_titles)
@@ -42,6 +43,7 @@ class Scene:
     resting: Dataset
     overdue: frozenset[int] = frozenset()  # Setups whose results have been out of date for over a moment.
     alone: int | None = None  # The id of the one setup that a plot shows, when plots stand side by side.
+    projected: ProjectedAxes | None = None  # In place of the columns, within a data plot that has them.
 
     @property
     def dataset(self) -> Dataset:
@@ -53,7 +55,14 @@ class Scene:
 
     @cached_property
     def axes(self) -> Axes:
-        return Axes.of(self.dataset, self.view, self.project.setup(self.view.setup).features)
+        return self.projected or Axes.of(
+            self.dataset, self.view, self.project.setup(self.view.setup).features
+        )
+
+    @cached_property
+    def projection(self) -> Projection:
+        """What the data plot has for axes, which is the columns where the view's wish cannot be met."""
+        return kind_shown(self.view.projection, self.fit)
 
     @cached_property
     def fits(self) -> dict[int, Fit]:

@@ -66,6 +66,11 @@ class Axes:
         return tuple(axis.column.name for axis in self.shown)
 
     @property
+    def subject(self) -> object:
+        """While this stays equal, a picture on earlier axes may stand in for a moment."""
+        return self
+
+    @property
     def is_line(self) -> bool:
         return len(self.shown) == 1
 

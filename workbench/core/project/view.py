@@ -29,6 +29,14 @@ LAYERS = {
     "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
     "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
 }
+Projection = Literal["auto", "columns", "score", "principal", "fisher"]
+PROJECTIONS: dict[Projection, Layer] = {
+    "auto": Layer("Automatic", "The score for a two-class linear model of over two columns; else columns."),
+    "columns": Layer("Columns", "Two columns of your choice. Points can be placed and moved."),
+    "score": Layer("Score", "A two-class model's score against the main direction across it. Exact."),
+    "principal": Layer("Principal components", "The two directions in which the model's columns vary most."),
+    "fisher": Layer("Fisher’s discriminants", "The directions that best separate the classes' means."),
+}
 Measure = Literal["objective", "gap", "gradient", "norm", "errors"]
 Pace = Literal["step", "passes", "seconds"]  # Fields of a waypoint.
 
@@ -64,6 +72,8 @@ class View:
     window: Window | None = None  # What must be visible of the data's plane. None fits the points.
     equal_aspect: bool | None = None  # None chooses by how alike the columns' ranges are.
     log_axes: bool = False
+    projection: Projection = "columns"  # A table that is newly opened starts with "auto".
+    projection_window: Window | None = None  # None follows the points.
     layers: tuple[str, ...] = tuple(name for name, layer in LAYERS.items() if layer.usual)
     mass: float = setting(
         0.9,

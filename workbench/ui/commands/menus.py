@@ -32,7 +32,8 @@ MENUS: Mapping[str, Entries] = {
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
-        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
+        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
+        ("Layers", ["layer:"]),
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [

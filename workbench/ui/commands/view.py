@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from workbench.core.project.view import LAYERS, PANES
+from workbench.core.project.view import LAYERS, PANES, PROJECTIONS
 from workbench.live.document import Document
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.pane import Pane
@@ -29,6 +29,15 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
             checked=partial(is_on, "layers", name),
         )
 
+    for projection, own in PROJECTIONS.items():
+        add(
+            f"axes:{projection}",
+            own.title,
+            own.about,
+            partial(document.look, projection=projection),
+            checked=partial(lambda kind: document.view.projection == kind, projection),
+        )
+
     def toggle_pane(name: str) -> None:
         if document.view.panes != (name,):  # One must stay.
             toggle("panes", name)
@@ -50,7 +59,12 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
             checked=partial(lambda own: details.current == own, name),
         )
     add(
-        "fit view", "Fit to view", "Show all the points", partial(document.look, window=None), "F", icon="fit"
+        "fit view",
+        "Fit to view",
+        "Show all the points",
+        partial(document.look, window=None, projection_window=None),
+        "F",
+        icon="fit",
     )
     add("zoom in", "Zoom in", "Look closer", partial(editor.zoom_by, 0.8), ["+", "="])
     add("zoom out", "Zoom out", "See more of the plane", partial(editor.zoom_by, 1.25), "-")
@@ -60,13 +74,14 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
         "Make a unit as long across as up",
         lambda: document.look(equal_aspect=not document.view.equal_aspect),
         "Q",
-        checked=lambda: document.view.equal_aspect,
+        enabled=lambda: not editor.is_projected,
+        checked=lambda: document.view.equal_aspect and not editor.is_projected,
     )
     add(
         "log axes",
         "Log axes",
         "Give logged columns a logarithmic axis",
         lambda: document.look(log_axes=not document.view.log_axes, window=None, equal_aspect=None),
-        enabled=lambda: document.setup.features.log,
+        enabled=lambda: document.setup.features.log and not editor.is_projected,
         checked=lambda: document.view.log_axes,
     )

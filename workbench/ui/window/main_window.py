@@ -147,7 +147,6 @@ class MainWindow(QMainWindow):
         self.arrangement.arrange(scene, folded=folded)
         set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
-        self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
         for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
@@ -155,6 +154,8 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
+        tool = TOOLS[self.editor.tool]
+        self.data.hint.set_text((self.editor.is_projected and tool.projected_hint) or tool.hint)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)

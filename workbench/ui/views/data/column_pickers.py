@@ -1,8 +1,9 @@
-"""The choice of the columns on the data plot's axes."""
+"""The choice of the data plot's axes: two columns, or a projection."""
 
 from dataclasses import replace
 from functools import partial
 
+from workbench.core.project.view import PROJECTIONS, Projection
 from workbench.core.settings import changed
 from workbench.live.document import Document
 from workbench.live.scene import Scene
@@ -13,21 +14,31 @@ class ColumnPickers:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._shown: object = None
+        self._kind: Projection = "columns"  # It stands while a fit is awaited.
         self.buttons = [
             Picker(f"{way.capitalize()} axis", f"The column on the {way} axis.", 16)
             for way in ("horizontal", "vertical")
         ]
+        about = "What the axes are. " + " ".join(f"{own.title}: {own.about}" for own in PROJECTIONS.values())
+        self.projection = Picker("Axes", about, 24)
+        self.projection.picked.connect(lambda kind: document.look(projection=kind))
         for place, picker in enumerate(self.buttons):
             picker.picked.connect(partial(self.pick, place))
 
     def show_scene(self, scene: Scene) -> None:
-        if (state := (scene.dataset.columns, scene.axes.names)) != self._shown:
+        kind = scene.projection if scene.setup.id in scene.results else self._kind
+        if (state := (scene.dataset.columns, scene.axes.names, kind, scene.view.projection)) != self._shown:
+            self._kind = kind
             self._shown = state
             names = {name: name for name in scene.dataset.column_names}
             self.buttons[0].offer(names, scene.axes.names[0])
             self.buttons[1].offer({**names, None: "(one column only)"}, (*scene.axes.names, None)[1])
             for picker in self.buttons:
-                set_shown(picker, len(names) > 1)
+                set_shown(picker, len(names) > 1 and kind == "columns")
+            wanted = scene.view.projection
+            titles = {name: own.title for name, own in PROJECTIONS.items() if name != "auto"}
+            self.projection.offer(titles, kind if wanted == "auto" else wanted)
+            set_shown(self.projection, len(names) > 2 or wanted not in ("auto", "columns"))
 
     def pick(self, place: int, name: str | None) -> None:
         """A model that uses just the columns shown goes on doing so."""
@@ -42,4 +53,4 @@ class ColumnPickers:
             for setup in document.project.setups
         )
         document.edit("Change the columns", replace(document.project, setups=setups))
-        document.look(shown=shown, window=None, equal_aspect=None)
+        document.look(projection="columns", shown=shown, window=None, equal_aspect=None)

@@ -39,11 +39,15 @@ class Editor(QObject):
         plot.released.connect(lambda pointer: hover.show_marks(self._plot, []))
         plot.left.connect(self._leave)
         plot.zoomed.connect(self._zoom)
-        plot.panned.connect(lambda window: self._document.look(window=window))
+        plot.panned.connect(plot.look_at)
 
     @property
     def dragging(self) -> Dragging:
         return self._draggings[self._plot]
+
+    @property
+    def is_projected(self) -> bool:
+        return self._plot.is_projected
 
     @property
     def active_class(self) -> int:
@@ -97,7 +101,9 @@ class Editor(QObject):
     def _zoom(self, window: Window) -> None:
         old = self._plot.frame.window
         one_way = window[:2] == old[:2] or window[2:] == old[2:]
-        if window != old:
+        if self._plot.is_projected:
+            self._plot.look_at(window)
+        elif window != old:
             self._document.look(window=window, equal_aspect=self._document.view.equal_aspect and not one_way)
 
     def _turn_to(self, plot: DataPlot, *_: object) -> None:

@@ -3,16 +3,11 @@
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.geometry.axes import Axes
-from workbench.live.document import Document
+from workbench.live.document import NO_ROWS
 from workbench.ui.views.base.point_marks import CROWD, point_size
 from workbench.ui.views.data.plot import DataPlot
 
 GRIP = 9  # Pixels within which a line or a pin can be taken.
-
-
-def axes_of(document: Document) -> Axes:
-    return Axes.of(document.dataset, document.view, document.setup.features)
 
 
 def row_at(plot: DataPlot, pixel: Floats, slack: float = 0) -> Ints:
@@ -34,9 +29,11 @@ def rows_along(plot: DataPlot, start: Floats, end: Floats, reach: float) -> Ints
 def _rows_around(plot: DataPlot, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
     """Those in a square about a pixel, and their offsets from it. One column rules out most."""
     frame, document = plot.frame, plot.workspace.document
-    axes, dataset = axes_of(document), document.dataset
+    axes, dataset = plot.axes, document.dataset
+    if plot.why_not:
+        return NO_ROWS, np.empty((0, 2))
     low, high = axes.shown[0].value(frame.points(pixel + np.array([(-reach, 0), (reach, 0)]))[:, 0])
-    across = dataset.values[:, axes.columns[0]]
+    across = axes.positions(dataset)[:, 0] if plot.is_projected else dataset.values[:, axes.columns[0]]
     rows = np.flatnonzero((across >= low) & (across <= high))
     offsets = frame.pixels(axes.positions(dataset, rows)) - pixel
     near = (np.abs(offsets) <= reach).all(axis=1)
@@ -61,4 +58,4 @@ def handle_at(plot: DataPlot, pixel: Floats) -> str:
 def can_grab(plot: DataPlot, pixel: Floats) -> bool:
     """Asked at every move of the pointer, so a crowd of points is not searched."""
     is_sparse = len(plot.workspace.document.dataset) <= CROWD
-    return bool((is_sparse and len(row_at(plot, pixel))) or handle_at(plot, pixel))
+    return not plot.is_projected and bool((is_sparse and len(row_at(plot, pixel))) or handle_at(plot, pixel))

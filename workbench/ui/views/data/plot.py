@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from workbench.core.geometry.axes import Axis
+from workbench.core.geometry.axes import Axes, Axis
 from workbench.core.models.fitting import Fit, Unfit
+from workbench.core.project.view import Window
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
@@ -23,8 +24,10 @@ from workbench.ui.views.data.overlays.points import Points
 from workbench.ui.views.data.overlays.probe import Probe
 from workbench.ui.views.data.overlays.resampled import Fan, Imagined
 from workbench.ui.views.data.overlays.rings import Rings
+from workbench.ui.views.data.overlays.score import ScoreRegions
 from workbench.ui.views.data.overlays.step import Pulls
 from workbench.ui.views.data.overlays.truth import Truth
+from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
@@ -46,8 +49,40 @@ class DataPlot(Plot):
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
+        self.projector = Projector(workspace)
         others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined, Fold)
-        self._overlays = (*(kind(workspace) for kind in others), self.models, self.normal, self.probe)
+        points, gaussians, rings, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
+        on_a_slice = (points, rings, pulls, truth, fan, fold, self.models, self.probe)
+        self._overlays = {  # Each kind of axes has those that are true on it.
+            "columns": (
+                points,
+                gaussians,
+                rings,
+                pulls,
+                truth,
+                fan,
+                imagined,
+                fold,
+                self.models,
+                self.normal,
+                self.probe,
+            ),
+            "score": (points, rings, pulls, fold, ScoreRegions(workspace), self.probe),
+            "principal": on_a_slice,
+            "fisher": on_a_slice,
+        }
+
+    @property
+    def is_projected(self) -> bool:
+        return self.projector.kind != "columns"
+
+    @property
+    def axes(self) -> Axes:
+        document = self.workspace.document
+        return self.projector.axes or Axes.of(document.dataset, document.view, document.setup.features)
+
+    def look_at(self, window: Window) -> None:
+        self.workspace.document.look(**{"projection_window" if self.is_projected else "window": window})
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return [fit for setup_id, fit in scene.fits.items() if self.setup_id in (None, setup_id)]
@@ -60,16 +95,18 @@ class DataPlot(Plot):
         if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.
             self.setup_id = scene.panels[0]
         scene = scene if self.setup_id is None else replace(scene, alone=self.setup_id)
-        axes, view = scene.axes, scene.view
-        assert view.window
-        up = height_scale(len(scene.dataset.classes)) if axes.is_line else _scale(axes.shown[1])
-        frame = self.set_axes(
-            view.window, _scale(axes.shown[0]), up, equal=bool(view.equal_aspect) and not axes.is_line
-        )
+        view, self.normal.handles, self.models.drawn_fit = scene.view, None, None
+        projected = self.projector.follow(scene)
         notes = Notes(model_only=(is_beside := self.setup_id not in (None, view.setup)))
-        layers = {
-            name: marks for one in self._overlays for name, marks in one.draw(scene, frame, notes).items()
-        }
+        self.projector.explain(scene, notes)
+        scene = replace(scene, projected=projected) if projected else scene
+        axes, window = scene.axes, self.projector.window(scene, projected) if projected else view.window
+        assert window
+        up = height_scale(len(scene.dataset.classes)) if axes.is_line else _scale(axes.shown[1])
+        equal = bool(view.equal_aspect) and not (axes.is_line or projected)
+        frame = self.set_axes(window, _scale(axes.shown[0]), up, equal=equal)
+        overlays = self._overlays[self.projector.kind]
+        layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
         if is_beside:
             layers |= {"probe": (), "voters": ()}
         captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
@@ -82,8 +119,12 @@ class DataPlot(Plot):
         layers |= {"notes": captions, "tool": self.tool_marks}
         self.draw_with_labels_on_top({name: layers.get(name, ()) for name in _ORDER})
 
+    def _drawn_fits(self, scene: Scene) -> Iterable[Fit]:
+        is_alone = scene.projection == "score" and not scene.view.side_by_side
+        return [scene.fit] if scene.fit and is_alone else scene.fits.values()
+
     def legend(self, scene: Scene) -> list[Key]:
-        keys = class_keys(scene.dataset, self.theme) + self.setup_keys(scene, scene.fits.values())
+        keys = class_keys(scene.dataset, self.theme) + self.setup_keys(scene, self._drawn_fits(scene))
         ring = Key("misclassified", self.theme.text, Marker("circle", 12, None, self.theme.text))
         return [*keys, ring] if scene.fit and scene.shows("mistakes") else keys
 

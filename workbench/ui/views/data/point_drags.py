@@ -12,39 +12,48 @@ from workbench.live.document import NO_ROWS, Document
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.marks import Area, Lines, box
 from workbench.ui.views.base.dragging import Drag
-from workbench.ui.views.data.hit_testing import axes_of, row_at, rows_along
+from workbench.ui.views.data.hit_testing import row_at, rows_along
 from workbench.ui.views.data.hover import show_marks
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.data.tool_options import ToolOptions
-from workbench.ui.views.data.view_drags import pan_view
+from workbench.ui.views.data.view_drags import pan_view, refuse
 
 _SHAKE = 3  # Pixels that a click may wander.
 _SPRAYS_A_SECOND = 40
+_NO_PLACE = "Points cannot be placed or moved in a projection: a place here stands for many different rows."
 
 
 def add_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
     document, rows = plot.workspace.document, row_at(plot, press.pixel, press.slack)
     if not len(rows):
-        _add(document, press.point[None], options.active_class, "Add a point")
+        if plot.is_projected:
+            yield from refuse(plot, _NO_PLACE)
+        _add(plot, press.point[None], options.active_class, "Add a point")
         yield from _move(plot, np.array([len(document.dataset) - 1]), press, "Add a point")
         return
-    before = document.dataset
+    before, is_refused = document.dataset, False
     try:
+        if plot.is_projected:  # There a drag leaves the data as it was too, but is no click.
+            yield from _until_moved(press)
+            is_refused = True
+            yield from refuse(plot, _NO_PLACE)
         yield from _move(plot, rows, press, "Move a point")
     finally:
-        if document.dataset is before and before.labels.multilabel:
+        if document.dataset is before and not is_refused and before.labels.multilabel:
             relabel(document, rows, options.active_class)
 
 
 def spray(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
-    document, pointer, due = plot.workspace.document, press, 0.0
+    if plot.is_projected:
+        yield from refuse(plot, _NO_PLACE)
+    pointer, due = press, 0.0
     while True:
         if perf_counter() >= due:
             due = perf_counter() + 1 / _SPRAYS_A_SECOND
             amount = 5 if pointer is press else 1 + int(options.brush // 40)
             pixels = pointer.pixel + options.random.standard_normal((amount, 2)) * options.brush / 2
             if len(pixels := pixels[plot.frame.inside(pixels)]):
-                _add(document, plot.frame.points(pixels), options.active_class, "Spray points")
+                _add(plot, plot.frame.points(pixels), options.active_class, "Spray points")
         pointer = yield
 
 
@@ -66,7 +75,9 @@ def select_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag
             document.select(np.union1d(kept, dataset.ids[rows]))
         yield from _move(plot, dataset.rows_of(document.selection), press, "Move points")
     document.select(kept)
-    points, accent = axes_of(document).positions(dataset), plot.theme.accent
+    if plot.why_not:
+        return
+    points, accent = plot.axes.positions(dataset), plot.theme.accent
     try:
         while True:
             pointer = yield
@@ -97,8 +108,9 @@ def relabel(document: Document, rows: Ints, code: int) -> None:
     document.edit_data("Relabel points", dataset.with_masks(rows, masks))
 
 
-def _add(document: Document, points: Floats, code: int, text: str) -> None:
-    axes, dataset, codes = axes_of(document), document.dataset, np.full(len(points), code)
+def _add(plot: DataPlot, points: Floats, code: int, text: str) -> None:
+    document = plot.workspace.document
+    axes, dataset, codes = plot.axes, document.dataset, np.full(len(points), code)
     if axes.is_line and not dataset.labels.multilabel:  # Here the height is the label.
         last = len(dataset.classes) - 1
         codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
@@ -111,9 +123,11 @@ def _add(document: Document, points: Floats, code: int, text: str) -> None:
 
 def _move(plot: DataPlot, rows: Ints, press: Pointer, text: str) -> Drag:
     document = plot.workspace.document
-    axes, dataset = axes_of(document), document.dataset
+    axes, dataset = plot.axes, document.dataset
     origins = axes.positions(dataset, rows)
     pointer = yield from _until_moved(press)
+    if plot.is_projected:
+        yield from refuse(plot, _NO_PLACE)
     while True:
         frame = plot.frame
         point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))

@@ -24,6 +24,7 @@ class Tool:
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
     edits: bool = True  # Its gesture changes the project, as one undo entry.
     grabs: bool = False  # It can take hold of a point, or of a boundary that is fitted by hand.
+    projected_hint: str = ""  # Where a projection leaves it less to do.
 
     def start(self, plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
         on_handle = self.grabs and handle_at(plot, press.pixel)
@@ -46,9 +47,15 @@ TOOLS = {
         point_drags.add_or_move,
         hover.held_point,
         grabs=True,
+        projected_hint="no placing in a projection · right-click to remove",
     ),
     "spray": Tool(
-        "Spray", "S", "drag to spray points · [ and ] size the brush", point_drags.spray, hover.spray
+        "Spray",
+        "S",
+        "drag to spray points · [ and ] size the brush",
+        point_drags.spray,
+        hover.spray,
+        projected_hint="no placing in a projection",
     ),
     "select": Tool(
         "Select",
@@ -58,6 +65,7 @@ TOOLS = {
         hover.held_point,
         Qt.CursorShape.ArrowCursor,
         grabs=True,
+        projected_hint="drag a box · then press a class key, or Delete",
     ),
     "erase": Tool(
         "Erase", "E", "drag to erase points · [ and ] size the brush", point_drags.erase, hover.eraser
@@ -69,6 +77,7 @@ TOOLS = {
         view_drags.probe,
         hover.probe,
         edits=False,
+        projected_hint="point at a row to probe it",
     ),
     "pan": Tool(
         "Pan",

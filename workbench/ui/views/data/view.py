@@ -37,7 +37,7 @@ class DataView(QWidget):
         self.plots: list[DataPlot] = []
         self._amount = 1
         self.pickers = ColumnPickers(workspace.document)
-        self.controls: list[QWidget] = list(self.pickers.buttons)
+        self.controls: list[QWidget] = [self.pickers.projection, *self.pickers.buttons]
         self.setMinimumSize(260, 110)
         self._arrange()
 

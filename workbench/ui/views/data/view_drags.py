@@ -13,11 +13,23 @@ _SHORTEST_LINE = 12  # Pixels.
 
 
 def pan_view(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
-    return pan(plot, press, lambda window: plot.workspace.document.look(window=window))
+    return pan(plot, press, plot.look_at)
+
+
+def refuse(plot: DataPlot, why: str) -> Drag:
+    """For what a projection cannot do. The rest of the drag does nothing."""
+    workspace = plot.workspace
+    workspace.say(why, offer=("Show columns", lambda: workspace.document.look(projection="columns")))
+    while True:
+        yield
 
 
 def probe(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
     """A click pins the probe, or frees it. A drag draws the cross-section's line."""
+    if plot.is_projected:
+        yield from refuse(
+            plot, "Point at a row to probe it. A pin or a cross-section needs columns for axes."
+        )
     document, dragged = plot.workspace.document, False
     pinned = document.view.probe
     try:

@@ -32,11 +32,15 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
     folds = folds_of(scene.project, scene.setup)
     rows, unseen = folds.split(fold := scene.view.fold % folds.count)
     classifier = fit_fold(rows, scene.setup, fold).classifier
+    left_out = "boxed" if len(unseen) <= MOST_RINGS else "left-out"
+    wrong = f"{Tally.of(classifier, unseen).errors:,} of the {len(unseen):,} {left_out} points wrong"
+    if scene.projection == "score":  # That fit has a score of its own.
+        return _Shown(
+            unseen.ids, Lines([], frame.theme.text), f"The fit without fold {fold + 1:,} gets {wrong}"
+        )
     grid = model_marks.boundary_grid(frame, scene.axes, classifier, classifier.work_per_row)
     regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, scene.dataset)))
     boundary = Lines([line for own in regions.boundaries for line in own], frame.theme.text, 2, dashed=True)
-    left_out = "boxed" if len(unseen) <= MOST_RINGS else "left-out"
-    wrong = f"{Tally.of(classifier, unseen).errors:,} of the {len(unseen):,} {left_out} points wrong"
     return _Shown(unseen.ids, boundary, f"Dashed: the fit without fold {fold + 1:,}, with {wrong}")
 
 
@@ -53,7 +57,11 @@ class Fold(Overlay):
             (scene.dataset, scene.setup, scene.project.validation, scene.view.fold, frame),
             partial(_shown, scene, frame),
             work=np.inf,
-            subject=(scene.table_number, scene.setup.id, scene.axes),
+            subject=(
+                scene.table_number,
+                scene.setup.id,
+                "score" if scene.projection == "score" else scene.axes,
+            ),
             patience=0.2,
             rest=scene.rest,
         )

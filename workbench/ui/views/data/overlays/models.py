@@ -56,7 +56,7 @@ class Models(Overlay):
                 )
         if scene.fit is None:
             return {"others": others}
-        for note in _slice_note(scene, scene.fit):
+        for note in () if scene.projected else _slice_note(scene, scene.fit):
             notes.add(note, of_the_model=True)
         grid = _grid(scene, scene.fit, frame)
         key, work = (

@@ -41,12 +41,13 @@ class Points(Overlay):
                 points[moved] = np.nan
             return Cached(marks_at(points, resting, slice(None), frame)), undrawn, unseen
 
-        key = (resting, moved.tobytes(), frame)
+        key = (resting, moved.tobytes(), frame, axes)
         painted = self._resting.get(
-            key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes)
+            key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes.subject)
         )
         if painted and painted[1]:
-            cause = "a missing value or no log" if any(axis.log for axis in axes.shown) else "a missing value"
+            logs = scene.setup.features.log if scene.projected else any(axis.log for axis in axes.shown)
+            cause = "a missing value or no log" if logs else "a missing value"
             notes.add(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
         if painted and painted[2]:
             notes.add(f"{count(painted[2], 'point')} out of view")

@@ -1,11 +1,15 @@
 """The model's arithmetic at one place, and the line of the cross-section."""
 
+from itertools import compress
+
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.filling import filled
 from workbench.core.geometry.section import section_line
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.displays import Explanation
+from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -19,6 +23,7 @@ from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 _MOST_CLASSES = 6
 _MOST_VOTERS = 300
+_REACH = 16  # Pixels within which a row is probed.
 
 
 class Probe(Overlay):
@@ -30,6 +35,8 @@ class Probe(Overlay):
         fit, theme, layers = scene.fit, frame.theme, dict[str, list[Mark]]()
         if fit is None or scene.axes.is_doubled:
             return {}
+        if scene.projected:
+            return self._at_nearest_row(scene, fit, frame, notes)
         if scene.has_open("section") and (ends := section_line(fit, scene.axes, scene.view)) is not None:
             layers["section"] = [
                 Arrow(ends[0], ends[1], theme.text, 1.4),
@@ -37,27 +44,46 @@ class Probe(Overlay):
             ]
         if (place := scene.view.probe if self.pointer is None else self.pointer) is not None:
             point = np.array(place, dtype=float)
-            spot = Dots(point, Marker("circle", 9, theme.card, theme.text, 2))
             row = scene.axes.rows(point[None], fit.dataset)
-            prediction = scene.classifier(fit).predict(row)
-            why = prediction.classifier.explain(row) if prediction.valid[0] else None
-            places = None
-            if why and why.rows is not None:
-                if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
-                    notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
-                places = scene.axes.positions(fit.dataset, rows)
-                layers["voters"] = [Lines([np.array([point, own]) for own in places], theme.text, 1.2)]
-            layers["probe"] = [Card(point, _lines(scene, row, prediction, why, frame), places), spot]
+            shown = ((axis.column, row[0, axis.index]) for axis in scene.axes.shown)
+            where = ", ".join(f"{c.name} = {c.levels[int(v)] if c.levels else number(v)}" for c, v in shown)
+            layers |= _card(scene, fit, point, row, where, frame, notes)
         return layers
+
+    def _at_nearest_row(self, scene: Scene, fit: Fit, frame: Frame, notes: Notes) -> Layers:
+        """A place in a projection stands for many rows, so only real ones are probed."""
+        if self.pointer is None:
+            return {}
+        places = scene.axes.positions(fit.dataset)
+        gaps = np.square((places - self.pointer) * frame.pixels_per_unit).sum(axis=1)
+        if not len(near := np.flatnonzero(gaps <= (_REACH * frame.scale) ** 2)):
+            return {}
+        at = near[gaps[near].argmin()]
+        labels = ", ".join(compress(fit.dataset.classes, fit.dataset.labels.membership[at]))
+        row = filled(fit.dataset.values[at : at + 1], fit.training.fills)
+        return _card(scene, fit, places[at], row, f"row {at + 1:,}: {labels or 'no label'}", frame, notes)
+
+
+def _card(
+    scene: Scene, fit: Fit, point: Floats, row: Floats, where: str, frame: Frame, notes: Notes
+) -> dict[str, list[Mark]]:
+    theme, layers = frame.theme, dict[str, list[Mark]]()
+    spot = Dots(point, Marker("circle", 9, theme.card, theme.text, 2))
+    prediction = scene.classifier(fit).predict(row)
+    why = prediction.classifier.explain(row) if prediction.valid[0] else None
+    places = None
+    if why and why.rows is not None:
+        if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
+            notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
+        places = scene.axes.positions(fit.dataset, rows)
+        layers["voters"] = [Lines([np.array([point, own]) for own in places], theme.text, 1.2)]
+    return layers | {"probe": [Card(point, _lines(scene, row, where, prediction, why, frame), places), spot]}
 
 
 def _lines(
-    scene: Scene, row: Floats, prediction: Prediction, why: Explanation | None, frame: Frame
+    scene: Scene, row: Floats, where: str, prediction: Prediction, why: Explanation | None, frame: Frame
 ) -> list[Line]:
-    names, shown = scene.dataset.classes, ((axis.column, row[0, axis.index]) for axis in scene.axes.shown)
-    place = Line(
-        [", ".join(f"{c.name} = {c.levels[int(v)] if c.levels else number(v)}" for c, v in shown)], muted=True
-    )
+    names, place = scene.dataset.classes, Line([where], muted=True)
     if why is None:
         return [place, Line(["The model has no answer here."])]
     logs, codes, table = prediction.log_probabilities, prediction.classifier.classes, dict(why.columns)

@@ -1,0 +1,229 @@
+"""Axes that mix all of a model's columns: its score, principal components, or Fisher's discriminants."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Column, Dataset
+from workbench.core.data.features import Input
+from workbench.core.data.filling import filled
+from workbench.core.data.scaling import Scaling
+from workbench.core.geometry import directions
+from workbench.core.geometry.axes import Axes, Axis, padded_range
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.classifier import Classifier, Prediction, leads
+from workbench.core.models.fitting import Fit
+from workbench.core.project.view import Projection, Window
+from workbench.core.wording import count
+
+_TRIED_ROWS = 100  # On which a slice is compared with the model itself.
+
+
+def objection(kind: Projection, fit: Fit) -> str:
+    """Why this fit cannot be seen so, if it cannot."""
+    classifier = fit.classifier
+    if kind == "score" and not classifier.is_binary:
+        return "The score is an axis only for two classes"
+    if kind == "score" and not (classifier.linear_score or _has_log_odds(classifier)):
+        return "This model has no smooth score to put on an axis"
+    if kind == "fisher" and classifier.multilabel:
+        return "Fisher’s discriminants need one class for each point"
+    if len(_inputs(kind, classifier)) < 2:
+        return "A projection needs a model that uses at least two columns of numbers"
+    return ""
+
+
+def kind_shown(wanted: Projection, fit: Fit | None) -> Projection:
+    """Never "auto"."""
+    if fit is None or wanted == "columns":
+        return "columns"
+    if wanted == "auto":
+        return kind_shown("score", fit) if len(fit.training.used) > 2 and _is_linear(fit) else "columns"
+    return "columns" if objection(wanted, fit) else wanted
+
+
+def _is_linear(fit: Fit) -> bool:
+    """In its features. So are Gaussians that share a covariance."""
+    if (own := fit.classifier.densities) is None:
+        return fit.classifier.linear_score is not None
+    return all(np.array_equal(own.covariances[0], other) for other in own.covariances)
+
+
+def _has_log_odds(classifier: Classifier) -> bool:
+    return classifier.log_odds(np.zeros((len(classifier.classes), 1))) is not None
+
+
+def _inputs(kind: Projection, classifier: Classifier) -> tuple[Input, ...]:
+    """A plane through the data has no place for part of a category. The score needs no such plane."""
+    return tuple(one for one in classifier.transform.inputs if kind == "score" or one.level is None)
+
+
+@dataclass(frozen=True, eq=False)
+class _Cloud:
+    """The model's inputs, standardised on its training rows."""
+
+    fit: Fit
+    inputs: tuple[Input, ...]
+    scaling: Scaling
+    points: Floats  # (inputs, all rows)
+    covariance: Floats  # Of the training rows.
+
+    @classmethod
+    def of(cls, fit: Fit, inputs: tuple[Input, ...]) -> "_Cloud":
+        values = filled(fit.dataset.values, fit.training.fills)
+        points = np.array([one(values) for one in inputs])
+        checkpoint()
+        scaling = Scaling.of(_training(points, fit))
+        scaling(points, out=points)
+        checkpoint()
+        return cls(fit, inputs, scaling, points, directions.covariance_of(_training(points, fit)))
+
+    def serves(self, fit: Fit, inputs: tuple[Input, ...]) -> bool:
+        alike = self.inputs == inputs and self.fit.setup.features == fit.setup.features
+        return alike and self.fit.dataset is fit.dataset
+
+    @cached_property
+    def _precision(self) -> Floats:
+        return np.linalg.pinv(self.covariance, 1e-12, hermitian=True)
+
+    def slope_of(self, score: Floats) -> Floats:
+        """By least squares, which gives w itself where the score is linear in the inputs."""
+        own = _training(score[None], self.fit)[0]
+        known = own[np.isfinite(own)]
+        if not len(known) or known.min() == known.max():
+            return np.zeros(len(self.inputs))
+        own = np.nan_to_num(np.clip(own, known.min(), known.max())) / np.abs(known).max()
+        return np.asarray(self._precision @ (_training(self.points, self.fit) @ (own - own.mean())))
+
+
+def _training(points: Floats, fit: Fit) -> Floats:
+    return points if fit.training.mask.all() else points.compress(fit.training.mask, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectedAxes(Axes):
+    """The rows of one table, placed. A row that has come since has no place."""
+
+    kind: Projection
+    cloud: _Cloud
+    vectors: Floats  # (2, inputs)
+    places: Floats  # (rows, 2)
+    window: Window  # That shows them all.
+    classifier: Classifier  # Whose score is across, for that kind.
+    outputs: int = 0  # How many scores that classifier has.
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @property
+    def subject(self) -> object:
+        return self.kind
+
+    @property
+    def is_numeric_plane(self) -> bool:
+        return False
+
+    @property
+    def about(self) -> str:
+        inputs, used = self.cloud.inputs, self.cloud.fit.training.used
+        mixed = len({one.column for one in inputs})
+        logs = ", logs first" if any(one.log for one in inputs) else ""
+        left_out = f"; {len(used) - mixed} more left out" if mixed < len(used) else ""
+        return f"Projected: {count(mixed, 'column')}, standardized on the training rows{logs}{left_out}"
+
+    def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        own = self.cloud.fit.dataset
+        if dataset.ids is own.ids:
+            return self.places[rows]
+        ids = dataset.ids[rows]
+        at = np.minimum(np.searchsorted(own.ids, ids), len(own) - 1)
+        return np.where((own.ids[at] == ids)[:, None], self.places[at], np.nan)
+
+    @cached_property
+    def _lift(self) -> Floats:
+        """From a position to the inputs that least squares expects there."""
+        spread = self.vectors @ self.cloud.covariance
+        return np.asarray(np.linalg.lstsq(spread @ self.vectors.T, spread)[0])
+
+    def rows(self, positions: Floats, dataset: Dataset) -> Floats:
+        """On the plane through the training mean. The score has no such plane: see `predict_across`."""
+        cloud, rows = self.cloud, np.empty((len(dataset.columns), len(positions))).T
+        rows[:] = dataset.typical_row
+        for one, lift, mean, scale in zip(
+            cloud.inputs, self._lift.T, cloud.scaling.mean, cloud.scaling.scale, strict=True
+        ):
+            own = mean + scale * (positions @ lift)
+            rows[:, one.column] = np.exp(np.clip(own, -700, 700)) if one.log else own
+        return rows
+
+    def predict_across(self, positions: Floats) -> Prediction:
+        """With the score across, that alone decides. Of two scores only the difference counts."""
+        scores = np.array([np.zeros(len(positions)), positions[:, 0]])
+        return Prediction(self.classifier, scores[-self.outputs :])
+
+    def is_exact_for(self, classifier: Classifier) -> bool:
+        """Whether the model says of a row just what it says of the row's place on the plane."""
+        fit = self.cloud.fit
+        if self.kind == "score" or len(fit.training.used) == 2:
+            return True
+        if len(self.cloud.inputs) < len(fit.training.used) or not _has_log_odds(classifier):
+            return False
+        rows = fit.training.rows[:: len(fit.training.values) // _TRIED_ROWS + 1]
+        true, seen = (
+            classifier.predict(values).evidence
+            for values in (fit.dataset.values[rows], self.rows(self.places[rows], fit.dataset))
+        )
+        if not classifier.multilabel:
+            true, seen = leads(true), leads(seen)
+        return len(rows) > 3 and bool((np.abs(true - seen) <= 1e-9 * np.ptp(true, axis=1)[:, None]).all())
+
+
+@np.errstate(all="ignore")
+def project(
+    kind: Projection, fit: Fit, classifier: Classifier, earlier: ProjectedAxes | None = None
+) -> ProjectedAxes:
+    """An axis that has no natural sign keeps pointing the way it did in `earlier`."""
+    inputs = _inputs(kind, classifier)
+    cloud = earlier.cloud if earlier and earlier.cloud.serves(fit, inputs) else _Cloud.of(fit, inputs)
+    scores = classifier.predict(fit.dataset.values).scores if kind == "score" else np.empty((0, 0))
+    if kind == "score":
+        score = classifier.ranking_scores(scores)[0]
+        vectors, titles = cloud.slope_of(score)[None], ["score f" if len(scores) == 1 else "log odds"]
+    elif kind == "principal":
+        vectors, shares = directions.principal_components(_training(cloud.points, fit))
+        titles = [f"component {n} ({share:.0%} of variance)" for n, share in enumerate(shares, 1)]
+    else:
+        vectors, shares = directions.discriminants(_training(cloud.points, fit), fit.training.membership)
+        titles = [f"discriminant {n} ({share:.0%} of separation)" for n, share in enumerate(shares, 1)]
+    while len(vectors) < 2:
+        across = directions.main_direction_across(cloud.covariance, vectors.sum(axis=0))
+        vectors = np.vstack([vectors, across.vectors])
+        titles.append(f"main direction across ({across.shares[0]:.0%} of variance)")
+    if earlier and earlier.kind == kind:
+        vectors = vectors * _agreement(vectors, inputs, earlier)[:, None]
+    places = (vectors @ cloud.points).T
+    if kind == "score":
+        places[:, 0] = score
+    window = (*padded_range(places[:, 0]), *padded_range(places[:, 1]))
+    shown = tuple(Axis(-n, Column(title)) for n, title in enumerate(titles, 1))
+    found = ProjectedAxes(shown, kind, cloud, vectors, places, window, classifier, len(scores))
+    return _with_room_to_grow(found, fit) if kind == "score" else found
+
+
+def _agreement(vectors: Floats, inputs: tuple[Input, ...], earlier: ProjectedAxes) -> Floats:
+    """−1 for each vector that points against the earlier one, over the columns that both have."""
+    before = {
+        (o.column, o.level): own for o, own in zip(earlier.cloud.inputs, earlier.vectors.T, strict=True)
+    }
+    matched = np.array([before.get((one.column, one.level), (0, 0)) for one in inputs]).T
+    return np.where((vectors * matched).sum(axis=1) < 0, -1.0, 1.0)
+
+
+def _with_room_to_grow(axes: ProjectedAxes, fit: Fit) -> ProjectedAxes:
+    """For the boundary and the final scores, so that in playback the points spread on a fixed axis."""
+    scores = [axes.places[:, 0]]
+    if axes.classifier is not fit.classifier:
+        scores.append(fit.classifier.ranking_scores(fit.classifier.predict(fit.dataset.values).scores)[0])
+    cut = -axes.predict_across(np.zeros((1, 2))).evidence[1]
+    return replace(axes, window=(*padded_range(np.concatenate([*scores, cut])), *axes.window[2:]))

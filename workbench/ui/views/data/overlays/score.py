@@ -1,0 +1,41 @@
+"""The model's regions where its score is the horizontal axis."""
+
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.projection import ProjectedAxes
+from workbench.core.geometry.regions import Regions
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.shading import ramp_marks, region_marks
+from workbench.ui.views.data.overlays import model_marks
+from workbench.ui.views.data.overlays.base import Notes, Overlay
+
+
+class ScoreRegions(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._layers: Derived[Layers] = workspace.derived()
+
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+        axes = scene.projected
+        assert axes
+        return self._layers.get((axes, frame, scene.view.layers), lambda: _layers(axes, scene, frame)) or {}
+
+
+def _layers(axes: ProjectedAxes, scene: Scene, frame: Frame) -> Layers:
+    """Of the classifier that placed the points, which may lag behind the scene's."""
+    corners, fine = (
+        Regions(grid, axes.predict_across(grid.points))
+        for grid in (Grid(frame.window, 2, 2), Grid(frame.window, int(frame.width) + 2, 2))
+    )
+    colour = frame.theme.setups[scene.setup.id]
+    layers = {
+        "regions": (not frame.vector and ramp_marks(corners, frame)) or region_marks(fine, frame),
+        "boundary": model_marks.boundary_marks(corners, colour, 2.6, frame.theme),
+        "probability": model_marks.probability_marks(corners, colour, frame),
+    }
+    if scene.setup.model.traits.support_vectors:
+        layers["margins"] = model_marks.margin_marks(corners, colour, frame)
+    return {name: marks for name, marks in layers.items() if scene.shows(name)}

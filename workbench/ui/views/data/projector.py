@@ -1,0 +1,94 @@
+"""A data plot's projected axes: finding them, holding them steady, and saying what they leave out."""
+
+from functools import partial
+
+from workbench.core.geometry.projection import ProjectedAxes, objection, project
+from workbench.core.geometry.section import section_line
+from workbench.core.project.view import Projection, Window
+from workbench.core.wording import listing
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.data.overlays.base import Notes
+
+
+class Projector:
+    def __init__(self, workspace: Workspace) -> None:
+        self.kind: Projection = "columns"
+        self.axes: ProjectedAxes | None = None  # As last drawn.
+        self._found: Derived[ProjectedAxes] = workspace.derived()
+        self._steady = SteadyWindow()
+        self._table_number = -1
+        self._earlier: ProjectedAxes | None = None
+
+    def follow(self, scene: Scene) -> ProjectedAxes | None:
+        """None for the columns. Raises `NotApplicable` while the projection is on its way."""
+        fit, self.axes = scene.fit, None
+        if self._table_number != scene.table_number:
+            self._table_number, self._earlier, self.kind = scene.table_number, None, "columns"
+        if self.kind != "columns" != scene.view.projection and scene.setup.id not in scene.results:
+            raise NotApplicable(scene.why_no_fit)  # The columns would only flash by.
+        self.kind = kind = scene.projection
+        if fit is None or kind == "columns":
+            self._found.forget()
+            if scene.view.projection == "columns":
+                self._earlier = None
+            return None
+        inputs = fit.classifier.transform.inputs
+        self.axes = self._found.get(
+            scene.moment(fit) if kind == "score" else (fit.dataset, fit.setup.features, inputs),
+            partial(project, kind, fit, scene.classifier(fit), self._earlier),
+            work=len(fit.dataset) * fit.classifier.work_per_row + len(inputs) ** 3,
+            subject=(
+                scene.subject(fit) if kind == "score" else scene.table_number,
+                kind,
+                fit.dataset.columns,
+            ),
+            rest=scene.rest,
+        )
+        if self.axes is None:
+            raise NotApplicable(self._found.why_none("Projecting…"))
+        self._earlier = self.axes
+        return self.axes
+
+    def window(self, scene: Scene, axes: ProjectedAxes) -> Window:
+        if scene.view.projection_window:
+            self._steady = SteadyWindow()
+            return scene.view.projection_window
+        subject = (scene.table_number, scene.setup.id, axes.kind)
+        return self._steady.follow(axes.window, subject, settled=scene.is_settled, slack=0.08)
+
+    def explain(self, scene: Scene, notes: Notes) -> None:
+        """`scene` has the columns for its axes."""
+        fit, axes, wanted = scene.fit, self.axes, scene.view.projection
+        if fit and axes is None and wanted not in ("auto", "columns"):
+            notes.add(f"{objection(wanted, fit)}, so columns are shown", of_the_model=True)
+        if not (fit and axes):
+            return
+        notes.add(axes.about, of_the_model=True)
+        whose = "This model’s regions" if len(scene.overlaid_fits) > 1 else "Regions"
+        if axes.is_exact_for(scene.classifier(fit)):
+            notes.add(f"{whose} are exact: each point lies in that of its prediction", of_the_model=True)
+        else:
+            notes.add(
+                "Regions are a slice through the mean; mistakes are counted on all columns", of_the_model=True
+            )
+        is_score, is_generative = axes.kind == "score", fit.setup.model.traits.generative
+        section = scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None
+        missing = {
+            "the other models": is_score and len(scene.overlaid_fits) > 1,
+            "the fan": is_score and scene.shows("fan"),
+            "the truth": is_score and scene.shows("truth"),
+            "the fold’s boundary": is_score and scene.has_open("folds"),
+            "the Gaussians": is_generative and scene.shows("gaussians"),
+            "the model’s points": scene.shows("imagined"),
+            "the offset": scene.shows("offset"),
+            "the boundary’s handles": scene.setup.is_by_hand,
+            "the cross-section’s arrow": section,
+            "the pinned probe": scene.view.probe is not None,
+        }
+        if names := [name for name, is_missing in missing.items() if is_missing]:
+            notes.add(f"Not drawn on these axes: {listing(names, len(names))}")
+        if not is_score and (len(scene.overlaid_fits) > 1 or scene.shows("fan") or scene.has_open("folds")):
+            notes.add("Other boundaries are cut by this same plane")
