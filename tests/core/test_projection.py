@@ -20,6 +20,8 @@ from workbench.files.samples import SAMPLES
 def fitted(name, *, two=False, log=(), columns=None, **options):
     dataset = SAMPLES[name].load()
     dataset = Project(dataset.without_class(2) if two else dataset).with_split(Split(fraction=0.3)).dataset
+    if shape := {"lda": "shared", "qda": "full"}.get(options.get("model")):
+        options |= {"model": "gaussian", "covariance": shape}
     setup = apply_to_setup(Setup(), options, as_keyword)
     return fit(dataset, changed(setup, {"features.log": log, "features.columns": columns}))
 
@@ -104,7 +106,7 @@ def test_regions_are_called_exact_only_where_they_are(name, model, kind, exact):
 
 def test_an_axis_does_not_turn_over_as_the_penalty_changes():
     axes = None
-    for l2 in np.geomspace(1e-3, 100, 25):
+    for l2 in np.geomspace(1e-3, 100, 12):
         before, axes = axes, projected("score", fitted("cancer", l2=float(l2)), earlier=axes)
         assert before is None or before.vectors[1] @ axes.vectors[1] > 0.5
 

@@ -15,6 +15,8 @@ from workbench.files.projects import load_project
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
 
+LDA = {"model": "gaussian", "covariance": "shared"}
+
 
 def on(name, *options):
     setups = (replace(apply_to_setup(Setup(), own, as_keyword), id=n) for n, own in enumerate(options))
@@ -76,7 +78,7 @@ def test_rows_can_be_probed_relabelled_and_removed_but_not_placed(start):
 
 
 def test_zooming_a_projection_leaves_the_columns_window_alone(start):
-    user = start(on("wine", {"model": "lda"}), View(projection="fisher"))
+    user = start(on("wine", LDA), View(projection="fisher"))
     columns, whole = user.document.view.window, user.window.plot.frame.window
     assert user.wheel((0, 0), 2).window.plot.frame.window != whole
     assert user.menu("fit view").window.plot.frame.window == whole
@@ -85,7 +87,7 @@ def test_zooming_a_projection_leaves_the_columns_window_alone(start):
 
 def test_what_would_be_false_on_the_score_is_left_out_and_named(start):
     view = View(projection="score", layers=tuple(LAYERS), probe=(1.0, 1.0), tab="folds")
-    user = start(on("cancer", {"model": "lda"}, {"l2": 0.1}), view)
+    user = start(on("cancer", LDA, {"l2": 0.1}), view)
     for layer in ("gaussians", "fan", "others", "normal", "imagined", "probe", "truth"):
         assert not user.window.plot.layers[layer]
     assert not user.window.plot.layers["fold"][0].lines
@@ -105,7 +107,7 @@ def test_a_view_without_the_field_shows_its_columns(start):
 
 def test_flags_and_the_keyword_choose_the_axes(qtbot, tmp_path, capsys):
     table, out, saved = resource("data") / "iris.csv", tmp_path / "out.svg", tmp_path / "iris.workbench"
-    export = ["export", str(table), str(out), "--model", "lda"]
+    export = ["export", str(table), str(out), "--model", "gaussian"]
     assert main([*export, "--plot", "projection"]) == 0
     assert "component 1 (73% of variance)" in out.read_text(encoding="utf-8")
     assert main([*export, "--projection", "score"]) == 1

@@ -85,7 +85,7 @@ def _parser() -> Parser:
     flag(
         "--plot",
         metavar="NAME",
-        help="Which plot; projection for the data on projected axes; or all: the window's three. Default: data.",
+        help="Which plot; projection, for projected data; or all, the window's three. Default: data.",
     )
     flag("--width", type=int, metavar="PIXELS", help="The picture's width, in logical pixels.")
     flag("--height", type=int, metavar="PIXELS", help="The picture's height, in logical pixels.")

@@ -19,6 +19,7 @@ from workbench.core.project.view import Projection, Window
 from workbench.core.wording import count
 
 _TRIED_ROWS = 100  # On which a slice is compared with the model itself.
+_NOTES = 0.14  # Room under the points for the words on what is projected, as a share of their height.
 
 
 def objection(kind: Projection, fit: Fit) -> str:
@@ -129,8 +130,8 @@ class ProjectedAxes(Axes):
         inputs, used = self.cloud.inputs, self.cloud.fit.training.used
         mixed = len({one.column for one in inputs})
         logs = ", logs first" if any(one.log for one in inputs) else ""
-        left_out = f"; {len(used) - mixed} more left out" if mixed < len(used) else ""
-        return f"Projected: {count(mixed, 'column')}, standardized on the training rows{logs}{left_out}"
+        left_out = f"; {count(len(used) - mixed, 'category column')} left out" if mixed < len(used) else ""
+        return f"Projected: {count(mixed, 'column')}, standardized on training rows{logs}{left_out}"
 
     def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
         own = self.cloud.fit.dataset
@@ -205,7 +206,8 @@ def project(
     places = (vectors @ cloud.points).T
     if kind == "score":
         places[:, 0] = score
-    window = (*padded_range(places[:, 0]), *padded_range(places[:, 1]))
+    bottom, top = padded_range(places[:, 1], 0.08)
+    window = (*padded_range(places[:, 0]), bottom - _NOTES * (top - bottom), top)
     shown = tuple(Axis(-n, Column(title)) for n, title in enumerate(titles, 1))
     found = ProjectedAxes(shown, kind, cloud, vectors, places, window, classifier, len(scores))
     return _with_room_to_grow(found, fit) if kind == "score" else found

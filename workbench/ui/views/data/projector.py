@@ -66,13 +66,16 @@ class Projector:
             notes.add(f"{objection(wanted, fit)}, so columns are shown", of_the_model=True)
         if not (fit and axes):
             return
-        notes.add(axes.about, of_the_model=True)
-        whose = "This model’s regions" if len(scene.overlaid_fits) > 1 else "Regions"
-        if axes.is_exact_for(scene.classifier(fit)):
-            notes.add(f"{whose} are exact: each point lies in that of its prediction", of_the_model=True)
+        is_exact = axes.is_exact_for(scene.classifier(fit))
+        if scene.alone is not None:  # Side by side, there is little room.
+            regions = "exact regions" if is_exact else "regions are a slice"
+            notes.add(f"Standardized and projected; {regions}", of_the_model=True)
+        elif is_exact:
+            whose = "This model’s regions" if len(scene.overlaid_fits) > 1 else "Regions"
+            notes.add(f"{axes.about}\n{whose} are exact: each point lies where it is predicted")
         else:
             notes.add(
-                "Regions are a slice through the mean; mistakes are counted on all columns", of_the_model=True
+                f"{axes.about}\nRegions are a slice through the mean; mistakes are counted on all columns"
             )
         is_score, is_generative = axes.kind == "score", fit.setup.model.traits.generative
         section = scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None

@@ -19,6 +19,7 @@ def pan_view(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
 def refuse(plot: DataPlot, why: str) -> Drag:
     """For what a projection cannot do. The rest of the drag does nothing."""
     workspace = plot.workspace
+    workspace.document.end()  # Now, since the end of a gesture clears what has been said.
     workspace.say(why, offer=("Show columns", lambda: workspace.document.look(projection="columns")))
     while True:
         yield
