@@ -7,6 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.geometry.projection import project
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
@@ -41,7 +42,7 @@ def fresh_fits(scene):
 def check_data_plot(user, plot, scene, fresh):
     setup_id, axes, dataset = (
         scene.setup.id if plot.setup_id is None else plot.setup_id,
-        scene.axes,
+        plot.projector.axes or scene.axes,
         scene.dataset,
     )
     positions = axes.positions(dataset)
@@ -52,7 +53,12 @@ def check_data_plot(user, plot, scene, fresh):
     if setup_id not in fresh or axes.is_doubled:
         return
     classifier = fresh[setup_id].at(scene.step(scene.fits[setup_id]))
-    if scene.shows("boundary"):
+    if plot.is_projected:  # But for the sign of an axis, which follows earlier frames.
+        anew = project(axes.kind, fresh[setup_id], classifier).places
+        assert np.allclose(np.abs(positions), np.abs(anew), equal_nan=True)
+    if plot.projector.kind == "score":
+        assert np.array_equal(axes.predict_across(positions).codes, classifier.predict(dataset.values).codes)
+    elif scene.shows("boundary"):
         grid = boundary_grid(plot.frame, axes, classifier, fresh[setup_id].classifier.work_per_row)
         expected = [
             line

@@ -209,7 +209,8 @@ def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
 
 def show(source: Data | Fit | None = None, setup: Which = None, *, projection: str | None = None) -> None:
     """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
-    open_window(None if source is setup is projection is None else _scene(source, setup, projection))
+    is_bare = source is None and setup is None and projection is None
+    open_window(None if is_bare else _scene(source, setup, projection))
 
 
 def _scene(source: Data | Fit | None, setup: Which, projection: str | None) -> tuple[project.Project, View]:

@@ -87,7 +87,7 @@ class _Cloud:
 
     @cached_property
     def _precision(self) -> Floats:
-        return np.linalg.pinv(self.covariance, 1e-12, hermitian=True)
+        return np.asarray(np.linalg.pinv(self.covariance, 1e-12, hermitian=True), dtype=float)
 
     def slope_of(self, score: Floats) -> Floats:
         """By least squares, which gives w itself where the score is linear in the inputs."""
