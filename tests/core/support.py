@@ -65,7 +65,7 @@ def contents(project):
         labels.multilabel,
         labels.name,
     )
-    return arrays, heading, project.setups, project.split, project.generator
+    return arrays, heading, project.setups, project.split, project.generator, project.validation
 
 
 def edited(project, random):

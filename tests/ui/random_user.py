@@ -255,6 +255,7 @@ class RandomUser(User):
         if own.modified or own.path:
             if not (path := self.folder / "lesson.workbench").exists():
                 save_project(path, replace(opening_project(), lesson=shipped_lesson("separable")), View())
+            self.until(lambda: not self.window.clock.pending).note_the_step()  # A drag's last edit is due.
             self.window.opener.open(path)
             self.until(lambda: not self.workspace.task.title).check_the_step()
 

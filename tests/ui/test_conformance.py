@@ -36,7 +36,7 @@ def test_neighbours_follow_a_drag_and_the_probe_shows_who_votes(user):
     user.menu("sample:penguins").choose("model", "Nearest neighbours")
     user.slide(user.row("model.neighbours").slider, 0.2, 0.4)
     voters, before = user.document.setup.model.neighbours, user.vertices("boundary")
-    user.press((38, 225)).move((45, 195))
+    user.key("A").press((38, 225)).move((45, 195))
     assert voters == 8 and not np.array_equal(user.vertices("boundary"), before)
     user.release((45, 195)).key("P").move((44, 200))
     lines = np.reshape(user.vertices("voters"), (-1, 2, 2))

@@ -24,7 +24,7 @@ from workbench.ui.views.base.plot import Plot
 @pytest.mark.parametrize(("model", "size"), [(Logistic(l2=0.01), 2_000), (Gaussian(), LARGE + 1)])
 def test_after_a_hasty_drag_the_result_is_that_of_workbench_fit(start, tmp_path, capsys, model, size):
     user = start(Project(Generator(size=size).draw(), (Setup(model=model),)))
-    user.press(user.dataset.values[0]).move((1, 1))
+    user.key("A").press(user.dataset.values[0]).move((1, 1))
     assert ("preview" in user.words(user.window.upper.view())) == (model.kind == "logistic")
     for x in np.linspace(1, 3, 20):  # With no frame between them.
         QTest.mouseMove(

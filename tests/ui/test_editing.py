@@ -133,7 +133,7 @@ def test_a_click_gives_a_point_a_further_label(user):
 def test_with_one_column_the_height_of_a_click_is_its_label(start):
     user = start(Project(Generator(shape="line").draw()))
     x = user.window.plot.frame.window[1] - 0.1
-    user.click((x, 0.9))
+    user.key("A").click((x, 0.9))
     assert (user.dataset.labels.codes[-1], len(user.dataset)) == (1, 81)
     curve = user.vertices("output")
     assert np.allclose(curve[:, 1], user.fresh_fit().classifier.predict(curve[:, :1]).probabilities(2)[:, 1])

@@ -73,3 +73,9 @@ def test_the_preview_takes_words_and_a_file_of_labels(user, tmp_path):
     data = user.settle().push(dialog.confirm).dataset
     free = next(index for index, name in enumerate(data.column_names) if "free" in name)
     assert data.classes == ("ham", "spam") and np.array_equal(data.values[:, free], data.labels.codes)
+
+
+def test_a_lesson_keeps_the_tool_that_edits(user):
+    user.window.teaching.follow("hyperplane", 2)
+    rows = len(user.settle().dataset)
+    assert len(user.click((1, 2)).dataset) == rows + 1

@@ -97,11 +97,14 @@ def test_work_in_two_windows_comes_back_after_a_kill(start, pytestconfig):
 
 
 def test_the_layout_is_remembered(start):
-    first = start(app.open_window())
-    first.window.panes.setSizes([400, 630])
-    sizes = first.window.panes.sizes()
-    first.window.close()
-    assert np.allclose(start(app.open_window()).window.panes.sizes(), sizes, atol=40)
+    def roomy_window():
+        (window := app.open_window()).showNormal()  # The screen of the tests is small, so it is maximized.
+        return start(window).window
+
+    (first := roomy_window()).panes.setSizes([400, 630])
+    sizes = first.panes.sizes()
+    first.close()
+    assert len(sizes) == 2 and np.allclose(roomy_window().panes.sizes(), sizes, atol=40)
 
 
 @pytest.mark.qt_no_exception_capture

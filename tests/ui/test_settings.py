@@ -87,7 +87,7 @@ def test_a_diagnosis_is_cured_in_one_click(user, shape, path, value, words, reme
 def test_the_strip_holds_still_in_a_drag(start):
     user = start(Project(Generator(shape="separable").draw()))
     before, point = user.strip, user.dataset.values[user.dataset.labels.codes == 0][0]
-    assert user.press(point).move((2, 1.5)).strip == before
+    assert user.key("A").press(point).move((2, 1.5)).strip == before
     assert "converges" in user.release((2, 1.5)).strip
 
 

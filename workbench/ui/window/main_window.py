@@ -55,6 +55,7 @@ from workbench.ui.window.arrangement import ROOMY, SMALLEST, Arrangement
 from workbench.ui.window.frames import FrameClock
 from workbench.ui.window.presentation import Presentation
 
+_LOW = 620  # Pixels. A lower window has no room for a playbar with nothing to play.
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
@@ -145,7 +146,8 @@ class MainWindow(QMainWindow):
         if folded != self.arrangement.is_folded:
             self._space_out(folded=folded)
         self.arrangement.arrange(scene, folded=folded)
-        set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
+        saves_room = self.teaching.presenting or self.height() < _LOW
+        set_shown(self.playbar, not saves_room or any(setup.has_path for setup in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
         self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)

@@ -24,10 +24,11 @@ class Editor(QObject):
         self._plot, self._document = plot, plot.workspace.document
         self.tool, self.options = "add", ToolOptions(self._document)
         self._draggings: dict[DataPlot, Dragging] = {}
-        self._table_number: int | None = None
-        self._is_guarding = False  # The tool was changed for the table's sake.
+        self._guarded: object = None
+        self._own_tool = ""  # The user's, while another was chosen for the table's sake.
         self.attach(plot)
         self._document.edited.connect(self._guard_real_data)
+        plot.workspace.tutor.changed.connect(self._guard_real_data)
         self._guard_real_data()
 
     def attach(self, plot: DataPlot) -> None:
@@ -51,7 +52,7 @@ class Editor(QObject):
 
     def choose_tool(self, tool: str) -> None:
         self.dragging.finish()
-        self.tool, self._is_guarding = tool, False
+        self.tool, self._own_tool = tool, ""
         self._document.select(NO_ROWS)
         self._plot.set_cursor(TOOLS[tool].cursor)
         self._leave()
@@ -83,16 +84,16 @@ class Editor(QObject):
         self._zoom(frame.zoomed(np.reshape(frame.window, (2, 2)).mean(axis=1), (factor, factor)))
 
     def _guard_real_data(self) -> None:
-        """On a table that was read, a stray click must not invent a row."""
-        document = self._document
-        if self._table_number != document.table_number:
-            self._table_number = document.table_number
-            is_real = document.project.generator is None and bool(document.dataset.name)
-            if is_real and TOOLS[self.tool].edits:
+        """On a table that was read, a stray click must not invent a row. A lesson asks for such clicks."""
+        document, in_lesson = self._document, self._plot.workspace.tutor.visit is not None
+        if self._guarded != (document.table_number, in_lesson):
+            self._guarded, tool = (document.table_number, in_lesson), self.tool
+            is_real = document.project.generator is None and bool(document.dataset.name) and not in_lesson
+            if is_real and TOOLS[tool].edits:
                 self.choose_tool("probe")
-                self._is_guarding = True
-            elif self._is_guarding and not is_real:
-                self.choose_tool("add")
+                self._own_tool = tool
+            elif self._own_tool and not is_real:
+                self.choose_tool(self._own_tool)
 
     def _zoom(self, window: Window) -> None:
         old = self._plot.frame.window
