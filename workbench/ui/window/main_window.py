@@ -149,7 +149,6 @@ class MainWindow(QMainWindow):
         saves_room = self.teaching.presenting or self.height() < _LOW
         set_shown(self.playbar, not saves_room or any(setup.has_path for setup in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
-        self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
         for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
@@ -157,6 +156,8 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
+        tool = TOOLS[self.editor.tool]
+        self.data.hint.set_text((self.editor.is_projected and tool.projected_hint) or tool.hint)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)
