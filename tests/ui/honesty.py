@@ -87,14 +87,14 @@ def check_what_is_drawn(user):
             if plot.isVisible():
                 plot.viewport().repaint()
                 check_data_plot(user, plot, scene, fresh)
-    said = [user.strip, window.side.readout.text()]
+    said = [user.strip, window.side.readout.text() if window.side.isVisible() else ""]
     said += [user.words(plot) for plot in window.findChildren(Plot) if plot.isVisible()]
     unfinished = r"(?i)\bnan\b|unexpectedly|Fitting…|Computing…|out of date|cut short|Before this change"
     assert not re.search(
         unfinished,
         "\n".join(said),
     ), said
-    if (own := fresh.get(scene.setup.id)) and own.run:
+    if (own := fresh.get(scene.setup.id)) and own.run and window.side.isVisible():
         assert f"J = {number(own.waypoint(scene.step(scene.fit)).value, 5)}" in said[1]
 
 
