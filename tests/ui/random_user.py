@@ -314,6 +314,7 @@ class RandomUser(User):
             if setup.has_path and setup.model.optimizer.steps > 300:
                 shorter = changed(setup, {"model.optimizer.steps": 300})
                 self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
+        self.note_the_step()  # A table that is still being read will end the lesson.
         self.settle().workspace.playback.pause()
         check_what_is_drawn(self.settle())
         self.pauses += 1
