@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,16 +13,17 @@ from workbench.api.applying import apply_to_setup
 from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
 from workbench.api.options import advising, as_keyword
 from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
+from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
 from workbench.api.window import open_window
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError as WorkbenchError
-from workbench.core.evaluation.report import predict_new_rows, report
+from workbench.core.evaluation.report import Report, predict_new_rows, report
 from workbench.core.models import fitting
 from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.project import project
-from workbench.core.project.view import View
+from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import count, listing
 from workbench.files import projects
 from workbench.files.tables.words import sources_of
@@ -94,15 +96,17 @@ class Path(NamedTuple):
 class Fit:
     """A fitted classifier, from `fit`."""
 
-    def __init__(self, data: Data, source: ChosenSetup, result: fitting.Fit) -> None:
-        self._data, self._source, self._fit = data, source, result
+    def __init__(
+        self, data: Data, source: ChosenSetup, result: fitting.Fit, validation: Report | None = None
+    ) -> None:
+        self._data, self._source, self._fit, self._validation = data, source, result, validation or {}
 
     def __repr__(self) -> str:
         return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
 
     def report(self) -> dict[str, Any]:
         """What `workbench fit --json` prints."""
-        return report(self._fit)
+        return report(self._fit) | deepcopy(self._validation)
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """Each row's class; for multilabel data, a 0/1 matrix. `rows` is a matrix, a data frame or a path."""
@@ -184,29 +188,39 @@ def load_project(path: str | os.PathLike[str]) -> Project:
     )
 
 
-def save_project(path: str | os.PathLike[str], source: Data | Fit, setup: Which = None) -> None:
+def save_project(
+    path: str | os.PathLike[str], source: Data | Fit, setup: Which = None, *, projection: str | None = None
+) -> None:
     """Save what `show` would open. The name must end in `.workbench`."""
     if not projects.is_project(path):
         raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
-    projects.save_project(path, *_scene(source, setup))
+    projects.save_project(path, *_scene(source, setup, projection))
 
 
 def fit(data: Data, setup: Which = None, **options: Any) -> Fit:
     """Fit a setup, or a project's by title or number. Keywords add to its settings or replace them."""
     with advising(as_keyword):
+        options = _checked(options, (*_SETUP_KEYWORDS, *VALIDATION_OPTIONS))
+        asked = {name: options.pop(name) for name in VALIDATION_OPTIONS if name in options}
         source, options = _arranged(data, setup, options)
-        return Fit(data, source, source.fit(options, as_keyword))
+        source = with_validation(source, asked, as_keyword)
+        return Fit(data, source, source.fit(options, as_keyword), validation_report(source, asked))
 
 
-def show(source: Data | Fit | None = None, setup: Which = None) -> None:
+def show(source: Data | Fit | None = None, setup: Which = None, *, projection: str | None = None) -> None:
     """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
-    open_window(None if source is None and setup is None else _scene(source, setup))
+    is_bare = source is None and setup is None and projection is None
+    open_window(None if is_bare else _scene(source, setup, projection))
 
 
-def _scene(source: Data | Fit | None, setup: Which) -> tuple[project.Project, View]:
+def _scene(source: Data | Fit | None, setup: Which, projection: str | None) -> tuple[project.Project, View]:
     if setup is not None and not isinstance(source, Data):
         raise TypeError("A setup needs data to go with it.")
     arranged = source._source if isinstance(source, Fit) else _arranged(source, setup, {})[0]
+    if projection is not None:
+        if projection not in PROJECTIONS:
+            raise WorkbenchError(f"There is no projection “{projection}”. There are {listing(PROJECTIONS)}.")
+        arranged = arranged.looking(projection=projection)
     return arranged.project, arranged.view
 
 

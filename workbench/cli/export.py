@@ -13,28 +13,43 @@ from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
 from workbench.cli.usage import Parser
 from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import LAYERS, View
+from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
+from workbench.files.studies import rows_of, write_rows
 
 _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
 _LOOKS = ("plot", "width", "height", "scale", "dark")
 _CHOICES = {
+    "projection": "The data plot's axes: two columns, or a projection of all that the model uses.",
     "chart": "What the scores plot shows.",
     "measure": "What the loss plot shows.",
     "pace": "What runs are compared by, in the loss plot and the playback.",
     "surface": "What shades the weights plot.",
+    "sweep_measure": "What the sweep and the learning curve show.",
+    "comparison": "What the comparison shows.",
 }
-_OF_VIEW = ("layers", "side_by_side", *_CHOICES)  # Named as the view's fields.
-_PLOT_OF = {"chart": "scores", "measure": "loss", "surface": "weights", "side_by_side": "data"}
+_OF_VIEW = ("layers", "side_by_side", "held_out_curve", *_CHOICES)  # Named as the view's fields.
+_PLOT_OF = {
+    "chart": "scores",
+    "measure": "loss",
+    "surface": "weights",
+    "side_by_side": "data",
+    "projection": "data",
+    "held_out_curve": "sweep",
+    "comparison": "comparison",
+}
 _TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
 _ENDINGS_OF = dict.fromkeys([*_LOOKS, *_OF_VIEW, "show"], _PICTURES) | {
     "step": (*_STILLS, ".csv"),
     "path": (".csv",),
+    "plot": (*_PICTURES, ".csv"),
 }
 
 
@@ -42,11 +57,15 @@ def run(words: Sequence[str]) -> int:
     options = _parser().read(words)
     out = Path(options["out"])
     ending = out.suffix.lower()
+    if must_project := options.get("plot") == "projection":  # It is the data plot, on other axes.
+        options = {**options, "plot": "data"}
     _check_usage(options, out, ending)
+    _check_axes(options, must_project=must_project)
     reading = Reading.of(options, as_flag)
     with advising(as_flag):
         source = _framed(open_source(options, reading), options, ending)
         fit, text = fit_and_describe(source, options, reading)
+        source = _projected(source, fit, options, must_project=must_project)
         written = _write(source, fit, out, ending, options)
     save_if_asked(source, options)
     print(text)
@@ -66,7 +85,7 @@ def _parser() -> Parser:
     flag(
         "--plot",
         metavar="NAME",
-        help="Which plot, or all: the three that the window would show. Default: data.",
+        help="Which plot; projection, for projected data; or all, the window's three. Default: data.",
     )
     flag("--width", type=int, metavar="PIXELS", help="The picture's width, in logical pixels.")
     flag("--height", type=int, metavar="PIXELS", help="The picture's height, in logical pixels.")
@@ -82,10 +101,21 @@ def _parser() -> Parser:
     )
     flag("--side-by-side", action=argparse.BooleanOptionalAction, help="A data plot for each setup.")
     for name, about in _CHOICES.items():
-        flag(f"--{name}", choices=get_args(get_type_hints(View)[name]), help=about)
+        flag(f"--{name.replace('_', '-')}", choices=_words_of(get_type_hints(View)[name]), help=about)
+    flag(
+        "--held-out-curve",
+        action=argparse.BooleanOptionalAction,
+        help="In the sweep, also the held-out rows.",
+    )
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
     return parser
+
+
+def _words_of(kind: object) -> list[str]:
+    return [
+        word for part in get_args(kind) for word in ([part] if isinstance(part, str) else _words_of(part))
+    ]
 
 
 def _step(text: str) -> int:
@@ -109,6 +139,12 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
         if name in options and ending not in endings:
             flag = as_flag(name, options[name] is not False)
             raise UsageError(f"{flag} does not apply to {ending}; it is for {listing(endings)}.")
+    if (
+        ending == ".csv"
+        and "plot" in options
+        and (options["plot"] not in STUDIES or options.keys() & {"path", "step"})
+    ):
+        raise UsageError(f"--plot does not apply to .csv, except for the whole tables of {listing(STUDIES)}.")
     for name, plot in _PLOT_OF.items():
         if options.get(name) and options.get("plot", "data") not in (plot, "all"):
             raise UsageError(f"{as_flag(name, options[name])} needs --plot {plot}, or --plot all.")
@@ -119,6 +155,25 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
     for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict"}.items():
         if name in options and _is_same_file(out, options[name]):
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
+
+
+def _check_axes(options: Options, *, must_project: bool) -> None:
+    kind = options.get("projection")
+    if "show" in options and (must_project or kind not in (None, "columns")):
+        raise UsageError("--show puts columns on the axes, so it does not apply to a projection.")
+    if must_project and kind == "columns":
+        raise UsageError("--projection columns does not apply to --plot projection.")
+
+
+def _projected(source: ChosenSetup, fit: Fit, options: Options, *, must_project: bool) -> ChosenSetup:
+    """A projection that was asked for is drawn or refused. The window would fall back on columns."""
+    kind = source.view.projection
+    if must_project and kind in ("auto", "columns"):
+        kind = "principal" if objection("score", fit) else "score"
+    is_asked = (must_project or "projection" in options) and kind not in ("auto", "columns")
+    if is_asked and (why := objection(kind, fit)):
+        raise WorkbenchError(f"{why}. Choose another --projection, or other --features.")
+    return source.looking(projection=kind)
 
 
 def _is_same_file(out: Path, other: str) -> bool:
@@ -135,6 +190,7 @@ def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
         if len(shown) != axes:
             raise WorkbenchError(f"--show needs {count(axes, 'different column')}, not {len(shown)}.")
         source = source.looking(shown=tuple(dataset.column_names[dataset.index_of(name)] for name in shown))
+        source = source.looking(projection="columns")
     if "step" in options:
         drawn = source.project.setups if ending in _PICTURES else (source.setup,)
         if not any(setup.has_path for setup in drawn):
@@ -153,6 +209,8 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         return write_script(fit, out)
     if "path" in options:
         write_path(fit, out)
+    elif ending == ".csv" and "plot" in options:
+        write_rows(rows_of(options["plot"], study_report(options["plot"], source.project, source.view)), out)
     elif ending == ".csv":
         write_predictions(fit, out, options.get("step"))
     else:

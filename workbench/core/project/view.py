@@ -29,6 +29,14 @@ LAYERS = {
     "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
     "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
 }
+Projection = Literal["auto", "columns", "score", "principal", "fisher"]
+PROJECTIONS: dict[Projection, Layer] = {
+    "auto": Layer("Automatic", "The score for a two-class linear model of over two columns; else columns."),
+    "columns": Layer("Columns", "Two columns of your choice. Points can be placed and moved."),
+    "score": Layer("Score", "A two-class model's score against the main direction across it. Exact."),
+    "principal": Layer("Principal components", "The two directions in which the model's columns vary most."),
+    "fisher": Layer("Fisher’s discriminants", "The directions that best separate the classes' means."),
+}
 Measure = Literal["objective", "gap", "gradient", "norm", "errors"]
 Pace = Literal["step", "passes", "seconds"]  # Fields of a waypoint.
 
@@ -45,6 +53,18 @@ class Segment(NamedTuple):
     to_y: float
 
 
+MOST_SWEPT = 200  # Values of one setting.
+SweepMeasure = Literal["errors", "log-loss", "weights", "steps"]
+
+
+@settings
+class Swept:
+    """A setting to sweep, by its keyword. Without values, its usual range is taken."""
+
+    name: str
+    values: tuple[float, ...] = field(default=(), metadata={"max_length": MOST_SWEPT})
+
+
 @settings
 class View:
     setup: int = 0  # The id of the one being edited.
@@ -52,6 +72,8 @@ class View:
     window: Window | None = None  # What must be visible of the data's plane. None fits the points.
     equal_aspect: bool | None = None  # None chooses by how alike the columns' ranges are.
     log_axes: bool = False
+    projection: Projection = "columns"  # A table that is newly opened starts with "auto".
+    projection_window: Window | None = None  # None follows the points.
     layers: tuple[str, ...] = tuple(name for name, layer in LAYERS.items() if layer.usual)
     mass: float = setting(
         0.9,
@@ -71,6 +93,11 @@ class View:
     measure: Measure = "objective"
     pace: Pace = "step"
     chart: Literal["confusion", "roc", "calibration"] = "confusion"
+    swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.
+    sweep_measure: SweepMeasure | None = None  # None is the one that picks the best value.
+    held_out_curve: bool = False
+    fold: int = field(default=0, metadata={"ge": 0})  # The one on show, from 0.
+    comparison: Literal["table", "roc"] = "table"
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.

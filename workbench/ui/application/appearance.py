@@ -55,7 +55,7 @@ class Appearance(QObject):
             app.setPalette(theme.palette())
             app.setStyleSheet(sheet)
         # Last, since a new style sheet or system theme gives menus, tips and lists the system's fonts again.
-        if app.font() != self._font or app.font("QMenu") != self._font:
+        if app.font() != self._font or app.font("QMenu") != self._font:  # type: ignore[call-overload]
             app.setFont(self._font)
         self.changed.emit()
 

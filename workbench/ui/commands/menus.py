@@ -24,14 +24,16 @@ MENUS: Mapping[str, Entries] = {
         "read again", "hold out", "test table", "multilabel", "-", "clear", "blank",
     ],
     "&Model": [
-        "compare", "race", "next model", "rename model", "remove model", "-", "by hand", "resample",
-        "imagine", "-", "remedy", "next diagnosis",
+        "compare", "race", "next model", "rename model", "remove model", "-",
+        ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
+        "by hand", "resample", "imagine", "-", "remedy", "next diagnosis",
     ],
     "&Playback": [
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
-        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Layers", ["layer:"]),
+        "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
+        ("Layers", ["layer:"]),
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [

@@ -80,7 +80,10 @@ class ButtonStrip(QWidget):
 
     def _fill(self, menu: QMenu) -> None:
         for one in self.buttons:
-            if one.isHidden():
+            if one.isHidden() and (own := one.menu()):
+                own.setTitle(one.accessibleName())
+                menu.addMenu(own)
+            elif one.isHidden():
                 add_entry(menu, one.accessibleName(), one.click, about=one.accessibleDescription()).setIcon(
                     one.icon()
                 )

@@ -1,5 +1,6 @@
 """The setups that are being compared, each with its colour and its accuracy."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,12 +18,56 @@ from workbench.ui.controls.widgets import action_button, button, column, describ
 from workbench.ui.style.icons import icon
 from workbench.ui.style.theme import FADED, current_theme
 
+_HEADINGS = ("training", "held out")
+
+
+def _draw_cells(painter: QPainter, room: QRectF, cells: Sequence[str], column_width: float) -> float:
+    """In columns, from the right. Returns the width that they take."""
+    for place, cell in enumerate(reversed(cells)):
+        flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(room.adjusted(0, 0, -place * column_width, 0), int(flags), cell)
+    return (len(cells) - 1) * column_width + painter.fontMetrics().horizontalAdvance(cells[0])
+
+
+def _column_width(widget: QWidget) -> float:
+    return 1.15 * widget.fontMetrics().horizontalAdvance("100.0%")
+
+
+class _Headings(QWidget):
+    """Over the columns of the buttons' numbers."""
+
+    def __init__(self, below: QWidget) -> None:
+        super().__init__()
+        self._below = below
+        self.cells: Sequence[str] = ()
+        described(self, "Accuracy", "The share of the points that each model gets right.")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(0.85 * self.fontMetrics().height()))
+
+    def show_cells(self, cells: Sequence[str], below: QWidget) -> None:
+        if (cells, below) != (self.cells, self._below):
+            self.cells, self._below = cells, below
+            self.update()
+        set_shown(self, bool(cells))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, room = self.font(), QRectF(self.rect())
+        font.setPixelSize(round(0.82 * self.fontInfo().pixelSize()))
+        room.setRight(self._below.width() - self.fontMetrics().height() / 3)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(current_theme().muted))
+            _draw_cells(painter, room, [f"right on {self.cells[0]}", *self.cells[1:]], _column_width(self))
+
 
 class SetupButton(QAbstractButton):
     def __init__(self, setup_id: int) -> None:
         super().__init__(checkable=True)
         self._id = setup_id
-        self.words, self._about, self._is_old = ("", ""), "", False
+        self.words: tuple[str, ...] = ("", "")  # The title, and a cell for each column.
+        self._about, self._is_old = "", False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -31,14 +76,14 @@ class SetupButton(QAbstractButton):
     def nextCheckState(self) -> None:
         """The scene decides which is checked."""
 
-    def show_words(self, title: str, score: str, about: str, *, is_old: bool) -> None:
-        if ((title, score), about, is_old) != (self.words, self._about, self._is_old):
-            self.words, self._about, self._is_old = (title, score), about, is_old
-            described(self, title, f"{title}{about}")
+    def show_words(self, words: tuple[str, ...], name: str, about: str, *, is_old: bool) -> None:
+        if (words, name + about, is_old) != (self.words, self._about, self._is_old):
+            self.words, self._about, self._is_old = words, name + about, is_old
+            described(self, name, self._about)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (title, score), whole = current_theme(), self.words, QRectF(self.rect())
+        theme, (title, *cells), whole = current_theme(), self.words, QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
@@ -51,8 +96,7 @@ class SetupButton(QAbstractButton):
             painter.setOpacity(1)
             room = whole.adjusted(4.8 * unit, 0, -unit, 0)
             painter.setPen(QColor(theme.muted))
-            painter.drawText(room, int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter), score)
-            width = int(room.width() - self.fontMetrics().horizontalAdvance(score) - unit)
+            width = int(room.width() - _draw_cells(painter, room, cells, _column_width(self)) - unit)
             painter.setPen(QColor(theme.text))
             painter.drawText(
                 room,
@@ -73,9 +117,10 @@ class ModelsList(QWidget):
         self.heading = row(label("Models", "heading"), None, spacing=2)
         self.warning = label(role="muted", wrap=True)
         self.warning.hide()
-        self._column = column(
-            self.heading, *self._lines, self.warning, on=self, margins=(0, 0, 0, 2), spacing=0
-        )
+        self.headings = _Headings(self.buttons[0])
+        self.headings.hide()
+        parts = (self.heading, self.headings, *self._lines, self.warning)
+        self._column = column(*parts, on=self, margins=(0, 0, 0, 2), spacing=0)
         self._shown: object = None
         self._links: list[QWidget] = []
         self._has_buttons = True
@@ -107,12 +152,16 @@ class ModelsList(QWidget):
                 set_shown(line, setup_id in ids)
                 set_shown(self.removers[setup_id], len(ids) > 1 and self._has_buttons)
                 self.removers[setup_id].setIcon(icon("close", current_theme()))
-            for place, setup_id in enumerate(ids, 1):
+            for place, setup_id in enumerate(ids, 2):
                 self._column.insertWidget(place, self._lines[setup_id])
         self.warning.setText(scene.unequal_rows and f"⚠ Scored on different rows: {scene.unequal_rows}.")
         set_shown(self.warning, bool(scene.unequal_rows))
+        headings = _HEADINGS[: 1 + bool(scene.resting.held_out.any())]
+        is_lone_number = len(ids) == len(headings) == 1  # It needs no line for a heading.
+        self.headings.show_cells(() if is_lone_number else headings, self.buttons[ids[0]])
         for setup_id in ids:
             score = about = ""
+            shares = []
             with reading() as read:
                 errors = self._workspace.errors(scene, fit) if (fit := scene.fits.get(setup_id)) else None
             if is_old := setup_id in scene.overdue or any(one.is_overdue for one in read):
@@ -122,14 +171,15 @@ class ModelsList(QWidget):
             elif fit is None and setup_id in self._workspace.fitter.progress:
                 score = "fitting…"
             elif errors:
-                shares = [
-                    f"{1 - wrong / rows:.0%}" for wrong, rows in (errors.train, errors.held_out) if rows
-                ]
-                score = " · ".join(shares)
+                counts = (errors.train, errors.held_out)[: len(headings)]
+                shares = [f"{1 - wrong / rows:.1%}" if rows else "–" for wrong, rows in counts]
                 about = ": right on " + " and ".join(
-                    f"{s} of the {n} points" for s, n in zip(shares, ("training", "held-out"), strict=False)
+                    f"{rows - wrong:,} of the {rows:,} {which} points"
+                    for (wrong, rows), which in zip(counts, ("training", "held-out"), strict=False)
                 )
-            self.buttons[setup_id].show_words(scene.titles[setup_id], score, about, is_old=is_old)
+                shares = [f"{shares[0]} right"] if is_lone_number else shares
+            words = (scene.short_titles[setup_id], *(shares or [score]))
+            self.buttons[setup_id].show_words(words, scene.titles[setup_id], about, is_old=is_old)
             self.buttons[setup_id].setChecked(setup_id == scene.setup.id)
 
     def _choose(self, setup_id: int, *_: object) -> None:

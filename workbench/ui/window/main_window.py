@@ -34,6 +34,7 @@ from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.system import add_system_actions
+from workbench.ui.commands.validation import add_validation_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.on_screen import DialogFitter
@@ -54,6 +55,7 @@ from workbench.ui.window.arrangement import ROOMY, SMALLEST, Arrangement
 from workbench.ui.window.frames import FrameClock
 from workbench.ui.window.presentation import Presentation
 
+_LOW = 620  # Pixels. A lower window has no room for a playbar with nothing to play.
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
@@ -118,6 +120,7 @@ class MainWindow(QMainWindow):
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter):
             part.add_actions(actions)
+        add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
         add_theme_actions(actions)
         add_system_actions(actions, workspace)
@@ -143,9 +146,9 @@ class MainWindow(QMainWindow):
         if folded != self.arrangement.is_folded:
             self._space_out(folded=folded)
         self.arrangement.arrange(scene, folded=folded)
-        set_shown(self.playbar, not self.teaching.presenting or any(s.has_path for s in scene.project.setups))
+        saves_room = self.teaching.presenting or self.height() < _LOW
+        set_shown(self.playbar, not saves_room or any(setup.has_path for setup in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
-        self.data.hint.set_text(TOOLS[self.editor.tool].hint)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
         for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
@@ -153,6 +156,8 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
+        tool = TOOLS[self.editor.tool]
+        self.data.hint.set_text((self.editor.is_projected and tool.projected_hint) or tool.hint)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)

@@ -45,6 +45,7 @@ class _Cells(QStyledItemDelegate):
 
 class TablePane(QTableView):
     title: ClassVar[str] = "Table"
+    group: ClassVar[str] = ""
     about: ClassVar[str] = "The rows themselves. Double-click a cell to edit it."
 
     def __init__(self, workspace: Workspace) -> None:
