@@ -36,6 +36,7 @@ from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.optimum import find_optimum
 from workbench.core.optimizers.registry import OPTIMIZERS, AnyOptimizer
 from workbench.core.optimizers.run import Run, Waypoint
+from workbench.core.optimizers.warm import head_start
 from workbench.core.script import Script
 from workbench.core.settings import Situation, Traits, setting, settings
 
@@ -172,7 +173,9 @@ class LinearModel(Model):
         transform, objective = self._objective(training, features, earlier)
         run = None
         if earlier and earlier.run and earlier.outcome == "converged" and self._forgets_its_start(objective):
-            run = descend(objective, self.optimizer, earlier.run.last.weights)
+            start = earlier.run.last.weights
+            start = head_start(objective, start) if self.optimizer.uses_hessian else start
+            run = descend(objective, self.optimizer, start)
         if run is None or run.outcome != "converged":
             start, _ = starting_weights(self, objective, np.zeros(objective.size))
             run = descend(objective, self.optimizer, start)
