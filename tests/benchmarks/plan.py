@@ -74,6 +74,22 @@ ROWS = [
             (200_000, 50, 1, 2),
         )
     ),
+    *(
+        Row(f"Sweep against scikit-learn, 20 λ × 5 folds, {size}", "sweep", {"table": table}, "×", 2, 5)
+        for table, size in (("blobs", "2,000 × 2"), ("cancer", "569 × 30"))
+    ),
+    *(
+        Row(f"First coarse sweep after an edit, {title}, 200", "sweep_view", options, " frames", 15, 8)
+        for title, options in (
+            ("logistic", {"measure": "first", "scene": "newton", "size": 200}),
+            ("opening descent", {"measure": "first", "scene": "descent", "size": 200}),
+        )
+    ),
+    *(
+        Row(f"Drag with the Sweep open, against the Loss tab, {size:,}", "sweep_view", options, "%", 90, 100)
+        for size in (200, 2_000)
+        for options in [{"measure": "drag", "scene": "newton", "size": size}]
+    ),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

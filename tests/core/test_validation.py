@@ -10,6 +10,12 @@ from sklearn.preprocessing import StandardScaler
 
 import workbench
 from tests.oracles import logistic_oracle
+from workbench.core.data.bases import Polynomial
+from workbench.core.data.features import Features
+from workbench.core.data.generators import Generator
+from workbench.core.models.fitting import refit
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.setup import Setup
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Split, Validation
@@ -119,3 +125,15 @@ def test_the_bayes_error_is_that_of_many_labelled_points():
 def test_refusals_name_their_cause(options, words):
     with pytest.raises(workbench.WorkbenchError, match=words):
         workbench.fit(workbench.from_arrays(*sample(0)), **options)
+
+
+@pytest.mark.parametrize("shape", ["blobs", "separable", "outliers", "three-in-a-row"])
+@pytest.mark.parametrize("degree", [2, 5])
+def test_a_warm_start_ends_where_a_cold_one_does_however_far_the_penalty_jumps(shape, degree):
+    dataset, earlier = Generator(shape=shape).draw(), None
+    for l2 in (10, 3, 1e-6, 2e-6, 100, 1e-3):
+        setup = Setup(model=Logistic(l2=l2), features=Features(basis=Polynomial(degree=degree)))
+        warm, cold = refit(dataset, setup, earlier), refit(dataset, setup)
+        assert warm.is_warm == (earlier is not None) and not cold.is_warm
+        assert warm.run.last.weights == pytest.approx(cold.run.last.weights, rel=1e-6, abs=1e-7)
+        earlier = warm

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from workbench.core.evaluation.metrics import score
 from workbench.core.models.fitting import fit
 from workbench.core.settings import changed
+from workbench.core.validation.studies import shown_sweep, sweep_stages, whole
 from workbench.files.lessons import shipped_lesson
 
 
@@ -27,6 +28,13 @@ class Fitted:
         return fit(
             self.dataset, changed(self.project.setup(self.view.setup if setup is None else setup), changes)
         )
+
+    @cached_property
+    def sweep(self):
+        """The one that the step shows."""
+        setup = self.project.setup(self.view.setup)
+        ranges = shown_sweep(self.project, setup, self.view)
+        return whole(sweep_stages(self.project, setup, ranges, at_once=True))
 
     def says(self, *figures):
         return all(figure in self.words for figure in figures)

@@ -30,6 +30,8 @@ TEACHING_ORDER = [
     "gaussians",
     "cancer",
     "naive-bayes",
+    "overfitting",
+    "momentum",
 ]
 
 

@@ -65,17 +65,16 @@ def test_a_high_degree_overfits():
         f"Degree {own.fit.setup.features.basis.degree},",
         f"all {len(own.dataset) - hollow} training",
         f"misses {held_out} of the {hollow}",
-        f"misses only {quadratic[1]}.",
     )
     assert own.fit.setup.model.l2 <= 1e-6 and not own.fit.diagnoses
 
 
-def test_a_penalty_cures_it():
+def test_a_penalty_chosen_by_cross_validation_cures_it():
     own, wild = step("logistic", 5), step("logistic", 4).fit
-    train, held_out = mistakes(own.fit)
+    sweep, (_, held_out) = own.sweep, mistakes(own.fit)
     assert own.fit.setup.features == wild.setup.features and not own.fit.diagnoses
-    assert own.says(
-        f"= {own.fit.setup.model.l2}$", f"{train} training points", f"from {mistakes(wild)[1]} to {held_out}."
-    )
+    assert sweep.chooses_by_log_loss and sweep.values(sweep.best) == (own.fit.setup.model.l2,)
+    assert 0 < sweep.best[0] < len(sweep.places) - 1 and sweep.folds.count == 5
+    assert own.says(f"= {own.fit.setup.model.l2}$", f"misses {held_out} of the {len(sweep.folds.held_out)}")
+    assert held_out < mistakes(wild)[1] and not own.view.held_out_curve
     assert np.linalg.norm(own.fit.run.last.weights) < np.linalg.norm(wild.run.last.weights) / 10
-    assert all(mistakes(own.tried({"model.l2": l2}))[1] > held_out for l2 in (0.0001, 10))

@@ -142,7 +142,7 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return self.labels.classes
 
-    @property
+    @cached_property
     def column_names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

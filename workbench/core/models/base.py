@@ -28,6 +28,7 @@ class Fitted(Generic[C]):
     objective: Objective | None = None  # These three belong to models that have an optimizer.
     run: Run | None = None
     optimum: Waypoint | None = None  # None if there is none, or none was found.
+    is_warm: bool = False  # A `refit` that began at the earlier fit's optimum.
 
     @property
     def dataset(self) -> Dataset:

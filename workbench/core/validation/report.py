@@ -55,7 +55,7 @@ def sweep_report(sweep: Sweep) -> Report:
         "cv_log_loss": each(lambda trial: _log_loss(trial.validation)) if has_losses else None,
         "true_error": each(lambda trial: trial.true and trial.true.error) if trials[0].true else None,
         "outcomes": each(lambda trial: trial.outcome),
-        "steps": each(lambda trial: trial.steps) if sweep.setup.has_path else None,
+        "steps": each(lambda trial: None if trial.is_warm else trial.steps) if sweep.setup.has_path else None,
         "unsettled": each(lambda trial: int(trial.unsettled)),
         "best": of_ranges([own[index] for own, index in zip(values, sweep.best, strict=True)]),
         "best_by": "cv_log_loss" if sweep.chooses_by_log_loss else "cv_errors",

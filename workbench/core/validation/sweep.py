@@ -32,7 +32,8 @@ class Trial:
     true: Risk | None
     outcome: Outcome
     steps: int
-    rises: bool  # J went up at some step.
+    is_warm: bool  # It began at a neighbour's optimum, so its steps are not those of a fit of its own.
+    rings: bool  # J still rose in the second half of the run. Nearly any momentum lifts it at first.
     weights: Floats | None  # As the penalty sees them, without the biases.
     names: Sequence[str]  # Of those weights.
     unsettled: int  # Fits that reached no optimum.
@@ -41,6 +42,7 @@ class Trial:
 def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
     classifier, run = fit.classifier, fit.run
     weights, names = classifier.penalised_weights(fit.dataset.classes) or (None, ())
+    late = run.values[run.index_at(run.last.step // 2) :] if run else np.zeros(1)
     return Trial(
         Tally.of(classifier, fit.dataset),
         Tally(),
@@ -48,7 +50,8 @@ def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
         truth.risk(classifier) if truth else None,
         fit.outcome,
         run.last.step if run else 0,
-        run is not None and bool((np.diff(run.values) > 1e-9 * run.values[:-1]).any()),
+        fit.is_warm,
+        bool((np.diff(late) > 1e-12 * late[:-1]).any()),
         weights,
         names,
         is_unsettled(fit),
@@ -58,14 +61,17 @@ def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
 def try_setups(
     folds: Folds, setups: Sequence[Setup], truth: Truth | None, *, validates: bool = True
 ) -> list[Trial | WorkbenchError]:
-    """Each fit starts from the one before it, so neighbours in `setups` should be alike."""
+    """Each fit starts from the one before it, so neighbours in `setups` should be alike.
+
+    Without validation it is the runs that are compared, so each is made from its own start.
+    """
     trials: list[Trial | WorkbenchError] = []
     parts, earlier = len(setups) * (1 + validates * folds.count), None
     for setup in setups:
         checkpoint(len(trials) / parts)
         try:
             with as_part(len(trials), parts):
-                earlier = refit(folds.rows, setup, earlier)
+                earlier = refit(folds.rows, setup, earlier if validates else None)
             trials.append(_trial(earlier, folds, truth))
         except WorkbenchError as error:
             trials.append(error.with_traceback(None))

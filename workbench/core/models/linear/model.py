@@ -176,10 +176,12 @@ class LinearModel(Model):
             start = earlier.run.last.weights
             start = head_start(objective, start) if self.optimizer.uses_hessian else start
             run = descend(objective, self.optimizer, start)
-        if run is None or run.outcome != "converged":
+        is_warm = run is not None and run.outcome == "converged"
+        if run is None or not is_warm:
             start, _ = starting_weights(self, objective, np.zeros(objective.size))
             run = descend(objective, self.optimizer, start)
-        return Fitted(training, self._classifier(training, transform, objective, run), (), objective, run)
+        classifier = self._classifier(training, transform, objective, run)
+        return Fitted(training, classifier, (), objective, run, is_warm=is_warm)
 
     def _forgets_its_start(self, objective: LinearObjective) -> bool:
         """Whether the run ends at one and the same optimum from anywhere."""

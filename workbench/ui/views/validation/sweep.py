@@ -25,7 +25,7 @@ from workbench.ui.canvas.captions import Label, Note
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy_menu, literal
+from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy_menu, literal, set_shown
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
@@ -63,9 +63,9 @@ class SweepPlot(ValidationPlot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
-        self._ranges: Sequence[Range] = ()
+        self.drawn_sweep: Sweep | None = None
         self._map: tuple[object, Mark, list[str]] | None = None
-        self.measure = Picker("Measure", "What the sweep shows.", 12)
+        self.measure = Picker("Measure", "What the sweep shows.", 17)
         self.measure.picked.connect(lambda name: workspace.document.look(sweep_measure=name))
         about = "The setting to sweep. A second one makes a map."
         self.setting = button("Setting", about, "quiet", menu=lazy_menu(self._fill_settings, self))
@@ -74,7 +74,7 @@ class SweepPlot(ValidationPlot):
         Dragging(self, lambda press: as_one_edit(workspace.document, self._set_value(press)))
 
     def compose(self, scene: Scene) -> None:
-        self._ranges, setup = (), replace(scene.setup, name="")
+        self.drawn_sweep, setup = None, replace(scene.setup, name="")
         self.show_folds(scene)
         try:
             ranges = shown_sweep(scene.project, setup, scene.view)
@@ -85,6 +85,7 @@ class SweepPlot(ValidationPlot):
         self.measure.offer({name: MEASURES[name] for name in offered}, measure)
         self.setting.setText(literal(" and ".join(one.dial.symbol for one in ranges), 16))
         base, validates = setup, measure != "steps"
+        set_shown(self.folds, validates)
         for one in ranges:  # To choose a value must not start the sweep again.
             base = one.dial.set(base, one.values[0])
         stages = partial(sweep_stages, scene.project, base, ranges, validates=validates)
@@ -96,7 +97,7 @@ class SweepPlot(ValidationPlot):
         notes += [scene.project.validation.title] if self.look.standalone and validates else []
         draw = self._curves if len(ranges) == 1 else self._cells
         marks = draw(scene, sweep, measure, notes)
-        self._ranges = sweep.ranges
+        self.drawn_sweep = sweep
         notes += unsettled_note(sum(one.unsettled for one in sweep.trials.values())) if validates else []
         notes += sweep.failures[:1]
         self.draw_with_labels_on_top(
@@ -157,8 +158,10 @@ class SweepPlot(ValidationPlot):
                 else "held-out rows hidden, to keep them a fair test"
             )
         point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
-        tag = Label(point, words, colour, (0, -1.4), backed=True, bold=True)
+        above = point + np.array([0, 0.22 * (frame.window[3] - frame.window[2])])  # Clear of the curves.
+        tag = Label(above, words, colour, (0, -0.6), backed=True, bold=True)
         return [
+            Lines([np.array([point, above])], colour),
             *curves.marks(frame, colour, [tag]),
             Dots(point, Marker("circle", 11, colour, self.theme.card, 1.5)),
         ]
@@ -204,7 +207,7 @@ class SweepPlot(ValidationPlot):
         return [Lines([line], ink), Label(line[0], words, ink, (0.9, -0.6), backed=True)]
 
     def _set_value(self, pointer: Pointer) -> Drag:
-        document, ranges = self.workspace.document, self._ranges
+        document, ranges = self.workspace.document, self.drawn_sweep.ranges if self.drawn_sweep else ()
         while ranges and all(
             one.dial.name in offered_dials(document.setup, document.dataset) for one in ranges
         ):

@@ -54,10 +54,10 @@ def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: lis
 
 def _ending_marks(points: Floats, trials: list[Trial], frame: Frame, notes: list[str]) -> list[Mark]:
     endings = np.array([trial.outcome for trial in trials])
-    rings = np.array([trial.rises for trial in trials]) & (endings != "diverged")
+    rings = np.array([trial.rings for trial in trials]) & (endings != "diverged")
     notes += [
         words
-        for words, found in (("× diverges", endings == "diverged"), ("○ J rises on the way", rings))
+        for words, found in (("×\N{NO-BREAK SPACE}diverges", endings == "diverged"), ("○\N{NO-BREAK SPACE}rings", rings))
         if found.any()
     ]
     return [
