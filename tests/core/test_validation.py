@@ -16,7 +16,6 @@ from workbench.core.data.generators import Generator
 from workbench.core.models.fitting import refit
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
-from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Split, Validation
 from workbench.core.validation.folds import Folds

@@ -25,7 +25,7 @@ def head_start(objective: LinearObjective, nearby: Floats) -> Floats:
         best, least = weights, here.value
         if (step := solve_if_easy(hessian, here.gradient)) is None:
             try:
-                step = np.linalg.solve(hessian, here.gradient)
+                step = np.asarray(np.linalg.solve(hessian, here.gradient), dtype=float)
             except np.linalg.LinAlgError:
                 break
         weights = weights - step

@@ -57,7 +57,10 @@ def _ending_marks(points: Floats, trials: list[Trial], frame: Frame, notes: list
     rings = np.array([trial.rings for trial in trials]) & (endings != "diverged")
     notes += [
         words
-        for words, found in (("×\N{NO-BREAK SPACE}diverges", endings == "diverged"), ("○\N{NO-BREAK SPACE}rings", rings))
+        for words, found in (
+            ("×\N{NO-BREAK SPACE}diverges", endings == "diverged"),
+            ("○\N{NO-BREAK SPACE}rings", rings),
+        )
         if found.any()
     ]
     return [
