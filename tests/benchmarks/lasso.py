@@ -16,6 +16,7 @@ from workbench.files.samples import SAMPLES
 PENALTIES = np.geomspace(0.3, 1e-3, 30).tolist()
 # The most that J may stand above its minimum. The product meets the subgradient conditions to 10⁻¹².
 ENOUGH = 1e-6
+PATIENCE = 3  # Seconds. A path that takes longer is not the fastest.
 
 
 def ours(dataset):
@@ -27,7 +28,7 @@ def ours(dataset):
 
 def theirs(values, codes, options):
     """Yields the weights. saga starts each fit from the last; liblinear cannot."""
-    model = logistic_oracle(1.0, l1_ratio=1.0, max_iter=10_000, random_state=0, warm_start=True, **options)
+    model = logistic_oracle(1.0, l1_ratio=1.0, max_iter=2_000, random_state=0, warm_start=True, **options)
     for l1 in PENALTIES:
         strength = l1 * len(codes)
         model.set_params(**({"alpha": strength} if "alpha" in model.get_params() else {"C": 1 / strength}))
@@ -48,12 +49,13 @@ def main():
     values, codes = np.ascontiguousarray(exact[0].objective.design[1:].T), dataset.labels.codes
 
     def is_accurate(options):
-        pairs = zip(exact, theirs(values, codes, options), strict=True)
-        return all(fit.objective.evaluate(own).value - fit.run.last.value <= ENOUGH for fit, own in pairs)
+        pairs, deadline = zip(exact, theirs(values, codes, options), strict=True), perf_counter() + PATIENCE
+        gaps = (fit.objective.evaluate(own).value - fit.run.last.value for fit, own in pairs)
+        return all(gap <= ENOUGH and perf_counter() < deadline for gap in gaps)
 
     # liblinear penalises the bias, but less the larger its column is. Each gets its loosest tolerance.
     solvers = [*({"solver": "liblinear", "intercept_scaling": s} for s in (1e2, 1e3, 1e4)), {"solver": "saga"}]
-    tries = ([solver | {"tol": 10.0**-digits} for digits in range(2, 9)] for solver in solvers)
+    tries = ([solver | {"tol": 10.0**-digits} for digits in range(2, 8)] for solver in solvers)
     rivals = [found for options in tries if (found := next(filter(is_accurate, options), None))]
     rival = min(rivals, key=lambda options: timed(lambda: list(theirs(values, codes, options))))
     works = [lambda: ours(dataset), lambda: list(theirs(values, codes, rival))]

@@ -30,9 +30,11 @@ TEACHING_ORDER = [
     "gaussians",
     "cancer",
     "naive-bayes",
+    "overfitting",
     "lasso",
     "logistic-or-lda",
     "softmax",
+    "momentum",
 ]
 
 

@@ -53,7 +53,7 @@ def test_the_noise_goes_before_either_useful_column():
 
 def test_validation_finds_a_penalty_that_training_cannot():
     trials = swept(step(LESSON, 4))
-    assert (np.diff([trial.train.log_loss for trial in trials]) > -1e-12).all()
-    losses = [trial.validation.log_loss for trial in trials]
+    assert (np.diff([trial.train.log_loss.mean for trial in trials]) > -1e-12).all()
+    losses = [trial.validation.log_loss.mean for trial in trials]
     assert min(losses) < 0.9 * min(losses[0], losses[-1])
     assert not trials[np.argmin(losses)].weights[2:].all()

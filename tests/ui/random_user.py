@@ -255,6 +255,7 @@ class RandomUser(User):
         if own.modified or own.path:
             if not (path := self.folder / "lesson.workbench").exists():
                 save_project(path, replace(opening_project(), lesson=shipped_lesson("separable")), View())
+            self.until(lambda: not self.window.clock.pending).note_the_step()  # A drag's last edit is due.
             self.window.opener.open(path)
             self.until(lambda: not self.workspace.task.title).check_the_step()
 
@@ -313,6 +314,7 @@ class RandomUser(User):
             if setup.has_path and setup.model.optimizer.steps > 300:
                 shorter = changed(setup, {"model.optimizer.steps": 300})
                 self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
+        self.note_the_step()  # A table that is still being read will end the lesson.
         self.settle().workspace.playback.pause()
         check_what_is_drawn(self.settle())
         self.pauses += 1

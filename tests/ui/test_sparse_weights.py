@@ -12,9 +12,11 @@ def test_l1_is_folded_until_it_is_used_and_then_draws_its_diamond(user):
     assert not adam.isEnabled() and "needs a smooth J" in adam.toolTip()
 
 
-def test_the_cross_section_of_lda_runs_along_w(start):
+def test_lda_has_a_w_arrow_and_a_cross_section_along_it(start):
     own = step("logistic-or-lda", 1)
-    scene = start(own.project, own.view).window.workspace.scene()
+    user = start(own.project, own.view)
+    assert "w" in user.words().split()
+    scene = user.window.workspace.scene()
     cut = section(scene.fit, scene.fit.classifier, scene.axes, scene.view)
     expected = scene.fit.classifier.predict(own.dataset.values).outputs.curves
     assert abs(cut.outputs(cut.places).curves - expected).max() < 1e-12

@@ -38,7 +38,7 @@ class Newton(Optimizer):
     is_precise: ClassVar[bool] = True
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, H^{-1} \nabla J(w)"
     proximal_rule: ClassVar[str] = (
-        r"w \leftarrow w + \eta d, \quad d = \mathrm{argmin} \; "
+        r"d = \mathrm{argmin} \; "
         r"\nabla J_0^\top d + \frac{1}{2} d^\top H d + \lambda_1 \|w + d\|_1"
     )
     takes_l1: ClassVar[bool] = True

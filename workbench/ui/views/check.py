@@ -62,7 +62,7 @@ class CheckPlot(Plot):
         ]
         notes = [f"{MOST_CHECKED} of {objective.size:,} weights"] if objective.size > MOST_CHECKED else []
         if found.kinks:
-            notes.append(f"{found.kinks} at the kink of |w|: central checks the mean slope, one-sided the right")
+            notes.append(f"{found.kinks} at a kink: against the mean and right slopes")
         partly = [Note(" · ".join(notes))] if notes else []
         self.draw(
             {

@@ -80,7 +80,7 @@ class StepArrows:
             )
             marks.append(Lines(rings or [], frame.theme.accent, 1.4))
             if self._rings.is_current:
-                smooth = " without λ₁‖w‖₁" if objective.penalty.l1 else ""
+                smooth = " of J₀" if objective.penalty.l1 else ""
                 notes.append(
                     f"rings: Newton’s quadratic{smooth}{', projected' if objective.size > 2 else ''}"
                     if rings
