@@ -54,7 +54,10 @@ def main():
         return all(gap <= ENOUGH and perf_counter() < deadline for gap in gaps)
 
     # liblinear penalises the bias, but less the larger its column is. Each gets its loosest tolerance.
-    solvers = [*({"solver": "liblinear", "intercept_scaling": s} for s in (1e2, 1e3, 1e4)), {"solver": "saga"}]
+    solvers = [
+        *({"solver": "liblinear", "intercept_scaling": s} for s in (1e2, 1e3, 1e4)),
+        {"solver": "saga"},
+    ]
     tries = ([solver | {"tol": 10.0**-digits} for digits in range(2, 8)] for solver in solvers)
     rivals = [found for options in tries if (found := next(filter(is_accurate, options), None))]
     rival = min(rivals, key=lambda options: timed(lambda: list(theirs(values, codes, options))))

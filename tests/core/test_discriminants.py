@@ -18,7 +18,9 @@ def test_the_weights_are_scikit_learns_in_the_form_of_logistic_regression(classe
     result = fitted(table(values + 20, codes), Gaussian(covariance="shared"))
     found, oracle = report(result), LinearDiscriminantAnalysis("lsqr").fit(values + 20, codes)
     theirs = np.c_[oracle.intercept_, oracle.coef_]
-    assert_allclose(np.c_[found["intercept"], found["coefficients"]], theirs - (classes > 2) * theirs.mean(axis=0))
+    assert_allclose(
+        np.c_[found["intercept"], found["coefficients"]], theirs - (classes > 2) * theirs.mean(axis=0)
+    )
     assert "Weights, in the file's units" in summary(result, found)
     rows = result.classifier.parameters(result.dataset, (0, 1))
     assert sum(row.words == ["b"] for row in rows) == len(theirs)

@@ -27,17 +27,26 @@ def violation(result):
     model, design, weights = result.setup.model, result.objective.design, result.classifier.weights.T
     scores, members = weights @ design, result.training.membership[-len(weights) :]
     if model.kind == "logistic":
-        scores = softmax(scores, 0) if len(weights) > 1 and not result.classifier.multilabel else expit(scores)
+        scores = (
+            softmax(scores, 0) if len(weights) > 1 and not result.classifier.multilabel else expit(scores)
+        )
     penalised = np.arange(len(design)) >= result.setup.features.bias
-    slopes, l1 = (scores - members) @ design.T / design.shape[1] + model.l2 * penalised * weights, model.l1 * penalised
+    slopes, l1 = (
+        (scores - members) @ design.T / design.shape[1] + model.l2 * penalised * weights,
+        model.l1 * penalised,
+    )
     return np.where(weights == 0, abs(slopes) - l1, abs(slopes + l1 * np.sign(weights))).max()
 
 
 @pytest.mark.parametrize("seed", range(120))
 def test_the_subgradient_conditions_hold_on_awkward_tables(seed):
     random = np.random.default_rng(seed)
-    values, codes = overlapping(random.integers(2, 5), random.choice([8, 60]), random.choice([1, 4, 15]), seed)
-    values = np.c_[values, values[:, :1] * random.integers(2)] * 10 ** random.uniform(-1, 2) + random.choice([0, 50])
+    values, codes = overlapping(
+        random.integers(2, 5), random.choice([8, 60]), random.choice([1, 4, 15]), seed
+    )
+    values = np.c_[values, values[:, :1] * random.integers(2)] * 10 ** random.uniform(-1, 2) + random.choice(
+        [0, 50]
+    )
     model = [Logistic, LeastSquares][seed % 2](l1=10 ** random.uniform(-4, 0), l2=random.choice([0, 0.05]))
     data = Generator(shape="multilabel", seed=seed).draw() if seed % 7 == 0 else table(values, codes)
     result = fitted(data, model, standardize=seed % 3 > 0, bias=seed % 5 > 0)
@@ -51,16 +60,23 @@ def test_weights_and_zeros_agree_with_scikit_learn(classes, l2):
     values, l1 = (values - values.mean(axis=0)) / values.std(axis=0), 0.04
     options = {"l1_ratio": l1 / (l1 + l2), "tol": 1e-12, "max_iter": 100_000}
     oracles = {
-        Logistic: logistic_oracle((l1 + l2) * len(codes), solver="saga", random_state=0, **options).fit(values, codes),
+        Logistic: logistic_oracle((l1 + l2) * len(codes), solver="saga", random_state=0, **options).fit(
+            values, codes
+        ),
         LeastSquares: ElasticNet(l1 + l2, **options).fit(values, np.eye(classes)[codes][:, classes == 2 :]),
     }
     for kind, oracle in oracles.items():
-        ours, theirs = file_weights(fitted(table(values, codes), kind(l1=l1, l2=l2))), np.atleast_2d(oracle.coef_)
+        ours, theirs = (
+            file_weights(fitted(table(values, codes), kind(l1=l1, l2=l2))),
+            np.atleast_2d(oracle.coef_),
+        )
         assert_allclose(ours, np.c_[np.ravel(oracle.intercept_), theirs], atol=1e-7)
         assert ((ours[:, 1:] == 0) == (theirs == 0)).all() and (theirs == 0).any()
 
 
-@pytest.mark.parametrize("method", [GradientDescent(steps=5000), Newton(learning_rate=0.5), Newton()], ids=str)
+@pytest.mark.parametrize(
+    "method", [GradientDescent(steps=5000), Newton(learning_rate=0.5), Newton()], ids=str
+)
 @pytest.mark.parametrize("start", [None, (30, -40, 50, 20, -60, 10, 5)])
 def test_every_way_leads_to_the_same_zeros_and_each_step_is_the_sum_of_its_terms(method, start):
     result = fitted(table(*overlapping(columns=6)), Logistic(l1=0.05, optimizer=method, start=start))

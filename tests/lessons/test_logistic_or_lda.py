@@ -27,7 +27,9 @@ def test_lda_has_the_lower_true_error_on_few_points():
     samples = [replace(own.project.generator, seed=seed).draw() for seed in range(100)]
     fits = [[fit_unchecked(sample, setup) for setup in setups] for sample in samples]
     logistic, lda = np.array([[truth.risk(one.classifier).error for one in pair] for pair in fits]).T
-    assert own.says(f"averages {lda.mean():.1%}", f"against {logistic.mean():.1%}", f"is {truth.bayes.error:.1%}")
+    assert own.says(
+        f"averages {lda.mean():.1%}", f"against {logistic.mean():.1%}", f"is {truth.bayes.error:.1%}"
+    )
     assert own.says(f"of {len(own.dataset)} points") and 0.5 < (lda < logistic).mean() < 1
 
 

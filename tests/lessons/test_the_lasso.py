@@ -18,7 +18,9 @@ def touches(result):
     objective, best = result.objective, result.optimum.weights
     bare = objective.with_penalty(objective.penalty.removed())
     ring = objective.penalty.level_curve(best, (1, 2))
-    return min(bare.evaluate(np.r_[best[0], point]).value for point in ring) >= bare.evaluate(best).value - 1e-12
+    return (
+        min(bare.evaluate(np.r_[best[0], point]).value for point in ring) >= bare.evaluate(best).value - 1e-12
+    )
 
 
 def swept(own):

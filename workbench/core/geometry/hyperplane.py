@@ -33,7 +33,10 @@ class Hyperplane:
         if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):
             return None
         normal = score.coefficients[list(features)]
-        offset = float(classifier.to_linear(classifier.scores(axes.rows(np.zeros((1, 2)), dataset)))[0]) - score.cut
+        offset = (
+            float(classifier.to_linear(classifier.scores(axes.rows(np.zeros((1, 2)), dataset)))[0])
+            - score.cut
+        )
         return cls(normal, offset, classifier, score, features) if 0 < np.hypot(*normal) < np.inf else None
 
     @property

@@ -81,7 +81,7 @@ class Penalty:
 
         None if one of them is a bias, or both are zero.
         """
-        own, penalised = weights[list(pair)], self.selector.any(axis=0)
+        own, penalised = weights[list(pair)], self.selector.sum(axis=0) > 0
         level = self.l1 * abs(own).sum() + self.l2 / 2 * own.dot(own)
         if not (0 < level < np.inf and penalised[np.mod(pair, len(penalised))].all()):
             return None

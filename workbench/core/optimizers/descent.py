@@ -38,11 +38,15 @@ class Descent(FirstOrder):
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
         update = ["W = W - rate * g"]
         if objective.penalty.l1:
-            update.append("W = W - np.clip(W, -rate * l1, rate * l1)  # The proximal step: towards 0, not past it.")
+            update.append(
+                "W = W - np.clip(W, -rate * l1, rate * l1)  # The proximal step: towards 0, not past it."
+            )
         self.add_loop(script, objective, [], update)
 
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
-        return {name if name == _SHRINK else f"−η{name}": factor * vector for factor, vector, name in point.terms}
+        return {
+            name if name == _SHRINK else f"−η{name}": factor * vector for factor, vector, name in point.terms
+        }
 
     def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
         return _on_all_rows(point)
@@ -57,9 +61,13 @@ class Descent(FirstOrder):
 @settings
 class GradientDescent(Descent):
     title: ClassVar[str] = "Gradient descent"
-    about: ClassVar[str] = "Steps straight downhill, using every row. With λ₁, it then shrinks each weight towards 0."
+    about: ClassVar[str] = (
+        "Steps straight downhill, using every row. With λ₁, it then shrinks each weight towards 0."
+    )
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J(w)"
-    proximal_rule: ClassVar[str] = r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_0(w), \; \eta \lambda_1)"
+    proximal_rule: ClassVar[str] = (
+        r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_0(w), \; \eta \lambda_1)"
+    )
     kind: Literal["gd"] = "gd"
 
     @property
@@ -86,7 +94,9 @@ class Sgd(Descent):
     short: ClassVar[str] = "SGD"
     about: ClassVar[str] = "Steps downhill for a small batch of rows at a time. With λ₁, it then shrinks."
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \nabla J_{\mathrm{batch}}(w)"
-    proximal_rule: ClassVar[str] = r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_{0,\mathrm{batch}}(w), \; \eta \lambda_1)"
+    proximal_rule: ClassVar[str] = (
+        r"w \leftarrow \mathrm{shrink}(w - \eta \, \nabla J_{0,\mathrm{batch}}(w), \; \eta \lambda_1)"
+    )
     kind: Literal["sgd"] = "sgd"
     learning_rate: float = rate_setting(0.2)
     decay: float = decay_setting(rare=False)

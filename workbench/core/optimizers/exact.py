@@ -30,7 +30,9 @@ _MOST_MENDINGS = 30
 @settings
 class Exact(Optimizer):
     title: ClassVar[str] = "Exact"
-    about: ClassVar[str] = "Solves for the optimum directly. With λ₁, it searches for the set of weights that are not 0."
+    about: ClassVar[str] = (
+        "Solves for the optimum directly. With λ₁, it searches for the set of weights that are not 0."
+    )
     tolerance: ClassVar[float] = -1.0
     takes_steps: ClassVar[bool] = False
     takes_start: ClassVar[bool] = False
@@ -143,7 +145,11 @@ class Exact(Optimizer):
             yield "The solver stops just short of the optimum, so the weights agree to about four digits."
 
     def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
-        if objective.loss.solved_by == "least squares" and self.solver != "lstsq" and not objective.penalty.l1:
+        if (
+            objective.loss.solved_by == "least squares"
+            and self.solver != "lstsq"
+            and not objective.penalty.l1
+        ):
             condition = LinearObjective.required(objective, self.title).design_condition()
             if (squared := condition * condition) > 1e10:
                 lost = round(math.log10(min(squared, 1e16)))

@@ -32,7 +32,9 @@ _LAST_STEP = 1e-6  # A step this short leaves about its square, so no Hessian is
 @settings
 class Newton(Optimizer):
     title: ClassVar[str] = "Newton"
-    about: ClassVar[str] = "Jumps to the bottom of the local quadratic. With λ₁ it is proximal: it adds λ₁‖w‖₁ to that."
+    about: ClassVar[str] = (
+        "Jumps to the bottom of the local quadratic. With λ₁ it is proximal: it adds λ₁‖w‖₁ to that."
+    )
     tolerance: ClassVar[float] = 1e-12
     uses_hessian: ClassVar[bool] = True
     is_precise: ClassVar[bool] = True
@@ -59,7 +61,11 @@ class Newton(Optimizer):
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
         if objective.penalty.l1:
-            return (yield from proximal_newton(objective, start, self.learning_rate, backtracking=self.backtracking))
+            return (
+                yield from proximal_newton(
+                    objective, start, self.learning_rate, backtracking=self.backtracking
+                )
+            )
         if objective.tamed:
             return (yield from self._stiff_moves(objective, start))
         single = objective.outputs == 1

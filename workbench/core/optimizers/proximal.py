@@ -131,7 +131,9 @@ def _direction(
     size = len(objective.design)
     if objective.outputs > 1 and not objective.loss.couples_outputs:
         blocks = (slice(first, first + size) for first in range(0, len(weights), size))
-        return np.concatenate([sparse_step(hessian[b, b], gradient[b], weights[b], prices[b]) for b in blocks])
+        return np.concatenate(
+            [sparse_step(hessian[b, b], gradient[b], weights[b], prices[b]) for b in blocks]
+        )
     direction = sparse_step(hessian, gradient, weights, prices)
     if objective.loss.couples_outputs and objective.bias:  # A shift of all biases changes nothing.
         direction[::size] -= direction[::size].mean()
@@ -145,7 +147,8 @@ def add_direction(script: Script, objective: LinearObjective) -> None:
     if loss.couples_outputs:
         body = [
             *loss.hessian_lines("A", ridge),
-            "    d = sparse_step(H.reshape(g.size, -1), g.ravel(), W.ravel(), np.tile(l1, K)).reshape(g.shape)",
+            "    H = H.reshape(g.size, g.size)",
+            "    d = sparse_step(H, g.ravel(), W.ravel(), np.tile(l1, K)).reshape(g.shape)",
             objective.bias and "    d[:, 0] -= d[:, 0].mean()  # A shift of all biases changes nothing.",
             "    return d",
         ]

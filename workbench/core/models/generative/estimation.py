@@ -54,7 +54,9 @@ def estimate(
     covariances = np.array([covariance for covariance, _ in floors])
     densities = Densities(transform, priors, means, covariances, tuple(tables))
     is_linear = model.covariance in ("shared", "identity")
-    return GenerativeClassifier(transform, training.classes, False, model.threshold, densities, is_linear), diagnoses
+    return GenerativeClassifier(
+        transform, training.classes, False, model.threshold, densities, is_linear
+    ), diagnoses
 
 
 @lru_cache(maxsize=8)  # Validating settings takes as long as a small fit.

@@ -285,7 +285,7 @@ class LinearModel(Model):
                 yield "The features are ill-conditioned, so rounding can change the weights."
 
     def _suitable_estimator(self, fitted: Fitted[LinearClassifier]) -> Estimator | None:
-        """Only where the fit is at its one optimum. With λ₁, scikit-learn's solvers only creep towards that."""
+        """Only where the fit is at its one optimum. With λ₁, scikit-learn only creeps towards that."""
         if self.l1:
             return None
         objective = self._own(fitted)

@@ -51,7 +51,8 @@ class WeightsPlot(Plot):
         for place, picker in enumerate(self.pickers):
             picker.picked.connect(partial(self._pick, place))
         self.surface_picker = Picker(
-            "Surface", "What the shading shows: the objective, the loss without the penalty, or the share of mistakes."
+            "Surface",
+            "What the shading shows: the objective, the loss without the penalty, or the share of mistakes.",
         )
         self.surface_picker.picked.connect(lambda name: workspace.document.look(surface=name))
         self.controls = [*self.pickers, self.surface_picker]

@@ -76,7 +76,9 @@ def surface_shown(scene: Scene, fit: Fit) -> str:
     return "objective" if scene.view.surface == "loss" and not is_penalised else scene.view.surface
 
 
-def _loss_alone(fit: Fit, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool) -> _Surface:
+def _loss_alone(
+    fit: Fit, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
+) -> _Surface:
     """With its contour through the optimum, which just touches the penalty's."""
     assert fit.objective
     bare = fit.objective.with_penalty(fit.objective.penalty.removed())
@@ -99,7 +101,8 @@ def _bowl(values: Floats, grid: Grid, frame: Frame, *more: Mark) -> Mark:
     levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
     lines = [line for own in grid.contours(heights, *levels) for line in own]
     return Cached(
-        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame)), *more], opaque=True
+        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame)), *more],
+        opaque=True,
     )
 
 

@@ -90,7 +90,9 @@ def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
             np.linspace(0, lower_right - lower_left, grid.across),
             np.linspace(lower_left, upper_left, grid.up),
         )
-        regions = Regions(grid, Prediction(classifier, classifier.from_linear((up[:, None] + across).ravel())))
+        regions = Regions(
+            grid, Prediction(classifier, classifier.from_linear((up[:, None] + across).ravel()))
+        )
     return region_marks(regions, frame)
 
 
