@@ -74,6 +74,7 @@ ROWS = [
             (200_000, 50, 1, 2),
         )
     ),
+    Row("L1 path of 30 values against scikit-learn, 569 × 30", "lasso", {}, "×", 1, 3),
     *(
         Row(f"Sweep against scikit-learn, 20 λ × 5 folds, {size}", "sweep", {"table": table}, "×", 2, 5)
         for table, size in (("blobs", "2,000 × 2"), ("cancer", "569 × 30"))

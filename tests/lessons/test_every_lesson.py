@@ -31,6 +31,9 @@ TEACHING_ORDER = [
     "cancer",
     "naive-bayes",
     "overfitting",
+    "lasso",
+    "logistic-or-lda",
+    "softmax",
     "momentum",
 ]
 

@@ -85,12 +85,14 @@ def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
             return ramp
         grid = model_marks.grid_for(frame, scene.axes, 1, coarse=scene.in_gesture)
         # The scores are linear, so those at the corners give all the others.
-        lower_left, lower_right, upper_left, _ = regions.prediction.scores[0]
+        lower_left, lower_right, upper_left, _ = classifier.to_linear(regions.prediction.scores)
         across, up = (
             np.linspace(0, lower_right - lower_left, grid.across),
             np.linspace(lower_left, upper_left, grid.up),
         )
-        regions = Regions(grid, Prediction(classifier, (up[:, None] + across).reshape(1, -1)))
+        regions = Regions(
+            grid, Prediction(classifier, classifier.from_linear((up[:, None] + across).ravel()))
+        )
     return region_marks(regions, frame)
 
 
