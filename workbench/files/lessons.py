@@ -13,6 +13,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Lesson, Project, Split, Step, Validation
+from workbench.core.project.question import Question
 from workbench.core.project.view import View
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
@@ -61,11 +62,13 @@ def _step(step: Table, data: Project) -> Step:
     )
     view = _adapter(View).validate_python(step.get("view", {}))
     project = replace(data, setups=setups, validation=Validation(**step.get("validation", {})))
-    return Step(project, view, step["title"], step["text"], step["try"], step.get("plays", False))
+    question = _adapter(Question).validate_python(step["question"]) if "question" in step else None
+    words = (step["title"], step["text"], step.get("try", ""))
+    return Step(project, view, *words, step.get("plays", False), question=question)
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
+def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 

@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Edited, Lesson, Project, Step
+from workbench.core.project.question import Homework, Question
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.core.wording import count
@@ -27,6 +28,7 @@ class _StepRecord:
     task: str = ""
     plays: bool = False
     edited: bool = False
+    question: Question | None = None
 
 
 @settings
@@ -35,6 +37,7 @@ class _LessonRecord:
     summary: str = ""
     steps: Annotated[tuple[_StepRecord, ...], Field(fail_fast=True)]
     place: NonNegativeInt = 0
+    homework: Homework | None = None
 
 
 @settings
@@ -79,10 +82,12 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
                 own.task,
                 own.plays,
                 Edited(*next(edited)) if own.edited else None,
+                own.question,
             )
             for scene, own in zip(scenes[1:], words, strict=False)
         )
-        check_lesson(lesson := Lesson(record.title, steps, record.summary, min(record.place, len(steps) - 1)))
+        place = min(record.place, len(steps) - 1)
+        check_lesson(lesson := Lesson(record.title, steps, record.summary, place, record.homework))
         return replace(project, lesson=lesson), view
 
 
@@ -99,7 +104,11 @@ def _record(lesson: Lesson | None) -> _LessonRecord | None:
         return None
     check_lesson(lesson)
     steps = tuple(
-        _StepRecord(title=s.title, text=s.text, task=s.task, plays=s.plays, edited=bool(s.edited))
+        _StepRecord(
+            title=s.title, text=s.text, task=s.task, plays=s.plays, edited=bool(s.edited), question=s.question
+        )
         for s in lesson.steps
     )
-    return _LessonRecord(title=lesson.title, summary=lesson.summary, steps=steps, place=lesson.place)
+    return _LessonRecord(
+        title=lesson.title, summary=lesson.summary, steps=steps, place=lesson.place, homework=lesson.homework
+    )

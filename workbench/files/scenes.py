@@ -13,6 +13,7 @@ from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Datase
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, Split, Validation
+from workbench.core.project.question import Answer
 from workbench.core.project.view import View
 from workbench.core.settings import settings
 from workbench.files.archive import Archive, InvalidContent
@@ -63,6 +64,7 @@ class _SceneRecord:
     validation: Validation = field(default_factory=Validation)
     generator: Generator | None = None
     view: View = field(default_factory=View)
+    answer: Answer | None = None
 
 
 @settings
@@ -99,6 +101,7 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
                 validation=project.validation,
                 generator=project.generator,
                 view=view,
+                answer=project.answer,
             )
         )
     content = _Content(datasets=tuple(record for record, _ in datasets), scenes=tuple(records))
@@ -121,6 +124,7 @@ def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Pr
             record.split,
             record.generator,
             validation=record.validation,
+            answer=record.answer,
         )
         check_scene(project, record.view)
         scenes.append((project, record.view))

@@ -50,9 +50,7 @@ def with_new_data(
     )
     if generator is None:  # Weights for other columns mean nothing here.
         setups = tuple(changed(s, {"model.start": None}) if s.model.start else s for s in setups)
-    fresh = Project(
-        dataset, setups, generator=generator, lesson=project.lesson, validation=project.validation
-    )
+    fresh = replace(project, dataset=dataset, setups=setups, generator=generator)
     return (
         fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))
     )

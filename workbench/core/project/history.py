@@ -10,7 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.project.project import Project
 
 
-def _rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice, Bools]:
+def rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice, Bools]:
     """The rows of each that share an id, and which of those pairs are equal."""
     here: Ints | slice
     there: Ints | slice
@@ -48,7 +48,7 @@ class Change:
             return cls(text, before, after, whole=True)
         gone, come = np.full(len(old), old is not new), np.full(len(new), old is not new)
         if old is not new:
-            here, there, same = _rows_alike(old, new)
+            here, there, same = rows_alike(old, new)
             gone[here] = come[there] = ~same
         return cls(text, replace(before, dataset=old.take(gone)), replace(after, dataset=new.take(come)))
 

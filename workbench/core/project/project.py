@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
+from workbench.core.project.question import Answer, Homework, Question
 from workbench.core.project.view import View
 from workbench.core.settings import setting, settings
 
@@ -63,6 +64,11 @@ class Step:
     task: str = ""  # Something to try.
     plays: bool = False  # The playback starts by itself.
     edited: Edited | None = None
+    question: Question | None = None
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.edited.project.answer if self.edited else None
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,12 @@ class Lesson:
     steps: tuple[Step, ...]  # At least one.
     summary: str = ""
     place: int = 0  # The step at which a learner's work goes on.
+    homework: Homework | None = None
+
+    @property
+    def asking(self) -> dict[int, Step]:
+        """The steps that hold a question, by place."""
+        return {place: step for place, step in enumerate(self.steps) if step.question}
 
     @property
     def has_work(self) -> bool:
@@ -90,6 +102,9 @@ class Project:
     generator: Generator | None = None  # What drew the points, if anything.
     lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
     validation: Validation = field(default_factory=Validation)
+    answer: Answer | None = (
+        None  # To the question of the step whose scene this is. So it is undone and saved.
+    )
 
     def setup(self, setup_id: int) -> Setup:
         """The setup with this id, or else the first."""

@@ -1,0 +1,147 @@
+"""What a step can ask, and what a learner answers. All of it is plain data: a lesson never holds code."""
+
+from dataclasses import field, replace
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
+
+from pydantic import Discriminator, Field, NonNegativeInt
+
+from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
+from workbench.core.settings import Kind, settings
+
+MAX_OPTIONS, MAX_CONDITIONS, MAX_VERTICES = 8, 6, 2_000
+
+Words = Annotated[str, Field(max_length=MAX_TEXT)]
+Name = Annotated[str, Field(max_length=MAX_TITLE)]
+Stroke = tuple[tuple[float, float], ...]
+# Until the learner commits: every model's result; the one that is asked about; all after the playhead.
+Hidden = Literal["models", "model", "next", "nothing"]
+Lock = Literal["data", "settings"]
+Relation = Literal["=", "<", "<=", ">", ">="]
+
+
+@settings
+class Quantity:
+    """A number of the scene. `core/questions/quantities.py` has the names, and says which fields each uses."""
+
+    name: Name = "objective"
+    setup: NonNegativeInt | None = None  # The model's id. None is the one that the step has chosen.
+    step: NonNegativeInt | None = None  # Of the run. None is the end.
+    index: NonNegativeInt = 0  # Of a weight or a class.
+    word: Name = ""  # A setting's keyword, or a diagnosis's code.
+
+
+@settings
+class Condition:
+    quantity: Quantity = field(default_factory=Quantity)
+    relation: Relation = ">="
+    value: float = 0.0
+    plus: Quantity | None = None  # Added to `value`, to compare two quantities.
+
+
+@settings
+class Asked(Kind):
+    """What all kinds of question have."""
+
+    prompt: Words = ""
+    explanation: Words = ""
+    hides: Hidden = "models"
+    locks: tuple[Lock, ...] = ("data", "settings")
+    personal: bool = True  # In homework, the student's id seeds the data.
+
+    @property
+    def has_key(self) -> bool:
+        raise NotImplementedError
+
+    def without_key(self) -> Self:
+        return replace(self, explanation="")
+
+
+@settings
+class Choice(Asked):
+    title: ClassVar[str] = "A choice"
+    about: ClassVar[str] = "The learner picks one of a few options."
+    kind: Literal["choice"] = "choice"
+    personal: bool = False
+    options: Annotated[tuple[Words, ...], Field(max_length=MAX_OPTIONS)] = ()
+    correct: NonNegativeInt | None = None  # From 0.
+
+    @property
+    def has_key(self) -> bool:
+        return self.correct is not None and self.correct < len(self.options)
+
+    def without_key(self) -> Self:
+        return replace(self, explanation="", correct=None)
+
+
+@settings
+class Number(Asked):
+    title: ClassVar[str] = "A number"
+    about: ClassVar[str] = "The learner types a quantity of the scene, such as J or an error count."
+    kind: Literal["number"] = "number"
+    quantity: Quantity | None = None
+    tolerance: Annotated[float, Field(ge=0)] = 0.0
+    relative: bool = False  # The tolerance is a share of the answer.
+
+    @property
+    def has_key(self) -> bool:
+        return self.quantity is not None
+
+    def without_key(self) -> Self:
+        return replace(self, explanation="", quantity=None)
+
+
+@settings
+class Drawing(Asked):
+    title: ClassVar[str] = "A drawing"
+    about: ClassVar[str] = "The learner draws the boundary, or clicks where the next step will land."
+    kind: Literal["drawing"] = "drawing"
+    target: Literal["boundary", "next-step"] = "boundary"
+    tolerance: Annotated[float, Field(gt=0)] | None = (
+        None  # Of the plot's side, or of the step. None is usual.
+    )
+
+    @property
+    def has_key(self) -> bool:
+        return True  # The scene itself is the key.
+
+
+@settings
+class Goal(Asked):
+    title: ClassVar[str] = "A goal"
+    about: ClassVar[str] = "The learner changes the points or the settings until some conditions hold."
+    kind: Literal["goal"] = "goal"
+    hides: Hidden = "nothing"
+    locks: tuple[Lock, ...] = ("settings",)
+    conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_CONDITIONS)] = ()
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.conditions)
+
+    def without_key(self) -> Self:
+        return replace(self, explanation="", conditions=())
+
+
+QUESTIONS = (Choice, Number, Drawing, Goal)
+Question: TypeAlias = Annotated[Choice | Number | Drawing | Goal, Discriminator("kind")]
+
+
+@settings
+class Answer:
+    """A goal's answer is the scene that holds this."""
+
+    choice: NonNegativeInt | None = None
+    number: float | None = None
+    strokes: Annotated[
+        tuple[Annotated[Stroke, Field(max_length=MAX_VERTICES)], ...], Field(max_length=20)
+    ] = ()
+    words: Words = ""  # The learner's own few sentences.
+    committed: bool = False  # The outcome is shown from then on, except in homework.
+
+
+@settings
+class Homework:
+    """What marks a lesson as the students' copy."""
+
+    fingerprint: Name  # Of the lecturer's lesson.
+    student: Name = ""

@@ -1,0 +1,1 @@
+"""Answering and marking the questions of a lesson."""

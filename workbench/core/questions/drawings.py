@@ -1,0 +1,87 @@
+"""What a drawing is held against, and how far it is off."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.errors import WorkbenchError
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.regions import Regions
+from workbench.core.project.view import Window
+from workbench.core.questions.attempt import Attempt
+
+USUAL_TOLERANCE = {"boundary": 0.05, "next-step": 0.3}
+_NODES, _SAMPLES = 97, 300
+_NEAR_THE_POINTS = 0.15  # Of the plot's side. Farther out, nobody can tell where a boundary goes.
+
+
+def true_boundary(attempt: Attempt) -> list[Floats]:
+    """In the data plot's positions, within the author's window."""
+    if not attempt.axes.is_numeric_plane:
+        raise WorkbenchError("A boundary can be drawn only between two columns of numbers.")
+    grid, classifier = Grid(attempt.window, _NODES, _NODES), attempt.fit().classifier
+    with np.errstate(all="ignore"):
+        regions = Regions(grid, classifier.predict(attempt.axes.rows(grid.points, attempt.project.dataset)))
+        lines = [line for own in regions.boundaries for line in own]
+    if not lines:
+        raise WorkbenchError("No boundary crosses the plot.")
+    return lines
+
+
+def next_step(attempt: Attempt) -> Floats:
+    """(2, 2): where the run stands at the playhead and where it lands, in the Weights plot's two weights."""
+    fit, view = attempt.fit(), attempt.step.view
+    if not (fit.objective and fit.has_path) or fit.objective.size < 2:
+        raise WorkbenchError("The next step needs a model with two weights or more, and steps to take.")
+    if (point := fit.waypoint(view.step)).leaving is None or view.step is None:
+        raise WorkbenchError("The playhead is at the end of the run, so there is no next step.")
+    pair = view.plane if view.plane and max(view.plane) < fit.objective.size else fit.objective.usual_pair
+    ends = np.array([point.weights, point.leaving.weights])[:, list(pair)]
+    if not 1e-9 < np.hypot(*(ends[1] - ends[0])) < np.inf:
+        raise WorkbenchError("The next step does not move these two weights.")
+    return ends
+
+
+def _in_square(points: Floats, window: Window) -> Floats:
+    (left, right), (bottom, top) = np.reshape(window, (2, 2))
+    return np.asarray(np.clip((points - (left, bottom)) / (right - left, top - bottom), -10, 10))
+
+
+def _evenly_along(lines: Sequence[Floats]) -> Floats:
+    reached = [np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()] for line in lines]
+    spacing = sum(own[-1] for own in reached) / _SAMPLES or 1.0
+    parts = []
+    for line, own in zip(lines, reached, strict=True):
+        places = np.linspace(0, own[-1], int(own[-1] / spacing) + 2)
+        parts.append(np.column_stack([np.interp(places, own, along) for along in line.T]))
+    return np.vstack(parts)
+
+
+def _gaps(points: Floats, others: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.square(points[:, None] - others).sum(axis=2).min(axis=1)))
+
+
+def boundary_miss(strokes: Sequence[Floats], attempt: Attempt) -> float:
+    """The mean distance from the drawing to the boundary, or back if that is more, as a share of the plot.
+
+    Only the stretches near the points count, if each has some.
+    """
+    window, dataset = attempt.window, attempt.project.dataset
+    drawn, true = (
+        _evenly_along([_in_square(line, window) for line in lines])
+        for lines in (strokes, true_boundary(attempt))
+    )
+    points = attempt.axes.positions(dataset)[:: len(dataset) // 500 + 1]
+    points = _in_square(points[np.isfinite(points).all(axis=1)], window)
+    misses = []
+    for own, other in (drawn, true), (true, drawn):
+        near = _gaps(own, points) < _NEAR_THE_POINTS
+        misses.append(_gaps(own[near] if near.any() else own, other).mean())
+    return float(max(misses))
+
+
+def landing_miss(click: Floats, attempt: Attempt) -> float:
+    """As a share of the step's length."""
+    start, end = next_step(attempt)
+    return float(np.hypot(*(click - end)) / np.hypot(*(end - start)))

@@ -1,0 +1,107 @@
+"""From a lecturer's lesson to the students' copy, and from that to one student's own data."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import as_part
+from workbench.core.project.project import Lesson, Project, Step
+from workbench.core.project.question import Homework
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.marking import key_of
+
+SAMPLE_STUDENTS = 20
+_FEWEST_TO_SAMPLE = 20  # Rows. Fewer were placed with care, and each one matters.
+
+
+def plain_id(student: str) -> str:
+    """Letter case, spaces and the width of digits make no other student."""
+    return "".join(unicodedata.normalize("NFKC", student).casefold().split())
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.sha256(ascii(parts).encode()).digest()
+
+
+def fingerprint(lesson: Lesson) -> str:
+    """It survives a corrected word, key or tolerance, so that those can be mended after assigning."""
+    asked = [
+        (
+            place,
+            step.question and step.question.kind,
+            step.project.dataset.column_names,
+            len(step.project.dataset),
+            [setup.model.kind for setup in step.project.setups],
+        )
+        for place, step in lesson.asking.items()
+    ]
+    return _digest(" ".join(lesson.title.split()), asked).hex()[:20]
+
+
+def students_copy(lesson: Lesson) -> Lesson:
+    if lesson.homework:
+        raise WorkbenchError("This is already a students’ copy. Use the lecturer’s own lesson.")
+    if not lesson.asking:
+        raise WorkbenchError("The lesson has no question. Add one in the lesson editor.")
+    steps = (replace(step, question=step.question and step.question.without_key()) for step in lesson.steps)
+    return replace(
+        lesson, steps=tuple(steps), homework=Homework(fingerprint=fingerprint(lesson))
+    ).as_written()
+
+
+def own_data(project: Project, student: str) -> Project:
+    """Drawn points are drawn again, and any that the author added stay. Of other rows, a tenth is left out."""
+    dataset, generator = project.dataset, project.generator
+    seed = int.from_bytes(_digest(plain_id(student), generator.seed if generator else 0)[:4])
+    if generator and np.array_equal(dataset.ids[: generator.size], np.arange(generator.size)):
+        first, drawn = slice(generator.size), generator.draw()
+        if drawn.columns == dataset.columns and np.allclose(drawn.values, dataset.values[first]):
+            generator, rows = replace(generator, seed=seed), np.arange(generator.size)
+            drawn = generator.draw()
+            dataset = dataset.with_values(rows, range(len(drawn.columns)), drawn.values)
+            project = replace(
+                project, dataset=dataset.with_masks(rows, drawn.labels.masks), generator=generator
+            )
+            return project.with_split(project.split) if project.split.fraction else project
+    if len(dataset) < _FEWEST_TO_SAMPLE:
+        return project
+    left_out = replace(project.split, fraction=0.1, seed=seed).apply(dataset).held_out
+    name = f"{dataset.name or 'Points'}, your own nine tenths"
+    return replace(project, dataset=replace(dataset.take(~left_out), name=name), generator=None)
+
+
+def step_for(step: Step, student: str) -> Step:
+    """Without an id, or if its question is the same for all, the step as written."""
+    if not (plain_id(student) and step.question and step.question.personal):
+        return step
+    return replace(step, project=own_data(step.project, student))
+
+
+def doubts(step: Step) -> Iterator[str]:
+    """Why the question has no clear answer: as written, or for some of a few made-up students."""
+    try:
+        key_of(Attempt.as_written(step))
+    except WorkbenchError as error:
+        yield str(error)
+        return
+    if step_for(step, "student").project is step.project:
+        return
+    reasons: list[str] = []
+    for student in range(SAMPLE_STUDENTS):
+        with as_part(student, SAMPLE_STUDENTS):
+            reasons += _doubt(Attempt.as_written(step_for(step, f"student {student}")))
+    for reason in dict.fromkeys(reasons):
+        yield f"For {reasons.count(reason)} of {SAMPLE_STUDENTS} trial students: {reason}"
+
+
+def _doubt(own: Attempt) -> list[str]:
+    try:
+        key_of(own)
+    except WorkbenchError as error:
+        return [str(error)]
+    unclear = {"no-optimum": "has no optimum", "diverged": "diverges"}
+    return [f"{fit.setup.title} {unclear[fit.outcome]}." for fit in own.fitted if fit.outcome in unclear]

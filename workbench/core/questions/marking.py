@@ -1,0 +1,160 @@
+"""Each kind of question's key, and the mark that an answer gets. Nothing that a learner stored is trusted."""
+
+from dataclasses import replace
+from functools import singledispatch
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.project.project import Project, Step
+from workbench.core.project.question import Answer, Asked, Choice, Drawing, Goal, Lock, Number
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.drawings import (
+    USUAL_TOLERANCE,
+    boundary_miss,
+    landing_miss,
+    next_step,
+    true_boundary,
+)
+from workbench.core.questions.quantities import describe_condition, holds, measure
+from workbench.core.wording import listing, number
+
+LETTERS = "ABCDEFGH"
+
+
+class Key(NamedTuple):
+    value: object  # Plain data: an option's text, a number, lines or a point, or conditions in words.
+    words: str
+
+
+class Mark(NamedTuple):
+    is_right: bool | None  # None if there is no answer.
+    given: str = ""  # The answer, in a few words.
+
+
+def key_of(written: Attempt) -> Key:
+    """Raises a `WorkbenchError` if the question has no clear answer on this scene."""
+    return _key(_with_key(written.step), written)
+
+
+def mark_of(written: Attempt, attempt: Attempt) -> Mark:
+    """A goal is judged on the learner's scene, and all else on the scene as written."""
+    question, answer = _with_key(written.step), attempt.project.answer
+    return _mark(question, answer or Answer(), written, attempt)
+
+
+def broken_locks(step: Step, project: Project) -> list[Lock]:
+    """Those of the step's question that this scene does not keep."""
+    written, attempt = step.project, Attempt(step, project)
+
+    def unnamed(own: Project) -> object:
+        return [replace(setup, name="") for setup in own.setups], own.validation
+
+    def keeps(lock: Lock) -> bool:
+        if lock == "settings":
+            return unnamed(project) == unnamed(written)
+        dataset = project.dataset
+        return dataset is written.dataset or (
+            len(dataset) == len(written.dataset) and attempt.original_rows.all()
+        )
+
+    return [lock for lock in (step.question.locks if step.question else ()) if not keeps(lock)]
+
+
+def _with_key(step: Step) -> Asked:
+    if step.question is None or not step.question.has_key:
+        raise WorkbenchError("The question has no key. The lecturer's own lesson has them.")
+    return step.question
+
+
+@singledispatch
+def _key(question: Asked, written: Attempt) -> Key:
+    raise NotImplementedError
+
+
+@singledispatch
+def _mark(question: Asked, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
+    raise NotImplementedError
+
+
+@_key.register
+def _right_option(question: Choice, written: Attempt) -> Key:
+    assert question.correct is not None
+    option = question.options[question.correct]
+    return Key(option, f"{LETTERS[question.correct]}: {option}")
+
+
+@_mark.register
+def _mark_choice(question: Choice, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
+    if answer.choice is None or answer.choice >= len(question.options):
+        return Mark(None)
+    return Mark(answer.choice == question.correct, LETTERS[answer.choice])
+
+
+def _value_and_slack(question: Number, written: Attempt) -> tuple[float, float]:
+    assert question.quantity
+    value = measure(question.quantity, written)
+    return value, question.tolerance * (abs(value) if question.relative else 1)
+
+
+@_key.register
+def _right_number(question: Number, written: Attempt) -> Key:
+    value, slack = _value_and_slack(question, written)
+    return Key(value, f"{number(value, 5)} ± {number(slack, 2)}" if slack else number(value, 9))
+
+
+@_mark.register
+def _mark_number(question: Number, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
+    if answer.number is None:
+        return Mark(None)
+    value, slack = _value_and_slack(question, written)
+    return Mark(abs(answer.number - value) <= slack + 1e-8 * max(1, abs(value)), number(answer.number, 9))
+
+
+@_key.register
+def _right_drawing(question: Drawing, written: Attempt) -> Key:
+    if question.target == "boundary":
+        lines = [line[np.r_[0 : len(line) - 1 : 4, -1]].tolist() for line in true_boundary(written)]
+        return Key(lines, "the model’s boundary")
+    across, up = next_step(written)[1].tolist()
+    return Key([across, up], f"({number(across)}, {number(up)})")
+
+
+@_mark.register
+def _mark_drawing(question: Drawing, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
+    if not (strokes := [np.array(stroke) for stroke in answer.strokes if stroke]):
+        return Mark(None)
+    with np.errstate(all="ignore"):
+        if question.target == "boundary":
+            miss, whole = boundary_miss(strokes, written), "plot"
+        else:
+            miss, whole = landing_miss(strokes[-1][-1], written), "step"
+    tolerance = question.tolerance or USUAL_TOLERANCE[question.target]
+    return Mark(miss <= tolerance, f"off by {number(100 * miss, 2)}% of the {whole}")
+
+
+@_key.register
+def _right_scene(question: Goal, written: Attempt) -> Key:
+    conditions = [describe_condition(one, written) for one in question.conditions]
+    if all(holds(one, written) for one in question.conditions):
+        raise WorkbenchError("The goal holds before anything is changed.")
+    return Key(conditions, "; ".join(conditions))
+
+
+@_mark.register
+def _mark_goal(question: Goal, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
+    step, project = written.step, attempt.project
+    if len(broken_locks(replace(step, question=replace(question, locks=("data", "settings"))), project)) == 0:
+        return Mark(False, "nothing changed") if answer.committed else Mark(None)
+    if locks := broken_locks(step, project):
+        return Mark(False, f"the locked {listing(locks)} changed")
+    try:
+        unmet = next((one for one in question.conditions if not holds(one, attempt)), None)
+    except WorkbenchError as error:
+        return Mark(False, str(error))
+    return (
+        Mark(True, "reached")
+        if unmet is None
+        else Mark(False, f"not met: {describe_condition(unmet, written)}")
+    )

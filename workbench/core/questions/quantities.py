@@ -1,0 +1,219 @@
+"""The fixed vocabulary of numbers that a question can ask for, and the conditions made of them."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.metrics import Scores, score, wrong_labels
+from workbench.core.evaluation.report import report
+from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.base import Objective
+from workbench.core.optimizers.run import Waypoint
+from workbench.core.project.question import Condition, Quantity
+from workbench.core.questions.attempt import Attempt
+from workbench.core.validation.dials import dials
+from workbench.core.validation.folds import cross_validate
+from workbench.core.validation.studies import folds_of
+from workbench.core.wording import number
+
+T = TypeVar("T")
+
+RELATIONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class _Reading:
+    """One quantity of one attempt."""
+
+    def __init__(self, attempt: Attempt, quantity: Quantity) -> None:
+        self.attempt, self.quantity, self.dataset = attempt, quantity, attempt.project.dataset
+
+    @property
+    def fit(self) -> Fit:
+        return self.attempt.fit(self.quantity.setup)
+
+    def needs(self, found: T | None, what: str) -> T:
+        if found is None:
+            raise WorkbenchError(f"{self.fit.setup.title} has no {what} here.")
+        return found
+
+    def pick(self, numbers: Floats | Sequence[float], what: str) -> float:
+        index = self.quantity.index
+        return float(self.needs(numbers[index] if index < len(numbers) else None, f"{what} number {index}"))
+
+    @property
+    def objective(self) -> Objective:
+        return self.needs(self.fit.objective, "J")
+
+    @property
+    def waypoint(self) -> Waypoint:
+        self.needs(self.fit.run, "J")
+        return self.fit.waypoint(self.quantity.step)
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.fit.at(self.quantity.step)
+
+    def scores(self, *, held_out: bool = False) -> Scores:
+        rows = self.fit.training.usable & (self.dataset.held_out == held_out)
+        return self.needs(score(self.classifier, self.dataset, rows), "held-out rows")
+
+    @property
+    def at_probe(self) -> Prediction:
+        if (probe := self.attempt.step.view.probe) is None:
+            raise WorkbenchError("This quantity needs a pinned probe. Press P, and click on the data.")
+        return self.classifier.predict(self.attempt.axes.rows(np.array([probe]), self.dataset))
+
+    def reported(self, key: str, what: str) -> Floats:
+        return np.ravel(np.array(self.needs(report(self.fit).get(key), what), dtype=float))
+
+
+def _setting(own: _Reading) -> float:
+    setup, word = own.attempt.setup(own.quantity.setup), own.quantity.word
+    dial = dials(setup, own.dataset).get(word.replace("-", "_"))
+    return own.needs(dial and dial.value(setup), f"setting “{word}”")
+
+
+def _zero_weights(own: _Reading) -> float:
+    weights, _ = own.needs(own.classifier.penalised_weights(own.dataset.classes), "weight for each feature")
+    return float(np.count_nonzero(weights == 0))
+
+
+def _cv_errors(own: _Reading) -> float:
+    setup = own.attempt.setup(own.quantity.setup)
+    return cross_validate(folds_of(own.attempt.project, setup), setup).pooled.errors
+
+
+def _changed_points(own: _Reading) -> float:
+    return len(own.attempt.step.project.dataset) - int(own.attempt.original_rows.sum())
+
+
+class Term(NamedTuple):
+    title: str
+    read: Callable[[_Reading], float]
+    takes: tuple[str, ...] = ("setup",)  # Fields of the quantity, with what `index` or `word` stands for.
+    is_whole: bool = False
+
+
+_AT_STEP = ("setup", "step")
+VOCABULARY: Mapping[str, Term] = {
+    "objective": Term("J", lambda own: own.waypoint.value, _AT_STEP),
+    "weight": Term(
+        "A weight, as the optimizer sees it",
+        lambda own: own.pick(own.waypoint.weights, "weight"),
+        (*_AT_STEP, "weight"),
+    ),
+    "coefficient": Term(
+        "A weight in the data’s units",
+        lambda own: own.pick(own.needs(own.classifier.weights_in_file_units(), "weights").ravel(), "weight"),
+        (*_AT_STEP, "coefficient"),
+    ),
+    "slope": Term(
+        "J’s slope along a weight",
+        lambda own: own.pick(own.waypoint.gradient, "weight"),
+        (*_AT_STEP, "weight"),
+    ),
+    "weight-norm": Term(
+        "‖w‖", lambda own: own.objective.weight_norms(own.waypoint.weights[None])[0], _AT_STEP
+    ),
+    "weights": Term("The number of weights", lambda own: own.objective.size, is_whole=True),
+    "zero-weights": Term("Weights that are exactly 0", _zero_weights, _AT_STEP, True),
+    "errors": Term("Training errors", lambda own: own.scores().errors, _AT_STEP, True),
+    "original-errors": Term(
+        "Errors among the step’s own points",
+        lambda own: np.count_nonzero(wrong_labels(own.classifier, own.dataset)[own.attempt.original_rows]),
+        _AT_STEP,
+        True,
+    ),
+    "held-out-errors": Term("Held-out errors", lambda own: own.scores(held_out=True).errors, _AT_STEP, True),
+    "cv-errors": Term("Cross-validated errors", _cv_errors, is_whole=True),
+    "log-loss": Term("Training log loss", lambda own: own.needs(own.scores().log_loss, "log loss"), _AT_STEP),
+    "posterior": Term(
+        "A class’s probability at the probe",
+        lambda own: own.pick(
+            own.needs(own.at_probe.probabilities(len(own.dataset.classes)), "probabilities")[0], "class"
+        ),
+        (*_AT_STEP, "class"),
+    ),
+    "score": Term(
+        "The score f at the probe",
+        lambda own: own.pick(own.at_probe.scores[:, 0], "output"),
+        (*_AT_STEP, "output"),
+    ),
+    "predicted": Term(
+        "1 if the probe gets this class, else 0",
+        lambda own: int(own.at_probe.masks[0]) >> own.quantity.index & 1,
+        (*_AT_STEP, "class"),
+        True,
+    ),
+    "safe-rate": Term(
+        "The safe rate 2/L", lambda own: 2 / own.needs(own.objective.lipschitz() or None, "safe rate")
+    ),
+    "steps": Term("Steps taken", lambda own: own.needs(own.fit.run, "steps").last.step, is_whole=True),
+    "converged": Term("1 if it converges, else 0", lambda own: own.fit.outcome == "converged", is_whole=True),
+    "diverged": Term("1 if it diverges, else 0", lambda own: own.fit.outcome == "diverged", is_whole=True),
+    "diagnosis": Term(
+        "1 if it has this diagnosis, else 0",
+        lambda own: any(found.code == own.quantity.word for found in own.fit.diagnoses),
+        ("setup", "diagnosis"),
+        True,
+    ),
+    "support-vectors": Term(
+        "Support vectors", lambda own: own.reported("support_vectors", "support vectors")[0], is_whole=True
+    ),
+    "standard-error": Term(
+        "A weight’s standard error",
+        lambda own: own.pick(own.reported("standard_errors", "standard errors"), "weight"),
+        ("setup", "coefficient"),
+    ),
+    "log-evidence": Term("The log evidence", lambda own: own.reported("log_evidence", "evidence")[0]),
+    "setting": Term("A setting’s value", _setting, ("setup", "setting")),
+    "points": Term("Points", lambda own: len(own.dataset), (), True),
+    "added-points": Term(
+        "Points added or moved", lambda own: np.count_nonzero(~own.attempt.original_rows), (), True
+    ),
+    "changed-points": Term("The step’s own points moved, relabelled or removed", _changed_points, (), True),
+}
+
+
+def _term(quantity: Quantity) -> Term:
+    if quantity.name not in VOCABULARY:
+        raise WorkbenchError(f"This version does not know the quantity “{quantity.name}”.")
+    return VOCABULARY[quantity.name]
+
+
+@np.errstate(all="ignore")
+def measure(quantity: Quantity, attempt: Attempt) -> float:
+    """Raises a `WorkbenchError` where the scene has no such number."""
+    if not np.isfinite(value := float(_term(quantity).read(_Reading(attempt, quantity)))):
+        raise WorkbenchError(f"{_term(quantity).title} is not a finite number here.")
+    return value + 0.0
+
+
+def holds(condition: Condition, attempt: Attempt) -> bool:
+    bound = condition.value + (measure(condition.plus, attempt) if condition.plus else 0)
+    return bool(RELATIONS[condition.relation](measure(condition.quantity, attempt), bound))
+
+
+def describe(quantity: Quantity, attempt: Attempt) -> str:
+    """For an answer key. It fits nothing."""
+    term, project = _term(quantity), attempt.step.project
+    parts = [project.setup(quantity.setup).title] if quantity.setup is not None else []
+    if "class" in term.takes:
+        parts += project.dataset.classes[quantity.index : quantity.index + 1]
+    elif {"weight", "coefficient"} & {*term.takes}:
+        parts.append(f"number {quantity.index}")
+    parts += [quantity.word] if quantity.word else []
+    parts += [] if quantity.step is None else [f"at step {quantity.step:,}"]
+    return f"{term.title} ({', '.join(parts)})" if parts else term.title
+
+
+def describe_condition(condition: Condition, attempt: Attempt) -> str:
+    bound = [describe(condition.plus, attempt)] if condition.plus else []
+    bound += [number(condition.value, 6)] if condition.value or not bound else []
+    relation = condition.relation.replace("<=", "≤").replace(">=", "≥")
+    return f"{describe(condition.quantity, attempt)} {relation} {' + '.join(bound)}"
