@@ -13,11 +13,14 @@ from workbench.cli.usage import LESSON_PREFIX, Parser
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.version import VERSION
 
-# Each module has `run(words) -> int`.
+# Each module has a function `(words) -> int`: `run`, or the one named after a colon.
 COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
     "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
     "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
+    "questions": ("workbench.cli.homework:questions", "print a lesson's answer key"),
+    "assign": ("workbench.cli.homework:assign", "write the students' copy of a lesson"),
+    "mark": ("workbench.cli.homework:mark", "mark a folder of hand-ins, and write a table"),
     "associate": ("workbench.cli.associate", "on Windows, open projects on a double click"),
     "self-test": (
         "workbench.cli.self_test",
@@ -56,7 +59,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _run(words: Sequence[str]) -> int:
     if words and words[0] in COMMANDS:
-        return int(import_module(COMMANDS[words[0]][0]).run(words[1:]))
+        module, _, function = COMMANDS[words[0]][0].partition(":")
+        return int(getattr(import_module(module), function or "run")(words[1:]))
     # Neither the search for pydantic's plugins nor a pool of BLAS threads is of use to the window.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

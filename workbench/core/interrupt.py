@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import thread_time
+
+from workbench.core.errors import WorkbenchError
 
 Handler = Callable[[float | None], None]
 
@@ -36,3 +39,24 @@ def as_part(done: float, parts: float) -> Iterator[None]:
     whole(done / parts)
     with watched(lambda share: whole(None if share is None else (done + share) / parts)):
         yield
+
+
+class _TooLong(Cancelled):
+    pass
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Of this thread's own computing. Past it, the work ends with a `WorkbenchError`."""
+    outer, end = _handler.get() or (lambda share: None), thread_time() + seconds
+
+    def handler(share: float | None) -> None:
+        outer(None)
+        if thread_time() > end:
+            raise _TooLong
+
+    try:
+        with watched(handler):
+            yield
+    except _TooLong:
+        raise WorkbenchError(f"It took more than {seconds:g} seconds, and was stopped.") from None

@@ -21,7 +21,7 @@ Relation = Literal["=", "<", "<=", ">", ">="]
 
 @settings
 class Quantity:
-    """A number of the scene. `core/questions/quantities.py` has the names, and says which fields each uses."""
+    """A number of the scene. `core/questions/quantities.py` has the names, and the fields of each."""
 
     name: Name = "objective"
     setup: NonNegativeInt | None = None  # The model's id. None is the one that the step has chosen.
@@ -42,6 +42,7 @@ class Condition:
 class Asked(Kind):
     """What all kinds of question have."""
 
+    is_about_edits: ClassVar[bool] = False  # The learner's own scene is the answer.
     prompt: Words = ""
     explanation: Words = ""
     hides: Hidden = "models"
@@ -109,6 +110,7 @@ class Drawing(Asked):
 class Goal(Asked):
     title: ClassVar[str] = "A goal"
     about: ClassVar[str] = "The learner changes the points or the settings until some conditions hold."
+    is_about_edits: ClassVar[bool] = True
     kind: Literal["goal"] = "goal"
     hides: Hidden = "nothing"
     locks: tuple[Lock, ...] = ("settings",)

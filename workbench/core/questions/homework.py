@@ -54,7 +54,7 @@ def students_copy(lesson: Lesson) -> Lesson:
 
 
 def own_data(project: Project, student: str) -> Project:
-    """Drawn points are drawn again, and any that the author added stay. Of other rows, a tenth is left out."""
+    """Drawn points are drawn again, and those that the author added stay. Of other rows, a tenth goes."""
     dataset, generator = project.dataset, project.generator
     seed = int.from_bytes(_digest(plain_id(student), generator.seed if generator else 0)[:4])
     if generator and np.array_equal(dataset.ids[: generator.size], np.arange(generator.size)):

@@ -44,22 +44,20 @@ def mark_of(written: Attempt, attempt: Attempt) -> Mark:
     return _mark(question, answer or Answer(), written, attempt)
 
 
+def differences(step: Step, project: Project) -> list[Lock]:
+    """What a learner has changed. A model's name does not count."""
+    written, found = step.project, list[Lock]()
+    if project.dataset is not written.dataset:
+        kept = Attempt(step, project).original_rows
+        found += [] if len(kept) == len(written.dataset) and kept.all() else ["data"]
+    setups = [[replace(setup, name="") for setup in own.setups] for own in (written, project)]
+    return (
+        found if setups[0] == setups[1] and written.validation == project.validation else [*found, "settings"]
+    )
+
+
 def broken_locks(step: Step, project: Project) -> list[Lock]:
-    """Those of the step's question that this scene does not keep."""
-    written, attempt = step.project, Attempt(step, project)
-
-    def unnamed(own: Project) -> object:
-        return [replace(setup, name="") for setup in own.setups], own.validation
-
-    def keeps(lock: Lock) -> bool:
-        if lock == "settings":
-            return unnamed(project) == unnamed(written)
-        dataset = project.dataset
-        return dataset is written.dataset or (
-            len(dataset) == len(written.dataset) and attempt.original_rows.all()
-        )
-
-    return [lock for lock in (step.question.locks if step.question else ()) if not keeps(lock)]
+    return [part for part in differences(step, project) if step.question and part in step.question.locks]
 
 
 def _with_key(step: Step) -> Asked:
@@ -145,7 +143,7 @@ def _right_scene(question: Goal, written: Attempt) -> Key:
 @_mark.register
 def _mark_goal(question: Goal, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
     step, project = written.step, attempt.project
-    if len(broken_locks(replace(step, question=replace(question, locks=("data", "settings"))), project)) == 0:
+    if not differences(step, project):
         return Mark(False, "nothing changed") if answer.committed else Mark(None)
     if locks := broken_locks(step, project):
         return Mark(False, f"the locked {listing(locks)} changed")

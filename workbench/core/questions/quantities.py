@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, SupportsFloat, TypeVar
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class _Reading:
 def _setting(own: _Reading) -> float:
     setup, word = own.attempt.setup(own.quantity.setup), own.quantity.word
     dial = dials(setup, own.dataset).get(word.replace("-", "_"))
-    return own.needs(dial and dial.value(setup), f"setting “{word}”")
+    return own.needs(dial.value(setup) if dial else None, f"setting “{word}”")
 
 
 def _zero_weights(own: _Reading) -> float:
@@ -94,7 +94,7 @@ def _changed_points(own: _Reading) -> float:
 
 class Term(NamedTuple):
     title: str
-    read: Callable[[_Reading], float]
+    read: Callable[[_Reading], SupportsFloat]
     takes: tuple[str, ...] = ("setup",)  # Fields of the quantity, with what `index` or `word` stands for.
     is_whole: bool = False
 

@@ -1,0 +1,52 @@
+"""A lesson by its file or name, its answer key, and its students' copy."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.interrupt import as_part
+from workbench.core.project.project import Lesson
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.homework import doubts, step_for, students_copy
+from workbench.core.questions.marking import key_of
+from workbench.files.lessons import shipped_lesson
+from workbench.files.projects import is_project, load_project, save_project
+
+
+def find_lesson(source: str | os.PathLike[str]) -> Lesson:
+    """A lesson file, or lesson:NAME."""
+    if isinstance(source, str) and source.startswith("lesson:"):
+        return shipped_lesson(source.removeprefix("lesson:"))
+    if (lesson := load_project(source)[0].lesson) is None:
+        raise WorkbenchError(f"“{Path(source).name}” is a project with no lesson in it.")
+    return lesson
+
+
+def answer_key(lesson: Lesson, student: str = "") -> list[dict[str, Any]]:
+    if lesson.homework:
+        raise WorkbenchError("This is a students’ copy, which holds no keys. Use the lecturer’s own lesson.")
+    rows = []
+    for place, step in lesson.asking.items():
+        assert step.question
+        row: dict[str, Any] = {"step": place + 1, "kind": step.question.kind, "prompt": step.question.prompt}
+        try:
+            key = key_of(Attempt.as_written(step_for(step, student)))
+            rows.append(row | {"answer": key.value, "in_words": key.words, "problem": None})
+        except WorkbenchError as error:
+            rows.append(row | {"answer": None, "in_words": None, "problem": str(error)})
+    return rows
+
+
+def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[str]:
+    """Returns a warning for each question that may have no clear answer."""
+    if not is_project(path):
+        raise UsageError("The name of the students’ copy must end in .workbench.")
+    copy, warnings = students_copy(lesson), []
+    for done, (place, step) in enumerate(lesson.asking.items()):
+        with as_part(done, len(lesson.asking)):
+            warnings += [f"Step {place + 1}: {doubt}" for doubt in doubts(step)]
+    first = copy.steps[0]
+    save_project(path, replace(first.project, lesson=copy), first.view)
+    return warnings
