@@ -55,7 +55,7 @@ def answered(copy, student, *, choice=1, number=0.0, words="", settings=None):
 
 def table(shell):
     shell.text("mark week.workbench in in/marks.csv")
-    with open("in/marks.csv", encoding="utf-8-sig", newline="") as stream:
+    with Path("in/marks.csv").open(encoding="utf-8-sig", newline="") as stream:
         return {row["file"]: row for row in csv.DictReader(stream)}
 
 

@@ -1,7 +1,6 @@
 """`workbench questions`, `assign` and `mark`."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,7 +42,7 @@ def assign(words: Sequence[str]) -> int:
     options = parser.read(words)
     source, out = options["lesson"], options["out"]
     lesson = find_lesson(source)
-    if os.path.exists(source) and os.path.exists(out) and os.path.samefile(source, out):
+    if Path(source).exists() and Path(out).exists() and Path(source).samefile(out):
         raise UsageError("OUT is the lesson itself, which would lose its keys.")
     for warning in write_students_copy(lesson, out):
         print(f"Warning: {warning}")
