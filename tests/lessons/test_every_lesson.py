@@ -53,7 +53,7 @@ def within_reach(scene):
                 yield from (changed(setup, {entry.path: kind()}) for kind in entry.spec.kinds)
 
 
-def test_the_catalogue_has_the_eighteen_lessons_in_teaching_order():
+def test_the_catalogue_has_the_lessons_in_teaching_order():
     assert [own.name for own in catalogue()] == TEACHING_ORDER
 
 

@@ -1,4 +1,5 @@
 import csv
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -6,12 +7,18 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from workbench.cli import main
+from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
+from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit
 from workbench.core.models.setup import Setup
-from workbench.core.project.editing import opening_project
+from workbench.core.project.editing import opening_project, with_real_table
 from workbench.core.project.project import Split
+from workbench.core.project.view import Swept
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.studies import folds_of
+from workbench.ui.views.validation import comparison as comparison_view
+from workbench.ui.views.validation import sweep as sweep_view
+from workbench.ui.views.validation.base import shuffle_folds
 
 
 @pytest.fixture
@@ -85,3 +92,53 @@ def test_exports_wait_for_the_whole_study(qapp, tmp_path, plot):
     picture = (tmp_path / "out.svg").read_text(encoding="utf-8")
     assert "5 folds" in picture and "filling in" not in picture and "Validating" not in picture
     assert "error" in (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[0]
+
+
+@pytest.mark.parametrize("l1", ["0.0001", "0.003", "0.03", "1"])
+def test_now_and_best_stand_apart_on_the_weights_paths(user, l1):
+    sweep = show(user, "Sweep")
+    user.document.edit_setup("Lasso", {"model.l1": float(l1)})
+    user.document.look(swept=(Swept(name="l1"),), sweep_measure="weights")
+    user.settle()
+    now, best = (
+        next(one for one in sweep.layers["labels"] if one.text.startswith(word)).place(
+            sweep.font(), sweep.frame
+        )
+        for word in ("now", "best")
+    )
+    assert best.bottom() <= now.top()
+
+
+@pytest.mark.parametrize(
+    ("title", "module", "stages", "words"),
+    [
+        ("Sweep", sweep_view, "sweep_stages", "stopped part way"),
+        ("Comparison", comparison_view, "compare_gradually", ": stopped"),
+    ],
+)
+def test_a_stopped_study_says_so_in_its_own_notes_and_resumes(
+    user, monkeypatch, title, module, stages, words
+):
+    user.push("+ Compare").type("model.l2", "5")
+    plot, real = show(user, title), getattr(module, stages)
+    reached, allowed = threading.Event(), threading.Event()
+
+    def held(*problem, **options):
+        for stage in real(*problem, **options):
+            yield stage
+            reached.set()
+            while not allowed.wait(0.001):
+                checkpoint()
+
+    monkeypatch.setattr(module, stages, held)
+    shuffle_folds(user.document)
+    user.until(lambda: reached.is_set() and user.window.playbar.stop.isVisible()).push("Stop")
+    assert words in user.words(plot) and "…" not in user.words(plot) and "warning" not in plot.layers
+    allowed.set()
+    assert "stopped" not in user.push("Resume").words(plot)
+
+
+def test_a_real_table_says_how_many_of_its_columns_are_in_use():
+    values = np.random.default_rng(0).normal(size=(4, 3))
+    table = Dataset.of([Column(name) for name in "abc"], values, Labels(("A", "B"), masks_of([0, 1, 0, 1])))
+    assert "2 of 3 columns are in use." in with_real_table(opening_project(), table)[1]

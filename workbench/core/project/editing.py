@@ -70,6 +70,8 @@ def with_real_table(
             model = usual if is_demo else changed(setup.model, {"optimizer": usual.optimizer})
             opened = opened.with_setup(replace(setup, model=model))
             said.append(f"The method is now {usual.optimizer.title}{', with no penalty' if is_demo else ''}.")
+    if used := opened.setups[0].features.columns:
+        said.append(f"{len(used):,} of {len(dataset.columns):,} columns are in use.")
     if project.split.fraction and not dataset.held_out.any():
         opened = opened.with_split(project.split)
         said.append(f"{number(100 * project.split.fraction)}% of the rows are held out, as before.")

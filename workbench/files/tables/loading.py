@@ -138,7 +138,7 @@ def _guessed_code_page(text: str) -> str:
     word = re.search(r"\w{0,20}[^\x00-\x7f](\w|[^\x00-\x7f]){0,20}", text[:_SAMPLE])
     return (
         f"The text is taken to be Windows-1252{f', which gives {quoted(word[0])}' if word else ''}. "
-        "If letters look wrong, choose the encoding (--encoding), "
+        "If letters look wrong, choose the code page (--encoding), "
         "such as cp1250 for Polish or cp1251 for Russian."
     )
 

@@ -66,7 +66,7 @@ class TableExtras(QWidget):
             for box in (self.encoding, self.missing, self.positive, self.word_count)
         }
         for box, letters in (
-            (self.encoding, 20),
+            (self.encoding, 24),
             (self.missing, 16),
             (self.positive, 12),
             (self.word_count, 8),

@@ -62,6 +62,7 @@ class ValidationPlot(Plot):
         found: S | None = self.work.follow(
             problem, stages, subject=(scene.table_number, subject), rest=scene.rest
         )
+        self.work.explained = self.work.is_stopped  # A banner would cover the plot's own notes.
         self.show_folds(scene)
         if found is None:
             raise NotApplicable(self.work.why_none("Validating…"))
@@ -74,7 +75,7 @@ class ValidationPlot(Plot):
         set_shown(self.resume, self.work.is_stopped)
 
     def progress_note(self, *, is_complete: bool) -> list[str]:
-        return [] if is_complete or self.work.is_stopped else ["filling in…"]
+        return [] if is_complete else ["stopped part way" if self.work.is_stopped else "filling in…"]
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.work.abandon()

@@ -95,10 +95,11 @@ class ComparisonPlot(ValidationPlot):
             else [""]
         )
         yield Line(heads, muted=True)
+        awaited = "stopped" if self.work.is_stopped else "validating…"
         for setup_id, title in found.titles.items():
             one, marker = found.results.get(setup_id), Marker("square", 9, self.theme.setups[setup_id])
             if not isinstance(one, Standing):
-                yield Line([f"{title}: {one or 'validating…'}"], marker, ruled=True)
+                yield Line([f"{title}: {one or awaited}"], marker, ruled=True)
             elif is_wide:
                 yield Line([title, *_facts(one).values(), *_scores(one).values()], marker, ruled=True)
             else:
@@ -115,7 +116,8 @@ class ComparisonPlot(ValidationPlot):
                 if found.left_out
                 else []
             ),
-            *unsettled_note(sum(one.unsettled for one in standings)),
+            *(["AUC needs two classes."] if len(scene.dataset.classes) > 2 else []),
+            *(f"{note}." for note in unsettled_note(sum(one.unsettled for one in standings))),
         ]
         yield from (Line([note], muted=True, ruled=note is notes[0]) for note in notes)
 

@@ -132,13 +132,14 @@ class SweepPlot(ValidationPlot):
                 raise NotApplicable("This model has no weight for each feature.")
             low, high = padded_range(np.append(paths, 0), 0.05)
             up = Scale("standardized weights" if sweep.setup.features.standardize else "weights")
-            frame = self._frame(scene, sweep, (*across, low, high + 0.15 * (high - low)), up)
+            room = 0.15 * (high - low)  # For the notes above, and for "best" and "now" below.
+            frame = self._frame(scene, sweep, (*across, low - room, high + room), up)
             line = np.array([(xs[places.index(best)], y) for y in frame.window[2:]])
             marks = sweep_marks.path_marks(xs, paths, trials[0], frame, notes)
             return [
                 Lines([line], colour, dashed=True),
                 *marks,
-                Label(line[0], words, colour, (1, -0.8), backed=True),
+                Label(line[0], words, colour, (1, -2.1), backed=True),  # A line above "now".
             ]
         found: dict[str, Sequence[Tally | Risk | None]] = {
             "training": [trial.train for trial in trials],
@@ -155,7 +156,7 @@ class SweepPlot(ValidationPlot):
             notes.append(
                 "to choose on the held-out curve spoils it as a test"
                 if scene.view.held_out_curve
-                else "held-out rows hidden, to keep them a fair test"
+                else "no held-out curve, to keep those rows a fair test"
             )
         point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
         above = point + np.array([0, 0.22 * (frame.window[3] - frame.window[2])])  # Clear of the curves.

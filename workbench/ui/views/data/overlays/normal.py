@@ -31,7 +31,8 @@ class Normal(Overlay):
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
             if by_hand and not frame.standalone:
-                notes.add("There is no straight boundary to hold: drag the dot in Weights")
+                where = "" if "upper" in scene.view.panes else ", under View ▸ Panes"
+                notes.add(f"No single line to hold: drag the dot in Weights{where}")
             elif scene.shows("offset"):
                 notes.add("The offset needs a straight boundary between two classes")
             return {}
