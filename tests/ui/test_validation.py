@@ -142,3 +142,11 @@ def test_a_real_table_says_how_many_of_its_columns_are_in_use():
     values = np.random.default_rng(0).normal(size=(4, 3))
     table = Dataset.of([Column(name) for name in "abc"], values, Labels(("A", "B"), masks_of([0, 1, 0, 1])))
     assert "2 of 3 columns are in use." in with_real_table(opening_project(), table)[1]
+
+
+@pytest.mark.parametrize("plot", ["sweep", "folds", "learning", "comparison"])
+def test_exported_scores_are_plain_numbers(qapp, tmp_path, plot):
+    assert main(["export", "lesson:lasso:4", str(tmp_path / "out.csv"), "--plot", plot]) == 0
+    rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    scores = [cell for row in rows for key, cell in row.items() if cell and ("error" in key or "loss" in key)]
+    assert scores and all(float(cell) >= 0 for cell in scores)

@@ -41,7 +41,7 @@ def rows_of(name: str, report: Any) -> Rows:
 def _cell(value: object) -> str:
     if isinstance(value, str | list):
         return text_cell(value if isinstance(value, str) else ", ".join(value))
-    return "" if value is None else repr(value).removesuffix(".0")
+    return "" if value is None else str(value).removesuffix(".0")  # repr would name a numpy type.
 
 
 def write_rows(rows: Rows, path: str | os.PathLike[str]) -> None:
