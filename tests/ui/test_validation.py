@@ -16,6 +16,7 @@ from workbench.core.project.project import Split
 from workbench.core.project.view import Swept
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.studies import folds_of
+from workbench.files.lessons import shipped_lesson
 from workbench.ui.views.validation import comparison as comparison_view
 from workbench.ui.views.validation import sweep as sweep_view
 from workbench.ui.views.validation.base import shuffle_folds
@@ -150,3 +151,9 @@ def test_exported_scores_are_plain_numbers(qapp, tmp_path, plot):
     rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
     scores = [cell for row in rows for key, cell in row.items() if cell and ("error" in key or "loss" in key)]
     assert scores and all(float(cell) >= 0 for cell in scores)
+
+
+def test_the_hint_for_fitting_by_hand_says_where_a_closed_pane_is(start):
+    user = start(shipped_lesson("softmax").steps[2].project)
+    assert "dot in Weights" in user.words() and "Panes" not in user.words()
+    assert "View ▸ Panes" in user.menu("pane:upper").words()
