@@ -7,6 +7,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from tests.benchmarks.figures import finish, options, spread, words
 from tests.benchmarks.rig import project_for, running
@@ -23,11 +27,12 @@ def notebook(figure, model, values, codes):
 
 
 def main(scene, size):
-    model = (
-        QuadraticDiscriminantAnalysis()
-        if scene == "qda"
-        else logistic_oracle(size / 100, solver="newton-cholesky")
-    )
+    model = {
+        "newton": logistic_oracle(size / 100, solver="newton-cholesky"),
+        "qda": QuadraticDiscriminantAnalysis(),
+        "neighbours": make_pipeline(StandardScaler(), KNeighborsClassifier(5)),
+        "kernel": make_pipeline(StandardScaler(), SVC(gamma=1, C=100 / size)),
+    }[scene]
     figure, ours, theirs = Figure(figsize=(6.1, 5.8), dpi=100), [], []
     FigureCanvasAgg(figure)
     figure.add_subplot()

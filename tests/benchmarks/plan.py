@@ -49,6 +49,11 @@ ROWS = [
         for size, must, goal in ((200, 3, 5), (2_000, 3, 5), (20_000, 10, 20), (200_000, 30, 50))
     ),
     *(
+        Row(f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8)
+        for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"))
+        for size in (200, 2_000)
+    ),
+    *(
         Row(f"Drag, {title}, {size:,}", "frames", {"scene": model, "size": size}, "%", must, goal)
         for model, title in MODELS.items()
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))

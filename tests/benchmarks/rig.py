@@ -10,7 +10,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.comparing import with_race
@@ -22,6 +24,8 @@ LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 MODELS = {
     "newton": Logistic(l2=0.01),
     "qda": Gaussian(),
+    "neighbours": Neighbours(),
+    "kernel": KernelSvm(),
     "sgd": Logistic(l2=0.01, optimizer=Sgd(batch_size=1, steps=10_000_000)),
 }
 

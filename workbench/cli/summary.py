@@ -100,6 +100,8 @@ def _heading(fit: Fit, report: Report) -> list[str]:
             ending = "The weights are the start" if fit.setup.is_by_hand else "Solved"
         facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)))
         facts.append(("Outcome", f"{ending}, J = {_cell(report['objective'])}"))
+    elif report["objective"] is not None:
+        facts.append(("Outcome", f"J = {_cell(report['objective'])}"))
     if report["residual"] is not None:
         condition = _cell(report["condition_number"] or "infinite")
         facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))

@@ -36,3 +36,11 @@ def as_part(done: float, parts: float) -> Iterator[None]:
     whole(done / parts)
     with watched(lambda share: whole(None if share is None else (done + share) / parts)):
         yield
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """The work inside can be paused and abandoned, but its progress is not that of the whole."""
+    whole = _handler.get() or (lambda share: None)
+    with watched(lambda share: whole(None)):
+        yield

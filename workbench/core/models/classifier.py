@@ -79,6 +79,16 @@ class Classifier:
         return len(self.transform.names) + 1 + 2 * len(self.classes)
 
     @property
+    def work_per_node(self) -> int:
+        """The same for a node of a grid over two columns."""
+        return self.work_per_row
+
+    @property
+    def support(self) -> tuple[Ints, Floats] | None:
+        """The rows of the dataset that its score is made of, and the weight of each."""
+        return None
+
+    @property
     def has_probabilities(self) -> bool:
         return False
 

@@ -30,6 +30,15 @@ class ParameterRow(NamedTuple):
     ruled: bool = False
 
 
+class Parts(NamedTuple):
+    """A score as bias + Σ weight × likeness, over some rows. The largest part comes first."""
+
+    weights: Floats
+    likeness: Floats
+    bias: float
+    code: int | None  # The class whose score it is, if there are several.
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """How a prediction for one row comes about."""
@@ -39,6 +48,7 @@ class Explanation:
     after: str = ""
     probability: str = "probability"  # What the model calls it.
     rows: Ints | None = None  # Of the dataset, that decide it.
+    parts: Parts | None = None  # One for each of those rows.
 
 
 class LinearScore(NamedTuple):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from workbench.core.models.base import Model
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.settings import one_of
@@ -17,6 +18,7 @@ MODELS: tuple[type[Model], ...] = (
     Gaussian,
     NaiveBayes,
     Neighbours,
+    KernelSvm,
 )
 
 if TYPE_CHECKING:

@@ -43,7 +43,7 @@ class Models(Overlay):
                 grid = _grid(scene, fit, frame)
                 compute, work = (
                     partial(_other, scene, fit, grid, frame),
-                    len(grid.points) * fit.classifier.work_per_row,
+                    len(grid.points) * _node_work(scene, fit),
                 )
                 others += (
                     self._others[fit.setup.id].get(
@@ -61,7 +61,7 @@ class Models(Overlay):
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * scene.fit.classifier.work_per_row,
+            len(grid.points) * _node_work(scene, scene.fit),
         )
         found = self._chosen.get(
             key,
@@ -73,9 +73,14 @@ class Models(Overlay):
         return {**layers, "others": others}
 
 
+def _node_work(scene: Scene, fit: Fit) -> int:
+    is_plane = not (scene.projected or scene.axes.is_line)
+    return fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
+
+
 def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
     return model_marks.boundary_grid(
-        frame, scene.axes, fit.classifier, fit.classifier.work_per_row, coarse=scene.in_gesture
+        frame, scene.axes, fit.classifier, _node_work(scene, fit), coarse=scene.in_gesture
     )
 
 

@@ -20,6 +20,7 @@ from workbench.ui.canvas.sheet import Card, Line
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import class_marker
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.parts import part_lines, part_marks
 
 _MOST_CLASSES = 6
 _MOST_VOTERS = 300
@@ -71,13 +72,16 @@ def _card(
     spot = Dots(point, Marker("circle", 9, theme.card, theme.text, 2))
     prediction = scene.classifier(fit).predict(row)
     why = prediction.classifier.explain(row) if prediction.valid[0] else None
-    places = None
-    if why and why.rows is not None:
+    places, lines = None, _lines(scene, row, where, prediction, why, frame)
+    if why and why.rows is not None and why.parts:
+        layers["voters"], places = part_marks(scene, fit, point, why.rows, why.parts, frame, notes)
+        lines[-1:-1] = part_lines(fit, why.rows, why.parts, frame)
+    elif why and why.rows is not None:
         if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
             notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
         places = scene.axes.positions(fit.dataset, rows)
         layers["voters"] = [Lines([np.array([point, own]) for own in places], theme.text, 1.2)]
-    return layers | {"probe": [Card(point, _lines(scene, row, where, prediction, why, frame), places), spot]}
+    return layers | {"probe": [Card(point, lines, places), spot]}
 
 
 def _lines(

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from workbench.core.arrays import Ints
-from workbench.core.wording import count
+from workbench.core.arrays import Floats, Ints
+from workbench.core.models.fitting import Fit
+from workbench.core.wording import count, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -17,6 +18,8 @@ from workbench.ui.views.base.point_marks import (
     ring,
 )
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+
+_SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
 
 
 class Rings(Overlay):
@@ -45,7 +48,9 @@ class Rings(Overlay):
                 notes.add(f"Pale: {count(len(points), 'point')} that the model skips", of_the_model=True)
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, "mistakes", frame.theme.text, 7)
-        if scene.shows("margins") and fit.setup.model.traits.support_vectors:
+        if scene.shows("margins") and (support := fit.classifier.support):
+            layers["support"] = _weighted_rings(scene, fit, *support, frame, notes)
+        elif scene.shows("margins") and fit.setup.model.traits.support_vectors:
             ids = self._support.get(
                 scene.moment(fit),
                 lambda: fit.dataset.ids[
@@ -59,3 +64,25 @@ class Rings(Overlay):
                 how_many = count(len(ids), "support vector")
                 notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
         return layers
+
+
+def _weighted_rings(
+    scene: Scene, fit: Fit, rows: Ints, weights: Floats, frame: Frame, notes: Notes
+) -> list[Mark]:
+    how_many = count(len(rows), "support vector")
+    if not 0 < len(rows) <= MOST_RINGS:
+        notes.add(f"{how_many}, too many to ring" if len(rows) else how_many, of_the_model=True)
+        return []
+    notes.add(f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}", of_the_model=True)
+    sizes, ids = np.ceil(_SIZES * weights / weights.max()), fit.dataset.ids[rows]
+    colour, least = frame.theme.setups[scene.setup.id], 9 if fit.dataset.labels.multilabel else 3
+    return [
+        ring(
+            scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[sizes == size])),
+            len(scene.dataset),
+            colour,
+            extra=least + 12 * size / _SIZES,
+            width=0.7 + 0.7 * size / _SIZES,
+        )
+        for size in np.unique(sizes).tolist()
+    ]

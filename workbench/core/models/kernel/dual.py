@@ -1,0 +1,113 @@
+"""The kernel SVM for one output: f(x) = b + Σ β k(xₙ, x), where β = αz and 0 ≤ α ≤ C = 1/(λN).
+
+The whole kernel matrix is never held. Each round solves exactly for a block of the rows most in doubt,
+and a fit to a quarter of the rows tells which those are at first. Nothing is kept from an earlier fit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.interrupt import checkpoint, without_progress
+from workbench.core.models.kernel.block import solve_block
+from workbench.core.models.kernel.kernels import Kernel
+
+_FIRST_BLOCK, _LARGEST_BLOCK = 256, 2_000
+_TOLERANCE = 1e-10  # In the margins z·f.
+_ROUGH = 5e-2  # Enough for a first guess.
+_EARLY = 1e-2  # Until the right rows are in it, a block is solved only this much better than the whole.
+_PATIENCE = 4  # Rounds that do not lower the dual's gap.
+_MOST_ROUNDS = 300
+
+
+class Solution(NamedTuple):
+    weights: Floats  # β
+    bias: float
+    objective: float  # J
+    gap: float  # J is at most this far above its least value.
+
+
+@np.errstate(all="ignore")
+def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, rough: bool = False) -> Solution:
+    rows, tolerance = len(signs), _ROUGH if rough else _TOLERANCE
+    if abs(signs.sum()) == rows:  # A label that all rows have, or none.
+        return Solution(np.zeros(rows), float(signs[0]), 0.0, 0.0)
+    bound = 1 / (l2 * rows)
+    low, high = np.minimum(bound * signs, 0), np.maximum(bound * signs, 0)
+    with without_progress():
+        weights, bias, block = _first_guess(kernel, points, signs, l2)
+    sums = _sums(kernel, points, points, weights)
+    size, best, idle, floor = 0.6 * _FIRST_BLOCK, None, 0, -np.inf
+    missed = 1.0  # How far the conditions for the optimum are from holding.
+    for _ in range(_MOST_ROUNDS):
+        own, residuals = points[block], (signs - sums - bias)[block]
+        matrix = kernel.between(own, own)
+        aim = tolerance / 4 if len(block) == rows else max(tolerance / 4, min(_EARLY * missed, missed**2))
+        solved, shift = solve_block(matrix, residuals, weights[block], low[block], high[block], aim)
+        change, weights[block] = solved - weights[block], solved
+        sums += matrix @ change if len(block) == rows else _sums(kernel, points, own, change)
+        # The bias must be at least the first of these, and at most the second.
+        wanted = signs - sums
+        least, most = wanted[weights < high].max(), wanted[weights > low].min()
+        missed = float(least - most)
+        is_solved = missed <= tolerance
+        bias = (least + most) / 2 if is_solved else bias + shift
+        found = _measured(weights, float(bias), sums, signs, l2)
+        dual = found.objective - found.gap
+        is_better = best is None or found.gap < best.gap
+        idle = 0 if dual > floor + 1e-9 * abs(dual) or (best and found.gap < best.gap / 2) else idle + 1
+        best, floor = found if is_better or is_solved else best, max(floor, dual)
+        if is_solved or (idle >= _PATIENCE) or (len(block) == rows and idle):
+            break
+        assert best
+        checkpoint(min(max(float(np.log(best.gap / best.objective + 1e-300) / np.log(tolerance)), 0), 1))
+        free = int(((low < weights) & (weights < high)).sum())
+        block = _most_in_doubt(wanted - bias, weights, low, high, int(min(size + free, _LARGEST_BLOCK)))
+        size = min(1.2 * size, _LARGEST_BLOCK)
+    assert best
+    return best
+
+
+def _sums(kernel: Kernel, points: Floats, centres: Floats, weights: Floats) -> Floats:
+    used = weights.nonzero()[0]
+    return np.asarray(kernel.sums(points, centres[used], weights[None, used])[0])
+
+
+def _measured(weights: Floats, bias: float, sums: Floats, signs: Floats, l2: float) -> Solution:
+    penalty = l2 / 2 * max(float(weights @ sums), 0)
+    objective = float(np.maximum(0, 1 - signs * (sums + bias)).mean()) + penalty
+    return Solution(weights.copy(), bias, objective, abs(objective - (l2 * float(weights @ signs) - penalty)))
+
+
+def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tuple[Floats, float, Ints]:
+    """Feasible weights, a bias, and the first block."""
+    rows = len(signs)
+    weights = np.zeros(rows)
+    if rows <= _FIRST_BLOCK:
+        return weights, 0.0, np.arange(rows)
+    sides = [np.flatnonzero(signs == sign) for sign in (-1, 1)]
+    sample = np.concatenate([side[::4] for side in sides])
+    guess = solve_dual(kernel, points[sample], signs[sample], l2, rough=True)
+    margins = signs * (_sums(kernel, points, points[sample], guess.weights) + guess.bias)
+    # As many of each class go to the bound, so that Σβ = 0.
+    at_bound = abs(guess.weights) * l2 * len(sample)
+    inside = min(int(at_bound[at_bound > 0.1].sum() * rows / len(sample) / 2), *map(len, sides))
+    block = []
+    for side in sides:
+        ranked = side[margins[side].argsort()]
+        weights[ranked[:inside]] = 1 / (l2 * rows) * signs[ranked[:inside]]
+        block.append(ranked[max(inside - _FIRST_BLOCK // 4, 0) :][: _FIRST_BLOCK // 2])
+    return weights, guess.bias, np.concatenate(block)
+
+
+def _most_in_doubt(residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int) -> Ints:
+    """The rows that most want to rise and to fall, those on the margin, and then those nearest to it."""
+    if size >= len(weights):
+        return np.arange(len(weights))
+    rising, falling = np.where(weights < high, residuals, -np.inf), np.where(weights > low, -residuals, -np.inf)
+    urge = np.maximum(rising, falling)
+    urge[(low < weights) & (weights < high)] += abs(urge).max()
+    for way in (rising, falling):
+        urge[np.argpartition(-way, size // 8)[: size // 8]] = np.inf
+    return np.sort(np.argpartition(-urge, size)[:size])
