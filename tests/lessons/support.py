@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from workbench.core.evaluation.metrics import score
 from workbench.core.models.fitting import fit
 from workbench.core.settings import changed
-from workbench.core.validation.studies import shown_sweep, sweep_stages, whole
+from workbench.core.validation.studies import fold_stages, shown_sweep, sweep_stages, whole
 from workbench.files.lessons import shipped_lesson
 
 
@@ -48,3 +48,8 @@ def step(lesson, number):
 
 def errors(fitted):
     return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
+
+
+def validation_errors(own, fitted):
+    """Of a fit's setup, on the step's folds."""
+    return whole(fold_stages(own.project, fitted.setup)).pooled.errors

@@ -35,6 +35,8 @@ TEACHING_ORDER = [
     "logistic-or-lda",
     "softmax",
     "momentum",
+    "neighbours",
+    "kernels",
 ]
 
 

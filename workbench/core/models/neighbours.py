@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 MAX_VOTES = 100_000_000  # Training rows times K.
 FEW_FEATURES, MAX_WIDE_ROWS = 6, 20_000  # With more features a tree no longer saves looking at every row.
 _TIE = 1e-9  # Distances that agree to this share are equal. Standardizing rounds those that were.
-_AT_ONCE = 16_384  # Neighbours found between two checkpoints.
+_AT_ONCE = 32_768  # Neighbours found between two checkpoints.
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,8 @@ class NeighboursClassifier(Classifier):
         for first in range(0, len(valid), at_once):
             checkpoint()
             some = valid[first : first + at_once]
-            shares[:, some] = self.membership[:, self._nearest(points[some], self.voters + 1)].mean(axis=2)
+            nearest = self._nearest(points[some], self.voters + 1)
+            shares[:, some] = self.membership.take(nearest, axis=1) @ np.ones(self.voters) / self.voters
         return shares
 
     def evidence(self, scores: Floats) -> Floats:
@@ -107,7 +108,7 @@ class NeighboursClassifier(Classifier):
     @property
     def work_per_row(self) -> int:
         rows, features = self.points.shape
-        return 100 + 20 * self.voters + int(min(rows, self.voters << features) * features / 4)
+        return 30 + 10 * self.voters + int(min(rows, self.voters << features) * features / 4)
 
     @property
     def has_probabilities(self) -> bool:

@@ -19,7 +19,7 @@ LAYERS = {
     "gaussians": Layer("Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", True),
     "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", True),
     "margins": Layer(
-        "Margins and support vectors", "For the SVM: f = ±1, and the points on or inside.", True
+        "Margins and support vectors", "For SVMs: f = ±1, and the points on or inside.", True
     ),
     "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
     "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),

@@ -74,13 +74,13 @@ def _solve_stage(
             lift = 0.0
         bend = matrix @ step
         rise = bend + lift
-        end = wish - stiffness * rise
-        expected = allowed.copy()
-        expected[free] = end[free]
-        miss = (np.minimum(np.maximum(end, low), high) - expected) * softness
-        if (len(free) or not lift) and largest(miss) <= 1e-13:  # No row changed sides.
-            allowed[free] = (weights + step)[free]
-            return np.minimum(np.maximum(allowed, low), high), residuals - rise, shift + lift, steps
+        expected, end = allowed.copy(), wish - stiffness * rise
+        expected[free] = end[free] = (weights + step)[free]
+        reached, slack = np.minimum(np.maximum(end, low), high), 1e-13 * stiffness
+        slack[free] = 1e-13 * largest(expected)  # More would upset Σβ.
+        if (len(free) or not lift) and (abs(reached - expected) <= slack).all():  # No row changed sides.
+            allowed[free] = reached[free]
+            return allowed, residuals - rise, shift + lift, steps
         slope = float((weights - allowed) @ bend) - excess * lift
         length = 1.0 if is_guess else _best_length(slope, step @ bend, wish, rise, low, high, stiffness)
         weights, residuals, shift = weights + length * step, residuals - length * rise, shift + length * lift

@@ -24,13 +24,21 @@ class KernelClassifier(Classifier):
     biases: Floats
     bound: float  # C, which no α passes.
     objective: float  # J, summed over the outputs.
+    known: tuple[Floats, Floats]  # The training points, and their scores.
 
     def _points(self, values: Floats) -> Floats:
         return self.transform(values)[-self.centres.shape[1] :].T
 
+    def _scores_at(self, points: Floats) -> Floats:
+        return self.kernel.sums(points, self.centres, self.weights) + self.biases[:, None]
+
     def scores(self, values: Floats) -> Floats:
         points = self._points(values)
-        scores = self.kernel.sums(points, self.centres, self.weights) + self.biases[:, None]
+        if points.shape == self.known[0].shape:  # Mostly the training rows, of which a drag has moved a few.
+            scores, new = self.known[1].copy(), (points != self.known[0]).any(axis=1)
+            scores[:, new] = self._scores_at(points[new])
+        else:
+            scores = self._scores_at(points)
         scores[:, ~(np.isfinite(points).all(axis=1) & np.isfinite(scores).all(axis=0))] = np.nan
         return scores
 

@@ -17,8 +17,9 @@ _FIRST_BLOCK, _LARGEST_BLOCK = 256, 2_000
 _TOLERANCE = 1e-10  # In the margins z·f.
 _ROUGH = 5e-2  # Enough for a first guess.
 _EARLY = 1e-2  # Until the right rows are in it, a block is solved only this much better than the whole.
-_PATIENCE = 4  # Rounds that do not lower the dual's gap.
-_MOST_ROUNDS = 300
+_NEAR = 1e-2
+_PATIENCE = 4  # Rounds without a gain, after which only rounding is left.
+_MOST_ROUNDS = 3_000
 
 
 class Solution(NamedTuple):
@@ -26,21 +27,23 @@ class Solution(NamedTuple):
     bias: float
     objective: float  # J
     gap: float  # J is at most this far above its least value.
+    scores: Floats
 
 
 @np.errstate(all="ignore")
 def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, rough: bool = False) -> Solution:
     rows, tolerance = len(signs), _ROUGH if rough else _TOLERANCE
     if abs(signs.sum()) == rows:  # A label that all rows have, or none.
-        return Solution(np.zeros(rows), float(signs[0]), 0.0, 0.0)
+        return Solution(np.zeros(rows), float(signs[0]), 0.0, 0.0, signs)
     bound = 1 / (l2 * rows)
     low, high = np.minimum(bound * signs, 0), np.maximum(bound * signs, 0)
     with without_progress():
         weights, bias, block = _first_guess(kernel, points, signs, l2)
     sums = _sums(kernel, points, points, weights)
     size, best, idle, floor = 0.6 * _FIRST_BLOCK, None, 0, -np.inf
-    missed = 1.0  # How far the conditions for the optimum are from holding.
-    for _ in range(_MOST_ROUNDS):
+    missed, closest = 1.0, np.inf  # How far the conditions for the optimum are from holding.
+    is_small = False
+    for turn in range(_MOST_ROUNDS):
         own, residuals = points[block], (signs - sums - bias)[block]
         matrix = kernel.between(own, own)
         aim = tolerance / 4 if len(block) == rows else max(tolerance / 4, min(_EARLY * missed, missed**2))
@@ -56,15 +59,20 @@ def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, roug
         found = _measured(weights, float(bias), sums, signs, l2)
         dual = found.objective - found.gap
         is_better = best is None or found.gap < best.gap
-        idle = 0 if dual > floor + 1e-9 * abs(dual) or (best and found.gap < best.gap / 2) else idle + 1
+        idle = 0 if dual > floor + 1e-9 * abs(dual) or missed < 0.95 * closest else idle + 1
+        closest = min(closest, missed)
         best, floor = found if is_better or is_solved else best, max(floor, dual)
-        if is_solved or (idle >= _PATIENCE) or (len(block) == rows and idle):
+        if is_solved or idle >= _PATIENCE * (1 + 4 * is_small) or (len(block) == rows and idle):
             break
         assert best
         checkpoint(min(max(float(np.log(best.gap / best.objective + 1e-300) / np.log(tolerance)), 0), 1))
         free = int(((low < weights) & (weights < high)).sum())
-        block = _most_in_doubt(wanted - bias, weights, low, high, int(min(size + free, _LARGEST_BLOCK)))
-        size = min(1.2 * size, _LARGEST_BLOCK)
+        # Only a block with all the free rows can finish. But far from the end, small ones gain more.
+        is_far = free > _FIRST_BLOCK / 2 and missed > _NEAR and turn < rows / 25
+        is_small = rows > 2 * _FIRST_BLOCK and (is_far or free > 0.9 * _LARGEST_BLOCK)
+        amount = _FIRST_BLOCK if is_small else int(min(size + free, _LARGEST_BLOCK))
+        block = _most_in_doubt(wanted - bias, weights, low, high, amount, with_free=not is_small)
+        size = size if is_small else min(1.2 * size, _LARGEST_BLOCK)
     assert best
     return best
 
@@ -77,7 +85,8 @@ def _sums(kernel: Kernel, points: Floats, centres: Floats, weights: Floats) -> F
 def _measured(weights: Floats, bias: float, sums: Floats, signs: Floats, l2: float) -> Solution:
     penalty = l2 / 2 * max(float(weights @ sums), 0)
     objective = float(np.maximum(0, 1 - signs * (sums + bias)).mean()) + penalty
-    return Solution(weights.copy(), bias, objective, abs(objective - (l2 * float(weights @ signs) - penalty)))
+    dual = l2 * float(weights @ signs) - penalty
+    return Solution(weights.copy(), bias, objective, abs(objective - dual), sums + bias)
 
 
 def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tuple[Floats, float, Ints]:
@@ -101,13 +110,14 @@ def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tu
     return weights, guess.bias, np.concatenate(block)
 
 
-def _most_in_doubt(residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int) -> Ints:
-    """The rows that most want to rise and to fall, those on the margin, and then those nearest to it."""
+def _most_in_doubt(residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int, *, with_free: bool) -> Ints:
+    """The rows that most want to rise and to fall, perhaps those on the margin, and then those nearest to it."""
     if size >= len(weights):
         return np.arange(len(weights))
     rising, falling = np.where(weights < high, residuals, -np.inf), np.where(weights > low, -residuals, -np.inf)
     urge = np.maximum(rising, falling)
-    urge[(low < weights) & (weights < high)] += abs(urge).max()
+    if with_free:
+        urge[(low < weights) & (weights < high)] += abs(urge).max()
     for way in (rising, falling):
         urge[np.argpartition(-way, size // 8)[: size // 8]] = np.inf
     return np.sort(np.argpartition(-urge, size)[:size])

@@ -117,7 +117,7 @@ class KernelSvm(Model):
         for output, signs in enumerate(targets):
             with as_part(output, len(targets)):
                 solutions.append(solve_dual(kernel, points, signs, self.l2))
-        weights, biases, objectives, gaps = map(np.array, zip(*solutions, strict=True))
+        weights, biases, objectives, gaps, scores = map(np.array, zip(*solutions, strict=True))
         support = weights.any(axis=0)
         classifier = KernelClassifier(
             transform,
@@ -131,6 +131,7 @@ class KernelSvm(Model):
             biases,
             1 / (self.l2 * rows),
             float(objectives.sum()),
+            (points, scores),
         )
         if gaps.sum() <= _LOOSE * classifier.objective + 1e-9:
             return Fitted(training, classifier)
