@@ -142,6 +142,6 @@ def test_it_inherits_a_penalty_only_if_there_is_one():
 
 
 def test_a_tied_sweep_goes_to_the_smaller_gamma_and_the_larger_penalty():
-    data = workbench.Data(np.r_[np.linspace(-3, -2, 10), np.linspace(2, 3, 10)][:, None], np.repeat([0, 1], 10))
+    data = workbench.from_arrays(np.r_[np.linspace(-3, -2, 10), np.linspace(2, 3, 10)][:, None], np.repeat([0, 1], 10))
     for sweep, best in (("gamma=1,0.5,2", 0.5), ("l2=0.01,0.1,0.001", 0.1)):
         assert workbench.fit(data, model="kernel-svm", sweep=sweep).report()["sweep"]["best"] == best
