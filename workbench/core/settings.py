@@ -49,6 +49,7 @@ class Traits:
     normal_equations: bool = False
     generative: bool = False
     likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
+    hidden_layer: bool = False
     main_view: str = "scores"  # What stands beside the data plot.
 
 

@@ -48,24 +48,27 @@ class Blob:
 
 @dataclass(frozen=True)
 class Arc:
-    """An even spread along an arc, given in degrees, blurred by a round Gaussian."""
+    """An even spread over the angles of an arc, given in degrees, blurred by a round Gaussian."""
 
     centre: tuple[float, float]
     radius: float
     start: float
     stop: float
     blur: float
+    growth: float = 0  # Of the radius from start to stop, which makes a spiral.
 
     def _at(self, shares: Floats) -> Floats:
         angles = np.radians(self.start + shares * (self.stop - self.start))
-        return np.asarray(self.radius * np.column_stack([np.cos(angles), np.sin(angles)]) + self.centre)
+        radii = self.radius + self.growth * shares[:, None]
+        return np.asarray(radii * np.column_stack([np.cos(angles), np.sin(angles)]) + self.centre)
 
     def sample(self, random: Random, size: int) -> Floats:
         return self._at(random.random(size)) + self.blur * random.standard_normal((size, 2))
 
     def log_density(self, points: Floats) -> Floats:
         """By the midpoint rule, with nodes about one blur apart."""
-        nodes = int(np.clip(np.radians(self.stop - self.start) * self.radius / self.blur, 24, 400))
+        length = np.radians(self.stop - self.start) * (self.radius + self.growth)
+        nodes = int(np.clip(length / self.blur, 24, 400))
         total = np.full(len(points), -np.inf)
         for x, y in self._at((np.arange(nodes) + 0.5) / nodes):
             total = np.logaddexp(

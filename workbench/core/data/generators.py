@@ -77,6 +77,12 @@ def _moons(noise: float, classes: int) -> Distribution:
     )
 
 
+def _spirals(noise: float, classes: int) -> Distribution:
+    starts = 360 * np.arange(classes) / classes
+    blur = 0.3 * noise / classes
+    return Mixture([Part(k, Arc((0, 0), 0.5, a, a + 450, blur, growth=3.5)) for k, a in enumerate(starts)])
+
+
 def _logistic(noise: float, classes: int) -> Distribution:
     return Labelled(1.5, lambda points: sigmoid(points @ (1.6, 1.0) / noise))
 
@@ -114,6 +120,7 @@ SHAPES = {
     "xor": Shape("XOR", _xor),
     "rings": Shape("Rings", _rings, any_classes=True),
     "moons": Shape("Moons", _moons),
+    "spirals": Shape("Spirals", _spirals, any_classes=True),
     "logistic": Shape("Logistic truth", _logistic),
     "multilabel": Shape("Several labels", _several_labels),
     "line": Shape("One column: blobs", _overlapping_line, any_classes=True),

@@ -59,6 +59,7 @@ class Model(Kind):
     # A kind that has one of these declares it as a setting.
     optimizer: Optimizer | None = None
     start: tuple[float, ...] | None = None
+    start_seed: int | None = None
     threshold: float | None = None
     top: int | None = None
     l1: float = 0.0

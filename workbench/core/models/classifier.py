@@ -13,7 +13,7 @@ from workbench.core.data.features import Transform
 from workbench.core.data.filling import filled
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, Layers, LinearScore, Outputs, ParameterRow
 from workbench.core.wording import number
 
 
@@ -144,6 +144,11 @@ class Classifier:
 
     @property
     def densities(self) -> Densities | None:
+        return None
+
+    @property
+    def layers(self) -> Layers | None:
+        """If it has a hidden layer."""
         return None
 
     def with_weights(self, weights: Floats) -> Self:

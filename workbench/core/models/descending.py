@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.diagnoses.run import START_FROM_ZERO
-from workbench.core.errors import Diagnosis, WorkbenchError
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.models.base import Fitted, Model
 from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.base import Optimizer
@@ -23,7 +23,7 @@ _ENDINGS = {
 
 
 def starting_weights(
-    model: Model, objective: Objective, usual: Floats
+    model: Model, objective: Objective, usual: Floats, remedy: Remedy = START_FROM_ZERO
 ) -> tuple[Floats, tuple[Diagnosis, ...]]:
     if model.start is None or not (model.optimizer and model.optimizer.takes_start):
         return usual, ()
@@ -31,11 +31,11 @@ def starting_weights(
         message = (
             f"The start is not used: it has {count(len(model.start), 'weight')}, not {objective.size:,}."
         )
-        return usual, (Diagnosis("unused-setting", message, START_FROM_ZERO),)
+        return usual, (Diagnosis("unused-setting", message, remedy),)
     start = np.array(model.first_weights)
     _, value, gradient = objective.evaluate(start)
     if not np.isfinite(value + np.square(gradient).sum() + np.square(start).sum()):
-        raise WorkbenchError("The start is so large that J overflows there.", START_FROM_ZERO)
+        raise WorkbenchError("The start is so large that J overflows there.", remedy)
     return start, ()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.objectives.activations import Activation
 from workbench.core.wording import number
 
 _LETTERS = 36  # In a line of the readout.
@@ -39,6 +40,21 @@ class Explanation:
     after: str = ""
     probability: str = "probability"  # What the model calls it.
     rows: Ints | None = None  # Of the dataset, that decide it.
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """A network's weights, on the features as the optimizer sees them."""
+
+    hidden_weights: Floats  # (units, features)
+    hidden_biases: Floats  # (units,)
+    activation: Activation
+    output_weights: Floats  # (outputs, units)
+    output_biases: Floats  # (outputs,)
+
+    def hidden(self, features: Floats) -> Floats:
+        """The activations (units, rows), for features (features, rows) without a bias row."""
+        return self.activation(self.hidden_weights @ features + self.hidden_biases[:, None])
 
 
 class LinearScore(NamedTuple):

@@ -6,6 +6,7 @@ from workbench.core.models.base import Model
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.neighbours import Neighbours
+from workbench.core.models.network.model import Network
 from workbench.core.settings import one_of
 
 MODELS: tuple[type[Model], ...] = (
@@ -17,6 +18,7 @@ MODELS: tuple[type[Model], ...] = (
     Gaussian,
     NaiveBayes,
     Neighbours,
+    Network,
 )
 
 if TYPE_CHECKING:

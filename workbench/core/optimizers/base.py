@@ -13,6 +13,7 @@ from workbench.core.settings import Kind, setting
 from workbench.core.wording import count
 
 MAX_STEPS = 10_000_000
+MAX_SEED = 2**32
 
 
 # The generator ends when it can do no more, and returns whether that is because it has converged.
@@ -151,7 +152,11 @@ def rate_setting(default: float, slider: tuple[float, float] = (1e-3, 100), **op
     )
 
 
+def next_seed(seed: int) -> int:
+    return (seed + 1) % MAX_SEED
+
+
 def seed_setting(**options: Any) -> Any:
     return setting(
-        0, "Seed", "Fixes the order of the rows.", ge=0, le=2**32, flag="--seed", rare=True, **options
+        0, "Seed", "Fixes the order of the rows.", ge=0, le=MAX_SEED, flag="--seed", rare=True, **options
     )

@@ -74,7 +74,21 @@ def l1_setting() -> Any:
     )
 
 
-def optimizer_setting(default: type) -> Any:
+def top_setting() -> Any:
+    return setting(
+        None,
+        "Top C labels",
+        "Give each point its C highest-scoring labels, in place of those past the threshold.",
+        ge=1,
+        le=64,
+        slider=(1, 6),
+        unset="off",
+        flag="--top",
+        when=lambda own, at: at.multilabel,
+    )
+
+
+def optimizer_setting(default: type[Optimizer] | Optimizer) -> Any:
     return setting(
         default,
         "Method",
@@ -96,17 +110,7 @@ class LinearModel(Model):
     lead: ClassVar[float | None] = 3.0  # See Classifier.confident_lead.
 
     l2: float = l2_setting(0.0)
-    top: int | None = setting(
-        None,
-        "Top C labels",
-        "Give each point its C highest-scoring labels, in place of those past the threshold.",
-        ge=1,
-        le=64,
-        slider=(1, 6),
-        unset="off",
-        flag="--top",
-        when=lambda own, at: at.multilabel,
-    )
+    top: int | None = top_setting()
     optimizer: AnyOptimizer = optimizer_setting(Newton)
     start: tuple[float, ...] | None = setting(
         None,

@@ -33,7 +33,7 @@ def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estim
     making = (estimator.preamble, packed(f"model = {estimator.name}(", options, ")"))
     if estimator.is_regressor:
         script.add(
-            _targets(classifier),
+            targets_line(classifier),
             *making,
             "model.fit(X[train], T)",
             "w, b = np.atleast_2d(model.coef_), model.intercept_ + np.zeros(T.shape[1])",
@@ -66,7 +66,7 @@ def add_own_fit(
 ) -> None:
     assert fitted.run
     classifier, taken, start = fitted.classifier, fitted.run.last.step, fitted.run.path[0].weights
-    script.add(_targets(classifier))
+    script.add(targets_line(classifier))
     script.add(
         "A = np.column_stack([np.ones(N), X[train]])  # The design. Its ones carry the bias."
         if objective.bias
@@ -93,7 +93,7 @@ def add_own_fit(
     script.add(
         "b, w = W[:, 0], W[:, 1:]" if objective.bias else "b, w = np.zeros(len(W)), W  # No bias.",
         "scores = X @ w.T + b",
-        classifier.has_probabilities and f"probabilities = {_probabilities(classifier)}",
+        classifier.has_probabilities and f"probabilities = {probabilities_code(classifier)}",
     )
 
 
@@ -138,7 +138,7 @@ def choice(classifier: LinearClassifier, *, has_setting: bool) -> str:
     return f"chosen = {chosen}{remark}"
 
 
-def _targets(classifier: LinearClassifier) -> str:
+def targets_line(classifier: LinearClassifier) -> str:
     if classifier.multilabel:
         members, meaning = "Y[train, :K]", "a column for each label"
     elif classifier.is_binary:
@@ -152,7 +152,7 @@ def _targets(classifier: LinearClassifier) -> str:
     )
 
 
-def _probabilities(classifier: LinearClassifier) -> str:
+def probabilities_code(classifier: LinearClassifier) -> str:
     if classifier.multilabel:
         return "sigmoid(scores)"
     return "sigmoid(np.hstack([-scores, scores]))" if classifier.is_binary else "np.exp(log_softmax(scores))"

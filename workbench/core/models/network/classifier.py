@@ -1,0 +1,124 @@
+"""A classifier with the scores f(x) = b + V g(c + Wφ(x))."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.dataset import Dataset
+from workbench.core.models.classifier import Classifier
+from workbench.core.models.displays import Layers, ParameterRow
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.objectives.activations import Activation
+from workbench.core.objectives.losses import Loss
+from workbench.core.objectives.network import split_layers
+from workbench.core.wording import count, number, subscript
+
+_AT_ONCE = 65_536  # Responses.
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkClassifier(Classifier):
+    weights: Floats  # Its objective's vector.
+    units: int
+    activation: Activation
+    loss: Loss
+    top: int | None
+
+    @cached_property
+    def _matrices(self) -> tuple[Floats, Floats]:
+        return split_layers(self.weights, self.units, 1 + len(self.transform.names))
+
+    @property
+    def layers(self) -> Layers:
+        first, last = self._matrices
+        return Layers(first[:, 1:], first[:, 0], self.activation, last[:, 1:], last[:, 0])
+
+    @cached_property
+    def head(self) -> LinearClassifier:
+        """The last layer is logistic regression on the units, and says what the scores mean."""
+        shared = (self.transform, self.classes, self.multilabel, self.threshold)
+        return LinearClassifier(*shared, self._matrices[1].T, self.loss, self.top, 3.0, True)
+
+    def scores(self, values: Floats) -> Floats:
+        design, (first, last) = self.transform(values), self._matrices
+        scores, length = np.empty((len(last), len(values))), _AT_ONCE // self.units
+        for begin in range(0, len(values), length):
+            rows = slice(begin, begin + length)
+            scores[:, rows] = last[:, 1:] @ self.activation.in_place(first @ design[:, rows])
+        return scores + last[:, :1]
+
+    @property
+    def work_per_row(self) -> int:
+        return super().work_per_row + 3 * self.units + self.weights.size // 4
+
+    @property
+    def confident_lead(self) -> float | None:
+        return self.head.confident_lead
+
+    @property
+    def has_probabilities(self) -> bool:
+        return True
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.head.has_threshold
+
+    def evidence(self, scores: Floats) -> Floats:
+        return self.head.evidence(scores)
+
+    def chosen_labels(self, scores: Floats) -> Bools:
+        return self.head.chosen_labels(scores)
+
+    def log_probabilities(self, scores: Floats) -> Floats:
+        return self.head.log_probabilities(scores)
+
+    def log_complements(self, scores: Floats) -> Floats:
+        return self.head.log_complements(scores)
+
+    def log_odds(self, scores: Floats) -> Floats | None:
+        return self.head.log_odds(scores)
+
+    def ranking_scores(self, scores: Floats) -> Floats:
+        return self.head.ranking_scores(scores)
+
+    def as_threshold(self, ranking_scores: Floats) -> Floats:
+        return self.head.as_threshold(ranking_scores)
+
+    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
+        return self.head.margins(scores, membership)
+
+    def output_names(self, classes: Sequence[str]) -> list[str]:
+        return self.head.output_names(classes)
+
+    def with_weights(self, weights: Floats) -> Self:
+        return replace(self, weights=weights)
+
+    def weight_names(self, classes: Sequence[str]) -> list[str]:
+        """c₁, W₁,₁, W₁,₂… for each unit, then b, v₁, v₂…, with the class if there are several outputs."""
+        units, features = ([*map(subscript, range(1, n + 1))] for n in (self.units, len(self.transform.names)))
+        names = [name for j in units for name in (f"c{j}", *(f"W{j},{i}" for i in features))]
+        outputs = self.output_names(classes)
+        suffixes = [f" [{output}]" for output in outputs] if len(outputs) > 1 else [""]
+        return names + [name + suffix for suffix in suffixes for name in ("b", *(f"v{j}" for j in units))]
+
+    def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
+        (first, last), columns = self._matrices, 2 if self.transform.scaling else 1
+        yield ParameterRow(["weight", "from", "to"], ["in the data’s units", "standardized"][:columns])
+        names = iter(self.weight_names(dataset.classes))
+        units = [f"unit {index + 1}" for index in range(self.units)]
+        outputs = self.output_names(dataset.classes) if len(last) > 1 else ["f"]
+        for sources, sinks, plain, seen in (
+            (self.transform.names, units, np.vstack(self.transform.in_file_units(first.T)).T, first),
+            (units, outputs, last, last),
+        ):
+            for row, sink in enumerate(sinks):
+                for place, source in enumerate(["bias", *sources]):
+                    numbers = [number(plain[row, place], 6), number(seen[row, place], 6)]
+                    yield ParameterRow([next(names), source, sink], numbers[:columns], ruled=not place)
+
+    def readout(self) -> list[str]:
+        return [f"{count(self.units, f'{self.activation.title} unit')}, {count(self.weights.size, 'weight')}"]

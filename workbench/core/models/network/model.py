@@ -1,0 +1,213 @@
+"""The network's settings, and its fit."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
+
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.feature_script import add_features
+from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
+from workbench.core.data.training import Training
+from workbench.core.diagnoses.network import RANDOM_START, Attempt, review
+from workbench.core.errors import Remedy, WorkbenchError
+from workbench.core.models.base import F, Fitted, FitWatcher, Model, threshold_setting
+from workbench.core.models.descending import run_caveats, starting_weights, steps_line
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.linear.model import l2_setting, optimizer_setting, top_setting
+from workbench.core.models.linear.script import choice, probabilities_code, targets_line
+from workbench.core.models.network.classifier import NetworkClassifier
+from workbench.core.objectives.activations import ACTIVATIONS
+from workbench.core.objectives.losses import LogLoss, Loss
+from workbench.core.objectives.network import NetworkObjective
+from workbench.core.objectives.penalty import Penalty
+from workbench.core.optimizers.adam import Adam
+from workbench.core.optimizers.base import MAX_SEED, Optimizer
+from workbench.core.optimizers.loop import descend
+from workbench.core.optimizers.registry import AnyOptimizer
+from workbench.core.optimizers.run import Run
+from workbench.core.script import Script, comment, packed
+from workbench.core.settings import Situation, Traits, setting, settings
+
+MAX_WEIGHTS = 5_000  # Each recorded step keeps several copies of them.
+_USUAL_METHOD = Adam(learning_rate=0.05, steps=600)
+_LAST_LAYER = Logistic()
+_SHORT_RUN = 50  # Steps.
+
+
+@settings
+class Network(Model):
+    title: ClassVar[str] = "Neural network"
+    about: ClassVar[str] = "Logistic regression on one layer of hidden units, which are learned with it."
+    traits: ClassVar[Traits] = Traits(
+        basis=True,
+        standardizes=True,
+        multilabel=True,
+        margins=True,
+        likelihood=True,
+        hidden_layer=True,
+        main_view="weights",
+    )
+    formula_help: ClassVar[str] = (
+        "What the fit lowers. f(x) = b + vᵀg(c + Wx), with the activation g. The penalty's w is W and v. "
+        "A label is z = ±1. J is not convex, so another start can end elsewhere."
+    )
+    base_loss: ClassVar[Loss] = LogLoss()
+
+    kind: Literal["network"] = "network"
+    hidden: int = setting(
+        8,
+        "Units H",
+        "How many hidden units there are. Each draws one soft line through the features.",
+        ge=1,
+        le=64,
+        slider=(1, 64),
+        log=True,
+        flag="--hidden",
+    )
+    activation: Literal["tanh", "relu", "sigmoid"] = setting(
+        "tanh",
+        "Activation",
+        "What a hidden unit does to its weighted sum.",
+        choices={name: activation.title for name, activation in ACTIVATIONS.items()},
+        flag="--activation",
+    )
+    l2: float = l2_setting(0.0003)
+    top: int | None = top_setting()
+    threshold: float = threshold_setting()
+    optimizer: AnyOptimizer = optimizer_setting(_USUAL_METHOD)
+    start_seed: int = setting(
+        0,
+        "Start seed",
+        "Fixes a network's random first weights. Edits keep it.",
+        ge=0,
+        le=MAX_SEED,
+        flag="--start-seed",
+        when=lambda own, at: own.start is None,
+    )
+    start: tuple[float, ...] | None = setting(
+        None,
+        "Start",
+        "The first weights, as the optimizer sees them: bias first, output by output. "
+        "A network's hidden units come before its outputs, and there one number stands for all.",
+        unset="random",
+        flag="--start",
+        rare=True,
+    )
+
+    @property
+    def name(self) -> str:
+        return "Network"
+
+    def formula(self, situation: Situation) -> str:
+        return _LAST_LAYER.formula(situation)
+
+    def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
+        if optimizer.uses_hessian:
+            return "A network's J is not convex, so Newton's step can lead uphill, or to a saddle."
+        if not optimizer.takes_start:
+            return "A network has no exact solution."
+        return optimizer.objection(self.base_loss)
+
+    @property
+    def objective_key(self) -> Hashable:
+        return self.kind, self.l2, self.hidden, self.activation
+
+    def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
+        if self.start and len(self.start) == 1:
+            return self.kind
+        return self.hidden, _LAST_LAYER.weights_layout(replace(features, bias=True), dataset)
+
+    def inheriting(self, other: Model) -> Self:
+        """A method and a penalty that suit a line would leave a network untrained."""
+        return replace(self, threshold=other.threshold or self.threshold, top=other.top)
+
+    def fit(
+        self, training: Training, features: Features, watcher: FitWatcher[Any] | None
+    ) -> Fitted[NetworkClassifier]:
+        transform, objective = self._objective(training, replace(features, bias=True))
+        given = self
+        if self.start and len(self.start) == 1:
+            given = replace(self, start=self.start * objective.size)
+        drawn = self.optimizer.start_scale * objective.random_start(self.start_seed)
+        start, notes = starting_weights(given, objective, drawn, RANDOM_START)
+        shared = (transform, training.classes, training.dataset.labels.multilabel, self.threshold)
+
+        def result(run: Run) -> Fitted[NetworkClassifier]:
+            own = (run.last.weights, self.hidden, objective.activation, objective.loss, self.top)
+            return Fitted(training, NetworkClassifier(*shared, *own), notes, objective, run)
+
+        watch = watcher and (lambda run: watcher(lambda: result(run())))
+        return result(descend(objective, self.optimizer, start, watch))
+
+    def _objective(self, training: Training, features: Features) -> tuple[Transform, NetworkObjective]:
+        if objection := self.objection(self.optimizer):
+            raise WorkbenchError(objection, Remedy("Use Adam", {"model.optimizer": _USUAL_METHOD}))
+        loss, outputs = _LAST_LAYER.loss_for(len(training.membership), training.dataset.labels.multilabel)
+        inputs = (features, training.dataset.columns, training.used, training.values)
+        each = 1 + feature_count(*inputs) + outputs
+        if (size := self.hidden * each + outputs) > MAX_WEIGHTS:
+            problem = f"These settings make {size:,} weights; a network's limit is {MAX_WEIGHTS:,}."
+            if most := (MAX_WEIGHTS - outputs) // each:
+                raise WorkbenchError(problem, Remedy(f"Use H = {most}", {"model.hidden": most}))
+            raise size_refusal(problem, *inputs[:3])
+        transform, design = learn_transform(*inputs)
+        return transform, NetworkObjective(
+            loss,
+            design,
+            loss.targets(training.membership, outputs),
+            self.hidden,
+            ACTIVATIONS[self.activation],
+            Penalty.of(self.l2, self.hidden + 1, bias=True),
+            transform.scaling is not None,
+        )
+
+    def checked(self, fitted: F) -> F:
+        assert fitted.run
+        seed = self.start_seed if self.start is None else None
+        run, found = review(Attempt(_own(fitted), self.optimizer, fitted.run, seed, _USUAL_METHOD))
+        return replace(fitted, run=run, diagnoses=(*fitted.diagnoses, *found))
+
+    def report(self, fitted: Fitted[NetworkClassifier]) -> dict[str, Any]:
+        return {"outputs": fitted.classifier.output_names(fitted.dataset.classes)}
+
+    def write_script(self, script: Script, fitted: Fitted[NetworkClassifier], features: Features) -> str:
+        assert fitted.run
+        objective, head, run = _own(fitted), fitted.classifier.head, fitted.run
+        add_features(script, fitted.training, replace(features, bias=True), fitted.classifier.transform)
+        script.add(
+            targets_line(head),
+            "A = np.column_stack([np.ones(N), X[train]])  # The design. Its ones carry the biases.",
+        )
+        script.add(objective.loss.formulas.helper)
+        objective.add_forward(script)
+        script.add(
+            comment(
+                "The start," if self.optimizer.takes_steps else "The weights as they were set by hand,",
+                self.start is None and f"drawn from the seed {self.start_seed},",
+                "unit by unit and then output by output.",
+            ),
+            packed("W = np.array([", map(repr, run.path[0].weights.tolist()), "])"),
+            self.optimizer.takes_steps and steps_line(run),
+        )
+        if run.last.step:
+            objective.add_penalty(script)
+            self.optimizer.write_script(script, objective, run.last.step)
+        script.add(
+            "hidden, scores = forward(W, np.column_stack([np.ones(len(X)), X]))",
+            f"probabilities = {probabilities_code(head)}",
+            objective.standardized and "# The hidden units' weights are for the standardized features.",
+            'for name, layer in zip(["Hidden units", "Outputs"], layers(W)):',
+            '    print(f"{name}, a row each, with the bias first:\\n{layer}")',
+        )
+        return choice(head, has_setting=True)
+
+    def script_caveats(self, fitted: Fitted[NetworkClassifier]) -> Iterator[str]:
+        if fitted.run and fitted.run.last.step:
+            yield from run_caveats(self.optimizer, fitted)
+            if fitted.run.last.step > _SHORT_RUN:
+                yield "J is not convex, so over a long run rounding can lead to other weights."
+
+
+def _own(fitted: Fitted[Any]) -> NetworkObjective:
+    assert isinstance(fitted.objective, NetworkObjective)
+    return fitted.objective
