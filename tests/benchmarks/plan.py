@@ -56,6 +56,10 @@ ROWS = [
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
     Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
+    *(
+        Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 50, 90)
+        for units in (8, 64)
+    ),
     Row("p99 frame gap in a long SGD run, against idle", "gaps", {}, "×", 2, 1.2),
     *(
         Row(

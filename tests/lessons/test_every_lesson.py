@@ -35,6 +35,7 @@ TEACHING_ORDER = [
     "logistic-or-lda",
     "softmax",
     "momentum",
+    "network",
 ]
 
 
@@ -89,7 +90,7 @@ def test_every_step_names_views_and_columns_that_exist(scenes):
         view = scene.view
         assert set(view.layers) <= set(LAYERS), scene.words
         assert view.panes and set(view.panes) <= set(PANES), scene.words
-        assert view.tab in TABS, scene.words
+        assert view.tab in ("", *TABS), scene.words
         assert {*(view.shown or ()), view.along} - {""} <= set(scene.dataset.column_names), scene.words
 
 

@@ -25,8 +25,21 @@ def test_w_is_normal_and_points_to_the_positive_class():
     assert errors(scene.fit) == 0 and scene.says(f"all {errors(turned)} points")
 
 
-def test_a_positive_bias_moves_the_line_against_w():
+def test_the_product_is_the_shadow_times_the_length_of_w():
     scene = step("hyperplane", 2)
+    line, point = line_of(scene), np.array(scene.view.probe)
+    shadow, score = line.shadow(point), scene.fit.classifier.scores(point[None])[0, 0]
+    assert shadow.w_length * shadow.x_length * np.cos(shadow.angle) == pytest.approx(line.normal @ point)
+    assert "dot" in scene.view.layers and scene.view.equal_aspect
+    assert scene.says(f"shadow is {shadow.length:g} long and", rf"\|w\| = {shadow.w_length:g}")
+    assert scene.says(f"x = {line.normal @ point:g}$", f"b = {line.offset:g}$", f"score is {score:g}.")
+    for end in line.ends(scene.view.window):
+        assert scene.says(f"whose shadow is {line.shadow(end).length:g} long")
+    assert line.shadow(np.array([-1.2, 1.6])).length == pytest.approx(0) and line.shadow(-point).length < 0
+
+
+def test_a_positive_bias_moves_the_line_against_w():
+    scene = step("hyperplane", 3)
     line = line_of(scene)
     assert line.offset > 0 > line.distance
     assert scene.says(
@@ -38,7 +51,7 @@ def test_a_positive_bias_moves_the_line_against_w():
 
 
 def test_four_perfect_lines_disagree_about_a_new_point():
-    scene = step("hyperplane", 3)
+    scene = step("hyperplane", 4)
     assert [errors(fitted) for fitted in scene.fits] == [0] * 4
     assert scene.says("four lines", f"all {len(scene.dataset)} points", "(1, 2)", "Two of the four")
     more = scene.dataset.with_rows(np.array([[1.0, 2.0]]), masks_of([0]))
@@ -46,7 +59,7 @@ def test_four_perfect_lines_disagree_about_a_new_point():
 
 
 def test_the_error_count_is_flat_around_the_start():
-    scene = step("hyperplane", 4)
+    scene = step("hyperplane", 5)
     bias, w1, w2 = scene.fit.setup.model.start
     nudges = [(0.2, 0), (-0.2, 0), (0, 0.2), (0, -0.2)]
     nearby = {errors(scene.tried({"model.start": (bias, w1 + dx, w2 + dy)})) for dx, dy in nudges}
@@ -56,9 +69,9 @@ def test_the_error_count_is_flat_around_the_start():
 
 
 def test_the_smooth_loss_leads_down_from_any_start():
-    scene = step("hyperplane", 5)
+    scene = step("hyperplane", 6)
     bias, *_ = start = scene.fit.setup.model.start
-    assert start == step("hyperplane", 4).fit.setup.model.start
+    assert start == step("hyperplane", 5).fit.setup.model.start
     assert (np.diff(scene.fit.run.values) < 0).all() and errors(scene.fit) == 0
     left, right, bottom, top = scene.view.weights_window
     for corner in [(left, bottom), (left, top), (right, bottom), (right, top)]:

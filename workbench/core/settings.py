@@ -47,6 +47,7 @@ class Traits:
     margins: bool = False  # Each row has a signed score for its true class.
     support_vectors: bool = False
     normal_equations: bool = False
+    neurons: bool = False  # Each score is one neuron's sum of the features.
     generative: bool = False
     likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
     hidden_layer: bool = False

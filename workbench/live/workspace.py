@@ -19,6 +19,7 @@ from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
 from workbench.live.playback import Playback
+from workbench.live.pointing import Pointing
 from workbench.live.scene import Scene
 from workbench.live.task import Task
 from workbench.live.tutor import Tutor
@@ -61,6 +62,7 @@ class Workspace(QObject):
         self.document = Document(project, view, self)
         self.fitter = Fitter(self.document, self.jobs, self, known)
         self.playback = Playback(self.document, self.fitter, self)
+        self.pointing = Pointing(self)
         self.tutor = Tutor(self.document, self.playback, self)
         self.tutor.changed.connect(self.changed)
         self.task = Task(self.jobs, self)

@@ -1,7 +1,7 @@
 """A straight boundary on the data's plane, and the weights that would put it elsewhere."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,15 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import LinearScore
 from workbench.core.project.view import Window
+
+
+class Shadow(NamedTuple):
+    """A point x, projected onto w."""
+
+    w_length: float
+    x_length: float
+    angle: float  # From w to x, anticlockwise, in radians.
+    length: float  # ‖x‖ cos θ
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +59,10 @@ class Hyperplane:
 
     def nearest(self, point: Floats) -> Floats:
         return np.asarray(point + (self.distance - point @ self.direction) * self.direction)
+
+    def shadow(self, point: Floats) -> Shadow:
+        along, across = float(point @ self.direction), float(point @ (self.direction[::-1] * (-1, 1)))
+        return Shadow(np.hypot(*self.normal), np.hypot(*point), np.arctan2(across, along), along)
 
     def ends(self, window: Window) -> Floats | None:
         """Where it enters and leaves a window, lower end first."""

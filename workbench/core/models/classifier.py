@@ -13,7 +13,7 @@ from workbench.core.data.features import Transform
 from workbench.core.data.filling import filled
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, Layers, LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, Layers, LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.wording import number
 
 
@@ -128,6 +128,11 @@ class Classifier:
     def readout(self) -> list[str]:
         """A line or two for the side panel."""
         return []
+
+    @property
+    def neurons(self) -> Neurons | None:
+        """If each score is one neuron's sum of the features."""
+        return None
 
     @property
     def linear_score(self) -> LinearScore | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.objectives.activations import Activation
@@ -55,6 +55,14 @@ class Layers:
     def hidden(self, features: Floats) -> Floats:
         """The activations (units, rows), for features (features, rows) without a bias row."""
         return self.activation(self.hidden_weights @ features + self.hidden_biases[:, None])
+
+
+class Neurons(NamedTuple):
+    """A layer of outputs: each squashes its bias plus a weighted sum. As the optimizer sees them."""
+
+    weights: Floats  # (outputs, inputs)
+    biases: Floats
+    squashing: Literal["sigmoid", "softmax", "step", "largest", "none"]
 
 
 class LinearScore(NamedTuple):

@@ -24,6 +24,8 @@ LAYERS = {
     "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
     "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),
     "offset": Layer("The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖."),
+    "dot": Layer("wᵀx as a projection", "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ."),
+    "units": Layer("Hidden units’ lines", "For a network: where each hidden unit's input is zero."),
     "step": Layer("This step’s pulls", "Size each point by its pull on the gradient, and light the batch."),
     "truth": Layer("The truth", "For drawn points: the Bayes-optimal boundary and the true probability."),
     "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
@@ -89,7 +91,7 @@ class View:
     along: str = ""  # The column of the likelihood plot.
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
     surface: Literal["objective", "errors", "loss"] = "objective"
-    tab: str = "loss"
+    tab: str = ""  # Empty is the one that suits the model.
     measure: Measure = "objective"
     pace: Pace = "step"
     chart: Literal["confusion", "roc", "calibration"] = "confusion"

@@ -9,6 +9,8 @@ from workbench.ui.views.check import CheckPlot
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.density import DensityPlot
 from workbench.ui.views.loss import LossPlot
+from workbench.ui.views.network.hidden import HiddenPlot
+from workbench.ui.views.network.plot import NetworkPlot
 from workbench.ui.views.parameters import ParametersPlot
 from workbench.ui.views.scores.plot import ScoresPlot
 from workbench.ui.views.section import SectionPlot
@@ -28,6 +30,8 @@ TABS: dict[str, type[View]] = {
     "folds": FoldsPlot,
     "learning": LearningPlot,
     "comparison": ComparisonPlot,
+    "network": NetworkPlot,
+    "hidden": HiddenPlot,
     "section": SectionPlot,
     "step": StepPlot,
     "shapes": ShapesPlot,
@@ -51,4 +55,5 @@ def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
     names = [name for name in names if name != upper_view(scene)[1]]
     if "loss" not in names:
         names.sort(key=lambda name: name != "parameters")
-    return names, scene.view.tab if scene.view.tab in names else names[0]
+    usual = "network" if scene.setup.model.traits.hidden_layer else names[0]
+    return names, scene.view.tab if scene.view.tab in names else usual

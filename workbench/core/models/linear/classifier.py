@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier, leads
-from workbench.core.models.displays import LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.objectives.losses import Loss
 from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus, true_log_odds
 from workbench.core.wording import count, number, subscript
@@ -115,6 +115,18 @@ class LinearClassifier(Classifier):
 
     def output_names(self, classes: Sequence[str]) -> list[str]:
         return ["class code"] if self.uses_codes else super().output_names(classes)[int(self.is_binary) :]
+
+    @property
+    def neurons(self) -> Neurons:
+        bias = int(self.transform.bias)
+        own = self.weights[bias:].T, self.weights[:bias].sum(axis=0)
+        if self.loss.couples_outputs:
+            return Neurons(*own, "softmax")
+        if self.has_probabilities or self.loss.saturates:
+            return Neurons(*own, "sigmoid")
+        if not self.loss.signed:
+            return Neurons(*own, "none")
+        return Neurons(*own, "step" if self.is_binary or self.multilabel else "largest")
 
     @cached_property
     def linear_score(self) -> LinearScore | None:

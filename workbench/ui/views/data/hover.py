@@ -52,4 +52,6 @@ def _circle(plot: DataPlot, pointer: Pointer, radius: float) -> Floats:
 def _probe_at(plot: DataPlot, point: Floats | None) -> None:
     if point is not None or plot.probe.pointer is not None:
         plot.probe.pointer = point
+        if point is None:
+            plot.workspace.pointing.at_row(None)
         plot.workspace.pointed.emit()

@@ -16,6 +16,7 @@ from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.section_marks import height_scale
 from workbench.ui.views.data.overlays.base import Notes
+from workbench.ui.views.data.overlays.dot import DotProduct
 from workbench.ui.views.data.overlays.fold import Fold
 from workbench.ui.views.data.overlays.gaussians import Gaussians
 from workbench.ui.views.data.overlays.models import Models
@@ -27,12 +28,15 @@ from workbench.ui.views.data.overlays.rings import Rings
 from workbench.ui.views.data.overlays.score import ScoreRegions
 from workbench.ui.views.data.overlays.step import Pulls
 from workbench.ui.views.data.overlays.truth import Truth
+from workbench.ui.views.data.overlays.units import Units
 from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
+    "units", "unit", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
-    "fold", "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "probe", "tool",
+    "fold", "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "arithmetic",
+    "probe", "tool",
 )  # fmt: skip
 
 
@@ -52,7 +56,8 @@ class DataPlot(Plot):
         self.projector = Projector(workspace)
         others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined, Fold)
         points, gaussians, rings, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
-        on_a_slice = (points, rings, pulls, truth, fan, fold, self.models, self.probe)
+        units = Units(workspace)
+        on_a_slice = (points, rings, pulls, truth, fan, fold, self.models, units, self.probe)
         self._overlays = {  # Each kind of axes has those that are true on it.
             "columns": (
                 points,
@@ -64,6 +69,8 @@ class DataPlot(Plot):
                 imagined,
                 fold,
                 self.models,
+                units,
+                DotProduct(workspace, self.probe),
                 self.normal,
                 self.probe,
             ),

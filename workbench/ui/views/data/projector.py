@@ -86,6 +86,8 @@ class Projector:
             "the fold’s boundary": is_score and scene.has_open("folds"),
             "the Gaussians": is_generative and scene.shows("gaussians"),
             "the model’s points": scene.shows("imagined"),
+            "the units’ lines": is_score and scene.shows("units") and fit.classifier.layers is not None,
+            "wᵀx as a projection": scene.shows("dot"),
             "the offset": scene.shows("offset"),
             "the boundary’s handles": scene.setup.is_by_hand,
             "the cross-section’s arrow": section,

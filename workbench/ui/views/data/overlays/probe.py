@@ -45,6 +45,8 @@ class Probe(Overlay):
         if (place := scene.view.probe if self.pointer is None else self.pointer) is not None:
             point = np.array(place, dtype=float)
             row = scene.axes.rows(point[None], fit.dataset)
+            if self.pointer is not None:
+                self.workspace.pointing.at_row(row)
             shown = ((axis.column, row[0, axis.index]) for axis in scene.axes.shown)
             where = ", ".join(f"{c.name} = {c.levels[int(v)] if c.levels else number(v)}" for c, v in shown)
             layers |= _card(scene, fit, point, row, where, frame, notes)
@@ -57,10 +59,12 @@ class Probe(Overlay):
         places = scene.axes.positions(fit.dataset)
         gaps = np.square((places - self.pointer) * frame.pixels_per_unit).sum(axis=1)
         if not len(near := np.flatnonzero(gaps <= (_REACH * frame.scale) ** 2)):
+            self.workspace.pointing.at_row(None)
             return {}
         at = near[gaps[near].argmin()]
         labels = ", ".join(compress(fit.dataset.classes, fit.dataset.labels.membership[at]))
         row = filled(fit.dataset.values[at : at + 1], fit.training.fills)
+        self.workspace.pointing.at_row(row)
         return _card(scene, fit, places[at], row, f"row {at + 1:,}: {labels or 'no label'}", frame, notes)
 
 

@@ -1,0 +1,49 @@
+"""A signed quantity over a rectangle, in two colours that fade to the background at zero."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.grid import Grid
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Fill, Mark, Picture
+from workbench.ui.style.theme import Theme
+
+Colours = tuple[str, str]  # For negative and for positive.
+
+_SHADES = 48  # Either side of zero.
+_BANDS = 10  # The same, in a vector file.
+
+
+def sign_colours(theme: Theme) -> Colours:
+    """Green and purple: no class has them first, and colour-blind eyes tell them apart."""
+    return theme.setups[1], theme.setups[0]
+
+
+@cache
+def _shades(theme: Theme, colours: Colours, depth: float) -> NDArray[np.uint32]:
+    shares = np.linspace(-1, 1, 2 * _SHADES + 1).tolist()
+    blends = (theme.faded(colours[share > 0], depth * abs(share)) for share in shares)
+    return np.array([int("ff" + blend[1:], 16) for blend in blends], dtype=np.uint32)
+
+
+def response_marks(
+    shares: Floats, grids: list[Grid], colours: Colours, frame: Frame, depth: float = 0.8
+) -> list[Mark]:
+    """A row of `shares`, from −1 to 1, for each of some grids of one size. NaN is left blank."""
+    if not grids:
+        return []
+    theme, shares = frame.theme, np.clip(np.nan_to_num(shares), -1, 1)
+    if frame.vector:
+        return [
+            Fill(outlines, theme.faded(colour, depth * (band + 1) / _BANDS))
+            for own, grid in zip(shares, grids, strict=True)
+            for sign, colour in zip((-1, 1), colours, strict=True)
+            for band in range(_BANDS)
+            if (outlines := grid.above(sign * own, (band + 0.5) / _BANDS))
+        ]
+    shades = (shares * _SHADES + (_SHADES + 0.5)).astype(np.intp).reshape(-1, grids[0].up, grids[0].across)
+    pixels = np.ascontiguousarray(_shades(theme, colours, depth)[shades[:, ::-1]])
+    return [Picture(own, grid.window) for own, grid in zip(pixels, grids, strict=True)]

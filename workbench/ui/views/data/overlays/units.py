@@ -1,0 +1,85 @@
+"""Each hidden unit's line, and the response of the one that is pointed at."""
+
+import numpy as np
+
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.wiring import unit_inputs
+from workbench.core.models.fitting import Fit
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.responses import response_marks, sign_colours
+from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.model_marks import grid_for
+
+_MOST_NUMBERED = 8
+
+
+class Units(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._lines: Derived[list[Mark]] = workspace.derived()
+        self._pointed: Derived[Layers] = workspace.derived()
+
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+        fit, axes, unit = scene.fit, scene.axes, self.workspace.pointing.unit
+        if not (scene.shows("units") or unit is not None) or fit is None or axes.is_doubled:
+            return {}
+        if (own := fit.classifier.layers) is None:
+            return {}
+        cost, layers = fit.classifier.work_per_row, dict[str, list[Mark]]()
+        fine = grid_for(frame, axes, cost, coarse=scene.in_gesture)
+        is_flat = fit.classifier.transform.is_linear and axes.is_numeric_plane
+        grid = Grid(frame.window, 2, 2) if is_flat and not any(axis.log for axis in axes.shown) else fine
+        moment, subject = (scene.moment(fit), frame, fine), (scene.subject(fit), axes)
+        if scene.shows("units"):
+            notes.add("Grey lines: where each hidden unit’s input is zero", of_the_model=True)
+            work = grid.across * grid.up * cost
+            lines = self._lines.get(
+                moment, lambda: _lines(scene, fit, grid, frame), work=work, subject=subject
+            )
+            layers["units"] = lines or []
+        if unit is None or unit >= len(own.hidden_biases) or scene.setup.id != scene.view.setup:
+            return layers
+        notes.add(f"Shading: unit {unit + 1}’s response, purple above zero and green below", of_the_model=True)
+        pointed = self._pointed.get(
+            moment,
+            lambda: _response(scene, fit, unit, fine, frame),
+            work=fine.across * fine.up * cost,
+            subject=(subject, unit),
+        )
+        return {**layers, **(pointed or {})}
+
+
+def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
+    classifier, theme = scene.classifier(fit), frame.theme
+    assert classifier.layers
+    inputs = unit_inputs(classifier, classifier.layers, scene.axes.rows(grid.points, fit.dataset))
+    traced = [grid.contours(own, 0.0)[0] for own in inputs]
+    is_few = len(traced) <= _MOST_NUMBERED
+    colour = theme.faded(theme.muted, 0.85 if is_few else 0.6)
+    labels: list[Label] = []
+    for unit, lines in enumerate(traced if is_few else ()):
+        if lines:  # Near an end, and each a little further in, so that parallel lines keep their numbers.
+            line = max(lines, key=len)
+            line = line if line[0, 1] > line[-1, 1] else line[::-1]
+            along = (0.04 + 0.022 * unit) * (len(line) - 1)
+            place = np.array([np.interp(along, np.arange(len(line)), own) for own in line.T])
+            labels.append(Label(place, str(unit + 1), theme.muted, backed=True))
+    return [Lines([line for lines in traced for line in lines], colour, 1.3 if is_few else 1), *labels]
+
+
+def _response(scene: Scene, fit: Fit, unit: int, grid: Grid, frame: Frame) -> Layers:
+    classifier = scene.classifier(fit)
+    assert classifier.layers
+    inputs = unit_inputs(classifier, classifier.layers, scene.axes.rows(grid.points, fit.dataset))[unit]
+    response = classifier.layers.activation(inputs)
+    shares = response / np.fmax(1, np.fmax.reduce(np.abs(response)))
+    return {
+        "regions": response_marks(shares[None], [grid], sign_colours(frame.theme), frame, 0.4),
+        "unit": [Lines(grid.contours(inputs, 0.0)[0], frame.theme.text, 2.6)],
+    }

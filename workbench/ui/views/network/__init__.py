@@ -1,0 +1,1 @@
+"""The pictures of a network: its diagram, and its hidden space."""

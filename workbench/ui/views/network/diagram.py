@@ -1,0 +1,232 @@
+"""The marks of a network or a single neuron at one step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.wiring import Flow, Wiring
+from workbench.core.wording import count, number
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Dots, Lines, Mark
+from workbench.ui.canvas.responses import Colours, response_marks, sign_colours
+from workbench.ui.style.markers import Marker
+from workbench.ui.views.network.layout import Layout, Tiles
+from workbench.ui.views.network.marks import Boxes, Wires, along_wire
+
+NODES = 28  # Across a map.
+_MOST_NUMBERED = 12  # Wires.
+_SQUASHINGS = {"largest": "largest wins", "none": "as it is"}
+_CURVE_REACH = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What stays the same through a run."""
+
+    layout: Layout
+    inputs: Ints  # Which of them are drawn.
+    units: Ints
+    shelf: Ints
+    outputs: Ints
+    input_names: Sequence[str]  # Of those drawn, cut to fit.
+    output_names: Sequence[str]
+    em: float
+
+    def unit_under(self, pixel: Floats) -> int | None:
+        for tiles, units in ((self.layout.units, self.units), (self.layout.shelf, self.shelf)):
+            if (place := tiles.under(pixel)) is not None:
+                return int(units[place])
+        return None
+
+    def tile_of(self, unit: int | None) -> Tiles | None:
+        for tiles, units in ((self.layout.units, self.units), (self.layout.shelf, self.shelf)):
+            if unit is not None and unit in units:
+                return Tiles(tiles.centres[units == unit], tiles.side)
+        return None
+
+
+def largest(values: Floats) -> float:
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0))
+
+
+def tile_maps(shares: Floats, tiles: Tiles, colours: Colours, frame: Frame) -> list[Mark]:
+    return response_marks(shares, [Grid(window, NODES, NODES) for window in tiles.windows], colours, frame)
+
+
+def map_marks(plan: Plan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
+    """Each node's value over the plane. The units share one scale, and each input has its own."""
+    layout, theme, classifier = plan.layout, frame.theme, wiring.classifier
+    signs, inputs = sign_colours(theme), plane.inputs[plan.inputs]
+    inputs = inputs / np.fmax(np.fmax.reduce(np.abs(inputs), axis=1, keepdims=True), 1e-300)
+    hidden = plane.hidden / max(1, largest(plane.hidden))
+    marks = tile_maps(inputs, layout.inputs, signs, frame)
+    marks += tile_maps(hidden[plan.units], layout.units, signs, frame)
+    marks += tile_maps(hidden[plan.shelf], layout.shelf, signs, frame)
+    colours = [theme.class_colour(code) for code in classifier.classes]
+    if classifier.is_binary:
+        return marks + tile_maps(2 * plane.outputs - 1, layout.outputs, (colours[0], colours[1]), frame)
+    if len(plane.outputs) < len(colours):  # One number stands for all the classes.
+        return marks + tile_maps(plane.outputs / max(1, largest(plane.outputs)), layout.outputs, signs, frame)
+    for output, centre in zip(plan.outputs, layout.outputs.centres, strict=True):
+        tile = Tiles(centre[None], layout.outputs.side)
+        marks += tile_maps(plane.outputs[output, None], tile, (theme.card, colours[output]), frame)
+    return marks
+
+
+def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
+    """Outlines, links and names."""
+    layout, theme, squashing = plan.layout, frame.theme, wiring.last.squashing
+    edge, half = theme.faded(theme.muted, 0.6), (layout.units.side / 2, 0)
+    links = [*zip(layout.units.entries, layout.units.centres - half, strict=True)]
+    links += zip(layout.units.centres + half, layout.units.exits, strict=True)
+    links += zip(layout.sums.exits, layout.outputs.entries, strict=True)
+    tiles = (layout.inputs, layout.units, layout.shelf, layout.outputs)
+    marks: list[Mark] = [
+        Lines([np.array(link) for link in links if link[0][0] < link[1][0]], edge, 1.6),
+        Boxes([window for own in tiles for window in own.windows], edge, radius=1.5),
+        Boxes(layout.sums.windows, edge, 1, theme.window, layout.sums.side),
+        *(Label(centre, "Σ", theme.text) for centre in layout.sums.centres),
+    ]
+    boxes = layout.squashes.windows
+    if squashing in ("softmax", "largest"):  # It takes all the sums together.
+        left, right, _, top = boxes[0]
+        inset = 0.25 * (right - left)
+        marks.append(Boxes([(left + inset, right - inset, boxes[-1][2], top)], edge, 1, theme.window, 5))
+    else:
+        curve = _on_curve(wiring, np.linspace(-_CURVE_REACH, _CURVE_REACH, 41)) * layout.squashes.side
+        curves = [centre + curve for centre in layout.squashes.centres]
+        marks += [Boxes(boxes, edge, 1, theme.window, 5), Lines(curves, theme.text, 1.6)]
+    for entry, name in zip(layout.inputs.entries, plan.input_names, strict=True):
+        marks.append(Label(entry + (4 * frame.scale, 0), name, theme.text, (-1, 0)))
+    for centre, name in zip(layout.outputs.centres, plan.output_names, strict=True):
+        way = (0, -1) if len(layout.outputs) == 1 else (1, 0)
+        marks.append(Label(centre + np.multiply(way, layout.outputs.side / 2 - 3), name, theme.text, way))
+    ending = _SQUASHINGS.get(squashing, squashing)
+    headings = [(layout.inputs.centres, "inputs"), (layout.squashes.centres, f"sum, then {ending}")]
+    if wiring.layers:
+        headings.append((layout.units.centres, count(wiring.units, f"{wiring.layers.activation.title} unit")))
+    return marks + [
+        Label(np.array([(own[:, 0].min() + own[:, 0].max()) / 2, 0.9 * plan.em]), words, theme.muted)
+        for own, words in headings
+        if len(own)
+    ]
+
+
+def _on_curve(wiring: Wiring, sums: Floats) -> Floats:
+    """Places in a box of side 1 about the origin, on a sketch of the squashing."""
+    across = np.clip(sums / _CURVE_REACH, -1, 1)
+    sketches = {"none": across, "step": np.where(sums >= 0, 1, -1)}
+    return np.column_stack([0.4 * across, -0.32 * sketches.get(wiring.last.squashing, np.tanh(sums / 2))])
+
+
+@dataclass(frozen=True, eq=False)
+class Signals:
+    """The wires, which carry the weights, or with a probe each weight times the value that it takes."""
+
+    plan: Plan
+    wiring: Wiring
+    probed: Flow | None
+    unit: int | None  # The one pointed at.
+    final_weight: float  # The largest at the run's end, so that wires grow in playback.
+
+    @cached_property
+    def _first(self) -> Floats:
+        return self.wiring.first_weights * (self.probed.inputs.T if self.probed else 1)
+
+    @cached_property
+    def _second(self) -> Floats:
+        if not self.wiring.layers:
+            return np.empty((0, 0))
+        return self.wiring.last.weights * (self.probed.hidden.T if self.probed else 1)
+
+    @cached_property
+    def widest(self) -> float:
+        """What the thickest wire stands for, rounded up to two digits."""
+        most = max(largest(self._first), largest(self._second), self.final_weight, 1e-300)
+        step = 10.0 ** (np.floor(np.log10(most)) - 1)
+        return float(np.ceil(most / step) * step) if most > 1e-300 else 1.0
+
+    def _bundle(self, starts: Floats, ends: Floats, values: Floats, strength: float = 1) -> Wires:
+        """`values` are (ends, starts)."""
+        pairs = np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0)
+        return Wires(*pairs, values.ravel() / self.widest, strength)
+
+    def _through(self, tiles: Tiles, units: Ints, strength: float = 1) -> list[Wires]:
+        plan, layout = self.plan, self.plan.layout
+        return [
+            self._bundle(layout.inputs.exits, tiles.entries, self._first[units][:, plan.inputs], strength),
+            self._bundle(tiles.exits, layout.sums.entries, self._second[plan.outputs][:, units], strength),
+        ]
+
+    def wires(self) -> list[Wires]:
+        plan, layout = self.plan, self.plan.layout
+        if self.wiring.layers:
+            return self._through(layout.units, plan.units, 0.2 if plan.tile_of(self.unit) else 1)
+        return [
+            self._bundle(layout.inputs.exits, layout.sums.entries, self._first[plan.outputs][:, plan.inputs])
+        ]
+
+    def _numbers(self, wires: Wires, share: float, frame: Frame) -> list[Mark]:
+        colours = sign_colours(frame.theme)
+        return [
+            Label(along_wire(start, end, share), number(value, 3), colours[bool(value > 0)], backed=True)
+            for start, end, value in zip(wires.starts, wires.ends, wires.shares * self.widest, strict=True)
+        ]
+
+    def details(self, frame: Frame) -> list[Mark]:
+        """The numbers on a single neuron's wires, or on those of the unit that is pointed at."""
+        plan, theme, sums = self.plan, frame.theme, self.plan.layout.sums
+        if not self.wiring.layers:
+            (wires,) = self.wires()
+            is_legible = len(sums) == 1 and len(wires.shares) <= _MOST_NUMBERED
+            return self._numbers(wires, 0.27, frame) if is_legible else []
+        marks: list[Mark] = []
+        if len(sums) == 1 and self.wiring.classifier.transform.bias:
+            words = f"b = {number(self.wiring.last.biases[0], 3)}"
+            marks.append(Label(sums.centres[0] - (0, sums.side / 2), words, theme.muted, (0.4, -1), True))
+        if self.unit is None or (tile := plan.tile_of(self.unit)) is None:
+            return marks
+        into, out = self._through(tile, np.array([self.unit]))
+        above = tile.centres[0] - (0, tile.side / 2 - 3)
+        return [
+            *marks,
+            into,
+            out,
+            Boxes(tile.windows, theme.text, 2, radius=2),
+            *self._numbers(into, 0.3, frame),
+            *self._numbers(out, 0.6, frame),
+            Label(above, f"unit {self.unit + 1}", theme.text, (0, -1), backed=True, bold=True),
+        ]
+
+
+def probe_marks(plan: Plan, wiring: Wiring, flow: Flow, place: Floats | None, frame: Frame) -> list[Mark]:
+    """Each node's value. `place` is the probe's on a map of side 1 about the origin, if it lies on one."""
+    layout, theme, marks = plan.layout, frame.theme, list[Mark]()
+
+    def write(tiles: Tiles, values: Floats, ways: Sequence[tuple[float, float]], before: str = "") -> None:
+        for centre, value, way in zip(tiles.centres, values[:, 0], ways, strict=True):
+            beside = centre + np.multiply(way, tiles.side / 2 - 5 * frame.scale)
+            marks.append(Label(beside, before + number(value, 3), theme.text, way, backed=True))
+
+    spot = Marker("circle", 5, theme.card, theme.text, 1.3)
+    for tiles in (layout.inputs, layout.units, layout.outputs) if place is not None else ():
+        marks.append(Dots(tiles.centres + tiles.side * np.asarray(place), spot))
+    if wiring.last.squashing not in ("softmax", "largest"):
+        on_curve = _on_curve(wiring, flow.sums[plan.outputs, 0]) * layout.squashes.side
+        marks.append(Dots(layout.squashes.centres + on_curve, spot.scaled(1.3)))
+    is_roomy = len(layout.inputs) < 2 or np.diff(layout.inputs.centres[:2, 1])[0] > layout.inputs.side + 1.5 * plan.em
+    write(layout.inputs, flow.inputs[plan.inputs], [(0, 1) if is_roomy else (1, 0)] * len(plan.inputs))
+    rightmost = layout.units.centres[:, 0].max(initial=0)
+    write(layout.units, flow.hidden[plan.units], [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres])
+    if len(plan.outputs) == 1:
+        write(layout.sums, flow.sums[plan.outputs], [(0, 1.2)], "f = ")
+        write(layout.outputs, flow.outputs[plan.outputs], [(0, 1)])
+    else:
+        write(layout.sums, flow.sums[plan.outputs], [(-1, 0)] * len(plan.outputs))
+        write(layout.outputs, flow.outputs[plan.outputs], [(0, 0)] * len(plan.outputs))
+    return marks

@@ -1,0 +1,63 @@
+"""The marks of a diagram. Its coordinates are pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from workbench.core.arrays import Floats
+from workbench.core.project.view import Window
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.responses import sign_colours
+
+THICKEST = 5.0
+_THINNEST = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Wires:
+    """Curves that leave and arrive level. The strongest lie on top."""
+
+    starts: Floats
+    ends: Floats
+    shares: Floats  # From −1 to 1: the colour is the sign, and the width the size.
+    strength: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        colours, shares = sign_colours(frame.theme), np.clip(np.nan_to_num(self.shares), -1, 1)
+        order = np.argsort(np.abs(shares))
+        pen = QPen(Qt.PenStyle.SolidLine)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for x, y, to_x, to_y, share in np.column_stack([self.starts, self.ends, shares])[order].tolist():
+            colour = QColor(colours[share > 0] if share else frame.theme.muted)
+            colour.setAlphaF(self.strength * (0.3 + 0.6 * abs(share) ** 0.5))
+            pen.setColor(colour)
+            pen.setWidthF(frame.scale * (_THINNEST + (THICKEST - _THINNEST) * abs(share)))
+            path, middle = QPainterPath(), (x + to_x) / 2
+            path.moveTo(x, y)
+            path.cubicTo(middle, y, middle, to_y, to_x, to_y)
+            painter.strokePath(path, pen)
+
+
+def along_wire(start: Floats, end: Floats, share: float) -> Floats:
+    across = 1.5 * share * (1 - share) + share**3
+    return np.asarray(start + (end - start) * (across, share * share * (3 - 2 * share)))
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    windows: list[Window]
+    colour: str
+    width: float = 1.0
+    fill: str | None = None
+    radius: float = 0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        width = max(1, round(self.width * frame.scale))
+        painter.setPen(QPen(QColor(self.colour), width))
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        for left, right, bottom, top in self.windows:
+            rect = QRectF(left - width / 2, top - width / 2, right - left + width, bottom - top + width)
+            painter.drawRoundedRect(rect, self.radius, self.radius)

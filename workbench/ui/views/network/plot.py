@@ -1,0 +1,214 @@
+"""The Network view: inputs, units and outputs, joined by their weights."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QHideEvent
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.wiring import Wiring, strongest
+from workbench.core.models.fitting import Fit
+from workbench.core.project.view import Window
+from workbench.core.wording import listing, number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.captions import Key, Label, Note
+from workbench.ui.canvas.frame import Frame, with_equal_aspect
+from workbench.ui.canvas.marks import Cached, Mark
+from workbench.ui.canvas.responses import response_marks, sign_colours
+from workbench.ui.views.base.plot import NotApplicable
+from workbench.ui.views.data.projector import Projector
+from workbench.ui.views.network import diagram
+from workbench.ui.views.network.base import NetworkView
+from workbench.ui.views.network.diagram import NODES, Plan, Signals
+from workbench.ui.views.network.layout import lay_out
+from workbench.ui.views.network.marks import Wires
+
+
+class NetworkPlot(NetworkView):
+    title = "Network"
+    about = "Inputs, units and outputs, joined by their weights. Point at a unit, or probe the data."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plan: Plan | None = None
+        self._planned: object = None
+        self._fixed: list[Mark] = []
+        self._projector = Projector(workspace)
+        self._maps: Derived[tuple[list[Mark], float, float]] = workspace.derived()
+        self._wires: Derived[tuple[Signals, list[Mark], list[Mark]]] = workspace.derived()
+        self.moved.connect(self._point)
+        self.pressed.connect(self._point)  # A finger cannot hover.
+        self.left.connect(lambda: workspace.pointing.at_unit(None))
+
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return scene.setup.model.traits.neurons or scene.setup.model.traits.hidden_layer
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return self.setup_keys(scene, self.shown_fits(scene))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.workspace.pointing.at_unit(None)
+        super().hideEvent(event)
+
+    def _point(self, pointer: Pointer) -> None:
+        self.workspace.pointing.at_unit(self.plan.unit_under(pointer.pixel) if self.plan else None)
+
+    def compose(self, scene: Scene) -> None:
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        wiring, end = Wiring.of(scene.classifier(fit)), Wiring.of(fit.classifier)
+        if wiring is None or end is None:
+            raise NotApplicable("Only a linear model or a network is made of neurons.")
+        frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0), None, None)
+        axes, window = self._plane(scene)
+        plan, words = self._plan(scene, fit, end, frame, _about_maps(fit, axes))
+        moment, unit = scene.moment(fit), self.workspace.pointing.unit
+
+        def maps() -> tuple[list[Mark], float, float]:
+            plane = wiring.flow(axes.rows(Grid(window, NODES, NODES).points, fit.dataset))
+            reach = max(1, diagram.largest(plane.hidden))
+            low = -reach if wiring.layers and wiring.layers.activation(np.array([-1.0]))[0] < 0 else 0
+            return diagram.map_marks(plan, wiring, plane, frame), low, reach
+
+        work = NODES**2 * fit.classifier.work_per_row
+        found = self._maps.get((moment, axes, window, frame), maps, work=work, subject=plan)
+        row = self.probed(scene, fit)
+
+        def wires() -> tuple[Signals, list[Mark], list[Mark]]:
+            flow = None if row is None else wiring.flow(row)
+            signals = Signals(plan, wiring, flow, unit, end.largest_weight)
+            over = signals.details(frame)
+            if row is not None and flow:
+                over = diagram.probe_marks(plan, wiring, flow, _on_map(row, axes, window), frame) + over
+            return signals, [*signals.wires()], over
+
+        wired = self._wires.get((moment, plan, unit, None if row is None else row.tobytes(), window), wires)
+        if wired is None:
+            raise NotApplicable(self._wires.why_none())
+        signals, under, over = wired
+        key = self._key(signals, found[1:] if found and wiring.layers else None, frame)
+        layers = {"wires": under, "maps": found[0] if found else [], "nodes": self._fixed, "values": over}
+        self.draw({**layers, "key": key, "notes": [Note(words)]})
+
+    def _plane(self, scene: Scene) -> tuple[Axes, Window]:
+        """The data plot's. The score is no plane in the data, so there the columns serve."""
+        if scene.projection in ("principal", "fisher") and (axes := self._projector.follow(scene)):
+            return axes, self._projector.window(scene, axes)
+        assert scene.view.window
+        is_equal = scene.view.equal_aspect and not scene.axes.is_line
+        return scene.axes, with_equal_aspect(scene.view.window, 1, 1) if is_equal else scene.view.window
+
+    @property
+    def _metrics(self) -> QFontMetricsF:
+        font = QFont(self.font())
+        font.setPixelSize(round(self.look.font_size))
+        return QFontMetricsF(font)
+
+    def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> tuple[Plan, str]:
+        """What is left out is chosen at the run's end, and holds still in a drag."""
+        names, outputs = end.input_names, fit.output_names
+        wanted = (scene.subject(fit), frame, self.look, names, outputs, end.units, end.last.squashing, maps)
+        activation = end.layers and end.layers.activation.title
+        plan, metrics, em = self.plan, self._metrics, self.look.font_size
+        if is_new := plan is None or (wanted, activation) != self._planned:
+            widths = [
+                min(max(map(metrics.horizontalAdvance, own[:200]), default=0) + 1, 0.17 * frame.width)
+                for own in (names, outputs)
+            ]
+            margins = widths[0] + 1.2 * em, 0.8 * em + (widths[1] + 0.5 * em if len(outputs) > 1 else 0)
+            counts, lines = (len(names), end.units, len(outputs)), 1
+            for _ in range(3):  # The words on what is left out take room themselves.
+                below = 2.4 * em + lines * metrics.height()
+                layout = lay_out((frame.width, frame.height), em, counts, (*margins, below))
+                nothing = np.empty(0, dtype=np.intp)
+                plan = Plan(layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em)
+                room, wrapped = self.rect().adjusted(0, 0, -28, 1000), int(Qt.TextFlag.TextWordWrap)
+                words = maps + _left_out(plan, counts)
+                lines = max(lines, round(metrics.boundingRect(room, wrapped, words).height() / metrics.height()))
+        assert plan
+        layout = plan.layout
+        inputs = strongest(end.input_strengths, len(layout.inputs))
+        units = strongest(end.unit_strengths, len(layout.units))
+        is_other = not (np.array_equal(inputs, plan.inputs) and np.array_equal(units, plan.units))
+        if is_new or (is_other and not scene.in_gesture and fit.outcome != "running"):
+
+            def cut(name: str, room: float) -> str:
+                return metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, room)
+
+            room = 0.17 * frame.width if len(outputs) > 1 else layout.outputs.side + 1.5 * em
+            plan = replace(
+                plan,
+                inputs=inputs,
+                units=units,
+                shelf=np.delete(np.arange(end.units), units)[: len(layout.shelf)],
+                input_names=[cut(names[index], 0.17 * frame.width) for index in inputs],
+                output_names=[cut(outputs[index], room) for index in plan.outputs],
+            )
+            fixed = diagram.fixed_marks(plan, end, frame)
+            self._fixed = [Cached([m for m in fixed if not (self.look.bare and isinstance(m, Label))])]
+        self.plan, self._planned = plan, (wanted, activation)
+        return plan, maps + _left_out(plan, (len(names), end.units, len(outputs)))
+
+    def _key(self, signals: Signals, response: tuple[float, float] | None, frame: Frame) -> list[Mark]:
+        """In one line: the thickest wire of each sign, and the units' shades."""
+        metrics, em, marks = self._metrics, signals.plan.em, list[Mark]()
+        x, y = 0.7 * em, signals.plan.layout.bottom + 1.2 * em
+
+        def write(words: str, after: float = 0.4) -> None:
+            nonlocal x
+            width = metrics.horizontalAdvance(words)
+            marks.append(Label(np.array([x + width / 2, y]), words, self.theme.muted))
+            x += width + after * em
+
+        write("weight × value" if signals.probed else "weight", 0.6)
+        for sign, words in ((-1, "−"), (1, "+")):
+            marks.append(Wires(np.array([(x, y)]), np.array([(x + 1.3 * em, y)]), np.array([sign], float)))
+            x += 1.6 * em
+            write(words + number(signals.widest, 2), 0.7)
+        if response and x + 13 * em < frame.width:
+            low, high = response
+            x += 0.8 * em
+            write(f"response {number(low, 2)}")
+            grid = Grid((x, x + 3.5 * em, y + 0.35 * em, y - 0.35 * em), NODES, 2)
+            shares = np.tile(np.linspace(low / high, 1, NODES), (1, 2))
+            marks += response_marks(shares, [grid], sign_colours(self.theme), frame)
+            x += 3.9 * em
+            write(number(high, 2))
+        return [] if self.look.bare else marks
+
+
+def _on_map(row: Floats, axes: Axes, window: Window) -> Floats | None:
+    """Where a row lies in a square of side 1 about the origin, with y down."""
+    if min(axes.columns) < 0:  # A projection's axes are no columns.
+        return None
+    ranges, place = np.reshape(window, (2, 2)), np.zeros(2)
+    for index, axis in enumerate(axes.shown):
+        place[index] = (axis.position(row[:, axis.index])[0] - ranges[index].mean()) / np.ptp(ranges[index])
+    return place * (1, -1) if (np.abs(place) <= 0.5).all() else None
+
+
+def _about_maps(fit: Fit, axes: Axes) -> str:
+    is_slice = not set(fit.training.used) <= set(axes.columns)
+    over = "the projection" if min(axes.columns) < 0 else listing(name[:30] for name in axes.names)
+    scaled = " Inputs are standardized." if fit.classifier.transform.scaling else ""
+    return f"Maps are {'slices ' * is_slice}over {over}.{scaled}"
+
+
+def _left_out(plan: Plan, counts: tuple[int, int, int]) -> str:
+    layout, (inputs, units, outputs) = plan.layout, counts
+    parts = [
+        f"{len(tiles)} of {total:,} {noun}"
+        for tiles, total, noun in ((layout.inputs, inputs, "inputs"), (layout.units, units, "units"))
+        if len(tiles) < total
+    ]
+    words = f" Wired: the {listing(parts)} with the largest final weights." if parts else ""
+    if len(layout.outputs) < outputs:
+        words += f" Only the first {len(layout.outputs)} of {outputs} outputs are drawn."
+    return words
