@@ -76,6 +76,6 @@ def test_the_preview_takes_words_and_a_file_of_labels(user, tmp_path):
 
 
 def test_a_lesson_keeps_the_tool_that_edits(user):
-    user.window.teaching.follow("hyperplane", 2)
+    user.window.teaching.follow("hyperplane", 3)
     rows = len(user.settle().dataset)
     assert len(user.click((1, 2)).dataset) == rows + 1

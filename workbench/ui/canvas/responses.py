@@ -30,7 +30,7 @@ def _shades(theme: Theme, colours: Colours, depth: float) -> NDArray[np.uint32]:
 
 
 def response_marks(
-    shares: Floats, grids: list[Grid], colours: Colours, frame: Frame, depth: float = 0.8
+    shares: Floats, grids: list[Grid], colours: Colours, frame: Frame, depth: float = 0.7
 ) -> list[Mark]:
     """A row of `shares`, from −1 to 1, for each of some grids of one size. NaN is left blank."""
     if not grids:

@@ -117,6 +117,14 @@ def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
     ]
 
 
+def unit_numbers(plan: Plan, frame: Frame) -> list[Mark]:
+    """To match the lines on the data, where the maps have room for them."""
+    tiles, em = plan.layout.units, plan.em
+    corners = tiles.centres - tiles.side / 2 + (0.5 * em, 0.6 * em)
+    pairs = zip(corners, plan.units, strict=True) if tiles.side > 3 * em else ()
+    return [Label(corner, str(unit + 1), frame.theme.muted, backed=True) for corner, unit in pairs]
+
+
 def _on_curve(wiring: Wiring, sums: Floats) -> Floats:
     """Places in a box of side 1 about the origin, on a sketch of the squashing."""
     across = np.clip(sums / _CURVE_REACH, -1, 1)
@@ -188,7 +196,7 @@ class Signals:
         marks: list[Mark] = []
         if len(sums) == 1 and self.wiring.classifier.transform.bias:
             words = f"b = {number(self.wiring.last.biases[0], 3)}"
-            marks.append(Label(sums.centres[0] - (0, sums.side / 2), words, theme.muted, (0.4, -1), True))
+            marks.append(Label(sums.centres[0] - (0, sums.side / 2), words, theme.muted, (0.1, -1.2), True))
         if self.unit is None or (tile := plan.tile_of(self.unit)) is None:
             return marks
         into, out = self._through(tile, np.array([self.unit]))
@@ -213,14 +221,17 @@ def probe_marks(plan: Plan, wiring: Wiring, flow: Flow, place: Floats | None, fr
             beside = centre + np.multiply(way, tiles.side / 2 - 5 * frame.scale)
             marks.append(Label(beside, before + number(value, 3), theme.text, way, backed=True))
 
+    def below_or(tiles: Tiles, way: tuple[float, float]) -> list[tuple[float, float]]:
+        is_roomy = (np.diff(tiles.centres[:, 1]) > tiles.side + 1.4 * plan.em).all()
+        return [(0, 1) if is_roomy else way] * len(tiles)
+
     spot = Marker("circle", 5, theme.card, theme.text, 1.3)
     for tiles in (layout.inputs, layout.units, layout.outputs) if place is not None else ():
         marks.append(Dots(tiles.centres + tiles.side * np.asarray(place), spot))
     if wiring.last.squashing not in ("softmax", "largest"):
         on_curve = _on_curve(wiring, flow.sums[plan.outputs, 0]) * layout.squashes.side
         marks.append(Dots(layout.squashes.centres + on_curve, spot.scaled(1.3)))
-    is_roomy = len(layout.inputs) < 2 or np.diff(layout.inputs.centres[:2, 1])[0] > layout.inputs.side + 1.5 * plan.em
-    write(layout.inputs, flow.inputs[plan.inputs], [(0, 1) if is_roomy else (1, 0)] * len(plan.inputs))
+    write(layout.inputs, flow.inputs[plan.inputs], below_or(layout.inputs, (1, 0)))
     rightmost = layout.units.centres[:, 0].max(initial=0)
     write(layout.units, flow.hidden[plan.units], [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres])
     if len(plan.outputs) == 1:
@@ -228,5 +239,5 @@ def probe_marks(plan: Plan, wiring: Wiring, flow: Flow, place: Floats | None, fr
         write(layout.outputs, flow.outputs[plan.outputs], [(0, 1)])
     else:
         write(layout.sums, flow.sums[plan.outputs], [(-1, 0)] * len(plan.outputs))
-        write(layout.outputs, flow.outputs[plan.outputs], [(0, 0)] * len(plan.outputs))
+        write(layout.outputs, flow.outputs[plan.outputs], below_or(layout.outputs, (-1, 0)))
     return marks

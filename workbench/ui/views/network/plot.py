@@ -95,6 +95,8 @@ class NetworkPlot(NetworkView):
         signals, under, over = wired
         key = self._key(signals, found[1:] if found and wiring.layers else None, frame)
         layers = {"wires": under, "maps": found[0] if found else [], "nodes": self._fixed, "values": over}
+        if scene.shows("units"):
+            layers["numbers"] = diagram.unit_numbers(plan, frame)
         self.draw({**layers, "key": key, "notes": [Note(words)]})
 
     def _plane(self, scene: Scene) -> tuple[Axes, Window]:
@@ -125,7 +127,7 @@ class NetworkPlot(NetworkView):
             margins = widths[0] + 1.2 * em, 0.8 * em + (widths[1] + 0.5 * em if len(outputs) > 1 else 0)
             counts, lines = (len(names), end.units, len(outputs)), 1
             for _ in range(3):  # The words on what is left out take room themselves.
-                below = 2.4 * em + lines * metrics.height()
+                below = 2.9 * em + lines * metrics.height()
                 layout = lay_out((frame.width, frame.height), em, counts, (*margins, below))
                 nothing = np.empty(0, dtype=np.intp)
                 plan = Plan(layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em)
@@ -159,7 +161,7 @@ class NetworkPlot(NetworkView):
     def _key(self, signals: Signals, response: tuple[float, float] | None, frame: Frame) -> list[Mark]:
         """In one line: the thickest wire of each sign, and the units' shades."""
         metrics, em, marks = self._metrics, signals.plan.em, list[Mark]()
-        x, y = 0.7 * em, signals.plan.layout.bottom + 1.2 * em
+        x, y = 0.7 * em, signals.plan.layout.bottom + 1.1 * em
 
         def write(words: str, after: float = 0.4) -> None:
             nonlocal x
