@@ -91,6 +91,7 @@ ROWS = [
         for size in (200, 2_000)
         for options in [{"measure": "drag", "scene": "newton", "size": size}]
     ),
+    Row("Network steps against scikit-learn, 8 units, 200", "network", {"size": 200, "units": 8}, "×", 2, 5),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

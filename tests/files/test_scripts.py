@@ -57,7 +57,9 @@ def assert_reproduces(result, path, tolerance=1e-6):
     tolerance = max(tolerance, 1e-3) if "about four digits" in text else tolerance
     data, usable, classifier = result.dataset, result.training.usable, result.classifier
     prediction = classifier.predict(data.values[usable])
-    if result.objective:
+    if classifier.layers:
+        assert_allclose(left["W"], result.run.last.weights, atol=10 * tolerance)
+    elif result.objective:
         weights = file_weights(result)
         assert_allclose(np.c_[left["b"], left["w"]], weights, atol=tolerance * max(abs(weights).max(), 1e-3))
     if prediction.log_probabilities is not None:

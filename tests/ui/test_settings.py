@@ -43,12 +43,8 @@ def test_each_model_runs_with_each_optimizer_that_is_not_greyed_out(user, model)
             assert np.array_equal(user.fit.run.weights, user.fresh_fit().run.weights)
             assert not re.search(r"(?i)\bnan\b", user.everything_said())
         else:
-            assert (
-                item.toolTip()
-                == f"<qt>{methods.entry.spec.kinds[index].objection(model.base_loss)}</qt>".replace(
-                    "'", "&#x27;"
-                )
-            )
+            reason = model().objection(methods.entry.spec.kinds[index])
+            assert item.toolTip() == f"<qt>{reason}</qt>".replace("'", "&#x27;")
 
 
 def test_only_the_controls_that_apply_are_shown(user):

@@ -15,5 +15,5 @@ A = TypeVar("A", bound=NDArray[Any])
 
 def frozen(array: A) -> A:
     """The same array, read-only, so that threads and undo can share it."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array

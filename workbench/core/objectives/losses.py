@@ -157,16 +157,17 @@ class LogLoss(Loss):
 def _moderate_log_loss(scores: Floats, targets: Floats) -> tuple[float, Floats, Floats] | None:
     """The hot path of a drag: the total, −σ(−z f) and −1/σ(z f) from one exponential a row.
 
-    Logarithms are the dearest part, so the total takes them of products. None if a product overflows,
-    or if the loss is so small that adding 1 has cost it digits.
+    Logarithms are the dearest part, so the total takes them of products. None if a product overflows.
     """
     odds = targets * scores
     np.exp(np.negative(odds, odds), odds)
     divisors = -1.0 - odds
     products = np.multiply.reduceat(divisors.ravel(), _block_starts(odds.size))
     total = sum(map(math.log, map(abs, products.tolist())))
-    if not 0.02 * odds.size < total < math.inf:
+    if not total < math.inf:
         return None
+    if total <= 0.02 * odds.size:  # The loss is so small that adding 1 has cost it digits.
+        total = float(np.log1p(odds).sum())
     return total, np.divide(odds, divisors, odds), divisors
 
 

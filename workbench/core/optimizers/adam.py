@@ -44,16 +44,19 @@ class Adam(FirstOrder):
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights, mean, square = start, np.zeros_like(start), np.zeros_like(start)
+        # On a few weights, numpy takes as long to convert a float as to multiply by it.
+        beta1, beta2, rest1, rest2 = map(np.array, (self.beta1, self.beta2, 1 - self.beta1, 1 - self.beta2))
         for step, (rate, batch, share) in enumerate(self.schedule(objective.rows), 1):
             gradient = objective.gradient(weights, batch)
-            remembered = self.beta1 * mean
-            mean = remembered + (1 - self.beta1) * gradient
-            square = self.beta2 * square + (1 - self.beta2) * np.square(gradient)
-            scale = rate / (1 - self.beta1**step) / (np.sqrt(square / (1 - self.beta2**step)) + 1e-8)
-            change = scale * mean
-            weights = weights - change
-            term = Term(-rate, change / rate, "m̂ / (√v̂ + ε)")
-            yield Move(weights, (term,), batch, share, carried=-scale * remembered)
+            remembered = beta1 * mean
+            mean = remembered + rest1 * gradient
+            square = beta2 * square + rest2 * np.square(gradient)
+            root, back = math.sqrt(1 - self.beta2**step), np.array(-rate)  # Corrections cost less as scalars.
+            scale = root / (1 - self.beta1**step) / (np.sqrt(square) + 1e-8 * root)
+            direction = scale * mean
+            weights = weights + back * direction
+            term = Term(-rate, direction, "m̂ / (√v̂ + ε)")
+            yield Move(weights, (term,), batch, share, None, back * scale * remembered)
         return False
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:

@@ -39,6 +39,15 @@ def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) 
     return project
 
 
+def with_seed(project: Project, setup: Setup, seed: int) -> Project:
+    """A race has one start. A copy with the same method keeps its own, so that starts can be compared."""
+    for other in rivals(project, setup):
+        races = other.has_path and setup.has_path and other.model.optimizer != setup.model.optimizer
+        if other.id == setup.id or (races and other.model.start_seed == setup.model.start_seed):
+            project = project.with_setup(changed(other, {"model.start_seed": seed, "model.start": None}))
+    return project
+
+
 def _free_ids(project: Project) -> list[int]:
     return [free for free in range(MAX_SETUPS) if all(setup.id != free for setup in project.setups)]
 
@@ -73,6 +82,10 @@ def with_race(project: Project, setup: Setup) -> Project:
         project = with_copy(project, changed(setup, {"model.optimizer": optimizer}))
         running.append(optimizer.kind)
     first = next((other for other in rivals(project, setup) if other.has_path), setup)
+    if model.start_seed is not None:
+        for other in rivals(project, setup):
+            if other.has_path:
+                project = project.with_setup(changed(other, {"model.start_seed": model.start_seed}))
     return with_start(project, first, model.first_weights)
 
 

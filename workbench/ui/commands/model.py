@@ -3,6 +3,7 @@
 from workbench.core.data.dataset import Dataset, masks_of
 from workbench.core.evaluation.resampling import imagined_rows, work_to_imagine
 from workbench.core.models.setup import MAX_SETUPS
+from workbench.core.optimizers.base import next_seed
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_copy, with_race
 from workbench.live.derived import INLINE_WORK
@@ -76,6 +77,14 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
         "Run several optimizers on this objective, from one start",
         race,
         enabled=has_optimizer,
+    )
+    add(
+        "new start",
+        "New start",
+        "Train the network again from other random weights",
+        lambda: side.settings.editor.use_seed(next_seed(document.setup.model.start_seed or 0)),
+        "G",
+        enabled=lambda: document.setup.model.start_seed is not None,
     )
     add("next model", "Next model", "Choose the following model", choose_next, "M", enabled=are_several)
     add("rename model", "Rename the model…", "Give the chosen model a name", models.rename)

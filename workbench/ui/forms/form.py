@@ -11,12 +11,13 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import set_shown
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.list_rows import ColumnsRow, PriorsRow, StartRow
-from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row
+from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row, SeedRow
 
 _ROWS_BY_NAME: dict[str, type[Row]] = {
     "columns": ColumnsRow,
     "log": ColumnsRow,
     "start": StartRow,
+    "start_seed": SeedRow,
     "priors": PriorsRow,
 }
 _HALF_A_LINE = 12  # Letters.

@@ -10,6 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing, number
 from workbench.live.scene import Scene
 from workbench.ui.controls.numbers import Field, parse_number
+from workbench.ui.controls.widgets import button, set_shown
 from workbench.ui.controls.widgets import (
     add_entry,
     button,
@@ -69,9 +70,14 @@ class StartRow(Row):
         self.field = described(Field(), entry.spec.title, entry.spec.help)
         self.field.setPlaceholderText(entry.spec.unset or "")
         self.field.typed.connect(lambda text: self.choose(lambda: self._read(text)))
-        row(self.caption(), (self.field, 1), on=self, spacing=6)
+        line = row(self.caption(), (self.field, 1), on=self, spacing=6)
+        self._is_seeded = entry.owner.start_seed is not None
+        self.random = button("Random", "Go back to the random start that the seed gives.")
+        self.random.clicked.connect(lambda: self.chosen.emit(None))
+        line.addWidget(self.random)
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
+        set_shown(self.random, self._is_seeded and entry.value is not None)
         self.field.show_text(", ".join(number(weight, 6) for weight in entry.value or ()))
 
     def _read(self, text: str) -> tuple[float, ...] | None:

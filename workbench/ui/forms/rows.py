@@ -8,9 +8,10 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.optimizers.base import next_seed
 from workbench.live.scene import Scene
 from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
-from workbench.ui.controls.widgets import Choice, described, label, row, tip
+from workbench.ui.controls.widgets import Choice, button, described, label, row, tip
 from workbench.ui.forms.entries import Entry
 
 
@@ -60,7 +61,7 @@ class NumberRow(Row):
             self.slider.sliderPressed.connect(self.began)
             self.slider.sliderReleased.connect(self.ended)
         self.title = self.caption()
-        row(self.title, (self.slider, 1) if self.slider else None, self.field, on=self, spacing=6)
+        self.line = row(self.title, (self.slider, 1) if self.slider else None, self.field, on=self, spacing=6)
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
         self.show_value(entry.value)
@@ -80,6 +81,14 @@ class NumberRow(Row):
         if self.entry.is_whole and not value.is_integer():
             raise WorkbenchError(f"{self.entry.spec.title} should be a whole number.")
         return int(value) if self.entry.is_whole else value
+
+
+class SeedRow(NumberRow):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.again = button("New start", "Train again from other random weights.")
+        self.again.clicked.connect(lambda: self.chosen.emit(next_seed(self.entry.value)))
+        self.line.insertWidget(self.line.indexOf(self.field), self.again)
 
 
 class CheckRow(Row):

@@ -8,7 +8,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.models.base import Model
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.project.comparing import with_start
+from workbench.core.project.comparing import with_seed, with_start
 from workbench.core.project.editing import with_model_kind
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -31,6 +31,11 @@ def _section_of(entry: Entry) -> str:
     return "Model" if entry.path.startswith("model") else "Features"
 
 
+def _is_plain_start(entry: Entry) -> bool:
+    """One that takes the place of a seed also takes that of the seed's row."""
+    return entry.name == "start" and entry.owner.start_seed is None
+
+
 class SetupEditor:
     """Applies a form's values to the chosen setup."""
 
@@ -49,16 +54,25 @@ class SetupEditor:
             self.use_optimizer(value)
         elif entry.path == "model.start" and (value is None or isinstance(value, tuple)):
             document.edit("Change the start", with_start(document.project, setup, value))
+        elif entry.path == "model.start_seed" and isinstance(value, int):
+            self.use_seed(value)
         elif entry.key in {
             own.key for own in entries_of(setup, document.dataset)
         }:  # A row can lag a frame behind.
             document.edit_setup(f"Change {entry.spec.title}", {entry.path: value})
+
+    def use_seed(self, seed: int) -> None:
+        document = self._document
+        if document.setup.model.start_seed is not None:
+            document.edit("New start", with_seed(document.project, document.setup, seed))
 
     def use_optimizer(self, optimizer: Optimizer) -> None:
         """The hand takes the weights at the playhead, and hands its own on as the next start."""
         scene, changes = self._workspace.scene(), dict[str, object]({"model.optimizer": optimizer})
         if not (model := scene.setup.model).optimizer:
             return
+        if (usual := type(model)().optimizer) and optimizer == type(usual)():  # With this model's own rate.
+            changes["model.optimizer"] = usual
         if optimizer.is_manual and scene.fit and scene.fit.run:
             changes["model.start"] = tuple(scene.waypoint(scene.fit).weights.tolist())
         elif scene.setup.is_by_hand:
@@ -96,7 +110,7 @@ class Section(QWidget):
     def show_entries(self, found: Sequence[Entry], scene: Scene, *, whole: bool) -> None:
         """A rare setting that has an effect is never hidden. The start shows in the Weights pane."""
         self._in_use &= {entry.key for entry in found}
-        self._in_use |= {e.key for e in found if e.spec.rare and not e.is_default and e.name != "start"}
+        self._in_use |= {e.key for e in found if e.spec.rare and not e.is_default and not _is_plain_start(e)}
         plain_plane = len(scene.dataset.columns) <= 2 and scene.setup.features.columns is None
         folded = [
             e

@@ -55,7 +55,7 @@ class Network(Model):
 
     kind: Literal["network"] = "network"
     hidden: int = setting(
-        8,
+        12,
         "Units H",
         "How many hidden units there are. Each draws one soft line through the features.",
         ge=1,

@@ -139,7 +139,9 @@ class WeightsPlot(Plot):
         is_valid = chosen and chosen[0] != chosen[1] and all(0 <= index < size for index in chosen)
         self._pair = chosen if chosen and is_valid else fit.objective.usual_pair
         can_follow = size > 2 and fit.has_path
-        follows = can_follow and scene.view.path_plane
+        # No two of a network's weights tell much, so there a pair has to be asked for.
+        is_usual = fit.setup.model.traits.hidden_layer and not is_valid
+        follows = can_follow and (scene.view.path_plane or is_usual)
         options = {_PATH_PLANE: "path’s plane"} if can_follow else {}
         for picker, index in zip(self.pickers, self._pair, strict=True):
             picker.offer(options | dict(enumerate(names)), _PATH_PLANE if follows else index)
@@ -149,11 +151,10 @@ class WeightsPlot(Plot):
             if self._path_plane is None or self._path_plane[0] != subject or scene.is_settled:
                 self._path_plane = subject, plane_of_paths(anchor, weights).directions
             plane = Plane(anchor, self._path_plane[1])
-            return (
-                plane,
-                ["1st direction", "2nd direction"],
-                [f"plane {where}, holding {share_held(plane, weights):.1%} of the path"],
-            )
+            held = share_held(plane, weights)
+            note = f"plane {where}, holding {held:.1%} of the path"
+            off = [f"{1 - held:.1%} lies off it"] if held < 0.9995 else []
+            return plane, ["1st direction", "2nd direction"], [note, *off]
         others = [name for index, name in enumerate(names) if index not in self._pair]
         what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
         return (

@@ -1,0 +1,28 @@
+import numpy as np
+
+from workbench.core.models.network.model import Network
+
+
+def test_a_new_start_is_one_click_or_key_and_is_undone(user):
+    first = user.choose("model", Network.title).fit.run.path[0].weights
+    user.push(user.row("model.start_seed").again)
+    assert not np.array_equal(user.fit.run.path[0].weights, first)
+    assert user.key("G").fit.setup.model.start_seed == 2
+    assert np.array_equal(user.key("Ctrl+Z").key("Ctrl+Z").fit.run.path[0].weights, first)
+
+
+def test_weights_shows_the_paths_plane_and_no_optimum(user):
+    said = user.choose("model", Network.title).everything_said()
+    assert "lies off it" in said and "optimum" not in said
+
+
+def test_a_given_start_stands_in_for_the_seed_until_it_is_given_up(user):
+    user.choose("model", Network.title).document.edit_setup("Zero", {"model.start": (0.0,)})
+    assert "are alike" in user.settle().strip and user.row("model.start_seed") is None
+    user.push(user.row("model.start").random)
+    assert user.fit.run.path[0].weights.any() and user.row("model.start_seed")
+
+
+def test_coming_back_to_adam_brings_the_networks_own_rate(user):
+    user.choose("model", Network.title).choose("model.optimizer", "Momentum")
+    assert user.choose("model.optimizer", "Adam").fit.setup.model == Network()
