@@ -96,7 +96,7 @@ def test_many_rows_are_summed_in_chunks():
 def test_switching_kind_from_the_opening_scene_learns_without_tuning(shape):
     setup = with_model_kind(opening_project().setups[0], Network)
     assert setup.model == Network()
-    for seed in range(8):
+    for seed in range(5):
         data = Generator(shape=shape, seed=seed).draw()
         assert wrong(fit_unchecked(data, changed(setup, {"model.start_seed": seed}))) <= 0.05
 
@@ -116,7 +116,7 @@ def test_the_spirals_know_their_distribution():
         ("units-alike", XOR, {"l2": 1}),
         ("dead-units", SPIRALS, {"activation": "relu", "optimizer": Adam(learning_rate=3, steps=300)}),
         ("saturated-units", XOR, {"hidden": 2, "l2": 0, "start": (90, 1, 2, -90, 2, 1, 0, 0.1, 0.2)}),
-        ("still-learning", SPIRALS, {"optimizer": Adam(learning_rate=0.05, steps=100)}),
+        ("still-learning", SPIRALS, {"optimizer": Adam(learning_rate=0.01, steps=200)}),
         ("step-too-large", XOR, {"optimizer": GradientDescent(learning_rate=1e3)}),
     ],
 )

@@ -25,6 +25,8 @@ _PATIENCE = 0.08
 # A run's first steps are far from its answer, and would make the boundary jump in a drag. They are
 # shown only if they take long. Newton's method has usually finished by then.
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
+# A network's boundary keeps changing until late, so runs that were cut at different steps would flicker.
+_NETWORK_PATIENCE = 0.5
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 _UNCHECKED = Diagnosis(
     "unchecked",
@@ -56,11 +58,12 @@ def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
 
 def _work(request: _Request, job: Job) -> Fit:
     steps, overtaken = count(), False
+    unseen_for = _NETWORK_PATIENCE if request.setup.model.traits.hidden_layer else 0.0
 
     def watcher(so_far: Callable[[], Fit]) -> bool:
         nonlocal overtaken
         step = next(steps)
-        if step >= _EARLY_STEPS or (step and job.age > _EARLY_SECONDS):
+        if (step >= _EARLY_STEPS and job.age >= unseen_for) or (step and job.age > _EARLY_SECONDS):
             job.report(so_far)
             overtaken = job.superseded and job.age > _PATIENCE
         return not (request.stopped or overtaken)

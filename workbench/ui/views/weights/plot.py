@@ -152,9 +152,9 @@ class WeightsPlot(Plot):
                 self._path_plane = subject, plane_of_paths(anchor, weights).directions
             plane = Plane(anchor, self._path_plane[1])
             held = share_held(plane, weights)
-            note = f"plane {where}, holding {held:.1%} of the path"
-            off = [f"{1 - held:.1%} lies off it"] if held < 0.9995 else []
-            return plane, ["1st direction", "2nd direction"], [note, *off]
+            off = f"; {1 - held:.1%} lies off it" if held < 0.9995 else ""
+            note = f"plane {where}, holding {held:.1%} of the path{off}"
+            return plane, ["1st direction", "2nd direction"], [note]
         others = [name for index, name in enumerate(names) if index not in self._pair]
         what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
         return (
