@@ -16,7 +16,9 @@ SECONDS = 2
 
 def main(units):
     generator, shares, gaps = Generator(shape="spirals", size=200), [], []
-    with running(Project(generator.draw(), (Setup(model=Network(hidden=units)),), generator=generator)) as rig:
+    with running(
+        Project(generator.draw(), (Setup(model=Network(hidden=units)),), generator=generator)
+    ) as rig:
         diagram, frames, maps = rig.details.view(), [], [None]
         assert diagram.title == "Network"
 

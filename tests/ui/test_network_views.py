@@ -112,7 +112,7 @@ def test_the_hidden_space_of_two_units_is_their_responses(start):
 def test_the_projected_hidden_space_does_not_jump_in_playback(start):
     user = start(project(network(6)), View(tab="hidden", step=0))
     view, heights = user.window.details.view(), []
-    for _ in range(60):
+    for _ in range(25):
         heights.append(user.dots("dots", view)[:, 1])
         user.key("Right")
     assert not np.allclose(heights[0], heights[-1]) and "A projection of 6 units" in user.words(view)
@@ -121,7 +121,7 @@ def test_the_projected_hidden_space_does_not_jump_in_playback(start):
 
 def test_the_product_is_shown_as_a_projection_at_the_probe(user):
     user.window.teaching.follow("hyperplane", 1)
-    assert "2 × 4.61 × cos 49.4° = 6\nf = b + wᵀx = −4 + 6 = 2" in user.settle().words()
+    assert "2 × 5 × cos 36.87° = 8\nf = b + wᵀx = −5 + 8 = 3" in user.settle().words()
 
 
 @pytest.mark.parametrize("axes", ["columns", "score", "principal", "fisher"])

@@ -1,14 +1,17 @@
 """A signed quantity over a rectangle, in two colours that fade to the background at zero."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.grid import Grid
 from workbench.ui.canvas.frame import Frame
-from workbench.ui.canvas.marks import Fill, Mark, Picture
+from workbench.ui.canvas.marks import Fill, Mark
 from workbench.ui.style.theme import Theme
 
 Colours = tuple[str, str]  # For negative and for positive.
@@ -20,6 +23,28 @@ _BANDS = 10  # The same, in a vector file.
 def sign_colours(theme: Theme) -> Colours:
     """Green and purple: no class has them first, and colour-blind eyes tell them apart."""
     return theme.setups[1], theme.setups[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Maps:
+    """Many pictures of one size. As separate marks they would be much slower."""
+
+    pixels: NDArray[np.uint32]  # (pictures, rows, columns), top row first.
+    windows: Floats  # (pictures, 4). Each runs between the centres of its outermost pixels.
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        amount, up, across = self.pixels.shape
+        image = QImage(self.pixels.data, across, amount * up, QImage.Format.Format_RGB32)
+        corners = frame.pixels(self.windows[:, [0, 3, 1, 2]].reshape(-1, 2)).reshape(-1, 4)
+        if not np.abs(corners).max() < 1e5:  # Left over from a far wider view.
+            return
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for place, (left, top, right, bottom) in enumerate(corners.tolist()):
+            source = QRectF(0.5, place * up + 0.5, across - 1, up - 1)
+            painter.drawImage(QRectF(left, top, right - left, bottom - top), image, source)
+        painter.restore()
 
 
 @cache
@@ -46,4 +71,4 @@ def response_marks(
         ]
     shades = (shares * _SHADES + (_SHADES + 0.5)).astype(np.intp).reshape(-1, grids[0].up, grids[0].across)
     pixels = np.ascontiguousarray(_shades(theme, colours, depth)[shades[:, ::-1]])
-    return [Picture(own, grid.window) for own, grid in zip(pixels, grids, strict=True)]
+    return [_Maps(pixels, np.array([grid.window for grid in grids]))]

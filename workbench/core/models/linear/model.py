@@ -41,7 +41,9 @@ from workbench.core.script import Script
 from workbench.core.settings import Situation, Traits, setting, settings
 
 MAX_WEIGHTS = 2_500
-LINEAR = Traits(basis=True, standardizes=True, bias=True, multilabel=True, margins=True, neurons=True, main_view="weights")
+LINEAR = Traits(
+    basis=True, standardizes=True, bias=True, multilabel=True, margins=True, neurons=True, main_view="weights"
+)
 
 
 def l2_setting(default: float) -> Any:

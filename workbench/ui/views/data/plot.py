@@ -33,10 +33,10 @@ from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
-    "units", "unit", "dot",
+    "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
-    "fold", "others", "output", "boundary", "centres", "means", "section", "normal", "notes", "arithmetic",
-    "probe", "tool",
+    "fold", "others", "output", "boundary", "unit", "centres", "means", "section", "normal", "notes",
+    "arithmetic", "probe", "tool",
 )  # fmt: skip
 
 

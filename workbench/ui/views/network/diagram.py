@@ -1,5 +1,6 @@
 """The marks of a network or a single neuron at one step."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +19,6 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.network.layout import Layout, Tiles
 from workbench.ui.views.network.marks import Boxes, Wires, along_wire
 
-NODES = 28  # Across a map.
 _MOST_NUMBERED = 12  # Wires.
 _SQUASHINGS = {"largest": "largest wins", "none": "as it is"}
 _CURVE_REACH = 5.0
@@ -50,12 +50,19 @@ class Plan:
         return None
 
 
+def nodes_across(layout: Layout, frame: Frame) -> int:
+    """Of every map. An export has time for finer ones."""
+    side = max(layout.outputs.side, layout.units.side if len(layout.units) else 0)
+    return 96 if frame.standalone and not frame.vector else int(np.clip(side / 2, 28, 56))
+
+
 def largest(values: Floats) -> float:
     return float(np.abs(values[np.isfinite(values)]).max(initial=0))
 
 
 def tile_maps(shares: Floats, tiles: Tiles, colours: Colours, frame: Frame) -> list[Mark]:
-    return response_marks(shares, [Grid(window, NODES, NODES) for window in tiles.windows], colours, frame)
+    nodes = math.isqrt(shares.shape[1])
+    return response_marks(shares, [Grid(window, nodes, nodes) for window in tiles.windows], colours, frame)
 
 
 def map_marks(plan: Plan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
@@ -102,7 +109,7 @@ def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
         curves = [centre + curve for centre in layout.squashes.centres]
         marks += [Boxes(boxes, edge, 1, theme.window, 5), Lines(curves, theme.text, 1.6)]
     for entry, name in zip(layout.inputs.entries, plan.input_names, strict=True):
-        marks.append(Label(entry + (4 * frame.scale, 0), name, theme.text, (-1, 0)))
+        marks.append(Label(entry + np.array([4 * frame.scale, 0]), name, theme.text, (-1, 0)))
     for centre, name in zip(layout.outputs.centres, plan.output_names, strict=True):
         way = (0, -1) if len(layout.outputs) == 1 else (1, 0)
         marks.append(Label(centre + np.multiply(way, layout.outputs.side / 2 - 3), name, theme.text, way))
@@ -120,7 +127,7 @@ def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
 def unit_numbers(plan: Plan, frame: Frame) -> list[Mark]:
     """To match the lines on the data, where the maps have room for them."""
     tiles, em = plan.layout.units, plan.em
-    corners = tiles.centres - tiles.side / 2 + (0.5 * em, 0.6 * em)
+    corners = tiles.centres - tiles.side / 2 + np.array([0.5 * em, 0.6 * em])
     pairs = zip(corners, plan.units, strict=True) if tiles.side > 3 * em else ()
     return [Label(corner, str(unit + 1), frame.theme.muted, backed=True) for corner, unit in pairs]
 
@@ -233,7 +240,11 @@ def probe_marks(plan: Plan, wiring: Wiring, flow: Flow, place: Floats | None, fr
         marks.append(Dots(layout.squashes.centres + on_curve, spot.scaled(1.3)))
     write(layout.inputs, flow.inputs[plan.inputs], below_or(layout.inputs, (1, 0)))
     rightmost = layout.units.centres[:, 0].max(initial=0)
-    write(layout.units, flow.hidden[plan.units], [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres])
+    write(
+        layout.units,
+        flow.hidden[plan.units],
+        [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres],
+    )
     if len(plan.outputs) == 1:
         write(layout.sums, flow.sums[plan.outputs], [(0, 1.2)], "f = ")
         write(layout.outputs, flow.outputs[plan.outputs], [(0, 1)])

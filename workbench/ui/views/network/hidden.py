@@ -84,19 +84,25 @@ class HiddenPlot(NetworkView):
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.06)
         across, up = seen.plane.titles
         frame = self.set_axes(window, Scale(across), Scale(up or "class order"))
-        has_mesh = units > 1 and scene.axes.is_numeric_plane and set(fit.training.used) == {*scene.axes.columns}
+        has_mesh = (
+            units > 1 and scene.axes.is_numeric_plane and set(fit.training.used) == {*scene.axes.columns}
+        )
         marks = self._marks.get(
             (seen.classifier, main.tobytes(), frame, has_mesh and (scene.view.window, scene.axes)),
             lambda: _marks(seen, scene if has_mesh else None, frame),
             work=8 * len(fit.dataset),
             subject=subject,
         )
-        words = _about(seen.plane, units) + ("\nGrey: a grid on the data’s plane, as the units bend it." if has_mesh else "")
+        words = _about(seen.plane, units) + ("\nGrey: a grid on the data’s plane, bent." if has_mesh else "")
         over = {"mistakes": self._mistakes(scene, seen), "probe": self._probe(scene, seen)}
         self.draw({**(marks or {}), **over, "notes": [Note(words)]})
 
     def _mistakes(self, scene: Scene, seen: _Seen) -> list[Mark]:
-        errors = self.workspace.errors(scene, seen.fit) if scene.shows("mistakes") and seen.fit is scene.fit else None
+        errors = (
+            self.workspace.errors(scene, seen.fit)
+            if scene.shows("mistakes") and seen.fit is scene.fit
+            else None
+        )
         if errors is None or len(errors.ids) > MOST_RINGS:
             return []
         places = seen.places[seen.fit.dataset.rows_of(errors.ids)]
@@ -105,7 +111,8 @@ class HiddenPlot(NetworkView):
     def _probe(self, scene: Scene, seen: _Seen) -> list[Mark]:
         if (row := self.probed(scene, seen.fit)) is None:
             return []
-        place = seen.plane.places(responses(seen.classifier, row)) + (0, 0 if seen.plane.titles[1] else 0.5)
+        place = seen.plane.places(responses(seen.classifier, row))
+        place[:, 1] += 0 if seen.plane.titles[1] else 0.5  # Between the classes: it has none.
         return [Dots(place, Marker("circle", 9, self.theme.card, self.theme.text, 2))]
 
 
@@ -124,7 +131,9 @@ def _seen(fit: Fit, classifier: Classifier, main: Floats) -> _Seen:
 
 def _about(plane: HiddenPlane, units: int) -> str:
     if units <= 2:
-        return "Exact: the axes are the units’ responses." if units == 2 else "Exact: the one unit’s response."
+        return (
+            "Exact: the axes are the units’ responses." if units == 2 else "Exact: the one unit’s response."
+        )
     regions = "the boundary is exact" if plane.is_exact else "regions are a slice through the mean"
     return f"A projection of {units} units; {regions}."
 
@@ -141,7 +150,8 @@ def _marks(seen: _Seen, meshed: Scene | None, frame: Frame) -> Layers:
     shading = ramp_marks(regions, frame) if seen.classifier.is_binary and not frame.vector else None
     boundaries = [line for lines in regions.boundaries for line in lines]
     return {
-        "regions": shading or region_marks(regions_on(*nodes) if seen.classifier.is_binary else regions, frame),
+        "regions": shading
+        or region_marks(regions_on(*nodes) if seen.classifier.is_binary else regions, frame),
         "mesh": [Lines(_mesh(seen, meshed), theme.faded(theme.muted, 0.45), 0.8)] if meshed else [],
         "dots": marks_at(seen.places, dataset, slice(None), frame, min(point_size(len(dataset)), 7)),
         "boundary": [Lines(boundaries, theme.setups[seen.fit.setup.id], 2.4)],

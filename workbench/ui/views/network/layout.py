@@ -65,7 +65,7 @@ def _column(x: float, top: float, bottom: float, amount: int, side: float, pitch
 
 def _zigzag(x: float, top: float, bottom: float, amount: int, largest: float, em: float) -> Tiles:
     """In two staggered columns, tiles can be twice as large. Wires pass through the gaps."""
-    single = _column(x, top, bottom, amount, largest, 1.5 * largest)
+    single = _column(x, top, bottom, amount, largest, 2.2 * largest)
     if single.side >= min(3.4 * em, largest - 2) or amount < 3:
         return single
     pitch = min((bottom - top) / (amount + 1), 0.7 * largest)
@@ -100,10 +100,10 @@ def lay_out(
             break
     most = max(int((floor - top) / (1.6 * em)), 2)
     inputs, outputs, unit = min(inputs, most), min(outputs, most), min(width / 40, 1.5 * em)
-    first = _column(0, top, floor, inputs, (3 if units else 3.8) * unit, 7 * unit)
-    first = _tiles(first.centres + (left + first.side / 2, 0), first.side)
+    first = _column(0, top, floor, inputs, (3 if units else 3.8) * unit, 10 * unit)
+    first = _tiles(first.centres + np.array([left + first.side / 2, 0]), first.side)
     last = _column(0, top, floor, outputs, (5.2 if outputs == 1 else 3.4) * unit, 6 * unit)
-    last = _tiles(last.centres + (width - right - last.side / 2, 0), last.side)
+    last = _tiles(last.centres + np.array([width - right - last.side / 2, 0]), last.side)
     squash, gap = min((2.4 if units else 3.8) * unit, last.side), (0.7 if units else 2) * unit
     squashes = _tiles(last.centres - (last.side / 2 + gap + squash / 2, 0), squash)
     sums = _tiles(squashes.centres - (0.85 * squash + gap, 0), max(0.7 * squash, min(1.4 * em, squash)))

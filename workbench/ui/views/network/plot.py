@@ -25,9 +25,11 @@ from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.data.projector import Projector
 from workbench.ui.views.network import diagram
 from workbench.ui.views.network.base import NetworkView
-from workbench.ui.views.network.diagram import NODES, Plan, Signals
+from workbench.ui.views.network.diagram import Plan, Signals
 from workbench.ui.views.network.layout import lay_out
 from workbench.ui.views.network.marks import Wires
+
+_KEY_SHADES = 41
 
 
 class NetworkPlot(NetworkView):
@@ -51,7 +53,10 @@ class NetworkPlot(NetworkView):
         return scene.setup.model.traits.neurons or scene.setup.model.traits.hidden_layer
 
     def legend(self, scene: Scene) -> list[Key]:
-        return self.setup_keys(scene, self.shown_fits(scene))
+        """Without the model's line, which would pass for a wire."""
+        return [
+            replace(key, colour=self.theme.card) for key in self.setup_keys(scene, self.shown_fits(scene))
+        ]
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.workspace.pointing.at_unit(None)
@@ -71,13 +76,15 @@ class NetworkPlot(NetworkView):
         plan, words = self._plan(scene, fit, end, frame, _about_maps(fit, axes))
         moment, unit = scene.moment(fit), self.workspace.pointing.unit
 
+        nodes = diagram.nodes_across(plan.layout, frame)
+
         def maps() -> tuple[list[Mark], float, float]:
-            plane = wiring.flow(axes.rows(Grid(window, NODES, NODES).points, fit.dataset))
+            plane = wiring.flow(axes.rows(Grid(window, nodes, nodes).points, fit.dataset))
             reach = max(1, diagram.largest(plane.hidden))
             low = -reach if wiring.layers and wiring.layers.activation(np.array([-1.0]))[0] < 0 else 0
             return diagram.map_marks(plan, wiring, plane, frame), low, reach
 
-        work = NODES**2 * fit.classifier.work_per_row
+        work = nodes**2 * fit.classifier.work_per_row
         found = self._maps.get((moment, axes, window, frame), maps, work=work, subject=plan)
         row = self.probed(scene, fit)
 
@@ -133,7 +140,9 @@ class NetworkPlot(NetworkView):
                 plan = Plan(layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em)
                 room, wrapped = self.rect().adjusted(0, 0, -28, 1000), int(Qt.TextFlag.TextWordWrap)
                 words = maps + _left_out(plan, counts)
-                lines = max(lines, round(metrics.boundingRect(room, wrapped, words).height() / metrics.height()))
+                lines = max(
+                    lines, round(metrics.boundingRect(room, wrapped, words).height() / metrics.height())
+                )
         assert plan
         layout = plan.layout
         inputs = strongest(end.input_strengths, len(layout.inputs))
@@ -178,8 +187,8 @@ class NetworkPlot(NetworkView):
             low, high = response
             x += 0.8 * em
             write(f"response {number(low, 2)}")
-            grid = Grid((x, x + 3.5 * em, y + 0.35 * em, y - 0.35 * em), NODES, 2)
-            shares = np.tile(np.linspace(low / high, 1, NODES), (1, 2))
+            grid = Grid((x, x + 3.5 * em, y + 0.35 * em, y - 0.35 * em), _KEY_SHADES, 2)
+            shares = np.tile(np.linspace(low / high, 1, _KEY_SHADES), (1, 2))
             marks += response_marks(shares, [grid], sign_colours(self.theme), frame)
             x += 3.9 * em
             write(number(high, 2))

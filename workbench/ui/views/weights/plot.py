@@ -13,6 +13,7 @@ from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Window
 from workbench.core.wording import count, listing, number
+from workbench.live.derived import weakened
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
@@ -44,6 +45,7 @@ class WeightsPlot(Plot):
         self._shown: tuple[Fit, Plane] | None = None
         self._pair, self._lag = (0, 1), LagNote()
         self._path_plane: tuple[object, Floats] | None = None
+        self._planed_paths: object = None
         self.pickers = [
             Picker(f"Weight {way}", f"The weight on the {way} axis.", 13)
             for way in ("horizontal", "vertical")
@@ -148,8 +150,11 @@ class WeightsPlot(Plot):
         set_shown(self.pickers[1], not follows)
         if follows:
             weights = np.vstack([_sane_weights(racer) for racer in racers if racer.has_path])
-            if self._path_plane is None or self._path_plane[0] != subject or scene.is_settled:
+            paths = weakened((fit, *racers))  # Playback changes none, and the plane is dear to find.
+            is_stale = scene.is_settled and paths != self._planed_paths
+            if self._path_plane is None or self._path_plane[0] != subject or is_stale:
                 self._path_plane = subject, plane_of_paths(anchor, weights).directions
+                self._planed_paths = paths
             plane = Plane(anchor, self._path_plane[1])
             held = share_held(plane, weights)
             off = f"; {1 - held:.1%} lies off it" if held < 0.9995 else ""

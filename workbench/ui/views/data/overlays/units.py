@@ -45,7 +45,9 @@ class Units(Overlay):
             layers["units"] = lines or []
         if unit is None or unit >= len(own.hidden_biases) or scene.setup.id != scene.view.setup:
             return layers
-        notes.add(f"Shading: unit {unit + 1}’s response, purple above zero and green below", of_the_model=True)
+        notes.add(
+            f"Shading: unit {unit + 1}’s response, purple above zero and green below", of_the_model=True
+        )
         pointed = self._pointed.get(
             moment,
             lambda: _response(scene, fit, unit, fine, frame),
