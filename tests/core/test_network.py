@@ -61,7 +61,9 @@ def test_j_and_the_probabilities_are_scikit_learns(data, activation):
     features, layers = result.objective.design[1:].T, result.classifier.layers
     labels = data.labels.membership.astype(int) if data.labels.multilabel else data.labels.codes
     name = "logistic" if activation == "sigmoid" else activation
-    oracle = MLPClassifier((5,), name, alpha=0.03 * len(data), max_iter=1, warm_start=True, batch_size=len(data))
+    oracle = MLPClassifier(
+        (5,), name, alpha=0.03 * len(data), max_iter=1, warm_start=True, batch_size=len(data)
+    )
     oracle.fit(features, labels)
     oracle.coefs_ = [layers.hidden_weights.T.copy(), layers.output_weights.T.copy()]
     oracle.intercepts_ = [layers.hidden_biases.copy(), layers.output_biases.copy()]
@@ -105,7 +107,9 @@ def test_the_spirals_know_their_distribution():
     generator = Generator(shape="spirals", size=20_000, noise=3, classes=3)
     data = generator.draw()
     chances = np.exp(generator.distribution.log_posterior(data.values))
-    assert (chances.argmax(axis=0) == data.labels.codes).mean() == pytest.approx(chances.max(axis=0).mean(), abs=0.01)
+    assert (chances.argmax(axis=0) == data.labels.codes).mean() == pytest.approx(
+        chances.max(axis=0).mean(), abs=0.01
+    )
 
 
 @pytest.mark.parametrize(

@@ -26,3 +26,12 @@ def test_a_given_start_stands_in_for_the_seed_until_it_is_given_up(user):
 def test_coming_back_to_adam_brings_the_networks_own_rate(user):
     user.choose("model", Network.title).choose("model.optimizer", "Momentum")
     assert user.choose("model.optimizer", "Adam").fit.setup.model == Network()
+
+
+def test_it_learns_the_spirals_and_an_edit_keeps_the_start(user):
+    before = user.menu("shape:spirals").choose("model", Network.title).fit
+    assert "0 of 200 misclassified" in user.window.side.readout.text()
+    point = user.dataset.values[0]
+    after = user.press(point).move(point + 0.2).release(point + 0.2).fit
+    assert after.dataset is not before.dataset
+    assert np.array_equal(after.run.path[0].weights, before.run.path[0].weights)

@@ -26,7 +26,7 @@ _PATIENCE = 0.08
 # shown only if they take long. Newton's method has usually finished by then.
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
 # A network's boundary keeps changing until late, so runs that were cut at different steps would flicker.
-_NETWORK_PATIENCE = 0.5
+_NETWORK_PATIENCE = 0.3
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 _UNCHECKED = Diagnosis(
     "unchecked",

@@ -108,6 +108,7 @@ class Shape:
     title: str
     build: Callable[[float, int], Distribution]
     any_classes: bool = False
+    least_size: int = 0  # With fewer points the eye misses the shape, so choosing it draws this many.
 
 
 SHAPES = {
@@ -120,7 +121,7 @@ SHAPES = {
     "xor": Shape("XOR", _xor),
     "rings": Shape("Rings", _rings, any_classes=True),
     "moons": Shape("Moons", _moons),
-    "spirals": Shape("Spirals", _spirals, any_classes=True),
+    "spirals": Shape("Spirals", _spirals, any_classes=True, least_size=200),
     "logistic": Shape("Logistic truth", _logistic),
     "multilabel": Shape("Several labels", _several_labels),
     "line": Shape("One column: blobs", _overlapping_line, any_classes=True),

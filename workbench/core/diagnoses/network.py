@@ -31,7 +31,7 @@ class Attempt:
 
     @cached_property
     def tally(self) -> tuple[Floats, float]:
-        """At the end: for each unit the share of rows on which it has a slope, and the share of rows wrong."""
+        """At the end: the share of rows on which each unit has a slope, and the share that are wrong."""
         objective, activation = self.objective, self.objective.activation
         lively, wrong = np.zeros(objective.units), 0
         for hidden, scores, targets in objective.passes(self.run.last.weights):
@@ -107,7 +107,9 @@ def _flat_units(attempt: Attempt) -> Diagnosis | None:
     which = f"{flat} of {count(objective.units, 'hidden unit')} {'is' if flat == 1 else 'are'}"
     remedy = _revival(attempt)
     if has_kink:
-        return Diagnosis("dead-units", f"{which} dead: off at every point, where no gradient can reach.", remedy)
+        return Diagnosis(
+            "dead-units", f"{which} dead: off at every point, where no gradient can reach.", remedy
+        )
     message = f"{which} saturated: flat at nearly every point, so the gradient barely gets through."
     return Diagnosis("saturated-units", message, remedy)
 
@@ -163,4 +165,6 @@ def _at_a_kink(attempt: Attempt) -> Diagnosis | None:
     if not (activation.has_kink and run.outcome == "step-limit" and run.last.step < method.step_limit):
         return None
     message = f"{method.title} gave up after {count(run.last.step, 'step')}, at a kink that ReLU puts in J."
-    return Diagnosis("kink", message, Remedy(f"Use {attempt.usual.title}", {"model.optimizer": attempt.usual}))
+    return Diagnosis(
+        "kink", message, Remedy(f"Use {attempt.usual.title}", {"model.optimizer": attempt.usual})
+    )

@@ -27,7 +27,9 @@ _PREVIEW_ROWS = 300
 def split_layers(weights: Floats, units: int, inputs: int) -> tuple[Floats, Floats]:
     """Views (…, units, inputs) and (…, outputs, 1 + units). The bias's 1 counts among the inputs."""
     front, cut = weights.shape[:-1], units * inputs
-    return weights[..., :cut].reshape(*front, units, inputs), weights[..., cut:].reshape(*front, -1, units + 1)
+    return weights[..., :cut].reshape(*front, units, inputs), weights[..., cut:].reshape(
+        *front, -1, units + 1
+    )
 
 
 @dataclass(frozen=True, eq=False)

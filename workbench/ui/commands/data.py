@@ -19,7 +19,8 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
         return document.project.generator is not None and document.project.generator.shape == shape
 
     def draw(shape: str) -> None:
-        draw_points(workspace, replace(document.project.generator or Generator(), shape=shape))
+        old = document.project.generator or Generator()
+        draw_points(workspace, replace(old, shape=shape, size=max(old.size, SHAPES[shape].least_size)))
 
     def draw_again() -> None:
         if generator := document.project.generator:

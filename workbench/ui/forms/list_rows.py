@@ -10,7 +10,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing, number
 from workbench.live.scene import Scene
 from workbench.ui.controls.numbers import Field, parse_number
-from workbench.ui.controls.widgets import button, set_shown
 from workbench.ui.controls.widgets import (
     add_entry,
     button,

@@ -63,6 +63,8 @@ class CheckPlot(Plot):
         notes = [f"{MOST_CHECKED} of {objective.size:,} weights"] if objective.size > MOST_CHECKED else []
         if found.kinks:
             notes.append(f"{found.kinks} at a kink: against the mean and right slopes")
+        if (layers := fit.classifier.layers) and layers.activation.has_kink:
+            notes.append(f"an ε that crosses a kink of {layers.activation.title} errs more")
         partly = [Note(" · ".join(notes))] if notes else []
         self.draw(
             {

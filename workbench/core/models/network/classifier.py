@@ -99,7 +99,9 @@ class NetworkClassifier(Classifier):
 
     def weight_names(self, classes: Sequence[str]) -> list[str]:
         """c₁, W₁,₁, W₁,₂… for each unit, then b, v₁, v₂…, with the class if there are several outputs."""
-        units, features = ([*map(subscript, range(1, n + 1))] for n in (self.units, len(self.transform.names)))
+        units, features = (
+            [*map(subscript, range(1, n + 1))] for n in (self.units, len(self.transform.names))
+        )
         names = [name for j in units for name in (f"c{j}", *(f"W{j},{i}" for i in features))]
         outputs = self.output_names(classes)
         suffixes = [f" [{output}]" for output in outputs] if len(outputs) > 1 else [""]

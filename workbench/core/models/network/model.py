@@ -29,7 +29,7 @@ from workbench.core.script import Script, comment, packed
 from workbench.core.settings import Situation, Traits, setting, settings
 
 MAX_WEIGHTS = 5_000  # Each recorded step keeps several copies of them.
-_USUAL_METHOD = Adam(learning_rate=0.05, steps=600)
+_USUAL_METHOD = Adam(learning_rate=0.03, steps=600)
 _LAST_LAYER = Logistic()
 _SHORT_RUN = 50  # Steps.
 
@@ -133,8 +133,10 @@ class Network(Model):
         shared = (transform, training.classes, training.dataset.labels.multilabel, self.threshold)
 
         def result(run: Run) -> Fitted[NetworkClassifier]:
-            own = (run.last.weights, self.hidden, objective.activation, objective.loss, self.top)
-            return Fitted(training, NetworkClassifier(*shared, *own), notes, objective, run)
+            classifier = NetworkClassifier(
+                *shared, run.last.weights, self.hidden, objective.activation, objective.loss, self.top
+            )
+            return Fitted(training, classifier, notes, objective, run)
 
         watch = watcher and (lambda run: watcher(lambda: result(run())))
         return result(descend(objective, self.optimizer, start, watch))
