@@ -115,7 +115,7 @@ def test_the_spirals_know_their_distribution():
 @pytest.mark.parametrize(
     ("code", "data", "settings"),
     [
-        ("units-alike", XOR, {"start": (0.0,)}),
+        ("units-alike", XOR, {"start": "zero"}),
         ("units-alike", XOR, {"start": (0.3,)}),
         ("units-alike", XOR, {"l2": 1}),
         ("dead-units", SPIRALS, {"activation": "relu", "optimizer": Adam(learning_rate=3, steps=300)}),

@@ -140,6 +140,8 @@ def _is_harmless(setup: Setup, name: str, value: Any) -> bool:
             return bool(value == "exact")
         case "steps":
             return value != 0 and not (model.optimizer and model.optimizer.takes_start)
+        case "start":
+            return isinstance(value, str) and value == "zero"
         case "degree":
             return bool(value == 1)
     return model.does_anyway(name, value)

@@ -122,8 +122,9 @@ def _argument(option: Option) -> dict[str, Any]:
     if choices:
         return {"choices": list(choices), "metavar": "NAME", "help": text}
     many = field.type == tuple[float, ...] | None
-    metavar = ("X,..." if many else "X") + (f"|{option.unset}" if option.unset else "")
-    return {"type": partial(_numbers, many=many, unset=option.unset), "metavar": metavar, "help": text}
+    unset = list(dict.fromkeys(filter(None, map(option.unset_of, option.owners))))
+    metavar = "|".join(["X,..." if many else "X", *unset])
+    return {"type": partial(_numbers, many=many, unset=unset), "metavar": metavar, "help": text}
 
 
 def _defaults(option: Option) -> str:
@@ -134,7 +135,7 @@ def _defaults(option: Option) -> str:
         value = getattr(made := owner(), option.field)
         if isinstance(value, bool):
             value = "on" if value else "off"
-        shown = option.unset if value is None else getattr(value, "kind", value)
+        shown = option.unset_of(owner) if value is None else getattr(value, "kind", value)
         kind = "" if isinstance(made, Setup) else getattr(made, "kind", "")
         owners_by_default.setdefault(str(shown).removesuffix(".0"), []).append(kind)
     parts = [
@@ -157,9 +158,9 @@ def names_in(text: str) -> list[str]:
     return names
 
 
-def _numbers(text: str, *, many: bool, unset: str | None) -> float | tuple[float, ...] | None:
-    if text == unset:
-        return None
+def _numbers(text: str, *, many: bool, unset: list[str]) -> float | tuple[float, ...] | str | None:
+    if text in unset:  # Of several words, it is for the model to say which is its default.
+        return text if len(unset) > 1 else None
     plain = text.replace("−", "-")  # As the window writes it.
     try:
         return tuple(map(float, plain.split(","))) if many else float(plain)

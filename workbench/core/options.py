@@ -24,8 +24,12 @@ class Option:
 
     @property
     def unset(self) -> str | None:
-        """The word that stands for None on the command line."""
-        return self.spec.unset and self.spec.unset.split()[-1]
+        """The word that stands for None on the command line. Where owners differ, the first one's."""
+        return self.unset_of(self.owners[0])
+
+    def unset_of(self, owner: type) -> str | None:
+        words = dict(specs(owner))[self.field].unset
+        return words and words.split()[-1]
 
 
 def options_of(places: Mapping[str, tuple[type, ...]]) -> dict[str, Option]:

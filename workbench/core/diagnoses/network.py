@@ -14,7 +14,7 @@ from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.run import Run
 from workbench.core.wording import count, number
 
-RANDOM_START = Remedy("Start at random", {"model.start": None})
+RANDOM_START = Remedy("Start at random", {"model.start": "random"})
 _FLAT = 0.02  # Of the activation's steepest slope.
 _OTHER_STARTS = 3
 _MOST_RETRIED = 200_000_000  # Rows times weights times steps, of each other start.
@@ -155,7 +155,7 @@ def _poor_minimum(attempt: Attempt) -> Diagnosis | None:
                 f"The run is stuck {place}: J is {number(run.last.value, 3)} here, "
                 f"and {number(other.value, 3)} from another start."
             )
-            changes = {"model.start_seed": seed} | ({"model.start": None} if attempt.seed is None else {})
+            changes = {**(RANDOM_START.changes if attempt.seed is None else {}), "model.start_seed": seed}
             return Diagnosis("local-minimum", message, Remedy("Use that start", changes))
     return None
 

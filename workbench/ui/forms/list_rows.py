@@ -82,6 +82,8 @@ class StartRow(Row):
     def _read(self, text: str) -> tuple[float, ...] | None:
         if text.strip().casefold() == self.entry.spec.unset:
             return None
+        if text.strip().casefold() == "zero":  # Where that is not the default.
+            return (0.0,)
         words = text.split(";") if ";" in text else text.replace(",", " ").split()
         return tuple(map(parse_number, words)) or None
 

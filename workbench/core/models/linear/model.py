@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import field_validator
 
 from workbench.core.algebra import largest
 from workbench.core.data.dataset import Dataset
@@ -121,6 +122,11 @@ class LinearModel(Model):
         rare=True,
         when=lambda own, at: own.optimizer.takes_start,
     )
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _named_start(cls, start: object) -> object:
+        return {"zero": None}.get(start, start) if isinstance(start, str) else start
 
     @classmethod
     @cache

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
+from pydantic import field_validator
+
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
@@ -93,6 +95,11 @@ class Network(Model):
         flag="--start",
         rare=True,
     )
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _named_start(cls, start: object) -> object:
+        return {"random": None, "zero": (0.0,)}.get(start, start) if isinstance(start, str) else start
 
     @property
     def name(self) -> str:
