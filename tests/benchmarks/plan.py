@@ -61,6 +61,10 @@ ROWS = [
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
     Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
+    *(
+        Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 50, 90)
+        for units in (8, 64)
+    ),
     Row("p99 frame gap in a long SGD run, against idle", "gaps", {}, "×", 2, 1.2),
     *(
         Row(
@@ -96,6 +100,7 @@ ROWS = [
         for size in (200, 2_000)
         for options in [{"measure": "drag", "scene": "newton", "size": size}]
     ),
+    Row("Network steps against scikit-learn, 8 units, 200", "network", {"size": 200, "units": 8}, "×", 2, 5),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

@@ -37,6 +37,7 @@ TEACHING_ORDER = [
     "momentum",
     "neighbours",
     "kernels",
+    "network",
 ]
 
 
@@ -91,7 +92,7 @@ def test_every_step_names_views_and_columns_that_exist(scenes):
         view = scene.view
         assert set(view.layers) <= set(LAYERS), scene.words
         assert view.panes and set(view.panes) <= set(PANES), scene.words
-        assert view.tab in TABS, scene.words
+        assert view.tab in ("", *TABS), scene.words
         assert {*(view.shown or ()), view.along} - {""} <= set(scene.dataset.column_names), scene.words
 
 

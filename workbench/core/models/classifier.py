@@ -13,7 +13,7 @@ from workbench.core.data.features import Transform
 from workbench.core.data.filling import filled
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, Layers, LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.wording import number
 
 
@@ -140,6 +140,11 @@ class Classifier:
         return []
 
     @property
+    def neurons(self) -> Neurons | None:
+        """If each score is one neuron's sum of the features."""
+        return None
+
+    @property
     def linear_score(self) -> LinearScore | None:
         """If there is one score, and it is linear in the features."""
         return None
@@ -154,6 +159,11 @@ class Classifier:
 
     @property
     def densities(self) -> Densities | None:
+        return None
+
+    @property
+    def layers(self) -> Layers | None:
+        """If it has a hidden layer."""
         return None
 
     def with_weights(self, weights: Floats) -> Self:

@@ -7,6 +7,7 @@ from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.neighbours import Neighbours
+from workbench.core.models.network.model import Network
 from workbench.core.settings import one_of
 
 MODELS: tuple[type[Model], ...] = (
@@ -19,6 +20,7 @@ MODELS: tuple[type[Model], ...] = (
     NaiveBayes,
     Neighbours,
     KernelSvm,
+    Network,
 )
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import field_validator
 
 from workbench.core.algebra import largest
 from workbench.core.data.dataset import Dataset
@@ -41,7 +42,9 @@ from workbench.core.script import Script
 from workbench.core.settings import Situation, Traits, setting, settings
 
 MAX_WEIGHTS = 2_500
-LINEAR = Traits(basis=True, standardizes=True, bias=True, multilabel=True, margins=True, main_view="weights")
+LINEAR = Traits(
+    basis=True, standardizes=True, bias=True, multilabel=True, margins=True, neurons=True, main_view="weights"
+)
 
 
 def l2_setting(default: float) -> Any:
@@ -74,7 +77,21 @@ def l1_setting() -> Any:
     )
 
 
-def optimizer_setting(default: type) -> Any:
+def top_setting() -> Any:
+    return setting(
+        None,
+        "Top C labels",
+        "Give each point its C highest-scoring labels, in place of those past the threshold.",
+        ge=1,
+        le=64,
+        slider=(1, 6),
+        unset="off",
+        flag="--top",
+        when=lambda own, at: at.multilabel,
+    )
+
+
+def optimizer_setting(default: type[Optimizer] | Optimizer) -> Any:
     return setting(
         default,
         "Method",
@@ -96,17 +113,7 @@ class LinearModel(Model):
     lead: ClassVar[float | None] = 3.0  # See Classifier.confident_lead.
 
     l2: float = l2_setting(0.0)
-    top: int | None = setting(
-        None,
-        "Top C labels",
-        "Give each point its C highest-scoring labels, in place of those past the threshold.",
-        ge=1,
-        le=64,
-        slider=(1, 6),
-        unset="off",
-        flag="--top",
-        when=lambda own, at: at.multilabel,
-    )
+    top: int | None = top_setting()
     optimizer: AnyOptimizer = optimizer_setting(Newton)
     start: tuple[float, ...] | None = setting(
         None,
@@ -117,6 +124,11 @@ class LinearModel(Model):
         rare=True,
         when=lambda own, at: own.optimizer.takes_start,
     )
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _named_start(cls, start: object) -> object:
+        return {"zero": None}.get(start, start) if isinstance(start, str) else start
 
     @classmethod
     @cache
