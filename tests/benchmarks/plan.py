@@ -91,6 +91,14 @@ ROWS = [
         for size in (200, 2_000)
         for options in [{"measure": "drag", "scene": "newton", "size": size}]
     ),
+    *(
+        Row(f"Turning {tab}, {title}, 200", "turning", {"tab": tab, "scene": scene, "size": 200}, "%", 50, 90)
+        for tab, scene, title in (
+            ("surface-3d", "race", "race of four"),
+            ("score-3d", "newton", "logistic"),
+            ("lift-3d", "newton", "blobs"),
+        )
+    ),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

@@ -75,10 +75,10 @@ class Rig(MainWindow):
         self.until(lambda: self.is_idle)
         self.wait(0.02)
 
-    def mouse(self, kind, place):
+    def mouse(self, kind, place, plot=None):
         button = NONE if kind == QEvent.Type.MouseMove else LEFT
         held = NONE if kind == QEvent.Type.MouseButtonRelease else LEFT
-        viewport = self.plot.viewport()
+        viewport = (plot or self.plot).viewport()
         QApplication.sendEvent(
             viewport,
             QMouseEvent(

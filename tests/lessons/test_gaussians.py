@@ -94,3 +94,9 @@ def test_diagonal_and_identity_miss_the_slant():
         tilted = own.tried({"model.covariance": covariance})
         assert (tilted.classifier.densities.covariances[:, 0, 1] > 0.5).all()
         assert own.says(f"only {mistakes(tilted)} mistakes")
+
+
+def test_the_smaller_class_has_the_higher_hill():
+    classifier = step("gaussians", 6).fit.classifier
+    peaks = classifier.scores(classifier.densities.means).diagonal()
+    assert classifier.densities.priors[1] == 0.25 and peaks[1] > peaks[0]

@@ -81,3 +81,10 @@ def test_the_largest_residual_pulls_hardest():
     # Discs are drawn relative to the largest.
     sizes = pull_sizes(fit(own.dataset.with_values([stray], [0], np.array([[-1.4]])), own.fit.setup))
     assert sizes[stray] < sizes.max() / 4
+
+
+def test_in_three_dimensions_each_step_is_lower_and_mostly_crosses_the_valley():
+    own = step("gradient-descent", 6)
+    run, design = own.fit.run, np.column_stack([np.ones(8), own.dataset.values])
+    along, across = np.abs(np.diff(run.weights, axis=0) @ np.linalg.eigh(design.T @ design)[1]).sum(axis=0)
+    assert run.weights.shape[1] == 2 and (np.diff(run.values) < 0).all() and across > along

@@ -78,3 +78,12 @@ def test_a_penalty_chosen_by_cross_validation_cures_it():
     assert own.says(f"= {own.fit.setup.model.l2}$", f"misses {held_out} of the {len(sweep.folds.held_out)}")
     assert held_out < mistakes(wild)[1] and not own.view.held_out_curve
     assert np.linalg.norm(own.fit.run.last.weights) < np.linalg.norm(wild.run.last.weights) / 10
+
+
+def test_the_cliff_is_a_quarter_as_steep_as_w_is_long_and_a_penalty_wears_it_down():
+    own = step("logistic", 6)
+    b, w, _ = own.fit.classifier.linear_score
+    places = -b * w / (w @ w) + np.outer(np.linspace(-1, 1, 2001), w / np.hypot(*w))
+    heights = own.fit.classifier.predict(places).outputs.curves[0]
+    assert np.isclose(np.diff(heights).max() * 1000, np.hypot(*w) / 4, rtol=1e-4)
+    assert np.hypot(*own.tried({"model.l2": 1.0}).classifier.linear_score.coefficients) < np.hypot(*w) / 2

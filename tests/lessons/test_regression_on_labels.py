@@ -67,3 +67,11 @@ def test_logistic_regression_on_the_same_features_is_not_dragged():
     nearer = with_far_points_at(scene, 5.0)
     assert boundaries(fit(nearer, logistic.setup)) == pytest.approx(boundaries(logistic), abs=0.011)
     assert np.abs(boundaries(fit(nearer, squares.setup)) - boundaries(squares)).max() > 0.5
+
+
+def test_over_two_columns_the_fit_is_a_plane_that_leaves_the_labels():
+    own = step("regression-on-labels", 6)
+    design = np.column_stack([np.ones(40), own.dataset.values])
+    plane = design @ np.linalg.lstsq(design, own.dataset.labels.codes)[0]
+    assert np.allclose(own.fit.classifier.predict(own.dataset.values).outputs.curves[0], plane)
+    assert plane.min() < 0 and plane.max() > 1

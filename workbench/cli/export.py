@@ -15,7 +15,7 @@ from workbench.cli.usage import Parser
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
-from workbench.core.project.view import LAYERS, View
+from workbench.core.project.view import LAYERS, Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions
@@ -34,8 +34,16 @@ _CHOICES = {
     "surface": "What shades the weights plot.",
     "sweep_measure": "What the sweep and the learning curve show.",
     "comparison": "What the comparison shows.",
+    "relief": "What a generative model's surface shows in score-3d.",
 }
-_OF_VIEW = ("layers", "side_by_side", "held_out_curve", *_CHOICES)  # Named as the view's fields.
+_OF_VIEW = (
+    "layers",
+    "side_by_side",
+    "held_out_curve",
+    "camera",
+    "lift",
+    *_CHOICES,
+)  # Named as the view's fields.
 _PLOT_OF = {
     "chart": "scores",
     "measure": "loss",
@@ -44,6 +52,8 @@ _PLOT_OF = {
     "projection": "data",
     "held_out_curve": "sweep",
     "comparison": "comparison",
+    "relief": "score-3d",
+    "lift": "lift-3d",
 }
 _TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
 _ENDINGS_OF = dict.fromkeys([*_LOOKS, *_OF_VIEW, "show"], _PICTURES) | {
@@ -107,6 +117,10 @@ def _parser() -> Parser:
         action=argparse.BooleanOptionalAction,
         help="In the sweep, also the held-out rows.",
     )
+    flag(
+        "--camera", type=_camera, metavar="AZ,EL", help="For the 3D plots: azimuth and elevation in degrees."
+    )
+    flag("--lift", type=_share, metavar="SHARE", help="In lift-3d, how far the points have risen, 0 to 1.")
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
     return parser
@@ -122,6 +136,23 @@ def _step(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"“{text}” is not a whole number from 0 up")
     return int(text)
+
+
+def _camera(text: str) -> Camera:
+    try:
+        azimuth, elevation = map(float, text.split(","))
+        return Camera(azimuth=azimuth, elevation=elevation)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"“{text}” is not an azimuth from −360 to 360 and an elevation from 0 to 90, such as 40,25"
+        ) from None
+
+
+def _share(text: str) -> float:
+    try:
+        return View(lift=float(text)).lift
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a number from 0 to 1") from None
 
 
 def _layers(text: str) -> list[str]:
@@ -148,6 +179,8 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
     for name, plot in _PLOT_OF.items():
         if options.get(name) and options.get("plot", "data") not in (plot, "all"):
             raise UsageError(f"{as_flag(name, options[name])} needs --plot {plot}, or --plot all.")
+    if "camera" in options and not options.get("plot", "data").endswith(("-3d", "all")):
+        raise UsageError("--camera needs --plot surface-3d, score-3d or lift-3d.")
     if _TAB_OF.keys() <= options.keys():
         raise UsageError("--chart and --measure each choose the third plot of --plot all; give only one.")
     if "path" in options and "step" in options:

@@ -66,6 +66,22 @@ class Swept:
 
 
 @settings
+class Camera:
+    """Where the 3D views are seen from, in degrees. At azimuth 0 the first axis runs to the right."""
+
+    azimuth: float = field(default=-25.0, metadata={"ge": -360, "le": 360})
+    elevation: float = field(default=28.0, metadata={"ge": 0, "le": 90})
+    zoom: float = field(default=1.0, metadata={"ge": 0.5, "le": 4})
+
+    def turned(self, around: float, up: float) -> "Camera":
+        return Camera(
+            azimuth=float((self.azimuth + around + 180) % 360 - 180),
+            elevation=float(min(max(self.elevation + up, 0), 90)),
+            zoom=self.zoom,
+        )
+
+
+@settings
 class View:
     setup: int = 0  # The id of the one being edited.
     shown: tuple[str, ...] | None = None  # The columns on the axes. None is the first two.
@@ -98,6 +114,9 @@ class View:
     held_out_curve: bool = False
     fold: int = field(default=0, metadata={"ge": 0})  # The one on show, from 0.
     comparison: Literal["table", "roc"] = "table"
+    camera: Camera = field(default_factory=Camera)
+    relief: Literal["hills", "output"] = "hills"  # Of a generative model, in 3D.
+    lift: float = field(default=1.0, metadata={"ge": 0, "le": 1})  # How far the lifted points have risen.
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.

@@ -8,11 +8,17 @@ from shiboken6 import Shiboken
 from workbench.core.arrays import Floats
 
 
-def polygon(pixels: Floats) -> QPolygonF:
+def open_polygon(corners: int) -> tuple[QPolygonF, Floats]:
+    """With an array that is its corners, for as long as it lives."""
     made = QPolygonF()
-    made.resize(len(pixels))
-    memory = Shiboken.VoidPtr(made.data(), 16 * len(pixels), True)  # type: ignore[arg-type, call-arg]
-    np.frombuffer(memory).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
+    made.resize(corners)
+    memory = Shiboken.VoidPtr(made.data(), 16 * corners, True)  # type: ignore[arg-type, call-arg]
+    return made, np.frombuffer(memory).reshape(-1, 2)  # type: ignore[call-overload]
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    made, memory = open_polygon(len(pixels))
+    memory[:] = pixels
     return made
 
 

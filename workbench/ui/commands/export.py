@@ -50,9 +50,9 @@ class Exporter(QObject):
         add(
             "export:animation",
             "Playback as GIF…",
-            "Record the optimizer's run",
+            "Record the optimizer's run, or a turn of a 3D view",
             partial(self.choose, ".gif"),
-            enabled=lambda: workspace.playback.run,
+            enabled=lambda: workspace.playback.run or workspace.document.view.tab.endswith("-3d"),
         )
         add(
             "export:predictions",

@@ -33,7 +33,7 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&View": [
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
-        ("Layers", ["layer:"]),
+        ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]),
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [

@@ -66,6 +66,8 @@ class PictureDialog(QDialog):
         ]
         options = {name: views.PLOTS[name].title for name in names} | {"all": "All three"}
         self.plot.offer(options, self.plot.currentData() if self.plot.currentData() in options else "data")
+        if suffix == ".gif" and not scene.leader and scene.view.tab in options:
+            self.plot.offer(options, scene.view.tab)  # With nothing to play, only a 3D view moves.
         self.format.offer(_FORMATS, suffix)
         self._use_usual_size()
         self.show()

@@ -82,23 +82,29 @@ def _gif(figure: Figure) -> Steps[bytes]:
     from workbench.ui.export.palette import Palette
 
     layout, playback = figure.layout, figure.workspace.playback
-    if (run := playback.run) is None:
+    film = figure.plots[0][0].film(figure.workspace.scene())
+    moments = len(playback.run.path) if playback.run else 0
+    if not (film or moments):
         raise WorkbenchError("This fit takes no steps, so there is no playback to record.")
     if layout.width * layout.height * layout.scale**2 > _MOST_GIF_PIXELS:
         raise WorkbenchError(f"A GIF may have at most {_MOST_GIF_PIXELS:,} pixels in a frame.")
 
     # One palette for all frames, so that what stands still does not shimmer.
-    playback.seek(len(run.path))
+    if not film:
+        playback.seek(moments)
     yield from figure.settle()
     palette = yield from figure.in_background(partial(Palette, figure.image(), figure.theme))
     # Of a long run, the early steps are shown most densely: most happens there.
-    indices = np.arange(len(run.path))
+    indices = np.arange(len(film) or moments)
     if len(indices) > MOST_FRAMES:
         shares = np.linspace(0, 1, MOST_FRAMES)
         indices = np.arange(MOST_FRAMES) + np.round(shares**2 * (len(indices) - MOST_FRAMES)).astype(int)
     frames = []
     for index in indices:
-        playback.seek(int(index))
+        if film:
+            figure.workspace.document.look(**film[index])
+        else:
+            playback.seek(int(index))
         yield from figure.settle()
         frames.append(palette.applied_to(figure.image()))
         yield 0.9 * len(frames) / len(indices)
@@ -110,7 +116,7 @@ def _gif(figure: Figure) -> Steps[bytes]:
                 yield one
 
         each = 10 * round(np.clip(_GIF_LASTS / len(frames), *_FRAME_LASTS) / 10)
-        durations = [each] * (len(frames) - 1) + [1500]
+        durations = [each] * (len(frames) - 1) + [each if film else 1500]
         frames[0].save(
             file := BytesIO(), "GIF", save_all=True, append_images=later(), duration=durations, loop=0
         )

@@ -13,6 +13,9 @@ from workbench.ui.views.parameters import ParametersPlot
 from workbench.ui.views.scores.plot import ScoresPlot
 from workbench.ui.views.section import SectionPlot
 from workbench.ui.views.shapes import ShapesPlot
+from workbench.ui.views.solid.lift import LiftPlot
+from workbench.ui.views.solid.score import ScorePlot
+from workbench.ui.views.solid.surface import SurfacePlot
 from workbench.ui.views.step import StepPlot
 from workbench.ui.views.table.view import TablePane
 from workbench.ui.views.validation.comparison import ComparisonPlot
@@ -28,6 +31,9 @@ TABS: dict[str, type[View]] = {
     "folds": FoldsPlot,
     "learning": LearningPlot,
     "comparison": ComparisonPlot,
+    "surface-3d": SurfacePlot,
+    "score-3d": ScorePlot,
+    "lift-3d": LiftPlot,
     "section": SectionPlot,
     "step": StepPlot,
     "shapes": ShapesPlot,

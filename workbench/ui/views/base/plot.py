@@ -130,6 +130,10 @@ class Plot(Canvas):
         """For an exported figure, where the window's buttons and lists cannot serve as one."""
         return []
 
+    def film(self, scene: Scene) -> list[dict[str, Any]]:
+        """For each frame of a GIF, what changes in the view. Without any, the GIF is the playback."""
+        return []
+
     def setup_keys(self, scene: Scene, fits: Iterable[Fit]) -> list[Key]:
         steps = {fit.setup.id: f", step {scene.waypoint(fit).step:,}" if fit.has_path else "" for fit in fits}
         return [

@@ -56,7 +56,7 @@ class Models(Overlay):
                 )
         if scene.fit is None:
             return {"others": others}
-        for note in () if scene.projected else _slice_note(scene, scene.fit):
+        for note in () if scene.projected else slice_note(scene, scene.fit):
             notes.add(note, of_the_model=True)
         grid = _grid(scene, scene.fit, frame)
         key, work = (
@@ -134,7 +134,7 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
     return fit, layers
 
 
-def _slice_note(scene: Scene, fit: Fit) -> list[str]:
+def slice_note(scene: Scene, fit: Fit) -> list[str]:
     hidden = [index for index in fit.training.used if index not in scene.axes.columns]
     ignored = [axis.column.name for axis in scene.axes.shown if axis.index not in fit.training.used]
     notes = [f"The model does not use {listing(ignored)}"] if ignored else []

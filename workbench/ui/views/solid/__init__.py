@@ -1,0 +1,1 @@
+"""Views in three dimensions, projected into ordinary marks."""

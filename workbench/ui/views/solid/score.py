@@ -1,0 +1,166 @@
+"""The model's output as a surface over the data's plane, with the points at their labels' heights."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.geometry.axes import label_height
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, is_inside, joined
+from workbench.core.models.classifier import leads
+from workbench.core.models.fitting import Fit
+from workbench.core.wording import count
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Key
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.controls.widgets import Picker, set_shown
+from workbench.ui.style.theme import Theme, rgb
+from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.point_marks import class_keys
+from workbench.ui.views.data.overlays.models import slice_note
+from workbench.ui.views.solid.base import Faint, SolidPlot, floor_scales, some_points
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
+from workbench.ui.views.solid.stage import Stage
+
+_UNBOUNDED = (-0.75, 1.75)  # The heights shown of an output that is no probability.
+_MOST_STEMS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class _Relief:
+    box: Box
+    sheet: Sheet
+    title: str
+    dataset: Dataset
+    rows: Ints
+    points: Floats
+    notes: list[str]
+
+
+class ScorePlot(SolidPlot):
+    title = "Output in 3D"
+    about = "The model's output as a surface over the data, with the points at their labels' heights."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._steady = SteadyWindow()
+        self._relief: Derived[_Relief] = workspace.derived()
+        self.picker = Picker("Height", "Each class's prior times its density, or the probability from them.")
+        self.picker.picked.connect(lambda name: workspace.document.look(relief=name))
+        self.controls = [self.picker, self.reset]
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return class_keys(scene.dataset, self.theme)
+
+    def compose(self, scene: Scene) -> None:
+        fit, axes = scene.fit, scene.axes
+        if fit is None:
+            raise NotApplicable(scene.why_no_fit)
+        if axes.is_line or axes.is_doubled:
+            raise NotApplicable("A surface needs two different columns on the data plot.")
+        is_generative = fit.classifier.densities is not None
+        self.picker.offer({"hills": "Hills", "output": "Probability"}, scene.view.relief)
+        set_shown(self.picker, is_generative)
+        hills = is_generative and scene.view.relief == "hills"
+        subject = (scene.subject(fit), axes, hills)
+        window = self._steady.follow(axes.fitting_window(fit.dataset), subject, settled=scene.is_settled)
+        is_moving = not self.look.standalone and (scene.in_gesture or self.workspace.playback.playing)
+        nodes = COARSE_NODES if is_moving else NODES
+        relief = self._relief.get(
+            (scene.moment(fit), window, nodes, self.theme),
+            partial(_relief, scene, fit, Grid(window, nodes, nodes), hills, self.theme),
+            work=nodes**2 * fit.classifier.work_per_row,
+            subject=subject,
+        )
+        if relief is None:
+            raise NotApplicable(self._relief.why_none())
+        sheet = relief.sheet.coarse if self.is_turning else relief.sheet
+        stage, scales = self.stage(scene, relief.notes), [*floor_scales(axes), Scale(relief.title)]
+        surface, words = self.backdrop(
+            stage, relief.box, scales, sheet, lambda: [*sheet.marks(stage), *_points(stage, sheet, relief)]
+        )
+        self.finish({"surface": surface, "axes": words}, relief.notes, coarse=is_moving or self.is_turning)
+
+
+def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _Relief:
+    classifier, dataset, axes, notes = scene.classifier(fit), fit.dataset, scene.axes, list[str]()
+    prediction = classifier.predict(axes.rows(grid.points, dataset))
+    rows, places = some_points(dataset, axes, notes)
+    codes, outputs = dataset.labels.codes[rows], prediction.outputs
+    if hills:
+        title, ranks, values = "prior × density", prediction.scores, np.exp(prediction.scores.max(axis=0))
+        own = np.exp(classifier.predict(axes.rows(np.nan_to_num(places), dataset)).scores)
+        heights = (own * (classifier.classes[:, None] == codes)).sum(axis=0)
+        span = (0.0, 1.02 * float(np.nanmax(np.concatenate([values, heights, [1e-300]]))))
+        notes.append("the highest hill is drawn, and each point is on its own class’s")
+    else:
+        title, values = outputs.title, outputs.curves.max(axis=0)
+        ranks = outputs.curves if classifier.multilabel else prediction.evidence
+        span = (0.0, 1.0) if outputs.is_probability else _UNBOUNDED
+        if outputs.codes is None:
+            place = np.searchsorted(classifier.classes, codes)
+            heights = np.where(
+                np.isin(codes, classifier.classes), label_height(place, len(classifier.classes)), np.nan
+            )
+        else:
+            heights = (dataset.labels.masks[rows] > 0).astype(float)
+            notes.append("the highest of the classes’ outputs is drawn, and each point is at 1 for its own")
+        if (values < span[0] - 1e-9).any() or (values > span[1] + 1e-9).any():
+            notes.append("cut off where it leaves the box")
+    box = Box(grid.window, *span)
+    points = np.column_stack([box.floor(places), box.height(heights)])
+    inside = is_inside(points)
+    if not inside.all():
+        notes.append(f"not drawn: {count(int((~inside).sum()), 'point')}")
+    notes += ["faint points are behind the surface", *slice_note(scene, fit)]
+    shape = (grid.up, grid.across)
+    terrain = Terrain(box.height(values).reshape(shape), ranks.reshape(-1, *shape))
+    edge = theme.setups[fit.setup.id] if outputs.codes is None and not hills else None
+    sheet = Sheet(terrain, partial(_colours, theme, classifier.classes), partial(_strokes, theme, edge))
+    return _Relief(box, sheet, title, dataset, rows[inside], points[inside], notes)
+
+
+def _colours(theme: Theme, codes: Ints, facets: Facets) -> Floats:
+    """Pale enough for the points, which have the same colours, to stand out."""
+    strength = 0.4 if theme.name == "light" else 0.5
+    pale = np.array([rgb(theme.faded(theme.class_colour(code), strength)) for code in codes], dtype=float)
+    return pale[facets.regions]
+
+
+def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[Stroke]:
+    """A net, which shows the shape, and the boundary, if one output has it."""
+    grid, strokes = terrain.grid, list[Stroke]()
+    assert terrain.ranks is not None
+    nodes = np.reshape(grid.points, (grid.up, grid.across, 2))
+    every = grid.across // 8
+    net = terrain.draped(joined([*nodes[::every], *nodes.swapaxes(0, 1)[::every]]))
+    strokes.append((net, "#38" + theme.text[1:], 1.0))
+    if edge:
+        ahead = leads(terrain.ranks.reshape(len(terrain.ranks), -1))[1:]
+        lines = [line for lead in ahead for line in grid.contours(lead, 0)[0]]
+        strokes.append((terrain.draped(joined(lines)), edge, 2.6))
+    return strokes
+
+
+def _points(stage: Stage, sheet: Sheet, relief: _Relief) -> list[Mark]:
+    """Each has a stem to the surface: its residual."""
+    points, terrain, marks = relief.points, sheet.terrain, list[Mark]()
+    hidden = terrain.hides(points, stage.camera, 0.04)
+    if len(points) <= _MOST_STEMS:
+        feet = np.column_stack([points[:, :2], np.clip(terrain.height_at(*points[:, :2].T), 0, TALL)])
+        long = np.abs(feet - points)[:, 2] > 0.03
+        shares = np.array([0, 0.25, 0.5, 0.75, 1, np.nan])[:, None]
+        stems = (points[long, None] + shares * (feet - points)[long, None]).reshape(-1, 3)
+        seen = ~terrain.hides(stems, stage.camera, 0.004)
+        marks.append(stage.lines(stems, stage.frame.theme.muted, 1.0, seen))
+    return [
+        Faint(stage.points(points, relief.dataset, relief.rows, hidden)),
+        *marks,
+        *stage.points(points, relief.dataset, relief.rows, ~hidden),
+    ]

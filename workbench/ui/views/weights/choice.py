@@ -1,0 +1,128 @@
+"""Which plane of weight space is shown, and which runs and how much of it."""
+
+from functools import partial
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.axes import padded_range
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
+from workbench.core.project.comparing import objective_of
+from workbench.core.project.view import Window
+from workbench.core.wording import listing
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.widgets import Picker, set_shown
+from workbench.ui.views.base.plot import NotApplicable
+
+_PATH_PLANE = -1
+
+
+class PlaneChoice:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.pair = workspace, (0, 1)
+        self._path_plane: tuple[object, Floats] | None = None
+        self.pickers = [
+            Picker(f"Weight {way}", f"The weight on the {way} axis.", 13)
+            for way in ("horizontal", "vertical")
+        ]
+        for place, picker in enumerate(self.pickers):
+            picker.picked.connect(partial(self._pick, place))
+
+    def follow(self, scene: Scene) -> tuple[Fit, Plane, list[str], list[str], object]:
+        """With its axes' titles, notes on where it lies, and a subject for `Derived`."""
+        fit, view, racers = scene.fit, scene.view, racers_of(scene)
+        if fit is None:
+            raise NotApplicable(scene.why_no_fit)
+        if fit.objective is None:
+            raise NotApplicable(f"{fit.setup.model.title} has no weights to descend on.")
+        if fit.objective.size < 2:
+            raise NotApplicable("This model has a single weight, so there is no plane of weights to show.")
+        subject = (
+            scene.table_number,
+            view.plane,
+            view.path_plane,
+            fit.setup.features,
+            fit.setup.model.kind,
+            fit.objective.size,
+        )
+        plane, titles, notes = self._plane(scene, fit, racers, subject)
+        units = " (standardized)" if fit.setup.features.standardize else ""
+        return fit, plane, [title + units for title in titles], notes, subject
+
+    def _plane(
+        self, scene: Scene, fit: Fit, racers: list[Fit], subject: object
+    ) -> tuple[Plane, list[str], list[str]]:
+        """With its axes' titles, and a note on where it lies."""
+        assert fit.run and fit.objective
+        names, size, chosen = fit.weight_names, fit.objective.size, scene.view.plane
+        by_hand = fit.setup.is_by_hand
+        anchor = (fit.run.last if by_hand else fit.optimum or fit.run.last).weights
+        where = "as set" if by_hand else "at the optimum" if fit.optimum else "at the last step"
+        is_valid = chosen and chosen[0] != chosen[1] and all(0 <= index < size for index in chosen)
+        self.pair = chosen if chosen and is_valid else fit.objective.usual_pair
+        can_follow = size > 2 and fit.has_path
+        follows = can_follow and scene.view.path_plane
+        options = {_PATH_PLANE: "path’s plane"} if can_follow else {}
+        for picker, index in zip(self.pickers, self.pair, strict=True):
+            picker.offer(options | dict(enumerate(names)), _PATH_PLANE if follows else index)
+        set_shown(self.pickers[1], not follows)
+        if follows:
+            weights = np.vstack([_sane_weights(racer) for racer in racers if racer.has_path])
+            if self._path_plane is None or self._path_plane[0] != subject or scene.is_settled:
+                self._path_plane = subject, plane_of_paths(anchor, weights).directions
+            plane = Plane(anchor, self._path_plane[1])
+            return (
+                plane,
+                ["1st direction", "2nd direction"],
+                [f"plane {where}, holding {share_held(plane, weights):.1%} of the path"],
+            )
+        others = [name for index, name in enumerate(names) if index not in self.pair]
+        what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
+        return (
+            Plane.of_pair(anchor, self.pair),
+            [names[i] for i in self.pair],
+            [f"slice with {what} {where}"] if others else [],
+        )
+
+    def _pick(self, place: int, index: int) -> None:
+        pair = list(self.pair)
+        if index != _PATH_PLANE:
+            pair[1 - place] = pair[place] if pair[1 - place] == index else pair[1 - place]
+            pair[place] = index
+        self.workspace.document.look(plane=tuple(pair), path_plane=index == _PATH_PLANE, weights_window=None)
+
+
+def racers_of(scene: Scene) -> list[Fit]:
+    """The fits on the chosen one's objective, which comes last so as to be drawn on top."""
+    if (fit := scene.fit) is None or fit.objective is None:
+        return []
+    same = (other for other in scene.fits.values() if objective_of(other.setup) == objective_of(fit.setup))
+    return [
+        *(o for o in same if o is not fit and o.objective and o.objective.size == fit.objective.size),
+        fit,
+    ]
+
+
+def _sane_weights(fit: Fit) -> Floats:
+    """A run that blows up is followed only for its first few swings."""
+    assert fit.run
+    return np.asarray(fit.run.weights[fit.run.values <= 30 * max(fit.run.values[0], 0.1)])
+
+
+def window_around(racers: list[Fit], fit: Fit, plane: Plane, ball: Floats | None) -> Window:
+    """Around the paths, the optimum and the penalty's contour."""
+    points = plane.project(
+        np.vstack([*map(_sane_weights, racers), *([fit.optimum.weights] if fit.optimum else [])])
+    )
+    if not any(racer.has_path for racer in racers):
+        points = np.vstack([points, np.zeros(2), (1.5 if fit.setup.is_by_hand else 2) * points[-1]])
+    points = points if ball is None else np.vstack([points, ball])
+    spans = np.ptp(points, axis=0)
+    if spans.max() < 1e-12 * max(1.0, np.abs(points).max()) or not spans.any():
+        points = np.vstack([points - 1, points + 1])
+    elif fit.setup.features.standardize or spans.min() < 1e-12 * spans.max():  # Such weights share a scale.
+        points = np.vstack([points, points.mean(axis=0) + spans.max() * np.array([[-0.15], [0.15]])])
+    bottom, top = padded_range(points[:, 1], 0.28)
+    return (*padded_range(points[:, 0], 0.28), bottom - 0.14 * (top - bottom), top)  # Room for the note.
