@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from workbench.cli import main
 from workbench.core.data.generators import Generator
+from workbench.core.models.linear.kinds import LeastSquares
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Project
@@ -27,10 +28,10 @@ def test_it_turns_by_mouse_and_keys_and_resets(start, tab):
     user = start(opening_project(), View(tab=tab))
     plot = user.window.details.view()
     before = picture(plot)
-    user.press((200, 150), plot).move((150, 125), plot).settle()
-    assert user.document.view.camera == Camera().turned(20, 10)
+    user.press((200, 150), plot).move((150, 125), plot).until(lambda: picture(plot) != before)
     assert ("coarser" in user.words(plot)) == (tab != "lift-3d")
     user.release((150, 125), plot).settle()
+    assert user.document.view.camera == Camera().turned(20, 10)
     assert picture(plot) != before and "coarser" not in user.words(plot)
     user.key("Ctrl+Shift+Left")
     assert user.document.view.camera == Camera().turned(30, 10)
@@ -53,7 +54,7 @@ def test_the_lift_follows_an_edit_and_rises(start):
     user = start(Project(Generator(shape="rings", size=150, seed=1).draw(), (Setup(),)), View(tab="lift-3d"))
     plot = user.window.details.view()
     assert "0 of 150 wrong" in user.words(plot)
-    assert "of 151 wrong" in user.click((2.6, 2.6)).settle().words(plot)
+    assert "of 151 wrong" in user.key("A").click((1.1, 1.1)).settle().words(plot)
     user.slide(plot.slider, 1, 0)
     assert user.document.view.lift == 0 and "0.00 × (x₁² + x₂²)" in user.words(plot)
     user.menu("rise").until(lambda: user.document.view.lift > 0)
@@ -61,8 +62,8 @@ def test_the_lift_follows_an_edit_and_rises(start):
 
 @pytest.mark.parametrize("tab", TABS)
 def test_awkward_tables_are_drawn_or_explained(start, tab):
-    user = start(replace(opening_project(), setups=(Setup(),)), View(tab=tab))
-    for action in ("sample:penguins", "sample:iris", "shape:xor", "multilabel", "clear"):
+    user = start(replace(opening_project(), setups=(Setup(model=LeastSquares()),)), View(tab=tab))
+    for action in ("shape:xor", "multilabel", "sample:penguins", "shape:xor", "clear"):
         plot = user.menu(action).window.details.view()
         assert not plot.failure and (plot.why_not or plot.layers["surface"]), action
     assert plot.why_not
@@ -77,7 +78,7 @@ def test_it_exports_as_vectors(tmp_path, plot):
     out = tmp_path / "solid.svg"
     assert not main(["export", "lesson:logistic:6", str(out), "--plot", plot, "--camera", "40,25"])
     text = out.read_text(encoding="utf-8")
-    assert "<image" not in text and text.count("<path") > 500
+    assert "<image" not in text and text.count("<polygon") > 500
 
 
 def test_with_nothing_to_play_a_gif_is_a_turn(tmp_path):

@@ -24,6 +24,12 @@ def basis(camera: Camera) -> Floats:
     return np.array([(cos, sin, 0), (-sin * rise, cos * rise, level), (sin * level, -cos * level, rise)])
 
 
+def nearward(camera: Camera) -> Floats:
+    """The way to the viewer, along the floor."""
+    azimuth = np.radians(camera.azimuth)
+    return np.array([np.sin(azimuth), -np.cos(azimuth)])
+
+
 @dataclass(frozen=True)
 class Box:
     """The ranges that its sides stand for."""
@@ -89,7 +95,7 @@ class Facets:
 
     def far_to_near(self, camera: Camera) -> Ints:
         """Over a grid, a cell can hide only those that are further off both ways. So this order is exact."""
-        return np.argsort(self.cells @ -basis(camera)[1, :2] + self.cells @ basis(camera)[2, :2])
+        return np.argsort(self.cells @ nearward(camera))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +115,9 @@ class Terrain:
     def height_at(self, x: Floats, y: Floats) -> Floats:
         """Bilinear within a cell."""
         nodes, flat = len(self.heights), self.heights.ravel()
-        x, y = (np.clip((own + 1) * ((nodes - 1) / 2), 0, nodes - 1 - 1e-9) for own in (x, y))
-        column, row = (np.nan_to_num(own).astype(np.intp) for own in (x, y))
+        # With fmax, NaN becomes a place on the grid. Whoever passed it still has it in x or y.
+        x, y = (np.fmin(np.fmax((own + 1) * ((nodes - 1) / 2), 0), nodes - 1 - 1e-9) for own in (x, y))
+        column, row = x.astype(np.intp), y.astype(np.intp)
         x, y, first = x - column, y - row, row * nodes + column
         near = flat[first] * (1 - x) + flat[first + 1] * x
         return np.asarray(near + y * (flat[first + nodes] * (1 - x) + flat[first + nodes + 1] * x - near))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from time import perf_counter
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 
 from workbench.core.arrays import Floats, Ints
@@ -29,6 +30,7 @@ from workbench.ui.views.solid.stage import Stage
 MOST_POINTS = 2_000
 KEY_TURN = 10  # Degrees.
 _DEGREES_A_PIXEL = 0.4
+_FRAME = 0.0155  # Seconds.
 _WAYS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
@@ -54,7 +56,10 @@ class SolidPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.is_turning = False
+        self._held: Camera | None = None  # In a drag. The document gets it at the end.
+        self._next_frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._next_frame.timeout.connect(self._show_turn)
+        self._shown_at = 0.0
         self._backdrop: Derived[tuple[Mark, list[Mark]]] = workspace.derived()
         self.reset = button(
             "Reset view", "Drag the picture to turn it. This, or a double click, turns it back."
@@ -66,6 +71,10 @@ class SolidPlot(Plot):
         self.zoomed.connect(self._zoom_to)
         self.set_cursor(Qt.CursorShape.OpenHandCursor)
 
+    @property
+    def is_turning(self) -> bool:
+        return self._held is not None
+
     def film(self, scene: Scene) -> list[dict[str, Any]]:
         return [] if self.workspace.playback.run else full_turn(scene.view.camera)
 
@@ -73,7 +82,9 @@ class SolidPlot(Plot):
         frame = self.set_axes((0, max(self.width(), 10), 0, max(self.height(), 10)), None, None)
         line = 1.2 * self.look.font_size
         rows = np.ceil(0.46 * line * len(" · ".join(notes)) / max(frame.width - 30, 30))
-        return Stage(frame, scene.view.camera, line, 0 if self.look.bare else float(rows * line))
+        return Stage(
+            frame, self._held or scene.view.camera, line, 0 if self.look.bare else float(rows * line)
+        )
 
     def backdrop(
         self, stage: Stage, box: Box, scales: Sequence[Scale], key: object, make: Callable[[], list[Mark]]
@@ -106,17 +117,27 @@ class SolidPlot(Plot):
         self.draw_cursor(Note("Arrows turn · Enter resets · Esc leaves", "top"))
 
     def _turn(self, press: Pointer) -> Drag:
+        """Only this plot is drawn meanwhile. A change of the view would draw the whole window."""
         document = self.workspace.document
         camera = document.view.camera
         try:
             while True:
                 across, down = _DEGREES_A_PIXEL * ((yield).pixel - press.pixel)
-                self.is_turning = True
-                document.look(camera=camera.turned(-across, down))
+                self._held = camera.turned(-across, down)
+                if not self._next_frame.isActive():
+                    self._next_frame.start(max(0, round(1000 * (self._shown_at + _FRAME - perf_counter()))))
         finally:
-            if self.is_turning:
-                self.is_turning = False
+            if held := self._held:
+                self._held = None
+                self._next_frame.stop()
+                document.look(camera=replace(held, zoom=document.view.camera.zoom))
                 self.workspace.changed.emit()
+
+    def _show_turn(self) -> None:
+        self._shown_at = perf_counter()
+        with self.workspace.jobs.paused():
+            self._redraw()
+            self.viewport().repaint()
 
     def _zoom_to(self, window: Window) -> None:
         camera = self.workspace.document.view.camera

@@ -209,4 +209,4 @@ def _outline(cut: Cut) -> Floats:
     for axis, (low, high) in enumerate([(-1, 1), (-1, 1), (0, TALL)]):
         shape = clipped(shape, shape[..., axis] - low)[0]
         shape = clipped(shape, high - shape[..., axis])[0]
-    return shape.reshape(-1, 3)
+    return np.asarray(shape).reshape(-1, 3)

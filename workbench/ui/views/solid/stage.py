@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
-from workbench.core.geometry.solid import FLOOR, TALL, Box, basis
+from workbench.core.geometry.solid import FLOOR, TALL, Box, basis, nearward
 from workbench.core.project.view import Camera
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
@@ -56,8 +56,8 @@ class Stage:
     def scenery(self, space: Box, scales: Sequence[Scale]) -> tuple[list[Mark], list[Mark]]:
         """The floor and the far walls, which go behind all else; and the axes' words."""
         theme, ranges = self.frame.theme, (space.window[:2], space.window[2:], (space.low, space.high))
-        right, up, sight = basis(self.camera)
-        near = np.where(sight[:2] - up[:2] >= 0, 1.0, -1.0)
+        right = basis(self.camera)[0]
+        near = np.where(nearward(self.camera) >= 0, 1.0, -1.0)
         ends = np.array([(-1, 1), (-1, 1), (0, TALL)])
         posts = np.array([(near[0], -near[1], 0), (-near[0], near[1], 0)])
         edges = (np.array([0, near[1], 0]), np.array([near[0], 0, 0]), posts[(posts @ right).argmin()])
@@ -93,8 +93,8 @@ class Stage:
         post = self.flat(np.array([edges[2], edges[2] + (0, 0, TALL)]))
         return [
             Area(floor, theme.faded(theme.grid, 0.5)),
-            Lines([rule[i : i + 2] for rule in rules for i in (0, 1)], theme.faded(theme.border, 0.7)),
-            Lines([*(floor[i : i + 2] for i in range(4)), post], theme.faded(theme.muted, 0.7), 1.2),
+            Lines(rules, theme.faded(theme.border, 0.7)),
+            Lines([floor, post], theme.faded(theme.muted, 0.7), 1.2),
         ], words
 
 

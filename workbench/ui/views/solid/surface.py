@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Bools, Floats
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, joined
 from workbench.core.models.fitting import Fit
@@ -24,11 +24,10 @@ from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
 from workbench.ui.views.solid.base import Faint, SolidPlot
 from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
-from workbench.ui.views.solid.stage import Stage
 from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
 
 _RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
-_VERTICES = 300  # A path is bent over the surface at about so many places.
+_VERTICES = 600  # A path is bent over the surface at about so many places.
 _MOST_STEPS = 600
 _EXACT_UP_TO = 20_000  # Scores for each point of the plane.
 
@@ -40,6 +39,15 @@ class _Landscape:
     notes: list[str]
 
 
+@dataclass(frozen=True, eq=False)
+class _Trail:
+    """A run up to the playhead, laid on the surface."""
+
+    setup_id: int
+    line: Floats
+    steps: Floats  # Those that get a dot. The last is the playhead's.
+
+
 class SurfacePlot(SolidPlot):
     title = "Loss in 3D"
     about = "The loss as a landscape over the Weights plot's plane, with the paths running down it."
@@ -48,6 +56,7 @@ class SurfacePlot(SolidPlot):
         super().__init__(workspace)
         self._choice, self._steady = PlaneChoice(workspace), SteadyWindow()
         self._landscape: Derived[_Landscape] = workspace.derived()
+        self._trails: Derived[tuple[list[_Trail], list[str]]] = workspace.derived()
         self.controls = [*self._choice.pickers, self.reset]
 
     @staticmethod
@@ -80,32 +89,27 @@ class SurfacePlot(SolidPlot):
         )
         if land is None:
             raise NotApplicable(self._landscape.why_none())
-        notes += land.notes
-        runs = [racer.run for racer in racers if racer.run and racer.has_path]
-        if not all(_lies_in(plane, run.weights) for run in runs):
-            notes.append("paths leave this plane: these are their shadows on it, not their own J")
-        if any(len(run.path) > _MOST_STEPS for run in runs):
-            notes.append("long paths are thinned")
-        if any(
-            np.isnan(land.sheet.terrain.draped(land.box.floor(plane.project(run.weights)))).any()
-            for run in runs
-        ):
-            notes.append("steps outside the box are not drawn")
-        notes += ["faint: behind the surface"] * bool(runs)
         sheet = land.sheet.coarse if self.is_turning else land.sheet
-        stage = self.stage(scene, notes)
-        scales = [*map(Scale, titles), Scale("J")]
+        key = (land, plane.directions.tobytes(), *((racer, scene.index(racer)) for racer in racers))
+        trails, remarks = self._trails.get(key, partial(_trails, scene, racers, plane, land)) or ([], [])
+        notes += land.notes + remarks
+        stage, scales = self.stage(scene, notes), [*map(Scale, titles), Scale("J")]
         surface, words = self.backdrop(stage, land.box, scales, sheet, partial(sheet.marks, stage))
         paths, heads = list[Mark](), list[Mark]()
         if fit.optimum:
+            best = land.sheet.terrain.draped(land.box.floor(plane.project(fit.optimum.weights[None])))
             star = Marker("star", 15, theme.card, theme.text, 1.2)
-            paths += _dots(stage, sheet, land.box.floor(plane.project(fit.optimum.weights[None])), star)
-        for racer in racers:
-            assert racer.run
-            places, now = land.box.floor(plane.project(racer.run.weights)), scene.index(racer)
-            paths += _trail(stage, sheet, places[: now + 1], racer.setup.id) if racer.has_path else []
-            if racer.has_path or not fit.optimum or racer.setup.is_by_hand:
-                heads += _dots(stage, sheet, places[[now]], dot(racer.setup.id, 13, stage.frame))
+            paths += _dots(stage.flat(best), sheet.terrain.hides(best, stage.camera), star)
+        for trail in trails:
+            hidden = sheet.terrain.hides(np.vstack([trail.line, trail.steps]), stage.camera)
+            (behind, covered), steps = np.split(hidden, [len(trail.line)]), stage.flat(trail.steps)
+            colour = theme.setups[trail.setup_id]
+            paths += [
+                Faint([stage.lines(trail.line, colour, 1.0, behind)]),
+                stage.lines(trail.line, colour, 2.4, ~behind),
+                *_dots(steps[:-1], covered[:-1], dot(trail.setup_id, 5.5, stage.frame)),
+            ]
+            heads += _dots(steps[-1:], covered[-1:], dot(trail.setup_id, 13, stage.frame))
         keys = [Key(scene.short_titles[one.setup.id], theme.setups[one.setup.id]) for one in racers]
         legend = [Legend(keys, "top right", 0.3)] * (len(keys) > 1 and not self.look.standalone)
         layers = {"surface": surface, "path": paths, "now": heads, "axes": words}
@@ -154,24 +158,40 @@ def _contours(theme: Theme, terrain: Terrain) -> list[Stroke]:
     return [(joined(lines, 3), "#55" + theme.text[1:], 1.0)]
 
 
-def _dots(stage: Stage, sheet: Sheet, places: Floats, marker: Marker) -> list[Mark]:
-    points = sheet.terrain.draped(places)
-    hidden, flat = sheet.terrain.hides(points, stage.camera), stage.flat(points)
-    return [Faint([Dots(flat[hidden], marker)]), Dots(flat[~hidden], marker)]
+def _dots(points: Floats, hidden: Bools, marker: Marker) -> list[Mark]:
+    faint: list[Mark] = [Faint([Dots(points[hidden], marker)])] if hidden.any() else []
+    return faint if hidden.all() else [*faint, Dots(points[~hidden], marker)]
 
 
-def _trail(stage: Stage, sheet: Sheet, places: Floats, setup_id: int) -> list[Mark]:
+def _trails(
+    scene: Scene, racers: list[Fit], plane: Plane, land: _Landscape
+) -> tuple[list[_Trail], list[str]]:
+    """With notes, which are about the whole runs so that they hold still in playback."""
+    trails, notes, terrain = [], list[str](), land.sheet.terrain
+    for racer in racers:
+        assert racer.run
+        weights = racer.run.weights if racer.has_path else racer.run.last.weights[None]
+        places = land.box.floor(plane.project(weights))
+        trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id))
+        applies = {
+            "paths leave this plane: these are their shadows on it, not their own J": not _lies_in(
+                plane, weights
+            ),
+            "long paths are thinned": len(places) > _MOST_STEPS,
+            "steps outside the box are not drawn": np.isnan(terrain.draped(places)).any(),
+            "faint: behind the surface": True,
+        }
+        notes += [note for note, is_so in applies.items() if is_so and racer.has_path and note not in notes]
+    return trails, notes
+
+
+def _trail(terrain: Terrain, places: Floats, setup_id: int) -> _Trail:
     """Each step is straight in the weights, so it is bent to follow the ground."""
-    steps = np.unique(np.linspace(0, len(places) - 1, min(len(places), _MOST_STEPS)).round()).astype(np.intp)
+    steps = np.linspace(0, len(places) - 1, min(len(places), _MOST_STEPS)).round().astype(np.intp)
     places = np.clip(np.nan_to_num(places[steps], nan=9), -1e6, 1e6)
-    lengths = np.minimum(np.hypot(*np.diff(places, axis=0).T), 6)
-    travelled = np.append(0, np.cumsum(lengths))
-    extra = np.linspace(0, travelled[-1], int(min(30 * travelled[-1], _VERTICES)))
-    at = np.union1d(travelled, extra)
-    line = sheet.terrain.draped(np.column_stack([np.interp(at, travelled, own) for own in places.T]))
-    hidden, colour = sheet.terrain.hides(line, stage.camera), stage.frame.theme.setups[setup_id]
-    return [
-        Faint([stage.lines(line, colour, 1.0, hidden)]),
-        stage.lines(line, colour, 2.4, ~hidden),
-        *(_dots(stage, sheet, places, dot(setup_id, 5.5, stage.frame)) if len(places) <= 100 else ()),
-    ]
+    travelled = np.append(0, np.cumsum(np.minimum(np.hypot(*np.diff(places, axis=0).T), 6)))
+    at = np.union1d(travelled, np.linspace(0, travelled[-1], int(min(30 * travelled[-1], _VERTICES))))
+    line = np.column_stack([np.interp(at, travelled, own) for own in places.T])
+    return _Trail(
+        setup_id, terrain.draped(line), terrain.draped(places if len(places) <= 100 else places[-1:])
+    )

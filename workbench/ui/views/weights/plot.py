@@ -62,6 +62,7 @@ class WeightsPlot(Plot):
         self._shown = None
         racers, view = racers_of(scene), scene.view
         fit, plane, titles, notes, subject = self._choice.follow(scene)
+        assert fit.objective
         self._shown = fit, plane
         shown = surface_shown(scene, fit)
         ball = self._ball(fit, plane, shown)
