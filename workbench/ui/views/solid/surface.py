@@ -1,0 +1,197 @@
+"""The loss as a landscape over the Weights plot's plane, with the runs going down it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, joined
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
+from workbench.core.project.view import Window
+from workbench.core.wording import count, number
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Key, Legend
+from workbench.ui.canvas.marks import Dots, Mark
+from workbench.ui.canvas.ticks import Scale
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import Theme, rgb
+from workbench.ui.views.base.path_marks import dot
+from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.solid.base import Faint, SolidPlot
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
+from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
+
+_RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
+_VERTICES = 600  # A path is bent over the surface at about so many places.
+_MOST_STEPS = 600
+_EXACT_UP_TO = 20_000  # Scores for each point of the plane.
+
+
+@dataclass(frozen=True, eq=False)
+class _Landscape:
+    box: Box
+    sheet: Sheet
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class _Trail:
+    """A run up to the playhead, laid on the surface."""
+
+    setup_id: int
+    line: Floats
+    steps: Floats  # Those that get a dot. The last is the playhead's.
+
+
+class SurfacePlot(SolidPlot):
+    title = "Loss in 3D"
+    about = "The loss as a landscape over the Weights plot's plane, with the paths running down it."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._choice, self._steady = PlaneChoice(workspace), SteadyWindow()
+        self._landscape: Derived[_Landscape] = workspace.derived()
+        self._trails: Derived[tuple[list[_Trail], list[str]]] = workspace.derived()
+        self.controls = [*self._choice.pickers, self.reset]
+
+    @staticmethod
+    def applies(scene: Scene) -> bool:
+        return scene.setup.model.optimizer is not None
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return self.setup_keys(scene, racers_of(scene))
+
+    def shown_fits(self, scene: Scene) -> list[Fit]:
+        return racers_of(scene)
+
+    def compose(self, scene: Scene) -> None:
+        fit, plane, titles, notes, subject = self._choice.follow(scene)
+        racers, theme = racers_of(scene), self.theme
+        assert fit.objective
+        wanted = window_around(racers, fit, plane, None)
+        window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
+        window = scene.view.weights_window or window
+        if elsewhere := sum(other.objective is not None for other in scene.fits.values()) - len(racers):
+            notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
+        starts = tuple(float(racer.run.values[0]) for racer in racers if racer.run and racer.has_path)
+        rough = scene.in_gesture
+        land = self._landscape.get(
+            (fit.objective, plane.anchor.tobytes(), plane.directions.tobytes(), window, starts, theme, rough),
+            partial(_landscape, fit, plane, window, starts, theme, rough),
+            work=np.inf,
+            subject=subject,
+            rest=scene.rest,
+        )
+        if land is None:
+            raise NotApplicable(self._landscape.why_none())
+        sheet = land.sheet.coarse if self.is_turning else land.sheet
+        key = (land, plane.directions.tobytes(), *((racer, scene.index(racer)) for racer in racers))
+        trails, remarks = self._trails.get(key, partial(_trails, scene, racers, plane, land)) or ([], [])
+        notes += land.notes + remarks
+        stage, scales = self.stage(scene, notes), [*map(Scale, titles), Scale("J")]
+        surface, words = self.backdrop(stage, land.box, scales, sheet, partial(sheet.marks, stage))
+        paths, heads = list[Mark](), list[Mark]()
+        if fit.optimum:
+            best = land.sheet.terrain.draped(land.box.floor(plane.project(fit.optimum.weights[None])))
+            star = Marker("star", 15, theme.card, theme.text, 1.2)
+            paths += _dots(stage.flat(best), sheet.terrain.hides(best, stage.camera), star)
+        for trail in trails:
+            hidden = sheet.terrain.hides(np.vstack([trail.line, trail.steps]), stage.camera)
+            (behind, covered), steps = np.split(hidden, [len(trail.line)]), stage.flat(trail.steps)
+            colour = theme.setups[trail.setup_id]
+            paths += [
+                Faint([stage.lines(trail.line, colour, 1.0, behind)]),
+                stage.lines(trail.line, colour, 2.4, ~behind),
+                *_dots(steps[:-1], covered[:-1], dot(trail.setup_id, 5.5, stage.frame)),
+            ]
+            heads += _dots(steps[-1:], covered[-1:], dot(trail.setup_id, 13, stage.frame))
+        keys = [Key(scene.short_titles[one.setup.id], theme.setups[one.setup.id]) for one in racers]
+        legend = [Legend(keys, "top right", 0.3)] * (len(keys) > 1 and not self.look.standalone)
+        layers = {"surface": surface, "path": paths, "now": heads, "axes": words}
+        self.finish({**layers, "legend": [] if self.is_turning else legend}, notes, coarse=self.is_turning)
+
+
+def _lies_in(plane: Plane, weights: Floats) -> bool:
+    offsets = weights - plane.anchor
+    off = offsets - plane.project(offsets) @ plane.directions
+    return bool(np.abs(off).max() <= 1e-6 * np.abs(offsets).max())
+
+
+def _landscape(
+    fit: Fit, plane: Plane, window: Window, starts: tuple[float, ...], theme: Theme, rough: bool
+) -> _Landscape:
+    """Cut off somewhat above the highest start, or the far corners would flatten all that matters."""
+    objective, nodes = fit.objective, COARSE_NODES if rough else NODES
+    assert objective and fit.run
+    preview = objective.rows * objective.outputs > (400 if rough else _EXACT_UP_TO)
+    values = objective.on_plane(plane, Grid(window, nodes, nodes).points, preview=preview)
+    values = np.nan_to_num(values, nan=1e300, posinf=1e300).reshape(nodes, nodes)
+    low, highest = float(values.min()), float(values.max())
+    wanted = max(low + 1.3 * (max(starts, default=low) - low), float(np.quantile(values, 0.6)))
+    high = max(min(highest, wanted), low + 1e-9 * (abs(low) or 1))
+    box = Box(window, low - 0.04 * (high - low), high)
+    notes = ["approximate surface"] * (preview or rough) + [f"cut off above J = {number(high, 3)}"] * (
+        highest > high
+    )
+    sheet = Sheet(Terrain(box.height(values)), partial(_colours, theme), partial(_contours, theme))
+    return _Landscape(box, sheet, notes)
+
+
+def _colours(theme: Theme, facets: Facets) -> Floats:
+    shares = np.sqrt(np.clip(facets.corners[:, :4, 2].mean(axis=1) / TALL, 0, 1))
+    stops = np.array([rgb(colour) for colour in _RAMPS[theme.name]])
+    return np.column_stack([np.interp(shares, (0.2, 0.6, 1), channel) for channel in stops.T])
+
+
+def _contours(theme: Theme, terrain: Terrain) -> list[Stroke]:
+    levels = TALL * np.array([0.08, 0.2, 0.4, 0.6, 0.8, 1.0])
+    lines = [
+        np.column_stack([line, np.full(len(line), level)])
+        for level, own in zip(levels, terrain.grid.contours(terrain.heights, *levels), strict=True)
+        for line in own
+    ]
+    return [(joined(lines, 3), "#55" + theme.text[1:], 1.0)]
+
+
+def _dots(points: Floats, hidden: Bools, marker: Marker) -> list[Mark]:
+    faint: list[Mark] = [Faint([Dots(points[hidden], marker)])] if hidden.any() else []
+    return faint if hidden.all() else [*faint, Dots(points[~hidden], marker)]
+
+
+def _trails(
+    scene: Scene, racers: list[Fit], plane: Plane, land: _Landscape
+) -> tuple[list[_Trail], list[str]]:
+    """With notes, which are about the whole runs so that they hold still in playback."""
+    trails, notes, terrain = [], list[str](), land.sheet.terrain
+    for racer in racers:
+        assert racer.run
+        weights = racer.run.weights if racer.has_path else racer.run.last.weights[None]
+        places = land.box.floor(plane.project(weights))
+        trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id))
+        applies = {
+            "paths leave this plane: these are their shadows on it, not their own J": not _lies_in(
+                plane, weights
+            ),
+            "long paths are thinned": len(places) > _MOST_STEPS,
+            "steps outside the box are not drawn": np.isnan(terrain.draped(places)).any(),
+            "faint: behind the surface": True,
+        }
+        notes += [note for note, is_so in applies.items() if is_so and racer.has_path and note not in notes]
+    return trails, notes
+
+
+def _trail(terrain: Terrain, places: Floats, setup_id: int) -> _Trail:
+    """Each step is straight in the weights, so it is bent to follow the ground."""
+    steps = np.linspace(0, len(places) - 1, min(len(places), _MOST_STEPS)).round().astype(np.intp)
+    places = np.clip(np.nan_to_num(places[steps], nan=9), -1e6, 1e6)
+    travelled = np.append(0, np.cumsum(np.minimum(np.hypot(*np.diff(places, axis=0).T), 6)))
+    at = np.union1d(travelled, np.linspace(0, travelled[-1], int(min(30 * travelled[-1], _VERTICES))))
+    line = np.column_stack([np.interp(at, travelled, own) for own in places.T])
+    return _Trail(
+        setup_id, terrain.draped(line), terrain.draped(places if len(places) <= 100 else places[-1:])
+    )
