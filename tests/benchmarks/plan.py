@@ -49,7 +49,9 @@ ROWS = [
         for size, must, goal in ((200, 3, 5), (2_000, 3, 5), (20_000, 10, 20), (200_000, 30, 50))
     ),
     *(
-        Row(f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8)
+        Row(
+            f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8
+        )
         for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"))
         for size in (200, 2_000)
     ),

@@ -89,7 +89,9 @@ def test_each_label_has_a_score_and_the_script_agrees(tmp_path):
     data = replace(data, labels=replace(data.labels, masks=data.labels.masks | np.uint64(1)))  # Always on.
     result = fitted(data, KernelSvm())
     assert_optimal(result, standardized(data.values))
-    assert_allclose(run(result, tmp_path / "fit.py")[0]["scores"].T, result.classifier.scores(data.values), atol=1e-4)
+    assert_allclose(
+        run(result, tmp_path / "fit.py")[0]["scores"].T, result.classifier.scores(data.values), atol=1e-4
+    )
 
 
 def test_scores_are_the_same_on_a_grid_at_the_training_rows_and_in_the_probe():
@@ -98,11 +100,17 @@ def test_scores_are_the_same_on_a_grid_at_the_training_rows_and_in_the_probe():
     moved = data.values + (np.arange(len(data)) == 5)[:, None]
     for values in (Grid((-4, 4, -3, 3), 30, 20).points, data.values, moved):
         matrix = gram(model, standardized(data.values)[classifier.rows], standardized(values, data.values))
-        assert_allclose(classifier.scores(values), classifier.weights @ matrix + classifier.biases, atol=1e-12)
+        assert_allclose(
+            classifier.scores(values), classifier.weights @ matrix + classifier.biases, atol=1e-12
+        )
     parts = classifier.explain(moved[5:6]).parts
     assert parts.weights @ parts.likeness + parts.bias == pytest.approx(classifier.scores(moved)[0, 5])
     assert (np.diff(abs(parts.weights * parts.likeness)) <= 0).all()
-    assert classifier.predict(np.array([[np.nan, 0], [1e200, 0], [0, 0]])).valid.tolist() == [False, True, True]
+    assert classifier.predict(np.array([[np.nan, 0], [1e200, 0], [0, 0]])).valid.tolist() == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_far_and_unscaled_rows_lose_no_digits():
@@ -142,6 +150,8 @@ def test_it_inherits_a_penalty_only_if_there_is_one():
 
 
 def test_a_tied_sweep_goes_to_the_smaller_gamma_and_the_larger_penalty():
-    data = workbench.from_arrays(np.r_[np.linspace(-3, -2, 10), np.linspace(2, 3, 10)][:, None], np.repeat([0, 1], 10))
+    data = workbench.from_arrays(
+        np.r_[np.linspace(-3, -2, 10), np.linspace(2, 3, 10)][:, None], np.repeat([0, 1], 10)
+    )
     for sweep, best in (("gamma=1,0.5,2", 0.5), ("l2=0.01,0.1,0.001", 0.1)):
         assert workbench.fit(data, model="kernel-svm", sweep=sweep).report()["sweep"]["best"] == best

@@ -27,7 +27,9 @@ def test_the_kernel_is_an_inner_product_of_lifted_points():
 def test_only_support_vectors_matter():
     own = step("kernels", 3)
     data, support = own.dataset, own.fit.classifier.rows
-    assert own.says(f"the {len(support)} ringed points of these {len(data)} ") and len(support) < len(data) / 2
+    assert (
+        own.says(f"the {len(support)} ringed points of these {len(data)} ") and len(support) < len(data) / 2
+    )
     margins = (2 * data.labels.codes - 1) * own.fit.classifier.scores(data.values)[0]
     assert margins[support].max() < 1 + 1e-9 < np.delete(margins, support).min()
     # With the same C, the support vectors alone give the same scores.

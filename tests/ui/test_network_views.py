@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -116,7 +117,7 @@ def test_the_projected_hidden_space_does_not_jump_in_playback(start):
         heights.append(user.dots("dots", view)[:, 1])
         user.key("Right")
     assert not np.allclose(heights[0], heights[-1]) and "A projection of 6 units" in user.words(view)
-    assert min(np.corrcoef(one, other)[0, 1] for one, other in zip(heights, heights[1:], strict=False)) > 0.5
+    assert min(np.corrcoef(one, other)[0, 1] for one, other in pairwise(heights)) > 0.5
 
 
 def test_the_product_is_shown_as_a_projection_at_the_probe(user):

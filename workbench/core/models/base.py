@@ -10,6 +10,7 @@ from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.classifier import Classifier
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Optimizer
@@ -91,6 +92,10 @@ class Model(Kind):
     def report(self, fitted: Fitted[Any]) -> dict[str, Any]:
         """Its own keys of the report."""
         return {}
+
+    def uncertainty(self, fitted: Fitted[Any]) -> Uncertainty | str | None:
+        """Of the weights; or a sentence on why this fit has none; or None if the kind never has."""
+        return None
 
     def describe_fit(self, points: str) -> str:
         """How a fit without an optimizer came about."""

@@ -18,9 +18,7 @@ LAYERS = {
     "probability": Layer("Probability contours", "Dashed lines of equal probability.", True),
     "gaussians": Layer("Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", True),
     "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", True),
-    "margins": Layer(
-        "Margins and support vectors", "For SVMs: f = ±1, and the points on or inside.", True
-    ),
+    "margins": Layer("Margins and support vectors", "For SVMs: f = ±1, and the points on or inside.", True),
     "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
     "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),
     "offset": Layer("The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖."),

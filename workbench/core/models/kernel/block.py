@@ -82,7 +82,8 @@ def _solve_stage(
             allowed[free] = reached[free]
             return allowed, residuals - rise, shift + lift, steps
         slope = float((weights - allowed) @ bend) - excess * lift
-        length = 1.0 if is_guess else _best_length(slope, step @ bend, wish, rise, low, high, stiffness)
+        curvature = float(step @ bend)
+        length = 1.0 if is_guess else _best_length(slope, curvature, wish, rise, low, high, stiffness)
         weights, residuals, shift = weights + length * step, residuals - length * rise, shift + length * lift
         wish, is_guess = anchor + stiffness * residuals, False
         allowed = np.minimum(np.maximum(wish, low), high)

@@ -51,7 +51,7 @@ class KernelClassifier(Classifier):
 
     @property
     def work_per_row(self) -> int:
-        return super().work_per_row + len(self.centres) * (32 + self.centres.shape[1]) // 32
+        return super().work_per_row + len(self.centres) * (32 + int(self.centres.shape[1])) // 32
 
     @property
     def work_per_node(self) -> int:

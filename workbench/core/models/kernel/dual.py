@@ -110,11 +110,16 @@ def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tu
     return weights, guess.bias, np.concatenate(block)
 
 
-def _most_in_doubt(residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int, *, with_free: bool) -> Ints:
-    """The rows that most want to rise and to fall, perhaps those on the margin, and then those nearest to it."""
+def _most_in_doubt(
+    residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int, *, with_free: bool
+) -> Ints:
+    """The rows that most want to rise and to fall, perhaps those on the margin, and then the nearest."""
     if size >= len(weights):
         return np.arange(len(weights))
-    rising, falling = np.where(weights < high, residuals, -np.inf), np.where(weights > low, -residuals, -np.inf)
+    rising, falling = (
+        np.where(weights < high, residuals, -np.inf),
+        np.where(weights > low, -residuals, -np.inf),
+    )
     urge = np.maximum(rising, falling)
     if with_free:
         urge[(low < weights) & (weights < high)] += abs(urge).max()

@@ -142,7 +142,11 @@ class KernelSvm(Model):
         return Fitted(training, classifier, (Diagnosis("inexact", message, self._milder(features)),))
 
     def _kernel(self) -> Kernel:
-        return RadialKernel(self.gamma) if self.kernel == "rbf" else PolynomialKernel(self.gamma, self.kernel_degree)
+        return (
+            RadialKernel(self.gamma)
+            if self.kernel == "rbf"
+            else PolynomialKernel(self.gamma, self.kernel_degree)
+        )
 
     def _milder(self, features: Features) -> Remedy:
         if self.kernel == "rbf":

@@ -73,7 +73,9 @@ def _weighted_rings(
     if not 0 < len(rows) <= MOST_RINGS:
         notes.add(f"{how_many}, too many to ring" if len(rows) else how_many, of_the_model=True)
         return []
-    notes.add(f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}", of_the_model=True)
+    notes.add(
+        f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}", of_the_model=True
+    )
     sizes, ids = np.ceil(_SIZES * weights / weights.max()), fit.dataset.ids[rows]
     colour, least = frame.theme.setups[scene.setup.id], 9 if fit.dataset.labels.multilabel else 3
     return [
