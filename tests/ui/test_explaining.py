@@ -112,7 +112,7 @@ def test_the_plane_of_the_path_and_the_share_that_it_holds(user):
     user.pick(weights.pickers[0], "path’s plane")
     offsets = user.fit.run.weights - user.fit.optimum.weights
     energy = np.linalg.eigvalsh(offsets.T @ offsets)
-    assert f"holding {energy[-2:].sum() / energy.sum():.1%}" in user.words(weights)
+    assert f"; {1 - energy[-2:].sum() / energy.sum():.1%} of the path lies off it" in user.words(weights)
     drawn = user.vertices("path", weights)[-81:] - user.dots("optimum", weights)
     assert np.square(drawn).sum() == pytest.approx(energy[-2:].sum())
 

@@ -160,7 +160,7 @@ class Model(Kind):
         """Raises a `WorkbenchError` if this data leaves a choice of features without effect."""
 
 
-def threshold_setting() -> Any:
+def threshold_setting(*, rare: bool = False) -> Any:
     return setting(
         0.5,
         "Threshold",
@@ -170,5 +170,6 @@ def threshold_setting() -> Any:
         lt=1,
         slider=(0.01, 0.99),
         flag="--threshold",
+        rare=rare,
         when=lambda own, at: own.top is None if at.multilabel else at.classes <= 2,
     )

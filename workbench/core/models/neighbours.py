@@ -126,7 +126,8 @@ class NeighboursClassifier(Classifier):
         return Explanation({"votes": votes}, probability="share", rows=self.rows[nearest])
 
     def readout(self) -> list[str]:
-        return [f"The {self.voters:,} nearest of {count(len(self.points), 'point')} vote"]
+        among = f"nearest of {count(len(self.points), 'point')}"
+        return [f"The {among} decides" if self.voters == 1 else f"The {self.voters:,} {among} vote"]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         yield ParameterRow(["no weights: it keeps"], ["points"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from workbench.core.arrays import Floats
 from workbench.ui.canvas.frame import Frame
@@ -102,24 +102,32 @@ class Card:
 
     point: Floats
     lines: Sequence[Line]
-    keep_clear: Floats | None = None  # Points that it stands above or below, if there is room.
+    keep_clear: Floats | None = None  # Points that it stands below, above or beside, if there is room.
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not frame.inside(pixel := frame.pixels(self.point)):
-            return
-        metrics, gap = QFontMetricsF(painter.font()), 14 * frame.scale
+    def place(self, font: QFont, frame: Frame) -> QRectF:
+        pixel, metrics, gap = frame.pixels(self.point), QFontMetricsF(font), 14 * frame.scale
         rows = [line.cells for line in self.lines if len(line.cells) > 1]
         table = sum(max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*rows, strict=True))
         longest = max(metrics.horizontalAdvance(line.cells[0]) for line in self.lines)
         width = min(max(table, longest) + 16 * frame.scale + 16, frame.width - 4)
-        height = len(self.lines) * line_height(painter.font().pixelSize()) + 6
+        height = len(self.lines) * line_height(font.pixelSize()) + 6
         left = pixel[0] + gap if pixel[0] + gap + width < frame.width else pixel[0] - gap - width
         top = pixel[1] + gap if pixel[1] + gap + height < frame.height else pixel[1] - gap - height
         if self.keep_clear is not None:
-            heights = np.append(frame.pixels(self.keep_clear)[:, 1], pixel[1])
-            below, above = np.nanmax(heights) + gap, np.nanmin(heights) - gap - height
-            top = below if below + height < frame.height else above if above > 0 else top
-        room = QRectF(max(left, 2), max(top, 2), width, height)
+            pixels = np.vstack([frame.pixels(self.keep_clear), pixel])
+            after, below = np.nanmax(pixels, axis=0) + gap
+            before, above = np.nanmin(pixels, axis=0) - gap - (width, height)
+            if below + height < frame.height or above > 0:
+                top = below if below + height < frame.height else above
+            elif after + width < frame.width or before > 0:
+                left = after if after + width < frame.width else before
+                top = min(pixel[1] - height / 2, frame.height - height - 2)
+        return QRectF(max(left, 2), max(top, 2), width, height)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not frame.inside(frame.pixels(self.point)):
+            return
+        room = self.place(painter.font(), frame)
         painter.setPen(QColor(frame.theme.border))
         painter.setBrush(QColor("#f0" + frame.theme.card[1:]))
         painter.drawRoundedRect(room, 5, 5)

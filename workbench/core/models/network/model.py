@@ -75,7 +75,7 @@ class Network(Model):
     )
     l2: float = l2_setting(0.0003)
     top: int | None = top_setting()
-    threshold: float = threshold_setting()
+    threshold: float = threshold_setting(rare=True)
     optimizer: AnyOptimizer = optimizer_setting(_USUAL_METHOD)
     start_seed: int = setting(
         0,

@@ -121,7 +121,7 @@ def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _R
     notes += ["faint points are behind the surface", *slice_note(scene, fit)]
     shape = (grid.up, grid.across)
     terrain = Terrain(box.height(values).reshape(shape), ranks.reshape(-1, *shape))
-    edge = theme.setups[fit.setup.id] if outputs.codes is None and not hills else None
+    edge = theme.setups[fit.setup.id] if outputs.codes is None else None
     sheet = Sheet(terrain, partial(_colours, theme, classifier.classes), partial(_strokes, theme, edge))
     return _Relief(box, sheet, title, dataset, rows[inside], points[inside], notes)
 

@@ -80,10 +80,8 @@ class PlaneChoice:
                 self._path_plane = subject, plane_of_paths(anchor, weights).directions
                 self._planed_paths = paths
             plane = Plane(anchor, self._path_plane[1])
-            held = share_held(plane, weights)
-            off = f"; {1 - held:.1%} lies off it" if held < 0.9995 else ""
-            note = f"plane {where}, holding {held:.1%} of the path{off}"
-            return plane, ["1st direction", "2nd direction"], [note]
+            off = max(0.0, 1 - share_held(plane, weights))
+            return plane, ["axis 1", "axis 2"], [f"plane {where}; {off:.1%} of the path lies off it"]
         others = [name for index, name in enumerate(names) if index not in self.pair]
         what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
         return (

@@ -16,6 +16,7 @@ from workbench.ui.style.theme import Theme
 
 _CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
 _MOST_WORK = 12_000_000
+_NOTES_HEIGHT = 60  # Pixels at the foot of the plot, where its notes would cover a label.
 
 
 def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = False) -> Grid:
@@ -62,7 +63,9 @@ def labelled_lines(
         # Near its top end, where it is least likely to cover points.
         upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
         if len(upper) > 12:
-            marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
+            onward = upper[int(along * len(upper)) :]
+            is_clear = frame.pixels(onward)[:, 1] < frame.height - _NOTES_HEIGHT * frame.scale
+            marks.append(Label(onward[is_clear.argmax()], text, colour, backed=True))
         elif len(upper) == 2 and abs((way := upper[1] - upper[0]) * frame.pixels_per_unit).max() > 60:
             marks.append(Label(upper[0] + along * way, text, colour, backed=True))
     return marks
