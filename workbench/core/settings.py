@@ -51,6 +51,7 @@ class Traits:
     generative: bool = False
     likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
     hidden_layer: bool = False
+    posterior: bool = False  # It has one over its weights, so it needs no points, and has an evidence.
     main_view: str = "scores"  # What stands beside the data plot.
 
 

@@ -38,17 +38,18 @@ class Training:
         return sum(amount for amount, _ in self.skipped)
 
 
-def select(dataset: Dataset, features: Features) -> Training:
-    """Raises a `WorkbenchError` if nothing can be learned."""
+def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> Training:
+    """Raises a `WorkbenchError` if nothing can be learned. With a prior, two classes need only be named."""
+    has_prior = has_prior and len(dataset.classes) > 1 and not dataset.labels.multilabel
     used = features.used(dataset)
     if not used:
         raise WorkbenchError("The model uses no columns. Choose at least one.")
-    if not len(dataset):
+    if not (len(dataset) or has_prior):
         raise WorkbenchError("There are no points yet.")
     usable, skipped = _usable(dataset, features, used)
     has_gaps = not features.fill and any(dataset.columns[i].name in dataset.gappy_columns for i in used)
     mask, remedy = usable & ~dataset.held_out, FILL if has_gaps else None
-    if not (kept := np.count_nonzero(mask)):
+    if not (kept := np.count_nonzero(mask)) and not (has_prior and usable.all()):
         message = "No rows are left to learn from: each is held out, or is skipped for a value that it lacks."
         raise WorkbenchError(message, remedy)
     values, membership = dataset.values, dataset.labels.membership.T
@@ -58,6 +59,8 @@ def select(dataset: Dataset, features: Features) -> Training:
     if dataset.labels.multilabel:
         if not len(classes):
             raise WorkbenchError("No training point has a label.")
+    elif len(classes) < 2 and has_prior:
+        classes = np.sort(np.argsort(~membership.any(axis=1), kind="stable")[:2])
     elif len(classes) < 2:
         name = dataset.classes[classes[0]]
         if _lost_classes(dataset, usable, classes):
@@ -67,12 +70,13 @@ def select(dataset: Dataset, features: Features) -> Training:
         raise WorkbenchError(f"All training points are in class {name}. A second class is needed.")
     if len(classes) < len(membership):
         membership = membership[classes]
-    fills = learn_fills(dataset, used, values) if features.fill else None
+    fills = learn_fills(dataset, used, values) if features.fill and kept else None
     values = filled(values, fills)
     extremes = tuple(
         (index, rows)
         for index in used
         if (column := dataset.columns[index]).levels is None
+        and kept
         and column.name not in features.log
         and len(rows := extreme_rows(values[:, index]))
     )
@@ -137,7 +141,7 @@ def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bool
 
 
 def _is_constant(column: Floats) -> bool:
-    return bool(column[0] == column[-1] and np.ptp(column) == 0)
+    return bool(len(column) > 1 and column[0] == column[-1] and np.ptp(column) == 0)
 
 
 def _extreme_value(training: Training) -> Diagnosis:

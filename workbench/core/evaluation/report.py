@@ -15,6 +15,7 @@ Report = dict[str, Any]
 _OF_SOME_MODELS = (
     *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients"),
     *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
+    "log_evidence",
 )
 OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # Filled in on request.
 

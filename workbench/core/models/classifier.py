@@ -99,6 +99,10 @@ class Classifier:
         """Of the positive class, or else of each. None unless they vary smoothly enough for contours."""
         return None
 
+    def mode_log_odds(self, scores: Floats) -> Floats | None:
+        """If `log_odds` are averaged over a posterior: those of its mode alone."""
+        return None
+
     def log_complements(self, scores: Floats) -> Floats:
         """log(1 − p)"""
         return np.log(-np.expm1(self.log_probabilities(scores)))
@@ -148,6 +152,11 @@ class Classifier:
     def linear_score(self) -> LinearScore | None:
         """If there is one score, and it is linear in the features."""
         return None
+
+    @property
+    def follows_linear_score(self) -> bool:
+        """Whether the f of `linear_score` alone settles all that it says of a row."""
+        return self.linear_score is not None
 
     def to_linear(self, scores: Floats) -> Floats:
         """The f of `linear_score`, for each row."""

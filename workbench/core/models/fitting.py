@@ -76,7 +76,7 @@ def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
 
 
 def _selected(dataset: Dataset, setup: Setup) -> Training:
-    training = select(dataset, setup.features)
+    training = select(dataset, setup.features, has_prior=setup.model.traits.posterior)
     if dataset.labels.multilabel and not setup.model.traits.multilabel:
         raise WorkbenchError(
             f"{setup.model.title} needs one class for each point, and these points can have several labels.",

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from workbench.core.models.base import Model
+from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
@@ -13,6 +14,7 @@ from workbench.core.settings import one_of
 MODELS: tuple[type[Model], ...] = (
     LeastSquares,
     Logistic,
+    BayesianLogistic,
     SigmoidSquares,
     Svm,
     Perceptron,

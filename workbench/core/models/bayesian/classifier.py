@@ -1,0 +1,68 @@
+"""Predictions that are averaged over a Gaussian posterior."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.models.bayesian.predictive import predictive_log_odds
+from workbench.core.models.displays import Explanation
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.wording import exponential, number
+
+
+@dataclass(frozen=True, eq=False)
+class BayesianClassifier(LinearClassifier):
+    """Its scores are the mode's f, and under it the predictive log odds. A single row stands for both."""
+
+    root: Floats  # Of the posterior's covariance. It has no columns if the weights are taken as certain.
+    log_evidence: float
+
+    @property
+    def work_per_row(self) -> int:
+        return super().work_per_row + len(self.root) + 16
+
+    def _moments(self, values: Floats) -> tuple[Floats, Floats]:
+        """The mean and the variance of f."""
+        features = self.transform(values)
+        return self.weights[:, 0] @ features, np.square(self.root.T @ features).sum(axis=0)
+
+    def scores(self, values: Floats) -> Floats:
+        mean, variance = self._moments(values)
+        return np.array([mean, predictive_log_odds(mean, variance) if self.root.size else mean])
+
+    def evidence(self, scores: Floats) -> Floats:
+        return super().evidence(scores[-1:])
+
+    def log_probabilities(self, scores: Floats) -> Floats:
+        return super().log_probabilities(scores[-1:])
+
+    def log_odds(self, scores: Floats) -> Floats:
+        return scores[-1:]
+
+    def mode_log_odds(self, scores: Floats) -> Floats | None:
+        return scores[:1] if self.root.size else None
+
+    def ranking_scores(self, scores: Floats) -> Floats:
+        return scores[-1:]
+
+    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
+        return super().margins(scores[:1], membership)
+
+    @property
+    def follows_linear_score(self) -> bool:
+        return not self.root.size
+
+    def with_weights(self, weights: Floats) -> Self:
+        """As one draw from the posterior, which has no doubt of its own."""
+        return replace(super().with_weights(weights), root=self.root[:, :0])
+
+    def explain(self, row: Floats) -> Explanation:
+        mean, variance = self._moments(row)
+        alone = [exponential(log) for log in self.log_probabilities(mean[None])[:, 0]]
+        before = f"score f = {number(mean[0])} ± {number(np.sqrt(variance[0]))} (one sd)"
+        return Explanation({"mode alone": alone}, before, probability="predictive")
+
+    def readout(self) -> list[str]:
+        return [*super().readout(), f"log evidence = {number(self.log_evidence, 5)}"]

@@ -1,0 +1,152 @@
+"""Logistic regression with a Gaussian prior on every weight."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.features import Features, Transform, learn_transform
+from workbench.core.data.training import Training
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
+from workbench.core.models.base import Fitted, FitWatcher, Model, threshold_setting
+from workbench.core.models.bayesian.classifier import BayesianClassifier
+from workbench.core.models.bayesian.laplace import NegativeLogPosterior, laplace
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.objectives.losses import LogLoss, Loss
+from workbench.core.objectives.penalty import Penalty
+from workbench.core.objectives.tamed import Tamed
+from workbench.core.optimizers.loop import descend
+from workbench.core.optimizers.newton import Newton
+from workbench.core.optimizers.stiff import MOST_STEPS
+from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.wording import count
+
+_FEW = 5  # Up to this many points, each new one changes the features a great deal.
+_NO_MODE = Diagnosis(
+    "ill-conditioned",
+    "Newton's method did not reach the posterior's mode, so the weights, their spread and the evidence "
+    "are not to be trusted. Rescale the columns, or narrow the prior.",
+)
+
+
+@settings
+class BayesianLogistic(Model):
+    title: ClassVar[str] = "Bayesian logistic regression"
+    about: ClassVar[str] = (
+        "Keeps a posterior over the weights, and averages its predictions over it. For two classes."
+    )
+    formula_help: ClassVar[str] = (
+        "The posterior is the prior times the likelihood. Laplace's approximation is the Gaussian with the "
+        "same mode and the same curvature there."
+    )
+    traits: ClassVar[Traits] = Traits(
+        basis=True,
+        standardizes=True,
+        bias=True,
+        margins=True,
+        likelihood=True,
+        posterior=True,
+        main_view="weights",
+    )
+    base_loss: ClassVar[Loss] = LogLoss()
+    kind: Literal["bayesian-logistic"] = "bayesian-logistic"
+    prior_sd: float = setting(
+        2.0,
+        "Prior σ",
+        "The prior's standard deviation for every weight, the bias too. With Standardize on, these are "
+        "the weights of the standardized features.",
+        ge=1e-6,
+        le=1e6,
+        slider=(0.03, 100),
+        log=True,
+        flag="--prior-sd",
+    )
+    threshold: float = threshold_setting()
+
+    @property
+    def name(self) -> str:
+        return "Bayesian logistic"
+
+    @property
+    def objective_key(self) -> Hashable:
+        return self.kind, self.prior_sd
+
+    def formula(self, situation: Situation) -> str:
+        return r"p(w | y) \propto N(w | 0, \sigma^2 I) \, p(y | w)"
+
+    def describe_fit(self, points: str) -> str:
+        return f"Laplace's approximation, from {points}."
+
+    def fit(
+        self, training: Training, features: Features, watcher: FitWatcher[Any] | None
+    ) -> Fitted[BayesianClassifier]:
+        if len(training.classes) > 2:
+            raise WorkbenchError(
+                f"{self.title} needs two classes, and these points have {len(training.classes)}.",
+                Remedy("Use logistic regression", {"model": Logistic()}),
+            )
+        transform, design = _learned(training, features)
+        objective = self._objective(training, transform, design)
+        run = descend(objective, Newton(steps=MOST_STEPS), np.zeros(objective.size))
+        mode, is_found = run.last, run.outcome == "converged"
+        root, evidence = laplace(objective, mode.weights, mode.value, self.prior_sd)
+        rule = (mode.weights[:, None], self.base_loss, None, Logistic.lead, True)
+        classifier = BayesianClassifier(
+            transform, training.classes, False, self.threshold, *rule, root, evidence if design.size else 0.0
+        )
+        notes = (*([] if is_found else [_NO_MODE]), *_early_remarks(training, transform))
+        return Fitted(training, classifier, notes, objective, run, mode if is_found else None)
+
+    def _objective(self, training: Training, transform: Transform, design: Floats) -> NegativeLogPosterior:
+        (size, rows), bias, scaling = design.shape, transform.bias, transform.scaling
+        if not size:
+            remedy = Remedy("Add a bias", {"features.bias": True})
+            raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
+        loss, prior = self.base_loss, Penalty(1 / (self.prior_sd**2 * max(rows, 1)), np.eye(size))
+        if not rows:
+            return NegativeLogPosterior(loss, np.zeros((size, 1)), np.ones((1, 1)), prior, bias)
+        tamed = None
+        if training.extremes:
+            tamed = Tamed.of(replace(transform, scaling=None)(training.values), scaling, bias=bias)
+        targets, offset = loss.targets(training.membership, 1), scaling.offset if scaling else 0.0
+        return NegativeLogPosterior(loss, design, targets, prior, bias, scaling is not None, offset, tamed)
+
+    def uncertainty(self, fitted: Fitted[BayesianClassifier]) -> Uncertainty:
+        own = fitted.classifier
+        return Uncertainty(own.weights[:, 0], own.root @ own.root.T, is_posterior=True)
+
+    def report(self, fitted: Fitted[BayesianClassifier]) -> dict[str, Any]:
+        return Logistic().report(fitted) | {"log_evidence": fitted.classifier.log_evidence}
+
+
+def _learned(training: Training, features: Features) -> tuple[Transform, Floats]:
+    """With no points nothing is standardized, and a basis is laid out around the origin."""
+    columns, values = training.dataset.columns, training.values
+    if len(values):
+        return learn_transform(features, columns, training.used, values)
+    origin = np.array([[float(column.name in features.log) for column in columns]])
+    transform, design = learn_transform(replace(features, standardize=False), columns, training.used, origin)
+    return transform, design[:, :0]
+
+
+def _early_remarks(training: Training, transform: Transform) -> Iterator[Diagnosis]:
+    rows, centres = len(training.values), transform.expansion.landmarks
+    if not rows:
+        bumps = "" if centres is None else " Every bump sits at the origin."
+        message = f"With no training points the posterior is the prior, and nothing is standardized.{bumps}"
+        yield Diagnosis("prior-only", message, is_routine=True)
+        return
+    if transform.scaling and rows <= _FEW:
+        effect = "puts it at the origin, where it tells only of the bias" if rows == 1 else "is rough"
+        message = (
+            f"Standardizing by {count(rows, 'point')} {effect if transform.bias or rows > 1 else 'does nothing'}. "
+            "Each new point changes the units of the weights, and so the prior."
+        )
+        remedy = Remedy("Do not standardize", {"features.standardize": False})
+        yield Diagnosis("few-points", message, remedy, is_routine=True)
+    if centres is not None and rows < len(centres):
+        message = f"With {count(rows, 'point')} for {len(centres)} bumps, some bumps share a centre."
+        yield Diagnosis("few-points", message, is_routine=True)
