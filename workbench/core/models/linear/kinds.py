@@ -9,8 +9,10 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats
 from workbench.core.models.base import Fitted, Model, threshold_setting
 from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.linear.information import BY_HAND, sampling_uncertainty
 from workbench.core.models.linear.model import LINEAR, LinearModel, l1_setting, l2_setting, optimizer_setting
 from workbench.core.models.linear.script import Estimator, l2_line
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import (
     Hinge,
@@ -124,6 +126,11 @@ class Logistic(LinearModel):
 
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return True
+
+    def uncertainty(self, fitted: Fitted[LinearClassifier]) -> Uncertainty | str:
+        if self.optimizer.is_manual:
+            return BY_HAND
+        return sampling_uncertainty(fitted, self._own(fitted))
 
 
 @settings

@@ -1,0 +1,76 @@
+"""The covariance of a maximum-likelihood fit: the inverse of the information N·H at the optimum."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.models.base import Fitted
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.objectives.linear import LinearObjective
+
+BY_HAND = "No standard errors: the weights are set by hand, not estimated."
+_PENALISED = "No standard errors: the penalty pulls the weights towards 0, so their intervals would mislead."
+_SOFTMAX = "No standard errors: with more than two classes, only differences between their weights are fixed."
+_DEPENDENT = "No standard errors: the weights are not unique, as a feature is constant or follows from others."
+_FEW_ROWS = "No standard errors: there are more weights than rows."
+_SEPARABLE = "No standard errors: the data is separable, wholly or in part, so there is no optimum."
+_FLAT = "No standard errors: J is all but flat in some direction, as when the data is separable."
+_NO_OPTIMUM = "No standard errors: no optimum has been found."
+_CURVED = 1e-10  # Of a Hessian with a unit diagonal. Below this, its inverse has too few digits.
+_AT_REST = 1e-4  # On separable data Newton's step still moves a score by about 1.
+
+_known: WeakKeyDictionary[LinearObjective, Uncertainty | str] = WeakKeyDictionary()
+
+
+def sampling_uncertainty(fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Uncertainty | str:
+    """About the optimum, wherever the run ended. It costs one Newton step, once for each fit."""
+    if objective.loss.couples_outputs:
+        return _SOFTMAX
+    if objective.penalty:
+        return _PENALISED
+    if objective.rows < len(objective.design):
+        return _FEW_ROWS
+    tamed = objective.tamed
+    if (tamed.levelled if tamed else objective.preconditioner).rank < len(objective.design):
+        return _DEPENDENT
+    if fitted.optimum is None:
+        return _SEPARABLE if fitted.outcome == "no-optimum" else _NO_OPTIMUM
+    if (found := _known.get(objective)) is None:
+        found = _known[objective] = _at_optimum(objective, fitted.optimum.weights)
+    return found
+
+
+@np.errstate(all="ignore")
+def _at_optimum(objective: LinearObjective, weights: Floats) -> Uncertainty | str:
+    """Worked out in coordinates where units, offsets and extreme values cost no digits."""
+    if tamed := objective.tamed:
+        working, basis, place = objective.tamed_objective, tamed.basis, tamed.conditioned(weights)
+    else:
+        working, basis = objective.preconditioned, objective.preconditioner.basis
+        place = objective.conditioned(weights)
+    size, root = len(basis), np.zeros((objective.size, objective.size))
+    for output, own in enumerate(place.reshape(-1, size)):  # Each label is a regression of its own.
+        if (block := _root(replace(working, targets=working.targets[output, None]), own)) is None:
+            return _FLAT
+        span = slice(output * size, (output + 1) * size)
+        root[span, span] = basis @ block
+    return Uncertainty(weights, root @ root.T, is_posterior=False, known_root=root)
+
+
+def _root(objective: LinearObjective, weights: Floats) -> Floats | None:
+    """R with RRᵀ = (N·H)⁻¹, if this is a true minimum. A drag cannot wait for the proof of separation."""
+    here, hessian = objective.expand(weights)
+    scale = np.sqrt(hessian.diagonal())
+    if not np.isfinite(scaled := hessian / scale / scale[:, None]).all():
+        return None
+    curvatures, directions = np.linalg.eigh(scaled)
+    if curvatures[0] < _CURVED:
+        return None
+    root = directions / np.sqrt(curvatures) / scale[:, None]
+    drift = objective.scores(root @ (here.gradient @ root))
+    if not (abs(drift) < _AT_REST * (1 + abs(objective.scores(weights)))).all():
+        return None
+    return np.asarray(root / np.sqrt(objective.rows))
