@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from workbench.api.options import advice, as_flag
 from workbench.core.data.bases import Linear
 from workbench.core.evaluation.report import Report
+from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.settings import Situation, specs
-from workbench.core.wording import count, listing
+from workbench.core.wording import count, exponential, listing
 from workbench.files.studies import rows_of
 
 _MOST_COVARIANCE_COLUMNS = 8
@@ -31,7 +32,7 @@ _ENDINGS = {
 def summary(fit: Fit, report: Report) -> str:
     sections = [
         _heading(fit, report),
-        *(_weights(report) if report["coefficients"] is not None else ()),
+        *(_weights(fit, report) if report["coefficients"] is not None else ()),
         *(_distributions(fit, report) if report["priors"] is not None else ()),
         *_scores("Training", report["train"], fit),
         *_scores("Test", report["test"], fit),
@@ -110,10 +111,36 @@ def _heading(fit: Fit, report: Report) -> list[str]:
     return [f"{name:<11}{text}" for name, text in facts]
 
 
-def _weights(report: Report) -> list[list[str]]:
+def _weights(fit: Fit, report: Report) -> list[list[str]]:
+    if isinstance(found := estimates(fit), Estimates):
+        return [_estimates(found, output, name) for output, name in enumerate(report["outputs"])]
     rows = [report["intercept"], *zip(*report["coefficients"], strict=True)]
     named = _named(["(intercept)", *report["features"]], rows)
-    return [_table("Weights, in the file's units", report["outputs"][-len(rows[0]) :], named)]
+    table = _table("Weights, in the file's units", report["outputs"][-len(rows[0]) :], named)
+    return [[*table, found] if found else table]
+
+
+def _estimates(found: Estimates, output: int, name: str) -> list[str]:
+    weights, is_posterior = found.weights[output], found.uncertainty.is_posterior
+    tests = {"z": found.z[output], "p": [_exponential(log, 4) for log in found.log_p[output]]}
+    columns: dict[str, Iterable[object]] = {
+        "mode" if is_posterior else "estimate": weights,
+        found.error_name: found.errors[output],
+        **({} if is_posterior else tests),
+        "2.5%": found.interval[0][output],
+        "97.5%": found.interval[1][output],
+        "odds ratio": [_exponential(weight, 6) for weight in weights],
+    }
+    rows = _named(["(intercept)", *found.transform.names], zip(*columns.values(), strict=True))
+    title = f"Weights, in the file's units, for {name}, with {found.level} intervals"
+    table = _table(title, list(columns), rows[int(not found.transform.bias) :])
+    return [*table, found.caveat] if found.caveat else table
+
+
+def _exponential(log: float, digits: int) -> str:
+    if abs(log) < 700:
+        return f"{math.exp(log):.{digits}g}"
+    return exponential(log, digits).replace("−", "-").replace("≈ ", "").replace("∞", "inf")
 
 
 def _distributions(fit: Fit, report: Report) -> list[list[str]]:

@@ -35,9 +35,12 @@ def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
 
 
-def exponential(log: float) -> str:
+def exponential(log: float, digits: int = 4) -> str:
     """exp(log) as `number` writes it, also where it would underflow."""
     if not math.isfinite(log) or abs(log) < 700:
-        return number(math.exp(log))
+        return number(math.exp(log), digits)
     power = math.floor(log / math.log(10))
-    return f"{number(10 ** (log / math.log(10) - power))}e{number(power, 12)}" if abs(power) < 1e9 else "≈ 0"
+    if abs(power) >= 1e9:
+        return "≈ 0" if log < 0 else "≈ ∞"
+    mantissa = number(10 ** (log / math.log(10) - power), digits)
+    return f"1e{number(power + 1, 12)}" if mantissa == "10" else f"{mantissa}e{number(power, 12)}"

@@ -8,12 +8,13 @@ from workbench.core.arrays import Bools, Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.metrics import area_under_roc, score
 from workbench.core.models.classifier import Prediction
+from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
 
 Report = dict[str, Any]
 
 _OF_SOME_MODELS = (
-    *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients"),
+    *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients", "standard_errors"),
     *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
 )
 OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # Filled in on request.
@@ -74,6 +75,8 @@ def _of_the_model(fit: Fit) -> Report:
             "steps": fit.run.last.step,
             "objective": fit.run.last.value,
         }
+    if isinstance(estimated := estimates(fit), Estimates):
+        found["standard_errors"] = estimated.errors
     if model.traits.support_vectors:
         found["support_vectors"] = int(model.support_vectors(fit, fit.classifier).sum())
     return {

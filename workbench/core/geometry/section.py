@@ -6,11 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.filling import filled
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import Outputs
+from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """How sure the fit is of its probabilities."""
+
+    title: str
+    limits: Callable[[Floats], Floats]  # (outputs, 2, places), at any places.
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +30,23 @@ class Section:
     must_show: tuple[float, ...]
     outputs: Callable[[Floats], Outputs]  # At any places.
     rows: Callable[[Floats], Floats] | None = None  # The rows there, if the section is a line in the plane.
+    band: Band | None = None
+
+
+def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> Band | None:
+    """On a line that has these rows at its places."""
+    if not isinstance(found := estimates(fit, step), Estimates):
+        return None
+    transform = found.transform
+    return Band(found.level, lambda at: found.band(transform(filled(rows(at), transform.fills))))
+
+
+def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band | None:
+    """Points at one distance from the boundary differ in their bands, so it takes the average point."""
+    if not isinstance(found := estimates(fit, step), Estimates):
+        return None
+    limits = found.band_by_score(fit.training.values)
+    return Band(f"{found.level}, for a typical point", lambda at: limits(cut + length * at))
 
 
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
@@ -36,7 +63,8 @@ def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     return ends if (ends[0] != ends[1]).any() else None
 
 
-def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section | None:
+def section(fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int | None = None) -> Section | None:
+    """`step` is where the classifier is on the fit's run."""
     if axes.is_line:
         return None
     if (ends := section_line(fit, axes, view)) is not None:
@@ -55,6 +83,7 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
             (0, 1),
             lambda at: classifier.predict(rows(at)).outputs,
             rows,
+            band_along(fit, step, rows),
         )
     if (score := classifier.linear_score) is None:
         return None
@@ -66,4 +95,5 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View) -> Section
         (classifier.to_linear(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
         (0,),
         lambda at: classifier.outputs(classifier.from_linear(score.cut + length * at)),
+        band=_band_along_w(fit, step, score.cut, length),
     )

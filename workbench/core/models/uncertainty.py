@@ -7,6 +7,9 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 
+Z_95 = 1.959963984540054  # 95% of a Gaussian lies within so many standard deviations.
+_NEAR = 0.01  # In standard deviations.
+
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
@@ -25,3 +28,9 @@ class Uncertainty:
         scale = np.sqrt(self.covariance.diagonal())[:, None]
         variances, directions = np.linalg.eigh(self.covariance / scale / scale.T)
         return np.asarray(scale * directions * np.sqrt(np.maximum(variances, 0)))
+
+    def is_centred_on(self, weights: Floats) -> bool:
+        """Whether these weights are as good as the centre, so that its errors are theirs."""
+        gap = weights - self.centre
+        with np.errstate(all="ignore"):
+            return not gap.any() or bool(np.linalg.norm(np.linalg.solve(self.root, gap)) < _NEAR)

@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
-_GAP = 10
+GAP = 10
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Sheet:
                 painter.drawText(
                     QRectF(left, top, room + 1, height), int(side | Qt.AlignmentFlag.AlignVCenter), shown
                 )
-                left += width + _GAP
+                left += width + GAP
             top += height
 
     def _widths(self, metrics: QFontMetricsF, room: float) -> list[float]:
@@ -82,9 +82,9 @@ class Sheet:
         least = [
             min(wanted[i], 3 * metrics.height()) if i < self.left else needs(i, body) for i in range(size)
         ]
-        while len(least) > self.left + 1 and sum(least) + _GAP * (len(least) - 1) > room:
+        while len(least) > self.left + 1 and sum(least) + GAP * (len(least) - 1) > room:
             least.pop()
-        room -= _GAP * (len(least) - 1)
+        room -= GAP * (len(least) - 1)
         widest = max(wanted)
 
         def widths() -> list[float]:
@@ -109,7 +109,7 @@ class Card:
             return
         metrics, gap = QFontMetricsF(painter.font()), 14 * frame.scale
         rows = [line.cells for line in self.lines if len(line.cells) > 1]
-        table = sum(max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*rows, strict=True))
+        table = sum(max(map(metrics.horizontalAdvance, cells)) + GAP for cells in zip(*rows, strict=True))
         longest = max(metrics.horizontalAdvance(line.cells[0]) for line in self.lines)
         width = min(max(table, longest) + 16 * frame.scale + 16, frame.width - 4)
         height = len(self.lines) * line_height(painter.font().pixelSize()) + 6

@@ -1,23 +1,55 @@
 """The fitted numbers themselves."""
 
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from textwrap import wrap
+from typing import NamedTuple
 
 from PySide6.QtGui import QWheelEvent
 
+from workbench.core.arrays import Floats
+from workbench.core.models.displays import ParameterRow
+from workbench.core.models.estimates import Estimates, estimates, estimating_work
+from workbench.core.models.fitting import Fit
+from workbench.core.wording import exponential, number
+from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.sheet import Line, Sheet, lines_that_fit
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.canvas.sheet import GAP, Line, Sheet, line_height, lines_that_fit
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_marker
+
+_DIGIT, _LETTER = 0.64, 0.56  # Their widths, in font sizes.
+_NAME_LETTERS = 10  # Longer names give way to the numbers.
+
+
+class _Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    digits: int  # Its usual width, so that a drag seldom moves a column to another table.
+
+    @property
+    def width(self) -> float:
+        return max(_DIGIT * max(self.digits, *map(len, self.cells)), _LETTER * len(self.heading))
+
+
+class _Table(NamedTuple):
+    """With more columns than a pane has room for."""
+
+    labels: list[ParameterRow]
+    columns: list[_Column]
+    note: str
 
 
 class ParametersPlot(Plot):
     title = "Parameters"
-    about = "What the model has learned, such as its weights at the playhead."
+    about = "What the model has learned, such as its weights at the playhead and how sure it is of them."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._first = 0.0
+        self._estimates: Derived[_Table | str | None] = workspace.derived()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first = max(0, self._first - event.angleDelta().y() / 40)
@@ -29,16 +61,87 @@ class ParametersPlot(Plot):
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
-        rows = scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
-        room = lines_that_fit(self.set_axes((0, 1, 0, 1), None, None), self.look.font_size) - 1
-        heading, *others = islice(rows, int(self._first) + room + 2)
-        lines = [
-            Line([*words, *numbers], None if code is None else class_marker(code, 9, self.theme), ruled=ruled)
-            for words, numbers, code, ruled in others
-        ]
-        self._first = min(self._first, max(len(lines) - room, 0))
-        lines = lines[int(self._first) :]
-        if len(lines) > room:
-            lines[room - 1 :] = [Line(["Scroll for more"], muted=True)]
-        top = Line([*heading.words, *heading.numbers], muted=True)
-        self.draw({"sheet": [Sheet([top, *lines], left=len(heading.words))]})
+        frame, size, step = self.set_axes((0, 1, 0, 1), None, None), self.look.font_size, scene.step(fit)
+        found = self._estimates.get(
+            (fit, scene.moment(fit)),
+            lambda: _table(fit, one) if isinstance(one := estimates(fit, step), Estimates) else one,
+            work=estimating_work(fit),
+            subject=scene.subject(fit),
+        )
+        width, room = (frame.width - 12) / size, lines_that_fit(frame, size)
+        note = found.note if isinstance(found, _Table) else found or ""
+        notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
+        room = max(room - len(notes), 3)
+        if isinstance(found, _Table):
+            tables = list(_wrapped(found, width, GAP / size))
+        else:
+            rows = scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
+            tables = [list(islice(rows, int(self._first) + room + 1))]
+        sheets: list[Mark] = []
+        top, height = 0.0, line_height(size) / frame.height
+        for lines, left in [*self._scrolled(tables, room), *([(notes, 1)] if notes else [])]:
+            sheets.append(Sheet(lines, left, (0, top, 1)))
+            top += len(lines) * height
+        self.draw({"sheet": sheets})
+
+    def _scrolled(self, tables: Sequence[list[ParameterRow]], room: int) -> Iterator[tuple[list[Line], int]]:
+        """What is in sight of each table, under its heading, with how many columns are words."""
+        places = [(table, row) for table, rows in enumerate(tables) for row in range(len(rows))]
+        self._first = min(self._first, max(len(places) - room, 0))
+        shown = places[int(self._first) :]
+        if has_more := len(shown) > room:
+            shown = shown[: room - 1]
+        for table, (heading, *_) in enumerate(tables):
+            # The heading takes the place of the first line, be that a row that has scrolled under it.
+            rows = [tables[table][row] for own, row in shown if own == table][1:]
+            if rows or len(shown) == 1:
+                lines = [Line([*heading.words, *heading.numbers], muted=True), *map(self._line, rows)]
+                yield lines, len(heading.words)
+        if has_more:
+            yield [Line(["Scroll for more"], muted=True)], 1
+
+    def _line(self, row: ParameterRow) -> Line:
+        marker = None if row.code is None else class_marker(row.code, 9, self.theme)
+        return Line([*row.words, *row.numbers], marker, ruled=row.ruled)
+
+
+def _table(fit: Fit, found: Estimates) -> _Table:
+    first, features = int(not found.transform.bias), ["bias", *found.transform.names]
+    names, outputs = iter(fit.weight_names), range(len(found.seen))
+    labels = [
+        ParameterRow([next(names), feature], ruled=not place)
+        for _ in outputs
+        for place, feature in enumerate(features[first:])
+    ]
+
+    def cells(values: Floats, spelled: Callable[[float, int], str], digits: int) -> list[str]:
+        return [spelled(value, digits) for value in values[:, first:].ravel().tolist()]
+
+    ends = zip(*(cells(end, number, 3) for end in found.interval), strict=True)
+    tests = [_Column("z", cells(found.z, number, 3), 5), _Column("p", cells(found.log_p, exponential, 3), 7)]
+    columns = [
+        _Column("mode" if found.uncertainty.is_posterior else "estimate", cells(found.weights, number, 5), 8),
+        _Column(found.error_name, cells(found.errors, number, 4), 7),
+        *([] if found.uncertainty.is_posterior else tests),
+        _Column(found.level if found.uncertainty.is_posterior else "95% interval", [f"{low} to {high}" for low, high in ends], 15),
+        _Column("odds ratio", cells(found.weights, exponential, 4), 7),
+    ]
+    if found.transform.scaling:
+        columns.append(_Column("standardized", [number(seen, 5) for seen in found.seen.ravel().tolist()], 8))
+    units = "In the data’s units, but for “standardized”." if found.transform.scaling else ""
+    return _Table(labels, columns, f"{units} {found.caveat}".strip())
+
+
+def _wrapped(table: _Table, width: float, gap: float) -> Iterator[list[ParameterRow]]:
+    """Columns for which there is no room go on in a table below. Widths are in font sizes."""
+    for words in zip(*(label.words for label in table.labels), strict=True):
+        width -= _DIGIT * min(max(map(len, words)), _NAME_LETTERS) + gap
+    groups: list[list[_Column]] = [[]]
+    for column in table.columns:
+        if groups[-1] and sum(one.width + gap for one in groups[-1]) + column.width > width:
+            groups.append([])
+        groups[-1].append(column)
+    for group in groups:
+        numbers = zip(*(column.cells for column in group), strict=True)
+        rows = (label._replace(numbers=own) for label, own in zip(table.labels, numbers, strict=True))
+        yield [ParameterRow(["", "feature"], [column.heading for column in group]), *rows]

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.core.geometry.axes import label_height, padded_range
 from workbench.core.geometry.section import Section, section
+from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -42,9 +43,9 @@ class SectionPlot(Plot):
         set_shown(self.reset, view.section is not None)
         set_shown(self._hint, view.section is None)
         found = self._section.get(
-            (scene.moment(latest), view.section, view.window),
-            lambda: (latest, section(latest, scene.classifier(latest), scene.axes, view)),
-            work=len(latest.dataset) * latest.classifier.work_per_row,
+            (scene.moment(latest), latest.checked, view.section, view.window),
+            lambda: (latest, section(latest, scene.classifier(latest), scene.axes, view, scene.step(latest))),
+            work=max(len(latest.dataset) * latest.classifier.work_per_row, estimating_work(latest)),
             subject=(scene.subject(latest), scene.axes),
         )
         if found is None or found[1] is None:
@@ -61,7 +62,7 @@ class SectionPlot(Plot):
         )
         frame = self.set_axes(window, Scale(cut.title), section_marks.height_scale(len(fit.dataset.classes)))
         along = np.linspace(*window[:2], 300)
-        shown, dataset = cut.outputs(along), fit.dataset
+        shown, dataset, colour = cut.outputs(along), fit.dataset, self.theme.setups[fit.setup.id]
 
         def points() -> list[Mark]:
             places = np.column_stack([cut.places, label_height(dataset.labels.codes, len(dataset.classes))])
@@ -74,13 +75,14 @@ class SectionPlot(Plot):
         self.draw(
             {
                 "band": section_marks.band_marks(frame),
+                "interval": section_marks.interval_marks(along, cut.band, shown, colour, frame),
                 "points": self._points.get(
                     (cut, frame), points, work=8 * len(dataset), subject=scene.subject(fit)
                 )
                 or [],
                 "truth": truth,
-                "output": section_marks.output_marks(along, shown, self.theme.setups[fit.setup.id], frame),
-                "threshold": section_marks.threshold_marks(shown, frame),
+                "output": section_marks.output_marks(along, shown, colour, frame),
+                "threshold": section_marks.threshold_marks(shown, frame, cut.band),
                 "notes": [Note("points are projected onto the line")] if cut.rows else [],
             }
         )

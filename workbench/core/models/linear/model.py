@@ -23,9 +23,11 @@ from workbench.core.models.linear.script import (
     Estimator,
     add_estimator,
     add_own_fit,
+    add_standard_errors,
     add_weights,
     choice,
 )
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
@@ -283,6 +285,10 @@ class LinearModel(Model):
         else:
             add_own_fit(script, fitted, self._own(fitted), self.optimizer)
         add_weights(script, fitted.classifier, names)
+        found = self.uncertainty(fitted)
+        end = fitted.classifier.weights.T.ravel()
+        if isinstance(found, Uncertainty) and not found.is_posterior and found.is_centred_on(end):
+            add_standard_errors(script, fitted.classifier, names)
         return choice(fitted.classifier, has_setting=self.threshold is not None)
 
     def script_caveats(self, fitted: Fitted[LinearClassifier]) -> Iterator[str]:

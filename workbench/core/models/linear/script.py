@@ -5,6 +5,7 @@ from typing import NamedTuple
 from workbench.core.models.base import Fitted
 from workbench.core.models.descending import steps_line
 from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.uncertainty import Z_95
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.script import Script, comment, packed
@@ -97,24 +98,52 @@ def add_own_fit(
     )
 
 
+def _outputs(classifier: LinearClassifier) -> str:
+    if classifier.is_binary:
+        return "CLASSES[1:]"
+    return '["the class code"]' if classifier.uses_codes else "CLASSES"
+
+
 def add_weights(script: Script, classifier: LinearClassifier, features: str) -> None:
-    outputs = (
-        "CLASSES[1:]"
-        if classifier.is_binary
-        else '["the class code"]'
-        if classifier.uses_codes
-        else "CLASSES"
-    )
     scaled, bias = classifier.transform.scaling is not None, classifier.transform.bias
     script.add(
         scaled and "# The weights, back in the data's own units.",
         scaled and "w = w / scale",
         scaled and bias and "b = b - w @ mean",
-        f"for output, bias, weights in zip({outputs}, b, w):",
+        f"for output, bias, weights in zip({_outputs(classifier)}, b, w):",
         '    print("Weights for", output)',
         bias and '    print(f"  {bias:14.7g}  bias")',
         f"    for feature, weight in zip({features}, weights):",
         '        print(f"  {weight:14.7g}  {feature}")',
+    )
+
+
+def add_standard_errors(script: Script, classifier: LinearClassifier, features: str) -> None:
+    """After `add_weights`, of logistic regression at its optimum."""
+    scaled, bias = classifier.transform.scaling is not None, classifier.transform.bias
+    script.imports.add("import math")
+    script.add(
+        "# The covariance of an output's weights is (N·H)⁻¹, and N·H = RᵀR.",
+        f"design = {'np.column_stack([np.ones(N), X[train]])' if bias else 'X[train]'}",
+        "standard_errors = []",
+        "for f in scores[train].T:",
+        "    root_curvatures = np.exp(-abs(f) / 2) / (1 + np.exp(-abs(f)))  # √(σ(f)σ(−f))",
+        '    root = np.linalg.inv(np.linalg.qr(design * root_curvatures[:, None], mode="r"))',
+        scaled and f"    root[{int(bias)}:] /= scale[:, None]  # Back in the data's own units.",
+        scaled and bias and "    root[0] -= mean @ root[1:]",
+        "    standard_errors.append(np.linalg.norm(root, axis=1))",
+    )
+    weights, names = ("np.column_stack([b, w])", f'["bias", *{features}]') if bias else ("w", features)
+    script.add(
+        'headings = ["std. error", "z", "p", "2.5%", "97.5%", "odds ratio"]',
+        f"for output, weights, spreads in zip({_outputs(classifier)}, {weights}, standard_errors):",
+        '    print("Wald tests and 95% confidence intervals for", output)',
+        '    print(*(f"{heading:>13}" for heading in headings))',
+        f"    for feature, weight, spread in zip({names}, weights, spreads):",
+        f"        z, reach = weight / spread, {Z_95!r} * spread",
+        "        odds = math.exp(weight) if weight < 709 else math.inf",
+        "        cells = [spread, z, math.erfc(abs(z) / 2**0.5), weight - reach, weight + reach, odds]",
+        '        print(*(f"{cell:13.6g}" for cell in cells), "", feature)',
     )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.geometry.section import Band
 from workbench.core.models.displays import Outputs
 from workbench.core.wording import number
 from workbench.ui.canvas.captions import Label, Note
@@ -38,7 +39,18 @@ def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, widt
     ]
 
 
-def threshold_marks(shown: Outputs, frame: Frame) -> list[Mark]:
+def interval_marks(places: Floats, band: Band | None, shown: Outputs, colour: str, frame: Frame) -> list[Mark]:
+    if band is None:
+        return []
+    colours = [colour] if shown.codes is None else [frame.theme.class_colour(code) for code in shown.codes]
+    marks: list[Mark] = []
+    for (low, high), own in zip(band.limits(places), colours, strict=True):
+        outline = np.column_stack([np.append(places, places[::-1]), np.append(low, high[::-1])])
+        marks.append(Area(outline[np.isfinite(outline[:, 1])], own, 0.16))
+    return marks
+
+
+def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None) -> list[Mark]:
     lines = [level_line(frame, height) for height in shown.thresholds]
     marks: list[Mark] = [Lines(lines, frame.theme.muted, dashed=True)]
     if len(lines) == 1:
@@ -47,7 +59,8 @@ def threshold_marks(shown: Outputs, frame: Frame) -> list[Mark]:
             Label(start, f"threshold {number(shown.thresholds[0], 3)}", frame.theme.muted, (0.8, -0.6))
         )
     outside = "" if shown.is_probability else " · grey: outside [0, 1]"
-    return [*marks, Note(f"curve: {shown.title}{outside}", "top right")]
+    shaded = f"\nband: {band.title}" if band else ""
+    return [*marks, Note(f"curve: {shown.title}{outside}{shaded}", "top right")]
 
 
 def truth_curves(places: Floats, log_chances: Floats, multilabel: bool, frame: Frame) -> list[Mark]:

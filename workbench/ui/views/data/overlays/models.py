@@ -10,6 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.section import band_along
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
 from workbench.core.models.fitting import Fit
@@ -134,7 +135,9 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
     if axes.is_line:
         shown = _curves(classifier, axes, fit, grid)
         layers["band"] = section_marks.band_marks(frame)
-        layers["threshold"] = section_marks.threshold_marks(shown, frame)
+        band = band_along(fit, scene.step(fit), lambda _: axes.rows(grid.points[: grid.across], fit.dataset))
+        layers["interval"] = section_marks.interval_marks(grid.xs, band, shown, colour, frame)
+        layers["threshold"] = section_marks.threshold_marks(shown, frame, band)
         layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
     return fit, layers
 

@@ -1,0 +1,118 @@
+"""Weights with their standard errors in the file's units, and Wald's tests and intervals."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.features import Transform
+from workbench.core.models.fitting import Fit
+from workbench.core.models.uncertainty import Z_95, Uncertainty
+from workbench.core.sigmoids import sigmoid
+
+_NOT_THERE = "No {}: these weights are not at the optimum."
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Arrays are (outputs, 1 + features), intercept first. Without a bias, the intercept's error is NaN."""
+
+    uncertainty: Uncertainty
+    transform: Transform
+    seen: Floats  # (outputs, weights), as the optimizer sees them.
+
+    @cached_property
+    def _roots(self) -> Floats:
+        """For each output, its rows of the covariance's root."""
+        return self.uncertainty.root.reshape(*self.seen.shape, -1)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.vstack(self.transform.in_file_units(self.seen.T)).T
+
+    @cached_property
+    def errors(self) -> Floats:
+        roots = (np.vstack(self.transform.in_file_units(root)) for root in self._roots)
+        errors = np.array([np.hypot.reduce(root, axis=1, initial=0) for root in roots])
+        errors[:, : int(not self.transform.bias)] = np.nan
+        return errors
+
+    @property
+    def z(self) -> Floats:
+        return self.weights / self.errors
+
+    @property
+    def log_p(self) -> Floats:
+        """Two-sided. As a log, it cannot underflow."""
+        return np.asarray(np.vectorize(log_two_tails)(self.z))
+
+    @property
+    def interval(self) -> tuple[Floats, Floats]:
+        return self.weights - Z_95 * self.errors, self.weights + Z_95 * self.errors
+
+    @property
+    def error_name(self) -> str:
+        return "posterior sd" if self.uncertainty.is_posterior else "std. error"
+
+    @property
+    def level(self) -> str:
+        """What goes before “interval” or “band”."""
+        return "95% credible" if self.uncertainty.is_posterior else "95% confidence"
+
+    @property
+    def caveat(self) -> str:
+        filled = self.transform.fills is not None
+        return "Filled values count as known, so the intervals may be too narrow." if filled else ""
+
+    def band(self, design: Floats) -> Floats:
+        """The 95% limits of the probability, as (outputs, 2, rows), for features (weights, rows)."""
+        scores = self.seen @ design
+        reach = Z_95 * np.array([np.linalg.norm(root.T @ design, axis=0) for root in self._roots])
+        return sigmoid(np.stack([scores - reach, scores + reach], axis=1))
+
+    def band_by_score(self, values: Floats) -> Callable[[Floats], Floats]:
+        """The band at any scores of the one output, each for the average of these rows with that score.
+
+        That average is the regression of the features on the score, which no column's unit changes.
+        """
+        design, weights, bias = self.transform(values), self.seen[0], int(self.transform.bias)
+        mean = design.sum(axis=1) / max(len(values), 1)
+        mean[:bias] = 1
+        design = design - mean[:, None]
+        way = design @ (weights @ design)
+        if not weights @ way > 0:  # The rows have no spread to follow.
+            way = np.append(np.zeros(bias), weights[bias:])
+        way = way / (weights @ way)
+        return lambda scores: self.band(mean[:, None] + np.outer(way, scores - weights @ mean))
+
+
+def estimates(fit: Fit, step: int | None = None) -> Estimates | str | None:
+    """At a step of the run, or its end; or why there are none; or None if the model never has any."""
+    found = fit.setup.model.uncertainty(fit)
+    if not isinstance(found, Uncertainty):
+        return found
+    weights = fit.waypoint(step).weights if fit.run else found.centre
+    if not found.is_centred_on(weights):
+        return _NOT_THERE.format("credible intervals" if found.is_posterior else "standard errors")
+    transform = fit.classifier.transform
+    return Estimates(found, transform, weights.reshape(-1, transform.bias + len(transform.names)))
+
+
+def estimating_work(fit: Fit) -> int:
+    """Roughly how many array elements `estimates` may work through."""
+    if not fit.setup.model.traits.likelihood:
+        return 0
+    size = len(fit.classifier.transform.names) + 1
+    return (len(fit.training.values) + size) * size * (1 + size // 16) * len(fit.classifier.classes)
+
+
+def log_two_tails(z: float) -> float:
+    """log P(|Z| > |z|) for a standard normal Z."""
+    if not abs(z) > 37:
+        return math.log(math.erfc(abs(z) / math.sqrt(2)))
+    u = 1 / (z * z)  # Here erfc underflows, and its asymptotic series is good to 12 digits.
+    series = 1 - u * (1 - 3 * u * (1 - 5 * u * (1 - 7 * u)))
+    return -z * z / 2 - math.log(abs(z) * math.sqrt(math.pi / 2) / series)
