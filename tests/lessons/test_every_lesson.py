@@ -38,6 +38,7 @@ TEACHING_ORDER = [
     "neighbours",
     "kernels",
     "network",
+    "uncertainty",
 ]
 
 

@@ -13,11 +13,11 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.project.editing import opening_project
 from workbench.core.project.view import View
 from workbench.files import projects
+from workbench.live import workspace as live
 from workbench.live.threads import has_abandoned_threads
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.export.headless import finish
 from workbench.ui.views import check, section
-from workbench.ui.views.data.overlays import resampled
 from workbench.ui.views.registry import TABS
 from workbench.ui.views.scores import charts
 
@@ -32,14 +32,14 @@ def models(amount):
 @pytest.fixture
 def refitting(monkeypatch):
     """While this is clear, the fan's refits go on for ever."""
-    allowed, refits = threading.Event(), resampled.refits
+    allowed, refits = threading.Event(), live.refits
 
     def held(*problem):
         while not allowed.wait(0.001):
             checkpoint()
         return refits(*problem)
 
-    monkeypatch.setattr(resampled, "refits", held)
+    monkeypatch.setattr(live, "refits", held)
     return allowed
 
 
@@ -97,7 +97,7 @@ VIEWS = pytest.mark.parametrize(
         ("tab:check", check, "check_gradient"),
         ("tab:section", section, "section"),
         ("tab:scores", charts, "confusion"),
-        ("resample", resampled, "refits"),
+        ("resample", live, "refits"),
     ],
 )
 

@@ -11,11 +11,18 @@ from workbench.live.scene import Scene
 
 class Pointing(QObject):
     moved = Signal()
+    lit = Signal()  # Another draw is pointed at.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.unit: int | None = None  # A hidden unit of the chosen model.
+        self.draw: int | None = None  # One of the draws from the chosen model's posterior.
         self._row: Floats | None = None
+
+    def at_draw(self, draw: int | None) -> None:
+        if draw != self.draw:
+            self.draw = draw
+            self.lit.emit()
 
     def at_unit(self, unit: int | None) -> None:
         if unit != self.unit:

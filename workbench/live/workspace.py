@@ -19,6 +19,8 @@ from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
 from workbench.live.playback import Playback
+from workbench.core.evaluation.resampling import refits
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.live.pointing import Pointing
 from workbench.live.scene import Scene
 from workbench.live.task import Task
@@ -41,6 +43,13 @@ class Notice(NamedTuple):
     warning: bool = False
     offer: tuple[str, Callable[[], object]] | None = None  # A button's text, and what it does.
     lasting: bool = False  # It outlives the next edit.
+
+
+class Sureness(NamedTuple):
+    """With the fit that it is about, which may be an earlier one."""
+
+    fit: Fit
+    uncertainty: Uncertainty | str
 
 
 class Workspace(QObject):
@@ -73,6 +82,8 @@ class Workspace(QObject):
         self.refits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(
             lambda: self.derived("background", explained=True)
         )
+        self._sureness: dict[int, Derived[Sureness | None]] = defaultdict(self.derived)
+        self.pointing.lit.connect(self.changed)
         self.document.edited.connect(self._restart_refits)
         self.jobs.progressed.connect(self.changed)
         for signal in (self.document.viewed, self.fitter.changed, self.playback.changed, self.task.changed):
@@ -101,9 +112,9 @@ class Workspace(QObject):
         self.jobs.stop_background()
 
     def _restart_refits(self) -> None:
-        for refits in self.refits.values():
-            if isinstance(refits.error, Stopped):
-                refits.forget()
+        for samples in self.refits.values():
+            if isinstance(samples.error, Stopped):
+                samples.forget()
 
     def say(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         self.noticed.emit(Notice(text, offer=offer))
@@ -141,6 +152,34 @@ class Workspace(QObject):
             lambda: _count_errors(fit.at(step), dataset, fit),
             work=len(dataset) * fit.classifier.work_per_row,
             subject=scene.subject(fit),
+            rest=scene.rest,
+        )
+
+    def fan(self, scene: Scene, fit: Fit) -> tuple[list[Classifier], bool] | None:
+        """The refits, and whether their samples were fresh."""
+        project, setup, seed = scene.project, scene.project.setup(fit.setup.id), scene.view.resample
+        return self.refits[setup.id].get(
+            (scene.dataset, setup, seed),
+            lambda: refits(project, setup, seed),
+            work=float("inf"),
+            subject=(scene.subject(fit), scene.dataset.columns),
+            patience=1,
+        )
+
+    def end_unwanted_refits(self, scene: Scene) -> None:
+        for setup_id, samples in self.refits.items():
+            if not (scene.shows("fan") and setup_id in scene.fits):
+                samples.forget()
+
+    def uncertainty(self, scene: Scene, fit: Fit) -> Sureness | None:
+        """Found once, so that the views agree on the draws."""
+        if (objective := fit.objective) is None:
+            return None
+        return self._sureness[fit.setup.id].get(
+            fit,
+            lambda: Sureness(fit, found) if (found := fit.setup.model.uncertainty(fit)) else None,
+            work=(objective.rows + 10 * objective.size) * objective.size**2,
+            subject=(scene.subject(fit), objective.size, fit.dataset.columns),
             rest=scene.rest,
         )
 

@@ -56,6 +56,18 @@ def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier],
     return found, fresh
 
 
+def weights_of_refits(fit: Fit, classifiers: list[Classifier]) -> Floats:
+    """(refits, weights), standardised as `fit` is. A refit with other features or classes is left out."""
+    assert fit.objective
+    found = [
+        weights
+        for other in classifiers
+        if np.array_equal(other.classes, fit.classifier.classes)
+        and (weights := other.weights_for(fit.classifier.transform)) is not None
+    ]
+    return np.reshape(found, (-1, fit.objective.size))
+
+
 def imagined_rows(fit: Fit, size: int, seed: int) -> tuple[Floats, Ints]:
     """Rows drawn from a generative model, and their classes. Columns that it does not use are typical."""
     if (densities := fit.classifier.densities) is None:

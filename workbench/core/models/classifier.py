@@ -175,6 +175,10 @@ class Classifier:
         """If it has a hidden layer."""
         return None
 
+    def weights_for(self, transform: Transform) -> Floats | None:
+        """The flat weights that give the same scores after another transform, if there are any."""
+        return None
+
     def with_weights(self, weights: Floats) -> Self:
         """At other weights of its objective."""
         raise WorkbenchError("This model has no weights to set.")

@@ -27,6 +27,8 @@ LAYERS = {
     "step": Layer("This step’s pulls", "Size each point by its pull on the gradient, and light the batch."),
     "truth": Layer("The truth", "For drawn points: the Bayes-optimal boundary and the true probability."),
     "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
+    "ellipse": Layer("Confidence ellipse", "For logistic regression, in Weights: the 95% confidence region."),
+    "draws": Layer("Draws from the posterior", "For a Bayesian model: lines here, dots in Weights.", True),
     "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
 }
 Projection = Literal["auto", "columns", "score", "principal", "fisher"]
@@ -104,7 +106,7 @@ class View:
     weights_window: Window | None = None  # None follows the path.
     along: str = ""  # The column of the likelihood plot.
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
-    surface: Literal["objective", "errors", "loss"] = "objective"
+    surface: Literal["objective", "errors", "loss", "prior"] = "objective"
     tab: str = ""  # Empty is the one that suits the model.
     measure: Measure = "objective"
     pace: Pace = "step"
@@ -120,7 +122,7 @@ class View:
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.
-    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan and of the model's points.
+    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan, and of all that a model draws.
     panes: tuple[str, ...] = tuple(PANES)
     sliders: tuple[str, ...] | None = (
         None  # The settings offered when presenting, by path. None is the usual.

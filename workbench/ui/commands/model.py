@@ -39,7 +39,8 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
 
     def resample() -> None:
         view = document.view
-        shown = view.layers if {"fan", "imagined"} & set(view.layers) else (*view.layers, "fan")
+        seeded = {"fan", "imagined", *(["draws"] if document.setup.model.traits.posterior else [])}
+        shown = view.layers if seeded & set(view.layers) else (*view.layers, "fan")
         document.look(layers=shown, resample=view.resample + 1)
 
     def add_imagined() -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.features import Transform
 from workbench.core.models.classifier import Classifier, leads
 from workbench.core.models.displays import LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.objectives.losses import Loss
@@ -134,6 +135,13 @@ class LinearClassifier(Classifier):
             return None
         intercept, coefficients = self.transform.in_file_units(self.weights)
         return LinearScore(float(intercept[0]), coefficients[:, 0], self.cut if self.is_binary else 0.0)
+
+    def weights_for(self, transform: Transform) -> Floats | None:
+        own = self.transform
+        is_alike = (own.names, own.bias) == (transform.names, transform.bias)
+        if not is_alike or own.expansion.landmarks is not None:  # Each sample has centres of its own.
+            return None
+        return transform.from_file_units(*own.in_file_units(self.weights)).T.ravel()
 
     def with_weights(self, weights: Floats) -> Self:
         return replace(self, weights=weights.reshape(self.weights.shape[1], -1).T)

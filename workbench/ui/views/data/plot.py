@@ -17,6 +17,7 @@ from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.section_marks import height_scale
 from workbench.ui.views.data.overlays.base import Notes
 from workbench.ui.views.data.overlays.dot import DotProduct
+from workbench.ui.views.data.overlays.draws import Draws
 from workbench.ui.views.data.overlays.fold import Fold
 from workbench.ui.views.data.overlays.gaussians import Gaussians
 from workbench.ui.views.data.overlays.models import Models
@@ -33,9 +34,10 @@ from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
     "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
-    "units", "dot",
+    "draws", "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
-    "fold", "others", "output", "boundary", "unit", "centres", "means", "section", "normal", "notes",
+    "fold", "others", "output", "boundary", "unit", "lit draw",
+    "centres", "means", "section", "normal", "notes",
     "arithmetic", "probe", "tool",
 )  # fmt: skip
 
@@ -56,8 +58,10 @@ class DataPlot(Plot):
         self.projector = Projector(workspace)
         others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined, Fold)
         points, gaussians, rings, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
-        units = Units(workspace)
-        on_a_slice = (points, rings, pulls, truth, fan, fold, self.models, units, self.probe)
+        units, self.draws = Units(workspace), Draws(workspace)
+        self.moved.connect(lambda pointer: self.draws.point_at(pointer.pixel, self.frame))
+        self.left.connect(lambda: self.draws.point_at(None, self.frame))
+        on_a_slice = (points, rings, pulls, truth, fan, self.draws, fold, self.models, units, self.probe)
         self._overlays = {  # Each kind of axes has those that are true on it.
             "columns": (
                 points,
@@ -66,6 +70,7 @@ class DataPlot(Plot):
                 pulls,
                 truth,
                 fan,
+                self.draws,
                 imagined,
                 fold,
                 self.models,
@@ -103,6 +108,7 @@ class DataPlot(Plot):
             self.setup_id = scene.panels[0]
         scene = scene if self.setup_id is None else replace(scene, alone=self.setup_id)
         view, self.normal.handles, self.models.drawn_fit = scene.view, None, None
+        self.draws.traced = None
         projected = self.projector.follow(scene)
         notes = Notes(model_only=(is_beside := self.setup_id not in (None, view.setup)))
         self.projector.explain(scene, notes)

@@ -82,6 +82,7 @@ class Projector:
         missing = {
             "the other models": is_score and len(scene.overlaid_fits) > 1,
             "the fan": is_score and scene.shows("fan"),
+            "the draws": is_score and scene.shows("draws") and fit.setup.model.traits.posterior,
             "the truth": is_score and scene.shows("truth"),
             "the fold’s boundary": is_score and scene.has_open("folds"),
             "the Gaussians": is_generative and scene.shows("gaussians"),

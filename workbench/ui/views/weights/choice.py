@@ -61,7 +61,7 @@ class PlaneChoice:
         names, size, chosen = fit.weight_names, fit.objective.size, scene.view.plane
         by_hand = fit.setup.is_by_hand
         anchor = (fit.run.last if by_hand else fit.optimum or fit.run.last).weights
-        where = "as set" if by_hand else "at the optimum" if fit.optimum else "at the last step"
+        where = "as set" if by_hand else f"at the {best_name(fit)}" if fit.optimum else "at the last step"
         is_valid = chosen and chosen[0] != chosen[1] and all(0 <= index < size for index in chosen)
         self.pair = chosen if chosen and is_valid else fit.objective.usual_pair
         can_follow = size > 2 and fit.has_path
@@ -100,6 +100,10 @@ class PlaneChoice:
         self.workspace.document.look(plane=tuple(pair), path_plane=index == _PATH_PLANE, weights_window=None)
 
 
+def best_name(fit: Fit) -> str:
+    return "mode" if fit.setup.model.traits.posterior else "optimum"
+
+
 def racers_of(scene: Scene) -> list[Fit]:
     """The fits on the chosen one's objective, which comes last so as to be drawn on top."""
     if (fit := scene.fit) is None or fit.objective is None:
@@ -117,14 +121,14 @@ def _sane_weights(fit: Fit) -> Floats:
     return np.asarray(fit.run.weights[fit.run.values <= 30 * max(fit.run.values[0], 0.1)])
 
 
-def window_around(racers: list[Fit], fit: Fit, plane: Plane, ball: Floats | None) -> Window:
-    """Around the paths, the optimum and the penalty's contour."""
+def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Window:
+    """Around the paths, the optimum and any outlines, such as the penalty's contour."""
     points = plane.project(
         np.vstack([*map(_sane_weights, racers), *([fit.optimum.weights] if fit.optimum else [])])
     )
     if not any(racer.has_path for racer in racers):
         points = np.vstack([points, np.zeros(2), (1.5 if fit.setup.is_by_hand else 2) * points[-1]])
-    points = points if ball is None else np.vstack([points, ball])
+    points = np.vstack([points, *(outline for outline in outlines if outline is not None)])
     spans = np.ptp(points, axis=0)
     if spans.max() < 1e-12 * max(1.0, np.abs(points).max()) or not spans.any():
         points = np.vstack([points - 1, points + 1])

@@ -21,7 +21,9 @@ from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import Plot, SteadyWindow
 from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
-from workbench.ui.views.weights.surface_layer import SurfaceLayer, surface_shown
+from workbench.ui.views.weights.confidence import confidence
+from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
+from workbench.ui.views.weights.surface_layer import SurfaceLayer, surface_shown, surfaces_of
 
 _GRIP = 12  # Pixels.
 
@@ -39,10 +41,12 @@ class WeightsPlot(Plot):
         )
         self._shown: tuple[Fit, Plane] | None = None
         self._choice, self._lag = PlaneChoice(workspace), LagNote()
+        self.posterior = PosteriorLayer(workspace)
         self.pickers = self._choice.pickers
         self.surface_picker = Picker(
             "Surface",
-            "What the shading shows: the objective, the loss without the penalty, or the share of mistakes.",
+            "What the shading shows: the objective, the loss without the penalty, or the share of mistakes. "
+            "For a Bayesian model: the prior, the likelihood or the posterior, deeper where it is higher.",
         )
         self.surface_picker.picked.connect(lambda name: workspace.document.look(surface=name))
         self.controls = [*self.pickers, self.surface_picker]
@@ -51,6 +55,7 @@ class WeightsPlot(Plot):
         self.panned.connect(self._look_at)
         self.double_clicked.connect(lambda pointer: self._look_at(None))
         self.moved.connect(self._hover)
+        self.left.connect(lambda: workspace.pointing.at_draw(None))
 
     def legend(self, scene: Scene) -> list[Key]:
         return self.setup_keys(scene, racers_of(scene))
@@ -59,27 +64,31 @@ class WeightsPlot(Plot):
         return racers_of(scene)
 
     def compose(self, scene: Scene) -> None:
-        self._shown = None
+        self._shown = self.posterior.dots = None
+        self.workspace.end_unwanted_refits(scene)
         racers, view = racers_of(scene), scene.view
         fit, plane, titles, notes, subject = self._choice.follow(scene)
         assert fit.objective
         self._shown = fit, plane
         shown = surface_shown(scene, fit)
-        ball = self._ball(fit, plane, shown)
-        window = self._steady.follow(
-            window_around(racers, fit, plane, ball), subject, settled=scene.is_settled, slack=0.12
-        )
+        if fit.setup.model.traits.posterior:
+            ball, doubt = None, self.posterior.draw(scene, fit, plane, self.theme, subject)
+            wanted = posterior_window(fit, doubt.extent, shown)
+        else:
+            ball = self._ball(fit, plane, shown)
+            doubt = confidence(self.workspace, scene, fit, plane, self.theme)
+            wanted = window_around(racers, fit, plane, ball, doubt.extent)
+        window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = view.weights_window or window
         alike = 1 / 20 < (window[1] - window[0]) / (window[3] - window[2]) < 20
         frame = self.set_axes(window, *map(Scale, titles), equal=alike)
-        alone = {"loss": "loss alone"} if fit.objective.penalty else {}
-        self.surface_picker.offer({"objective": "J", **alone, "errors": "0-1 loss"}, shown)
+        self.surface_picker.offer(surfaces_of(fit), shown)
 
         surface = self._surface.draw(scene, fit, plane, frame, subject, notes)
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
         if elsewhere := sum(other.objective is not None for other in scene.fits.values()) - len(racers):
             notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
-        notes += self._lag.lines(scene, racers)
+        notes += [*doubt.notes, *self._lag.lines(scene, racers)]
         paths = [
             trail(plane.project(r.run.weights), scene.index(r), r.setup.id, frame, dotted=True)
             + cut_short_marks(scene, r, plane.project(r.run.last.weights), frame)
@@ -92,12 +101,15 @@ class WeightsPlot(Plot):
             {
                 "surface": surface,
                 "penalty": penalty,
+                "doubt": doubt.marks,
                 "path": path,
-                "optimum": self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty]),
+                "optimum": self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty, *doubt.marks]),
                 "step": arrows,
                 "start": self._start_marks(fit, plane),
                 "now": [
-                    Dots(plane.project(scene.waypoint(r).weights), dot(r.setup.id, 11, frame)) for r in racers
+                    Dots(plane.project(scene.waypoint(r).weights), dot(r.setup.id, 11, frame))
+                    for r in racers
+                    if not r.setup.model.traits.posterior  # It would pass for a draw.
                 ],
                 "notes": [Note(" · ".join(notes))] if notes else [],
             }
@@ -134,6 +146,7 @@ class WeightsPlot(Plot):
             d.code == "rank-deficient" for d in checked.diagnoses
         )
         words = "optimum" if shown == "objective" else "optimum of J"
+        words = "mode" if fit.setup.model.traits.posterior else words
         words = "one optimum of many" if is_one_of_many else words
         return [
             Label(
@@ -178,6 +191,7 @@ class WeightsPlot(Plot):
         return bool(np.abs(offset).max() <= _GRIP * self.frame.scale)
 
     def _hover(self, pointer: Pointer) -> None:
+        self.workspace.pointing.at_draw(self.posterior.draw_under(pointer.pixel, self.frame))
         self.set_cursor(
             Qt.CursorShape.OpenHandCursor if self._is_on_start(pointer) else Qt.CursorShape.ArrowCursor
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.geometry.credible import log_likelihood, log_prior
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.surface import error_surface
 from workbench.core.models.fitting import Fit
@@ -46,6 +47,9 @@ class SurfaceLayer:
                 shares = error_surface(fit, plane, grid, preview=preview)
                 words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
                 return _Surface(_terraces(shares, grid, frame), words)
+            if fit.setup.model.traits.posterior:  # A peak needs a finer grid than a bowl.
+                grid = Grid(frame.window, 3 * nodes // 2, 3 * nodes // 2)
+                return _density(fit, shown, plane, grid, frame, words, preview=preview)
             grid = Grid(frame.window, nodes, nodes)
             if shown == "loss":
                 return _loss_alone(fit, plane, grid, frame, words, preview=preview)
@@ -70,10 +74,36 @@ class SurfaceLayer:
         return [surface.mark] if surface else []
 
 
+def surfaces_of(fit: Fit) -> dict[str, str]:
+    """Their titles. Without a penalty, the loss alone is J. With a prior, the two stand for densities."""
+    assert fit.objective
+    errors = {"errors": "0-1 loss"} if len(fit.training.values) else {}
+    if fit.setup.model.traits.posterior:
+        return {"prior": "prior", "loss": "likelihood", "objective": "posterior", **errors}
+    return {"objective": "J", **({"loss": "loss alone"} if fit.objective.penalty else {}), **errors}
+
+
 def surface_shown(scene: Scene, fit: Fit) -> str:
-    """Without a penalty, the loss alone is J."""
-    is_penalised = fit.objective and fit.objective.penalty
-    return "objective" if scene.view.surface == "loss" and not is_penalised else scene.view.surface
+    return scene.view.surface if scene.view.surface in surfaces_of(fit) else "objective"
+
+
+def _density(
+    fit: Fit, shown: str, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
+) -> _Surface:
+    """As a share of its highest value in view."""
+    assert fit.objective
+    logs = np.zeros(len(grid.points))
+    if shown != "loss":
+        logs += log_prior(fit.objective, grid.points)
+    if shown != "prior":
+        logs += log_likelihood(fit.objective, plane, grid.points, preview=preview)
+    logs = np.nan_to_num(logs, nan=-1e300, neginf=-1e300)
+    logs -= logs.max()
+    lines = [line for own in grid.contours(logs, *np.log([0.25, 0.5, 0.75])) for line in own]
+    marks = [*height_marks(np.exp(logs.round(6)), grid, frame), Lines(lines, _ink(frame), 0.8)]
+    what = surfaces_of(fit)[shown]
+    about = f"shading: the {what}" if logs.min() < -1e-6 else f"the {what} is flat"
+    return _Surface(Cached(marks, opaque=True), [about, *words])
 
 
 def _loss_alone(

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.core.data.dataset import Dataset, Labels, masks_of
-from workbench.core.evaluation.resampling import FAN, imagined_rows, refits, work_to_imagine
+from workbench.core.evaluation.resampling import FAN, imagined_rows, work_to_imagine
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
@@ -34,22 +34,16 @@ class Fan(Overlay):
         )
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        is_shown = scene.shows("fan") and not scene.axes.is_doubled
-        for setup_id, samples in self.workspace.refits.items():
-            if not (is_shown and setup_id in scene.fits):
-                samples.forget()
-        if not (is_shown and scene.overlaid_fits):
+        self.workspace.end_unwanted_refits(scene)
+        if not (scene.shows("fan") and scene.overlaid_fits) or scene.axes.is_doubled:
             return {}
-        marks, seed = [], scene.view.resample
+        marks = []
         done = ""
         unfinished: list[str] = []
         for fit in scene.overlaid_fits:
-            setup, subject = scene.project.setup(fit.setup.id), (scene.subject(fit), scene.axes)
-            samples, lines = self.workspace.refits[setup.id], self._lines[setup.id]
-            work = partial(refits, scene.project, setup, seed)
-            if found := samples.get(
-                (scene.dataset, setup, seed), work, work=np.inf, subject=subject, patience=1
-            ):
+            subject = scene.subject(fit), scene.axes
+            samples, lines = self.workspace.refits[fit.setup.id], self._lines[fit.setup.id]
+            if found := self.workspace.fan(scene, fit):
                 trace = partial(_fan_lines, found[0], scene, fit, frame)
                 marks.append(lines.get((found[0], frame), trace, work=np.inf, subject=subject))
                 done = _fan_note(len(found[0]), fresh=found[1])

@@ -1,0 +1,111 @@
+"""Regions of weight space that hold a stated probability, and draws from a posterior."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.models.covariance import mass_radius, square_root
+from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.objectives.base import Objective
+from workbench.core.objectives.plane import Plane
+
+MASS = 0.95
+DRAWS = 20
+_RAYS, _RINGS = 128, 48
+EXACT_NODES = _RAYS * _RINGS
+_NEGLIGIBLE = 12.0  # A fall in log density beyond which the mass does not count.
+_ANGLES = np.linspace(0, 2 * np.pi, _RAYS + 1)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipse:
+    """The smallest region that holds `MASS` of a Gaussian over a plane."""
+
+    centre: Floats
+    covariance: Floats
+
+    @classmethod
+    def marginal(cls, uncertainty: Uncertainty, plane: Plane) -> Self:
+        """Whatever the weights are off the plane."""
+        return cls(plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance))
+
+    @cached_property
+    def root(self) -> Floats:
+        return square_root(self.covariance)
+
+    @cached_property
+    def outline(self) -> Floats:
+        return self.centre + mass_radius(MASS) * _CIRCLE @ self.root
+
+    def moved_to(self, centre: Floats) -> Self:
+        return replace(self, centre=centre)
+
+    def count_inside(self, points: Floats) -> int:
+        whitened = (points - self.centre) @ np.linalg.pinv(self.root)
+        return int((np.hypot(*whitened.T) <= mass_radius(MASS)).sum())
+
+
+def draws(uncertainty: Uncertainty, seed: int) -> Floats:
+    """(DRAWS, weights). With one seed, each moves only as much as the Gaussian does."""
+    noise = np.random.default_rng(seed).standard_normal((len(uncertainty.centre), DRAWS)).T
+    return uncertainty.centre + noise @ square_root(uncertainty.covariance)
+
+
+def prior_sd(objective: Objective) -> float:
+    """Of a J that is −log posterior divided by the number of rows."""
+    return float((objective.rows * objective.penalty.l2) ** -0.5)
+
+
+def log_prior(objective: Objective, points: Floats) -> Floats:
+    """At points (n, 2) of any plane, up to a constant."""
+    return np.asarray(-0.5 * np.square(points / prior_sd(objective)).sum(axis=1))
+
+
+def log_likelihood(objective: Objective, plane: Plane, points: Floats, *, preview: bool = False) -> Floats:
+    bare = objective.with_penalty(objective.penalty.removed())
+    return -objective.rows * bare.on_plane(plane, points, preview=preview)
+
+
+@dataclass(frozen=True, eq=False)
+class ExactRegion:
+    outline: Floats  # Of the smallest region that holds `MASS` of the exact posterior.
+    in_ellipse: float  # How much of that posterior Laplace's ellipse holds.
+
+
+def exact_region(objective: Objective, plane: Plane, laplace: Ellipse) -> ExactRegion:
+    """For two weights. The posterior is log-concave, so it falls all along each ray from its mode."""
+    rays = _CIRCLE[:-1] @ laplace.root
+
+    def fall(radii: Floats) -> Floats:
+        """Of the log density, at distances (rays, n) in Laplace's standard deviations."""
+        offsets = (radii[:, :, None] * rays[:, None]).reshape(-1, 2)
+        points = laplace.centre + np.vstack([np.zeros(2), offsets])
+        logs = log_prior(objective, points) + log_likelihood(objective, plane, points)
+        return np.asarray(logs[0] - logs[1:]).reshape(radii.shape)
+
+    # A ray may meet a wall at once, or run on as far as the prior lets it.
+    reach = np.full((_RAYS, 1), 0.1)
+    for _ in range(60):
+        if not (is_short := fall(reach) < _NEGLIGIBLE).any():
+            break
+        reach = np.where(is_short, 1.5 * reach, reach)
+    radii = reach * np.linspace(0, 1, _RINGS)
+    falls = np.maximum.accumulate(np.maximum(fall(radii), 0), axis=1)
+    held, depths = _held_within(radii, falls), np.sqrt(falls)
+    levels = np.linspace(0, np.sqrt(_NEGLIGIBLE), 200)
+    masses = sum(np.interp(levels, *ray) for ray in zip(depths, held, strict=True))
+    level = np.interp(MASS, masses, levels)
+    edge = np.array([np.interp(level, *ray) for ray in zip(depths, radii, strict=True)])
+    outline = laplace.centre + edge[:, None] * rays
+    in_ellipse = sum(np.interp(mass_radius(MASS), *ray) for ray in zip(radii, held, strict=True))
+    return ExactRegion(np.vstack([outline, outline[:1]]), float(in_ellipse))
+
+
+def _held_within(radii: Floats, falls: Floats) -> Floats:
+    """The share of all the mass that lies on each ray, out to each radius."""
+    rings = np.diff(np.square(radii)) * np.exp(-(falls[:, 1:] + falls[:, :-1]) / 2)
+    return np.asarray(np.pad(rings.cumsum(axis=1), ((0, 0), (1, 0))) / rings.sum())

@@ -1,0 +1,89 @@
+"""The boundaries of weights drawn from a posterior."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.credible import DRAWS, draws
+from workbench.core.geometry.grid import Grid
+from workbench.core.models.fitting import Fit
+from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.sigmoids import logit, sigmoid
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Lines
+from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.model_marks import boundary_grid
+
+_REACH = 5  # Pixels.
+
+
+@dataclass(frozen=True, eq=False)
+class _Traced:
+    by_draw: list[list[Floats]]
+
+    def nearest(self, pixel: Floats, frame: Frame) -> int | None:
+        gaps = [min((_gap(pixel, frame.pixels(line)) for line in own), default=np.inf) for own in self.by_draw]
+        return int(np.argmin(gaps)) if min(gaps) <= _REACH * frame.scale else None
+
+
+class Draws(Overlay):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._lines: Derived[_Traced] = workspace.derived()
+        self.traced: _Traced | None = None  # As last shown.
+
+    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+        fit, axes, seed = scene.fit, scene.axes, scene.view.resample
+        if not (fit and fit.setup.model.traits.posterior and scene.shows("draws")) or axes.is_doubled:
+            return {}
+        found = self.workspace.uncertainty(scene, fit)
+        if found is None or isinstance(found.uncertainty, str):
+            return {}
+        cost = fit.classifier.work_per_row + 4 * DRAWS
+        grid = boundary_grid(frame, axes, fit.classifier, cost, coarse=scene.in_gesture)
+        self.traced = self._lines.get(
+            (found.uncertainty, seed, grid),
+            partial(_trace, found.fit, found.uncertainty, seed, axes, grid),
+            work=grid.across * grid.up * cost,
+            subject=(scene.subject(fit), axes),
+            rest=scene.rest / 4,
+        )
+        if self.traced is None:
+            return {}
+        notes.add(f"Thin lines: {DRAWS} draws from Laplace’s posterior", of_the_model=True)
+        lines = [line for own in self.traced.by_draw for line in own]
+        layers = {"draws": [Lines(lines, "#55" + frame.theme.setups[fit.setup.id][1:])]}
+        if (lit := self.workspace.pointing.draw) is not None and fit.setup.id == scene.view.setup:
+            layers["lit draw"] = [Lines(self.traced.by_draw[lit], frame.theme.accent, 2.8)]
+            if not self.traced.by_draw[lit]:
+                notes.add("This draw’s boundary is out of view")
+        return layers
+
+    def point_at(self, pixel: Floats | None, frame: Frame) -> None:
+        if self.traced is None or pixel is None or self.workspace.document.in_gesture:
+            self.workspace.pointing.at_draw(None)
+        else:
+            self.workspace.pointing.at_draw(self.traced.nearest(pixel, frame))
+
+
+def _trace(fit: Fit, uncertainty: Uncertainty, seed: int, axes: Axes, grid: Grid) -> _Traced:
+    design = fit.classifier.transform(axes.rows(grid.points, fit.dataset))
+    scores = draws(uncertainty, seed) @ design
+    if axes.is_line:
+        return _Traced([[np.column_stack([grid.xs, sigmoid(own[: grid.across])])] for own in scores])
+    return _Traced([grid.contours(own, logit(fit.classifier.threshold))[0] for own in scores])
+
+
+def _gap(pixel: Floats, line: Floats) -> float:
+    """To the nearest of its segments."""
+    starts, steps = line[:-1], np.diff(line, axis=0)
+    along = ((pixel - starts) * steps).sum(axis=1) / np.maximum(np.square(steps).sum(axis=1), 1e-12)
+    feet = starts + np.clip(along, 0, 1)[:, None] * steps
+    return float(np.fmin.reduce(np.hypot(*(feet - pixel).T), initial=np.inf))

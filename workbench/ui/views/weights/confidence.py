@@ -1,0 +1,76 @@
+"""The confidence ellipse, and the weights of the fan's refits round it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.evaluation.resampling import weights_of_refits
+from workbench.core.geometry.credible import MASS, Ellipse
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.marks import Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import Theme
+
+_ROOM = 1.7  # For the refits, in radii of the ellipse.
+
+
+@dataclass
+class Doubt:
+    """What Weights draws about how sure a fit is."""
+
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    extent: Floats | None = None  # Points that the window should hold.
+
+
+def labelled_ring(
+    outline: Floats, words: str, colour: str, *, above: bool = True, dashed: bool = False
+) -> list[Mark]:
+    side = 1 if above else -1
+    return [
+        Lines([outline], colour, 1.8, dashed=dashed),
+        Label(outline[(side * outline[:, 1]).argmax()], words, colour, (0, -0.5 * side), backed=True),
+    ]
+
+
+def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> Doubt:
+    doubt, has_fan = Doubt(), scene.shows("fan")
+    if not (scene.shows("ellipse") or has_fan) or (found := workspace.uncertainty(scene, fit)) is None:
+        return doubt
+    ellipse = None
+    if isinstance(found.uncertainty, str):
+        doubt.notes += [found.uncertainty] if scene.shows("ellipse") else []
+    else:
+        ellipse = Ellipse.marginal(found.uncertainty, plane)
+        doubt.marks += labelled_ring(ellipse.outline, f"{MASS:.0%} confidence", theme.accent)
+        doubt.extent = ellipse.centre + (_ROOM if has_fan else 1) * (ellipse.outline - ellipse.centre)
+        doubt.notes += ["the ellipse is marginal"] if len(plane.anchor) > 2 else []
+    if has_fan and (refits := workspace.fan(scene, fit)):
+        weights = weights_of_refits(fit, refits[0])
+        if not workspace.refits[fit.setup.id].is_current:
+            doubt.notes.append("the fan’s dots are out of date")
+        elif not len(weights):
+            doubt.notes.append("no dots: the fan’s refits have other features")
+        else:
+            _count_refits(doubt, plane.project(weights), ellipse, theme, fresh=refits[1])
+        marker = Marker("circle", 6, theme.setups[fit.setup.id], theme.card, 0.8)
+        doubt.marks.append(Dots(plane.project(weights), marker))
+    return doubt
+
+
+def _count_refits(doubt: Doubt, points: Floats, ellipse: Ellipse | None, theme: Theme, *, fresh: bool) -> None:
+    words = f"{len(points)} {'fresh' if fresh else 'bootstrap'} refits"
+    if ellipse is None:
+        doubt.notes.append(f"dots: {words}")
+        return
+    words = f"{ellipse.count_inside(points)} of {words} inside"
+    if fresh:  # They scatter round the truth, which this fit misses by as much as any of them.
+        moved = ellipse.moved_to(np.median(points, axis=0))
+        doubt.marks.append(Lines([moved.outline], theme.accent, 1.2, dashed=True))
+        words += f", {moved.count_inside(points)} when it is centred on them (dashed)"
+    doubt.notes.append(words)

@@ -1,0 +1,94 @@
+"""A posterior in weight space: Laplace's ellipse, the exact contour, and the draws."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.credible import (
+    EXACT_NODES,
+    MASS,
+    Ellipse,
+    ExactRegion,
+    draws,
+    exact_region,
+    prior_sd,
+)
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
+from workbench.core.project.view import Window
+from workbench.live.derived import Derived
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Dots
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import Theme
+from workbench.ui.views.weights.confidence import Doubt, labelled_ring
+
+_PRIOR_REACH = 3.0  # Standard deviations.
+_SMALLEST = 0.15  # The share of the prior's window below which the posterior gets one of its own.
+_EXACT_IN_A_DRAG = 1_000  # Rows.
+_REACH = 9  # Pixels.
+
+
+class PosteriorLayer:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.dots: Floats | None = None  # The draws, as last shown.
+        self._exact: Derived[ExactRegion] = workspace.derived("slow")
+
+    def draw(self, scene: Scene, fit: Fit, plane: Plane, theme: Theme, subject: object) -> Doubt:
+        assert fit.objective
+        doubt, found = Doubt(), self.workspace.uncertainty(scene, fit)
+        if found is None or isinstance(found.uncertainty, str):
+            return Doubt(notes=[str(found.uncertainty)] if found else [])
+        laplace = Ellipse.marginal(found.uncertainty, plane)
+        doubt.extent = laplace.outline
+        if fit.objective.size > 2:
+            doubt.notes.append("the ellipse is marginal")
+        elif exact := self._exact_region(scene, found.fit, plane, laplace, subject):
+            doubt.marks += labelled_ring(exact.outline, f"exact {MASS:.0%}", theme.text, above=False, dashed=True)
+            doubt.notes.append(f"the ellipse holds {exact.in_ellipse:.0%} of the exact posterior")
+        doubt.marks += labelled_ring(laplace.outline, f"Laplace {MASS:.0%}", theme.accent)
+        if scene.shows("draws"):
+            self.dots = plane.project(draws(found.uncertainty, scene.view.resample))
+            doubt.marks.append(Dots(self.dots, Marker("circle", 6, theme.setups[fit.setup.id], theme.card, 0.8)))
+            doubt.notes.append("dots: draws from Laplace’s Gaussian")
+            if (lit := self.workspace.pointing.draw) is not None:
+                doubt.marks.append(Dots(self.dots[lit], Marker("circle", 12, theme.accent, theme.card, 1.5)))
+        return doubt
+
+    def _exact_region(
+        self, scene: Scene, fit: Fit, plane: Plane, laplace: Ellipse, subject: object
+    ) -> ExactRegion | None:
+        objective = fit.objective
+        assert objective
+        if scene.in_gesture and objective.rows > _EXACT_IN_A_DRAG:
+            self._exact.forget()
+            return None
+        return self._exact.get(
+            objective,
+            lambda: exact_region(objective, plane, laplace),
+            work=EXACT_NODES * (objective.rows + 100),
+            subject=subject,
+            rest=scene.rest,
+        )
+
+    def draw_under(self, pixel: Floats, frame: Frame) -> int | None:
+        if self.dots is None:
+            return None
+        gaps = np.hypot(*(frame.pixels(self.dots) - pixel).T)
+        return int(gaps.argmin()) if gaps.min() <= _REACH * frame.scale else None
+
+
+def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Window:
+    """The prior's, so that the posterior is seen to shrink within it, until it is too small to see."""
+    assert fit.objective
+    reach = _PRIOR_REACH * prior_sd(fit.objective)
+    low, high = np.full(2, -reach), np.full(2, reach)
+    if outline is not None:
+        least, most = outline.min(axis=0), outline.max(axis=0)
+        if shown != "prior" and (most - least).max() < _SMALLEST * 2 * reach:
+            low, high = 2 * least - most, 2 * most - least
+        else:
+            low, high = np.minimum(low, least), np.maximum(high, most)
+    return low[0], high[0], low[1] - 0.2 * (high[1] - low[1]), high[1]  # Room for the note.
