@@ -9,6 +9,7 @@ from workbench.core.evaluation.resampling import weights_of_refits
 from workbench.core.geometry.credible import MASS, Ellipse
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.plane import Plane
+from workbench.core.project.view import Window
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Label
@@ -16,7 +17,6 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
 
-_ROOM = 1.7  # For the refits, in radii of the ellipse.
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Doubt:
     marks: list[Mark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     extent: Floats | None = None  # Points that the window should hold.
+    dots: list[Mark] = field(default_factory=list)  # They go over the optimum's star.
 
 
 def labelled_ring(
@@ -38,6 +39,17 @@ def labelled_ring(
     ]
 
 
+def small_dots(points: Floats, fit: Fit, theme: Theme) -> Mark:
+    return Dots(points, Marker("circle", 7, theme.setups[fit.setup.id], theme.card, 0.8))
+
+
+def close_up(outline: Floats, margin: float) -> Window:
+    """With so many times its size on each side, and room for the note."""
+    size = np.ptp(outline, axis=0)
+    low, high = outline.min(axis=0) - margin * size, outline.max(axis=0) + margin * size
+    return low[0], high[0], low[1] - 0.2 * (high[1] - low[1]), high[1]
+
+
 def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> Doubt:
     doubt, has_fan = Doubt(), scene.shows("fan")
     if not (scene.shows("ellipse") or has_fan) or (found := workspace.uncertainty(scene, fit)) is None:
@@ -48,7 +60,7 @@ def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme
     else:
         ellipse = Ellipse.marginal(found.uncertainty, plane)
         doubt.marks += labelled_ring(ellipse.outline, f"{MASS:.0%} confidence", theme.accent)
-        doubt.extent = ellipse.centre + (_ROOM if has_fan else 1) * (ellipse.outline - ellipse.centre)
+        doubt.extent = ellipse.outline
         doubt.notes += ["the ellipse is marginal"] if len(plane.anchor) > 2 else []
     if has_fan and (refits := workspace.fan(scene, fit)):
         weights = weights_of_refits(fit, refits[0])
@@ -58,8 +70,7 @@ def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme
             doubt.notes.append("no dots: the fan’s refits have other features")
         else:
             _count_refits(doubt, plane.project(weights), ellipse, theme, fresh=refits[1])
-        marker = Marker("circle", 6, theme.setups[fit.setup.id], theme.card, 0.8)
-        doubt.marks.append(Dots(plane.project(weights), marker))
+        doubt.dots.append(small_dots(plane.project(weights), fit, theme))
     return doubt
 
 
@@ -72,5 +83,5 @@ def _count_refits(doubt: Doubt, points: Floats, ellipse: Ellipse | None, theme: 
     if fresh:  # They scatter round the truth, which this fit misses by as much as any of them.
         moved = ellipse.moved_to(np.median(points, axis=0))
         doubt.marks.append(Lines([moved.outline], theme.accent, 1.2, dashed=True))
-        words += f", {moved.count_inside(points)} when it is centred on them (dashed)"
+        words += f", {moved.count_inside(points)} in the dashed copy centred on them"
     doubt.notes.append(words)

@@ -20,8 +20,8 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import Plot, SteadyWindow
-from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
-from workbench.ui.views.weights.confidence import confidence
+from workbench.ui.views.weights.choice import PlaneChoice, best_name, racers_of, window_around
+from workbench.ui.views.weights.confidence import close_up, confidence
 from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
 from workbench.ui.views.weights.surface_layer import SurfaceLayer, surface_shown, surfaces_of
 
@@ -78,6 +78,8 @@ class WeightsPlot(Plot):
             ball = self._ball(fit, plane, shown)
             doubt = confidence(self.workspace, scene, fit, plane, self.theme)
             wanted = window_around(racers, fit, plane, ball, doubt.extent)
+            if doubt.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
+                wanted = close_up(doubt.extent, 0.45)
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = view.weights_window or window
         alike = 1 / 20 < (window[1] - window[0]) / (window[3] - window[2]) < 20
@@ -97,13 +99,17 @@ class WeightsPlot(Plot):
         ]
         path = [mark for marks in paths for mark in marks]
         penalty = self._ball_marks(fit, ball)
+        optimum = self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty, *doubt.marks])
+        if doubt.dots and optimum:  # Its label would hide them.
+            notes.append(f"star: the {best_name(fit)}")
+            optimum = [mark for mark in optimum if not isinstance(mark, Label)]
         self.draw_with_labels_on_top(
             {
                 "surface": surface,
                 "penalty": penalty,
                 "doubt": doubt.marks,
                 "path": path,
-                "optimum": self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty, *doubt.marks]),
+                "optimum": optimum,
                 "step": arrows,
                 "start": self._start_marks(fit, plane),
                 "now": [
@@ -111,6 +117,7 @@ class WeightsPlot(Plot):
                     for r in racers
                     if not r.setup.model.traits.posterior  # It would pass for a draw.
                 ],
+                "dots": doubt.dots,
                 "notes": [Note(" · ".join(notes))] if notes else [],
             }
         )
@@ -214,3 +221,9 @@ class WeightsPlot(Plot):
 
     def _look_at(self, window: Window | None) -> None:
         self.workspace.document.look(weights_window=window)
+
+
+def _is_about_the_answer(racers: list[Fit]) -> bool:
+    """And not about the way there, as with a race, a slow method or a start of the user's."""
+    model = racers[-1].setup.model
+    return len(racers) == 1 and model.start is None and bool(model.optimizer and model.optimizer.is_precise)

@@ -22,7 +22,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
-from workbench.ui.views.weights.confidence import Doubt, labelled_ring
+from workbench.ui.views.weights.confidence import Doubt, close_up, labelled_ring, small_dots
 
 _PRIOR_REACH = 3.0  # Standard deviations.
 _SMALLEST = 0.15  # The share of the prior's window below which the posterior gets one of its own.
@@ -51,10 +51,10 @@ class PosteriorLayer:
         doubt.marks += labelled_ring(laplace.outline, f"Laplace {MASS:.0%}", theme.accent)
         if scene.shows("draws"):
             self.dots = plane.project(draws(found.uncertainty, scene.view.resample))
-            doubt.marks.append(Dots(self.dots, Marker("circle", 6, theme.setups[fit.setup.id], theme.card, 0.8)))
-            doubt.notes.append("dots: draws from Laplace’s Gaussian")
+            doubt.dots.append(small_dots(self.dots, fit, theme))
+            doubt.notes.append("dots: Laplace’s draws")
             if (lit := self.workspace.pointing.draw) is not None:
-                doubt.marks.append(Dots(self.dots[lit], Marker("circle", 12, theme.accent, theme.card, 1.5)))
+                doubt.dots.append(Dots(self.dots[lit], Marker("circle", 12, theme.accent, theme.card, 1.5)))
         return doubt
 
     def _exact_region(
@@ -84,11 +84,9 @@ def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Window:
     """The prior's, so that the posterior is seen to shrink within it, until it is too small to see."""
     assert fit.objective
     reach = _PRIOR_REACH * prior_sd(fit.objective)
-    low, high = np.full(2, -reach), np.full(2, reach)
-    if outline is not None:
-        least, most = outline.min(axis=0), outline.max(axis=0)
-        if shown != "prior" and (most - least).max() < _SMALLEST * 2 * reach:
-            low, high = 2 * least - most, 2 * most - least
-        else:
-            low, high = np.minimum(low, least), np.maximum(high, most)
-    return low[0], high[0], low[1] - 0.2 * (high[1] - low[1]), high[1]  # Room for the note.
+    prior = reach * np.array([[-1.0, -1.0], [1.0, 1.0]])
+    if outline is None:
+        return close_up(prior, 0)
+    if shown != "prior" and np.ptp(outline, axis=0).max() < _SMALLEST * 2 * reach:
+        return close_up(outline, 0.6)
+    return close_up(np.vstack([prior, outline]), 0)
