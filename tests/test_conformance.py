@@ -45,6 +45,10 @@ def short(model):
 @each_pairing
 @pytest.mark.parametrize("data", [TWO, THREE], ids=["two", "three"])
 def test_it_fits_reports_and_writes_a_script_that_agrees(model, data, tmp_path):
+    if data is THREE and model.traits.posterior:
+        with pytest.raises(WorkbenchError, match="needs two classes"):
+            fitted(data, model)
+        return
     result = fitted(data, short(model))
     told = json.loads(json.dumps(report(result, data.values[:2]), allow_nan=False))
     assert told.keys() == report(fitted(TWO, Logistic())).keys() and told["model"] == model.kind
@@ -72,14 +76,15 @@ def test_it_is_saved_and_reopened_and_its_flags_and_keywords_agree(model, tmp_pa
 
 @each_kind
 def test_after_any_edit_it_fits_or_says_why_not(model):
-    random, project, fits = np.random.default_rng(3), Project(THREE, (Setup(model=short(model)),)), 0
+    data = TWO if model.traits.posterior else THREE
+    random, project, fits = np.random.default_rng(3), Project(data, (Setup(model=short(model)),)), 0
     for _ in range(25):
         project = reconciled(project, replace(edited(project, random), setups=project.setups))
         try:
             fits += bool(json.dumps(report(fit(project.dataset, project.setups[0])), allow_nan=False))
         except WorkbenchError as error:
             assert str(error).endswith(".")
-            project = replace(project, dataset=THREE)
+            project = replace(project, dataset=data)
     assert fits > 10
 
 

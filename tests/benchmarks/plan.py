@@ -60,6 +60,7 @@ ROWS = [
         for model, title in MODELS.items()
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
     ),
+    Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 80, 95),
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
     Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import Logistic
@@ -23,6 +24,7 @@ from workbench.ui.window.main_window import MainWindow
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 MODELS = {
     "newton": Logistic(l2=0.01),
+    "bayesian": BayesianLogistic(),
     "qda": Gaussian(),
     "neighbours": Neighbours(),
     "kernel": KernelSvm(),

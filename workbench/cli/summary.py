@@ -92,6 +92,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
     if model.traits.standardizes:
         use = " for the optimizer and the penalty" if model.optimizer else ""
+        use = " for the prior" if model.traits.posterior else use
         scaled = f"standardized{use}" if features.standardize else "not standardized"
         bias = ", no bias" if model.traits.bias and not features.bias else ""
         facts.append(("Features", f"{len(report['features']):,}, {scaled}{bias}"))
@@ -106,6 +107,8 @@ def _heading(fit: Fit, report: Report) -> list[str]:
     if report["residual"] is not None:
         condition = _cell(report["condition_number"] or "infinite")
         facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))
+    if report["log_evidence"] is not None:
+        facts.append(("Evidence", f"log evidence {_cell(report['log_evidence'])}, by Laplace's approximation"))
     if report["support_vectors"] is not None:
         facts.append(("Margin", count(report["support_vectors"], "support vector")))
     return [f"{name:<11}{text}" for name, text in facts]

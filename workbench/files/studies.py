@@ -23,16 +23,19 @@ def rows_of(name: str, report: Any) -> Rows:
         return [dict(zip(report, row, strict=True)) for row in zip(*report.values(), strict=True)]
     is_map = isinstance(report["setting"], list)
     names, values, best = (report[key] if is_map else [report[key]] for key in ("setting", "values", "best"))
+    winners = {"best": best}
+    if (evident := report["best_by_evidence"]) is not None:
+        winners["best_by_evidence"] = evident if is_map else [evident]
     results = {
         key: np.array(found, dtype=object).ravel()
         for key, found in report.items()
-        if isinstance(found, list) and key not in ("setting", "values", "best")
+        if isinstance(found, list) and key not in ("setting", "values", "best", "best_by_evidence")
     }
     return [
         {
             **dict(zip(names, place, strict=True)),
             **{key if key not in names else f"{key}_taken": found[index] for key, found in results.items()},
-            "best": int(list(place) == best),
+            **{key: int(list(place) == winner) for key, winner in winners.items()},
         }
         for index, place in enumerate(product(*values))
     ]

@@ -49,7 +49,8 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
     usable, skipped = _usable(dataset, features, used)
     has_gaps = not features.fill and any(dataset.columns[i].name in dataset.gappy_columns for i in used)
     mask, remedy = usable & ~dataset.held_out, FILL if has_gaps else None
-    if not (kept := np.count_nonzero(mask)) and not (has_prior and usable.all()):
+    needs_no_rows = has_prior and usable.all() and not dataset.gappy_columns
+    if not ((kept := np.count_nonzero(mask)) or needs_no_rows):
         message = "No rows are left to learn from: each is held out, or is skipped for a value that it lacks."
         raise WorkbenchError(message, remedy)
     values, membership = dataset.values, dataset.labels.membership.T

@@ -37,6 +37,8 @@ class Hyperplane:
         """None unless there are two classes, and the score is linear in both shown columns."""
         if not ((score := classifier.linear_score) and classifier.is_binary and axes.is_numeric_plane):
             return None
+        if score.cut and not classifier.follows_linear_score:  # Doubt bends every level but ½.
+            return None
         transform = classifier.transform
         features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
         if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):

@@ -25,6 +25,8 @@ _NOTES = 0.14  # Room under the points for the words on what is projected, as a 
 def objection(kind: Projection, fit: Fit) -> str:
     """Why this fit cannot be seen so, if it cannot."""
     classifier = fit.classifier
+    if not fit.training.membership.any(axis=1).all():
+        return "A projection needs training points of two classes"
     if kind == "score" and not classifier.is_binary:
         return "The score is an axis only for two classes"
     if kind == "score" and not (classifier.linear_score or _has_log_odds(classifier)):

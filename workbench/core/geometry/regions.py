@@ -9,6 +9,8 @@ from workbench.core.arrays import Floats
 from workbench.core.geometry.grid import Grid
 from workbench.core.models.classifier import Prediction, leads
 
+_ODDS = float(np.log(9.0))
+
 
 def boundary_lines(grid: Grid, lead: Floats, *, multilabel: bool = False) -> list[list[Floats]]:
     """Each class's or label's outline. Two classes share theirs, so it is given once."""
@@ -41,9 +43,15 @@ class Regions:
     def probability_contours(self) -> dict[float, list[Floats]]:
         """Of the positive class at 0.1 and 0.9, or with more classes, of each at 0.9."""
         # Contours are interpolated on log odds, which are far straighter than probabilities.
-        classifier, odds = self.prediction.classifier, np.log(9.0)
+        classifier = self.prediction.classifier
         if (log_odds := classifier.log_odds(self.prediction.scores)) is None:
             return {}
         if classifier.is_binary:
-            return dict(zip((0.1, 0.9), self.grid.contours(log_odds[0], -odds, odds), strict=True))
-        return {0.9: [line for row in log_odds for line in self.grid.contours(row, odds)[0]]}
+            return dict(zip((0.1, 0.9), self.grid.contours(log_odds[0], -_ODDS, _ODDS), strict=True))
+        return {0.9: [line for row in log_odds for line in self.grid.contours(row, _ODDS)[0]]}
+
+    def mode_contours(self) -> list[Floats] | None:
+        """Those at 0.1 and 0.9 by the posterior's mode alone. None without a posterior."""
+        if (log_odds := self.prediction.classifier.mode_log_odds(self.prediction.scores)) is None:
+            return None
+        return [line for lines in self.grid.contours(log_odds[0], -_ODDS, _ODDS) for line in lines]

@@ -51,10 +51,12 @@ def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band
 
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     """The user's line. Without one, a model that has no single w is cut through two classes' means."""
-    if axes.is_line or axes.is_doubled or (view.section is None and fit.classifier.linear_score):
+    if axes.is_line or axes.is_doubled or (view.section is None and fit.classifier.follows_linear_score):
         return None
     if view.section:
         ends = np.reshape(view.section, (2, 2))
+    elif not len(fit.training.values):
+        return None
     else:
         rows = fit.training.rows[:: len(fit.training.rows) // 20_000 + 1]
         places, member = np.nan_to_num(axes.positions(fit.dataset, rows)), fit.dataset.labels.membership[rows]
@@ -90,6 +92,7 @@ def section(fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int 
     if not 0 < (length := float(np.linalg.norm(score.coefficients))) < np.inf:
         return None
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
+    title += "" if classifier.follows_linear_score else ", by the mode alone"
     return Section(
         title if classifier.transform.is_linear else f"{title}, in feature space",
         (classifier.to_linear(classifier.predict(fit.dataset.values).scores) - score.cut) / length,

@@ -19,6 +19,8 @@ def error_surface(fit: Fit, plane: Plane, grid: Grid, *, preview: bool = False) 
     assert objective
     rows = slice(None, None, objective.rows // _PREVIEW_ROWS + 1 if preview else 1)
     truth = fit.dataset.labels.masks[fit.training.rows[rows]]
+    if not len(truth):
+        return np.zeros(len(grid.points))
     scores_at, points = objective.scorer(plane, rows), grid.points
     shares, at_once = np.empty(len(points)), _CHUNK // len(truth) + 1
     for node in range(0, len(points), at_once):

@@ -97,6 +97,10 @@ class Model(Kind):
         """Of the weights; or a sentence on why this fit has none; or None if the kind never has."""
         return None
 
+    def log_evidence(self, fitted: Fitted[Any]) -> float | None:
+        """The log probability of the training labels, over the prior. Only with a posterior."""
+        return None
+
     def describe_fit(self, points: str) -> str:
         """How a fit without an optimizer came about."""
         return f"Fitted to {points}."

@@ -54,7 +54,7 @@ class Segment(NamedTuple):
 
 
 MOST_SWEPT = 200  # Values of one setting.
-SweepMeasure = Literal["errors", "log-loss", "weights", "steps"]
+SweepMeasure = Literal["errors", "log-loss", "weights", "steps", "evidence"]
 
 
 @settings

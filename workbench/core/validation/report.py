@@ -10,7 +10,7 @@ from workbench.core.evaluation.report import Report, plain
 from workbench.core.validation.comparison import Comparison, Standing
 from workbench.core.validation.folds import CrossValidation
 from workbench.core.validation.learning import LearningCurve
-from workbench.core.validation.sweep import Sweep, Trial
+from workbench.core.validation.sweep import Place, Sweep, Trial
 from workbench.core.validation.tally import Tally
 
 
@@ -45,7 +45,10 @@ def sweep_report(sweep: Sweep) -> Report:
         return found if len(found) > 1 else found[0]
 
     values = [[int(v) if one.dial.is_whole else v for v in one.values] for one in sweep.ranges]
-    assert sweep.best is not None
+
+    def at(place: Place | None) -> Any:
+        return place and of_ranges([own[index] for own, index in zip(values, place, strict=True)])
+
     has_losses = trials[0].validation.loss is not None
     return {
         "setting": of_ranges([one.dial.name.replace("_", "-") for one in sweep.ranges]),
@@ -53,12 +56,14 @@ def sweep_report(sweep: Sweep) -> Report:
         "train_errors": each(lambda trial: trial.train.errors),
         "cv_errors": each(lambda trial: trial.validation.errors),
         "cv_log_loss": each(lambda trial: _log_loss(trial.validation)) if has_losses else None,
+        "log_evidence": each(lambda trial: plain(trial.log_evidence)) if sweep.best_by_evidence else None,
         "true_error": each(lambda trial: trial.true and trial.true.error) if trials[0].true else None,
         "outcomes": each(lambda trial: trial.outcome),
         "steps": each(lambda trial: None if trial.is_warm else trial.steps) if sweep.setup.has_path else None,
         "unsettled": each(lambda trial: int(trial.unsettled)),
-        "best": of_ranges([own[index] for own, index in zip(values, sweep.best, strict=True)]),
+        "best": at(sweep.best),
         "best_by": "cv_log_loss" if sweep.chooses_by_log_loss else "cv_errors",
+        "best_by_evidence": at(sweep.best_by_evidence),
     }
 
 

@@ -37,6 +37,7 @@ class Trial:
     weights: Floats | None  # As the penalty sees them, without the biases.
     names: Sequence[str]  # Of those weights.
     unsettled: int  # Fits that reached no optimum.
+    log_evidence: float | None
 
 
 def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
@@ -55,6 +56,7 @@ def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
         weights,
         names,
         is_unsettled(fit),
+        fit.setup.model.log_evidence(fit),
     )
 
 
@@ -152,7 +154,16 @@ class Sweep:
             for place, one in self.trials.items()
             if one.validation.rows
         }
-        least = min(costs.values(), default=0) * (1 + 1e-9)
+        return self._cheapest(costs)
+
+    @property
+    def best_by_evidence(self) -> Place | None:
+        trials = self.trials.items()
+        return self._cheapest({at: -one.log_evidence for at, one in trials if one.log_evidence is not None})
+
+    def _cheapest(self, costs: Mapping[Place, float]) -> Place | None:
+        least = min(costs.values(), default=0)
+        least += 1e-9 * abs(least)
         return min(
             (place for place, cost in costs.items() if cost <= least), key=self.complexity, default=None
         )

@@ -57,6 +57,8 @@ class ScriptData:
         """The table as a literal, if it is small."""
         if len(self.training.dataset) * len(self.headings) * len("0, ") > _MOST_INLINE:
             return None
+        if not len(self.training.dataset):
+            return f"data = np.zeros((0, {len(self.headings)}))"
         rows = (", ".join(number_cells(row, "np.nan")) for row in self.table(slice(None)))
         literal = packed("data = np.array([", (f"[{row}]" for row in rows), "], dtype=float)")
         return literal if len(literal) <= _MOST_INLINE else None

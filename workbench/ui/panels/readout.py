@@ -43,7 +43,7 @@ class Readout(QWidget):
 
     def _model_lines(self, scene: Scene, fit: Fit) -> list[str]:
         lines = scene.classifier(fit).readout()
-        if fit.run:
+        if fit.run and fit.setup.model.optimizer:
             point, beside = scene.waypoint(fit), ""
             if fit.has_path:  # At a kink of the loss the subgradient need not vanish, even at the optimum.
                 slope = "‖∂J‖" if fit.setup.model.l1 else "‖∇J‖"  # The shortest subgradient.

@@ -169,7 +169,7 @@ class Strip(QFrame):
 
 def _all_is_well(fit: Fit) -> str:
     rows = count(len(fit.training.values), "point")
-    if fit.run is None:
+    if fit.run is None or fit.setup.model.optimizer is None:
         return fit.setup.model.describe_fit(rows)
     gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
     above = "" if gap is None else f"; J lies {number(max(gap, 0), 2)} above its optimum"

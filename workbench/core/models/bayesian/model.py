@@ -13,7 +13,9 @@ from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.models.base import Fitted, FitWatcher, Model, threshold_setting
 from workbench.core.models.bayesian.classifier import BayesianClassifier
 from workbench.core.models.bayesian.laplace import NegativeLogPosterior, laplace
+from workbench.core.models.bayesian.script import add_any_features, add_posterior, choice
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.linear.script import add_weights
 from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.penalty import Penalty
@@ -21,6 +23,7 @@ from workbench.core.objectives.tamed import Tamed
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.stiff import MOST_STEPS
+from workbench.core.script import Script
 from workbench.core.settings import Situation, Traits, setting, settings
 from workbench.core.wording import count
 
@@ -116,10 +119,23 @@ class BayesianLogistic(Model):
 
     def uncertainty(self, fitted: Fitted[BayesianClassifier]) -> Uncertainty:
         own = fitted.classifier
-        return Uncertainty(own.weights[:, 0], own.root @ own.root.T, is_posterior=True)
+        return Uncertainty(own.weights[:, 0], own.root @ own.root.T, is_posterior=True, known_root=own.root)
 
     def report(self, fitted: Fitted[BayesianClassifier]) -> dict[str, Any]:
-        return Logistic().report(fitted) | {"log_evidence": fitted.classifier.log_evidence}
+        return Logistic().report(fitted) | {"log_evidence": self.log_evidence(fitted)}
+
+    def log_evidence(self, fitted: Fitted[BayesianClassifier]) -> float:
+        return fitted.classifier.log_evidence
+
+    def write_script(self, script: Script, fitted: Fitted[BayesianClassifier], features: Features) -> str:
+        names = add_any_features(script, fitted.training, features, fitted.classifier.transform)
+        add_posterior(script, self.prior_sd, bias=features.bias)
+        add_weights(script, fitted.classifier, names)
+        return choice(self.threshold)
+
+    def script_caveats(self, fitted: Fitted[BayesianClassifier]) -> Iterator[str]:
+        if fitted.training.extremes or fitted.optimum is None:
+            yield "The posterior is so ill-conditioned that the script can stop at other weights."
 
 
 def _learned(training: Training, features: Features) -> tuple[Transform, Floats]:
@@ -140,10 +156,10 @@ def _early_remarks(training: Training, transform: Transform) -> Iterator[Diagnos
         yield Diagnosis("prior-only", message, is_routine=True)
         return
     if transform.scaling and rows <= _FEW:
-        effect = "puts it at the origin, where it tells only of the bias" if rows == 1 else "is rough"
         message = (
-            f"Standardizing by {count(rows, 'point')} {effect if transform.bias or rows > 1 else 'does nothing'}. "
-            "Each new point changes the units of the weights, and so the prior."
+            "Standardizing puts a lone point at the origin, so it tells only of the bias."
+            if rows == 1 and transform.bias
+            else f"The features are standardized by only {count(rows, 'point')}, so each new one rescales the prior."
         )
         remedy = Remedy("Do not standardize", {"features.standardize": False})
         yield Diagnosis("few-points", message, remedy, is_routine=True)

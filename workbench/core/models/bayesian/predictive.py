@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.script import Script, packed
 
 _NODES = 8
 _FAR = -30.0  # Standard deviations. A little further out, Φ underflows.
@@ -41,3 +42,15 @@ def predictive_log_odds(mean: Floats, variance: Floats) -> Floats:
         rarer[far] = np.logaddexp.reduce(log_ndtr(places[:, far]) + np.log(weights)[:, None])
     rarer += factor
     return np.asarray(np.sign(mean) * np.maximum(np.log1p(-np.exp(rarer)) - rarer, 1e-300))
+
+
+def add_predictive(script: Script) -> None:
+    squares, weights = (map(repr, numbers.tolist()) for numbers in _rule())
+    script.uses("scipy.special", "ndtr")
+    script.add(
+        "def mean_sigmoid(f, variance):",
+        '    """Over a Gaussian around f. σ is a mixture of Gaussian steps Φ(f/s): a quadrature over s."""',
+        packed("    s_squared = np.array([", squares, "])"),
+        packed("    shares = np.array([", weights, "])"),
+        "    return ndtr(f[:, None] / np.sqrt(variance[:, None] + s_squared)) @ shares",
+    )

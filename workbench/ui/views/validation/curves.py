@@ -20,6 +20,7 @@ MEASURES: dict[SweepMeasure, str] = {
     "log-loss": "log loss",
     "weights": "weights",
     "steps": "steps to converge",
+    "evidence": "log evidence",
 }
 _WILD_LOSS = 4.5  # Worse than a blind guess among the most classes that there can be.
 HEADROOM = 0.3  # Of the height of the curves, for the notes above them.

@@ -29,7 +29,7 @@ from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
-from workbench.ui.views.validation import sweep_marks
+from workbench.ui.views.validation import evidence, sweep_marks
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
 from workbench.ui.views.validation.curves import HEADROOM, MEASURES, Curves
 from workbench.ui.views.validation.sweep_marks import is_log, positions
@@ -40,6 +40,8 @@ WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes th
 def _measures(setup: Setup, ranges: Sequence[Range]) -> list[SweepMeasure]:
     """Those that apply. The first is the usual one."""
     found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.traits.likelihood else ["errors"]
+    if setup.model.traits.posterior:
+        found.append("evidence")
     if any(one.dial.name in ("threshold", "top") for one in ranges):
         found = ["errors"]
     if len(ranges) == 1 and ranges[0].dial.name in ("l2", "l1"):
@@ -123,6 +125,11 @@ class SweepPlot(ValidationPlot):
             most = max(1, *(trial.steps for trial in trials))
             frame = self._frame(scene, sweep, (*across, -0.04 * most, (1 + HEADROOM) * most), up)
             return sweep_marks.step_marks(xs, trials, colour, frame, notes)
+        if measure == "evidence":
+            logs, up = evidence.heights(sweep, places), Scale("log probability of the labels")
+            frame = self._frame(scene, sweep, (*across, *evidence.span(logs)), up)
+            notes.append(evidence.NOTE)
+            return evidence.evidence_marks(sweep, places, xs, logs, colour, frame)
         best = sweep.best
         assert best is not None
         by = "log loss" if sweep.chooses_by_log_loss else "errors"
@@ -182,7 +189,8 @@ class SweepPlot(ValidationPlot):
                 said,
             )
         notes += self._map[2]
-        if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else sweep.best) is None:
+        chosen = sweep.best_by_evidence if measure == "evidence" else sweep.best
+        if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else chosen) is None:
             return [self._map[1]]
         point = np.array([positions(own)[index] for own, index in zip(sweep.ranges, best, strict=True)])
         tag = Label(point, f"best {sweep.label(best)}", self.theme.text, (0, 1), backed=True)

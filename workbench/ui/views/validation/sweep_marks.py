@@ -95,17 +95,16 @@ def fewest_steps(sweep: Sweep) -> Place | None:
     return min(steps, key=steps.__getitem__, default=None)
 
 
+def _cost(trial: Trial, measure: SweepMeasure) -> float:
+    if measure == "steps":
+        return trial.steps if trial.outcome == "converged" else np.inf
+    return -(trial.log_evidence or 0) if measure == "evidence" else estimate(trial.validation, measure).mean
+
+
 def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, notes: list[str]) -> list[Mark]:
     """A cell for each pair that has been tried, so they shrink as the map fills in."""
     trials, theme = sweep.trials, frame.theme
-    costs = np.array(
-        [
-            (trial.steps if trial.outcome == "converged" else np.inf)
-            if measure == "steps"
-            else estimate(trial.validation, measure).mean
-            for trial in trials.values()
-        ]
-    )
+    costs = np.array([_cost(trial, measure) for trial in trials.values()])
     points = np.column_stack(
         [positions(own)[[place[axis] for place in trials]] for axis, own in enumerate(sweep.ranges)]
     )
@@ -127,8 +126,9 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
         shade = theme.faded(colour, 1 - 0.88 * height**0.7) if np.isfinite(height) else theme.grid
         marks.append(Area(box(*across[column : column + 2], *up[row : row + 2]), shade))
     if len(known):
-        unit = {"errors": "% wrong", "steps": " steps"}.get(measure, " log loss")
-        notes.append(f"deep {number(known.min(), 3)} to pale {number(known.max(), 3)}{unit}")
+        unit = {"errors": "% wrong", "steps": " steps", "evidence": " log evidence"}.get(measure, " log loss")
+        sign = -1 if measure == "evidence" else 1
+        notes.append(f"deep {number(sign * known.min(), 3)} to pale {number(sign * known.max(), 3)}{unit}")
     if len(known) < len(costs):
         notes.append("grey: not converged" if measure == "steps" else "grey: infinite")
     return marks + _ending_marks(points, list(trials.values()), frame, notes) if measure == "steps" else marks

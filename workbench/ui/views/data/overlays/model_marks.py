@@ -31,7 +31,7 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
 
 def is_straight(classifier: Classifier, axes: Axes) -> bool:
     """Whether one score is a linear function of the position on the plot."""
-    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.linear_score is not None
+    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.follows_linear_score
     return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
 
 
@@ -75,6 +75,10 @@ def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]
         for level, lines in contours.items()
         for mark in labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
     ]
+
+
+def mode_marks(regions: Regions, frame: Frame) -> list[Mark]:
+    return [Lines(lines, frame.theme.muted, 0.8)] if (lines := regions.mode_contours()) else []
 
 
 def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:

@@ -71,6 +71,8 @@ class Models(Overlay):
             subject=(scene.subject(scene.fit), scene.axes),
         )
         self.drawn_fit, layers = found or (None, {})
+        if "mode" in layers:
+            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone", of_the_model=True)
         return {**layers, "others": others}
 
 
@@ -132,6 +134,8 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
     if not axes.is_line:
         makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)
     layers = {name: make() for name, make in makers.items() if scene.shows(name)}
+    if "probability" in layers and (of_the_mode := model_marks.mode_marks(regions, frame)):
+        layers["mode"] = of_the_mode
     if axes.is_line:
         shown = _curves(classifier, axes, fit, grid)
         layers["band"] = section_marks.band_marks(frame)

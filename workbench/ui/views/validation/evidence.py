@@ -1,0 +1,46 @@
+"""The evidence beside cross-validation. Each is a log probability of all the training labels."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.validation.sweep import Place, Sweep
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+
+NOTE = "higher is better; validation is summed over the rows"
+
+
+def heights(sweep: Sweep, places: list[Place]) -> Floats:
+    """(2, places): the log evidence, and the sum of the out-of-fold log probabilities."""
+    trials = [sweep.trials[place] for place in places]
+    return np.array([(one.log_evidence, -(one.validation.loss or 0)) for one in trials], dtype=float).T
+
+
+def span(curves: Floats) -> tuple[float, float]:
+    """A curve that plunges leaves by the bottom, or it would flatten both peaks."""
+    known = np.nan_to_num(curves, nan=-np.inf, neginf=-np.inf)
+    top, lower_peak = float(known.max()), float(known.max(axis=1).min())
+    bottom = max(float(known.min()), lower_peak - max(2 * abs(lower_peak), 10))
+    room = top - bottom or 1.0
+    return bottom - 0.15 * room, top + 0.5 * room  # For "now" below, and for the tags and notes above.
+
+
+def evidence_marks(
+    sweep: Sweep, places: list[Place], xs: Floats, curves: Floats, colour: str, frame: Frame
+) -> list[Mark]:
+    marks: list[Mark] = []
+    tags: list[Label] = []
+    styles = (
+        ("evidence", sweep.best_by_evidence, colour, 2.4, 0.9),
+        ("validation", sweep.best, frame.theme.text, 1.5, -0.9),
+    )
+    for curve, (name, best, ink, width, side) in zip(curves, styles, strict=True):
+        points = np.column_stack([xs, curve])
+        marks += [Lines([points], ink, width), Dots(points, Marker("circle", 2 * width, ink))]
+        if best is not None:
+            peak, words = points[places.index(best)], f"{name}: best {sweep.label(best)}"
+            marks.append(Dots(peak, Marker("circle", 11, ink, frame.theme.card, 1.5)))
+            tags.append(Label(peak, words, ink, (0, side), backed=True, bold=True, clear_of=tuple(tags)))
+    return [*marks, *tags]
