@@ -46,7 +46,7 @@ def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band
     if not isinstance(found := estimates(fit, step), Estimates):
         return None
     limits = found.band_by_score(fit.training.values)
-    return Band(f"{found.level}, for a typical point", lambda at: limits(cut + length * at))
+    return Band(found.level, lambda at: limits(cut + length * at))
 
 
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
@@ -63,7 +63,9 @@ def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     return ends if (ends[0] != ends[1]).any() else None
 
 
-def section(fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int | None = None) -> Section | None:
+def section(
+    fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int | None = None
+) -> Section | None:
     """`step` is where the classifier is on the fit's run."""
     if axes.is_line:
         return None

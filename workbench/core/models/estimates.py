@@ -47,7 +47,7 @@ class Estimates:
     @property
     def log_p(self) -> Floats:
         """Two-sided. As a log, it cannot underflow."""
-        return np.asarray(np.vectorize(log_two_tails)(self.z))
+        return np.array([[log_two_tails(z) for z in row] for row in self.z.tolist()])
 
     @property
     def interval(self) -> tuple[Floats, Floats]:

@@ -71,7 +71,7 @@ class ParametersPlot(Plot):
         width, room = (frame.width - 12) / size, lines_that_fit(frame, size)
         note = found.note if isinstance(found, _Table) else found or ""
         notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
-        room = max(room - len(notes), 3)
+        room = max(room - len(notes) - bool(found), 3)  # One is for the gaps between tables.
         if isinstance(found, _Table):
             tables = list(_wrapped(found, width, GAP / size))
         else:
@@ -81,7 +81,7 @@ class ParametersPlot(Plot):
         top, height = 0.0, line_height(size) / frame.height
         for lines, left in [*self._scrolled(tables, room), *([(notes, 1)] if notes else [])]:
             sheets.append(Sheet(lines, left, (0, top, 1)))
-            top += len(lines) * height
+            top += (len(lines) + 0.33) * height
         self.draw({"sheet": sheets})
 
     def _scrolled(self, tables: Sequence[list[ParameterRow]], room: int) -> Iterator[tuple[list[Line], int]]:
@@ -123,12 +123,16 @@ def _table(fit: Fit, found: Estimates) -> _Table:
         _Column("mode" if found.uncertainty.is_posterior else "estimate", cells(found.weights, number, 5), 8),
         _Column(found.error_name, cells(found.errors, number, 4), 7),
         *([] if found.uncertainty.is_posterior else tests),
-        _Column(found.level if found.uncertainty.is_posterior else "95% interval", [f"{low} to {high}" for low, high in ends], 15),
+        _Column(
+            found.level if found.uncertainty.is_posterior else "95% interval",
+            [f"{low} to {high}" for low, high in ends],
+            15,
+        ),
         _Column("odds ratio", cells(found.weights, exponential, 4), 7),
     ]
     if found.transform.scaling:
         columns.append(_Column("standardized", [number(seen, 5) for seen in found.seen.ravel().tolist()], 8))
-    units = "In the data’s units, but for “standardized”." if found.transform.scaling else ""
+    units = "All but “standardized” are in the data’s units." if found.transform.scaling else ""
     return _Table(labels, columns, f"{units} {found.caveat}".strip())
 
 

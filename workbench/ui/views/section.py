@@ -72,6 +72,11 @@ class SectionPlot(Plot):
         if scene.shows("truth") and scene.project.generator and cut.rows:
             logs = scene.project.generator.distribution.log_posterior(cut.rows(along))
             truth = section_marks.truth_curves(along, logs, dataset.labels.multilabel, frame)
+        note = (
+            "points are projected onto the line"
+            if cut.rows
+            else "band: for the average point at each distance"
+        )
         self.draw(
             {
                 "band": section_marks.band_marks(frame),
@@ -83,6 +88,6 @@ class SectionPlot(Plot):
                 "truth": truth,
                 "output": section_marks.output_marks(along, shown, colour, frame),
                 "threshold": section_marks.threshold_marks(shown, frame, cut.band),
-                "notes": [Note("points are projected onto the line")] if cut.rows else [],
+                "notes": [Note(note)] if cut.rows or cut.band else [],
             }
         )

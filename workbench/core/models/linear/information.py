@@ -14,7 +14,9 @@ from workbench.core.objectives.linear import LinearObjective
 BY_HAND = "No standard errors: the weights are set by hand, not estimated."
 _PENALISED = "No standard errors: the penalty pulls the weights towards 0, so their intervals would mislead."
 _SOFTMAX = "No standard errors: with more than two classes, only differences between their weights are fixed."
-_DEPENDENT = "No standard errors: the weights are not unique, as a feature is constant or follows from others."
+_DEPENDENT = (
+    "No standard errors: the weights are not unique, as a feature is constant or follows from others."
+)
 _FEW_ROWS = "No standard errors: there are more weights than rows."
 _SEPARABLE = "No standard errors: the data is separable, wholly or in part, so there is no optimum."
 _FLAT = "No standard errors: J is all but flat in some direction, as when the data is separable."

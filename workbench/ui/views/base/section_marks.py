@@ -39,7 +39,9 @@ def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, widt
     ]
 
 
-def interval_marks(places: Floats, band: Band | None, shown: Outputs, colour: str, frame: Frame) -> list[Mark]:
+def interval_marks(
+    places: Floats, band: Band | None, shown: Outputs, colour: str, frame: Frame
+) -> list[Mark]:
     if band is None:
         return []
     colours = [colour] if shown.codes is None else [frame.theme.class_colour(code) for code in shown.codes]
@@ -59,7 +61,7 @@ def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None) -> l
             Label(start, f"threshold {number(shown.thresholds[0], 3)}", frame.theme.muted, (0.8, -0.6))
         )
     outside = "" if shown.is_probability else " · grey: outside [0, 1]"
-    shaded = f"\nband: {band.title}" if band else ""
+    shaded = f" · band: {band.title}" if band else ""
     return [*marks, Note(f"curve: {shown.title}{outside}{shaded}", "top right")]
 
 

@@ -32,7 +32,8 @@ from workbench.ui.views.data.overlays.units import Units
 from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
-    "regions", "band", "threshold", "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
+    "regions", "band", "interval", "threshold",
+    "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
     "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
     "fold", "others", "output", "boundary", "unit", "centres", "means", "section", "normal", "notes",

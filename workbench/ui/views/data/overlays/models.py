@@ -13,6 +13,7 @@ from workbench.core.geometry.regions import Regions
 from workbench.core.geometry.section import band_along
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
+from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
@@ -62,7 +63,7 @@ class Models(Overlay):
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * _node_work(scene, scene.fit),
+            len(grid.points) * _node_work(scene, scene.fit) + scene.axes.is_line * estimating_work(scene.fit),
         )
         found = self._chosen.get(
             key,
