@@ -32,15 +32,15 @@ def test_the_posterior_shrinks_within_axes_that_hold_still(at_step):
 
 def test_each_dot_is_its_line_and_pointing_at_one_lights_the_other(at_step):
     user, weights = at_step(5)
-    dots, lines, pointing = weights.posterior.dots, user.plot.draws.traced.by_draw, weights.workspace.pointing
+    dots, lines, pointing = weights.posterior.dots, user.window.plot.draws.traced.by_draw, weights.workspace.pointing
     for dot, (line,) in zip(dots, lines, strict=True):
         assert line @ dot == pytest.approx(0, abs=1e-9)
     lonely = int(dots[:, 0].argmin())
     user.move(dots[lonely], plot=weights).settle()
     assert pointing.draw == lonely
-    assert user.plot.layers["lit draw"][0].lines is lines[lonely]
+    assert user.window.plot.layers["lit draw"][0].lines is lines[lonely]
     user.move((-20, -20), plot=weights).settle()
-    assert pointing.draw is None and not user.plot.layers["lit draw"]
+    assert pointing.draw is None and not user.window.plot.layers["lit draw"]
     user.move(0.8 * lines[lonely][0][0]).settle()
     assert pointing.draw == lonely
     assert np.array_equal(weights.layers["dots"][-1].points, dots[lonely])
@@ -52,14 +52,14 @@ def test_resample_draws_again_without_a_fan_and_the_layer_hides_both(at_step):
     assert "fan" not in user.menu("resample").document.view.layers
     assert not np.allclose(weights.posterior.dots, before)
     user.menu("layer:draws")
-    assert not weights.layers["dots"] and not user.plot.layers["draws"]
+    assert not weights.layers["dots"] and not user.window.plot.layers["draws"]
 
 
 def test_on_a_basis_the_draws_are_curves_and_there_is_no_exact_contour(at_step):
     user, _ = at_step(5)
     said = user.choose("features.basis", Polynomial.title).everything_said()
     assert "marginal" in said and "exact 95%" not in said
-    assert all(max(map(len, own)) > 10 for own in user.plot.draws.traced.by_draw)
+    assert all(max(map(len, own)) > 10 for own in user.window.plot.draws.traced.by_draw)
 
 
 def test_the_prior_is_a_surface_of_the_bayesian_model_alone(at_step):
