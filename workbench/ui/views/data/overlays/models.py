@@ -10,8 +10,10 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.section import band_along
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
+from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
@@ -61,7 +63,7 @@ class Models(Overlay):
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * _node_work(scene, scene.fit),
+            len(grid.points) * _node_work(scene, scene.fit) + scene.axes.is_line * estimating_work(scene.fit),
         )
         found = self._chosen.get(
             key,
@@ -70,6 +72,8 @@ class Models(Overlay):
             subject=(scene.subject(scene.fit), scene.axes),
         )
         self.drawn_fit, layers = found or (None, {})
+        if "mode" in layers:
+            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone", of_the_model=True)
         return {**layers, "others": others}
 
 
@@ -131,10 +135,14 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
     if not axes.is_line:
         makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)
     layers = {name: make() for name, make in makers.items() if scene.shows(name)}
+    if "probability" in layers and (of_the_mode := model_marks.mode_marks(regions, frame)):
+        layers["mode"] = of_the_mode
     if axes.is_line:
         shown = _curves(classifier, axes, fit, grid)
         layers["band"] = section_marks.band_marks(frame)
-        layers["threshold"] = section_marks.threshold_marks(shown, frame)
+        band = band_along(fit, scene.step(fit), lambda _: axes.rows(grid.points[: grid.across], fit.dataset))
+        layers["interval"] = section_marks.interval_marks(grid.xs, band, shown, colour, frame)
+        layers["threshold"] = section_marks.threshold_marks(shown, frame, band)
         layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
     return fit, layers
 
