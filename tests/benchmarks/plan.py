@@ -49,13 +49,25 @@ ROWS = [
         for size, must, goal in ((200, 3, 5), (2_000, 3, 5), (20_000, 10, 20), (200_000, 30, 50))
     ),
     *(
+        Row(
+            f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8
+        )
+        for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"))
+        for size in (200, 2_000)
+    ),
+    *(
         Row(f"Drag, {title}, {size:,}", "frames", {"scene": model, "size": size}, "%", must, goal)
         for model, title in MODELS.items()
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
     ),
+    Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 80, 95),
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
     Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
+    *(
+        Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 50, 90)
+        for units in (8, 64)
+    ),
     Row("p99 frame gap in a long SGD run, against idle", "gaps", {}, "×", 2, 1.2),
     *(
         Row(
@@ -90,6 +102,15 @@ ROWS = [
         Row(f"Drag with the Sweep open, against the Loss tab, {size:,}", "sweep_view", options, "%", 90, 100)
         for size in (200, 2_000)
         for options in [{"measure": "drag", "scene": "newton", "size": size}]
+    ),
+    Row("Network steps against scikit-learn, 8 units, 200", "network", {"size": 200, "units": 8}, "×", 2, 5),
+    *(
+        Row(f"Turning {tab}, {title}, 200", "turning", {"tab": tab, "scene": scene, "size": 200}, "%", 50, 90)
+        for tab, scene, title in (
+            ("surface-3d", "race", "race of four"),
+            ("score-3d", "newton", "logistic"),
+            ("lift-3d", "newton", "blobs"),
+        )
     ),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),

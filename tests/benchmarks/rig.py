@@ -9,8 +9,11 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.comparing import with_race
@@ -21,7 +24,10 @@ from workbench.ui.window.main_window import MainWindow
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 MODELS = {
     "newton": Logistic(l2=0.01),
+    "bayesian": BayesianLogistic(),
     "qda": Gaussian(),
+    "neighbours": Neighbours(),
+    "kernel": KernelSvm(),
     "sgd": Logistic(l2=0.01, optimizer=Sgd(batch_size=1, steps=10_000_000)),
 }
 
@@ -75,10 +81,10 @@ class Rig(MainWindow):
         self.until(lambda: self.is_idle)
         self.wait(0.02)
 
-    def mouse(self, kind, place):
+    def mouse(self, kind, place, plot=None):
         button = NONE if kind == QEvent.Type.MouseMove else LEFT
         held = NONE if kind == QEvent.Type.MouseButtonRelease else LEFT
-        viewport = self.plot.viewport()
+        viewport = (plot or self.plot).viewport()
         QApplication.sendEvent(
             viewport,
             QMouseEvent(

@@ -35,6 +35,10 @@ TEACHING_ORDER = [
     "logistic-or-lda",
     "softmax",
     "momentum",
+    "neighbours",
+    "kernels",
+    "network",
+    "uncertainty",
 ]
 
 
@@ -53,7 +57,7 @@ def within_reach(scene):
                 yield from (changed(setup, {entry.path: kind()}) for kind in entry.spec.kinds)
 
 
-def test_the_catalogue_has_the_eighteen_lessons_in_teaching_order():
+def test_the_catalogue_has_the_lessons_in_teaching_order():
     assert [own.name for own in catalogue()] == TEACHING_ORDER
 
 
@@ -89,7 +93,7 @@ def test_every_step_names_views_and_columns_that_exist(scenes):
         view = scene.view
         assert set(view.layers) <= set(LAYERS), scene.words
         assert view.panes and set(view.panes) <= set(PANES), scene.words
-        assert view.tab in TABS, scene.words
+        assert view.tab in ("", *TABS), scene.words
         assert {*(view.shown or ()), view.along} - {""} <= set(scene.dataset.column_names), scene.words
 
 

@@ -60,3 +60,11 @@ def time_limit(seconds: float) -> Iterator[None]:
             yield
     except _TooLong:
         raise WorkbenchError(f"It took more than {seconds:g} seconds, and was stopped.") from None
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """The work inside can be paused and abandoned, but its progress is not that of the whole."""
+    whole = _handler.get() or (lambda share: None)
+    with watched(lambda share: whole(None)):
+        yield

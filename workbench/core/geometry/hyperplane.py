@@ -1,7 +1,7 @@
 """A straight boundary on the data's plane, and the weights that would put it elsewhere."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,15 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import LinearScore
 from workbench.core.project.view import Window
+
+
+class Shadow(NamedTuple):
+    """A point x, projected onto w."""
+
+    w_length: float
+    x_length: float
+    angle: float  # From w to x, anticlockwise, in radians.
+    length: float  # ‖x‖ cos θ
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +36,8 @@ class Hyperplane:
     def of(cls, classifier: Classifier, axes: Axes, dataset: Dataset) -> Self | None:
         """None unless there are two classes, and the score is linear in both shown columns."""
         if not ((score := classifier.linear_score) and classifier.is_binary and axes.is_numeric_plane):
+            return None
+        if score.cut and not classifier.follows_linear_score:  # Doubt bends every level but ½.
             return None
         transform = classifier.transform
         features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
@@ -50,6 +61,10 @@ class Hyperplane:
 
     def nearest(self, point: Floats) -> Floats:
         return np.asarray(point + (self.distance - point @ self.direction) * self.direction)
+
+    def shadow(self, point: Floats) -> Shadow:
+        along, across = float(point @ self.direction), float(point @ (self.direction[::-1] * (-1, 1)))
+        return Shadow(np.hypot(*self.normal), np.hypot(*point), np.arctan2(across, along), along)
 
     def ends(self, window: Window) -> Floats | None:
         """Where it enters and leaves a window, lower end first."""

@@ -10,6 +10,7 @@ from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.classifier import Classifier
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Optimizer
@@ -59,6 +60,7 @@ class Model(Kind):
     # A kind that has one of these declares it as a setting.
     optimizer: Optimizer | None = None
     start: tuple[float, ...] | None = None
+    start_seed: int | None = None
     threshold: float | None = None
     top: int | None = None
     l1: float = 0.0
@@ -90,6 +92,14 @@ class Model(Kind):
     def report(self, fitted: Fitted[Any]) -> dict[str, Any]:
         """Its own keys of the report."""
         return {}
+
+    def uncertainty(self, fitted: Fitted[Any]) -> Uncertainty | str | None:
+        """Of the weights; or a sentence on why this fit has none; or None if the kind never has."""
+        return None
+
+    def log_evidence(self, fitted: Fitted[Any]) -> float | None:
+        """The log probability of the training labels, over the prior. Only with a posterior."""
+        return None
 
     def describe_fit(self, points: str) -> str:
         """How a fit without an optimizer came about."""
@@ -154,7 +164,7 @@ class Model(Kind):
         """Raises a `WorkbenchError` if this data leaves a choice of features without effect."""
 
 
-def threshold_setting() -> Any:
+def threshold_setting(*, rare: bool = False) -> Any:
     return setting(
         0.5,
         "Threshold",
@@ -164,5 +174,6 @@ def threshold_setting() -> Any:
         lt=1,
         slider=(0.01, 0.99),
         flag="--threshold",
+        rare=rare,
         when=lambda own, at: own.top is None if at.multilabel else at.classes <= 2,
     )

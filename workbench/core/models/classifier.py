@@ -13,7 +13,7 @@ from workbench.core.data.features import Transform
 from workbench.core.data.filling import filled
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, Layers, LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.wording import number
 
 
@@ -79,6 +79,16 @@ class Classifier:
         return len(self.transform.names) + 1 + 2 * len(self.classes)
 
     @property
+    def work_per_node(self) -> int:
+        """The same for a node of a grid over two columns."""
+        return self.work_per_row
+
+    @property
+    def support(self) -> tuple[Ints, Floats] | None:
+        """The rows of the dataset that its score is made of, and the weight of each."""
+        return None
+
+    @property
     def has_probabilities(self) -> bool:
         return False
 
@@ -87,6 +97,10 @@ class Classifier:
 
     def log_odds(self, scores: Floats) -> Floats | None:
         """Of the positive class, or else of each. None unless they vary smoothly enough for contours."""
+        return None
+
+    def mode_log_odds(self, scores: Floats) -> Floats | None:
+        """If `log_odds` are averaged over a posterior: those of its mode alone."""
         return None
 
     def log_complements(self, scores: Floats) -> Floats:
@@ -130,9 +144,19 @@ class Classifier:
         return []
 
     @property
+    def neurons(self) -> Neurons | None:
+        """If each score is one neuron's sum of the features."""
+        return None
+
+    @property
     def linear_score(self) -> LinearScore | None:
         """If there is one score, and it is linear in the features."""
         return None
+
+    @property
+    def follows_linear_score(self) -> bool:
+        """Whether the f of `linear_score` alone settles all that it says of a row."""
+        return self.linear_score is not None
 
     def to_linear(self, scores: Floats) -> Floats:
         """The f of `linear_score`, for each row."""
@@ -144,6 +168,15 @@ class Classifier:
 
     @property
     def densities(self) -> Densities | None:
+        return None
+
+    @property
+    def layers(self) -> Layers | None:
+        """If it has a hidden layer."""
+        return None
+
+    def weights_for(self, transform: Transform) -> Floats | None:
+        """The flat weights that give the same scores after another transform, if there are any."""
         return None
 
     def with_weights(self, weights: Floats) -> Self:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.objectives.activations import Activation
 from workbench.core.wording import number
 
 _LETTERS = 36  # In a line of the readout.
@@ -30,6 +31,15 @@ class ParameterRow(NamedTuple):
     ruled: bool = False
 
 
+class Parts(NamedTuple):
+    """A score as bias + Σ weight × likeness, over some rows. The largest part comes first."""
+
+    weights: Floats
+    likeness: Floats
+    bias: float
+    code: int | None  # The class whose score it is, if there are several.
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """How a prediction for one row comes about."""
@@ -39,6 +49,30 @@ class Explanation:
     after: str = ""
     probability: str = "probability"  # What the model calls it.
     rows: Ints | None = None  # Of the dataset, that decide it.
+    parts: Parts | None = None  # One for each of those rows.
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """A network's weights, on the features as the optimizer sees them."""
+
+    hidden_weights: Floats  # (units, features)
+    hidden_biases: Floats  # (units,)
+    activation: Activation
+    output_weights: Floats  # (outputs, units)
+    output_biases: Floats  # (outputs,)
+
+    def hidden(self, features: Floats) -> Floats:
+        """The activations (units, rows), for features (features, rows) without a bias row."""
+        return self.activation(self.hidden_weights @ features + self.hidden_biases[:, None])
+
+
+class Neurons(NamedTuple):
+    """A layer of outputs: each squashes its bias plus a weighted sum. As the optimizer sees them."""
+
+    weights: Floats  # (outputs, inputs)
+    biases: Floats
+    squashing: Literal["sigmoid", "softmax", "step", "largest", "none"]
 
 
 class LinearScore(NamedTuple):

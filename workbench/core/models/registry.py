@@ -3,20 +3,26 @@
 from typing import TYPE_CHECKING
 
 from workbench.core.models.base import Model
+from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
+from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.neighbours import Neighbours
+from workbench.core.models.network.model import Network
 from workbench.core.settings import one_of
 
 MODELS: tuple[type[Model], ...] = (
     LeastSquares,
     Logistic,
+    BayesianLogistic,
     SigmoidSquares,
     Svm,
     Perceptron,
     Gaussian,
     NaiveBayes,
     Neighbours,
+    KernelSvm,
+    Network,
 )
 
 if TYPE_CHECKING:

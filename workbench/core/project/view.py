@@ -18,15 +18,17 @@ LAYERS = {
     "probability": Layer("Probability contours", "Dashed lines of equal probability.", True),
     "gaussians": Layer("Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", True),
     "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", True),
-    "margins": Layer(
-        "Margins and support vectors", "For the SVM: f = ±1, and the points on or inside.", True
-    ),
+    "margins": Layer("Margins and support vectors", "For SVMs: f = ±1, and the points on or inside.", True),
     "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
     "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),
     "offset": Layer("The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖."),
+    "dot": Layer("wᵀx as a projection", "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ."),
+    "units": Layer("Hidden units’ lines", "For a network: where each hidden unit's input is zero."),
     "step": Layer("This step’s pulls", "Size each point by its pull on the gradient, and light the batch."),
     "truth": Layer("The truth", "For drawn points: the Bayes-optimal boundary and the true probability."),
     "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
+    "ellipse": Layer("Confidence ellipse", "For logistic regression, in Weights: the 95% confidence region."),
+    "draws": Layer("Draws from the posterior", "For a Bayesian model: lines here, dots in Weights.", True),
     "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
 }
 Projection = Literal["auto", "columns", "score", "principal", "fisher"]
@@ -54,7 +56,7 @@ class Segment(NamedTuple):
 
 
 MOST_SWEPT = 200  # Values of one setting.
-SweepMeasure = Literal["errors", "log-loss", "weights", "steps"]
+SweepMeasure = Literal["errors", "log-loss", "weights", "steps", "evidence"]
 
 
 @settings
@@ -63,6 +65,22 @@ class Swept:
 
     name: str
     values: tuple[float, ...] = field(default=(), metadata={"max_length": MOST_SWEPT})
+
+
+@settings
+class Camera:
+    """Where the 3D views are seen from, in degrees. At azimuth 0 the first axis runs to the right."""
+
+    azimuth: float = field(default=-25.0, metadata={"ge": -360, "le": 360})
+    elevation: float = field(default=28.0, metadata={"ge": 0, "le": 90})
+    zoom: float = field(default=1.0, metadata={"ge": 0.5, "le": 4})
+
+    def turned(self, around: float, up: float) -> "Camera":
+        return Camera(
+            azimuth=float((self.azimuth + around + 180) % 360 - 180),
+            elevation=float(min(max(self.elevation + up, 0), 90)),
+            zoom=self.zoom,
+        )
 
 
 @settings
@@ -88,8 +106,8 @@ class View:
     weights_window: Window | None = None  # None follows the path.
     along: str = ""  # The column of the likelihood plot.
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
-    surface: Literal["objective", "errors", "loss"] = "objective"
-    tab: str = "loss"
+    surface: Literal["objective", "errors", "loss", "prior"] = "objective"
+    tab: str = ""  # Empty is the one that suits the model.
     measure: Measure = "objective"
     pace: Pace = "step"
     chart: Literal["confusion", "roc", "calibration"] = "confusion"
@@ -98,10 +116,13 @@ class View:
     held_out_curve: bool = False
     fold: int = field(default=0, metadata={"ge": 0})  # The one on show, from 0.
     comparison: Literal["table", "roc"] = "table"
+    camera: Camera = field(default_factory=Camera)
+    relief: Literal["hills", "output"] = "hills"  # Of a generative model, in 3D.
+    lift: float = field(default=1.0, metadata={"ge": 0, "le": 1})  # How far the lifted points have risen.
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.
-    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan and of the model's points.
+    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan, and of all that a model draws.
     panes: tuple[str, ...] = tuple(PANES)
     sliders: tuple[str, ...] | None = (
         None  # The settings offered when presenting, by path. None is the usual.

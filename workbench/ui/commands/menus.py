@@ -26,14 +26,14 @@ MENUS: Mapping[str, Entries] = {
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",
         ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
-        "by hand", "resample", "imagine", "-", "remedy", "next diagnosis",
+        "new start", "by hand", "resample", "imagine", "-", "remedy", "next diagnosis",
     ],
     "&Playback": [
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
-        ("Layers", ["layer:"]),
+        ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]),
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [

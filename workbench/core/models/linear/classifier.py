@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.features import Transform
 from workbench.core.models.classifier import Classifier, leads
-from workbench.core.models.displays import LinearScore, Outputs, ParameterRow
+from workbench.core.models.displays import LinearScore, Neurons, Outputs, ParameterRow
 from workbench.core.objectives.losses import Loss
 from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus, true_log_odds
 from workbench.core.wording import count, number, subscript
@@ -116,12 +117,31 @@ class LinearClassifier(Classifier):
     def output_names(self, classes: Sequence[str]) -> list[str]:
         return ["class code"] if self.uses_codes else super().output_names(classes)[int(self.is_binary) :]
 
+    @property
+    def neurons(self) -> Neurons:
+        bias = int(self.transform.bias)
+        own = self.weights[bias:].T, self.weights[:bias].sum(axis=0)
+        if self.loss.couples_outputs:
+            return Neurons(*own, "softmax")
+        if self.has_probabilities or self.loss.saturates:
+            return Neurons(*own, "sigmoid")
+        if not self.loss.signed:
+            return Neurons(*own, "none")
+        return Neurons(*own, "step" if self.is_binary or self.multilabel else "largest")
+
     @cached_property
     def linear_score(self) -> LinearScore | None:
         if self.weights.shape[1] > 1:
             return None
         intercept, coefficients = self.transform.in_file_units(self.weights)
         return LinearScore(float(intercept[0]), coefficients[:, 0], self.cut if self.is_binary else 0.0)
+
+    def weights_for(self, transform: Transform) -> Floats | None:
+        own = self.transform
+        is_alike = (own.names, own.bias) == (transform.names, transform.bias)
+        if not is_alike or own.expansion.landmarks is not None:  # Each sample has centres of its own.
+            return None
+        return transform.from_file_units(*own.in_file_units(self.weights)).T.ravel()
 
     def with_weights(self, weights: Floats) -> Self:
         return replace(self, weights=weights.reshape(self.weights.shape[1], -1).T)

@@ -82,10 +82,13 @@ class Projector:
         missing = {
             "the other models": is_score and len(scene.overlaid_fits) > 1,
             "the fan": is_score and scene.shows("fan"),
+            "the draws": is_score and scene.shows("draws") and fit.setup.model.traits.posterior,
             "the truth": is_score and scene.shows("truth"),
             "the fold’s boundary": is_score and scene.has_open("folds"),
             "the Gaussians": is_generative and scene.shows("gaussians"),
             "the model’s points": scene.shows("imagined"),
+            "the units’ lines": is_score and scene.shows("units") and fit.classifier.layers is not None,
+            "wᵀx as a projection": scene.shows("dot"),
             "the offset": scene.shows("offset"),
             "the boundary’s handles": scene.setup.is_by_hand,
             "the cross-section’s arrow": section,

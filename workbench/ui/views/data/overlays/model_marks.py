@@ -16,6 +16,7 @@ from workbench.ui.style.theme import Theme
 
 _CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
 _MOST_WORK = 12_000_000
+_NOTES_HEIGHT = 60  # Pixels at the foot of the plot, where its notes would cover a label.
 
 
 def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = False) -> Grid:
@@ -31,7 +32,7 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
 
 def is_straight(classifier: Classifier, axes: Axes) -> bool:
     """Whether one score is a linear function of the position on the plot."""
-    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.linear_score is not None
+    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.follows_linear_score
     return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
 
 
@@ -62,7 +63,9 @@ def labelled_lines(
         # Near its top end, where it is least likely to cover points.
         upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
         if len(upper) > 12:
-            marks.append(Label(upper[int(along * len(upper))], text, colour, backed=True))
+            onward = upper[int(along * len(upper)) :]
+            is_clear = frame.pixels(onward)[:, 1] < frame.height - _NOTES_HEIGHT * frame.scale
+            marks.append(Label(onward[is_clear.argmax()], text, colour, backed=True))
         elif len(upper) == 2 and abs((way := upper[1] - upper[0]) * frame.pixels_per_unit).max() > 60:
             marks.append(Label(upper[0] + along * way, text, colour, backed=True))
     return marks
@@ -75,6 +78,10 @@ def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]
         for level, lines in contours.items()
         for mark in labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
     ]
+
+
+def mode_marks(regions: Regions, frame: Frame) -> list[Mark]:
+    return [Lines(lines, frame.theme.muted, 0.8)] if (lines := regions.mode_contours()) else []
 
 
 def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:

@@ -10,8 +10,10 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.section import band_along
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
+from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
@@ -43,7 +45,7 @@ class Models(Overlay):
                 grid = _grid(scene, fit, frame)
                 compute, work = (
                     partial(_other, scene, fit, grid, frame),
-                    len(grid.points) * fit.classifier.work_per_row,
+                    len(grid.points) * _node_work(scene, fit),
                 )
                 others += (
                     self._others[fit.setup.id].get(
@@ -56,12 +58,12 @@ class Models(Overlay):
                 )
         if scene.fit is None:
             return {"others": others}
-        for note in () if scene.projected else _slice_note(scene, scene.fit):
+        for note in () if scene.projected else slice_note(scene, scene.fit):
             notes.add(note, of_the_model=True)
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * scene.fit.classifier.work_per_row,
+            len(grid.points) * _node_work(scene, scene.fit) + scene.axes.is_line * estimating_work(scene.fit),
         )
         found = self._chosen.get(
             key,
@@ -70,12 +72,19 @@ class Models(Overlay):
             subject=(scene.subject(scene.fit), scene.axes),
         )
         self.drawn_fit, layers = found or (None, {})
+        if "mode" in layers:
+            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone", of_the_model=True)
         return {**layers, "others": others}
+
+
+def _node_work(scene: Scene, fit: Fit) -> int:
+    is_plane = not (scene.projected or scene.axes.is_line)
+    return fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
 
 
 def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
     return model_marks.boundary_grid(
-        frame, scene.axes, fit.classifier, fit.classifier.work_per_row, coarse=scene.in_gesture
+        frame, scene.axes, fit.classifier, _node_work(scene, fit), coarse=scene.in_gesture
     )
 
 
@@ -126,15 +135,19 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
     if not axes.is_line:
         makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)
     layers = {name: make() for name, make in makers.items() if scene.shows(name)}
+    if "probability" in layers and (of_the_mode := model_marks.mode_marks(regions, frame)):
+        layers["mode"] = of_the_mode
     if axes.is_line:
         shown = _curves(classifier, axes, fit, grid)
         layers["band"] = section_marks.band_marks(frame)
-        layers["threshold"] = section_marks.threshold_marks(shown, frame)
+        band = band_along(fit, scene.step(fit), lambda _: axes.rows(grid.points[: grid.across], fit.dataset))
+        layers["interval"] = section_marks.interval_marks(grid.xs, band, shown, colour, frame)
+        layers["threshold"] = section_marks.threshold_marks(shown, frame, band)
         layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)
     return fit, layers
 
 
-def _slice_note(scene: Scene, fit: Fit) -> list[str]:
+def slice_note(scene: Scene, fit: Fit) -> list[str]:
     hidden = [index for index in fit.training.used if index not in scene.axes.columns]
     ignored = [axis.column.name for axis in scene.axes.shown if axis.index not in fit.training.used]
     notes = [f"The model does not use {listing(ignored)}"] if ignored else []
