@@ -107,7 +107,7 @@ def test_flags_choose_what_a_plot_shows(shell, monkeypatch):
 
 def test_the_manual_names_every_plot_and_layer():
     rows = {line.split("`")[1]: line for line in MANUAL.splitlines() if line.startswith("| `--")}
-    assert re.findall(r"`(\w+)`", rows["--plot NAME"]) == [*PLOTS, "all", "data"]
+    assert re.findall(r"`([\w-]+)`", rows["--plot NAME"]) == [*PLOTS, "all", "data"]
     assert re.findall(r"`(\w+)`", rows["--layers NAMES"]) == [*LAYERS, "none"]
 
 

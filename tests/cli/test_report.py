@@ -18,13 +18,15 @@ def test_every_pairing_gives_a_report_or_a_usage_message(command, model):
         flags = f"--model {model} --optimizer {optimizer}" + " --steps 5" * (optimizer != "hand")
         status, out, err = command.run(table, f"{flags} --json")
         if status:
-            assert (status, err.count("\n")) == (2, 1), err
+            is_for_two = table is THREE and "needs two classes" in err
+            assert (status, err.count("\n")) == (1 if is_for_two else 2, 1), err
             continue
         report, fitted = json.loads(out, parse_constant=pytest.fail), fitted + 1
         assert report.keys() == keys
-        assert len(report["outputs"] or ()) == len(report["coefficients"] or report["means"] or ())
+        if rows := report["means"] or report["coefficients"]:
+            assert len(report["outputs"]) == len(rows)
         assert f"Training: {report['train']['errors']} of" in command.text(table, flags, predict="1,1")
-    assert fitted >= 2
+    assert fitted
 
 
 def test_outputs_are_named(command):

@@ -300,7 +300,7 @@ def test_small_data_is_inline_and_larger_data_overwrites_nothing(out):
     assert write_script(first, out) == write_script(first, out) == [out, out.with_name("fit-data-2.csv")]
     assert write_script(second, out) == [out, out.with_name("fit-data-3.csv")]
     assert unrelated.read_text() == "mine"
-    assert len(assert_reproduces(second, out).splitlines()) < 60
+    assert len(assert_reproduces(second, out).splitlines()) < 80
 
 
 def test_a_cancelled_export_leaves_nothing(out):

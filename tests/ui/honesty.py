@@ -94,7 +94,12 @@ def check_what_is_drawn(user):
         unfinished,
         "\n".join(said),
     ), said
-    if (own := fresh.get(scene.setup.id)) and own.run and window.side.isVisible():
+    if (
+        (own := fresh.get(scene.setup.id))
+        and own.run
+        and own.setup.model.optimizer
+        and window.side.isVisible()
+    ):
         assert f"J = {number(own.waypoint(scene.step(scene.fit)).value, 5)}" in said[1]
 
 

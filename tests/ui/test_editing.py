@@ -101,9 +101,12 @@ def test_twelve_classes_each_have_a_button_a_colour_and_a_shape(start):
 
 
 def test_generators_follow_their_settings(user):
+    size = len(user.dataset)
     for shape in SHAPES:
         user.menu(f"shape:{shape}")
-        assert np.array_equal(user.dataset.values, Generator(shape=shape, seed=3, noise=1.1).draw().values)
+        size = max(size, SHAPES[shape].least_size)
+        expected = Generator(shape=shape, size=size, seed=3, noise=1.1)
+        assert np.array_equal(user.dataset.values, expected.draw().values)
         assert user.fit is not None
     user.menu("shape:moons").push(user.window.toolbar.data_button).type("generator.size", "200")
     entries = len(user.document.history.done)

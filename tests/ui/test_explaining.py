@@ -142,7 +142,7 @@ def test_the_probes_numbers_multiply_out(user):
 
 
 def test_the_cross_section_along_w_and_along_a_drawn_line(user):
-    view, (bias, normal) = user.push("Cross-section").window.details.view(), file_weights(user)
+    view, (bias, normal) = user.menu("tab:section").window.details.view(), file_weights(user)
     distances = (user.dataset.values @ normal + bias) / np.hypot(*normal)
     assert np.allclose(np.sort(user.dots("points", view)[:, 0]), np.sort(distances))
     curve = user.vertices("output", view)

@@ -72,13 +72,17 @@ def test_points_sit_at_their_ticks(start, tmp_path, suffix):
 
 
 def test_every_plot_exports_or_says_why_not(user, tmp_path):
+    refusals = {
+        "density": "Only a generative model has likelihoods.",
+        "hidden": "Only a network has a hidden space.",
+    }
     for name in [*PLOTS, "all"]:
         try:
             export_picture(
                 user.document.project, user.document.view, path := tmp_path / f"{name}.svg", plot=name
             )
         except WorkbenchError as error:
-            assert (name, str(error)) == ("density", "Only a generative model has likelihoods.")
+            assert str(error) == refusals[name]
         else:
             assert len(ElementTree.parse(path).findall(".//{*}text")) > 5
 

@@ -33,7 +33,8 @@ def squeezed(window):
             found.append(part)
         if isinstance(part, QAbstractButton) and part.accessibleName():
             is_cut = not part.parentWidget().rect().contains(part.geometry())
-            found += [part] if is_cut or part.width() < part.minimumSizeHint().width() - 2 else []
+            slack = 10 if part in window.classes.buttons else 2  # A long class name is shortened.
+            found += [part] if is_cut or part.width() < part.minimumSizeHint().width() - slack else []
     return [f"{type(part).__name__} {part.accessibleName()}" for part in found]
 
 

@@ -94,5 +94,6 @@ class User(Driver):
         return "\n".join(found)
 
     def everything_said(self):
-        plots = (self.window.plot, self.window.upper.view(), self.window.details.view())
+        panes = (self.window.upper, self.window.details)
+        plots = (self.window.plot, *(pane.view() for pane in panes if pane.current))
         return "\n".join([self.strip, self.window.side.readout.text(), *map(self.words, plots)])

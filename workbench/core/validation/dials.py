@@ -93,7 +93,7 @@ def offered_dials(setup: Setup, dataset: Dataset) -> dict[str, Dial]:
         for name, dial in dials(setup, dataset).items()
         if name not in ("degree", "rbf") or dial.value(setup) is not None
     }
-    return dict(sorted(found.items(), key=lambda pair: not pair[1].spec.smooths))
+    return dict(sorted(found.items(), key=lambda pair: (not pair[1].spec.smooths, pair[0] == "threshold")))
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,8 @@ class Editor(QObject):
         document, in_lesson = self._document, self._plot.workspace.tutor.visit is not None
         if self._guarded != (document.table_number, in_lesson):
             self._guarded, tool = (document.table_number, in_lesson), self.tool
-            is_real = document.project.generator is None and bool(document.dataset.name) and not in_lesson
+            was_read = document.project.generator is None and bool(document.dataset.name)
+            is_real = was_read and len(document.dataset) > 0 and not in_lesson
             if is_real and TOOLS[tool].edits:
                 self.choose_tool("probe")
                 self._own_tool = tool

@@ -34,7 +34,7 @@ from workbench.ui.views.data.projector import Projector
 
 _ORDER = (
     "regions", "band", "interval", "threshold",
-    "fan", "probability", "margins", "gaussians", "pulls", "batch", "voters",
+    "fan", "mode", "probability", "margins", "gaussians", "pulls", "batch", "voters",
     "draws", "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
     "fold", "others", "output", "boundary", "unit", "lit draw",
