@@ -41,7 +41,7 @@ class Ellipse:
 
     @cached_property
     def outline(self) -> Floats:
-        return self.centre + mass_radius(MASS) * _CIRCLE @ self.root
+        return np.asarray(self.centre + mass_radius(MASS) * _CIRCLE @ self.root)
 
     def moved_to(self, centre: Floats) -> Self:
         return replace(self, centre=centre)

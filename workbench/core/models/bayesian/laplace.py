@@ -37,6 +37,6 @@ def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: fl
     if condition_below(precision, _WELL_CONDITIONED):
         upper = np.linalg.cholesky(precision).T
     else:  # The products have lost digits that the rows still hold.
-        upper = np.linalg.qr(np.vstack([(design * np.sqrt(curvatures)).T, prior]), mode="r")
+        upper = np.asarray(np.linalg.qr(np.vstack([(design * np.sqrt(curvatures)).T, prior]), mode="r"))
     shrinkage = len(mode) * math.log(prior_sd) + float(np.log(np.abs(upper.diagonal())).sum())
     return Laplace(np.linalg.inv(upper), -objective.rows * value - shrinkage)

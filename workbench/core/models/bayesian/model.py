@@ -159,7 +159,7 @@ def _early_remarks(training: Training, transform: Transform) -> Iterator[Diagnos
         message = (
             "Standardizing puts a lone point at the origin, so it tells only of the bias."
             if rows == 1 and transform.bias
-            else f"The features are standardized by only {count(rows, 'point')}, so each new one rescales the prior."
+            else f"With only {count(rows, 'point')} to standardize by, each new one rescales the prior."
         )
         remedy = Remedy("Do not standardize", {"features.standardize": False})
         yield Diagnosis("few-points", message, remedy, is_routine=True)
