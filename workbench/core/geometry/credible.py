@@ -31,7 +31,9 @@ class Ellipse:
     @classmethod
     def marginal(cls, uncertainty: Uncertainty, plane: Plane) -> Self:
         """Whatever the weights are off the plane."""
-        return cls(plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance))
+        return cls(
+            plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance)
+        )
 
     @cached_property
     def root(self) -> Floats:
@@ -39,7 +41,7 @@ class Ellipse:
 
     @cached_property
     def outline(self) -> Floats:
-        return self.centre + mass_radius(MASS) * _CIRCLE @ self.root
+        return np.asarray(self.centre + mass_radius(MASS) * _CIRCLE @ self.root)
 
     def moved_to(self, centre: Floats) -> Self:
         return replace(self, centre=centre)
