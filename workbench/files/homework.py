@@ -11,8 +11,9 @@ from workbench.core.project.project import Lesson
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.marking import key_of
+from workbench.core.questions.review import flaws
 from workbench.files.lessons import shipped_lesson
-from workbench.files.projects import is_project, load_project, save_project
+from workbench.files.projects import holds_keys, is_project, load_project, save_project
 
 
 def find_lesson(source: str | os.PathLike[str]) -> Lesson:
@@ -39,14 +40,24 @@ def answer_key(lesson: Lesson, student: str = "") -> list[dict[str, Any]]:
     return rows
 
 
+def _spare_lessons(path: str | os.PathLike[str]) -> None:
+    if holds_keys(path):
+        raise UsageError(
+            f"“{Path(path).name}” holds a lesson, which would lose its keys. Choose another name."
+        )
+
+
 def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[str]:
-    """Returns a warning for each question that may have no clear answer."""
+    """Returns a warning for each question that may have no clear answer. It never replaces a lesson."""
     if not is_project(path):
         raise UsageError("The name of the students’ copy must end in .workbench.")
+    _spare_lessons(path)
     copy, warnings = students_copy(lesson), []
     for done, (place, step) in enumerate(lesson.asking.items()):
         with as_part(done, len(lesson.asking)):
-            warnings += [f"Step {place + 1}: {doubt}" for doubt in doubts(step)]
+            found = [*flaws(step), *(doubts(step) if step.question and step.question.has_key else ())]
+            warnings += [f"Step {place + 1}: {warning}" for warning in found]
+    _spare_lessons(path)  # The trials can take long enough for a lesson to be saved there.
     first = copy.steps[0]
     save_project(path, replace(first.project, lesson=copy), first.view)
     return warnings

@@ -99,6 +99,15 @@ def holds_lesson(path: str | os.PathLike[str]) -> bool:
         return False
 
 
+def holds_keys(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a lecturer's own lesson, and not a students' copy."""
+    try:
+        with open_archive(path, _KIND) as (content, _):
+            return isinstance(lesson := content.get("lesson"), dict) and not lesson.get("homework")
+    except WorkbenchError:
+        return False
+
+
 def _record(lesson: Lesson | None) -> _LessonRecord | None:
     if lesson is None:
         return None

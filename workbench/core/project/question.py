@@ -17,6 +17,7 @@ Stroke = tuple[tuple[float, float], ...]
 Hidden = Literal["models", "model", "next", "nothing"]
 Lock = Literal["data", "settings"]
 Relation = Literal["=", "<", "<=", ">", ">="]
+_ABOUT_THE_RUN = ("converged", "diverged", "diagnosis", "safe-rate", "weights")  # Clear however it ends.
 
 
 @settings
@@ -53,6 +54,19 @@ class Asked(Kind):
     def has_key(self) -> bool:
         raise NotImplementedError
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.prompt, self.explanation
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return []
+
+    @property
+    def is_about_the_end(self) -> bool:
+        """Whether the answer is read off the weights at which a run ends."""
+        return False
+
     def without_key(self) -> Self:
         return replace(self, explanation="")
 
@@ -70,6 +84,10 @@ class Choice(Asked):
     def has_key(self) -> bool:
         return self.correct is not None and self.correct < len(self.options)
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.prompt, *self.options, self.explanation
+
     def without_key(self) -> Self:
         return replace(self, explanation="", correct=None)
 
@@ -86,6 +104,14 @@ class Number(Asked):
     @property
     def has_key(self) -> bool:
         return self.quantity is not None
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [self.quantity] if self.quantity else []
+
+    @property
+    def is_about_the_end(self) -> bool:
+        return any(one.step is None and one.name not in _ABOUT_THE_RUN for one in self.quantities)
 
     def without_key(self) -> Self:
         return replace(self, explanation="", quantity=None)
@@ -105,6 +131,10 @@ class Drawing(Asked):
     def has_key(self) -> bool:
         return True  # The scene itself is the key.
 
+    @property
+    def is_about_the_end(self) -> bool:
+        return self.target == "boundary"
+
 
 @settings
 class Goal(Asked):
@@ -119,6 +149,10 @@ class Goal(Asked):
     @property
     def has_key(self) -> bool:
         return bool(self.conditions)
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [part for one in self.conditions for part in (one.quantity, one.plus) if part]
 
     def without_key(self) -> Self:
         return replace(self, explanation="", conditions=())

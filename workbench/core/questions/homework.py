@@ -103,5 +103,7 @@ def _doubt(own: Attempt) -> list[str]:
         key_of(own)
     except WorkbenchError as error:
         return [str(error)]
+    if not (own.step.question and own.step.question.is_about_the_end):
+        return []
     unclear = {"no-optimum": "has no optimum", "diverged": "diverges"}
     return [f"{fit.setup.title} {unclear[fit.outcome]}." for fit in own.fitted if fit.outcome in unclear]

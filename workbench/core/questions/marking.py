@@ -1,5 +1,6 @@
 """Each kind of question's key, and the mark that an answer gets. Nothing that a learner stored is trusted."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import singledispatch
 from typing import NamedTuple
@@ -134,9 +135,12 @@ def _mark_drawing(question: Drawing, answer: Answer, written: Attempt, attempt: 
 
 @_key.register
 def _right_scene(question: Goal, written: Attempt) -> Key:
-    conditions = [describe_condition(one, written) for one in question.conditions]
     if all(holds(one, written) for one in question.conditions):
         raise WorkbenchError("The goal holds before anything is changed.")
+    for quantity in question.quantities:
+        with suppress(WorkbenchError):  # The learner's changes may bring it about.
+            measure(quantity, written)  # Its fit names the weights.
+    conditions = [describe_condition(one, written) for one in question.conditions]
     return Key(conditions, "; ".join(conditions))
 
 

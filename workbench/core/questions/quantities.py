@@ -16,6 +16,7 @@ from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.run import Waypoint
 from workbench.core.project.question import Condition, Quantity
 from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
 from workbench.core.validation.dials import dials
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.studies import folds_of
@@ -52,11 +53,24 @@ class _Reading:
     @property
     def waypoint(self) -> Waypoint:
         self.needs(self.fit.run, "J")
-        return self.fit.waypoint(self.quantity.step)
+        return self.fit.waypoint(self.step)
+
+    @property
+    def step(self) -> int | None:
+        """No other step may stand in for it, unless the run has come to rest."""
+        step, fit = self.quantity.step, self.fit
+        if step is None:
+            return None
+        run = self.needs(fit.run if fit.has_path else None, "steps")
+        if step > run.last.step and fit.outcome not in ("converged", "no-optimum"):
+            raise WorkbenchError(f"The run ends at step {run.last.step:,}, before step {step:,}.")
+        if step < run.last.step and (kept := fit.waypoint(step).step) != step:
+            raise WorkbenchError(f"So long a run does not keep step {step:,}. It keeps step {kept:,}.")
+        return step
 
     @property
     def classifier(self) -> Classifier:
-        return self.fit.at(self.quantity.step)
+        return self.fit.at(self.step)
 
     def scores(self, *, held_out: bool = False) -> Scores:
         rows = self.fit.training.usable & (self.dataset.held_out == held_out)
@@ -83,6 +97,11 @@ def _zero_weights(own: _Reading) -> float:
     return float(np.count_nonzero(weights == 0))
 
 
+def _predicted(own: _Reading) -> float:
+    mask = int(own.at_probe.masks[0])
+    return own.pick([mask >> code & 1 for code in range(len(own.dataset.classes))], "class")
+
+
 def _cv_errors(own: _Reading) -> float:
     setup = own.attempt.setup(own.quantity.setup)
     return cross_validate(folds_of(own.attempt.project, setup), setup).pooled.errors
@@ -97,6 +116,11 @@ class Term(NamedTuple):
     read: Callable[[_Reading], SupportsFloat]
     takes: tuple[str, ...] = ("setup",)  # Fields of the quantity, with what `index` or `word` stands for.
     is_whole: bool = False
+
+    @property
+    def which(self) -> str:
+        """What `index` or `word` stands for, if it takes either."""
+        return next((part for part in self.takes if part in INDEXED + WORDED), "")
 
 
 _AT_STEP = ("setup", "step")
@@ -146,7 +170,7 @@ VOCABULARY: Mapping[str, Term] = {
     ),
     "predicted": Term(
         "1 if the probe gets this class, else 0",
-        lambda own: int(own.at_probe.masks[0]) >> own.quantity.index & 1,
+        _predicted,
         (*_AT_STEP, "class"),
         True,
     ),
@@ -200,14 +224,17 @@ def holds(condition: Condition, attempt: Attempt) -> bool:
 
 
 def describe(quantity: Quantity, attempt: Attempt) -> str:
-    """For an answer key. It fits nothing."""
+    """For an answer key. It fits nothing, so a weight has its name only once its model has been fitted."""
     term, project = _term(quantity), attempt.step.project
     parts = [project.setup(quantity.setup).title] if quantity.setup is not None else []
-    if "class" in term.takes:
-        parts += project.dataset.classes[quantity.index : quantity.index + 1]
-    elif {"weight", "coefficient"} & {*term.takes}:
-        parts.append(f"number {quantity.index}")
-    parts += [quantity.word] if quantity.word else []
+    setup = project.setup(attempt.step.view.setup if quantity.setup is None else quantity.setup)
+    if term.which in INDEXED:
+        fit = next((fit for fit in attempt.fitted if fit.setup.id == setup.id), None)
+        names = indexed_names(term.which, project.dataset, fit)
+        parts.append(names[quantity.index] if quantity.index < len(names) else f"number {quantity.index}")
+    elif term.which:
+        words = worded_names(term.which, project.dataset, setup)
+        parts.append(words.get(quantity.word.replace("_", "-"), quantity.word))
     parts += [] if quantity.step is None else [f"at step {quantity.step:,}"]
     return f"{term.title} ({', '.join(parts)})" if parts else term.title
 

@@ -15,6 +15,7 @@ from workbench.live.copies import earlier_edits
 from workbench.live.document import Work
 from workbench.live.visit import Visit
 from workbench.live.workspace import Workspace
+from workbench.ui.commands.assigning import Assigner
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.strip import Strip
@@ -43,6 +44,7 @@ class Teaching(QObject):
         self._data_editor, self._strip, self._saver = data_editor, strip, saver
         self.gallery: Gallery | None = None
         self.editor: LessonEditor | None = None
+        self.assigner = Assigner(workspace, window, saver)
         self.presenting = False
         self._tutor.changed.connect(self._arrive)
 
@@ -95,13 +97,16 @@ class Teaching(QObject):
             "Add what the window shows to a lesson of your own",
             self.add_step,
             "Ctrl+Shift+L",
+            enabled=lambda: not self._shows_homework,
         )
         add(
             "write lesson",
             lambda: "Edit this lesson…" if tutor.lesson else "Write a lesson…",
             "Write, reorder and save the steps of a lesson",
             self.edit,
+            enabled=lambda: not self._shows_homework,
         )
+        self.assigner.add_action(self._actions)
         add(
             "present",
             "Present",
@@ -173,9 +178,16 @@ class Teaching(QObject):
             if self.editor:
                 self.editor.hide()
 
+    @property
+    def _shows_homework(self) -> bool:
+        lesson = self._tutor.lesson or self._document.project.lesson
+        return bool(lesson and lesson.homework)
+
     def _show_editor(self) -> "LessonEditor":
         from workbench.ui.dialogs.lesson_editor import LessonEditor
 
+        if (own := self._tutor.own_work.project.lesson) and own.homework:
+            raise WorkbenchError("This window’s project is homework. Write your lesson in a new window.")
         self._tutor.leave()
         self.editor = self.editor or LessonEditor(self._workspace, self._actions, self._window)
         self.editor.show()
@@ -184,7 +196,7 @@ class Teaching(QObject):
         return self.editor
 
     def add_step(self) -> None:
-        scene = Step(replace(self._document.project, lesson=None), self._document.view)
+        scene = Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
         self._show_editor().add_step(scene)
 
     def edit(self) -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QButtonGroup,
     QCheckBox,
     QDialog,
     QFormLayout,
@@ -20,12 +22,28 @@ from PySide6.QtWidgets import (
 
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Step
+from workbench.core.project.question import QUESTIONS, Question
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.scroller import Scroller
-from workbench.ui.controls.widgets import add_entry, button, column, described, label, lazy_menu, row
+from workbench.ui.controls.widgets import (
+    add_entry,
+    button,
+    column,
+    described,
+    label,
+    lazy_menu,
+    row,
+    set_shown,
+)
+from workbench.ui.dialogs.question_page import QuestionPage
 from workbench.ui.forms.prose import Prose
 from workbench.ui.panels.setup_panel import entries_of
+
+
+def _listed(number: int, step: Step) -> str:
+    asks = f"\nAsks for {step.question.title.lower()}" if step.question else ""
+    return f"{number}. {step.title}{asks}"
 
 
 class LessonEditor(QDialog):
@@ -74,7 +92,7 @@ class LessonEditor(QDialog):
             ),
             (
                 "Use this scene",
-                "Give the step what the window now shows, and keep its words.",
+                "Give the step what the window now shows, and keep its words and its question.",
                 self._use_scene,
             ),
             ("Run the lesson", "See the lesson as students will.", self._run),
@@ -88,7 +106,9 @@ class LessonEditor(QDialog):
             "link",
         )
         self.reset_edits.clicked.connect(self._reset_edits)
+        self._add_questions(actions)
         self._arrange()
+        self.addActions([actions[name] for name in ("undo", "redo", "save")])
         self.name.textEdited.connect(
             lambda text: self._type(self.name, lambda: self._set(self._steps, title=text))
         )
@@ -102,6 +122,33 @@ class LessonEditor(QDialog):
         self.steps.itemDoubleClicked.connect(self._show_scene)
         workspace.changed.connect(self.refresh)
 
+    def _add_questions(self, actions: Actions) -> None:
+        self.words, self.question = QWidget(), QuestionPage(self._workspace)
+        self.question.edited.connect(self._take_question)
+        self.question.duplicated.connect(self._duplicate)
+        self.add_question = button(
+            "Add a question",
+            "Ask the learner to predict something, or to reach a goal.",
+            menu=lazy_menu(self._fill_kinds, self),
+        )
+        self.words_tab = button("Words", "The step's title, its text and something to try.", "tab")
+        self.question_tab = button("Question", "What the step asks, and its answer.", "tab")
+        tabs = QButtonGroup(self)
+        for tab in (self.words_tab, self.question_tab):
+            tab.setCheckable(True)
+            tabs.addButton(tab)
+        self.words_tab.setChecked(True)
+        self.question_tab.toggled.connect(self.refresh)
+        assign = actions["assign"]
+        self.assign = described(
+            QPushButton(assign.text(), autoDefault=False), assign.text(), assign.statusTip()
+        )
+        self.assign.clicked.connect(assign.trigger)
+        duplicate = QAction("Duplicate the step", self.steps)
+        duplicate.triggered.connect(self._duplicate)
+        self.steps.addAction(duplicate)
+        self.steps.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
     def _arrange(self) -> None:
         add, up, down, remove, show, use, run, save = self.buttons.values()
         form = QFormLayout()
@@ -112,12 +159,19 @@ class LessonEditor(QDialog):
             ("Try", self.task),
         ):
             form.addRow(caption, field)
-        steps = column(self.steps, add, row(up, down, remove))
-        step = column(
+        steps = column(self.steps, add, row(up, down, remove), self.assign)
+        column(
             form,
-            row(self.plays, None, self.controls),
+            row(self.plays, None, self.controls, self.add_question),
             label("As it will read", "heading"),
             Scroller("As it will read", self.preview),
+            on=self.words,
+            spacing=8,
+        )
+        step = column(
+            row(self.words_tab, self.question_tab, None, spacing=8),
+            (self.words, 1),
+            (self.question, 1),
             self.reset_edits,
             row(show, use, None, run, save),
             spacing=8,
@@ -131,7 +185,7 @@ class LessonEditor(QDialog):
         )
         self.steps.setMaximumWidth(230)
         self.steps.setWordWrap(True)
-        self.resize(780, 520)
+        self.resize(840, 600)
 
     @property
     def _steps(self) -> list[Step]:
@@ -142,17 +196,22 @@ class LessonEditor(QDialog):
         if not self.isVisible():
             return
         lesson, steps = self._document.project.lesson, self._steps
+        if lesson and lesson.homework:  # A students' copy has taken the window.
+            self.hide()
+            return
         place = min(max(self.steps.currentRow(), 0), len(steps) - 1)
+        self._show_question(steps[place] if steps else None)
         self.preview.show_text(
             steps[place].text if steps else "Set up a scene in the window, and add it as the first step."
         )
         if self._shown == (lesson, place):
             return
         self._shown = lesson, place
+        self.assign.setVisible(bool(lesson and lesson.asking))
         self.reset_edits.setVisible(bool(lesson and lesson.has_work))
         with QSignalBlocker(self.steps), QSignalBlocker(self.text):
             self.steps.clear()
-            self.steps.addItems([f"{number}. {step.title}" for number, step in enumerate(steps, 1)])
+            self.steps.addItems([_listed(number, step) for number, step in enumerate(steps, 1)])
             self.steps.setCurrentRow(place)
             words = (
                 (lesson.title, steps[place].title, steps[place].task, steps[place].text)
@@ -173,9 +232,40 @@ class LessonEditor(QDialog):
             self.task,
             self.plays,
             self.controls,
+            self.add_question,
             *[*self.buttons.values()][1:],
         ):
             part.setEnabled(bool(steps))
+
+    def _show_question(self, step: Step | None) -> None:
+        asks = bool(step and step.question)
+        is_open = asks and self.question_tab.isChecked()
+        parts = {self.words_tab: asks, self.question_tab: asks, self.add_question: not asks}
+        # What goes is hidden first, or the dialog would grow to hold both pages.
+        for part, shown in sorted(
+            {**parts, self.words: not is_open, self.question: is_open}.items(), key=lambda pair: pair[1]
+        ):
+            set_shown(part, shown)
+        if step and is_open:
+            self.question.show_step(step)
+
+    def _fill_kinds(self, menu: QMenu) -> None:
+        for kind in QUESTIONS:
+            add_entry(menu, kind.title, partial(self._ask, kind.kind), about=kind.about)
+
+    def _ask(self, kind: str) -> None:
+        self._take_question(self.question.new(kind, self._steps[self.steps.currentRow()]))
+        self.question_tab.setChecked(True)
+        self.question.prompt.setFocus()
+
+    def _take_question(self, question: Question | None, typed_in: QWidget | None = None) -> None:
+        """An answer from trying the lesson out was to the question as it stood, so it goes."""
+        step = self._steps[self.steps.currentRow()]
+        change = partial(self._change, question=question, edited=None if step.answer else step.edited)
+        if typed_in:
+            self._type(typed_in, change)
+        else:
+            change()
 
     def _remark(self) -> None:
         too_long = f"Only the first {MAX_TEXT:,} characters are kept. Split the step in two."
@@ -217,13 +307,22 @@ class LessonEditor(QDialog):
         self._remark()
 
     def _scene(self) -> Step:
-        return Step(replace(self._document.project, lesson=None), self._document.view)
+        return Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
 
     def add_step(self, scene: Step | None = None) -> None:
+        last = len(self._steps)
+        self._insert(last, replace(scene or self._scene(), title=f"Step {last + 1}"))
+
+    def _duplicate(self) -> None:
+        if steps := self._steps:
+            self._insert(self.steps.currentRow() + 1, replace(steps[self.steps.currentRow()], edited=None))
+
+    def _insert(self, place: int, step: Step) -> None:
         if len(steps := self._steps) >= MAX_STEPS:
             self._workspace.warn(f"A lesson can have at most {MAX_STEPS} steps.")
             return
-        self._set([*steps, replace(scene or self._scene(), title=f"Step {len(steps) + 1}")], len(steps))
+        self._set([*steps[:place], step, *steps[place:]], place)
+        self.words_tab.setChecked(True)
         self.heading.selectAll()
         self.heading.setFocus()
 

@@ -1,0 +1,101 @@
+"""What an author should know about a question before a class meets it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import singledispatch
+from typing import NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.fitting import Fit
+from workbench.core.project.project import Step
+from workbench.core.project.question import Asked, Choice, Drawing, Goal, Number, Quantity
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.marking import key_of
+from workbench.core.questions.quantities import VOCABULARY, describe, measure
+from workbench.core.wording import number
+
+
+class Review(NamedTuple):
+    answer: str  # In words. Empty if there is none.
+    problem: str  # Why there is none.
+    present: list[str]  # For a goal, its quantities as they stand in the author's scene.
+    fits: dict[int, Fit]  # By setup id.
+
+
+def review(written: Attempt) -> Review:
+    question, answer, problem, present = written.step.question, "", "", []
+    assert question
+    for quantity in dict.fromkeys(question.quantities):
+        try:
+            value = number(measure(quantity, written), 5)
+            present.append(f"{describe(quantity, written)} is {value}.")
+        except WorkbenchError as error:
+            present.append(str(error))
+            with suppress(WorkbenchError):  # The names of its weights may still be had.
+                written.fit(quantity.setup)
+    try:
+        answer = key_of(written).words if question.has_key else ""
+    except WorkbenchError as error:
+        problem = str(error)
+    present = [line for line in dict.fromkeys(present) if line != problem and question.is_about_edits]
+    return Review(answer, problem, present, {fit.setup.id: fit for fit in written.fitted})
+
+
+def flaws(step: Step) -> Iterator[str]:
+    """Slips in how the question is set. It fits nothing."""
+    if (question := step.question) is None:
+        return
+    if not question.prompt.strip():
+        yield "The question has no words yet."
+    if question.hides == "next" and step.view.step is None:
+        yield "The playhead is at the end of the run, so hiding the later steps hides nothing."
+    yield from _flaws(question, step)
+
+
+def _is_exact(quantity: Quantity) -> bool:
+    return quantity.name not in VOCABULARY or VOCABULARY[quantity.name].is_whole or quantity.name == "setting"
+
+
+@singledispatch
+def _flaws(question: Asked, step: Step) -> Iterator[str]:
+    raise NotImplementedError
+
+
+@_flaws.register
+def _of_choice(question: Choice, step: Step) -> Iterator[str]:
+    options = [option.strip() for option in question.options]
+    if len(options) < 2 or not all(options):
+        yield "Write two options or more, and leave none empty."
+    elif len(set(options)) < len(options):
+        yield "Two options are the same."
+    if not question.has_key:
+        yield "Mark the right option."
+    if question.personal:
+        yield "The right option is the same for all, so it must hold for every student’s data."
+
+
+@_flaws.register
+def _of_number(question: Number, step: Step) -> Iterator[str]:
+    if question.quantity is None:
+        yield "Choose the quantity."
+    elif not (question.tolerance or _is_exact(question.quantity)):
+        yield "With no tolerance, an answer must be right to eight decimal places."
+
+
+@_flaws.register
+def _of_drawing(question: Drawing, step: Step) -> Iterator[str]:
+    if question.target == "boundary" and step.view.step is not None:
+        yield f"The playhead is at step {step.view.step:,}, but the answer is the boundary at the run’s end."
+    if question.target == "next-step" and question.hides in ("models", "model"):
+        yield "With the model hidden, the learner cannot see where the step starts."
+
+
+@_flaws.register
+def _of_goal(question: Goal, step: Step) -> Iterator[str]:
+    if not question.has_key:
+        yield "Add a condition."
+    if {"data", "settings"} <= {*question.locks}:
+        yield "With both the data and the settings locked, nobody can reach the goal."
+    for place, condition in enumerate(question.conditions, 1):
+        if condition.relation == "=" and not _is_exact(condition.quantity):
+            yield f"Condition {place} asks for an exact value, which is hard to hit. Use ≤ or ≥."

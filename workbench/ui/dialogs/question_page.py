@@ -1,0 +1,209 @@
+"""The lesson editor's page for a step's question, with its answer worked out as the author writes."""
+
+from dataclasses import replace
+from math import inf
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
+
+from workbench.core.models.fitting import Fit
+from workbench.core.project.project import Project, Step
+from workbench.core.project.question import QUESTIONS, Question
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.homework import SAMPLE_STUDENTS, doubts, step_for
+from workbench.core.questions.review import Review, flaws, review
+from workbench.live.derived import Derived
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.scroller import Scroller
+from workbench.ui.controls.widgets import button, column, described, frame, label, row, set_shown
+from workbench.ui.forms.prose import Prose
+from workbench.ui.forms.question_fields import DropDown, Sentences, Subject
+from workbench.ui.forms.question_forms import FORMS
+
+_HIDDEN = {
+    "models": "Every model’s result",
+    "model": "The chosen model’s result",
+    "next": "The steps after the playhead",
+    "nothing": "Nothing",
+}
+
+
+def _trials(step: Step) -> tuple[list[str], str]:
+    """The warnings from some made-up students' data, or else what was found."""
+    if step_for(step, "student").project is step.project:
+        return [], "With so few points, every student gets the same ones."
+    found = list(doubts(step))
+    return found, "" if found else f"It has a clear answer for all {SAMPLE_STUDENTS} trial students."
+
+
+class QuestionPage(QWidget):
+    edited = Signal(object, object)  # The new question or None, and the field if it is being typed in.
+    duplicated = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._step: Step
+        self._question: Question
+        self._review: Derived[Review] = workspace.derived("background", explained=True)
+        self._trials: Derived[tuple[list[str], str]] = workspace.derived("background", explained=True)
+        self._fitted: tuple[Project | None, dict[int, Fit]] = None, {}  # So that an edit refits nothing.
+        self._refusal, self._shown = "", tuple[object, ...]()
+        self.kind = DropDown("Kind of question", "\n".join(f"{one.title}: {one.about}" for one in QUESTIONS))
+        self.kind.setMinimumContentsLength(10)
+        self.duplicate = button("Duplicate the step", "Copy the step, to ask more about its scene.", "link")
+        self.remove = button("Remove the question", "Keep the step, without its question.", "link")
+        self.prompt = Sentences("Question", "What the learner is asked.")
+        self.explanation = Sentences("Explanation", "Why the answer is so. It is shown afterwards.")
+        self.forms = {kind: form() for kind, form in FORMS.items()}
+        self.hides = DropDown("Hidden", "What the learner cannot see until they commit to an answer.")
+        self.locks = {
+            part: described(
+                QCheckBox(f"The {part}"), f"Lock the {part}", f"The learner cannot change the {part}."
+            )
+            for part in ("data", "settings")
+        }
+        self.personal = described(
+            QCheckBox("Each student gets their own data"),
+            "Own data",
+            "In homework, the student's id draws the points again, or leaves out a tenth of a table.",
+        )
+        self.preview = Prose(workspace)
+        self.answer, self.notes = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self.warnings, self._card = label(wrap=True), frame("card")
+        self._arrange()
+        self._connect()
+
+    def _arrange(self) -> None:
+        body, self._form = QWidget(), QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.addRow(label("Kind", "caption"), row(self.kind, None, self.duplicate, self.remove))
+        for caption, field in (
+            ("Question", self.prompt),
+            *((form.caption, form) for form in self.forms.values()),
+            ("Explanation", self.explanation),
+            ("Hide", self.hides),
+            ("Lock", row(*self.locks.values(), None, spacing=12)),
+            ("Homework", self.personal),
+            ("As it reads", self.preview),
+        ):
+            self._form.addRow(label(caption, "caption"), field)
+        column(self._form, None, on=body, margins=(0, 0, 4, 0))
+        area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(body)
+        described(area.verticalScrollBar(), "Scroll", "There is more of the form.")
+        findings = Scroller("The answer", self.answer, self.warnings, self.notes)
+        findings.column.setSpacing(3)
+        column(findings, on=self._card, margins=(10, 7, 6, 7))
+        column((area, 1), self._card, on=self, spacing=8)
+
+    def _connect(self) -> None:
+        self.kind.picked.connect(self._change_kind)
+        self.duplicate.clicked.connect(self.duplicated)
+        self.remove.clicked.connect(lambda: self.edited.emit(None, None))
+        self.prompt.edited.connect(lambda text: self._change(self.prompt, prompt=text))
+        self.explanation.edited.connect(lambda text: self._change(self.explanation, explanation=text))
+        self.hides.picked.connect(lambda hides: self._change(hides=hides))
+        self.personal.clicked.connect(lambda on: self._change(personal=on))
+        for box in self.locks.values():
+            box.clicked.connect(self._lock)
+        for form in self.forms.values():
+            form.edited.connect(self._take)
+            form.refused.connect(self._refuse)
+        self.prompt.refused.connect(self._refuse)
+        self.explanation.refused.connect(self._refuse)
+
+    def new(self, kind: str, step: Step) -> Question:
+        made: Question = self.forms[kind].new(step)
+        return made
+
+    def _take(self, question: Question, typed_in: QWidget | None) -> None:
+        self._refusal, self._shown = "", ()  # Even an edit that changes nothing puts its control right.
+        self.edited.emit(question, typed_in)
+
+    def _change(self, typed_in: QWidget | None = None, **changes: Any) -> None:
+        self._take(replace(self._question, **changes), typed_in)
+
+    def _change_kind(self, kind: str) -> None:
+        if kind != (old := self._question).kind:
+            self._take(
+                replace(self.new(kind, self._step), prompt=old.prompt, explanation=old.explanation), None
+            )
+
+    def _lock(self) -> None:
+        self._change(locks=tuple(part for part, box in self.locks.items() if box.isChecked()))
+
+    def _refuse(self, why: str) -> None:
+        self._refusal = why
+        self.show_step(self._step)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._review.forget()
+            self._trials.forget()
+
+    def show_step(self, step: Step) -> None:
+        assert step.question
+        if self._shown and self._step is not step:
+            self._refusal = ""
+        self._step, self._question = step, step.question
+        found, trials = self._work_out()
+        self.preview.show_text(self._with_formulas())
+        shown = (step, id(found), trials, self._review.error, self._trials.error, self._refusal)
+        if shown != self._shown:
+            self._shown = shown
+            self._fill(Subject(step, self._fitted[1]))
+            self._report(found, trials)
+
+    def _work_out(self) -> tuple[Review | None, tuple[list[str], str] | None]:
+        """The key is also the subject, so that no earlier answer stands in for a moment."""
+        bare = replace(self._question, prompt="", explanation="", hides="nothing", locks=())
+        step = Step(self._step.project, self._step.view, question=bare)
+        if self._fitted[0] is not step.project:
+            self._fitted = step.project, {}
+        written = Attempt(step, step.project, dict(self._fitted[1]))
+        if found := self._review.get(step, lambda: review(written), work=inf, subject=step):
+            self._fitted[1].update(found.fits)
+        if found and found.answer and bare.personal:
+            return found, self._trials.get(step, lambda: _trials(step), work=inf, subject=step)
+        self._trials.forget()
+        return found, ([], "")
+
+    def _with_formulas(self) -> str:
+        """Plain words already read as they will."""
+        return "\n".join(text for text in self._question.texts if "$" in text)
+
+    def _fill(self, subject: Subject) -> None:
+        question = self._question
+        self.kind.show_options({one.kind: one.title for one in QUESTIONS}, question.kind)
+        self.prompt.show_text(question.prompt)
+        self.explanation.show_text(question.explanation)
+        self.forms[question.kind].show_question(question, subject)
+        for kind, form in self.forms.items():
+            self._form.setRowVisible(form, kind == question.kind)
+        self._form.setRowVisible(self.preview, bool(self._with_formulas()))
+        self.hides.show_options(_HIDDEN, question.hides)
+        for part, box in self.locks.items():
+            box.setChecked(part in question.locks)
+        self.personal.setChecked(question.personal)
+
+    def _report(self, found: Review | None, trials: tuple[list[str], str] | None) -> None:
+        warnings, notes = [self._refusal, *flaws(self._step)], []
+        if found:
+            lead = "Goal" if self._question.is_about_edits else "Answer"
+            answer = f"{lead}: {found.answer}" if found.answer else "It has no clear answer yet."
+            warnings.append(found.problem)
+            notes += ["As the scene stands: " + " ".join(found.present)] if found.present else []
+        else:
+            answer = self._review.why_none("Working out the answer…")
+        if trials:
+            warnings += trials[0]
+        notes.append(trials[1] if trials else self._trials.why_none("Trying it on students’ own data…"))
+        for part, lines in ((self.answer, [answer]), (self.warnings, warnings), (self.notes, notes)):
+            part.setText("\n".join(filter(None, lines)))
+            set_shown(part, any(lines))
+        if self._card.property("warning") != any(warnings):
+            self._card.setProperty("warning", any(warnings))
+            self._card.style().polish(self._card)

@@ -1,0 +1,168 @@
+"""The fields of a question's form. Each shows what the lesson holds, and only reports an edit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.fitting import Fit
+from workbench.core.models.setup import Setup
+from workbench.core.project.lesson import MAX_TEXT
+from workbench.core.project.project import Step
+from workbench.core.project.question import Quantity
+from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
+from workbench.core.questions.quantities import VOCABULARY
+from workbench.ui.controls.numbers import Field, parse_number, spell
+from workbench.ui.controls.widgets import Choice, column, described, label, row, set_shown
+
+_OF_EDITS = ("original-errors", "added-points", "changed-points")  # They say nothing of an untouched scene.
+
+
+class Subject(NamedTuple):
+    """The step that is asked about, with those of its fits that are known so far."""
+
+    step: Step
+    fits: Mapping[int, Fit]
+
+
+class DropDown(Choice):
+    """Filled again only if something has changed, since that would disturb an open list."""
+
+    _offered: object = None
+
+    def show_options(self, options: Mapping[Any, str], current: object) -> None:
+        if self._offered != (options, current) or self.currentText() != options.get(current, ""):
+            self._offered = options, current
+            self.offer(options, current)
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+
+
+class Sentences(QPlainTextEdit):
+    edited = Signal(str)
+    refused = Signal(str)
+
+    def __init__(self, name: str, about: str) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=about)
+        described(self, name, f"{about} LaTeX goes between dollar signs.")
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
+        self.textChanged.connect(self._take)
+
+    def show_text(self, text: str) -> None:
+        if self.toPlainText()[:MAX_TEXT] != text:
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+    def _take(self) -> None:
+        self.edited.emit(self.toPlainText()[:MAX_TEXT])
+        if len(self.toPlainText()) > MAX_TEXT:
+            self.refused.emit(f"Only the first {MAX_TEXT:,} characters are kept.")
+
+
+def number_field(name: str, about: str, take: Callable[[str], None], refuse: Callable[[str], None]) -> Field:
+    """`take` may raise a `WorkbenchError`, which leaves the field as it was."""
+
+    def typed(text: str) -> None:
+        try:
+            take(text)
+        except WorkbenchError as error:
+            refuse(str(error))
+
+    field = described(Field(), name, about, "number")
+    field.typed.connect(typed)
+    return field
+
+
+class QuantityPicker(QWidget):
+    """A quantity's name, and under it only those details that the quantity takes."""
+
+    picked = Signal(object)
+
+    def __init__(self, refuse: Callable[[str], None], *, of_edits: bool) -> None:
+        super().__init__()
+        self._titles = {
+            name: term.title for name, term in VOCABULARY.items() if of_edits or name not in _OF_EDITS
+        }
+        self._quantity = Quantity()
+        self._subject: Subject
+        self.name = DropDown("Quantity", "A number that the workbench reads off the step's scene.")
+        self.model = DropDown("Model", "The model that the quantity is about.")
+        self.which = DropDown("Which", "The weight, class, output, setting or diagnosis.")
+        self.step = number_field(
+            "At step",
+            "The step of the run, where 0 is the start. Leave it empty for the end.",
+            self._at,
+            refuse,
+        )
+        self.step.setPlaceholderText("the end")
+        self._at_step, self._details = label("at step", "muted"), QWidget()
+        row((self.model, 3), (self.which, 3), self._at_step, self.step, None, on=self._details, spacing=6)
+        column(self.name, self._details, None, on=self)
+        self.name.picked.connect(lambda name: self._pick(name=name))
+        self.model.picked.connect(lambda setup: self._pick(setup=setup))
+        self.which.picked.connect(
+            lambda own: self._pick(**{"word" if isinstance(own, str) else "index": own})
+        )
+
+    def show_quantity(self, quantity: Quantity, subject: Subject) -> None:
+        self._quantity, self._subject = quantity, subject
+        project, term = subject.step.project, VOCABULARY.get(quantity.name)
+        takes, which = (term.takes, term.which) if term else ((), "")
+        self.name.show_options(
+            self._titles | {quantity.name: term.title if term else quantity.name}, quantity.name
+        )
+        models: dict[int | None, str] = {None: "The chosen model"}
+        models |= {setup.id: setup.title for setup in project.setups}
+        is_lost = quantity.setup not in models
+        self.model.show_options(
+            models | ({quantity.setup: "A removed model"} if is_lost else {}), quantity.setup
+        )
+        options = self._options(quantity)
+        self.which.show_options(
+            options, quantity.word.replace("_", "-") if which in WORDED else quantity.index
+        )
+        self.step.show_text("" if quantity.step is None else spell(quantity.step))
+        has_steps = "step" in takes and (quantity.step is not None or self._setup(quantity).has_path)
+        parts: dict[QWidget, bool] = {
+            self.model: "setup" in takes and (len(project.setups) > 1 or is_lost),
+            self.which: bool(which),
+            self._at_step: has_steps,
+            self.step: has_steps,
+        }
+        for part, shown in (*parts.items(), (self._details, any(parts.values()))):
+            set_shown(part, shown)
+
+    def _setup(self, quantity: Quantity) -> Setup:
+        step = self._subject.step
+        return step.project.setup(step.view.setup if quantity.setup is None else quantity.setup)
+
+    def _options(self, quantity: Quantity) -> Mapping[Any, str]:
+        which = VOCABULARY[quantity.name].which if quantity.name in VOCABULARY else ""
+        dataset, setup = self._subject.step.project.dataset, self._setup(quantity)
+        if which in INDEXED:
+            return dict(enumerate(indexed_names(which, dataset, self._subject.fits.get(setup.id))))
+        return worded_names(which, dataset, setup) if which else {}
+
+    def _at(self, text: str) -> None:
+        if not text.strip():
+            self._pick(step=None)
+        elif (step := parse_number(text)) < 0 or step % 1 or step > 1e9:
+            raise WorkbenchError("A step is a whole number, from 0 to a billion.")
+        else:
+            self._pick(step=int(step))
+
+    def _pick(self, **changes: Any) -> None:
+        """What the new quantity does not take is dropped, so that nothing unseen has a say."""
+        new, was = replace(self._quantity, **changes), VOCABULARY.get(self._quantity.name)
+        if term := VOCABULARY.get(new.name):
+            words = self._options(new) if term.which in WORDED else {}
+            new = replace(
+                new,
+                setup=new.setup if "setup" in term.takes else None,
+                step=new.step if "step" in term.takes else None,
+                index=new.index if was and was.which == term.which else 0,
+                word=new.word if new.word.replace("_", "-") in words else next(iter(words), ""),
+            )
+        self.picked.emit(new)
