@@ -28,16 +28,16 @@ def review(written: Attempt) -> Review:
     for quantity in dict.fromkeys(question.quantities):
         try:
             value = number(measure(quantity, written), 5)
-            present.append(f"{describe(quantity, written)} is {value}.")
+            present.append(f"{describe(quantity, written)} = {value}")
         except WorkbenchError as error:
-            present.append(str(error))
+            present.append(str(error).removesuffix("."))
             with suppress(WorkbenchError):  # The names of its weights may still be had.
                 written.fit(quantity.setup)
     try:
         answer = key_of(written).words if question.has_key else ""
     except WorkbenchError as error:
         problem = str(error)
-    present = [line for line in dict.fromkeys(present) if line != problem and question.is_about_edits]
+    present = [part for part in dict.fromkeys(present) if question.is_about_edits and f"{part}." != problem]
     return Review(answer, problem, present, {fit.setup.id: fit for fit in written.fitted})
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QButtonGroup,
     QCheckBox,
     QDialog,
@@ -25,6 +26,7 @@ from workbench.core.project.project import Lesson, Step
 from workbench.core.project.question import QUESTIONS, Question
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.numbers import Field
 from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import (
     add_entry,
@@ -42,7 +44,7 @@ from workbench.ui.panels.setup_panel import entries_of
 
 
 def _listed(number: int, step: Step) -> str:
-    asks = f"\nAsks for {step.question.title.lower()}" if step.question else ""
+    asks = f"\nQuestion: {step.question.title.lower()}" if step.question else ""
     return f"{number}. {step.title}{asks}"
 
 
@@ -108,6 +110,8 @@ class LessonEditor(QDialog):
         self.reset_edits.clicked.connect(self._reset_edits)
         self._add_questions(actions)
         self._arrange()
+        for pushed in self.findChildren(QAbstractButton):
+            pushed.pressed.connect(self._finish_typing)
         self.addActions([actions[name] for name in ("undo", "redo", "save")])
         self.name.textEdited.connect(
             lambda text: self._type(self.name, lambda: self._set(self._steps, title=text))
@@ -248,6 +252,11 @@ class LessonEditor(QDialog):
             set_shown(part, shown)
         if step and is_open:
             self.question.show_step(step)
+
+    def _finish_typing(self) -> None:
+        """A button takes no focus, so a number that is being typed would be left behind."""
+        if isinstance(field := self.focusWidget(), Field):
+            field.editingFinished.emit()
 
     def _fill_kinds(self, menu: QMenu) -> None:
         for kind in QUESTIONS:

@@ -34,8 +34,11 @@ def _trials(step: Step) -> tuple[list[str], str]:
     """The warnings from some made-up students' data, or else what was found."""
     if step_for(step, "student").project is step.project:
         return [], "With so few points, every student gets the same ones."
-    found = list(doubts(step))
-    return found, "" if found else f"It has a clear answer for all {SAMPLE_STUDENTS} trial students."
+    if found := list(doubts(step)):
+        return found, ""
+    if step.question and step.question.is_about_edits:
+        return [], f"All {SAMPLE_STUDENTS} trial students start short of it. Run the lesson to try reaching it."
+    return [], f"It has a clear answer for all {SAMPLE_STUDENTS} trial students."
 
 
 class QuestionPage(QWidget):
@@ -195,7 +198,7 @@ class QuestionPage(QWidget):
             lead = "Goal" if self._question.is_about_edits else "Answer"
             answer = f"{lead}: {found.answer}" if found.answer else "It has no clear answer yet."
             warnings.append(found.problem)
-            notes += ["As the scene stands: " + " ".join(found.present)] if found.present else []
+            notes += ["At the start: " + "; ".join(found.present) + "."] if found.present else []
         else:
             answer = self._review.why_none("Working out the answer…")
         if trials:

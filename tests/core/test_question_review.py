@@ -1,0 +1,96 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.core.test_questions import asking
+from workbench.core.data.generators import Generator
+from workbench.core.errors import WorkbenchError
+from workbench.core.models.linear.kinds import LeastSquares, Logistic
+from workbench.core.models.setup import Setup
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Lesson, Project
+from workbench.core.project.question import Choice, Condition, Drawing, Goal, Number, Quantity
+from workbench.core.project.view import View
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.homework import doubts
+from workbench.core.questions.marking import key_of
+from workbench.core.questions.names import DIAGNOSES, indexed_names
+from workbench.core.questions.quantities import VOCABULARY, measure
+from workbench.core.questions.review import flaws
+from workbench.core.settings import changed
+from workbench.files.homework import write_students_copy
+from workbench.files.projects import save_project
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_manual_has_every_quantity_and_diagnosis():
+    assert set(VOCABULARY) <= set(re.findall(r"\| `([a-z-]+)` \|", (DOCS / "lessons.md").read_text("utf-8")))
+    assert set(DIAGNOSES) <= set(re.findall(r"\| `([a-z-]+)` \|", (DOCS / "mathematics.md").read_text("utf-8")))
+
+
+@pytest.mark.parametrize(
+    ("changes", "step", "reason"),
+    [
+        ({}, 81, "ends at step 80"),
+        ({"model.optimizer.steps": 1100, "model.optimizer.learning_rate": 1e-3}, 1025, "keeps step 1,024"),
+        ({"model": LeastSquares()}, 1, "has no steps"),
+    ],
+)
+def test_no_other_step_stands_in_for_the_one_asked(changes, step, reason):
+    project = opening_project()
+    attempt = Attempt.as_written(asking(None, project.with_setup(changed(project.setups[0], changes))))
+    with pytest.raises(WorkbenchError, match=reason):
+        measure(Quantity(name="objective", step=step), attempt)
+
+
+def test_a_weights_name_is_that_of_the_number_measured():
+    project = Project(Generator(classes=3).draw(), (Setup(model=LeastSquares()),))
+    attempt = Attempt.as_written(asking(None, project))
+    names, dataset = indexed_names("coefficient", project.dataset, attempt.fit()), project.dataset
+    index = names.index(name := f"{dataset.column_names[1]} [{dataset.classes[2]}]")
+    quantity = Quantity(name="coefficient", index=index)
+    scores = [
+        measure(Quantity(name="score", index=2), Attempt.as_written(asking(None, project, probe=(0.0, up))))
+        for up in (0.0, 1.0)
+    ]
+    assert measure(quantity, attempt) == pytest.approx(scores[1] - scores[0])
+    goal = Goal(conditions=(Condition(quantity=Quantity(name="points"), value=999), Condition(quantity=quantity)))
+    assert name in key_of(Attempt.as_written(asking(goal, project))).words
+
+
+def test_a_missing_optimum_matters_only_at_the_end_of_the_run():
+    generator = Generator(shape="separable", size=20)
+    project = opening_project()
+    project = replace(project, dataset=generator.draw(), generator=generator)
+    project = project.with_setup(changed(project.setups[0], {"model.l2": 0, "model.optimizer.steps": 5}))
+    assert isinstance(project.setups[0].model, Logistic)
+    assert "no optimum" in next(doubts(asking(Number(quantity=Quantity(name="weight")), project)))
+    assert not list(doubts(asking(Number(quantity=Quantity(name="weight", step=1)), project)))
+
+
+@pytest.mark.parametrize(
+    ("question", "flaw"),
+    [
+        (Choice(options=("a", "a "), correct=0), "the same"),
+        (Number(quantity=Quantity(name="objective")), "no tolerance"),
+        (Drawing(), "playhead is at step 3"),
+        (Drawing(target="next-step"), "where the step starts"),
+        (Goal(conditions=(Condition(relation="="),)), "exact value"),
+    ],
+)
+def test_a_slip_is_named(question, flaw):
+    (found,) = flaws(asking(replace(question, prompt="?"), step=3))
+    assert flaw in found
+
+
+def test_a_copy_replaces_an_earlier_copy_but_never_a_lesson(tmp_path):
+    lesson = Lesson("Week", (asking(Choice(prompt="?", options=("a", "b"), correct=0)),))
+    save_project(own := tmp_path / "own.workbench", replace(opening_project(), lesson=lesson), View())
+    before = own.read_bytes()
+    with pytest.raises(WorkbenchError, match="lose its keys"):
+        write_students_copy(lesson, own)
+    assert own.read_bytes() == before
+    assert [write_students_copy(lesson, tmp_path / "copy.workbench") for _ in range(2)] == [[], []]

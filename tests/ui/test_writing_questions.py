@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.test_saving import name_file
+from workbench.core.project.question import Choice, Condition, Drawing, Quantity
+from workbench.files.projects import load_project
+from workbench.ui import app
+
+
+def asking(user, kind):
+    editor = user.key("End").menu("add step").window.teaching.editor
+    user.pick(editor.add_question, kind)
+    QTest.keyClicks(editor.question.prompt, "Well?")
+    return editor, editor.question
+
+
+def warned(user):
+    return user.window.teaching.editor.question.warnings.text()
+
+
+def questions(user):
+    return [step.question for step in user.document.project.lesson.steps]
+
+
+def test_a_number_is_picked_by_name_and_its_answer_is_never_stale(user, tmp_path):
+    editor, page = asking(user, "A number")
+    form, dataset = page.forms["number"], user.dataset
+    user.choose(form.quantity.name, "J’s slope along a weight").type(form.quantity.step, "0")
+    user.choose(form.quantity.which, "w₂")
+    X = np.c_[np.ones(80), (dataset.values - dataset.values.mean(0)) / dataset.values.std(0)]
+    slope = X[:, 2] @ (1 / (1 + np.exp(-X @ [0, -1, 1.5])) - dataset.labels.codes) / 80 + 0.015
+    said = page.answer.text().replace("−", "-").split()
+    assert [float(said[1]), float(said[3])] == pytest.approx([slope, 0.02 * abs(slope)], rel=0.05)
+    assert float(said[1]) == pytest.approx(slope, rel=1e-4) and "all 20" in page.notes.text()
+
+    user.type(form.quantity.step, "500", settle=False)
+    assert page.answer.text() == "Working out the answer…"
+    assert "ends at step 80" in warned(user.settle())
+    assert "not a number" in warned(user.type(form.tolerance, "x"))
+    user.menu("undo")
+    assert form.quantity.step.text() == "0" and not page.warnings.isVisible()
+
+    form.tolerance.setFocus()
+    form.tolerance.selectAll()
+    QTest.keyClicks(form.tolerance, "5")  # Without Enter.
+    name_file(user.push(editor.buttons["Save…"]), tmp_path / "week")
+    saved = load_project(tmp_path / "week.workbench")[0].lesson.steps[0].question
+    assert (saved.quantity, saved.tolerance) == (Quantity(name="slope", step=0, index=2), 0.05)
+
+
+def test_a_choice_keeps_its_tick_and_follows_its_step(user):
+    editor, page = asking(user, "A choice")
+    form = page.forms["choice"]
+    user.push(form.add)
+    entries = len(user.document.history.done)
+    for own, text in zip(form.rows, ("one", "two", "<b>three"), strict=False):
+        QTest.keyClicks(own.text, text)
+    assert len(user.document.history.done) == entries + 3
+    assert page.warnings.text() == "Mark the right option."
+    user.push(form.rows[2].right).push(form.rows[0].remove).push(page.locks["data"])
+    expected = Choice(prompt="Well?", options=("two", "<b>three"), correct=1, locks=("settings",))
+    assert questions(user) == [expected] and page.answer.text() == "Answer: B: <b>three"
+
+    user.push(page.duplicate).menu("shape:moons").push(editor.buttons["Use this scene"])
+    user.push(editor.buttons["Add this scene"]).push(editor.buttons["Up"])
+    assert questions(user) == [expected, None, expected]
+    assert editor.add_question.isVisible() and not editor.question_tab.isVisible()
+    editor.steps.setCurrentRow(2)
+    user.push(editor.question_tab).choose(page.kind, "A drawing")
+    user.choose(page.forms["drawing"].target, "Where the next step will land")
+    assert questions(user)[2] == Drawing(prompt="Well?", target="next-step", hides="next")
+    assert "no next step" in page.warnings.text()
+    assert questions(user.push(page.remove))[2] is None and questions(user.menu("undo"))[2]
+
+
+def test_a_goal_compares_two_models_and_fits_the_screen(user):
+    editor, page = asking(user.menu("race"), "A goal")
+    size, setups = editor.size(), user.document.project.setups
+    form, first = page.forms["goal"], page.forms["goal"].rows[0]
+    user.push(page.personal).push(first.compare).choose(first.plus.model, setups[1].title)
+    user.choose(first.relation, "≥").type(first.value, "-80")
+    errors = Quantity(name="errors")
+    expected = Condition(quantity=errors, value=-80, plus=replace(errors, setup=setups[1].id))
+    assert questions(user)[0].conditions == (expected,) and "holds before" in page.warnings.text()
+    for _ in range(5):
+        user.push(form.add)
+    user.choose(form.rows[1].quantity.name, "A setting’s value").choose(form.rows[1].quantity.which, "Penalty λ")
+    user.choose(form.rows[1].relation, ">")
+    assert "A setting’s value (Penalty λ) > 1" in page.answer.text() and "λ) = 0.01" in page.notes.text()
+    assert "nobody can reach" in warned(user.push(page.locks["data"]))
+    assert editor.size() == size and size.height() <= 700 and not form.add.isVisible()
+
+
+def test_assigning_warns_spares_the_lesson_and_writes_a_copy_that_cannot_be_edited(user, start, tmp_path):
+    own, copy = tmp_path / "week.workbench", tmp_path / "copy.workbench"
+    assert not user.window.commands["assign"].isEnabled()
+    editor, page = asking(user, "A choice")
+    user.push(page.forms["choice"].rows[1].right).window.saver.save_to(own)
+    before, assigner = own.read_bytes(), user.window.teaching.assigner
+    assigner._write(user.document.project.lesson, own)  # As after Yes to the file dialog's own question.
+    assert "your own project" in user.settle().strip and own.read_bytes() == before
+
+    name_file(user.push(editor.assign), copy)
+    assert "Step 1: Write two options" in assigner.warnings.text.toPlainText()
+    assert assigner.warnings.isVisible() and QApplication.activeModalWidget() is None
+    assert load_project(copy)[0].lesson.steps[0].question.correct is None
+
+    student = start(app.open_window(str(copy)))
+    for _ in range(2):
+        assert not any(student.window.commands[n].isEnabled() for n in ("assign", "add step", "write lesson"))
+        student.window.workspace.tutor.leave()
+        student.settle()
+    student.window.teaching.follow("hyperplane")
+    assert "is homework" in student.settle().menu("write lesson").strip
+    assert student.window.teaching.editor is None
