@@ -28,7 +28,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_the_manual_has_every_quantity_and_diagnosis():
     assert set(VOCABULARY) <= set(re.findall(r"\| `([a-z-]+)` \|", (DOCS / "lessons.md").read_text("utf-8")))
-    assert set(DIAGNOSES) <= set(re.findall(r"\| `([a-z-]+)` \|", (DOCS / "mathematics.md").read_text("utf-8")))
+    assert set(DIAGNOSES) <= set(
+        re.findall(r"\| `([a-z-]+)` \|", (DOCS / "mathematics.md").read_text("utf-8"))
+    )
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,9 @@ def test_a_weights_name_is_that_of_the_number_measured():
         for up in (0.0, 1.0)
     ]
     assert measure(quantity, attempt) == pytest.approx(scores[1] - scores[0])
-    goal = Goal(conditions=(Condition(quantity=Quantity(name="points"), value=999), Condition(quantity=quantity)))
+    goal = Goal(
+        conditions=(Condition(quantity=Quantity(name="points"), value=999), Condition(quantity=quantity))
+    )
     assert name in key_of(Attempt.as_written(asking(goal, project))).words
 
 

@@ -81,14 +81,16 @@ def test_a_goal_compares_two_models_and_fits_the_screen(user):
     editor, page = asking(user.menu("race"), "A goal")
     size, setups = editor.size(), user.document.project.setups
     form, first = page.forms["goal"], page.forms["goal"].rows[0]
-    user.push(page.personal).push(first.compare).choose(first.plus.model, setups[1].title)
+    user.push(page.personal).push(first.compare).choose(first.plus.model, "Newton")
     user.choose(first.relation, "≥").type(first.value, "-80")
     errors = Quantity(name="errors")
     expected = Condition(quantity=errors, value=-80, plus=replace(errors, setup=setups[1].id))
     assert questions(user)[0].conditions == (expected,) and "holds before" in page.warnings.text()
     for _ in range(5):
         user.push(form.add)
-    user.choose(form.rows[1].quantity.name, "A setting’s value").choose(form.rows[1].quantity.which, "Penalty λ")
+    user.choose(form.rows[1].quantity.name, "A setting’s value").choose(
+        form.rows[1].quantity.which, "Penalty λ"
+    )
     user.choose(form.rows[1].relation, ">")
     assert "A setting’s value (Penalty λ) > 1" in page.answer.text() and "λ) = 0.01" in page.notes.text()
     assert "nobody can reach" in warned(user.push(page.locks["data"]))

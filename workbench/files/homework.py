@@ -7,7 +7,9 @@ from typing import Any
 
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.interrupt import as_part
+from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Lesson
+from workbench.core.project.view import View
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.marking import key_of
@@ -58,6 +60,6 @@ def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[st
             found = [*flaws(step), *(doubts(step) if step.question and step.question.has_key else ())]
             warnings += [f"Step {place + 1}: {warning}" for warning in found]
     _spare_lessons(path)  # The trials can take long enough for a lesson to be saved there.
-    first = copy.steps[0]
-    save_project(path, replace(first.project, lesson=copy), first.view)
+    # Closing the lesson shows this scene with nothing hidden, so it must be no step's.
+    save_project(path, replace(opening_project(), lesson=copy), View())
     return warnings

@@ -14,6 +14,7 @@ from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.run import Waypoint
+from workbench.core.project.comparing import titles
 from workbench.core.project.question import Condition, Quantity
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
@@ -79,7 +80,9 @@ class _Reading:
     @property
     def at_probe(self) -> Prediction:
         if (probe := self.attempt.step.view.probe) is None:
-            raise WorkbenchError("This quantity needs a pinned probe. Press P, and click on the data.")
+            raise WorkbenchError(
+                "This needs a pinned probe. In the window, press P and click on the data. Then use that scene."
+            )
         return self.classifier.predict(self.attempt.axes.rows(np.array([probe]), self.dataset))
 
     def reported(self, key: str, what: str) -> Floats:
@@ -226,7 +229,7 @@ def holds(condition: Condition, attempt: Attempt) -> bool:
 def describe(quantity: Quantity, attempt: Attempt) -> str:
     """For an answer key. It fits nothing, so a weight has its name only once its model has been fitted."""
     term, project = _term(quantity), attempt.step.project
-    parts = [project.setup(quantity.setup).title] if quantity.setup is not None else []
+    parts = [] if quantity.setup is None else [titles(project.setups).get(quantity.setup, "a removed model")]
     setup = project.setup(attempt.step.view.setup if quantity.setup is None else quantity.setup)
     if term.which in INDEXED:
         fit = next((fit for fit in attempt.fitted if fit.setup.id == setup.id), None)

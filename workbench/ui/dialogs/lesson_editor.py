@@ -244,11 +244,14 @@ class LessonEditor(QDialog):
     def _show_question(self, step: Step | None) -> None:
         asks = bool(step and step.question)
         is_open = asks and self.question_tab.isChecked()
-        parts = {self.words_tab: asks, self.question_tab: asks, self.add_question: not asks}
+        parts: dict[QWidget, bool] = {
+            self.words_tab: asks,
+            self.question_tab: asks,
+            self.add_question: not asks,
+        }
+        parts |= {self.words: not is_open, self.question: is_open}
         # What goes is hidden first, or the dialog would grow to hold both pages.
-        for part, shown in sorted(
-            {**parts, self.words: not is_open, self.question: is_open}.items(), key=lambda pair: pair[1]
-        ):
+        for part, shown in sorted(parts.items(), key=lambda pair: pair[1]):
             set_shown(part, shown)
         if step and is_open:
             self.question.show_step(step)

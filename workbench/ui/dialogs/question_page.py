@@ -37,7 +37,10 @@ def _trials(step: Step) -> tuple[list[str], str]:
     if found := list(doubts(step)):
         return found, ""
     if step.question and step.question.is_about_edits:
-        return [], f"All {SAMPLE_STUDENTS} trial students start short of it. Run the lesson to try reaching it."
+        return (
+            [],
+            f"All {SAMPLE_STUDENTS} trial students start short of it. Run the lesson to try reaching it.",
+        )
     return [], f"It has a clear answer for all {SAMPLE_STUDENTS} trial students."
 
 
@@ -81,19 +84,22 @@ class QuestionPage(QWidget):
     def _arrange(self) -> None:
         body, self._form = QWidget(), QFormLayout()
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        locks = QWidget()
+        row(*self.locks.values(), None, on=locks, spacing=12)
         self._form.addRow(label("Kind", "caption"), row(self.kind, None, self.duplicate, self.remove))
         for caption, field in (
             ("Question", self.prompt),
             *((form.caption, form) for form in self.forms.values()),
             ("Explanation", self.explanation),
             ("Hide", self.hides),
-            ("Lock", row(*self.locks.values(), None, spacing=12)),
+            ("Lock", locks),
             ("Homework", self.personal),
             ("As it reads", self.preview),
         ):
             self._form.addRow(label(caption, "caption"), field)
         column(self._form, None, on=body, margins=(0, 0, 4, 0))
-        area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        area = QScrollArea(widgetResizable=True)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(body)
         described(area.verticalScrollBar(), "Scroll", "There is more of the form.")

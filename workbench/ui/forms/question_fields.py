@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.models.setup import Setup
+from workbench.core.project.comparing import short_titles
 from workbench.core.project.lesson import MAX_TEXT
 from workbench.core.project.project import Step
 from workbench.core.project.question import Quantity
@@ -80,7 +81,7 @@ class QuantityPicker(QWidget):
 
     picked = Signal(object)
 
-    def __init__(self, refuse: Callable[[str], None], *, of_edits: bool) -> None:
+    def __init__(self, refuse: Callable[[str], None], *beside: QWidget, of_edits: bool) -> None:
         super().__init__()
         self._titles = {
             name: term.title for name, term in VOCABULARY.items() if of_edits or name not in _OF_EDITS
@@ -98,8 +99,8 @@ class QuantityPicker(QWidget):
         )
         self.step.setPlaceholderText("the end")
         self._at_step, self._details = label("at step", "muted"), QWidget()
-        row((self.model, 3), (self.which, 3), self._at_step, self.step, None, on=self._details, spacing=6)
-        column(self.name, self._details, None, on=self)
+        row((self.model, 300), (self.which, 200), self._at_step, self.step, None, on=self._details, spacing=6)
+        column(row((self.name, 1), *beside), self._details, None, on=self)
         self.name.picked.connect(lambda name: self._pick(name=name))
         self.model.picked.connect(lambda setup: self._pick(setup=setup))
         self.which.picked.connect(
@@ -113,8 +114,9 @@ class QuantityPicker(QWidget):
         self.name.show_options(
             self._titles | {quantity.name: term.title if term else quantity.name}, quantity.name
         )
-        models: dict[int | None, str] = {None: "The chosen model"}
-        models |= {setup.id: setup.title for setup in project.setups}
+        names, chosen = short_titles(project.setups), subject.step.view.setup
+        models: dict[int | None, str] = {None: f"The chosen model: {names[project.setup(chosen).id]}"}
+        models.update(names.items())
         is_lost = quantity.setup not in models
         self.model.show_options(
             models | ({quantity.setup: "A removed model"} if is_lost else {}), quantity.setup

@@ -205,7 +205,6 @@ class ConditionRow(QWidget):
     def __init__(self, refuse: Callable[[str], None]) -> None:
         super().__init__()
         self._condition = Condition()
-        self.quantity, self.plus = (QuantityPicker(refuse, of_edits=True) for _ in range(2))
         self.relation = DropDown("Relation", "How the quantity must compare with the number.")
         self.relation.setMinimumContentsLength(1)
         self.relation.setFixedWidth(46)
@@ -218,10 +217,11 @@ class ConditionRow(QWidget):
         self.compare = button("+", "Add a second quantity to the number, to compare the two.", "tab")
         self.compare.setCheckable(True)
         self.remove = button("×", "Remove this condition.", "quiet")
-        self._second = QWidget()
+        bound = self.relation, self.value, self.compare, self.remove
+        self.quantity = QuantityPicker(refuse, *bound, of_edits=True)
+        self.plus, self._second = QuantityPicker(refuse, of_edits=True), QWidget()
         row(column(3, label("plus", "muted"), None), (self.plus, 1), on=self._second, spacing=6)
-        bound = row(self.relation, self.value, self.compare, self.remove)
-        column(row((self.quantity, 1), column(bound, None)), self._second, 2, frame("rule"), on=self)
+        column(self.quantity, self._second, 2, frame("rule"), on=self)
         self.quantity.picked.connect(lambda quantity: self._change(quantity=quantity))
         self.plus.picked.connect(lambda quantity: self._change(plus=quantity))
         self.relation.picked.connect(lambda relation: self._change(relation=relation))
