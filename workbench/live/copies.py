@@ -4,12 +4,13 @@ import shutil
 import time
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.project import Edited, Lesson
+from workbench.core.project.project import Edited, Lesson, Step
 from workbench.live.storage import home
 
 DISCARDED_DAYS = 30
@@ -87,12 +88,21 @@ def earlier_edits_file(lesson_name: str) -> Path:
     return home() / "lessons" / f"{lesson_name}.workbench"
 
 
+def _asked(step: Step) -> object:
+    """An answer is not kept for a question that has since changed."""
+    return step.question and replace(step.question, explanation="")
+
+
 def earlier_edits(lesson_name: str, lesson: Lesson) -> dict[int, Edited]:
     """By the steps' titles, since a later release may have reordered them."""
     from workbench.files.projects import load_project
 
     with suppress(WorkbenchError):
         if stored := load_project(earlier_edits_file(lesson_name))[0].lesson:
-            edits = {step.title: step.edited for step in stored.steps}
-            return {place: own for place, step in enumerate(lesson.steps) if (own := edits.get(step.title))}
+            edits = {(step.title, _asked(step)): step.edited for step in stored.steps}
+            found = (
+                edits.get((step.title, _asked(step))) or edits.get((step.title, None))
+                for step in lesson.steps
+            )
+            return {place: own for place, own in enumerate(found) if own}
     return {}

@@ -16,8 +16,11 @@ from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import reconciled
 from workbench.core.project.history import Change, History
 from workbench.core.project.project import Project
+from workbench.core.project.question import Answer
 from workbench.core.project.view import View
 from workbench.core.settings import changed
+from workbench.live.asking import Asking
+from workbench.live.veil import Veil
 
 NO_ROWS: Ints = np.empty(0, dtype=np.intp)
 
@@ -32,6 +35,7 @@ class Work(NamedTuple):
     stamp: str = ""  # Of that file, when it was last read or written here.
     saved_at: object = None  # The last change at the time of saving.
     modified: bool = False
+    asking: Asking | None = None  # The question of the step whose scene this is.
 
     @classmethod
     def opened(
@@ -62,6 +66,7 @@ class Work(NamedTuple):
 class Document(QObject):
     edited = Signal()  # The project has changed, or a gesture has ended.
     viewed = Signal()  # Anything else has.
+    refused = Signal(str)  # Why an edit was not made.
 
     def __init__(self, project: Project, view: View | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -78,6 +83,26 @@ class Document(QObject):
         self.path: Path | None = None
         self._stamp = ""
         self._saved_at: object = None
+        self.asking: Asking | None = None
+        self.is_authoring = False  # Then a question hides and locks nothing.
+        self._refusal = ""  # In this gesture.
+
+    @property
+    def open_question(self) -> Asking | None:
+        """The one whose veil and locks are in force."""
+        asking = self.asking
+        return asking if asking and asking.is_open(self.project) and not self.is_authoring else None
+
+    @property
+    def asking_shown(self) -> Asking | None:
+        """For a figure, which must hide just what the window hides."""
+        if self.asking and self.is_authoring:
+            return replace(self.asking, is_waived=True)
+        return self.asking
+
+    @property
+    def veil(self) -> Veil | None:
+        return self.open_question.veil if self.open_question else None
 
     @property
     def dataset(self) -> Dataset:
@@ -99,7 +124,14 @@ class Document(QObject):
     @property
     def work(self) -> Work:
         return Work(
-            self.project, self.view, self.history, self.path, self._stamp, self._saved_at, self.modified
+            self.project,
+            self.view,
+            self.history,
+            self.path,
+            self._stamp,
+            self._saved_at,
+            self.modified,
+            self.asking,
         )
 
     def mark_saved(self, path: Path | None = None, stamp: str = "") -> None:
@@ -110,7 +142,7 @@ class Document(QObject):
         self.end()
         self.project, self.history, self.selection = work.project, work.history, NO_ROWS
         self.path, self._stamp, self._saved_at = work.path, work.stamp, work.saved_at
-        self.view = self._framed(work.view)
+        self.view, self.asking = self._framed(work.view), work.asking
         self.table_number += 1
         self.edited.emit()
 
@@ -132,11 +164,29 @@ class Document(QObject):
                 self.view = self._framed(replace(self.view, window=None))
             self._replaced = False
             self.edited.emit()
+            refusal, self._refusal = self._refusal, ""
+            if refusal:  # Again, since the end of a gesture clears what has been said.
+                self.refused.emit(refusal)
 
     def edit(
         self, text: str, project: Project, *, new_table: bool = False, lifted: Ints | None = None
     ) -> None:
         """`text` names the edit in the Undo menu entry."""
+        if asking := self.open_question:
+            if objection := asking.objection(self.project, project):
+                self._refusal = objection if self.in_gesture else ""
+                self.refused.emit(objection)
+                return
+        if self.asking and project.answer != self.project.answer:  # A new table must not drop the answer.
+            project = replace(project, answer=self.project.answer)
+        self._edit(text, project, new_table=new_table, lifted=lifted)
+
+    def edit_answer(self, text: str, answer: Answer) -> None:
+        self._edit(text, replace(self.project, answer=None if answer == Answer() else answer))
+
+    def _edit(
+        self, text: str, project: Project, *, new_table: bool = False, lifted: Ints | None = None
+    ) -> None:
         if new_table and not self._replaced and self.before_gesture is not self.project:
             self.end()  # It has come in the middle of a drag that is about something else.
         alone = not self.in_gesture

@@ -87,7 +87,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, _Request] = {}
-        self._table_number = document.table_number
+        self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
         self.overdue: set[int] = set()  # Those of `results` that have been out of date for over a moment.
@@ -162,8 +162,9 @@ class Fitter(QObject):
 
     def refresh(self) -> None:
         project = self._document.project
-        replaced = self._table_number != self._document.table_number
-        self._table_number = self._document.table_number
+        now = self._document.table_number, self._document.veil
+        replaced = (self._table_number, self._veil) != now  # No result outlasts a change of veil.
+        self._table_number, self._veil = now
         kinds = {setup.id: setup.model.kind for setup in project.setups}
         for setup_id, old in list(self._requests.items()):
             if replaced or kinds.get(setup_id) != old.setup.model.kind:  # No stand-in for another kind.
@@ -194,7 +195,15 @@ class Fitter(QObject):
             self._behind_since.setdefault(setup_id, request.asked)
         if not self._ticker.isActive():
             self._ticker.start()
-        self._submit(request, lambda job: _work(request, job), patience=2.0)
+        if (veil := self._veil) and veil.hides(request.setup):
+            self._queues[setup_id].cancel()
+            request.latest = self.results[setup_id] = Unfit(request.dataset, request.setup, veil.reason)
+            self.checked[setup_id] = request.latest
+            self._caught_up(setup_id, checked=True)
+        elif veil and veil.cuts:
+            self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup), patience=2.0)
+        else:
+            self._submit(request, lambda job: _work(request, job), patience=2.0)
 
     def _submit(self, request: _Request, work: Callable[[Job], Fit], patience: float) -> None:
         request.job = Job(work, lambda value: self._take(request, value), patience)

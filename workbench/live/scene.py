@@ -18,6 +18,8 @@ from workbench.core.project.comparing import leading_run, short_titles, step_bes
 from workbench.core.project.project import Project
 from workbench.core.project.view import Projection, View
 from workbench.core.wording import listing
+from workbench.live.asking import Asking
+from workbench.live.veil import Veil
 
 _titles, _short_titles = lru_cache(maxsize=4)(titles), lru_cache(maxsize=4)(short_titles)
 
@@ -44,6 +46,8 @@ class Scene:
     overdue: frozenset[int] = frozenset()  # Setups whose results have been out of date for over a moment.
     alone: int | None = None  # The id of the one setup that a plot shows, when plots stand side by side.
     projected: ProjectedAxes | None = None  # In place of the columns, within a data plot that has them.
+    asking: Asking | None = None
+    veil: Veil | None = None  # The results obey it already. Only what fits by itself needs to ask.
 
     @property
     def dataset(self) -> Dataset:
@@ -156,7 +160,8 @@ class Scene:
 
     @property
     def opens_step(self) -> bool:
-        return self.shows("step") or self.has_open("step")
+        is_hidden = self.veil and self.veil.hides_layer("step")
+        return self.shows("step") or (self.has_open("step") and not is_hidden)
 
     def step(self, fit: Fit) -> int | None:
         """Where the playhead is on a fit's own run."""
@@ -180,4 +185,4 @@ class Scene:
         return fit.classifier, self.waypoint(fit).step if fit.run else 0
 
     def shows(self, layer: str) -> bool:
-        return layer in self.view.layers
+        return layer in self.view.layers and not (self.veil and self.veil.hides_layer(layer))

@@ -30,7 +30,33 @@ class Tutor(QObject):
 
     @property
     def step(self) -> Step | None:
-        return self.lesson.steps[self.place] if self.lesson else None
+        return self.visit.step(self.place) if self.visit else None
+
+    @property
+    def is_authoring(self) -> bool:
+        """For the lesson editor to set. While it is true, a question hides and locks nothing."""
+        return self._document.is_authoring
+
+    @is_authoring.setter
+    def is_authoring(self, on: bool) -> None:
+        if on != self._document.is_authoring:
+            self._document.is_authoring = on
+            self._document.edited.emit()
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        self._note_the_step()
+        return self.visit.progress if self.visit else (0, 0)
+
+    def set_student(self, student: str) -> int:
+        """Returns how many answers were given on other data than this id's."""
+        if not (visit := self.visit) or student == visit.student:
+            return 0
+        self._document.end()
+        self._note_the_step()
+        moved = visit.set_student(student)
+        self._arrive(visit, visit.place)
+        return moved
 
     @property
     def path(self) -> Path | None:
@@ -46,7 +72,7 @@ class Tutor(QObject):
     @property
     def is_step_edited(self) -> bool:
         self._note_the_step()
-        return bool(self.visit and self.visit.edited(self.place))
+        return bool(self.visit and self.visit.edited(self.place, answer_too=False))
 
     @property
     def own_work(self) -> Work:
@@ -130,6 +156,7 @@ class Tutor(QObject):
         else:
             visit.file = visit.as_project().saved(path, stamp)
         visit.steps = {place: work.saved() for place, work in visit.steps.items()}
+        visit.has_new_id = False
         self._document.mark_saved()
 
     def _note_the_step(self) -> None:
@@ -159,6 +186,6 @@ class Tutor(QObject):
 
     def _begin(self) -> None:
         self._playback.pause()
-        if self.step and self.step.plays:
+        if self.step and self.step.plays and not self._document.veil:
             self._playback.replay()
         self.changed.emit()

@@ -3,8 +3,21 @@
 from dataclasses import dataclass, field, replace
 
 from workbench.core.project.history import Change
-from workbench.core.project.project import Edited, Lesson
+from workbench.core.project.project import Edited, Lesson, Project, Step
+from workbench.live.asking import Asking
 from workbench.live.document import Work
+
+
+def _moved(edited: Project, old: Project, new: Project) -> Project:
+    """The edits and the answer that were made on one student's data, on another's."""
+    from workbench.core.questions.hand_in import Changes
+
+    changes = Changes.between(old, edited)
+    return (
+        changes.applied(new)
+        if changes.gone is None
+        else replace(changes.applied(new), generator=new.generator)
+    )
 
 
 @dataclass(eq=False)
@@ -15,6 +28,8 @@ class Visit:
     place: int = 0
     steps: dict[int, Work] = field(default_factory=dict)  # Each has its own undo history.
     earlier: dict[int, Edited] = field(default_factory=dict)  # Of a built-in lesson: edits from another day.
+    has_new_id: bool = False  # The student's id has changed since the last save.
+    _askings: dict[int, Asking] = field(default_factory=dict)  # They hold the student's own data.
 
     @property
     def is_own(self) -> bool:
@@ -22,15 +37,70 @@ class Visit:
 
     @property
     def modified(self) -> bool:
-        return any(work.modified for work in self.steps.values())
+        return self.has_new_id or any(work.modified for work in self.steps.values())
+
+    @property
+    def student(self) -> str:
+        return self.lesson.homework.student if self.lesson.homework else ""
+
+    def asking(self, place: int) -> Asking | None:
+        step = self.lesson.steps[place]
+        if step.question and place not in self._askings:
+            from workbench.core.questions.homework import step_for
+
+            self._askings[place] = Asking(step_for(step, self.student), step.question, self.lesson.homework)
+        return self._askings.get(place)
+
+    def step(self, place: int) -> Step:
+        """As written, on the student's own data."""
+        return asking.step if (asking := self.asking(place)) else self.lesson.steps[place]
+
+    @property
+    def unanswered(self) -> list[int]:
+        """Outside homework, an answer counts once it is committed."""
+        left = []
+        for place in self.lesson.asking:
+            asking, project = self.asking(place), self.work_at(place).project
+            assert asking
+            if not (asking.is_answered(project) and (asking.homework or not asking.is_open(project))):
+                left.append(place)
+        return left
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The questions that are answered, and all."""
+        total = len(self.lesson.asking)
+        return total - len(self.unanswered), total
+
+    def set_student(self, student: str) -> int:
+        """The answers move to the new id's data. Returns how many were given on other data than that."""
+        from workbench.core.questions.homework import plain_id
+
+        assert self.lesson.homework
+        before = {place: self.work_at(place) for place in self.lesson.asking}
+        answered, earlier = before.keys() - self.unanswered, plain_id(self.student)
+        self.lesson = replace(self.lesson, homework=replace(self.lesson.homework, student=student))
+        self._askings, self.has_new_id, moved = {}, True, 0
+        for place, work in before.items():
+            assert work.asking
+            step, old = self.step(place), work.asking.step
+            if earlier == plain_id(student) or not work.asking.question.personal:
+                self.steps[place] = work
+            else:
+                self.steps[place] = Work.opened(_moved(work.project, old.project, step.project), step.view)
+                moved += place in answered and step.project is not old.project
+        return moved
 
     def work_at(self, place: int) -> Work:
-        step = self.lesson.steps[place]
-        return self.steps.get(place) or Work.opened(*(step.edited or (step.project, step.view)))
+        step = self.step(place)
+        work = self.steps.get(place) or Work.opened(*(step.edited or (step.project, step.view)))
+        return work._replace(asking=self.asking(place))
 
-    def edited(self, place: int) -> Edited | None:
+    def edited(self, place: int, *, answer_too: bool = True) -> Edited | None:
         """A change of view alone is no edit."""
-        work, written = self.work_at(place), self.lesson.steps[place].project
+        work, written = self.work_at(place), self.step(place).project
+        if work.project.answer and not answer_too:
+            written = replace(written, answer=work.project.answer)
         if work.project is written or Change.between("", written, work.project, whole=False).is_empty:
             return None
         return Edited(work.project, work.view)
@@ -41,7 +111,7 @@ class Visit:
             history = self.work_at(place).history
             untouched = earlier_too and not (history.done or history.undone)
             steps.append(
-                replace(step, edited=self.edited(place) or (self.earlier.get(place) if untouched else None))
+                replace(step, edited=(self.earlier.get(place) if untouched else None) or self.edited(place))
             )
         lesson = replace(self.lesson, steps=tuple(steps), place=self.place)
         return lesson if lesson.has_work else replace(lesson, place=0)

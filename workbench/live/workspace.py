@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
@@ -14,6 +14,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
+from workbench.live.asking import Asking
 from workbench.live.derived import Derived
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
@@ -22,6 +23,7 @@ from workbench.live.playback import Playback
 from workbench.core.evaluation.resampling import refits
 from workbench.core.models.uncertainty import Uncertainty
 from workbench.live.pointing import Pointing
+from workbench.live.quiz import Quiz
 from workbench.live.scene import Scene
 from workbench.live.task import Task
 from workbench.live.tutor import Tutor
@@ -65,15 +67,20 @@ class Workspace(QObject):
         parent: QObject | None = None,
         *,
         known: Mapping[int, Result] | None = None,
+        asking: Asking | None = None,
     ) -> None:
         super().__init__(parent)
         self.jobs = JobPool(self)
         self.document = Document(project, view, self)
+        self.document.asking = asking
+        # Queued, so that it is the last word on an edit whose maker has something to say too.
+        self.document.refused.connect(self.warn, Qt.ConnectionType.QueuedConnection)
         self.fitter = Fitter(self.document, self.jobs, self, known)
         self.playback = Playback(self.document, self.fitter, self)
         self.pointing = Pointing(self)
         self.tutor = Tutor(self.document, self.playback, self)
         self.tutor.changed.connect(self.changed)
+        self.quiz = Quiz(self.document, self.playback, self.derived("slow", explained=True))
         self.task = Task(self.jobs, self)
         self.task.failed.connect(self.warn)
         self.drawn_project: Project | None = None
@@ -135,6 +142,8 @@ class Workspace(QObject):
             document.lifted,
             before.dataset if before and document.lifted is not None else document.dataset,
             frozenset(self.fitter.overdue),
+            asking=document.asking,
+            veil=document.veil,
         )
 
     def derived(self, lane: Lane = "quick", *, explained: bool = False) -> Derived[Any]:

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, NonNegativeInt
 from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
 from workbench.core.settings import Kind, settings
 
-MAX_OPTIONS, MAX_CONDITIONS, MAX_VERTICES = 8, 6, 2_000
+MAX_OPTIONS, MAX_CONDITIONS, MAX_VERTICES, MAX_STROKES = 8, 6, 2_000, 20
 
 Words = Annotated[str, Field(max_length=MAX_TEXT)]
 Name = Annotated[str, Field(max_length=MAX_TITLE)]
@@ -135,7 +135,7 @@ class Answer:
     choice: NonNegativeInt | None = None
     number: float | None = None
     strokes: Annotated[
-        tuple[Annotated[Stroke, Field(max_length=MAX_VERTICES)], ...], Field(max_length=20)
+        tuple[Annotated[Stroke, Field(max_length=MAX_VERTICES)], ...], Field(max_length=MAX_STROKES)
     ] = ()
     words: Words = ""  # The learner's own few sentences.
     committed: bool = False  # The outcome is shown from then on, except in homework.

@@ -38,6 +38,8 @@ class Exporter(QObject):
 
         def fit() -> bool:
             """Whether there is one, or one on its way."""
+            if (veil := workspace.document.veil) and veil.cuts:
+                return False
             return not isinstance(workspace.fitter.results.get(workspace.document.setup.id), Unfit)
 
         add(
@@ -105,7 +107,14 @@ class Exporter(QObject):
         from workbench.ui.export.pictures import write_picture
 
         workspace, document = self._workspace, self._workspace.document
-        steps = write_picture(document.project, document.view, layout, dict(workspace.fitter.checked), path)
+        steps = write_picture(
+            document.project,
+            document.view,
+            layout,
+            dict(workspace.fitter.checked),
+            path,
+            document.asking_shown,
+        )
         workspace.task.start_steps(
             f"Drawing {path.name}…", steps, lambda _: workspace.say(f"Saved {path.name}.")
         )
@@ -118,7 +127,9 @@ class Exporter(QObject):
             workspace.say("The picture is on the clipboard.")
 
         workspace, document = self._workspace, self._workspace.document
-        steps = picture_image(document.project, document.view, layout, dict(workspace.fitter.checked))
+        steps = picture_image(
+            document.project, document.view, layout, dict(workspace.fitter.checked), document.asking_shown
+        )
         workspace.task.start_steps("Drawing the picture…", steps, drawn)
 
     def write_result(self, what: str, path: Path) -> None:
@@ -132,6 +143,8 @@ class Exporter(QObject):
     def _finished_fit(self, dataset: Dataset, setup: Setup) -> Steps[Fit]:
         document, fitter = self._workspace.document, self._workspace.fitter
         while document.dataset is dataset and is_same_problem(document.setup, setup):
+            if (veil := document.veil) and veil.cuts:  # A script would run to the end.
+                raise WorkbenchError(f"Nothing was exported. {veil.message}")
             result = fitter.checked.get(setup.id)
             if result and is_result_of(result, dataset, setup):
                 if isinstance(result, Unfit):

@@ -11,8 +11,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Step
 from workbench.core.wording import count
-from workbench.live.copies import earlier_edits
 from workbench.live.document import Work
+from workbench.live.progress import built_in_visit
 from workbench.live.visit import Visit
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
@@ -62,7 +62,7 @@ class Teaching(QObject):
             partial(self.turn, 1),
             "PgDown",
             icon="forward",
-            enabled=lambda: self._beyond(1),
+            enabled=lambda: self._reveals_first or self._beyond(1),
         )
         add(
             "previous step",
@@ -135,12 +135,9 @@ class Teaching(QObject):
             self.gallery.drawing.cancel()
 
     def follow(self, name: str, place: int = 0) -> None:
-        from workbench.files.lessons import shipped_lesson
-
-        lesson = shipped_lesson(name)
         known = next((visit for visit in self._tutor.visits if visit.name == name), None)
-        visit = known or Visit(lesson, name, earlier=earlier_edits(name, lesson))
-        self._tutor.start(visit, place % len(lesson.steps))
+        visit = known or built_in_visit(name)
+        self._tutor.start(visit, place % len(visit.lesson.steps))
         if visit.earlier and not known:
             text = (
                 f"This lesson is as it was written. Last time you edited {count(len(visit.earlier), 'step')}."
@@ -159,8 +156,15 @@ class Teaching(QObject):
         names = [None, *(own.name for own in catalogue()), None]
         return names[names.index(tutor.visit.name) + by]
 
+    @property
+    def _reveals_first(self) -> bool:
+        """A clicker has one button for going on."""
+        return self.presenting and self._workspace.quiz.can_reveal
+
     def turn(self, by: int) -> None:
-        if isinstance(beyond := self._beyond(by), str):
+        if by > 0 and self._reveals_first:
+            self._workspace.quiz.commit()
+        elif isinstance(beyond := self._beyond(by), str):
             self.follow(beyond, min(by, 0))
         elif beyond:
             self._tutor.go_to(beyond - 1)

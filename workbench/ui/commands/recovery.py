@@ -74,7 +74,8 @@ class Recovery(QObject):
                 self._saver.autosave.adopt(copy)
                 lesson = scene[0].lesson
                 self._saver.take_up(
-                    Work.opened(*scene, *copy.origin, saved=False), follow=bool(lesson and lesson.has_work)
+                    Work.opened(*scene, *copy.origin, saved=False),
+                    follow=bool(lesson and (lesson.has_work or lesson.homework)),
                 )
                 self._workspace.say("The unsaved work is restored.")
 

@@ -23,7 +23,14 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
     def study() -> str:
         return document.view.tab if document.view.tab in STUDIES else "comparison"
 
+    def is_hidden() -> bool:
+        if veil := document.veil:
+            workspace.warn(f"The table tells the outcome. {veil.message}")
+        return veil is not None
+
     def export(path: Path) -> None:
+        if is_hidden():
+            return
         name, project, view = study(), document.project, document.view
         workspace.task.start(
             f"Validating, to write {path.name}…",
@@ -36,6 +43,8 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
             QGuiApplication.clipboard().setText(text)
             workspace.say("The table is on the clipboard.")
 
+        if is_hidden():
+            return
         name, project, view = study(), document.project, document.view
         workspace.task.start(
             "Validating…", lambda: tabbed_text(rows_of(name, study_report(name, project, view))), take
@@ -59,10 +68,17 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
         enabled=lambda: document.dataset.held_out.any(),
         checked=lambda: document.view.held_out_curve,
     )
-    add("copy table", lambda: f"Copy the {TABS[study()].title.lower()} table", "For a spreadsheet", copy)
+    add(
+        "copy table",
+        lambda: f"Copy the {TABS[study()].title.lower()} table",
+        "For a spreadsheet",
+        copy,
+        enabled=lambda: not document.veil,
+    )
     add(
         "export:study",
         lambda: f"{TABS[study()].title} table…",
         "Save the numbers of the Validate tab, as CSV",
         lambda: ask_to_save(window, "Export a table", f"{study()}.csv", export),
+        enabled=lambda: not document.veil,
     )

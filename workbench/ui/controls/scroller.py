@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from workbench.ui.controls.widgets import column, described
 
-_SHARE = 0.3  # Of the window's height.
+USUAL_SHARE = 0.3  # Of the window's height.
 
 
 class Scroller(QScrollArea):
     def __init__(self, name: str, *parts: QWidget) -> None:
         super().__init__(widgetResizable=True)
+        self.share = USUAL_SHARE
         self.setAccessibleName(name)
         described(self.verticalScrollBar(), "Scroll", "There is more to read.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -27,7 +28,7 @@ class Scroller(QScrollArea):
 
     def sizeHint(self) -> QSize:
         needed = self.column.totalHeightForWidth(self.width())
-        return QSize(0, min(needed, round(_SHARE * self.window().height())))
+        return QSize(0, min(needed, round(self.share * self.window().height())))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())

@@ -12,6 +12,7 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import listing
+from workbench.live.asking import Asking
 from workbench.live.jobs import Job
 from workbench.live.scene import Scene
 from workbench.live.task import Steps
@@ -58,9 +59,16 @@ def usual_layout(plot: str, suffix: str) -> Layout:
 
 class Figure:
     def __init__(
-        self, project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit], *, vector: bool
+        self,
+        project: Project,
+        view: View,
+        layout: Layout,
+        known: Mapping[int, Fit | Unfit],
+        *,
+        vector: bool,
+        asking: Asking | None = None,
     ) -> None:
-        self.workspace, self.layout = Workspace(project, view, known=known), layout
+        self.workspace, self.layout = Workspace(project, view, known=known, asking=asking), layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         self.theme = theme = DARK if layout.dark else LIGHT
         self._look = Look(

@@ -18,6 +18,7 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.files.atomic import replacing
+from workbench.live.asking import Asking
 from workbench.live.task import Steps
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.style.font import CSS_FAMILIES
@@ -126,19 +127,30 @@ def _gif(figure: Figure) -> Steps[bytes]:
 
 
 def picture_image(
-    project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit]
+    project: Project,
+    view: View,
+    layout: Layout,
+    known: Mapping[int, Fit | Unfit],
+    asking: Asking | None = None,
 ) -> Steps[QImage]:
-    with closing(Figure(project, view, layout, known, vector=False)) as figure:
+    with closing(Figure(project, view, layout, known, vector=False, asking=asking)) as figure:
         yield from figure.settle()
         return figure.image()
 
 
 def write_picture(
-    project: Project, view: View, layout: Layout, known: Mapping[int, Fit | Unfit], path: Path
+    project: Project,
+    view: View,
+    layout: Layout,
+    known: Mapping[int, Fit | Unfit],
+    path: Path,
+    asking: Asking | None = None,
 ) -> Steps[None]:
-    """`known` holds results that need not be fitted again."""
+    """`known` holds results that need not be fitted again. `asking` brings a question's veil."""
     suffix = path.suffix.lower()
-    with closing(Figure(project, view, layout, known, vector=suffix in (".svg", ".pdf"))) as figure:
+    with closing(
+        Figure(project, view, layout, known, vector=suffix in (".svg", ".pdf"), asking=asking)
+    ) as figure:
         yield from figure.settle()
         if suffix == ".gif":
             content = yield from _gif(figure)

@@ -1,31 +1,43 @@
 """The words of a lesson's step, over the plots."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
-from workbench.ui.controls.scroller import Scroller
-from workbench.ui.controls.widgets import LiveText, action_button, column, label, row
+from workbench.ui.controls.scroller import USUAL_SHARE, Scroller
+from workbench.ui.controls.widgets import LiveText, action_button, column, label, row, set_shown
 from workbench.ui.forms.prose import Prose
+from workbench.ui.panels.homework_bar import HomeworkBar
+
+if TYPE_CHECKING:
+    from workbench.ui.panels.question_card import QuestionCard
+
+_SHARE_WITH_QUESTION = 0.42  # Of the window's height.
 
 
 class LessonCard(QFrame):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._tutor = workspace.tutor
+        self._workspace, self._actions, self._tutor = workspace, actions, workspace.tutor
+        self.question: QuestionCard | None = None  # These two are made when a lesson first needs them.
+        self.homework: HomeworkBar | None = None
+        self._follows_the_end = False
         self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
         self.title.setMinimumWidth(100)
         self.text, self.task = Prose(workspace), Prose(workspace, accented=True, lead="Try: ")
         # Whatever else a step says goes in `body.column`, and scrolls with its text.
         self.body = Scroller("The step's text", self.text, self.task)
         self.body.column.addStretch(1)
+        self.body.verticalScrollBar().rangeChanged.connect(self._show_the_end)
         self._shown: object = None
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
         self._heading, self._is_tall = row(self.title, (self.position, 1), *steps, *links), False
-        column(
+        self._column = column(
             self._heading,
             (self.body, 1),
             on=self,
@@ -53,7 +65,41 @@ class LessonCard(QFrame):
                 whole = f"{lesson.title} · {place}"
                 self.position.set_text(place if self._is_tall else whole, whole)
             self.text.show_text(step.text)
-            self.task.show_text(step.task)
-            if self._shown != (shown := (self._tutor.place, step.text)):
-                self._shown = shown
+            # What there is to try could give the answer away.
+            quiz = self._workspace.quiz
+            self.task.show_text("" if scene.asking and not quiz.is_revealed else step.task)
+            self._show_question(scene)
+            if not scene.in_gesture:
+                self._show_homework()
+            if self._shown != (shown := (self._tutor.place, step.text, quiz.is_revealed)):
+                self._shown, self._follows_the_end = shown, quiz.is_revealed
                 self.body.verticalScrollBar().setValue(0)
+                self._show_the_end()
+
+    def _show_the_end(self, *_: object) -> None:
+        """The verdict and the explanation come last, and a clicker cannot scroll."""
+        if self._follows_the_end:
+            bar = self.body.verticalScrollBar()
+            bar.setValue(bar.maximum())
+
+    def _show_question(self, scene: Scene) -> None:
+        if scene.asking and self.question is None:
+            from workbench.ui.panels.question_card import QuestionCard
+
+            self.question = QuestionCard(self._workspace, self._actions)
+            self.body.column.insertWidget(self.body.column.indexOf(self.task), self.question)
+        self.body.share = _SHARE_WITH_QUESTION if scene.asking else USUAL_SHARE
+        if self.question:
+            self.question.show_scene(scene)
+            set_shown(self.question, scene.asking is not None)
+
+    def _show_homework(self) -> None:
+        visit = self._tutor.visit
+        assert visit
+        if visit.lesson.homework and self.homework is None:
+            self.homework = HomeworkBar(self._workspace, self._actions)
+            self._column.insertWidget(1, self.homework)
+        if self.homework:
+            set_shown(self.homework, visit.lesson.homework is not None)
+            if visit.lesson.homework:
+                self.homework.show_visit(visit)

@@ -170,6 +170,8 @@ class ModelsList(QWidget):
                 score, about = "cut short", ": the run had no time to finish before the next edit"
             elif fit is None and setup_id in self._workspace.fitter.progress:
                 score = "fitting…"
+            elif scene.veil and scene.veil.hides(scene.project.setup(setup_id)):
+                score = "hidden"
             elif errors:
                 counts = (errors.train, errors.held_out)[: len(headings)]
                 shares = [f"{1 - wrong / rows:.1%}" if rows else "–" for wrong, rows in counts]

@@ -51,7 +51,11 @@ class Playbar(QFrame):
         if run:
             outcome = scene.fit.outcome if scene.fit and scene.fit.run is run else ""
             at_end = playback.index == last and outcome and (outcome == "running" or not scene.in_gesture)
-            ending = f" · {_OUTCOMES.get(outcome, outcome)}" if at_end else ""
+            ending = (
+                f" · {_OUTCOMES.get(outcome, outcome)}"
+                if at_end and not (scene.veil and scene.veil.cuts)
+                else ""
+            )
             if any(fit.run is run and setup_id in scene.overdue for setup_id, fit in scene.fits.items()):
                 ending = " · out of date"
             self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")

@@ -35,7 +35,7 @@ class Readout(QWidget):
         is_old = scene.setup.id in scene.overdue or any(one.is_overdue for one in read)
         step = f"At step {scene.waypoint(fit).step:,}" if fit and fit.has_path else "Result"
         step += " · out of date" if is_old else " · cut short" if fit and scene.is_cut_short(fit) else ""
-        self.heading.set_text(step if fit else "No result")
+        self.heading.set_text(step if fit else "Result hidden" if scene.veil else "No result")
         for index, line in enumerate(self.lines):
             line.set_text(texts[index] if index < len(texts) else "")
             line.set_muted(is_old)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.controls.widgets import column, row
+from workbench.ui.controls.widgets import column, label, row, set_shown
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.models_list import ModelsList
 from workbench.ui.panels.readout import Readout
@@ -24,9 +24,18 @@ class SidePanel(QFrame):
         self._classes = classes  # In place of the toolbar's, when presenting.
         classes.wraps = True
         classes.hide()
+        self._document, self._lock = workspace.document, label(role="muted", wrap=True)
+        self._lock.hide()
         content = QWidget()
         self._scrolled = column(
-            classes, self.models, self.settings, None, on=content, margins=(10, 0, 10, 0), spacing=0
+            classes,
+            self.models,
+            self._lock,
+            self.settings,
+            None,
+            on=content,
+            margins=(10, 0, 10, 0),
+            spacing=0,
         )
         self._foot = row(self.readout, margins=(10, 0, 10, 0))
         self.scroller = QScrollArea(widgetResizable=True)
@@ -51,4 +60,10 @@ class SidePanel(QFrame):
             self._classes.show_scene(scene)
         self.models.show_scene(scene)
         self.settings.show_scene(scene)
+        asking = self._document.open_question
+        why = asking.why_locked("settings") if asking and "settings" in asking.locks else ""
+        self._lock.setText(why)
+        set_shown(self._lock, bool(why))
+        for section in self.settings.sections.values():
+            section.form.setEnabled(not why)
         self.readout.show_scene(scene)

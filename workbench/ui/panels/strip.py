@@ -154,9 +154,11 @@ class Strip(QFrame):
                 self.update()
 
     def _explain(self, diagnosis: Diagnosis, prefix: str) -> Notice:
-        remedy = diagnosis.remedy
+        remedy, is_fault = diagnosis.remedy, diagnosis.code != "hidden"
         return Notice(
-            prefix + diagnosis.message, True, (remedy.label, partial(self._cure, remedy)) if remedy else None
+            prefix + diagnosis.message,
+            is_fault,
+            (remedy.label, partial(self._cure, remedy)) if remedy else None,
         )
 
     def _cure(self, remedy: Remedy) -> None:

@@ -39,7 +39,7 @@ class StepPlot(Plot):
         # At the end there is no next step, so the last one is shown.
         point = next((p for p in fit.run.path[scene.index(fit) :: -1] if p.leaving), None)
         if point is None or point.leaving is None:
-            raise NotApplicable("This run ended where it began.")
+            raise NotApplicable(scene.veil.message if scene.veil else "This run ended where it began.")
         frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
         assert fit.objective
         latex = method.rule_on(fit.objective)

@@ -31,6 +31,7 @@ from workbench.ui.commands.menus import fill_menu_bar
 from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.playback import add_playback_actions
+from workbench.ui.commands.questions import add_question_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.system import add_system_actions
@@ -49,7 +50,6 @@ from workbench.ui.panels.toolbar import Toolbar
 from workbench.ui.views import registry as views
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.editor import Editor
-from workbench.ui.views.data.tools import TOOLS
 from workbench.ui.views.data.view import DataView
 from workbench.ui.window.arrangement import ROOMY, SMALLEST, Arrangement
 from workbench.ui.window.frames import FrameClock
@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
             part.add_actions(actions)
         add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
+        add_question_actions(actions, workspace, self)
         add_theme_actions(actions)
         add_system_actions(actions, workspace)
         actions.add(
@@ -156,8 +157,7 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
-        tool = TOOLS[self.editor.tool]
-        self.data.hint.set_text((self.editor.is_projected and tool.projected_hint) or tool.hint)
+        self.data.hint.set_text(self.editor.hint)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)

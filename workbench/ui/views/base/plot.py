@@ -20,7 +20,7 @@ from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
 from workbench.ui.canvas.marks import Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
 
-_NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "notes", "tool")
+_NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
 
 
 class NotApplicable(Exception):

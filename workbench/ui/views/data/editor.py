@@ -9,6 +9,7 @@ from workbench.core.project.view import Window
 from workbench.live.document import NO_ROWS
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.views.base.dragging import Drag, Dragging
+from workbench.ui.views.base.prediction import draw_boundary
 from workbench.ui.views.data import hover
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.data.point_drags import relabel, remove_or_pan
@@ -49,6 +50,20 @@ class Editor(QObject):
     @property
     def is_projected(self) -> bool:
         return self._plot.is_projected
+
+    @property
+    def _draws(self) -> bool:
+        """While a question asks for a boundary, the Add tool is the pen."""
+        return self.tool == "add" and self._plot.workspace.quiz.target == "boundary"
+
+    @property
+    def hint(self) -> str:
+        tool, asking = TOOLS[self.tool], self._document.open_question
+        if self._draws:
+            return "drag to draw your prediction"
+        if asking and tool.edits and "data" in asking.locks:
+            return "the points are locked"
+        return (self.is_projected and tool.projected_hint) or tool.hint
 
     @property
     def active_class(self) -> int:
@@ -116,11 +131,16 @@ class Editor(QObject):
     def _start(self, press: Pointer) -> Drag:
         if press.button == Qt.MouseButton.RightButton:
             return remove_or_pan(self._plot, press, self.options)
+        if self._draws and press.button == Qt.MouseButton.LeftButton:
+            return draw_boundary(self._plot, press, None if self.is_projected else self._plot.axes)
         tool = self.tool if press.button == Qt.MouseButton.LeftButton else "pan"
         return TOOLS[tool].start(self._plot, press, self.options)
 
     def _hover(self, pointer: Pointer) -> None:
-        TOOLS[self.tool].hover(self._plot, pointer, self.options, self.dragging.active)
+        if self._draws:
+            self._plot.set_cursor(Qt.CursorShape.CrossCursor)
+        else:
+            TOOLS[self.tool].hover(self._plot, pointer, self.options, self.dragging.active)
 
     def _leave(self) -> None:
         hover.clear(self._plot)

@@ -14,6 +14,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
+from workbench.ui.views.base.prediction import boundary_marks
 from workbench.ui.views.base.section_marks import height_scale
 from workbench.ui.views.data.overlays.base import Notes
 from workbench.ui.views.data.overlays.dot import DotProduct
@@ -38,7 +39,7 @@ _ORDER = (
     "draws", "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
     "fold", "others", "output", "boundary", "unit", "lit draw",
-    "centres", "means", "section", "normal", "notes",
+    "prediction", "centres", "means", "section", "normal", "notes",
     "arithmetic", "probe", "tool",
 )  # fmt: skip
 
@@ -130,7 +131,11 @@ class DataPlot(Plot):
             captions.append(
                 Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "top left", 0.85)
             )
-        layers |= {"notes": captions, "tool": self.tool_marks}
+        layers |= {
+            "notes": captions,
+            "tool": self.tool_marks,
+            "prediction": boundary_marks(scene, self.theme),
+        }
         self.draw_with_labels_on_top({name: layers.get(name, ()) for name in _ORDER})
 
     def _drawn_fits(self, scene: Scene) -> Iterable[Fit]:

@@ -28,8 +28,10 @@ def add_or_move(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
     if not len(rows):
         if plot.is_projected:
             yield from refuse(plot, _NO_PLACE)
+        last = len(document.dataset)
         _add(plot, press.point[None], options.active_class, "Add a point")
-        yield from _move(plot, np.array([len(document.dataset) - 1]), press, "Add a point")
+        if len(document.dataset) > last:  # A question may have locked the points.
+            yield from _move(plot, np.array([last]), press, "Add a point")
         return
     before, is_refused = document.dataset, False
     try:

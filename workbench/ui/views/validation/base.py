@@ -57,6 +57,9 @@ class ValidationPlot(Plot):
 
     def study(self, scene: Scene, problem: object, stages: Callable[[], Iterator[S]], subject: object) -> S:
         """The latest stage. It is begun again when `problem`, the data or the folds change."""
+        if scene.veil:
+            self.work.forget()
+            raise NotApplicable(scene.veil.message)
         project = scene.project
         problem = (problem, project.dataset, project.generator, project.validation)
         found: S | None = self.work.follow(

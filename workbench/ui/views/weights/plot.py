@@ -20,6 +20,7 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import Plot, SteadyWindow
+from workbench.ui.views.base.prediction import landing_marks, landing_room, place_landing
 from workbench.ui.views.weights.choice import PlaneChoice, best_name, racers_of, window_around
 from workbench.ui.views.weights.confidence import close_up, confidence
 from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
@@ -77,7 +78,7 @@ class WeightsPlot(Plot):
         else:
             ball = self._ball(fit, plane, shown)
             doubt = confidence(self.workspace, scene, fit, plane, self.theme)
-            wanted = window_around(racers, fit, plane, ball, doubt.extent)
+            wanted = window_around(racers, fit, plane, ball, doubt.extent, landing_room(scene, fit, plane))
             if doubt.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
                 wanted = close_up(doubt.extent, 0.45)
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
@@ -117,6 +118,7 @@ class WeightsPlot(Plot):
                     for r in racers
                     if not r.setup.model.traits.posterior  # It would pass for a draw.
                 ],
+                "prediction": landing_marks(scene, fit, plane, self.theme),
                 "dots": doubt.dots,
                 "notes": [Note(" · ".join(notes))] if notes else [],
             }
@@ -174,7 +176,8 @@ class WeightsPlot(Plot):
                 Dots(point, Marker("circle", 21, None, ink, 1.3)),
                 Label(point, "drag", ink, (0, 1.3), backed=True),
             ]
-        words = "start" if self.look.standalone else "start (drag)"
+        asking = self.workspace.document.open_question
+        words = "start" if self.look.standalone or (asking and "settings" in asking.locks) else "start (drag)"
         marks = [
             Label(point, words, ink, (0, 1.1), backed=True),
             Dots(point, Marker("square", 12, self.theme.card, ink, 1.3)),
@@ -204,6 +207,12 @@ class WeightsPlot(Plot):
         )
 
     def _start_drag(self, press: Pointer) -> Drag:
+        if (
+            self._shown
+            and press.button == Qt.MouseButton.LeftButton
+            and self.workspace.quiz.target == "next-step"
+        ):
+            return place_landing(self, press, *self._shown)
         if self._shown and press.button == Qt.MouseButton.LeftButton and self._is_on_start(press):
             return as_one_edit(self.workspace.document, self._drag_start(*self._shown, press))
         return pan(self, press, self._look_at)

@@ -50,7 +50,12 @@ class Fold(Overlay):
         self._shown: Derived[_Shown] = workspace.derived("background", explained=True)
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        if not scene.has_open("folds") or scene.axes.is_doubled or scene.setup.id != scene.view.setup:
+        if (
+            scene.veil
+            or not scene.has_open("folds")
+            or scene.axes.is_doubled
+            or scene.setup.id != scene.view.setup
+        ):
             self._shown.forget()
             return {}
         shown = self._shown.get(

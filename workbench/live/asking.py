@@ -1,0 +1,68 @@
+"""A step's question as it binds a document: what it hides, what it locks, and whether it is answered."""
+
+from dataclasses import dataclass, replace
+
+from workbench.core.project.project import Project, Step
+from workbench.core.project.question import Drawing, Homework, Lock, Number, Question
+from workbench.live.veil import Veil
+
+
+@dataclass(frozen=True, eq=False)
+class Asking:
+    step: Step  # As written, on the student's own data.
+    question: Question
+    homework: Homework | None = None
+    is_waived: bool = False  # It hides nothing.
+
+    @property
+    def needs_id(self) -> bool:
+        return self.homework is not None and not self.homework.student
+
+    @property
+    def target(self) -> str:
+        """What is to be drawn, if anything."""
+        return self.question.target if isinstance(self.question, Drawing) else ""
+
+    def is_open(self, project: Project) -> bool:
+        """Homework stays open, so that answers can be revised."""
+        return self.homework is not None or not (project.answer and project.answer.committed)
+
+    def is_answered(self, project: Project) -> bool:
+        """To reveal the outcome is not to answer."""
+        from workbench.core.questions.marking import differences
+
+        if self.question.is_about_edits:
+            return bool(differences(self.step, project))
+        answer = project.answer
+        return bool(answer and (answer.choice is not None or answer.number is not None or answer.strokes))
+
+    @property
+    def veil(self) -> Veil | None:
+        question, step = self.question, self.step
+        if question.hides == "nothing" or self.is_waived:
+            return None
+        until = "in homework" if self.homework else "until you answer"
+        if question.hides == "next" or self.target == "next-step":  # The click needs the Weights plot.
+            return Veil(f"What comes next is hidden {until}.", cuts=True, step=step.view.step)
+        shown = {setup.id for setup in step.project.setups} if question.hides == "model" else set()
+        shown.discard(step.project.setup(step.view.setup).id)
+        if isinstance(question, Number) and question.quantity:
+            shown -= {question.quantity.setup}
+        return Veil(f"Hidden {until}.", frozenset(shown))
+
+    @property
+    def locks(self) -> tuple[Lock, ...]:
+        return ("data", "settings") if self.needs_id else self.question.locks
+
+    def objection(self, before: Project, after: Project) -> str:
+        """Why this edit may not be made while the question is open, if so."""
+        from workbench.core.questions.marking import differences
+
+        changed = differences(replace(self.step, project=before), after)
+        return next((self.why_locked(lock) for lock in changed if lock in self.locks), "")
+
+    def why_locked(self, lock: Lock) -> str:
+        if self.needs_id:
+            return "Type your student id first."
+        what = "The points are" if lock == "data" else "The settings are"
+        return f"{what} locked {'for this question' if self.homework else 'until you answer'}."

@@ -1,0 +1,124 @@
+"""Answering the question of the step on show, and judging the answer away from the GUI thread."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.project.project import Project
+from workbench.core.project.question import Answer, Number
+from workbench.live.asking import Asking
+from workbench.live.derived import Derived
+from workbench.live.document import Document
+from workbench.live.playback import Playback
+
+if TYPE_CHECKING:
+    from workbench.core.questions.marking import Key, Mark
+
+
+class Verdict(NamedTuple):
+    key: "Key"
+    mark: "Mark"
+
+
+def _judge(asking: Asking, project: Project) -> Verdict:
+    from workbench.core.questions.attempt import Attempt
+    from workbench.core.questions.marking import key_of, mark_of
+
+    written = Attempt.as_written(asking.step)
+    return Verdict(key_of(written), mark_of(written, Attempt(asking.step, project)))
+
+
+class Quiz:
+    def __init__(self, document: Document, playback: Playback, verdict: Derived[Verdict]) -> None:
+        self._document, self._playback, self._verdict = document, playback, verdict
+
+    @property
+    def answer(self) -> Answer:
+        return self._document.project.answer or Answer()
+
+    @property
+    def takes_answer(self) -> bool:
+        asking = self._document.asking
+        return bool(asking and asking.is_open(self._document.project) and not asking.needs_id)
+
+    @property
+    def can_reveal(self) -> bool:
+        return self.takes_answer and not (self._document.asking and self._document.asking.homework)
+
+    @property
+    def can_commit(self) -> bool:
+        asking = self._document.asking
+        return bool(self.can_reveal and asking and asking.is_answered(self._document.project))
+
+    @property
+    def is_revealed(self) -> bool:
+        asking = self._document.asking
+        return bool(asking and not asking.is_open(self._document.project))
+
+    @property
+    def target(self) -> str:
+        """What a drag or a click on a plot now draws, if anything."""
+        asking = self._document.asking
+        return asking.target if asking and self.takes_answer and not self._document.is_authoring else ""
+
+    def draft(self, text: str, **changes: Any) -> None:
+        """`text` names the edit in the Undo menu entry."""
+        if self.takes_answer:
+            self._document.edit_answer(text, replace(self.answer, **changes))
+
+    def type_in(self, text: str, **changes: Any) -> None:
+        """Each key is stored at once, and a run of them is undone together."""
+        history = self._document.history
+        earlier = history.latest
+        self.draft(text, **changes)
+        if earlier and earlier.text == text and history.latest is not earlier:
+            history.merge_last_two()
+
+    def commit(self) -> None:
+        """With whatever has been answered so far, which may be nothing."""
+        document = self._document
+        if not (self.can_reveal and (asking := document.asking)):
+            return
+        document.end()
+        veil, step = document.veil, asking.step
+        self.draft("Commit the answer", committed=True)
+        if veil and step.plays and not asking.target:
+            self._playback.replay()
+        elif veil and isinstance(question := asking.question, Number) and question.quantity:
+            if veil.cuts or question.quantity.step is not None:
+                document.look(step=question.quantity.step)
+        elif veil and veil.step is not None:
+            document.look(step=veil.step + 1)
+
+    def try_again(self) -> None:
+        """The scene goes back to the one that was asked about. A goal keeps edits that break no lock."""
+        document = self._document
+        if self.is_revealed and (asking := document.asking):
+            self._playback.pause()
+            step = asking.step
+            if asking.question.is_about_edits and not asking.objection(step.project, document.project):
+                document.edit_answer("Try again", Answer())
+            else:
+                document.show_scene("Try again", step.project, step.view)
+
+    def verdict(self) -> Verdict | WorkbenchError | None:
+        """None while it is being found, or may not be told. A goal that hides nothing is checked live."""
+        document, asking = self._document, self._document.asking
+        is_live = asking and asking.question.is_about_edits and not (asking.homework or document.veil)
+        if not (asking and (is_live or self.is_revealed)):
+            self._verdict.forget()
+            return None
+        if is_goal := asking.question.is_about_edits:
+            if document.in_gesture:
+                return None
+            project = replace(document.project, answer=None)
+        else:
+            project = replace(asking.step.project, answer=self.answer)
+        found = self._verdict.get(
+            (project.dataset, project.setups, project.validation, project.answer),
+            lambda: _judge(asking, project),
+            work=float("inf"),
+            subject=asking,
+            patience=0 if is_goal else None,
+        )
+        return self._verdict.error or (found if self._verdict.is_current else None)

@@ -1,0 +1,172 @@
+"""A step's question under its text: the prompt, the answer, and then the verdict and the explanation."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.project.lesson import MAX_TEXT
+from workbench.core.project.question import Choice, Number, Question
+from workbench.core.questions.marking import LETTERS
+from workbench.core.questions.typed import typed_number
+from workbench.core.wording import number
+from workbench.live.asking import Asking
+from workbench.live.quiz import Verdict
+from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import action_button, column, described, frame, label, row, set_shown
+from workbench.ui.forms.prose import Prose
+from workbench.ui.panels.options import Options, verdict_colour
+
+_HOW = {
+    "boundary": "Drag on the data plot to draw your boundary. Hold Shift for a straight line.",
+    "next-step": "Click in the Weights plot where the next step will land.",
+}
+_EXAMPLES = "such as 0.25, −1/3 or 2e-3"
+
+
+def _told(question: Question, verdict: Verdict) -> str:
+    key, (is_right, given) = verdict
+    if question.is_about_edits:
+        if is_right is None:
+            return f"The goal: {key.words}."
+        return "✓ The goal is reached." if is_right else f"✗ {given[:1].upper()}{given[1:].rstrip('.')}."
+    lead = {True: "✓ Right.", False: "✗ Not quite.", None: ""}[is_right]
+    if isinstance(question, Choice):
+        truth = f"The answer is {LETTERS[question.correct or 0]}."
+        return f"{lead} {f'You chose {given}. ' if is_right is False else ''}{truth}".strip()
+    yours = f"Your drawing is {given}. " if given and not isinstance(question, Number) else ""
+    return f"{lead} {yours}The answer is {key.words}.".strip()
+
+
+class QuestionCard(QWidget):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self._workspace, self._quiz = workspace, workspace.quiz
+        self._asking: Asking | None = None
+        self.prompt, self.explanation = Prose(workspace, lead="Question: "), Prose(workspace)
+        self.options = Options(workspace)
+        self.options.chosen.connect(lambda place: self._quiz.draft("Choose an answer", choice=place))
+        self.field = described(
+            QLineEdit(maxLength=60, placeholderText="Your answer"), "Your answer", f"A number, {_EXAMPLES}."
+        )
+        self.field.textEdited.connect(
+            lambda text: self._quiz.type_in("Type an answer", number=typed_number(text))
+        )
+        self.field.textEdited.connect(workspace.changed)
+        self.field.returnPressed.connect(self._enter)
+        self.status = label(wrap=True)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status.setWordWrap(True)  # This also restores the policy's height for width.
+        self.clear, self.reveal = (
+            action_button(actions[name], "link") for name in ("clear drawing", "reveal")
+        )
+        self.commit, self.again = (
+            action_button(actions["commit"], "remedy"),
+            action_button(actions["try again"], "link"),
+        )
+        self.words = described(
+            QPlainTextEdit(
+                tabChangesFocus=True, placeholderText="Your reasoning, in a few sentences (optional)"
+            ),
+            "Your reasoning",
+            f"It is handed in with your answer. At most {MAX_TEXT:,} characters.",
+        )
+        self.words.textChanged.connect(self._take_words)
+        self._line = QWidget()
+        row(
+            self.field,
+            (self.status, 1),
+            self.clear,
+            self.reveal,
+            self.commit,
+            self.again,
+            on=self._line,
+            spacing=8,
+        )
+        parts = (frame("rule"), self.prompt, self.options, self._line, self.words, self.explanation)
+        column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
+
+    def _enter(self) -> None:
+        if typed_number(self.field.text()) is not None:
+            self.field.clearFocus()
+            self._quiz.commit()
+
+    def _take_words(self) -> None:
+        if len(text := self.words.toPlainText()) > MAX_TEXT:
+            self.words.undo()
+            self._workspace.say(f"Your reasoning can have at most {MAX_TEXT:,} characters.")
+        elif text != self._quiz.answer.words:
+            self._quiz.type_in("Type your reasoning", words=text)
+
+    def show_scene(self, scene: Scene) -> None:
+        if (asking := scene.asking) is None:
+            return
+        quiz, question, is_new = self._quiz, asking.question, asking is not self._asking
+        self._asking, answer, is_revealed = asking, quiz.answer, quiz.is_revealed
+        self.prompt.show_text(question.prompt)
+        self.explanation.show_text(question.explanation if is_revealed else "")
+        if isinstance(question, Choice):
+            self.options.show_options(
+                question.options, answer.choice, question.correct if is_revealed else None
+            )
+        if is_new or typed_number(self.field.text()) != answer.number:
+            self.field.setText("" if answer.number is None else repr(answer.number).removesuffix(".0"))
+        if is_new or self.words.toPlainText() != answer.words:
+            self.words.setPlainText(answer.words)
+        line = self.fontMetrics().height()
+        self.field.setFixedWidth(9 * line)
+        self.field.setReadOnly(not quiz.takes_answer)
+        self.words.setFixedHeight(2 * line + 14)
+        for part in (self.options, self.field, self.words):
+            part.setEnabled(not asking.needs_id)
+        self.options.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, is_revealed)
+        if not scene.in_gesture:  # The plots must hold still under the pointer.
+            self._show_status(asking)
+            for own, shown in (
+                (self.options, isinstance(question, Choice)),
+                (self.field, isinstance(question, Number) and not (is_revealed and answer.number is None)),
+                (self.clear, bool(quiz.target)),
+                (self.reveal, quiz.can_reveal),
+                (self.commit, quiz.can_reveal),
+                (self.again, is_revealed),
+                (self._line, not (asking.homework and isinstance(question, Choice))),
+                (self.words, bool(asking.homework)),
+                (self.explanation, is_revealed),
+            ):
+                set_shown(own, shown)
+
+    def _show_status(self, asking: Asking) -> None:
+        verdict, is_right = self._quiz.verdict(), None
+        if isinstance(verdict, WorkbenchError):
+            text = f"This cannot be checked. {verdict}"
+        elif verdict and (self._quiz.is_revealed or verdict.mark.is_right is not None):
+            text, is_right = _told(asking.question, verdict), verdict.mark.is_right
+        elif self._quiz.is_revealed:
+            text = "Checking…"
+        else:
+            text = self._how(asking)
+        self.status.setText(text)
+        theme_colour = "palette(placeholder-text)" if is_right is None else verdict_colour(is_right)
+        is_told = isinstance(verdict, Verdict) and (self._quiz.is_revealed or is_right is not None)
+        sheet = f"QLabel {{ color: {theme_colour}; font-weight: {'bold' if is_told else 'normal'}; }}"
+        if sheet != self.status.styleSheet():
+            self.status.setStyleSheet(sheet)
+
+    def _how(self, asking: Asking) -> str:
+        question, typed, value = asking.question, self.field.text().strip(), self._quiz.answer.number
+        if asking.needs_id:
+            return "Type your student id first."
+        if isinstance(question, Number):
+            if value is None:
+                return (
+                    f"That is not a number yet. Type one {_EXAMPLES}." if typed else f"A number, {_EXAMPLES}."
+                )
+            return "" if typed.replace("-", "−") == number(value, 9) else f"Read as {number(value, 9)}."
+        if question.is_about_edits:
+            if self._quiz.can_commit and not self._workspace.document.veil:
+                return "Checking…"
+            names = {"data": "the points", "settings": "the settings"}
+            free = " or ".join(words for lock, words in names.items() if lock not in question.locks)
+            return f"Change {free or 'the scene'}. The scene as you leave it is your answer."
+        return _HOW.get(asking.target, "Choose one, and commit to it.")

@@ -1,0 +1,146 @@
+"""A learner's drawn prediction: the gestures that make it, and its marks beside the truth."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from workbench.core.arrays import Floats
+from workbench.core.geometry.axes import Axes
+from workbench.core.models.fitting import Fit
+from workbench.core.objectives.plane import Plane
+from workbench.core.project.question import MAX_STROKES, MAX_VERTICES, Stroke
+from workbench.live.asking import Asking
+from workbench.live.scene import Scene
+from workbench.live.veil import CutFit
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.captions import Label
+from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
+from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import Theme
+from workbench.ui.views.base.dragging import Drag, as_one_edit
+from workbench.ui.views.base.plot import Plot
+
+_WORDS = "your prediction"
+_SPACING = 3  # Pixels between a stroke's vertices, at least.
+
+
+def _strokes(scene: Scene, target: str) -> list[Floats]:
+    answer, asking = scene.project.answer, scene.asking
+    return (
+        [np.array(own) for own in answer.strokes if own]
+        if answer and asking and asking.target == target
+        else []
+    )
+
+
+def _vertex(plot: Plot, pointer: Pointer) -> tuple[float, float]:
+    frame = plot.frame
+    across, up = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height))).tolist()
+    return across, up
+
+
+def _asked_axes(asking: Asking) -> Axes:
+    project, view = asking.step.project, asking.step.view
+    return Axes.of(project.dataset, view, project.setup(view.setup).features)
+
+
+def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
+    """Only on the axes that it was drawn on."""
+    strokes = _strokes(scene, "boundary")
+    if not (strokes and scene.asking) or scene.projected or scene.axes != _asked_axes(scene.asking):
+        return []
+    marks: list[Mark] = [
+        Lines(strokes, theme.card, 5.5, jagged=True),
+        Lines(strokes, theme.text, 2.5, jagged=True),
+    ]
+    place = strokes[0][len(strokes[0]) // 5] if len(strokes[0]) > 2 else strokes[0].mean(axis=0)
+    return marks if scene.in_gesture else [*marks, Label(place, _WORDS, theme.text, (1.1, 0), backed=True)]
+
+
+def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
+    """`axes` are the plot's, or None in a projection."""
+    workspace = plot.workspace
+    document, quiz = workspace.document, workspace.quiz
+    assert document.asking
+    view, earlier = document.asking.step.view, quiz.answer.strokes
+
+    def look_back() -> None:
+        document.choose_setup(view.setup)
+        document.look(projection="columns", shown=view.shown, log_axes=view.log_axes, window=view.window)
+
+    def trace() -> Drag:
+        stroke: Stroke = (_vertex(plot, press),)
+        last = press
+        while len(stroke) < MAX_VERTICES:
+            pointer = yield
+            if np.hypot(*(pointer.pixel - last.pixel)) >= _SPACING:
+                is_straight = pointer.modifiers & Qt.KeyboardModifier.ShiftModifier
+                stroke, last = (*(stroke[:1] if is_straight else stroke), _vertex(plot, pointer)), pointer
+                quiz.draft("Draw a prediction", strokes=(*earlier, stroke))
+
+    if axes != _asked_axes(document.asking):
+        workspace.say("The question is about other axes.", ("Show them", look_back))
+    elif len(earlier) >= MAX_STROKES:
+        workspace.say(f"A drawing has at most {MAX_STROKES} strokes. Clear it to start again.")
+    else:
+        yield from as_one_edit(document, trace())
+
+
+def _asked_pair(asking: Asking, fit: Fit) -> tuple[int, int]:
+    assert fit.objective
+    pair = asking.step.view.plane
+    return pair if pair and max(pair) < fit.objective.size else fit.objective.usual_pair
+
+
+def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
+    step = asking.step
+    is_asked = fit.setup.id == step.project.setup(step.view.setup).id
+    return is_asked and bool((plane.directions[[0, 1], _asked_pair(asking, fit)] == 1).all())
+
+
+def landing_room(scene: Scene, fit: Fit, plane: Plane) -> Floats | None:
+    """What the Weights plot must hold: room all round for a hidden step, and then the prediction."""
+    if isinstance(fit, CutFit):
+        return plane.project(fit.waypoint(None).weights) + fit.reach * np.array([[-0.75], [0.75]])
+    strokes = _strokes(scene, "next-step")
+    return strokes[-1] if strokes and scene.asking and _is_asked_plane(scene.asking, fit, plane) else None
+
+
+def landing_marks(scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> list[Mark]:
+    asking, marks = scene.asking, list[Mark]()
+    if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
+        return marks
+    point, strokes = fit.waypoint(asking.step.view.step), _strokes(scene, "next-step")
+    here, side = plane.project(point.weights), 1.0
+    if point.leaving and not asking.is_open(scene.project):
+        landing, colour = plane.project(point.leaving.weights), theme.setups[fit.setup.id]
+        side = 1.0 if strokes and strokes[-1][-1][0] > landing[0] else -1.0  # The labels turn apart.
+        words = Label(landing, f"step {point.step + 1:,}", colour, (-1.3 * side, 0), backed=True)
+        marks += [Arrow(here, landing, colour, 2.6), words]
+    if strokes:
+        click = strokes[-1][-1]
+        marks += [
+            Lines([np.array([here, click])], theme.text, 1.4, dashed=True),
+            Dots(click, Marker("cross", 14, theme.text, theme.card, 1)),
+            Label(click, _WORDS, theme.text, (1.15 * side, 0), backed=True),
+        ]
+    return marks
+
+
+def place_landing(plot: Plot, press: Pointer, fit: Fit, plane: Plane) -> Drag:
+    workspace = plot.workspace
+    document, asking = workspace.document, workspace.document.asking
+    assert asking
+
+    def look_back() -> None:
+        document.choose_setup(asking.step.view.setup)
+        document.look(plane=asking.step.view.plane or _asked_pair(asking, fit), path_plane=False)
+
+    def follow(pointer: Pointer) -> Drag:
+        while True:
+            workspace.quiz.draft("Place a prediction", strokes=((_vertex(plot, pointer),),))
+            pointer = yield
+
+    if _is_asked_plane(asking, fit, plane):
+        yield from as_one_edit(document, follow(press))
+    else:
+        workspace.say("The question is about other weights.", ("Show them", look_back))
