@@ -24,8 +24,9 @@ def _judge(asking: Asking, project: Project) -> Verdict:
     from workbench.core.questions.attempt import Attempt
     from workbench.core.questions.marking import key_of, mark_of
 
-    written = Attempt.as_written(asking.step)
-    return Verdict(key_of(written), mark_of(written, Attempt(asking.step, project)))
+    step = replace(asking.step, question=replace(asking.question, locks=()))  # They held, or have lifted.
+    written = Attempt.as_written(step)
+    return Verdict(key_of(written), mark_of(written, Attempt(step, project)))
 
 
 class Quiz:

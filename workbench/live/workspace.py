@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.evaluation.resampling import refits
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
+from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.asking import Asking
@@ -20,8 +22,6 @@ from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
 from workbench.live.playback import Playback
-from workbench.core.evaluation.resampling import refits
-from workbench.core.models.uncertainty import Uncertainty
 from workbench.live.pointing import Pointing
 from workbench.live.quiz import Quiz
 from workbench.live.scene import Scene

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_TEXT
-from workbench.core.project.question import Choice, Number, Question
+from workbench.core.project.question import Choice, Drawing, Number, Question
 from workbench.core.questions.marking import LETTERS
 from workbench.core.questions.typed import typed_number
 from workbench.core.wording import number
@@ -35,8 +35,9 @@ def _told(question: Question, verdict: Verdict) -> str:
     if isinstance(question, Choice):
         truth = f"The answer is {LETTERS[question.correct or 0]}."
         return f"{lead} {f'You chose {given}. ' if is_right is False else ''}{truth}".strip()
-    yours = f"Your drawing is {given}. " if given and not isinstance(question, Number) else ""
-    return f"{lead} {yours}The answer is {key.words}.".strip()
+    yours = f"Your prediction is {given}." if given and not isinstance(question, Number) else ""
+    is_drawn = isinstance(question, Drawing) and question.target == "boundary"  # The plot tells the answer.
+    return " ".join(filter(None, (lead, yours, "" if yours and is_drawn else f"The answer is {key.words}.")))
 
 
 class QuestionCard(QWidget):
@@ -71,6 +72,7 @@ class QuestionCard(QWidget):
             ),
             "Your reasoning",
             f"It is handed in with your answer. At most {MAX_TEXT:,} characters.",
+            "answer",
         )
         self.words.textChanged.connect(self._take_words)
         self._line = QWidget()

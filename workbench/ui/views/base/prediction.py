@@ -8,6 +8,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.question import MAX_STROKES, MAX_VERTICES, Stroke
+from workbench.core.project.view import Window
 from workbench.live.asking import Asking
 from workbench.live.scene import Scene
 from workbench.live.veil import CutFit
@@ -97,12 +98,20 @@ def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
     return is_asked and bool((plane.directions[[0, 1], _asked_pair(asking, fit)] == 1).all())
 
 
-def landing_room(scene: Scene, fit: Fit, plane: Plane) -> Floats | None:
-    """What the Weights plot must hold: room all round for a hidden step, and then the prediction."""
-    if isinstance(fit, CutFit):
-        return plane.project(fit.waypoint(None).weights) + fit.reach * np.array([[-0.75], [0.75]])
-    strokes = _strokes(scene, "next-step")
-    return strokes[-1] if strokes and scene.asking and _is_asked_plane(scene.asking, fit, plane) else None
+def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Window | None:
+    """Close up on the step that is asked about, until the playhead leaves it. A hidden one has room all round."""
+    asking = scene.asking
+    if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
+        return None
+    point = fit.waypoint(asking.step.view.step)
+    here, reach = plane.project(point.weights), fit.reach if isinstance(fit, CutFit) else 0.0
+    if point.leaving and scene.waypoint(fit).step - point.step in (0, 1):
+        ends = np.vstack([plane.project(point.leaving.weights), *_strokes(scene, "next-step")])
+        reach = float(np.abs(ends - here).max())
+    if not 1e-9 * (1 + np.abs(here).max()) < reach < 1e100:
+        return None
+    (left, bottom), (right, top) = (here - 1.3 * reach).tolist(), (here + 1.3 * reach).tolist()
+    return left, right, bottom, top
 
 
 def landing_marks(scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> list[Mark]:

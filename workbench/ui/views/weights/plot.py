@@ -20,7 +20,7 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import Plot, SteadyWindow
-from workbench.ui.views.base.prediction import landing_marks, landing_room, place_landing
+from workbench.ui.views.base.prediction import landing_marks, landing_window, place_landing
 from workbench.ui.views.weights.choice import PlaneChoice, best_name, racers_of, window_around
 from workbench.ui.views.weights.confidence import close_up, confidence
 from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
@@ -78,9 +78,10 @@ class WeightsPlot(Plot):
         else:
             ball = self._ball(fit, plane, shown)
             doubt = confidence(self.workspace, scene, fit, plane, self.theme)
-            wanted = window_around(racers, fit, plane, ball, doubt.extent, landing_room(scene, fit, plane))
+            wanted = window_around(racers, fit, plane, ball, doubt.extent)
             if doubt.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
                 wanted = close_up(doubt.extent, 0.45)
+        wanted = landing_window(scene, fit, plane) or wanted
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = view.weights_window or window
         alike = 1 / 20 < (window[1] - window[0]) / (window[3] - window[2]) < 20

@@ -22,6 +22,8 @@ class Gaussians(Overlay):
         axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme
         if not (scene.shows("gaussians") and axes.is_numeric_plane and len(dataset)):
             return {}
+        if scene.veil and scene.veil.hides(scene.setup) and scene.setup.model.traits.generative:
+            return {}  # The data's own are all but the model's.
         classifier = scene.fit.classifier if scene.fit else None
         own = ellipses.from_model(classifier, axes) if classifier else None
         if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
