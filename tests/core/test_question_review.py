@@ -81,7 +81,7 @@ def test_a_missing_optimum_matters_only_at_the_end_of_the_run():
         (Choice(options=("a", "a "), correct=0), "the same"),
         (Number(quantity=Quantity(name="objective")), "no tolerance"),
         (Drawing(), "playhead is at step 3"),
-        (Drawing(target="next-step"), "where the step starts"),
+        (Drawing(target="next-step", hides="nothing"), "trace the answer"),
         (Goal(conditions=(Condition(relation="="),)), "exact value"),
     ],
 )

@@ -119,3 +119,15 @@ def test_assigning_warns_spares_the_lesson_and_writes_a_copy_that_cannot_be_edit
     student.window.teaching.follow("hyperplane")
     assert "is homework" in student.settle().menu("write lesson").strip
     assert student.window.teaching.editor is None
+
+
+def test_the_author_sees_all_and_a_learner_does_not_until_they_answer(user):
+    editor, page = asking(user, "A number")
+    key = page.answer.text().removeprefix("Answer: ")
+    user.push(editor.buttons["Run the lesson"])
+    assert user.document.veil and not editor.isVisible() and f"{key} of 80" not in user.everything_said()
+    user.menu("reveal").menu("write lesson").push(editor.buttons["Show its scene"])
+    assert f"{key} of 80" in user.everything_said() and len(user.click((-2.5, 2.5)).dataset) == 81
+    assert user.document.project.lesson.steps[0].answer.committed
+    user.push(page.personal).push(editor.buttons["Run the lesson"])
+    assert user.document.veil  # The changed question is asked afresh.

@@ -100,6 +100,7 @@ class Tutor(QObject):
         return bool(self.visit and self.visit.is_own and self.visit.modified)
 
     def start(self, visit: Visit, place: int | None = None) -> None:
+        self.is_authoring = False  # The editor closes only once the step has arrived.
         self._put_aside()
         self._own = self._own or self._document.work
         if not visit.is_own and visit not in self._visits:

@@ -80,9 +80,7 @@ class _Reading:
     @property
     def at_probe(self) -> Prediction:
         if (probe := self.attempt.step.view.probe) is None:
-            raise WorkbenchError(
-                "This needs a pinned probe. In the window, press P and click on the data. Then use that scene."
-            )
+            raise WorkbenchError("This needs a pinned probe. Press P, click on the data, and use that scene.")
         return self.classifier.predict(self.attempt.axes.rows(np.array([probe]), self.dataset))
 
     def reported(self, key: str, what: str) -> Floats:

@@ -47,7 +47,7 @@ def flaws(step: Step) -> Iterator[str]:
         return
     if not question.prompt.strip():
         yield "The question has no words yet."
-    if question.hides == "next" and step.view.step is None:
+    if question.hides == "next" and step.view.step is None and all(s.has_path for s in step.project.setups):
         yield "The playhead is at the end of the run, so hiding the later steps hides nothing."
     yield from _flaws(question, step)
 
@@ -86,8 +86,8 @@ def _of_number(question: Number, step: Step) -> Iterator[str]:
 def _of_drawing(question: Drawing, step: Step) -> Iterator[str]:
     if question.target == "boundary" and step.view.step is not None:
         yield f"The playhead is at step {step.view.step:,}, but the answer is the boundary at the run’s end."
-    if question.target == "next-step" and question.hides in ("models", "model"):
-        yield "With the model hidden, the learner cannot see where the step starts."
+    if question.hides == "nothing":
+        yield "With nothing hidden, the learner can trace the answer."
 
 
 @_flaws.register
