@@ -172,11 +172,10 @@ class Document(QObject):
         self, text: str, project: Project, *, new_table: bool = False, lifted: Ints | None = None
     ) -> None:
         """`text` names the edit in the Undo menu entry."""
-        if asking := self.open_question:
-            if objection := asking.objection(self.project, project):
-                self._refusal = objection if self.in_gesture else ""
-                self.refused.emit(objection)
-                return
+        if (asking := self.open_question) and (objection := asking.objection(self.project, project)):
+            self._refusal = objection if self.in_gesture else ""
+            self.refused.emit(objection)
+            return
         if self.asking and project.answer != self.project.answer:  # A new table must not drop the answer.
             project = replace(project, answer=self.project.answer)
         self._edit(text, project, new_table=new_table, lifted=lifted)

@@ -51,7 +51,8 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
         lambda: _hand_in(workspace, window),
         enabled=lambda: tutor.lesson and tutor.lesson.homework,
     )
-    for name, text in (("commit", "Commit"), ("reveal", "Reveal"), ("clear drawing", "Clear")):
+    short = {"commit": "Commit", "reveal": "Reveal", "clear drawing": "Clear", "hand in": "Hand in…"}
+    for name, text in short.items():
         actions[name].setIconText(text)
 
 

@@ -31,7 +31,7 @@ class HomeworkBar(QWidget):
             self.student.setText(visit.student)
         elif moved := self._tutor.set_student(student):
             self._workspace.warn(
-                f"This id has other data. Your answers are kept, so check {count(moved, 'answer')} against it.",
+                f"This id has other data. Your work is kept, so check {count(moved, 'answer')} against it.",
                 lasting=True,
             )
 

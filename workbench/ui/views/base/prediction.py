@@ -99,7 +99,7 @@ def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
 
 
 def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Window | None:
-    """Close up on the step that is asked about, until the playhead leaves it. A hidden one has room all round."""
+    """Close up on the step that is asked about, until the playhead leaves it."""
     asking = scene.asking
     if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
         return None
