@@ -1,6 +1,7 @@
 """A learner answers a lesson's questions in the real window."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -32,9 +33,7 @@ def following(user, place, lesson=None):
 def built_in(monkeypatch):
     lesson = quiz.lesson()
     monkeypatch.setattr(lessons, "shipped_lesson", lambda name: lesson)
-    monkeypatch.setattr(
-        lessons, "catalogue", lambda: [lessons.Listing("predict", lesson.title, "", 1, "data")]
-    )
+    monkeypatch.setattr(lessons, "catalogue", lambda: [SimpleNamespace(name="predict")])
 
 
 def card(user):

@@ -29,7 +29,7 @@ def _told(question: Question, verdict: Verdict) -> str:
     key, (is_right, given) = verdict
     if question.is_about_edits:
         if is_right is None:
-            return f"The goal: {key.words}."
+            return "The goal is still to be reached."
         return "✓ The goal is reached." if is_right else f"✗ {given[:1].upper()}{given[1:].rstrip('.')}."
     lead = {True: "✓ Right.", False: "✗ Not quite.", None: ""}[is_right]
     if isinstance(question, Choice):
