@@ -18,7 +18,7 @@ from workbench.core.questions.homework import doubts
 from workbench.core.questions.marking import key_of
 from workbench.core.questions.names import DIAGNOSES, indexed_names
 from workbench.core.questions.quantities import VOCABULARY, measure
-from workbench.core.questions.review import flaws
+from workbench.core.questions.review import flaws, review
 from workbench.core.settings import changed
 from workbench.files.homework import write_students_copy
 from workbench.files.projects import save_project
@@ -79,7 +79,6 @@ def test_a_missing_optimum_matters_only_at_the_end_of_the_run():
     ("question", "flaw"),
     [
         (Choice(options=("a", "a "), correct=0), "the same"),
-        (Number(quantity=Quantity(name="objective")), "no tolerance"),
         (Drawing(), "playhead is at step 3"),
         (Drawing(target="next-step", hides="nothing"), "trace the answer"),
         (Goal(conditions=(Condition(relation="="),)), "exact value"),
@@ -88,6 +87,13 @@ def test_a_missing_optimum_matters_only_at_the_end_of_the_run():
 def test_a_slip_is_named(question, flaw):
     (found,) = flaws(asking(replace(question, prompt="?"), step=3))
     assert flaw in found
+
+
+def test_only_a_round_number_can_do_without_a_tolerance():
+    reviews = [
+        review(Attempt.as_written(asking(Number(quantity=Quantity(name="weight", step=n))))) for n in (0, 1)
+    ]
+    assert ["no tolerance" in one.problem for one in reviews] == [False, True]
 
 
 def test_a_copy_replaces_an_earlier_copy_but_never_a_lesson(tmp_path):

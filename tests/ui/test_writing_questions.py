@@ -5,9 +5,11 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.ui import quiz
 from tests.ui.test_saving import name_file
 from workbench.core.project.question import Choice, Condition, Drawing, Quantity
 from workbench.files.projects import load_project
+from workbench.live.visit import Visit
 from workbench.ui import app
 
 
@@ -131,3 +133,16 @@ def test_the_author_sees_all_and_a_learner_does_not_until_they_answer(user):
     assert user.document.project.lesson.steps[0].answer.committed
     user.push(page.personal).push(editor.buttons["Run the lesson"])
     assert user.document.veil  # The changed question is asked afresh.
+
+
+def test_a_built_in_lesson_is_copied_with_its_questions_and_looking_changes_none(user):
+    lesson = quiz.lesson()
+    user.window.workspace.tutor.start(Visit(lesson, "hyperplane"))
+    editor = user.settle().menu("write lesson").window.teaching.editor
+    user.settle().push(editor.question_tab)
+    for place, step in lesson.asking.items():
+        editor.steps.setCurrentRow(place)
+        user.settle()
+        assert editor.question.prompt.toPlainText() == step.question.prompt
+        assert editor.question.answer.text().startswith(("Answer: ", "Goal: "))
+    assert user.document.project.lesson == lesson

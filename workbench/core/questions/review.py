@@ -17,7 +17,7 @@ from workbench.core.wording import number
 
 class Review(NamedTuple):
     answer: str  # In words. Empty if there is none.
-    problem: str  # Why there is none.
+    problem: str  # Why there is none, or why nobody will hit it.
     present: list[str]  # For a goal, its quantities as they stand in the author's scene.
     fits: dict[int, Fit]  # By setup id.
 
@@ -38,7 +38,16 @@ def review(written: Attempt) -> Review:
     except WorkbenchError as error:
         problem = str(error)
     present = [part for part in dict.fromkeys(present) if question.is_about_edits and f"{part}." != problem]
+    problem = problem or next(too_strict(written), "")
     return Review(answer, problem, present, {fit.setup.id: fit for fit in written.fitted})
+
+
+def too_strict(written: Attempt) -> Iterator[str]:
+    """A number with no tolerance must be a round one."""
+    if isinstance(question := written.step.question, Number) and question.quantity and not question.tolerance:
+        with suppress(WorkbenchError):
+            if abs((value := measure(question.quantity, written)) - round(value, 4)) > 1e-8:
+                yield "With no tolerance, an answer must be right to eight decimal places."
 
 
 def flaws(step: Step) -> Iterator[str]:
@@ -53,7 +62,9 @@ def flaws(step: Step) -> Iterator[str]:
 
 
 def _is_exact(quantity: Quantity) -> bool:
-    return quantity.name not in VOCABULARY or VOCABULARY[quantity.name].is_whole or quantity.name == "setting"
+    """A count, or a number that is typed, such as a setting or a weight at the start."""
+    is_typed = quantity.name == "setting" or (quantity.name == "weight" and quantity.step == 0)
+    return is_typed or quantity.name not in VOCABULARY or VOCABULARY[quantity.name].is_whole
 
 
 @singledispatch
@@ -78,8 +89,6 @@ def _of_choice(question: Choice, step: Step) -> Iterator[str]:
 def _of_number(question: Number, step: Step) -> Iterator[str]:
     if question.quantity is None:
         yield "Choose the quantity."
-    elif not (question.tolerance or _is_exact(question.quantity)):
-        yield "With no tolerance, an answer must be right to eight decimal places."
 
 
 @_flaws.register
