@@ -41,7 +41,7 @@ class HomeworkBar(QWidget):
             self.student.setText(visit.student)
             if not visit.student:
                 self.student.setFocus()
-        self.student.setFixedWidth(9 * self.fontMetrics().height())
+        self.student.setMaximumWidth(9 * self.fontMetrics().height())
         self.progress.set_text(
             "{} of {} answered".format(*self._tutor.progress)
             if visit.student

@@ -1,6 +1,7 @@
 """A step's question under its text: the prompt, the answer, and then the verdict and the explanation."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -22,7 +23,8 @@ _HOW = {
     "boundary": "Drag on the data plot to draw your boundary. Hold Shift for a straight line.",
     "next-step": "Click in the Weights plot where the next step will land.",
 }
-_EXAMPLES = "such as 0.25, −1/3 or 2e-3"
+_NEARLY_ALL = 200  # A stretch, against the spring's 1.
+_EXAMPLES = "such as 4.2, −1/3 or 2e-3"
 
 
 def _told(question: Question, verdict: Verdict) -> str:
@@ -76,9 +78,10 @@ class QuestionCard(QWidget):
         )
         self.words.textChanged.connect(self._take_words)
         self._line = QWidget()
-        row(
+        self._row = row(
             self.field,
-            (self.status, 1),
+            (self.status, _NEARLY_ALL),
+            None,
             self.clear,
             self.reveal,
             self.commit,
@@ -87,7 +90,15 @@ class QuestionCard(QWidget):
             spacing=8,
         )
         parts = (frame("rule"), self.prompt, self.options, self._line, self.words, self.explanation)
-        column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
+        self._column = column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow card the status has a line of its own."""
+        is_narrow = self.width() < 32 * self.fontMetrics().height()
+        if is_narrow and self._row.indexOf(self.status) >= 0:
+            self._column.insertWidget(self._column.indexOf(self._line) + 1, self.status)
+        elif not is_narrow and self._row.indexOf(self.status) < 0:
+            self._row.insertWidget(1, self.status, _NEARLY_ALL)
 
     def _enter(self) -> None:
         if typed_number(self.field.text()) is not None:
@@ -117,7 +128,7 @@ class QuestionCard(QWidget):
         if is_new or self.words.toPlainText() != answer.words:
             self.words.setPlainText(answer.words)
         line = self.fontMetrics().height()
-        self.field.setFixedWidth(9 * line)
+        self.field.setFixedWidth(7 * line)
         self.field.setReadOnly(not quiz.takes_answer)
         self.words.setFixedHeight(2 * line + 14)
         for part in (self.options, self.field, self.words):
@@ -171,4 +182,4 @@ class QuestionCard(QWidget):
             names = {"data": "the points", "settings": "the settings"}
             free = " or ".join(words for lock, words in names.items() if lock not in question.locks)
             return f"Change {free or 'the scene'}. The scene as you leave it is your answer."
-        return _HOW.get(asking.target, "Choose one, and commit to it.")
+        return _HOW.get(asking.target, "" if asking.homework else "Choose one, and commit to it.")

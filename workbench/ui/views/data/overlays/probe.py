@@ -14,6 +14,7 @@ from workbench.core.wording import exponential, number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
 from workbench.ui.canvas.sheet import Card, Line
@@ -34,6 +35,10 @@ class Probe(Overlay):
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, theme, layers = scene.fit, frame.theme, dict[str, list[Mark]]()
+        if fit is None and scene.veil and scene.view.probe and not (scene.projected or scene.axes.is_doubled):
+            pin = np.array(scene.view.probe)  # A question may be about this place.
+            words = Label(pin, "probe", theme.text, (0, -1.3), backed=True)
+            return {"probe": [Dots(pin, Marker("circle", 9, theme.card, theme.text, 2)), words]}
         if fit is None or scene.axes.is_doubled:
             return {}
         if scene.projected:
