@@ -159,7 +159,7 @@ def test_a_number_is_held_against_the_scene(user):
 def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
     bias, across, up = following(user, BOUNDARY).fresh_fit().classifier.weights_in_file_units().ravel()
     ends = [(-(bias + up * y) / across, y) for y in (2.2, -2.8)]
-    user.drag((-3, 0), (3, 0)).push("Clear the drawing").drag(*ends).key("Ctrl+Return")
+    user.drag((-3, 0), (3, 0)).push("Clear the drawing").drag(*ends).key("Ctrl+K")
     assert card(user).status.text().startswith("✓ Right.") and len(user.dataset) == 40
     assert np.allclose(user.vertices("prediction")[[0, -1]], ends, atol=0.05) and len(
         user.vertices("boundary")
@@ -168,14 +168,14 @@ def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
 
 def test_the_next_step_is_clicked_in_the_weights_plot(user):
     landing = following(user, LANDING).fresh_fit().run.weights[2, 1:]
-    user.click(landing, user.window.upper.view()).key("Ctrl+Return")
+    user.click(landing, user.window.upper.view()).key("Ctrl+K")
     assert card(user).status.text().startswith("✓ Right.")
 
 
 def test_a_goal_is_checked_after_each_change(user):
     following(user, GOAL).click((3, 2))
     assert card(user).status.text() == "✓ The goal is reached."
-    user.key("Ctrl+Return").type("model.l2", "1")
+    user.key("Ctrl+K").type("model.l2", "1")
     assert card(user).status.text() == "✓ The goal is reached." and user.document.setup.model.l2 == 1
 
 
@@ -188,7 +188,7 @@ def test_a_clicker_reveals_and_then_moves_on(user):
 def test_answers_are_remembered_but_a_mere_reveal_is_not(start):
     user = start()
     user.window.teaching.follow("predict")
-    user.settle().push("Option A").key("Ctrl+Return").key("PgDown").menu("reveal")
+    user.settle().push("Option A").key("Ctrl+K").key("PgDown").menu("reveal")
     assert lesson_progress("predict", user.workspace.tutor.visits) == (1, 5)
     user.window.close()
     assert lesson_progress("predict") == (1, 5)

@@ -58,6 +58,8 @@ def test_a_clicker_goes_through_every_step_while_presenting(start):
     for own in catalogue():
         for step in shipped_lesson(own.name).steps:
             assert user.document.project is step.project and user.workspace.playback.playing <= step.plays
+            if step.question:
+                assert user.key("PgDown").workspace.quiz.is_revealed
             user.workspace.playback.to_end()
             shown = {row.entry.path for row in user.settle().window.findChildren(Row) if row.isVisible()}
             assert shown <= set(step.view.sliders) and bool(shown) == bool(step.view.sliders), step.title
@@ -66,7 +68,7 @@ def test_a_clicker_goes_through_every_step_while_presenting(start):
                 user.window.details.isVisible() and getattr(user.window.details.view(), "why_not", "")
             )
             user.key("PgDown")
-    assert user.key("PgUp").document.project is shipped_lesson(own.name).steps[-2].project
+    assert user.key("PgUp").document.dataset is shipped_lesson(own.name).steps[-2].project.dataset
     assert not user.key("Esc").window.isFullScreen() and user.window.plot.look == usual
 
 

@@ -20,7 +20,7 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
         "Commit the answer",
         "Commit to your answer, and see the outcome",
         quiz.commit,
-        "Ctrl+Return",
+        "Ctrl+K",
         enabled=lambda: quiz.can_commit,
     )
     add(
