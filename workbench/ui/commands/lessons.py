@@ -11,10 +11,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Step
 from workbench.core.wording import count
-from workbench.live.copies import earlier_edits
 from workbench.live.document import Work
+from workbench.live.progress import built_in_visit
 from workbench.live.visit import Visit
 from workbench.live.workspace import Workspace
+from workbench.ui.commands.assigning import Assigner
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.strip import Strip
@@ -43,6 +44,7 @@ class Teaching(QObject):
         self._data_editor, self._strip, self._saver = data_editor, strip, saver
         self.gallery: Gallery | None = None
         self.editor: LessonEditor | None = None
+        self.assigner = Assigner(workspace, window, saver)
         self.presenting = False
         self._tutor.changed.connect(self._arrive)
 
@@ -62,7 +64,7 @@ class Teaching(QObject):
             partial(self.turn, 1),
             "PgDown",
             icon="forward",
-            enabled=lambda: self._beyond(1),
+            enabled=lambda: self._reveals_first or self._beyond(1),
         )
         add(
             "previous step",
@@ -95,13 +97,16 @@ class Teaching(QObject):
             "Add what the window shows to a lesson of your own",
             self.add_step,
             "Ctrl+Shift+L",
+            enabled=lambda: not self._shows_homework,
         )
         add(
             "write lesson",
             lambda: "Edit this lesson…" if tutor.lesson else "Write a lesson…",
             "Write, reorder and save the steps of a lesson",
             self.edit,
+            enabled=lambda: not self._shows_homework,
         )
+        self.assigner.add_action(self._actions)
         add(
             "present",
             "Present",
@@ -135,12 +140,9 @@ class Teaching(QObject):
             self.gallery.drawing.cancel()
 
     def follow(self, name: str, place: int = 0) -> None:
-        from workbench.files.lessons import shipped_lesson
-
-        lesson = shipped_lesson(name)
         known = next((visit for visit in self._tutor.visits if visit.name == name), None)
-        visit = known or Visit(lesson, name, earlier=earlier_edits(name, lesson))
-        self._tutor.start(visit, place % len(lesson.steps))
+        visit = known or built_in_visit(name)
+        self._tutor.start(visit, place % len(visit.lesson.steps))
         if visit.earlier and not known:
             text = (
                 f"This lesson is as it was written. Last time you edited {count(len(visit.earlier), 'step')}."
@@ -159,8 +161,15 @@ class Teaching(QObject):
         names = [None, *(own.name for own in catalogue()), None]
         return names[names.index(tutor.visit.name) + by]
 
+    @property
+    def _reveals_first(self) -> bool:
+        """A clicker has one button for going on."""
+        return self.presenting and self._workspace.quiz.can_reveal
+
     def turn(self, by: int) -> None:
-        if isinstance(beyond := self._beyond(by), str):
+        if by > 0 and self._reveals_first:
+            self._workspace.quiz.commit()
+        elif isinstance(beyond := self._beyond(by), str):
             self.follow(beyond, min(by, 0))
         elif beyond:
             self._tutor.go_to(beyond - 1)
@@ -173,9 +182,16 @@ class Teaching(QObject):
             if self.editor:
                 self.editor.hide()
 
+    @property
+    def _shows_homework(self) -> bool:
+        lesson = self._tutor.lesson or self._document.project.lesson
+        return bool(lesson and lesson.homework)
+
     def _show_editor(self) -> "LessonEditor":
         from workbench.ui.dialogs.lesson_editor import LessonEditor
 
+        if (own := self._tutor.own_work.project.lesson) and own.homework:
+            raise WorkbenchError("This window’s project is homework. Write your lesson in a new window.")
         self._tutor.leave()
         self.editor = self.editor or LessonEditor(self._workspace, self._actions, self._window)
         self.editor.show()
@@ -184,7 +200,7 @@ class Teaching(QObject):
         return self.editor
 
     def add_step(self) -> None:
-        scene = Step(replace(self._document.project, lesson=None), self._document.view)
+        scene = Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
         self._show_editor().add_step(scene)
 
     def edit(self) -> None:
