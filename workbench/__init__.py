@@ -8,6 +8,7 @@ __version__ = VERSION
 __all__ = [
     "Data",
     "Fit",
+    "Loss",
     "Project",
     "Setup",
     "WorkbenchError",
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from workbench.api.public import (
         Data,
         Fit,
+        Loss,
         Project,
         Setup,
         fit,

@@ -9,10 +9,12 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.models.fitting import Fit, fit
+from workbench.core.models.linear.own import OwnModel
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
+from workbench.core.optimizers.own import OwnOptimizer
 from workbench.core.options import Option
 from workbench.core.project.project import Split
-from workbench.core.settings import Situation, changed, specs, value_at
+from workbench.core.settings import Kind, Situation, changed, specs, value_at
 from workbench.core.wording import count, listing
 
 T = TypeVar("T")
@@ -53,13 +55,18 @@ def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
     given = [(option, options[name]) for name, option in SETUP_OPTIONS.items() if name in options]
     setup = _with_basis(setup, options, spell)
     for option, value in given:
-        if option.kinds and not (isinstance(value, str) and value in option.kinds):
+        is_own = isinstance(value, OwnModel if option.name == "model" else OwnOptimizer)
+        if option.kinds and not (is_own or (isinstance(value, str) and value in option.kinds)):
             raise UsageError(f"{spell(option.name, value)} is not one of {listing(option.kinds, 20)}.")
         if (holder := _holder(setup, option)) is None:
             if not option.kinds:  # A value out of bounds is wrong even where it is not needed.
                 _set(option.owners[-1](), option.field, option.name, value, spell)
         elif not option.kinds:
             setup = _set(setup, option.path, option.name, value, spell)
+        elif is_own:  # One of the same name keeps its settings.
+            now: Kind = getattr(holder, option.field)
+            changes = {f"{option.path}.code": value.code} if now.title == value.title else {option.path: value}
+            setup = changed(setup, changes)
         elif getattr(holder, option.field).kind != value:
             setup = changed(setup, {option.path: option.kinds[value]()})
     model = setup.model
@@ -151,14 +158,15 @@ def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
     given, model = spell(option.name, value), setup.model
     if option.place == "features.basis":
         return f"{given} needs a radial basis, such as {spell('rbf', Rbf().count)}."
-    chosen = [spell("model", model.kind)]
+    chosen = [spell("model", model.called)]
     for name, spec in specs(model):  # Its own choices, on which the option may depend.
         if spec.flag and (spec.kinds or (spec.choices and not spec.when)):
             value = getattr(model, name)
-            chosen.append(spell(spec.flag.removeprefix("--"), value.kind if spec.kinds else value))
+            chosen.append(spell(spec.flag.removeprefix("--"), value.called if spec.kinds else value))
     if model.l1:
         chosen.append(spell("l1", model.l1))
     owners = ""
     if _holder(setup, option) is None:
-        owners = f"; it is a setting of {listing(getattr(owner, 'kind', '') for owner in option.owners)}"
+        kinds = (getattr(owner, "kind", "") for owner in option.owners)
+        owners = f"; it is a setting of {listing(kind for kind in kinds if kind != 'own')}"
     return f"{given} does not apply to {' with '.join(chosen)}{owners}."

@@ -23,7 +23,7 @@ _NAME_AT = {option.path: name for name, option in SETUP_OPTIONS.items()} | {"fea
 
 
 def as_keyword(name: str, value: Any) -> str:
-    return f"{name}={value!r}"
+    return f"{name}={value.called if isinstance(value, Kind) else repr(value)}"
 
 
 def as_flag(name: str, value: Any) -> str:
@@ -37,7 +37,7 @@ def as_flag(name: str, value: Any) -> str:
 
 
 def _item(value: object) -> str:
-    text = str(value)
+    text = value.called if isinstance(value, Kind) else str(value)
     if isinstance(value, float):
         return text.removesuffix(".0")
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text

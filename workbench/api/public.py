@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from workbench.api.applying import apply_to_setup
 from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
 from workbench.api.options import advising, as_keyword
+from workbench.api.own_code import with_code
 from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
 from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
 from workbench.api.window import open_window
@@ -22,6 +23,7 @@ from workbench.core.models import fitting
 from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.setup import SETUP_OPTIONS
+from workbench.core.objectives.own import Loss as Loss
 from workbench.core.project import project
 from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import count, listing
@@ -30,7 +32,7 @@ from workbench.files.tables.words import sources_of
 
 T = TypeVar("T")
 
-_SETUP_KEYWORDS = (*SETUP_OPTIONS, "log")
+_SETUP_KEYWORDS = (*SETUP_OPTIONS, "log", "code")
 _LISTS_OF_NAMES = frozenset(
     {"label", "features", "categorical", "numeric", "classes", "log", "missing", "words"}
 )
@@ -79,7 +81,8 @@ class Setup:
         apply_to_setup(setups.Setup(), self._options, as_keyword)  # Refuses what no data could suit.
 
     def __repr__(self) -> str:
-        return f"Setup({', '.join(as_keyword(name, value) for name, value in self._options.items())})"
+        shown = {name: value.file if name == "code" else value for name, value in self._options.items()}
+        return f"Setup({', '.join(as_keyword(name, value) for name, value in shown.items())})"
 
 
 Which = Setup | str | int | None  # A title or a number from 1 chooses among a project's setups.
@@ -120,7 +123,7 @@ class Fit:
         table = self._predict(rows).probabilities(len(self._data._classes))
         if table is None:
             raise WorkbenchError(
-                f"The model {self._fit.setup.model.kind} gives no probabilities for this data."
+                f"The model {self._fit.setup.model.called} gives no probabilities for this data."
             )
         return table
 
@@ -255,4 +258,4 @@ def _checked(options: Mapping[str, Any], known: Collection[str]) -> dict[str, An
             checked[name] = tuple(map(str, value if several else [value]))
         elif value is not None:
             checked[name] = tuple(value) if isinstance(value, list) else value
-    return checked
+    return with_code(checked, as_keyword)

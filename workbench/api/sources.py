@@ -24,7 +24,7 @@ from workbench.files.tables.spelling import quoted
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions) if one.name != "first")
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
 SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test", "test_labels_from")
-if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json"}:
+if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json", "code"}:
     raise TypeError(f"A setting's flag is taken by an option of the data: {listing(_TAKEN)}.")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -120,7 +120,8 @@ class ChosenSetup:
 
     def with_options(self, options: Options, spell: Spell) -> Self:
         """Options of features, model and optimizer, on top of the chosen setup."""
-        setup = self.setup
+        project = options["code"].bind(self.project) if "code" in options else self.project
+        setup = project.setup(self.view.setup)
         if options.keys() & SETUP_OPTIONS:
             setup = apply_to_setup(setup, options, spell)
         if "log" in options:
@@ -132,7 +133,7 @@ class ChosenSetup:
                         f"The log of “{name}” is asked for, but the columns in use are {listing(used, 40)}."
                     )
             setup = changed(setup, {"features.log": names})
-        return self.with_setup(setup)
+        return replace(self, project=project).with_setup(setup)
 
     def using(self, words: Sequence[str]) -> Self:
         """Other columns for the chosen setup. The plot leaves any that it no longer uses."""

@@ -19,10 +19,11 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, _DISPLAYS))
 
 
-def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -> int:
+def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None", code: str | None = None) -> int:
     # Unlike Path.exists, this does not raise for a name that is too long.
-    if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110
-        raise WorkbenchError(f"There is no file “{source}”.")
+    for name in (source, code):
+        if isinstance(name, str) and not os.path.exists(name):  # noqa: PTH110
+            raise WorkbenchError(f"There is no file “{name}”.")
     # Qt would abort the process.
     if not has_display():
         raise WorkbenchError("There is no display to open the window on. `workbench fit TABLE` needs none.")
@@ -33,7 +34,7 @@ def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None") -
         import_module("workbench.core.models.fitting")
         from workbench.ui.app import run
 
-        return run(source)
+        return run(source, code)
     finally:
         if collecting:
             gc.enable()

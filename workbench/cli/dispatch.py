@@ -67,7 +67,7 @@ def _run(words: Sequence[str]) -> int:
     commands = "".join(f"  {name:<12}{about}\n" for name, (_, about) in COMMANDS.items())
     parser = Parser(
         prog="workbench",
-        usage="workbench [SOURCE]\n       workbench COMMAND ...",
+        usage="workbench [SOURCE] [--code FILE.py]\n       workbench COMMAND ...",
         description="See how classifiers learn. With no command, this opens the window.",
         epilog=f"commands:\n{commands}\n`workbench COMMAND --help` lists a command's flags.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -75,14 +75,16 @@ def _run(words: Sequence[str]) -> int:
     parser.add_argument(
         "source", nargs="?", metavar="SOURCE", help="a table, a project or lesson:NAME[:STEP] to open"
     )
+    parser.add_argument("--code", metavar="FILE.py", help="run this file, and offer its optimizers and losses")
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
-    source = parser.read(words)["source"]
+    options = parser.read(words)
+    source = options["source"]
     if source and source.startswith(LESSON_PREFIX):
         from workbench.cli.lessons import find_step
 
         source = find_step(source)
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for Qt's next event.
     try:
-        return open_window(source)
+        return open_window(source, options["code"])
     finally:
         signal.signal(signal.SIGINT, usual)

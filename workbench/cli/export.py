@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args, get_type_hints
 
 from workbench.api.options import Options, advising, as_flag
+from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, Reading
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
@@ -71,6 +72,7 @@ def run(words: Sequence[str]) -> int:
         options = {**options, "plot": "data"}
     _check_usage(options, out, ending)
     _check_axes(options, must_project=must_project)
+    options = with_code(options, as_flag)
     reading = Reading.of(options, as_flag)
     with advising(as_flag):
         source = _framed(open_source(options, reading), options, ending)
@@ -185,7 +187,7 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
         raise UsageError("--chart and --measure each choose the third plot of --plot all; give only one.")
     if "path" in options and "step" in options:
         raise UsageError("--step does not apply with --path, which writes every step.")
-    for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict"}.items():
+    for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict", "code": "--code"}.items():
         if name in options and _is_same_file(out, options[name]):
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 

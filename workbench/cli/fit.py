@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from workbench.api.options import Options, advising, as_flag
+from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, Reading
 from workbench.api.validating import validation_report
 from workbench.cli.flags import parser_with_flags
@@ -20,7 +21,7 @@ def run(words: Sequence[str]) -> int:
         "workbench fit SOURCE [flags]",
         "Fit a classifier to a table, a project or a lesson's step.",
     )
-    options = parser.read(words)
+    options = with_code(parser.read(words), as_flag)
     reading = Reading.of(options, as_flag)
     with advising(as_flag):
         source = open_source(options, reading)

@@ -32,6 +32,7 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     flag("--predict", metavar="FILE", help="A table of rows to classify.")
     flag("--setup", metavar="NAME", help="Which setup of a project or lesson, by title or number from 1.")
     flag("--save", type=_project_file, metavar=f"OUT{SUFFIX}", help="Save data and settings as a project.")
+    flag("--code", metavar="FILE.py", help="Run this file, and offer its names to --optimizer and --model.")
     titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer", "validation")
     groups = {title: parser.add_argument_group(title).add_argument for title in titles}
 
@@ -119,6 +120,8 @@ def _argument(option: Option) -> dict[str, Any]:
     text = " ".join(words).replace("%", "%%")
     if field.type is bool:
         return {"action": argparse.BooleanOptionalAction, "help": text}
+    if option.name in ("model", "optimizer"):  # --code can add to their choices.
+        return {"metavar": "NAME", "help": text}
     if choices:
         return {"choices": list(choices), "metavar": "NAME", "help": text}
     many = field.type == tuple[float, ...] | None

@@ -22,6 +22,10 @@ def checkpoint(share_done: float | None = None) -> None:
         handler(share_done)
 
 
+def current_handler() -> Handler:
+    return _handler.get() or (lambda share: None)
+
+
 @contextmanager
 def watched(handler: Handler) -> Iterator[None]:
     """Run the handler at each checkpoint that this thread passes."""

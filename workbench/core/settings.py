@@ -28,6 +28,11 @@ class Kind:
     title: ClassVar[str]
     about: ClassVar[str]
 
+    @property
+    def called(self) -> str:
+        """In flags and reports. A student's own code goes by its name."""
+        return self.kind
+
 
 def one_of(kinds: Sequence[type[Kind]]) -> Any:
     """The type of a field that holds any of these."""

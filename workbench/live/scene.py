@@ -1,7 +1,7 @@
 """One frozen snapshot of all that the views draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -17,6 +17,7 @@ from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.project.comparing import leading_run, short_titles, step_beside, titles
 from workbench.core.project.project import Project
 from workbench.core.project.view import Projection, View
+from workbench.core.settings import Kind
 from workbench.core.wording import listing
 
 _titles, _short_titles = lru_cache(maxsize=4)(titles), lru_cache(maxsize=4)(short_titles)
@@ -44,6 +45,7 @@ class Scene:
     overdue: frozenset[int] = frozenset()  # Setups whose results have been out of date for over a moment.
     alone: int | None = None  # The id of the one setup that a plot shows, when plots stand side by side.
     projected: ProjectedAxes | None = None  # In place of the columns, within a data plot that has them.
+    offered: Mapping[str, tuple[Kind, ...]] = field(default_factory=dict)  # By a student's file, by path.
 
     @property
     def dataset(self) -> Dataset:

@@ -18,6 +18,7 @@ from workbench.live.derived import Derived
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
+from workbench.live.own_code import CodeFile
 from workbench.live.playback import Playback
 from workbench.core.evaluation.resampling import refits
 from workbench.core.models.uncertainty import Uncertainty
@@ -69,6 +70,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.jobs = JobPool(self)
         self.document = Document(project, view, self)
+        self.code = CodeFile(self.document, self.jobs, self)
         self.fitter = Fitter(self.document, self.jobs, self, known)
         self.playback = Playback(self.document, self.fitter, self)
         self.pointing = Pointing(self)
@@ -135,6 +137,7 @@ class Workspace(QObject):
             document.lifted,
             before.dataset if before and document.lifted is not None else document.dataset,
             frozenset(self.fitter.overdue),
+            offered=self.code.offered,
         )
 
     def derived(self, lane: Lane = "quick", *, explained: bool = False) -> Derived[Any]:

@@ -116,10 +116,13 @@ def _taking_opened_files(app: QApplication) -> Iterator[None]:
             QObject.disconnect(link)
 
 
-def run(content: Content = None) -> int:
+def run(content: Content = None, code: str | None = None) -> int:
     app = prepare()
     with responsive(), reported(_tell):
-        open_window(content)
+        window = open_window(content)
+        if code is not None:
+            window.workspace.code.pick(Path(code))
+        del window  # It must be free to go when it is closed.
         with _taking_opened_files(app):
             app.exec()
     return 0

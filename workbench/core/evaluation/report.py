@@ -31,7 +31,7 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
         "multilabel": dataset.labels.multilabel,
         "columns": [dataset.columns[index].name for index in training.used],
         "features": list(classifier.transform.names),
-        "model": fit.setup.model.kind,
+        "model": fit.setup.model.called,
         "outcome": fit.outcome,
         **dict.fromkeys(_OF_SOME_MODELS),
     }
@@ -72,7 +72,7 @@ def _of_the_model(fit: Fit) -> Report:
     found = model.report(fit)
     if model.optimizer and fit.run:
         found |= {
-            "optimizer": model.optimizer.kind,
+            "optimizer": model.optimizer.called,
             "steps": fit.run.last.step,
             "objective": fit.run.last.value,
         }

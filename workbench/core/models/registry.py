@@ -7,6 +7,7 @@ from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
+from workbench.core.models.linear.own import OwnModel
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.network.model import Network
 from workbench.core.settings import one_of
@@ -24,8 +25,10 @@ MODELS: tuple[type[Model], ...] = (
     KernelSvm,
     Network,
 )
+# A student's own is offered only by its code, but files and flags must know its settings.
+ALL_MODELS = (*MODELS, OwnModel)
 
 if TYPE_CHECKING:
     AnyModel = Model
 else:
-    AnyModel = one_of(MODELS)
+    AnyModel = one_of(ALL_MODELS)

@@ -6,8 +6,8 @@ from workbench.core.data.bases import BASES
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.features import Features
 from workbench.core.models.linear.kinds import Logistic
-from workbench.core.models.registry import MODELS, AnyModel
-from workbench.core.optimizers.registry import OPTIMIZERS
+from workbench.core.models.registry import ALL_MODELS, MODELS, AnyModel
+from workbench.core.optimizers.registry import ALL_OPTIMIZERS
 from workbench.core.options import options_of
 from workbench.core.settings import Situation, setting, settings
 
@@ -58,8 +58,8 @@ class Setup:
 SETUP_OPTIONS = options_of(
     {
         "": (Setup,),
-        "model": MODELS,
-        "model.optimizer": OPTIMIZERS,
+        "model": ALL_MODELS,
+        "model.optimizer": ALL_OPTIMIZERS,
         "features.basis": BASES,
         "features": (Features,),
     }

@@ -37,6 +37,7 @@ class Loss:
     has_margin: ClassVar[bool] = False  # It is zero from z f = 1 on.
     mistake_driven: ClassVar[bool] = False  # It is zero from z f = 0 on, so J is least at w = 0.
     couples_outputs: ClassVar[bool] = False  # Only the differences between a row's scores count.
+    is_opaque: ClassVar[bool] = False  # It is a student's: of unknown shape, and of unknown cost.
     solved_by: ClassVar[Literal["least squares", "quadratic programme"] | None] = None
     at_zero: ClassVar[tuple[float, float, float] | None] = None  # Value, slope and curvature by z f there.
 

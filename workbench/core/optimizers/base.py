@@ -60,6 +60,9 @@ class Optimizer(Kind):
         """Why this optimizer has no meaning on that loss, if so."""
         return None
 
+    def refuse_if_absent(self) -> None:
+        """Raises a `WorkbenchError` if only its name is known."""
+
     def rule_on(self, objective: Objective) -> str:
         return self.proximal_rule if objective.penalty.l1 else self.rule
 
@@ -121,7 +124,7 @@ def overflowed(objective: Objective, run: Run) -> Diagnosis | None:
 
 
 def needs_curvature(name: str, loss: Loss) -> str | None:
-    if loss.max_curvature is None:
+    if loss.max_curvature is None and not loss.is_opaque:
         return f"{name} needs curvature, and the {loss.name} loss is straight but for a kink."
     return None
 

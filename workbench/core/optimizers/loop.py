@@ -24,6 +24,7 @@ def _is_kept(step: int) -> bool:
 
 
 def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: Watcher | None = None) -> Run:
+    optimizer.refuse_if_absent()
     start = frozen(start.copy())
     _, value, gradient = objective.evaluate(start)
     path = [Waypoint(0, start, value, gradient, 0.0, 0.0)]

@@ -56,6 +56,8 @@ class Newton(Optimizer):
 
     @classmethod
     def objection(cls, loss: Loss) -> str | None:
+        if loss.is_opaque:
+            return f"Newton's method needs a Hessian, and the {loss.name} loss has only a value and a slope."
         return needs_curvature("Newton's method", loss)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:

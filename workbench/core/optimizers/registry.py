@@ -9,6 +9,7 @@ from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
+from workbench.core.optimizers.own import OwnOptimizer
 from workbench.core.optimizers.perceptron import PerceptronRule
 from workbench.core.settings import one_of
 
@@ -23,8 +24,10 @@ OPTIMIZERS: tuple[type[Optimizer], ...] = (
     PerceptronRule,
     ByHand,
 )
+# A student's own is offered only by its code, but files and flags must know its settings.
+ALL_OPTIMIZERS = (*OPTIMIZERS, OwnOptimizer)
 
 if TYPE_CHECKING:
     AnyOptimizer = Optimizer
 else:
-    AnyOptimizer = one_of(OPTIMIZERS)
+    AnyOptimizer = one_of(ALL_OPTIMIZERS)

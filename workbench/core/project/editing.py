@@ -100,15 +100,15 @@ def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:
     return replace(dataset, labels=replace(dataset.labels, masks=masks, multilabel=multilabel))
 
 
-def with_model_kind(setup: Setup, kind: type[Model], earlier: Model | None = None) -> Setup:
+def with_model_kind(setup: Setup, kind: type[Model] | Model, earlier: Model | None = None) -> Setup:
     """Another kind of model, with the settings that still make sense.
 
     Coming back to a model with an optimizer, those are the settings of the `earlier` one that had one.
     """
-    new = kind()
+    new = kind if isinstance(kind, Model) else kind()
     old = earlier if earlier and new.optimizer and not setup.model.optimizer else setup.model
     features = setup.features if new.traits.basis else replace(setup.features, basis=Linear())
-    return replace(setup, model=old if old.kind == new.kind else new.inheriting(old), features=features)
+    return replace(setup, model=old if old.title == new.title else new.inheriting(old), features=features)
 
 
 def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:

@@ -26,7 +26,8 @@ MENUS: Mapping[str, Entries] = {
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",
         ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
-        "new start", "by hand", "resample", "imagine", "-", "remedy", "next diagnosis",
+        "new start", "by hand", "resample", "imagine", "-",
+        ("Your own code", ["code:"]), "-", "remedy", "next diagnosis",
     ],
     "&Playback": [
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",

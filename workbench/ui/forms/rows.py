@@ -115,15 +115,28 @@ class ChoiceRow(Row):
         row(self.caption(), (self.box, 1), on=self, spacing=6)
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
-        self.box.setCurrentIndex(self._options.index(type(entry.value) if entry.spec.kinds else entry.value))
+        kinds, now = entry.spec.kinds, entry.value
+        if kinds:
+            self._add_own(list(scene.offered.get(entry.path, ())), now)
+        self.box.setCurrentIndex(self.box.findText(now.title) if kinds else self._options.index(now))
         items = self.box.model()
         assert isinstance(items, QStandardItemModel)
-        for index, kind in enumerate(entry.spec.kinds):
+        for index, kind in enumerate(self._options if kinds else ()):
             objection = entry.spec.objection and entry.spec.objection(entry.owner, kind)
             items.item(index).setEnabled(not objection)
             items.item(index).setToolTip(tip(objection or kind.about))
 
+    def _add_own(self, own: list[Any], now: Any) -> None:
+        """A student's kinds follow the built-in ones. The chosen one is listed even without its code."""
+        kinds = self.entry.spec.kinds
+        if now.title not in (kind.title for kind in (*kinds, *own)):
+            own.append(now)
+        before, self._options = self._options[len(kinds) :], [*kinds, *own]
+        if [kind.title for kind in before] != [kind.title for kind in own]:
+            self.box.model().removeRows(len(kinds), len(before))
+            self.box.addItems([kind.title for kind in own])
+
     def _pick(self, index: int) -> None:
         option, now = self._options[index], self.entry.value
-        if option not in (now, type(now)):
-            self.chosen.emit(option() if self.entry.spec.kinds else option)
+        if (option.title != now.title) if self.entry.spec.kinds else (option != now):
+            self.chosen.emit(option() if isinstance(option, type) else option)

@@ -48,7 +48,7 @@ class SetupEditor:
         if entry.path == "model" and isinstance(value, Model):
             if setup.model.optimizer:
                 self._earlier[setup.id] = setup.model
-            new = with_model_kind(setup, type(value), self._earlier.get(setup.id))
+            new = with_model_kind(setup, value, self._earlier.get(setup.id))
             document.edit("Change the model", document.project.with_setup(new))
         elif entry.path == "model.optimizer" and isinstance(value, Optimizer):
             self.use_optimizer(value)
@@ -148,6 +148,7 @@ class SetupPanel(QWidget):
                 dataset.gappy_columns,
                 scene.project.split,
                 scene.axes,
+                scene.offered,
                 unfolded,
                 only,
             )

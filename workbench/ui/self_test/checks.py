@@ -8,10 +8,13 @@ import numpy as np
 from PySide6.QtGui import QFont, QFontInfo
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.models.linear.kinds import LeastSquares
 from workbench.core.models.registry import MODELS
+from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.editing import opening_project
 from workbench.files.lessons import catalogue
+from workbench.files.own_code import STARTER, write_starter
 from workbench.files.samples import SAMPLES
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import prepare, responsive
@@ -156,6 +159,30 @@ def _tables(user: Driver, folder: Path) -> None:
         )
 
 
+def _own_code(user: Driver, folder: Path) -> None:
+    code, path = user.workspace.code, folder / "mine.py"
+    write_starter(path)
+    user.menu("shape:separable")
+    code.pick(path)
+    library = user.settle().workspace.code.library
+    _expect(library and library.models and library.optimizers, "the starter file to load")
+    assert library
+    own = {"model": library.models[0], "model.optimizer": library.optimizers[0], "model.optimizer.steps": 5}
+    user.document.edit_setup("Use own code", own)
+    mine = user.settle().fit
+    user.document.edit_setup("Use ours", {"model": LeastSquares(optimizer=GradientDescent(steps=5))})
+    ours = user.settle().fit
+    _expect(
+        mine and mine.run and ours and ours.run and np.allclose(mine.run.weights, ours.run.weights),
+        "its descent on its loss to take the path of ours",
+    )
+    user.menu("undo")
+    path.write_text(STARTER.replace("0.5 *", "rate *"), encoding="utf-8")
+    user.until(lambda: code.library is not library).settle()
+    _expect("mine.py, line 12" in user.workspace.scene().why_no_fit, "a saved mistake to show its line")
+    user.menu("code:forget").menu("undo")
+
+
 def _lessons_and_help(user: Driver, folder: Path) -> None:
     formulas = 0
     for own in catalogue():
@@ -176,6 +203,7 @@ CHECKS: dict[str, Callable[[Driver, Path], None]] = {
     "export": _export,
     "models and views": _models_and_views,
     "tables": _tables,
+    "own code": _own_code,
     "lessons and help": _lessons_and_help,
 }
 

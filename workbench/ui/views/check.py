@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from workbench.core.diagnoses.slopes import wrong_slope
 from workbench.core.optimizers.explaining import EPSILONS, MOST_CHECKED, GradientCheck, check_gradient
 from workbench.core.wording import number
 from workbench.live.derived import Derived
@@ -26,7 +27,7 @@ class CheckPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._check: Derived[GradientCheck] = workspace.derived("slow")
+        self._check: Derived[tuple[GradientCheck, str | None]] = workspace.derived("slow")
 
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
@@ -34,15 +35,16 @@ class CheckPlot(Plot):
         if (objective := fit.objective) is None:
             raise NotApplicable(f"{fit.setup.model.title} has no gradient to check.")
         weights = scene.waypoint(fit).weights
-        found = self._check.get(
+        checked = self._check.get(
             scene.moment(fit),
-            lambda: check_gradient(objective, weights),
+            lambda: (check_gradient(objective, weights), wrong_slope(objective, weights, fit.weight_names)),
             work=np.inf,
             subject=scene.subject(fit),
             patience=1,
         )
-        if found is None:
+        if checked is None:
             raise NotApplicable(self._check.why_none("Checking…"))
+        found, fault = checked
         central, forward = (
             np.log10(np.column_stack([EPSILONS, np.maximum(e, _FLOOR)]))
             for e in (found.central, found.forward)
@@ -65,7 +67,9 @@ class CheckPlot(Plot):
             notes.append(f"{found.kinks} at a kink: against the mean and right slopes")
         if (layers := fit.classifier.layers) and layers.activation.has_kink:
             notes.append(f"an ε that crosses a kink of {layers.activation.title} errs more")
-        partly = [Note(" · ".join(notes))] if notes else []
+        if objective.loss.is_opaque:
+            notes.append(fault or "Your slope agrees with your value, at every row and for f from −4 to 4.")
+        partly = [Note(" · ".join(notes), strong=bool(fault))] if notes else []
         self.draw(
             {
                 "grid": [self.grid_lines()],

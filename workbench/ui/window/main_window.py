@@ -30,6 +30,7 @@ from workbench.ui.commands.lessons import Teaching
 from workbench.ui.commands.menus import fill_menu_bar
 from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
+from workbench.ui.commands.own_code import add_code_actions
 from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
@@ -117,6 +118,7 @@ class MainWindow(QMainWindow):
         add_view_actions(actions, document, self.editor, self.details)
         add_playback_actions(actions, workspace, self.strip)
         add_model_actions(actions, workspace, self.side)
+        add_code_actions(actions, workspace, self)
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter):
             part.add_actions(actions)

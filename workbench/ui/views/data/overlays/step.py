@@ -36,7 +36,7 @@ class Pulls(Overlay):
         strengths = self._strengths.get(
             scene.moment(fit),
             lambda: np.linalg.norm(objective.pulls(point.weights), axis=1),
-            work=objective.rows * objective.size,
+            work=np.inf if objective.loss.is_opaque else objective.rows * objective.size,
             subject=(scene.subject(fit), objective.rows),
         )
         points, size = scene.axes.positions(fit.dataset, fit.training.rows), point_size(objective.rows)

@@ -1,0 +1,132 @@
+"""Runs a student's code, so that whatever it does ends as a result or as a sentence that names the line."""
+
+import linecache
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter, thread_time
+from types import FrameType
+from typing import Any, TypeVar
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import Cancelled, checkpoint, current_handler, watched
+
+T = TypeVar("T")
+
+SOURCE_LINES = "__workbench_lines__"  # In the globals of a file: its text as it was run.
+LONGEST_NAME = 100
+_LIBRARIES = sys.stdlib_module_names | {"workbench", "numpy", "scipy"}
+_LOOK_EVERY = 0.0005  # Seconds. A loop can pass a checkpoint far more often than that.
+_LONGEST = 200  # Letters of an exception's own words.
+
+
+class CodeError(WorkbenchError):
+    """A fault in a student's code."""
+
+
+class EndlessError(CodeError):
+    """It ran past its time."""
+
+
+class _Overdue(Cancelled):
+    pass
+
+
+@dataclass(eq=False)
+class Code:
+    """Something of a student's that can be run. It lives in memory only: no file ever holds it."""
+
+    content: Any = None
+    is_from_file: bool = False  # Then it was compiled with a checkpoint in every loop.
+    failure: str = ""  # Why it cannot be run, if so.
+
+    def run(self, work: Callable[[], T], seconds: float, endless: str) -> T:
+        """`work` calls the code. After so many seconds of computing it is ended, with those words."""
+        if self.failure:
+            raise CodeError(self.failure)
+        outer, end, due, overdue = current_handler(), thread_time() + seconds, 0.0, _Overdue()
+
+        def handler(share: float | None) -> None:
+            nonlocal due
+            if perf_counter() >= due:  # Once this has raised it stays due, so `except:` cannot swallow it.
+                outer(None)
+                if thread_time() > end:
+                    raise overdue
+                due = perf_counter() + _LOOK_EVERY
+
+        traces = not self.is_from_file and sys.gettrace() is None  # A debugger keeps its place.
+        try:
+            with watched(handler):
+                if traces:
+                    sys.settrace(_trace_call)
+                try:
+                    return work()
+                finally:
+                    if traces:
+                        sys.settrace(None)
+        except BaseException as error:
+            if error is overdue:
+                raise EndlessError(_placed(error, f"{endless} Does a loop never end?")) from None
+            is_ctrl_c = isinstance(error, KeyboardInterrupt) and _is_main_thread()
+            if is_ctrl_c or isinstance(error, Cancelled | CodeError):
+                raise
+            raise CodeError(_placed(error, _words(error))) from error
+
+
+def required(code: Code | None, name: str, noun: str) -> Code:
+    if code is None:
+        raise CodeError(
+            f"The {noun} “{name}” is in a Python file, and a project holds no code. "
+            "Pick that file with Model ▸ Your own code, or give it with --code."
+        )
+    if code.failure:
+        raise CodeError(code.failure)
+    return code
+
+
+def place(file: str, line: int | None) -> str:
+    return f"{Path(file).name}, line {line}" if line else Path(file).name
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _is_students(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES
+
+
+def _trace_call(frame: FrameType, event: str, argument: object) -> Any:
+    """A function that came ready-made through the API gets a checkpoint at each line."""
+    return _trace_line if _is_students(frame) else None
+
+
+def _trace_line(frame: FrameType, event: str, argument: object) -> Any:
+    if event == "line":
+        checkpoint()
+    return _trace_line
+
+
+def _words(error: BaseException) -> str:
+    if isinstance(error, WorkbenchError):
+        return str(error)
+    if isinstance(error, SystemExit):
+        return "The code asks to exit the program. Use return to end a run."
+    said = traceback.format_exception_only(error)  # It copes with an exception that cannot be printed.
+    text = " ".join(next((line for line in said if not line.startswith(" ")), said[-1]).split())
+    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+
+
+def _placed(error: BaseException, words: str) -> str:
+    """After the innermost line of the file that was called."""
+    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_students(frame)]
+    if not own:
+        return words
+    file = own[0][0].f_code.co_filename
+    frame, line = next(found for found in reversed(own) if found[0].f_code.co_filename == file)
+    lines = frame.f_globals.get(SOURCE_LINES) or linecache.getlines(file)
+    text = lines[line - 1].strip()[:80] if line and line <= len(lines) else ""
+    return f"{place(file, line)}{f', “{text}”' if text else ''}: {words}"

@@ -1,0 +1,131 @@
+"""A linear model with a loss that a student wrote."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.features import Features, Transform
+from workbench.core.data.training import Training
+from workbench.core.diagnoses.slopes import wrong_slope
+from workbench.core.errors import Diagnosis, WorkbenchError
+from workbench.core.guard import required
+from workbench.core.models.base import F, Fitted
+from workbench.core.models.displays import Outputs
+from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.linear.model import LINEAR, LinearModel, optimizer_setting
+from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.own import OwnLoss
+from workbench.core.optimizers.lbfgs import Lbfgs
+from workbench.core.optimizers.own import OwnCode, OwnName
+from workbench.core.optimizers.registry import AnyOptimizer
+from workbench.core.optimizers.run import Run
+from workbench.core.script import Script
+from workbench.core.settings import Traits, settings
+from workbench.core.wording import number
+
+
+@dataclass(frozen=True, eq=False)
+class OwnClassifier(LinearClassifier):
+    """Its scores have no known scale, so it has no probabilities, margins or threshold to set."""
+
+    boundary: float
+
+    @property
+    def cut(self) -> float:
+        return self.boundary
+
+    @property
+    def has_threshold(self) -> bool:
+        return False
+
+    def margins(self, scores: Floats, membership: Bools) -> None:
+        return None
+
+    def outputs(self, scores: Floats) -> Outputs:
+        """Moved so that the boundary is at ½."""
+        shift = 0.5 - self.boundary
+        name = f"f {'+' if shift > 0 else '−'} {number(abs(shift))}" if shift else "output f"
+        return self._outputs(name, scores + shift)
+
+
+@settings
+class OwnModel(LinearModel):
+    about: ClassVar[str] = "A linear score, fitted with a loss from your own code."
+    formula_help: ClassVar[str] = (
+        "What the fit minimises. ℓ is your loss, f(x) = b + wᵀφ(x), and a label is y = 0 or 1."
+    )
+    traits: ClassVar[Traits] = replace(LINEAR, margins=False)
+    kind: Literal["own"] = "own"
+    named: OwnName = "loss"
+    code: OwnCode = field(default=None, repr=False)
+    optimizer: AnyOptimizer = optimizer_setting(Lbfgs)
+
+    @property
+    def called(self) -> str:
+        return self.named
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"{self.named} (yours)"
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def base_loss(self) -> OwnLoss:  # type: ignore[override]
+        return OwnLoss(self.named, self.code)
+
+    @property
+    def objective_key(self) -> Hashable:
+        return super().objective_key, self.named, self.code and self.code.content
+
+    @cached_property
+    def _boundary(self) -> float | None:
+        return self.base_loss.boundary()
+
+    def _objective(
+        self, training: Training, features: Features, earlier: Fitted[LinearClassifier] | None = None
+    ) -> tuple[Transform, LinearObjective]:
+        required(self.code, self.named, "loss")
+        return super()._objective(training, features, earlier)
+
+    def _forgets_its_start(self, objective: LinearObjective) -> bool:
+        return False  # It may not be convex.
+
+    def _classifier(
+        self, training: Training, transform: Transform, objective: LinearObjective, run: Run
+    ) -> LinearClassifier:
+        shared = (transform, training.classes, training.dataset.labels.multilabel, 0.5)
+        weights = objective.matrix(run.last.weights)
+        return OwnClassifier(*shared, weights, objective.loss, self.top, self.lead, False, self._boundary or 0.0)
+
+    def checked(self, fitted: F) -> F:
+        """A wrong slope comes alone, since any other advice would blame the method for it."""
+        assert fitted.run
+        objective, name = self._own(fitted), self.base_loss.name
+        names = fitted.classifier.weight_names(fitted.dataset.classes)
+        for point in (fitted.run.path[0], fitted.run.last):
+            if np.abs(point.weights).max() < 1e6 and (words := wrong_slope(objective, point.weights, names)):
+                return replace(fitted, diagnoses=(Diagnosis("wrong-slope", words), *fitted.diagnoses))
+        notes = []
+        if fitted.outcome == "diverged":
+            notes.append(Diagnosis("own-code", f"The run diverges on the {name} loss."))
+        elif fitted.run.last.value < -1e9:
+            notes.append(Diagnosis("own-code", f"J falls far below 0. Has the {name} loss a lowest value?"))
+        if len(fitted.classifier.weights.T) == 1 or fitted.classifier.multilabel:
+            if self._boundary is None:
+                words = f"At no score does the {name} loss turn from favouring y = 0 to y = 1."
+                notes.append(Diagnosis("own-code", f"{words} The boundary is put at f = 0."))
+            elif self._boundary not in (0, 0.5):
+                words = f"The boundary of the {name} loss is at f = {number(self._boundary)}."
+                notes.append(Diagnosis("own-code", words, is_routine=True))
+        fitted = super().checked(fitted)
+        return replace(fitted, diagnoses=(*fitted.diagnoses, *notes))
+
+    def write_script(self, script: Script, fitted: Fitted[Any], features: Features) -> str:
+        raise WorkbenchError(f"{self.title} cannot be written as a script, since its loss is your own code.")
