@@ -65,7 +65,9 @@ def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
             setup = _set(setup, option.path, option.name, value, spell)
         elif is_own:  # One of the same name keeps its settings.
             now: Kind = getattr(holder, option.field)
-            changes = {f"{option.path}.code": value.code} if now.title == value.title else {option.path: value}
+            changes = (
+                {f"{option.path}.code": value.code} if now.title == value.title else {option.path: value}
+            )
             setup = changed(setup, changes)
         elif getattr(holder, option.field).kind != value:
             setup = changed(setup, {option.path: option.kinds[value]()})

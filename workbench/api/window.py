@@ -19,7 +19,9 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, _DISPLAYS))
 
 
-def open_window(source: "str | tuple[Project, View] | tuple[str, int] | None", code: str | None = None) -> int:
+def open_window(
+    source: "str | tuple[Project, View] | tuple[str, int] | None", code: str | None = None
+) -> int:
     # Unlike Path.exists, this does not raise for a name that is too long.
     for name in (source, code):
         if isinstance(name, str) and not os.path.exists(name):  # noqa: PTH110

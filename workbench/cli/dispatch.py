@@ -75,7 +75,9 @@ def _run(words: Sequence[str]) -> int:
     parser.add_argument(
         "source", nargs="?", metavar="SOURCE", help="a table, a project or lesson:NAME[:STEP] to open"
     )
-    parser.add_argument("--code", metavar="FILE.py", help="run this file, and offer its optimizers and losses")
+    parser.add_argument(
+        "--code", metavar="FILE.py", help="run this file, and offer its optimizers and losses"
+    )
     parser.add_argument("--version", action="version", version=f"workbench {VERSION}")
     options = parser.read(words)
     source = options["source"]

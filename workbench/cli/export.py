@@ -187,7 +187,12 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
         raise UsageError("--chart and --measure each choose the third plot of --plot all; give only one.")
     if "path" in options and "step" in options:
         raise UsageError("--step does not apply with --path, which writes every step.")
-    for name, title in {"source": "SOURCE", "test": "--test", "predict": "--predict", "code": "--code"}.items():
+    for name, title in {
+        "source": "SOURCE",
+        "test": "--test",
+        "predict": "--predict",
+        "code": "--code",
+    }.items():
         if name in options and _is_same_file(out, options[name]):
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 

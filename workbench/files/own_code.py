@@ -5,7 +5,6 @@ import builtins
 import inspect
 import os
 import sys
-import warnings
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -63,7 +62,9 @@ def write_starter(path: Path) -> None:
         with path.open("x", encoding="utf-8") as stream:
             stream.write(STARTER)
     except FileExistsError:
-        raise WorkbenchError(f"“{path.name}” exists, and a starter replaces no file. Use a new name.") from None
+        raise WorkbenchError(
+            f"“{path.name}” exists, and a starter replaces no file. Use a new name."
+        ) from None
     except OSError as error:
         raise WorkbenchError(f"“{path}” cannot be written: {cause(error)}.") from None
 
@@ -73,14 +74,20 @@ def load_code(path: str | os.PathLike[str]) -> Library:
     path = Path(path)
     compiled, text = _compiled(path)
     names = vars(module := ModuleType(_MODULE))
-    names |= {"__file__": str(path), "__builtins__": vars(builtins) | _BUILTINS, SOURCE_LINES: text.split("\n")}
+    names |= {
+        "__file__": str(path),
+        "__builtins__": vars(builtins) | _BUILTINS,
+        SOURCE_LINES: text.split("\n"),
+    }
     sys.modules[_MODULE] = module  # A dataclass looks its module up.
     endless = f"The file was still running after {LOAD_SECONDS:g} seconds."
     Code(is_from_file=True).run(lambda: exec(compiled, names), LOAD_SECONDS, endless)
     public = {name[:LONGEST_NAME]: value for name, value in names.items() if not name.startswith("_")}
     library = Library(
         path.name,
-        tuple(OwnOptimizer(named=n, code=Code(v, True)) for n, v in public.items() if _is_optimizer(v, names)),
+        tuple(
+            OwnOptimizer(named=n, code=Code(v, True)) for n, v in public.items() if _is_optimizer(v, names)
+        ),
         tuple(OwnModel(named=n, code=Code(v, True)) for n, v in public.items() if isinstance(v, Loss)),
     )
     if not library.contents:
@@ -98,14 +105,15 @@ def _compiled(path: Path) -> tuple[CodeType, str]:
         if path.stat().st_size > MAX_BYTES:
             raise OSError(f"it has more than the limit of {MAX_BYTES:,} bytes")
         text = decode_source(path.read_bytes())
-        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            tree = _with_checkpoints(ast.parse(text, path.name))
-            return compile(tree, path.name, "exec", dont_inherit=True), text
+        tree = _with_checkpoints(ast.parse(text, path.name))
+        return compile(tree, path.name, "exec", dont_inherit=True), text
     except OSError as error:
         raise CodeError(f"“{path.name}” cannot be read: {cause(error)}.") from None
     except SyntaxError as error:
         line = f", “{error.text.strip()[:80]}”" if error.text and error.text.strip() else ""
-        raise CodeError(f"{place(path.name, error.lineno)}{line}: {type(error).__name__}: {error.msg}") from None
+        raise CodeError(
+            f"{place(path.name, error.lineno)}{line}: {type(error).__name__}: {error.msg}"
+        ) from None
     except (ValueError, RecursionError):
         raise CodeError(f"“{path.name}” cannot be read as Python. Save it as plain text in UTF-8.") from None
 
@@ -120,6 +128,8 @@ def _with_checkpoints(tree: ast.Module) -> ast.Module:
         if isinstance(node, ast.While | ast.For | ast.FunctionDef):
             has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
             node.body.insert(has_docstring, ast.copy_location(ast.Expr(call(node)), node))
+        elif isinstance(node, ast.Lambda):
+            node.body = ast.copy_location(ast.BoolOp(ast.Or(), [call(node), node.body]), node.body)
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, ast.copy_location(ast.UnaryOp(ast.Not(), call(node.iter)), node.iter))
     return ast.fix_missing_locations(tree)

@@ -62,7 +62,9 @@ class CodeFile(QObject):
 
         def take(found: Library | WorkbenchError) -> None:
             if isinstance(found, Stopped):
-                found = WorkbenchError(f"{path.name} was stopped before it had loaded. Save it to run it again.")
+                found = WorkbenchError(
+                    f"{path.name} was stopped before it had loaded. Save it to run it again."
+                )
             self._use(found if isinstance(found, Library) else Library(path.name, failure=str(found)))
             self.loaded.emit(is_picked)
 

@@ -58,7 +58,9 @@ class Problem:
         """The matrix of J's second derivatives."""
         objective = LinearObjective.required(self._objective, "problem.hessian")
         if objective.loss.max_curvature is None and not objective.loss.is_opaque:
-            raise WorkbenchError(f"The {objective.loss.name} loss has no Hessian: it is straight but for a kink.")
+            raise WorkbenchError(
+                f"The {objective.loss.name} loss has no Hessian: it is straight but for a kink."
+            )
         return objective.hessian(self._on_all_rows(w, "hessian"))
 
     def _weights(self, w: Any, method: str) -> Floats:
@@ -154,7 +156,9 @@ class OwnOptimizer(Optimizer):
         if run.last.step and (run.weights == run.weights[0]).all():
             return Diagnosis("own-code", f"“{self.named}” yields its start at every step, so w never moves.")
         if run.last.step < self.steps:
-            return Diagnosis("own-code", f"“{self.named}” ended by itself after {steps}, where ∇J is not yet 0.")
+            return Diagnosis(
+                "own-code", f"“{self.named}” ended by itself after {steps}, where ∇J is not yet 0."
+            )
         if run.last.value > run.path[0].value:
             return Diagnosis("own-code", f"After {steps} of “{self.named}”, J is higher than at the start.")
         return None

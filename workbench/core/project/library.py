@@ -53,3 +53,8 @@ class Library:
         failure = self.failure or f"{self.file} has no {noun} “{own.named}”. It has {self.contents}."
         is_known = own.code and own.code.failure == failure
         return own if is_known else replace(own, code=Code(is_from_file=True, failure=failure))
+
+
+def names_code(project: Project) -> bool:
+    models = [setup.model for setup in project.setups]
+    return any(isinstance(one, OwnModel) or isinstance(one.optimizer, OwnOptimizer) for one in models)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.comparing import with_copy
+from workbench.core.project.library import names_code
 from workbench.core.settings import changed
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
@@ -45,13 +46,9 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
     def tell(is_picked: bool) -> None:
         library = code.library
         assert library
-        in_use = {
-            kind.title for setup in document.project.setups for kind in (setup.model, setup.model.optimizer) if kind
-        }
-        is_used = any(kind.title in in_use for kinds in code.offered.values() for kind in kinds)
         if library.failure:
             workspace.warn(library.failure)
-        elif is_used:
+        elif names_code(document.project):
             pass  # The strip must be free for what the new fit has to say.
         elif is_picked:
             can_race = library.optimizers and document.setup.model.optimizer

@@ -38,10 +38,6 @@ class OwnClassifier(LinearClassifier):
     def cut(self) -> float:
         return self.boundary
 
-    @property
-    def has_threshold(self) -> bool:
-        return False
-
     def margins(self, scores: Floats, membership: Bools) -> None:
         return None
 
@@ -102,7 +98,9 @@ class OwnModel(LinearModel):
     ) -> LinearClassifier:
         shared = (transform, training.classes, training.dataset.labels.multilabel, 0.5)
         weights = objective.matrix(run.last.weights)
-        return OwnClassifier(*shared, weights, objective.loss, self.top, self.lead, False, self._boundary or 0.0)
+        return OwnClassifier(
+            *shared, weights, objective.loss, self.top, self.lead, False, self._boundary or 0.0
+        )
 
     def checked(self, fitted: F) -> F:
         """A wrong slope comes alone, since any other advice would blame the method for it."""
