@@ -134,6 +134,7 @@ def test_a_wrong_slope_is_placed_and_a_kink_is_not_wrong():
         slope=lambda f, y: (1 - 2 * y) * ((2 * y - 1) * f < 1),
     )
     assert not said(fit(DATA, model=hinge, optimizer="gd"))
+    assert "a kink?" in said(fit(DATA, model=hinge))["own-code"]
 
 
 def test_a_function_that_never_yields_is_ended(monkeypatch):
@@ -148,7 +149,12 @@ def test_a_function_that_never_yields_is_ended(monkeypatch):
 
 STEP = "import sys\ndef mine(problem, w):\n    "
 LOSS = "import numpy as np, workbench\nmine = workbench.Loss(lambda f, y: f * f, lambda f, y: {})"
-SWALLOWING = "while True:\n        try:\n            problem.gradient(w)\n        except:\n            pass\n    yield w"
+SWALLOWING = """while True:
+        try:
+            problem.gradient(w)
+        except:
+            pass
+    yield w"""
 
 
 @pytest.mark.parametrize(
@@ -193,6 +199,8 @@ def test_names_come_from_the_file_and_printing_spares_the_report(run):
     report, ours = json.loads(out), fit(DATA, model="least-squares", optimizer="gd", steps=7).report()
     assert (status, err, report["model"], report["optimizer"]) == (0, "hello\n", "squared", "momentum")
     assert report["objective"] == pytest.approx(ours["objective"])
+    made = code + "\nfrom functools import partial\nagain = partial(momentum)"
+    assert run("fit t.csv --code mine.py --optimizer again", made)[0] == 0
     status, _, err = run("fit t.csv --code mine.py --optimizer batches", code)
     assert status == 2 and "the optimizers momentum and stochastic, and the loss squared" in err
     assert run("fit t.csv --optimizer descent")[0] == 2 and not Path("__pycache__").exists()

@@ -64,10 +64,12 @@ def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp
     weights = (
         user.choose("model", "squared (yours)").choose("model.optimizer", "descent (yours)").fit.run.weights
     )
+    user.menu("compare").choose("model", "Gaussian classifier")
     user.window.saver.save_to(tmp_path / "p.workbench")
     user.settle()
     (other := start()).window.opener.open(tmp_path / "p.workbench")
-    assert "a project holds no code" in other.settle().strip and other.fit is None
+    assert "uses “descent” and “squared” from a Python file" in other.settle().strip
+    assert "a project holds no code" in other.push("Dismiss").menu("next model").strip and other.fit is None
     assert other.row("model.optimizer").box.currentText() == "descent (yours)"
     assert np.array_equal(choose_file(other, "code:open", path).fit.run.weights, weights)
     assert not other.document.modified
@@ -76,7 +78,7 @@ def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp
 def test_no_view_runs_a_loss_on_the_gui_thread_and_the_check_places_a_wrong_slope(user, path, monkeypatch):
     threads, raw = set(), own.OwnLoss.raw
     monkeypatch.setattr(own.OwnLoss, "raw", lambda *all: threads.add(threading.get_ident()) or raw(*all))
-    user.choose("model", "squared (yours)").drag((-2.5, 2.5), (2, -2))
+    user.choose("model", "squared (yours)").type("model.optimizer.steps", "4").drag((-2.5, 2.5), (2, -2))
     for tab in TABS:
         user.document.look(tab=tab, step=2)
         user.settle()

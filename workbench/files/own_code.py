@@ -5,6 +5,7 @@ import builtins
 import inspect
 import os
 import sys
+from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -119,7 +120,7 @@ def _compiled(path: Path) -> tuple[CodeType, str]:
 
 
 def _with_checkpoints(tree: ast.Module) -> ast.Module:
-    """Each turn of a loop and each call can then be paused for a frame, or stopped. Lines keep their numbers."""
+    """Each turn of a loop and each call can then be paused or stopped. Lines keep their numbers."""
 
     def call(beside: ast.AST) -> ast.Call:
         return ast.copy_location(ast.Call(ast.Name(_CHECKPOINT, ast.Load()), [], []), beside)
@@ -137,18 +138,16 @@ def _with_checkpoints(tree: ast.Module) -> ast.Module:
 
 def _is_optimizer(value: object, names: dict[str, Any]) -> bool:
     """One that forgets to yield is offered too, so that it can be told so."""
-    if not (isinstance(value, FunctionType) and inspect.unwrap(value).__globals__ is names):
+    if not isinstance(value, FunctionType | partial):
         return False
-    signature = inspect.signature(value)
+    function = inspect.unwrap(value.func if isinstance(value, partial) else value)
+    if getattr(function, "__globals__", None) is not names:  # It was imported.
+        return False
     try:
-        given = signature.bind(None, None).arguments
-    except TypeError:
+        first, *_ = inspect.signature(value).bind(None, None).arguments
+    except (TypeError, ValueError):
         return False
-    first = next(iter(given))
-    if inspect.isgeneratorfunction(value):  # Not a helper such as batches(rows, size).
-        code = value.__code__
-        return first == "problem" or bool({"gradient", "value", "hessian"} & set(code.co_names))
-    return first == "problem"
+    return first == "problem" or "gradient" in function.__code__.co_names  # Not batches(rows, size).
 
 
 def _no_keyboard(*arguments: object) -> NoReturn:

@@ -47,7 +47,7 @@ def wrong_slope(objective: Objective, weights: Floats, names: Sequence[str]) -> 
     labels = " and ".join(number(label) for label in np.unique(y[wrong]))
     low, high = number(f[wrong].min(), 2), number(f[wrong].max(), 2)
     effect = (
-        f"∇J is wrong for {listing([names[index] for index in spoiled], 5)}"
+        f"∇J is wrong for {listing([names[index] for index in spoiled.tolist()], 5)}"
         if len(spoiled)
         else "∇J happens to be right at these weights"
     )

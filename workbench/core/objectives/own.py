@@ -89,8 +89,6 @@ class OwnLoss(losses.Loss):
 
     def boundary(self) -> float | None:
         """The score above which y = 1 has the lower loss. None if there is none."""
-        from scipy.optimize import brentq
-
         if (given := required(self._code, self._called, "loss").content.boundary) is not None:
             return float(given)
 
@@ -105,6 +103,8 @@ class OwnLoss(losses.Loss):
         leads = lead(grid := np.linspace(-20, 20, 161))
         if not len(rises := np.flatnonzero((leads[:-1] < 0) & (leads[1:] >= 0))):
             return None
+        from scipy.optimize import brentq  # Slow to import, and seldom needed.
+
         near = rises[np.abs(grid[rises]).argmin()]
         return float(brentq(lambda f: np.nan_to_num(lead(np.array([f]))[0]), grid[near], grid[near + 1]))
 

@@ -55,6 +55,6 @@ class Library:
         return own if is_known else replace(own, code=Code(is_from_file=True, failure=failure))
 
 
-def names_code(project: Project) -> bool:
-    models = [setup.model for setup in project.setups]
-    return any(isinstance(one, OwnModel) or isinstance(one.optimizer, OwnOptimizer) for one in models)
+def own_kinds(project: Project) -> list[OwnModel | OwnOptimizer]:
+    kinds = (kind for setup in project.setups for kind in (setup.model, setup.model.optimizer))
+    return [kind for kind in kinds if isinstance(kind, OwnModel | OwnOptimizer)]

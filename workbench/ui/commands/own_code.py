@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.comparing import with_copy
-from workbench.core.project.library import names_code
+from workbench.core.project.library import own_kinds
 from workbench.core.settings import changed
+from workbench.core.wording import listing
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_open, ask_to_save
@@ -15,6 +17,22 @@ from workbench.ui.dialogs.files import ask_to_open, ask_to_save
 
 def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) -> None:
     code, document = workspace.code, workspace.document
+    absent: list[str] = []
+
+    def ask() -> None:
+        ask_to_open(window, "Run a Python file", ["Python files (*.py)"], code.pick)
+
+    def watch_absent() -> None:
+        """The strip speaks of the chosen model only, and another may be the one that lacks its code."""
+        names = sorted({f"“{kind.named}”" for kind in own_kinds(document.project) if kind.code is None})
+        if set(names) - set(absent):
+            QTimer.singleShot(0, window, tell_absent)  # After the message that the project has opened.
+        absent[:] = names
+
+    def tell_absent() -> None:
+        if absent and not code.path:
+            words = f"This project uses {listing(absent)} from a Python file, and a project holds no code."
+            workspace.say(f"{words} Pick the file, if you trust it.", ("Run a Python file…", ask))
 
     def start(path: Path) -> None:
         from workbench.files.own_code import write_starter
@@ -48,7 +66,7 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
         assert library
         if library.failure:
             workspace.warn(library.failure)
-        elif names_code(document.project):
+        elif own_kinds(document.project):
             pass  # The strip must be free for what the new fit has to say.
         elif is_picked:
             can_race = library.optimizers and document.setup.model.optimizer
@@ -61,11 +79,13 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
             workspace.say(f"{library.file} was run again. It has {library.contents}.")
 
     code.loaded.connect(tell)
+    document.edited.connect(watch_absent)
+    watch_absent()
     actions.add(
         "code:open",
         "Run a Python file…",
         "Offer the optimizers and losses in a file that you trust. It is run now, and whenever it is saved",
-        lambda: ask_to_open(window, "Run a Python file", ["Python files (*.py)"], code.pick),
+        ask,
     )
     actions.add(
         "code:starter",

@@ -1,6 +1,6 @@
 """A linear model with a loss that a student wrote."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -11,7 +11,7 @@ from workbench.core.arrays import Bools, Floats
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.slopes import wrong_slope
-from workbench.core.errors import Diagnosis, WorkbenchError
+from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.guard import required
 from workbench.core.models.base import F, Fitted
 from workbench.core.models.displays import Outputs
@@ -19,13 +19,14 @@ from workbench.core.models.linear.classifier import LinearClassifier
 from workbench.core.models.linear.model import LINEAR, LinearModel, optimizer_setting
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.own import OwnLoss
+from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.own import OwnCode, OwnName
 from workbench.core.optimizers.registry import AnyOptimizer
 from workbench.core.optimizers.run import Run
 from workbench.core.script import Script
 from workbench.core.settings import Traits, settings
-from workbench.core.wording import number
+from workbench.core.wording import count, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,20 +111,29 @@ class OwnModel(LinearModel):
         for point in (fitted.run.path[0], fitted.run.last):
             if np.abs(point.weights).max() < 1e6 and (words := wrong_slope(objective, point.weights, names)):
                 return replace(fitted, diagnoses=(Diagnosis("wrong-slope", words), *fitted.diagnoses))
-        notes = []
-        if fitted.outcome == "diverged":
-            notes.append(Diagnosis("own-code", f"The run diverges on the {name} loss."))
-        elif fitted.run.last.value < -1e9:
-            notes.append(Diagnosis("own-code", f"J falls far below 0. Has the {name} loss a lowest value?"))
-        if len(fitted.classifier.weights.T) == 1 or fitted.classifier.multilabel:
+        if fitted.run.last.value < -1e9:
+            words = f"J falls far below 0. Has the {name} loss a lowest value?"
+            return replace(fitted, diagnoses=(Diagnosis("own-code", words), *fitted.diagnoses))
+        fitted = super().checked(fitted)
+        return replace(fitted, diagnoses=(*fitted.diagnoses, *self._remarks(fitted)))
+
+    def _remarks(self, fitted: Fitted[LinearClassifier]) -> Iterator[Diagnosis]:
+        assert fitted.run
+        name, method, steps = self.base_loss.name, self.optimizer, fitted.run.last.step
+        if method.is_precise and fitted.outcome == "step-limit" and steps < method.step_limit:
+            yield Diagnosis(
+                "own-code",
+                f"{method.title} found no way down after {count(steps, 'step')}, where ∇J is not yet 0. "
+                f"It needs a smooth J: has the {name} loss a kink?",
+                Remedy("Use gradient descent", {"model.optimizer": GradientDescent()}),
+            )
+        if fitted.classifier.is_binary or fitted.classifier.multilabel:
             if self._boundary is None:
                 words = f"At no score does the {name} loss turn from favouring y = 0 to y = 1."
-                notes.append(Diagnosis("own-code", f"{words} The boundary is put at f = 0."))
+                yield Diagnosis("own-code", f"{words} The boundary is put at f = 0.")
             elif self._boundary not in (0, 0.5):
                 words = f"The boundary of the {name} loss is at f = {number(self._boundary)}."
-                notes.append(Diagnosis("own-code", words, is_routine=True))
-        fitted = super().checked(fitted)
-        return replace(fitted, diagnoses=(*fitted.diagnoses, *notes))
+                yield Diagnosis("own-code", words, is_routine=True)
 
     def write_script(self, script: Script, fitted: Fitted[Any], features: Features) -> str:
         raise WorkbenchError(f"{self.title} cannot be written as a script, since its loss is your own code.")
