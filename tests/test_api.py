@@ -142,8 +142,12 @@ def test_slips_in_a_call_are_type_errors():
 
 def test_show_hands_the_window_a_project(monkeypatch):
     opened = []
+
+    def take(content, code):
+        opened.append(content)
+
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    monkeypatch.setitem(sys.modules, "workbench.ui.app", SimpleNamespace(run=opened.append))
+    monkeypatch.setitem(sys.modules, "workbench.ui.app", SimpleNamespace(run=take))
     data, setup = from_arrays(X, Y, holdout=0.5), Setup(model="svm", log="x1")
     workbench.show(data, setup)
     workbench.show(fit(data, setup))

@@ -23,7 +23,7 @@ from workbench.core.optimizers.run import Move, Run
 from workbench.core.settings import settings
 from workbench.core.wording import count
 
-STEP_SECONDS = 10.0  # A large table gets more.
+STEP_SECONDS = 5.0  # A large table gets more.
 
 # A file gets the name alone, and can put nothing in the place of the code.
 OwnName = Annotated[str, Field(max_length=LONGEST_NAME)]
