@@ -45,7 +45,9 @@ def test_flags_apply_as_on_a_project(shell):
 def test_the_window_gets_the_step_from_0(monkeypatch):
     opened, last = [], len(shipped_lesson(FIRST).steps)
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    monkeypatch.setitem(sys.modules, "workbench.ui.app", SimpleNamespace(run=lambda s: opened.append(s) or 0))
+    monkeypatch.setitem(
+        sys.modules, "workbench.ui.app", SimpleNamespace(run=lambda s, code: opened.append(s) or 0)
+    )
     assert (main([f"lesson:{FIRST}"]), main([f"lesson:{FIRST}:{last}"])) == (0, 0)
     assert opened == [(FIRST, 0), (FIRST, last - 1)]
 

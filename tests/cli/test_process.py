@@ -56,7 +56,9 @@ def test_a_closed_pipe_is_quiet(command):
 def test_the_window_gets_the_source(command, monkeypatch):
     opened, path = [], command.file("t.csv", TABLE)
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    monkeypatch.setitem(sys.modules, "workbench.ui.app", SimpleNamespace(run=lambda s: opened.append(s) or 0))
+    monkeypatch.setitem(
+        sys.modules, "workbench.ui.app", SimpleNamespace(run=lambda s, code: opened.append(s) or 0)
+    )
     assert (main([]), main([path]), opened) == (0, 0, [None, path])
 
 
