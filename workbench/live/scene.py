@@ -1,7 +1,7 @@
 """One frozen snapshot of all that the views draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -17,6 +17,7 @@ from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.project.comparing import leading_run, short_titles, step_beside, titles
 from workbench.core.project.project import Project
 from workbench.core.project.view import Projection, View
+from workbench.core.settings import Kind
 from workbench.core.wording import listing
 from workbench.live.asking import Asking
 from workbench.live.veil import Veil
@@ -48,6 +49,7 @@ class Scene:
     projected: ProjectedAxes | None = None  # In place of the columns, within a data plot that has them.
     asking: Asking | None = None
     veil: Veil | None = None  # The results obey it already. Only what fits by itself needs to ask.
+    offered: Mapping[str, tuple[Kind, ...]] = field(default_factory=dict)  # By a student's file, by path.
 
     @property
     def dataset(self) -> Dataset:

@@ -21,6 +21,7 @@ from workbench.live.derived import Derived
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
+from workbench.live.own_code import CodeFile
 from workbench.live.playback import Playback
 from workbench.live.pointing import Pointing
 from workbench.live.quiz import Quiz
@@ -75,6 +76,7 @@ class Workspace(QObject):
         self.document.asking = asking
         # Queued, so that it is the last word on an edit whose maker has something to say too.
         self.document.refused.connect(self.warn, Qt.ConnectionType.QueuedConnection)
+        self.code = CodeFile(self.document, self.jobs, self)
         self.fitter = Fitter(self.document, self.jobs, self, known)
         self.playback = Playback(self.document, self.fitter, self)
         self.pointing = Pointing(self)
@@ -144,6 +146,7 @@ class Workspace(QObject):
             frozenset(self.fitter.overdue),
             asking=document.asking,
             veil=document.veil,
+            offered=self.code.offered,
         )
 
     def derived(self, lane: Lane = "quick", *, explained: bool = False) -> Derived[Any]:
