@@ -141,13 +141,6 @@ def test_locks_hold_until_the_answer_and_try_again_brings_them_back(user):
     assert user.key("Ctrl+Z").fit and user.document.project.answer.choice == 1
 
 
-def test_an_author_sees_the_scene_whole(user):
-    following(user, CHOICE).workspace.tutor.is_authoring = True
-    assert user.settle().fit and len(user.click((3, 2)).dataset) == 41
-    user.workspace.tutor.is_authoring = False
-    assert user.settle().fit is None
-
-
 def test_a_number_is_held_against_the_scene(user):
     following(user, NUMBER).type(card(user).field, "two")
     assert "not a number" in card(user).status.text() and user.fit is None

@@ -12,7 +12,6 @@ class Asking:
     step: Step  # As written, on the student's own data.
     question: Question
     homework: Homework | None = None
-    is_waived: bool = False  # It hides nothing.
 
     @property
     def needs_id(self) -> bool:
@@ -39,7 +38,7 @@ class Asking:
     @property
     def veil(self) -> Veil | None:
         question, step = self.question, self.step
-        if question.hides == "nothing" or self.is_waived:
+        if question.hides == "nothing":
             return None
         until = "in homework" if self.homework else "until you answer"
         if question.hides == "next" or self.target == "next-step":  # The click needs the Weights plot.

@@ -84,21 +84,13 @@ class Document(QObject):
         self._stamp = ""
         self._saved_at: object = None
         self.asking: Asking | None = None
-        self.is_authoring = False  # Then a question hides and locks nothing.
         self._refusal = ""  # In this gesture.
 
     @property
     def open_question(self) -> Asking | None:
         """The one whose veil and locks are in force."""
         asking = self.asking
-        return asking if asking and asking.is_open(self.project) and not self.is_authoring else None
-
-    @property
-    def asking_shown(self) -> Asking | None:
-        """For a figure, which must hide just what the window hides."""
-        if self.asking and self.is_authoring:
-            return replace(self.asking, is_waived=True)
-        return self.asking
+        return asking if asking and asking.is_open(self.project) else None
 
     @property
     def veil(self) -> Veil | None:

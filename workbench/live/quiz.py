@@ -60,7 +60,7 @@ class Quiz:
     def target(self) -> str:
         """What a drag or a click on a plot now draws, if anything."""
         asking = self._document.asking
-        return asking.target if asking and self.takes_answer and not self._document.is_authoring else ""
+        return asking.target if asking and self.takes_answer else ""
 
     def draft(self, text: str, **changes: Any) -> None:
         """`text` names the edit in the Undo menu entry."""

@@ -33,17 +33,6 @@ class Tutor(QObject):
         return self.visit.step(self.place) if self.visit else None
 
     @property
-    def is_authoring(self) -> bool:
-        """For the lesson editor to set. While it is true, a question hides and locks nothing."""
-        return self._document.is_authoring
-
-    @is_authoring.setter
-    def is_authoring(self, on: bool) -> None:
-        if on != self._document.is_authoring:
-            self._document.is_authoring = on
-            self._document.edited.emit()
-
-    @property
     def progress(self) -> tuple[int, int]:
         self._note_the_step()
         return self.visit.progress if self.visit else (0, 0)
@@ -100,7 +89,6 @@ class Tutor(QObject):
         return bool(self.visit and self.visit.is_own and self.visit.modified)
 
     def start(self, visit: Visit, place: int | None = None) -> None:
-        self.is_authoring = False  # The editor closes only once the step has arrived.
         self._put_aside()
         self._own = self._own or self._document.work
         if not visit.is_own and visit not in self._visits:

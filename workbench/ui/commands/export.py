@@ -113,7 +113,7 @@ class Exporter(QObject):
             layout,
             dict(workspace.fitter.checked),
             path,
-            document.asking_shown,
+            document.asking,
         )
         workspace.task.start_steps(
             f"Drawing {path.name}…", steps, lambda _: workspace.say(f"Saved {path.name}.")
@@ -128,7 +128,7 @@ class Exporter(QObject):
 
         workspace, document = self._workspace, self._workspace.document
         steps = picture_image(
-            document.project, document.view, layout, dict(workspace.fitter.checked), document.asking_shown
+            document.project, document.view, layout, dict(workspace.fitter.checked), document.asking
         )
         workspace.task.start_steps("Drawing the picture…", steps, drawn)
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
@@ -190,14 +190,6 @@ class LessonEditor(QDialog):
         self.steps.setMaximumWidth(230)
         self.steps.setWordWrap(True)
         self.resize(840, 600)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._workspace.tutor.is_authoring = True
-        super().showEvent(event)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._workspace.tutor.is_authoring = False
-        super().hideEvent(event)
 
     @property
     def _steps(self) -> list[Step]:
