@@ -73,7 +73,8 @@ def test_a_lesson_has_a_title_a_summary_and_a_cover(listing):
 def test_every_step_has_its_words_and_every_formula_typesets(name):
     for own in shipped_lesson(name).steps:
         assert 0 < len(own.title) <= MAX_TITLE
-        assert 0 < len(own.text) <= MAX_TEXT and 0 < len(own.task) <= MAX_TEXT, own.title
+        assert 0 < len(own.text) <= MAX_TEXT and len(own.task) <= MAX_TEXT, own.title
+        assert own.task or own.question, own.title
         for part, is_formula in pieces(own.text) + pieces(own.task):
             # A dollar sign or a backslash left in the text is a formula that was not recognised.
             assert typeset_or_none(part) if is_formula else not {"$", "\\"} & set(part), part

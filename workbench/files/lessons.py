@@ -29,6 +29,17 @@ class Listing:
     summary: str
     cover_step: int  # The gallery shows this step, counted from 1,
     cover_plot: str  # and this plot of it.
+    topic: str
+    questions: int
+    words: str  # All that a search looks through. No explanation is among them.
+
+    def matches(self, search: str, *, title_only: bool = False) -> bool:
+        words = _folded(f"{self.name} {self.title}") if title_only else self.words
+        return all(word in words for word in _folded(search).split())
+
+
+def _folded(text: str) -> str:
+    return text.casefold().replace("’", "'").replace("-", " ")
 
 
 @cache
@@ -39,10 +50,17 @@ def _files() -> dict[str, Table]:
 
 
 def catalogue() -> list[Listing]:
-    return [
-        Listing(name, own["title"], own["summary"], own.get("cover_step", 1), own.get("cover_plot", "data"))
-        for name, own in _files().items()
-    ]
+    return [_listing(name) for name in _files()]
+
+
+@cache
+def _listing(name: str) -> Listing:
+    own = _files()[name]
+    prompts = [step["question"]["prompt"] for step in own["step"] if "question" in step]
+    steps = [step.get(key, "") for step in own["step"] for key in ("title", "text", "try")]
+    words = _folded(" ".join([name, own["title"], own["summary"], own["topic"], *steps, *prompts]))
+    cover = own.get("cover_step", 1), own.get("cover_plot", "data")
+    return Listing(name, own["title"], own["summary"], *cover, own["topic"], len(prompts), words)
 
 
 @cache

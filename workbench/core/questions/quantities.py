@@ -88,6 +88,14 @@ def _cv_errors(own: _Reading) -> float:
     return cross_validate(folds_of(own.attempt.project, setup), setup).pooled.errors
 
 
+def _class_errors(own: _Reading) -> float:
+    dataset = own.dataset
+    rows = own.fit.training.usable & ~dataset.held_out
+    wrong = wrong_labels(own.classifier, dataset).astype(bool) & rows
+    counts = [np.count_nonzero(dataset.labels.masks[wrong] >> k & 1) for k in range(len(dataset.classes))]
+    return own.pick(counts, "class")
+
+
 def _changed_points(own: _Reading) -> float:
     return len(own.attempt.step.project.dataset) - int(own.attempt.original_rows.sum())
 
@@ -129,6 +137,7 @@ VOCABULARY: Mapping[str, Term] = {
         _AT_STEP,
         True,
     ),
+    "class-errors": Term("Training errors in one class", _class_errors, (*_AT_STEP, "class"), True),
     "held-out-errors": Term("Held-out errors", lambda own: own.scores(held_out=True).errors, _AT_STEP, True),
     "cv-errors": Term("Cross-validated errors", _cv_errors, is_whole=True),
     "log-loss": Term("Training log loss", lambda own: own.needs(own.scores().log_loss, "log loss"), _AT_STEP),

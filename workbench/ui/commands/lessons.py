@@ -128,7 +128,7 @@ class Teaching(QObject):
         if self.gallery is None:
             self.gallery = Gallery(self._workspace, self._window)
             self.gallery.chosen.connect(self.follow)
-        self.gallery.start(self._tutor.visit.name if self._tutor.visit else None)
+        self.gallery.start(self._tutor.visit.name if self._tutor.visit else None, lambda name: 0)
 
     def close(self) -> None:
         if self.gallery:

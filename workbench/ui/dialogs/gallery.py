@@ -1,20 +1,25 @@
-"""The shipped lessons, in teaching order. Their thumbnails are drawn from the lessons themselves."""
+"""The shipped lessons, by topic in teaching order. Their thumbnails are drawn from the lessons themselves."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPixmap
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
+from workbench.core.wording import count
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.live.task import Steps, Task
 from workbench.live.workspace import Workspace
-from workbench.ui.controls.widgets import LiveText, column, described, row, tip
+from workbench.ui.controls.widgets import LiveText, column, described, row
+from workbench.ui.dialogs.lesson_shelf import THUMBNAIL, Shelf
 from workbench.ui.export.figure import Layout
 from workbench.ui.export.pictures import picture_image
 from workbench.ui.style.theme import Theme, current_theme
 
-_THUMBNAIL = QSize(172, 112)
+
+def _progress(answered: int, questions: int) -> str:
+    return f"{answered} of {count(questions, 'question')} answered"
 
 
 class Gallery(QDialog):
@@ -27,43 +32,88 @@ class Gallery(QDialog):
         self._drawn_in: Theme | None = None
         self._listings = catalogue()
         self.list = described(
-            QListWidget(), "Lessons", "Click a lesson to open it. Your own work waits for you."
+            Shelf(self._listings), "Lessons", "Click a lesson to open it. Your own work waits for you."
         )
-        self.list.setViewMode(QListWidget.ViewMode.IconMode)
-        self.list.setMovement(QListWidget.Movement.Static)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setIconSize(_THUMBNAIL)
-        self.list.setWordWrap(True)
-        self.list.setMouseTracking(True)
-        cell = _THUMBNAIL + QSize(14, 2 * self.fontMetrics().height() + 20)
-        self.list.setGridSize(cell + QSize(4, 4))
-        blank = QPixmap(_THUMBNAIL)
-        blank.fill(Qt.GlobalColor.transparent)
-        for place, own in enumerate(self._listings, 1):
-            item = QListWidgetItem(QIcon(blank), f"{place}. {own.title}", self.list)
-            item.setToolTip(tip(own.summary))
-            item.setSizeHint(cell)
-        self._summary = LiveText(muted=True)
-        start = described(QPushButton("Open", default=True), "Open", "Open the chosen lesson.")
-        start.clicked.connect(self._open)
+        self.search = described(
+            QLineEdit(placeholderText="Type to search the lessons", clearButtonEnabled=True),
+            "Search",
+            "Show only the lessons that hold all these words, in their titles or their steps.",
+        )
+        self.total, self.summary = LiveText(muted=True, right=True), LiveText()
+        self.progress = LiveText(muted=True, right=True, letters=26)
+        self._start = described(QPushButton("Open", default=True), "Open", "Open the chosen lesson.")
+        self._start.clicked.connect(self._open)
+        self.search.textChanged.connect(self._filter)
+        self.list.typed.connect(self._type)
         self.list.itemClicked.connect(self._open)
         self.list.itemEntered.connect(self.list.setCurrentItem)
-        self.list.currentRowChanged.connect(
-            lambda place: self._summary.set_text(self._listings[place].summary)
-        )
-        self.list.setCurrentRow(0)
+        self.list.currentRowChanged.connect(self._describe)
         self.finished.connect(self.drawing.cancel)
-        column(self.list, row((self._summary, 1), start), on=self, margins=(12, 12, 12, 10), spacing=8)
-        self.resize(6 * self.list.gridSize().width() + 44, 3 * self.list.gridSize().height() + 70)
+        column(
+            row((self.search, 1), (self.total, 2)),
+            self.list,
+            row((self.summary, 1), self.progress, self._start, spacing=10),
+            on=self,
+            margins=(12, 10, 12, 8),
+            spacing=6,
+        )
+        cell, screen = self.list.cell, self.screen().availableSize()
+        self.resize(
+            min(8 * cell.width() + 50, screen.width() - 20), min(4 * cell.height() + 96, screen.height() - 40)
+        )
 
-    def start(self, current: object) -> None:
+    def start(self, current: object, answered: Callable[[str], int]) -> None:
         names = [own.name for own in self._listings]
-        self.list.setCurrentRow(names.index(current) if current in names else self.list.currentRow())
+        self.list.answered = [answered(name) for name in names]
+        for place, own in enumerate(self._listings):
+            about = f"{own.topic}. {own.summary} {_progress(self.list.answered[place], own.questions)}."
+            self.list.item(place).setData(Qt.ItemDataRole.AccessibleDescriptionRole, about)
+        self.total.set_text(_progress(sum(self.list.answered), sum(own.questions for own in self._listings)))
+        self.search.clear()
+        self.list.setCurrentRow(names.index(current) if current in names else max(0, self.list.currentRow()))
+        self._describe()
         self.show()
         self.raise_()
         self.list.setFocus()
         if self._drawn_in is not current_theme():
             self.drawing.start_steps("Drawing the thumbnails…", self._draw(current_theme()), lambda _: None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that the search box or the cards pass up."""
+        if event.key() == Qt.Key.Key_Down:
+            self.list.setFocus()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.search.setFocus()
+            self.search.backspace()
+        elif event.matches(QKeySequence.StandardKey.Find):
+            self.search.setFocus()
+            self.search.selectAll()
+        else:
+            super().keyPressEvent(event)
+
+    def _type(self, text: str) -> None:
+        if text.isprintable():
+            self.search.setFocus()
+            self.search.insert(text)
+
+    def _filter(self, search: str) -> None:
+        for place, own in enumerate(self._listings):
+            self.list.setRowHidden(place, not own.matches(search))
+        self.list.arrange()
+        # Enter should open the lesson of that name, and not the first one that mentions it.
+        shown = self.list.shown
+        named = [place for place in shown if self._listings[place].matches(search, title_only=True)]
+        self.list.setCurrentRow([*named, *shown, -1][0])
+        self._describe()
+
+    def _describe(self) -> None:
+        place = self.list.currentRow()
+        own = self._listings[place] if place >= 0 else None
+        self._start.setEnabled(own is not None)
+        self.summary.set_text(
+            own.summary if own else "" if self.list.shown else "No lesson has all those words."
+        )
+        self.progress.set_text(_progress(self.list.answered[place], own.questions) if own else "")
 
     def _open(self) -> None:
         self.accept()
@@ -72,17 +122,15 @@ class Gallery(QDialog):
     def _draw(self, theme: Theme) -> Steps[None]:
         for place, own in enumerate(self._listings):
             step = shipped_lesson(own.name).steps[own.cover_step - 1]
-            size = _THUMBNAIL * 2.2
+            size = THUMBNAIL * 2.6
             layout = Layout(own.cover_plot, size.width(), size.height(), 1, theme.name == "dark", bare=True)
             view = replace(
                 step.view, step=None if step.plays else step.view.step, probe=None, side_by_side=False
             )
             picture = QPixmap.fromImage((yield from picture_image(step.project, view, layout, {})))
-            ratio, icon = self.devicePixelRatioF(), QIcon()
-            picture = picture.scaled(_THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+            ratio = self.devicePixelRatioF()
+            picture = picture.scaled(THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
             picture.setDevicePixelRatio(ratio)
-            for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
-                icon.addPixmap(picture, mode)
-            self.list.item(place).setIcon(icon)
+            self.list.item(place).setIcon(QIcon(picture))
             yield None
         self._drawn_in = theme
