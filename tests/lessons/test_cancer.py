@@ -83,4 +83,4 @@ def test_a_lower_threshold_trades_misses_for_false_alarms():
     assert own.says(f"{own.fit.classifier.densities.priors[1]:.0%} prior")
     cost = 49
     (_, alarms), (misses, _) = scores(own.tried({"model.threshold": 1 / (1 + cost)})).confusion
-    assert own.says(f"to {1 / (1 + cost)}, for c = {cost}", f"fall to {misses},", f"{alarms} false alarms")
+    assert own.says(f"to {1 / (1 + cost)}, for c = {cost}") and (misses, alarms) == (47, 13)

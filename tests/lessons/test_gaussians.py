@@ -93,7 +93,7 @@ def test_diagonal_and_identity_miss_the_slant():
     for covariance in ("shared", "full"):
         tilted = own.tried({"model.covariance": covariance})
         assert (tilted.classifier.densities.covariances[:, 0, 1] > 0.5).all()
-        assert own.says(f"only {mistakes(tilted)} mistakes")
+        assert mistakes(tilted) == 2
 
 
 def test_the_smaller_class_has_the_higher_hill():

@@ -41,7 +41,7 @@ def test_three_rates():
 
     swinging, flying = own.tried({RATE: 1.4}), own.tried({RATE: 2})
     assert (turns(swinging)[1:] < 0).all() and gaps(swinging)[-1] < gaps(swinging)[0] / 100
-    assert gaps(flying)[-1] > 1000 * gaps(flying)[0] and own.says("at 1.4", "at 2 ")
+    assert gaps(flying)[-1] > 1000 * gaps(flying)[0] and own.says("to 1.4", "to 2.")
 
 
 def test_a_narrow_valley_zig_zags():

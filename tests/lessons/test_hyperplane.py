@@ -22,7 +22,7 @@ def test_w_is_normal_and_points_to_the_positive_class():
     ahead = scene.fit.classifier.predict(ends + line.normal).codes
     assert all(scene.says(f"here class {scene.dataset.classes[code]}") for code in ahead)
     turned = scene.tried({"model.start": tuple(-scene.fit.run.last.weights)})
-    assert errors(scene.fit) == 0 and scene.says(f"all {errors(turned)} points")
+    assert errors(scene.fit) == 0 and errors(turned) == len(scene.dataset)
 
 
 def test_the_product_is_the_shadow_times_the_length_of_w():
@@ -53,7 +53,7 @@ def test_a_positive_bias_moves_the_line_against_w():
 def test_four_perfect_lines_disagree_about_a_new_point():
     scene = step("hyperplane", 4)
     assert [errors(fitted) for fitted in scene.fits] == [0] * 4
-    assert scene.says("four lines", f"all {len(scene.dataset)} points", "(1, 2)", "Two of the four")
+    assert scene.says("four lines", f"all {len(scene.dataset)} points", "(1, 2)")
     more = scene.dataset.with_rows(np.array([[1.0, 2.0]]), masks_of([0]))
     assert sorted(errors(fit(more, setup)) for setup in scene.project.setups) == [0, 0, 1, 1]
 
@@ -63,7 +63,7 @@ def test_the_error_count_is_flat_around_the_start():
     bias, w1, w2 = scene.fit.setup.model.start
     nudges = [(0.2, 0), (-0.2, 0), (0, 0.2), (0, -0.2)]
     nearby = {errors(scene.tried({"model.start": (bias, w1 + dx, w2 + dy)})) for dx, dy in nudges}
-    assert nearby == {errors(scene.fit)} and scene.says(f"{errors(scene.fit)} mistakes remain")
+    assert nearby == {errors(scene.fit)} == {4}
     assert scene.view.surface == "errors"
     assert errors(scene.tried({"model.start": (bias, *scene.fit.optimum.weights[1:])})) == 0
 

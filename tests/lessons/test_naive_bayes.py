@@ -67,7 +67,7 @@ def test_a_copy_squares_the_odds():
     once, twice = (posterior(one, own.view.probe)[0] for one in (plain, copied))
     assert twice / (1 - twice) == pytest.approx((once / (1 - once)) ** 2)
     assert own.says(f"about {once / (1 - once):.0f} to 1 on", f"about {twice / (1 - twice):.0f} to 1.")
-    assert own.says(f"from {twice:.2f} to {once:.2f}")
+    assert (round(twice, 2), round(once, 2)) == (0.9, 0.75)
     assert (plain.classifier.predict(rows).codes == copied.classifier.predict(rows).codes).all()
 
 
@@ -87,5 +87,5 @@ def test_one_hot_columns_count_one_clue_three_times():
     share = late / (early + late)
     assert own.view.probe[1] == rain and own.says(f"{early + late} rainy trips {late} were", f"= {share}$")
     inflated = posterior(own.fit, own.view.probe)[0]
-    assert inflated > share and own.says(f"inflated to {inflated:.2f}", f"reads {share}")
+    assert inflated > share and own.says(f"inflated to {inflated:.2f}", f"= {share}$")
     assert posterior(own.tried({"model.one_hot": False}), own.view.probe) == pytest.approx(share)

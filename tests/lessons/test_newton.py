@@ -66,4 +66,4 @@ def test_damping_converges_from_the_same_start():
     assert [-point.terms[0].factor for point in run.path[:-1]] == [0.5] + [1] * (run.last.step - 1)
     assert own.fit.outcome == "converged" and own.says(f"in {run.last.step} steps") and not own.fit.diagnoses
     fixed = own.tried({"model.optimizer.backtracking": False, "model.optimizer.learning_rate": 0.3})
-    assert fixed.outcome == "converged" and fixed.run.last.step > 50 and own.says("to 0.3", "over 50 steps")
+    assert fixed.outcome == "converged" and fixed.run.last.step > 50 and own.says("to 0.3")

@@ -28,7 +28,7 @@ def test_a_line_finds_the_boundary_but_not_the_probability():
     assert set(scene.dataset.labels.codes[np.abs(scene.dataset.values[:, 0]) < 0.2]) == {0, 1}
     assert truth(0.0) == pytest.approx(0.5) and output(scene.fit, -0.1) < 0.5 < output(scene.fit, 0.1)
     assert widest_gap(scene.fit) > 0.25
-    assert scene.says("x₁ = 1.", f"gives {output(scene.fit, 1.0)[0]:.2f}", f"truth is {truth(1.0)[0]:.2f}")
+    assert scene.says("x₁ = 1.") and truth(1.0)[0] - output(scene.fit, 1.0)[0] > 0.1
 
 
 def test_bumps_come_near_the_truth():

@@ -47,7 +47,7 @@ def test_it_stops_on_separable_data_within_the_bound():
     scene = step("perceptron", 2)
     wrong = curve(scene.fit, "errors").values
     assert wrong[-1] == 0 and (np.diff(wrong) >= 0).any()
-    assert scene.says(f"after {scene.fit.run.last.step} updates", "(3, 1)", "more than 20")
+    assert scene.says(f"after {scene.fit.run.last.step} updates", "(3, 1)")
     for place in [(3.0, 1.0), (2.9, 1.1), (3.1, 0.9), (2.9, 0.9), (3.1, 1.1)]:  # A click is not exact.
         narrow = fit(scene.dataset.with_rows(np.array([place]), masks_of([0])), scene.fit.setup)
         assert narrow.outcome == "converged" and narrow.run.last.step > 20

@@ -37,7 +37,7 @@ def test_no_threshold_saves_a_line():
     assert scene.says(f"{errors(scene.fit)} of the {len(scene.dataset)} points wrong")
     cuts = scene.fit.classifier.scores(scene.dataset.values)[0] + 1e-9
     fewest = min(errors(scene.tried({"model.threshold": cut})) for cut in [0.01, *cuts])
-    assert scene.says(f"At least {fewest} points")
+    assert fewest == 5
 
 
 def test_a_quadratic_crosses_twice():

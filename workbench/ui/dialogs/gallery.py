@@ -122,7 +122,7 @@ class Gallery(QDialog):
     def _draw(self, theme: Theme) -> Steps[None]:
         for place, own in enumerate(self._listings):
             step = shipped_lesson(own.name).steps[own.cover_step - 1]
-            size = THUMBNAIL * 2.6
+            size = THUMBNAIL * 3
             layout = Layout(own.cover_plot, size.width(), size.height(), 1, theme.name == "dark", bare=True)
             view = replace(
                 step.view, step=None if step.plays else step.view.step, probe=None, side_by_side=False
