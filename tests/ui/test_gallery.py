@@ -47,7 +47,7 @@ def test_typing_searches_the_steps_and_enter_opens_the_best_match(user, gallery)
     assert shown(gallery)[0] != "separable"
     press(gallery, Qt.Key.Key_Return)
     assert user.settle().window.lesson_card.title.text() == "Same boundary, lower loss"
-    assert shown(user.key("Ctrl+L").window.teaching.gallery) == NAMES
+    assert shown(user.menu("gallery").window.teaching.gallery) == NAMES
 
 
 def test_a_search_without_a_match_says_so_and_opens_nothing(user, gallery):

@@ -35,7 +35,7 @@ class Gallery(QDialog):
             Shelf(self._listings), "Lessons", "Click a lesson to open it. Your own work waits for you."
         )
         self.search = described(
-            QLineEdit(placeholderText="Type to search the lessons", clearButtonEnabled=True),
+            QLineEdit(placeholderText="Type to search the lessons"),
             "Search",
             "Show only the lessons that hold all these words, in their titles or their steps.",
         )
