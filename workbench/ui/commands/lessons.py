@@ -12,7 +12,7 @@ from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Step
 from workbench.core.wording import count
 from workbench.live.document import Work
-from workbench.live.progress import built_in_visit
+from workbench.live.progress import built_in_visit, lesson_progress
 from workbench.live.visit import Visit
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
@@ -128,7 +128,8 @@ class Teaching(QObject):
         if self.gallery is None:
             self.gallery = Gallery(self._workspace, self._window)
             self.gallery.chosen.connect(self.follow)
-        self.gallery.start(self._tutor.visit.name if self._tutor.visit else None, lambda name: 0)
+        current = self._tutor.visit.name if self._tutor.visit else None
+        self.gallery.start(current, lambda name: lesson_progress(name, self._tutor.visits)[0])
 
     def close(self) -> None:
         if self.gallery:
