@@ -31,7 +31,7 @@ def log_loss(scores, y):
 
 
 def written(numbers):
-    return "(" + ", ".join(f"{own:.2f}" for own in numbers).replace("-", "−") + ")"
+    return "$(" + ", ".join(f"{{{own:.2f}}}" if own < 0 else f"{own:.2f}" for own in numbers) + ")$"
 
 
 def test_one_point_shares_the_origins_side():
@@ -89,8 +89,9 @@ def test_the_penalty_lifts_every_eigenvalue():
 def test_every_single_point_step_from_the_optimum_raises_j():
     scene, _, right = choice("stochastic", 5)
     X, y = arrays(scene)
-    w = least_squares(X, y)
-    assert w == pytest.approx(scene.fit.setup.model.start) and right.startswith("It rises, whichever")
+    w = np.array(scene.fit.setup.model.start)
+    assert w == pytest.approx(least_squares(X, y), abs=5e-4) and right == "It rises, for any point"
+    assert scene.fit.waypoint(1).value > scene.fit.waypoint(0).value
     for x, label in zip(X, y, strict=True):
         assert np.square(X @ (w - 0.05 * (x @ w - label) * x) - y).sum() > np.square(X @ w - y).sum() + 1e-6
 
@@ -173,7 +174,7 @@ def test_the_steeper_slope_sets_the_least_lasso():
     scene, _, right = choice("lasso", 6)
     values, y = scene.dataset.values, arrays(scene)[1]
     slopes = (y.mean() - y) @ (values - values.mean(0)) / values.std(0) / len(y)
-    assert scene.says(*written(slopes).strip("()").split(", ")) and right == f"{abs(slopes).max():.2f}"
+    assert scene.says(*(f"−{-own:.2f} along" for own in slopes)) and right == f"{abs(slopes).max():.2f}"
     kept = [np.count_nonzero(scene.tried({"model.l1": l1}).waypoint(None).weights[1:]) for l1 in (0.28, 0.29)]
     assert kept == [1, 0]
 

@@ -72,7 +72,7 @@ def toward_optimum(start, part, *, standardized):
 
 # The right strokes, and those of a likely misconception.
 DRAWINGS = {
-    "hyperplane:8": lambda _: ([[(-3, 3.5), (6.5, -1.25)]], [[(-1, -2), (2, 4)]]),
+    "hyperplane:8": lambda _: ([[(-4.4, 4.2), (8.8, -2.4)]], [[(-1, -2), (2, 4)]]),
     "perceptron:6": lambda _: ([[(1.5, -3), (1.5, 5)]], [[(4, -3), (0, 5)]]),
     "gradient-descent:8": lambda _: [toward_optimum((1.3, -0.2), c, standardized=True) for c in (1.7, 1)],
     "logistic:8": lambda _: ([[(log(9) - 4, 4), (5, log(9) - 5)]], [[(-3.1, 4), (4.9, -4)]]),
@@ -80,10 +80,10 @@ DRAWINGS = {
     "gaussians:8": lambda data: [between_means(data, slanted=own) for own in (False, True)],
     "logistic-or-lda:5": lambda data: [between_means(data, slanted=own) for own in (True, False)],
     "softmax:6": lambda _: (
-        [[(-5, 0), (0, 0), (0, -4)], [(0, 0), (4, 4)]],
+        [[(-10, 0), (0, 0), (0, -4)], [(0, 0), (4, 4)]],
         [[(-5, 0), (5, 0)], [(0, -4), (0, 4)]],
     ),
-    "neighbours:7": lambda _: ([[(-4, 2), (2, 2), (2, -3)]], [[(-4, 6), (5, -3)]]),
+    "neighbours:7": lambda _: ([[(-20, 2), (2, 2), (2, -7)]], [[(-4, 6), (5, -3)]]),
 }
 
 # A solution, and a try that falls short: changed settings, or a new point of B.

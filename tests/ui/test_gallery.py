@@ -66,3 +66,11 @@ def test_a_click_on_a_heading_opens_nothing(gallery):
     heading = gallery.list.visualItemRect(gallery.list.item(0)).topLeft() + QPoint(30, 8)
     QTest.mouseClick(gallery.list.viewport(), Qt.MouseButton.LeftButton, pos=heading)
     assert gallery.isVisible()
+
+
+def test_a_committed_answer_shows_as_progress(user):
+    user.window.teaching.follow("hyperplane", 6)
+    user.settle().workspace.quiz.draft("Choose", choice=2)
+    gallery = user.key("Ctrl+Return").menu("gallery").window.teaching.gallery
+    assert gallery.progress.text() == "1 of 2 questions answered"
+    assert gallery.total.text().startswith(f"1 of {sum(own.questions for own in catalogue())} ")

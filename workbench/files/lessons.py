@@ -29,9 +29,9 @@ class Listing:
     summary: str
     cover_step: int  # The gallery shows this step, counted from 1,
     cover_plot: str  # and this plot of it.
-    topic: str
-    questions: int
-    words: str  # All that a search looks through. No explanation is among them.
+    topic: str = ""
+    questions: int = 0
+    words: str = ""  # All that a search looks through. No explanation is among them.
 
     def matches(self, search: str, *, title_only: bool = False) -> bool:
         words = _folded(f"{self.name} {self.title}") if title_only else self.words
