@@ -80,7 +80,9 @@ def test_laplace_nears_the_exact_posterior_of_two_weights(rows, slack):
     shares = np.exp(logs - logsumexp(logs))
     assert_allclose(grid[logs.argmax()], own.centre)
     assert model.log_evidence(result) == pytest.approx(logsumexp(logs) + np.log(0.09 * sds.prod()), abs=slack)
-    assert_allclose(np.cov(grid.T, aweights=shares, bias=True), own.covariance, atol=3 * slack * sds.max() ** 2)
+    assert_allclose(
+        np.cov(grid.T, aweights=shares, bias=True), own.covariance, atol=3 * slack * sds.max() ** 2
+    )
     assert probabilities(result, [[2]])[0, 1] == pytest.approx(shares @ expit(grid @ [1, 2]), abs=slack)
     # Over Laplace's own Gaussian there is no slack.
     gaps = grid - own.centre
@@ -130,7 +132,11 @@ def test_the_first_points_are_reported_saved_and_scripted(codes, basis, tmp_path
 
 @pytest.mark.parametrize(
     "features",
-    [{"bias": False}, {"standardize": False, "basis": Polynomial(degree=7)}, {"basis": Rbf(count=30, width=4)}],
+    [
+        {"bias": False},
+        {"standardize": False, "basis": Polynomial(degree=7)},
+        {"basis": Rbf(count=30, width=4)},
+    ],
 )
 def test_the_script_agrees_at_another_threshold(features, tmp_path):
     result = fitted(CLOUDS, BayesianLogistic(prior_sd=30, threshold=0.6), **features)
@@ -146,9 +152,15 @@ def test_a_wild_value_leaves_the_mode_to_be_found():
 
 
 def test_a_sweep_reports_the_evidence_of_each_fit(tmp_path, capsys):
-    save_project(path := tmp_path / "clouds.workbench", Project(CLOUDS, (Setup(model=BayesianLogistic()),)), View())
+    save_project(
+        path := tmp_path / "clouds.workbench", Project(CLOUDS, (Setup(model=BayesianLogistic()),)), View()
+    )
     assert main(["fit", str(path), "--sweep", "prior-sd=0.01,0.5,50", "--json"]) == 0
     sweep = json.loads(capsys.readouterr().out)["sweep"]
-    expected = [fitted(CLOUDS, BayesianLogistic(prior_sd=sd)).classifier.log_evidence for sd in sweep["values"]]
+    expected = [
+        fitted(CLOUDS, BayesianLogistic(prior_sd=sd)).classifier.log_evidence for sd in sweep["values"]
+    ]
     assert_allclose(sweep["log_evidence"], expected)
-    assert [row["best_by_evidence"] for row in rows_of("sweep", sweep)] == [e == max(expected) for e in expected]
+    assert [row["best_by_evidence"] for row in rows_of("sweep", sweep)] == [
+        e == max(expected) for e in expected
+    ]

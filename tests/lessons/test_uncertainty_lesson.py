@@ -107,5 +107,7 @@ def test_fresh_fits_fill_the_centred_ellipse_and_three_quarters_of_the_fits_own(
         assert fresh
         solid.append(ellipse(result).count_inside(dots) / len(dots))
         dashed.append(ellipse(result).moved_to(np.median(dots, axis=0)).count_inside(dots) / len(dots))
-    assert np.mean(solid) == pytest.approx(0.75, abs=0.06) and np.mean(dashed) == pytest.approx(0.95, abs=0.04)
+    assert np.mean(solid) == pytest.approx(0.75, abs=0.06) and np.mean(dashed) == pytest.approx(
+        0.95, abs=0.04
+    )
     assert np.std(solid) > np.std(dashed)

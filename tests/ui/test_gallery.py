@@ -34,7 +34,9 @@ def test_a_topics_lessons_are_neighbours_and_share_a_line(user, gallery):
         user.settle()
         shelf = gallery.list
         shelf.doItemsLayout()
-        lines = {(own.topic, shelf.visualItemRect(shelf.item(at)).top()) for at, own in enumerate(catalogue())}
+        lines = {
+            (own.topic, shelf.visualItemRect(shelf.item(at)).top()) for at, own in enumerate(catalogue())
+        }
         assert len(lines) == len(topics) == len(shelf.headings)
 
 

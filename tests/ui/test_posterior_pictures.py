@@ -32,7 +32,11 @@ def test_the_posterior_shrinks_within_axes_that_hold_still(at_step):
 
 def test_each_dot_is_its_line_and_pointing_at_one_lights_the_other(at_step):
     user, weights = at_step(5)
-    dots, lines, pointing = weights.posterior.dots, user.window.plot.draws.traced.by_draw, weights.workspace.pointing
+    dots, lines, pointing = (
+        weights.posterior.dots,
+        user.window.plot.draws.traced.by_draw,
+        weights.workspace.pointing,
+    )
     for dot, (line,) in zip(dots, lines, strict=True):
         assert line @ dot == pytest.approx(0, abs=1e-9)
     lonely = int(dots[:, 0].argmin())

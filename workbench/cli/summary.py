@@ -108,7 +108,9 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         condition = _cell(report["condition_number"] or "infinite")
         facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))
     if report["log_evidence"] is not None:
-        facts.append(("Evidence", f"log evidence {_cell(report['log_evidence'])}, by Laplace's approximation"))
+        facts.append(
+            ("Evidence", f"log evidence {_cell(report['log_evidence'])}, by Laplace's approximation")
+        )
     if report["support_vectors"] is not None:
         facts.append(("Margin", count(report["support_vectors"], "support vector")))
     return [f"{name:<11}{text}" for name, text in facts]

@@ -31,7 +31,9 @@ class Ellipse:
     @classmethod
     def marginal(cls, uncertainty: Uncertainty, plane: Plane) -> Self:
         """Whatever the weights are off the plane."""
-        return cls(plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance))
+        return cls(
+            plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance)
+        )
 
     @cached_property
     def root(self) -> Floats:

@@ -122,7 +122,9 @@ class View:
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
     section: Segment | None = None  # The user's line for the cross-section.
-    resample: int = field(default=0, metadata={"ge": 0})  # The seed of the fan, and of all that a model draws.
+    resample: int = field(
+        default=0, metadata={"ge": 0}
+    )  # The seed of the fan, and of all that a model draws.
     panes: tuple[str, ...] = tuple(PANES)
     sliders: tuple[str, ...] | None = (
         None  # The settings offered when presenting, by path. None is the usual.

@@ -27,7 +27,9 @@ def add_any_features(script: Script, training: Training, features: Features, tra
 def add_posterior(script: Script, prior_sd: float, *, bias: bool) -> None:
     script.add(
         f"prior_sd = {prior_sd!r}  # σ, for every weight.",
-        "design = np.column_stack([np.ones(len(X)), X])  # Its ones carry the bias." if bias else "design = X",
+        "design = np.column_stack([np.ones(len(X)), X])  # Its ones carry the bias."
+        if bias
+        else "design = X",
         "A, z, D = design[train], np.where(y[train] == 1, 1.0, -1.0), design.shape[1]",
     )
     script.add(SIGMOID)

@@ -18,7 +18,6 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
 
 
-
 @dataclass
 class Doubt:
     """What Weights draws about how sure a fit is."""
@@ -74,7 +73,9 @@ def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme
     return doubt
 
 
-def _count_refits(doubt: Doubt, points: Floats, ellipse: Ellipse | None, theme: Theme, *, fresh: bool) -> None:
+def _count_refits(
+    doubt: Doubt, points: Floats, ellipse: Ellipse | None, theme: Theme, *, fresh: bool
+) -> None:
     words = f"{len(points)} {'fresh' if fresh else 'bootstrap'} refits"
     if ellipse is None:
         doubt.notes.append(f"dots: {words}")

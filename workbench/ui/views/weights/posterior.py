@@ -46,7 +46,9 @@ class PosteriorLayer:
         if fit.objective.size > 2:
             doubt.notes.append("the ellipse is marginal")
         elif exact := self._exact_region(scene, found.fit, plane, laplace, subject):
-            doubt.marks += labelled_ring(exact.outline, f"exact {MASS:.0%}", theme.text, above=False, dashed=True)
+            doubt.marks += labelled_ring(
+                exact.outline, f"exact {MASS:.0%}", theme.text, above=False, dashed=True
+            )
             doubt.notes.append(f"the ellipse holds {exact.in_ellipse:.0%} of the exact posterior")
         doubt.marks += labelled_ring(laplace.outline, f"Laplace {MASS:.0%}", theme.accent)
         if scene.shows("draws"):

@@ -29,7 +29,9 @@ class _Traced:
     by_draw: list[list[Floats]]
 
     def nearest(self, pixel: Floats, frame: Frame) -> int | None:
-        gaps = [min((_gap(pixel, frame.pixels(line)) for line in own), default=np.inf) for own in self.by_draw]
+        gaps = [
+            min((_gap(pixel, frame.pixels(line)) for line in own), default=np.inf) for own in self.by_draw
+        ]
         return int(np.argmin(gaps)) if min(gaps) <= _REACH * frame.scale else None
 
 
