@@ -92,7 +92,7 @@ def _class_errors(own: _Reading) -> float:
     dataset = own.dataset
     rows = own.fit.training.usable & ~dataset.held_out
     wrong = wrong_labels(own.classifier, dataset).astype(bool) & rows
-    counts = [np.count_nonzero(dataset.labels.masks[wrong] >> k & 1) for k in range(len(dataset.classes))]
+    counts = [int((dataset.labels.masks[wrong] >> k & 1).sum()) for k in range(len(dataset.classes))]
     return own.pick(counts, "class")
 
 

@@ -51,7 +51,7 @@ class Shelf(QListWidget):
         return [place for place in range(self.count()) if not self.isRowHidden(place)]
 
     def arrange(self) -> None:
-        """A topic that does not fit in the rest of a line starts the next: the card before it fills the gap."""
+        """A topic too long for the rest of a line starts the next. The card before it fills the gap."""
         cell, room = (
             self.cell,
             self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width(),
