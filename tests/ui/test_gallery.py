@@ -73,6 +73,6 @@ def test_a_click_on_a_heading_opens_nothing(gallery):
 def test_a_committed_answer_shows_as_progress(user):
     user.window.teaching.follow("hyperplane", 6)
     user.settle().workspace.quiz.draft("Choose", choice=2)
-    gallery = user.settle().key("Ctrl+Return").menu("gallery").window.teaching.gallery
+    gallery = user.settle().push("Commit").menu("gallery").window.teaching.gallery
     assert gallery.progress.text() == "1 of 2 questions answered"
     assert gallery.total.text().startswith(f"1 of {sum(own.questions for own in catalogue())} ")
