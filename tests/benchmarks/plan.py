@@ -112,6 +112,7 @@ ROWS = [
             ("lift-3d", "newton", "blobs"),
         )
     ),
+    Row("Marking 200 hand-ins of ten questions", "marking", {"students": 200}, " s", 60, 20),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(

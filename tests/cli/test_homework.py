@@ -85,7 +85,7 @@ def test_every_file_gets_a_row_and_every_mark_is_worked_out_anew(shell, copy):
         "notes.txt": ("not a hand-in", ""),
     }
     bob = rows["'=bob.handin"]
-    assert (bob["student"], bob["total"], bob["their words"]) == ("'=1+1", "2", "step 1: @x\n,y")
+    assert (bob["student"], bob["total"], bob["their words"]) == ("'=1+1", "2", "step 1: @x ,y")
     assert Path("in/early.handin").stat().st_size < 6_000
 
 

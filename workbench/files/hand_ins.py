@@ -12,6 +12,7 @@ from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.question import Answer, Name
 from workbench.core.project.view import View
 from workbench.core.questions.hand_in import Changes, HandIn, Reply
+from workbench.core.questions.homework import plain_id
 from workbench.core.settings import settings
 from workbench.files.archive import InvalidContent, open_archive, write_archive
 from workbench.files.scenes import decode_scenes, encode_scenes
@@ -65,6 +66,8 @@ def load_hand_in(path: str | os.PathLike[str]) -> HandIn:
         scenes = [project for project, _ in decode_scenes(content, archive)]
         if len(scenes) != sum(reply.edited for reply in record.replies):
             raise InvalidContent("it has the wrong number of scenes")
+        if not plain_id(record.student):
+            raise InvalidContent("it has no student id")
         replies = {
             reply.step: Reply(reply.answer, Changes(scenes.pop(0), reply.gone) if reply.edited else None)
             for reply in record.replies

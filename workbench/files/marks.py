@@ -1,58 +1,66 @@
 """Marks a folder of hand-ins against the lecturer's lesson, and writes the table."""
 
 import os
-import zipfile
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part, time_limit
 from workbench.core.project.project import Lesson
+from workbench.core.project.question import Answer
 from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.homework import fingerprint, plain_id
-from workbench.core.questions.marking import Mark, mark_of
+from workbench.core.questions.marking import Mark, key_of, mark_of
 from workbench.core.wording import listing
-from workbench.files.hand_ins import load_hand_in
-from workbench.files.projects import load_project
 from workbench.files.studies import write_rows
+from workbench.files.submissions import Submission, submissions
 
-MAX_FILES = 10_000
-_SECONDS = 10  # For one answer: a student's settings may ask for ten million steps.
+_SECONDS = 10  # For one goal: a student's settings may ask for ten million steps.
+# What a spreadsheet would turn into another number or a date: 007, 1e5, 3-4, or twelve digits.
+_MANGLED = re.compile(r"(?![1-9][0-9]{0,10}$)[-+.]?[0-9][-+0-9.,:/%eE ]*")
+_AFTER_A_SEMICOLON = re.compile(r';(?=[\s"]*[-+=@])')
 
 
 @dataclass(frozen=True)
-class Marked:
+class Marked(Submission):
     """One file's row."""
 
-    file: str  # From the folder down.
-    status: str  # "marked", "repeated", "superseded", "foreign", "damaged" or "not a hand-in".
-    note: str = ""
-    hand_in: HandIn | None = None
-    marks: Mapping[int, Mark | WorkbenchError] = field(default_factory=dict)  # By the step's place.
+    marks: Mapping[int, Judged | WorkbenchError] = field(default_factory=dict)  # By the step's place.
+
+    def score(self, place: int) -> int | None:
+        return int(bool(one.mark.is_right)) if isinstance(one := self.marks.get(place), Judged) else None
 
     @property
     def total(self) -> int | None:
-        return (
-            sum(isinstance(one, Mark) and bool(one.is_right) for one in self.marks.values())
-            if self.marks
-            else None
-        )
+        return sum(self.score(place) or 0 for place in self.marks) if self.marks else None
+
+    @property
+    def notes(self) -> str:
+        problems = (f"Step {at + 1}: {one}" for at, one in self.marks.items() if isinstance(one, Exception))
+        return " ".join(filter(None, [self.note, *problems]))
+
+
+def check_can_mark(lesson: Lesson) -> None:
+    if lesson.homework or not lesson.asking:
+        what = "is a students’ copy, which has no keys" if lesson.homework else "has no question"
+        raise WorkbenchError(f"This lesson {what}. Mark with the lesson that you assigned.")
 
 
 def mark_folder(
     lesson: Lesson, folder: str | os.PathLike[str], *, without: Path | None = None
 ) -> list[Marked]:
     """A row for every file under it. No file can stop the others from being marked."""
-    if lesson.homework or not lesson.asking:
-        what = "is a students’ copy, which has no keys" if lesson.homework else "has no question"
-        raise WorkbenchError(f"This lesson {what}. Mark with the lesson that you assigned.")
-    files, own = [path for path in _files(Path(folder)) if path.resolve() != without], fingerprint(lesson)
+    check_can_mark(lesson)
     with as_part(0, float("inf")):  # Reading is quick beside fitting.
-        rows = _with_repeats_named([_read(path, Path(folder), own) for path in files])
+        found, expected = submissions(Path(folder), without), fingerprint(lesson)
+    rows = _with_repeats_named([_of_this_lesson(Marked(**vars(one)), expected) for one in found])
     shared: dict[int, Attempt] = {}  # The scenes that are the same for all are fitted once.
     for done, row in enumerate(rows):
         if row.hand_in and row.status in ("marked", "superseded"):
@@ -62,123 +70,102 @@ def mark_folder(
     return rows
 
 
+def class_answers(lesson: Lesson, rows: Sequence[Marked], place: int) -> ClassAnswers:
+    """Each student counts once."""
+    marks = [row.marks[place] for row in rows if row.status == "marked"]
+    return ClassAnswers.of(lesson.steps[place], marks)
+
+
 def write_marks(lesson: Lesson, rows: Sequence[Marked], path: str | os.PathLike[str]) -> None:
     """1 is right, 0 wrong or unanswered, and an empty cell could not be marked."""
     write_rows([_cells(lesson, row) for row in rows], path)
 
 
-def question_heading(place: int) -> str:
-    return f"step {place + 1}"
+def summary(rows: Sequence[Marked]) -> str:
+    statuses = [row.status for row in rows]
+    return listing(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(["marked", *statuses]))
 
 
-def _files(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise WorkbenchError(f"“{folder}” is not a folder. If the hand-ins came as a zip file, unpack it.")
-    found: list[Path] = []
-    for parent, _, names in os.walk(folder):
-        found += (Path(parent, name) for name in names)
-        if len(found) > MAX_FILES:
-            raise WorkbenchError(f"“{folder}” holds more than the limit of {MAX_FILES:,} files.")
-    if not found:
-        raise WorkbenchError(f"“{folder}” holds no files.")
-    return sorted(found)
+def _of_this_lesson(row: Marked, expected: str) -> Marked:
+    if row.hand_in is None or row.hand_in.fingerprint == expected:
+        return row
+    note = f"It answers another lesson, or another version: “{row.hand_in.title}”."
+    return replace(row, status="foreign", note=note)
 
 
-def _read(path: Path, folder: Path, expected: str) -> Marked:
-    """By its contents, since course sites rename files."""
-    file = path.relative_to(folder).as_posix()
-    if not path.is_file():
-        return Marked(file, "not a hand-in", "It is not an ordinary file.")
-    try:
-        own = load_hand_in(path)
-    except WorkbenchError as error:
-        if (saved := _saved_homework(path)) is None:
-            return Marked(file, *_fault(path, error))
-        own = saved
-    if own.fingerprint != expected:
-        return Marked(file, "foreign", f"It answers another lesson, or another version: “{own.title}”.", own)
-    return Marked(file, "marked", "" if own.time else "It is the saved homework, not the hand-in.", own)
-
-
-def _saved_homework(path: Path) -> HandIn | None:
-    with suppress(WorkbenchError):
-        if lesson := load_project(path)[0].lesson:
-            return HandIn.of(lesson, "")
-    return None
-
-
-def _fault(path: Path, error: WorkbenchError) -> tuple[str, str]:
-    with suppress(OSError), path.open("rb") as stream:
-        start = stream.read(200)
-        if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
-            return "not a hand-in", "It is a zip archive. Unpack it, and mark again."
-        is_ours = b"workbench-hand-in" in start or ".handin" in path.name.lower()
-        if path.name.startswith("._") or not is_ours:
-            return "not a hand-in", ""
-    return "damaged", str(error)
+def _moment(own: HandIn) -> tuple[float, str]:
+    """The clock may have changed its zone between two hand-ins."""
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(own.time).timestamp(), ""
+    return float("-inf"), own.time
 
 
 def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
-    """Of one student's files, the latest counts. An earlier one with other answers is marked too."""
+    """Of one student's files, the latest counts. Any other is marked too, unless it is a mere copy."""
     students = defaultdict(list)
     for place, row in enumerate(rows):
         if row.status == "marked" and row.hand_in:
-            students[plain_id(row.hand_in.student)].append((row.hand_in.time, -len(row.file), -place))
+            students[plain_id(row.hand_in.student)].append((_moment(row.hand_in), -len(row.file), -place))
     for own in students.values():
-        (time, _, latest), *others = sorted(own, reverse=True)
-        first = rows[-latest]
-        for other_time, _, place in others:
-            is_copy = other_time == time and _answers(rows[-place]) == _answers(first)
-            status, words = ("repeated", "A copy of") if is_copy else ("superseded", "The same id is on")
-            rows[-place] = replace(rows[-place], status=status, note=f"{words} “{first.file}”, which counts.")
+        latest, *others = (-place for *_, place in sorted(own, reverse=True))
+        counts = rows[latest]
+        seen = {counts.digest: counts.file}
+        for place in others:
+            row = rows[place]
+            if row.digest in seen:
+                rows[place] = replace(row, status="repeated", note=f"A copy of “{seen[row.digest]}”.")
+            else:
+                seen[row.digest] = row.file
+                note = f"The same id is on “{counts.file}”, which counts."
+                rows[place] = replace(row, status="superseded", note=note)
     return rows
 
 
-def _answers(row: Marked) -> object:
-    return row.hand_in and {place: reply.answer for place, reply in row.hand_in.replies.items()}
-
-
-def _mark(lesson: Lesson, place: int, own: HandIn, shared: dict[int, Attempt]) -> Mark | WorkbenchError:
+def _mark(lesson: Lesson, place: int, own: HandIn, shared: dict[int, Attempt]) -> Judged | WorkbenchError:
+    question = lesson.steps[place].question
+    assert question
     try:
-        with time_limit(_SECONDS):
-            if (step := own.step(lesson, place)).edited is None:
-                return Mark(None)
-            written = Attempt.as_written(step)
-            if step.project is lesson.steps[place].project:
+        # All but a goal is marked on the lecturer's own scene, which may take the time that it needs.
+        with time_limit(_SECONDS if question.is_about_edits else float("inf")):
+            if place not in own.replies:
+                return Judged(own.student, Answer(), Mark(None))
+            step = own.step(lesson, place)
+            assert step.edited
+            written, is_shared = Attempt.as_written(step), step.project is lesson.steps[place].project
+            if is_shared:
                 written = shared.setdefault(place, written)
-            return mark_of(written, Attempt(step, step.edited.project))
+            mark = mark_of(written, Attempt(step, step.edited.project))
+            has_own_key = not (is_shared or question.is_about_edits or mark.is_right is None)
+            key = key_of(written).value if has_own_key else None
+            return Judged(own.student, own.replies[place].answer, mark, key)
     except WorkbenchError as error:
-        return error.with_traceback(None)
+        return WorkbenchError(str(error))  # The original's causes would keep the fits alive.
     except Exception as error:  # Whatever one file brings about, the class must get its marks.
         return WorkbenchError(f"Marking failed unexpectedly ({type(error).__name__}).")
 
 
+def _line(text: str) -> str:
+    """An Excel that splits at semicolons ignores quotes, so a cell can start there or on a new line."""
+    return _AFTER_A_SEMICOLON.sub(";'", " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()))
+
+
 def _cells(lesson: Lesson, row: Marked) -> dict[str, object]:
-    own, marks = row.hand_in, {place: row.marks.get(place) for place in lesson.asking}
-    problems = [
-        f"{question_heading(place)}: {one}" for place, one in marks.items() if isinstance(one, Exception)
-    ]
-    replies = own.replies if own and row.marks else {}
-    answers = [
-        f"{place + 1}: {one.given}" for place, one in marks.items() if isinstance(one, Mark) and one.given
-    ]
-    words = [f"{place + 1}: {reply.answer.words}" for place, reply in replies.items() if reply.answer.words]
+    own = row.hand_in
+    student, replies = _line(own.student) if own else "", own.replies if own else {}
+    given = {place: one.mark.given for place, one in row.marks.items() if isinstance(one, Judged)}
+    words = {place: replies[place].answer.words for place in row.marks if place in replies}
+
+    def by_step(texts: Mapping[int, str]) -> str:
+        return _line(" | ".join(f"step {place + 1}: {text}" for place, text in texts.items() if text))
+
     return {
-        "file": row.file,
-        "student": own and own.student,
+        "file": _line(row.file),
+        "student": f"'{student}" if _MANGLED.fullmatch(student) else student,
         "status": row.status,
         "total": row.total,
-        **{
-            question_heading(place): int(bool(one.is_right)) if isinstance(one, Mark) else None
-            for place, one in marks.items()
-        },
-        "handed in": own and own.time,
-        "note": " ".join(filter(None, [row.note, *problems])),
-        "answers": "\n".join(f"step {line}" for line in answers),
-        "their words": "\n".join(f"step {line}" for line in words),
+        **{f"step {place + 1}": row.score(place) for place in lesson.asking},
+        "handed in": own and _line(own.time),
+        "note": _line(row.notes),
+        "answers": by_step(given),
+        "their words": by_step(words),
     }
-
-
-def summary(rows: Sequence[Marked]) -> str:
-    statuses = [row.status for row in rows]
-    return listing(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(["marked", *statuses]))

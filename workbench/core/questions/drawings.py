@@ -29,6 +29,13 @@ def true_boundary(attempt: Attempt) -> list[Floats]:
     return lines
 
 
+def step_pair(attempt: Attempt) -> list[int]:
+    """The Weights plot's two weights."""
+    objective, plane = attempt.fit().objective, attempt.step.view.plane
+    assert objective
+    return list(plane if plane and max(plane) < objective.size else objective.usual_pair)
+
+
 def next_step(attempt: Attempt) -> Floats:
     """(2, 2): where the run stands at the playhead and where it lands, in the Weights plot's two weights."""
     fit, view = attempt.fit(), attempt.step.view
@@ -36,8 +43,7 @@ def next_step(attempt: Attempt) -> Floats:
         raise WorkbenchError("The next step needs a model with two weights or more, and steps to take.")
     if (point := fit.waypoint(view.step)).leaving is None or view.step is None:
         raise WorkbenchError("The playhead is at the end of the run, so there is no next step.")
-    pair = view.plane if view.plane and max(view.plane) < fit.objective.size else fit.objective.usual_pair
-    ends = np.array([point.weights, point.leaving.weights])[:, list(pair)]
+    ends = np.array([point.weights, point.leaving.weights])[:, step_pair(attempt)]
     if not 1e-9 < np.hypot(*(ends[1] - ends[0])) < np.inf:
         raise WorkbenchError("The next step does not move these two weights.")
     return ends

@@ -38,7 +38,7 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
-        "add step", "write lesson", "-", "present", "stop presenting",
+        "add step", "write lesson", "mark", "-", "present", "stop presenting",
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }

@@ -1,6 +1,6 @@
 """Brings a table into the window. It is read off the GUI thread, and taken in as one undoable edit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,16 +34,23 @@ def can_open(offered: QMimeData) -> bool:
 
 
 class Opener(QObject):
-    def __init__(self, workspace: Workspace, window: QWidget, open_project: Callable[[Path], None]) -> None:
+    def __init__(
+        self, workspace: Workspace, window: QWidget, others: Mapping[str, Callable[[Path], None]]
+    ) -> None:
+        """`others` opens the files that are no tables, by their ending."""
         super().__init__(window)
-        self._workspace, self._window, self._open_project = workspace, window, open_project
+        self._workspace, self._window, self._others = workspace, window, others
         self._draft: Draft | None = None
         self.dialog: TableDialog | None = None
 
     def add_actions(self, actions: Actions) -> None:
         add, standard = actions.add, QKeySequence.StandardKey
         ask = partial(
-            ask_to_open, self._window, "Open", [f"Tables and projects (*.workbench {_TABLES})"], self.open
+            ask_to_open,
+            self._window,
+            "Open",
+            [f"Tables and projects (*.workbench *.handin {_TABLES})"],
+            self.open,
         )
         ask_test = partial(
             ask_to_open, self._window, "Add a test table", [f"Tables ({_TABLES})"], self.add_test_rows
@@ -76,8 +83,8 @@ class Opener(QObject):
     def open(self, path: Path, *, preview: bool = True) -> None:
         from workbench.files.tables import load_table
 
-        if path.suffix.lower() == ".workbench":
-            self._open_project(path)
+        if open_other := self._others.get(path.suffix.lower()):
+            open_other(path)
         else:
             self._read(path.name, partial(load_table, path), preview, path)
 

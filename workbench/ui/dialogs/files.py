@@ -26,6 +26,12 @@ def ask_to_open(parent: QWidget, title: str, filters: Sequence[str], then: Calla
     _ask(dialog, then)
 
 
+def ask_for_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, _beside_the_last_file())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _ask(dialog, then)
+
+
 def ask_to_save(
     parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], others: Sequence[str] = ()
 ) -> None:

@@ -27,6 +27,7 @@ from workbench.ui.commands.edit import add_edit_actions
 from workbench.ui.commands.export import Exporter
 from workbench.ui.commands.help import HelpMenu
 from workbench.ui.commands.lessons import Teaching
+from workbench.ui.commands.marking import Marking
 from workbench.ui.commands.menus import fill_menu_bar
 from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
@@ -81,7 +82,8 @@ class MainWindow(QMainWindow):
         self.side = SidePanel(workspace, ClassStrip(workspace, self.editor))
         self.saver, self.exporter = Saver(workspace, self), Exporter(workspace, self)
         self.recovery = Recovery(workspace, self.saver)
-        self.opener = Opener(workspace, self, self.saver.open)
+        self.marking = Marking(workspace, self)
+        self.opener = Opener(workspace, self, {".workbench": self.saver.open, ".handin": self.marking.open})
         self.commands = Actions(self, self.clock.request, workspace.warn)
         self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
         self.help_menu = HelpMenu(self, self.commands)
@@ -118,7 +120,7 @@ class MainWindow(QMainWindow):
         add_playback_actions(actions, workspace, self.strip)
         add_model_actions(actions, workspace, self.side)
         self.side.models.offer(actions)
-        for part in (self.opener, self.saver, self.recovery, self.exporter):
+        for part in (self.opener, self.saver, self.recovery, self.exporter, self.marking):
             part.add_actions(actions)
         add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()

@@ -1,0 +1,134 @@
+"""Finds the hand-ins in a course site's export. Each file is known by its contents, since sites rename."""
+
+import hashlib
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint, time_limit
+from workbench.core.questions.hand_in import HandIn
+from workbench.files.archive import MAX_UNPACKED_BYTES
+from workbench.files.atomic import cause
+from workbench.files.hand_ins import SUFFIX, load_hand_in
+from workbench.files.projects import is_project, load_project
+
+MAX_FILES = 10_000
+MAX_BYTES = 50_000_000  # Of one hand-in. The usual one has a few thousand.
+_SECONDS = 10  # To read one.
+_DEEPEST = 2  # A student's zip file, within the site's.
+
+Status = Literal["marked", "superseded", "repeated", "foreign", "damaged", "unreadable", "not a hand-in"]
+
+
+@dataclass(frozen=True)
+class Submission:
+    file: str  # From the folder down.
+    status: Status
+    note: str = ""
+    hand_in: HandIn | None = None
+    digest: bytes = b""  # Of the file's bytes.
+
+
+def submissions(folder: Path, without: Path | None = None) -> list[Submission]:
+    """One for each file under a folder or in a zip file, by name. No file can stop the rest."""
+    if folder.suffix.lower() == ".zip" and folder.is_file():
+        found = _read(folder, folder.name)
+    elif not folder.is_dir():
+        raise WorkbenchError(f"“{folder}” is not a folder or a zip file.")
+    else:
+        paths = [path for path in _paths(folder) if Path(os.path.realpath(path)) != without]
+        found = [one for path in paths for one in _read(path, path.relative_to(folder).as_posix())]
+    if not found:
+        raise WorkbenchError(f"“{folder}” holds no files.")
+    return found
+
+
+def _paths(folder: Path) -> list[Path]:
+    """With the folders that cannot be entered, so that no student goes missing in silence."""
+    found: list[Path] = []
+    for parent, inner, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
+        checkpoint()
+        found.extend(Path(parent, name) for name in names)
+        found.extend(filter(os.path.islink, (Path(parent, name) for name in inner)))
+        if len(found) > MAX_FILES:
+            raise WorkbenchError(f"“{folder}” holds more than the limit of {MAX_FILES:,} files.")
+    return sorted(found, key=lambda path: (path.as_posix().casefold(), path))
+
+
+def _read(path: Path, file: str, depth: int = 0) -> list[Submission]:
+    checkpoint()
+    try:
+        if path.is_dir():
+            why = "It is a link to a folder" if path.is_symlink() else "This folder cannot be opened"
+            return [Submission(file, "unreadable", f"{why}, so its files are not marked.")]
+        if not path.is_file():
+            return [Submission(file, "not a hand-in", "It is not an ordinary file.")]
+        found = _recognised(path, file)
+        if found.status == "not a hand-in" and path.suffix.lower() == ".zip" and not _is_a_mac_note(file):
+            inside = list(_unzipped(path, file, depth)) if depth < _DEEPEST else []
+            note = "No hand-in was found in this zip file."
+            return [one for one in inside if one.status != "not a hand-in"] or [replace(found, note=note)]
+    except OSError as error:
+        return [Submission(file, "unreadable", f"It cannot be read: {cause(error)}.")]
+    except WorkbenchError as error:
+        return [Submission(file, "unreadable", str(error))]
+    except Exception:  # Whatever one file brings about, the class must get its marks.
+        return [Submission(file, "damaged", "Its contents are cut short or garbled.")]
+    return [found]
+
+
+def _is_a_mac_note(file: str) -> bool:
+    return file.rpartition("/")[2].startswith("._")
+
+
+def _recognised(path: Path, file: str) -> Submission:
+    with path.open("rb") as stream:
+        start = stream.read(200)
+    is_saved = b'"workbench-project"' in start or is_project(file)
+    is_ours = is_saved or b'"workbench-hand-in"' in start or SUFFIX in path.name.lower()
+    if _is_a_mac_note(file) or not (is_ours or start.startswith(b"PK")):
+        return Submission(file, "not a hand-in")
+    if path.stat().st_size > MAX_BYTES:
+        note = f"It is larger than the limit of {MAX_BYTES // 1_000_000} MB."
+        return Submission(file, "unreadable" if is_ours else "not a hand-in", note)
+    digest = hashlib.sha256(path.read_bytes()).digest()
+    try:
+        with time_limit(_SECONDS):
+            if not is_saved or b'"workbench-hand-in"' in start:
+                return Submission(file, "marked", "", load_hand_in(path), digest)
+            lesson = load_project(path)[0].lesson
+            if not (lesson and lesson.homework and lesson.homework.student.strip()):
+                return Submission(file, "not a hand-in", "It is a project with no student id in it.")
+            note = "It is the saved homework, not the hand-in."
+            return Submission(file, "marked", note, HandIn.of(lesson, ""), digest)
+    except WorkbenchError as error:
+        return Submission(file, "damaged", str(error)) if is_ours else Submission(file, "not a hand-in")
+
+
+def _unzipped(path: Path, file: str, depth: int) -> Iterator[Submission]:
+    """A member at a time, under a name of our own: nothing is written where the archive says."""
+    with zipfile.ZipFile(path) as zipped, TemporaryDirectory() as folder:
+        members = sorted((one for one in zipped.infolist() if not one.is_dir()), key=lambda one: one.filename)
+        if len(members) > MAX_FILES or sum(one.file_size for one in members) > MAX_UNPACKED_BYTES:
+            raise WorkbenchError("This zip file holds too much to look through. Unpack it, and mark again.")
+        for member in members:
+            name = f"{file}/{member.filename}"
+            if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                yield Submission(name, "unreadable", "It has a password, or is packed in a rare way.")
+                continue
+            ending = next((one for one in (".zip", SUFFIX) if name.lower().endswith(one)), "")
+            copy = Path(folder, f"file{ending}")
+            try:
+                with zipped.open(member) as stream:
+                    copy.write_bytes(stream.read(MAX_BYTES + 1))
+            except (zipfile.BadZipFile, zlib.error, EOFError):
+                yield Submission(name, "damaged", "Its contents are cut short or garbled.")
+                continue
+            for one in _read(copy, name, depth + 1):
+                yield replace(one, note=one.note.replace(f"“{copy.name}”", "It"))

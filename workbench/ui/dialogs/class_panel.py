@@ -1,0 +1,101 @@
+"""The class's answers to one question: the counts or the plot, and what they wrote."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
+
+from workbench.core.project.question import Choice, Goal
+from workbench.core.questions.class_answers import ClassAnswers, Judged
+from workbench.core.questions.marking import LETTERS
+from workbench.live.workspace import Workspace
+from workbench.ui.controls import widgets
+from workbench.ui.controls.scroller import Scroller
+from workbench.ui.controls.widgets import column, described, label, row
+from workbench.ui.dialogs.class_plot import ClassPlot, verdict_colour
+from workbench.ui.forms.prose import Prose
+
+_MOST_BARS = 8
+_OWN_DATA = "Each student had different data, and is marked against the truth on their own."
+
+
+def counts_of(answers: ClassAnswers) -> list[tuple[str, int, bool]] | None:
+    """Each bar's words, its count and whether it is right. None where a plot tells more."""
+    match answers.written.step.question:
+        case Choice(options=options, correct=correct):
+            picked = Counter(one.answer.choice for one in answers.answered)
+            return [(f"{LETTERS[at]}: {text}", picked[at], at == correct) for at, text in enumerate(options)]
+        case Goal():
+            found = Counter(one.mark for one in answers.answered).most_common()
+            bars = [(mark.given, amount, bool(mark.is_right)) for mark, amount in found]
+            bars.sort(key=lambda bar: not bar[2])
+            if len(bars) > _MOST_BARS:
+                bars[_MOST_BARS - 1 :] = [("other", sum(bar[1] for bar in bars[_MOST_BARS - 1 :]), False)]
+            return bars
+    return None if answers.key else []
+
+
+class _Bar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.words, self.amount, self.bar = Prose(workspace), label(), QProgressBar(textVisible=False)
+        self.amount.setMinimumWidth(90)
+        column(
+            self.words, row((self.bar, 1), self.amount, spacing=10), on=self, margins=(0, 4, 0, 0), spacing=0
+        )
+
+    def fill(self, words: str, amount: int, is_right: bool, whole: int) -> None:
+        self.words.show_text(f"{words} ✓" if is_right else words)
+        self.amount.setText(f"{amount:,} ({amount / (whole or 1):.0%})")
+        self.bar.setRange(0, whole or 1)
+        self.bar.setValue(amount)
+        self.bar.setStyleSheet(f"QProgressBar::chunk {{ background: {verdict_colour(is_right)}; }}")
+
+
+class ClassPanel(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.question = widgets.Choice("Question", "The question whose answers are shown together.")
+        self.prompt, self.tally = Prose(workspace), label(role="muted")
+        self.remark, self.plot = label(role="muted", wrap=True), ClassPlot()
+        self.bars = [_Bar(workspace) for _ in range(_MOST_BARS)]
+        self._text = Scroller("The question, and the counts", self.prompt, *self.bars)
+        self._text.column.addStretch(1)
+        self.sentences = described(
+            QPlainTextEdit(readOnly=True), "Their words", "What the students wrote about this question."
+        )
+        self._column = column(
+            row((self.question, 1), self.tally, spacing=10),
+            self._text,
+            (self.plot, 4),
+            self.remark,
+            (self.sentences, 1),
+            on=self,
+            margins=(10, 8, 10, 10),
+            spacing=6,
+        )
+
+    def show_answers(self, answers: ClassAnswers, chosen: Judged | None) -> None:
+        question, counts = answers.written.step.question, counts_of(answers)
+        assert question
+        self.prompt.show_text(question.prompt)
+        self.tally.setText(answers.tally)
+        self._show_counts(counts or [], len(answers.answered))
+        self._column.setStretchFactor(self._text, 0 if counts is None else 3)
+        self._text.setMaximumHeight(5 * self.fontMetrics().height() if counts is None else 10_000)
+        self.plot.setVisible(counts is None)
+        if counts is None:
+            self.plot.show_answers(answers, chosen)
+        self.remark.setText(answers.problem or (_OWN_DATA if answers.has_own_data else ""))
+        self.remark.setVisible(bool(self.remark.text()))
+        written = sorted(answers.judged, key=lambda one: one is not chosen)
+        lines = [f"{one.student}: {one.answer.words.strip()}" for one in written if one.answer.words.strip()]
+        self.sentences.setPlainText("\n".join(" ".join(line.split()) for line in lines))
+        self.sentences.setVisible(bool(lines))
+
+    def _show_counts(self, counts: Sequence[tuple[str, int, bool]], whole: int) -> None:
+        for place, bar in enumerate(self.bars):
+            bar.setVisible(place < len(counts))
+            if place < len(counts):
+                bar.fill(*counts[place], whole)

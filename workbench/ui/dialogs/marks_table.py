@@ -1,0 +1,95 @@
+"""The marks: a row for each file, and a column for each question."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from workbench.core.project.project import Lesson
+from workbench.core.questions.class_answers import Judged
+from workbench.files.marks import Marked
+from workbench.ui.controls.widgets import tip
+from workbench.ui.dialogs.class_plot import verdict_colour
+
+Role, Index = Qt.ItemDataRole, QModelIndex | QPersistentModelIndex
+_BEFORE, _AFTER = ("Student", "Status", "Total"), ("File", "Note")
+_VERDICTS = {True: ("✓", "Right"), False: ("✗", "Wrong"), None: ("–", "No answer")}
+_ROOT = QModelIndex()
+
+
+class MarksModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Marked] = []
+        self.columns: list[str | int] = []  # A heading, or a step's place.
+        self._prompts: dict[int, str] = {}
+
+    def fill(self, lesson: Lesson, rows: Sequence[Marked]) -> None:
+        self.beginResetModel()
+        self.rows = sorted(rows, key=lambda row: row.status == "not a hand-in")
+        self.columns = [*_BEFORE, *lesson.asking, *_AFTER]
+        self._prompts = {at: step.question.prompt for at, step in lesson.asking.items() if step.question}
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        heading = self.columns[section]
+        if role == Role.ToolTipRole and isinstance(heading, int):
+            return tip(f"Step {heading + 1}: {self._prompts[heading]}")
+        if role == Role.DisplayRole:
+            return str(heading + 1) if isinstance(heading, int) else heading
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row, heading = self.rows[index.row()], self.columns[index.column()]
+        if role == Role.TextAlignmentRole and (isinstance(heading, int) or heading == "Total"):
+            return Qt.AlignmentFlag.AlignCenter
+        if role == Role.ForegroundRole:
+            one = row.marks.get(heading) if isinstance(heading, int) else None
+            if row.status != "marked":
+                return QColor(verdict_colour(None))
+            return QColor(verdict_colour(one.mark.is_right)) if isinstance(one, Judged) else None
+        if role == Role.DisplayRole:
+            return " ".join(_cell(row, heading)[0].split())
+        if role == Role.ToolTipRole and (about := _cell(row, heading)[1]):
+            return tip(about)
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if not 0 <= column < len(self.columns):
+            return
+        heading = self.columns[column]
+
+        def key(row: Marked) -> tuple[int, str]:
+            text = _cell(row, heading)[0].casefold()
+            return (row.total or 0) if heading == "Total" else 0, text
+
+        self.beginResetModel()
+        self.rows.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+        self.rows.sort(key=lambda row: not _cell(row, heading)[0])  # Empty cells go last either way.
+        self.endResetModel()
+
+
+def _cell(row: Marked, heading: str | int) -> tuple[str, str]:
+    """Its text and its tooltip."""
+    own = row.hand_in
+    if isinstance(heading, int):
+        if not isinstance(one := row.marks.get(heading), Judged):
+            return ("?", f"Not marked. {one}") if one else ("", "")
+        sign, word = _VERDICTS[one.mark.is_right]
+        return sign, f"{word}: {one.mark.given}" if one.mark.given else word
+    return {
+        "Student": (own.student, f"{own.student}\n{own.time}".strip()) if own else ("", ""),
+        "Status": (row.status, row.notes),
+        "Total": ("" if row.total is None else str(row.total), ""),
+        "File": (row.file, row.file),
+        "Note": (row.notes, row.notes),
+    }[heading]
