@@ -1,8 +1,9 @@
 """A step's scene as a learner has it, beside the scene as it was written."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.history import rows_alike
 from workbench.core.project.project import Project, Step
 from workbench.core.project.view import Window
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,17 @@ class Attempt:
     @cached_property
     def _fits(self) -> dict[int, Fit]:
         return dict(self.known)
+
+    @cached_property
+    def _found(self) -> dict[Hashable, Any]:
+        return {}
+
+    def once(self, name: Hashable, find: Callable[[], T]) -> T:
+        """For what both the key and each mark need."""
+        if name not in self._found:
+            self._found[name] = find()
+        found: T = self._found[name]
+        return found
 
     def setup(self, setup_id: int | None = None) -> Setup:
         wanted = self.step.project.setup(self.step.view.setup).id if setup_id is None else setup_id

@@ -18,6 +18,10 @@ _NEAR_THE_POINTS = 0.15  # Of the plot's side. Farther out, nobody can tell wher
 
 def true_boundary(attempt: Attempt) -> list[Floats]:
     """In the data plot's positions, within the author's window."""
+    return attempt.once("boundary", lambda: _traced(attempt))
+
+
+def _traced(attempt: Attempt) -> list[Floats]:
     if not attempt.axes.is_numeric_plane:
         raise WorkbenchError("A boundary can be drawn only between two columns of numbers.")
     grid, classifier = Grid(attempt.window, _NODES, _NODES), attempt.fit().classifier
@@ -65,7 +69,8 @@ def _evenly_along(lines: Sequence[Floats]) -> Floats:
 
 
 def _gaps(points: Floats, others: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.square(points[:, None] - others).sum(axis=2).min(axis=1)))
+    across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
+    return np.asarray(np.sqrt((across * across + up * up).min(axis=1)))
 
 
 def boundary_miss(strokes: Sequence[Floats], attempt: Attempt) -> float:

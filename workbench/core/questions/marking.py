@@ -91,8 +91,9 @@ def _mark_choice(question: Choice, answer: Answer, written: Attempt, attempt: At
 
 
 def _value_and_slack(question: Number, written: Attempt) -> tuple[float, float]:
-    assert question.quantity
-    value = measure(question.quantity, written)
+    quantity = question.quantity
+    assert quantity
+    value = written.once(quantity, lambda: measure(quantity, written))
     return value, question.tolerance * (abs(value) if question.relative else 1)
 
 

@@ -16,7 +16,7 @@ from workbench.ui.dialogs.class_plot import ClassPlot, verdict_colour
 from workbench.ui.forms.prose import Prose
 
 _MOST_BARS = 8
-_OWN_DATA = "Each student had different data, and is marked against the truth on their own."
+_OWN_DATA = "Students had different data. Each is marked on their own."
 
 
 def counts_of(answers: ClassAnswers) -> list[tuple[str, int, bool]] | None:
@@ -35,10 +35,27 @@ def counts_of(answers: ClassAnswers) -> list[tuple[str, int, bool]] | None:
     return None if answers.key else []
 
 
+class _Words(Prose):
+    """Formulas are set on a thread, and no frame of the main window asks here again."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._wanted = ""
+        workspace.changed.connect(self._ask_again)
+
+    def show_text(self, text: str) -> None:
+        self._wanted = text
+        super().show_text(text)
+
+    def _ask_again(self) -> None:
+        if "$" in self._wanted:
+            self.show_text(self._wanted)
+
+
 class _Bar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.words, self.amount, self.bar = Prose(workspace), label(), QProgressBar(textVisible=False)
+        self.words, self.amount, self.bar = _Words(workspace), label(), QProgressBar(textVisible=False)
         self.amount.setMinimumWidth(90)
         column(
             self.words, row((self.bar, 1), self.amount, spacing=10), on=self, margins=(0, 4, 0, 0), spacing=0
@@ -57,7 +74,7 @@ class ClassPanel(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.question = widgets.Choice("Question", "The question whose answers are shown together.")
-        self.prompt, self.tally = Prose(workspace), label(role="muted")
+        self.prompt, self.tally = _Words(workspace), label(role="muted")
         self.remark, self.plot = label(role="muted", wrap=True), ClassPlot()
         self.bars = [_Bar(workspace) for _ in range(_MOST_BARS)]
         self._text = Scroller("The question, and the counts", self.prompt, *self.bars)
@@ -82,7 +99,7 @@ class ClassPanel(QFrame):
         self.prompt.show_text(question.prompt)
         self.tally.setText(answers.tally)
         self._show_counts(counts or [], len(answers.answered))
-        self._column.setStretchFactor(self._text, 0 if counts is None else 3)
+        self._column.setStretchFactor(self._text, 0 if counts is None else 2)
         self._text.setMaximumHeight(5 * self.fontMetrics().height() if counts is None else 10_000)
         self.plot.setVisible(counts is None)
         if counts is None:

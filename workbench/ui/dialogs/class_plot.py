@@ -76,7 +76,9 @@ class ClassPlot(Canvas):
             Key(word, colour, Marker("circle", 7, colour, colour) if dots else None)
             for word, colour in (("right", verdict_colour(True)), ("wrong", verdict_colour(False)))
         ]
-        chosen = [Key(" ".join(self._chosen.student.split()), self.look.theme.accent)] if self._chosen else []
+        accent = self.look.theme.accent
+        ring = Marker("circle", 11, None, accent, 2) if dots else None
+        chosen = [Key(" ".join(self._chosen.student.split()), accent, ring)] if self._chosen else []
         return Legend([*keys, *more, *chosen])
 
     def _spread(self, answers: ClassAnswers) -> Layers:
@@ -158,6 +160,7 @@ class ClassPlot(Canvas):
         (left, right), (bottom, top) = (
             _usual_range(clicks[:, axis], [*ends[:, axis], *(ends[1, axis] + reach)]) for axis in (0, 1)
         )
+        right += 0.9 * max(right - left, top - bottom)  # For the legend.
         scales = [Scale(names[index]) for index in step_pair(written)]
         frame = self.set_axes((left, right, bottom, top), *scales, equal=True)
         verdicts = np.array([bool(one.mark.is_right) for one in answered], dtype=bool)

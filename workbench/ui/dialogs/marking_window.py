@@ -26,7 +26,7 @@ _WELCOME = (
     "Choose the folder of hand-ins, or drop it here. A zip file from a course site can be dropped as it is.\n"
     "Every mark is worked out from your lesson, on each student’s own data."
 )
-_WIDEST = {"Student": 130, "File": 220}  # Pixels.
+_WIDEST = {"Student": 110, "Total": 54, "File": 220}  # Pixels.
 
 
 class Marks(NamedTuple):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import Judged
+from workbench.core.questions.homework import plain_id
 from workbench.files.marks import Marked
 from workbench.ui.controls.widgets import tip
 from workbench.ui.dialogs.class_plot import verdict_colour
@@ -27,7 +28,7 @@ class MarksModel(QAbstractTableModel):
 
     def fill(self, lesson: Lesson, rows: Sequence[Marked]) -> None:
         self.beginResetModel()
-        self.rows = sorted(rows, key=lambda row: row.status == "not a hand-in")
+        self.rows = sorted(rows, key=_usual_order)
         self.columns = [*_BEFORE, *lesson.asking, *_AFTER]
         self._prompts = {at: step.question.prompt for at, step in lesson.asking.items() if step.question}
         self.endResetModel()
@@ -78,6 +79,17 @@ class MarksModel(QAbstractTableModel):
         self.endResetModel()
 
 
+def _usual_order(row: Marked) -> tuple[bool, bool, str, bool]:
+    """What needs a look comes first, and a student's files stay together."""
+    student = plain_id(row.hand_in.student) if row.hand_in else ""
+    return (
+        row.status == "not a hand-in",
+        bool(row.marks) or row.status == "repeated",
+        student,
+        row.status != "marked",
+    )
+
+
 def _cell(row: Marked, heading: str | int) -> tuple[str, str]:
     """Its text and its tooltip."""
     own = row.hand_in
@@ -87,7 +99,9 @@ def _cell(row: Marked, heading: str | int) -> tuple[str, str]:
         sign, word = _VERDICTS[one.mark.is_right]
         return sign, f"{word}: {one.mark.given}" if one.mark.given else word
     return {
-        "Student": (own.student, f"{own.student}\n{own.time}".strip()) if own else ("", ""),
+        "Student": (own.student, f"{own.student}\n{own.time}".strip())
+        if own
+        else (row.file.split("/")[-1], row.file),
         "Status": (row.status, row.notes),
         "Total": ("" if row.total is None else str(row.total), ""),
         "File": (row.file, row.file),
