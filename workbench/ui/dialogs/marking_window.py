@@ -131,7 +131,7 @@ class MarkingWindow(QDialog):
 
     def _stop(self) -> None:
         self._queue.cancel()
-        self._arrived(Stopped())
+        self._arrived(Stopped("Marking was stopped."))
 
     def _arrived(self, marks: Marks | WorkbenchError) -> None:
         self._job = None
