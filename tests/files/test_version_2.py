@@ -1,0 +1,47 @@
+"""Files that are kept for good. Homework that is set with one version may be marked with a later one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.marking import mark_of
+from workbench.files.hand_ins import load_hand_in
+from workbench.files.marks import mark_folder
+from workbench.files.projects import load_project
+
+LESSON = Path(__file__).parent / "fixtures" / "version-2-lesson.workbench"
+HAND_IN = LESSON.with_name("version-2.handin")
+
+
+def test_the_lesson_opens_with_its_questions_edits_and_answers():
+    lesson = load_project(LESSON)[0].lesson
+    choice, number, boundary, landing, goal = (step.question for step in lesson.steps)
+    assert (lesson.title, lesson.place, lesson.homework) == ("Week 3", 2, None)
+    assert (choice.correct, choice.options[0], choice.explanation[:11]) == (1, "It falls", "The penalty")
+    assert (number.quantity.name, number.tolerance, number.personal) == ("objective", 0.01, True)
+    assert (boundary.target, landing.target, landing.hides) == ("boundary", "next-step", "next")
+    assert [(one.quantity.name, one.relation, one.value) for one in goal.conditions] == [
+        ("added-points", "=", 1),
+        ("errors", ">=", 1),
+    ]
+    edited = [step for step in lesson.steps if step.edited]
+    assert [(len(s.edited.project.dataset), s.answer.committed) for s in edited] == [
+        (80, 1),
+        (80, 1),
+        (81, 1),
+    ]
+    marks = [mark_of(Attempt.as_written(step), Attempt(step, step.edited.project)) for step in edited]
+    assert [mark.is_right for mark in marks] == [False, True, True]
+
+
+def test_the_hand_in_opens_and_its_id_still_seeds_the_same_data(tmp_path):
+    own = load_hand_in(HAND_IN)
+    assert (own.student, own.title, own.time) == ("Zoë 007", "Week 3", "2027-01-05T10:00:00+00:00")
+    assert (own.replies[0].answer.choice, own.replies[1].answer.words) == (2, "Because of λ.")
+    assert (len(own.replies[4].changes.scene.dataset), own.replies[4].changes.gone) == (1, ())
+    shutil.copy(HAND_IN, tmp_path)
+    (row,) = mark_folder(load_project(LESSON)[0].lesson, tmp_path)
+    assert (row.status, [row.score(place) for place in range(5)]) == ("marked", [0, 1, 1, 1, 1])
+    assert row.marks[1].own_key == pytest.approx(own.replies[1].answer.number, rel=1e-9)
