@@ -69,7 +69,7 @@ def test_zip_files_are_looked_into(made, tmp_path):
         "cut.zip": ("damaged", None),
         "essay.docx": ("not a hand-in", None),
     }
-    assert marked(tmp_path / "in/site.zip") == inside
+    assert marked(tmp_path / "in/site.zip") == inside | {"site.zip/index.html": ("not a hand-in", None)}
 
 
 def test_no_file_stops_the_rest_or_goes_unmentioned(made, tmp_path, monkeypatch):

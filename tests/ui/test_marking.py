@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from tests.homework import hand_in, ten_questions
 from workbench.core.project.editing import opening_project
+from workbench.core.project.question import Answer
 from workbench.core.project.view import View
+from workbench.core.questions.hand_in import Reply
 from workbench.core.questions.homework import step_for
 from workbench.files.hand_ins import save_hand_in
 from workbench.files.projects import save_project
@@ -150,3 +152,29 @@ def test_stop_and_a_mended_key(lecturer, folder):
     assert "Mark again" in dialog.status.text()
     lecturer.push("Mark again")
     assert [row[3] for row in cells(dialog)] == ["", "✗", "✗", "✓"]
+
+
+@pytest.mark.parametrize("personal", [True, False])
+def test_wild_and_missing_answers_are_counted_and_leave_the_rest_in_sight(start, tmp_path, personal):
+    steps = (replace(step, question=replace(step.question, personal=personal)) for step in LESSON.steps)
+    lesson = replace(LESSON, steps=tuple(steps))
+    wild = Reply(Answer(choice=99, number=-1.7e308, strokes=((), ((0, 0), (1e308, -1e308)))))
+    blank = hand_in(lesson, "blank")
+    save_hand_in(tmp_path / "blank", replace(blank, replies={}))
+    user = start(replace(opening_project(), lesson=lesson))
+    dialog = mark(user, tmp_path)
+    for place in range(5):
+        click_cell(user, "blank", place)
+        assert dialog.panel.tally.text() == "0 right · 0 wrong · 1 unanswered"
+    save_hand_in(tmp_path / "wild", replace(blank, student="wild", replies=dict.fromkeys(range(9), wild)))
+    save_hand_in(tmp_path / "ann", hand_in(lesson, "ann"))
+    user.push("Mark again")
+    assert cells(dialog)[2] == ["wild", "marked", "0", *"–✗✗✗–"]
+    for place in range(5):
+        click_cell(user, "wild", place)
+        assert dialog.grab() and dialog.panel.remark.isVisible() == (personal and place in (1, 2, 3))
+        if place in (1, 3):
+            assert "1 answer outside" in user.words(dialog.panel.plot)
+            assert max(map(abs, dialog.panel.plot.frame.window)) < 20
+    user.push("Open the hand-in")
+    assert [user.menu("previous step").window.grab().isNull() for _ in range(4)] == [False] * 4

@@ -38,7 +38,7 @@ class Submission:
 def submissions(folder: Path, without: Path | None = None) -> list[Submission]:
     """One for each file under a folder or in a zip file, by name. No file can stop the rest."""
     if folder.suffix.lower() == ".zip" and folder.is_file():
-        found = _read(folder, folder.name)
+        found = _read(folder, folder.name, lists_all=True)
     elif not folder.is_dir():
         raise WorkbenchError(f"“{folder}” is not a folder or a zip file.")
     else:
@@ -61,7 +61,8 @@ def _paths(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: (path.as_posix().casefold(), path))
 
 
-def _read(path: Path, file: str, depth: int = 0) -> list[Submission]:
+def _read(path: Path, file: str, depth: int = 0, *, lists_all: bool = False) -> list[Submission]:
+    """A zip file stands for the hand-ins in it, or with `lists_all` for all its files."""
     checkpoint()
     try:
         if path.is_dir():
@@ -73,7 +74,9 @@ def _read(path: Path, file: str, depth: int = 0) -> list[Submission]:
         if found.status == "not a hand-in" and path.suffix.lower() == ".zip" and not _is_a_mac_note(file):
             inside = list(_unzipped(path, file, depth)) if depth < _DEEPEST else []
             note = "No hand-in was found in this zip file."
-            return [one for one in inside if one.status != "not a hand-in"] or [replace(found, note=note)]
+            return [one for one in inside if lists_all or one.status != "not a hand-in"] or [
+                replace(found, note=note)
+            ]
     except OSError as error:
         return [Submission(file, "unreadable", f"It cannot be read: {cause(error)}.")]
     except WorkbenchError as error:
@@ -87,6 +90,11 @@ def _is_a_mac_note(file: str) -> bool:
     return file.rpartition("/")[2].startswith("._")
 
 
+def _too_large(file: str, may_be_ours: bool) -> Submission:
+    note = f"It is larger than the limit of {MAX_BYTES // 1_000_000} MB."
+    return Submission(file, "unreadable" if may_be_ours else "not a hand-in", note)
+
+
 def _recognised(path: Path, file: str) -> Submission:
     with path.open("rb") as stream:
         start = stream.read(200)
@@ -95,8 +103,7 @@ def _recognised(path: Path, file: str) -> Submission:
     if _is_a_mac_note(file) or not (is_ours or start.startswith(b"PK")):
         return Submission(file, "not a hand-in")
     if path.stat().st_size > MAX_BYTES:
-        note = f"It is larger than the limit of {MAX_BYTES // 1_000_000} MB."
-        return Submission(file, "unreadable" if is_ours else "not a hand-in", note)
+        return _too_large(file, is_ours)
     digest = hashlib.sha256(path.read_bytes()).digest()
     try:
         with time_limit(_SECONDS):
@@ -123,10 +130,13 @@ def _unzipped(path: Path, file: str, depth: int) -> Iterator[Submission]:
                 yield Submission(name, "unreadable", "It has a password, or is packed in a rare way.")
                 continue
             ending = next((one for one in (".zip", SUFFIX) if name.lower().endswith(one)), "")
+            if member.file_size > MAX_BYTES:
+                yield _too_large(name, bool(ending))
+                continue
             copy = Path(folder, f"file{ending}")
             try:
                 with zipped.open(member) as stream:
-                    copy.write_bytes(stream.read(MAX_BYTES + 1))
+                    copy.write_bytes(stream.read(MAX_BYTES))
             except (zipfile.BadZipFile, zlib.error, EOFError):
                 yield Submission(name, "damaged", "Its contents are cut short or garbled.")
                 continue

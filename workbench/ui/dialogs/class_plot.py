@@ -31,9 +31,10 @@ def verdict_colour(is_right: bool | None) -> str:
 def _usual_range(values: Floats, kept: Sequence[float]) -> tuple[float, float]:
     """One wild answer must not squeeze all the others into a pixel."""
     if len(values):
-        low, high = np.quantile(values, [0.15, 0.85], method="nearest")
-        low, high = min(low, *kept), max(high, *kept)
-        reach = 3 * (high - low) or max(abs(high), 1)
+        low, high = min(kept), max(kept)
+        gaps = np.maximum(np.maximum(low - values, values - high), 0)
+        usual = np.quantile(gaps, 0.8, method="lower")
+        reach = 4 * max(usual, high - low) or 10 * max(abs(high), 1)
         values = values[(low - reach <= values) & (values <= high + reach)]
     return padded_range(np.append(values, kept))
 
@@ -152,7 +153,7 @@ class ClassPlot(Canvas):
         ends, names = next_step(written), written.fit().weight_names
 
         def click(one: Judged) -> Floats:
-            return np.clip(_arrays(one.answer.strokes)[-1][-1], -_FAR, _FAR)
+            return np.asarray(np.clip(_arrays(one.answer.strokes)[-1][-1], -_FAR, _FAR))
 
         clicks = np.reshape([click(one) for one in answered], (-1, 2))
         own = [np.array([click(one), one.own_key]) for one in answered if one.own_key is not None]

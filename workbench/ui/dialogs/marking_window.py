@@ -88,7 +88,8 @@ class MarkingWindow(QDialog):
         self.resize(1160, 640)
 
     def _make_table(self) -> QTableView:
-        table = QTableView(wordWrap=False, tabKeyNavigation=False)
+        table = QTableView(wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Marks")
         table.setModel(self.model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

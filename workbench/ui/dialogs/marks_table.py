@@ -13,7 +13,8 @@ from workbench.files.marks import Marked
 from workbench.ui.controls.widgets import tip
 from workbench.ui.dialogs.class_plot import verdict_colour
 
-Role, Index = Qt.ItemDataRole, QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+Index = QModelIndex | QPersistentModelIndex
 _BEFORE, _AFTER = ("Student", "Status", "Total"), ("File", "Note")
 _VERDICTS = {True: ("✓", "Right"), False: ("✗", "Wrong"), None: ("–", "No answer")}
 _ROOT = QModelIndex()
