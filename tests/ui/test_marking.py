@@ -172,7 +172,7 @@ def test_wild_and_missing_answers_are_counted_and_leave_the_rest_in_sight(start,
     assert cells(dialog)[2] == ["wild", "marked", "0", *"–✗✗✗–"]
     for place in range(5):
         click_cell(user, "wild", place)
-        assert dialog.grab() and dialog.panel.remark.isVisible() == (personal and place in (1, 2, 3))
+        assert dialog.grab() and dialog.panel.remark.isVisible() == (personal and place < 4)
         if place in (1, 3):
             assert "1 answer outside" in user.words(dialog.panel.plot)
             assert max(map(abs, dialog.panel.plot.frame.window)) < 20
