@@ -92,6 +92,7 @@ def test_the_answers_to_each_question_together(lecturer, folder):
     panel = mark(lecturer, folder).panel
     assert [bar.amount.text() for bar in panel.bars if bar.isVisible()] == ["1 (33%)"] * 3
     assert panel.bars[1].words.accessibleName().endswith("is added ✓")
+    lecturer.until(lambda: panel.bars[1].words.height() > 10, 5)
     assert panel.sentences.toPlainText() == "bob: <i>as $x$</i>" and not panel.remark.isVisible()
 
     click_cell(lecturer, "bob", 1)

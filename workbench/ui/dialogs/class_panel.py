@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QSizePolicy, QWidget
 
 from workbench.core.project.question import Choice, Goal
 from workbench.core.questions.class_answers import ClassAnswers, Judged
@@ -53,13 +53,13 @@ class _Words(Prose):
 
 
 class _Bar(QWidget):
+    """Its words stand over it in the same column, which then hears when their height changes."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.words, self.amount, self.bar = _Words(workspace), label(), QProgressBar(textVisible=False)
         self.amount.setMinimumWidth(90)
-        column(
-            self.words, row((self.bar, 1), self.amount, spacing=10), on=self, margins=(0, 4, 0, 0), spacing=0
-        )
+        row((self.bar, 1), self.amount, on=self, margins=(0, 0, 0, 4), spacing=10)
 
     def fill(self, words: str, amount: int, is_right: bool, whole: int) -> None:
         self.words.show_text(f"{words} ✓" if is_right else words)
@@ -77,7 +77,9 @@ class ClassPanel(QFrame):
         self.prompt, self.tally = _Words(workspace), label(role="muted")
         self.remark, self.plot = label(role="muted", wrap=True), ClassPlot()
         self.bars = [_Bar(workspace) for _ in range(_MOST_BARS)]
-        self._text = Scroller("The question, and the counts", self.prompt, *self.bars)
+        parts = (part for bar in self.bars for part in (bar.words, bar))
+        self._text = Scroller("The question, and the counts", self.prompt, *parts)
+        self._text.column.insertSpacing(1, 6)
         self._text.column.addStretch(1)
         self.sentences = described(
             QPlainTextEdit(readOnly=True), "Their words", "What the students wrote about this question."
@@ -100,6 +102,8 @@ class ClassPanel(QFrame):
         self.tally.setText(answers.tally)
         self._show_counts(counts or [], len(answers.answered))
         self._column.setStretchFactor(self._text, 0 if counts is None else 2)
+        policy = QSizePolicy.Policy
+        self._text.setSizePolicy(policy.Ignored, policy.Maximum if counts is None else policy.Expanding)
         self._text.setMaximumHeight(5 * self.fontMetrics().height() if counts is None else 10_000)
         self.plot.setVisible(counts is None)
         if counts is None:
@@ -113,6 +117,7 @@ class ClassPanel(QFrame):
 
     def _show_counts(self, counts: Sequence[tuple[str, int, bool]], whole: int) -> None:
         for place, bar in enumerate(self.bars):
-            bar.setVisible(place < len(counts))
+            for part in (bar.words, bar):
+                part.setVisible(place < len(counts))
             if place < len(counts):
                 bar.fill(*counts[place], whole)
