@@ -38,7 +38,8 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
-        "add step", "write lesson", "mark", "-", "present", "stop presenting",
+        "commit", "reveal", "try again", "clear drawing", "hand in", "-",
+        "add step", "write lesson", "-", "present", "stop presenting",
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }
