@@ -39,7 +39,7 @@ MENUS: Mapping[str, Entries] = {
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
         "commit", "reveal", "try again", "clear drawing", "hand in", "-",
-        "add step", "write lesson", "assign", "-", "present", "stop presenting",
+        "add step", "write lesson", "assign", "mark", "-", "present", "stop presenting",
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }

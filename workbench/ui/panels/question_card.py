@@ -130,6 +130,7 @@ class QuestionCard(QWidget):
         line = self.fontMetrics().height()
         self.field.setFixedWidth(7 * line)
         self.field.setReadOnly(not quiz.takes_answer)
+        self.words.setReadOnly(not asking.homework)  # A lecturer reads them in an opened hand-in.
         self.words.setFixedHeight(2 * line + 14)
         for part in (self.options, self.field, self.words):
             part.setEnabled(not asking.needs_id)
@@ -144,7 +145,7 @@ class QuestionCard(QWidget):
                 (self.commit, quiz.can_reveal),
                 (self.again, is_revealed),
                 (self._line, not (asking.homework and isinstance(question, Choice))),
-                (self.words, bool(asking.homework)),
+                (self.words, bool(asking.homework or answer.words)),
                 (self.explanation, is_revealed),
             ):
                 set_shown(own, shown)
