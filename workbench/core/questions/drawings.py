@@ -18,6 +18,10 @@ _NEAR_THE_POINTS = 0.15  # Of the plot's side. Farther out, nobody can tell wher
 
 def true_boundary(attempt: Attempt) -> list[Floats]:
     """In the data plot's positions, within the author's window."""
+    return attempt.once("boundary", lambda: _traced(attempt))
+
+
+def _traced(attempt: Attempt) -> list[Floats]:
     if not attempt.axes.is_numeric_plane:
         raise WorkbenchError("A boundary can be drawn only between two columns of numbers.")
     grid, classifier = Grid(attempt.window, _NODES, _NODES), attempt.fit().classifier
@@ -29,6 +33,13 @@ def true_boundary(attempt: Attempt) -> list[Floats]:
     return lines
 
 
+def step_pair(attempt: Attempt) -> list[int]:
+    """The Weights plot's two weights."""
+    objective, plane = attempt.fit().objective, attempt.step.view.plane
+    assert objective
+    return list(plane if plane and max(plane) < objective.size else objective.usual_pair)
+
+
 def next_step(attempt: Attempt) -> Floats:
     """(2, 2): where the run stands at the playhead and where it lands, in the Weights plot's two weights."""
     fit, view = attempt.fit(), attempt.step.view
@@ -36,8 +47,7 @@ def next_step(attempt: Attempt) -> Floats:
         raise WorkbenchError("The next step needs a model with two weights or more, and steps to take.")
     if (point := fit.waypoint(view.step)).leaving is None or view.step is None:
         raise WorkbenchError("The playhead is at the end of the run, so there is no next step.")
-    pair = view.plane if view.plane and max(view.plane) < fit.objective.size else fit.objective.usual_pair
-    ends = np.array([point.weights, point.leaving.weights])[:, list(pair)]
+    ends = np.array([point.weights, point.leaving.weights])[:, step_pair(attempt)]
     if not 1e-9 < np.hypot(*(ends[1] - ends[0])) < np.inf:
         raise WorkbenchError("The next step does not move these two weights.")
     return ends
@@ -59,7 +69,8 @@ def _evenly_along(lines: Sequence[Floats]) -> Floats:
 
 
 def _gaps(points: Floats, others: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.square(points[:, None] - others).sum(axis=2).min(axis=1)))
+    across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
+    return np.asarray(np.sqrt((across * across + up * up).min(axis=1)))
 
 
 def boundary_miss(strokes: Sequence[Floats], attempt: Attempt) -> float:
