@@ -60,6 +60,7 @@ found = Analysis(
     datas=[
         (str(ROOT / "resources"), "workbench/resources"),
         *((str(ROOT / "docs" / name), "workbench/docs") for name in ("*.md", "__init__.py")),
+        (str(ROOT / "docs/pictures/*.png"), "workbench/docs/pictures"),
         *(file for name in ("latex2mathml", "ziafont", "ziamath") for file in collect_data_files(name)),
     ],
 )

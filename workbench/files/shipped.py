@@ -3,17 +3,26 @@
 from importlib.resources import files
 from pathlib import Path
 
+# fmt: off
+_PAGES = (
+    "first-steps", "window", "views", "models", "validation", "lessons", "writing-lessons", "homework",
+    "own-code", "tables", "projects", "exports", "commands", "mathematics", "performance", "building",
+    "architecture",
+)
+# fmt: on
+
 
 def resource(name: str) -> Path:
     return Path(str(files("workbench.resources") / name))
 
 
+def manual_file(name: str) -> Path:
+    return Path(str(files("workbench.docs") / name))
+
+
 def manual_pages() -> dict[str, str]:
-    """Markdown by page name, the page on the window first."""
-    paths = sorted(
-        Path(str(files("workbench.docs"))).glob("*.md"), key=lambda path: (path.stem != "window", path)
-    )
-    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    """Markdown by page name, in reading order."""
+    return {name: manual_file(f"{name}.md").read_text(encoding="utf-8") for name in _PAGES}
 
 
 def notices() -> str:

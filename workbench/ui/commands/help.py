@@ -25,7 +25,7 @@ class HelpMenu(QObject):
             "manual",
             "Manual",
             "Read the manual",
-            partial(self.show_page, "window"),
+            partial(self.show_page, "first-steps"),
             ["F1", QKeySequence.StandardKey.HelpContents],
         )
         actions.add("shortcuts", "Shortcuts", "List the keys", partial(self.show_page, "shortcuts"), "?")

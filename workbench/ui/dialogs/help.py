@@ -2,16 +2,17 @@
 
 import re
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QImage, QResizeEvent, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from workbench.files.shipped import manual_pages
+from workbench.files.shipped import manual_file, manual_pages
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.keys import key_name, with_local_keys
 from workbench.ui.controls.widgets import described, row
 from workbench.ui.style.theme import current_theme
 
+_MARGIN = 16
 _ON_A_PLOT = """
 ## On a plot
 
@@ -43,36 +44,20 @@ def _shortcuts(actions: Actions) -> str:
     return "\n".join(lines) + "\n" + with_local_keys(_ON_A_PLOT)
 
 
-class Help(QDialog):
-    def __init__(self, actions: Actions, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Help")
-        manual = {name: with_local_keys(text) for name, text in manual_pages().items()}
-        self._pages = {"shortcuts": _shortcuts(actions), **manual}
-        self.contents = described(QListWidget(), "Contents", "The manual's pages.")
-        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._pages.values()])
-        self.contents.setFixedWidth(190)
-        self.contents.currentRowChanged.connect(self._fill)
-        self.page = QTextBrowser(openLinks=False)
-        self.page.setAccessibleName("Page")
-        self.page.anchorClicked.connect(self._follow)
-        row(self.contents, (self.page, 1), on=self, margins=(10, 10, 10, 10), spacing=10)
-        self.resize(1000, 640)
+class Page(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Page")
+        # A bar that came and went would change the pictures' width, and with it the need for the bar.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.pictures: dict[str, QImage] = {}
 
-    def start(self, name: str) -> None:
-        self.contents.setCurrentRow(list(self._pages).index(name))
-        self.show()
-        self.raise_()
-
-    def _follow(self, link: QUrl) -> None:
-        if (name := link.path().removesuffix(".md")) in self._pages:
-            self.start(name)
-
-    def _fill(self, place: int) -> None:
-        document, dialect = self.page.document(), QTextDocument.MarkdownFeature
-        text = re.sub(r"!\[[^]]*\]\([^)]*\)", "", list(self._pages.values())[place])
+    def show_text(self, text: str) -> None:
+        document, dialect = self.document(), QTextDocument.MarkdownFeature
+        names = re.findall(r"!\[[^]]*\]\(([^)]*)\)", text)
+        self.pictures = {name: QImage(manual_file(name)) for name in names}
         document.setMarkdown(text, dialect.MarkdownDialectGitHub | dialect.MarkdownNoHTML)
-        document.setDocumentMargin(16)
+        document.setDocumentMargin(_MARGIN)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 style = table.format()
@@ -82,4 +67,59 @@ class Help(QDialog):
                 style.setBorderBrush(QColor(current_theme().border))
                 style.setBottomMargin(12)
                 table.setFormat(style)
-        self.page.moveCursor(QTextCursor.MoveOperation.Start)
+        self._fit_pictures()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def go_to(self, anchor: str) -> None:
+        """Scrolls to the heading that a link names, as in `views.md#projected-axes`."""
+        block = self.document().begin()
+        while block.isValid():
+            words = re.sub(r"[^\w -]", "", block.text().lower())
+            if block.blockFormat().headingLevel() and words.replace(" ", "-") == anchor:
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+                return
+            block = block.next()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_pictures()
+
+    def _fit_pictures(self) -> None:
+        """Qt would shrink them without smoothing, which makes their words unreadable."""
+        document, ratio = self.document(), self.devicePixelRatioF()
+        for name, picture in self.pictures.items():
+            width = min(picture.width(), self.viewport().width() - 2 * _MARGIN)
+            fitted = picture.scaledToWidth(int(width * ratio), Qt.TransformationMode.SmoothTransformation)
+            fitted.setDevicePixelRatio(ratio)
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), fitted)
+        document.markContentsDirty(0, document.characterCount())
+
+
+class Help(QDialog):
+    def __init__(self, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Help")
+        manual = {name: with_local_keys(text) for name, text in manual_pages().items()}
+        self._pages = {**manual, "shortcuts": _shortcuts(actions)}
+        self.contents = described(QListWidget(), "Contents", "The manual's pages.")
+        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._pages.values()])
+        self.contents.setFixedWidth(210)
+        self.contents.currentRowChanged.connect(self._fill)
+        self.page = Page()
+        self.page.anchorClicked.connect(self._follow)
+        row(self.contents, (self.page, 1), on=self, margins=(10, 10, 10, 10), spacing=10)
+        self.resize(1100, 660)
+
+    def start(self, name: str) -> None:
+        self.contents.setCurrentRow(list(self._pages).index(name))
+        self.show()
+        self.raise_()
+
+    def _follow(self, link: QUrl) -> None:
+        if (name := link.path().removesuffix(".md")) in self._pages:
+            self.start(name)
+        self.page.go_to(link.fragment())
+
+    def _fill(self, place: int) -> None:
+        self.page.show_text(list(self._pages.values())[place])

@@ -192,6 +192,8 @@ def _lessons_and_help(user: Driver, folder: Path) -> None:
         formulas += sum(isinstance(part, Formula) for part in user.window.lesson_card.text.parts)
     _expect(formulas, "typeset formulas")
     manual = user.menu("close lesson").menu("manual").window.help_menu.dialog
+    pictures = manual.page.pictures.values() if manual else []
+    _expect(pictures and not any(one.isNull() for one in pictures), "the manual's pictures")
     _expect(manual and len(manual.page.toPlainText()) > 1000 and manual.close(), "the manual")
 
 
