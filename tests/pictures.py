@@ -42,7 +42,7 @@ def save(name, widget):
 
 
 def user_of(window):
-    window.resize(1280, 720)
+    window.resize(1366, 768)
     window.show()
     window.activateWindow()
     return User(window).until(window.isActiveWindow).settle()
@@ -67,7 +67,7 @@ def first_steps(folder):
     save("window", window)
     user.type("model.optimizer.learning_rate", "30")
     save("diagnosis", window)
-    user.menu("undo")
+    user.menu("remedy").choose("model.optimizer", "Newton")
 
     write_exams(folder / "exams.csv")
     window.opener.open(folder / "exams.csv")
@@ -89,7 +89,7 @@ def race():
     model = project.setups[0].model
     setup = replace(project.setups[0], model=replace(model, optimizer=replace(model.optimizer, steps=24)))
     project = with_race(replace(project, setups=(setup,)), setup)
-    export_picture(project, View(), PICTURES / "race.gif", plot="weights", width=540, height=340)
+    export_picture(project, View(), PICTURES / "race.gif", plot="weights", width=580, height=340)
 
 
 def homework(folder):

@@ -27,7 +27,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_the_manual_has_every_quantity_and_diagnosis():
-    assert set(VOCABULARY) <= set(re.findall(r"\| `([a-z-]+)` \|", (DOCS / "writing-lessons.md").read_text("utf-8")))
+    assert set(VOCABULARY) <= set(
+        re.findall(r"\| `([a-z-]+)` \|", (DOCS / "writing-lessons.md").read_text("utf-8"))
+    )
     assert set(DIAGNOSES) <= set(
         re.findall(r"\| `([a-z-]+)` \|", (DOCS / "mathematics.md").read_text("utf-8"))
     )

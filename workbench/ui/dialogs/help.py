@@ -3,7 +3,16 @@
 import re
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QResizeEvent, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.files.shipped import manual_file, manual_pages
@@ -67,19 +76,23 @@ class Page(QTextBrowser):
                 style.setBorderBrush(QColor(current_theme().border))
                 style.setBottomMargin(12)
                 table.setFormat(style)
+        for heading in self._headings()[1:]:
+            spacing = heading.blockFormat()
+            spacing.setTopMargin(_MARGIN)
+            QTextCursor(heading).setBlockFormat(spacing)
         self._fit_pictures()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def go_to(self, anchor: str) -> None:
         """Scrolls to the heading that a link names, as in `views.md#projected-axes`."""
-        block = self.document().begin()
-        while block.isValid():
-            words = re.sub(r"[^\w -]", "", block.text().lower())
-            if block.blockFormat().headingLevel() and words.replace(" ", "-") == anchor:
-                top = self.document().documentLayout().blockBoundingRect(block).top()
+        for heading in self._headings():
+            if re.sub(r"[^\w -]", "", heading.text().lower()).replace(" ", "-") == anchor:
+                top = self.document().documentLayout().blockBoundingRect(heading).top()
                 self.verticalScrollBar().setValue(round(top))
-                return
-            block = block.next()
+
+    def _headings(self) -> list[QTextBlock]:
+        blocks = map(self.document().findBlockByNumber, range(self.document().blockCount()))
+        return [block for block in blocks if block.blockFormat().headingLevel()]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
