@@ -80,7 +80,7 @@ class Teaching(QObject):
             "Reset the step",
             "Put the step back as it was written. Undo brings your edits back",
             tutor.reset,
-            "Ctrl+0",
+            "Ctrl+Shift+R",
             enabled=is_following,
         )
         add(

@@ -1,12 +1,19 @@
-"""The menu bar. An entry is an action's name, a prefix that ends in a colon, "-" for a line, or a submenu."""
+"""The menu bar.
+
+An entry is an action's name, a prefix that ends in a colon, "-" for a line, "#" and a heading, or a submenu.
+"""
 
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import add_heading
+from workbench.ui.views.registry import TOPICS
 
 Entries = Sequence["str | tuple[str, Entries]"]
+
+_VIEWS = [entry for topic, names in TOPICS.items() for entry in (f"#{topic}", *(f"tab:{n}" for n in names))]
 
 # fmt: off
 MENUS: Mapping[str, Entries] = {
@@ -33,14 +40,15 @@ MENUS: Mapping[str, Entries] = {
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
+        ("Details", _VIEWS), ("Panes", ["pane:"]), "side by side", "-",
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
-        ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]),
-        ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
+        ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]), "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
         "commit", "reveal", "try again", "clear drawing", "hand in", "-",
         "add step", "write lesson", "assign", "mark", "-", "present", "stop presenting",
+        ("While presenting", ["all controls", "lesson text", "-", "type:"]),
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }
@@ -62,6 +70,8 @@ def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:
             _fill(menu.addMenu(entry[0]), entry[1], actions)
         elif entry == "-":
             menu.addSeparator()
+        elif entry.startswith("#"):
+            add_heading(menu, entry[1:])
         elif entry.endswith(":"):
             menu.addActions([actions[name] for name in actions if name.startswith(entry)])
         else:

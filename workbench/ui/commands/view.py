@@ -52,12 +52,16 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
             partial(toggle_pane, name),
             checked=partial(is_on, "panes", name),
         )
+
+    def show_tab(name: str) -> None:
+        document.look(tab=name, panes=tuple(dict.fromkeys((*document.view.panes, "details"))))
+
     for name, kind in TABS.items():
         add(
             f"tab:{name}",
             kind.title,
             kind.about,
-            partial(document.look, tab=name),
+            partial(show_tab, name),
             checked=partial(lambda own: details.current == own, name),
         )
     _add_camera_actions(actions, document, details)

@@ -10,12 +10,14 @@ from workbench.ui.controls.widgets import add_entry, button, lazy_menu, set_show
 class ButtonStrip(QWidget):
     """As many buttons as fit in a row, the checked one always among them, and a menu for the rest."""
 
-    def __init__(self, role: str = "", spacing: int = 4) -> None:
+    def __init__(self, role: str = "", spacing: int = 4, *, index: QToolButton | None = None) -> None:
+        """An `index` has a menu of everything. It takes the place of More, and is always there."""
         super().__init__()
         self.buttons: list[QToolButton] = []
         self._spacing = spacing
         self.wraps = False  # Onto further lines, in place of the menu.
-        self._more = button(
+        self._has_index = index is not None
+        self._more = index or button(
             "More", "Those that do not fit in the row.", role, menu=lazy_menu(self._fill, self)
         )
         self._more.setParent(self)
@@ -59,8 +61,8 @@ class ButtonStrip(QWidget):
         if self.wraps:
             self._wrap()
             return
-        shown = list(self.buttons)
-        spare = [one for one in shown if not one.isChecked()]
+        shown = [*self.buttons, self._more] if self._has_index else list(self.buttons)
+        spare = [one for one in self.buttons if not one.isChecked()]
         while (
             spare
             and sum(one.sizeHint().width() + self._spacing for one in shown) > self.width() + self._spacing

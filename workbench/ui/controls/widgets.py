@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QStyleOptionToolButton,
     QToolButton,
     QWidget,
+    QWidgetAction,
 )
 
 from workbench.ui.controls import on_screen
@@ -234,6 +235,15 @@ class PopupButton(QToolButton):
     def initStyleOption(self, option: QStyleOptionToolButton) -> None:
         super().initStyleOption(option)
         option.features |= QStyleOptionToolButton.ToolButtonFeature.HasMenu
+
+
+def add_heading(menu: QMenu, text: str) -> None:
+    """Qt's own sections lose their words under a style sheet."""
+    heading = QWidgetAction(menu)
+    heading.setDefaultWidget(label(text, "topic"))
+    heading.setText(text)
+    heading.setEnabled(False)
+    menu.addAction(heading)
 
 
 class Choice(QComboBox):

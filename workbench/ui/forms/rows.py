@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtGui import QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -13,6 +13,9 @@ from workbench.live.scene import Scene
 from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
 from workbench.ui.controls.widgets import Choice, button, described, label, row, tip
 from workbench.ui.forms.entries import Entry
+from workbench.ui.style.theme import CAPTION_WIDTH
+
+_BOX_TRIM = 38  # Pixels round a drop-down's words: its arrow, its padding and the gap before it.
 
 
 class Row(QWidget):
@@ -112,13 +115,25 @@ class ChoiceRow(Row):
         self.box = Choice(spec.title, spec.help)
         self.box.addItems([kind.title for kind in spec.kinds] or list((spec.choices or {}).values()))
         self.box.activated.connect(self._pick)
-        row(self.caption(), (self.box, 1), on=self, spacing=6)
+        self._title = self.caption()
+        self._title.setProperty("role", "muted")
+        row(self._title, (self.box, 1), on=self, spacing=6)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_caption()
+
+    def _fit_caption(self) -> None:
+        """It lines up with the others, unless a long choice needs the room."""
+        metrics, usual = self.fontMetrics(), round(CAPTION_WIDTH * self.fontInfo().pixelSize())
+        left = self.width() - metrics.horizontalAdvance(self.box.currentText()) - _BOX_TRIM
+        self._title.setFixedWidth(min(usual, max(left, metrics.horizontalAdvance(self._title.text()) + 2)))
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
         kinds, now = entry.spec.kinds, entry.value
         if kinds:
             self._add_own(list(scene.offered.get(entry.path, ())), now)
         self.box.setCurrentIndex(self.box.findText(now.title) if kinds else self._options.index(now))
+        self._fit_caption()
         items = self.box.model()
         assert isinstance(items, QStandardItemModel)
         for index, kind in enumerate(self._options if kinds else ()):

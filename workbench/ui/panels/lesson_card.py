@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from workbench.ui.panels.question_card import QuestionCard
 
 _SHARE_WITH_QUESTION = 0.42  # Of the window's height.
+_SHARE_PRESENTED = 0.48  # A clicker cannot scroll.
 
 
 class LessonCard(QFrame):
@@ -25,7 +26,7 @@ class LessonCard(QFrame):
         self._workspace, self._actions, self._tutor = workspace, actions, workspace.tutor
         self.question: QuestionCard | None = None  # These two are made when a lesson first needs them.
         self.homework: HomeworkBar | None = None
-        self._follows_the_end = False
+        self._follows_the_end = self.is_presented = False
         self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
         self.title.setMinimumWidth(100)
         self.text, self.task = Prose(workspace), Prose(workspace, accented=True, lead="Try: ")
@@ -49,12 +50,19 @@ class LessonCard(QFrame):
     def fill_height(self, tall: bool) -> None:
         """Beside the plot it is narrow, so the title wraps and scrolls with the text."""
         self._is_tall, policy = tall, QSizePolicy.Policy
-        height = policy.Expanding if tall else policy.Maximum
+        height = policy.Expanding if tall else policy.Preferred
         self.setSizePolicy(policy.Preferred, height)
         self.body.setSizePolicy(policy.Ignored, height)
         self.title.setWordWrap(tall)
         (self._heading if tall else self.body.column).removeWidget(self.title)
         (self.body.column if tall else self._heading).insertWidget(0, self.title)
+
+    def height_needed(self, width: int) -> int:
+        """To show all of the step at that width."""
+        margins = self._column.contentsMargins()
+        around = self._column.totalMinimumSize().height() - self.body.minimumSizeHint().height()
+        inner = width - margins.left() - margins.right() - 2 * self.frameWidth()
+        return around + self.body.column.totalHeightForWidth(inner)
 
     def show_scene(self, scene: Scene) -> None:
         if (lesson := self._tutor.lesson) and (step := self._tutor.step):
@@ -88,7 +96,8 @@ class LessonCard(QFrame):
 
             self.question = QuestionCard(self._workspace, self._actions)
             self.body.column.insertWidget(self.body.column.indexOf(self.task), self.question)
-        self.body.share = _SHARE_WITH_QUESTION if scene.asking else USUAL_SHARE
+        usual = _SHARE_WITH_QUESTION if scene.asking else USUAL_SHARE
+        self.body.share = _SHARE_PRESENTED if self.is_presented else usual
         if self.question:
             self.question.show_scene(scene)
             set_shown(self.question, scene.asking is not None)

@@ -114,7 +114,8 @@ class ModelsList(QWidget):
         self.buttons = [SetupButton(setup_id) for setup_id in range(MAX_SETUPS)]
         self.removers = [button("", "Remove this model.", "quiet") for _ in self.buttons]
         self._lines = [QWidget() for _ in self.buttons]
-        self.heading = row(label("Models", "heading"), None, spacing=2)
+        self._title = label("Models", "heading")
+        self.heading = row(self._title, None, spacing=2)
         self.warning = label(role="muted", wrap=True)
         self.warning.hide()
         self.headings = _Headings(self.buttons[0])
@@ -140,9 +141,10 @@ class ModelsList(QWidget):
             self.heading.addWidget(self._links[-1])
 
     def show_buttons(self, shown: bool) -> None:
-        self._has_buttons, self._shown = shown, None
-        for link in self._links:
-            link.setVisible(shown)
+        if shown != self._has_buttons:
+            self._has_buttons, self._shown = shown, None
+            for part in (self._title, *self._links):
+                part.setVisible(shown)
 
     def show_scene(self, scene: Scene) -> None:
         ids = [setup.id for setup in scene.project.setups]
@@ -180,6 +182,8 @@ class ModelsList(QWidget):
                     for (wrong, rows), which in zip(counts, ("training", "held-out"), strict=False)
                 )
                 shares = [f"{shares[0]} right"] if is_lone_number else shares
+                if not any(rows for _, rows in counts):
+                    shares, about = [], ""
             words = (scene.short_titles[setup_id], *(shares or [score]))
             self.buttons[setup_id].show_words(words, scene.titles[setup_id], about, is_old=is_old)
             self.buttons[setup_id].setChecked(setup_id == scene.setup.id)

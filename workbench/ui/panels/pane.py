@@ -13,6 +13,7 @@ from workbench.ui.controls.control_row import ControlRow
 from workbench.ui.controls.widgets import (
     LiveText,
     add_entry,
+    add_heading,
     button,
     column,
     label,
@@ -22,6 +23,7 @@ from workbench.ui.controls.widgets import (
 )
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
+from workbench.ui.views.registry import TOPICS
 
 Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from, and the one to show.
 
@@ -38,7 +40,11 @@ class Pane(QFrame):
         self._names: Sequence[str] = ()
         self.current = ""
         self._title, self.hint = label(role="heading"), LiveText(muted=True, right=True)
-        self.tabs = ButtonStrip("tab", spacing=2)
+        about = "Every view of this pane, by topic."
+        self.index = (
+            button("All views", about, "tab", menu=lazy_menu(self._fill_index, self)) if tabbed else None
+        )
+        self.tabs = ButtonStrip("tab", spacing=2, index=self.index)
         self._tabs: dict[str, QToolButton] = {}  # By the view's name, or its group's.
         self._is_tabbed = tabbed
         self._stack, self._controls = QStackedWidget(), row()
@@ -107,6 +113,22 @@ class Pane(QFrame):
             if (kind := self._kinds[name]).group == group:
                 choose = partial(self._choose, name)
                 add_entry(menu, kind.title, choose, about=kind.about, checked=name == self.current)
+
+    def _fill_index(self, menu: QMenu) -> None:
+        """What this model lacks is greyed, so that one can learn that it exists."""
+        for topic, names in TOPICS.items():
+            add_heading(menu, topic)
+            for name in names:
+                kind, is_offered = self._kinds[name], name in self._names
+                about = (
+                    kind.about
+                    if is_offered
+                    else f"{kind.about} This pane does not offer it for this model and data."
+                )
+                choose = partial(self._choose, name)
+                add_entry(menu, kind.title, choose, about=about, checked=name == self.current).setEnabled(
+                    is_offered
+                )
 
     def _choose(self, name: str, *_: object) -> None:
         self._tabs[self._kinds[name].group or name].setChecked(True)

@@ -19,7 +19,11 @@ class Readout(QWidget):
         self._solver: Derived[str] = workspace.derived()
         self.heading = LiveText(bold=True)
         self.lines = [LiveText() for _ in range(7)]
-        column(frame("rule"), 4, self.heading, *self.lines, on=self, spacing=0)
+        self._rule = frame("rule")
+        column(self._rule, 4, self.heading, *self.lines, on=self, spacing=0)
+
+    def show_rule(self, shown: bool) -> None:
+        set_shown(self._rule, shown)
 
     def text(self) -> str:
         return "\n".join(line.text() for line in (self.heading, *self.lines) if line.text())

@@ -98,9 +98,9 @@ class Section(QWidget):
         self.more.clicked.connect(lambda: self._fold(workspace))
         heading = label(title, "heading")
         heading.setMinimumHeight(self.more.sizeHint().height())
-        self.body = column(
-            frame("rule"), row(heading, None, self.more), self.form, on=self, margins=(0, 4, 0, 2), spacing=3
-        )
+        self._top = QWidget()
+        column(frame("rule"), row(heading, None, self.more), on=self._top, spacing=3)
+        self.body = column(self._top, self.form, on=self, margins=(0, 4, 0, 2), spacing=3)
 
     def _fold(self, workspace: Workspace) -> None:
         self.unfolded = not self.unfolded
@@ -122,6 +122,7 @@ class Section(QWidget):
         self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
         set_shown(self.more, bool(folded))
+        set_shown(self._top, not whole)
         set_shown(self, bool(found))
 
 
@@ -131,7 +132,7 @@ class SetupPanel(QWidget):
         self.editor = SetupEditor(workspace)
         self.sections = {title: Section(title, workspace, self.editor) for title in SECTIONS}
         self._shown: object = None
-        self.presenting = False
+        self.only: Sequence[str] | None = None  # The paths of the settings to offer, if not all.
         self.formula = FormulaLine(workspace)
         self.sections["Model"].body.addWidget(self.formula)
         column(*self.sections.values(), on=self, spacing=0)
@@ -139,7 +140,7 @@ class SetupPanel(QWidget):
     def show_scene(self, scene: Scene) -> None:
         self.formula.show_scene(scene)
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
-        only = scene.view.sliders if self.presenting else None
+        only = self.only
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
         if (
             state := (
@@ -154,6 +155,7 @@ class SetupPanel(QWidget):
             )
         ) != self._shown:
             self._shown = state
+            set_shown(self.formula, only is None)
             found = [
                 entry for entry in entries_of(scene.setup, dataset) if only is None or entry.path in only
             ]

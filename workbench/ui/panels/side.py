@@ -1,7 +1,10 @@
 """The card on the right: the models, the chosen one's settings, and its numbers."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from collections.abc import Sequence
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -11,7 +14,9 @@ from workbench.ui.panels.models_list import ModelsList
 from workbench.ui.panels.readout import Readout
 from workbench.ui.panels.setup_panel import SetupPanel
 
-_WIDTH = 290
+Shape = Literal["whole", "brief", "bar"]  # The last two are presented: with a step's text, and without.
+_WIDTH = 290  # At 13-pixel type.
+_MOST_OF_WINDOW = 0.45  # Of its height, for what is presented.
 
 
 class SidePanel(QFrame):
@@ -27,35 +32,71 @@ class SidePanel(QFrame):
         self._document, self._lock = workspace.document, label(role="muted", wrap=True)
         self._lock.hide()
         content = QWidget()
-        self._scrolled = column(
-            classes,
-            self.models,
-            self._lock,
-            self.settings,
-            None,
-            on=content,
-            margins=(10, 0, 10, 0),
-            spacing=0,
+        self._shape: Shape = "whole"
+        self._height, self._holds_still = 0, False
+        self._parts = (
+            column(classes, self.models, spacing=0),
+            column(self._lock, self.settings, None, spacing=0),
         )
+        self._scrolled = column(*self._parts, on=content, margins=(10, 0, 10, 0), spacing=0)
+        self._scrolled.setStretch(1, 1)
         self._foot = row(self.readout, margins=(10, 0, 10, 0))
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(content)
+        content.installEventFilter(self)
         column((self.scroller, 1), self._foot, on=self, margins=(0, 3, 0, 5), spacing=0)
 
     def scroll_readout(self, scrolls: bool) -> None:
         """In a low window the numbers would leave the settings no room."""
         (self._scrolled if scrolls else self._foot).addWidget(self.readout)
 
-    def present(self, zoom: float | None) -> None:
-        """With larger type, and only the step's own settings."""
-        self.setMinimumWidth(round(_WIDTH * (0.9 * zoom if zoom else 1)))
-        self._classes.setVisible(zoom is not None)
-        self.settings.presenting = zoom is not None
-        self.models.show_buttons(zoom is None)
+    def take_shape(self, shape: Shape) -> None:
+        self._shape, is_bar, way = shape, shape == "bar", QBoxLayout.Direction
+        self.scroll_readout(shape != "whole")
+        self._scrolled.setDirection(way.LeftToRight if is_bar else way.TopToBottom)
+        self._scrolled.setSpacing(28 if is_bar else 0)
+        for place in range(self._scrolled.count()):
+            self._scrolled.setStretch(place, int(is_bar or place == 1))
+        self.readout.show_rule(not is_bar)
+        self._refit()
+
+    def offer_only(self, paths: Sequence[str] | None) -> None:
+        """None offers every setting, and the buttons that add and remove models."""
+        self.settings.only = paths
+        self.models.show_buttons(paths is None)
+
+    def show_classes(self, shown: bool) -> None:
+        set_shown(self._classes, shown)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() if self._shape == "whole" else QSize(self.minimumWidth(), self._height)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint() if self._shape == "whole" else self.sizeHint()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._refit()
+        return False
+
+    def _refit(self) -> None:
+        """A presented panel is as tall as what it holds, but the plots must hold still under the pointer."""
+        zoom = self.fontInfo().pixelSize() / 13 if self.styleSheet() else 1
+        self.setMinimumWidth(min(round(_WIDTH * zoom), max(_WIDTH, self.window().width() // 3)))
+        if self._shape != "whole" and not self._holds_still:
+            width = self.scroller.width()
+            needed = max(
+                self._scrolled.totalHeightForWidth(width), self._scrolled.totalMinimumSize().height()
+            )
+            height = min(needed + 10, round(_MOST_OF_WINDOW * self.window().height()))
+            if height != self._height:
+                self._height = height
+                self.updateGeometry()
 
     def show_scene(self, scene: Scene) -> None:
+        self._holds_still = scene.in_gesture
         if self._classes.isVisible():
             self._classes.show_scene(scene)
         self.models.show_scene(scene)
@@ -67,3 +108,4 @@ class SidePanel(QFrame):
         for section in self.settings.sections.values():
             section.form.setEnabled(not why)
         self.readout.show_scene(scene)
+        self._refit()

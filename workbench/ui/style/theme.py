@@ -13,6 +13,7 @@ SHAPES = (
 )  # fmt: skip
 
 FADED = 0.35  # The opacity of what is out of date.
+CAPTION_WIDTH = 6.8  # Of a setting's name, in units of the type's size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ LIGHT = Theme(
     border="#d5d9e2",
     grid="#eceef3",
     text="#1c2330",
-    muted="#5c6678",
+    muted="#4a5466",
     accent="#2a56c9",
     tint="#e3eafc",
     warning="#fff7e3",
@@ -108,7 +109,7 @@ DARK = Theme(
     border="#383f4d",
     grid="#2a2f3a",
     text="#e7eaf0",
-    muted="#a0a9ba",
+    muted="#b4bccb",
     accent="#8cb0ff",
     tint="#2b3a5e",
     warning="#3a3118",
@@ -137,9 +138,10 @@ def use_theme(theme: Theme) -> None:
 
 def sizes_sheet(pixels: int) -> str:
     """Larger type, and the measures that must grow with it."""
-    caption, field, handle = round(6.8 * pixels), round(4.4 * pixels), round(0.8 * pixels)
+    caption, field, handle = round(CAPTION_WIDTH * pixels), round(4.4 * pixels), round(0.8 * pixels)
     return f"""
         QWidget {{ font-size: {pixels}px; }}
+        QMenu, QMenu QLabel, QToolTip {{ font-size: {round(0.8 * pixels)}px; }}
         QLabel[role="caption"] {{ min-width: {caption}px; max-width: {caption}px; }}
         QLineEdit[role="number"] {{ min-width: {field}px; max-width: {field}px; }}
         QSlider {{ min-height: {pixels + 8}px; }}

@@ -45,6 +45,14 @@ TABS: dict[str, type[View]] = {
     "table": TablePane,
     "check": CheckPlot,
 }
+# How menus list them.
+TOPICS = {
+    "Training": ("loss", "step", "shapes", "check"),
+    "The fit and the data": ("scores", "parameters", "section", "table"),
+    "Validate": ("sweep", "folds", "learning", "comparison"),
+    "Neurons": ("network", "hidden"),
+    "3D": ("surface-3d", "score-3d", "lift-3d"),
+}
 VIEWS: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot, **TABS}
 PLOTS: dict[str, type[Plot]] = {"data": DataPlot} | {
     name: kind for name, kind in VIEWS.items() if issubclass(kind, Plot)

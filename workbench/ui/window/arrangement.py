@@ -1,9 +1,10 @@
 """Where the panes go. A small window folds: one pane stays, and the rest take turns beside it under tabs."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from workbench.core.project.view import PANES
 from workbench.live.scene import Scene
@@ -14,6 +15,7 @@ from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.views import registry as views
+from workbench.ui.window.lectern import Lectern, Staging
 
 SMALLEST = QSize(640, 300)  # Within 1366 × 768 at 200%, less a title bar and a task bar.
 ROOMY = QSize(800, 520)  # A window that is smaller either way folds.
@@ -23,6 +25,12 @@ _TABS = {
     "details": ("Details", "The loss, the scores, the table and more."),
     "side": ("Models", "The models, their settings and their numbers."),
 }
+
+
+class _Placing(NamedTuple):
+    is_brief: bool  # The panel has only the step's controls, and stands with the text.
+    has_text: bool
+    is_column: bool
 
 
 def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
@@ -43,7 +51,10 @@ class Arrangement(QWidget):
         self._middle = _splitter(Qt.Orientation.Vertical, [(panes["upper"], 335), (panes["details"], 265)])
         self.panes = _splitter(Qt.Orientation.Horizontal, [(panes["data"], 620), (self._middle, 410)])
         stage = QWidget()
-        self._stage = column(card, (self.panes, 1), on=stage, spacing=6)
+        self.lectern = Lectern(card, side)
+        self._staged: _Placing | None = None
+        self._spread: object = None
+        self._stage = column(self.lectern, (self.panes, 1), on=stage, spacing=6)
         self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (side, 306)])
         self.outer.setStretchFactor(0, 1)
         self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
@@ -65,14 +76,18 @@ class Arrangement(QWidget):
         self._folded.hide()
 
     def states(self) -> dict[str, QByteArray]:
-        """Of the splitters, as they were before any folding or borrowing."""
+        """Of the splitters, as they were before any folding, presenting or borrowing."""
         self._lend_room(False)
-        return self._states if self.is_folded else {n: s.saveState() for n, s in self.splitters.items()}
+        if self.is_folded or self._staged:
+            return self._states
+        return {name: splitter.saveState() for name, splitter in self.splitters.items()}
 
-    def arrange(self, scene: Scene, *, folded: bool) -> None:
+    def arrange(self, scene: Scene, *, folded: bool, staging: Staging | None = None) -> None:
         shown = [name for name in PANES if name in scene.view.panes] or ["data"]
-        offered = [*(["lesson"] if self._workspace.tutor.lesson else []), *shown, "side"]
+        has_text = bool(self._workspace.tutor.lesson) and (staging is None or staging.text)
+        offered = [*(["lesson"] if has_text else []), *shown, "side"]
         if folded != self.is_folded:
+            self._present(None)
             self._states, self.is_folded, self._kept = self.states(), folded, ""
             for part in self.parts.values():
                 part.hide()  # Else a new layout shows each a moment later, wanted or not.
@@ -87,12 +102,47 @@ class Arrangement(QWidget):
             offered = [shown[0], self._offer(scene, [name for name in offered if name != shown[0]])]
         else:
             set_shown(self._middle, shown != ["data"])
-            way = Qt.Orientation.Vertical if "data" in shown else Qt.Orientation.Horizontal
-            self._middle.setOrientation(way)
+            is_brief = bool(staging and not staging.all_settings)
+            is_one_plot = len(shown) == 1 and not (scene.view.side_by_side and shown == ["data"])
+            self._present(staging and _Placing(is_brief, has_text, is_brief and has_text and is_one_plot))
+            set_shown(self.lectern, has_text or is_brief)
+            is_stacked = "data" in shown and not (staging and (has_text or is_brief))
+            self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
+        self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
+        self._side.show_classes(bool(staging and not staging.toolbar))
         for name, part in self.parts.items():
             set_shown(part, name in offered)
-        if not folded and not scene.in_gesture:
+        if self._staged:
+            self._share_out(shown)
+        elif not folded and not scene.in_gesture:
             self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.tab_views(scene)[1]].group))
+
+    def _present(self, placing: _Placing | None) -> None:
+        if placing == self._staged:
+            return
+        self._states, self._staged, self._spread = self.states(), placing, None
+        is_brief, has_text, is_column = placing or (False, True, False)
+        if is_brief:
+            self.lectern.box.addWidget(self._side)
+        else:
+            self.outer.addWidget(self._side)
+        way = QBoxLayout.Direction
+        self._stage.setDirection(way.LeftToRight if is_column else way.TopToBottom)
+        self.lectern.stand(as_column=is_column)
+        self._card.fill_height(is_column)
+        self._card.is_presented = is_brief
+        self._side.take_shape("whole" if not is_brief else "brief" if has_text else "bar")
+        if placing is None:
+            self._restore()
+
+    def _share_out(self, shown: list[str]) -> None:
+        """Presented plots are equally wide, and the panel is as narrow as it can be."""
+        if (state := (shown, self.width())) != self._spread:
+            self._spread, width = state, self.width()
+            is_stacked = self._middle.orientation() == Qt.Orientation.Vertical
+            self.panes.setSizes([width, width * (1 if is_stacked else max(1, len(shown) - 1))])
+            self._middle.setSizes([width, width])
+            self.outer.setSizes([width, 1])
 
     def _lend_room(self, wanted: bool) -> None:
         """The views in groups have too much to show for the usual size of their pane."""
@@ -106,11 +156,14 @@ class Arrangement(QWidget):
             splitter.setSizes(sizes)
 
     def _unfold(self) -> None:
-        self._stage.insertWidget(0, self._card)
+        self.lectern.box.insertWidget(0, self._card, 1)
         self.panes.insertWidget(0, self.parts["data"])
         self._middle.addWidget(self.parts["upper"])
         self._middle.addWidget(self.parts["details"])
         self.outer.addWidget(self._side)
+        self._restore()
+
+    def _restore(self) -> None:
         for name, state in self._states.items():
             self.splitters[name].restoreState(state)
 

@@ -41,7 +41,7 @@ from workbench.ui.commands.validation import add_validation_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.on_screen import DialogFitter
-from workbench.ui.controls.widgets import column, lazy_menu, set_shown
+from workbench.ui.controls.widgets import column, lazy_menu, row, set_shown
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self, self.clock.request, workspace.warn)
         self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
         self.help_menu = HelpMenu(self, self.commands)
+        self.presentation = Presentation(self, workspace, self.commands)
         self._add_actions()
         self.toolbar, self.playbar = (
             Toolbar(workspace, self.commands, self.classes),
@@ -100,13 +101,13 @@ class MainWindow(QMainWindow):
         self.panes = self.arrangement.panes
         self.body = body = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(body)
-        self._column = column(self.toolbar, (self.arrangement, 1), self.playbar, self.strip, on=body)
+        foot = row((self.strip, 1), self.presentation.links)
+        self._column = column(self.toolbar, (self.arrangement, 1), self.playbar, foot, on=body)
         self._space_out(folded=False)
         self.setMinimumSize(SMALLEST)
         body.setFocus()
         self.resize(1366, 768)
-        self._presentation = Presentation(self, self.toolbar, self.side, self.arrangement.outer)
-        self.teaching.presenting_changed.connect(self._presentation.switch)
+        self.teaching.presenting_changed.connect(self.presentation.switch)
         self.closed.connect(self.teaching.close)
         self.editor.changed.connect(self.clock.request)
         appearance().changed.connect(self.clock.request)
@@ -126,6 +127,7 @@ class MainWindow(QMainWindow):
             part.add_actions(actions)
         add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
+        self.presentation.add_actions()
         add_question_actions(actions, workspace, self)
         add_theme_actions(actions)
         add_system_actions(actions, workspace)
@@ -150,7 +152,11 @@ class MainWindow(QMainWindow):
         folded = self.size().expandedTo(ROOMY) != self.size()
         if folded != self.arrangement.is_folded:
             self._space_out(folded=folded)
-        self.arrangement.arrange(scene, folded=folded)
+        staging = self.presentation.staging(scene)
+        set_shown(self.toolbar, staging is None or staging.toolbar)
+        large: list[QWidget] = [self.lesson_card, self.data, self.upper, self.details]
+        self.presentation.size_type(large=large, numbers=[self.strip], small=[self.playbar], panel=self.side)
+        self.arrangement.arrange(scene, folded=folded, staging=staging)
         saves_room = self.teaching.presenting or self.height() < _LOW
         set_shown(self.playbar, not saves_room or any(setup.has_path for setup in scene.project.setups))
         self.strip.shows_stop = self.playbar.isHidden()
@@ -163,6 +169,7 @@ class MainWindow(QMainWindow):
                 sys.excepthook(type(error), error, error.__traceback__)
         self.data.hint.set_text(self.editor.hint)
         if not scene.in_gesture:
+            self.arrangement.lectern.fit()
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)
             self.commands.refresh()

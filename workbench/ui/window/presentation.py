@@ -1,31 +1,140 @@
-"""The window's layout for a projector: the full screen, large type, and no menus or tools."""
+"""Presenting: the full screen, large type, and only the words and controls that are wanted."""
+
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontInfo
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from workbench.ui.panels.side import SidePanel
+from workbench.live.scene import Scene
+from workbench.live.storage import preferences
+from workbench.live.workspace import Workspace
+from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import action_button, row, set_shown
 from workbench.ui.style.theme import sizes_sheet
+from workbench.ui.window.lectern import Staging
 
-_LINES_A_SCREEN = 48  # Sets the size of type.
+_LINES_A_SCREEN = 38  # Sets the usual size of type.
+_NOTCH, _NOTCHES = 1.1, range(-4, 7)  # Each press of a key, and how far they go.
+_KEY = "presenting/type"
+# Shares of that size. Controls are for the lecturer, and must fit; the rest is read from the hall.
+_CONTROLS, _NUMBERS = 0.75, 0.9
+
+
+def _stored_notch() -> int:
+    stored = str(preferences().value(_KEY, 0))
+    return next((notch for notch in _NOTCHES if str(notch) == stored), 0)
 
 
 class Presentation:
-    def __init__(self, window: QMainWindow, toolbar: QWidget, side: SidePanel, splitter: QSplitter) -> None:
-        self._window, self._toolbar, self._side, self._splitter = window, toolbar, side, splitter
-        self._before: tuple[Qt.WindowState, list[int]] = (Qt.WindowState.WindowNoState, [])
+    def __init__(self, window: QMainWindow, workspace: Workspace, actions: Actions) -> None:
+        self._window, self._workspace, self._actions = window, workspace, actions
+        self._before = Qt.WindowState.WindowNoState
+        self.is_on, self.has_text, self._notch = False, True, 0
+        self._wants_controls: bool | None = None  # None leaves it to the step.
+        self._step: object = None
+        self._sizes: dict[QWidget, int | None] = {}
+        self.links = QWidget()  # For those who have not learned the keys.
+        self.links.hide()
+
+    def add_actions(self) -> None:
+        add = self._actions.add
+        add(
+            "all controls",
+            "All controls",
+            "While presenting, bring the tools and every setting to answer “what if”, or put them away",
+            self._toggle_controls,
+            "W",
+            enabled=lambda: self.is_on,
+            checked=lambda: self.is_on and self._has_all_controls,
+        )
+        add(
+            "lesson text",
+            "The step’s text",
+            "While presenting, hide the step’s text to give the plots its room, or bring it back",
+            self._toggle_text,
+            "T",
+            enabled=lambda: self.is_on and self._workspace.tutor.lesson,
+            checked=lambda: self.has_text,
+        )
+        for name, by, keys in ("larger", 1, ["Ctrl++", "Ctrl+="]), ("smaller", -1, ["Ctrl+-"]):
+            add(
+                f"type:{name}",
+                f"{name.title()} type",
+                f"While presenting, make type, points and lines {name}",
+                partial(self._resize, by),
+                keys,
+                enabled=partial(lambda own: self.is_on and self._notch + own in _NOTCHES, by),
+            )
+        add(
+            "type:usual",
+            "Usual type",
+            "While presenting, go back to the usual size of type",
+            lambda: self._resize(-self._notch),
+            "Ctrl+0",
+            enabled=lambda: self.is_on,
+        )
+        self._actions["compare"].triggered.connect(self._offer_a_change)
 
     def switch(self, on: bool) -> None:
-        window, body = self._window, self._window.centralWidget()
-        assert body is not None
-        screen, usual = window.screen().geometry(), QFontInfo(QApplication.font()).pixelSize()
-        size = max(usual + 2, round(screen.height() / _LINES_A_SCREEN))
+        window = self._window
+        self.is_on, self.has_text, self._wants_controls = on, True, None
         if on:
-            self._before = window.windowState(), self._splitter.sizes()
-        for part in (window.menuBar(), self._toolbar):
-            part.setVisible(not on)
-        body.setStyleSheet(sizes_sheet(size) if on else "")
-        self._side.present(size / usual if on else None)
-        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before[0])
-        self._splitter.setSizes([screen.width(), 1] if on else self._before[1])
-        body.setFocus()
+            self._before, self._notch = window.windowState(), _stored_notch()
+        if on and not self.links.layout():
+            self._actions["all controls"].setIconText("Controls")
+            self._actions["lesson text"].setIconText("Text")
+            links = (action_button(self._actions[name]) for name in ("lesson text", "all controls"))
+            row(*links, on=self.links, spacing=4)
+        window.menuBar().setVisible(not on)
+        set_shown(self.links, on)
+        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
+        if body := window.centralWidget():
+            body.setFocus()
+        self._workspace.changed.emit()
+
+    def staging(self, scene: Scene) -> Staging | None:
+        """A new step has the controls that it was written with, and a question is never asked unseen."""
+        if not self.is_on:
+            return None
+        tutor = self._workspace.tutor
+        if (step := tutor.visit and (tutor.visit.name, tutor.place)) != self._step:
+            self._step, self._wants_controls = step, None
+            self.has_text |= scene.asking is not None
+        return Staging(self.has_text, self._has_all_controls, bool(self._wants_controls))
+
+    def size_type(
+        self, *, large: list[QWidget], numbers: list[QWidget], small: list[QWidget], panel: QWidget
+    ) -> None:
+        usual = QFontInfo(QApplication.font()).pixelSize()
+        plain = max(usual + 2, self._window.screen().geometry().height() / _LINES_A_SCREEN)
+        size = plain * _NOTCH**self._notch
+        wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * size)
+        wanted |= dict.fromkeys(small, _CONTROLS * size)
+        wanted[panel] = _CONTROLS * min(size, plain) if self._has_all_controls else _NUMBERS * size
+        for part, own in wanted.items():
+            if (pixels := max(usual, round(own)) if self.is_on else None) != self._sizes.get(part):
+                self._sizes[part] = pixels
+                part.setStyleSheet(sizes_sheet(pixels) if pixels else "")
+
+    @property
+    def _has_all_controls(self) -> bool:
+        if self._wants_controls is None:
+            return self._workspace.document.view.sliders is None
+        return self._wants_controls
+
+    def _toggle_controls(self) -> None:
+        self._wants_controls = not self._has_all_controls
+
+    def _toggle_text(self) -> None:
+        self.has_text = not self.has_text
+
+    def _offer_a_change(self) -> None:
+        """A copy of a model is made in order to change it."""
+        asking = self._workspace.document.open_question
+        if self.is_on and not self._has_all_controls and not (asking and "settings" in asking.locks):
+            self._wants_controls = True
+
+    def _resize(self, by: int) -> None:
+        self._notch += by
+        preferences().setValue(_KEY, self._notch)

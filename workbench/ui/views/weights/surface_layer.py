@@ -19,6 +19,7 @@ from workbench.ui.canvas.shading import height_marks
 
 _EXACT_AT_ONCE = 400  # Scores for each point of the plane. Past this, a preview comes first.
 _CONTOURS = 9
+_ENLARGED = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,14 @@ class SurfaceLayer:
                 _bowl(objective.on_plane(plane, grid.points, preview=preview), grid, frame), words
             )
 
-        key = (objective, plane.anchor.tobytes(), plane.directions.tobytes(), frame.window, frame.theme)
+        key = (
+            objective,
+            plane.anchor.tobytes(),
+            plane.directions.tobytes(),
+            frame.window,
+            frame.theme,
+            _ink(frame),
+        )
         subject, large = (subject, shown), size > _EXACT_AT_ONCE
         surface = self._rough.get(
             key, lambda: compute(32, large), work=np.inf, subject=subject, rest=scene.rest
@@ -121,7 +129,8 @@ def _loss_alone(
 
 
 def _ink(frame: Frame) -> str:
-    return frame.theme.card if frame.theme.name == "light" else frame.theme.faded(frame.theme.muted, 0.55)
+    """Quiet on a desk. Enlarged for a hall, it has a contrast of 3 to 1 even on the highest ground."""
+    return frame.theme.faded(frame.theme.text, 0.74 if frame.scale > _ENLARGED else 0.42)
 
 
 def _bowl(values: Floats, grid: Grid, frame: Frame, *more: Mark) -> Mark:

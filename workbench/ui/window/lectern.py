@@ -1,0 +1,53 @@
+"""A step's text and, when presenting, its few controls. They take the room that they need, and no more."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from workbench.ui.controls.widgets import column
+from workbench.ui.panels.lesson_card import LessonCard
+from workbench.ui.panels.side import SidePanel
+
+_GAP = 6
+_ANY_WIDTH = 16_777_215  # Qt's "no limit".
+_WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What is presented beside the plots."""
+
+    text: bool
+    all_settings: bool
+    toolbar: bool
+
+
+class Lectern(QWidget):
+    def __init__(self, card: LessonCard, side: SidePanel) -> None:
+        super().__init__()
+        self._card, self._side = card, side
+        self.box = column(card, on=self, spacing=_GAP)
+        self.is_column = False
+        self._fitted: object = None
+        self.stand(as_column=False)
+
+    def stand(self, *, as_column: bool) -> None:
+        """Beside one plot, which needs height, or over several, which need width."""
+        self.is_column, self._fitted = as_column, None
+        way, policy = QBoxLayout.Direction, QSizePolicy.Policy
+        self.box.setDirection(way.TopToBottom if as_column else way.LeftToRight)
+        self.box.setStretchFactor(self._card, 1)
+        self.setSizePolicy(policy.Preferred, policy.Preferred if as_column else policy.Maximum)
+        self.setMinimumWidth(0)
+        self.setMaximumWidth(_ANY_WIDTH)
+
+    def fit(self) -> None:
+        """A column is the narrowest that shows all of the text, up to half of the window."""
+        if not self.is_column:
+            return
+        size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
+        room = self.height() - self._side.sizeHint().height() - _GAP
+        widths = [min(size * own, most) for own in _WIDTHS]
+        if (state := (room, widths, self._card.height_needed(self.width()))) != self._fitted:
+            self._fitted = state
+            self.setFixedWidth(next((w for w in widths if self._card.height_needed(w) <= room), widths[-1]))
