@@ -43,6 +43,7 @@ class Form(QWidget):
         self._workspace, self._apply = workspace, apply
         self._made: dict[tuple[str, int], Row] = {}
         self.rows: list[Row] = []
+        self._lines: list[Row] = []  # The first row of each.
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -54,6 +55,12 @@ class Form(QWidget):
             one.show_entry(entry, scene)
         if rows != self.rows:
             self._arrange(rows)
+
+    def set_gap(self, gap: int) -> None:
+        self._grid.setVerticalSpacing(gap)
+
+    def height_with(self, gap: int) -> int:
+        return sum(one.sizeHint().height() + gap for one in self._lines) - gap
 
     def _make(self, entry: Entry) -> Row:
         made = self._made[entry.key] = _row_for(entry)
@@ -73,7 +80,7 @@ class Form(QWidget):
         for old in self.rows:
             self._grid.removeWidget(old)
             set_shown(old, old in rows)
-        self.rows = rows
+        self.rows, self._lines = rows, []
         beside = False
         for line, (one, following) in enumerate(pairwise([*rows, None])):
             assert one
@@ -83,4 +90,5 @@ class Form(QWidget):
             else:
                 beside = following is not None and _is_short(one) and _is_short(following)
                 self._grid.addWidget(one, line, 0, 1, 1 if beside else 2)
+                self._lines.append(one)
             set_shown(one, True)

@@ -101,7 +101,7 @@ class SetupButton(QAbstractButton):
             painter.drawText(
                 room,
                 int(Qt.AlignmentFlag.AlignVCenter),
-                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, width),
+                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width),
             )
 
 

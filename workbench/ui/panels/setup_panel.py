@@ -18,6 +18,8 @@ from workbench.ui.forms.form import Form
 from workbench.ui.panels.formula_line import FormulaLine
 
 SECTIONS = ("Model", "Features", "Optimizer")
+# From the airiest: the gap between rows, and whether the formula is shown.
+_PACKINGS = ((4, True), (2, True), (1, True), (2, False), (1, False))
 
 
 def entries_of(setup: Setup, dataset: Dataset) -> list[Entry]:
@@ -100,7 +102,16 @@ class Section(QWidget):
         heading.setMinimumHeight(self.more.sizeHint().height())
         self._top = QWidget()
         column(frame("rule"), row(heading, None, self.more), on=self._top, spacing=3)
-        self.body = column(self._top, self.form, on=self, margins=(0, 4, 0, 2), spacing=3)
+        self.body = column(self._top, self.form, on=self)
+        self.set_gap(_PACKINGS[0][0])
+
+    def set_gap(self, gap: int) -> None:
+        self.body.setContentsMargins(0, gap, 0, gap // 2)
+        self.body.setSpacing(gap - 1)
+        self.form.set_gap(gap)
+
+    def height_with(self, gap: int) -> int:
+        return 2 * gap - 1 + gap // 2 + self._top.sizeHint().height() + self.form.height_with(gap)
 
     def _fold(self, workspace: Workspace) -> None:
         self.unfolded = not self.unfolded
@@ -133,9 +144,27 @@ class SetupPanel(QWidget):
         self.sections = {title: Section(title, workspace, self.editor) for title in SECTIONS}
         self._shown: object = None
         self.only: Sequence[str] | None = None  # The paths of the settings to offer, if not all.
-        self.formula = FormulaLine(workspace)
+        self.formula, self._packing = FormulaLine(workspace), _PACKINGS[0]
         self.sections["Model"].body.addWidget(self.formula)
         column(*self.sections.values(), on=self, spacing=0)
+
+    def pack_into(self, room: int) -> None:
+        """The rows close up, and then the formula gives way. Only what is unfolded may scroll."""
+        shown = [section for section in self.sections.values() if not section.isHidden()]
+        if self.only is not None or any(section.unfolded for section in shown):
+            return
+
+        def height(gap: int, has_formula: bool) -> int:
+            formula = self.formula.minimumSizeHint().height() + gap - 1
+            return sum(section.height_with(gap) for section in shown) + has_formula * formula
+
+        # If nothing helps, it scrolls with the formula in it.
+        packing = next((own for own in _PACKINGS if height(*own) <= room), _PACKINGS[1])
+        if packing != self._packing:
+            self._packing = gap, has_formula = packing
+            set_shown(self.formula, has_formula)
+            for section in self.sections.values():
+                section.set_gap(gap)
 
     def show_scene(self, scene: Scene) -> None:
         self.formula.show_scene(scene)
@@ -155,7 +184,7 @@ class SetupPanel(QWidget):
             )
         ) != self._shown:
             self._shown = state
-            set_shown(self.formula, only is None)
+            set_shown(self.formula, only is None and self._packing[1])
             found = [
                 entry for entry in entries_of(scene.setup, dataset) if only is None or entry.path in only
             ]

@@ -45,7 +45,8 @@ class SidePanel(QFrame):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(content)
-        content.installEventFilter(self)
+        for watched in (content, self.scroller):
+            watched.installEventFilter(self)
         column((self.scroller, 1), self._foot, on=self, margins=(0, 3, 0, 5), spacing=0)
 
     def scroll_readout(self, scrolls: bool) -> None:
@@ -77,7 +78,7 @@ class SidePanel(QFrame):
         return super().minimumSizeHint() if self._shape == "whole" else self.sizeHint()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             self._refit()
         return False
 
@@ -85,8 +86,16 @@ class SidePanel(QFrame):
         """A presented panel is as tall as what it holds, but the plots must hold still under the pointer."""
         zoom = self.fontInfo().pixelSize() / 13 if self.styleSheet() else 1
         self.setMinimumWidth(min(round(_WIDTH * zoom), max(_WIDTH, self.window().width() // 3)))
-        if self._shape != "whole" and not self._holds_still:
-            width = self.scroller.width()
+        if self._holds_still:
+            return
+        width = self.scroller.width()
+        if self._shape == "whole":
+            others = [part for part in (self._classes, self.models, self._lock) if not part.isHidden()]
+            taken = sum(
+                max(part.heightForWidth(width - 20), part.minimumSizeHint().height()) for part in others
+            )
+            self.settings.pack_into(self.scroller.height() - taken)
+        else:
             needed = max(
                 self._scrolled.totalHeightForWidth(width), self._scrolled.totalMinimumSize().height()
             )
@@ -96,7 +105,7 @@ class SidePanel(QFrame):
                 self.updateGeometry()
 
     def show_scene(self, scene: Scene) -> None:
-        self._holds_still = scene.in_gesture
+        was_held, self._holds_still = self._holds_still, scene.in_gesture
         if self._classes.isVisible():
             self._classes.show_scene(scene)
         self.models.show_scene(scene)
@@ -108,4 +117,5 @@ class SidePanel(QFrame):
         for section in self.settings.sections.values():
             section.form.setEnabled(not why)
         self.readout.show_scene(scene)
-        self._refit()
+        if was_held and not scene.in_gesture:
+            self._refit()

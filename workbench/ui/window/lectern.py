@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from workbench.ui.controls.widgets import column
@@ -23,11 +24,12 @@ class Staging:
 
 
 class Lectern(QWidget):
+    is_column = False
+
     def __init__(self, card: LessonCard, side: SidePanel) -> None:
         super().__init__()
         self._card, self._side = card, side
         self.box = column(card, on=self, spacing=_GAP)
-        self.is_column = False
         self._fitted: object = None
         self.stand(as_column=False)
 
@@ -41,13 +43,23 @@ class Lectern(QWidget):
         self.setMinimumWidth(0)
         self.setMaximumWidth(_ANY_WIDTH)
 
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.fit()
+        return handled
+
     def fit(self) -> None:
-        """A column is the narrowest that shows all of the text, up to half of the window."""
+        """A column is the narrowest that shows all of the text, up to half of the window.
+
+        For one text it only widens, since a question's options rearrange themselves at each width.
+        """
         if not self.is_column:
             return
         size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
         room = self.height() - self._side.sizeHint().height() - _GAP
         widths = [min(size * own, most) for own in _WIDTHS]
-        if (state := (room, widths, self._card.height_needed(self.width()))) != self._fitted:
-            self._fitted = state
-            self.setFixedWidth(next((w for w in widths if self._card.height_needed(w) <= room), widths[-1]))
+        state = (widths, self.height(), self._card.text.parts, self._card.task.parts)
+        least, self._fitted = self.width() if state == self._fitted else 0, state
+        fitting = (own for own in widths if own >= least and self._card.height_needed(own) <= room)
+        self.setFixedWidth(next(fitting, widths[-1]))

@@ -107,7 +107,7 @@ class Presentation:
         self, *, large: list[QWidget], numbers: list[QWidget], small: list[QWidget], panel: QWidget
     ) -> None:
         usual = QFontInfo(QApplication.font()).pixelSize()
-        plain = max(usual + 2, self._window.screen().geometry().height() / _LINES_A_SCREEN)
+        plain = max(usual + 2, self._screen_height() / _LINES_A_SCREEN)
         size = plain * _NOTCH**self._notch
         wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * size)
         wanted |= dict.fromkeys(small, _CONTROLS * size)
@@ -116,6 +116,9 @@ class Presentation:
             if (pixels := max(usual, round(own)) if self.is_on else None) != self._sizes.get(part):
                 self._sizes[part] = pixels
                 part.setStyleSheet(sizes_sheet(pixels) if pixels else "")
+
+    def _screen_height(self) -> int:
+        return self._window.screen().geometry().height()
 
     @property
     def _has_all_controls(self) -> bool:

@@ -1,0 +1,147 @@
+"""The window in a hall, and its panel and tabs on a screen of 768 pixels."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QMenu
+
+from workbench.core.models.registry import MODELS
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Split
+from workbench.live.storage import preferences
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.forms.rows import Row
+from workbench.ui.style.theme import DARK, LIGHT, rgb
+from workbench.ui.views.registry import TABS, TOPICS
+from workbench.ui.views.weights.surface_layer import _ink
+
+
+@pytest.fixture
+def hall(user, monkeypatch):
+    """Presents on a screen of 1366 × 768, whatever the tests' own is."""
+    window = user.window
+    monkeypatch.setattr(window, "setWindowState", lambda state: None)
+    monkeypatch.setattr(window.presentation, "_screen_height", lambda: 768)
+    yield user
+    preferences().remove("presenting")
+
+
+def present(user, lesson, place):
+    user.window.teaching.follow(lesson, place)
+    user.window.teaching.present(True)
+    return user.settle().settle().window
+
+
+def offered(user):
+    return {row.entry.path for row in user.window.findChildren(Row) if row.isVisible()}
+
+
+def area(window):
+    return window.panes.width() * window.panes.height()
+
+
+def test_one_key_brings_every_control_until_the_next_step(hall):
+    window = present(hall, "stochastic", 0)
+    assert offered(hall) == {"model.optimizer.batch_size"} and window.panes.width() > 1300
+    assert {"model", "model.l2"} <= offered(hall.key("W")) and window.toolbar.isVisible()
+    assert hall.type("model.l2", "0.5").document.setup.model.l2 == 0.5
+    assert offered(hall.push("Controls")) == {"model.optimizer.batch_size"}
+    assert "model" not in offered(hall.key("W").key("PgDown")) and not window.toolbar.isVisible()
+
+
+def test_a_copy_comes_with_something_to_change(hall):
+    present(hall, "hyperplane", 1)
+    assert not offered(hall)
+    assert "model" in offered(hall.key("Ctrl+D")) and "Change one thing" in hall.strip
+
+
+def test_hidden_text_leaves_its_room_to_the_plots_until_a_question(hall):
+    window = present(hall, "lasso", 4)
+    before = area(window)
+    assert not hall.key("T").settle().window.lesson_card.isVisible() and area(window) > 1.15 * before
+    assert window.side.readout.isVisible()
+    window.teaching.follow("lasso", 5)
+    assert hall.settle().window.lesson_card.question.isVisible()
+
+
+def test_the_size_of_type_and_lines_is_adjusted_and_remembered(hall):
+    window = present(hall, "stochastic", 0)
+
+    def sizes():
+        return np.array([window.lesson_card.text.fontInfo().pixelSize(), window.plot.look.scale])
+
+    usual = sizes()
+    assert usual[0] == 20
+    hall.key("Ctrl+=").key("Ctrl+=").key("Ctrl+-")
+    assert (sizes() > usual).all()
+    larger = sizes()
+    hall.key("Esc").key("F5")
+    assert (sizes() == larger).all() and int(preferences().value("presenting/type")) == 1
+    hall.key("Ctrl+0")
+    assert (sizes() == usual).all()
+    preferences().setValue("presenting/type", "huge")
+    hall.key("Esc").key("F5")
+    assert (sizes() == usual).all()
+
+
+def test_the_desk_is_as_it_was_after_presenting(hall):
+    window = hall.window
+    window.teaching.follow("gradient-descent", 0)
+    parts = (window.data, window.upper, window.details, window.side, window.lesson_card)
+    before = hall.settle().settle() and [part.geometry() for part in parts]
+    hall.key("F5").key("T").key("W").key("W").key("Esc").settle()
+    assert [part.geometry() for part in parts] == before
+
+
+@pytest.mark.parametrize(
+    ("lesson", "place"), [("hyperplane", 1), ("multilabel", 4), ("losses", 6), ("lasso", 5), ("cancer", 5)]
+)
+def test_the_longest_steps_fit(hall, lesson, place):
+    window = present(hall, lesson, place)
+    for _ in range(1 + hall.workspace.quiz.can_reveal):
+        for scroller in (window.lesson_card.body, window.side.scroller):
+            assert scroller.verticalScrollBar().maximum() == 0
+        assert window.panes.height() > 350 and window.height() == 768
+        hall.key("PgDown").settle()
+
+
+def test_three_models_of_any_kind_fit_the_panel(start):
+    user = start(opening_project().with_split(Split(fraction=0.25)))
+    user.window.resize(1366, 710)  # Less a title bar and a task bar.
+    user.key("Ctrl+D").key("Ctrl+D")
+    for kind in MODELS:
+        box = user.choose("model", kind.title).settle().row("model").box
+        assert user.window.side.scroller.verticalScrollBar().maximum() == 0, kind.title
+        assert box.fontMetrics().horizontalAdvance(kind.title) + 29 <= box.width(), kind.title
+    user.window.resize(1366, 900)
+    assert user.settle().settle().window.side.settings.formula.isVisible()
+
+
+def test_without_points_no_model_has_a_score(user):
+    assert user.menu("clear").window.side.models.buttons[0].words[1:] == ("",)
+
+
+def test_both_menus_list_every_view_by_topic(user):
+    assert sorted(name for names in TOPICS.values() for name in names) == sorted(TABS)
+    wanted = [text for topic, names in TOPICS.items() for text in (topic, *(TABS[n].title for n in names))]
+    index = user.window.details.index
+    assert index.isVisible() and user.pick(index, "Table").window.details.current == "table"
+    details = next(m for m in user.window.menuBar().findChildren(QMenu) if m.title() == "Details")
+    for menu in (index.menu(), details):
+        assert [action.text() for action in menu.actions()] == wanted and menu.toolTipsVisible()
+    assert not next(a for a in index.menu().actions() if a.text() == "Hidden space").isEnabled()
+    assert user.menu("pane:details").menu("tab:scores").window.details.isVisible()
+
+
+def contrast(one, other):
+    """As WCAG defines it."""
+    shares = np.array([rgb(one), rgb(other)]) / 255
+    light = np.where(shares < 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    low, high = np.sort(light @ (0.2126, 0.7152, 0.0722)) + 0.05
+    return high / low
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=lambda theme: theme.name)
+def test_quiet_words_and_contours_carry(theme):
+    assert contrast(theme.muted, theme.card) >= 7
+    ink = _ink(Frame((0, 1, 0, 1), 100, 100, theme, scale=20 / 13))
+    assert min(contrast(ink, theme.card), contrast(ink, theme.high_ground)) >= 3
