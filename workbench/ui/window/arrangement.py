@@ -15,7 +15,7 @@ from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.views import registry as views
-from workbench.ui.window.lectern import Lectern, Staging
+from workbench.ui.window.lectern import Lectern, Staging, suits_a_column
 
 SMALLEST = QSize(640, 300)  # Within 1366 × 768 at 200%, less a title bar and a task bar.
 ROOMY = QSize(800, 520)  # A window that is smaller either way folds.
@@ -103,13 +103,13 @@ class Arrangement(QWidget):
         else:
             set_shown(self._middle, shown != ["data"])
             is_brief = bool(staging and not staging.all_settings)
-            is_one_plot = len(shown) == 1 and not (scene.view.side_by_side and shown == ["data"])
-            self._present(staging and _Placing(is_brief, has_text, is_brief and has_text and is_one_plot))
+            is_column = is_brief and has_text and suits_a_column(scene, shown)
+            self._present(staging and _Placing(is_brief, has_text, is_column))
             set_shown(self.lectern, has_text or is_brief)
             is_stacked = "data" in shown and not (staging and (has_text or is_brief))
             self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
         self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
-        self._side.show_classes(bool(staging and not staging.toolbar))
+        self._side.show_classes(bool(staging and not staging.toolbar and "data" in shown))
         for name, part in self.parts.items():
             set_shown(part, name in offered)
         if self._staged:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from workbench.live.scene import Scene
 from workbench.ui.controls.widgets import column
 from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.side import SidePanel
 
 _GAP = 6
+_TALL_PANEL = 4  # Lines of models, settings and held-out scores.
 _ANY_WIDTH = 16_777_215  # Qt's "no limit".
 _WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
 
@@ -23,6 +25,14 @@ class Staging:
     toolbar: bool
 
 
+def suits_a_column(scene: Scene, panes: list[str]) -> bool:
+    """One plot needs height, and several need width, unless a tall panel over them would flatten them."""
+    if scene.view.side_by_side and "data" in panes:
+        return False
+    lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
+    return len(panes) == 1 or (len(panes) == 2 and lines >= _TALL_PANEL and not scene.asking)
+
+
 class Lectern(QWidget):
     is_column = False
 
@@ -34,7 +44,7 @@ class Lectern(QWidget):
         self.stand(as_column=False)
 
     def stand(self, *, as_column: bool) -> None:
-        """Beside one plot, which needs height, or over several, which need width."""
+        """Beside the plots, or over them."""
         self.is_column, self._fitted = as_column, None
         way, policy = QBoxLayout.Direction, QSizePolicy.Policy
         self.box.setDirection(way.TopToBottom if as_column else way.LeftToRight)
