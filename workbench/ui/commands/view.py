@@ -62,6 +62,7 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
             kind.title,
             kind.about,
             partial(show_tab, name),
+            enabled=partial(details.may_offer, name),
             checked=partial(lambda own: details.current == own, name),
         )
     _add_camera_actions(actions, document, details)

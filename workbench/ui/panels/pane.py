@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QToolButton, QWidget
 
 from workbench.core.wording import listing
@@ -46,7 +47,7 @@ class Pane(QFrame):
         )
         self.tabs = ButtonStrip("tab", spacing=2, index=self.index)
         self._tabs: dict[str, QToolButton] = {}  # By the view's name, or its group's.
-        self._is_tabbed = tabbed
+        self._is_tabbed, self._one_of = tabbed, QActionGroup(self)
         self._stack, self._controls = QStackedWidget(), row()
         if tabbed:
             column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
@@ -66,6 +67,10 @@ class Pane(QFrame):
             self._controls.addWidget(controls)
             self._views[name] = view, controls
         return self._views[name][0]
+
+    def may_offer(self, name: str) -> bool:
+        """A hidden pane does not follow the scene, and so rules nothing out."""
+        return name in self._names or not self.isVisible()
 
     def show_scene(self, scene: Scene) -> None:
         names, self.current = offered = self._offer(scene)
@@ -126,9 +131,9 @@ class Pane(QFrame):
                     else f"{kind.about} This pane does not offer it for this model and data."
                 )
                 choose = partial(self._choose, name)
-                add_entry(menu, kind.title, choose, about=about, checked=name == self.current).setEnabled(
-                    is_offered
-                )
+                entry = add_entry(menu, kind.title, choose, about=about, checked=name == self.current)
+                entry.setEnabled(is_offered)
+                self._one_of.addAction(entry)
 
     def _choose(self, name: str, *_: object) -> None:
         self._tabs[self._kinds[name].group or name].setChecked(True)

@@ -113,7 +113,7 @@ class Arrangement(QWidget):
         for name, part in self.parts.items():
             set_shown(part, name in offered)
         if self._staged:
-            self._share_out(shown)
+            self._share_out(shown, 2 if scene.view.side_by_side else 1)
         elif not folded and not scene.in_gesture:
             self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.tab_views(scene)[1]].group))
 
@@ -135,12 +135,14 @@ class Arrangement(QWidget):
         if placing is None:
             self._restore()
 
-    def _share_out(self, shown: list[str]) -> None:
+    def _share_out(self, shown: list[str], data_plots: int) -> None:
         """Presented plots are equally wide, and the panel is as narrow as it can be."""
-        if (state := (shown, self.width())) != self._spread:
+        if (state := (shown, data_plots, self.width(), self._middle.orientation())) != self._spread:
             self._spread, width = state, self.width()
             is_stacked = self._middle.orientation() == Qt.Orientation.Vertical
-            self.panes.setSizes([width, width * (1 if is_stacked else max(1, len(shown) - 1))])
+            self.panes.setSizes(
+                [width * data_plots, round(width * (0.8 if is_stacked else max(1, len(shown) - 1)))]
+            )
             self._middle.setSizes([width, width])
             self.outer.setSizes([width, 1])
 

@@ -84,8 +84,8 @@ class Presentation:
         if on and not self.links.layout():
             self._actions["all controls"].setIconText("Controls")
             self._actions["lesson text"].setIconText("Text")
-            links = (action_button(self._actions[name]) for name in ("lesson text", "all controls"))
-            row(*links, on=self.links, spacing=4)
+            self._text_link = action_button(self._actions["lesson text"])
+            row(self._text_link, action_button(self._actions["all controls"]), on=self.links, spacing=4)
         window.menuBar().setVisible(not on)
         set_shown(self.links, on)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
@@ -101,6 +101,7 @@ class Presentation:
         if (step := tutor.visit and (tutor.visit.name, tutor.place)) != self._step:
             self._step, self._wants_controls = step, None
             self.has_text |= scene.asking is not None
+        set_shown(self._text_link, tutor.lesson is not None)
         return Staging(self.has_text, self._has_all_controls, bool(self._wants_controls))
 
     def size_type(
