@@ -129,6 +129,7 @@ def test_both_menus_list_every_view_by_topic(user):
     for menu in (index.menu(), details):
         assert [action.text() for action in menu.actions()] == wanted and menu.toolTipsVisible()
     assert not next(a for a in index.menu().actions() if a.text() == "Hidden space").isEnabled()
+    assert "Hidden space is not offered" in user.menu("tab:hidden").strip
     assert user.menu("pane:details").menu("tab:scores").window.details.isVisible()
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.project.view import LAYERS, PANES, PROJECTIONS, Camera
 from workbench.live.document import Document
 from workbench.ui.controls.actions import Actions
@@ -55,6 +56,8 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
 
     def show_tab(name: str) -> None:
         document.look(tab=name, panes=tuple(dict.fromkeys((*document.view.panes, "details"))))
+        if not details.may_offer(name):
+            raise WorkbenchError(f"{TABS[name].title} is not offered in this pane for this model and data.")
 
     for name, kind in TABS.items():
         add(
@@ -62,7 +65,6 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor, detai
             kind.title,
             kind.about,
             partial(show_tab, name),
-            enabled=partial(details.may_offer, name),
             checked=partial(lambda own: details.current == own, name),
         )
     _add_camera_actions(actions, document, details)
