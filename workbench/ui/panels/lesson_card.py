@@ -50,7 +50,7 @@ class LessonCard(QFrame):
     def fill_height(self, tall: bool) -> None:
         """Beside the plot it is narrow, so the title wraps and scrolls with the text."""
         self._is_tall, policy = tall, QSizePolicy.Policy
-        height = policy.Expanding if tall else policy.Preferred
+        height = policy.Expanding if tall else policy.Preferred if self.is_presented else policy.Maximum
         self.setSizePolicy(policy.Preferred, height)
         self.body.setSizePolicy(policy.Ignored, height)
         self.title.setWordWrap(tall)

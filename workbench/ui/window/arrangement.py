@@ -54,7 +54,7 @@ class Arrangement(QWidget):
         self.lectern = Lectern(card, side)
         self._staged: _Placing | None = None
         self._spread: object = None
-        self._stage = column(self.lectern, (self.panes, 1), on=stage, spacing=6)
+        self._stage = column(self.lectern, card, (self.panes, 1), on=stage, spacing=6)
         self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (side, 306)])
         self.outer.setStretchFactor(0, 1)
         self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
@@ -73,6 +73,7 @@ class Arrangement(QWidget):
         row((left, 1), (right, 1), on=self._folded, spacing=5)
         column(self.outer, self._folded, on=self, spacing=0)
         card.hide()
+        self.lectern.hide()
         self._folded.hide()
 
     def states(self) -> dict[str, QByteArray]:
@@ -105,7 +106,6 @@ class Arrangement(QWidget):
             is_brief = bool(staging and not staging.all_settings)
             is_column = is_brief and has_text and suits_a_column(scene, shown)
             self._present(staging and _Placing(is_brief, has_text, is_column))
-            set_shown(self.lectern, has_text or is_brief)
             is_stacked = "data" in shown and not (staging and (has_text or is_brief))
             self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
         self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
@@ -123,14 +123,17 @@ class Arrangement(QWidget):
         self._states, self._staged, self._spread = self.states(), placing, None
         is_brief, has_text, is_column = placing or (False, True, False)
         if is_brief:
+            self.lectern.box.addWidget(self._card, 1)
             self.lectern.box.addWidget(self._side)
         else:
+            self._stage.insertWidget(1, self._card)
             self.outer.addWidget(self._side)
         way = QBoxLayout.Direction
         self._stage.setDirection(way.LeftToRight if is_column else way.TopToBottom)
         self.lectern.stand(as_column=is_column)
-        self._card.fill_height(is_column)
+        set_shown(self.lectern, is_brief)
         self._card.is_presented = is_brief
+        self._card.fill_height(is_column)
         self._side.take_shape("whole" if not is_brief else "brief" if has_text else "bar")
         if placing is None:
             self._restore()
@@ -158,7 +161,7 @@ class Arrangement(QWidget):
             splitter.setSizes(sizes)
 
     def _unfold(self) -> None:
-        self.lectern.box.insertWidget(0, self._card, 1)
+        self._stage.insertWidget(1, self._card)
         self.panes.insertWidget(0, self.parts["data"])
         self._middle.addWidget(self.parts["upper"])
         self._middle.addWidget(self.parts["details"])

@@ -1,4 +1,4 @@
-"""A step's text and, when presenting, its few controls. They take the room that they need, and no more."""
+"""A presented step's text and its few controls. They take the room that they need, and no more."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ class Lectern(QWidget):
     def __init__(self, card: LessonCard, side: SidePanel) -> None:
         super().__init__()
         self._card, self._side = card, side
-        self.box = column(card, on=self, spacing=_GAP)
+        self.box = column(on=self, spacing=_GAP)
         self._fitted: object = None
         self.stand(as_column=False)
 
@@ -48,7 +48,6 @@ class Lectern(QWidget):
         self.is_column, self._fitted = as_column, None
         way, policy = QBoxLayout.Direction, QSizePolicy.Policy
         self.box.setDirection(way.TopToBottom if as_column else way.LeftToRight)
-        self.box.setStretchFactor(self._card, 1)
         self.setSizePolicy(policy.Preferred, policy.Preferred if as_column else policy.Maximum)
         self.setMinimumWidth(0)
         self.setMaximumWidth(_ANY_WIDTH)
