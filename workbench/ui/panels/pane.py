@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QToolButton, QWidget
 
 from workbench.core.wording import listing
@@ -13,6 +14,7 @@ from workbench.ui.controls.control_row import ControlRow
 from workbench.ui.controls.widgets import (
     LiveText,
     add_entry,
+    add_heading,
     button,
     column,
     label,
@@ -22,6 +24,7 @@ from workbench.ui.controls.widgets import (
 )
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
+from workbench.ui.views.registry import TOPICS
 
 Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from, and the one to show.
 
@@ -38,9 +41,13 @@ class Pane(QFrame):
         self._names: Sequence[str] = ()
         self.current = ""
         self._title, self.hint = label(role="heading"), LiveText(muted=True, right=True)
-        self.tabs = ButtonStrip("tab", spacing=2)
+        about = "Every view of this pane, by topic."
+        self.index = (
+            button("All views", about, "tab", menu=lazy_menu(self._fill_index, self)) if tabbed else None
+        )
+        self.tabs = ButtonStrip("tab", spacing=2, index=self.index)
         self._tabs: dict[str, QToolButton] = {}  # By the view's name, or its group's.
-        self._is_tabbed = tabbed
+        self._is_tabbed, self._one_of = tabbed, QActionGroup(self)
         self._stack, self._controls = QStackedWidget(), row()
         if tabbed:
             column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
@@ -60,6 +67,10 @@ class Pane(QFrame):
             self._controls.addWidget(controls)
             self._views[name] = view, controls
         return self._views[name][0]
+
+    def may_offer(self, name: str) -> bool:
+        """A hidden pane does not follow the scene, and so rules nothing out."""
+        return name in self._names or not self.isVisible()
 
     def show_scene(self, scene: Scene) -> None:
         names, self.current = offered = self._offer(scene)
@@ -107,6 +118,22 @@ class Pane(QFrame):
             if (kind := self._kinds[name]).group == group:
                 choose = partial(self._choose, name)
                 add_entry(menu, kind.title, choose, about=kind.about, checked=name == self.current)
+
+    def _fill_index(self, menu: QMenu) -> None:
+        """What this model lacks is greyed, so that one can learn that it exists."""
+        for topic, names in TOPICS.items():
+            add_heading(menu, topic)
+            for name in names:
+                kind, is_offered = self._kinds[name], name in self._names
+                about = (
+                    kind.about
+                    if is_offered
+                    else f"{kind.about} This pane does not offer it for this model and data."
+                )
+                choose = partial(self._choose, name)
+                entry = add_entry(menu, kind.title, choose, about=about, checked=name == self.current)
+                entry.setEnabled(is_offered)
+                self._one_of.addAction(entry)
 
     def _choose(self, name: str, *_: object) -> None:
         self._tabs[self._kinds[name].group or name].setChecked(True)

@@ -1,0 +1,74 @@
+"""A presented step's text and its few controls. They take the room that they need, and no more."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from workbench.live.scene import Scene
+from workbench.ui.controls.widgets import column
+from workbench.ui.panels.lesson_card import LessonCard
+from workbench.ui.panels.side import SidePanel
+
+_GAP = 6
+_TALL_PANEL = 4  # Lines of models, settings and held-out scores.
+_ANY_WIDTH = 16_777_215  # Qt's "no limit".
+_WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What is presented beside the plots."""
+
+    text: bool
+    all_settings: bool
+    toolbar: bool
+
+
+def suits_a_column(scene: Scene, panes: list[str]) -> bool:
+    """One plot needs height, and several need width, unless a tall panel over them would flatten them."""
+    if scene.view.side_by_side and "data" in panes:
+        return False
+    lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
+    return len(panes) == 1 or (len(panes) == 2 and lines >= _TALL_PANEL and not scene.asking)
+
+
+class Lectern(QWidget):
+    is_column = False
+
+    def __init__(self, card: LessonCard, side: SidePanel) -> None:
+        super().__init__()
+        self._card, self._side = card, side
+        self.box = column(on=self, spacing=_GAP)
+        self._fitted: object = None
+        self.stand(as_column=False)
+
+    def stand(self, *, as_column: bool) -> None:
+        """Beside the plots, or over them."""
+        self.is_column, self._fitted = as_column, None
+        way, policy = QBoxLayout.Direction, QSizePolicy.Policy
+        self.box.setDirection(way.TopToBottom if as_column else way.LeftToRight)
+        self.setSizePolicy(policy.Preferred, policy.Preferred if as_column else policy.Maximum)
+        self.setMinimumWidth(0)
+        self.setMaximumWidth(_ANY_WIDTH)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.fit()
+        return handled
+
+    def fit(self) -> None:
+        """A column is the narrowest that shows all of the text, up to half of the window.
+
+        For one text it only widens, since a question's options rearrange themselves at each width.
+        """
+        if not self.is_column:
+            return
+        size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
+        room = self.height() - self._side.sizeHint().height() - _GAP
+        widths = [min(size * own, most) for own in _WIDTHS]
+        state = (widths, self.height(), self._card.text.parts, self._card.task.parts)
+        least, self._fitted = self.width() if state == self._fitted else 0, state
+        fitting = (own for own in widths if own >= least and self._card.height_needed(own) <= room)
+        self.setFixedWidth(next(fitting, widths[-1]))
