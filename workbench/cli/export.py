@@ -26,7 +26,7 @@ from workbench.files.studies import rows_of, write_rows
 _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
-_LOOKS = ("plot", "width", "height", "scale", "dark")
+_LOOKS = ("plot", "width", "height", "scale", "dark", "notes")
 _CHOICES = {
     "projection": "The data plot's axes: two columns, or a projection of all that the model uses.",
     "chart": "What the scores plot shows.",
@@ -103,6 +103,11 @@ def _parser() -> Parser:
     flag("--height", type=int, metavar="PIXELS", help="The picture's height, in logical pixels.")
     flag("--scale", type=float, metavar="X", help="How many pixels of the file make one logical pixel.")
     flag("--dark", action="store_true", help="Draw in the dark theme.")
+    flag(
+        "--notes",
+        action=argparse.BooleanOptionalAction,
+        help="The small print that says what is sliced, scaled, approximate or not drawn. Default: on.",
+    )
     flag("--show", type=names_in, metavar="COLS", help="The two columns on the axes.")
     flag(
         "--layers",

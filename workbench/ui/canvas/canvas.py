@@ -24,6 +24,8 @@ from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
+from workbench.ui.canvas.line_names import LineNames
+from workbench.ui.canvas.margin import Margin, notes_in
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.theme import LIGHT, Theme
@@ -41,6 +43,7 @@ class Look:
     vector: bool = False
     bare: bool = False  # Without axes or words, for a thumbnail.
     standalone: bool = False  # An exported plot must itself say what the window's controls say.
+    notes: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +115,9 @@ class Canvas(pg.GraphicsView):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
             self.scene().addItem(item)
         self.scene().addItem(self._ink)
+        self.margin = Margin()
+        self.margin_height: int | None = None  # Kept for it above the data, and then at least a line.
+        self.scene().addItem(self.margin)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -127,6 +133,16 @@ class Canvas(pg.GraphicsView):
     @property
     def layers(self) -> Layers:
         return self._ink.layers
+
+    @property
+    def type(self) -> QFont:
+        """The font of its words."""
+        return self._ink.font
+
+    @property
+    def notes(self) -> list[str]:
+        """Those for the margin."""
+        return notes_in(mark for marks in self.layers.values() for mark in marks)
 
     @property
     def painted(self) -> Layers:
@@ -147,9 +163,15 @@ class Canvas(pg.GraphicsView):
         layers = {name: list(marks) for name, marks in layers.items()}
         if self.look.bare:
             layers = {
-                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
+                name: [m for m in marks if not isinstance(m, Label | Note | Legend | LineNames)]
                 for name, marks in layers.items()
             }
+        elif not self.look.notes:
+            layers = {
+                name: [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
+                for name, marks in layers.items()
+            }
+        self.margin.hold(layers, self.frame, self._ink.font)
         if layers != self._ink.layers:
             self._ink.layers = layers
             self._repaint_ink()
@@ -165,7 +187,8 @@ class Canvas(pg.GraphicsView):
     def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
         self._asked = None
-        wanted = (window, x, y, equal, self.look, self.width(), self.height(), self.devicePixelRatioF())
+        room = (self.width(), self.height(), self.margin_height, self.devicePixelRatioF())
+        wanted = (window, x, y, equal, self.look, room)
         if wanted != self._laid_out:
             self._laid_out = wanted
             self._lay_out(window, (None, None) if self.look.bare else (x, y), equal)
@@ -181,7 +204,7 @@ class Canvas(pg.GraphicsView):
 
     def paint_onto(self, painter: QPainter) -> None:
         """For a canvas that is not on the screen."""
-        for item in (*self._axes, *self._titles, self._ink):
+        for item in (*self._axes, *self._titles, self._ink, self.margin):
             if item.isVisible():
                 painter.save()
                 painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last item's clip.
@@ -197,6 +220,8 @@ class Canvas(pg.GraphicsView):
         x, y = scales
         below = (line + 7 + (line if x.title else 0)) if x else 0
         top, right = (line // 2, line) if x else (0, 0)
+        if x and self.margin_height is not None:
+            top = max(line, min(self.margin_height, self.height() // 2)) + 2
         height = max(self.height() - below - top, 10)
 
         def ticks_for(left: int) -> tuple[Window, list[list[tuple[float, str]]]]:
@@ -226,6 +251,7 @@ class Canvas(pg.GraphicsView):
         )
         self._ink.font, self._ink.bordered = font, x is not None
         self._ink.setPos(left, top)
+        self.margin.setPos(left, 0)
         self.viewport().update()
         self._tick_positions = [[at for at, _ in own] for own in ticks]
         places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from workbench.core.arrays import Floats
+from workbench.ui.canvas.coverage import overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
-Corner = Literal["top left", "top right", "bottom left", "bottom right", "top", "middle"]
+# The margin is the band above a plot with axes. The canvas paints what stands there.
+Corner = Literal["margin", "top left", "top right", "bottom left", "bottom right", "top", "middle"]
 
 SWATCH = 22  # Pixels for a key's marker or line.
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
@@ -33,6 +36,13 @@ def _placed(frame: Frame, corner: Corner, width: float, height: float) -> QRectF
     return QRectF(
         5 + across * (frame.width - 10 - width), 5 + down * (frame.height - 10 - height), width, height
     )
+
+
+def _clearest(frame: Frame, corner: Corner, width: float, height: float) -> QRectF:
+    """That corner, unless another hides fewer points."""
+    corners: tuple[Corner, ...] = (corner, "top left", "top right", "bottom left", "bottom right")
+    rects = [_placed(frame, one, width, height) for one in corners]
+    return rects[int(frame.obstacles.under(np.array([rect.getCoords() for rect in rects])).argmin())]
 
 
 class _Tag:
@@ -92,7 +102,7 @@ class _Tag:
         painter.drawText(whole.adjusted(inset, self._margin, -inset, 0), self._flags, self._text)
 
 
-_tag = lru_cache(maxsize=128)(_Tag)
+tag = lru_cache(maxsize=128)(_Tag)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,25 +116,43 @@ class Label:
     backed: bool = False
     bold: bool = False
     clear_of: Sequence["Label"] = ()  # It moves up or down rather than overlap these.
+    elsewhere: Floats | None = None  # Other points that it may stand by, the better first.
 
     def _tag(self, font: QFont, frame: Frame) -> _Tag:
-        return _tag(
+        return tag(
             self.text, font.toString(), self.bold, self.colour, frame.theme.card if self.backed else ""
         )
 
     def place(self, font: QFont, frame: Frame) -> QRectF | None:
         if (pixel := frame.place(self.point)) is None:
             return None
-        tag, (across, down) = self._tag(font, frame), self.shift
-        left = pixel[0] - tag.width / 2 + across * (tag.width / 2 + 7 * frame.scale)
-        left = max(0, min(left, frame.width - tag.width))
+        made, (across, down), gap = self._tag(font, frame), self.shift, 7 * frame.scale
         taken = [rect for other in self.clear_of if (rect := other.place(font, frame))]
+        if self.elsewhere is not None:
+            return self._along(made, frame, taken)
+        left = pixel[0] - made.width / 2 + across * (made.width / 2 + gap)
+        left = max(0, min(left, frame.width - made.width))
         for shift in (down, -down, 2.5 * down, -2.5 * down, down):
-            top = pixel[1] - tag.height / 2 + shift * (tag.height / 2 + 7 * frame.scale)
-            rect = QRectF(left, max(0, min(top, frame.height - tag.height)), tag.width, tag.height)
+            top = pixel[1] - made.height / 2 + shift * (made.height / 2 + gap)
+            rect = QRectF(left, max(0, min(top, frame.height - made.height)), made.width, made.height)
             if not any(map(rect.intersects, taken)):
                 break
         return rect
+
+    def _along(self, made: _Tag, frame: Frame, taken: list[QRectF]) -> QRectF:
+        """The first place that hides the fewest labels and points."""
+        assert self.elsewhere is not None
+        pixels, size = (
+            frame.pixels(np.vstack([self.point, self.elsewhere])),
+            np.array([made.width, made.height]),
+        )
+        corners = pixels[frame.inside(pixels, 1)] - size / 2 + self.shift * (size / 2 + 7 * frame.scale)
+        rects = rects_at(np.clip(corners, 0, (frame.width, frame.height) - size), *size)
+        cost = frame.obstacles.under(rects)
+        if taken:
+            cost = cost + 10**6 * overlaps(rects, np.array([rect.getCoords() for rect in taken]))
+        left, top = rects[cost.argmin(), :2].tolist()
+        return QRectF(left, top, made.width, made.height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         font = painter.font()
@@ -134,20 +162,27 @@ class Label:
 
 @dataclass(frozen=True)
 class Note:
-    """Sentences in a corner of the plot, or in its middle."""
+    """Sentences above the plot, in a corner of it, or in its middle."""
 
     text: str
-    corner: Corner = "bottom left"
+    corner: Corner = "margin"
     strong: bool = False
 
+    @property
+    def is_aside(self) -> bool:
+        """Whether an export without notes leaves it out."""
+        return not self.strong and self.corner != "middle"
+
     def paint(self, painter: QPainter, frame: Frame) -> None:
+        if self.corner == "margin":
+            return
         colour, margin = (frame.theme.text, 8) if self.strong else (frame.theme.muted, 2)
         room, centred = max(frame.width - 24 - 2 * margin, 20), self.corner in ("top", "middle")
-        tag = _tag(
+        made = tag(
             self.text, painter.font().toString(), False, colour, frame.theme.card, margin, room, centred
         )
-        place = _placed(frame, self.corner, tag.width, tag.height)
-        tag.paint(painter, frame, place.left(), place.top())
+        place = _clearest(frame, self.corner, made.width, made.height)
+        made.paint(painter, frame, place.left(), place.top())
 
 
 @dataclass(frozen=True)
@@ -179,7 +214,7 @@ class Legend:
     share: float = 0.6  # Of the plot's width, at most.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not self.keys:
+        if not self.keys or self.corner == "margin":
             return
         metrics = QFontMetricsF(painter.font())
         line, swatch = metrics.height() + 1, SWATCH * frame.scale

@@ -1,12 +1,13 @@
 """Where a window of the plane lands on the screen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
+from workbench.ui.canvas.coverage import Obstacles
 from workbench.ui.style.theme import Theme
 
 
@@ -22,6 +23,7 @@ class Frame:
     density: float = 1.0  # Device pixels to a pixel.
     vector: bool = False  # For SVG and PDF: no sprites, no caches.
     standalone: bool = False  # Exported, so there is nothing to drag.
+    obstacles: Obstacles = field(default_factory=Obstacles, compare=False, repr=False)
 
     @cached_property
     def pixels_per_unit(self) -> Floats:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from workbench.core.arrays import Floats
+from workbench.ui.canvas.coverage import overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
 GAP = 10
+_DIAGONALS = np.array([(True, True), (False, True), (True, False), (False, False)])  # Right, and below.
+_ANYWHERE = np.mgrid[0:1:13j, 0:1:13j].reshape(2, -1).T
 
 
 @dataclass(frozen=True)
@@ -98,11 +101,11 @@ class Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """A sheet beside a point, on whichever side has room."""
+    """A sheet near a point, wherever it hides the fewest others."""
 
     point: Floats
     lines: Sequence[Line]
-    keep_clear: Floats | None = None  # Points that it stands below, above or beside, if there is room.
+    keep_clear: Floats | None = None  # Points that it hides last of all.
 
     def place(self, font: QFont, frame: Frame) -> QRectF:
         pixel, metrics, gap = frame.pixels(self.point), QFontMetricsF(font), 14 * frame.scale
@@ -111,23 +114,29 @@ class Card:
         longest = max(metrics.horizontalAdvance(line.cells[0]) for line in self.lines)
         width = min(max(table, longest) + 16 * frame.scale + 16, frame.width - 4)
         height = len(self.lines) * line_height(font.pixelSize()) + 6
-        left = pixel[0] + gap if pixel[0] + gap + width < frame.width else pixel[0] - gap - width
-        top = pixel[1] + gap if pixel[1] + gap + height < frame.height else pixel[1] - gap - height
+        size = np.array([width, height])
+        last = np.maximum((frame.width, frame.height) - size - 2, 2)
+        # Diagonally beside the point if that is as good as anywhere. The grid of other places stands still.
+        beside = pixel + np.where(_DIAGONALS, gap, -gap - size)
+        rects = rects_at(np.vstack([np.clip(beside, 2, last), 2 + _ANYWHERE * (last - 2)]), width, height)
+        away = np.hypot(*(np.clip(pixel, rects[:, :2], rects[:, 2:]) - pixel).T)
+        cost = frame.obstacles.under(rects) + 1e9 * (away < 0.7 * gap)
+        cost[len(beside) :] += 0.01 + away[len(beside) :] / 1e4
         if self.keep_clear is not None:
-            pixels = np.vstack([frame.pixels(self.keep_clear), pixel])
-            after, below = np.nanmax(pixels, axis=0) + gap
-            before, above = np.nanmin(pixels, axis=0) - gap - (width, height)
-            if below + height < frame.height or above > 0:
-                top = below if below + height < frame.height else above
-            elif after + width < frame.width or before > 0:
-                left = after if after + width < frame.width else before
-                top = min(pixel[1] - height / 2, frame.height - height - 2)
-        return QRectF(max(left, 2), max(top, 2), width, height)
+            pixels = frame.pixels(self.keep_clear)
+            cost += 1e4 * overlaps(rects, np.hstack([pixels - gap / 2, pixels + gap / 2]))
+        left, top = rects[cost.argmin(), :2].tolist()
+        return QRectF(left, top, width, height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not frame.inside(frame.pixels(self.point)):
             return
         room = self.place(painter.font(), frame)
+        x, y = frame.pixels(self.point).tolist()
+        leader = QLineF(x, y, min(max(x, room.left()), room.right()), min(max(y, room.top()), room.bottom()))
+        if leader.length() > 24 * frame.scale:
+            painter.setPen(QPen(QColor(frame.theme.muted), frame.scale, Qt.PenStyle.DotLine))
+            painter.drawLine(leader)
         painter.setPen(QColor(frame.theme.border))
         painter.setBrush(QColor("#f0" + frame.theme.card[1:]))
         painter.drawRoundedRect(room, 5, 5)

@@ -19,10 +19,12 @@ from workbench.live.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Look
 from workbench.ui.canvas.captions import SWATCH, Key
+from workbench.ui.canvas.margin import notes_height, paint_notes
 from workbench.ui.style.theme import DARK, LIGHT
 from workbench.ui.views import registry as views
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.data.shared_notes import shared_notes
 from workbench.ui.views.data.view import cells
 
 T = TypeVar("T")
@@ -39,6 +41,7 @@ class Layout:
     scale: float = 2.0  # Pixels of a PNG or GIF to one of these.
     dark: bool = False
     bare: bool = False  # Without axes, words or legend.
+    notes: bool = True
 
     def __post_init__(self) -> None:
         if self.plot not in (*views.PLOTS, "all"):
@@ -72,11 +75,19 @@ class Figure:
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         self.theme = theme = DARK if layout.dark else LIGHT
         self._look = Look(
-            theme, 1.3 * size, round(17 * size), 1 if vector else layout.scale, vector, layout.bare, True
+            theme,
+            1.3 * size,
+            round(17 * size),
+            1 if vector else layout.scale,
+            vector,
+            layout.bare,
+            True,
+            layout.notes,
         )
         self._heading = round(1.7 * self._look.font_size) if layout.plot == "all" else 0
         self._key_lines: list[list[tuple[Key, str, float]]] = []
         self._key_height = 0
+        self._notes, self._notes_height = "", 0  # Shared by data plots that stand side by side.
         self.plots = [(self._plot(name, setup_id), place) for name, setup_id, place in self._cells()]
         self._font = QFont(self.plots[0][0].font())
         self._font.setPixelSize(round(self._look.font_size))
@@ -99,6 +110,7 @@ class Figure:
     def _cells(self) -> Iterator[tuple[str, int | None, QRect]]:
         for name, place in self._places().items():
             panels = self.workspace.scene().panels if name == "data" else [None]
+            place.setTop(place.top() + (self._notes_height if name == "data" else 0))
             yield from (
                 (name, one, cell) for one, cell in zip(panels, cells(place, len(panels)), strict=True)
             )
@@ -149,13 +161,24 @@ class Figure:
             self._lay_out(scene := self.workspace.scene())
             for plot, _ in self.plots:
                 plot.show_scene(scene)
-            if not self.workspace.jobs.busy:
+            if not (self._make_room_for_notes(scene) or self.workspace.jobs.busy):
                 break
         for plot, _ in self.plots:
             if plot.failure:
                 raise plot.failure
         if len(self.plots) == 1 and (reason := self.plots[0][0].why_not):
             raise WorkbenchError(reason)
+
+    def _make_room_for_notes(self, scene: Scene) -> bool:
+        """Whether they needed more."""
+        self._notes = shared_notes([plot for plot, _ in self.plots if isinstance(plot, DataPlot)], scene)
+        if not self._notes:
+            return False
+        room, before = self._places()["data"], self._notes_height
+        self._notes_height = max(before, notes_height(self._notes, self._font, room.width() - 8) + 6)
+        if self._notes_height > room.height() / 2:
+            raise WorkbenchError("The notes would fill half of so small a picture. Choose a larger size.")
+        return self._notes_height > before
 
     def in_background(self, work: Callable[[], T]) -> Steps[T]:
         outcome: list[Any] = []
@@ -182,6 +205,11 @@ class Figure:
                     room, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, plot.title
                 )
             painter.restore()
+        if self._notes:
+            room = self._places()["data"]
+            painter.translate(0, room.top())
+            paint_notes(painter, self._notes, self._font, self.theme, room.left() + 4, room.width() - 8)
+            painter.translate(0, -room.top())
         self._paint_legend(painter)
 
     def image(self) -> QImage:

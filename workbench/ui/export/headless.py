@@ -40,13 +40,14 @@ def export_picture(
     height: int | None = None,
     scale: float | None = None,
     dark: bool = False,
+    notes: bool = True,
 ) -> None:
     given = {
         name: value
         for name, value in (("width", width), ("height", height), ("scale", scale))
         if value is not None
     }
-    layout = replace(usual_layout(plot, Path(path).suffix), dark=dark, **given)  # type: ignore[arg-type]
+    layout = replace(usual_layout(plot, Path(path).suffix), dark=dark, notes=notes, **given)  # type: ignore[arg-type]
     prepare()
     with responsive():
         finish(write_picture(project, view, layout, {}, Path(path)))

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 
@@ -54,22 +54,44 @@ class Marker:
     fill: str | None = None
     edge: str | None = None
     edge_width: float = 1.0
+    slices: tuple[
+        tuple[str, float], ...
+    ] = ()  # A circle as a pie: colours and shares, clockwise from the top.
+    arcs: tuple[tuple[float, float], ...] = ()  # Only these parts of its edge: starts and shares of a turn.
 
     def scaled(self, scale: float) -> "Marker":
-        return Marker(self.shape, self.size * scale, self.fill, self.edge, self.edge_width * scale)
+        size, width = self.size * scale, self.edge_width * scale
+        return Marker(self.shape, size, self.fill, self.edge, width, self.slices, self.arcs)
 
     def paint(self, painter: QPainter, at: QPointF) -> None:
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
         pen = QPen(QColor(self.edge), self.edge_width) if self.edge else QPen(Qt.PenStyle.NoPen)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
-        if self.shape == "circle":
+        if self.slices or self.arcs:
+            self._paint_parts(painter, at)
+        elif self.shape == "circle":
             painter.drawEllipse(at, self.size / 2, self.size / 2)
         else:
             painter.drawPath(_outline(self.shape, self.size).translated(at))
 
+    def _paint_parts(self, painter: QPainter, at: QPointF) -> None:
+        square = QRectF(at.x() - self.size / 2, at.y() - self.size / 2, self.size, self.size)
+        for start, share in self.arcs:
+            painter.drawArc(square, *_angles(start, share))
+        start = 0.0
+        for colour, share in self.slices:
+            painter.setBrush(QColor(colour))
+            painter.drawPie(square, *_angles(start, share))
+            start += share
 
-@cache
+
+def _angles(start: float, share: float) -> tuple[int, int]:
+    """Qt counts sixteenths of a degree, anticlockwise from the right."""
+    return round(5760 * (0.25 - start)), round(-5760 * share)
+
+
+@lru_cache(maxsize=4096)
 def sprite(marker: Marker, density: float) -> QPixmap:
     """An odd number of device pixels wide, with the marker on the middle one."""
     marker = marker.scaled(density)

@@ -30,7 +30,7 @@ class Theme:
     warning_border: str
     high_ground: str  # Where a loss surface is highest.
     classes: tuple[str, ...]  # Okabe and Ito's colours, then some of Paul Tol's: safe for colour-blind eyes.
-    setups: tuple[str, ...]
+    setups: tuple[str, ...]  # They differ in lightness too, which every eye sees.
 
     def class_colour(self, code: int) -> str:
         return self.classes[code % len(self.classes)]
@@ -98,7 +98,7 @@ LIGHT = Theme(
         "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
         "#332288", "#999933", "#882255", "#44aa99", "#8c510a", "#666666",
     ),
-    setups=("#7a3db8", "#00806a", "#c8402f", "#2b3a55", "#c2298a", "#8a6a00"),
+    setups=("#8429d9", "#0a5f42", "#d00f0c", "#131726", "#df5d9e", "#899256"),
 )  # fmt: skip
 
 DARK = Theme(
@@ -118,7 +118,7 @@ DARK = Theme(
         "#3d9fe0", "#f0ad1f", "#1fbf92", "#e08fbd", "#f2762b", "#a5dcfb",
         "#9688f0", "#c4c452", "#e0557f", "#6fd6c5", "#c9925a", "#b5b5b5",
     ),
-    setups=("#c49bff", "#45d6b5", "#ff8672", "#dfe6f5", "#ff7ac6", "#e3c75a"),
+    setups=("#9a6efa", "#66f584", "#ea5f62", "#ffffff", "#ca619b", "#9e8507"),
 )  # fmt: skip
 
 

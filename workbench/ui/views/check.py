@@ -69,7 +69,7 @@ class CheckPlot(Plot):
             notes.append(f"an ε that crosses a kink of {layers.activation.title} errs more")
         if objective.loss.is_opaque:
             notes.append(fault or "Your slope agrees with your value, at every row and for f from −4 to 4.")
-        partly = [Note(" · ".join(notes), strong=bool(fault))] if notes else []
+        partly = [Note(" · ".join(notes), "bottom left" if fault else "margin", bool(fault))] if notes else []
         self.draw(
             {
                 "grid": [self.grid_lines()],

@@ -92,8 +92,10 @@ class LossPlot(Plot):
         )
 
         marks: list[Mark] = []
+        whole: dict[int, Lines] = {}
         for fit, (places, own) in curves.items():
             points = np.column_stack([places, height(own.values)])
+            whole[fit.setup.id] = Lines([points], theme.setups[fit.setup.id])
             now = max(0, int(np.searchsorted(own.indices, scene.index(fit), side="right")) - 1)
             if own.held_out is not None:
                 marks.append(
@@ -126,7 +128,8 @@ class LossPlot(Plot):
                 "optimum": optimum,
                 "playhead": [Lines([np.array([(playhead, y) for y in window[2:]])], theme.muted)],
                 "curve": marks,
-                "notes": [Note(" · ".join(notes), "top right")] if notes else [],
+                "names": self.line_names(scene, whole, [*labels, *optimum]),
+                "notes": [Note(" · ".join(notes))] if notes else [],
             }
         )
 

@@ -21,9 +21,10 @@ from workbench.ui.views.base.plot import NotApplicable, Plot
 
 _WINDOW = (-3.2, 5.2, -0.9, 3.2)
 _MARGINS = np.linspace(*_WINDOW[:2], 169)
-# The order sets the colours.
-_KINDS: tuple[type[Model], ...] = (Logistic, Svm, LeastSquares, Perceptron, *MODELS)
-_SHAPES = {loss.name: loss for kind in _KINDS if (loss := kind.base_loss)}
+# With the 0-1 loss, the five that are always drawn. Each has a setup's colour of its own while that is free.
+_USUAL: dict[type[Model], int] = {Logistic: 0, Svm: 1, LeastSquares: 2, Perceptron: 4}
+_COLOURS = {loss.name: index for kind, index in _USUAL.items() if (loss := kind.base_loss)}
+_SHAPES = {loss.name: loss for kind in (*_USUAL, *MODELS) if (loss := kind.base_loss)}
 _MOST_DOTS = 1_500
 
 
@@ -55,17 +56,18 @@ class ShapesPlot(Plot):
         # A loss that a model uses is bold, in that model's colour.
         setups = (*reversed(scene.project.setups), scene.setup)
         used = {loss.name: theme.setups[setup.id] for setup in setups if (loss := setup.model.base_loss)}
-        spare = (
-            colour
-            for colour in (*theme.setups[:3], *theme.setups[:2:-1], *theme.classes)
-            if colour not in used.values()
-        )
+        own = {name: theme.setups[index] for name, index in _COLOURS.items() if name not in used}
+        colours = {name: colour for name, colour in own.items() if colour not in used.values()} | used
+        free = (*theme.setups[:3], *theme.setups[4:], *theme.classes)  # The fourth is as dark as the stair.
+        spare = (colour for colour in free if colour not in colours.values())
         step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
         curves, keys = [Lines([step], theme.text, 1.8)], [Key("0-1", theme.text)]
         for loss in _SHAPES.values():
-            colour = used.get(loss.name) or next(spare)
+            if loss.name not in used and loss.name not in own:
+                continue
+            colour = colours.get(loss.name) or next(spare)
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
-            curves.append(Lines([line], colour, 3.0 if loss.name in used else 1.1))
+            curves.append(Lines([line], colour, 3.0 if loss.name in used else 1.3))
             keys.append(Key(loss.name if loss.signed else f"{loss.name} (y = ±1)", colour))
         beneath, notes = (
             self._beneath(*found[:2])
@@ -75,7 +77,7 @@ class ShapesPlot(Plot):
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
         captions: list[Mark] = [
             Legend(keys, "top right", 0.9),
-            *([Note(" · ".join(notes), "bottom right")] if notes else []),
+            *([Note(" · ".join(notes))] if notes else []),
         ]
         self.draw(
             {"grid": [self.grid_lines(), ground], "margins": beneath, "curves": curves, "notes": captions}

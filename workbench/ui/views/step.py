@@ -84,6 +84,6 @@ class StepPlot(Plot):
             {
                 "rule": heading,
                 "numbers": [Sum(vectors, 3.1 * line)],
-                "notes": [Note(" · ".join(notes))] if notes else [],
+                "notes": [Note(" · ".join(notes), "bottom left")] if notes else [],
             }
         )

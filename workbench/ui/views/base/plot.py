@@ -1,6 +1,6 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,9 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
-from workbench.ui.canvas.marks import Mark, Opacity
+from workbench.ui.canvas.line_names import LineNames
+from workbench.ui.canvas.margin import SteadyRoom
+from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
 
 _NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
@@ -25,6 +27,12 @@ _NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "predictio
 
 class NotApplicable(Exception):
     """Raised with one line on why a plot has nothing to show."""
+
+
+def notes_subject(scene: Scene) -> object:
+    """When this changes, the room for notes may shrink."""
+    view = scene.view
+    return scene.table_number, view.layers, view.shown, scene.projection, len(scene.panels)
 
 
 class Plot(Canvas):
@@ -42,6 +50,8 @@ class Plot(Canvas):
         self._read: list[Derived[Any]] = []  # For the latest frame.
         self._overdue: dict[int, str] = {}  # The titles of the setups whose old results it shows.
         self._has_several = False
+        self._room = SteadyRoom()
+        self._name_places: dict[int, int] = {}
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -68,6 +78,17 @@ class Plot(Canvas):
             if fit.setup.id in scene.overdue
         }
         self._has_several = len(scene.project.setups) > 1
+        self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
+        self._compose(scene)
+        if self.margin_height is not None:
+            # One line is always kept, so most notes come and go without moving anything.
+            wanted = self.margin.height if self.margin.height > 1.5 * self.type.pixelSize() else 0
+            subject = (notes_subject(scene), self.look, self.size())
+            if self._room.follow(wanted, subject, held=scene.in_gesture) != self.margin_height:
+                self.margin_height = self._room.height
+                self._compose(scene)
+
+    def _compose(self, scene: Scene) -> None:
         try:
             with np.errstate(all="ignore"), reading() as self._read:
                 self.compose(scene)
@@ -140,6 +161,14 @@ class Plot(Canvas):
             Key(scene.titles[setup_id] + step, self.theme.setups[setup_id])
             for setup_id, step in steps.items()
         ]
+
+    def line_names(self, scene: Scene, lines: Mapping[int, Lines], others: Sequence[Mark] = ()) -> list[Mark]:
+        """The setups' names on their lines, if there are several. They keep clear of the others' labels."""
+        if len(lines) < 2:
+            return []
+        named = [(scene.short_titles[setup_id], lines[setup_id]) for setup_id in sorted(lines)]
+        labels = [mark for mark in others if isinstance(mark, Label)]
+        return [LineNames(named, labels, scene.in_gesture, self._name_places)]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(event.key() in KEYS)

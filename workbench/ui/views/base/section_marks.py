@@ -39,6 +39,18 @@ def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, widt
     ]
 
 
+def crossing_marks(boundary: Lines, shown: Outputs, frame: Frame) -> Lines:
+    """Many boundaries as short strokes, through the threshold or else at the foot. Whole, they are a thicket."""
+    if len(boundary.lines) <= 2:
+        return boundary
+    reach = 11 * frame.scale / abs(frame.pixels_per_unit[1])
+    level = shown.thresholds[0] if len(shown.thresholds) == 1 else frame.window[2] + reach
+    strokes = [
+        np.array([(line[0, 0], level - reach), (line[0, 0], level + reach)]) for line in boundary.lines
+    ]
+    return Lines(strokes, boundary.colour, 2.0)
+
+
 def interval_marks(
     places: Floats, band: Band | None, shown: Outputs, colour: str, frame: Frame
 ) -> list[Mark]:
@@ -57,12 +69,11 @@ def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None) -> l
     marks: list[Mark] = [Lines(lines, frame.theme.muted, dashed=True)]
     if len(lines) == 1:
         start = lines[0][0] + (2 / frame.pixels_per_unit[0], 0)
-        marks.append(
-            Label(start, f"threshold {number(shown.thresholds[0], 3)}", frame.theme.muted, (0.8, -0.6))
-        )
+        words, onward = f"threshold {number(shown.thresholds[0], 3)}", np.linspace(start, lines[0][1], 12)
+        marks.append(Label(start, words, frame.theme.muted, (0.8, -0.6), backed=True, elsewhere=onward))
     outside = "" if shown.is_probability else " · grey: outside [0, 1]"
     shaded = f" · band: {band.title}" if band else ""
-    return [*marks, Note(f"curve: {shown.title}{outside}{shaded}", "top right")]
+    return [*marks, Note(f"curve: {shown.title}{outside}{shaded}")]
 
 
 def truth_curves(places: Floats, log_chances: Floats, multilabel: bool, frame: Frame) -> list[Mark]:

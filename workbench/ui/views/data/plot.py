@@ -39,7 +39,7 @@ _ORDER = (
     "draws", "units", "dot",
     "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
     "fold", "others", "output", "boundary", "unit", "lit draw",
-    "prediction", "centres", "means", "section", "normal", "notes",
+    "prediction", "centres", "means", "section", "normal", "names", "notes",
     "arithmetic", "probe", "tool",
 )  # fmt: skip
 
@@ -58,8 +58,10 @@ class DataPlot(Plot):
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
         self.projector = Projector(workspace)
-        others = (Points, Gaussians, Rings, Pulls, Truth, Fan, Imagined, Fold)
-        points, gaussians, rings, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
+        others = (Gaussians, Pulls, Truth, Fan, Imagined, Fold)
+        self.points = points = Points(workspace)
+        rings = Rings(workspace, points)
+        gaussians, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
         units, self.draws = Units(workspace), Draws(workspace)
         self.moved.connect(lambda pointer: self.draws.point_at(pointer.pixel, self.frame))
         self.left.connect(lambda: self.draws.point_at(None, self.frame))
@@ -112,7 +114,8 @@ class DataPlot(Plot):
         view, self.normal.handles, self.models.drawn_fit = scene.view, None, None
         self.draws.traced = None
         projected = self.projector.follow(scene)
-        notes = Notes(model_only=(is_beside := self.setup_id not in (None, view.setup)))
+        notes, is_beside = Notes(), self.setup_id not in (None, view.setup)
+        self.models.lines = {}
         self.projector.explain(scene, notes)
         scene = replace(scene, projected=projected) if projected else scene
         axes, window = scene.axes, self.projector.window(scene, projected) if projected else view.window
@@ -120,18 +123,19 @@ class DataPlot(Plot):
         up = height_scale(len(scene.dataset.classes)) if axes.is_line else _scale(axes.shown[1])
         equal = bool(view.equal_aspect) and not (axes.is_line or projected)
         frame = self.set_axes(window, _scale(axes.shown[0]), up, equal=equal)
-        overlays = self._overlays[self.projector.kind]
+        overlays = [
+            one for one in self._overlays[self.projector.kind] if not (is_beside and one is self.probe)
+        ]
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
-        if is_beside:
-            layers |= {"probe": (), "voters": ()}
         captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
         if sentence := _sentence(scene):
             captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
-        elif self.setup_id is not None:
+        if self.setup_id is not None:
             captions.append(
-                Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "top left", 0.85)
+                Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "margin")
             )
         layers |= {
+            "names": self.line_names(scene, self.models.lines, [m for own in layers.values() for m in own]),
             "notes": captions,
             "tool": self.tool_marks,
             "prediction": boundary_marks(scene, self.theme),

@@ -63,13 +63,13 @@ class Projector:
         """`scene` has the columns for its axes."""
         fit, axes, wanted = scene.fit, self.axes, scene.view.projection
         if fit and axes is None and wanted not in ("auto", "columns"):
-            notes.add(f"{objection(wanted, fit)}, so columns are shown", of_the_model=True)
+            notes.add(f"{objection(wanted, fit)}, so columns are shown")
         if not (fit and axes):
             return
         is_exact = axes.is_exact_for(scene.classifier(fit))
         if scene.alone is not None:  # Side by side, there is little room.
             regions = "exact regions" if is_exact else "regions are a slice"
-            notes.add(f"Standardized and projected; {regions}", of_the_model=True)
+            notes.add(f"Standardized and projected; {regions}")
         elif is_exact:
             whose = "This model’s regions" if len(scene.overlaid_fits) > 1 else "Regions"
             notes.add(f"{axes.about}\n{whose} are exact: each point lies where it is predicted")

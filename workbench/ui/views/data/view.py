@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
+from workbench.ui.canvas.margin import SteadyRoom, notes_height
 from workbench.ui.controls.widgets import set_shown
+from workbench.ui.views.base.plot import notes_subject
 from workbench.ui.views.data.column_pickers import ColumnPickers
 from workbench.ui.views.data.plot import DataPlot
+from workbench.ui.views.data.shared_notes import SharedNotes, shared_notes
 
 
 def cells(room: QRect, amount: int) -> list[QRect]:
@@ -36,6 +39,7 @@ class DataView(QWidget):
         self._workspace = workspace
         self.plots: list[DataPlot] = []
         self._amount = 1
+        self.notes, self._room = SharedNotes(self), SteadyRoom()
         self.pickers = ColumnPickers(workspace.document)
         self.controls: list[QWidget] = [self.pickers.projection, *self.pickers.buttons]
         self.setMinimumSize(260, 110)
@@ -49,16 +53,27 @@ class DataView(QWidget):
         for plot, setup_id in zip(self.plots, scene.panels, strict=False):
             plot.setup_id = setup_id
             plot.show_scene(scene)
+        text = shared_notes(self.plots[: self._amount], scene)
+        before, wanted = self._room.height, self.notes.say(text, self.plots[0], self.width())
+        if self._amount > 1:  # One line is always kept, as above a single plot.
+            wanted = max(wanted, notes_height("X", self.plots[0].type, 100))
+        subject = (notes_subject(scene), self.plots[0].look, self.size())
+        if self._room.follow(wanted, subject, held=scene.in_gesture) != before:
+            self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        if self._amount > 1:  # The notes wrap anew.
+            self.show_scene(self._workspace.scene())
 
     def _arrange(self) -> None:
         while len(self.plots) < self._amount:
             self.plots.append(plot := DataPlot(self._workspace))
             plot.setParent(self)
+            plot.stackUnder(self.notes)
             self.plot_made.emit(plot)
-        for plot, cell in zip(self.plots, cells(self.rect(), self._amount), strict=False):
+        room = self.rect().adjusted(0, min(self._room.height, self.height() // 3), 0, 0)
+        for plot, cell in zip(self.plots, cells(room, self._amount), strict=False):
             plot.setGeometry(cell)
         for place, plot in enumerate(self.plots):
             set_shown(plot, place < self._amount)

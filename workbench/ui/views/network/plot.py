@@ -104,7 +104,7 @@ class NetworkPlot(NetworkView):
         layers = {"wires": under, "maps": found[0] if found else [], "nodes": self._fixed, "values": over}
         if scene.shows("units"):
             layers["numbers"] = diagram.unit_numbers(plan, frame)
-        self.draw({**layers, "key": key, "notes": [Note(words)]})
+        self.draw({**layers, "key": key, "notes": [Note(words, "bottom left")]})
 
     def _plane(self, scene: Scene) -> tuple[Axes, Window]:
         """The data plot's. The score is no plane in the data, so there the columns serve."""

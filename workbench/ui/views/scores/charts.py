@@ -117,9 +117,7 @@ def roc(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
         return "A ROC curve needs points both in and out of a class."
     keys = keys if len(keys) <= _MOST_KEYS else [key for key in keys if key.dashed] or keys
     captions: list[Mark] = [
-        Legend(keys, "bottom right", 0.8)
-        if len(keys) <= _MOST_KEYS
-        else Note("each class against the rest", "bottom right")
+        Legend(keys, "bottom right", 0.8) if len(keys) <= _MOST_KEYS else Note("each class against the rest")
     ]
     layers: Layers = {
         "chance": [Lines(_DIAGONAL, theme.border)],
@@ -142,9 +140,7 @@ def calibration(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
         for point, size in zip(points, np.round(4 + 9 * np.sqrt(sizes / sizes.max())), strict=True):
             marks.append(Dots(point, Marker("circle", size, theme.card if dashed else colour, colour, 1.3)))
         keys.append(Key(name, colour, dashed=dashed))
-    note = Note(
-        f"{ranking.BINS} bins, sized by count{', classes pooled' if len(member) > 1 else ''}", "bottom right"
-    )
+    note = Note(f"{ranking.BINS} bins, sized by count{', classes pooled' if len(member) > 1 else ''}")
     layers: Layers = {
         "ideal": [Lines(_DIAGONAL, theme.border)],
         "notes": [Legend(keys, "top left"), note],

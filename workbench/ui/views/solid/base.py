@@ -83,7 +83,10 @@ class SolidPlot(Plot):
         line = 1.2 * self.look.font_size
         rows = np.ceil(0.46 * line * len(" · ".join(notes)) / max(frame.width - 30, 30))
         return Stage(
-            frame, self._held or scene.view.camera, line, 0 if self.look.bare else float(rows * line)
+            frame,
+            self._held or scene.view.camera,
+            line,
+            0 if self.look.bare or not self.look.notes else float(rows * line),
         )
 
     def backdrop(
@@ -99,7 +102,7 @@ class SolidPlot(Plot):
         return ([found[0]], found[1]) if found else ([], [])
 
     def finish(self, layers: Layers, notes: Sequence[str], *, coarse: bool) -> None:
-        captions = [Note(" · ".join(notes))] if notes else []
+        captions = [Note(" · ".join(notes), "bottom left")] if notes else []
         self.draw({**layers, "notes": captions + [Note("coarser while moving", "top right")] * coarse})
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

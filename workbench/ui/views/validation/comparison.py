@@ -138,7 +138,7 @@ class ComparisonPlot(ValidationPlot):
             (-0.03, 1.03, -0.05, 1.2), Scale("false positive rate"), Scale("true positive rate", highest=1)
         )
         notes = [*self.progress_note(is_complete=found.is_complete), "each row as predicted without its fold"]
-        captions: list[Mark] = [Legend(keys, "bottom right", 0.8), Note(" · ".join(notes), "top right")]
+        captions: list[Mark] = [Legend(keys, "bottom right", 0.8), Note(" · ".join(notes))]
         self.draw({"grid": [self.grid_lines()], "curves": marks, "notes": captions})
 
     def _copy(self) -> None:

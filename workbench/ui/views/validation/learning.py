@@ -68,6 +68,6 @@ class LearningPlot(ValidationPlot):
             {
                 "grid": [self.grid_lines()],
                 "curves": curves.marks(frame, self.theme.setups[setup.id]),
-                "notes": [Note(" · ".join(notes), "top right")],
+                "notes": [Note(" · ".join(notes))],
             }
         )

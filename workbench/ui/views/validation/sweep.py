@@ -107,7 +107,7 @@ class SweepPlot(ValidationPlot):
                 "grid": [self.grid_lines()],
                 "sweep": marks,
                 "present": self._present(setup, sweep),
-                "notes": [Note(" · ".join(notes), "top right")] if notes else [],
+                "notes": [Note(" · ".join(notes))] if notes else [],
             }
         )
 

@@ -100,6 +100,11 @@ class WeightsPlot(Plot):
             if r.run and r.has_path
         ]
         path = [mark for marks in paths for mark in marks]
+        whole = {
+            r.setup.id: Lines([plane.project(r.run.weights)], self.theme.setups[r.setup.id])
+            for r in racers
+            if r.run and r.has_path
+        }
         penalty = self._ball_marks(fit, ball)
         optimum = self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty, *doubt.marks])
         if doubt.dots and optimum:  # Its label would hide them.
@@ -111,6 +116,7 @@ class WeightsPlot(Plot):
                 "penalty": penalty,
                 "doubt": doubt.marks,
                 "path": path,
+                "names": self.line_names(scene, whole, [*optimum, *path, *penalty]),
                 "optimum": optimum,
                 "step": arrows,
                 "start": self._start_marks(fit, plane),

@@ -9,13 +9,11 @@ from workbench.ui.canvas.frame import Frame
 class Notes:
     """What a viewer must know about the marks."""
 
-    def __init__(self, *, model_only: bool = False) -> None:
-        self._model_only = model_only  # Side by side, there is room to say the rest only once.
+    def __init__(self) -> None:
         self.lines: list[str] = []
 
-    def add(self, line: str, *, of_the_model: bool = False) -> None:
-        if of_the_model or not self._model_only:
-            self.lines.append(line)
+    def add(self, line: str) -> None:
+        self.lines.append(line)
 
 
 class Overlay:

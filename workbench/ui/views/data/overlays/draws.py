@@ -59,7 +59,7 @@ class Draws(Overlay):
         )
         if self.traced is None:
             return {}
-        notes.add(f"Thin lines: {DRAWS} draws from Laplace’s posterior", of_the_model=True)
+        notes.add(f"Thin lines: {DRAWS} draws from Laplace’s posterior")
         lines = [line for own in self.traced.by_draw for line in own]
         layers = {"draws": [Lines(lines, "#55" + frame.theme.setups[fit.setup.id][1:])]}
         if (lit := self.workspace.pointing.draw) is not None and fit.setup.id == scene.view.setup:

@@ -72,7 +72,7 @@ class Fold(Overlay):
         )
         if shown is None or self._shown.is_overdue:
             return {}
-        notes.add(shown.note, of_the_model=True)
+        notes.add(shown.note)
         points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(shown.ids))
         square = Marker(
             "square", 2.1 * point_size(len(scene.dataset)), None, frame.theme.setups[scene.setup.id], 1.4

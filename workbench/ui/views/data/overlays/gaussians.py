@@ -46,7 +46,7 @@ class Gaussians(Overlay):
         if layers and layers["gaussians"]:
             masses = f"{'50% and ' if mass > 0.6 else ''}{number(100 * mass, 4)}%"
             if own:
-                notes.add(f"Ellipses: {masses} of the model’s Gaussians", of_the_model=True)
+                notes.add(f"Ellipses: {masses} of the model’s Gaussians")
             else:
                 notes.add(f"Dashed ellipses: {masses} Gaussians of the data, not the model")
         if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.

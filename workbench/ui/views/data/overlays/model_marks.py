@@ -1,5 +1,7 @@
 """What a classifier looks like on the data's plane."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from workbench.core.arrays import Floats
@@ -16,7 +18,7 @@ from workbench.ui.style.theme import Theme
 
 _CELL = 4.0  # Pixels between the nodes on which the classifier is asked.
 _MOST_WORK = 12_000_000
-_NOTES_HEIGHT = 60  # Pixels at the foot of the plot, where its notes would cover a label.
+_LABEL_PLACES = 24  # Tried along a line.
 
 
 def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = False) -> Grid:
@@ -55,29 +57,36 @@ def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) ->
 
 
 def labelled_lines(
-    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0, along: float = 0.1
+    lines: list[Floats],
+    text: str,
+    colour: str,
+    frame: Frame,
+    width: float = 1.0,
+    along: float = 0.1,
+    others: Sequence[Mark] = (),
 ) -> list[Mark]:
     marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
     if lines:
         longest = max(lines, key=len)
-        # Near its top end, where it is least likely to cover points.
+        # Near its top end if no point is there, or else further along.
         upper = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
+        shares = np.linspace(along, 0.97, _LABEL_PLACES)
         if len(upper) > 12:
-            onward = upper[int(along * len(upper)) :]
-            is_clear = frame.pixels(onward)[:, 1] < frame.height - _NOTES_HEIGHT * frame.scale
-            marks.append(Label(onward[is_clear.argmax()], text, colour, backed=True))
+            places = upper[(shares * len(upper)).astype(int)]
         elif len(upper) == 2 and abs((way := upper[1] - upper[0]) * frame.pixels_per_unit).max() > 60:
-            marks.append(Label(upper[0] + along * way, text, colour, backed=True))
+            places = upper[0] + shares[:, None] * way
+        else:
+            return marks
+        labels = [mark for mark in others if isinstance(mark, Label)]
+        marks.append(Label(places[0], text, colour, backed=True, clear_of=labels, elsewhere=places[1:]))
     return marks
 
 
 def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
-    contours = regions.probability_contours()
-    return [
-        mark
-        for level, lines in contours.items()
-        for mark in labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
-    ]
+    marks: list[Mark] = []
+    for level, lines in regions.probability_contours().items():
+        marks += labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9, others=marks)
+    return marks
 
 
 def mode_marks(regions: Regions, frame: Frame) -> list[Mark]:
@@ -85,12 +94,12 @@ def mode_marks(regions: Regions, frame: Frame) -> list[Mark]:
 
 
 def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
-    marks = []
+    marks: list[Mark] = []
     for level, text in ((-1.0, "f = −1"), (1.0, "f = +1")):
         lines = [
             line for scores in regions.prediction.scores for line in regions.grid.contours(scores, level)[0]
         ]
-        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20)
+        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20, marks)
     return marks
 
 

@@ -1,7 +1,7 @@
 """What the models make of the plane: the chosen one in full, and the boundaries of the others."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -32,11 +32,12 @@ class Models(Overlay):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.drawn_fit: Fit | None = None  # Which may lag behind the scene's.
+        self.lines: dict[int, Lines] = {}  # For each setup, the line that can bear its name.
         self._chosen: Derived[tuple[Fit, Layers]] = workspace.derived()
         self._others: dict[int, Derived[list[Mark]]] = defaultdict(workspace.derived)
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        self.drawn_fit = None
+        self.drawn_fit, self.lines = None, {}
         if scene.axes.is_doubled:
             return {}
         others: list[Mark] = []
@@ -47,7 +48,7 @@ class Models(Overlay):
                     partial(_other, scene, fit, grid, frame),
                     len(grid.points) * _node_work(scene, fit),
                 )
-                others += (
+                own = (
                     self._others[fit.setup.id].get(
                         (scene.moment(fit), frame, scene.view.layers, grid),
                         compute,
@@ -56,10 +57,12 @@ class Models(Overlay):
                     )
                     or []
                 )
+                others += own
+                self._name(fit, own, frame)
         if scene.fit is None:
             return {"others": others}
         for note in () if scene.projected else slice_note(scene, scene.fit):
-            notes.add(note, of_the_model=True)
+            notes.add(note)
         grid = _grid(scene, scene.fit, frame)
         key, work = (
             (scene.moment(scene.fit), frame, scene.view.layers, grid),
@@ -73,8 +76,17 @@ class Models(Overlay):
         )
         self.drawn_fit, layers = found or (None, {})
         if "mode" in layers:
-            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone", of_the_model=True)
+            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone")
+        if scene.axes.is_line and len(scene.overlaid_fits) > 1 and "boundary" in layers:
+            layers = {**layers, "boundary": layers["crossings"]}
+        self._name(scene.fit, [*layers.get("boundary", ()), *layers.get("output", ())], frame)
         return {**layers, "others": others}
+
+    def _name(self, fit: Fit, marks: Sequence[Mark], frame: Frame) -> None:
+        """The last in the setup's own colour: its curve if it has one, or else its boundary."""
+        for mark in marks:
+            if isinstance(mark, Lines) and mark.colour == frame.theme.setups[fit.setup.id]:
+                self.lines[fit.setup.id] = mark
 
 
 def _node_work(scene: Scene, fit: Fit) -> int:
@@ -112,11 +124,15 @@ def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs
 def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, colour = scene.classifier(fit), frame.theme.setups[fit.setup.id]
     regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, fit.dataset)))
-    marks: list[Mark] = [Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)]
+    boundary = Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
         curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
-        return marks + curve if scene.shows("boundary") else curve
-    return marks
+        return (
+            [section_marks.crossing_marks(boundary, shown, frame), *curve]
+            if scene.shows("boundary")
+            else curve
+        )
+    return [boundary]
 
 
 def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Layers]:
@@ -139,6 +155,8 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
         layers["mode"] = of_the_mode
     if axes.is_line:
         shown = _curves(classifier, axes, fit, grid)
+        boundaries = (mark for mark in layers.get("boundary", ()) if isinstance(mark, Lines))
+        layers["crossings"] = [section_marks.crossing_marks(one, shown, frame) for one in boundaries]
         layers["band"] = section_marks.band_marks(frame)
         band = band_along(fit, scene.step(fit), lambda _: axes.rows(grid.points[: grid.across], fit.dataset))
         layers["interval"] = section_marks.interval_marks(grid.xs, band, shown, colour, frame)

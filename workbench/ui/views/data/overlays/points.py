@@ -1,12 +1,19 @@
 """The points themselves, and the selection."""
 
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
 
+from workbench.core.arrays import Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Mark
 from workbench.ui.style.markers import Marker
@@ -18,40 +25,68 @@ from workbench.ui.views.base.point_marks import (
     point_size,
 )
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
+
+
+@dataclass(frozen=True, eq=False)
+class _Resting:
+    mark: Mark
+    undrawn: int
+    unseen: int
+    coverage: Coverage
+    stacks: Stacks | None
+
+
+def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Resting:
+    points = axes.positions(dataset)
+    undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
+    (left, right, bottom, top), (x, y) = frame.window, points.T
+    unseen = int(np.count_nonzero((x < left) | (x > right) | (y < bottom) | (y > top)))
+    if len(moved):
+        points = points.copy(order="F")
+        points[moved] = np.nan
+    some, reach = points[:: len(points) // CROWD + 1], frame.scale * point_size(len(dataset)) / 2
+    coverage = Coverage(frame.pixels(some), reach, (frame.width, frame.height))
+    if stacks := find_stacks(points, dataset):
+        is_single = np.isfinite(points[:, 0])
+        is_single[stacks.rows] = stacks.multilabel
+        singles = np.flatnonzero(is_single)
+        marks = [*stacks.marks(frame.theme), *marks_at(points[singles], dataset, singles, frame)]
+        marks.append(StackCounts(stacks, coverage))
+    else:
+        marks = marks_at(points, dataset, slice(None), frame)
+    return _Resting(Cached(marks), undrawn, unseen, coverage, stacks)
 
 
 class Points(Overlay):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._resting: Derived[tuple[Mark, int, int]] = workspace.derived()
+        self._resting: Derived[_Resting] = workspace.derived()
+        self.stacks: Stacks | None = None  # As last drawn.
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         """Resting points are painted once, and those in motion over them."""
         dataset, resting, axes = scene.dataset, scene.resting, scene.axes
         lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
         moved = resting.rows_of(lifted)
-
-        def paint_resting() -> tuple[Mark, int, int]:
-            points = axes.positions(resting)
-            undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
-            (left, right, bottom, top), (x, y) = frame.window, points.T
-            unseen = int(np.count_nonzero((x < left) | (x > right) | (y < bottom) | (y > top)))
-            if len(moved):
-                points = points.copy(order="F")
-                points[moved] = np.nan
-            return Cached(marks_at(points, resting, slice(None), frame)), undrawn, unseen
-
-        key = (resting, moved.tobytes(), frame, axes)
         painted = self._resting.get(
-            key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes.subject)
+            (resting, moved.tobytes(), frame, axes),
+            partial(_resting, resting, moved, axes, frame),
+            work=8 * len(resting),
+            subject=(scene.table_number, axes.subject),
         )
-        if painted and painted[1]:
+        self.stacks, frame.obstacles.points = (painted.stacks, painted.coverage) if painted else (None, None)
+        if painted and painted.undrawn:
             logs = scene.setup.features.log if scene.projected else any(axis.log for axis in axes.shown)
             cause = "a missing value or no log" if logs else "a missing value"
-            notes.add(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
-        if painted and painted[2]:
-            notes.add(f"{count(painted[2], 'point')} out of view")
-        if len(dataset) > CROWD:
+            notes.add(f"Not drawn: {count(painted.undrawn, 'row')} with {cause} on these axes")
+        if painted and painted.unseen:
+            notes.add(f"{count(painted.unseen, 'point')} out of view")
+        if self.stacks:
+            notes.add(
+                f"{'Numbers' if self.stacks.multilabel else 'Larger marks'}: several points at one place"
+            )
+        elif len(dataset) > CROWD:
             notes.add("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)
         if len(selected):
@@ -62,7 +97,7 @@ class Points(Overlay):
         )
         halo = Dots(axes.positions(dataset, selected), glow)
         return {
-            "points": [painted[0]] if painted else [],
+            "points": [painted.mark] if painted else [],
             "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
             "selection": [halo] if len(selected) else [],
         }

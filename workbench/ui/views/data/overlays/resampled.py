@@ -54,7 +54,7 @@ class Fan(Overlay):
                 unfinished.insert(0, "stopped until an edit or Resample" if stopped else str(error))
             elif not samples.is_current or lines.is_overdue:
                 unfinished.append("resampling…")
-        notes.add(f"Fan: {unfinished[0] if unfinished else done}", of_the_model=bool(unfinished))
+        notes.add(f"Fan: {unfinished[0] if unfinished else done}")
         return {"fan": [mark for mark in marks if mark]}
 
 

@@ -18,13 +18,15 @@ from workbench.ui.views.base.point_marks import (
     ring,
 )
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.points import Points
 
 _SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
 
 
 class Rings(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, points: Points) -> None:
         super().__init__(workspace)
+        self._points = points
         self._support: Derived[Ints] = workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
@@ -36,8 +38,11 @@ class Rings(Overlay):
             if len(ids) > MOST_RINGS:
                 notes.add(f"Too many {what} to ring")
                 return []
+            arcs: list[Mark] = []
+            if stacks := self._points.stacks:
+                arcs, ids = stacks.rings(ids, colour, 0.6 * extra + bulk), ids[~np.isin(ids, stacks.ids)]
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids))
-            return [ring(points, len(scene.dataset), colour, extra=extra + bulk)]
+            return [ring(points, len(scene.dataset), colour, extra=extra + bulk), *arcs]
 
         layers: dict[str, list[Mark]] = {}
         if fit.training.skipped and len(skipped := fit.dataset.ids[~fit.training.usable]) <= MOST_RINGS:
@@ -45,7 +50,7 @@ class Rings(Overlay):
             if len(points := points[~np.isnan(points).any(axis=1)]):
                 veil = Marker("circle", 1.4 * point_size(len(scene.dataset)), "#b8" + frame.theme.card[1:])
                 layers["skipped"] = [Dots(points, veil)]
-                notes.add(f"Pale: {count(len(points), 'point')} that the model skips", of_the_model=True)
+                notes.add(f"Pale: {count(len(points), 'point')} that the model skips")
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, "mistakes", frame.theme.text, 7)
         if scene.shows("margins") and (support := fit.classifier.support):
@@ -71,11 +76,9 @@ def _weighted_rings(
 ) -> list[Mark]:
     how_many = count(len(rows), "support vector")
     if not 0 < len(rows) <= MOST_RINGS:
-        notes.add(f"{how_many}, too many to ring" if len(rows) else how_many, of_the_model=True)
+        notes.add(f"{how_many}, too many to ring" if len(rows) else how_many)
         return []
-    notes.add(
-        f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}", of_the_model=True
-    )
+    notes.add(f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}")
     sizes, ids = np.ceil(_SIZES * weights / weights.max()), fit.dataset.ids[rows]
     colour, least = frame.theme.setups[scene.setup.id], 9 if fit.dataset.labels.multilabel else 3
     return [

@@ -37,7 +37,7 @@ class Units(Overlay):
         grid = Grid(frame.window, 2, 2) if is_flat and not any(axis.log for axis in axes.shown) else fine
         moment, subject = (scene.moment(fit), frame, fine), (scene.subject(fit), axes)
         if scene.shows("units"):
-            notes.add("Grey lines: where each hidden unit’s input is zero", of_the_model=True)
+            notes.add("Grey lines: where each hidden unit’s input is zero")
             work = grid.across * grid.up * cost
             lines = self._lines.get(
                 moment, lambda: _lines(scene, fit, grid, frame), work=work, subject=subject
@@ -45,9 +45,7 @@ class Units(Overlay):
             layers["units"] = lines or []
         if unit is None or unit >= len(own.hidden_biases) or scene.setup.id != scene.view.setup:
             return layers
-        notes.add(
-            f"Shading: unit {unit + 1}’s response, purple above zero and green below", of_the_model=True
-        )
+        notes.add(f"Shading: unit {unit + 1}’s response, purple above zero and green below")
         pointed = self._pointed.get(
             moment,
             lambda: _response(scene, fit, unit, fine, frame),

@@ -1,0 +1,54 @@
+"""How many points a rectangle would hide, so that words can keep off them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+
+_CELL = 3  # Pixels.
+
+
+class Coverage:
+    """Rectangles are rows of left, top, right and bottom, in pixels."""
+
+    def __init__(self, pixels: Floats, reach: float, size: tuple[float, float]) -> None:
+        """`reach` is a marker's radius, and `size` the plot's."""
+        self._pixels, self._reach = pixels, reach
+        self._cells = np.ceil(np.divide(size, _CELL)).astype(np.intp)
+
+    @cached_property
+    def _sums(self) -> Ints:
+        """Of the points above and to the left of each node. Then any rectangle takes four look-ups."""
+        across, up = self._cells + 1
+        x, y = self._pixels.T / _CELL + 1
+        seen = (x >= 1) & (x < across) & (y >= 1) & (y < up)
+        counts = np.bincount(y[seen].astype(np.intp) * across + x[seen].astype(np.intp), None, across * up)
+        return counts.reshape(up, across).cumsum(axis=0).cumsum(axis=1)
+
+    def under(self, rects: Floats) -> Ints:
+        nodes = np.rint((rects + self._reach * np.array([-1, -1, 1, 1])) / _CELL).astype(np.intp)
+        left, top, right, bottom = np.clip(nodes, 0, np.tile(self._cells, 2)).T
+        sums = self._sums
+        return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+
+
+class Obstacles:
+    """A frame's points. Marks that other threads made find them here when they are painted."""
+
+    def __init__(self) -> None:
+        self.points: Coverage | None = None
+
+    def under(self, rects: Floats) -> Ints:
+        return self.points.under(rects) if self.points else np.zeros(len(rects), np.intp)
+
+
+def rects_at(corners: Floats, width: float, height: float) -> Floats:
+    return np.hstack([corners, corners + np.array([width, height])])
+
+
+def overlaps(these: Floats, those: Floats) -> Ints:
+    """For each of these rectangles, how many of those it meets."""
+    left, top, right, bottom = these.T[:, :, None]
+    meets = (left < those[:, 2]) & (right > those[:, 0]) & (top < those[:, 3]) & (bottom > those[:, 1])
+    return np.asarray(meets.sum(axis=1))
