@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.ui.canvas.captions import Label, tag
@@ -12,10 +14,20 @@ from workbench.ui.canvas.coverage import overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 
-_PLACES = 48  # Tried along each line.
+_PLACES = 60  # That stand for each line.
+_SKIP = 3  # A name is tried at every third of them.
+# Pixels from the line to its name: on it, or aside at the end of a leader.
+_WAYS = np.array([(0, 0), (14, 0), (-14, 0), (0, -12), (0, 12), (40, 0), (-40, 0), (14, -30), (14, 30)])
 _SHARES = (np.arange(_PLACES) + 0.5) / _PLACES
 _LONGEST = 24  # Letters.
 _MOST_VERTICES = 400
+
+
+class Name(NamedTuple):
+    words: str
+    colour: str
+    rect: Floats
+    anchor: Floats  # The pixel of its line that it points to.
 
 
 @dataclass(frozen=True)
@@ -27,9 +39,9 @@ class LineNames:
     held: bool = False  # In a gesture each name keeps its share of the way, or it would hop about.
     memory: dict[int, int] = field(default_factory=dict, compare=False)
 
-    def places(self, painter: QPainter, frame: Frame) -> list[tuple[str, str, Floats]]:
-        """Each name that has a line in sight, with its colour and its rectangle."""
-        font, stops = painter.font(), [_stops(lines, frame) for _, lines in self.named]
+    def places(self, font: QFont, frame: Frame) -> list[Name]:
+        """Of those whose line is in sight."""
+        stops = [_stops(lines, frame) for _, lines in self.named]
         labels = (mark.place(font, frame) for mark in self.clear_of if isinstance(mark, Label))
         taken = np.reshape([rect.getCoords() for rect in labels if rect], (-1, 4))
         found = []
@@ -39,26 +51,31 @@ class LineNames:
             words = " ".join(name.split())
             words = words if len(words) <= _LONGEST else f"{words[:11]}…{words[-12:]}"
             made = tag(words, font.toString(), True, lines.colour, frame.theme.card)
-            size = np.array([made.width, made.height])
-            # On the line, or else just above or below it.
-            corners = np.vstack([own - size * (0.5, down) for down in (0.5, 1.15, -0.15)])
+            size, anchors = np.array([made.width, made.height]), own[1::_SKIP]
+            shifts = np.sign(_WAYS) * size / 2 + _WAYS * frame.scale - size / 2
+            corners = (anchors + shifts[:, None]).reshape(-1, 2)
             rects = rects_at(np.clip(corners, 1, (frame.width, frame.height) - size - 1), *size)
             if not (self.held and index in self.memory):
-                others = np.vstack([np.empty((0, 2)), *stops[:index], *stops[index + 1 :]])
-                gap = 6 * frame.scale
-                crossed = overlaps(rects, np.hstack([others - gap, others + gap]))
-                way = np.concatenate([abs(_SHARES - 0.2) + beside for beside in (0, 1.5, 1.5)])
-                cost = 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects) + crossed + way
+                others = np.vstack([np.full((1, 2), -1e6), *stops[:index], *stops[index + 1 :]])
+                # It should point to where its line runs alone.
+                apart = np.hypot(*(anchors[:, None] - others).T).min(axis=0) / frame.scale
+                along = 6 * np.maximum(1 - apart / 25, 0) + abs(_SHARES[1::_SKIP] - 0.2)
+                cost = (along + np.hypot(*_WAYS.T)[:, None] / 15).ravel()
+                cost += 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects)
+                cost += 4 * overlaps(rects, np.hstack([others - 5, others + 5]))
                 self.memory[index] = int(cost.argmin())
-            rect = rects[self.memory[index]]
-            taken = np.vstack([taken, rect])
-            found.append((words, lines.colour, rect))
+            taken = np.vstack([taken, rect := rects[best := self.memory[index]]])
+            found.append(Name(words, lines.colour, rect, anchors[best % len(anchors)]))
         return found
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        font = painter.font().toString()
-        for words, colour, rect in self.places(painter, frame):
-            tag(words, font, True, colour, frame.theme.card).paint(painter, frame, rect[0], rect[1])
+        font = painter.font()
+        for words, colour, rect, anchor in self.places(font, frame):
+            painter.setPen(QPen(QColor(colour), frame.scale))
+            painter.drawLine(QLineF(*anchor.tolist(), *np.clip(anchor, rect[:2], rect[2:]).tolist()))
+            tag(words, font.toString(), True, colour, frame.theme.card).paint(
+                painter, frame, *rect[:2].tolist()
+            )
 
 
 def _stops(lines: Lines, frame: Frame) -> Floats:

@@ -58,7 +58,7 @@ def paint_notes(painter: QPainter, text: str, font: QFont, theme: Theme, left: f
 
 
 class SteadyRoom:
-    """A height that holds still in a gesture, and shrinks only for a new subject, so that axes do not jump."""
+    """A height that holds still in a gesture, and shrinks only for a new subject, so axes do not jump."""
 
     def __init__(self) -> None:
         self.height = 0

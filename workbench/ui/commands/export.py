@@ -89,7 +89,7 @@ class Exporter(QObject):
         from workbench.ui.dialogs.picture_dialog import PictureDialog
 
         if self.dialog is None:
-            self.dialog = PictureDialog(self._window)
+            self.dialog = PictureDialog(self._workspace, self._window)
             self.dialog.copy_wanted.connect(self.copy)
             self.dialog.file_wanted.connect(self._ask_where)
         self.dialog.start(self._workspace.scene(), suffix)

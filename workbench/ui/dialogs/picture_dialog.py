@@ -1,22 +1,28 @@
 """Which plot to export, in what format and at what size."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QFormLayout, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPushButton, QSpinBox, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.live.scene import Scene
+from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import Choice, column, described, label, row
+from workbench.ui.dialogs.picture_preview import PicturePreview
 from workbench.ui.export.figure import SIDES, Layout, usual_layout
 from workbench.ui.views import registry as views
 
 _FORMATS = {".png": "PNG", ".svg": "SVG (vector)", ".pdf": "PDF (vector)", ".gif": "GIF of the playback"}
+_ABOUT_NOTES = (
+    "The small print by a plot. Without it, the picture no longer says that it is a slice or a projection, "
+    "that rows are not drawn, that anything is scaled or approximate, or what its rings and bars mean."
+)
 
 
 class PictureDialog(QDialog):
     file_wanted = Signal(object, str)  # A Layout, and the file's ending.
     copy_wanted = Signal(object)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a picture")
         self.plot = Choice("Plot", "One plot, or the three that the window shows.")
@@ -27,6 +33,9 @@ class PictureDialog(QDialog):
         self.sides = [
             described(QSpinBox(), name, f"The picture's {name.lower()}.") for name in ("Width", "Height")
         ]
+        self.notes = described(QCheckBox("Notes"), "Notes", _ABOUT_NOTES)
+        self.notes.setChecked(True)
+        self.preview = PicturePreview(workspace)
         self.summary = label(role="muted", wrap=True)
         self.save = described(QPushButton("Save…", default=True), "Save", "Choose where to save the picture.")
         self.copy = described(QPushButton("Copy"), "Copy", "Put the picture on the clipboard.")
@@ -37,21 +46,23 @@ class PictureDialog(QDialog):
         form.addRow("Size", row((self.sides[0], 1), label("×"), (self.sides[1], 1)))
         form.addRow("Resolution", self.scale)
         form.addRow("Colours", self.colours)
+        form.addRow("", self.notes)
         column(
-            form,
-            self.summary,
+            row(column(form, self.summary, None, spacing=10), (self.preview, 1), spacing=14),
             row(self.copy, None, cancel, self.save, spacing=8),
             on=self,
             margins=(14, 14, 14, 12),
             spacing=10,
         )
-        self.setMinimumWidth(380)
+        self.summary.setFixedWidth(280)
         for side in self.sides:
             side.setRange(*SIDES)
             side.valueChanged.connect(self._describe)
         self.plot.picked.connect(self._use_usual_size)
         self.format.picked.connect(self._use_usual_size)
         self.scale.picked.connect(self._describe)
+        self.colours.picked.connect(self._describe)
+        self.notes.toggled.connect(self._describe)
         cancel.clicked.connect(self.reject)
         for finishing in (self.save, self.copy):
             finishing.clicked.connect(self.accept)
@@ -69,8 +80,8 @@ class PictureDialog(QDialog):
         if suffix == ".gif" and not scene.leader and scene.view.tab in options:
             self.plot.offer(options, scene.view.tab)  # With nothing to play, only a 3D view moves.
         self.format.offer(_FORMATS, suffix)
-        self._use_usual_size()
         self.show()
+        self._use_usual_size()
         self.raise_()
 
     def _use_usual_size(self) -> None:
@@ -83,7 +94,12 @@ class PictureDialog(QDialog):
     def _layout(self) -> Layout:
         width, height = (side.value() for side in self.sides)
         return Layout(
-            self.plot.currentData(), width, height, self.scale.currentData() or 1, self.colours.currentData()
+            self.plot.currentData(),
+            width,
+            height,
+            self.scale.currentData() or 1,
+            self.colours.currentData(),
+            notes=self.notes.isChecked(),
         )
 
     def _describe(self) -> None:
@@ -96,5 +112,6 @@ class PictureDialog(QDialog):
         except WorkbenchError as error:
             layout = None
             self.summary.setText(str(error))
+        self.preview.follow(layout)
         self.save.setEnabled(layout is not None)
         self.copy.setEnabled(layout is not None and self.format.currentData() == ".png")

@@ -118,7 +118,7 @@ DARK = Theme(
         "#3d9fe0", "#f0ad1f", "#1fbf92", "#e08fbd", "#f2762b", "#a5dcfb",
         "#9688f0", "#c4c452", "#e0557f", "#6fd6c5", "#c9925a", "#b5b5b5",
     ),
-    setups=("#9a6efa", "#66f584", "#ea5f62", "#ffffff", "#ca619b", "#9e8507"),
+    setups=("#a67eff", "#66f584", "#ea5f62", "#ffffff", "#ca619b", "#9e8507"),
 )  # fmt: skip
 
 

@@ -40,7 +40,7 @@ def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, widt
 
 
 def crossing_marks(boundary: Lines, shown: Outputs, frame: Frame) -> Lines:
-    """Many boundaries as short strokes, through the threshold or else at the foot. Whole, they are a thicket."""
+    """Many boundaries would be a thicket, so they become strokes through the threshold, or at the foot."""
     if len(boundary.lines) <= 2:
         return boundary
     reach = 11 * frame.scale / abs(frame.pixels_per_unit[1])

@@ -62,18 +62,19 @@ class Stacks:
             if len(kinds) == 1:
                 marker = class_marker(kinds[0] // 2, size, theme, hollow=bool(kinds[0] % 2))
             else:
-                slices = tuple(
-                    (theme.faded(theme.class_colour(k // 2), 0.45 if k % 2 else 1), steps[k] / sum(steps))
-                    for k in kinds
-                )
+                slices = tuple((kind_colour(k, theme), steps[k] / sum(steps)) for k in kinds)
                 marker = Marker("circle", size + 1, None, theme.card, self.size / 10, slices)
             marks.append(Dots(points, marker))
         return marks
 
+    def count_of(self, ids: Ints) -> Ints:
+        """Like `counts`, of these rows alone."""
+        chosen = np.bincount(self.cells[np.isin(self.ids, ids)], None, self.counts.size)
+        return chosen.reshape(self.counts.shape)
+
     def rings(self, ids: Ints, colour: str, extra: float) -> list[Mark]:
         """An arc round the share of each stack that these rows make, beside their slices."""
-        chosen = np.bincount(self.cells[np.isin(self.ids, ids)], None, self.counts.size)
-        chosen = chosen.reshape(self.counts.shape)
+        chosen = self.count_of(ids)
         table = np.hstack([_steps(self.counts, self.totals), _steps(chosen, self.totals)])
         marks: list[Mark] = []
         for (size, *both), points in self._alike(table, chosen.any(axis=1)):
@@ -110,12 +111,17 @@ class Stacks:
         return "+".join(f"{own:,}" for own in (by_class if len(by_class) <= 3 else [sum(by_class)]))
 
 
+def kind_colour(kind: int, theme: Theme) -> str:
+    return theme.faded(theme.class_colour(kind // 2), 0.45 if kind % 2 else 1)
+
+
 def _steps(counts: Ints, totals: Ints) -> Ints:
     """A share that is not zero never rounds to it."""
     return np.maximum(np.rint(_TURN * counts / totals[:, None]), counts > 0).astype(np.intp)
 
 
-def find_stacks(points: Floats, dataset: Dataset) -> Stacks | None:
+def find_stacks(points: Floats, dataset: Dataset, in_line: int | None = None) -> Stacks | None:
+    """With `in_line`, a lone row counts too if it shares that coordinate with a stack."""
     is_crowd, multilabel = len(points) > CROWD, dataset.labels.multilabel
     if is_crowd:
         some = _keys(points[:: len(points) // (4 * _MOST_PLACES)])
@@ -127,6 +133,9 @@ def find_stacks(points: Floats, dataset: Dataset) -> Stacks | None:
     places, where, totals = np.unique(_keys(points[drawn]), return_inverse=True, return_counts=True)
     if not (shared := totals > 1).any() or (is_crowd and len(places) > _MOST_PLACES):
         return None
+    if in_line is not None:
+        along = (places.real, places.imag)[in_line]
+        shared = np.isin(along, along[shared])
     rows, stack = drawn[shared[where]], (shared.cumsum() - 1)[where[shared[where]]]
     kinds = 2 if multilabel else 2 * len(dataset.classes)
     cells = stack * kinds + dataset.held_out[rows] + (0 if multilabel else 2 * dataset.labels.codes[rows])

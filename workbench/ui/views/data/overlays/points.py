@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
@@ -24,6 +24,7 @@ from workbench.ui.views.base.point_marks import (
     point_marks,
     point_size,
 )
+from workbench.ui.views.data.bars import Bars, room_for_bars
 from workbench.ui.views.data.overlays.base import Notes, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
@@ -35,6 +36,7 @@ class _Resting:
     unseen: int
     coverage: Coverage
     stacks: Stacks | None
+    bars: Bars | None
 
 
 def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Resting:
@@ -45,17 +47,37 @@ def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Restin
     if len(moved):
         points = points.copy(order="F")
         points[moved] = np.nan
-    some, reach = points[:: len(points) // CROWD + 1], frame.scale * point_size(len(dataset)) / 2
-    coverage = Coverage(frame.pixels(some), reach, (frame.width, frame.height))
-    if stacks := find_stacks(points, dataset):
-        is_single = np.isfinite(points[:, 0])
-        is_single[stacks.rows] = stacks.multilabel
-        singles = np.flatnonzero(is_single)
-        marks = [*stacks.marks(frame.theme), *marks_at(points[singles], dataset, singles, frame)]
+    stacks, bars = find_stacks(points, dataset), None
+    if stacks is None:
+        coverage = _coverage(frame.pixels(points[:: len(points) // CROWD + 1]), len(dataset), frame)
+        return _Resting(
+            Cached(marks_at(points, dataset, slice(None), frame)), undrawn, unseen, coverage, None, None
+        )
+    if (room := room_for_bars(stacks, frame)) and (lined := find_stacks(points, dataset, room[0])):
+        stacks, bars = lined, Bars(lined, *room, frame)
+    is_single = np.isfinite(points).all(axis=1)
+    is_single[stacks.rows] = stacks.multilabel
+    singles = np.flatnonzero(is_single)
+    pixels = np.vstack([frame.pixels(points[singles]), bars.spread()]) if bars else frame.pixels(points)
+    coverage = _coverage(pixels, len(dataset), frame)
+    marks = [
+        *(bars.marks() if bars else stacks.marks(frame.theme)),
+        *marks_at(points[singles], dataset, singles, frame, stacks.size),
+    ]
+    if not bars:
         marks.append(StackCounts(stacks, coverage))
-    else:
-        marks = marks_at(points, dataset, slice(None), frame)
-    return _Resting(Cached(marks), undrawn, unseen, coverage, stacks)
+    return _Resting(Cached(marks), undrawn, unseen, coverage, stacks, bars)
+
+
+def _coverage(pixels: Floats, rows: int, frame: Frame) -> Coverage:
+    return Coverage(pixels, frame.scale * point_size(rows) / 2, (frame.width, frame.height))
+
+
+def _about(stacks: Stacks, bars: Bars | None) -> str:
+    if stacks.multilabel:
+        return "Numbers: points at one place"
+    words = f"Bars: up to {stacks.totals.max():,} points" if bars else "Larger marks: several points"
+    return f"{words} at one place{', pale if held out' if stacks.counts[:, 1::2].any() else ''}"
 
 
 class Points(Overlay):
@@ -63,6 +85,7 @@ class Points(Overlay):
         super().__init__(workspace)
         self._resting: Derived[_Resting] = workspace.derived()
         self.stacks: Stacks | None = None  # As last drawn.
+        self.bars: Bars | None = None  # If that is how.
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         """Resting points are painted once, and those in motion over them."""
@@ -76,6 +99,7 @@ class Points(Overlay):
             subject=(scene.table_number, axes.subject),
         )
         self.stacks, frame.obstacles.points = (painted.stacks, painted.coverage) if painted else (None, None)
+        self.bars = painted.bars if painted else None
         if painted and painted.undrawn:
             logs = scene.setup.features.log if scene.projected else any(axis.log for axis in axes.shown)
             cause = "a missing value or no log" if logs else "a missing value"
@@ -83,9 +107,7 @@ class Points(Overlay):
         if painted and painted.unseen:
             notes.add(f"{count(painted.unseen, 'point')} out of view")
         if self.stacks:
-            notes.add(
-                f"{'Numbers' if self.stacks.multilabel else 'Larger marks'}: several points at one place"
-            )
+            notes.add(_about(self.stacks, self.bars))
         elif len(dataset) > CROWD:
             notes.add("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)

@@ -39,8 +39,11 @@ class Rings(Overlay):
                 notes.add(f"Too many {what} to ring")
                 return []
             arcs: list[Mark] = []
-            if stacks := self._points.stacks:
-                arcs, ids = stacks.rings(ids, colour, 0.6 * extra + bulk), ids[~np.isin(ids, stacks.ids)]
+            if (stacks := self._points.stacks) and not stacks.multilabel:
+                if bars := self._points.bars:
+                    notes.add(f"Struck through: {what}")
+                arcs = bars.strokes(ids, colour) if bars else stacks.rings(ids, colour, 0.6 * extra)
+                ids = ids[~np.isin(ids, stacks.ids)]
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids))
             return [ring(points, len(scene.dataset), colour, extra=extra + bulk), *arcs]
 

@@ -1,0 +1,92 @@
+"""Stacks that stand too close for round marks, as along a column of a few values, drawn as bars."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from workbench.core.arrays import Floats, Ints
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Mark
+from workbench.ui.views.data.stacks import Stacks, kind_colour
+
+_FEWEST = 8  # Stacks that overlap a neighbour, before bars are better.
+
+
+@dataclass(frozen=True, eq=False)
+class _Boxes:
+    rects: list[QRectF]  # In pixels of one frame.
+    colours: list[QColor]
+    frame: Frame
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if frame == self.frame:  # Those of another view are about to be replaced.
+            for rect, colour in zip(self.rects, self.colours, strict=True):
+                painter.fillRect(rect, colour)
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Each is centred on its place, and as long as its rows are many."""
+
+    stacks: Stacks
+    axis: int  # Along which the bars lie.
+    unit: float  # Pixels for one row.
+    thickness: float
+    frame: Frame
+
+    def marks(self) -> list[Mark]:
+        colours = [kind_colour(kind, self.frame.theme) for kind in range(self.stacks.counts.shape[1])]
+        return [self._boxes(self.stacks.counts, self.thickness, colours)]
+
+    def strokes(self, ids: Ints, colour: str) -> list[Mark]:
+        """In place of rings: a line through the part of each bar that these rows make."""
+        chosen = self.stacks.count_of(ids)
+        return [
+            self._boxes(chosen, min(1.2 * self.frame.scale, self.thickness / 3), [colour] * chosen.shape[1])
+        ]
+
+    def _pixels(self, lengths: Ints, thickness: float) -> tuple[Floats, Ints]:
+        """Left, top, width and height, the longest bars first; and the kind of each."""
+        stacks, pixels = self.stacks, self.frame.pixels(self.stacks.points)
+        stack, kind = np.nonzero(lengths * self.frame.inside(pixels, 200)[:, None])
+        order = np.argsort(-stacks.totals[stack], kind="stable")
+        stack, kind = stack[order], kind[order]
+        before = (stacks.counts.cumsum(axis=1) - stacks.counts)[stack, kind] - stacks.totals[stack] / 2
+        rects = np.full((len(stack), 4), thickness)
+        rects[:, :2] = pixels[stack] - thickness / 2
+        rects[:, self.axis] = pixels[stack, self.axis] + self.unit * before
+        rects[:, 2 + self.axis] = self.unit * lengths[stack, kind]
+        return rects, kind
+
+    def _boxes(self, lengths: Ints, thickness: float, colours: list[str]) -> Mark:
+        (rects, kinds), inks = self._pixels(lengths, thickness), [QColor(colour) for colour in colours]
+        return _Boxes([QRectF(*rect) for rect in rects.tolist()], [inks[kind] for kind in kinds], self.frame)
+
+    def spread(self) -> Floats:
+        """A pixel for each row, where its share of a bar lies."""
+        totals = self.stacks.totals
+        pixels = np.repeat(self.frame.pixels(self.stacks.points), totals, axis=0)
+        pixels[:, self.axis] += self.unit * (
+            np.arange(len(pixels)) + 0.5 - np.repeat(totals.cumsum() - totals / 2, totals)
+        )
+        return pixels
+
+
+def room_for_bars(stacks: Stacks, frame: Frame) -> tuple[int, float, float] | None:
+    """The axis, unit and thickness, if the stacks crowd one another along lines that are far apart."""
+    if stacks.multilabel or len(stacks.points) <= _FEWEST:
+        return None
+    pixels, size = frame.pixels(stacks.points), stacks.size * frame.scale
+    for axis in (0, 1):
+        steps = np.diff(pixels[np.lexsort((pixels[:, 1 - axis], pixels[:, axis]))], axis=0)
+        within = steps[:, axis] == 0
+        spacings, extent = steps[within, 1 - axis], (frame.width, frame.height)[axis]
+        gap = steps[~within, axis].min(initial=extent / 2)
+        if (spacings < 1.4 * size).sum() >= max(_FEWEST, len(pixels) / 2) and gap > 6 * size:
+            own = pixels[:, axis][frame.inside(pixels)]
+            reach = min(0.45 * gap, max(np.minimum(own, extent - own).min(initial=extent) - 2, 2 * size))
+            thickness = np.clip(0.8 * np.median(spacings), 1.5, size)
+            return axis, float(min(size, 2 * reach / stacks.totals.max())), float(thickness)
+    return None
