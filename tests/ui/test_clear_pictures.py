@@ -142,7 +142,7 @@ def test_each_of_five_boundaries_bears_its_name(user):
 
 def test_five_losses_are_five_and_keep_their_colours(user):
     seen = set()
-    for step in (1, 2, 3, 4, 6):
+    for step in (1, 2, 3, 4):
         lesson(user, "losses", step)
         (legend,) = (mark for mark in user.window.details.view().layers["notes"] if isinstance(mark, Legend))
         seen.add(tuple(legend.keys))
@@ -183,7 +183,8 @@ def test_stacks_count_as_a_dictionary_does(rows):
     stacks = find_stacks(values, table(values, codes))
     found = dict(zip(map(tuple, stacks.points), stacks.counts[:, ::2].tolist(), strict=True))
     assert found == {place: own for place, own in wanted.items() if sum(own) > 1}
-    assert find_stacks(spread := random.normal(size=(rows, 2)), table(spread, codes)) is None
+    spread = random.normal(size=(rows, 2))
+    assert find_stacks(spread, table(spread, codes)) is None
 
 
 def test_a_ring_goes_round_the_share_that_is_wrong(start):

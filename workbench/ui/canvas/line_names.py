@@ -16,8 +16,8 @@ from workbench.ui.canvas.marks import Lines, Mark
 
 _PLACES = 60  # That stand for each line.
 _SKIP = 3  # A name is tried at every third of them.
-# Pixels from the line to its name: on it, or aside at the end of a leader.
-_WAYS = np.array([(0, 0), (14, 0), (-14, 0), (0, -12), (0, 12), (40, 0), (-40, 0), (14, -30), (14, 30)])
+# Pixels from the line to its name, at the end of a leader.
+_WAYS = np.array([(14, 0), (-14, 0), (10, -10), (-10, -10), (10, 10), (-10, 10), (40, 0), (-40, 0), (14, -34)])
 _SHARES = (np.arange(_PLACES) + 0.5) / _PLACES
 _LONGEST = 24  # Letters.
 _MOST_VERTICES = 400
@@ -36,7 +36,7 @@ class LineNames:
 
     named: Sequence[tuple[str, Lines]]
     clear_of: Sequence[Mark] = ()  # The labels among these.
-    held: bool = False  # In a gesture each name keeps its share of the way, or it would hop about.
+    held: bool = False  # In a drag or the playback a name keeps its share of the way, or it would hop.
     memory: dict[int, int] = field(default_factory=dict, compare=False)
 
     def places(self, font: QFont, frame: Frame) -> list[Name]:
@@ -63,6 +63,7 @@ class LineNames:
                 cost = (along + np.hypot(*_WAYS.T)[:, None] / 15).ravel()
                 cost += 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects)
                 cost += 4 * overlaps(rects, np.hstack([others - 5, others + 5]))
+                cost += 2 * overlaps(rects, np.hstack([own, own]))
                 self.memory[index] = int(cost.argmin())
             taken = np.vstack([taken, rect := rects[best := self.memory[index]]])
             found.append(Name(words, lines.colour, rect, anchors[best % len(anchors)]))

@@ -161,7 +161,7 @@ class Figure:
             self._lay_out(scene := self.workspace.scene())
             for plot, _ in self.plots:
                 plot.show_scene(scene)
-            if not (self._make_room_for_notes(scene) or self.workspace.jobs.busy):
+            if not (self.workspace.jobs.busy or self._make_room_for_notes(scene)):
                 break
         for plot, _ in self.plots:
             if plot.failure:

@@ -51,6 +51,7 @@ class Plot(Canvas):
         self._overdue: dict[int, str] = {}  # The titles of the setups whose old results it shows.
         self._has_several = False
         self._room = SteadyRoom()
+        self._names_subject: object = None
         self._name_places: dict[int, int] = {}
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
@@ -84,7 +85,9 @@ class Plot(Canvas):
             # One line is always kept, so most notes come and go without moving anything.
             wanted = self.margin.height if self.margin.height > 1.5 * self.type.pixelSize() else 0
             subject = (notes_subject(scene), self.look, self.size())
-            if self._room.follow(wanted, subject, held=scene.in_gesture) != self.margin_height:
+            # An export must not keep room for a note that was there only while it waited.
+            held = scene.in_gesture or (self.look.standalone and self.workspace.jobs.busy)
+            if self._room.follow(wanted, subject, held=held) != self.margin_height:
                 self.margin_height = self._room.height
                 self._compose(scene)
 
@@ -168,7 +171,10 @@ class Plot(Canvas):
             return []
         named = [(scene.short_titles[setup_id], lines[setup_id]) for setup_id in sorted(lines)]
         labels = [mark for mark in others if isinstance(mark, Label)]
-        return [LineNames(named, labels, scene.in_gesture, self._name_places)]
+        if (subject := (scene.table_number, [name for name, _ in named])) != self._names_subject:
+            self._names_subject, self._name_places = subject, {}
+        held = scene.in_gesture or self.workspace.playback.playing
+        return [LineNames(named, labels, held, self._name_places)]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(event.key() in KEYS)
