@@ -61,16 +61,17 @@ def test_coverage_counts_the_points_under_a_rectangle():
     assert Coverage(np.vstack([pixels, (np.nan, 1)]), 0, (300, 300)).under(rects).tolist() == wanted
 
 
-def test_notes_stand_above_the_data_and_wait_for_the_end_of_a_drag(start):
+@pytest.mark.parametrize("button", [Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton])
+def test_notes_stand_above_the_data_and_wait_for_the_end_of_a_drag(start, button):
     user = start(three_columns(), View(projection="columns", layers=("boundary",)))
     plot = user.window.plot
     assert "A slice at" in plot.notes[0]
     assert 0 < plot.margin.sceneBoundingRect().bottom() <= plot.position_of(plot.frame.points((0, 0))).y()
     frame, place = plot.frame, plot.position_of(plot.axes.positions(user.document.dataset)[0]).toPoint()
-    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QTest.mousePress(plot.viewport(), button, pos=place)
     user.document.look(layers=("boundary", "gaussians", "truth", "imagined", "dot"))
     assert len(user.settle().window.plot.notes) > 3 and plot.frame == frame
-    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QTest.mouseRelease(plot.viewport(), button, pos=place)
     assert user.settle().window.plot.frame.height < frame.height
     assert plot.margin.sceneBoundingRect().bottom() <= plot.position_of(plot.frame.points((0, 0))).y()
 

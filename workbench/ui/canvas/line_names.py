@@ -17,7 +17,9 @@ from workbench.ui.canvas.marks import Lines, Mark
 _PLACES = 60  # That stand for each line.
 _SKIP = 3  # A name is tried at every third of them.
 # Pixels from the line to its name, at the end of a leader.
-_WAYS = np.array([(14, 0), (-14, 0), (10, -10), (-10, -10), (10, 10), (-10, 10), (40, 0), (-40, 0), (14, -34)])
+_WAYS = np.array(
+    [(14, 0), (-14, 0), (10, -10), (-10, -10), (10, 10), (-10, 10), (40, 0), (-40, 0), (14, -34)]
+)
 _SHARES = (np.arange(_PLACES) + 0.5) / _PLACES
 _LONGEST = 24  # Letters.
 _MOST_VERTICES = 400

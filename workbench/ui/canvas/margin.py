@@ -62,12 +62,14 @@ class SteadyRoom:
 
     def __init__(self) -> None:
         self.height = 0
+        self.is_short = False  # It is waiting to grow.
         self._subject: object = None
 
     def follow(self, wanted: int, subject: object, *, held: bool) -> int:
         if not held:
             self.height = max(wanted, self.height) if subject == self._subject else wanted
             self._subject = subject
+        self.is_short = wanted > self.height
         return self.height
 
 
@@ -96,7 +98,7 @@ class Margin(QGraphicsItem):
             self.height = notes_height("X" if title else text, font, frame.width)
             self.update()
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         frame = self._frame
         if self._title:
             words, room = " ".join(self._title.text.split()), frame.width - SWATCH * frame.scale

@@ -17,7 +17,7 @@ class Dragging(QObject):
 
     def __init__(self, canvas: Plot, start: Callable[[Pointer], Drag]) -> None:
         super().__init__(canvas)
-        self._start, self._workspace = start, canvas.workspace
+        self._start, self._workspace, self._canvas = start, canvas.workspace, canvas
         self._waiting: Pointer | None = None
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
@@ -34,12 +34,16 @@ class Dragging(QObject):
         drag, self._drag, self._waiting = self._drag, None, None
         if drag and not drag.gi_running:  # type: ignore[attr-defined]
             drag.close()
+        if self._canvas.is_dragged:
+            self._canvas.is_dragged = False
+            self._canvas.let_go.emit()
 
     def _press(self, pointer: Pointer) -> None:
         if self._drag and pointer.button != self._button:
             return
         self.finish()  # A release can be lost, to a menu or another window.
         self._drag, self._button = self._start(pointer), pointer.button
+        self._canvas.is_dragged = True
         self._move(None)
 
     def _follow(self, pointer: Pointer) -> None:
@@ -57,7 +61,7 @@ class Dragging(QObject):
             try:
                 self._drag.send(pointer)  # type: ignore[arg-type]
             except StopIteration:
-                self._drag = None
+                self.finish()
 
     def _release(self, pointer: Pointer) -> None:
         if pointer.button == self._button:

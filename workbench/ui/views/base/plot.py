@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -39,6 +40,7 @@ class Plot(Canvas):
     title: ClassVar[str]
     about: ClassVar[str]
     group: ClassVar[str] = ""
+    let_go = Signal()  # A drag on it has ended.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -50,6 +52,7 @@ class Plot(Canvas):
         self._read: list[Derived[Any]] = []  # For the latest frame.
         self._overdue: dict[int, str] = {}  # The titles of the setups whose old results it shows.
         self._has_several = False
+        self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self._room = SteadyRoom()
         self._names_subject: object = None
         self._name_places: dict[int, int] = {}
@@ -57,6 +60,7 @@ class Plot(Canvas):
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
         self.resized.connect(self._redraw)
+        self.let_go.connect(self._make_room)
 
     @staticmethod
     def applies(scene: Scene) -> bool:
@@ -86,7 +90,7 @@ class Plot(Canvas):
             wanted = self.margin.height if self.margin.height > 1.5 * self.type.pixelSize() else 0
             subject = (notes_subject(scene), self.look, self.size())
             # An export must not keep room for a note that was there only while it waited.
-            held = scene.in_gesture or (self.look.standalone and self.workspace.jobs.busy)
+            held = scene.in_gesture or self.is_dragged or (self.look.standalone and self.workspace.jobs.busy)
             if self._room.follow(wanted, subject, held=held) != self.margin_height:
                 self.margin_height = self._room.height
                 self._compose(scene)
@@ -189,6 +193,10 @@ class Plot(Canvas):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return QWidget.focusNextPrevChild(self, forward)
+
+    def _make_room(self) -> None:
+        if self._room.is_short:
+            self.workspace.changed.emit()
 
     def _redraw(self) -> None:
         self.show_scene(self.workspace.scene())

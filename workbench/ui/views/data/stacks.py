@@ -77,7 +77,7 @@ class Stacks:
         chosen = self.count_of(ids)
         table = np.hstack([_steps(self.counts, self.totals), _steps(chosen, self.totals)])
         marks: list[Mark] = []
-        for (size, *both), points in self._alike(table, chosen.any(axis=1)):
+        for (size, *both), points in self._alike(table, chosen.sum(axis=1)):
             steps, ringed = both[: len(both) // 2], both[len(both) // 2 :]
             whole = sum(steps)
             arcs = tuple((sum(steps[:k]) / whole, own / whole) for k, own in enumerate(ringed) if own)

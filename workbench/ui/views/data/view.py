@@ -58,7 +58,8 @@ class DataView(QWidget):
         if self._amount > 1:  # One line is always kept, as above a single plot.
             wanted = max(wanted, notes_height("X", self.plots[0].type, 100))
         subject = (notes_subject(scene), self.plots[0].look, self.size())
-        if self._room.follow(wanted, subject, held=scene.in_gesture) != before:
+        held = scene.in_gesture or any(plot.is_dragged for plot in self.plots)
+        if self._room.follow(wanted, subject, held=held) != before:
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -66,10 +67,15 @@ class DataView(QWidget):
         if self._amount > 1:  # The notes wrap anew.
             self.show_scene(self._workspace.scene())
 
+    def _make_room(self) -> None:
+        if self._room.is_short:
+            self._workspace.changed.emit()
+
     def _arrange(self) -> None:
         while len(self.plots) < self._amount:
             self.plots.append(plot := DataPlot(self._workspace))
             plot.setParent(self)
+            plot.let_go.connect(self._make_room)
             plot.stackUnder(self.notes)
             self.plot_made.emit(plot)
         room = self.rect().adjusted(0, min(self._room.height, self.height() // 3), 0, 0)

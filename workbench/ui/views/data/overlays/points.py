@@ -55,7 +55,7 @@ def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Restin
         )
     if (room := room_for_bars(stacks, frame)) and (lined := find_stacks(points, dataset, room[0])):
         stacks, bars = lined, Bars(lined, *room, frame)
-    is_single = np.isfinite(points).all(axis=1)
+    is_single = np.isfinite(points[:, 0]) & np.isfinite(points[:, 1])
     is_single[stacks.rows] = stacks.multilabel
     singles = np.flatnonzero(is_single)
     pixels = np.vstack([frame.pixels(points[singles]), bars.spread()]) if bars else frame.pixels(points)
