@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
 from tests.core.support import table
 from workbench.core.data.generators import Generator
 from workbench.core.models.generative.kinds import Gaussian
-from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
+from workbench.core.models.linear.kinds import LeastSquares, Logistic, SigmoidSquares, Svm
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.project import Project
@@ -166,9 +166,11 @@ def test_loss_shapes_and_margins(user):
         np.maximum(0, -m),
         0.5 / (1 + np.exp(m)) ** 2,
     ]
-    assert np.allclose([mark.lines[0][:, 1] for mark in view.layers["curves"][1:]], expected)
+    assert np.allclose([mark.lines[0][:, 1] for mark in view.layers["curves"][1:]], expected[:4])
     margins = (2 * user.dataset.labels.codes - 1) * user.fresh_fit().classifier.scores(user.dataset.values)[0]
     assert np.allclose(np.sort(user.dots("margins", view)[:, 0]), np.sort(margins))
+    user.document.edit_setup("Kind", {"model": SigmoidSquares()})  # Drawn only when a model uses it.
+    assert user.settle() and np.allclose(view.layers["curves"][5].lines[0][:, 1], expected[4])
 
 
 def test_scores_match_scikit_learn_and_the_threshold_is_dragged(user):
