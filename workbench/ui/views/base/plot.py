@@ -1,9 +1,10 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,7 +18,9 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
-from workbench.ui.canvas.marks import Mark, Opacity
+from workbench.ui.canvas.line_names import LineNames
+from workbench.ui.canvas.margin import SteadyRoom
+from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
 
 _NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
@@ -27,10 +30,17 @@ class NotApplicable(Exception):
     """Raised with one line on why a plot has nothing to show."""
 
 
+def notes_subject(scene: Scene) -> object:
+    """When this changes, the room for notes may shrink."""
+    view = scene.view
+    return scene.table_number, view.layers, view.shown, scene.projection, len(scene.panels)
+
+
 class Plot(Canvas):
     title: ClassVar[str]
     about: ClassVar[str]
     group: ClassVar[str] = ""
+    let_go = Signal()  # A drag on it has ended.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -42,10 +52,15 @@ class Plot(Canvas):
         self._read: list[Derived[Any]] = []  # For the latest frame.
         self._overdue: dict[int, str] = {}  # The titles of the setups whose old results it shows.
         self._has_several = False
+        self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
+        self._room = SteadyRoom()
+        self._names_subject: object = None
+        self._name_places: dict[int, int] = {}
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
         self.resized.connect(self._redraw)
+        self.let_go.connect(self._make_room)
 
     @staticmethod
     def applies(scene: Scene) -> bool:
@@ -68,6 +83,19 @@ class Plot(Canvas):
             if fit.setup.id in scene.overdue
         }
         self._has_several = len(scene.project.setups) > 1
+        self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
+        self._compose(scene)
+        if self.margin_height is not None:
+            # One line is always kept, so most notes come and go without moving anything.
+            wanted = self.margin.height if self.margin.height > 1.5 * self.type.pixelSize() else 0
+            subject = (notes_subject(scene), self.look, self.size())
+            # An export must not keep room for a note that was there only while it waited.
+            held = scene.in_gesture or self.is_dragged or (self.look.standalone and self.workspace.jobs.busy)
+            if self._room.follow(wanted, subject, held=held) != self.margin_height:
+                self.margin_height = self._room.height
+                self._compose(scene)
+
+    def _compose(self, scene: Scene) -> None:
         try:
             with np.errstate(all="ignore"), reading() as self._read:
                 self.compose(scene)
@@ -141,6 +169,17 @@ class Plot(Canvas):
             for setup_id, step in steps.items()
         ]
 
+    def line_names(self, scene: Scene, lines: Mapping[int, Lines], others: Sequence[Mark] = ()) -> list[Mark]:
+        """The setups' names on their lines, if there are several. They keep clear of the others' labels."""
+        if len(lines) < 2:
+            return []
+        named = [(scene.short_titles[setup_id], lines[setup_id]) for setup_id in sorted(lines)]
+        labels = [mark for mark in others if isinstance(mark, Label)]
+        if (subject := (scene.table_number, [name for name, _ in named])) != self._names_subject:
+            self._names_subject, self._name_places = subject, {}
+        held = scene.in_gesture or self.workspace.playback.playing
+        return [LineNames(named, labels, held, self._name_places)]
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(event.key() in KEYS)
         if event.isAccepted():
@@ -154,6 +193,10 @@ class Plot(Canvas):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return QWidget.focusNextPrevChild(self, forward)
+
+    def _make_room(self) -> None:
+        if self._room.is_short:
+            self.workspace.changed.emit()
 
     def _redraw(self) -> None:
         self.show_scene(self.workspace.scene())

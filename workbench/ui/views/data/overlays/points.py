@@ -1,12 +1,19 @@
 """The points themselves, and the selection."""
 
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
 
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Mark
 from workbench.ui.style.markers import Marker
@@ -17,41 +24,91 @@ from workbench.ui.views.base.point_marks import (
     point_marks,
     point_size,
 )
+from workbench.ui.views.data.bars import Bars, room_for_bars
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
+
+
+@dataclass(frozen=True, eq=False)
+class _Resting:
+    mark: Mark
+    undrawn: int
+    unseen: int
+    coverage: Coverage
+    stacks: Stacks | None
+    bars: Bars | None
+
+
+def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Resting:
+    points = axes.positions(dataset)
+    undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
+    (left, right, bottom, top), (x, y) = frame.window, points.T
+    unseen = int(np.count_nonzero((x < left) | (x > right) | (y < bottom) | (y > top)))
+    if len(moved):
+        points = points.copy(order="F")
+        points[moved] = np.nan
+    stacks, bars = find_stacks(points, dataset), None
+    if stacks is None:
+        coverage = _coverage(frame.pixels(points[:: len(points) // CROWD + 1]), len(dataset), frame)
+        return _Resting(
+            Cached(marks_at(points, dataset, slice(None), frame)), undrawn, unseen, coverage, None, None
+        )
+    if (room := room_for_bars(stacks, frame)) and (lined := find_stacks(points, dataset, room[0])):
+        stacks, bars = lined, Bars(lined, *room, frame)
+    is_single = np.isfinite(points[:, 0]) & np.isfinite(points[:, 1])
+    is_single[stacks.rows] = stacks.multilabel
+    singles = np.flatnonzero(is_single)
+    pixels = np.vstack([frame.pixels(points[singles]), bars.spread()]) if bars else frame.pixels(points)
+    coverage = _coverage(pixels, len(dataset), frame)
+    marks = [
+        *(bars.marks() if bars else stacks.marks(frame.theme)),
+        *marks_at(points[singles], dataset, singles, frame, stacks.size),
+    ]
+    if not bars:
+        marks.append(StackCounts(stacks, coverage))
+    return _Resting(Cached(marks), undrawn, unseen, coverage, stacks, bars)
+
+
+def _coverage(pixels: Floats, rows: int, frame: Frame) -> Coverage:
+    return Coverage(pixels, frame.scale * point_size(rows) / 2, (frame.width, frame.height))
+
+
+def _about(stacks: Stacks, bars: Bars | None) -> str:
+    if stacks.multilabel:
+        return "Numbers: points at one place"
+    words = f"Bars: up to {stacks.totals.max():,} points" if bars else "Larger marks: several points"
+    return f"{words} at one place{', pale if held out' if stacks.counts[:, 1::2].any() else ''}"
 
 
 class Points(Overlay):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._resting: Derived[tuple[Mark, int, int]] = workspace.derived()
+        self._resting: Derived[_Resting] = workspace.derived()
+        self.stacks: Stacks | None = None  # As last drawn.
+        self.bars: Bars | None = None  # If that is how.
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         """Resting points are painted once, and those in motion over them."""
         dataset, resting, axes = scene.dataset, scene.resting, scene.axes
         lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
         moved = resting.rows_of(lifted)
-
-        def paint_resting() -> tuple[Mark, int, int]:
-            points = axes.positions(resting)
-            undrawn = int(np.count_nonzero(np.isnan(points[:, 0] + points[:, 1])))
-            (left, right, bottom, top), (x, y) = frame.window, points.T
-            unseen = int(np.count_nonzero((x < left) | (x > right) | (y < bottom) | (y > top)))
-            if len(moved):
-                points = points.copy(order="F")
-                points[moved] = np.nan
-            return Cached(marks_at(points, resting, slice(None), frame)), undrawn, unseen
-
-        key = (resting, moved.tobytes(), frame, axes)
         painted = self._resting.get(
-            key, paint_resting, work=8 * len(resting), subject=(scene.table_number, axes.subject)
+            (resting, moved.tobytes(), frame, axes),
+            partial(_resting, resting, moved, axes, frame),
+            work=8 * len(resting),
+            subject=(scene.table_number, axes.subject),
         )
-        if painted and painted[1]:
+        self.stacks, frame.obstacles.points = (painted.stacks, painted.coverage) if painted else (None, None)
+        self.bars = painted.bars if painted else None
+        if painted and painted.undrawn:
             logs = scene.setup.features.log if scene.projected else any(axis.log for axis in axes.shown)
             cause = "a missing value or no log" if logs else "a missing value"
-            notes.add(f"Not drawn: {count(painted[1], 'row')} with {cause} on these axes")
-        if painted and painted[2]:
-            notes.add(f"{count(painted[2], 'point')} out of view")
-        if len(dataset) > CROWD:
+            notes.add(f"Not drawn: {count(painted.undrawn, 'row')} with {cause} on these axes")
+        if painted and painted.unseen:
+            notes.add(f"{count(painted.unseen, 'point')} out of view")
+        if self.stacks:
+            notes.add(_about(self.stacks, self.bars))
+        elif len(dataset) > CROWD:
             notes.add("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)
         if len(selected):
@@ -62,7 +119,7 @@ class Points(Overlay):
         )
         halo = Dots(axes.positions(dataset, selected), glow)
         return {
-            "points": [painted[0]] if painted else [],
+            "points": [painted.mark] if painted else [],
             "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
             "selection": [halo] if len(selected) else [],
         }
