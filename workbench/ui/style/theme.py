@@ -141,7 +141,7 @@ def sizes_sheet(pixels: int) -> str:
     caption, field, handle = round(CAPTION_WIDTH * pixels), round(4.4 * pixels), round(0.8 * pixels)
     return f"""
         QWidget {{ font-size: {pixels}px; }}
-        QMenu, QMenu QLabel, QToolTip {{ font-size: {round(0.8 * pixels)}px; }}
+        QMenu, QMenu QLabel, QToolTip {{ font-size: {max(13, round(0.8 * pixels))}px; }}
         QLabel[role="caption"] {{ min-width: {caption}px; max-width: {caption}px; }}
         QLineEdit[role="number"] {{ min-width: {field}px; max-width: {field}px; }}
         QSlider {{ min-height: {pixels + 8}px; }}

@@ -107,6 +107,8 @@ class Presentation:
     def size_type(
         self, *, large: list[QWidget], numbers: list[QWidget], small: list[QWidget], panel: QWidget
     ) -> None:
+        if not (self.is_on or any(self._sizes.values())):
+            return
         usual = QFontInfo(QApplication.font()).pixelSize()
         plain = max(usual + 2, self._screen_height() / _LINES_A_SCREEN)
         size = plain * _NOTCH**self._notch
