@@ -105,7 +105,7 @@ class Arrangement(QWidget):
             set_shown(self._middle, shown != ["data"])
             is_brief = bool(staging and not staging.all_settings)
             is_column = is_brief and has_text and suits_a_column(scene, shown)
-            self._present(staging and _Placing(is_brief, has_text, is_column))
+            self._present(_Placing(is_brief, has_text, is_column) if staging else None)
             is_stacked = "data" in shown and not (staging and (has_text or is_brief))
             self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
         self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
