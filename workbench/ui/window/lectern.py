@@ -66,7 +66,7 @@ class Lectern(QWidget):
         if not self.is_column:
             return
         size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
-        room = self.height() - self._side.sizeHint().height() - _GAP
+        room = self.height() - self._side.sizeHint().height() - _GAP - size // 2  # Some to spare.
         widths = [min(size * own, most) for own in _WIDTHS]
         state = (widths, self.height(), self._card.text.parts, self._card.task.parts)
         least, self._fitted = self.width() if state == self._fitted else 0, state
