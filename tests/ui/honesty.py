@@ -24,6 +24,8 @@ def fresh_fits(scene):
         assert result.dataset is scene.dataset
         if any(one.code == "unchecked" for one in getattr(result, "diagnoses", ())):
             continue
+        if scene.veil and (scene.veil.cuts or scene.veil.hides(setup)):  # secrecy.py checks these.
+            continue
         if (
             "stopped" in (result.reason.message if isinstance(result, Unfit) else result.outcome)
             and not setup.is_by_hand

@@ -20,7 +20,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.core.support import contents
 from tests.ui.honesty import check_nothing_stale_passes_for_current, check_what_is_drawn
-from tests.ui.user import LEFT, PLAIN, RIGHT, User
+from tests.ui.random_student import EVERYTHING, RandomStudent
+from tests.ui.secrecy import check_the_frame_tells_nothing, check_the_outcome_is_hidden
+from tests.ui.user import LEFT, PLAIN, RIGHT
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit_unchecked
 from workbench.core.project.editing import opening_project
@@ -49,6 +51,9 @@ ASKING = (
     "about",
     "read again",
     "rename",
+    "code:",
+    "assign",
+    "hand in",
 )
 TYPED = ("0", "1", "2", "3", "7", "0.5", "0,3", "1e-9", "40", "-1", "1e300", "abc", "", "1, 2, 3")
 KEYS = (
@@ -62,14 +67,14 @@ KEYS = (
 PAUSE_EVERY, EPISODE = 25, 400
 
 
-class RandomUser(User):
+class RandomUser(RandomStudent):
     def __init__(self, window, folder, seed):
         super().__init__(window)
         self.random, self.folder = random.Random(seed), folder
         self.beginning = contents(self.document.project)
         self.left = {}  # Each lesson step's scene, as it was last left.
         self.slow_until = 0
-        self.workspace.drawn.connect(lambda: check_nothing_stale_passes_for_current(self))
+        self.workspace.drawn.connect(self.check_the_frame)
         self.done, self.pauses, self.last = 0, 0, ""
         self.deeds = {
             self.use_the_mouse: 30,
@@ -89,7 +94,13 @@ class RandomUser(User):
             self.slow_the_fits: 1,
             self.open_a_table: 0.7,
             self.save: 1,
+            **self.more_deeds,
         }
+
+    def check_the_frame(self):
+        check_nothing_stale_passes_for_current(self)
+        check_the_frame_tells_nothing(self)
+        self.tally()
 
     def run(self, actions):
         with mock.patch.object(fitter, "fit_unchecked", self.slowed):
@@ -250,11 +261,14 @@ class RandomUser(User):
         self.random.choice([b for name, b in editor.buttons.items() if name != "Save…"]).click()
 
     def open_the_lesson_file(self):
-        """Beside the project, which stays. So there is no question to answer."""
+        if not (path := self.folder / "lesson.workbench").exists():
+            save_project(path, replace(opening_project(), lesson=shipped_lesson("separable")), View())
+        self.open_beside(path)
+
+    def open_beside(self, path):
+        """The project stays, so there is no question about saving it."""
         own = self.workspace.tutor.own_work
         if own.modified or own.path:
-            if not (path := self.folder / "lesson.workbench").exists():
-                save_project(path, replace(opening_project(), lesson=shipped_lesson("separable")), View())
             self.until(lambda: not self.window.clock.pending).note_the_step()  # A drag's last edit is due.
             self.window.opener.open(path)
             self.until(lambda: not self.workspace.task.title).check_the_step()
@@ -297,7 +311,7 @@ class RandomUser(User):
         for place, (step, written) in enumerate(zip(saved.lesson.steps, visit.lesson.steps, strict=True)):
             assert (contents(step.project), step.text) == (contents(written.project), written.text)
             if left := self.left.get((visit, place)):
-                assert contents((step.edited or step).project) == contents(left)
+                assert contents((step.edited or visit.step(place)).project) == contents(left)
 
     def put_dialogs_away(self):
         for other in QApplication.topLevelWidgets():
@@ -317,6 +331,7 @@ class RandomUser(User):
         self.note_the_step()  # A table that is still being read will end the lesson.
         self.settle().workspace.playback.pause()
         check_what_is_drawn(self.settle())
+        self.reached["hidden"] += check_the_outcome_is_hidden(self)
         self.pauses += 1
 
     def undo_everything(self):
@@ -349,16 +364,18 @@ def main(actions, seed=0):
         user, began = RandomUser(window, Path(folder), seed).settle(), time.monotonic()
         while user.done < actions:
             try:
-                user.run(min(2_000 - user.done % 2_000, actions - user.done))
+                user.run(min(500 - user.done % 500, actions - user.done))
             except Exception:
                 print(f"After action {user.done + 1}, {user.last}:")
                 sys.excepthook(*sys.exc_info())
+                user.done += 1
             else:
                 threads = sum(thread.isRunning() for thread in window.findChildren(QThread))
                 used = f"{time.monotonic() - began:.0f} s, {megabytes()} MB, {threads} threads"
                 print(f"{user.done:,} actions, {used}, {len(faults)} faults", flush=True)
         window.close_without_asking()
         left = sum(thread.isRunning() for thread in window.findChildren(QThread))
+    print("Never reached:", ", ".join(sorted(EVERYTHING - set(+user.reached))) or "nothing")
     print(f"{user.pauses:,} pauses checked, {len(faults)} faults, {left} threads left")
     return bool(faults or left)
 

@@ -13,7 +13,7 @@ from workbench.core.project.view import View
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.marking import key_of
-from workbench.core.questions.review import flaws, too_strict
+from workbench.core.questions.review import flaws, spoilers, too_strict
 from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import holds_keys, is_project, load_project, save_project
 
@@ -57,7 +57,7 @@ def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[st
     copy, warnings = students_copy(lesson), []
     for done, (place, step) in enumerate(lesson.asking.items()):
         with as_part(done, len(lesson.asking)):
-            found = [*flaws(step), *too_strict(Attempt.as_written(step))]
+            found = [*flaws(step), *spoilers(lesson, place), *too_strict(Attempt.as_written(step))]
             found += doubts(step) if step.question and step.question.has_key else ()
             warnings += [f"Step {place + 1}: {warning}" for warning in found]
     _spare_lessons(path)  # The trials can take long enough for a lesson to be saved there.

@@ -16,7 +16,7 @@ from workbench.core.project.comparing import objective_of
 from workbench.core.project.editing import reconciled
 from workbench.core.project.history import Change, History
 from workbench.core.project.project import Project
-from workbench.core.project.question import Answer
+from workbench.core.project.question import Answer, Lock
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.live.asking import Asking
@@ -95,6 +95,9 @@ class Document(QObject):
     @property
     def veil(self) -> Veil | None:
         return self.open_question.veil if self.open_question else None
+
+    def is_locked(self, part: Lock) -> bool:
+        return bool(self.open_question and part in self.open_question.locks)
 
     @property
     def dataset(self) -> Dataset:
@@ -270,5 +273,8 @@ class Document(QObject):
             )
 
     def _apply(self, change: Change) -> None:
-        self._switch_to(change.apply(self.project), new_table=change.whole)
+        project, lesson = change.apply(self.project), self.project.lesson
+        if lesson and lesson.homework:  # Its answers are undone only in their own steps.
+            project = replace(project, lesson=lesson)
+        self._switch_to(project, new_table=change.whole)
         self.edited.emit()

@@ -19,6 +19,7 @@ class Tutor(QObject):
         self.visit: Visit | None = None
         self._visits: list[Visit] = []  # All but that of the window's own lesson.
         self._own: Work | None = None
+        self._last: Visit | None = None  # The one that was last on show.
 
     @property
     def lesson(self) -> Lesson | None:
@@ -88,6 +89,27 @@ class Tutor(QObject):
             return True
         return bool(self.visit and self.visit.is_own and self.visit.modified)
 
+    @property
+    def waiting(self) -> Lesson | None:
+        """The lesson that `resume` goes back to. Homework comes before any that was looked up for it."""
+        return visit.lesson if (visit := self._waiting()) else None
+
+    def _waiting(self) -> Visit | None:
+        if self.lesson and self.lesson.homework:
+            return None
+        own = (self._own or self._document).project.lesson
+        mine = [Visit(own)] if own and not (self.visit and self.visit.is_own) else []
+        others = [visit for visit in reversed(self._visits) if visit is not self.visit]
+        homework = [visit for visit in (*mine, *others) if visit.lesson.homework]
+        last = [visit for visit in others if visit is self._last] or mine
+        return next(iter(homework or ([] if self.visit else last)), None)
+
+    def resume(self) -> None:
+        if (visit := self._waiting()) and visit.is_own:
+            self.start_own()
+        elif visit:
+            self.start(visit)
+
     def start(self, visit: Visit, place: int | None = None) -> None:
         self._put_aside()
         self._own = self._own or self._document.work
@@ -156,9 +178,10 @@ class Tutor(QObject):
         assert self._own
         if not visit.modified:
             return self._own
-        return self._own.after(
-            "Work in the lesson", visit.as_project(self._own).project, self._own.view, whole=False
-        )
+        project = visit.as_project(self._own).project
+        if visit.lesson.homework:  # No edit: one Ctrl+Z too many would take back every answer at once.
+            return self._own._replace(project=project, saved_at=object(), modified=True)
+        return self._own.after("Work in the lesson", project, self._own.view, whole=False)
 
     def _put_aside(self) -> None:
         self._document.end()
@@ -170,7 +193,7 @@ class Tutor(QObject):
     def _arrive(self, visit: Visit, place: int) -> None:
         self.visit = None  # Until the document has the step, its work is not this visit's.
         self._document.take_up(visit.work_at(place))
-        self.visit, visit.place = visit, place
+        self.visit, self._last, visit.place = visit, visit, place
         self._begin()
 
     def _begin(self) -> None:

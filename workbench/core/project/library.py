@@ -58,3 +58,8 @@ class Library:
 def own_kinds(project: Project) -> list[OwnModel | OwnOptimizer]:
     kinds = (kind for setup in project.setups for kind in (setup.model, setup.model.optimizer))
     return [kind for kind in kinds if isinstance(kind, OwnModel | OwnOptimizer)]
+
+
+def own_names(project: Project) -> str:
+    """Those of its optimizers and losses that need a Python file, in words."""
+    return listing(names) if (names := sorted({f"“{kind.named}”" for kind in own_kinds(project)})) else ""

@@ -19,6 +19,7 @@ from workbench.core.questions.drawings import (
     true_boundary,
 )
 from workbench.core.questions.quantities import describe_condition, holds, measure
+from workbench.core.questions.shortfalls import shortfall
 from workbench.core.wording import listing, number
 
 LETTERS = "ABCDEFGH"
@@ -50,7 +51,8 @@ def differences(step: Step, project: Project) -> list[Lock]:
     written, found = step.project, list[Lock]()
     if project.dataset is not written.dataset:
         kept = Attempt(step, project).original_rows
-        found += [] if len(kept) == len(written.dataset) and kept.all() else ["data"]
+        is_alike = project.dataset.labels.multilabel == written.dataset.labels.multilabel
+        found += [] if is_alike and len(kept) == len(written.dataset) and kept.all() else ["data"]
     setups = [[replace(setup, name="") for setup in own.setups] for own in (written, project)]
     return (
         found if setups[0] == setups[1] and written.validation == project.validation else [*found, "settings"]
@@ -156,8 +158,6 @@ def _mark_goal(question: Goal, answer: Answer, written: Attempt, attempt: Attemp
         unmet = next((one for one in question.conditions if not holds(one, attempt)), None)
     except WorkbenchError as error:
         return Mark(False, str(error))
-    return (
-        Mark(True, "reached")
-        if unmet is None
-        else Mark(False, f"not met: {describe_condition(unmet, written)}")
-    )
+    if unmet is None:
+        return Mark(True, "reached")
+    return Mark(False, f"not reached: {shortfall(unmet, written, attempt)}")

@@ -228,23 +228,33 @@ def measure(quantity: Quantity, attempt: Attempt) -> float:
     return value + 0.0
 
 
+def bound_of(condition: Condition, attempt: Attempt) -> float:
+    return condition.value + (measure(condition.plus, attempt) if condition.plus else 0)
+
+
 def holds(condition: Condition, attempt: Attempt) -> bool:
-    bound = condition.value + (measure(condition.plus, attempt) if condition.plus else 0)
+    bound = bound_of(condition, attempt)
     return bool(RELATIONS[condition.relation](measure(condition.quantity, attempt), bound))
 
 
+def name_of_which(quantity: Quantity, attempt: Attempt) -> str:
+    """What `index` or `word` picks. It fits nothing, so a weight has its name only once it is fitted."""
+    which, project = _term(quantity).which, attempt.step.project
+    setup = project.setup(attempt.step.view.setup if quantity.setup is None else quantity.setup)
+    if which in INDEXED:
+        fit = next((fit for fit in attempt.fitted if fit.setup.id == setup.id), None)
+        names = indexed_names(which, project.dataset, fit)
+        return names[quantity.index] if quantity.index < len(names) else f"number {quantity.index}"
+    if which:
+        return worded_names(which, project.dataset, setup).get(quantity.word.replace("_", "-"), quantity.word)
+    return ""
+
+
 def describe(quantity: Quantity, attempt: Attempt) -> str:
-    """For an answer key. It fits nothing, so a weight has its name only once its model has been fitted."""
+    """For an answer key."""
     term, project = _term(quantity), attempt.step.project
     parts = [] if quantity.setup is None else [titles(project.setups).get(quantity.setup, "a removed model")]
-    setup = project.setup(attempt.step.view.setup if quantity.setup is None else quantity.setup)
-    if term.which in INDEXED:
-        fit = next((fit for fit in attempt.fitted if fit.setup.id == setup.id), None)
-        names = indexed_names(term.which, project.dataset, fit)
-        parts.append(names[quantity.index] if quantity.index < len(names) else f"number {quantity.index}")
-    elif term.which:
-        words = worded_names(term.which, project.dataset, setup)
-        parts.append(words.get(quantity.word.replace("_", "-"), quantity.word))
+    parts += [name_of_which(quantity, attempt)] if term.which else []
     parts += [] if quantity.step is None else [f"at step {quantity.step:,}"]
     return f"{term.title} ({', '.join(parts)})" if parts else term.title
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
-from workbench.core.project.project import Step
+from workbench.core.project.library import own_names
+from workbench.core.project.project import Lesson, Step
 from workbench.core.project.question import Asked, Choice, Drawing, Goal, Number, Quantity
 from workbench.core.questions.attempt import Attempt
-from workbench.core.questions.marking import key_of
+from workbench.core.questions.homework import step_for
+from workbench.core.questions.marking import differences, key_of
 from workbench.core.questions.quantities import VOCABULARY, describe, measure
-from workbench.core.wording import number
+from workbench.core.wording import listing, number
 
 
 class Review(NamedTuple):
@@ -58,7 +60,31 @@ def flaws(step: Step) -> Iterator[str]:
         yield "The question has no words yet."
     if question.hides == "next" and step.view.step is None and all(s.has_path for s in step.project.setups):
         yield "The playhead is at the end of the run, so hiding the later steps hides nothing."
+    if names := own_names(step.project):
+        yield f"The scene uses {names} from a Python file. A lesson holds no code, so students will not have it."
     yield from _flaws(question, step)
+
+
+def spoilers(lesson: Lesson, place: int) -> Iterator[str]:
+    """In homework a student can turn to any step, and come back."""
+    step = lesson.steps[place]
+    if not isinstance(question := step.question, Number | Drawing) or question.hides == "nothing":
+        return
+    asked = next((one.setup for one in question.quantities if one.setup is not None), step.view.setup)
+    setup, showing = step.project.setup(asked), []
+    for number_of_step, other in enumerate(lesson.steps, 1):
+        is_open = other.question is None or other.question.hides == "nothing"
+        has_model = any(
+            (own.model, own.features) == (setup.model, setup.features) for own in other.project.setups
+        )
+        if is_open and has_model and _has_same_rows(step_for(step, "student"), step_for(other, "student")):
+            showing.append(str(number_of_step))
+    if showing:
+        yield f"Students can read the answer in step {listing(showing)}, where this fit is not hidden."
+
+
+def _has_same_rows(one: Step, other: Step) -> bool:
+    return "data" not in differences(one, other.project)
 
 
 def _is_exact(quantity: Quantity) -> bool:

@@ -38,8 +38,8 @@ MENUS: Mapping[str, Entries] = {
         ("Tab", ["tab:"]), ("Panes", ["pane:"]), "side by side", "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [
-        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
-        "commit", "reveal", "try again", "clear drawing", "hand in", "-",
+        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson",
+        "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
         "add step", "write lesson", "assign", "mark", "-", "present", "stop presenting",
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],

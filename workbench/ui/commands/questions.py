@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.project.library import own_kinds
 from workbench.core.wording import count, listing
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
@@ -51,6 +52,19 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
         lambda: _hand_in(workspace, window),
         enabled=lambda: tutor.lesson and tutor.lesson.homework,
     )
+    add(
+        "resume",
+        lambda: f"Back to the {'homework' if tutor.waiting and tutor.waiting.homework else 'lesson'}",
+        "Go on where you left off, with your answers and edits",
+        tutor.resume,
+        enabled=lambda: tutor.waiting,
+    )
+
+    def offer_the_way_back() -> None:
+        if not tutor.visit and tutor.waiting and tutor.waiting.homework:
+            workspace.say("The homework waits, with your answers.", ("Back to the homework", tutor.resume))
+
+    tutor.changed.connect(offer_the_way_back)
     short = {"commit": "Commit", "reveal": "Reveal", "clear drawing": "Clear", "hand in": "Hand in…"}
     for name, text in short.items():
         actions[name].setIconText(text)
@@ -70,19 +84,28 @@ def _hand_in(workspace: Workspace, window: QWidget) -> None:
     state = f"{count(len(left), 'question')} unanswered" if left else "every question answered"
     where = f" ({'step' if len(left) == 1 else 'steps'} {listing(left, 12)})" if left else ""
 
+    coded = [
+        str(place + 1)
+        for place, reply in own.replies.items()
+        if reply.changes and own_kinds(reply.changes.scene)
+    ]
+    # Nobody can run it but the student, so the goal would count as missed.
+    no_code = f" A hand-in holds no code, so use a built-in method and loss in step {listing(coded)}."
+    no_code = no_code if coded else ""
+
     def write(path: Path) -> None:
         try:
             save_hand_in(path, own)
         except WorkbenchError as error:
             workspace.warn(str(error))
             return
-        text = f"Wrote {path.name}, with {state}{where}. Send that file to your lecturer."
-        if left:
+        text = f"Wrote {path.name}, with {state}{where}. Send that file to your lecturer.{no_code}"
+        if left or coded:
             workspace.warn(text)
         else:
             workspace.say(text)
 
-    if left:
-        workspace.warn(f"You have {state}{where}. You can hand in again later.")
+    if left or coded:
+        workspace.warn(f"You have {state}{where}.{no_code} You can hand in again later.")
     name = "-".join(re.findall(r"\w+", f"{lesson.title[:40]} {own.student[:40]}")) or "homework"
     ask_to_save(window, f"Hand in, with {state}", name + SUFFIX, write)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_TEXT
+from workbench.core.project.library import own_names
 from workbench.core.project.question import Choice, Drawing, Number, Question
 from workbench.core.questions.marking import LETTERS
 from workbench.core.questions.typed import typed_number
@@ -178,6 +179,8 @@ class QuestionCard(QWidget):
                 )
             return "" if typed.replace("-", "−") == number(value, 9) else f"Read as {number(value, 9)}."
         if question.is_about_edits:
+            if asking.homework and (own := own_names(self._workspace.document.project)):
+                return f"A hand-in holds no code, so {own} cannot be marked. Choose a built-in one."
             if self._quiz.can_commit and not self._workspace.document.veil:
                 return "Checking…"
             names = {"data": "the points", "settings": "the settings"}

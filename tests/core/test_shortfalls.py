@@ -1,0 +1,56 @@
+"""What a learner is told of a missed goal, and an author of an answer that can be read elsewhere."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.ui import quiz
+from workbench.core.optimizers.own import OwnOptimizer
+from workbench.core.project.question import Condition, Quantity
+from workbench.core.questions import shortfalls
+from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.marking import mark_of
+from workbench.core.questions.quantities import VOCABULARY
+from workbench.core.questions.review import flaws, spoilers
+from workbench.core.settings import changed
+from workbench.files.lessons import shipped_lesson
+
+
+def test_every_quantity_has_words():
+    assert {*shortfalls._COUNTS, *shortfalls._AMOUNTS, *shortfalls._FACTS} == set(VOCABULARY)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "relation", "value", "words"),
+    [
+        (Quantity(name="points"), "<", 40, "too many points"),
+        (Quantity(name="points"), ">", 40, "too few points"),
+        (Quantity(name="setting", word="l2"), "=", 3, "Penalty λ is too low"),
+        (Quantity(step=0), "<=", 0.5, "J at step 0 is too high"),
+        (Quantity(name="diverged"), "=", 1, "the run does not diverge"),
+    ],
+)
+def test_it_says_which_way_the_scene_misses(quantity, relation, value, words):
+    written = Attempt.as_written(quiz.lesson().steps[quiz.GOAL])
+    condition = Condition(quantity=quantity, relation=relation, value=value)
+    assert shortfalls.shortfall(condition, written, written) == words
+
+
+def test_the_fewest_hidden_units_are_not_given_away():
+    step = shipped_lesson("network").steps[-1]
+    tried = step.project.with_setup(changed(step.project.setups[0], {"model.hidden": 6}))
+    assert mark_of(Attempt.as_written(step), Attempt(step, tried)) == (False, "not reached: too many weights")
+
+
+def test_an_author_hears_of_a_step_that_shows_the_answer():
+    lesson = quiz.lesson()
+    (found,) = spoilers(lesson, quiz.BOUNDARY)
+    assert "in step 5," in found  # The plain step has the lecturer's data, and not the student's.
+    assert not list(spoilers(replace(lesson, steps=lesson.steps[:4] + lesson.steps[5:]), quiz.BOUNDARY))
+
+
+def test_an_author_hears_that_their_code_stays_behind():
+    step = quiz.lesson().steps[quiz.NUMBER]
+    own = changed(step.project.setups[0], {"model.optimizer": OwnOptimizer(name="mine")})
+    (found,) = flaws(replace(step, project=step.project.with_setup(own)))
+    assert "“mine” from a Python file" in found

@@ -1,0 +1,170 @@
+"""The random user's deeds with models, views, questions and homework, and a tally of what they reached."""
+
+from collections import Counter
+from dataclasses import replace
+from unittest import mock
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.ui import quiz, secrecy
+from tests.ui.user import LEFT, PLAIN, User
+from workbench.core.models.registry import MODELS
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Edited
+from workbench.core.project.question import QUESTIONS
+from workbench.core.project.view import Camera, View
+from workbench.core.questions.homework import students_copy
+from workbench.files.hand_ins import load_hand_in
+from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.files.projects import save_project
+from workbench.ui.commands import questions
+from workbench.ui.export.figure import usual_layout
+from workbench.ui.views.registry import TABS, VIEWS
+
+SOLIDS = ("surface-3d", "score-3d", "lift-3d")
+STUDENTS = ("ann", "A nn", "007", "=1+1", " ")
+ANSWERS = ("0.69", "-1/3", "25%", "1e999", "abc", "")
+EVERYTHING = {
+    *(f"model {kind().kind}" for kind in MODELS),
+    *(f"view {name}" for name in VIEWS),
+    *(f"turned {name}" for name in SOLIDS),
+    *(f"{state} {kind().kind}" for kind in QUESTIONS for state in ("answered", "revealed", "homework")),
+    *("drawn boundary", "drawn next-step", "hidden", "exported hidden", "handed in"),
+}
+
+
+class RandomStudent(User):
+    def __init__(self, window):
+        super().__init__(window)
+        self.reached = Counter()
+        self.more_deeds = {
+            self.choose_a_model: 4,
+            self.show_a_view: 6,
+            self.turn_a_solid: 2,
+            self.go_to_a_question: 1.5,
+            self.answer: 9,
+            self.commit_or_try_again: 2.5,
+            self.open_homework: 0.6,
+            self.hand_in: 1,
+            self.export_while_hidden: 0.5,
+        }
+
+    @property
+    def card(self):
+        card = self.window.lesson_card.question
+        return card if card and card.isVisible() else None
+
+    def tally(self):
+        """What this frame shows."""
+        scene, tutor, answer = self.workspace.scene(), self.workspace.tutor, self.document.project.answer
+        seen = [f"model {own.setup.model.kind}" for own in scene.fits.values()]
+        for pane in (self.window.upper, self.window.details):
+            if pane.isVisible() and pane.current and not getattr(pane.view(), "why_not", ""):
+                seen.append(f"view {pane.current}")
+                if pane.current in SOLIDS and scene.view.camera != Camera():
+                    seen.append(f"turned {pane.current}")
+        if asking := scene.asking:
+            if asking.is_answered(scene.project):
+                seen.append(f"{'homework' if tutor.lesson.homework else 'answered'} {asking.question.kind}")
+            seen += [f"revealed {asking.question.kind}"] if self.workspace.quiz.is_revealed else []
+            seen += [f"drawn {asking.target}"] if answer and answer.strokes else []
+        self.reached.update(seen)
+
+    def choose_a_model(self):
+        if (row := self.row("model")) and row.box.isEnabled():
+            row.box.setCurrentIndex(place := self.random.randrange(row.box.count()))
+            row.box.activated.emit(place)
+
+    def show_a_view(self):
+        self.window.commands[f"tab:{self.random.choice(list(TABS))}"].trigger()
+
+    def stroke(self, plot, moves):
+        QTest.mousePress(plot.viewport(), LEFT, PLAIN, place := self.place_in(plot))
+        for _ in range(moves):
+            QTest.mouseMove(plot.viewport(), place := self.place_in(plot))
+            self.breathe()
+        QTest.mouseRelease(plot.viewport(), LEFT, PLAIN, place)
+
+    def turn_a_solid(self):
+        self.window.commands[f"tab:{self.random.choice(SOLIDS)}"].trigger()
+        details = self.until(lambda: not self.window.clock.pending).window.details
+        if details.isVisible() and details.current in SOLIDS:
+            self.stroke(details.view(), 3)
+
+    def go_to_a_question(self):
+        name = self.random.choice(catalogue()).name
+        self.window.teaching.follow(name, self.random.choice(list(shipped_lesson(name).asking)))
+        self.check_the_step()
+        self.answer()
+
+    def answer(self):
+        self.until(lambda: not self.window.clock.pending)
+        if not (card := self.card):
+            return
+        bar, asking, draw = self.window.lesson_card.homework, self.document.asking, self.random
+        if asking.homework and (asking.needs_id or draw.random() < 0.1):
+            visit = self.workspace.tutor.visit
+            self.type(bar.student, draw.choice(STUDENTS), settle=False)
+            self.left = {key: scene for key, scene in self.left.items() if key[0] is not visit}
+        elif card.words.isVisible() and draw.random() < 0.15:
+            QTest.keyClicks(card.words, draw.choice(("since $w$ ", "<b>", "=1")))
+        elif card.options.isVisible():
+            QTest.mouseClick(draw.choice([one for one in card.options.buttons if one.isVisible()]), LEFT)
+        elif card.field.isVisible():
+            card.field.selectAll()
+            QTest.keyClicks(card.field, draw.choice(ANSWERS))
+            QTest.keyClick(card.field, draw.choice((Qt.Key.Key_Return, Qt.Key.Key_Tab)))
+        elif asking.target == "next-step" and self.window.upper.isVisible():
+            self.stroke(self.window.upper.view(), 0)
+        elif asking.question.is_about_edits and "data" in asking.locks:
+            self.move_a_slider()
+        elif self.window.plot.isVisible():
+            self.stroke(self.window.plot, 3)
+        if asking.homework and draw.random() < 0.6:
+            self.until(lambda: not self.window.clock.pending).note_the_step()
+            self.workspace.tutor.go_to(draw.randrange(len(self.workspace.tutor.lesson.steps)))
+            self.check_the_step()
+
+    def commit_or_try_again(self):
+        self.until(lambda: not self.window.clock.pending)
+        for name in self.random.sample(("commit", "reveal", "try again"), 2):
+            self.window.commands[name].trigger()
+
+    def open_homework(self):
+        if not (path := self.folder / "homework.workbench").exists():
+            save_project(path, replace(opening_project(), lesson=students_copy(quiz.lesson())), View())
+        self.open_beside(path)
+
+    def hand_in(self):
+        """The file must hold each answer that the window does."""
+        if not ((visit := self.workspace.tutor.visit) and visit.student):
+            return
+        self.until(lambda: not self.window.clock.pending)
+        path = self.folder / "mine.handin"
+        with mock.patch.object(questions, "ask_to_save", lambda window, title, name, then: then(path)):
+            self.window.commands["hand in"].trigger()
+        sent = load_hand_in(path)
+        assert sent.student == visit.student
+        for place in visit.lesson.asking:
+            step, kept = sent.step(quiz.lesson(), place), visit.work_at(place).project
+            theirs = (step.edited or Edited(step.project, step.view)).project
+            assert (theirs.answer or None) == kept.answer or kept.answer is None
+            if step.question.is_about_edits:
+                assert sorted(map(repr, theirs.dataset.values)) == sorted(map(repr, kept.dataset.values))
+        self.reached["handed in"] += 1
+
+    def export_while_hidden(self):
+        self.until(lambda: not (self.window.clock.pending or self.workspace.task.title))
+        hidden, cut = secrecy.secrets(self)
+        if self.document.setup.id not in hidden | cut:
+            return
+        for what in ("predictions", "path", "script"):
+            self.window.exporter.write_result(what, path := self.folder / f"hidden {what}.csv")
+            self.until(lambda: not self.workspace.task.title)
+            assert not path.exists()
+        self.window.exporter.write_picture(usual_layout("all", ".svg"), path := self.folder / "hidden.svg")
+        self.until(lambda: not self.workspace.task.title)
+        assert cut or not path.exists() or "J = " not in path.read_text(encoding="utf-8")
+        path.unlink(missing_ok=True)
+        self.reached["exported hidden"] += 1

@@ -1,0 +1,86 @@
+"""Checks that an open question keeps its outcome hidden, and its locks shut. It never asks the veil."""
+
+import re
+
+import numpy as np
+
+from workbench.core.models.fitting import Unfit, fit
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.registry import VIEWS
+
+OF_A_FIT = ("boundary", "regions", "mistakes")
+
+
+def open_step(user):
+    """The step on show, while its question is open."""
+    tutor, answer = user.workspace.tutor, user.document.project.answer
+    is_open = (
+        tutor.step and tutor.step.question and (tutor.lesson.homework or not (answer and answer.committed))
+    )
+    return tutor.step if is_open else None
+
+
+def secrets(user):
+    """The ids of the setups that are hidden, and of those whose runs are cut short."""
+    step, setups = open_step(user), user.document.project.setups
+    if step is None or (question := step.question).hides == "nothing":
+        return set(), set()
+    if question.hides == "next" or getattr(question, "target", "") == "next-step":
+        cut = {own.id for own in setups if own.has_path or own.is_by_hand}
+        return {own.id for own in setups} - cut, cut
+    asked = {
+        step.project.setup(step.view.setup).id,
+        getattr(getattr(question, "quantity", None), "setup", None),
+    }
+    spared = {own.id for own in step.project.setups} - asked if question.hides == "model" else set()
+    return {own.id for own in setups} - spared, set()
+
+
+def check_the_frame_tells_nothing(user):
+    """Right after a frame. Not even an old result may stand in."""
+    (hidden, cut), step, scene = secrets(user), open_step(user), user.workspace.scene()
+    assert not hidden & scene.fits.keys()
+    for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
+        assert own.optimum is None and own.run.last.leaving is None
+        assert step.view.step is None or own.run.last.step <= step.view.step
+    for plot in user.window.data_view.plots:
+        if plot.isVisible() and (drawn := plot.models.drawn_fit):
+            assert drawn.setup.id not in hidden
+
+
+def check_the_outcome_is_hidden(user):
+    """In a resting window. Returns whether anything was hidden."""
+    if (step := open_step(user)) is None:
+        return False
+    window, scene, (hidden, cut) = user.window, user.workspace.scene(), secrets(user)
+    check_the_frame_tells_nothing(user)
+    if "data" in step.question.locks:
+        assert np.array_equal(scene.dataset.values, step.project.dataset.values, equal_nan=True)
+        assert np.array_equal(scene.dataset.labels.masks, step.project.dataset.labels.masks)
+        assert np.array_equal(scene.dataset.held_out, step.project.dataset.held_out)
+    if "settings" in step.question.locks:
+        assert [own.model for own in scene.project.setups] == [own.model for own in step.project.setups]
+    card = window.lesson_card
+    assert not card.question.explanation.isVisible() and not card.task.parts
+    assert all(option.is_right is None for option in card.question.options.buttons if option.isVisible())
+    if hidden or cut or user.workspace.tutor.lesson.homework:
+        assert not re.search("✓|✗|The answer is", card.question.status.text())
+    for setup_id in hidden:
+        assert isinstance(scene.results[setup_id], Unfit)
+    for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
+        assert np.array_equal(
+            own.run.last.weights, fit(scene.dataset, own.setup).waypoint(step.view.step).weights
+        )
+    for plot in window.data_view.plots:
+        if plot.isVisible() and {own.id for own in scene.project.setups} == hidden:
+            assert not any(plot.painted.get(layer) for layer in OF_A_FIT)
+    if scene.setup.id in hidden:
+        said = [user.strip, window.side.readout.text() if window.side.isVisible() else ""]
+        said += [user.words(plot) for plot in window.findChildren(Plot) if plot.isVisible()]
+        assert scene.fits or not re.search(r"J = |\d+ (wrong|misclassified)", "\n".join(said)), said
+    validating = tuple(VIEWS[name] for name in ("sweep", "folds", "learning", "comparison"))
+    for plot in window.findChildren(Plot):
+        assert not (
+            (hidden or cut) and plot.isVisible() and isinstance(plot, validating) and not plot.why_not
+        )
+    return bool(hidden or cut)
