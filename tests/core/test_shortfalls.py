@@ -51,6 +51,6 @@ def test_an_author_hears_of_a_step_that_shows_the_answer():
 
 def test_an_author_hears_that_their_code_stays_behind():
     step = quiz.lesson().steps[quiz.NUMBER]
-    own = changed(step.project.setups[0], {"model.optimizer": OwnOptimizer(name="mine")})
+    own = changed(step.project.setups[0], {"model.optimizer": OwnOptimizer(named="mine")})
     (found,) = flaws(replace(step, project=step.project.with_setup(own)))
     assert "“mine” from a Python file" in found

@@ -85,14 +85,6 @@ class User(Driver):
         marks = (plot or self.window.plot).layers[layer]
         return np.vstack([np.reshape(mark.points, (-1, 2)) for mark in marks if hasattr(mark, "points")])
 
-    def words(self, plot=None):
-        found = []
-        for mark in (mark for marks in (plot or self.window.plot).layers.values() for mark in marks):
-            found += [mark.text] if hasattr(mark, "text") else []
-            found += [key.text for key in getattr(mark, "keys", ())]
-            found += [" ".join(line.cells) for line in getattr(mark, "lines", ()) if hasattr(line, "cells")]
-        return "\n".join(found)
-
     def everything_said(self):
         panes = (self.window.upper, self.window.details)
         plots = (self.window.plot, *(pane.view() for pane in panes if pane.current))

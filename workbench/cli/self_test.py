@@ -11,7 +11,7 @@ from workbench.cli.usage import Parser
 
 
 def run(words: Sequence[str]) -> int:
-    about = "Drive the window through editing, fitting, playing, saving, exporting, tables and lessons."
+    about = "Drive the window through editing, fitting, saving, exporting, tables, lessons and homework."
     Parser(prog="workbench self-test", description=about).read(words)
     if not has_display():
         print("There is no display, so the window is drawn off the screen.")

@@ -52,9 +52,9 @@ class Assigner(QObject):
     def _ask(self) -> None:
         if lesson := self._lesson:
             name = f"{self._saver.name} (homework).workbench"
-            ask_to_save(self._window, "Write the students’ copy", name, partial(self._write, lesson))
+            ask_to_save(self._window, "Write the students’ copy", name, partial(self.write, lesson))
 
-    def _write(self, lesson: Lesson, path: Path) -> None:
+    def write(self, lesson: Lesson, path: Path) -> None:
         from workbench.files.homework import write_students_copy
 
         # The project's file may not hold the lesson yet, but it is where Save will put it.

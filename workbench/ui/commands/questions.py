@@ -1,10 +1,12 @@
 """A learner's actions on a question, and handing homework in."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.library import own_kinds
@@ -49,7 +51,7 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
         "hand in",
         "Hand in…",
         "Write your homework answers to one small file for your lecturer",
-        lambda: _hand_in(workspace, window),
+        lambda: hand_in(workspace, partial(ask_to_save, window)),
         enabled=lambda: tutor.lesson and tutor.lesson.homework,
     )
     add(
@@ -70,11 +72,12 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
         actions[name].setIconText(text)
 
 
-def _hand_in(workspace: Workspace, window: QWidget) -> None:
+def hand_in(workspace: Workspace, ask: Callable[[str, str, Callable[[Path], None]], None]) -> None:
+    """`ask` is given a title, a name for the file, and what writes it."""
     from workbench.core.questions.hand_in import HandIn
     from workbench.files.hand_ins import SUFFIX, save_hand_in
 
-    if focus := window.focusWidget():
+    if focus := QApplication.focusWidget():
         focus.clearFocus()  # An id that is still being typed counts.
     workspace.document.end()
     lesson, visit = workspace.tutor.shown_work.project.lesson, workspace.tutor.visit
@@ -108,4 +111,4 @@ def _hand_in(workspace: Workspace, window: QWidget) -> None:
     if left or coded:
         workspace.warn(f"You have {state}{where}.{no_code} You can hand in again later.")
     name = "-".join(re.findall(r"\w+", f"{lesson.title[:40]} {own.student[:40]}")) or "homework"
-    ask_to_save(window, f"Hand in, with {state}", name + SUFFIX, write)
+    ask(f"Hand in, with {state}", name + SUFFIX, write)

@@ -19,7 +19,8 @@ from workbench.files.samples import SAMPLES
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout
-from workbench.ui.self_test.driver import Driver
+from workbench.ui.self_test import homework, models
+from workbench.ui.self_test.driver import Driver, expect
 from workbench.ui.style.font import FAMILY, load_font, missing_glyphs
 from workbench.ui.style.typeset import Formula
 from workbench.ui.views.registry import TABS
@@ -38,36 +39,31 @@ _SYMBOLS = "Aé0 αβγεηκλμξπσφΣ ⁰¹²⁻ᵀ₀₁₂ₖₙⱼ ŵ �
 _SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".gif": b"GIF89a"}
 
 
-def _expect(holds: object, what: str) -> None:
-    if not holds:
-        raise AssertionError(f"expected {what}")
-
-
 def _glyphs(user: Driver, folder: Path) -> None:
-    _expect(load_font(), f"the files of the font {FAMILY}")
+    expect(load_font(), f"the files of the font {FAMILY}")
     for widget in (user.window.plot, user.window.strip, user.window.menuBar()):
         for weight in (QFont.Weight.Normal, QFont.Weight.Bold):
             font = QFont(widget.font())
             font.setWeight(weight)
-            _expect(not (missing := missing_glyphs(font, _SYMBOLS)), f"glyphs for {missing}")
-            _expect((family := QFontInfo(font).family()) == FAMILY, f"the font {FAMILY}, not {family}")
+            expect(not (missing := missing_glyphs(font, _SYMBOLS)), f"glyphs for {missing}")
+            expect((family := QFontInfo(font).family()) == FAMILY, f"the font {FAMILY}, not {family}")
 
 
 def _edit_and_fit(user: Driver, folder: Path) -> None:
     size, before = len(user.dataset), user.vertices("boundary")
     user.click((-2.5, 2.5)).drag((-2.5, 2.5), (2.5, -2))
-    _expect(len(user.dataset) == size + 1, "a click to add a point")
-    _expect(not np.array_equal(user.vertices("boundary"), before), "the boundary to follow a drag")
-    _expect(
+    expect(len(user.dataset) == size + 1, "a click to add a point")
+    expect(not np.array_equal(user.vertices("boundary"), before), "the boundary to follow a drag")
+    expect(
         np.allclose(user.fresh_fit().classifier.scores(user.vertices("boundary")), 0), "the boundary at f = 0"
     )
-    _expect(user.window.plot.painted["boundary"] == user.window.plot.layers["boundary"], "it to be painted")
+    expect(user.window.plot.painted["boundary"] == user.window.plot.layers["boundary"], "it to be painted")
 
 
 def _play(user: Driver, folder: Path) -> None:
     user.menu("speed:8.0").menu("play").until(lambda: (user.document.view.step or 0) > 0)
     user.until(lambda: not user.workspace.playback.playing).settle()
-    _expect(user.document.view.step is None, "the playback to reach the end")
+    expect(user.document.view.step is None, "the playback to reach the end")
 
 
 def _save_and_reopen(user: Driver, folder: Path) -> None:
@@ -75,8 +71,8 @@ def _save_and_reopen(user: Driver, folder: Path) -> None:
     user.window.saver.save_to(folder / "project.workbench")
     user.settle().window.opener.open(folder / "project.workbench")
     after = user.settle().fit
-    _expect(not user.document.history.done, "the saved project to open")
-    _expect(
+    expect(not user.document.history.done, "the saved project to open")
+    expect(
         before and after and after.run and np.array_equal(after.run.weights, before.weights), "the same path"
     )
 
@@ -87,23 +83,23 @@ def _export(user: Driver, folder: Path) -> None:
         user.settle().window.exporter.write_picture(
             usual_layout("all", suffix), path := folder / f"plots{suffix}"
         )
-        _expect(
+        expect(
             user.settle() and path.exists() and path.read_bytes().startswith(signature), f"a {suffix} file"
         )
     for what, name in (("predictions", "rows.csv"), ("path", "path.csv"), ("script", "classifier.py")):
         user.window.exporter.write_result(what, path := folder / name)
-        _expect(user.settle() and path.exists() and path.stat().st_size > 200, f"the {what} to be written")
+        expect(user.settle() and path.exists() and path.stat().st_size > 200, f"the {what} to be written")
 
 
 def _models_and_views(user: Driver, folder: Path) -> None:
     for tab in TABS:
-        _expect(not getattr(user.menu(f"tab:{tab}").window.details.view(), "why_not", ""), f"the {tab} view")
+        expect(not getattr(user.menu(f"tab:{tab}").window.details.view(), "why_not", ""), f"the {tab} view")
     user.menu("shape:separable")
     for model in (kind() for kind in MODELS):
         methods = [m for m in OPTIMIZERS if not model.objection(m)]
         for changes in [{"model.optimizer": method()} for method in methods] or [{}]:
             user.document.edit_setup("Try a model", {"model": model, **changes})
-            _expect((found := user.settle().fit) and found.checked, f"a fit of {user.document.setup.title}")
+            expect((found := user.settle().fit) and found.checked, f"a fit of {user.document.setup.title}")
 
 
 def _write_workbook(path: Path) -> None:
@@ -152,9 +148,9 @@ def _tables(user: Driver, folder: Path) -> None:
     _write_ods(folder / "table.ods")
     for name in (*_TABLES, "table.xlsx", "table.ods", *_write_arrays(folder)):
         user.window.opener.open(folder / name, preview=False)
-        _expect((user.settle().dataset.name, len(user.dataset)) == (name, len(_ROWS)), f"{name} to open")
+        expect((user.settle().dataset.name, len(user.dataset)) == (name, len(_ROWS)), f"{name} to open")
     for name, sample in SAMPLES.items():
-        _expect(
+        expect(
             user.menu(f"sample:{name}").dataset.name == sample.title and user.fit, f"{sample.title} to open"
         )
 
@@ -165,21 +161,21 @@ def _own_code(user: Driver, folder: Path) -> None:
     user.menu("shape:separable")
     code.pick(path)
     library = user.settle().workspace.code.library
-    _expect(library and library.models and library.optimizers, "the starter file to load")
+    expect(library and library.models and library.optimizers, "the starter file to load")
     assert library
     own = {"model": library.models[0], "model.optimizer": library.optimizers[0], "model.optimizer.steps": 5}
     user.document.edit_setup("Use own code", own)
     mine = user.settle().fit
     user.document.edit_setup("Use ours", {"model": LeastSquares(optimizer=GradientDescent(steps=5))})
     ours = user.settle().fit
-    _expect(
+    expect(
         mine and mine.run and ours and ours.run and np.allclose(mine.run.weights, ours.run.weights),
         "its descent on its loss to take the path of ours",
     )
     user.menu("undo")
     path.write_text(STARTER.replace("0.5 *", "rate *"), encoding="utf-8")
     user.until(lambda: code.library is not library).settle()
-    _expect("mine.py, line 12" in user.workspace.scene().why_no_fit, "a saved mistake to show its line")
+    expect("mine.py, line 12" in user.workspace.scene().why_no_fit, "a saved mistake to show its line")
     user.menu("code:forget").menu("undo")
 
 
@@ -188,11 +184,11 @@ def _lessons_and_help(user: Driver, folder: Path) -> None:
     for own in catalogue():
         user.window.teaching.follow(own.name)
         user.workspace.playback.to_end()
-        _expect(user.settle().fit, f"the lesson {own.name} to fit")
+        expect(user.settle().fit, f"the lesson {own.name} to fit")
         formulas += sum(isinstance(part, Formula) for part in user.window.lesson_card.text.parts)
-    _expect(formulas, "typeset formulas")
+    expect(formulas, "typeset formulas")
     manual = user.menu("close lesson").menu("manual").window.help_menu.dialog
-    _expect(manual and len(manual.page.toPlainText()) > 1000 and manual.close(), "the manual")
+    expect(manual and len(manual.page.toPlainText()) > 1000 and manual.close(), "the manual")
 
 
 CHECKS: dict[str, Callable[[Driver, Path], None]] = {
@@ -204,6 +200,12 @@ CHECKS: dict[str, Callable[[Driver, Path], None]] = {
     "models and views": _models_and_views,
     "tables": _tables,
     "own code": _own_code,
+    "neighbours, kernel and network": models.bent_boundaries,
+    "three dimensions": models.three_dimensions,
+    "posterior and standard errors": models.uncertainty,
+    "cross-validation and a sweep": models.validation,
+    "a question": homework.question,
+    "assign, hand in and mark": homework.homework,
     "lessons and help": _lessons_and_help,
 }
 
@@ -220,7 +222,7 @@ def run_checks(folder: Path, say: Callable[[str], None]) -> None:
             for name, check in CHECKS.items():
                 try:
                     check(user.settle(), folder)
-                    _expect(not exceptions, "no exception in the window")
+                    expect(not exceptions, "no exception in the window")
                 except Exception as error:
                     said = window.strip.message.text()
                     raise WorkbenchError(

@@ -21,6 +21,11 @@ LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
+def expect(holds: object, what: str) -> None:
+    if not holds:
+        raise AssertionError(f"expected {what}")
+
+
 class Driver:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.workspace, self.document = window, window.workspace, window.workspace.document
@@ -89,3 +94,11 @@ class Driver:
     def vertices(self, layer: str, plot: Plot | None = None) -> Floats:
         marks = (plot or self.window.plot).layers[layer]
         return np.vstack([line for mark in marks for line in getattr(mark, "lines", ())])
+
+    def words(self, plot: Plot | None = None) -> str:
+        found: list[str] = []
+        for mark in (mark for marks in (plot or self.window.plot).layers.values() for mark in marks):
+            found += [mark.text] if hasattr(mark, "text") else []
+            found += [key.text for key in getattr(mark, "keys", ())]
+            found += [" ".join(line.cells) for line in getattr(mark, "lines", ()) if hasattr(line, "cells")]
+        return "\n".join(found)

@@ -1,0 +1,63 @@
+"""Checks a question, and homework from assigning to marking."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Lesson, Step
+from workbench.core.project.question import Drawing, Number, Quantity
+from workbench.core.project.view import View
+from workbench.live.document import Work
+from workbench.live.visit import Visit
+from workbench.ui.commands.questions import hand_in
+from workbench.ui.self_test.driver import Driver, expect
+
+
+def _follow(user: Driver) -> Visit:
+    project, view = opening_project(), View()
+    questions = (
+        Number(prompt="How many weights?", quantity=Quantity(name="weights")),
+        Drawing(prompt="Where?"),
+    )
+    lesson = Lesson("Self-test", tuple(Step(project, view, question=one) for one in questions))
+    user.workspace.tutor.start(visit := Visit(lesson, file=Work.opened(project, view)))
+    user.settle()
+    return visit
+
+
+def _type(user: Driver, field: QLineEdit, text: str) -> None:
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    user.settle()
+
+
+def question(user: Driver, folder: Path) -> None:
+    visit, card = _follow(user), user.window.lesson_card.question
+    assert card
+    expect(user.fit is None and not user.window.plot.painted["boundary"], "the outcome to be hidden")
+    _type(user, card.field, "3")
+    expect(user.fit and card.status.text().startswith("✓"), "a right answer to show the outcome")
+    user.workspace.tutor.forget(visit)
+
+
+def homework(user: Driver, folder: Path) -> None:
+    window, tutor, lecturers = user.window, user.workspace.tutor, _follow(user)
+    window.teaching.assigner.write(lecturers.lesson, copy := folder / "homework.workbench")
+    user.settle().window.opener.open(copy)
+    bar, card = user.settle().window.lesson_card.homework, window.lesson_card.question
+    expect(bar and tutor.visit is not lecturers, "the students’ copy to open")
+    assert bar and card
+    _type(user, bar.student, "ann")
+    _type(user, card.field, "3")
+    (box := folder / "hand-ins").mkdir()
+    hand_in(user.workspace, lambda title, name, write: write(box / name))
+    marking = user.menu("mark").window.marking.dialog
+    assert marking
+    marking.mark(box)
+    rows = marks.rows if user.settle() and (marks := marking.marks) else []
+    expect([(row.status, row.total) for row in rows] == [("marked", 1)], "the hand-in to get one mark")
+    marking.close()
+    user.menu("close lesson")

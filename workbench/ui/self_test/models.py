@@ -1,0 +1,63 @@
+"""Checks of the models and views whose code and libraries are loaded only when they are first used."""
+
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.data.generators import Generator
+from workbench.core.models.base import Model
+from workbench.core.models.bayesian.model import BayesianLogistic
+from workbench.core.models.kernel.model import KernelSvm
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.neighbours import Neighbours
+from workbench.core.models.network.model import Network
+from workbench.core.models.setup import Setup
+from workbench.core.project.project import Project
+from workbench.core.project.view import Camera, View
+from workbench.ui.self_test.driver import Driver, expect
+from workbench.ui.views.base.plot import Plot
+
+
+def _show(user: Driver, model: Model, shape: str, tab: str) -> Plot:
+    generator = Generator(shape=shape, size=40, seed=1)
+    project = Project(generator.draw(), (Setup(model=model),), generator=generator)
+    user.document.show_scene("Try a model", project, View(tab=tab))
+    return _tab(user, tab)
+
+
+def _tab(user: Driver, tab: str) -> Plot:
+    plot = user.menu(f"tab:{tab}").window.details.view()
+    assert isinstance(plot, Plot)
+    expect(user.window.details.current == tab and not (plot.why_not or plot.failure), f"the {tab} view")
+    return plot
+
+
+def bent_boundaries(user: Driver, folder: Path) -> None:
+    for model in (Neighbours(neighbours=1), KernelSvm(), Network()):
+        _show(user, model, "rings", "network" if model.traits.hidden_layer else "parameters")
+        assert user.fit
+        right = user.fit.classifier.predict(user.dataset.values).codes == user.dataset.labels.codes
+        expect(right.mean() > 0.9 and len(user.vertices("boundary")), f"{model.title} to part two rings")
+
+
+def three_dimensions(user: Driver, folder: Path) -> None:
+    plot = _show(user, Logistic(l2=0.01), "blobs", "score-3d")
+    before = plot.viewport().grab().toImage()
+    user.drag((120, 80), (80, 70), plot)
+    expect(user.document.view.camera != Camera(), "a drag to turn the view")
+    expect(plot.viewport().grab().toImage() != before, "the turned view to be painted")
+
+
+def uncertainty(user: Driver, folder: Path) -> None:
+    expect("std. error" in user.words(_show(user, Logistic(), "blobs", "parameters")), "standard errors")
+    _show(user, BayesianLogistic(), "blobs", "parameters")
+    weights = user.window.upper.view()
+    assert isinstance(weights, Plot)
+    expect("posterior" in user.words(weights), "the posterior among the weights")
+
+
+def validation(user: Driver, folder: Path) -> None:
+    sweep = _show(user, Logistic(l2=0.01), "blobs", "sweep")
+    expect("best λ" in user.words(sweep), "a sweep to find the best penalty")
+    _tab(user, "folds")
+    expect(not np.isnan(user.menu("next fold").vertices("boundary")).all(), "a fold's boundary")
