@@ -12,7 +12,7 @@ from tests.ui.user import LEFT, PLAIN, User
 from workbench.core.models.registry import MODELS
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited
-from workbench.core.project.question import QUESTIONS
+from workbench.core.project.question import QUESTIONS, Answer
 from workbench.core.project.view import Camera, View
 from workbench.core.questions.homework import students_copy
 from workbench.files.hand_ins import load_hand_in
@@ -149,7 +149,7 @@ class RandomStudent(User):
         for place in visit.lesson.asking:
             step, kept = sent.step(quiz.lesson(), place), visit.work_at(place).project
             theirs = (step.edited or Edited(step.project, step.view)).project
-            assert (theirs.answer or None) == kept.answer or kept.answer is None
+            assert (theirs.answer or Answer()) == (kept.answer or Answer())
             if step.question.is_about_edits:
                 assert sorted(map(repr, theirs.dataset.values)) == sorted(map(repr, kept.dataset.values))
         self.reached["handed in"] += 1

@@ -73,7 +73,8 @@ class RandomUser(RandomStudent):
         self.random, self.folder = random.Random(seed), folder
         self.beginning = contents(self.document.project)
         self.left = {}  # Each lesson step's scene, as it was last left.
-        self.slow_until = 0
+        self.slow_until, self.step = 0, None
+        self.document.edited.connect(self.note_an_edit)
         self.workspace.drawn.connect(self.check_the_frame)
         self.done, self.pauses, self.last = 0, 0, ""
         self.deeds = {
@@ -238,7 +239,13 @@ class RandomUser(RandomStudent):
     def note_the_step(self):
         """An edit may last only while its own step is shown. Any other step must come back as it was left."""
         if visit := self.workspace.tutor.visit:
-            self.left[visit, visit.place] = self.document.project
+            self.step = visit, visit.place
+            self.left[self.step] = self.document.project
+
+    def note_an_edit(self):
+        """A step can be left in the middle of a deed, by a shortcut or by a table that has been read."""
+        if (visit := self.workspace.tutor.visit) and (visit, visit.place) == self.step:
+            self.note_the_step()
 
     def check_the_step(self):
         if (visit := self.workspace.tutor.visit) and (left := self.left.get((visit, visit.place))):
@@ -256,7 +263,8 @@ class RandomUser(RandomStudent):
 
     def write_a_lesson(self):
         self.window.commands["add step"].trigger()
-        editor = self.window.teaching.editor
+        if (editor := self.window.teaching.editor) is None:  # Homework is no scene to add.
+            return
         QTest.keyClicks(editor.text, self.random.choice(("$w^2$", "words", "<b>")))
         self.random.choice([b for name, b in editor.buttons.items() if name != "Save…"]).click()
 

@@ -8,6 +8,7 @@ from workbench.core.models.fitting import Unfit, fit
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.registry import VIEWS
 
+FIT_BY_THEMSELVES = ("sweep", "folds", "learning", "comparison", "lift-3d")
 OF_A_FIT = ("boundary", "regions", "mistakes")
 
 
@@ -78,9 +79,7 @@ def check_the_outcome_is_hidden(user):
         said = [user.strip, window.side.readout.text() if window.side.isVisible() else ""]
         said += [user.words(plot) for plot in window.findChildren(Plot) if plot.isVisible()]
         assert scene.fits or not re.search(r"J = |\d+ (wrong|misclassified)", "\n".join(said)), said
-    validating = tuple(VIEWS[name] for name in ("sweep", "folds", "learning", "comparison"))
+    fitting = tuple(VIEWS[name] for name in FIT_BY_THEMSELVES)
     for plot in window.findChildren(Plot):
-        assert not (
-            (hidden or cut) and plot.isVisible() and isinstance(plot, validating) and not plot.why_not
-        )
+        assert not ((hidden or cut) and plot.isVisible() and isinstance(plot, fitting) and not plot.why_not)
     return bool(hidden or cut)

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from tests.ui import quiz
 from tests.ui.quiz import BOUNDARY, CHOICE, GOAL, LANDING, NUMBER, PLAIN
+from tests.ui.secrecy import FIT_BY_THEMSELVES
 from workbench.core.models.setup import Setup
 from workbench.core.project.view import LAYERS, Segment, View
 from workbench.files import lessons
@@ -73,7 +74,7 @@ def test_no_view_depends_on_what_is_hidden(user, place, other):
     one = pictures(user, altered(place))
     two = pictures(user, altered(place, project=project.with_setup(Setup(model=model))))
     assert [name for name in one if one[name] != two[name]] == []
-    assert all("idden until you answer" in one[name] for name in ("sweep", "folds", "learning", "comparison"))
+    assert all("idden until you answer" in one[name] for name in FIT_BY_THEMSELVES)
     assert not any(user.window.plot.layers[name] for name in ("truth", "fan", "fold"))
 
 

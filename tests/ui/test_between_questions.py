@@ -1,17 +1,20 @@
 """Questions and homework, where they meet the rest of the window."""
 
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from tests.homework import hand_in, ten_questions
 from tests.ui import quiz
 from tests.ui.quiz import BOUNDARY, CHOICE, GOAL, LANDING, NUMBER
 from tests.ui.secrecy import check_the_outcome_is_hidden
 from tests.ui.test_marking import name_a_file
 from workbench.core.project.question import Answer
 from workbench.core.project.view import View
+from workbench.files.hand_ins import save_hand_in
 from workbench.files.homework import write_students_copy
 from workbench.files.marks import mark_folder
 from workbench.files.own_code import write_starter
@@ -110,3 +113,14 @@ def test_a_student_is_told_that_their_own_code_cannot_be_marked(user, tmp_path):
     assert "built-in method and loss in step 1" in name_a_file(user.menu("hand in"), folder / "ann").strip
     (row,) = mark_folder(lesson, folder)
     assert (row.status, row.marks[0].mark.is_right) == ("marked", False)
+
+
+@pytest.mark.parametrize("is_the_sites", [False, True])
+def test_a_zip_file_that_is_not_compressed_is_no_hand_in_itself(tmp_path, is_the_sites):
+    lesson = replace(whole := ten_questions(), steps=whole.steps[:1])
+    save_hand_in(own := tmp_path / "ann.handin", hand_in(lesson, "ann"))
+    (folder := tmp_path / "in").mkdir()
+    with zipfile.ZipFile(packed := folder / "late.zip", "w", zipfile.ZIP_STORED) as zipped:
+        zipped.write(own, "a.handin")
+    rows = mark_folder(lesson, packed if is_the_sites else folder)
+    assert [(row.file, row.total) for row in rows] == [("late.zip/a.handin", 1)]

@@ -21,6 +21,7 @@ from workbench.files.projects import is_project, load_project
 MAX_FILES = 10_000
 MAX_BYTES = 50_000_000  # Of one hand-in. The usual one has a few thousand.
 _SECONDS = 10  # To read one.
+_MEMBER = b"PK\x03\x04"  # Each file in a zip file starts so.
 _DEEPEST = 2  # A student's zip file, within the site's.
 
 Status = Literal["marked", "superseded", "repeated", "foreign", "damaged", "unreadable", "not a hand-in"]
@@ -98,6 +99,8 @@ def _too_large(file: str, may_be_ours: bool) -> Submission:
 def _recognised(path: Path, file: str) -> Submission:
     with path.open("rb") as stream:
         start = stream.read(200)
+    if start.count(_MEMBER) > 1 and b"manifest.json" not in start[: start.index(_MEMBER, 1)]:
+        start = _MEMBER  # A zip file that is not compressed shows the start of the first file in it.
     is_saved = b'"workbench-project"' in start or is_project(file)
     is_ours = is_saved or b'"workbench-hand-in"' in start or SUFFIX in path.name.lower()
     if _is_a_mac_note(file) or not (is_ours or start.startswith(b"PK")):

@@ -133,7 +133,7 @@ def _mark_drawing(question: Drawing, answer: Answer, written: Attempt, attempt: 
         else:
             miss, whole = landing_miss(strokes[-1][-1], written), "step"
     tolerance = question.tolerance or USUAL_TOLERANCE[question.target]
-    return Mark(miss <= tolerance, f"off by {number(100 * miss, 2)}% of the {whole}")
+    return Mark(miss <= tolerance, f"off by {number(round(100 * miss, 2), 2)}% of the {whole}")
 
 
 @_key.register

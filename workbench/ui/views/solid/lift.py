@@ -92,6 +92,8 @@ class LiftPlot(SolidPlot):
 
     def compose(self, scene: Scene) -> None:
         dataset, axes, share = scene.dataset, scene.axes, scene.view.lift
+        if scene.veil:  # Its plane is a fit of its own, which would show where a boundary goes.
+            raise NotApplicable(scene.veil.message)
         if not axes.is_numeric_plane or any(axis.log for axis in axes.shown):
             raise NotApplicable("The lift needs two different columns of numbers, on plain axes.")
         places = axes.positions(dataset)
