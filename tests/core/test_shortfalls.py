@@ -42,6 +42,12 @@ def test_the_fewest_hidden_units_are_not_given_away():
     assert mark_of(Attempt.as_written(step), Attempt(step, tried)) == (False, "not reached: too many weights")
 
 
+def test_a_setting_that_was_right_is_to_be_left_alone():
+    step = shipped_lesson("overfitting").steps[-1]
+    tried = step.project.with_setup(changed(step.project.setups[0], {"features.basis.degree": 2}))
+    assert mark_of(Attempt.as_written(step), Attempt(step, tried)).given.endswith(" must stay as it was")
+
+
 def test_an_author_hears_of_a_step_that_shows_the_answer():
     lesson = quiz.lesson()
     (found,) = spoilers(lesson, quiz.BOUNDARY)

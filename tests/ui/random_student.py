@@ -135,6 +135,8 @@ class RandomStudent(User):
         if not (path := self.folder / "homework.workbench").exists():
             save_project(path, replace(opening_project(), lesson=students_copy(quiz.lesson())), View())
         self.open_beside(path)
+        for _ in range(6):
+            self.answer()
 
     def hand_in(self):
         """The file must hold each answer that the window does."""

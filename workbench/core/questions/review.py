@@ -61,7 +61,7 @@ def flaws(step: Step) -> Iterator[str]:
     if question.hides == "next" and step.view.step is None and all(s.has_path for s in step.project.setups):
         yield "The playhead is at the end of the run, so hiding the later steps hides nothing."
     if names := own_names(step.project):
-        yield f"The scene uses {names} from a Python file. A lesson holds no code, so students will not have it."
+        yield f"The scene uses {names} from a Python file. A lesson holds no code, so students lack it."
     yield from _flaws(question, step)
 
 

@@ -1,9 +1,12 @@
-"""Why a goal is not reached, in words about the learner's scene. They never tell the number that is wanted."""
+"""Why a goal is not reached, in words about the learner's scene. They never tell the number wanted."""
 
+from contextlib import suppress
+
+from workbench.core.errors import WorkbenchError
 from workbench.core.project.comparing import titles
 from workbench.core.project.question import Condition
 from workbench.core.questions.attempt import Attempt
-from workbench.core.questions.quantities import VOCABULARY, bound_of, measure, name_of_which
+from workbench.core.questions.quantities import VOCABULARY, bound_of, holds, measure, name_of_which
 
 # In each, {} stands for the weight, class, setting or diagnosis that the quantity names.
 _COUNTS = {
@@ -42,13 +45,24 @@ _FACTS = {  # At 0, and at 1.
 }
 
 
+def _is_to_stay(condition: Condition, written: Attempt) -> bool:
+    """Authors use such a condition to lock one setting, or the start."""
+    quantity = condition.quantity
+    with suppress(WorkbenchError):  # The step's own model may not have that setting.
+        is_typed = quantity.name == "setting" or (quantity.name == "weight" and quantity.step == 0)
+        return is_typed and condition.relation == "=" and holds(condition, written)
+    return False
+
+
 def shortfall(condition: Condition, written: Attempt, attempt: Attempt) -> str:
     """Of a condition that does not hold."""
     quantity, setups = condition.quantity, written.step.project.setups
     value, bound = measure(quantity, attempt), bound_of(condition, attempt)
     is_over = value > bound or (value == bound and condition.relation == "<")
     step = "" if quantity.step is None else f" at step {quantity.step:,}"
-    if quantity.name in _FACTS:
+    if _is_to_stay(condition, written):
+        words = f"{'{}' if quantity.name == 'setting' else 'the start'} must stay as it was"
+    elif quantity.name in _FACTS:
         words = _FACTS[quantity.name][bool(value)] + step
     elif quantity.name in _COUNTS:
         words = f"too {'many' if is_over else 'few'} {_COUNTS[quantity.name]}{step}"
