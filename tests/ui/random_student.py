@@ -77,7 +77,9 @@ class RandomStudent(User):
             row.box.activated.emit(place)
 
     def show_a_view(self):
-        self.window.commands[f"tab:{self.random.choice(list(TABS))}"].trigger()
+        is_network = self.document.setup.model.traits.hidden_layer
+        names = ["network", "hidden"] if is_network and self.random.random() < 0.5 else list(TABS)
+        self.window.commands[f"tab:{self.random.choice(names)}"].trigger()
 
     def stroke(self, plot, moves):
         QTest.mousePress(plot.viewport(), LEFT, PLAIN, place := self.place_in(plot))

@@ -263,7 +263,9 @@ class RandomUser(RandomStudent):
 
     def write_a_lesson(self):
         self.window.commands["add step"].trigger()
-        if (editor := self.window.teaching.editor) is None:  # Homework is no scene to add.
+        if not (
+            (editor := self.window.teaching.editor) and editor.isVisible()
+        ):  # Homework is no scene to add.
             return
         QTest.keyClicks(editor.text, self.random.choice(("$w^2$", "words", "<b>")))
         self.random.choice([b for name, b in editor.buttons.items() if name != "Save…"]).click()

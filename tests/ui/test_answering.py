@@ -127,7 +127,7 @@ def test_locks_hold_until_the_answer_and_try_again_brings_them_back(user):
     written = following(user, CHOICE).document.project
     user.click((3, 2))
     assert user.strip == "The points are locked until you answer."
-    user.menu("compare")
+    user.menu("by hand")
     assert user.strip == "The settings are locked until you answer."
     assert user.document.project is written and not user.row("model.l2").isEnabled()
     assert not user.window.lesson_card.task.parts and not card(user).explanation.parts
