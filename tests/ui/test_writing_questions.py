@@ -105,7 +105,7 @@ def test_assigning_warns_spares_the_lesson_and_writes_a_copy_that_cannot_be_edit
     editor, page = asking(user, "A choice")
     user.push(page.forms["choice"].rows[1].right).window.saver.save_to(own)
     before, assigner = own.read_bytes(), user.window.teaching.assigner
-    assigner._write(user.document.project.lesson, own)  # As after Yes to the file dialog's own question.
+    assigner.write(user.document.project.lesson, own)  # As after Yes to the file dialog's own question.
     assert "your own project" in user.settle().strip and own.read_bytes() == before
 
     name_file(user.push(editor.assign), copy)
