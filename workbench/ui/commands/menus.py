@@ -45,8 +45,8 @@ MENUS: Mapping[str, Entries] = {
         ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]), "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [
-        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson", "-",
-        "commit", "reveal", "try again", "clear drawing", "hand in", "-",
+        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson",
+        "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
         "add step", "write lesson", "assign", "mark", "-", "present", "stop presenting",
         ("While presenting", ["all controls", "lesson text", "-", "type:"]),
     ],
