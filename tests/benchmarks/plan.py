@@ -56,6 +56,12 @@ ROWS = [
         for size in (200, 2_000)
     ),
     *(
+        Row(f"Placing a point against the notebook, {title}, {way}, 2,000", "placing", options, "×", 4, 6)
+        for model, title in MODELS.items()
+        for way in ("tap", "press")
+        for options in [{"scene": model, "size": 2_000, "way": way}]
+    ),
+    *(
         Row(f"Drag, {title}, {size:,}", "frames", {"scene": model, "size": size}, "%", must, goal)
         for model, title in MODELS.items()
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
@@ -113,7 +119,7 @@ ROWS = [
         )
     ),
     Row("Marking 200 hand-ins of ten questions", "marking", {"students": 200}, " s", 60, 20),
-    Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.8, 1.3),
+    Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.5, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
     *(
         Row(f"Peak memory after 100 edits, {size:,}", "memory", {"size": size, "edits": 100}, " MB")
