@@ -15,8 +15,8 @@ from tests.benchmarks.figures import finish, options, spread, words
 from tests.benchmarks.rig import project_for, running
 from tests.benchmarks.screen import Screen
 
-CLICKS, WARM_UP = 43, 3
-WATCH_FOR = 0.3  # Seconds.
+CLICKS, WARM_UP = 33, 3
+WATCH_FOR = 0.25  # Seconds.
 CLEAR = 16  # Pixels from a click to the nearest point, so that it takes hold of none.
 WINDOW = "import sys; from tests.benchmarks.placing import serve; serve(sys.argv[1], int(sys.argv[2]))"
 

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 _SHORTEST_GAP = 0.0155  # Seconds between frames.
 _WAIT_FOR_FIT = 0.008  # A quick fit is worth waiting for, so that a point and its boundary move together.
+# After a pause there is no rate to keep up. A frame without the fit would only hold up the one with it.
+_PAUSE, _WAIT_AFTER_PAUSE = 0.05, 0.03
 _AFFORDABLE = 0.009  # A frame that takes no longer leaves time for the fit.
 
 
@@ -23,6 +25,8 @@ class FrameClock(QObject):
         self._workspace, self._draw = workspace, draw
         self._last = 0.0
         self._asked: float | None = None
+        self._awaited_since: float | None = None
+        self._fit_takes = 0.0  # Until the latest had a result, with any frame that held it up.
         self._changed = True
         self._standing: object = None
         self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
@@ -47,7 +51,11 @@ class FrameClock(QObject):
             self._asked = self._asked or now
             due = self._last + _SHORTEST_GAP
             if self._workspace.fitter.is_awaited:
-                due = max(due, self._asked + _WAIT_FOR_FIT)
+                self._awaited_since = self._awaited_since or now
+                is_patient = self._asked > self._last + _PAUSE and self._fit_takes < 2 * _WAIT_AFTER_PAUSE
+                due = max(due, self._asked + (_WAIT_AFTER_PAUSE if is_patient else _WAIT_FOR_FIT))
+            elif self._awaited_since:
+                self._fit_takes, self._awaited_since = now - self._awaited_since, None
             self._timer.start(max(0, round(1000 * (due - now))))
 
     def due(self, views: list[T], scene: Scene) -> list[T]:

@@ -161,6 +161,8 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
+            if part is self.data:  # What is under the hand does not wait for the other panes.
+                QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
         self.data.hint.set_text(self.editor.hint)
         if not scene.in_gesture:
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
