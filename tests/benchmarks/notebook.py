@@ -31,7 +31,9 @@ class Notebook:
     def seconds_for(self, values, codes):
         values, began = np.ascontiguousarray(values), perf_counter()
         self._axes.clear()
-        DecisionBoundaryDisplay.from_estimator(self._model.fit(values, codes), values, ax=self._axes, alpha=0.4)
+        DecisionBoundaryDisplay.from_estimator(
+            self._model.fit(values, codes), values, ax=self._axes, alpha=0.4
+        )
         self._axes.scatter(*values.T, c=codes, s=20)
         self._canvas.draw()
         return perf_counter() - began

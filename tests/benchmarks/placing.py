@@ -36,7 +36,11 @@ def serve(scene, size):
                 taken = np.vstack([taken, pixel])
                 clicks.append((on_screen(point := frame.points(pixel)), point.tolist()))
         boundary = max(rig.plot.layers["boundary"][-1].lines, key=len)
-        middle = np.linspace(boundary[0], boundary[1], 3)[1] if len(boundary) == 2 else boundary[len(boundary) // 2]
+        middle = (
+            np.linspace(boundary[0], boundary[1], 3)[1]
+            if len(boundary) == 2
+            else boundary[len(boundary) // 2]
+        )
         print(json.dumps({"clicks": clicks, "boundary": on_screen(middle)}), flush=True)
         QApplication.exec()
 
@@ -45,7 +49,10 @@ def click(screen, place, boundary, way):
     """Seconds until both places look as they will stay. None if either has not changed."""
 
     def look():
-        return [screen.pixels(x - half, y - half, 2 * half, 2 * half) for (x, y), half in ((place, 3), (boundary, 30))]
+        return [
+            screen.pixels(x - half, y - half, 2 * half, 2 * half)
+            for (x, y), half in ((place, 3), (boundary, 30))
+        ]
 
     screen.point_at(*place)
     sleep(0.1)
@@ -81,9 +88,14 @@ def main(scene, size, way):
             window.kill()
     ours = [seconds for seconds in ours[WARM_UP:] if seconds]
     assert len(ours) > CLICKS / 2, "Most clicks changed nothing on the screen."
-    print(sorted(round(1000*s) for s in ours), file=sys.stderr)  # TEMP
+    print(sorted(round(1000 * s) for s in ours), file=sys.stderr)  # TEMP
     ours, theirs = spread(ours), spread(theirs[WARM_UP:])
-    finish(theirs["median"] / ours["median"], f"{words(ours)} against {words(theirs)}", ours=ours, baseline=theirs)
+    finish(
+        theirs["median"] / ours["median"],
+        f"{words(ours)} against {words(theirs)}",
+        ours=ours,
+        baseline=theirs,
+    )
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """Opens the window. Qt is loaded only then."""
 
+import builtins
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -19,6 +22,18 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, _DISPLAYS))
 
 
+@contextmanager
+def _plain_imports() -> Iterator[None]:
+    """PySide reads the source of each module imported after it, for the sake of its `__feature__` switches."""
+    plain = builtins.__import__
+    import_module("PySide6.QtCore")
+    hooked, builtins.__import__ = builtins.__import__, plain
+    try:
+        yield
+    finally:
+        builtins.__import__ = hooked
+
+
 def open_window(
     source: "str | tuple[Project, View] | tuple[str, int] | None", code: str | None = None
 ) -> int:
@@ -32,9 +47,8 @@ def open_window(
     collecting = gc.isenabled()
     gc.disable()  # Else a tenth of the start goes on searching freshly imported modules for garbage.
     try:
-        # Before Qt, which reads the source of every module that is imported after it.
-        import_module("workbench.core.models.fitting")
-        from workbench.ui.app import run
+        with _plain_imports():
+            from workbench.ui.app import run
 
         return run(source, code)
     finally:

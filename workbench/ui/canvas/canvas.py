@@ -24,8 +24,8 @@ from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
-from workbench.ui.canvas.margins import Margins
 from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.rulers import Rulers
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.theme import LIGHT, Theme
 
@@ -104,7 +104,7 @@ class Canvas(QAbstractScrollArea):
         super().__init__()
         self.look = Look()
         self._ink = _Ink()
-        self._margins: Margins | None = None
+        self._rulers: Rulers | None = None
         self._tick_positions: list[list[float]] = [[], []]
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setMouseTracking(True)
@@ -180,16 +180,16 @@ class Canvas(QAbstractScrollArea):
         """For a canvas that is not on the screen."""
         painter.save()
         painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last plot's clip.
-        if self._margins:
-            self._margins.paint(painter)
+        if self._rulers:
+            self._rulers.paint(painter)
         self._ink.paint(painter)
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(self.frame.theme.card))
-            if self._margins and not self._area.toRect().contains(event.rect()):
-                self._margins.paint(painter)
+            if self._rulers and not self._area.toRect().contains(event.rect()):
+                self._rulers.paint(painter)
             self._ink.paint(painter)
 
     def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
@@ -234,10 +234,12 @@ class Canvas(QAbstractScrollArea):
             for own, (low, high) in zip(ticks, (shown[:2], shown[2:]), strict=True)
         ]
         titles = [
-            metrics.elidedText(" ".join(scale.title.split()) if scale else "", Qt.TextElideMode.ElideRight, room)
+            metrics.elidedText(
+                " ".join(scale.title.split()) if scale else "", Qt.TextElideMode.ElideRight, room
+            )
             for scale, room in zip(scales, (width, height), strict=True)
         ]
-        self._margins = Margins(self._area, self.height(), shares, titles, font, theme.muted)
+        self._rulers = Rulers(self._area, self.height(), shares, titles, font, theme.muted)
 
     def _pixel(self, place: QPointF) -> Floats:
         offset = place - self._ink.corner

@@ -58,14 +58,15 @@ def marks_at(
     totals = member.sum(axis=1)
     slots = np.cumsum(member, axis=1) - (totals[:, None] + 1) / 2
     marks: list[Mark] = []
-    for hollow in np.unique(held_out)[::-1]:
-        group = held_out == hollow
+    for hollow in (True, False):  # Not by np.unique, whose first call imports numpy.ma.
+        if not (group := held_out == hollow).any():
+            continue
         if (bare := group & (totals == 0)).any():
             marks.append(
                 Dots(points[bare], Marker("circle", size / 2, None if hollow else theme.muted, theme.muted))
             )
         for code in np.flatnonzero(member[group].any(axis=0)):
-            own, marker = group & member[:, code], class_marker(int(code), size, theme, hollow=bool(hollow))
-            for slot in np.unique(slots[own, code]):
+            own, marker = group & member[:, code], class_marker(int(code), size, theme, hollow=hollow)
+            for slot in sorted(set(slots[own, code].tolist())):
                 marks.append(Dots(points[own & (slots[:, code] == slot)], marker, (0.8 * size * slot, 0)))
     return marks

@@ -13,7 +13,7 @@ _BESIDE = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value | 
 
 
 @dataclass(frozen=True)
-class Margins:
+class Rulers:
     area: QRectF
     foot: int  # The widget's height.
     ticks: Sequence[Sequence[tuple[float, str]]]  # Across and up, each at a share of its axis.
