@@ -24,6 +24,8 @@ from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
+from workbench.ui.canvas.line_names import LineNames
+from workbench.ui.canvas.margin import Margin, notes_in
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.rulers import Rulers
 from workbench.ui.canvas.ticks import Scale
@@ -42,6 +44,7 @@ class Look:
     vector: bool = False
     bare: bool = False  # Without axes or words, for a thumbnail.
     standalone: bool = False  # An exported plot must itself say what the window's controls say.
+    notes: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +109,8 @@ class Canvas(QAbstractScrollArea):
         self._ink = _Ink()
         self._rulers: Rulers | None = None
         self._tick_positions: list[list[float]] = [[], []]
+        self.margin = Margin()
+        self.margin_height: int | None = None  # Kept for it above the data, and then at least a line.
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -122,6 +127,16 @@ class Canvas(QAbstractScrollArea):
     @property
     def layers(self) -> Layers:
         return self._ink.layers
+
+    @property
+    def type(self) -> QFont:
+        """The font of its words."""
+        return self._ink.font
+
+    @property
+    def notes(self) -> list[str]:
+        """Those for the margin."""
+        return notes_in(mark for marks in self.layers.values() for mark in marks)
 
     @property
     def painted(self) -> Layers:
@@ -141,9 +156,17 @@ class Canvas(QAbstractScrollArea):
         layers = {name: list(marks) for name, marks in layers.items()}
         if self.look.bare:
             layers = {
-                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
+                name: [m for m in marks if not isinstance(m, Label | Note | Legend | LineNames)]
                 for name, marks in layers.items()
             }
+        elif not self.look.notes:
+            layers = {
+                name: [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
+                for name, marks in layers.items()
+            }
+        band = self._band
+        if self.margin.hold(layers, self.frame, self._ink.font):
+            self.viewport().update(band.united(self._band).toRect())
         if layers != self._ink.layers:
             self._ink.layers = layers
             self._repaint_ink()
@@ -151,6 +174,10 @@ class Canvas(QAbstractScrollArea):
     @property
     def _area(self) -> QRectF:
         return self._ink.bounds.translated(self._ink.corner)
+
+    @property
+    def _band(self) -> QRectF:
+        return QRectF(self._ink.corner.x(), 0, self.frame.width, self.margin.height)
 
     def _repaint_ink(self) -> None:
         self.viewport().update(self._area.toRect())
@@ -162,7 +189,8 @@ class Canvas(QAbstractScrollArea):
     def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
         self._asked = None
-        wanted = (window, x, y, equal, self.look, self.width(), self.height(), self.devicePixelRatioF())
+        room = (self.width(), self.height(), self.margin_height, self.devicePixelRatioF())
+        wanted = (window, x, y, equal, self.look, room)
         if wanted != self._laid_out:
             self._laid_out = wanted
             self._lay_out(window, (None, None) if self.look.bare else (x, y), equal)
@@ -180,17 +208,21 @@ class Canvas(QAbstractScrollArea):
         """For a canvas that is not on the screen."""
         painter.save()
         painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last plot's clip.
-        if self._rulers:
-            self._rulers.paint(painter)
-        self._ink.paint(painter)
+        self._paint(painter, QRectF(self.rect()))
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(self.frame.theme.card))
-            if self._rulers and not self._area.toRect().contains(event.rect()):
-                self._rulers.paint(painter)
-            self._ink.paint(painter)
+            self._paint(painter, QRectF(event.rect()))
+
+    def _paint(self, painter: QPainter, part: QRectF) -> None:
+        if self._rulers and not self._area.contains(part):
+            self._rulers.paint(painter)
+        self._ink.paint(painter)
+        if self._band.intersects(part):
+            painter.translate(self._band.topLeft())
+            self.margin.paint(painter)
 
     def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
         theme, font = self.look.theme, QFont(self.font())
@@ -200,6 +232,8 @@ class Canvas(QAbstractScrollArea):
         x, y = scales
         below = (line + 7 + (line if x.title else 0)) if x else 0
         top, right = (line // 2, line) if x else (0, 0)
+        if x and self.margin_height is not None:
+            top = max(line, min(self.margin_height, self.height() // 2)) + 2
         height = max(self.height() - below - top, 10)
 
         def ticks_for(left: int) -> tuple[Window, list[list[tuple[float, str]]]]:
