@@ -50,7 +50,7 @@ def open_window(
         with _plain_imports():
             from workbench.ui.app import run
 
-        return run(source, code)
+            return run(source, code)
     finally:
         if collecting:
             gc.enable()

@@ -18,10 +18,10 @@ from workbench.live.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_save
-from workbench.ui.export.figure import Layout
 
 if TYPE_CHECKING:
     from workbench.ui.dialogs.picture_dialog import PictureDialog
+    from workbench.ui.export.figure import Layout
 
 
 class Exporter(QObject):
@@ -81,7 +81,7 @@ class Exporter(QObject):
             "copy",
             "Copy the data plot",
             "Put the data plot on the clipboard",
-            partial(self.copy, Layout()),
+            self._copy_as_usual,
             QKeySequence.StandardKey.Copy,
         )
 
@@ -94,7 +94,7 @@ class Exporter(QObject):
             self.dialog.file_wanted.connect(self._ask_where)
         self.dialog.start(self._workspace.scene(), suffix)
 
-    def _ask_where(self, layout: Layout, suffix: str) -> None:
+    def _ask_where(self, layout: "Layout", suffix: str) -> None:
         ask_to_save(
             self._window,
             "Export a picture",
@@ -103,7 +103,7 @@ class Exporter(QObject):
             (".png", ".svg", ".pdf"),
         )
 
-    def write_picture(self, layout: Layout, path: Path) -> None:
+    def write_picture(self, layout: "Layout", path: Path) -> None:
         from workbench.ui.export.pictures import write_picture
 
         workspace, document = self._workspace, self._workspace.document
@@ -119,7 +119,12 @@ class Exporter(QObject):
             f"Drawing {path.name}…", steps, lambda _: workspace.say(f"Saved {path.name}.")
         )
 
-    def copy(self, layout: Layout) -> None:
+    def _copy_as_usual(self) -> None:
+        from workbench.ui.export.figure import Layout
+
+        self.copy(Layout())
+
+    def copy(self, layout: "Layout") -> None:
         from workbench.ui.export.pictures import picture_image
 
         def drawn(image: QImage) -> None:

@@ -55,8 +55,11 @@ MENUS: Mapping[str, Entries] = {
 # fmt: on
 
 
-def fill_menu_bar(bar: QMenuBar, actions: Actions, recent: QMenu) -> None:
-    menus = {title: bar.addMenu(title) for title in MENUS}
+def add_menus(bar: QMenuBar) -> dict[str, QMenu]:
+    return {title: bar.addMenu(title) for title in MENUS}
+
+
+def fill_menus(menus: Mapping[str, QMenu], actions: Actions, recent: QMenu) -> None:
     for title, menu in menus.items():
         _fill(menu, MENUS[title], actions)
     recent.setTitle("Open recent")

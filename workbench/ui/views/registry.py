@@ -1,49 +1,54 @@
 """Which view each pane shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import TypeVar
 
 from workbench.live.scene import Scene
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
-from workbench.ui.views.check import CheckPlot
-from workbench.ui.views.data.plot import DataPlot
-from workbench.ui.views.density import DensityPlot
-from workbench.ui.views.loss import LossPlot
-from workbench.ui.views.network.hidden import HiddenPlot
-from workbench.ui.views.network.plot import NetworkPlot
-from workbench.ui.views.parameters import ParametersPlot
-from workbench.ui.views.scores.plot import ScoresPlot
-from workbench.ui.views.section import SectionPlot
-from workbench.ui.views.shapes import ShapesPlot
-from workbench.ui.views.solid.lift import LiftPlot
-from workbench.ui.views.solid.score import ScorePlot
-from workbench.ui.views.solid.surface import SurfacePlot
-from workbench.ui.views.step import StepPlot
-from workbench.ui.views.table.view import TablePane
-from workbench.ui.views.validation.comparison import ComparisonPlot
-from workbench.ui.views.validation.folds import FoldsPlot
-from workbench.ui.views.validation.learning import LearningPlot
-from workbench.ui.views.validation.sweep import SweepPlot
-from workbench.ui.views.weights.plot import WeightsPlot
 
-TABS: dict[str, type[View]] = {
-    "loss": LossPlot,
-    "scores": ScoresPlot,
-    "sweep": SweepPlot,
-    "folds": FoldsPlot,
-    "learning": LearningPlot,
-    "comparison": ComparisonPlot,
-    "network": NetworkPlot,
-    "hidden": HiddenPlot,
-    "surface-3d": SurfacePlot,
-    "score-3d": ScorePlot,
-    "lift-3d": LiftPlot,
-    "section": SectionPlot,
-    "step": StepPlot,
-    "shapes": ShapesPlot,
-    "parameters": ParametersPlot,
-    "table": TablePane,
-    "check": CheckPlot,
+T = TypeVar("T")
+
+
+class _Kinds(Mapping[str, T]):
+    """Classes by name. Each is imported on first use, so that the data plot does not wait for them all."""
+
+    def __init__(self, places: Mapping[str, str]) -> None:
+        self._places = places
+        self._found: dict[str, T] = {}
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self._found:
+            module, kind = self._places[name].split(":")
+            self._found[name] = getattr(import_module(f"workbench.ui.views.{module}"), kind)
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+_TABS = {
+    "loss": "loss:LossPlot",
+    "scores": "scores.plot:ScoresPlot",
+    "sweep": "validation.sweep:SweepPlot",
+    "folds": "validation.folds:FoldsPlot",
+    "learning": "validation.learning:LearningPlot",
+    "comparison": "validation.comparison:ComparisonPlot",
+    "network": "network.plot:NetworkPlot",
+    "hidden": "network.hidden:HiddenPlot",
+    "surface-3d": "solid.surface:SurfacePlot",
+    "score-3d": "solid.score:ScorePlot",
+    "lift-3d": "solid.lift:LiftPlot",
+    "section": "section:SectionPlot",
+    "step": "step:StepPlot",
+    "shapes": "shapes:ShapesPlot",
+    "parameters": "parameters:ParametersPlot",
+    "table": "table.view:TablePane",
+    "check": "check:CheckPlot",
 }
 # How menus list them.
 TOPICS = {
@@ -53,21 +58,32 @@ TOPICS = {
     "Neurons": ("network", "hidden"),
     "3D": ("surface-3d", "score-3d", "lift-3d"),
 }
-VIEWS: dict[str, type[View]] = {"weights": WeightsPlot, "density": DensityPlot, **TABS}
-PLOTS: dict[str, type[Plot]] = {"data": DataPlot} | {
-    name: kind for name, kind in VIEWS.items() if issubclass(kind, Plot)
-}
+_VIEWS = {"weights": "weights.plot:WeightsPlot", "density": "density:DensityPlot", **_TABS}
+_PLOTS = {"data": "data.plot:DataPlot"} | {name: place for name, place in _VIEWS.items() if name != "table"}
+TABS: Mapping[str, type[View]] = _Kinds(_TABS)
+VIEWS: Mapping[str, type[View]] = _Kinds(_VIEWS)
+PLOTS: Mapping[str, type[Plot]] = _Kinds(_PLOTS)
 
 
 def upper_view(scene: Scene) -> tuple[Sequence[str], str]:
     return (), scene.setup.model.traits.main_view
 
 
+def _is_offered(name: str, scene: Scene) -> bool:
+    return name in TABS and name != upper_view(scene)[1] and (name not in PLOTS or PLOTS[name].applies(scene))
+
+
+def open_tab(scene: Scene) -> str:
+    if _is_offered(scene.view.tab, scene):
+        return scene.view.tab
+    if scene.setup.model.traits.hidden_layer:
+        return "network"
+    return next(name for name in ("loss", "parameters", *TABS) if _is_offered(name, scene))
+
+
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
     """Without steps there is no curve, and the parameters take its place."""
-    names = [name for name in TABS if name not in PLOTS or PLOTS[name].applies(scene)]
-    names = [name for name in names if name != upper_view(scene)[1]]
+    names = [name for name in TABS if _is_offered(name, scene)]
     if "loss" not in names:
         names.sort(key=lambda name: name != "parameters")
-    usual = "network" if scene.setup.model.traits.hidden_layer else names[0]
-    return names, scene.view.tab if scene.view.tab in names else usual
+    return names, open_tab(scene)

@@ -115,7 +115,7 @@ class Arrangement(QWidget):
         if self._staged:
             self._share_out(shown)
         elif not folded and not scene.in_gesture:
-            self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.tab_views(scene)[1]].group))
+            self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.open_tab(scene)].group))
 
     def _present(self, placing: _Placing | None) -> None:
         if placing == self._staged:

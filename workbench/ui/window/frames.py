@@ -29,6 +29,7 @@ class FrameClock(QObject):
         self._fit_takes = 0.0  # Until the latest had a result, with any frame that held it up.
         self._changed = True
         self._standing: object = None
+        self._seen: object = None
         self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
         self._is_whole, self._whole_takes = True, 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -63,7 +64,7 @@ class FrameClock(QObject):
         owed, self._changed = len(views) if self._changed else min(self._owed, len(views)), False
         is_busy = scene.lifted is not None or (scene.leader is not None and scene.leader.outcome == "running")
         if not self._has_begun:  # The data plot need not wait for their controls to be made.
-            self._has_begun, self._is_whole, self._owed = True, False, owed
+            self._has_begun, self._is_whole, self._owed = True, False, max(owed, 1)
             return []
         standing = scene.overdue, [scene.subject(fit) for fit in scene.fits.values()]
         if standing != self._standing:  # No view waits for its turn to say that a result is old or gone.
@@ -74,6 +75,11 @@ class FrameClock(QObject):
             return views if self._is_whole else []
         self._turn, self._owed = self._turn + 1, owed - 1
         return [views[self._turn % len(views)]]
+
+    def puts_data_first(self, scene: Scene) -> bool:
+        """Edited points do not wait for the other panes. A new scene or layout appears all at once."""
+        drawn, seen, self._seen = self._workspace.drawn_project, self._seen, (scene.table_number, scene.view)
+        return drawn is not None and drawn.dataset is not scene.dataset and seen == self._seen
 
     def draw_now(self) -> None:
         self._timer.stop()

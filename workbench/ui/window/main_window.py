@@ -28,7 +28,7 @@ from workbench.ui.commands.export import Exporter
 from workbench.ui.commands.help import HelpMenu
 from workbench.ui.commands.lessons import Teaching
 from workbench.ui.commands.marking import Marking
-from workbench.ui.commands.menus import fill_menu_bar
+from workbench.ui.commands.menus import add_menus, fill_menus
 from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.own_code import add_code_actions
@@ -37,7 +37,6 @@ from workbench.ui.commands.questions import add_question_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
 from workbench.ui.commands.system import add_system_actions
-from workbench.ui.commands.validation import add_validation_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.on_screen import DialogFitter
@@ -118,14 +117,13 @@ class MainWindow(QMainWindow):
             actions, document, self.editor, self.plot, self.classes, lambda: self.teaching.presenting
         )
         add_data_actions(actions, workspace, lambda: self.toolbar.choose_data())  # The toolbar is made later.
-        add_view_actions(actions, document, self.editor, self.details)
+        add_view_actions(actions, document, self.editor)
         add_playback_actions(actions, workspace, self.strip)
         add_model_actions(actions, workspace, self.side)
         add_code_actions(actions, workspace, self)
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter, self.marking):
             part.add_actions(actions)
-        add_validation_actions(actions, workspace, self)
         self.teaching.add_actions()
         self.presentation.add_actions()
         add_question_actions(actions, workspace, self)
@@ -134,8 +132,18 @@ class MainWindow(QMainWindow):
         actions.add(
             "quit", "Close", "Close this window", self.close, [QKeySequence.StandardKey.Quit, "Ctrl+W"]
         )
-        fill_menu_bar(self.menuBar(), actions, lazy_menu(self.opener.fill_recent, self))
+        self._empty_menus = add_menus(self.menuBar())
         actions.refresh()
+
+    def _fill_menus(self) -> None:
+        """In the second frame, since their entries need every view imported."""
+        from workbench.ui.commands.tabs import add_tab_actions
+        from workbench.ui.commands.validation import add_validation_actions
+
+        menus, self._empty_menus = self._empty_menus, {}
+        add_tab_actions(self.commands, self.workspace.document, self.details)
+        add_validation_actions(self.commands, self.workspace, self)
+        fill_menus(menus, self.commands, lazy_menu(self.opener.fill_recent, self))
 
     @property
     def is_idle(self) -> bool:
@@ -148,6 +156,8 @@ class MainWindow(QMainWindow):
         self.toolbar.keeps_to_one_row = folded
 
     def _draw(self) -> None:
+        if self._empty_menus and self.workspace.drawn_project:
+            self._fill_menus()
         scene = self.workspace.scene()
         folded = self.size().expandedTo(ROOMY) != self.size()
         if folded != self.arrangement.is_folded:
@@ -167,7 +177,7 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
-            if part is self.data:  # What is under the hand does not wait for the other panes.
+            if part is self.data and self.clock.puts_data_first(scene):
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
         self.data.hint.set_text(self.editor.hint)
         if not scene.in_gesture:

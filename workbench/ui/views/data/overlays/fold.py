@@ -7,9 +7,6 @@ import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.geometry.regions import Regions
-from workbench.core.validation.folds import fit_fold
-from workbench.core.validation.studies import folds_of
-from workbench.core.validation.tally import Tally
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -29,6 +26,11 @@ class _Shown(NamedTuple):
 
 
 def _shown(scene: Scene, frame: Frame) -> _Shown:
+    # Late, so that the start does not wait for them.
+    from workbench.core.validation.folds import fit_fold
+    from workbench.core.validation.studies import folds_of
+    from workbench.core.validation.tally import Tally
+
     folds = folds_of(scene.project, scene.setup)
     rows, unseen = folds.split(fold := scene.view.fold % folds.count)
     classifier = fit_fold(rows, scene.setup, fold).classifier
