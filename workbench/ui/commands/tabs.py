@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.project.view import Camera
 from workbench.live.document import Document
 from workbench.ui.controls.actions import Actions
@@ -14,6 +15,8 @@ from workbench.ui.views.solid.lift import LiftPlot
 def add_tab_actions(actions: Actions, document: Document, details: Pane) -> None:
     def show_tab(name: str) -> None:
         document.look(tab=name, panes=tuple(dict.fromkeys((*document.view.panes, "details"))))
+        if not details.may_offer(name):
+            raise WorkbenchError(f"{TABS[name].title} is not offered in this pane for this model and data.")
 
     for name, kind in TABS.items():
         actions.add(
