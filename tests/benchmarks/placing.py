@@ -88,7 +88,6 @@ def main(scene, size, way):
             window.kill()
     ours = [seconds for seconds in ours[WARM_UP:] if seconds]
     assert len(ours) > CLICKS / 2, "Most clicks changed nothing on the screen."
-    print(sorted(round(1000 * s) for s in ours), file=sys.stderr)  # TEMP
     ours, theirs = spread(ours), spread(theirs[WARM_UP:])
     finish(
         theirs["median"] / ours["median"],

@@ -27,7 +27,9 @@ def test_the_first_frame_imports_nothing_that_it_does_not_show():
 
 
 def test_the_plots_are_the_views_that_draw_on_a_canvas():
-    assert {"data", *(name for name, kind in views.VIEWS.items() if issubclass(kind, Plot))} == set(views.PLOTS)
+    assert {"data", *(name for name, kind in views.VIEWS.items() if issubclass(kind, Plot))} == set(
+        views.PLOTS
+    )
 
 
 def test_a_placed_point_is_painted_before_the_other_panes_are_drawn(user, monkeypatch):
