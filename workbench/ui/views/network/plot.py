@@ -138,10 +138,10 @@ class NetworkPlot(NetworkView):
                 layout = lay_out((frame.width, frame.height), em, counts, (*margins, below))
                 nothing = np.empty(0, dtype=np.intp)
                 plan = Plan(layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em)
-                room, wrapped = self.rect().adjusted(0, 0, -28, 1000), int(Qt.TextFlag.TextWordWrap)
+                page, wrapped = self.rect().adjusted(0, 0, -28, 1000), int(Qt.TextFlag.TextWordWrap)
                 words = maps + _left_out(plan, counts)
                 lines = max(
-                    lines, round(metrics.boundingRect(room, wrapped, words).height() / metrics.height())
+                    lines, round(metrics.boundingRect(page, wrapped, words).height() / metrics.height())
                 )
         assert plan
         layout = plan.layout
