@@ -61,12 +61,14 @@ class SteadyRoom:
 
     def __init__(self) -> None:
         self.height = 0
+        self.is_short = False  # It is waiting to grow.
         self._subject: object = None
 
     def follow(self, wanted: int, subject: object, *, held: bool) -> int:
         if not held:
             self.height = max(wanted, self.height) if subject == self._subject else wanted
             self._subject = subject
+        self.is_short = wanted > self.height
         return self.height
 
 
