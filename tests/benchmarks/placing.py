@@ -4,8 +4,10 @@ The window is another process, which is told nothing and reports no times.
 """
 
 import json
+import os
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 import numpy as np
@@ -77,7 +79,13 @@ def main(scene, size, way):
 
     notebook, dataset, ours, theirs = Notebook(scene, size), project_for(scene, size).dataset, [], []
     values, codes = dataset.values, dataset.labels.codes
-    with subprocess.Popen([sys.executable, "-c", WINDOW, scene, str(size)], stdout=subprocess.PIPE) as window:
+    command = [sys.executable, "-c", WINDOW, scene, str(size)]
+    with (
+        TemporaryDirectory() as home,  # Else later rows would be offered its unsaved work.
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, env=os.environ | {"WORKBENCH_HOME": home}
+        ) as window,
+    ):
         try:
             places, screen = json.loads(window.stdout.readline()), Screen()
             for place, point in places["clicks"]:
