@@ -1,9 +1,10 @@
-"""A widget with two axes, on which named layers of marks are painted."""
+"""A pyqtgraph view with two axes, on which named layers of marks are painted."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import (
     QColor,
@@ -13,12 +14,11 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
-    QPaintEvent,
     QPen,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
 
 from workbench.core.arrays import Floats
 from workbench.core.project.view import Window
@@ -27,7 +27,6 @@ from workbench.ui.canvas.frame import Frame, with_equal_aspect
 from workbench.ui.canvas.line_names import LineNames
 from workbench.ui.canvas.margin import Margin, notes_in
 from workbench.ui.canvas.marks import Lines, Mark
-from workbench.ui.canvas.rulers import Rulers
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.theme import LIGHT, Theme
 
@@ -56,24 +55,25 @@ class Pointer:
     slack: float = 0  # How much further than a mouse it reaches, in pixels.
 
 
-class _Ink:
+class _Ink(pg.GraphicsObject):
     def __init__(self) -> None:
-        self.corner = QPointF()  # In the widget.
+        super().__init__()
         self.frame = Frame((0, 1, 0, 1), 1, 1, LIGHT)
         self.layers: Layers = {}
         self.painted: Layers = {}
         self.font, self.bordered = QFont(), True
         self.key_cursor: Mark | None = None
 
-    @property
-    def bounds(self) -> QRectF:
+    def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self.frame.width, self.frame.height)
 
-    def paint(self, painter: QPainter) -> None:
+    def itemChange(self, change: object, value: object) -> object:
+        return value  # pyqtgraph's looks for a ViewBox, and there is none.
+
+    def paint(self, painter: QPainter, *_: object) -> None:
         painter.save()
         try:
-            painter.translate(self.corner)
-            painter.setClipRect(self.bounds.toRect(), Qt.ClipOperation.IntersectClip)
+            painter.setClipRect(self.boundingRect().toRect(), Qt.ClipOperation.IntersectClip)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self.font)
             with np.errstate(all="ignore"):
@@ -86,12 +86,12 @@ class _Ink:
             if self.bordered:
                 painter.setPen(QPen(QColor(self.frame.theme.border), 1))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.bounds.adjusted(0.5, 0.5, -0.5, -0.5))
+                painter.drawRect(self.boundingRect().adjusted(0.5, 0.5, -0.5, -0.5))
         finally:
             painter.restore()
 
 
-class Canvas(QAbstractScrollArea):
+class Canvas(pg.GraphicsView):
     pressed = Signal(object)  # These four carry a Pointer.
     moved = Signal(object)
     released = Signal(object)
@@ -107,13 +107,19 @@ class Canvas(QAbstractScrollArea):
         super().__init__()
         self.look = Look()
         self._ink = _Ink()
-        self._rulers: Rulers | None = None
+        self._axes = (pg.AxisItem("bottom", maxTickLength=3), pg.AxisItem("left", maxTickLength=3))
+        self._titles = (QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem())
+        self._titles[1].setRotation(-90)
         self._tick_positions: list[list[float]] = [[], []]
+        for item in (*self._axes, *self._titles):
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            self.scene().addItem(item)
+        self.scene().addItem(self._ink)
         self.margin = Margin()
         self.margin_height: int | None = None  # Kept for it above the data, and then at least a line.
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.viewport().setMouseTracking(True)
+        self.scene().addItem(self.margin)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 70)
 
@@ -149,7 +155,8 @@ class Canvas(QAbstractScrollArea):
 
     def position_of(self, point: Floats) -> QPointF:
         """Where a point of the plot is in the widget."""
-        return self._ink.corner + QPointF(*self.frame.pixels(point))
+        position: QPointF = self._ink.pos() + QPointF(*self.frame.pixels(point))
+        return position
 
     def draw(self, layers: Layers) -> None:
         """Marks compare by identity or by value, so a plot that has not changed is not painted again."""
@@ -164,23 +171,14 @@ class Canvas(QAbstractScrollArea):
                 name: [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
                 for name, marks in layers.items()
             }
-        band = self._band
-        if self.margin.hold(layers, self.frame, self._ink.font):
-            self.viewport().update(band.united(self._band).toRect())
+        self.margin.hold(layers, self.frame, self._ink.font)
         if layers != self._ink.layers:
             self._ink.layers = layers
             self._repaint_ink()
 
-    @property
-    def _area(self) -> QRectF:
-        return self._ink.bounds.translated(self._ink.corner)
-
-    @property
-    def _band(self) -> QRectF:
-        return QRectF(self._ink.corner.x(), 0, self.frame.width, self.margin.height)
-
     def _repaint_ink(self) -> None:
-        self.viewport().update(self._area.toRect())
+        """Straight on the widget. Through the scene it would wait for another turn of the event loop."""
+        self.viewport().update(self._ink.sceneBoundingRect().toRect())
 
     def draw_cursor(self, mark: Mark | None) -> None:
         self._ink.key_cursor = mark
@@ -206,23 +204,13 @@ class Canvas(QAbstractScrollArea):
 
     def paint_onto(self, painter: QPainter) -> None:
         """For a canvas that is not on the screen."""
-        painter.save()
-        painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last plot's clip.
-        self._paint(painter, QRectF(self.rect()))
-        painter.restore()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), QColor(self.frame.theme.card))
-            self._paint(painter, QRectF(event.rect()))
-
-    def _paint(self, painter: QPainter, part: QRectF) -> None:
-        if self._rulers and not self._area.contains(part):
-            self._rulers.paint(painter)
-        self._ink.paint(painter)
-        if self._band.intersects(part):
-            painter.translate(self._band.topLeft())
-            self.margin.paint(painter)
+        for item in (*self._axes, *self._titles, self._ink, self.margin):
+            if item.isVisible():
+                painter.save()
+                painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last item's clip.
+                painter.setTransform(item.sceneTransform(), combine=True)
+                item.paint(painter, QStyleOptionGraphicsItem(), self)
+                painter.restore()
 
     def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
         theme, font = self.look.theme, QFont(self.font())
@@ -255,28 +243,45 @@ class Canvas(QAbstractScrollArea):
         shown, ticks = ticks_for(left)
         width = max(self.width() - left - right, 10)
 
+        self.setBackground(theme.card)
+        self._ink.prepareGeometryChange()
         density = self.look.density or self.devicePixelRatioF()
         self._ink.frame = Frame(
             shown, width, height, theme, self.look.scale, density, self.look.vector, self.look.standalone
         )
         self._ink.font, self._ink.bordered = font, x is not None
-        self._ink.corner = QPointF(left, top)
+        self._ink.setPos(left, top)
+        self.margin.setPos(left, 0)
         self.viewport().update()
         self._tick_positions = [[at for at, _ in own] for own in ticks]
-        shares = [  # Any range survives as shares of the axis.
-            [((at - low) / (high - low), text) for at, text in own]
-            for own, (low, high) in zip(ticks, (shown[:2], shown[2:]), strict=True)
-        ]
-        titles = [
-            metrics.elidedText(
-                " ".join(scale.title.split()) if scale else "", Qt.TextElideMode.ElideRight, room
+        places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
+        for index, (axis, title, scale) in enumerate(zip(self._axes, self._titles, scales, strict=True)):
+            axis.setVisible(scale is not None)
+            low, high = shown[2 * index : 2 * index + 2]
+            axis.setRange(0, 1)  # Ticks go as shares of the axis, which any range survives.
+            axis.setTicks([[((at - low) / (high - low), text) for at, text in ticks[index]]])
+            axis.setStyle(
+                tickFont=font, tickTextOffset=3, hideOverlappingLabels=False, autoExpandTextSpace=False
             )
-            for scale, room in zip(scales, (width, height), strict=True)
-        ]
-        self._rulers = Rulers(self._area, self.height(), shares, titles, font, theme.muted)
+            if axis.textPen().color().name() != theme.muted:
+                axis.setPen(None)
+                axis.setTickPen(theme.muted)
+                axis.setTextPen(theme.muted)
+            axis.setMinimumSize(0, 0)
+            axis.setMaximumSize(1e5, 1e5)
+            axis.setGeometry(places[index])
+            axis.setMinimumSize(places[index].size())
+            title.setFont(font)
+            title.setBrush(QColor(theme.muted))
+            words = " ".join(scale.title.split()) if scale else ""
+            title.setText(metrics.elidedText(words, Qt.TextElideMode.ElideRight, (width, height)[index]))
+        self._titles[0].setPos(
+            round(left + (width - self._titles[0].boundingRect().width()) / 2), self.height() - line - 1
+        )
+        self._titles[1].setPos(1, round(top + (height + self._titles[1].boundingRect().width()) / 2))
 
     def _pixel(self, place: QPointF) -> Floats:
-        offset = place - self._ink.corner
+        offset = place - self._ink.pos()
         return np.array([offset.x(), offset.y()])
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
@@ -320,7 +325,7 @@ class Canvas(QAbstractScrollArea):
                 self._zoom(place, 1 / max(1 + event.value(), 0.1))
             event.accept()
             return True
-        return super().viewportEvent(event)
+        return bool(super().viewportEvent(event))
 
     @property
     def _coming_frame(self) -> Frame:
@@ -337,6 +342,7 @@ class Canvas(QAbstractScrollArea):
         factors = (factor if pixel[0] >= 0 else 1, factor if pixel[1] <= frame.height else 1)
         self._ask(self.zoomed, frame.zoomed(frame.points(pixel), factors))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
         if self._laid_out is not None:
             self.resized.emit()

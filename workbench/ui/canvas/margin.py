@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.core.wording import listing
 from workbench.ui.canvas.captions import SWATCH, Key, Legend, Note
@@ -72,27 +73,32 @@ class SteadyRoom:
         return self.height
 
 
-class Margin:
+class Margin(QGraphicsItem):
     """What does not fit the band lies over the plot, until the gesture ends and the band can grow."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._frame, self._font = Frame((0, 1, 0, 1), 1, 1, LIGHT), QFont()
         self._title: Key | None = None
         self._text, self._shown = "", object()
         self.height = 0  # What it needs.
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def hold(self, layers: Mapping[str, Sequence[Mark]], frame: Frame, font: QFont) -> bool:
-        """Whether it has changed. A titled plot stands among others, whose notes are said once for all."""
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, self._frame.width, self.height)
+
+    def hold(self, layers: Mapping[str, Sequence[Mark]], frame: Frame, font: QFont) -> None:
+        """A plot with a title stands among others, and their notes are said once for them all."""
         marks = [mark for own in layers.values() for mark in own]
         title = title_in(marks)
         text = "" if title else BETWEEN.join(notes_in(marks))
-        shown = (title, text, frame.width, frame.theme, frame.scale, font)
-        if has_changed := shown != self._shown:
+        if (shown := (title, text, frame.width, frame.theme, frame.scale, font)) != self._shown:
+            self.prepareGeometryChange()
             self._shown, self._title, self._text, self._frame, self._font = shown, title, text, frame, font
             self.height = notes_height("X" if title else text, font, frame.width)
-        return has_changed
+            self.update()
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         frame = self._frame
         if self._title:
             words, room = " ".join(self._title.text.split()), frame.width - SWATCH * frame.scale
