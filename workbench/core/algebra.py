@@ -1,10 +1,11 @@
 """Linear algebra for the inner loops, where NumPy's general routines cost more than the arithmetic."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, frozen
 from workbench.core.script import Script
 
 _NARROW = 4  # Up to this many features, plain dot products and Python's own floats beat BLAS and LAPACK.
@@ -14,6 +15,11 @@ def largest(array: Floats) -> float:
     """The largest magnitude, or NaN if there is one. Several times faster than `max` on a few entries."""
     sizes = abs(array)
     return sizes.item(sizes.argmax())
+
+
+@lru_cache(maxsize=4)
+def identity(size: int) -> Floats:
+    return frozen(np.eye(size))
 
 
 def gram(features: Floats) -> Floats:

@@ -81,7 +81,7 @@ def _diagnose(
         or optimizer.progress_advice(objective, run, None if unbounded else optimum),
         unbounded,
         optimizer.remark(objective, run),
-        _rank_deficient(objective, run),
+        _rank_deficient(objective, run, has_optimum=not unbounded),
         _NO_WIDEST_MARGIN if hinge_at_zero and not objective.penalty else None,
     ]
     return [diagnosis for diagnosis in found if diagnosis]
@@ -166,23 +166,26 @@ def _has_ties(objective: LinearObjective, weights: Floats) -> bool:
     return False
 
 
-def _rank_deficient(objective: LinearObjective, run: Run) -> Diagnosis | None:
+def _rank_deficient(objective: LinearObjective, run: Run, *, has_optimum: bool) -> Diagnosis | None:
     if objective.penalty.l1 and not objective.penalty.l2:
         return _TIED if run.outcome == "converged" and _has_ties(objective, run.last.weights) else None
+    if objective.penalty:
+        return None
     tamed = objective.tamed
     size, rank = len(objective.design), (tamed.levelled if tamed else objective.preconditioner).rank
-    if objective.penalty or rank == size:
+    if rank == size:
         return None
     cause = (
         f"with only {count(objective.rows, 'row')}"
         if objective.rows < size
         else "as a feature is constant or follows from others"
     )
-    weights = objective.matrix(run.last.weights)
-    shortest = np.linalg.norm(objective.preconditioner.null_space.T @ weights) <= 1e-6 * np.linalg.norm(
-        weights
-    )
-    which = "" if tamed else f" These are {'' if shortest else 'not '}the minimum-norm weights."
+    which = ""
+    # Only at a smooth loss's optimum are the scores settled, and with them the shortest weights.
+    if has_optimum and run.outcome == "converged" and objective.loss.max_curvature and not tamed:
+        weights = objective.matrix(run.last.weights)
+        idle = np.linalg.norm(objective.preconditioner.null_space.T @ weights)
+        which = f" These are {'' if idle <= 1e-6 * np.linalg.norm(weights) else 'not '}the minimum-norm weights."
     return Diagnosis(
         "rank-deficient",
         f"The weights are not unique: {cause}, the data fixes {rank} of {size} directions.{which}",

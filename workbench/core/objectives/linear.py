@@ -16,6 +16,7 @@ from workbench.core.arrays import Floats, Ints, frozen
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.base import Evaluation, Objective
+from workbench.core.objectives.chunks import Chunk, chunks_of
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
@@ -24,8 +25,8 @@ from workbench.core.objectives.surface import mean_losses
 from workbench.core.objectives.tamed import Tamed
 from workbench.core.script import Script
 
-# The most rows and numbers at a time, so that the temporaries stay in the processor's cache.
-_CHUNK_ROWS, _CHUNK_CELLS = 16_384, 200_000
+# The weights' bytes, J, its gradient, and that of its smooth part.
+_Point = tuple[bytes, float, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +39,8 @@ class LinearObjective:
     standardized: bool = False
     offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
     tamed: Tamed | None = None  # Only if the data has extreme values.
-    # The optimizer and the loop ask for the same point in turn. The key is a copy of the weights.
-    _latest: list[tuple[bytes, float, Floats, Floats]] = field(default_factory=list, init=False, repr=False)
+    # The optimizer and the loop ask for the same point in turn.
+    _latest: list[_Point] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def required(cls, objective: Objective, method: str) -> Self:
@@ -56,11 +57,11 @@ class LinearObjective:
         )
         return other
 
-    @cached_property
+    @property
     def rows(self) -> int:
         return int(self.design.shape[1])
 
-    @cached_property
+    @property
     def outputs(self) -> int:
         return len(self.targets)
 
@@ -79,62 +80,66 @@ class LinearObjective:
         return self.matrix(weights).T @ self.design[:, rows]
 
     @cached_property
-    def _chunks(self) -> list[tuple[Floats, Floats]]:
-        length = min(max(_CHUNK_CELLS // len(self.design), 2_048), _CHUNK_ROWS)
-        spans = [slice(first, first + length) for first in range(0, self.rows, length)]
-        return [(self.design[:, rows], self.targets[:, rows]) for rows in spans]
+    def _chunks(self) -> list[Chunk]:
+        return chunks_of(self.loss, self.design, self.targets)
+
+    @cached_property
+    def _divisor(self) -> Floats:
+        """N. On a few weights, numpy takes as long to convert a number as to divide by it."""
+        return np.array(float(self.rows))
 
     def evaluate(self, weights: Floats) -> Evaluation:
-        for key, value, gradient, _ in self._latest[:]:
-            if key == weights.tobytes():
-                return Evaluation(weights, value, gradient)
-        if shortcut := self._at_zero(weights):
-            return self._evaluation(
-                weights, self.rows * shortcut[0], shortcut[1] * (self.targets @ self.design.T)
-            )
-        by_output = weights.reshape(self.outputs, -1)
-        total, pull = 0.0, None
-        for design, targets in self._chunks:
+        _, value, gradient, _ = self._point(weights)
+        return Evaluation(weights, value, gradient)
+
+    def _point(self, weights: Floats) -> _Point:
+        for point in self._latest[:]:
+            if point[0] == weights.tobytes():
+                return point
+        if not weights[0] and (shortcut := self._at_zero(weights)):
+            pull = shortcut[1] * (self.design @ self.targets[0])
+            return self._from_sums(weights, self.rows * shortcut[0], pull)
+        checkpoint()
+        total, pull = self._chunks[0].sums(weights)
+        for chunk in self._chunks[1:]:
             checkpoint()
-            part, slopes = self.loss.total_and_slopes(by_output @ design, targets)
-            total, pull = total + part, _added(pull, slopes @ design.T)
-        assert pull is not None
-        return self._evaluation(weights, total, pull)
+            part, more = chunk.sums(weights)
+            total, pull = total + part, pull + more
+        return self._from_sums(weights, total, pull)
 
     def expand(self, weights: Floats) -> tuple[Evaluation, Floats]:
         """What `evaluate` and `hessian` give, in one pass over the rows."""
-        by_output = weights.reshape(self.outputs, -1)
-        total, pull, bend = 0.0, None, None
-        for design, targets in self._chunks:
+        checkpoint()
+        total, pull, bend = self._chunks[0].expansion(weights)
+        for chunk in self._chunks[1:]:
             checkpoint()
-            part, slopes, hessian = self.loss.expansion(design, by_output @ design, targets)
-            total, pull, bend = total + part, _added(pull, slopes @ design.T), _added(bend, hessian)
-        assert pull is not None and bend is not None
-        return self._evaluation(weights, total, pull), self._with_penalty(bend / self.rows)
+            part, more, hessian = chunk.expansion(weights)
+            total, pull, bend = total + part, pull + more, bend + hessian
+        _, value, gradient, _ = self._from_sums(weights, total, pull)
+        return Evaluation(weights, value, gradient), self._with_penalty(bend / self._divisor)
 
     def _at_zero(self, weights: Floats) -> tuple[float, float, float] | None:
         """At the usual start every row has the same loss, slope and curvature."""
-        return self.loss.at_zero if not weights[0] and self.outputs == 1 and not largest(weights) else None
+        return self.loss.at_zero if self.outputs == 1 and not any(weights.tolist()) else None
 
-    def _evaluation(self, weights: Floats, total: float, pull: Floats) -> Evaluation:
+    def _by_output(self, flat: Floats) -> Floats:
+        """One output's weights serve as they are."""
+        return flat if len(flat) == len(self.design) else flat.reshape(self.outputs, -1)
+
+    def _from_sums(self, weights: Floats, total: float, pull: Floats) -> _Point:
         """From the loss and its gradient, summed over the rows."""
-        cost, shrink = self.penalty.value_and_gradient(weights.reshape(pull.shape))
-        value, slopes = total / self.rows + cost, pull / self.rows + shrink
-        gradient = smooth = frozen(slopes.ravel())
-        if self.penalty.l1:
-            gradient = frozen(self.penalty.least_subgradient(weights.reshape(pull.shape), slopes).ravel())
-        self._latest[:] = [(weights.tobytes(), value, gradient, smooth)]
-        return Evaluation(weights, value, gradient)
+        penalty, by_output = self.penalty, self._by_output(weights)
+        cost, shrink = penalty.value_and_gradient(by_output)
+        value = total / self.rows + cost
+        gradient = smooth = frozen(pull / self._divisor + shrink.ravel())
+        if penalty.l1:
+            gradient = frozen(penalty.least_subgradient(by_output, self._by_output(smooth)).ravel())
+        self._latest[:] = [point := (weights.tobytes(), value, gradient, smooth)]
+        return point
 
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
         if batch is None:
-            gradient = self.evaluate(weights).gradient
-            if not self.penalty.l1:
-                return gradient
-            for key, _, _, smooth in self._latest[:]:
-                if key == weights.tobytes():
-                    return smooth
-            batch = np.arange(self.rows)  # Another thread has evaluated since.
+            return self._point(weights)[3]
         by_output, design = weights.reshape(self.outputs, -1), self.design.take(batch, axis=1)
         slopes = self.loss.slopes(by_output.dot(design), self.targets.take(batch, axis=1))
         return np.asarray(slopes.dot(design.T) / len(batch) + self.penalty.gradient(by_output)).ravel()
@@ -143,10 +148,10 @@ class LinearObjective:
         if shortcut := self._at_zero(weights):
             return shortcut[2] * self._gram + self.penalty.hessian
         total = np.zeros((self.size, self.size))
-        for design, targets in self._chunks:
+        for chunk in self._chunks:
             checkpoint()
-            total += self.loss.hessian(design, self.matrix(weights).T @ design, targets)
-        return self._with_penalty(total / self.rows)
+            total += chunk.hessian(weights)
+        return self._with_penalty(total / self._divisor)
 
     def _with_penalty(self, hessian: Floats) -> Floats:
         if self.outputs == 1:
@@ -216,7 +221,9 @@ class LinearObjective:
             return largest(gradient) / min(self.penalty.l1, 1)
         if self.tamed:  # In a wild column's units, the slope can be tiny far from the optimum.
             return math.inf if self.loss.falls_for_ever or gradient.any() else 0.0
-        return largest(gradient.reshape(self.outputs, -1).dot(self.preconditioner.basis))
+        if self.preconditioner.is_identity:
+            return largest(gradient)
+        return largest(self._by_output(gradient).dot(self.preconditioner.basis))
 
     def curvature_bounds(self, curvature: float = 1.0) -> Floats:
         """Eigenvalues, ascending, of one output's Hessian if each row's loss had this curvature."""
@@ -294,8 +301,3 @@ class LinearObjective:
         return self.preconditioner.write_script(
             script, bias=self.bias, standardized=self.standardized, shortest=not self.penalty
         )
-
-
-def _added(total: Floats | None, part: Floats) -> Floats:
-    """Most sums have one chunk, and then cost nothing."""
-    return part if total is None else total + part

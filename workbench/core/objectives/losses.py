@@ -15,6 +15,7 @@ from workbench.core.script import Line
 from workbench.core.sigmoids import LOG_SOFTMAX, SIGMOID, log_softmax, sigmoid, softplus
 
 _BLOCK = 128  # Factors to a logarithm.
+_ONE = np.array(1.0)  # On a few rows, numpy takes as long to convert a float as to add it.
 
 
 class Formulas(NamedTuple):
@@ -40,6 +41,7 @@ class Loss:
     is_opaque: ClassVar[bool] = False  # It is a student's: of unknown shape, and of unknown cost.
     solved_by: ClassVar[Literal["least squares", "quadratic programme"] | None] = None
     at_zero: ClassVar[tuple[float, float, float] | None] = None  # Value, slope and curvature by z f there.
+    has_shortcut: ClassVar[bool] = False  # It provides `of_shortfalls`.
 
     def targets(self, membership: Bools, outputs: int) -> Floats:
         """From membership (classes, rows). One output for more than two classes takes the codes 1 to K."""
@@ -69,6 +71,13 @@ class Loss:
 
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
         return float(self.values(scores, targets).sum()), self.slopes(scores, targets)
+
+    def of_shortfalls(self, shortfalls: Floats) -> tuple[float, Floats, Floats] | None:
+        """From −z f, flat, which it overwrites: the total, the slopes by −z f, and slopes over curvatures.
+
+        None where only the general formulas are safe.
+        """
+        raise NotImplementedError
 
     def expansion(self, design: Floats, scores: Floats, targets: Floats) -> tuple[float, Floats, Floats]:
         """The total, the slopes and the Hessian, for a loss that can share work between them."""
@@ -118,6 +127,7 @@ class LogLoss(Loss):
     max_curvature = 0.25
     falls_for_ever = True
     at_zero = (math.log(2), -0.5, 0.25)
+    has_shortcut = True
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
         return softplus(-targets * scores)
@@ -133,43 +143,42 @@ class LogLoss(Loss):
         small += np.maximum(scores, 0, out=scores)
         return small
 
+    @np.errstate(over="ignore")
     def slopes(self, scores: Floats, targets: Floats) -> Floats:
-        return -targets * sigmoid(-targets * scores)
+        return np.asarray(targets / (-1.0 - np.exp(targets * scores)))
 
     def curvatures(self, scores: Floats, targets: Floats) -> Floats:
         small = np.exp(-np.abs(scores))
         return np.asarray(small / np.square(1 + small))
 
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        if not (terms := _moderate_log_loss(scores, targets)):
+        signs = -targets
+        if not (terms := self.of_shortfalls((signs * scores).ravel())):
             return super().total_and_slopes(scores, targets)
-        total, minus_wrong, _ = terms
-        return total, np.multiply(minus_wrong, targets, out=minus_wrong)
+        return terms[0], np.multiply(signs, terms[1].reshape(signs.shape), signs)
 
     def expansion(self, design: Floats, scores: Floats, targets: Floats) -> tuple[float, Floats, Floats]:
-        if len(scores) > 1 or not (terms := _moderate_log_loss(scores, targets)):
+        signs = -targets
+        if len(scores) > 1 or not (terms := self.of_shortfalls((signs * scores).ravel())):
             return super().expansion(design, scores, targets)
-        total, minus_wrong, divisors = terms
-        hessian = weighted_gram(design, np.divide(minus_wrong, divisors, out=divisors))
-        return total, np.multiply(minus_wrong, targets, out=minus_wrong), hessian
+        total, wrong, divisors = terms
+        hessian = weighted_gram(design, np.divide(wrong, divisors, divisors))
+        return total, np.multiply(signs, wrong, signs), hessian
 
+    @np.errstate(over="ignore")
+    def of_shortfalls(self, shortfalls: Floats) -> tuple[float, Floats, Floats] | None:
+        """The hot path of a drag: the total, σ(−z f) and 1/σ(z f) from one exponential a row.
 
-@np.errstate(over="ignore")
-def _moderate_log_loss(scores: Floats, targets: Floats) -> tuple[float, Floats, Floats] | None:
-    """The hot path of a drag: the total, −σ(−z f) and −1/σ(z f) from one exponential a row.
-
-    Logarithms are the dearest part, so the total takes them of products. None if a product overflows.
-    """
-    odds = targets * scores
-    np.exp(np.negative(odds, odds), odds)
-    divisors = -1.0 - odds
-    products = np.multiply.reduceat(divisors.ravel(), _block_starts(odds.size))
-    total = sum(map(math.log, map(abs, products.tolist())))
-    if not total < math.inf:
-        return None
-    if total <= 0.02 * odds.size:  # The loss is so small that adding 1 has cost it digits.
-        total = float(np.log1p(odds).sum())
-    return total, np.divide(odds, divisors, odds), divisors
+        Logarithms are the dearest part, so the total takes them of products. None if a product overflows.
+        """
+        odds = np.exp(shortfalls, shortfalls)
+        divisors = odds + _ONE
+        total = sum(map(math.log, np.multiply.reduceat(divisors, _block_starts(len(odds))).tolist()))
+        if not total < math.inf:
+            return None
+        if total <= 0.02 * len(odds):  # The loss is so small that adding 1 has cost it digits.
+            total = float(np.log1p(odds).sum())
+        return total, np.divide(odds, divisors, odds), divisors
 
 
 @lru_cache(maxsize=8)

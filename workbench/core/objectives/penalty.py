@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from workbench.core.algebra import identity
 from workbench.core.arrays import Floats
 from workbench.core.script import Script
 
@@ -14,7 +15,7 @@ from workbench.core.script import Script
 class Penalty:
     """(λ/2)‖Pw‖² + λ₁‖Pw‖₁, summed over the outputs. False if it adds nothing.
 
-    Weights are (outputs, features). The gradient and the Hessian are those of the first, smooth term.
+    Weights are (outputs, features), or one output's. The gradient and the Hessian are of the smooth term.
     """
 
     l2: float
@@ -23,7 +24,7 @@ class Penalty:
 
     @classmethod
     def of(cls, l2: float, features: int, *, bias: bool, l1: float = 0.0) -> Self:
-        return cls(l2, np.eye(features)[bias:], l1)
+        return cls(l2, identity(features)[bias:], l1)
 
     def __bool__(self) -> bool:
         return self.l2 > 0 or self.l1 > 0
@@ -31,7 +32,7 @@ class Penalty:
     @cached_property
     def hessian(self) -> Floats:
         """Of one output."""
-        return self.l2 * self.selector.T @ self.selector
+        return np.asarray((self.l2 * self.selector.T).dot(self.selector))
 
     @cached_property
     def prices(self) -> Floats:
@@ -51,8 +52,8 @@ class Penalty:
         return np.asarray(weights.dot(self.hessian))
 
     def value_and_gradient(self, weights: Floats) -> tuple[float, Floats]:
-        gradient = self.gradient(weights)
-        value = 0.5 * float(np.vdot(gradient, weights))
+        gradient = weights.dot(self.hessian)
+        value = 0.5 * float(gradient.ravel().dot(weights.ravel()))
         return value + float(abs(weights).dot(self.prices).sum()) if self.l1 else value, gradient
 
     def least_subgradient(self, weights: Floats, gradient: Floats) -> Floats:

@@ -24,6 +24,7 @@ class Adam(FirstOrder):
     title: ClassVar[str] = "Adam"
     about: ClassVar[str] = "Momentum with a step size of its own for each weight."
     rule: ClassVar[str] = r"w \leftarrow w - \eta \, \hat{m} / (\sqrt{\hat{v}} + \epsilon)"
+    reuses_arrays: ClassVar[bool] = False
     kind: Literal["adam"] = "adam"
     learning_rate: float = rate_setting(0.1, (1e-3, 10))
     beta1: float = setting(

@@ -24,6 +24,7 @@ _OF_THE_STEP = (
     "rule",
     "proximal_rule",
     "takes_l1",
+    "reuses_arrays",
     "arrows",
     "full_arrow",
     "rate_advice",
@@ -44,6 +45,7 @@ class Optimizer(Kind):
     takes_start: ClassVar[bool] = True
     takes_penalty: ClassVar[bool] = True
     takes_l1: ClassVar[bool] = False  # It can do without a smooth J.
+    reuses_arrays: ClassVar[bool] = True  # It may change what it has yielded, so the loop must copy that.
     is_manual: ClassVar[bool] = False  # The start is the result.
     is_implied: ClassVar[bool] = False  # A model's name need not mention it.
     uses_hessian: ClassVar[bool] = False

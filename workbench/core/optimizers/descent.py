@@ -21,14 +21,15 @@ _SHRINK = "shrink"
 @settings
 class Descent(FirstOrder):
     takes_l1: ClassVar[bool] = True
+    reuses_arrays: ClassVar[bool] = False
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        weights = start
+        weights, l1 = start, objective.penalty.l1
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
             weights = weights - rate * gradient
             terms: tuple[Term, ...] = (_downhill(rate, gradient, batch),)
-            if l1 := objective.penalty.l1:
+            if l1:
                 plain, weights = weights, objective.penalty.shrunk(weights, rate)
                 smooth = Term(-rate, gradient, terms[0].name.replace("J", "J₀"))
                 terms = (smooth, Term(-rate * l1, (plain - weights) / (rate * l1), _SHRINK))
@@ -111,6 +112,7 @@ class Momentum(FirstOrder):
     title: ClassVar[str] = "Momentum"
     about: ClassVar[str] = "Gradient descent that keeps part of its previous step."
     rule: ClassVar[str] = r"v \leftarrow \beta v - \eta \, \nabla J(w), \quad w \leftarrow w + v"
+    reuses_arrays: ClassVar[bool] = False
     kind: Literal["momentum"] = "momentum"
     learning_rate: float = rate_setting(0.2)
     momentum: float = setting(
@@ -133,7 +135,7 @@ class Momentum(FirstOrder):
             carried = self.momentum * velocity
             velocity = carried - rate * gradient
             weights = weights + velocity
-            yield Move(weights, terms if self.momentum else terms[1:], batch, share, carried=carried)
+            yield Move(weights, terms if self.momentum else terms[1:], batch, share, None, carried)
         return False
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:

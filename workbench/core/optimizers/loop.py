@@ -27,29 +27,31 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
     optimizer.refuse_if_absent()
     start = frozen(start.copy())
     _, value, gradient = objective.evaluate(start)
-    path = [Waypoint(0, start, value, gradient, 0.0, 0.0)]
     if optimizer.is_manual:  # Nothing is tried, so nothing converges or runs out of steps.
-        return Run(tuple(path), "stopped")
+        return Run((Waypoint(0, start, value, gradient, 0.0, 0.0),), "stopped")
     # The perceptron's J starts at 0 and grows with the data's units; only a penalty can blow it up.
     bounded = objective.loss.mistake_driven and not (objective.penalty and optimizer.takes_penalty)
-    ceiling = math.inf if bounded else _BLOWN_UP * max(value, 1.0)
-    moves, limit = optimizer.moves(objective, start.copy()), optimizer.step_limit
-    weights, step, passes, seconds = start, 0, 0.0, 0.0
-
-    def waypoint() -> Waypoint:
-        return Waypoint(step, *objective.evaluate(weights), passes, seconds)
+    first_value, ceiling = value, math.inf if bounded else _BLOWN_UP * max(value, 1.0)
+    moves, limit, tolerance = optimizer.moves(objective, start.copy()), optimizer.step_limit, optimizer.tolerance
+    path: list[Waypoint] = []  # A waypoint joins it when the move from there is known.
+    weights, step, passes, seconds, kept = start, 0, 0.0, 0.0, True
 
     def ended(outcome: Outcome) -> Run:
         """A last step that overflowed is not kept."""
-        last = [] if path[-1].step == step else [waypoint()]
-        return Run((*path, *(p for p in last if math.isfinite(p.value + p.gradient.sum()))), outcome)
+        if kept:
+            return Run((*path, Waypoint(step, weights, value, gradient, passes, seconds)), outcome)
+        last = Waypoint(step, *objective.evaluate(weights), passes, seconds)
+        return Run((*path, last) if math.isfinite(last.value + last.gradient.sum()) else tuple(path), outcome)
+
+    def so_far() -> Run:
+        return ended("running")
 
     while True:
-        if objective.stationarity(gradient) <= optimizer.tolerance:
+        if objective.stationarity(gradient) <= tolerance:
             return ended("converged")
         if step >= limit and not _may_finish_idle(optimizer):
             return ended("step-limit")
-        if watcher and not watcher(lambda: ended("running")):
+        if watcher and not watcher(so_far):
             return ended("stopped")
         checkpoint()
         clock = perf_counter()
@@ -57,17 +59,16 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
             move = next(moves)
         except StopIteration as end:
             # Undamped Newton can fly out to where no curvature is left to go by.
-            return ended(
-                "converged" if end.value else "diverged" if value > 2 * path[0].value else "step-limit"
-            )
+            return ended("converged" if end.value else "diverged" if value > 2 * first_value else "step-limit")
         if step >= limit:
             return ended("step-limit")
         if not largest(move.weights) < _LARGEST_WEIGHT:
             return ended("diverged")
-        landing = frozen(move.weights.copy())  # The method may go on to change its own in place.
-        if path[-1].step == step:
-            path[-1] = Waypoint(step, weights, value, gradient, passes, seconds, _recorded(move, landing))
-        weights, step, passes = landing, step + 1, passes + move.passes
+        if optimizer.reuses_arrays:
+            move = _copied(move)
+        if kept:
+            path.append(Waypoint(step, weights, value, gradient, passes, seconds, move))
+        weights, step, passes = frozen(move.weights), step + 1, passes + move.passes
         # The next move needs this evaluation anyway, so it counts as the optimizer's time.
         if move.batch is None:
             _, value, gradient = objective.evaluate(weights)
@@ -76,14 +77,13 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
         if kept and move.batch is not None:
             _, value, gradient = objective.evaluate(weights)
         if not value < ceiling:
+            kept = False
             return ended("diverged")
-        if kept:
-            path.append(Waypoint(step, weights, value, gradient, passes, seconds))
 
 
-def _recorded(move: Move, landing: Floats) -> Move:
+def _copied(move: Move) -> Move:
     terms = tuple([Term(factor, vector.copy(), name) for factor, vector, name in move.terms])
-    return Move(landing, terms, *move[2:5], None if move.carried is None else move.carried.copy())
+    return Move(move.weights.copy(), terms, *move[2:5], None if move.carried is None else move.carried.copy())
 
 
 def _may_finish_idle(optimizer: Optimizer) -> bool:

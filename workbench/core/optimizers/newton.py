@@ -44,6 +44,7 @@ class Newton(Optimizer):
         r"\nabla J_0^\top d + \frac{1}{2} d^\top H d + \lambda_1 \|w + d\|_1"
     )
     takes_l1: ClassVar[bool] = True
+    reuses_arrays: ClassVar[bool] = False
     kind: Literal["newton"] = "newton"
     learning_rate: float = rate_setting(1.0, (0.01, 2))
     steps: int = steps_setting(100)
@@ -79,16 +80,13 @@ class Newton(Optimizer):
         while True:
             if hessian is None:
                 hessian = working.hessian(here.weights)
-            direction, _ = solve_symmetric(hessian, -here.gradient, downhill=self.backtracking)
-            step = direction if direct and single else objective.restored(direction)
-            if direct:
-                direction = step
-            lost_in_rounding = largest(direction) <= 1e-11 * largest(here.weights)
-            if lost_in_rounding or not (landing := self._search(working, here, direction)):
+            uphill, _ = solve_symmetric(hessian, here.gradient, downhill=self.backtracking)
+            step = uphill if direct and single else objective.restored(uphill)
+            if not (landing := self._search(working, here, step if direct else uphill)):
                 return largest(here.gradient) < 1e-6
             here, hessian, rate, tries = landing
-            weights = here.weights if direct else weights + rate * step
-            yield Move(weights, (Term(-rate, -step, "H⁻¹∇J"),), passes=tries)
+            weights = here.weights if direct else weights - rate * step
+            yield Move(weights, (Term(-rate, step, "H⁻¹∇J"),), None, tries)
 
     def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
         """The same steps, computed so that extreme values do not round the other rows away."""
@@ -106,13 +104,15 @@ class Newton(Optimizer):
             )
 
     def _search(
-        self, objective: LinearObjective, here: Evaluation, direction: Floats
+        self, objective: LinearObjective, here: Evaluation, uphill: Floats
     ) -> tuple[Evaluation, Floats | None, float, int] | None:
         """Where the step lands, the Hessian there if it came cheaply, the rate, and the number of tries."""
-        rate, promise = self.learning_rate, _SUFFICIENT_DECREASE * float(here.gradient.dot(direction))
+        if (length := largest(uphill)) <= 1e-11 * largest(here.weights):  # It is lost in rounding.
+            return None
+        rate, promise = self.learning_rate, -_SUFFICIENT_DECREASE * float(here.gradient.dot(uphill))
         for tries in range(1, _MOST_HALVINGS + 2):
-            place = here.weights + rate * direction
-            if tries == 1 and largest(direction) > _LAST_STEP:
+            place = here.weights - (uphill if rate == 1 else rate * uphill)
+            if tries == 1 and length > _LAST_STEP:
                 there, hessian = objective.expand(place)
             else:
                 there, hessian = objective.evaluate(place), None
@@ -199,4 +199,5 @@ class Newton(Optimizer):
         return Diagnosis("step-too-large", message, remedy)
 
     def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
-        return overflowed(objective, run) if self == Newton() else None
+        found = overflowed(objective, run)
+        return found if found and self == Newton() else None

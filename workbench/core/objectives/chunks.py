@@ -1,0 +1,60 @@
+"""A linear model's loss, summed over as many rows as stay in the processor's cache. Weights are flat."""
+
+import numpy as np
+
+from workbench.core.algebra import weighted_gram
+from workbench.core.arrays import Floats
+from workbench.core.objectives.losses import Loss
+
+_MOST_ROWS, _MOST_CELLS, _LEAST_ROWS = 16_384, 100_000, 2_048
+
+
+class Chunk:
+    def __init__(self, loss: Loss, design: Floats, targets: Floats) -> None:
+        self.loss, self.design, self.targets = loss, design, targets
+
+    def _scores(self, weights: Floats) -> Floats:
+        return weights.reshape(len(self.targets), -1) @ self.design
+
+    def sums(self, weights: Floats) -> tuple[float, Floats]:
+        """The loss and its gradient."""
+        total, slopes = self.loss.total_and_slopes(self._scores(weights), self.targets)
+        return total, (slopes @ self.design.T).ravel()
+
+    def expansion(self, weights: Floats) -> tuple[float, Floats, Floats]:
+        """The loss, its gradient and its Hessian."""
+        total, slopes, hessian = self.loss.expansion(self.design, self._scores(weights), self.targets)
+        return total, (slopes @ self.design.T).ravel(), hessian
+
+    def hessian(self, weights: Floats) -> Floats:
+        return self.loss.hessian(self.design, self._scores(weights), self.targets)
+
+
+class SignedChunk(Chunk):
+    """For one output whose loss depends on −z f alone. Keeping −z x saves three passes at each step."""
+
+    def __init__(self, loss: Loss, design: Floats, targets: Floats) -> None:
+        super().__init__(loss, design, targets)
+        self._signed = design * -targets
+
+    def sums(self, weights: Floats) -> tuple[float, Floats]:
+        if not (terms := self.loss.of_shortfalls(weights.dot(self._signed))):
+            return super().sums(weights)
+        return terms[0], self._signed.dot(terms[1])
+
+    def expansion(self, weights: Floats) -> tuple[float, Floats, Floats]:
+        if not (terms := self.loss.of_shortfalls(weights.dot(self._signed))):
+            return super().expansion(weights)
+        total, slopes, divisors = terms
+        curvatures = np.divide(slopes, divisors, divisors)
+        return total, self._signed.dot(slopes), weighted_gram(self._signed, curvatures)
+
+
+def chunks_of(loss: Loss, design: Floats, targets: Floats) -> list[Chunk]:
+    features, rows = design.shape
+    length = min(max(_MOST_CELLS // features, _LEAST_ROWS), _MOST_ROWS)
+    if rows <= length:  # Only a small design is worth a copy.
+        kind = SignedChunk if loss.has_shortcut and len(targets) == 1 else Chunk
+        return [kind(loss, design, targets)]
+    spans = [slice(first, first + length) for first in range(0, rows, length)]
+    return [Chunk(loss, design[:, span], targets[:, span]) for span in spans]
