@@ -63,6 +63,7 @@ ROWS = [
     Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 80, 95),
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
+    Row("Refits a second, dragging a race of four, 2,000", "refits", {"size": 2_000}, "", 25, 50),
     Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
     *(
         Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 50, 90)
@@ -80,8 +81,8 @@ ROWS = [
         )
         for model, title in MODELS.items()
         for rows, columns, must, goal in (
-            (200, 2, 3, 10),
-            (2_000, 2, 3, 10),
+            (200, 2, 4 if model == "newton" else 3, 10),
+            (2_000, 2, 4 if model == "newton" else 3, 10),
             (20_000, 2, 3, 10),
             (200_000, 50, 1, 2),
         )

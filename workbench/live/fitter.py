@@ -17,6 +17,7 @@ from workbench.live.derived import MOMENT
 from workbench.live.document import Document
 from workbench.live.jobs import Job, JobPool, JobQueue, UnexpectedError
 from workbench.live.scene import is_result_of, is_same_problem
+from workbench.live.turns import Turns
 
 Result = Fit | Unfit
 
@@ -27,6 +28,7 @@ _PATIENCE = 0.08
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
 # A network's boundary keeps changing until late, so runs that were cut at different steps would flicker.
 _NETWORK_PATIENCE = 0.3
+_SMALL_TABLE = 10_000  # Rows. Past this, numpy leaves the GIL free for long enough to use a second core.
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 _UNCHECKED = Diagnosis(
     "unchecked",
@@ -56,16 +58,22 @@ def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
     return replace(fit, run=replace(fit.run, outcome=outcome))
 
 
+def _work_in_turn(request: _Request, job: Job, turns: Turns) -> Fit:
+    with turns.taken():
+        job.started = perf_counter()  # The wait is not held against it.
+        return _work(request, job)
+
+
 def _work(request: _Request, job: Job) -> Fit:
     steps, overtaken = count(), False
     unseen_for = _NETWORK_PATIENCE if request.setup.model.traits.hidden_layer else 0.0
 
     def watcher(so_far: Callable[[], Fit]) -> bool:
         nonlocal overtaken
-        step = next(steps)
-        if (step >= _EARLY_STEPS and job.age >= unseen_for) or (step and job.age > _EARLY_SECONDS):
+        step, age = next(steps), job.age
+        if (step >= _EARLY_STEPS and age >= unseen_for) or (step and age > _EARLY_SECONDS):
             job.report(so_far)
-            overtaken = job.superseded and job.age > _PATIENCE
+            overtaken = job.superseded and age > _PATIENCE
         return not (request.stopped or overtaken)
 
     result = fit_unchecked(request.dataset, request.setup, watcher)
@@ -87,6 +95,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, _Request] = {}
+        self._turns = Turns(_PATIENCE)
         self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
@@ -202,6 +211,8 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=True)
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup), patience=2.0)
+        elif request.setup.has_path and len(request.dataset) <= _SMALL_TABLE and len(self._requests) > 1:
+            self._submit(request, lambda job: _work_in_turn(request, job, self._turns), patience=2.0)
         else:
             self._submit(request, lambda job: _work(request, job), patience=2.0)
 

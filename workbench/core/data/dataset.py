@@ -13,6 +13,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing
 
 MAX_CLASSES = 64  # One bit of a row's mask each.
+_BITS = frozen(np.left_shift(np.uint64(1), np.arange(MAX_CLASSES, dtype=np.uint64)))
+_BLOCK = 4_096  # Rows.
 _TELLING_ROWS = (30, 1_000)  # Fewer whole numbers may be a hand-made example; more tell nothing new.
 
 
@@ -76,8 +78,7 @@ class Labels:
     @cached_property
     def membership(self) -> Bools:
         """Shape (rows, classes)."""
-        bits = masks_of(range(len(self.classes)))
-        return frozen(np.asarray((bits[:, None] & self.masks) != 0).T)
+        return frozen((_BITS[: len(self.classes), None] & self.masks).astype(bool).T)
 
     @cached_property
     def counts(self) -> Ints:
@@ -160,12 +161,26 @@ class Dataset:
         return np.asarray(rows[inside][self.ids[rows[inside]] == ids[inside]])
 
     @cached_property
+    def bounds(self) -> list[float]:
+        """For each column, a size that no value passes. Not finite if one is missing, or is huge.
+
+        It is the length of the longest block of rows, which takes one quick pass and settles most checks.
+        """
+        squares, columns = [0.0] * len(self.columns), self.values.T
+        with np.errstate(over="ignore", invalid="ignore"):
+            for first in range(0, len(self), _BLOCK):
+                block = columns[:, first : first + _BLOCK]
+                own = np.vecdot(block, block)
+                squares = np.maximum(squares, own) if first else own
+        return list(map(math.sqrt, squares))
+
+    @cached_property
     def gappy_columns(self) -> frozenset[str]:
-        """Those with missing values. One quick pass clears most."""
+        """Those with missing values."""
         return frozenset(
-            column.name
-            for column, values in zip(self.columns, self.values.T, strict=True)
-            if not math.isfinite(np.vdot(values, values)) and not np.isfinite(values).all()
+            self.columns[index].name
+            for index, bound in enumerate(self.bounds)
+            if not math.isfinite(bound) and not np.isfinite(self.values[:, index]).all()
         )
 
     def in_kind(self, values: Floats, columns: Sequence[int]) -> Floats:

@@ -11,9 +11,9 @@ _FAR = 1e7  # Times the usual distance, with or without a gap.
 _NONE = np.zeros(0, dtype=np.intp)
 
 
-def extreme_rows(column: Floats) -> Ints:
-    """The farthest comes first. Distances are from the median."""
-    if _is_plainly_ordinary(column):
+def extreme_rows(column: Floats, bound: float = math.inf) -> Ints:
+    """The farthest comes first. Distances are from the median. No value is larger than `bound`."""
+    if _is_plainly_ordinary(column, bound):
         return _NONE
     distances = np.abs(column - np.median(column))
     # Rows at the median give no scale, so a column that is mostly 0 is judged by its other values.
@@ -28,9 +28,9 @@ def extreme_rows(column: Floats) -> Ints:
     return rows[np.argsort(-distances[rows], kind="stable")]
 
 
-def _is_plainly_ordinary(column: Floats) -> bool:
+def _is_plainly_ordinary(column: Floats, bound: float) -> bool:
     """Among nine or so rows, any five span so much that no cell can be a gap beyond them."""
     sample = sorted(column[:: len(column) // 9 or 1].tolist())
     span = min(map(float.__sub__, sample[4:], sample), default=0.0)
     reach = span * _GAP / 4
-    return len(sample) >= 9 and bool(math.sqrt(np.vdot(column, column)) < reach or np.ptp(column) < reach)
+    return len(sample) >= 9 and bool(bound < reach or np.ptp(column) < reach)

@@ -71,8 +71,9 @@ class Features:
     )
 
     def used(self, dataset: Dataset) -> list[int]:
-        names = dataset.column_names if self.columns is None else self.columns
-        return [dataset.index_of(name) for name in names]
+        if self.columns is None:
+            return list(range(len(dataset.columns)))
+        return [dataset.index_of(name) for name in self.columns]
 
 
 @dataclass(frozen=True)
@@ -158,20 +159,21 @@ class Transform:
 
 def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
     """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
-    inputs = sum(len(_inputs(features, columns[index], index, values)) for index in used)
+    inputs = sum([len(_inputs(features, columns[i], i, values)) if columns[i].levels is not None else 1 for i in used])
     size = features.basis.size(inputs) if inputs else 0
     _refuse_if_large(size, features, columns, used, values)
     return size
 
 
 def learn_transform(
-    features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
+    features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats, bounds: Sequence[float] = (),
 ) -> tuple[Transform, Floats]:
-    """The transform that these training rows give, and the rows transformed."""
+    """The transform that these training rows give, and the rows transformed. See `Dataset.bounds`."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
     _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, features, columns, used, values)
     gathered = _gather(inputs, values)
-    _refuse_overflow(gathered)
+    if not (bounds and sum(bounds) < _LARGEST):
+        _refuse_overflow(gathered)
     expansion = features.basis.learn(gathered) if inputs else Expansion()
     expanded = expansion(gathered)
     if expanded is not gathered:

@@ -46,8 +46,10 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
         raise WorkbenchError("The model uses no columns. Choose at least one.")
     if not (len(dataset) or has_prior):
         raise WorkbenchError("There are no points yet.")
-    usable, skipped = _usable(dataset, features, used)
-    has_gaps = not features.fill and any(dataset.columns[i].name in dataset.gappy_columns for i in used)
+    names, lacking = dataset.column_names, () if features.fill else dataset.gappy_columns
+    gappy = [names[index] for index in used if names[index] in lacking]
+    usable, skipped = _usable(dataset, features, used, gappy)
+    has_gaps = bool(gappy)
     mask, remedy = usable & ~dataset.held_out, FILL if has_gaps else None
     needs_no_rows = has_prior and usable.all() and not dataset.gappy_columns
     if not ((kept := np.count_nonzero(mask)) or needs_no_rows):
@@ -56,7 +58,7 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
     values, membership = dataset.values, dataset.labels.membership.T
     if kept < len(mask):
         values, membership = values.T.compress(mask, axis=1).T, membership.compress(mask, axis=1)
-    classes = np.flatnonzero(membership.any(axis=1))
+    classes = np.array([code for code, own in enumerate(membership) if np.count_nonzero(own)], dtype=np.intp)
     if dataset.labels.multilabel:
         if not len(classes):
             raise WorkbenchError("No training point has a label.")
@@ -79,7 +81,7 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
         if (column := dataset.columns[index]).levels is None
         and kept
         and column.name not in features.log
-        and len(rows := extreme_rows(values[:, index]))
+        and len(rows := extreme_rows(values[:, index], dataset.bounds[index]))
     )
     causes = (*dataset.skipped, *skipped)
     return Training(
@@ -108,13 +110,10 @@ def _lost_classes(dataset: Dataset, usable: Bools, present: Ints) -> list[int]:
     return [int(code) for code in np.flatnonzero(had) if code not in present]
 
 
-def _usable(dataset: Dataset, features: Features, used: list[int]) -> tuple[Bools, list[tuple[int, str]]]:
-    usable, skipped = np.ones(len(dataset), dtype=bool), []
-    gappy = (
-        []
-        if features.fill
-        else [name for i in used if (name := dataset.columns[i].name) in dataset.gappy_columns]
-    )
+def _usable(
+    dataset: Dataset, features: Features, used: list[int], gappy: list[str]
+) -> tuple[Bools, list[tuple[int, str]]]:
+    usable, skipped = ~np.zeros(len(dataset), dtype=bool), []
     for name in gappy:
         usable &= np.isfinite(dataset.values[:, dataset.index_of(name)])
     if gappy:
@@ -178,7 +177,7 @@ def _of_classes(training: Training) -> list[Diagnosis]:
         points = "points that are not skipped" if is_lost else "points"
         message = f"{have(empty)} no training {points}, and cannot be predicted."
         found.append(Diagnosis("empty-class", message, FILL if is_lost and training.has_gaps else None))
-    if dataset.held_out.any():
+    if np.count_nonzero(dataset.held_out):
         tested = dataset.labels.membership[training.usable & dataset.held_out]
         if untested := [code for code in present if not tested[:, code].any()]:
             message = f"{have(untested)} no held-out row to be tested on. Hold out more rows."

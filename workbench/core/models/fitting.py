@@ -98,4 +98,4 @@ def check(result: Fit) -> Fit:
     if result.checked:
         return result
     result = result.setup.model.checked(result)
-    return replace(result, diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)
+    return result.but(diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)

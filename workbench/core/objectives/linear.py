@@ -97,7 +97,7 @@ class LinearObjective:
             if point[0] == weights.tobytes():
                 return point
         if not weights[0] and (shortcut := self._at_zero(weights)):
-            pull = shortcut[1] * (self.design @ self.targets[0])
+            pull = shortcut[1] * self.design.dot(self.targets[0])
             return self._from_sums(weights, self.rows * shortcut[0], pull)
         checkpoint()
         total, pull = self._chunks[0].sums(weights)
@@ -162,9 +162,9 @@ class LinearObjective:
         return hessian
 
     @cached_property
+    @np.errstate(over="ignore")
     def _gram(self) -> Floats:
-        with np.errstate(over="ignore"):
-            return gram(self.design) / self.rows
+        return gram(self.design) / self._divisor
 
     @cached_property
     def preconditioner(self) -> Preconditioner:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.core.algebra import condition_below, gram
+from workbench.core.algebra import condition_below, gram, identity
 from workbench.core.arrays import Floats
 from workbench.core.data.scaling import Scaling
 from workbench.core.script import Script, comment
@@ -45,7 +45,7 @@ class Preconditioner:
         """`products` is the design's Gram matrix, over N."""
         size, rows = design.shape
         if standardized and bias:
-            basis, inverse = np.eye(size), np.eye(size)
+            basis = inverse = identity(size)
             if condition_below(products, _WELL_CONDITIONED):
                 return cls(lambda: design, basis, inverse, products, size, is_identity=True, is_optional=True)
             return cls._whitened(design, basis, inverse, offset)
@@ -53,7 +53,7 @@ class Preconditioner:
             mean = products[0, 1:]
             scaling = Scaling(mean, np.sqrt(products.diagonal()[1:] - mean * mean), np.zeros(size - 1, bool))
             basis, inverse = change_of_basis(scaling, bias)
-            products = basis.T @ products @ basis
+            products = basis.T.dot(products).dot(basis)
             return cls(
                 lambda: _scaled(design, scaling, bias), basis, inverse, products, size, is_optional=True
             )
@@ -153,8 +153,8 @@ def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:
 def change_of_basis(scaling: Scaling, bias: bool) -> tuple[Floats, Floats]:
     """The matrix that takes weights on scaled features to the original ones, and its inverse."""
     size = bias + len(scaling.scale)
-    basis, inverse = np.eye(size), np.eye(size)
-    basis[:bias, bias:], inverse[:bias, bias:] = -scaling.mean, scaling.mean
-    basis[:, bias:] /= scaling.scale
-    inverse[bias:, bias:] *= scaling.scale
+    inverse = identity(size) * np.array([1.0] * bias + scaling.scale.tolist())
+    basis = identity(size) / inverse.diagonal()
+    if bias:
+        basis[0, 1:], inverse[0, 1:] = -scaling.mean / scaling.scale, scaling.mean
     return basis, inverse

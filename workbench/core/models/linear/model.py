@@ -255,7 +255,7 @@ class LinearModel(Model):
         if not size:
             remedy = Remedy("Add a bias", {"features.bias": True})
             raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
-        transform, design = learn_transform(*inputs)
+        transform, design = learn_transform(*inputs, training.dataset.bounds)
         penalty, scaling = self._penalty(len(design), bias=bias), transform.scaling
         targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
         tamed = None
@@ -268,7 +268,7 @@ class LinearModel(Model):
     def checked(self, fitted: F) -> F:
         assert fitted.run
         run, optimum, found = review(self.optimizer, self._own(fitted), fitted.run, fitted.optimum)
-        return replace(fitted, run=run, optimum=optimum, diagnoses=(*found, *fitted.diagnoses))
+        return fitted.but(run=run, optimum=optimum, diagnoses=(*found, *fitted.diagnoses))
 
     def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
         weights, names = fitted.classifier.weights_in_file_units(), fitted.dataset.classes
