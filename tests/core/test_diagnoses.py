@@ -177,7 +177,9 @@ def test_a_repeated_column_gets_the_minimum_norm_weights(standardize):
     assert said(cured(result, "rank-deficient")) == []
 
 
-@pytest.mark.parametrize("model", [Perceptron(), Logistic(), LeastSquares(optimizer=GradientDescent(steps=1))])
+@pytest.mark.parametrize(
+    "model", [Perceptron(), Logistic(), LeastSquares(optimizer=GradientDescent(steps=1))]
+)
 def test_weights_at_no_unique_optimum_are_not_called_minimum_norm(model):
     result = fitted(table([[3, 1], [1, 2]], [0, 1]), model, standardize=False)
     (notice,) = (found for found in result.diagnoses if found.code == "rank-deficient")

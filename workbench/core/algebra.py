@@ -5,20 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats, frozen
+from workbench.core.arrays import Floats, frozen
 from workbench.core.script import Script
 
 _NARROW = 4  # Up to this many features, plain dot products and Python's own floats beat BLAS and LAPACK.
-# For up to this many features and from this many rows, a Gram matrix is quickest in strips that are so
-# small that BLAS need not repack them.
-_STRIPPED_FEATURES, _STRIPPED_ROWS = 64, 1_024
-_STRIP, _STRIP_CELLS = 8, 100_000
 
 
 def largest(array: Floats) -> float:
     """The largest magnitude, or NaN if there is one. Several times faster than `max` on a few entries."""
-    if array.size <= _NARROW and not math.isnan(sum(entries := array.ravel().tolist())):
-        return float(max(map(abs, entries)))
     sizes = abs(array)
     return sizes.item(sizes.argmax())
 
@@ -32,41 +26,14 @@ def gram(features: Floats) -> Floats:
     """Σ x xᵀ over the rows of a (features, rows) array."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot(features[:, None], features))
-    return _in_strips(features, None) if _suits_strips(features) else features @ features.T
+    return features @ features.T
 
 
 def weighted_gram(features: Floats, weights: Floats) -> Floats:
     """Σ w x xᵀ, for weights that are not negative."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot((features * weights)[:, None], features))
-    if _suits_strips(features):
-        return _in_strips(features, weights)
     return gram(features * np.sqrt(weights))  # BLAS computes only half of a symmetric product.
-
-
-def _suits_strips(features: Floats) -> bool:
-    return len(features) <= _STRIPPED_FEATURES and features.shape[1] >= _STRIPPED_ROWS
-
-
-def _in_strips(features: Floats, weights: Floats | None) -> Floats:
-    """The lower triangle, a few features and a cacheful of rows at a time, and then its mirror image."""
-    size, rows = features.shape
-    total, length = np.zeros((size, size)), _STRIP_CELLS // size
-    with np.errstate():  # It restores the buffer's size.
-        np.setbufsize(256)  # Else numpy copies short rows together before it multiplies them.
-        for first in range(0, rows, length):
-            block = features[:, first : first + length]
-            for top in range(0, size, _STRIP):
-                strip = block[top : top + _STRIP]
-                if weights is not None:
-                    strip = strip * weights[first : first + length]
-                total[top : top + _STRIP, : top + _STRIP] += strip @ block[: top + _STRIP].T
-    return np.where(_lower_triangle(size), total, total.T)
-
-
-@lru_cache(maxsize=4)
-def _lower_triangle(size: int) -> Bools:
-    return frozen(np.tri(size, dtype=bool))
 
 
 def condition_below(matrix: Floats, limit: float) -> bool:

@@ -159,14 +159,20 @@ class Transform:
 
 def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
     """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
-    inputs = sum([len(_inputs(features, columns[i], i, values)) if columns[i].levels is not None else 1 for i in used])
+    inputs = sum(
+        [len(_inputs(features, columns[i], i, values)) if columns[i].levels is not None else 1 for i in used]
+    )
     size = features.basis.size(inputs) if inputs else 0
     _refuse_if_large(size, features, columns, used, values)
     return size
 
 
 def learn_transform(
-    features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats, bounds: Sequence[float] = (),
+    features: Features,
+    columns: Sequence[Column],
+    used: Sequence[int],
+    values: Floats,
+    bounds: Sequence[float] = (),
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed. See `Dataset.bounds`."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))

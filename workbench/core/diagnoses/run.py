@@ -185,7 +185,9 @@ def _rank_deficient(objective: LinearObjective, run: Run, *, has_optimum: bool) 
     if has_optimum and run.outcome == "converged" and objective.loss.max_curvature and not tamed:
         weights = objective.matrix(run.last.weights)
         idle = np.linalg.norm(objective.preconditioner.null_space.T @ weights)
-        which = f" These are {'' if idle <= 1e-6 * np.linalg.norm(weights) else 'not '}the minimum-norm weights."
+        which = (
+            f" These are {'' if idle <= 1e-6 * np.linalg.norm(weights) else 'not '}the minimum-norm weights."
+        )
     return Diagnosis(
         "rank-deficient",
         f"The weights are not unique: {cause}, the data fixes {rank} of {size} directions.{which}",

@@ -8,7 +8,7 @@ from workbench.core.algebra import weighted_gram
 from workbench.core.arrays import Floats
 from workbench.core.objectives.losses import Loss
 
-_MOST_ROWS, _MOST_CELLS, _LEAST_ROWS = 16_384, 100_000, 1_536
+_MOST_ROWS, _MOST_CELLS, _LEAST_ROWS = 16_384, 200_000, 2_048
 _MOST_PAIRED = 3  # Features. Up to this, keeping their products makes a Hessian one call.
 
 

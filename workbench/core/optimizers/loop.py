@@ -32,7 +32,11 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
     # The perceptron's J starts at 0 and grows with the data's units; only a penalty can blow it up.
     bounded = objective.loss.mistake_driven and not (objective.penalty and optimizer.takes_penalty)
     first_value, ceiling = value, math.inf if bounded else _BLOWN_UP * max(value, 1.0)
-    moves, limit, tolerance = optimizer.moves(objective, start.copy()), optimizer.step_limit, optimizer.tolerance
+    moves, limit, tolerance = (
+        optimizer.moves(objective, start.copy()),
+        optimizer.step_limit,
+        optimizer.tolerance,
+    )
     path: list[Waypoint] = []  # A waypoint joins it when the move from there is known.
     weights, step, passes, seconds, kept = start, 0, 0.0, 0.0, True
 
@@ -59,7 +63,9 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
             move = next(moves)
         except StopIteration as end:
             # Undamped Newton can fly out to where no curvature is left to go by.
-            return ended("converged" if end.value else "diverged" if value > 2 * first_value else "step-limit")
+            return ended(
+                "converged" if end.value else "diverged" if value > 2 * first_value else "step-limit"
+            )
         if step >= limit:
             return ended("step-limit")
         if not largest(move.weights) < _LARGEST_WEIGHT:
