@@ -42,7 +42,7 @@ def condition_below(matrix: Floats, limit: float) -> bool:
         rows = matrix.tolist()
         tops = [sum(map(abs, row)) for row in rows]
         least = max(tops) / limit
-        if all([2 * rows[k][k] - top > least for k, top in enumerate(tops)]):
+        if all(2 * rows[k][k] - top > least for k, top in enumerate(tops)):
             return True
     if not math.isfinite(matrix.trace()):
         return False

@@ -50,11 +50,10 @@ class LinearObjective:
         return objective
 
     def with_penalty(self, penalty: Penalty) -> Self:
-        """It keeps what has been worked out from the design alone."""
+        """It keeps what has been worked out from the data alone."""
         other = replace(self, penalty=penalty)
-        vars(other).update(
-            {name: vars(self)[name] for name in ("_gram", "preconditioner") if name in vars(self)}
-        )
+        shared = ("_chunks", "_gram", "preconditioner")
+        vars(other).update({name: vars(self)[name] for name in shared if name in vars(self)})
         return other
 
     @property
