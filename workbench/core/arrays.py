@@ -15,5 +15,5 @@ A = TypeVar("A", bound=NDArray[Any])
 
 def frozen(array: A) -> A:
     """The same array, read-only, so that threads and undo can share it."""
-    array.setflags(False)  # As a keyword, `write` takes three times as long.
+    array.setflags(write=False)
     return array

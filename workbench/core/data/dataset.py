@@ -166,13 +166,13 @@ class Dataset:
 
         It is the length of the longest block of rows, which takes one quick pass and settles most checks.
         """
-        squares, columns = [0.0] * len(self.columns), self.values.T
+        squares, columns = np.zeros(len(self.columns)), self.values.T
         with np.errstate(over="ignore", invalid="ignore"):
             for first in range(0, len(self), _BLOCK):
                 block = columns[:, first : first + _BLOCK]
                 own = np.vecdot(block, block)
                 squares = np.maximum(squares, own) if first else own
-        return list(map(math.sqrt, squares))
+        return list(map(math.sqrt, squares.tolist()))
 
     @cached_property
     def gappy_columns(self) -> frozenset[str]:

@@ -113,7 +113,7 @@ def _lost_classes(dataset: Dataset, usable: Bools, present: Ints) -> list[int]:
 def _usable(
     dataset: Dataset, features: Features, used: list[int], gappy: list[str]
 ) -> tuple[Bools, list[tuple[int, str]]]:
-    usable, skipped = ~np.zeros(len(dataset), dtype=bool), []
+    usable, skipped = np.ones(len(dataset), dtype=bool), []
     for name in gappy:
         usable &= np.isfinite(dataset.values[:, dataset.index_of(name)])
     if gappy:
