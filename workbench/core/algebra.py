@@ -1,10 +1,11 @@
 """Linear algebra for the inner loops, where NumPy's general routines cost more than the arithmetic."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, frozen
 from workbench.core.script import Script
 
 _NARROW = 4  # Up to this many features, plain dot products and Python's own floats beat BLAS and LAPACK.
@@ -16,25 +17,32 @@ def largest(array: Floats) -> float:
     return sizes.item(sizes.argmax())
 
 
+@lru_cache(maxsize=4)
+def identity(size: int) -> Floats:
+    return frozen(np.eye(size))
+
+
 def gram(features: Floats) -> Floats:
     """Σ x xᵀ over the rows of a (features, rows) array."""
-    return np.vecdot(features[:, None], features) if len(features) <= _NARROW else features @ features.T
+    if len(features) <= _NARROW:
+        return np.asarray(np.vecdot(features[:, None], features))
+    return features @ features.T
 
 
 def weighted_gram(features: Floats, weights: Floats) -> Floats:
     """Σ w x xᵀ, for weights that are not negative."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot((features * weights)[:, None], features))
-    return gram(
-        features * np.sqrt(weights)
-    )  # BLAS computes only half of a product that it knows is symmetric.
+    return gram(features * np.sqrt(weights))  # BLAS computes only half of a symmetric product.
 
 
 def condition_below(matrix: Floats, limit: float) -> bool:
     """Of a Gram matrix. Gershgorin's circles settle most small ones."""
     if len(matrix) <= _NARROW:
-        tops = [sum(map(abs, row)) for row in matrix.tolist()]
-        if all(2 * matrix.item(k, k) - top > max(tops) / limit for k, top in enumerate(tops)):
+        rows = matrix.tolist()
+        tops = [sum(map(abs, row)) for row in rows]
+        least = max(tops) / limit
+        if all(2 * rows[k][k] - top > least for k, top in enumerate(tops)):
             return True
     if not math.isfinite(matrix.trace()):
         return False
