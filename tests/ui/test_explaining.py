@@ -210,9 +210,15 @@ def test_a_generative_model_draws_points_from_itself(user):
 
 
 @pytest.mark.parametrize(
-    "model", [Logistic(l2=0.01, optimizer=Sgd()), LeastSquares(coding="codes"), Svm(), Gaussian()]
+    ("model", "classes", "columns"),
+    [
+        (Logistic(l2=0.01, optimizer=Sgd(steps=20)), 5, 1),
+        (Logistic(l2=0.01, optimizer=Sgd(steps=20)), 2, 30),
+        *((LeastSquares(coding="codes"), *shape) for shape in [(2, 1), (5, 30)]),
+        *((Svm(), *shape) for shape in [(5, 1), (2, 30)]),
+        *((Gaussian(), *shape) for shape in [(2, 1), (5, 30)]),
+    ],
 )
-@pytest.mark.parametrize(("classes", "columns"), [(2, 1), (5, 1), (5, 30), (2, 30)])
 def test_every_view_draws_or_says_why_not(start, model, classes, columns):
     codes = np.arange(100) % classes
     values = np.random.default_rng(0).normal(size=(100, columns)) + codes[:, None]

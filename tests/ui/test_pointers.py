@@ -52,7 +52,8 @@ def test_a_pinch_zooms_about_the_fingers_and_loses_no_step_between_frames(user, 
         pinch(plot, place, 0.25)
     user.settle()
     assert spans(plot) == pytest.approx(before / 1.25**3, rel=0.03)
-    assert plot.frame.pixels(point) == pytest.approx(PIXEL, abs=4)
+    # The band of notes takes a line from the plot, to say that points are now out of view.
+    assert plot.frame.pixels(point) == pytest.approx(PIXEL, abs=6)
 
 
 @pytest.mark.parametrize("by", [(10, 0), (-6, 8)])

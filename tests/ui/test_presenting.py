@@ -98,8 +98,8 @@ def test_the_desk_is_as_it_was_after_presenting(hall):
 def test_the_longest_steps_fit(hall, lesson, place):
     window = present(hall, lesson, place)
     for _ in range(1 + hall.workspace.quiz.can_reveal):
-        for scroller in (window.lesson_card.body, window.side.scroller):
-            assert scroller.verticalScrollBar().maximum() == 0
+        bars = [one.verticalScrollBar() for one in (window.lesson_card.body, window.side.scroller)]
+        hall.until(lambda bars=bars: not any(bar.maximum() for bar in bars), 20)  # Layouts take a few turns.
         assert window.panes.height() > 350 and window.height() == 768
         hall.key("PgDown").settle()
 
