@@ -58,7 +58,9 @@ def test_a_box_selects_points_to_move_relabel_and_delete(user):
 
 
 def test_zoom_pan_fit_and_aspect(user):
-    plot = user.window.plot
+    plot = user.menu(
+        "layer:gaussians"
+    ).window.plot  # Else the notes grow to a second line, and take its room.
     window, place = plot.frame.window, plot.position_of(np.array([1.0, 1.0]))
     user.wheel((1, 1), 3)
     assert np.ptp(plot.frame.window[:2]) < 0.7 * np.ptp(window[:2])

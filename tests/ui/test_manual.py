@@ -35,7 +35,11 @@ def test_the_menu_entries_that_the_manual_names_exist(user):
 
     text = " ".join(word for page in PAGES for word in page.read_text("utf-8").split()).replace("›", "▸")
     named = {path.rstrip("…") for path in re.findall(r"\*\*(\w+ ▸ [^*]+)\*\*", text)}
-    offered_elsewhere = {"File ▸ Open projects on a double click", "Lessons ▸ Edit this lesson"}
+    offered_elsewhere = {
+        "File ▸ Open projects on a double click",
+        "Lessons ▸ Edit this lesson",
+        "Lessons ▸ Back to the homework",
+    }
     assert len(named) > 20 and named - offered_elsewhere - set(paths(user.window.menuBar())) == set()
 
 

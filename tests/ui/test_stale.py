@@ -98,7 +98,7 @@ def test_slow_work_can_be_stopped_when_presenting(user, hold, work, said):
     user.settle()
     hold(fitter, work)
     user.document.edit_setup("Kind", {"model": KINDS["svm"]})
-    user.until(user.window.strip.stop.isVisible, 10)
+    user.until(lambda: work != "check" or user.fit).until(user.window.strip.stop.isVisible, 10)
     assert user.window.strip.progress.isVisible()
     assert said in user.push(user.window.strip.stop).strip
 
