@@ -177,15 +177,16 @@ class LiveText(QWidget):
         self._align = Qt.AlignmentFlag.AlignVCenter | (
             Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
         )
-        self._letters = letters
+        self._letters, self._shorter = letters, list[str]()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
         return self._text
 
-    def set_text(self, text: str, about: str = "") -> None:
+    def set_text(self, text: str, about: str = "", shorter: Sequence[str] = ()) -> None:
+        """Where the text does not fit, the first of `shorter` that does is shown."""
         if text != self._text:
-            self._text = text
+            self._text, self._shorter = text, list(shorter)
             self.setToolTip(tip(about or text) if text else "")
             self.setAccessibleName(text)
             self.update()
@@ -206,7 +207,9 @@ class LiveText(QWidget):
             painter.setPen(
                 (self.palette().placeholderText() if self._muted else self.palette().text()).color()
             )
-            shown = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            metrics, texts = painter.fontMetrics(), [self._text, *self._shorter]
+            text = next((own for own in texts if metrics.horizontalAdvance(own) < self.width()), texts[-1])
+            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), self._align | Qt.TextFlag.TextSingleLine, shown)
 
 

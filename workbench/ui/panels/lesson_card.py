@@ -71,7 +71,7 @@ class LessonCard(QFrame):
                 edited = " · edited" if self._tutor.is_step_edited else ""
                 place = f"{self._tutor.place + 1} of {len(lesson.steps)}{edited}"
                 whole = f"{lesson.title} · {place}"
-                self.position.set_text(place if self._is_tall else whole, whole)
+                self.position.set_text(place if self._is_tall else whole, whole, [place])
             self.text.show_text(step.text)
             # What there is to try could give the answer away.
             quiz = self._workspace.quiz

@@ -105,11 +105,15 @@ class Options(QWidget):
 
         def height(across: int) -> int:
             heights = [own.heightForWidth(self.width() // across - 12) + 4 for own in shown]
-            return sum(max(heights[at : at + across]) for at in range(0, len(shown), across))
+            rows = sum(max(heights[at : at + across]) for at in range(0, len(shown), across))
+            return rows + max(heights) // 2  # Words that wrap are harder to read, and must save more.
 
-        # A formula cannot wrap, and would be set smaller in a column that is too narrow.
-        widest = max((box.width() for own in shown for _, box in own.words.page(9_999).formulas), default=0)
-        most = int(self.width() // (max(widest, 60) + 3.5 * self.fontMetrics().height()))
+        # In a column that is too narrow a formula would be set smaller, and a word broken.
+        metrics = self.fontMetrics()
+        widths = [box.width() for own in shown for _, box in own.words.page(9_999).formulas]
+        texts = (part for own in shown for part in own.words.parts if isinstance(part, str))
+        widths += [metrics.horizontalAdvance(word) for text in texts for word in text.split()]
+        most = int(self.width() // (max([60, *widths]) + 3.5 * metrics.height()))
         across = min(range(1, max(1, min(len(shown), most)) + 1), key=height)
         for place, option in enumerate(self.buttons):
             self._grid.removeWidget(option)

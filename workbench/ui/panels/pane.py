@@ -68,6 +68,10 @@ class Pane(QFrame):
             self._views[name] = view, controls
         return self._views[name][0]
 
+    def show_hint(self, text: str) -> None:
+        """A narrow pane leaves out its last clauses whole."""
+        self.hint.set_text(text, shorter=[text.rsplit(" · ", n + 1)[0] for n in range(text.count(" · "))])
+
     def may_offer(self, name: str) -> bool:
         """A hidden pane does not follow the scene, and so rules nothing out."""
         return name in self._names or not self.isVisible()

@@ -94,8 +94,12 @@ class QuestionCard(QWidget):
         self._column = column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow card the status has a line of its own."""
-        is_narrow = self.width() < 32 * self.fontMetrics().height()
+        self._place_status()
+
+    def _place_status(self) -> None:
+        """In a narrow card the status has a line of its own, unless only “Try again” stands beside it."""
+        is_alone = self._quiz.is_revealed and self.field.isHidden()
+        is_narrow = self.width() < (14 if is_alone else 32) * self.fontMetrics().height()
         if is_narrow and self._row.indexOf(self.status) >= 0:
             self._column.insertWidget(self._column.indexOf(self._line) + 1, self.status)
         elif not is_narrow and self._row.indexOf(self.status) < 0:
@@ -150,6 +154,7 @@ class QuestionCard(QWidget):
                 (self.explanation, is_revealed),
             ):
                 set_shown(own, shown)
+            self._place_status()
 
     def _show_status(self, asking: Asking) -> None:
         verdict, is_right = self._quiz.verdict(), None

@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
-        self.data.hint.set_text(self.editor.hint)
+        self.data.show_hint(self.editor.hint)
         if not scene.in_gesture:
             self.arrangement.lectern.fit()
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")

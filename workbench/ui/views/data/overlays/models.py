@@ -159,6 +159,8 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
         layers["crossings"] = [section_marks.crossing_marks(one, shown, frame) for one in boundaries]
         layers["band"] = section_marks.band_marks(frame)
         band = band_along(fit, scene.step(fit), lambda _: axes.rows(grid.points[: grid.across], fit.dataset))
+        if scene.shows("fan"):  # A band that only some models have would make their fans look wider.
+            band = None
         layers["interval"] = section_marks.interval_marks(grid.xs, band, shown, colour, frame)
         layers["threshold"] = section_marks.threshold_marks(shown, frame, band)
         layers["output"] = section_marks.output_marks(grid.xs, shown, colour, frame)

@@ -30,7 +30,7 @@ class Normal(Overlay):
         if fit is None or not (by_hand or scene.shows("normal") or scene.shows("offset")):
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
-            if by_hand and not frame.standalone:
+            if by_hand and not (frame.standalone or scene.asking):
                 where = "" if "upper" in scene.view.panes else ", under View ▸ Panes"
                 notes.add(f"No single line to hold: drag the dot in Weights{where}")
             elif scene.shows("offset"):
@@ -43,7 +43,7 @@ class Normal(Overlay):
             # On unequal scales w would seem to lean, so a plain arrow marks the positive side instead.
             zoom = frame.pixels_per_unit
             on_screen, is_equal = line.direction / zoom, abs(zoom[0] / zoom[1] + 1) < 1e-5
-            tip = foot + on_screen * _LENGTH * frame.scale / np.hypot(*on_screen) / zoom
+            tip = _tip(line, foot, frame)
             words = "w" if is_equal else scene.dataset.classes[line.classifier.classes[1]]
             if is_equal or by_hand:
                 away = tuple(on_screen / np.abs(on_screen).max())
@@ -63,7 +63,20 @@ class Normal(Overlay):
         if held is not None and frame.inside(frame.pixels(line.nearest(held)), -10):
             return line.nearest(held)
         ends = line.ends(frame.window)
-        return None if ends is None else 0.77 * ends[0] + 0.23 * ends[1]
+        if ends is None:
+            return None
+        feet = [share * ends[0] + (1 - share) * ends[1] for share in (0.77, 0.5, 0.23)]
+        # A handle outside the plot could not be held.
+        held_feet = (
+            foot for foot in feet if by_hand and frame.inside(frame.pixels(_tip(line, foot, frame)), -10)
+        )
+        return next(held_feet, feet[0])
+
+
+def _tip(line: Hyperplane, foot: Floats, frame: Frame) -> Floats:
+    on_screen = line.direction / frame.pixels_per_unit
+    tip: Floats = foot + on_screen * _LENGTH * frame.scale / np.hypot(*on_screen) / frame.pixels_per_unit
+    return tip
 
 
 def _offset_marks(line: Hyperplane, frame: Frame) -> list[Mark]:
