@@ -32,7 +32,7 @@ def test_the_product_is_the_shadow_times_the_length_of_w():
     assert shadow.w_length * shadow.x_length * np.cos(shadow.angle) == pytest.approx(line.normal @ point)
     assert "dot" in scene.view.layers and scene.view.equal_aspect
     assert scene.says(f"shadow is {shadow.length:g} long and", rf"\|w\| = {shadow.w_length:g}")
-    assert scene.says(f"x = {line.normal @ point:g}$", f"b = {line.offset:g}$", f"score is {score:g}.")
+    assert scene.says(f"x = {line.normal @ point:g}$", f"b = {{{line.offset:g}}}$", f"score is {score:g}.")
     for end in line.ends(scene.view.window):
         assert scene.says(f"whose shadow is {line.shadow(end).length:g} long")
     assert line.shadow(np.array([-1.2, 1.6])).length == pytest.approx(0) and line.shadow(-point).length < 0

@@ -25,7 +25,8 @@ def test_labels_do_not_compete():
     action, comedy, romance = own.fit.classifier.predict(np.array([own.view.probe])).probabilities(3)[0]
     assert action < 0.5 and min(comedy, romance) > 0.9 and own.says("above 0.9")
 
-    without_action = own.dataset.with_masks(np.arange(3), np.zeros(3, dtype=np.uint64))
+    only_action = np.flatnonzero(own.dataset.labels.masks == 1)
+    without_action = own.dataset.with_masks(only_action, np.zeros(3, dtype=np.uint64))
     before, after = own.fit.classifier.weights, fit(without_action, own.fit.setup).classifier.weights
     assert not np.allclose(before[:, 0], after[:, 0]) and np.allclose(before[:, 1:], after[:, 1:])
 

@@ -48,6 +48,26 @@ def test_one_key_brings_every_control_until_the_next_step(hall):
     assert "model" not in offered(hall.key("W").key("PgDown")) and not window.toolbar.isVisible()
 
 
+def test_five_plots_side_by_side_get_the_whole_height(hall):
+    window = present(hall, "losses", 4)
+    hall.key("Y").settle()
+    assert len(window.data_view.plots) == 5 and window.panes.height() > 600
+
+
+def test_the_options_of_a_revealed_question_break_no_word(hall):
+    window = present(hall, "normal-equations", 5)
+    hall.menu("reveal").settle()
+    words = window.lesson_card.question.options.buttons[3].words
+    assert words.width() > words.fontMetrics().horizontalAdvance("eigenvalue")
+    assert window.lesson_card.body.verticalScrollBar().maximum() == 0
+
+
+def test_fans_are_compared_without_a_band_round_one_of_them(hall):
+    assert present(hall, "likelihood-or-squares", 0).plot.layers["interval"]
+    plots = present(hall, "likelihood-or-squares", 1).data_view.plots
+    assert all(plot.layers["fan"] and not plot.layers["interval"] for plot in plots)
+
+
 def test_a_copy_comes_with_something_to_change(hall):
     present(hall, "hyperplane", 1)
     assert not offered(hall)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from workbench.live.scene import Scene
@@ -28,7 +28,7 @@ class Staging:
 def suits_a_column(scene: Scene, panes: list[str]) -> bool:
     """One plot needs height, and several need width, unless a tall panel over them would flatten them."""
     if scene.view.side_by_side and "data" in panes:
-        return False
+        return len(panes) == 1 and len(scene.project.setups) >= _TALL_PANEL
     lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
     return len(panes) == 1 or (len(panes) == 2 and lines >= _TALL_PANEL and not scene.asking)
 
@@ -42,6 +42,8 @@ class Lectern(QWidget):
         self.box = column(on=self, spacing=_GAP)
         self._fitted: object = None
         self.stand(as_column=False)
+        # Formulas are set late, and the text then grows with no request for a new layout.
+        card.body.verticalScrollBar().rangeChanged.connect(self.fit, Qt.ConnectionType.QueuedConnection)
 
     def stand(self, *, as_column: bool) -> None:
         """Beside the plots, or over them."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from workbench.core.geometry.axes import Axes, Axis
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.view import Window
@@ -10,6 +12,7 @@ from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Mark
+from workbench.ui.canvas.sheet import Card
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.plot import Plot
@@ -127,6 +130,11 @@ class DataPlot(Plot):
             one for one in self._overlays[self.projector.kind] if not (is_beside and one is self.probe)
         ]
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
+        if handles := self.normal.handles:  # The probe's card must not hide them.
+            layers["probe"] = [
+                replace(mark, keep_clear=np.array(handles[1:])) if isinstance(mark, Card) else mark
+                for mark in layers.get("probe", ())
+            ]
         captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
         if sentence := _sentence(scene):
             captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
