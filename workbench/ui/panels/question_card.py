@@ -99,7 +99,7 @@ class QuestionCard(QWidget):
     def _place_status(self) -> None:
         """In a narrow card the status has a line of its own, unless only “Try again” stands beside it."""
         is_alone = self._quiz.is_revealed and self.field.isHidden()
-        is_narrow = self.width() < (14 if is_alone else 32) * self.fontMetrics().height()
+        is_narrow = self.width() < (20 if is_alone else 32) * self.fontMetrics().height()
         if is_narrow and self._row.indexOf(self.status) >= 0:
             self._column.insertWidget(self._column.indexOf(self._line) + 1, self.status)
         elif not is_narrow and self._row.indexOf(self.status) < 0:
