@@ -65,7 +65,7 @@ class Normal(Overlay):
         ends = line.ends(frame.window)
         if ends is None:
             return None
-        feet = [share * ends[0] + (1 - share) * ends[1] for share in (0.77, 0.5, 0.23)]
+        feet: list[Floats] = [share * ends[0] + (1 - share) * ends[1] for share in (0.77, 0.5, 0.23)]
         # A handle outside the plot could not be held.
         held_feet = (
             foot for foot in feet if by_hand and frame.inside(frame.pixels(_tip(line, foot, frame)), -10)
