@@ -31,6 +31,13 @@ def present(user, lesson, place):
     return user.settle().settle().window
 
 
+def fitted(user):
+    """A column widens a few events after its text has grown."""
+    bar = user.window.lesson_card.body.verticalScrollBar()
+    for _ in range(3):
+        user.settle().until(lambda: bar.maximum() == 0, seconds=20)
+
+
 def offered(user):
     return {row.entry.path for row in user.window.findChildren(Row) if row.isVisible()}
 
@@ -56,10 +63,9 @@ def test_five_plots_side_by_side_get_the_whole_height(hall):
 
 def test_the_options_of_a_revealed_question_break_no_word(hall):
     window = present(hall, "normal-equations", 5)
-    hall.menu("reveal").settle()
+    fitted(hall.menu("reveal"))
     words = window.lesson_card.question.options.buttons[3].words
     assert words.width() > words.fontMetrics().horizontalAdvance("eigenvalue")
-    assert window.lesson_card.body.verticalScrollBar().maximum() == 0
 
 
 def test_fans_are_compared_without_a_band_round_one_of_them(hall):
@@ -118,6 +124,7 @@ def test_the_desk_is_as_it_was_after_presenting(hall):
 def test_the_longest_steps_fit(hall, lesson, place):
     window = present(hall, lesson, place)
     for _ in range(1 + hall.workspace.quiz.can_reveal):
+        fitted(hall)
         for scroller in (window.lesson_card.body, window.side.scroller):
             assert scroller.verticalScrollBar().maximum() == 0
         assert window.panes.height() > 350 and window.height() == 768
