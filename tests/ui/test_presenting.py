@@ -31,6 +31,13 @@ def present(user, lesson, place):
     return user.settle().settle().window
 
 
+def fitted(user):
+    """A column widens a few events after its text has grown."""
+    bar = user.window.lesson_card.body.verticalScrollBar()
+    for _ in range(3):
+        user.settle().until(lambda: bar.maximum() == 0, seconds=20)
+
+
 def offered(user):
     return {row.entry.path for row in user.window.findChildren(Row) if row.isVisible()}
 
@@ -46,6 +53,25 @@ def test_one_key_brings_every_control_until_the_next_step(hall):
     assert hall.type("model.l2", "0.5").document.setup.model.l2 == 0.5
     assert offered(hall.push("Controls")) == {"model.optimizer.batch_size"}
     assert "model" not in offered(hall.key("W").key("PgDown")) and not window.toolbar.isVisible()
+
+
+def test_five_plots_side_by_side_get_the_whole_height(hall):
+    window = present(hall, "losses", 4)
+    hall.key("Y").settle()
+    assert len(window.data_view.plots) == 5 and window.panes.height() > 600
+
+
+def test_the_options_of_a_revealed_question_break_no_word(hall):
+    window = present(hall, "normal-equations", 5)
+    fitted(hall.menu("reveal"))
+    words = window.lesson_card.question.options.buttons[3].words
+    assert words.width() > words.fontMetrics().horizontalAdvance("eigenvalue")
+
+
+def test_fans_are_compared_without_a_band_round_one_of_them(hall):
+    assert present(hall, "likelihood-or-squares", 0).plot.layers["interval"]
+    plots = present(hall, "likelihood-or-squares", 1).data_view.plots
+    assert all(plot.layers["fan"] and not plot.layers["interval"] for plot in plots)
 
 
 def test_a_copy_comes_with_something_to_change(hall):
@@ -98,8 +124,9 @@ def test_the_desk_is_as_it_was_after_presenting(hall):
 def test_the_longest_steps_fit(hall, lesson, place):
     window = present(hall, lesson, place)
     for _ in range(1 + hall.workspace.quiz.can_reveal):
-        bars = [one.verticalScrollBar() for one in (window.lesson_card.body, window.side.scroller)]
-        hall.until(lambda bars=bars: not any(bar.maximum() for bar in bars), 20)  # Layouts take a few turns.
+        fitted(hall)
+        for scroller in (window.lesson_card.body, window.side.scroller):
+            assert scroller.verticalScrollBar().maximum() == 0
         assert window.panes.height() > 350 and window.height() == 768
         hall.key("PgDown").settle()
 

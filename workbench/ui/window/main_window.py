@@ -179,7 +179,7 @@ class MainWindow(QMainWindow):
                 sys.excepthook(type(error), error, error.__traceback__)
             if part is self.data and self.clock.puts_data_first(scene):
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
-        self.data.hint.set_text(self.editor.hint)
+        self.data.show_hint(self.editor.hint)
         if not scene.in_gesture:
             self.arrangement.lectern.fit()
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
