@@ -29,7 +29,7 @@ class SectionPlot(Plot):
         self._points: Derived[list[Mark]] = workspace.derived()
         self.reset = button("Forget my line", "Go back to the usual direction.", "link")
         self.reset.clicked.connect(lambda: workspace.document.look(section=None))
-        self._hint = label("Drag with the Probe tool to draw your own line", "muted")
+        self._hint = label("Press P and drag your own line", "muted")
         self._hint.setMinimumSize(1, self.reset.sizeHint().height())
         self.controls = [self._hint, self.reset]
 

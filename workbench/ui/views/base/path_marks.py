@@ -26,9 +26,10 @@ def trail(points: Floats, now: int, setup_id: int, frame: Frame, *, dotted: bool
     """Bold up to the playhead, and faint beyond."""
     colour, is_long = frame.theme.setups[setup_id], len(points) > _MOST_BOLD
     recent = max(0, now - 30) if is_long and dotted else 0
+    older = min(frame.scale, 1.4)  # In a hall a thin trail is lost among the contours.
     marks: list[Mark] = [
         Lines([points[now:]], frame.theme.faded(colour, 0.45), 1.0, jagged=True),
-        Lines([points[: recent + 1]], frame.theme.faded(colour, 0.7), 1.0, jagged=True),
+        Lines([points[: recent + 1]], frame.theme.faded(colour, 0.85), older, jagged=True),
         Lines([points[recent : now + 1]], colour, 2.0, jagged=True),
     ]
     return [*marks, Dots(points[1 : now + 1], dot(setup_id, 4.5, frame))] if dotted and not is_long else marks

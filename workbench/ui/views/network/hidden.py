@@ -93,7 +93,7 @@ class HiddenPlot(NetworkView):
             work=8 * len(fit.dataset),
             subject=subject,
         )
-        words = _about(seen.plane, units) + ("\nGrey: a grid on the data’s plane, bent." if has_mesh else "")
+        words = _about(seen.plane, units) + ("\nGrey: a grid on the data’s plane, bent" if has_mesh else "")
         over = {"mistakes": self._mistakes(scene, seen), "probe": self._probe(scene, seen)}
         self.draw({**(marks or {}), **over, "notes": [Note(words)]})
 
@@ -125,17 +125,17 @@ def _seen(fit: Fit, classifier: Classifier, main: Floats) -> _Seen:
     if not plane.titles[1]:
         places[:, 1] = label_height(fit.dataset.labels.codes, len(fit.dataset.classes))
     bottom, top = padded_range(places[:, 1], 0.08 if plane.titles[1] else 0.4)
-    window = (*padded_range(places[:, 0], 0.08), bottom - 0.18 * (top - bottom), top)  # Room for the note.
+    window = (*padded_range(places[:, 0], 0.08), bottom, top)
     return _Seen(fit, classifier, plane, places, window)
 
 
 def _about(plane: HiddenPlane, units: int) -> str:
     if units <= 2:
         return (
-            "Exact: the axes are the units’ responses." if units == 2 else "Exact: the one unit’s response."
+            "Exact: the axes are the units’ responses" if units == 2 else "Exact: the one unit’s response"
         )
     regions = "the boundary is exact" if plane.is_exact else "regions are a slice through the mean"
-    return f"A projection of {units} units; {regions}."
+    return f"A projection of {units} units; {regions}"
 
 
 def _marks(seen: _Seen, meshed: Scene | None, frame: Frame) -> Layers:

@@ -23,7 +23,7 @@ MEASURES: dict[SweepMeasure, str] = {
     "evidence": "log evidence",
 }
 _WILD_LOSS = 4.5  # Worse than a blind guess among the most classes that there can be.
-HEADROOM = 0.3  # Of the height of the curves, for the notes above them.
+HEADROOM = 0.12  # Of the height of the curves, for their names.
 
 
 def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> Estimate:

@@ -24,7 +24,7 @@ def span(curves: Floats) -> tuple[float, float]:
     top, lower_peak = float(known.max()), float(known.max(axis=1).min())
     bottom = max(float(known.min()), lower_peak - max(2 * abs(lower_peak), 10))
     room = top - bottom or 1.0
-    return bottom - 0.15 * room, top + 0.5 * room  # For "now" below, and for the tags and notes above.
+    return bottom - 0.15 * room, top + 0.25 * room  # For "now" below, and for a tag above.
 
 
 def evidence_marks(
@@ -33,7 +33,7 @@ def evidence_marks(
     marks: list[Mark] = []
     tags: list[Label] = []
     styles = (
-        ("evidence", sweep.best_by_evidence, colour, 2.4, 0.9),
+        ("evidence", sweep.best_by_evidence, colour, 2.4, 1.8),
         ("validation", sweep.best, frame.theme.text, 1.5, -0.9),
     )
     for curve, (name, best, ink, width, side) in zip(curves, styles, strict=True):

@@ -63,7 +63,7 @@ class FoldsPlot(ValidationPlot):
             return Label(np.array([across, -line]), text, ink, (1, 0), bold=bold)
 
         marks: list[Mark] = [
-            words(0, 0, "Grey rows are fitted, and coloured rows are predicted.", theme.muted)
+            words(0, 0, "Grey rows: fitted. Coloured: predicted.", theme.muted)
         ]
         for line, fold in enumerate(self._listed, 1):
             tally, (low, high) = found.tallies[fold], (-line - 0.28, -line + 0.28)

@@ -139,8 +139,8 @@ class SweepPlot(ValidationPlot):
                 raise NotApplicable("This model has no weight for each feature.")
             low, high = padded_range(np.append(paths, 0), 0.05)
             up = Scale("standardized weights" if sweep.setup.features.standardize else "weights")
-            room = 0.15 * (high - low)  # For the notes above, and for "best" and "now" below.
-            frame = self._frame(scene, sweep, (*across, low - room, high + room), up)
+            room = 0.15 * (high - low)  # For "best" and "now" below.
+            frame = self._frame(scene, sweep, (*across, low - room, high), up)
             line = np.array([(xs[places.index(best)], y) for y in frame.window[2:]])
             marks = sweep_marks.path_marks(xs, paths, trials[0], frame, notes)
             return [
@@ -166,7 +166,8 @@ class SweepPlot(ValidationPlot):
                 else "no held-out curve, to keep those rows a fair test"
             )
         point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
-        above = point + np.array([0, 0.22 * (frame.window[3] - frame.window[2])])  # Clear of the curves.
+        above = point + np.array([0, 0.26 * (frame.window[3] - frame.window[2])])  # Clear of the curves.
+        above[1] = min(above[1], frame.window[3])
         tag = Label(above, words, colour, (0, -0.6), backed=True, bold=True)
         return [
             Lines([np.array([point, above])], colour),
@@ -176,7 +177,7 @@ class SweepPlot(ValidationPlot):
 
     def _cells(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
         across, up = (sweep_marks.edges(np.unique(positions(own))) for own in sweep.ranges)
-        wanted = (across[0], across[-1], up[0], up[-1] + HEADROOM * (up[-1] - up[0]))
+        wanted = (across[0], across[-1], up[0], up[-1])
         frame, colour = (
             self._frame(scene, sweep, wanted, replace(_scale(sweep.ranges[1]), highest=up[-1])),
             self.theme.setups[scene.setup.id],

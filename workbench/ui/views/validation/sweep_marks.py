@@ -128,7 +128,7 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
     if len(known):
         unit = {"errors": "% wrong", "steps": " steps", "evidence": " log evidence"}.get(measure, " log loss")
         sign = -1 if measure == "evidence" else 1
-        notes.append(f"deep {number(sign * known.min(), 3)} to pale {number(sign * known.max(), 3)}{unit}")
+        notes.append(f"vivid {number(sign * known.min(), 3)} to faint {number(sign * known.max(), 3)}{unit}")
     if len(known) < len(costs):
         notes.append("grey: not converged" if measure == "steps" else "grey: infinite")
     return marks + _ending_marks(points, list(trials.values()), frame, notes) if measure == "steps" else marks

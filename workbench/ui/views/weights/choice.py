@@ -132,5 +132,4 @@ def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats |
         points = np.vstack([points - 1, points + 1])
     elif fit.setup.features.standardize or spans.min() < 1e-12 * spans.max():  # Such weights share a scale.
         points = np.vstack([points, points.mean(axis=0) + spans.max() * np.array([[-0.15], [0.15]])])
-    bottom, top = padded_range(points[:, 1], 0.28)
-    return (*padded_range(points[:, 0], 0.28), bottom - 0.14 * (top - bottom), top)  # Room for the note.
+    return (*padded_range(points[:, 0], 0.28), *padded_range(points[:, 1], 0.28))

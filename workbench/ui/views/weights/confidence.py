@@ -43,10 +43,10 @@ def small_dots(points: Floats, fit: Fit, theme: Theme) -> Mark:
 
 
 def close_up(outline: Floats, margin: float) -> Window:
-    """With so many times its size on each side, and room for the note."""
+    """With so many times its size on each side."""
     size = np.ptp(outline, axis=0)
     low, high = outline.min(axis=0) - margin * size, outline.max(axis=0) + margin * size
-    return low[0], high[0], low[1] - 0.2 * (high[1] - low[1]), high[1]
+    return low[0], high[0], low[1], high[1]
 
 
 def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> Doubt:
