@@ -131,9 +131,7 @@ def _seen(fit: Fit, classifier: Classifier, main: Floats) -> _Seen:
 
 def _about(plane: HiddenPlane, units: int) -> str:
     if units <= 2:
-        return (
-            "Exact: the axes are the units’ responses" if units == 2 else "Exact: the one unit’s response"
-        )
+        return "Exact: the axes are the units’ responses" if units == 2 else "Exact: the one unit’s response"
     regions = "the boundary is exact" if plane.is_exact else "regions are a slice through the mean"
     return f"A projection of {units} units; {regions}"
 

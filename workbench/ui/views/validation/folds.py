@@ -62,9 +62,7 @@ class FoldsPlot(ValidationPlot):
         ) -> Label:
             return Label(np.array([across, -line]), text, ink, (1, 0), bold=bold)
 
-        marks: list[Mark] = [
-            words(0, 0, "Grey rows: fitted. Coloured: predicted.", theme.muted)
-        ]
+        marks: list[Mark] = [words(0, 0, "Grey rows: fitted. Coloured: predicted.", theme.muted)]
         for line, fold in enumerate(self._listed, 1):
             tally, (low, high) = found.tallies[fold], (-line - 0.28, -line + 0.28)
             marks += [Area(box(0, 1, -line - 0.5, -line + 0.5), theme.tint)] if fold == chosen else []
