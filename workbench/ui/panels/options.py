@@ -106,7 +106,8 @@ class Options(QWidget):
         def height(across: int) -> int:
             heights = [own.heightForWidth(self.width() // across - 12) + 4 for own in shown]
             rows = sum(max(heights[at : at + across]) for at in range(0, len(shown), across))
-            return rows + max(heights) // 2  # Words that wrap are harder to read, and must save more.
+            # More than two lines are hard to read, and must save more.
+            return rows + max(0, max(heights) - 7 * self.fontMetrics().height() // 2)
 
         # In a column that is too narrow a formula would be set smaller, and a word broken.
         metrics = self.fontMetrics()
