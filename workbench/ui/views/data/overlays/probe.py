@@ -78,7 +78,7 @@ def _card(
     scene: Scene, fit: Fit, point: Floats, row: Floats, where: str, frame: Frame, notes: Notes
 ) -> dict[str, list[Mark]]:
     theme, layers = frame.theme, dict[str, list[Mark]]()
-    spot = Dots(point, Marker("circle", 9, theme.card, theme.text, 2))
+    spot = Dots(point, Marker("circle", 11, None, theme.text, 2))
     prediction = scene.classifier(fit).predict(row)
     why = prediction.classifier.explain(row) if prediction.valid[0] else None
     places, lines = None, _lines(scene, row, where, prediction, why, frame)
