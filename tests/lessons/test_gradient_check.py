@@ -53,13 +53,8 @@ def test_central_errors_fall_with_the_square_of_epsilon():
 
 def test_a_wrong_formula_levels_off(monkeypatch):
     result = step(LESSON, 2).fit
-    evaluate = type(result.objective).evaluate
-
-    def mistaken(objective, weights):
-        right = evaluate(objective, weights)
-        return right._replace(gradient=right.gradient + 0.01)
-
-    monkeypatch.setattr(type(result.objective), "evaluate", mistaken)
+    right = type(result.objective).gradient
+    monkeypatch.setattr(type(result.objective), "gradient", lambda *given: right(*given) + 0.01)
     assert checked(result).central[(EPSILONS > 1e-10) & (EPSILONS < 1e-2)] == pytest.approx(0.01, rel=0.01)
 
 

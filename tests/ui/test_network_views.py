@@ -122,7 +122,7 @@ def test_the_projected_hidden_space_does_not_jump_in_playback(start):
 
 def test_the_product_is_shown_as_a_projection_at_the_probe(user):
     user.window.teaching.follow("hyperplane", 1)
-    assert "2 × 5 × cos 36.87° = 8\nf = b + wᵀx = −5 + 8 = 3" in user.settle().words()
+    assert "2 × 6.403 × cos 51.34° = 8\nf = b + wᵀx = −5 + 8 = 3" in user.settle().words()
 
 
 @pytest.mark.parametrize("axes", ["columns", "score", "principal", "fisher"])
