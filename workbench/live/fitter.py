@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -23,6 +23,8 @@ Result = Fit | Unfit
 
 # A run that is out of date gets this many seconds to finish. After that, what it has so far is shown.
 _PATIENCE = 0.08
+# In a race most of that goes on frames and rivals, so a run also gets this much of the processor.
+_OWN_SHARE = _PATIENCE / 3
 # A run's first steps are far from its answer, and would make the boundary jump in a drag. They are
 # shown only if they take long. Newton's method has usually finished by then.
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
@@ -65,7 +67,7 @@ def _work_in_turn(request: _Request, job: Job, turns: Turns) -> Fit:
 
 
 def _work(request: _Request, job: Job) -> Fit:
-    steps, overtaken = count(), False
+    steps, overtaken, began = count(), False, thread_time()
     unseen_for = _NETWORK_PATIENCE if request.setup.model.traits.hidden_layer else 0.0
 
     def watcher(so_far: Callable[[], Fit]) -> bool:
@@ -73,7 +75,8 @@ def _work(request: _Request, job: Job) -> Fit:
         step, age = next(steps), job.age
         if (step >= _EARLY_STEPS and age >= unseen_for) or (step and age > _EARLY_SECONDS):
             job.report(so_far)
-            overtaken = job.superseded and age > _PATIENCE
+            has_had_time = age > 4 * _PATIENCE or (age > _PATIENCE and thread_time() > began + _OWN_SHARE)
+            overtaken = job.superseded and has_had_time
         return not (request.stopped or overtaken)
 
     result = fit_unchecked(request.dataset, request.setup, watcher)
@@ -95,7 +98,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, _Request] = {}
-        self._turns = Turns(_PATIENCE)
+        self._turns = Turns(4 * _PATIENCE)
         self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.

@@ -32,14 +32,24 @@ class Name(NamedTuple):
     anchor: Floats  # The pixel of its line that it points to.
 
 
+@dataclass
+class Placings:
+    """What one plot's names keep from frame to frame."""
+
+    chosen: dict[int, int] = field(default_factory=dict)  # For each line, which of the places tried.
+    painted: list[Name] = field(default_factory=list)
+    size: tuple[float, float] = (0, 0)  # Of the plot that they were painted on.
+
+
 @dataclass(frozen=True)
 class LineNames:
     """Each name goes where it hides the fewest names, then points, then other lines."""
 
     named: Sequence[tuple[str, Lines]]
     clear_of: Sequence[Mark] = ()  # The labels among these.
-    held: bool = False  # In a drag or the playback a name keeps its share of the way, or it would hop.
-    memory: dict[int, int] = field(default_factory=dict, compare=False)
+    held: bool = False  # In the playback a name keeps its share of the way, or it would hop.
+    still: bool = False  # In a drag it stays put, with no leader. Following costs a fifth of a frame.
+    memory: Placings = field(default_factory=Placings, compare=False)
 
     def places(self, font: QFont, frame: Frame) -> list[Name]:
         """Of those whose line is in sight."""
@@ -57,7 +67,7 @@ class LineNames:
             shifts = np.sign(_WAYS) * size / 2 + _WAYS * frame.scale - size / 2
             corners = (anchors + shifts[:, None]).reshape(-1, 2)
             rects = rects_at(np.clip(corners, 1, (frame.width, frame.height) - size - 1), *size)
-            if not (self.held and index in self.memory):
+            if not (self.held and index in self.memory.chosen):
                 others = np.vstack([np.full((1, 2), -1e6), *stops[:index], *stops[index + 1 :]])
                 # It should point to where its line runs alone.
                 apart = np.hypot(*(anchors[:, None] - others).T).min(axis=0) / frame.scale
@@ -66,16 +76,19 @@ class LineNames:
                 cost += 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects)
                 cost += 4 * overlaps(rects, np.hstack([others - 5, others + 5]))
                 cost += 2 * overlaps(rects, np.hstack([own, own]))
-                self.memory[index] = int(cost.argmin())
-            taken = np.vstack([taken, rect := rects[best := self.memory[index]]])
+                self.memory.chosen[index] = int(cost.argmin())
+            taken = np.vstack([taken, rect := rects[best := self.memory.chosen[index]]])
             found.append(Name(words, lines.colour, rect, anchors[best % len(anchors)]))
         return found
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        font = painter.font()
-        for words, colour, rect, anchor in self.places(font, frame):
-            painter.setPen(QPen(QColor(colour), frame.scale))
-            painter.drawLine(QLineF(*anchor.tolist(), *np.clip(anchor, rect[:2], rect[2:]).tolist()))
+        font, memory, size = painter.font(), self.memory, (frame.width, frame.height)
+        if moves := not (self.still and memory.painted and memory.size == size):
+            memory.painted, memory.size = self.places(font, frame), size
+        for words, colour, rect, anchor in memory.painted:
+            if moves:
+                painter.setPen(QPen(QColor(colour), frame.scale))
+                painter.drawLine(QLineF(*anchor.tolist(), *np.clip(anchor, rect[:2], rect[2:]).tolist()))
             tag(words, font.toString(), True, colour, frame.theme.card).paint(
                 painter, frame, *rect[:2].tolist()
             )

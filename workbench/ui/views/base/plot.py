@@ -18,7 +18,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
-from workbench.ui.canvas.line_names import LineNames
+from workbench.ui.canvas.line_names import LineNames, Placings
 from workbench.ui.canvas.margin import SteadyRoom
 from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
@@ -55,7 +55,7 @@ class Plot(Canvas):
         self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self._room = SteadyRoom()
         self._names_subject: object = None
-        self._name_places: dict[int, int] = {}
+        self._name_places = Placings()
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -176,9 +176,9 @@ class Plot(Canvas):
         named = [(scene.short_titles[setup_id], lines[setup_id]) for setup_id in sorted(lines)]
         labels = [mark for mark in others if isinstance(mark, Label)]
         if (subject := (scene.table_number, [name for name, _ in named])) != self._names_subject:
-            self._names_subject, self._name_places = subject, {}
+            self._names_subject, self._name_places = subject, Placings()
         held = scene.in_gesture or self.workspace.playback.playing
-        return [LineNames(named, labels, held, self._name_places)]
+        return [LineNames(named, labels, held, scene.in_gesture, self._name_places)]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(event.key() in KEYS)
