@@ -49,7 +49,10 @@ class Draws(Overlay):
         if found is None or isinstance(found.uncertainty, str):
             return {}
         cost = fit.classifier.work_per_row + 4 * DRAWS
-        grid = boundary_grid(frame, axes, fit.classifier, cost, coarse=scene.in_gesture)
+        one_draw = found.fit.classifier.with_weights(
+            found.uncertainty.centre
+        )  # Its boundary may be straight.
+        grid = boundary_grid(frame, axes, one_draw, cost, coarse=scene.in_gesture)
         self.traced = self._lines.get(
             (found.uncertainty, seed, grid),
             partial(_trace, found.fit, found.uncertainty, seed, axes, grid),
