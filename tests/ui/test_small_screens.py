@@ -16,7 +16,9 @@ TINY, NETBOOK = (683, 312), (1024, 528)
 
 def resized(user, size):
     user.window.resize(*size)
-    return user.settle().settle()
+    for _ in range(6):  # Each nested layout takes a turn of the event loop.
+        user.settle()
+    return user
 
 
 def squeezed(window):

@@ -15,7 +15,7 @@ from workbench.ui.panels.homework_bar import HomeworkBar
 if TYPE_CHECKING:
     from workbench.ui.panels.question_card import QuestionCard
 
-_SHARE_WITH_QUESTION = 0.42  # Of the window's height.
+_SHARE_WITH_QUESTION = 0.47  # Of the window's height.
 _SHARE_PRESENTED = 0.48  # A clicker cannot scroll.
 
 
