@@ -44,6 +44,7 @@ ASKING = (
     "open",
     "save",
     "export",
+    "mark",
     "quit",
     "new window",
     "test table",
