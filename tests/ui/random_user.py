@@ -287,11 +287,11 @@ class RandomUser(RandomStudent):
     def slow_the_fits(self):
         self.slow_until = time.monotonic() + 0.4
 
-    def slowed(self, dataset, setup, watcher):
+    def slowed(self, *problem):
         while time.monotonic() < self.slow_until:
             checkpoint()
             time.sleep(0.002)
-        return fit_unchecked(dataset, setup, watcher)
+        return fit_unchecked(*problem)
 
     def open_a_table(self):
         rows, columns, draw = self.random.choice((3, 12, 60)), self.random.randint(1, 4), self.random

@@ -11,8 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
-from workbench.core.models.setup import Setup
-from workbench.core.project.comparing import objective_of
+from workbench.core.models.setup import Setup, objective_of
 from workbench.core.project.editing import reconciled
 from workbench.core.project.history import Change, History
 from workbench.core.project.project import Project

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from time import perf_counter, thread_time
 
@@ -30,6 +31,7 @@ _OWN_SHARE = _PATIENCE / 3
 _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
 # A network's boundary keeps changing until late, so runs that were cut at different steps would flicker.
 _NETWORK_PATIENCE = 0.3
+_LONGEST_HEAT = 4 * _PATIENCE
 _SMALL_TABLE = 10_000  # Rows. Past this, numpy leaves the GIL free for long enough to use a second core.
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 _UNCHECKED = Diagnosis(
@@ -47,6 +49,7 @@ class _Request:
     finished: Fit | None = None  # Still to be checked.
     job: Job | None = None  # The fit or its check, while it is under way.
     asked: float = field(default_factory=perf_counter)  # When that was submitted.
+    waits: bool = False  # For the next heat.
     skips_check: bool = False
     outdated: float | None = None  # When a newer request took its place.
 
@@ -60,13 +63,14 @@ def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
     return replace(fit, run=replace(fit.run, outcome=outcome))
 
 
-def _work_in_turn(request: _Request, job: Job, turns: Turns) -> Fit:
+def _work_in_turn(request: _Request, turns: Turns, heat: list[Fit], job: Job) -> Fit:
     with turns.taken():
         job.started = perf_counter()  # The wait is not held against it.
-        return _work(request, job)
+        heat.append(result := _work(request, job, tuple(heat)))
+        return result
 
 
-def _work(request: _Request, job: Job) -> Fit:
+def _work(request: _Request, job: Job, others: tuple[Fit, ...] = ()) -> Fit:
     steps, overtaken, began = count(), False, thread_time()
     unseen_for = _NETWORK_PATIENCE if request.setup.model.traits.hidden_layer else 0.0
 
@@ -76,10 +80,10 @@ def _work(request: _Request, job: Job) -> Fit:
         if (step >= _EARLY_STEPS and age >= unseen_for) or (step and age > _EARLY_SECONDS):
             job.report(so_far)
             has_had_time = age > 4 * _PATIENCE or (age > _PATIENCE and thread_time() > began + _OWN_SHARE)
-            overtaken = job.superseded and has_had_time
+            overtaken = request.outdated is not None and has_had_time
         return not (request.stopped or overtaken)
 
-    result = fit_unchecked(request.dataset, request.setup, watcher)
+    result = fit_unchecked(request.dataset, request.setup, watcher, others)
     return _with_outcome(result, "running") if overtaken else result
 
 
@@ -98,7 +102,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, _Request] = {}
-        self._turns = Turns(4 * _PATIENCE)
+        self._turns, self._heat_began = Turns(_LONGEST_HEAT), 0.0
         self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
@@ -119,7 +123,11 @@ class Fitter(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(queue.busy for queue in self._queues.values())
+        return any(queue.busy for queue in self._queues.values()) or bool(self._waiting)
+
+    @property
+    def _waiting(self) -> list[_Request]:
+        return [request for request in self._requests.values() if request.waits]
 
     @property
     def is_awaited(self) -> bool:
@@ -140,6 +148,7 @@ class Fitter(QObject):
 
     def _tick(self) -> None:
         """What is overdue stays so until it has caught up, or a slow drag would flicker."""
+        self._start_heat()
         before, long_ago = (len(self.overdue), len(self.overdue_checks)), perf_counter() - MOMENT
         self.overdue |= {setup_id for setup_id, since in self._behind_since.items() if since < long_ago}
         self.overdue_checks |= {setup_id for setup_id, at in self._unchecked_since.items() if at < long_ago}
@@ -192,6 +201,7 @@ class Fitter(QObject):
                 self._check(request)
             else:
                 self._fit(_Request(project.dataset, setup))
+        self._start_heat()
         self.changed.emit()
 
     def _fit(self, request: _Request) -> None:
@@ -215,9 +225,20 @@ class Fitter(QObject):
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup), patience=2.0)
         elif request.setup.has_path and len(request.dataset) <= _SMALL_TABLE and len(self._requests) > 1:
-            self._submit(request, lambda job: _work_in_turn(request, job, self._turns), patience=2.0)
+            request.waits = True
         else:
             self._submit(request, lambda job: _work(request, job), patience=2.0)
+
+    def _start_heat(self) -> None:
+        """In a drag, runs on a small table start together: they have the same points, and share work."""
+        waiting, heat = self._waiting, list[Fit]()
+        may_wait = self._document.in_gesture and perf_counter() < self._heat_began + _LONGEST_HEAT
+        if not waiting or (may_wait and any(self._queues[request.setup.id].busy for request in waiting)):
+            return
+        self._heat_began = perf_counter()
+        for request in waiting:
+            request.waits = False
+            self._submit(request, partial(_work_in_turn, request, self._turns, heat), patience=2.0)
 
     def _submit(self, request: _Request, work: Callable[[Job], Fit], patience: float) -> None:
         request.job = Job(work, lambda value: self._take(request, value), patience)
@@ -254,7 +275,7 @@ class Fitter(QObject):
                 self.checked[setup_id] = value
             elif value.outcome != "running":
                 request.finished = value
-        request.latest = self.results[setup_id]
+        request.latest, request.waits = self.results[setup_id], False
         if isinstance(value, WorkbenchError) or value.outcome != "running":
             request.job = None
         if request.outdated is None:
@@ -262,4 +283,5 @@ class Fitter(QObject):
             self._check(request)
         else:
             self._behind_since[setup_id] = request.outdated
+        self._start_heat()
         self.changed.emit()

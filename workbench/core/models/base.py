@@ -73,6 +73,12 @@ class Model(Kind):
         """Quick enough for a drag. Raises a `WorkbenchError` if there can be no result."""
         raise NotImplementedError
 
+    def fit_beside(
+        self, rival: Fitted[Any], features: Features, watcher: FitWatcher[Any] | None
+    ) -> Fitted[Any]:
+        """Exactly what `fit` gives. `rival` has the same rows, features and J, which may save work."""
+        return self.fit(rival.training, features, watcher)
+
     def refit(self, training: Training, features: Features, earlier: Fitted[Any] | None) -> Fitted[Any]:
         """For validation, where only the classifier and the run's end count.
 

@@ -1,5 +1,6 @@
 """From a dataset and a setup to a result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.models.base import Fitted, FitWatcher
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.linear.kinds import Logistic
-from workbench.core.models.setup import Setup
+from workbench.core.models.setup import Setup, objective_of
 from workbench.core.optimizers.run import Waypoint
 
 
@@ -59,11 +60,18 @@ def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) 
 
 
 @np.errstate(all="ignore")
-def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) -> Fit:
-    """The same numbers as `fit`, without the diagnoses that are too slow for a frame."""
-    training, model = _selected(dataset, setup), setup.model
+def fit_unchecked(
+    dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None, others: Iterable[Fit] = ()
+) -> Fit:
+    """The same numbers as `fit`, without the diagnoses that are too slow for a frame.
+
+    A rival among the `others` saves the work that the entrants of a race have in common.
+    """
     watch = watcher and (lambda so_far: watcher(lambda: _named(so_far(), setup)))
-    return _named(model.fit(training, setup.features, watch), setup)
+    for other in others:
+        if other.dataset is dataset and other.objective and objective_of(other.setup) == objective_of(setup):
+            return _named(setup.model.fit_beside(other, setup.features, watch), setup)
+    return _named(setup.model.fit(_selected(dataset, setup), setup.features, watch), setup)
 
 
 @np.errstate(all="ignore")

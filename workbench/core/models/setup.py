@@ -54,6 +54,12 @@ class Setup:
         )
 
 
+def objective_of(setup: Setup) -> object:
+    """Equal for two setups exactly when they descend the same J."""
+    key = setup.model.objective_key
+    return setup.id if key is None else (key, setup.features)
+
+
 # In the order in which they apply: the choice of a kind comes before that kind's settings.
 SETUP_OPTIONS = options_of(
     {

@@ -20,7 +20,7 @@ from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.own import as_numbers, described
 from workbench.core.optimizers.base import Moves, Optimizer, steps_setting
 from workbench.core.optimizers.run import Move, Run
-from workbench.core.settings import settings
+from workbench.core.settings import Kind, settings
 from workbench.core.wording import count
 
 STEP_SECONDS = 5.0  # A large table gets more.
@@ -28,6 +28,20 @@ STEP_SECONDS = 5.0  # A large table gets more.
 # A file gets the name alone, and can put nothing in the place of the code.
 OwnName = Annotated[str, Field(max_length=LONGEST_NAME)]
 OwnCode = Annotated[InstanceOf[Code] | None, Field(exclude=True)]
+
+
+class OwnKind(Kind):
+    """A kind that goes by the name of a student's function."""
+
+    named: str
+
+    @property
+    def called(self) -> str:
+        return self.named
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"{self.named} (yours)"
 
 
 class Problem:
@@ -87,20 +101,12 @@ class Problem:
 
 
 @settings
-class OwnOptimizer(Optimizer):
+class OwnOptimizer(OwnKind, Optimizer):
     about: ClassVar[str] = "An optimizer from your own code. Each yield is one step."
     kind: Literal["own"] = "own"
     named: OwnName = "optimizer"
     code: OwnCode = field(default=None, repr=False)
     steps: int = steps_setting(200)
-
-    @property
-    def called(self) -> str:
-        return self.named
-
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return f"{self.named} (yours)"
 
     def refuse_if_absent(self) -> None:
         required(self.code, self.named, "optimizer")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.setup import MAX_SETUPS, Setup
+from workbench.core.models.setup import MAX_SETUPS, Setup, objective_of
 from workbench.core.optimizers.adam import Adam
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
@@ -18,12 +18,6 @@ from workbench.core.project.project import Project
 from workbench.core.project.view import Pace
 from workbench.core.settings import changed, specs
 from workbench.core.wording import number
-
-
-def objective_of(setup: Setup) -> object:
-    """Equal for two setups exactly when they descend the same J."""
-    key = setup.model.objective_key
-    return setup.id if key is None else (key, setup.features)
 
 
 def rivals(project: Project, setup: Setup) -> list[Setup]:

@@ -184,7 +184,21 @@ class LinearModel(Model):
     def fit(
         self, training: Training, features: Features, watcher: FitWatcher[Any] | None
     ) -> Fitted[LinearClassifier]:
-        transform, objective = self._objective(training, features)
+        return self._fit(training, features, watcher, None)
+
+    def fit_beside(
+        self, rival: Fitted[LinearClassifier], features: Features, watcher: FitWatcher[Any] | None
+    ) -> Fitted[LinearClassifier]:
+        return self._fit(rival.training, features, watcher, rival)
+
+    def _fit(
+        self,
+        training: Training,
+        features: Features,
+        watcher: FitWatcher[Any] | None,
+        rival: Fitted[LinearClassifier] | None,
+    ) -> Fitted[LinearClassifier]:
+        transform, objective = self._objective(training, features, rival)
         start, notes = starting_weights(self, objective, np.zeros(objective.size))
 
         def result(run: Run, optimum: Waypoint | None) -> Fitted[LinearClassifier]:
@@ -193,7 +207,7 @@ class LinearModel(Model):
 
         # The reference optimum comes first, so that a streamed run can be drawn against it.
         is_reference = self.optimizer == self.usual_optimizer() and not largest(start)
-        optimum = None if is_reference else find_optimum(objective)
+        optimum = None if is_reference else (rival and rival.optimum) or find_optimum(objective)
         run = descend(
             objective,
             self.optimizer,

@@ -21,7 +21,7 @@ from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.own import OwnLoss
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.lbfgs import Lbfgs
-from workbench.core.optimizers.own import OwnCode, OwnName
+from workbench.core.optimizers.own import OwnCode, OwnKind, OwnName
 from workbench.core.optimizers.registry import AnyOptimizer
 from workbench.core.optimizers.run import Run
 from workbench.core.script import Script
@@ -50,7 +50,7 @@ class OwnClassifier(LinearClassifier):
 
 
 @settings
-class OwnModel(LinearModel):
+class OwnModel(OwnKind, LinearModel):
     about: ClassVar[str] = "A linear score, fitted with a loss from your own code."
     formula_help: ClassVar[str] = (
         "What the fit minimises. ℓ is your loss, f(x) = b + wᵀφ(x), and a label is y = 0 or 1."
@@ -60,14 +60,6 @@ class OwnModel(LinearModel):
     named: OwnName = "loss"
     code: OwnCode = field(default=None, repr=False)
     optimizer: AnyOptimizer = optimizer_setting(Lbfgs)
-
-    @property
-    def called(self) -> str:
-        return self.named
-
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return f"{self.named} (yours)"
 
     @property
     def name(self) -> str:

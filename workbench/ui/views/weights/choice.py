@@ -7,8 +7,8 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.fitting import Fit
+from workbench.core.models.setup import objective_of
 from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
-from workbench.core.project.comparing import objective_of
 from workbench.core.project.view import Window
 from workbench.core.wording import listing
 from workbench.live.derived import weakened
