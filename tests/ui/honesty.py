@@ -12,6 +12,7 @@ from workbench.core.geometry.regions import Regions
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
 from workbench.live.derived import MOMENT
+from workbench.ui.canvas.marks import Dots
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
@@ -41,6 +42,17 @@ def fresh_fits(scene):
     return found
 
 
+def check_every_point_is_drawn(plot, positions):
+    """By itself, or in a stack or a bar that counts it."""
+    dots = [mark.points for mark in plot.painted["points"][0].marks if isinstance(mark, Dots)]
+    if stacks := plot.points.stacks:
+        assert stacks.totals.sum() == len(stacks.rows)
+    if plot.points.bars:
+        dots.append(stacks.points)
+    drawn = {tuple(point) for points in dots for point in points if not np.isnan(point).any()}
+    assert drawn == {tuple(point) for point in positions if not np.isnan(point).any()}
+
+
 def check_data_plot(user, plot, scene, fresh):
     setup_id, axes, dataset = (
         scene.setup.id if plot.setup_id is None else plot.setup_id,
@@ -48,8 +60,7 @@ def check_data_plot(user, plot, scene, fresh):
         scene.dataset,
     )
     positions = axes.positions(dataset)
-    drawn = {tuple(point) for mark in plot.painted["points"][0].marks for point in np.nan_to_num(mark.points)}
-    assert drawn == set(map(tuple, np.nan_to_num(positions)))
+    check_every_point_is_drawn(plot, positions)
     if setup_id not in scene.fits:
         assert not plot.painted["boundary"]
     if setup_id not in fresh or axes.is_doubled:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
@@ -14,6 +14,7 @@ from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.copies import Copy
 from workbench.live.storage import preferences
+from workbench.ui.application.appearance import appearance
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import Application, collect_garbage, prepare, responsive
 from workbench.ui.window.main_window import MainWindow
@@ -48,7 +49,8 @@ def _window_on(content: Content) -> MainWindow:
 
 
 def open_window(content: Content = None) -> MainWindow:
-    windows.append(window := _window_on(content))
+    with nullcontext() if windows else appearance().unstyled():
+        windows.append(window := _window_on(content))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.workspace.changed.connect(collect_garbage)
     window.recovery.window_wanted.connect(open_window)

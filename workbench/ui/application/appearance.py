@@ -1,5 +1,7 @@
 """The font, and light or dark, following the system unless the user chooses."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -44,6 +46,15 @@ class Appearance(QObject):
     def remember(self, choice: str) -> None:
         preferences().setValue("colours", choice)
         self.choose(choice)
+
+    @contextmanager
+    def unstyled(self) -> Iterator[None]:
+        """Under a style sheet, Qt styles a widget and all its children each time it gets a parent."""
+        application().setStyleSheet("")
+        try:
+            yield
+        finally:
+            self.choose(self.choice)
 
     def choose(self, choice: str) -> None:
         app, self.choice = application(), choice
