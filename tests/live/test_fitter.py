@@ -183,3 +183,23 @@ def test_closing_during_a_fit_ends_it(qtbot, qapp, workspace):
     qapp.processEvents()
     assert not workspace.fitter.busy and workspace.fitter.results[0] is last
     assert not any(thread.isRunning() for thread in workspace.jobs.findChildren(QThread))
+
+
+def test_a_late_result_that_an_undo_came_back_to_is_not_out_of_date(qtbot, workspace, settle, monkeypatch):
+    settle()
+    document, permits, usual = workspace.document, threading.Semaphore(0), fitter.fit_unchecked
+    began = threading.Event()
+    monkeypatch.setattr(
+        fitter, "fit_unchecked", lambda *problem: began.set() or (permits.acquire() and usual(*problem))
+    )
+    document.edit_setup("Penalty", {"model.l2": 0.5})
+    assert began.wait(30)
+    document.undo()
+    document.redo()
+    try:
+        qtbot.waitUntil(lambda: 0 in workspace.fitter.overdue)
+        permits.release()
+        qtbot.waitUntil(lambda: workspace.fitter.results[0].setup == document.setup)
+        assert not workspace.fitter.overdue
+    finally:
+        permits.release(9)

@@ -66,6 +66,7 @@ KEYS = (
     Qt.Key.Key_Escape,
 )
 PAUSE_EVERY, EPISODE = 25, 400
+PATIENCE = 10  # Seconds.
 
 
 class RandomUser(RandomStudent):
@@ -340,16 +341,24 @@ class RandomUser(RandomStudent):
                 shorter = changed(setup, {"model.optimizer.steps": 300})
                 self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
         self.note_the_step()  # A table that is still being read will end the lesson.
+        self.stop_what_takes_too_long()
         self.settle().workspace.playback.pause()
         check_what_is_drawn(self.settle())
         self.reached["hidden"] += check_the_outcome_is_hidden(self)
         self.pauses += 1
 
+    def stop_what_takes_too_long(self):
+        """A sweep over networks can take many minutes."""
+        deadline = time.monotonic() + PATIENCE
+        self.until(lambda: self.window.is_idle or time.monotonic() > deadline)
+        self.workspace.jobs.stop_background()
+
     def undo_everything(self):
         """Then go on from the file that was last saved, or from the opening scene."""
         self.put_dialogs_away()
         self.note_the_step()
-        self.workspace.tutor.leave()
+        (tutor := self.workspace.tutor).leave()
+        self.left = {key: scene for key, scene in self.left.items() if key[0] in tutor.visits}
         while self.document.history.done:
             self.document.undo()
         assert contents(self.document.project) == self.beginning and self.document.project.lesson is None

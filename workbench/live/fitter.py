@@ -281,6 +281,8 @@ class Fitter(QObject):
         if request.outdated is None:
             self._caught_up(setup_id, checked=isinstance(value, Fit) and value.checked)
             self._check(request)
+        elif is_result_of(request.latest, (wanted := self._requests[setup_id]).dataset, wanted.setup):
+            self._caught_up(setup_id, checked=False)  # An undo has come back to it.
         else:
             self._behind_since[setup_id] = request.outdated
         self._start_heat()
