@@ -72,7 +72,10 @@ def check_data_plot(user, plot, scene, fresh):
     if plot.projector.kind == "score":
         assert np.array_equal(axes.predict_across(positions).codes, classifier.predict(dataset.values).codes)
     elif scene.shows("boundary"):
-        grid = boundary_grid(plot.frame, axes, classifier, fresh[setup_id].classifier.work_per_row)
+        final, is_plane = fresh[setup_id].classifier, not (plot.is_projected or axes.is_line)
+        grid = boundary_grid(
+            plot.frame, axes, classifier, final.work_per_node if is_plane else final.work_per_row
+        )
         expected = [
             line
             for lines in Regions(grid, classifier.predict(axes.rows(grid.points, dataset))).boundaries
@@ -88,6 +91,9 @@ def check_data_plot(user, plot, scene, fresh):
         wrong = (
             prediction.valid & (prediction.masks != dataset.labels.masks) & fresh[setup_id].training.usable
         )
+        if (stacks := plot.points.stacks) and not stacks.multilabel:  # A stack has arcs in place of rings.
+            assert wrong[stacks.rows].any() <= (len(plot.painted["mistakes"]) > 1)
+            wrong[stacks.rows] = False
         assert np.array_equal(plot.painted["mistakes"][0].points, positions[wrong], equal_nan=True)
 
 
