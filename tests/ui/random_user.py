@@ -3,6 +3,7 @@
 For a long run: xvfb-run python -m tests.ui.random_user ACTIONS [SEED]
 """
 
+import faulthandler
 import os
 import random
 import sys
@@ -373,9 +374,10 @@ def megabytes():
 
 def main(actions, seed=0):
     faults = []
+    faulthandler.enable()
     prepare()
     qInstallMessageHandler(lambda kind, place, text: faults.append(text) or print("Qt:", text))
-    sys.excepthook = lambda *error: faults.append(error[1]) or sys.__excepthook__(*error)
+    sys.excepthook = lambda *error: faults.append(repr(error[1])) or sys.__excepthook__(*error)
     with responsive(), tempfile.TemporaryDirectory() as folder:
         os.environ["WORKBENCH_HOME"] = folder
         window = MainWindow(opening_project())

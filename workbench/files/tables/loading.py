@@ -103,9 +103,10 @@ def parse_text(text: str, name: str, options: ReadOptions = _GUESS) -> Table:
 def _bytes_of(file: Path) -> bytes:
     checkpoint(0.0)
     try:
-        check_bytes(file.name, file.stat().st_size)
+        check_bytes(file.name, size := file.stat().st_size)
         with file.open("rb") as stream:
-            raw = stream.read(MAX_BYTES + 1)  # A pipe has no size to go by.
+            # A pipe has no size to go by. Windows sets aside all the memory that a read may need.
+            raw = stream.read() if size and file.is_file() else stream.read(MAX_BYTES + 1)
     except OSError as error:
         reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
         raise WorkbenchError(f"“{file}” cannot be opened: {reason[:1].lower()}{reason[1:]}.") from error
