@@ -12,6 +12,11 @@ class Asking:
     step: Step  # As written, on the student's own data.
     question: Question
     homework: Homework | None = None
+    handed_in: bool = False  # A lecturer is looking at a student's work.
+
+    def is_students(self, project: Project) -> bool:
+        """Whether the answer is the one that was handed in, and not the lecturer's own try."""
+        return bool(self.handed_in and self.step.edited and project.answer == self.step.edited.project.answer)
 
     @property
     def needs_id(self) -> bool:

@@ -29,6 +29,7 @@ class Visit:
     steps: dict[int, Work] = field(default_factory=dict)  # Each has its own undo history.
     earlier: dict[int, Edited] = field(default_factory=dict)  # Of a built-in lesson: edits from another day.
     has_new_id: bool = False  # The student's id has changed since the last save.
+    handed_in: bool = False  # It is a student's work, opened by the lecturer.
     _askings: dict[int, Asking] = field(default_factory=dict)  # They hold the student's own data.
 
     @property
@@ -48,7 +49,8 @@ class Visit:
         if step.question and place not in self._askings:
             from workbench.core.questions.homework import step_for
 
-            self._askings[place] = Asking(step_for(step, self.student), step.question, self.lesson.homework)
+            own = step_for(step, self.student)
+            self._askings[place] = Asking(own, step.question, self.lesson.homework, self.handed_in)
         return self._askings.get(place)
 
     def step(self, place: int) -> Step:

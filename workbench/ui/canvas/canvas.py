@@ -118,6 +118,7 @@ class Canvas(pg.GraphicsView):
         self.margin = Margin()
         self.margin_height: int | None = None  # Kept for it above the data, and then at least a line.
         self.scene().addItem(self.margin)
+        self.is_in_use = False  # From a press until the pointer leaves.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -171,7 +172,8 @@ class Canvas(pg.GraphicsView):
                 name: [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
                 for name, marks in layers.items()
             }
-        self.margin.hold(layers, self.frame, self._ink.font)
+        # The window paints before the scene looks for changes, and then the scene forgets where a note was.
+        self.viewport().update(self.margin.hold(layers, self.frame, self._ink.font).toAlignedRect())
         if layers != self._ink.layers:
             self._ink.layers = layers
             self._repaint_ink()
@@ -292,6 +294,7 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame.inside((pointer := self._pointer(event)).pixel):
+            self.is_in_use = True
             self.pressed.emit(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -306,6 +309,7 @@ class Canvas(pg.GraphicsView):
         self.released.emit(self._pointer(event))
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.is_in_use = False
         self.left.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

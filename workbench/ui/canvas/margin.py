@@ -64,17 +64,20 @@ class SteadyRoom:
         self.height = 0
         self.is_short = False  # It is waiting to grow.
         self._subject: object = None
+        self._is_found = False  # It has followed a complete picture of this subject.
 
-    def follow(self, wanted: int, subject: object, *, held: bool) -> int:
-        if not held:
-            self.height = max(wanted, self.height) if subject == self._subject else wanted
-            self._subject = subject
+    def follow(self, wanted: int, subject: object, *, held: bool, watched: bool, complete: bool) -> int:
+        """While it is `watched`, it moves only for a new subject, and until that is `complete`."""
+        is_same = subject == self._subject
+        if not (held or (watched and is_same and self._is_found)):
+            self.height = max(wanted, self.height) if is_same else wanted
+            self._subject, self._is_found = subject, complete or (is_same and self._is_found)
         self.is_short = wanted > self.height
         return self.height
 
 
 class Margin(QGraphicsItem):
-    """What does not fit the band lies over the plot, until the gesture ends and the band can grow."""
+    """What does not fit the band lies over the plot, until the plot is left alone and the band can grow."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -87,16 +90,22 @@ class Margin(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self._frame.width, self.height)
 
-    def hold(self, layers: Mapping[str, Sequence[Mark]], frame: Frame, font: QFont) -> None:
-        """A plot with a title stands among others, and their notes are said once for them all."""
+    def hold(self, layers: Mapping[str, Sequence[Mark]], frame: Frame, font: QFont) -> QRectF:
+        """Gives what must be painted again.
+
+        A plot with a title stands among others, and their notes are said once for them all.
+        """
         marks = [mark for own in layers.values() for mark in own]
         title = title_in(marks)
         text = "" if title else BETWEEN.join(notes_in(marks))
-        if (shown := (title, text, frame.width, frame.theme, frame.scale, font)) != self._shown:
-            self.prepareGeometryChange()
-            self._shown, self._title, self._text, self._frame, self._font = shown, title, text, frame, font
-            self.height = notes_height("X" if title else text, font, frame.width)
-            self.update()
+        if (shown := (title, text, frame.width, frame.theme, frame.scale, font)) == self._shown:
+            return QRectF()
+        before = self.sceneBoundingRect()
+        self.prepareGeometryChange()
+        self._shown, self._title, self._text, self._frame, self._font = shown, title, text, frame, font
+        self.height = notes_height("X" if title else text, font, frame.width)
+        self.update()
+        return before.united(self.sceneBoundingRect())
 
     def paint(self, painter: QPainter, *_: object) -> None:
         frame = self._frame

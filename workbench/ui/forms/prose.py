@@ -153,6 +153,12 @@ class Page:
             formula.paint(painter, place, colour, self.size)
 
 
+def rough_height(text: str, font: QFont, width: int) -> int:
+    """Without setting its formulas. Each of their commands counts as a letter."""
+    plain = re.sub(r"[${}^_]", "", re.sub(r"\\[a-zA-Z]+ ?", "x", text))
+    return math.ceil(Page([Paragraph([line]) for line in plain.splitlines()], font, width).height)
+
+
 class Prose(QWidget):
     def __init__(self, workspace: Workspace, *, accented: bool = False, lead: str = "") -> None:
         """`lead` comes before any text, and has no say in its direction."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.live.scene import Scene
@@ -37,6 +38,7 @@ class LessonCard(QFrame):
         self._shown: object = None
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
+        self._buttons = [*steps, *links]
         self._heading, self._is_tall = row(self.title, (self.position, 1), *steps, *links), False
         self._column = column(
             self._heading,
@@ -48,30 +50,45 @@ class LessonCard(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def fill_height(self, tall: bool) -> None:
-        """Beside the plot it is narrow, so the title wraps and scrolls with the text."""
         self._is_tall, policy = tall, QSizePolicy.Policy
         height = policy.Expanding if tall else policy.Preferred if self.is_presented else policy.Maximum
         self.setSizePolicy(policy.Preferred, height)
         self.body.setSizePolicy(policy.Ignored, height)
-        self.title.setWordWrap(tall)
-        (self._heading if tall else self.body.column).removeWidget(self.title)
-        (self.body.column if tall else self._heading).insertWidget(0, self.title)
+        self._place_title()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_title()
+
+    def _place_title(self) -> None:
+        """Beside the plot, or where it would crowd the step's number, it wraps and scrolls with the text."""
+        margins = self._column.contentsMargins()
+        taken = margins.left() + margins.right() + 2 * self.frameWidth() + self.position.minimumWidth()
+        taken += sum(one.sizeHint().width() for one in self._buttons) + 5 * self._heading.spacing()
+        needed = self.title.fontMetrics().horizontalAdvance(self.title.text())
+        if (wraps := self._is_tall or taken + needed > self.width()) != self.title.wordWrap():
+            self.title.setWordWrap(wraps)
+            (self._heading if wraps else self.body.column).removeWidget(self.title)
+            (self.body.column if wraps else self._heading).insertWidget(0, self.title)
 
     def height_needed(self, width: int) -> int:
-        """To show all of the step at that width."""
+        """To show all of the step at that width, with what its answer will bring."""
         margins = self._column.contentsMargins()
         around = self._column.totalMinimumSize().height() - self.body.minimumSizeHint().height()
         inner = width - margins.left() - margins.right() - 2 * self.frameWidth()
-        return around + self.body.column.totalHeightForWidth(inner)
+        is_asked = self.question is not None and not self.question.isHidden()
+        to_come = self.question.height_to_come(inner) if self.question and is_asked else 0
+        return around + self.body.column.totalHeightForWidth(inner) + to_come
 
     def show_scene(self, scene: Scene) -> None:
         if (lesson := self._tutor.lesson) and (step := self._tutor.step):
             self.title.setText(" ".join(step.title.split()))
             if not scene.in_gesture:
                 edited = " · edited" if self._tutor.is_step_edited else ""
-                place = f"{self._tutor.place + 1} of {len(lesson.steps)}{edited}"
-                whole = f"{lesson.title} · {place}"
-                self.position.set_text(place if self._is_tall else whole, whole, [place])
+                count = f"{self._tutor.place + 1} of {len(lesson.steps)}"
+                whole = f"{lesson.title} · {count}{edited}"
+                self.position.set_text(count + edited if self._is_tall else whole, whole, [count + edited, count])
+                self.position.setMinimumWidth(self.position.fontMetrics().horizontalAdvance(count) + 2)
+                self._place_title()
             self.text.show_text(step.text)
             # What there is to try could give the answer away.
             quiz = self._workspace.quiz

@@ -17,7 +17,7 @@ from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import action_button, column, described, frame, label, row, set_shown
-from workbench.ui.forms.prose import Prose
+from workbench.ui.forms.prose import Prose, rough_height
 from workbench.ui.panels.options import Options, verdict_colour
 
 _HOW = {
@@ -28,7 +28,8 @@ _NEARLY_ALL = 200  # A stretch, against the spring's 1.
 _EXAMPLES = "such as 4.2, −1/3 or 2e-3"
 
 
-def _told(question: Question, verdict: Verdict) -> str:
+def _told(question: Question, verdict: Verdict, is_students: bool) -> str:
+    who, whose = ("The student", "The student’s") if is_students else ("You", "Your")
     key, (is_right, given) = verdict
     if question.is_about_edits:
         if is_right is None:
@@ -37,8 +38,8 @@ def _told(question: Question, verdict: Verdict) -> str:
     lead = {True: "✓ Right.", False: "✗ Not quite.", None: ""}[is_right]
     if isinstance(question, Choice):
         truth = f"The answer is {LETTERS[question.correct or 0]}."
-        return f"{lead} {f'You chose {given}. ' if is_right is False else ''}{truth}".strip()
-    yours = f"Your prediction is {given}." if given and not isinstance(question, Number) else ""
+        return f"{lead} {f'{who} chose {given}. ' if is_right is False else ''}{truth}".strip()
+    yours = f"{whose} prediction is {given}." if given and not isinstance(question, Number) else ""
     is_drawn = isinstance(question, Drawing) and question.target == "boundary"  # The plot tells the answer.
     return " ".join(filter(None, (lead, yours, "" if yours and is_drawn else f"The answer is {key.words}.")))
 
@@ -95,6 +96,13 @@ class QuestionCard(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_status()
+
+    def height_to_come(self, width: int) -> int:
+        """About how much the verdict, the explanation and the step's task will add at that width."""
+        if not (asking := self._asking) or asking.homework or self._quiz.is_revealed:
+            return 0
+        texts = (asking.question.explanation, asking.step.task and f"Try: {asking.step.task}")
+        return sum(rough_height(text, self.font(), width) for text in texts if text)
 
     def _place_status(self) -> None:
         """In a narrow card the status has a line of its own, unless only “Try again” stands beside it."""
@@ -161,7 +169,8 @@ class QuestionCard(QWidget):
         if isinstance(verdict, WorkbenchError):
             text = f"This cannot be checked. {verdict}"
         elif verdict and (self._quiz.is_revealed or verdict.mark.is_right is not None):
-            text, is_right = _told(asking.question, verdict), verdict.mark.is_right
+            is_students = asking.is_students(self._workspace.document.project)
+            text, is_right = _told(asking.question, verdict, is_students), verdict.mark.is_right
         elif self._quiz.is_revealed:
             text = "Checking…"
         else:

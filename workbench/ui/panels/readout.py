@@ -11,12 +11,15 @@ from workbench.live.scene import Scene
 from workbench.live.workspace import Errors, Workspace
 from workbench.ui.controls.widgets import LiveText, column, frame, set_shown
 
+_USUAL_LINES = 5
+
 
 class Readout(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._solver: Derived[str] = workspace.derived()
+        self.is_terse = False  # Then it gives only the mistakes, and J along a run.
         self.heading = LiveText(bold=True)
         self.lines = [LiveText() for _ in range(7)]
         self._rule = frame("rule")
@@ -25,17 +28,18 @@ class Readout(QWidget):
     def show_rule(self, shown: bool) -> None:
         set_shown(self._rule, shown)
 
+    def height_to_come(self) -> int:
+        """About how much it grows when a hidden result is shown."""
+        return sum(line.sizeHint().height() for line in self.lines[:_USUAL_LINES] if line.isHidden())
+
     def text(self) -> str:
         return "\n".join(line.text() for line in (self.heading, *self.lines) if line.text())
 
     def show_scene(self, scene: Scene) -> None:
         fit = scene.fit
         with reading() as read:
-            texts = (
-                [*self._model_lines(scene, fit), *_error_lines(self._workspace.errors(scene, fit), fit)]
-                if fit
-                else []
-            )
+            texts = self._model_lines(scene, fit) if fit else []
+            texts += _error_lines(self._workspace.errors(scene, fit), fit) if fit else []
         is_old = scene.setup.id in scene.overdue or any(one.is_overdue for one in read)
         step = f"At step {scene.waypoint(fit).step:,}" if fit and fit.has_path else "Result"
         step += " · out of date" if is_old else " · cut short" if fit and scene.is_cut_short(fit) else ""
@@ -43,10 +47,12 @@ class Readout(QWidget):
         for index, line in enumerate(self.lines):
             line.set_text(texts[index] if index < len(texts) else "")
             line.set_muted(is_old)
-            set_shown(line, index < max(len(texts), 3))
+            set_shown(line, index < max(len(texts), 1 if self.is_terse else 3))
 
     def _model_lines(self, scene: Scene, fit: Fit) -> list[str]:
-        lines = scene.classifier(fit).readout()
+        if self.is_terse and not fit.has_path:
+            return []
+        lines = [] if self.is_terse else scene.classifier(fit).readout()
         if fit.run and fit.setup.model.optimizer:
             point, beside = scene.waypoint(fit), ""
             if fit.has_path:  # At a kink of the loss the subgradient need not vanish, even at the optimum.
@@ -55,7 +61,7 @@ class Readout(QWidget):
             elif fit.setup.is_by_hand and fit.optimum:
                 beside = f"    best possible {number(fit.optimum.value, 5)}"
             lines.append(f"J = {number(point.value, 5)}{beside}")
-        if line := fit.setup.model.solver_line(fit):
+        if not self.is_terse and (line := fit.setup.model.solver_line(fit)):
             work = len(fit.training.values) * fit.classifier.work_per_row
             lines.append(self._solver.get(fit.classifier, line, work=work, subject=scene.subject(fit)) or "")
         return lines

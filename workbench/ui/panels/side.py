@@ -71,6 +71,12 @@ class SidePanel(QFrame):
     def show_classes(self, shown: bool) -> None:
         set_shown(self._classes, shown)
 
+    def height_to_come(self) -> int:
+        """About how much it will grow when the open question is answered."""
+        if not self._document.veil:
+            return 0
+        return max(0, self.readout.height_to_come() - (0 if self._lock.isHidden() else self._lock.height()))
+
     def sizeHint(self) -> QSize:
         return super().sizeHint() if self._shape == "whole" else QSize(self.minimumWidth(), self._height)
 

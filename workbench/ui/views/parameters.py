@@ -1,6 +1,7 @@
 """The fitted numbers themselves."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from textwrap import wrap
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class ParametersPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._first = 0.0
+        self._first = self._size = 0.0
         self._estimates: Derived[_Table | str | None] = workspace.derived()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -61,28 +62,46 @@ class ParametersPlot(Plot):
     def compose(self, scene: Scene) -> None:
         if (fit := scene.fit) is None:
             raise NotApplicable(scene.why_no_fit)
-        frame, size, step = self.set_axes((0, 1, 0, 1), None, None), self.look.font_size, scene.step(fit)
+        step = scene.step(fit)
         found = self._estimates.get(
             (fit, scene.moment(fit)),
             lambda: _table(fit, one) if isinstance(one := estimates(fit, step), Estimates) else one,
             work=estimating_work(fit),
             subject=scene.subject(fit),
         )
-        width, room = (frame.width - 12) / size, lines_that_fit(frame, size)
+        largest, sizes = self.look, self._sizes(scene)
+        whole = replace(self.frame, width=self.width(), height=self.height())
+        rows = []
+        if not isinstance(found, _Table):
+            every = scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
+            rows = list(islice(every, int(self._first) + lines_that_fit(whole, sizes[-1]) + 2))
         note = found.note if isinstance(found, _Table) else found or ""
-        notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
-        room = max(room - len(notes) - bool(found), 3)  # One is for the gaps between tables.
-        if isinstance(found, _Table):
-            tables = list(_wrapped(found, width, GAP / size))
-        else:
-            rows = scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
-            tables = [list(islice(rows, int(self._first) + room + 1))]
+        for size in sizes:
+            width = (whole.width - 12) / size
+            notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
+            room = max(lines_that_fit(whole, size) - len(notes) - bool(found), 3)  # One is for the gaps.
+            groups = _grouped(found, width, GAP / size) if isinstance(found, _Table) else []
+            if (len(groups) * (len(found.labels) + 1) if isinstance(found, _Table) else len(rows)) <= room:
+                break
+        tables = [_rows(found, group) for group in groups] if isinstance(found, _Table) else [rows]
+        self._size = size
+        self.look = replace(largest, font_size=size, scale=largest.scale * size / largest.font_size)
+        frame = self.set_axes((0, 1, 0, 1), None, None)
         sheets: list[Mark] = []
         top, height = 0.0, line_height(size) / frame.height
         for lines, left in [*self._scrolled(tables, room), *([(notes, 1)] if notes else [])]:
             sheets.append(Sheet(lines, left, (0, top, 1)))
             top += (len(lines) + 0.33) * height
         self.draw({"sheet": sheets})
+
+    def _sizes(self, scene: Scene) -> list[float]:
+        """Of type, to try in turn. It grows with the pane only as far as all the numbers stay in sight."""
+        largest, usual = self.look.font_size, 12 * self.fontInfo().pixelSize() / 13
+        if self.fixed_look:
+            return [largest]
+        if scene.in_gesture and self._size:
+            return [self._size]
+        return [*(largest - less for less in range(int(largest - usual))), usual]
 
     def _scrolled(self, tables: Sequence[list[ParameterRow]], room: int) -> Iterator[tuple[list[Line], int]]:
         """What is in sight of each table, under its heading, with how many columns are words."""
@@ -136,7 +155,7 @@ def _table(fit: Fit, found: Estimates) -> _Table:
     return _Table(labels, columns, f"{units} {found.caveat}".strip())
 
 
-def _wrapped(table: _Table, width: float, gap: float) -> Iterator[list[ParameterRow]]:
+def _grouped(table: _Table, width: float, gap: float) -> list[list[_Column]]:
     """Columns for which there is no room go on in a table below. Widths are in font sizes."""
     for words in zip(*(label.words for label in table.labels), strict=True):
         width -= _DIGIT * min(max(map(len, words)), _NAME_LETTERS) + gap
@@ -145,7 +164,10 @@ def _wrapped(table: _Table, width: float, gap: float) -> Iterator[list[Parameter
         if groups[-1] and sum(one.width + gap for one in groups[-1]) + column.width > width:
             groups.append([])
         groups[-1].append(column)
-    for group in groups:
-        numbers = zip(*(column.cells for column in group), strict=True)
-        rows = (label._replace(numbers=own) for label, own in zip(table.labels, numbers, strict=True))
-        yield [ParameterRow(["", "feature"], [column.heading for column in group]), *rows]
+    return groups
+
+
+def _rows(table: _Table, group: list[_Column]) -> list[ParameterRow]:
+    numbers = zip(*(column.cells for column in group), strict=True)
+    rows = (label._replace(numbers=own) for label, own in zip(table.labels, numbers, strict=True))
+    return [ParameterRow(["", "feature"], [column.heading for column in group]), *rows]

@@ -15,7 +15,7 @@ from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.views import registry as views
-from workbench.ui.window.lectern import Lectern, Staging, suits_a_column
+from workbench.ui.window.lectern import Lectern, Staging, suits_a_column, would_flatten
 
 SMALLEST = QSize(640, 300)  # Within 1366 × 768 at 200%, less a title bar and a task bar.
 ROOMY = QSize(800, 520)  # A window that is smaller either way folds.
@@ -108,6 +108,8 @@ class Arrangement(QWidget):
             self._present(_Placing(is_brief, has_text, is_column) if staging else None)
             is_stacked = "data" in shown and not (staging and (has_text or is_brief))
             self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
+        is_over_plots = self._staged == _Placing(is_brief=True, has_text=True, is_column=False)
+        self._side.readout.is_terse = is_over_plots and would_flatten(scene)
         self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
         self._side.show_classes(bool(staging and not staging.toolbar and "data" in shown))
         for name, part in self.parts.items():

@@ -26,11 +26,15 @@ class Staging:
 
 
 def suits_a_column(scene: Scene, panes: list[str]) -> bool:
-    """One plot needs height, and several need width, unless a tall panel over them would flatten them."""
-    if scene.view.side_by_side and "data" in panes:
-        return len(panes) == 1 and len(scene.project.setups) >= _TALL_PANEL
+    """One plot needs height, and several need width, unless they are so many that they make two rows."""
+    is_row = scene.view.side_by_side and "data" in panes and len(scene.project.setups) < _TALL_PANEL
+    return len(panes) == 1 and not is_row
+
+
+def would_flatten(scene: Scene) -> bool:
+    """Whether the panel, with all its numbers, is too tall to stand over plots. A question needs them all."""
     lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
-    return len(panes) == 1 or (len(panes) == 2 and lines >= _TALL_PANEL and not scene.asking)
+    return lines >= _TALL_PANEL and not scene.asking
 
 
 class Lectern(QWidget):
@@ -64,13 +68,15 @@ class Lectern(QWidget):
         """A column is the narrowest that shows all of the text, up to half of the window.
 
         For one text it only widens, since a question's options rearrange themselves at each width.
+        It has room from the start for what an answer reveals, so the prediction stays where it was drawn.
         """
         if not self.is_column:
             return
         size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
         room = self.height() - self._side.sizeHint().height() - _GAP - size // 2  # Some to spare.
+        room -= self._side.height_to_come()
         widths = [min(size * own, most) for own in _WIDTHS]
-        state = (widths, self.height(), self._card.text.parts, self._card.task.parts)
+        state = (widths, self.window().height(), self._card.title.text(), self._card.text.parts)
         least, self._fitted = self.width() if state == self._fitted else 0, state
         fitting = (own for own in widths if own >= least and self._card.height_needed(own) <= room)
         self.setFixedWidth(next(fitting, widths[-1]))

@@ -61,6 +61,7 @@ class Plot(Canvas):
         self._keyboard = KeyboardCursor(self)
         self.resized.connect(self._redraw)
         self.let_go.connect(self._make_room)
+        self.left.connect(self._make_room)
 
     @staticmethod
     def applies(scene: Scene) -> bool:
@@ -91,9 +92,21 @@ class Plot(Canvas):
             subject = (notes_subject(scene), self.look, self.size())
             # An export must not keep room for a note that was there only while it waited.
             held = scene.in_gesture or self.is_dragged or (self.look.standalone and self.workspace.jobs.busy)
-            if self._room.follow(wanted, subject, held=held) != self.margin_height:
+            self._room.follow(wanted, subject, held=held, watched=self.is_watched, complete=self.is_complete(scene))
+            if self._room.height != self.margin_height:
                 self.margin_height = self._room.height
                 self._compose(scene)
+
+    @property
+    def is_watched(self) -> bool:
+        """Then its data must not move to make room for a note."""
+        return self.is_in_use or (self.workspace.playback.playing and not self.look.standalone)
+
+    def is_complete(self, scene: Scene) -> bool:
+        """Whether all that it has notes about has arrived."""
+        results = (scene.results.get(setup.id) for setup in scene.project.setups)
+        has_fits = all(result and scene.is_current(result) for result in results)
+        return has_fits and all(one.is_current for one in self._read)
 
     def _compose(self, scene: Scene) -> None:
         try:

@@ -20,7 +20,6 @@ from workbench.ui.style.theme import Theme
 from workbench.ui.views.base.dragging import Drag, as_one_edit
 from workbench.ui.views.base.plot import Plot
 
-_WORDS = "your prediction"
 _SPACING = 3  # Pixels between a stroke's vertices, at least.
 
 
@@ -31,6 +30,11 @@ def _strokes(scene: Scene, target: str) -> list[Floats]:
         if answer and asking and asking.target == target
         else []
     )
+
+
+def _whose(scene: Scene) -> str:
+    is_students = scene.asking and scene.asking.is_students(scene.project)
+    return "the student’s prediction" if is_students else "your prediction"
 
 
 def _vertex(plot: Plot, pointer: Pointer) -> tuple[float, float]:
@@ -54,7 +58,7 @@ def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
         Lines(strokes, theme.text, 2.5, jagged=True),
     ]
     place = strokes[0][len(strokes[0]) // 5] if len(strokes[0]) > 2 else strokes[0].mean(axis=0)
-    return marks if scene.in_gesture else [*marks, Label(place, _WORDS, theme.text, (1.1, 0), backed=True)]
+    return marks if scene.in_gesture else [*marks, Label(place, _whose(scene), theme.text, (1.1, 0), backed=True)]
 
 
 def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
@@ -130,7 +134,7 @@ def landing_marks(scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> list[Ma
         marks += [
             Lines([np.array([here, click])], theme.text, 1.4, dashed=True),
             Dots(click, Marker("cross", 14, theme.text, theme.card, 1)),
-            Label(click, _WORDS, theme.text, (1.15 * side, 0), backed=True),
+            Label(click, _whose(scene), theme.text, (1.15 * side, 0), backed=True),
         ]
     return marks
 

@@ -59,7 +59,9 @@ class DataView(QWidget):
             wanted = max(wanted, notes_height("X", self.plots[0].type, 100))
         subject = (notes_subject(scene), self.plots[0].look, self.size())
         held = scene.in_gesture or any(plot.is_dragged for plot in self.plots)
-        if self._room.follow(wanted, subject, held=held) != before:
+        watched = any(plot.is_watched for plot in self.plots)
+        complete = all(plot.is_complete(scene) for plot in self.plots[: self._amount])
+        if self._room.follow(wanted, subject, held=held, watched=watched, complete=complete) != before:
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -76,6 +78,7 @@ class DataView(QWidget):
             self.plots.append(plot := DataPlot(self._workspace))
             plot.setParent(self)
             plot.let_go.connect(self._make_room)
+            plot.left.connect(self._make_room)
             plot.stackUnder(self.notes)
             self.plot_made.emit(plot)
         room = self.rect().adjusted(0, min(self._room.height, self.height() // 3), 0, 0)

@@ -20,6 +20,10 @@ _TOP = QModelIndex()
 _USES = ("train", "held out")
 
 
+def _spelled(value: float) -> str:
+    return "missing" if np.isnan(value) else number(value, 7)
+
+
 class RowsModel(QAbstractTableModel):
     """Its columns are the label (one for each, if there are several), the values, and the row's use."""
 
@@ -70,6 +74,10 @@ class RowsModel(QAbstractTableModel):
             return ("0", "1") if dataset.labels.multilabel else dataset.classes
         return dataset.columns[place].levels if place < len(dataset.columns) else _USES
 
+    def longest_number(self, column: int) -> str:
+        values = np.unique(self.dataset.values[:, column - self._first_value]).tolist()
+        return max(map(_spelled, values), key=len, default="")
+
     def value(self, index: Index) -> float:
         """A number, or a place among the `choices`."""
         dataset, row, place = self.dataset, index.row(), index.column() - self._first_value
@@ -81,15 +89,9 @@ class RowsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.EditRole):
             value, choices = self.value(index), self.choices(index.column())
-            if np.isnan(value):
-                return "missing" if role == Role.DisplayRole else ""
-            return (
-                choices[int(value)]
-                if choices
-                else number(value, 7)
-                if role == Role.DisplayRole
-                else repr(value)
-            )
+            if choices and not np.isnan(value):
+                return choices[int(value)]
+            return _spelled(value) if role == Role.DisplayRole else "" if np.isnan(value) else repr(value)
         if role == Role.TextAlignmentRole and self.choices(index.column()) is None:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Role.DecorationRole and index.column() == 0 and not self.dataset.labels.multilabel:

@@ -1,9 +1,11 @@
 """The rows as a table that can be edited, and that shares the plot's selection."""
 
+import math
 from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -21,6 +23,7 @@ from workbench.ui.controls.widgets import described
 from workbench.ui.views.table.model import Index, RowsModel
 
 _MOST_STRETCHES = 2_000  # Qt is slow with more separate stretches of selected rows.
+_MOST_MEASURED = 500  # Rows. A longer table's columns have room for any number.
 
 
 class _Cells(QStyledItemDelegate):
@@ -55,6 +58,9 @@ class TablePane(QTableView):
         self._document, self.rows = workspace.document, RowsModel(workspace, self)
         self._selected: Ints | None = None
         self._sized: object = None
+        self._roomy: list[int] = []  # The columns' widths with room for any number, and as they were last set.
+        self._widths: list[int] = []
+        self._is_measured = False
         self._following = False
         self.setModel(self.rows)
         self.setItemDelegate(_Cells(self.rows))
@@ -74,11 +80,14 @@ class TablePane(QTableView):
         if dataset is not self.rows.dataset:
             self._selected = self._selected if dataset.ids is self.rows.dataset.ids else None
             self.rows.show_dataset(dataset)
+            self._is_measured = False
         if (
             heading := (dataset.columns, dataset.classes, dataset.labels.multilabel, self.font())
         ) != self._sized:
             self._sized = heading
             self._size_columns()
+        if not (self._is_measured or scene.in_gesture):
+            self._fit_columns()
         if self._selected is None or not np.array_equal(scene.selection, self._selected):
             self._selected = scene.selection
             self._highlight(dataset.rows_of(scene.selection))
@@ -87,12 +96,41 @@ class TablePane(QTableView):
     def _size_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         measure = self.fontMetrics().horizontalAdvance
+        self._roomy, self._widths = [], []
         for column in range(self.rows.columnCount()):
             widest = max(map(measure, (self.rows.choices(column) or ("−0.0000000",))[:50])) + 22 * (
                 column == 0
             )
-            title = measure(self.rows.headerData(column, Qt.Orientation.Horizontal)) + 20
-            self.setColumnWidth(column, min(max(widest + 12, title), measure("m" * 16)))
+            self._roomy.append(self._width(column, widest))
+        self._fit_columns()
+
+    def _width(self, column: int, widest: int) -> int:
+        measure = self.fontMetrics().horizontalAdvance
+        title = measure(self.rows.headerData(column, Qt.Orientation.Horizontal)) + 20
+        return min(max(widest + 12, title), measure("m" * 16))
+
+    def _fit_columns(self) -> None:
+        """Columns of short numbers give up their spare room, if the table then need not scroll sideways."""
+        self._is_measured, widths, room = True, self._roomy, self.viewport().width()
+        columns, excess = range(len(widths)), sum(widths) - room
+        is_small = len(widths) == self.rows.columnCount() and len(self.rows.dataset) <= _MOST_MEASURED
+        if excess > 0 and is_small and sum(self._width(column, 0) for column in columns) <= room:
+            spare = [max(0, widths[column] - self._least_width(column)) for column in columns]
+            if sum(spare) >= excess:
+                widths = [full - math.ceil(own * excess / sum(spare)) for full, own in zip(widths, spare, strict=True)]
+        if widths != self._widths:  # Else those that the user has dragged stay.
+            self._widths = widths
+            for column, width in enumerate(widths):
+                self.setColumnWidth(column, width)
+
+    def _least_width(self, column: int) -> int:
+        if self.rows.choices(column) is not None:
+            return self._roomy[column]
+        return self._width(column, self.fontMetrics().horizontalAdvance(self.rows.longest_number(column)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
     def _highlight(self, rows: Ints) -> None:
         selection, last = QItemSelection(), self.rows.columnCount() - 1
