@@ -179,3 +179,16 @@ def test_wild_and_missing_answers_are_counted_and_leave_the_rest_in_sight(start,
             assert max(map(abs, dialog.panel.plot.frame.window)) < 20
     user.push("Open the hand-in")
     assert [user.menu("previous step").window.grab().isNull() for _ in range(4)] == [False] * 4
+
+
+def test_an_opened_hand_in_says_whose_answers_it_holds(lecturer, folder):
+    drop(lecturer.window, folder / "1.handin")
+    window, tutor = lecturer.settle().window, lecturer.workspace.tutor
+    status = window.lesson_card.question.status
+    assert "The student chose C" in status.text()
+    for place, pane in ((3, window.upper), (2, None)):
+        tutor.go_to(place)
+        assert "the student’s prediction" in lecturer.settle().words(pane and pane.view())
+        assert "The student’s prediction is" in status.text()
+    lecturer.menu("try again").drag((-1, 1), (1, -1)).menu("commit")
+    assert "your prediction" in lecturer.words() and "Your prediction is" in status.text()

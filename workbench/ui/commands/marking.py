@@ -72,7 +72,9 @@ class Marking(QObject):
         def arrived(theirs: Lesson) -> None:
             # It has no path, so Save asks for a name, and writes over neither the lesson nor the hand-in.
             first = theirs.steps[0]
-            visit = Visit(theirs, file=Work.opened(first.project, first.view), place=theirs.place, handed_in=True)
+            visit = Visit(
+                theirs, file=Work.opened(first.project, first.view), place=theirs.place, handed_in=True
+            )
             self._shown[visit] = lesson
             self._tutor.start(visit, place)
             for earlier in [one for one in self._shown if one is not visit]:

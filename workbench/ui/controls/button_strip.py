@@ -1,6 +1,8 @@
 """A row of buttons that copes with too little room."""
 
-from PySide6.QtCore import QSize
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
@@ -15,7 +17,7 @@ class ButtonStrip(QWidget):
         super().__init__()
         self.buttons: list[QToolButton] = []
         self._spacing = spacing
-        self.wraps = False  # Onto further lines, in place of the menu.
+        self._wraps = False
         self._has_index = index is not None
         self._more = index or button(
             "More", "Those that do not fit in the row.", role, menu=lazy_menu(self._fill, self)
@@ -45,21 +47,33 @@ class ButtonStrip(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
 
-    def _wrap(self) -> None:
+    def wrap(self) -> None:
+        """From now on the buttons go on to further lines, in place of the menu."""
+        self._wraps, policy = True, QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def heightForWidth(self, width: int) -> int:
+        """Were it to set its own height when resized, a scroll area round it could resize it without end."""
+        if not self._wraps:
+            return -1
+        return max((place.bottom() + 1 + self._spacing for place in self._wrapped(width)), default=0)
+
+    def _wrapped(self, width: int) -> Iterator[QRect]:
         left = top = 0
         height = self.sizeHint().height()
-        for one in self.buttons:
-            if left and left + one.sizeHint().width() > self.width():
+        for own in (one.sizeHint().width() for one in self.buttons):
+            if left and left + own > width:
                 left, top = 0, top + height + self._spacing
-            one.setGeometry(left, top, one.sizeHint().width(), height)
-            set_shown(one, True)
-            left += one.width() + self._spacing
-        set_shown(self._more, False)
-        self.setFixedHeight(top + height + self._spacing)
+            yield QRect(left, top, own, height)
+            left += own + self._spacing
 
     def arrange(self) -> None:
-        if self.wraps:
-            self._wrap()
+        if self._wraps:
+            for one, place in zip(self.buttons, self._wrapped(self.width()), strict=True):
+                one.setGeometry(place)
+                set_shown(one, True)
+            set_shown(self._more, False)
             return
         shown = [*self.buttons, self._more] if self._has_index else list(self.buttons)
         spare = [one for one in self.buttons if not one.isChecked()]

@@ -58,23 +58,33 @@ class LessonCard(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_title()
+        if self.question:
+            self.question.set_room(self._inner(self.width()))
+
+    def _inner(self, width: int) -> int:
+        margins = self._column.contentsMargins()
+        return width - margins.left() - margins.right() - 2 * self.frameWidth()
 
     def _place_title(self) -> None:
         """Beside the plot, or where it would crowd the step's number, it wraps and scrolls with the text."""
-        margins = self._column.contentsMargins()
-        taken = margins.left() + margins.right() + 2 * self.frameWidth() + self.position.minimumWidth()
-        taken += sum(one.sizeHint().width() for one in self._buttons) + 5 * self._heading.spacing()
+        taken = sum(one.sizeHint().width() for one in self._buttons) + self.position.minimumWidth()
+        taken += (len(self._buttons) + 1) * self._heading.spacing()
         needed = self.title.fontMetrics().horizontalAdvance(self.title.text())
-        if (wraps := self._is_tall or taken + needed > self.width()) != self.title.wordWrap():
+        if (wraps := self._is_tall or taken + needed > self._inner(self.width())) != self.title.wordWrap():
             self.title.setWordWrap(wraps)
             (self._heading if wraps else self.body.column).removeWidget(self.title)
             (self.body.column if wraps else self._heading).insertWidget(0, self.title)
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the step is as it arrived, with no edit and no answer."""
+        history = self._workspace.document.history
+        return not (history.done or history.undone or self._workspace.document.in_gesture)
+
     def height_needed(self, width: int) -> int:
         """To show all of the step at that width, with what its answer will bring."""
-        margins = self._column.contentsMargins()
         around = self._column.totalMinimumSize().height() - self.body.minimumSizeHint().height()
-        inner = width - margins.left() - margins.right() - 2 * self.frameWidth()
+        inner = self._inner(width)
         is_asked = self.question is not None and not self.question.isHidden()
         to_come = self.question.height_to_come(inner) if self.question and is_asked else 0
         return around + self.body.column.totalHeightForWidth(inner) + to_come
@@ -86,7 +96,9 @@ class LessonCard(QFrame):
                 edited = " · edited" if self._tutor.is_step_edited else ""
                 count = f"{self._tutor.place + 1} of {len(lesson.steps)}"
                 whole = f"{lesson.title} · {count}{edited}"
-                self.position.set_text(count + edited if self._is_tall else whole, whole, [count + edited, count])
+                self.position.set_text(
+                    count + edited if self._is_tall else whole, whole, [count + edited, count]
+                )
                 self.position.setMinimumWidth(self.position.fontMetrics().horizontalAdvance(count) + 2)
                 self._place_title()
             self.text.show_text(step.text)
@@ -112,6 +124,7 @@ class LessonCard(QFrame):
             from workbench.ui.panels.question_card import QuestionCard
 
             self.question = QuestionCard(self._workspace, self._actions)
+            self.question.set_room(self._inner(self.width()))
             self.body.column.insertWidget(self.body.column.indexOf(self.task), self.question)
         usual = _SHARE_WITH_QUESTION if scene.asking else USUAL_SHARE
         self.body.share = _SHARE_PRESENTED if self.is_presented else usual

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from workbench.core.project.question import MAX_OPTIONS
 from workbench.core.questions.marking import LETTERS
@@ -13,6 +14,8 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import column, described, set_shown
 from workbench.ui.forms.prose import Prose
 from workbench.ui.style.theme import current_theme
+
+_GAP = 4
 
 
 def verdict_colour(is_right: bool) -> str:
@@ -65,16 +68,24 @@ class Option(QAbstractButton):
             painter.drawText(QRectF(0, 0, 2 * unit, self.height()), Qt.AlignmentFlag.AlignCenter, sign)
 
 
+class _Grid(NamedTuple):
+    across: int
+    heights: list[int]  # Of its rows.
+
+
 class Options(QWidget):
+    """It says what height it needs at any width, so a layout can try widths before it takes one."""
+
     chosen = Signal(int)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.buttons = [Option(workspace, letter) for letter in LETTERS[:MAX_OPTIONS]]
-        self._grid, self._texts = QGridLayout(self), list[str]()
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(4)
-        self._arranged: object = None
+        self._texts, self._grids = list[str](), dict[int, _Grid]()  # The grids are by width.
+        self._measured: object = None
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         for place, option in enumerate(self.buttons):
             option.setParent(self)
             option.clicked.connect(partial(self._choose, place))
@@ -90,34 +101,46 @@ class Options(QWidget):
             option.words.show_text(texts[place] if place < len(texts) else "")
             is_told = correct is not None and place in (choice, correct)
             option.show_state(place == choice, place == correct if is_told else None)
-        self._arrange()
+        state = (self.font(), [own.words.parts for own in self.buttons[: len(texts)]])
+        if state != self._measured:
+            self._measured, self._grids = state, {}
+            self.updateGeometry()
+            self._arrange()
+
+    def heightForWidth(self, width: int) -> int:
+        return max(0, sum(height + _GAP for height in self._grid(width).heights) - _GAP)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        """In the number of columns that takes the least height, which the plots need."""
-        shown = self.buttons[: len(self._texts)]
-        state = (self.width() // 40, self.fontMetrics().height(), [own.words.parts for own in shown])
-        if state == self._arranged or not shown:
-            return
-        self._arranged = state
+        across, heights = self._grid(self.width())
+        pitch = (self.width() + _GAP) // across
+        for place, option in enumerate(self.buttons[: len(self._texts)]):
+            line, left = place // across, place % across * pitch
+            option.setGeometry(left, sum(heights[:line]) + _GAP * line, pitch - _GAP, heights[line])
 
-        def height(across: int) -> int:
-            heights = [own.heightForWidth(self.width() // across - 12) + 4 for own in shown]
-            rows = sum(max(heights[at : at + across]) for at in range(0, len(shown), across))
-            # More than two lines are hard to read, and must save more.
-            return rows + max(0, max(heights) - 7 * self.fontMetrics().height() // 2)
+    def _grid(self, width: int) -> _Grid:
+        if width not in self._grids:
+            self._grids[width] = self._lowest_grid(width)
+        return self._grids[width]
+
+    def _lowest_grid(self, width: int) -> _Grid:
+        """With the number of columns that takes the least height, which the plots need."""
+        shown, metrics = self.buttons[: len(self._texts)], self.fontMetrics()
+
+        def grid(across: int) -> _Grid:
+            heights = [own.heightForWidth((width + _GAP) // across - _GAP) for own in shown]
+            return _Grid(across, [max(heights[at : at + across]) for at in range(0, len(shown), across)])
+
+        def cost(own: _Grid) -> int:
+            """More than two lines are hard to read, and must save more."""
+            heights = [height + _GAP for height in own.heights]
+            return sum(heights) + max([0, *(height - 7 * metrics.height() // 2 for height in heights)])
 
         # In a column that is too narrow a formula would be set smaller, and a word broken.
-        metrics = self.fontMetrics()
         widths = [box.width() for own in shown for _, box in own.words.page(9_999).formulas]
         texts = (part for own in shown for part in own.words.parts if isinstance(part, str))
         widths += [metrics.horizontalAdvance(word) for text in texts for word in text.split()]
-        most = int(self.width() // (max([60, *widths]) + 3.5 * metrics.height()))
-        across = min(range(1, max(1, min(len(shown), most)) + 1), key=height)
-        for place, option in enumerate(self.buttons):
-            self._grid.removeWidget(option)
-            self._grid.setColumnStretch(place, int(place < across))
-        for place, option in enumerate(shown):
-            self._grid.addWidget(option, *divmod(place, across))
+        most = int(width // (max([60, *widths]) + 3.5 * metrics.height()))
+        return min(map(grid, range(1, max(1, min(len(shown), most)) + 1)), key=cost)

@@ -1,7 +1,6 @@
 """A step's question under its text: the prompt, the answer, and then the verdict and the explanation."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -49,6 +48,7 @@ class QuestionCard(QWidget):
         super().__init__()
         self._workspace, self._quiz = workspace, workspace.quiz
         self._asking: Asking | None = None
+        self._room = 0
         self.prompt, self.explanation = Prose(workspace, lead="Question: "), Prose(workspace)
         self.options = Options(workspace)
         self.options.chosen.connect(lambda place: self._quiz.draft("Choose an answer", choice=place))
@@ -94,7 +94,9 @@ class QuestionCard(QWidget):
         parts = (frame("rule"), self.prompt, self.options, self._line, self.words, self.explanation)
         self._column = column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def set_room(self, width: int) -> None:
+        """Its own width would not do: a scroll bar changes that, and could then come and go without end."""
+        self._room = width
         self._place_status()
 
     def height_to_come(self, width: int) -> int:
@@ -107,7 +109,7 @@ class QuestionCard(QWidget):
     def _place_status(self) -> None:
         """In a narrow card the status has a line of its own, unless only “Try again” stands beside it."""
         is_alone = self._quiz.is_revealed and self.field.isHidden()
-        is_narrow = self.width() < (20 if is_alone else 32) * self.fontMetrics().height()
+        is_narrow = self._room < (20 if is_alone else 32) * self.fontMetrics().height()
         if is_narrow and self._row.indexOf(self.status) >= 0:
             self._column.insertWidget(self._column.indexOf(self._line) + 1, self.status)
         elif not is_narrow and self._row.indexOf(self.status) < 0:

@@ -27,7 +27,7 @@ class SidePanel(QFrame):
         self.settings, self.readout = SetupPanel(workspace), Readout(workspace)
         self.models = ModelsList(workspace)
         self._classes = classes  # In place of the toolbar's, when presenting.
-        classes.wraps = True
+        classes.wrap()
         classes.hide()
         self._document, self._lock = workspace.document, label(role="muted", wrap=True)
         self._lock.hide()
@@ -94,7 +94,7 @@ class SidePanel(QFrame):
         self.setMinimumWidth(min(round(_WIDTH * zoom), max(_WIDTH, self.window().width() // 3)))
         if self._holds_still:
             return
-        width = self.scroller.width()
+        width, has_room = self.scroller.width(), False
         if self._shape == "whole":
             others = [part for part in (self._classes, self.models, self._lock) if not part.isHidden()]
             taken = sum(
@@ -106,9 +106,15 @@ class SidePanel(QFrame):
                 self._scrolled.totalHeightForWidth(width), self._scrolled.totalMinimumSize().height()
             )
             height = min(needed + 10, round(_MOST_OF_WINDOW * self.window().height()))
+            has_room = height >= needed + 10
             if height != self._height:
                 self._height = height
                 self.updateGeometry()
+        # A scroll bar can make the classes wrap, and then the panel needs the bar that it could do without.
+        policy = Qt.ScrollBarPolicy
+        self.scroller.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOff if has_room else policy.ScrollBarAsNeeded
+        )
 
     def show_scene(self, scene: Scene) -> None:
         was_held, self._holds_still = self._holds_still, scene.in_gesture

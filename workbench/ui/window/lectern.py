@@ -14,6 +14,7 @@ _GAP = 6
 _TALL_PANEL = 4  # Lines of models, settings and held-out scores.
 _ANY_WIDTH = 16_777_215  # Qt's "no limit".
 _WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
+_MOST_NARROWINGS = 4  # What a column holds wraps anew at each width, so two widths could take turns for ever.
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Lectern(QWidget):
         self._card, self._side = card, side
         self.box = column(on=self, spacing=_GAP)
         self._fitted: object = None
+        self._narrowings = 0
         self.stand(as_column=False)
         # Formulas are set late, and the text then grows with no request for a new layout.
         card.body.verticalScrollBar().rangeChanged.connect(self.fit, Qt.ConnectionType.QueuedConnection)
@@ -67,8 +69,8 @@ class Lectern(QWidget):
     def fit(self) -> None:
         """A column is the narrowest that shows all of the text, up to half of the window.
 
-        For one text it only widens, since a question's options rearrange themselves at each width.
         It has room from the start for what an answer reveals, so the prediction stays where it was drawn.
+        Formulas and results arrive late, so it may narrow again, but only until the step is worked on.
         """
         if not self.is_column:
             return
@@ -77,6 +79,10 @@ class Lectern(QWidget):
         room -= self._side.height_to_come()
         widths = [min(size * own, most) for own in _WIDTHS]
         state = (widths, self.window().height(), self._card.title.text(), self._card.text.parts)
-        least, self._fitted = self.width() if state == self._fitted else 0, state
-        fitting = (own for own in widths if own >= least and self._card.height_needed(own) <= room)
-        self.setFixedWidth(next(fitting, widths[-1]))
+        is_new, self._fitted = state != self._fitted, state
+        self._narrowings = 0 if is_new else self._narrowings
+        may_narrow = is_new or (self._card.is_untouched and self._narrowings < _MOST_NARROWINGS)
+        allowed = [own for own in widths if may_narrow or own >= self.width()]
+        width = next((own for own in allowed if self._card.height_needed(own) <= room), widths[-1])
+        self._narrowings += width < self.width()
+        self.setFixedWidth(width)

@@ -92,7 +92,9 @@ class Plot(Canvas):
             subject = (notes_subject(scene), self.look, self.size())
             # An export must not keep room for a note that was there only while it waited.
             held = scene.in_gesture or self.is_dragged or (self.look.standalone and self.workspace.jobs.busy)
-            self._room.follow(wanted, subject, held=held, watched=self.is_watched, complete=self.is_complete(scene))
+            self._room.follow(
+                wanted, subject, held=held, watched=self.is_watched, complete=self.is_complete(scene)
+            )
             if self._room.height != self.margin_height:
                 self.margin_height = self._room.height
                 self._compose(scene)

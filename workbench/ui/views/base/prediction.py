@@ -58,7 +58,11 @@ def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
         Lines(strokes, theme.text, 2.5, jagged=True),
     ]
     place = strokes[0][len(strokes[0]) // 5] if len(strokes[0]) > 2 else strokes[0].mean(axis=0)
-    return marks if scene.in_gesture else [*marks, Label(place, _whose(scene), theme.text, (1.1, 0), backed=True)]
+    return (
+        marks
+        if scene.in_gesture
+        else [*marks, Label(place, _whose(scene), theme.text, (1.1, 0), backed=True)]
+    )
 
 
 def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:

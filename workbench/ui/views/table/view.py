@@ -58,7 +58,9 @@ class TablePane(QTableView):
         self._document, self.rows = workspace.document, RowsModel(workspace, self)
         self._selected: Ints | None = None
         self._sized: object = None
-        self._roomy: list[int] = []  # The columns' widths with room for any number, and as they were last set.
+        self._roomy: list[
+            int
+        ] = []  # The columns' widths with room for any number, and as they were last set.
         self._widths: list[int] = []
         self._is_measured = False
         self._following = False
@@ -117,7 +119,10 @@ class TablePane(QTableView):
         if excess > 0 and is_small and sum(self._width(column, 0) for column in columns) <= room:
             spare = [max(0, widths[column] - self._least_width(column)) for column in columns]
             if sum(spare) >= excess:
-                widths = [full - math.ceil(own * excess / sum(spare)) for full, own in zip(widths, spare, strict=True)]
+                widths = [
+                    full - math.ceil(own * excess / sum(spare))
+                    for full, own in zip(widths, spare, strict=True)
+                ]
         if widths != self._widths:  # Else those that the user has dragged stay.
             self._widths = widths
             for column, width in enumerate(widths):
