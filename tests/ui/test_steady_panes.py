@@ -152,7 +152,7 @@ def test_the_type_of_parameters_grows_only_while_all_of_them_fit(start):
         user = start(
             Project(table(values, np.arange(200) % 2)), View(panes=("data", "details"), tab="parameters")
         )
-        user.window.panes.setSizes([1, 1])
+        user.window.panes.setSizes([400, 630])
         view = user.settle().window.details.view()
         assert "Scroll for more" not in user.words(view)
         sizes.append(view.type.pixelSize())
