@@ -14,6 +14,7 @@ _GAP = 6
 _TALL_PANEL = 4  # Lines of models, settings and held-out scores.
 _ANY_WIDTH = 16_777_215  # Qt's "no limit".
 _WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
+_MOST_NARROWINGS = 4  # What a column holds wraps anew at each width, so two widths could take turns for ever.
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,15 @@ class Staging:
 
 
 def suits_a_column(scene: Scene, panes: list[str]) -> bool:
-    """One plot needs height, and several need width, unless a tall panel over them would flatten them."""
-    if scene.view.side_by_side and "data" in panes:
-        return len(panes) == 1 and len(scene.project.setups) >= _TALL_PANEL
+    """One plot needs height, and several need width, unless they are so many that they make two rows."""
+    is_row = scene.view.side_by_side and "data" in panes and len(scene.project.setups) < _TALL_PANEL
+    return len(panes) == 1 and not is_row
+
+
+def would_flatten(scene: Scene) -> bool:
+    """Whether the panel, with all its numbers, is too tall to stand over plots. A question needs them all."""
     lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
-    return len(panes) == 1 or (len(panes) == 2 and lines >= _TALL_PANEL and not scene.asking)
+    return lines >= _TALL_PANEL and not scene.asking
 
 
 class Lectern(QWidget):
@@ -41,6 +46,7 @@ class Lectern(QWidget):
         self._card, self._side = card, side
         self.box = column(on=self, spacing=_GAP)
         self._fitted: object = None
+        self._narrowings = 0
         self.stand(as_column=False)
         # Formulas are set late, and the text then grows with no request for a new layout.
         card.body.verticalScrollBar().rangeChanged.connect(self.fit, Qt.ConnectionType.QueuedConnection)
@@ -63,14 +69,20 @@ class Lectern(QWidget):
     def fit(self) -> None:
         """A column is the narrowest that shows all of the text, up to half of the window.
 
-        For one text it only widens, since a question's options rearrange themselves at each width.
+        It has room from the start for what an answer reveals, so the prediction stays where it was drawn.
+        Formulas and results arrive late, so it may narrow again, but only until the step is worked on.
         """
         if not self.is_column:
             return
         size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
         room = self.height() - self._side.sizeHint().height() - _GAP - size // 2  # Some to spare.
+        room -= self._side.height_to_come()
         widths = [min(size * own, most) for own in _WIDTHS]
-        state = (widths, self.height(), self._card.text.parts, self._card.task.parts)
-        least, self._fitted = self.width() if state == self._fitted else 0, state
-        fitting = (own for own in widths if own >= least and self._card.height_needed(own) <= room)
-        self.setFixedWidth(next(fitting, widths[-1]))
+        state = (widths, self.window().height(), self._card.title.text(), self._card.text.parts)
+        is_new, self._fitted = state != self._fitted, state
+        self._narrowings = 0 if is_new else self._narrowings
+        may_narrow = is_new or (self._card.is_untouched and self._narrowings < _MOST_NARROWINGS)
+        allowed = [own for own in widths if may_narrow or own >= self.width()]
+        width = next((own for own in allowed if self._card.height_needed(own) <= room), widths[-1])
+        self._narrowings += width < self.width()
+        self.setFixedWidth(width)
