@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from workbench.core.arrays import Floats
-from workbench.ui.canvas.coverage import overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
@@ -19,6 +18,7 @@ from workbench.ui.style.markers import Marker
 Corner = Literal["margin", "top left", "top right", "bottom left", "bottom right", "top", "middle"]
 
 SWATCH = 22  # Pixels for a key's marker or line.
+LABEL_GAP = 7  # Pixels from a point to its label.
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -116,20 +116,24 @@ class Label:
     backed: bool = False
     bold: bool = False
     clear_of: Sequence["Label"] = ()  # It moves up or down rather than overlap these.
-    elsewhere: Floats | None = None  # Other points that it may stand by, the better first.
+    elsewhere: Floats | None = None  # Other points of its line that it may stand by, the better first.
+    further: float = 0  # So many pixels more from the point, with a leader. `LabelPlaces` sets it.
 
     def _tag(self, font: QFont, frame: Frame) -> _Tag:
         return tag(
             self.text, font.toString(), self.bold, self.colour, frame.theme.card if self.backed else ""
         )
 
+    def size(self, font: QFont, frame: Frame) -> tuple[int, int]:
+        made = self._tag(font, frame)
+        return made.width, made.height
+
     def place(self, font: QFont, frame: Frame) -> QRectF | None:
         if (pixel := frame.place(self.point)) is None:
             return None
-        made, (across, down), gap = self._tag(font, frame), self.shift, 7 * frame.scale
+        made, (across, down) = self._tag(font, frame), self.shift
+        gap = (LABEL_GAP + self.further) * frame.scale
         taken = [rect for other in self.clear_of if (rect := other.place(font, frame))]
-        if self.elsewhere is not None:
-            return self._along(made, frame, taken)
         left = pixel[0] - made.width / 2 + across * (made.width / 2 + gap)
         left = max(0, min(left, frame.width - made.width))
         for shift in (down, -down, 2.5 * down, -2.5 * down, down):
@@ -139,25 +143,20 @@ class Label:
                 break
         return rect
 
-    def _along(self, made: _Tag, frame: Frame, taken: list[QRectF]) -> QRectF:
-        """The first place that hides the fewest labels and points."""
-        assert self.elsewhere is not None
-        pixels, size = (
-            frame.pixels(np.vstack([self.point, self.elsewhere])),
-            np.array([made.width, made.height]),
-        )
-        corners = pixels[frame.inside(pixels, 1)] - size / 2 + self.shift * (size / 2 + 7 * frame.scale)
-        rects = rects_at(np.clip(corners, 0, (frame.width, frame.height) - size), *size)
-        cost = frame.obstacles.under(rects)
-        if taken:
-            cost = cost + 10**6 * overlaps(rects, np.array([rect.getCoords() for rect in taken]))
-        left, top = rects[cost.argmin(), :2].tolist()
-        return QRectF(left, top, made.width, made.height)
-
     def paint(self, painter: QPainter, frame: Frame) -> None:
         font = painter.font()
         if rect := self.place(font, frame):
+            if self.further and (pixel := frame.place(self.point)):
+                self._paint_leader(painter, frame, rect, *pixel)
             self._tag(font, frame).paint(painter, frame, rect.left(), rect.top())
+
+    def _paint_leader(self, painter: QPainter, frame: Frame, rect: QRectF, x: float, y: float) -> None:
+        """It touches a line, and stops short of a marker."""
+        leader = QLineF(min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom()), x, y)
+        if (length := leader.length() - (self.elsewhere is None) * LABEL_GAP * frame.scale) > 0:
+            leader.setLength(length)
+            painter.setPen(QPen(QColor(self.colour), 0.8 * frame.scale))
+            painter.drawLine(leader)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """How many points a rectangle would hide, so that words can keep off them."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +13,10 @@ _CELL = 3  # Pixels.
 class Coverage:
     """Rectangles are rows of left, top, right and bottom, in pixels."""
 
-    def __init__(self, pixels: Floats, reach: float, size: tuple[float, float]) -> None:
-        """`reach` is a marker's radius, and `size` the plot's."""
+    def __init__(
+        self, pixels: Floats | Callable[[], Floats], reach: float, size: tuple[float, float]
+    ) -> None:
+        """`reach` is a marker's radius, and `size` the plot's. A function is called only if need be."""
         self._pixels, self._reach = pixels, reach
         self._cells = np.ceil(np.divide(size, _CELL)).astype(np.intp)
 
@@ -21,7 +24,7 @@ class Coverage:
     def _sums(self) -> Ints:
         """Of the points above and to the left of each node. Then any rectangle takes four look-ups."""
         across, up = self._cells + 1
-        x, y = self._pixels.T / _CELL + 1
+        x, y = (self._pixels() if callable(self._pixels) else self._pixels).T / _CELL + 1
         seen = (x >= 1) & (x < across) & (y >= 1) & (y < up)
         counts = np.bincount(y[seen].astype(np.intp) * across + x[seen].astype(np.intp), None, across * up)
         return counts.reshape(up, across).cumsum(axis=0).cumsum(axis=1)
@@ -34,17 +37,27 @@ class Coverage:
 
 
 class Obstacles:
-    """A frame's points. Marks that other threads made find them here when they are painted."""
+    """A frame's points and lines. Marks that other threads made find them here when they are painted."""
 
     def __init__(self) -> None:
         self.points: Coverage | None = None
+        self.ink: Coverage | None = None  # Of places at even distances along the lines that matter.
 
     def under(self, rects: Floats) -> Ints:
         return self.points.under(rects) if self.points else np.zeros(len(rects), np.intp)
 
+    def ink_under(self, rects: Floats) -> Ints:
+        return self.ink.under(rects) if self.ink else np.zeros(len(rects), np.intp)
+
 
 def rects_at(corners: Floats, width: float, height: float) -> Floats:
     return np.hstack([corners, corners + np.array([width, height])])
+
+
+def leaders_of(anchors: Floats, rects: Floats) -> Floats:
+    """The rectangle round the shortest line from each pixel to its rectangle."""
+    ends = np.clip(anchors, rects[:, :2], rects[:, 2:])
+    return np.hstack([np.minimum(anchors, ends), np.maximum(anchors, ends)])
 
 
 def overlaps(these: Floats, those: Floats) -> Ints:

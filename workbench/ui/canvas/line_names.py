@@ -10,15 +10,15 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.ui.canvas.captions import Label, tag
-from workbench.ui.canvas.coverage import overlaps, rects_at
+from workbench.ui.canvas.coverage import leaders_of, overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
-from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.marks import Lines
 
 _PLACES = 60  # That stand for each line.
 _SKIP = 3  # A name is tried at every third of them.
 # Pixels from the line to its name, at the end of a leader.
 _WAYS = np.array(
-    [(14, 0), (-14, 0), (10, -10), (-10, -10), (10, 10), (-10, 10), (40, 0), (-40, 0), (14, -34)]
+    [(14, 0), (-14, 0), (10, -10), (-10, -10), (10, 10), (-10, 10), (40, 0), (-40, 0), (14, -34), (-14, 34)]
 )
 _SHARES = (np.arange(_PLACES) + 0.5) / _PLACES
 _LONGEST = 24  # Letters.
@@ -46,15 +46,15 @@ class LineNames:
     """Each name goes where it hides the fewest names, then points, then other lines."""
 
     named: Sequence[tuple[str, Lines]]
-    clear_of: Sequence[Mark] = ()  # The labels among these.
+    clear_of: Sequence[Label] = ()
     held: bool = False  # In the playback a name keeps its share of the way, or it would hop.
     still: bool = False  # In a drag it stays put, with no leader. Following costs a fifth of a frame.
     memory: Placings = field(default_factory=Placings, compare=False)
 
     def places(self, font: QFont, frame: Frame) -> list[Name]:
         """Of those whose line is in sight."""
-        stops = [_stops(lines, frame) for _, lines in self.named]
-        labels = (mark.place(font, frame) for mark in self.clear_of if isinstance(mark, Label))
+        stops = [stops_along(lines.lines, frame, _PLACES) for _, lines in self.named]
+        labels = (mark.place(font, frame) for mark in self.clear_of)
         taken = np.reshape([rect.getCoords() for rect in labels if rect], (-1, 4))
         found = []
         for index, ((name, lines), own) in enumerate(zip(self.named, stops, strict=True)):
@@ -74,8 +74,9 @@ class LineNames:
                 along = 6 * np.maximum(1 - apart / 25, 0) + abs(_SHARES[1::_SKIP] - 0.2)
                 cost = (along + np.hypot(*_WAYS.T)[:, None] / 15).ravel()
                 cost += 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects)
+                cost += 20 * overlaps(leaders_of(np.tile(anchors, (len(_WAYS), 1)), rects), taken)
                 cost += 4 * overlaps(rects, np.hstack([others - 5, others + 5]))
-                cost += 2 * overlaps(rects, np.hstack([own, own]))
+                cost += 2 * overlaps(rects, np.hstack([own, own])) + frame.obstacles.ink_under(rects) / 2
                 self.memory.chosen[index] = int(cost.argmin())
             taken = np.vstack([taken, rect := rects[best := self.memory.chosen[index]]])
             found.append(Name(words, lines.colour, rect, anchors[best % len(anchors)]))
@@ -94,11 +95,11 @@ class LineNames:
             )
 
 
-def _stops(lines: Lines, frame: Frame) -> Floats:
-    """Pixels at even distances along what is in sight of the lines, from the top."""
+def stops_along(lines: Sequence[Floats], frame: Frame, most: int, spacing: float = 0) -> Floats:
+    """Pixels at even distances, of at least `spacing`, along what is in sight of the lines, from the top."""
     pieces = [
         piece if piece[0, 1] <= piece[-1, 1] else piece[::-1]
-        for line in lines.lines
+        for line in lines
         if len(line) > 1
         for piece in frame.clipped(frame.pixels(line[:: len(line) // _MOST_VERTICES + 1]))
     ]
@@ -113,6 +114,7 @@ def _stops(lines: Lines, frame: Frame) -> Floats:
     lengths = np.nan_to_num(seen * np.hypot(*ways.T))
     if not (along := lengths.cumsum())[-1] > 0:
         return np.empty((0, 2))
-    at = np.searchsorted(along, wanted := _SHARES * along[-1])
+    amount = min(most, int(along[-1] / spacing) + 1) if spacing else most
+    at = np.searchsorted(along, wanted := (np.arange(amount) + 0.5) / amount * along[-1])
     shares = enter[at] + seen[at] * (1 - (along[at] - wanted) / lengths[at])
     return np.asarray(starts[at] + shares[:, None] * ways[at])

@@ -13,6 +13,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
 GAP = 10
+_TIGHT = 0.8
 _DIAGONALS = np.array([(True, True), (False, True), (True, False), (False, False)])  # Right, and below.
 _ANYWHERE = np.mgrid[0:1:13j, 0:1:13j].reshape(2, -1).T
 
@@ -40,10 +41,11 @@ class Sheet:
     lines: Sequence[Line]
     left: int = 1
     place: tuple[float, float, float] = (0, 0, 1)  # Its left, top and right, as shares of the plot.
+    spacing: float = 1.0  # Of the usual height of a line.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics, theme = QFontMetricsF(painter.font()), frame.theme
-        height = line_height(painter.font().pixelSize())
+        height = self.spacing * line_height(painter.font().pixelSize())
         start, top, end = (
             self.place[0] * frame.width + 6,
             self.place[1] * frame.height,
@@ -106,14 +108,32 @@ class Card:
     point: Floats
     lines: Sequence[Line]
     keep_clear: Floats | None = None  # Points that it hides last of all.
+    tight: float | None = None  # With less space between its lines, and this share of the type's size.
+    is_outside: bool = False  # The plot has no room for it, and it is shown beside the plot.
 
-    def place(self, font: QFont, frame: Frame) -> QRectF:
-        pixel, metrics, gap = frame.pixels(self.point), QFontMetricsF(font), 14 * frame.scale
+    def _type(self, font: QFont) -> QFont:
+        own = QFont(font)
+        own.setPixelSize(round((self.tight or 1) * font.pixelSize()))
+        return own
+
+    def size(self, font: QFont, frame: Frame) -> tuple[float, float]:
+        metrics = QFontMetricsF(font := self._type(font))
         rows = [line.cells for line in self.lines if len(line.cells) > 1]
         table = sum(max(map(metrics.horizontalAdvance, cells)) + GAP for cells in zip(*rows, strict=True))
         longest = max(metrics.horizontalAdvance(line.cells[0]) for line in self.lines)
-        width = min(max(table, longest) + 16 * frame.scale + 16, frame.width - 4)
-        height = len(self.lines) * line_height(font.pixelSize()) + 6
+        height = len(self.lines) * line_height(font.pixelSize()) * (_TIGHT if self.tight else 1)
+        return max(table, longest) + 16 * frame.scale + 16, height + 6
+
+    def hides(self, font: QFont, frame: Frame) -> int:
+        """How many points. One that is cut off by the plot's edge counts as hiding them all."""
+        width, height = self.size(font, frame)
+        if width > frame.width - 4 or height > frame.height - 4:
+            return 10**9
+        return int(frame.obstacles.under(np.array([self.place(font, frame).getCoords()]))[0])
+
+    def place(self, font: QFont, frame: Frame) -> QRectF:
+        pixel, gap, (width, height) = frame.pixels(self.point), 14 * frame.scale, self.size(font, frame)
+        width = min(width, frame.width - 4)
         size = np.array([width, height])
         last = np.maximum((frame.width, frame.height) - size - 2, 2)
         # Diagonally beside the point if that is as good as anywhere. The grid of other places stands still.
@@ -129,7 +149,7 @@ class Card:
         return QRectF(left, top, width, height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not frame.inside(frame.pixels(self.point)):
+        if self.is_outside or not frame.inside(frame.pixels(self.point)):
             return
         room = self.place(painter.font(), frame)
         x, y = frame.pixels(self.point).tolist()
@@ -137,8 +157,14 @@ class Card:
         if leader.length() > 24 * frame.scale:
             painter.setPen(QPen(QColor(frame.theme.muted), frame.scale, Qt.PenStyle.DotLine))
             painter.drawLine(leader)
-        painter.setPen(QColor(frame.theme.border))
-        painter.setBrush(QColor("#f0" + frame.theme.card[1:]))
+        self.paint_in(painter, frame, room)
+
+    def paint_in(self, painter: QPainter, frame: Frame, room: QRectF) -> None:
+        theme, font = frame.theme, painter.font()
+        painter.setPen(QColor(theme.accent if self.is_outside else theme.border))
+        painter.setBrush(QColor(theme.card if self.is_outside else "#f0" + theme.card[1:]))
         painter.drawRoundedRect(room, 5, 5)
         place = (room.left() / frame.width, (room.top() + 3) / frame.height, room.right() / frame.width)
-        Sheet(self.lines, place=place).paint(painter, frame)
+        painter.setFont(self._type(font))
+        Sheet(self.lines, place=place, spacing=_TIGHT if self.tight else 1).paint(painter, frame)
+        painter.setFont(font)

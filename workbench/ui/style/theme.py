@@ -30,6 +30,7 @@ class Theme:
     warning: str
     warning_border: str
     high_ground: str  # Where a loss surface is highest.
+    ahead: float  # The strength of a path that is still to be played. A projector loses dark lines first.
     classes: tuple[str, ...]  # Okabe and Ito's colours, then some of Paul Tol's: safe for colour-blind eyes.
     setups: tuple[str, ...]  # They differ in lightness too, which every eye sees.
 
@@ -95,6 +96,7 @@ LIGHT = Theme(
     warning="#fff7e3",
     warning_border="#ecd28f",
     high_ground="#b4bdcb",
+    ahead=0.62,
     classes=(
         "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
         "#332288", "#999933", "#882255", "#44aa99", "#8c510a", "#666666",
@@ -115,6 +117,7 @@ DARK = Theme(
     warning="#3a3118",
     warning_border="#7a6526",
     high_ground="#566074",
+    ahead=0.78,
     classes=(
         "#3d9fe0", "#f0ad1f", "#1fbf92", "#e08fbd", "#f2762b", "#a5dcfb",
         "#9688f0", "#c4c452", "#e0557f", "#6fd6c5", "#c9925a", "#b5b5b5",

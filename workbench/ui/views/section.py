@@ -72,11 +72,7 @@ class SectionPlot(Plot):
         if scene.shows("truth") and scene.project.generator and cut.rows:
             logs = scene.project.generator.distribution.log_posterior(cut.rows(along))
             truth = section_marks.truth_curves(along, logs, dataset.labels.multilabel, frame)
-        note = (
-            "points are projected onto the line"
-            if cut.rows
-            else "band: for the average point at each distance"
-        )
+        whose = "" if cut.rows else ", for the average point at each distance"
         self.draw(
             {
                 "band": section_marks.band_marks(frame),
@@ -87,7 +83,7 @@ class SectionPlot(Plot):
                 or [],
                 "truth": truth,
                 "output": section_marks.output_marks(along, shown, colour, frame),
-                "threshold": section_marks.threshold_marks(shown, frame, cut.band),
-                "notes": [Note(note)] if cut.rows or cut.band else [],
+                "threshold": section_marks.threshold_marks(shown, frame, cut.band, whose),
+                "notes": [Note("points are projected onto the line")] if cut.rows else [],
             }
         )

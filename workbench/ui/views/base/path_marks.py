@@ -28,8 +28,8 @@ def trail(points: Floats, now: int, setup_id: int, frame: Frame, *, dotted: bool
     recent = max(0, now - 30) if is_long and dotted else 0
     older = min(frame.scale, 1.4)  # In a hall a thin trail is lost among the contours.
     marks: list[Mark] = [
-        Lines([points[now:]], frame.theme.faded(colour, 0.45), 1.0, jagged=True),
-        Lines([points[: recent + 1]], frame.theme.faded(colour, 0.85), older, jagged=True),
+        Lines([points[now:]], frame.theme.faded(colour, frame.theme.ahead), 1.0, jagged=True),
+        Lines([points[: recent + 1]], frame.theme.faded(colour, 0.9), older, jagged=True),
         Lines([points[recent : now + 1]], colour, 2.0, jagged=True),
     ]
     return [*marks, Dots(points[1 : now + 1], dot(setup_id, 4.5, frame))] if dotted and not is_long else marks
@@ -110,16 +110,21 @@ class StepArrows:
             if full and name == list(arrows)[-1]:
                 tip, muted = here + times * plane.project(full[1]), frame.theme.muted
                 side = -1.0 if end[1] >= tip[1] else 1.0  # The two labels turn away from each other.
-                marks += [Label(tip, full[0], muted, (0.7, -side), backed=True), Arrow(here, tip, muted, 1.8)]
+                marks += _named_arrow(here, tip, full[0], muted, (0.7, -side))
             if arrow.any():
-                marks += [
-                    Label(
-                        end if len(arrows) == 1 else (here + end) / 2, name, colour, (0.7, side), backed=True
-                    ),
-                    Arrow(here, end, colour, 1.8),
-                ]
+                marks += _named_arrow(here, end, name, colour, (0.7, side), at_tip=len(arrows) == 1)
             here = end
         return marks
+
+
+def _named_arrow(
+    start: Floats, end: Floats, name: str, colour: str, shift: tuple[float, float], *, at_tip: bool = True
+) -> list[Mark]:
+    places = start + np.array([1 if at_tip else 0.5, 0.75, 0.5])[:, None] * (end - start)
+    return [
+        Label(places[0], name, colour, shift, backed=True, elsewhere=places[1:]),
+        Arrow(start, end, colour, 1.8),
+    ]
 
 
 def _longest(parts: dict[str, Floats], plane: Plane, frame: Frame) -> float:

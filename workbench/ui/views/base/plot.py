@@ -1,6 +1,7 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
+from workbench.ui.canvas.label_places import LabelPlaces
 from workbench.ui.canvas.line_names import LineNames, Placings
 from workbench.ui.canvas.margin import SteadyRoom
 from workbench.ui.canvas.marks import Lines, Mark, Opacity
@@ -55,7 +57,7 @@ class Plot(Canvas):
         self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self._room = SteadyRoom()
         self._names_subject: object = None
-        self._name_places = Placings()
+        self._name_places, self._label_places = Placings(), LabelPlaces()
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -84,6 +86,8 @@ class Plot(Canvas):
         }
         self._has_several = len(scene.project.setups) > 1
         self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
+        playing = self.shown_fits(scene) if self.workspace.playback.playing else None
+        self._label_places.hold(dragged=scene.in_gesture or self.is_dragged, playing=playing)
         self._compose(scene)
         if self.margin_height is not None:
             # One line is always kept, so most notes come and go without moving anything.
@@ -144,14 +148,26 @@ class Plot(Canvas):
         """Then its type grows with its pane."""
         return False
 
+    def labels_avoid(self, layer: str) -> bool:
+        """Whether labels keep off the lines and dots of a layer."""
+        return layer not in ("grid", "playhead")
+
     def draw_with_labels_on_top(self, layers: Layers) -> None:
-        """Over everything before the layer "notes"."""
+        """Over everything before the layer "notes", and each where it hides least."""
         labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
+        avoided = [mark for name, marks in layers.items() if self.labels_avoid(name) for mark in marks]
+        placed = self._label_places.arrange(labels, avoided, self.type, self.frame)
         ordered: dict[str, Sequence[Mark]] = {}
         for name, marks in layers.items():
             if name == "notes":
-                ordered["labels"] = labels
-            ordered[name] = [mark for mark in marks if mark not in labels]
+                ordered["labels"] = list(placed.values())
+            ordered[name] = [
+                replace(mark, clear_of=[placed[one] for one in mark.clear_of])
+                if isinstance(mark, LineNames)
+                else mark
+                for mark in marks
+                if not isinstance(mark, Label)
+            ]
         self.draw(ordered)
 
     def legend(self, scene: Scene) -> list[Key]:
@@ -195,7 +211,7 @@ class Plot(Canvas):
         return QWidget.focusNextPrevChild(self, forward)
 
     def _make_room(self) -> None:
-        if self._room.is_short:
+        if self._room.is_short or self._label_places.is_waiting:
             self.workspace.changed.emit()
 
     def _redraw(self) -> None:

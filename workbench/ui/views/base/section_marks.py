@@ -64,7 +64,8 @@ def interval_marks(
     return marks
 
 
-def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None) -> list[Mark]:
+def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None, whose: str = "") -> list[Mark]:
+    """`whose` follows the band's title."""
     lines = [level_line(frame, height) for height in shown.thresholds]
     marks: list[Mark] = [Lines(lines, frame.theme.muted, dashed=True)]
     if len(lines) == 1:
@@ -72,7 +73,7 @@ def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None) -> l
         words, onward = f"threshold {number(shown.thresholds[0], 3)}", np.linspace(start, lines[0][1], 12)
         marks.append(Label(start, words, frame.theme.muted, (0.8, -0.6), backed=True, elsewhere=onward))
     outside = "" if shown.is_probability else " · grey: outside [0, 1]"
-    shaded = f" · band: {band.title}" if band else ""
+    shaded = f" · band: {band.title}{whose}" if band else ""
     return [*marks, Note(f"curve: {shown.title}{outside}{shaded}")]
 
 

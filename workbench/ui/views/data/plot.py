@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 
 from workbench.core.geometry.axes import Axes, Axis
 from workbench.core.models.fitting import Fit, Unfit
@@ -15,10 +16,12 @@ from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import Card
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
+from workbench.ui.style.theme import FADED
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.prediction import boundary_marks
 from workbench.ui.views.base.section_marks import height_scale
+from workbench.ui.views.data.card_room import CardRoom
 from workbench.ui.views.data.overlays.base import Notes
 from workbench.ui.views.data.overlays.dot import DotProduct
 from workbench.ui.views.data.overlays.draws import Draws
@@ -45,6 +48,7 @@ _ORDER = (
     "prediction", "centres", "means", "section", "normal", "names", "notes",
     "arithmetic", "probe", "tool",
 )  # fmt: skip
+_AVOIDED = ("units", "support", "truth", "others", "output", "boundary", "centres", "means", "normal")
 
 
 def _scale(axis: Axis) -> Scale:
@@ -60,7 +64,7 @@ class DataPlot(Plot):
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
-        self.projector = Projector(workspace)
+        self.projector, self.card_room = Projector(workspace), CardRoom(self)
         others = (Gaussians, Pulls, Truth, Fan, Imagined, Fold)
         self.points = points = Points(workspace)
         rings = Rings(workspace, points)
@@ -110,6 +114,9 @@ class DataPlot(Plot):
         chosen = self.workspace.document.setup.id if self.setup_id is None else self.setup_id
         return any(layer == "fan" or (layer == "others") != (setup_id == chosen) for setup_id in overdue)
 
+    def labels_avoid(self, layer: str) -> bool:
+        return layer in _AVOIDED
+
     def compose(self, scene: Scene) -> None:
         if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.
             self.setup_id = scene.panels[0]
@@ -130,14 +137,11 @@ class DataPlot(Plot):
             one for one in self._overlays[self.projector.kind] if not (is_beside and one is self.probe)
         ]
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
-        if handles := self.normal.handles:  # The probe's card must not hide them.
-            layers["probe"] = [
-                replace(mark, keep_clear=np.array(handles[1:])) if isinstance(mark, Card) else mark
-                for mark in layers.get("probe", ())
-            ]
+        layers["probe"] = self._with_room_for_the_card(scene, layers.get("probe", ()))
         captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
         if sentence := _sentence(scene):
-            captions.append(Note(sentence, "top" if len(scene.dataset) else "middle", strong=True))
+            is_blank = not (len(scene.dataset) or scene.fit)  # A prior is drawn even without points.
+            captions.append(Note(sentence, "middle" if is_blank else "top", strong=True))
         if self.setup_id is not None:
             captions.append(
                 Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "margin")
@@ -149,6 +153,23 @@ class DataPlot(Plot):
             "prediction": boundary_marks(scene, self.theme),
         }
         self.draw_with_labels_on_top({name: layers.get(name, ()) for name in _ORDER})
+
+    def _with_room_for_the_card(self, scene: Scene, marks: Sequence[Mark]) -> Sequence[Mark]:
+        if (card := next((mark for mark in marks if isinstance(mark, Card)), None)) is None:
+            self.card_room.put_away()
+            return marks
+        handles = self.normal.handles  # The card must not hide them.
+        fitted = self.card_room.fit(
+            replace(card, keep_clear=np.array(handles[1:])) if handles else card,
+            hovering=self.probe.pointer is not None,
+            held=scene.in_gesture or self.is_dragged or self.workspace.playback.playing,
+            opacity=FADED if scene.setup.id in scene.overdue else 1,
+        )
+        return [fitted if mark is card else mark for mark in marks]
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.card_room.put_away()
 
     def _drawn_fits(self, scene: Scene) -> Iterable[Fit]:
         is_alone = scene.projection == "score" and not scene.view.side_by_side

@@ -43,12 +43,14 @@ class Stage:
     def flat(self, points: Floats) -> Floats:
         return np.asarray(points @ self._mapping[0] + self._mapping[1])
 
-    def lines(self, line: Floats, colour: str, width: float, shown: Bools | None = None) -> Lines:
+    def lines(
+        self, line: Floats, colour: str, width: float, shown: Bools | None = None, *, jagged: bool = False
+    ) -> Lines:
         """NaN leaves a gap, and so does each vertex that is not `shown`."""
         points = self.flat(line)
         kept = np.isfinite(points[:, 0]) & (True if shown is None else shown)
         edges = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
-        return Lines([points[start:end] for start, end in edges], colour, width, jagged=width > 1)
+        return Lines([points[start:end] for start, end in edges], colour, width, jagged=jagged or width > 1)
 
     def points(self, places: Floats, dataset: Dataset, rows: Ints, shown: Bools) -> list[Mark]:
         return marks_at(self.flat(places[shown]), dataset, rows[shown], self.frame) if shown.any() else []

@@ -29,6 +29,7 @@ from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_aro
 _RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
 _VERTICES = 600  # A path is bent over the surface at about so many places.
 _MOST_STEPS = 600
+_THINNEST, _WIDEST = 0.7, 2.4  # A path's line.
 _EXACT_UP_TO = 20_000  # Scores for each point of the plane.
 
 
@@ -46,6 +47,7 @@ class _Trail:
     setup_id: int
     line: Floats
     steps: Floats  # Those that get a dot. The last is the playhead's.
+    width: float
 
 
 class SurfacePlot(SolidPlot):
@@ -105,9 +107,9 @@ class SurfacePlot(SolidPlot):
             (behind, covered), steps = np.split(hidden, [len(trail.line)]), stage.flat(trail.steps)
             colour = theme.setups[trail.setup_id]
             paths += [
-                Faint([stage.lines(trail.line, colour, 1.0, behind)]),
-                stage.lines(trail.line, colour, 2.4, ~behind),
-                *_dots(steps[:-1], covered[:-1], dot(trail.setup_id, 5.5, stage.frame)),
+                Faint([stage.lines(trail.line, colour, min(trail.width, 1), behind)]),
+                stage.lines(trail.line, colour, trail.width, ~behind, jagged=True),
+                *_dots(steps[:-1], covered[:-1], dot(trail.setup_id, 2.5 + 1.25 * trail.width, stage.frame)),
             ]
             heads += _dots(steps[-1:], covered[-1:], dot(trail.setup_id, 13, stage.frame))
         keys = [Key(scene.short_titles[one.setup.id], theme.setups[one.setup.id]) for one in racers]
@@ -172,7 +174,7 @@ def _trails(
         assert racer.run
         weights = racer.run.weights if racer.has_path else racer.run.last.weights[None]
         places = land.box.floor(plane.project(weights))
-        trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id))
+        trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id, _width(places)))
         applies = {
             "paths leave this plane: these are their shadows on it, not their own J": not _lies_in(
                 plane, weights
@@ -185,7 +187,16 @@ def _trails(
     return trails, notes
 
 
-def _trail(terrain: Terrain, places: Floats, setup_id: int) -> _Trail:
+def _width(places: Floats) -> float:
+    """Thinner for a run that goes to and fro, or its strokes would merge."""
+    seen = places[(np.abs(places) <= 1).all(axis=1)]
+    if len(seen) < 3 or not (reach := np.hypot(*np.ptp(seen, axis=0))):
+        return _WIDEST
+    crossings = np.hypot(*np.diff(seen, axis=0).T).sum() / reach
+    return float(np.clip(3 * _WIDEST / crossings, _THINNEST, _WIDEST))
+
+
+def _trail(terrain: Terrain, places: Floats, setup_id: int, width: float) -> _Trail:
     """Each step is straight in the weights, so it is bent to follow the ground."""
     steps = np.linspace(0, len(places) - 1, min(len(places), _MOST_STEPS)).round().astype(np.intp)
     places = np.clip(np.nan_to_num(places[steps], nan=9), -1e6, 1e6)
@@ -193,5 +204,5 @@ def _trail(terrain: Terrain, places: Floats, setup_id: int) -> _Trail:
     at = np.union1d(travelled, np.linspace(0, travelled[-1], int(min(30 * travelled[-1], _VERTICES))))
     line = np.column_stack([np.interp(at, travelled, own) for own in places.T])
     return _Trail(
-        setup_id, terrain.draped(line), terrain.draped(places if len(places) <= 100 else places[-1:])
+        setup_id, terrain.draped(line), terrain.draped(places if len(places) <= 100 else places[-1:]), width
     )

@@ -94,7 +94,7 @@ class Curves:
         if np.isfinite(self.bayes):
             line = level_line(frame, self.bayes)
             marks.append(Lines([line], theme.muted, dashed=True))
-            labels.append(Label(line[0], "Bayes", theme.muted, (1, 0.7), clear_of=tuple(labels)))
+            labels.append(Label(line[0], "Bayes", theme.muted, (1, 0.7)))
         inks = {
             "training": theme.muted,
             "true": theme.text,
@@ -110,6 +110,6 @@ class Curves:
                 if len(seen := points[frame.inside(frame.pixels(points))]):
                     at = seen[round((0.3, 0.55, 0.75, 0.1)[place] * (len(seen) - 1))]
                     shift = (0, 0.8 if name == "training" else -0.9)
-                    labels.append(Label(at, name, ink, shift, backed=True, clear_of=tuple(labels)))
+                    labels.append(Label(at, name, ink, shift, backed=True, elsewhere=seen))
         marks.append(Dots(np.column_stack([self.xs, middle])[known], Marker("circle", 5, colour)))
         return [*marks, *labels]

@@ -43,10 +43,10 @@ def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: lis
     labels: list[Label] = []
     for place, (index, line) in enumerate(zip(order[:_MOST_NAMED], lines, strict=False)):
         marks.append(Lines([line], colour := theme.class_colour(place), 1.9))
-        at = line[round((len(line) - 1) * (0.5 - 0.09 * place))]
-        labels.append(
-            Label(at, trial.names[index][:24], colour, (0, -0.6), backed=True, clear_of=tuple(labels))
-        )
+        # Where it is furthest from zero it is most likely to run alone.
+        places = line[np.argsort(-np.abs(line[:, 1]), kind="stable")[: len(line) // 2 + 1]]
+        name = trial.names[index][:24]
+        labels.append(Label(places[0], name, colour, (0, -0.7), backed=True, elsewhere=places[1:]))
     if len(paths) > _MOST_PATHS:
         notes.append(f"the {_MOST_PATHS} largest of {len(paths):,}")
     return [*marks, *labels]

@@ -32,9 +32,10 @@ def labelled_ring(
     outline: Floats, words: str, colour: str, *, above: bool = True, dashed: bool = False
 ) -> list[Mark]:
     side = 1 if above else -1
+    places = outline[np.argsort(-side * outline[:, 1])[:: len(outline) // 24 + 1]]
     return [
         Lines([outline], colour, 1.8, dashed=dashed),
-        Label(outline[(side * outline[:, 1]).argmax()], words, colour, (0, -0.5 * side), backed=True),
+        Label(places[0], words, colour, (0, -0.7 * side), backed=True, elsewhere=places[1:]),
     ]
 
 

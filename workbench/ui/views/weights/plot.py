@@ -106,7 +106,7 @@ class WeightsPlot(Plot):
             if r.run and r.has_path
         }
         penalty = self._ball_marks(fit, ball)
-        optimum = self._optimum_marks(fit, plane, shown, [*arrows, *path, *penalty, *doubt.marks])
+        optimum, start = self._optimum_marks(fit, plane, shown), self._start_marks(fit, plane)
         if doubt.dots and optimum:  # Its label would hide them.
             notes.append(f"star: the {best_name(fit)}")
             optimum = [mark for mark in optimum if not isinstance(mark, Label)]
@@ -116,10 +116,10 @@ class WeightsPlot(Plot):
                 "penalty": penalty,
                 "doubt": doubt.marks,
                 "path": path,
-                "names": self.line_names(scene, whole, [*optimum, *path, *penalty]),
+                "names": self.line_names(scene, whole, [*optimum, *path, *penalty, *start, *arrows]),
                 "optimum": optimum,
                 "step": arrows,
-                "start": self._start_marks(fit, plane),
+                "start": start,
                 "now": [
                     Dots(plane.project(scene.waypoint(r).weights), dot(r.setup.id, 11, frame))
                     for r in racers
@@ -153,7 +153,7 @@ class WeightsPlot(Plot):
         corner = ball[(side * ball[:, 1]).argmax()]
         return [Lines([ball], colour, 1.8), Label(corner, words, colour, (0, -side), backed=True)]
 
-    def _optimum_marks(self, fit: Fit, plane: Plane, shown: str, others: list[Mark]) -> list[Mark]:
+    def _optimum_marks(self, fit: Fit, plane: Plane, shown: str) -> list[Mark]:
         if fit.optimum is None:
             return []
         point, ink = plane.project(fit.optimum.weights), self.theme.text
@@ -165,14 +165,7 @@ class WeightsPlot(Plot):
         words = "mode" if fit.setup.model.traits.posterior else words
         words = "one optimum of many" if is_one_of_many else words
         return [
-            Label(
-                point,
-                words,
-                ink,
-                (0, -1.25),
-                backed=True,
-                clear_of=[mark for mark in others if isinstance(mark, Label)],
-            ),
+            Label(point, words, ink, (0, -1.25), backed=True),
             Dots(point, Marker("star", 15, self.theme.card, ink, 1.2)),
         ]
 

@@ -1,7 +1,5 @@
 """What a classifier looks like on the data's plane."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from workbench.core.arrays import Floats
@@ -63,7 +61,6 @@ def labelled_lines(
     frame: Frame,
     width: float = 1.0,
     along: float = 0.1,
-    others: Sequence[Mark] = (),
 ) -> list[Mark]:
     marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
     if lines:
@@ -77,15 +74,14 @@ def labelled_lines(
             places = upper[0] + shares[:, None] * way
         else:
             return marks
-        labels = [mark for mark in others if isinstance(mark, Label)]
-        marks.append(Label(places[0], text, colour, backed=True, clear_of=labels, elsewhere=places[1:]))
+        marks.append(Label(places[0], text, colour, backed=True, elsewhere=places[1:]))
     return marks
 
 
 def probability_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
     marks: list[Mark] = []
     for level, lines in regions.probability_contours().items():
-        marks += labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9, others=marks)
+        marks += labelled_lines(lines, str(level), colour, frame, along=0.17 - level / 9)
     return marks
 
 
@@ -99,7 +95,7 @@ def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
         lines = [
             line for scores in regions.prediction.scores for line in regions.grid.contours(scores, level)[0]
         ]
-        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20, marks)
+        marks += labelled_lines(lines, text, colour, frame, 1.3, 0.12 - level / 20)
     return marks
 
 

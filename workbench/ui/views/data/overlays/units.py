@@ -67,9 +67,9 @@ def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
         if lines:  # Near an end, and each a little further in, so that parallel lines keep their numbers.
             line = max(lines, key=len)
             line = line if line[0, 1] > line[-1, 1] else line[::-1]
-            along = (0.04 + 0.022 * unit) * (len(line) - 1)
-            place = np.array([np.interp(along, np.arange(len(line)), own) for own in line.T])
-            labels.append(Label(place, str(unit + 1), theme.muted, backed=True))
+            along = np.linspace(0.04 + 0.022 * unit, 0.96, 24) * (len(line) - 1)
+            places = np.column_stack([np.interp(along, np.arange(len(line)), own) for own in line.T])
+            labels.append(Label(places[0], str(unit + 1), theme.muted, backed=True, elsewhere=places[1:]))
     return [Lines([line for lines in traced for line in lines], colour, 1.3 if is_few else 1), *labels]
 
 
