@@ -78,12 +78,22 @@ class Marker:
     def _paint_parts(self, painter: QPainter, at: QPointF) -> None:
         square = QRectF(at.x() - self.size / 2, at.y() - self.size / 2, self.size, self.size)
         for start, share in self.arcs:
-            painter.drawArc(square, *_angles(start, share))
+            if self.shape == "circle":
+                painter.drawArc(square, *_angles(start, share))
+            else:
+                painter.drawPolyline([at + self.size * corner for corner in _round_a_square(start, share)])
         start = 0.0
         for colour, share in self.slices:
             painter.setBrush(QColor(colour))
             painter.drawPie(square, *_angles(start, share))
             start += share
+
+
+def _round_a_square(start: float, share: float) -> list[QPointF]:
+    """The part of a square of side 1 that lies in a slice, clockwise from the top."""
+    corners = (turn / 8 for turn in (1, 3, 5, 7) if start < turn / 8 < start + share)
+    ways = [(math.sin(math.tau * t), -math.cos(math.tau * t)) for t in (start, *corners, start + share)]
+    return [QPointF(x, y) / (2 * max(abs(x), abs(y))) for x, y in ways]
 
 
 def _angles(start: float, share: float) -> tuple[int, int]:

@@ -40,12 +40,17 @@ class Bars:
         colours = [kind_colour(kind, self.frame.theme) for kind in range(self.stacks.counts.shape[1])]
         return [self._boxes(self.stacks.counts, self.thickness, colours)]
 
-    def strokes(self, ids: Ints, colour: str) -> list[Mark]:
-        """In place of rings: a line through the part of each bar that these rows make."""
-        chosen = self.stacks.count_of(ids)
-        return [
-            self._boxes(chosen, min(1.2 * self.frame.scale, self.thickness / 3), [colour] * chosen.shape[1])
-        ]
+    def strokes(self, ids: Ints, colour: str, side: int) -> list[Mark]:
+        """In place of rings: a line by the part of each bar that these rows make.
+
+        `side` is 0 for one through the bar, and −1 or 1 for one along its near or far edge.
+        """
+        chosen, thickness = self.stacks.count_of(ids), min(1.2 * self.frame.scale, self.thickness / 3)
+        return [self._boxes(chosen, thickness, [colour] * chosen.shape[1], side * self.thickness / 2)]
+
+    def stroke_words(self, side: int) -> str:
+        edges = ("Overlined", "Underlined") if self.axis == 0 else ("Left edge", "Right edge")
+        return edges[side > 0] if side else "Struck through"
 
     def _pixels(self, lengths: Ints, thickness: float) -> tuple[Floats, Ints]:
         """Left, top, width and height, the longest bars first; and the kind of each."""
@@ -60,8 +65,9 @@ class Bars:
         rects[:, 2 + self.axis] = self.unit * lengths[stack, kind]
         return rects, kind
 
-    def _boxes(self, lengths: Ints, thickness: float, colours: list[str]) -> Mark:
+    def _boxes(self, lengths: Ints, thickness: float, colours: list[str], aside: float = 0) -> Mark:
         (rects, kinds), inks = self._pixels(lengths, thickness), [QColor(colour) for colour in colours]
+        rects[:, 1 - self.axis] += aside
         return _Boxes([QRectF(*rect) for rect in rects.tolist()], [inks[kind] for kind in kinds], self.frame)
 
     def spread(self) -> Floats:

@@ -65,10 +65,10 @@ class DataPlot(Plot):
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
         self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
         self.projector, self.card_room = Projector(workspace), CardRoom(self)
-        others = (Gaussians, Pulls, Truth, Fan, Imagined, Fold)
+        others = (Gaussians, Pulls, Truth, Fan, Imagined)
         self.points = points = Points(workspace)
-        rings = Rings(workspace, points)
-        gaussians, pulls, truth, fan, imagined, fold = (kind(workspace) for kind in others)
+        rings, fold = Rings(workspace, points), Fold(workspace, points)
+        gaussians, pulls, truth, fan, imagined = (kind(workspace) for kind in others)
         units, self.draws = Units(workspace), Draws(workspace)
         self.moved.connect(lambda pointer: self.draws.point_at(pointer.pixel, self.frame))
         self.left.connect(lambda: self.draws.point_at(None, self.frame))

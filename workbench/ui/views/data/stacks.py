@@ -72,7 +72,7 @@ class Stacks:
         chosen = np.bincount(self.cells[np.isin(self.ids, ids)], None, self.counts.size)
         return chosen.reshape(self.counts.shape)
 
-    def rings(self, ids: Ints, colour: str, extra: float) -> list[Mark]:
+    def rings(self, ids: Ints, colour: str, extra: float, shape: str = "circle") -> list[Mark]:
         """An arc round the share of each stack that these rows make, beside their slices."""
         chosen = self.count_of(ids)
         table = np.hstack([_steps(self.counts, self.totals), _steps(chosen, self.totals)])
@@ -85,7 +85,7 @@ class Stacks:
                 Dots(
                     points,
                     Marker(
-                        "circle",
+                        shape,
                         size + extra * self.size / 9,
                         None,
                         colour,
@@ -164,7 +164,7 @@ class StackCounts:
         seen = np.flatnonzero(frame.inside(pixels))
         if not len(largest := seen[np.argsort(-stacks.totals[seen], kind="stable")[:_MOST_NUMBERED]]):
             return []
-        radii = (stacks.sizes[:, None] / 2 + 2 + 3 * stacks.multilabel) * frame.scale
+        radii = (stacks.sizes[:, None] / 2 + 4 + stacks.multilabel) * frame.scale
         words = [stacks.words(index) for index in largest]
         tags = [tag(own, font, False, frame.theme.text, "") for own in words]
         # Without the tags' padding.

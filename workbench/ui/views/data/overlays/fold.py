@@ -17,12 +17,13 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
 from workbench.ui.views.data.overlays import model_marks
 from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.points import LEFT_OUT, Points
 
 
 class _Shown(NamedTuple):
     ids: Ints
     boundary: Lines
-    note: str
+    note: str  # With a gap for how the left-out points are marked.
 
 
 def _shown(scene: Scene, frame: Frame) -> _Shown:
@@ -34,8 +35,7 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
     folds = folds_of(scene.project, scene.setup)
     rows, unseen = folds.split(fold := scene.view.fold % folds.count)
     classifier = fit_fold(rows, scene.setup, fold).classifier
-    left_out = "boxed" if len(unseen) <= MOST_RINGS else "left-out"
-    wrong = f"{Tally.of(classifier, unseen).errors:,} of the {len(unseen):,} {left_out} points wrong"
+    wrong = f"{Tally.of(classifier, unseen).errors:,} of the {len(unseen):,} {{}} points wrong"
     if scene.projection == "score":  # That fit has a score of its own.
         return _Shown(
             unseen.ids, Lines([], frame.theme.text), f"The fit without fold {fold + 1:,} gets {wrong}"
@@ -47,8 +47,9 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
 
 
 class Fold(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, points: Points) -> None:
         super().__init__(workspace)
+        self._points = points
         self._shown: Derived[_Shown] = workspace.derived("background", explained=True)
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
@@ -74,9 +75,13 @@ class Fold(Overlay):
         )
         if shown is None or self._shown.is_overdue:
             return {}
-        notes.add(shown.note)
-        points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(shown.ids))
-        square = Marker(
-            "square", 2.1 * point_size(len(scene.dataset)), None, frame.theme.setups[scene.setup.id], 1.4
+        is_boxed = len(shown.ids) <= MOST_RINGS and not self._points.bars
+        notes.add(shown.note.format("boxed" if is_boxed else "left-out"))
+        ids, colour = (
+            shown.ids[: 0 if len(shown.ids) > MOST_RINGS else None],
+            frame.theme.setups[scene.setup.id],
         )
-        return {"fold": [shown.boundary, Dots(points if len(points) <= MOST_RINGS else points[:0], square)]}
+        shares, alone = self._points.on_stacks(ids, LEFT_OUT, colour, notes)
+        points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
+        square = Marker("square", 2.1 * point_size(len(scene.dataset)), None, colour, 1.4)
+        return {"fold": [shown.boundary, Dots(points, square), *shares]}

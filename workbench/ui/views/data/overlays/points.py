@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
@@ -27,6 +28,20 @@ from workbench.ui.views.base.point_marks import (
 from workbench.ui.views.data.bars import Bars, room_for_bars
 from workbench.ui.views.data.overlays.base import Notes, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
+
+
+class Lane(NamedTuple):
+    """Where one kind of singled-out row is shown on a stack. Each has its own, so that none hides another."""
+
+    what: str
+    side: int  # Of a bar.
+    extra: float  # Round a larger mark.
+    shape: str = "circle"
+
+
+MISTAKES = Lane("mistakes", 0, 4.2)
+SUPPORT = Lane("support vectors", -1, 8.4)
+LEFT_OUT = Lane("left out", 1, 12.6, "square")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +101,20 @@ class Points(Overlay):
         self._resting: Derived[_Resting] = workspace.derived()
         self.stacks: Stacks | None = None  # As last drawn.
         self.bars: Bars | None = None  # If that is how.
+
+    def on_stacks(self, ids: Ints, lane: Lane, colour: str, notes: Notes) -> tuple[list[Mark], Bools]:
+        """One mark for these rows' share of each stack; and which of them stand alone, and need their own."""
+        stacks, bars = self.stacks, self.bars
+        if stacks is None or stacks.multilabel or not len(ids):
+            return [], np.ones(len(ids), bool)
+        if bars:
+            notes.add(f"{bars.stroke_words(lane.side)}: {lane.what}")
+        marks = (
+            bars.strokes(ids, colour, lane.side)
+            if bars
+            else stacks.rings(ids, colour, lane.extra, lane.shape)
+        )
+        return marks, ~np.isin(ids, stacks.ids)
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         """Resting points are painted once, and those in motion over them."""

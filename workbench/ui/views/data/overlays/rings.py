@@ -18,7 +18,7 @@ from workbench.ui.views.base.point_marks import (
     ring,
 )
 from workbench.ui.views.data.overlays.base import Notes, Overlay
-from workbench.ui.views.data.overlays.points import Points
+from workbench.ui.views.data.overlays.points import MISTAKES, SUPPORT, Lane, Points
 
 _SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
 
@@ -34,17 +34,12 @@ class Rings(Overlay):
             return {}
         bulk = 6 if fit.dataset.labels.multilabel else 0
 
-        def rings(ids: Ints, what: str, colour: str, extra: float) -> list[Mark]:
+        def rings(ids: Ints, lane: Lane, colour: str, extra: float) -> list[Mark]:
             if len(ids) > MOST_RINGS:
-                notes.add(f"Too many {what} to ring")
+                notes.add(f"Too many {lane.what} to ring")
                 return []
-            arcs: list[Mark] = []
-            if (stacks := self._points.stacks) and not stacks.multilabel:
-                if bars := self._points.bars:
-                    notes.add(f"Struck through: {what}")
-                arcs = bars.strokes(ids, colour) if bars else stacks.rings(ids, colour, 0.6 * extra)
-                ids = ids[~np.isin(ids, stacks.ids)]
-            points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids))
+            arcs, alone = self._points.on_stacks(ids, lane, colour, notes)
+            points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
             return [ring(points, len(scene.dataset), colour, extra=extra + bulk), *arcs]
 
         layers: dict[str, list[Mark]] = {}
@@ -55,9 +50,9 @@ class Rings(Overlay):
                 layers["skipped"] = [Dots(points, veil)]
                 notes.add(f"Pale: {count(len(points), 'point')} that the model skips")
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
-            layers["mistakes"] = rings(errors.ids, "mistakes", frame.theme.text, 7)
+            layers["mistakes"] = rings(errors.ids, MISTAKES, frame.theme.text, 7)
         if scene.shows("margins") and (support := fit.classifier.support):
-            layers["support"] = _weighted_rings(scene, fit, *support, frame, notes)
+            layers["support"] = _weighted_rings(scene, fit, *support, self._points, frame, notes)
         elif scene.shows("margins") and fit.setup.model.traits.support_vectors:
             ids = self._support.get(
                 scene.moment(fit),
@@ -68,23 +63,35 @@ class Rings(Overlay):
                 subject=scene.subject(fit),
             )
             if ids is not None:
-                layers["support"] = rings(ids, "support vectors", frame.theme.setups[scene.setup.id], 12)
                 how_many = count(len(ids), "support vector")
-                notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
+                lane = SUPPORT._replace(what=how_many) if len(ids) <= MOST_RINGS else SUPPORT
+                layers["support"] = rings(ids, lane, frame.theme.setups[scene.setup.id], 12)
+                if not (
+                    self._points.bars and 0 < len(ids) <= MOST_RINGS
+                ):  # Else their note has counted them.
+                    notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
         return layers
 
 
 def _weighted_rings(
-    scene: Scene, fit: Fit, rows: Ints, weights: Floats, frame: Frame, notes: Notes
+    scene: Scene, fit: Fit, rows: Ints, weights: Floats, points: Points, frame: Frame, notes: Notes
 ) -> list[Mark]:
     how_many = count(len(rows), "support vector")
     if not 0 < len(rows) <= MOST_RINGS:
         notes.add(f"{how_many}, too many to ring" if len(rows) else how_many)
         return []
-    notes.add(f"{how_many}, ringed by weight: the widest is α = {number(weights.max(), 3)}")
-    sizes, ids = np.ceil(_SIZES * weights / weights.max()), fit.dataset.ids[rows]
     colour, least = frame.theme.setups[scene.setup.id], 9 if fit.dataset.labels.multilabel else 3
-    return [
+    arcs, alone = points.on_stacks(
+        ids := fit.dataset.ids[rows], SUPPORT._replace(what=how_many), colour, notes
+    )
+    if not alone.any():
+        if not points.bars:
+            notes.add(f"{how_many}, in wide arcs")
+        return arcs
+    ids, weights, where = ids[alone], weights[alone], "" if alone.all() else " where alone"
+    notes.add(f"{how_many}, ringed by weight{where}: the widest is α = {number(weights.max(), 3)}")
+    sizes = np.ceil(_SIZES * weights / weights.max())
+    return arcs + [
         ring(
             scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[sizes == size])),
             len(scene.dataset),
