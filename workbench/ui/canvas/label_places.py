@@ -100,9 +100,11 @@ def _moved(label: Label, choice: _Choice | None) -> Label:
 
 
 def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]:
-    """The widest choose first. A cost of 1 is a pixel of a line that is hidden."""
+    """After those that stay, the widest choose first. A cost of 1 is a pixel of a line that is hidden."""
     taken, leaders, choices = np.empty((0, 4)), np.empty((0, 4)), [_Choice(0, None, 0)] * len(labels)
-    for index, label in sorted(enumerate(labels), key=lambda pair: -pair[1].size(font, frame)[0]):
+    for index, label in sorted(
+        enumerate(labels), key=lambda pair: (not pair[1].stays, -pair[1].size(font, frame)[0])
+    ):
         pixels, size = frame.pixels(_anchors(label)), np.array(label.size(font, frame))
         if not len(seen := np.flatnonzero(frame.inside(pixels))):
             continue
@@ -126,7 +128,7 @@ def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]
 def _moves(label: Label) -> tuple[Floats, Floats, Floats]:
     """Shifts, distances, and what each costs. The first is the label's own place."""
     is_centred, is_of_a_line = not any(label.shift), label.elsewhere is not None
-    distances = _FURTHER[: 0 if is_centred and not is_of_a_line else None]
+    distances = _FURTHER[: 0 if label.stays or (is_centred and not is_of_a_line) else None]
     shifts, further = np.tile(_WAYS, (len(distances), 1)), np.repeat(distances, len(_WAYS)).astype(float)
     if is_centred:  # Off its line, it needs a leader to say which line it names.
         further += 4

@@ -81,7 +81,7 @@ class Marker:
             if self.shape == "circle":
                 painter.drawArc(square, *_angles(start, share))
             else:
-                painter.drawPolyline([at + self.size * corner for corner in _round_a_square(start, share)])
+                painter.drawPolyline([at + corner * self.size for corner in _round_a_square(start, share)])
         start = 0.0
         for colour, share in self.slices:
             painter.setBrush(QColor(colour))

@@ -146,7 +146,7 @@ class SweepPlot(ValidationPlot):
             return [
                 Lines([line], colour, dashed=True),
                 *marks,
-                Label(line[0], words, colour, (1, -2.1), backed=True),  # A line above "now".
+                Label(line[0], words, colour, (1, -2.1), backed=True, stays=True),  # A line above "now".
             ]
         found: dict[str, Sequence[Tally | Risk | None]] = {
             "training": [trial.train for trial in trials],
@@ -212,9 +212,16 @@ class SweepPlot(ValidationPlot):
         words = f"now {number(values[0] or 0, 3)}"
         if not left <= at[0] <= right:
             return [
-                Label(line[0], f"← {words}" if at[0] < left else f"{words} →", ink, (0, -0.6), backed=True)
+                Label(
+                    line[0],
+                    f"← {words}" if at[0] < left else f"{words} →",
+                    ink,
+                    (0, -0.6),
+                    backed=True,
+                    stays=True,
+                )
             ]
-        return [Lines([line], ink), Label(line[0], words, ink, (0.9, -0.6), backed=True)]
+        return [Lines([line], ink), Label(line[0], words, ink, (0.9, -0.6), backed=True, stays=True)]
 
     def _set_value(self, pointer: Pointer) -> Drag:
         document, ranges = self.workspace.document, self.drawn_sweep.ranges if self.drawn_sweep else ()
