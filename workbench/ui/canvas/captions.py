@@ -117,7 +117,7 @@ class Label:
     bold: bool = False
     clear_of: Sequence["Label"] = ()  # It moves up or down rather than overlap these.
     elsewhere: Floats | None = None  # Other points of its line that it may stand by, the better first.
-    stays: bool = False  # Its plot keeps room for it, and the other labels give way.
+    stays: bool = False  # In a row that its plot keeps for it. It may only change sides.
     further: float = 0  # So many pixels more from the point, with a leader. `LabelPlaces` sets it.
 
     def _tag(self, font: QFont, frame: Frame) -> _Tag:

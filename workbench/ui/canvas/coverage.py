@@ -27,7 +27,8 @@ class Coverage:
         x, y = (self._pixels() if callable(self._pixels) else self._pixels).T / _CELL + 1
         seen = (x >= 1) & (x < across) & (y >= 1) & (y < up)
         counts = np.bincount(y[seen].astype(np.intp) * across + x[seen].astype(np.intp), None, across * up)
-        return counts.reshape(up, across).cumsum(axis=0).cumsum(axis=1)
+        sums = counts.reshape(up, across)
+        return sums.cumsum(axis=1, out=sums).cumsum(axis=0, out=sums)
 
     def under(self, rects: Floats) -> Ints:
         nodes = np.rint((rects + self._reach * np.array([-1, -1, 1, 1])) / _CELL).astype(np.intp)

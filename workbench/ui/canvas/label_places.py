@@ -109,15 +109,18 @@ def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]
         if not len(seen := np.flatnonzero(frame.inside(pixels))):
             continue
         shifts, further, effort = _moves(label)
-        middles = shifts * (size / 2 + (LABEL_GAP + further[:, None]) * frame.scale)
-        corners = (pixels[seen] + middles[:, None] - size / 2).reshape(-1, 2)
         last = np.maximum((frame.width, frame.height) - size, 0)
-        rects = rects_at(np.clip(corners, 0, last), *size)
-        cost = (effort[:, None] + 6 * seen / len(pixels)).ravel()
-        cost += 1e6 * overlaps(rects, taken) + 100 * frame.obstacles.under(rects)
-        cost += _SPACING * frame.obstacles.ink_under(rects)
-        own = leaders_of(np.tile(pixels[seen], (len(shifts), 1)), rects)
-        cost += 40 * (overlaps(own, taken) + overlaps(rects, leaders))
+        for tried in (1, len(shifts)):  # Its own side is usually clear, and then no other can be better.
+            middles = shifts[:tried] * (size / 2 + (LABEL_GAP + further[:tried, None]) * frame.scale)
+            corners = (pixels[seen] + middles[:, None] - size / 2).reshape(-1, 2)
+            rects = rects_at(np.clip(corners, 0, last), *size)
+            own = leaders_of(np.tile(pixels[seen], (tried, 1)), rects)
+            cost = (effort[:tried, None] + 6 * seen / len(pixels)).ravel()
+            cost += 100 * frame.obstacles.under(rects) + _SPACING * frame.obstacles.ink_under(rects)
+            if len(taken):
+                cost += 1e6 * overlaps(rects, taken) + 40 * (overlaps(own, taken) + overlaps(rects, leaders))
+            if cost.min() <= effort[1:].min(initial=np.inf):
+                break
         move, anchor = divmod(best := int(cost.argmin()), len(seen))
         shift = (float(shifts[move, 0]), float(shifts[move, 1])) if move else None
         choices[index] = _Choice(int(seen[anchor]), shift, float(further[move]))
@@ -127,8 +130,10 @@ def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]
 
 def _moves(label: Label) -> tuple[Floats, Floats, Floats]:
     """Shifts, distances, and what each costs. The first is the label's own place."""
+    if label.stays:
+        return np.array([(1, 1), (-1, 1)]) * np.array(label.shift, float), np.zeros(2), np.array([0.0, 4])
     is_centred, is_of_a_line = not any(label.shift), label.elsewhere is not None
-    distances = _FURTHER[: 0 if label.stays or (is_centred and not is_of_a_line) else None]
+    distances = _FURTHER[: 0 if is_centred and not is_of_a_line else None]
     shifts, further = np.tile(_WAYS, (len(distances), 1)), np.repeat(distances, len(_WAYS)).astype(float)
     if is_centred:  # Off its line, it needs a leader to say which line it names.
         further += 4
