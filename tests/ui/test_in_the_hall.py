@@ -190,3 +190,14 @@ def test_the_invitation_to_add_points_leaves_a_priors_origin_in_sight(user):
 def test_the_cross_section_explains_its_band_once(user):
     words = user.words(presented(user, "logistic", 0).details.view())
     assert words.count("band") == 1 and "band: 95% confidence, for the average point" in words
+
+
+def test_a_new_point_is_drawn_first_and_then_a_label_makes_way(user):
+    plot = user.window.plot
+    rect = label_rects(plot)["0.1"]
+    plot._after_edit.setInterval(10**6)
+    user.click(plot.frame.points(np.array([rect.center().x(), rect.center().y()])))
+    assert plot._label_places.is_waiting
+    plot._after_edit.start(0)
+    user.until(lambda: not plot._after_edit.isActive()).settle()
+    assert not under(label_rects(plot)["0.1"], points_of(plot))

@@ -41,6 +41,7 @@ class LabelPlaces:
         self._searched: object = None
         self._choices: dict[tuple[str, int], _Choice] = {}
         self._asked: object = None
+        self._last: tuple[Sequence[Label], Sequence[Mark], QFont, Frame] | None = None
         self._placed: dict[Label, Label] = {}
         self._ink: Coverage | None = None
 
@@ -62,19 +63,27 @@ class LabelPlaces:
         """Each label as it is to be drawn."""
         asked = (labels, avoided, font, frame, frame.obstacles.points, self._is_dragged, self._playing)
         if asked != self._asked:
-            self._asked, names = asked, _names(labels)
+            self._asked, self._last, names = asked, (labels, avoided, font, frame), _names(labels)
             subject = (names, frame, self._playing)
             if not (self._is_dragged or (self._playing and subject == self._searched)):
                 self._searched = subject
-                self._ink = Coverage(lambda: _ink(avoided, frame), 0, (frame.width, frame.height))
-                frame.obstacles.ink = self._ink
-                self._choices = dict(zip(names, _search(labels, font, frame), strict=True))
+                self.search()
             self._placed = {
                 label: _moved(label, self._choices.get(name))
                 for label, name in zip(labels, names, strict=True)
             }
         frame.obstacles.ink = self._ink
         return self._placed
+
+    def search(self) -> bool:
+        """For the labels that were last arranged. Whether any is to move."""
+        assert self._last
+        (labels, avoided, font, frame), before = self._last, self._choices
+        self._ink = frame.obstacles.ink = Coverage(
+            lambda: _ink(avoided, frame), 0, (frame.width, frame.height)
+        )
+        self._choices = dict(zip(_names(labels), _search(labels, font, frame), strict=True))
+        return self._choices != before
 
 
 def _names(labels: Sequence[Label]) -> list[tuple[str, int]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,7 @@ from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
 
 _NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
+_AFTER_AN_EDIT = 250  # Milliseconds for which labels keep their places, so that a new point shows at once.
 
 
 class NotApplicable(Exception):
@@ -58,6 +59,9 @@ class Plot(Canvas):
         self._room = SteadyRoom()
         self._names_subject: object = None
         self._name_places, self._label_places = Placings(), LabelPlaces()
+        self._points_shown: tuple[object, int] = (None, 0)
+        self._after_edit = QTimer(self, singleShot=True, interval=_AFTER_AN_EDIT)
+        self._after_edit.timeout.connect(self._place_labels)
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -86,8 +90,7 @@ class Plot(Canvas):
         }
         self._has_several = len(scene.project.setups) > 1
         self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
-        playing = self.shown_fits(scene) if self.workspace.playback.playing else None
-        self._label_places.hold(dragged=scene.in_gesture or self.is_dragged, playing=playing)
+        self._hold_labels(scene)
         self._compose(scene)
         if self.margin_height is not None:
             # One line is always kept, so most notes come and go without moving anything.
@@ -98,6 +101,23 @@ class Plot(Canvas):
             if self._room.follow(wanted, subject, held=held) != self.margin_height:
                 self.margin_height = self._room.height
                 self._compose(scene)
+
+    def _hold_labels(self, scene: Scene) -> None:
+        before = self._points_shown
+        self._points_shown = (scene.table_number, scene.project.setups), id(scene.dataset)
+        if before[0] != self._points_shown[0]:
+            self._after_edit.stop()
+        elif before[1] != self._points_shown[1]:
+            self._after_edit.start()
+        self._label_places.hold(
+            dragged=scene.in_gesture or self.is_dragged or self._after_edit.isActive(),
+            playing=self.shown_fits(scene) if self.workspace.playback.playing else None,
+        )
+
+    def _place_labels(self) -> None:
+        is_free = self.isVisible() and not (self.is_dragged or self.workspace.scene().in_gesture)
+        if is_free and self._label_places.is_waiting and self._label_places.search():
+            self._redraw()
 
     def _compose(self, scene: Scene) -> None:
         try:
@@ -211,7 +231,7 @@ class Plot(Canvas):
         return QWidget.focusNextPrevChild(self, forward)
 
     def _make_room(self) -> None:
-        if self._room.is_short or self._label_places.is_waiting:
+        if self._room.is_short or (self._label_places.is_waiting and not self._after_edit.isActive()):
             self.workspace.changed.emit()
 
     def _redraw(self) -> None:
