@@ -1,10 +1,11 @@
 """What every plot is: a canvas that is drawn from a scene. Plots never fit, and never call each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,12 +19,14 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KEYS, KeyboardCursor
+from workbench.ui.canvas.label_places import LabelPlaces
 from workbench.ui.canvas.line_names import LineNames, Placings
 from workbench.ui.canvas.margin import SteadyRoom
 from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
 
 _NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
+_AFTER_AN_EDIT = 250  # Milliseconds for which labels keep their places, so that a new point shows at once.
 
 
 class NotApplicable(Exception):
@@ -55,7 +58,10 @@ class Plot(Canvas):
         self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self._room = SteadyRoom()
         self._names_subject: object = None
-        self._name_places = Placings()
+        self._name_places, self._label_places = Placings(), LabelPlaces()
+        self._points_shown: tuple[object, int] = (None, 0)
+        self._after_edit = QTimer(self, singleShot=True, interval=_AFTER_AN_EDIT)
+        self._after_edit.timeout.connect(self._place_labels)
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self._keyboard = KeyboardCursor(self)
@@ -85,6 +91,7 @@ class Plot(Canvas):
         }
         self._has_several = len(scene.project.setups) > 1
         self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
+        self._hold_labels(scene)
         self._compose(scene)
         if self.margin_height is not None:
             # One line is always kept, so most notes come and go without moving anything.
@@ -109,6 +116,23 @@ class Plot(Canvas):
         results = (scene.results.get(setup.id) for setup in scene.project.setups)
         has_fits = all(result and scene.is_current(result) for result in results)
         return has_fits and all(one.is_current for one in self._read)
+
+    def _hold_labels(self, scene: Scene) -> None:
+        before = self._points_shown
+        self._points_shown = (scene.table_number, scene.project.setups), id(scene.dataset)
+        if before[0] != self._points_shown[0]:
+            self._after_edit.stop()
+        elif before[1] != self._points_shown[1]:
+            self._after_edit.start()
+        self._label_places.hold(
+            dragged=scene.in_gesture or self.is_dragged or self._after_edit.isActive(),
+            playing=self.shown_fits(scene) if self.workspace.playback.playing else None,
+        )
+
+    def _place_labels(self) -> None:
+        is_free = self.isVisible() and not (self.is_dragged or self.workspace.scene().in_gesture)
+        if is_free and self._label_places.is_waiting and self._label_places.search():
+            self._redraw()
 
     def _compose(self, scene: Scene) -> None:
         try:
@@ -159,14 +183,26 @@ class Plot(Canvas):
         """Then its type grows with its pane."""
         return False
 
+    def labels_avoid(self, layer: str) -> bool:
+        """Whether labels keep off the lines and dots of a layer."""
+        return layer not in ("grid", "playhead")
+
     def draw_with_labels_on_top(self, layers: Layers) -> None:
-        """Over everything before the layer "notes"."""
+        """Over everything before the layer "notes", and each where it hides least."""
         labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
+        avoided = [mark for name, marks in layers.items() if self.labels_avoid(name) for mark in marks]
+        placed = self._label_places.arrange(labels, avoided, self.type, self.frame)
         ordered: dict[str, Sequence[Mark]] = {}
         for name, marks in layers.items():
             if name == "notes":
-                ordered["labels"] = labels
-            ordered[name] = [mark for mark in marks if mark not in labels]
+                ordered["labels"] = list(placed.values())
+            ordered[name] = [
+                replace(mark, clear_of=[placed[one] for one in mark.clear_of])
+                if isinstance(mark, LineNames)
+                else mark
+                for mark in marks
+                if not isinstance(mark, Label)
+            ]
         self.draw(ordered)
 
     def legend(self, scene: Scene) -> list[Key]:
@@ -210,7 +246,7 @@ class Plot(Canvas):
         return QWidget.focusNextPrevChild(self, forward)
 
     def _make_room(self) -> None:
-        if self._room.is_short:
+        if self._room.is_short or (self._label_places.is_waiting and not self._after_edit.isActive()):
             self.workspace.changed.emit()
 
     def _redraw(self) -> None:
