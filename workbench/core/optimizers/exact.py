@@ -66,7 +66,7 @@ class Exact(Optimizer):
             for done, signs in enumerate(objective.targets):
                 with as_part(done, len(objective.targets)):
                     solved.append(solve_hinge(working.design, signs, working.penalty.hessian))
-            yield Move(objective.restored(np.concatenate(solved)))
+            yield Move(_without_noise(objective.restored(np.concatenate(solved)), objective.design))
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
@@ -170,6 +170,13 @@ def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
     yield Move(weights)
     working, means = objective.centred
     return working.stationarity(working.evaluate(shifted(weights, means)).gradient) < 1e-6
+
+
+def _without_noise(weights: Floats, design: Floats) -> Floats:
+    """A weight is 0 if its largest part in any score is mere rounding, beside both the margin and the others."""
+    rows = weights.reshape(-1, len(design))
+    parts = np.abs(rows) * np.abs(design).max(axis=1)
+    return np.where(parts < 1e-13 * np.minimum(parts.max(axis=1, keepdims=True), 1), 0.0, rows).ravel()
 
 
 def _lstsq(objective: LinearObjective) -> Floats:
