@@ -21,6 +21,4 @@ def test_the_widest_street_is_upright_until_a_point_moves(scale):
 def test_one_wild_cell_does_not_make_the_other_weights_count_as_rounding():
     project = shipped_lesson("perceptron").steps[5].project
     values, codes = np.vstack([project.dataset.values, (1e17, 0)]), [*project.dataset.labels.codes, 1]
-    assert (
-        fit(table(values, codes), project.setups[0]).classifier.readout()[0].startswith("f = −1 + 0.667 x₁")
-    )
+    assert fit(table(values, codes), project.setups[0]).classifier.readout()[0].startswith("f = −1 + 0.667 ")

@@ -173,7 +173,7 @@ def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
 
 
 def _without_noise(weights: Floats, design: Floats) -> Floats:
-    """A weight is 0 if its largest part in any score is mere rounding, beside both the margin and the others."""
+    """A weight is 0 if its largest part in any score is mere rounding beside the margin and the others."""
     rows = weights.reshape(-1, len(design))
     parts = np.abs(rows) * np.abs(design).max(axis=1)
     return np.where(parts < 1e-13 * np.minimum(parts.max(axis=1, keepdims=True), 1), 0.0, rows).ravel()
