@@ -21,18 +21,23 @@ class Changes(NamedTuple):
 
     @classmethod
     def between(cls, written: Project, edited: Project) -> Self:
-        change = Change.between("", written, edited, whole=written.dataset.columns != edited.dataset.columns)
+        old, new = written.dataset, edited.dataset
+        # Another student's rows may have labels for which the edited table has no room.
+        loses_labels = len(new.classes) < len(old.classes) or old.labels.multilabel > new.labels.multilabel
+        change = Change.between("", written, edited, whole=old.columns != new.columns or loses_labels)
         return cls(change.after, None if change.whole else tuple(change.before.dataset.ids.tolist()))
 
     def applied(self, written: Project) -> Project:
         added, dataset = self.scene.dataset, written.dataset
         if self.gone is None:
             return self.scene
-        if added.columns != dataset.columns or added.labels.multilabel != dataset.labels.multilabel:
+        if added.columns != dataset.columns:
             raise WorkbenchError("Its points do not belong to this lesson’s data.")
         gone = dataset.take(np.isin(dataset.ids, [*self.gone, *added.ids]))
         project = Change("", replace(written, dataset=gone), self.scene).apply(written)
-        if int(project.dataset.labels.masks.max(initial=0)) >> len(project.dataset.classes):
+        labels = project.dataset.labels
+        has_one_each = (labels.membership.sum(axis=1) == 1).all()
+        if int(labels.masks.max(initial=0)) >> len(labels.classes) or not (labels.multilabel or has_one_each):
             raise WorkbenchError("Its classes do not belong to this lesson’s data.")
         return project
 
