@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QFont, QFontInfo
 
 from workbench.core.errors import WorkbenchError
@@ -61,8 +62,11 @@ def _edit_and_fit(user: Driver, folder: Path) -> None:
 
 
 def _play(user: Driver, folder: Path) -> None:
-    user.menu("speed:8.0").menu("play").until(lambda: (user.document.view.step or 0) > 0)
-    user.until(lambda: not user.workspace.playback.playing).settle()
+    steps: set[int | None] = set()  # A slow machine may not rest until the playback is over.
+    link = user.document.viewed.connect(lambda: steps.add(user.document.view.step))
+    user.menu("speed:8.0").menu("play").until(lambda: not user.workspace.playback.playing).settle()
+    QObject.disconnect(link)
+    expect(steps - {0, None}, "the playback to pass through steps")
     expect(user.document.view.step is None, "the playback to reach the end")
 
 
