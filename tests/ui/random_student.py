@@ -145,11 +145,12 @@ class RandomStudent(User):
         if not ((visit := self.workspace.tutor.visit) and visit.student):
             return
         self.until(lambda: not self.window.clock.pending)
-        path = self.folder / "mine.handin"
+        (path := self.folder / "mine.handin").unlink(missing_ok=True)
         with mock.patch.object(questions, "ask_to_save", lambda window, title, name, then: then(path)):
             self.window.commands["hand in"].trigger()
+        assert path.exists(), (self.strip, self.window.commands["hand in"].isEnabled())
         sent = load_hand_in(path)
-        assert sent.student == visit.student
+        assert sent.student == visit.student, (sent.student, visit.student)
         for place in visit.lesson.asking:
             step, kept = sent.step(quiz.lesson(), place), visit.work_at(place).project
             theirs = (step.edited or Edited(step.project, step.view)).project
