@@ -90,6 +90,9 @@ def test_a_goal_compares_two_models_and_fits_the_screen(user):
     assert questions(user)[0].conditions == (expected,) and "holds before" in page.warnings.text()
     for _ in range(5):
         user.push(form.add)
+    form.rows[0].quantity.name.setFocus()
+    reached = [QTest.keyClick(editor.focusWidget(), "\t") or editor.focusWidget() for _ in range(16)]
+    assert reached.index(first.plus.name) < reached.index(form.rows[1].value) and page.hides not in reached
     user.choose(form.rows[1].quantity.name, "A setting’s value").choose(
         form.rows[1].quantity.which, "Penalty λ"
     )

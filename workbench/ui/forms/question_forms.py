@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -246,13 +247,21 @@ class GoalForm(KindForm[Goal]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = [ConditionRow(self.refused.emit) for _ in range(MAX_CONDITIONS)]
+        self.rows: list[ConditionRow] = []  # Made as they are needed: each has seven drop-downs.
         self.add = button("Add a condition", f"A goal can have {MAX_CONDITIONS} conditions.", "link")
-        column(*self.rows, row(self.add, None), on=self, spacing=6)
+        self._column = column(row(self.add, None), on=self, spacing=6)
         self.add.clicked.connect(self._add)
-        for place, own in enumerate(self.rows):
-            own.edited.connect(partial(self._splice, place))
-            own.remove.clicked.connect(lambda *_, place=place: self._splice(place))
+
+    def _make_row(self) -> None:
+        place, own = len(self.rows), ConditionRow(self.refused.emit)
+        own.edited.connect(partial(self._splice, place))
+        own.remove.clicked.connect(lambda: self._splice(place))
+        self.rows.append(own)
+        self._column.insertWidget(place, own)
+        parts = (one for one in own.findChildren(QWidget) if one.window() is self.window())
+        stops = (one for one in parts if one.focusPolicy() & Qt.FocusPolicy.TabFocus)
+        for first, second in pairwise([self.add, *stops, self.add]):  # Else Tab would reach it last of all.
+            QWidget.setTabOrder(first, second)
 
     @staticmethod
     def new(step: Step) -> Goal:
@@ -260,6 +269,8 @@ class GoalForm(KindForm[Goal]):
 
     def show_question(self, question: Goal, subject: Subject) -> None:
         self.question, conditions = question, question.conditions
+        while len(self.rows) < len(conditions):
+            self._make_row()
         for place, own in enumerate(self.rows):
             if place < len(conditions):
                 own.show_condition(conditions[place], subject)
