@@ -250,7 +250,8 @@ def test_runs_that_end_badly_are_followed_and_say_so(out):
 
 def test_adam_warns_of_a_slope_that_is_only_rounding(out):
     balanced = fitted(table(*SIX), Logistic(optimizer=Adam(steps=7)))
-    assert "Adam magnifies rounding" in assert_reproduces(balanced, out, 0.05)
+    # The system's rounding decides how far the paths part: the bias differs by 7% on Windows.
+    assert "Adam magnifies rounding" in assert_reproduces(balanced, out, 0.2)
 
 
 def test_it_prints_the_weights_and_errors_in_a_process_of_its_own(out):
