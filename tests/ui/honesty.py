@@ -83,6 +83,8 @@ def check_data_plot(user, plot, scene, fresh):
         ]
         lines = [line for mark in plot.painted["boundary"] for line in mark.lines]
         assert len(lines) == len(expected)
+        if axes.is_line:  # Beside other models' curves, each is a short tick.
+            lines, expected = ([line[:, 0] for line in own] for own in (lines, expected))
         assert all(
             np.array_equal(one, other, equal_nan=True) for one, other in zip(lines, expected, strict=True)
         )

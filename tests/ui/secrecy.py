@@ -61,11 +61,11 @@ def check_the_outcome_is_hidden(user):
         assert np.array_equal(scene.dataset.held_out, step.project.dataset.held_out)
     if "settings" in step.question.locks:
         assert [own.model for own in scene.project.setups] == [own.model for own in step.project.setups]
-    card = window.lesson_card
-    assert not card.question.explanation.isVisible() and not card.task.parts
-    assert all(option.is_right is None for option in card.question.options.buttons if option.isVisible())
-    if hidden or cut or user.workspace.tutor.lesson.homework:
-        assert not re.search("✓|✗|The answer is", card.question.status.text())
+    if (card := window.lesson_card).isVisible():  # Else it catches up in the frame that shows it again.
+        assert not card.question.explanation.isVisible() and not card.task.parts
+        assert all(option.is_right is None for option in card.question.options.buttons if option.isVisible())
+        if hidden or cut or user.workspace.tutor.lesson.homework:
+            assert not re.search("✓|✗|The answer is", card.question.status.text())
     for setup_id in hidden:
         assert isinstance(scene.results[setup_id], Unfit)
     for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):

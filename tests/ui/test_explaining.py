@@ -171,6 +171,14 @@ def test_loss_shapes_and_margins(user):
     assert np.allclose(np.sort(user.dots("margins", view)[:, 0]), np.sort(margins))
     user.document.edit_setup("Kind", {"model": SigmoidSquares()})  # Drawn only when a model uses it.
     assert user.settle() and np.allclose(view.layers["curves"][5].lines[0][:, 1], expected[4])
+    names = [name.words for name in view.layers["names"][0].places(view.type, view.frame)]
+    assert names[:3] == ["0-1", "logistic", "hinge"] and len(names) == 6
+
+
+def test_a_lone_curve_says_whose_it_is_if_not_the_chosen_models(user):
+    view = user.menu("compare").choose("model", "Gaussian classifier").menu("tab:loss").window.details.view()
+    assert "the run of Logistic" in user.words(view)
+    assert "the run of" not in user.key("M").words(view)
 
 
 def test_scores_match_scikit_learn_and_the_threshold_is_dragged(user):

@@ -109,6 +109,41 @@ def test_the_size_of_type_and_lines_is_adjusted_and_remembered(hall):
     assert (sizes() == usual).all()
 
 
+def test_the_largest_type_leaves_the_plots_room(hall):
+    preferences().setValue("presenting/type", 6)
+    window = present(hall, "momentum", 2)
+    assert not window.commands["type:larger"].isEnabled() and window.commands["type:smaller"].isEnabled()
+    assert window.lesson_card.text.fontInfo().pixelSize() == 30
+    assert window.upper.view().frame.height > 130
+
+
+def test_undoing_a_copy_goes_back_to_the_model_that_was_copied(hall):
+    present(hall, "momentum", 2)
+    chosen = hall.document.setup
+    assert hall.key("Ctrl+D").key("Ctrl+D").key("Ctrl+Z").key("Ctrl+Z").document.setup == chosen
+    assert chosen != hall.document.project.setups[0]
+
+
+def test_space_still_plays_after_typing_a_value(hall):
+    window = present(hall, "stochastic", 1)
+    path = hall.document.view.sliders[0]
+    hall.type(path, "3").menu("export:picture")
+    (dialog := window.exporter.dialog).activateWindow()
+    hall.until(dialog.isActiveWindow)
+    dialog.close()
+    window.activateWindow()
+    assert hall.until(window.isActiveWindow) and window.focusWidget() is window.body
+    hall.row(path).field.setFocus()
+    window.teaching.follow("newton", 3)
+    assert hall.settle() and window.focusWidget() is None
+
+
+def test_what_is_not_on_show_is_neither_selected_nor_exported(hall):
+    present(hall, "gradient-descent", 1)
+    assert not len(hall.key("Ctrl+A").document.selection)
+    assert hall.menu("export:picture").window.exporter.dialog.plot.currentData() == "weights"
+
+
 def test_the_desk_is_as_it_was_after_presenting(hall):
     window = hall.window
     window.teaching.follow("gradient-descent", 0)

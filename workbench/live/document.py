@@ -84,6 +84,7 @@ class Document(QObject):
         self._saved_at: object = None
         self.asking: Asking | None = None
         self._refusal = ""  # In this gesture.
+        self._chosen_before: list[int] = []  # Setups' ids, the latest first.
 
     @property
     def open_question(self) -> Asking | None:
@@ -216,6 +217,8 @@ class Document(QObject):
             view = replace(view, probe=None, section=None)  # They were places on other axes.
         if (view.projection, view.setup) != (self.view.projection, self.view.setup):
             view = replace(view, projection_window=None)
+        if view.setup != self.view.setup:
+            self._chosen_before = list(dict.fromkeys([self.setup.id, *self._chosen_before]))
         if (view := self._framed(view)) != self.view:
             self.view = view
             self.viewed.emit()
@@ -255,7 +258,10 @@ class Document(QObject):
                 shown = old_axes.names if sorted(used) == sorted(old_axes.names) else used
             self.view = replace(self.view, shown=shown, plane=None, weights_window=None)
         was = before.setup(self.view.setup)
-        self.view = replace(self.view, setup=self.setup.id) if self.view.setup != self.setup.id else self.view
+        if self.view.setup != self.setup.id:  # The chosen one has gone, as when a copy is undone.
+            left = {setup.id for setup in project.setups}
+            earlier = (own for own in self._chosen_before if own in left)
+            self.view = replace(self.view, setup=next(earlier, self.setup.id))
         if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
             self.view = replace(self.view, weights_window=None, projection_window=None)  # Other weights.
         if new_table and before.dataset.columns != self.dataset.columns:

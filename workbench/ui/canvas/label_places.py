@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QFont
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Bools, Floats
 from workbench.ui.canvas.captions import LABEL_GAP, Label
 from workbench.ui.canvas.coverage import Coverage, leaders_of, overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
@@ -24,6 +24,7 @@ _FURTHER = np.array([0, 14, 30, 50, 75])  # Pixels, at the end of a leader.
 _DOT = np.array([(0, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)]) * 0.3  # Stands for a marker of size 1.
 _SPACING = 2  # Pixels between the places that stand for a line.
 _MOST_STOPS = 4_000
+_NOWHERE = np.full(2, -1e6)
 
 
 class _Choice(NamedTuple):
@@ -111,6 +112,7 @@ def _moved(label: Label, choice: _Choice | None) -> Label:
 def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]:
     """After those that stay, the widest choose first. A cost of 1 is a pixel of a line that is hidden."""
     taken, leaders, choices = np.empty((0, 4)), np.empty((0, 4)), [_Choice(0, None, 0)] * len(labels)
+    named = np.reshape([frame.pixels(one.point) if any(one.shift) else _NOWHERE for one in labels], (-1, 2))
     for index, label in sorted(
         enumerate(labels), key=lambda pair: (not pair[1].stays, -pair[1].size(font, frame)[0])
     ):
@@ -126,6 +128,7 @@ def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]
             own = leaders_of(np.tile(pixels[seen], (tried, 1)), rects)
             cost = (effort[:tried, None] + 6 * seen / len(pixels)).ravel()
             cost += 100 * frame.obstacles.under(rects) + _SPACING * frame.obstacles.ink_under(rects)
+            cost += 60 * _seems_anothers(rects, own, np.delete(named, index, axis=0), frame)
             if len(taken):
                 cost += 1e6 * overlaps(rects, taken) + 40 * (overlaps(own, taken) + overlaps(rects, leaders))
             if cost.min() <= effort[1:].min(initial=np.inf):
@@ -135,6 +138,14 @@ def _search(labels: Sequence[Label], font: QFont, frame: Frame) -> list[_Choice]
         choices[index] = _Choice(int(seen[anchor]), shift, float(further[move]))
         taken, leaders = np.vstack([taken, rects[best]]), np.vstack([leaders, own[best]])
     return choices
+
+
+def _seems_anothers(rects: Floats, leaders: Floats, others: Floats, frame: Frame) -> Bools:
+    """Whether each rectangle stands by a place that another label names, and further from its own."""
+    gaps = np.clip(others[:, None], rects[:, :2], rects[:, 2:]) - others[:, None]
+    nearest = np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=0, initial=np.inf)
+    own = np.hypot(*(leaders[:, 2:] - leaders[:, :2]).T)
+    return np.asarray(nearest < np.minimum(0.8 * own, 3 * LABEL_GAP * frame.scale))
 
 
 def _moves(label: Label) -> tuple[Floats, Floats, Floats]:

@@ -141,6 +141,7 @@ class Card:
         rects = rects_at(np.vstack([np.clip(beside, 2, last), 2 + _ANYWHERE * (last - 2)]), width, height)
         away = np.hypot(*(np.clip(pixel, rects[:, :2], rects[:, 2:]) - pixel).T)
         cost = frame.obstacles.under(rects) + 1e9 * (away < 0.7 * gap)
+        cost += 0.1 * frame.obstacles.under(rects + 3 * gap * np.array([-1, 0, 1, 0]))  # A stack's count.
         cost[len(beside) :] += 0.01 + away[len(beside) :] / 1e4
         if self.keep_clear is not None:
             pixels = frame.pixels(self.keep_clear)

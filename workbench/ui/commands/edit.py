@@ -74,7 +74,14 @@ def add_edit_actions(
         partial(editor.options.resize_brush, 0.8),
         "[",
     )
-    add("select all", "Select all", "Select every point", editor.select_all, Standard.SelectAll)
+    add(
+        "select all",
+        "Select all",
+        "Select every point",
+        editor.select_all,
+        Standard.SelectAll,
+        enabled=lambda: "data" in document.view.panes,  # Else a typed digit would relabel them unseen.
+    )
 
     def drop() -> None:
         document.select(NO_ROWS)

@@ -124,6 +124,10 @@ class Field(QLineEdit):
         self.clearFocus()
         self.left.emit()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.hasFocus() and not event.spontaneous():  # Else the next control would get the keyboard.
+            self.clearFocus()
+
     def _finish(self) -> None:
         if (text := self.text()) != self._shown:
             self.setText(self._shown)  # What is accepted comes back through `show_text`.

@@ -264,6 +264,11 @@ class Choice(QComboBox):
             self.addItem(text, value)
         self.setCurrentIndex(list(options).index(current) if current in options else -1)
 
+    def showPopup(self) -> None:
+        """Wide enough for its longest entry."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling a panel must not change a setting.
 

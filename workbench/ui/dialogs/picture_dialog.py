@@ -76,7 +76,9 @@ class PictureDialog(QDialog):
             if name in views.PLOTS
         ]
         options = {name: views.PLOTS[name].title for name in names} | {"all": "All three"}
-        self.plot.offer(options, self.plot.currentData() if self.plot.currentData() in options else "data")
+        in_sight = {"data": "data", "upper": views.upper_view(scene)[1], "details": scene.view.tab}
+        wanted = (self.plot.currentData(), *(in_sight[pane] for pane in scene.view.panes), "data")
+        self.plot.offer(options, next(name for name in wanted if name in options))
         if suffix == ".gif" and not scene.leader and scene.view.tab in options:
             self.plot.offer(options, scene.view.tab)  # With nothing to play, only a 3D view moves.
         self.format.offer(_FORMATS, suffix)

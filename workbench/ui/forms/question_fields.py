@@ -38,7 +38,6 @@ class DropDown(Choice):
         if self._offered != (options, current) or self.currentText() != options.get(current, ""):
             self._offered = options, current
             self.offer(options, current)
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
 
 
 class Sentences(QPlainTextEdit):

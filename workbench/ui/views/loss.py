@@ -111,6 +111,8 @@ class LossPlot(Plot):
                 Dots(points[now], dot(fit.setup.id, 9, frame)),
                 *cut_short_marks(scene, fit, points[-1], frame),
             ]
+        if len(curves) == 1 and scene.fit not in curves:  # Several have their names on their lines.
+            notes.insert(0, f"the run of {scene.titles[next(iter(curves)).setup.id]}")
         lags = not all(self._curves[fit.setup.id].is_current for fit in curves)
         notes += self._lag.lines(scene, fits, lags=lags)
         if any(len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run):

@@ -12,7 +12,8 @@ from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.captions import Key, Legend, Note
+from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.line_names import LineNames
 from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
@@ -61,32 +62,34 @@ class ShapesPlot(Plot):
         free = (*theme.setups[:3], *theme.setups[4:], *theme.classes)  # The fourth is as dark as the stair.
         spare = (colour for colour in free if colour not in colours.values())
         step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
-        curves, keys = [Lines([step], theme.text, 1.8)], [Key("0-1", theme.text)]
+        curves = {"0-1": Lines([step], theme.text, 1.8)}
         for loss in _SHAPES.values():
             if loss.name not in used and loss.name not in own:
                 continue
             colour = colours.get(loss.name) or next(spare)
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
-            curves.append(Lines([line], colour, 3.0 if loss.name in used else 1.3))
-            keys.append(Key(loss.name if loss.signed else f"{loss.name} (y = ±1)", colour))
+            name = loss.name if loss.signed else f"{loss.name} (y = ±1)"
+            curves[name] = Lines([line], colour, 3.0 if loss.name in used else 1.3)
         beneath, notes = (
             self._beneath(*found[:2])
             if found
             else ([], ["Class codes have no margins"] if self._margins.is_current else [])
         )
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
-        captions: list[Mark] = [
-            Legend(keys, "top right", 0.9),
-            *([Note(" · ".join(notes))] if notes else []),
-        ]
         self.draw(
-            {"grid": [self.grid_lines(), ground], "margins": beneath, "curves": curves, "notes": captions}
+            {
+                "grid": [self.grid_lines(), ground],
+                "margins": beneath,
+                "curves": list(curves.values()),
+                "names": [LineNames(list(curves.items()), held=scene.in_gesture, memory=self._name_places)],
+                "notes": [Note(" · ".join(notes))] if notes else [],
+            }
         )
 
     def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
         outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())
         stride = len(values) // _MOST_DOTS + 1
-        notes = [f"{outside:,} off the axis"] if outside else []
+        notes = [f"{count(outside, 'point')} beyond the ends of the axis"] if outside else []
         if stride > 1:
             notes.append(f"1 in {count(stride, 'point')} drawn")
         values, codes = values[::stride], codes[::stride]

@@ -198,6 +198,8 @@ class MainWindow(QMainWindow):
                 return super().event(event)
         if kind in (QEvent.Type.Show, QEvent.Type.Resize):
             self.workspace.changed.emit()
+        elif kind == QEvent.Type.WindowActivate and not self.focusWidget():
+            self.body.setFocus()  # Else Qt gives the first button the keyboard, and Space would press it.
         elif kind == QEvent.Type.ChildPolished and isinstance(event, QChildEvent):
             if isinstance(child := event.child(), QDialog) and not isinstance(
                 child, QMessageBox | QFileDialog

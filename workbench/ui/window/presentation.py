@@ -15,7 +15,7 @@ from workbench.ui.style.theme import sizes_sheet
 from workbench.ui.window.lectern import Staging
 
 _LINES_A_SCREEN = 38  # Sets the usual size of type.
-_NOTCH, _NOTCHES = 1.1, range(-4, 7)  # Each press of a key, and how far they go.
+_NOTCH, _NOTCHES = 1.1, range(-4, 5)  # Each press of a key, and how far they go.
 _KEY = "presenting/type"
 # Shares of that size. Controls are for the lecturer, and must fit; the rest is read from the hall.
 _CONTROLS, _NUMBERS = 0.75, 0.9
@@ -23,7 +23,7 @@ _CONTROLS, _NUMBERS = 0.75, 0.9
 
 def _stored_notch() -> int:
     stored = str(preferences().value(_KEY, 0))
-    return next((notch for notch in _NOTCHES if str(notch) == stored), 0)
+    return min(next((notch for notch in range(_NOTCHES[0], 10) if str(notch) == stored), 0), _NOTCHES[-1])
 
 
 class Presentation:
@@ -112,9 +112,10 @@ class Presentation:
         usual = QFontInfo(QApplication.font()).pixelSize()
         plain = max(usual + 2, self._screen_height() / _LINES_A_SCREEN)
         size = plain * _NOTCH**self._notch
-        wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * size)
-        wanted |= dict.fromkeys(small, _CONTROLS * size)
-        wanted[panel] = _CONTROLS * min(size, plain) if self._has_all_controls else _NUMBERS * size
+        lesser = min(size, plain * _NOTCH)  # Were these to grow on, they would leave the plots no room.
+        wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * lesser)
+        wanted |= dict.fromkeys(small, _CONTROLS * lesser)
+        wanted[panel] = _CONTROLS * min(size, plain) if self._has_all_controls else _NUMBERS * lesser
         for part, own in wanted.items():
             if (pixels := max(usual, round(own)) if self.is_on else None) != self._sizes.get(part):
                 self._sizes[part] = pixels

@@ -73,7 +73,7 @@ TOOLS = {
     "probe": Tool(
         "Probe",
         "P",
-        "point to probe · click pins, Esc frees · drag a cross-section",
+        "point to probe · click to pin, and again to free · drag a cross-section",
         view_drags.probe,
         hover.probe,
         edits=False,
