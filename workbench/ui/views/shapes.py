@@ -1,5 +1,7 @@
 """Each loss against the margin, over the margins that the data has."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
@@ -76,15 +78,14 @@ class ShapesPlot(Plot):
             else ([], ["Class codes have no margins"] if self._margins.is_current else [])
         )
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
-        self.draw(
-            {
-                "grid": [self.grid_lines(), ground],
-                "margins": beneath,
-                "curves": list(curves.values()),
-                "names": [LineNames(list(curves.items()), held=scene.in_gesture, memory=self._name_places)],
-                "notes": [Note(" · ".join(notes))] if notes else [],
-            }
-        )
+        layers: dict[str, Sequence[Mark]] = {
+            "grid": [self.grid_lines(), ground],
+            "margins": beneath,
+            "curves": list(curves.values()),
+            "names": [LineNames(list(curves.items()), held=scene.in_gesture, memory=self._name_places)],
+            "notes": [Note(" · ".join(notes))] if notes else [],
+        }
+        self.draw(layers)
 
     def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
         outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())
