@@ -1,4 +1,5 @@
 import gc
+from itertools import count
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
@@ -11,11 +12,15 @@ from workbench.ui.application.appearance import appearance
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.window.main_window import MainWindow
 
+_STARTS = count(1)
+
 
 @pytest.fixture
 def start(qtbot):
     """Opens real windows, and fails the test if one leaves a thread running."""
     prepare()
+    if next(_STARTS) % 8 == 0:
+        gc.collect()  # Else `responsive` would freeze the earlier tests' windows, at 20 MB each.
     windows = []
 
     def opened(project=None, view=None):

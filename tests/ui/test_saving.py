@@ -1,10 +1,11 @@
+import gc
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from tests.core.support import contents
 from tests.ui.user import User
@@ -122,3 +123,14 @@ def test_typing_replaces_the_suggested_name(user):
     dialog = user.menu("save").window.findChild(QFileDialog)
     assert dialog.findChild(QLineEdit).selectedText() == "Untitled.workbench"
     dialog.reject()
+
+
+def test_a_closed_window_leaves_no_widget_behind(start):
+    def left():
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return len(QApplication.allWidgets())
+
+    before = left()
+    start(app.open_window()).menu("tab:scores").menu("export:picture").window.close_without_asking()
+    assert left() <= before + 2  # The test still holds the window, and so two labels without a parent.

@@ -61,7 +61,8 @@ def test_another_kind_is_never_shown_and_its_export_waits(user, hold, tmp_path):
     assert window.strip.remedy.text() == "Cancel" and not path.exists()
     gate.set()
     user.settle()
-    assert "svm" in path.read_text().lower() and "LogisticRegression" not in path.read_text()
+    script = path.read_text(encoding="utf-8")
+    assert "svm" in script.lower() and "LogisticRegression" not in script
 
 
 def test_an_old_result_is_faded_and_labelled_everywhere(user, hold, tmp_path):

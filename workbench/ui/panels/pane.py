@@ -52,6 +52,8 @@ class Pane(QFrame):
         if tabbed:
             column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
         else:
+            self.tabs.setParent(self)  # It is never shown, but must go when the pane does.
+            self.tabs.hide()
             self._title.setMinimumHeight(self.tabs.sizeHint().height() - 4)
             heading = row(5, self._title, 6, self._controls, (self.hint, 1), 10)
             column(heading, (self._stack, 1), on=self, margins=(4, 3, 2, 3), spacing=0)
