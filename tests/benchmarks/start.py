@@ -26,8 +26,9 @@ app.exec()
 OURS = """
 import os, resource, sys, threading, time
 def watch():
-    while not ((windows := getattr(sys.modules.get("workbench.ui.app"), "windows", None))
-               and windows[0].plot.painted.get("boundary")):
+    while (windows := getattr(sys.modules.get("workbench.ui.app"), "windows", None)) is None:
+        time.sleep(0.05)  # Each look takes the GIL from the imports, which the bare window is spared.
+    while not (windows and windows[0].plot.painted.get("boundary")):
         time.sleep(0.005)
     if sys.argv[1] == "memory":
         time.sleep(10)
