@@ -16,7 +16,7 @@ from workbench.cli.export import run as export
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.files.shipped import resource
-from workbench.ui.canvas.captions import Label, Legend
+from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.margin import said_once
 from workbench.ui.export.headless import export_picture
@@ -145,9 +145,9 @@ def test_five_losses_are_five_and_keep_their_colours(user):
     seen = set()
     for step in (1, 2, 3, 4):
         lesson(user, "losses", step)
-        (legend,) = (mark for mark in user.window.details.view().layers["notes"] if isinstance(mark, Legend))
-        seen.add(tuple(legend.keys))
-    assert len(seen) == 1 and len({key.colour for key in legend.keys}) == 5
+        (names,) = user.window.details.view().layers["names"]
+        seen.add(tuple((name, line.colour) for name, line in names.named))
+    assert len(seen) == 1 and len({line.colour for _, line in names.named}) == 5
 
 
 @pytest.mark.parametrize(
