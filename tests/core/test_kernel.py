@@ -31,8 +31,8 @@ def standardized(values, by=None):
 
 def gram(model, some, others):
     if model.kernel == "rbf":
-        return np.exp(-model.gamma * cdist(some, others, "sqeuclidean"))
-    return (1 + model.gamma * some @ others.T) ** model.kernel_degree
+        return np.exp(-(model.gamma or 1) * cdist(some, others, "sqeuclidean"))
+    return (1 + (model.gamma or 1) * some @ others.T) ** model.kernel_degree
 
 
 def assert_optimal(result, points, gap=1e-8):

@@ -22,16 +22,28 @@ def test_the_votes_are_scikit_learns(classes, voters):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_of_rows_equally_far_the_earlier_counts(seed):
+def test_every_row_as_near_as_the_last_votes(seed):
     """On a lattice, whole numbers give the exact order. The columns are scaled alike, so ties stay."""
     random = np.random.default_rng(seed)
     first = random.integers(random.choice([2, 4, 9]), size=70)
     values, codes = np.c_[first, random.permutation(first)], np.arange(70) * 7 // 5 % 3
     voters, asked = int(random.integers(1, 30)), random.integers(-1, 9, size=(40, 2))
-    nearest = np.square(asked[:, None] - values).sum(axis=2).argsort(axis=1, kind="stable")[:, :voters]
-    result = fitted(table(values + 1000, codes), Neighbours(neighbours=voters))
-    assert_allclose(probabilities(result, asked + 1000), np.eye(3)[codes[nearest]].mean(axis=1))
-    assert set(result.classifier.explain(asked[:1] + 1000.0).rows) == set(nearest[0])
+    distances = np.square(asked[:, None] - values).sum(axis=2)
+    is_voting = distances <= np.sort(distances, axis=1)[:, [voters - 1]]
+    shares = is_voting @ np.eye(3)[codes] / is_voting.sum(axis=1, keepdims=True)
+    for order in (np.arange(70), random.permutation(70)):
+        result = fitted(table(values[order] + 1000, codes[order]), Neighbours(neighbours=voters))
+        assert_allclose(probabilities(result, asked + 1000), shares)
+        assert (result.classifier.predict(asked + 1000.0).codes == shares.argmax(axis=1)).all()
+        assert set(order[result.classifier.explain(asked[:1] + 1000.0).rows]) == set(
+            is_voting[0].nonzero()[0]
+        )
+
+
+def test_with_more_voters_than_asked_for_the_threshold_is_still_a_share():
+    data = table([0] * 100, [1] * 49 + [0] * 51)
+    assert not predictions(fitted(data, Neighbours(neighbours=1))).any()
+    assert predictions(fitted(data, Neighbours(neighbours=1, threshold=0.49))).all()
 
 
 def test_a_tied_vote_goes_to_the_positive_class_of_two_and_the_first_of_more():

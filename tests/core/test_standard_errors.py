@@ -107,7 +107,7 @@ def test_the_band_along_w_is_that_of_the_average_point_with_each_score():
         (table(*SIX), Logistic(optimizer=ByHand()), "by hand"),
         (table(*SIX), Logistic(optimizer=GradientDescent(steps=2)), "not at the optimum"),
         (table(*overlapping(3)), Logistic(), "more than two classes"),
-        (table(VALUES[:, [0, 0]], CODES), Logistic(), "not unique"),
+        (table(np.c_[VALUES[:, 0], VALUES[:, 0] + 1], CODES), Logistic(), "not unique"),
         (table(VALUES[:2], [0, 1]), Logistic(), "more weights than rows"),
         (table([1, 2, 3, 4], [0, 0, 1, 1]), Logistic(), "separable"),
         (table([1, 2, 2, 4], [0, 0, 1, 1]), Logistic(), "separable"),

@@ -12,7 +12,7 @@ from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.evaluation.report import Report
 from workbench.core.project.view import MOST_SWEPT, Swept
 from workbench.core.settings import changed
-from workbench.core.validation.studies import ranges_of, study_report
+from workbench.core.validation.studies import folds_of, ranges_of, study_report
 
 VALIDATION_OPTIONS = ("folds", "fold_seed", "sweep", "learning_curve", "compare")
 
@@ -76,6 +76,9 @@ def validation_report(source: ChosenSetup, options: Options) -> Report:
         "learning_curve": ("learning", options.get("learning_curve")),
         "comparison": ("comparison", options.get("compare")),
     }
-    return {
+    found = {
         key: study_report(name, source.project, source.view) for key, (name, asked) in wanted.items() if asked
     }
+    if found:
+        found["notes"] = [*source.project.dataset.notes, *folds_of(source.project, source.setup).notes]
+    return found

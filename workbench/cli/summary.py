@@ -50,7 +50,9 @@ def _printable(line: str) -> str:
 
 def _cell(value: object) -> str:
     """With a plain minus sign, so that numbers can be pasted into code."""
-    return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return "-" if math.isnan(value) else f"{value:.6g}"
+    return "-" if value is None else str(value)
 
 
 def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]], corner: str = "") -> list[str]:
@@ -111,6 +113,8 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         facts.append(
             ("Evidence", f"log evidence {_cell(report['log_evidence'])}, by Laplace's approximation")
         )
+    if report["gamma"] is not None:
+        facts.append(("Kernel", f"gamma {_cell(report['gamma'])}"))
     if report["support_vectors"] is not None:
         facts.append(("Margin", count(report["support_vectors"], "support vector")))
     return [f"{name:<11}{text}" for name, text in facts]
@@ -143,6 +147,8 @@ def _estimates(found: Estimates, output: int, name: str) -> list[str]:
 
 
 def _exponential(log: float, digits: int) -> str:
+    if math.isnan(log):
+        return "-"
     if abs(log) < 700:
         return f"{math.exp(log):.{digits}g}"
     return exponential(log, digits).replace("−", "-").replace("≈ ", "").replace("∞", "inf")

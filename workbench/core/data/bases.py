@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import pairwise
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
@@ -12,9 +12,12 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.scaling import Scaling
 from workbench.core.errors import WorkbenchError
-from workbench.core.script import Script
+from workbench.core.script import Script, packed
 from workbench.core.settings import Kind, one_of, setting, settings
 from workbench.core.wording import subscript, superscript
+
+# For each input, the column that it asks a yes/no question of, or None if it is a number.
+YesNo = Sequence[int | None]
 
 
 class Expansion:
@@ -75,13 +78,15 @@ class Bumps(Expansion):
 
 
 class Basis(Kind):
-    def size(self, inputs: int) -> int:
-        return inputs
+    multiplies_inputs: ClassVar[bool] = False  # Only then does it matter which inputs are yes/no.
 
-    def learn(self, inputs: Floats) -> Expansion:
+    def size(self, yes_no: YesNo) -> int:
+        return len(yes_no)
+
+    def learn(self, inputs: Floats, yes_no: YesNo) -> Expansion:
         raise NotImplementedError
 
-    def write_script(self, script: Script) -> None:
+    def write_script(self, script: Script, yes_no: YesNo) -> None:
         """Lines that replace the inputs X by the features."""
         raise WorkbenchError(f"The basis {self.title} cannot be written as a script.")
 
@@ -92,40 +97,58 @@ class Linear(Basis):
     about: ClassVar[str] = "The columns as they are."
     kind: Literal["linear"] = "linear"
 
-    def learn(self, inputs: Floats) -> Expansion:
+    def learn(self, inputs: Floats, yes_no: YesNo) -> Expansion:
         return Expansion()
 
-    def write_script(self, script: Script) -> None:
+    def write_script(self, script: Script, yes_no: YesNo) -> None:
         """X is the features already."""
 
 
 @settings
 class Polynomial(Basis):
     title: ClassVar[str] = "Polynomial"
-    about: ClassVar[str] = "Every product of the columns up to a total degree."
+    about: ClassVar[str] = "Every product of the columns up to a total degree. A yes/no column has no powers."
+    multiplies_inputs: ClassVar[bool] = True
     kind: Literal["polynomial"] = "polynomial"
     degree: int = setting(
         2, "Degree", "The highest total degree of a term.", ge=1, le=30, slider=(1, 10), flag="--degree"
     )
 
-    def size(self, inputs: int) -> int:
-        return math.comb(inputs + self.degree, inputs) - 1
+    def size(self, yes_no: YesNo) -> int:
+        numbers = list(yes_no).count(None)
+        ways = [1] + [0] * self.degree  # To pick so many yes/no inputs, each of another column.
+        for levels in Counter(column for column in yes_no if column is not None).values():
+            ways = [1, *(same + levels * fewer for fewer, same in pairwise(ways))]
+        return sum(n * math.comb(numbers + self.degree - k, numbers) for k, n in enumerate(ways)) - 1
 
-    def learn(self, inputs: Floats) -> Expansion:
-        degrees = range(1, self.degree + 1)
-        return Monomials(
-            tuple(t for d in degrees for t in combinations_with_replacement(range(len(inputs)), d))
-        )
+    def learn(self, inputs: Floats, yes_no: YesNo) -> Expansion:
+        """A yes/no input's power repeats it, and two levels of one column multiply to 0. Neither is made."""
+        by_degree: list[list[tuple[int, ...]]] = [[(first,) for first in range(len(inputs))]]
+        for _ in range(self.degree - 1):
+            by_degree.append(
+                [
+                    (*term, factor)
+                    for term in by_degree[-1]
+                    for factor in range(term[-1], len(inputs))
+                    if yes_no[factor] is None or yes_no[factor] != yes_no[term[-1]]
+                ]
+            )
+        return Monomials(tuple(term for terms in by_degree for term in terms))
 
-    def write_script(self, script: Script) -> None:
+    def write_script(self, script: Script, yes_no: YesNo) -> None:
         script.imports.add("import itertools")
+        has_yes_no = any(column is not None for column in yes_no)
         script.add(
             "# Every product of the inputs, up to this total degree.",
             f"degree = {self.degree}",
+            has_yes_no and "# The column that each yes/no input is from. A product takes it once at most.",
+            has_yes_no and packed("yes_no = [", map(repr, yes_no), "]"),
             "X = np.column_stack([",
-            "    np.prod(factors, axis=0)",
+            "    X[:, factors].prod(axis=1)",
             "    for size in range(1, degree + 1)",
-            "    for factors in itertools.combinations_with_replacement(X.T, size)",
+            "    for factors in itertools.combinations_with_replacement(range(X.shape[1]), size)",
+            has_yes_no
+            and "    if not any(yes_no[i] == yes_no[j] is not None for i, j in itertools.pairwise(factors))",
             "])",
         )
 
@@ -148,14 +171,14 @@ class Rbf(Basis):
         flag="--rbf-width",
     )
 
-    def size(self, inputs: int) -> int:
+    def size(self, yes_no: YesNo) -> int:
         return self.count
 
-    def learn(self, inputs: Floats) -> Expansion:
+    def learn(self, inputs: Floats, yes_no: YesNo) -> Expansion:
         spread = Scaling.of(inputs).scale
         return Bumps(np.array(_cell_means(inputs, spread, self.count)), self.width * spread)
 
-    def write_script(self, script: Script) -> None:
+    def write_script(self, script: Script, yes_no: YesNo) -> None:
         script.add(_CENTRES)
         script.add(
             "# Gaussian bumps replace the inputs. Their width is in standard deviations of each input.",

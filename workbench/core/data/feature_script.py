@@ -1,6 +1,6 @@
 """The part of a script that turns the columns X into the model's features."""
 
-from workbench.core.data.features import Features, Transform
+from workbench.core.data.features import Features, Transform, yes_no_columns
 from workbench.core.data.filling import add_filling
 from workbench.core.data.training import Training
 from workbench.core.script import Script, listed
@@ -30,7 +30,7 @@ def add_features(
         else:
             _one_hot(script, features)
     if transform.inputs:
-        features.basis.write_script(script)
+        features.basis.write_script(script, yes_no_columns(features, transform.inputs, training.values))
     _standardize(script, transform)
     if transform.names == [column.name for column in columns]:
         return "COLUMNS"

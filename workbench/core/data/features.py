@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.data.bases import BASES, AnyBasis, Expansion, Linear
+from workbench.core.data.bases import BASES, AnyBasis, Expansion, Linear, YesNo
 from workbench.core.data.dataset import Column, Dataset
 from workbench.core.data.scaling import Scaling
 from workbench.core.errors import Remedy, WorkbenchError
@@ -159,10 +159,8 @@ class Transform:
 
 def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
     """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
-    inputs = sum(
-        [len(_inputs(features, columns[i], i, values)) if columns[i].levels is not None else 1 for i in used]
-    )
-    size = features.basis.size(inputs) if inputs else 0
+    inputs = [one for index in used for one in _inputs(features, columns[index], index, values)]
+    size = features.basis.size(yes_no_columns(features, inputs, values)) if inputs else 0
     _refuse_if_large(size, features, columns, used, values)
     return size
 
@@ -176,17 +174,36 @@ def learn_transform(
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed. See `Dataset.bounds`."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
-    _refuse_if_large(features.basis.size(len(inputs)) if inputs else 0, features, columns, used, values)
+    yes_no = yes_no_columns(features, inputs, values)
+    _refuse_if_large(features.basis.size(yes_no) if inputs else 0, features, columns, used, values)
     gathered = _gather(inputs, values)
     if not (bounds and sum(bounds) < _LARGEST):
         _refuse_overflow(gathered)
-    expansion = features.basis.learn(gathered) if inputs else Expansion()
+    expansion = features.basis.learn(gathered, yes_no) if inputs else Expansion()
     expanded = expansion(gathered)
     if expanded is not gathered:
         _refuse_overflow(expanded)
     scaling = Scaling.of(expanded, centre=features.bias) if features.standardize else None
     transform = Transform(inputs, expansion, scaling, features.bias)
     return transform, transform.finish(expanded)
+
+
+def yes_no_columns(features: Features, inputs: Sequence[Input], values: Floats) -> YesNo:
+    """For each input, its column if it is a category's level or a number that has only two values."""
+    if not features.basis.multiplies_inputs:
+        return [None] * len(inputs)
+    return [
+        one.column if one.level is not None or _has_two_values(values[:, one.column]) else None
+        for one in inputs
+    ]
+
+
+def _has_two_values(column: Floats) -> bool:
+    """Whether a column is a yes/no in numbers, such as 0 and 1. Two rows are too few to tell."""
+    if len(column) < 3 or len(set(column[:8].tolist())) > 2:
+        return False
+    low, high = column.min(), column.max()
+    return bool(low < high and ((column == low) | (column == high)).all())
 
 
 def levels_in(codes: Floats) -> list[int]:

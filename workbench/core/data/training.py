@@ -10,6 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.extremes import extreme_rows
 from workbench.core.data.features import Features
 from workbench.core.data.filling import FILL, filled, filling_remark, learn_fills
+from workbench.core.data.overlap import overlap_remark
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.wording import count, listing, number
 
@@ -190,6 +191,7 @@ def remarks(training: Training) -> list[Diagnosis]:
     dataset, found = training.dataset, []
     if training.extremes:
         found.append(_extreme_value(training))
+    found += overlap_remark(dataset, training.mask, training.usable & dataset.held_out)
     found += _of_classes(training)
     if training.skipped:
         remedy = FILL if training.has_gaps else None

@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.features import Transform
+from workbench.core.data.training import Training
+from workbench.core.diagnoses.culprits import dependence, separating_columns
 from workbench.core.diagnoses.plateau import Saturation, is_flat, saturation
 from workbench.core.diagnoses.separation import is_separable
 from workbench.core.errors import Diagnosis, Remedy
@@ -19,10 +22,8 @@ from workbench.core.wording import count, number
 START_FROM_ZERO = Remedy("Start from zero", {"model.start": None})
 _ADD_PENALTY = Remedy("Add a penalty", {"model.l2": 0.01})
 _USE_NEWTON = Remedy("Use Newton with backtracking", {"model.optimizer": Newton()})
-_SEPARABLE = Diagnosis(
-    "separable",
-    "The data is separable, wholly or in part, so there is no optimum: J keeps falling as the weights grow.",
-    _ADD_PENALTY,
+_SEPARABLE = (
+    "The data is separable, wholly or in part, so there is no optimum: J keeps falling as the weights grow."
 )
 _SATURATED = Diagnosis(
     "saturated",
@@ -44,7 +45,12 @@ _TIED = Diagnosis(
 
 
 def review(
-    optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
+    optimizer: Optimizer,
+    objective: LinearObjective,
+    run: Run,
+    optimum: Waypoint | None,
+    training: Training,
+    transform: Transform,
 ) -> tuple[Run, Waypoint | None, list[Diagnosis]]:
     """The run with its true outcome, the optimum if there really is one, and the diagnoses."""
     unproven = objective.tamed and run.outcome == "step-limit" and optimizer.tolerance > 0
@@ -53,8 +59,11 @@ def review(
     separable, flat = is_separable(objective, optimum or run.last), saturation(objective, run, optimum)
     if flat == "plateau":  # The gradient vanished, but at no minimum.
         run = replace(run, outcome="step-limit")
-    found = _diagnose(optimizer, objective, run, optimum, separable, flat)
-    unbounded = separable or flat == "saturated"
+    unbounded = _SATURATED if flat == "saturated" else None
+    if separable:
+        message = f"{_SEPARABLE} {separating_columns(training, transform)}".strip()
+        unbounded = Diagnosis("separable", message, _ADD_PENALTY)
+    found = _diagnose(optimizer, objective, transform, run, optimum, unbounded, flat)
     if unbounded and run.outcome not in ("diverged", "stopped"):
         run = replace(run, outcome="no-optimum")
     if run.outcome == "converged" and optimum and run.last.value < optimum.value - 1e-6:
@@ -65,13 +74,13 @@ def review(
 def _diagnose(
     optimizer: Optimizer,
     objective: LinearObjective,
+    transform: Transform,
     run: Run,
     optimum: Waypoint | None,
-    separable: bool,
+    unbounded: Diagnosis | None,
     saturation: Saturation | None,
 ) -> list[Diagnosis]:
     """The most urgent comes first. `optimum` is the lowest point known, even if there is no minimum."""
-    unbounded = _SEPARABLE if separable else _SATURATED if saturation == "saturated" else None
     hinge_at_zero = objective.loss.has_margin and optimum and optimum.value < 1e-9
     may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
     found = [
@@ -81,7 +90,7 @@ def _diagnose(
         or optimizer.progress_advice(objective, run, None if unbounded else optimum),
         unbounded,
         optimizer.remark(objective, run),
-        _rank_deficient(objective, run, has_optimum=not unbounded),
+        _rank_deficient(objective, transform, run, has_optimum=not unbounded),
         _NO_WIDEST_MARGIN if hinge_at_zero and not objective.penalty else None,
     ]
     return [diagnosis for diagnosis in found if diagnosis]
@@ -166,7 +175,9 @@ def _has_ties(objective: LinearObjective, weights: Floats) -> bool:
     return False
 
 
-def _rank_deficient(objective: LinearObjective, run: Run, *, has_optimum: bool) -> Diagnosis | None:
+def _rank_deficient(
+    objective: LinearObjective, transform: Transform, run: Run, *, has_optimum: bool
+) -> Diagnosis | None:
     if objective.penalty.l1 and not objective.penalty.l2:
         return _TIED if run.outcome == "converged" and _has_ties(objective, run.last.weights) else None
     if objective.penalty:
@@ -178,7 +189,7 @@ def _rank_deficient(objective: LinearObjective, run: Run, *, has_optimum: bool) 
     cause = (
         f"with only {count(objective.rows, 'row')}"
         if objective.rows < size
-        else "as a feature is constant or follows from others"
+        else dependence(objective, transform)
     )
     which = ""
     # Only at a smooth loss's optimum are the scores settled, and with them the shortest weights.

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 
 BINS = 10
+_ROUNDING = 1e-14  # Scores that all lie within this of each other rank nothing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ def roc(scores: Floats, positive: Bools) -> Roc | None:
         return None
     order = np.argsort(-scores)
     ranked = scores[order]
+    if ranked[0] - _ROUNDING <= ranked[-1]:
+        ranked = np.full_like(ranked, ranked[-1])
     ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
     hits = np.cumsum(positive[order])[ends]
     counts = np.column_stack([ends + 1 - hits, hits])

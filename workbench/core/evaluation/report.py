@@ -16,7 +16,7 @@ Report = dict[str, Any]
 _OF_SOME_MODELS = (
     *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients", "standard_errors"),
     *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
-    "log_evidence",
+    *("log_evidence", "gamma"),
 )
 OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # Filled in on request.
 

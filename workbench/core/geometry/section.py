@@ -37,6 +37,8 @@ def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> 
     """On a line that has these rows at its places."""
     if not isinstance(found := estimates(fit, step), Estimates):
         return None
+    if found.uncertainty.flat is not None:  # The line may run where the data fixes no score.
+        return None
     transform = found.transform
     return Band(found.level, lambda at: found.band(transform(filled(rows(at), transform.fills))))
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from workbench.core.data.features import Transform
 from workbench.core.models.fitting import Fit
 from workbench.core.models.uncertainty import Z_95, Uncertainty
 from workbench.core.sigmoids import sigmoid
+from workbench.core.wording import listing
 
 _NOT_THERE = "No {}: these weights are not at the optimum."
 
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """Arrays are (outputs, 1 + features), intercept first. Without a bias, the intercept's error is NaN."""
+    """Arrays are (outputs, 1 + features), intercept first. A weight that is not estimated has a NaN error."""
 
     uncertainty: Uncertainty
     transform: Transform
@@ -38,6 +40,8 @@ class Estimates:
         roots = (np.vstack(self.transform.in_file_units(root)) for root in self._roots)
         errors = np.array([np.hypot.reduce(root, axis=1, initial=0) for root in roots])
         errors[:, : int(not self.transform.bias)] = np.nan
+        if self.uncertainty.unfixed is not None:
+            errors[:, self.uncertainty.unfixed] = np.nan
         return errors
 
     @property
@@ -64,8 +68,13 @@ class Estimates:
 
     @property
     def caveat(self) -> str:
-        filled = self.transform.fills is not None
-        return "Filled values count as known, so the intervals may be too narrow." if filled else ""
+        sentences = []
+        if (unfixed := self.uncertainty.unfixed) is not None:
+            names = listing(compress(["the intercept", *self.transform.names], unfixed), 6)
+            sentences.append(f"No standard errors for {names}: the data does not fix those weights.")
+        if self.transform.fills is not None:
+            sentences.append("Filled values count as known, so the intervals may be too narrow.")
+        return " ".join(sentences)
 
     def band(self, design: Floats) -> Floats:
         """The 95% limits of the probability, as (outputs, 2, rows), for features (weights, rows)."""

@@ -1,10 +1,10 @@
-"""k nearest neighbours: the K training rows nearest to a point vote on its class."""
+"""k nearest neighbours: the K training rows nearest to a point vote, with any as near as the K-th."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,15 @@ _TIE = 1e-9  # Distances that agree to this share are equal. Standardizing round
 _AT_ONCE = 32_768  # Neighbours found between two checkpoints.
 
 
+class _Sites(NamedTuple):
+    """The distinct places at which training rows stand. Rows that coincide always vote together."""
+
+    tree: "KDTree"
+    sizes: Floats  # (sites,): how many rows stand at each.
+    votes: Floats  # (classes, sites)
+    of_row: Ints  # (training rows,)
+
+
 @dataclass(frozen=True, eq=False)
 class NeighboursClassifier(Classifier):
     """Its scores are each class's share of the vote."""
@@ -41,38 +50,42 @@ class NeighboursClassifier(Classifier):
     membership: Bools  # (classes, training rows)
 
     @cached_property
-    def _tree(self) -> tuple["KDTree", Ints]:
-        """With the training rows that it holds. Of identical rows, only the first K can ever vote."""
+    def _sites(self) -> _Sites:
         from scipy.spatial import KDTree
 
-        kept = np.arange(len(self.points))
-        if len(np.unique(self.points[:, -1])) < len(kept):
-            order = np.lexsort(self.points.T)
-            is_first = np.append(True, np.diff(self.points[order], axis=0).any(axis=1))
-            kept = np.sort(order[kept - np.maximum.accumulate(kept * is_first) < self.voters])
-        return KDTree(self.points[kept], balanced_tree=False), kept
+        points, of_row = self.points, np.arange(len(self.points))
+        if len(np.unique(points[:, -1])) < len(points):
+            order = np.lexsort(points.T)
+            is_first = np.append(True, np.diff(points[order], axis=0).any(axis=1))
+            points, of_row[order] = points[order[is_first]], is_first.cumsum() - 1
+        votes = np.array([np.bincount(of_row, members) for members in self.membership], dtype=float)
+        return _Sites(KDTree(points, balanced_tree=False), np.bincount(of_row).astype(float), votes, of_row)
 
-    def _nearest(self, points: Floats, asked: int) -> Ints:
-        """(points, K) training rows. The search widens until it has seen all that tie for the last place."""
-        tree, kept = self._tree
-        asked = min(asked, len(kept))
-        distances, found = (np.reshape(part, (len(points), asked)) for part in tree.query(points, asked))
-        nearest: Ints = kept[found[:, : self.voters]]
-        last = distances[:, self.voters - 1, None]
-        if asked == self.voters:
-            return nearest
-        tied = np.flatnonzero(distances[:, self.voters] <= last[:, 0] * (1 + _TIE))
-        is_open = (distances[tied, -1] <= last[tied, 0] * (1 + _TIE)) & (asked < len(kept))
-        if len(wider := tied[is_open]):
-            checkpoint()
-            nearest[wider] = self._nearest(points[wider], 2 * asked)
-        if len(tied := tied[~is_open]):
-            level = np.where(
-                abs(distances[tied] - last[tied]) <= _TIE * last[tied], last[tied], distances[tied]
-            )
-            order = np.lexsort((found[tied], level))[:, : self.voters]
-            nearest[tied] = kept[np.take_along_axis(found[tied], order, axis=1)]
-        return nearest
+    def _voting_sites(self, points: Floats) -> Iterator[tuple[Ints, Ints, Bools]]:
+        """Yield some points' indices, the sites near each (points, sites), and which of those vote.
+
+        The search widens for a point until it has seen every site that ties for the last place.
+        """
+        sites, waiting, asked = self._sites, np.arange(len(points)), self.voters + 1
+        while len(waiting):
+            asked, still_tied = min(asked, len(sites.sizes)), []
+            at_once = _AT_ONCE // (asked + points.shape[1]) + 1
+            for first in range(0, len(waiting), at_once):
+                checkpoint()
+                some = waiting[first : first + at_once]
+                found = sites.tree.query(points[some], asked)
+                distances, near = (np.reshape(part, (len(some), asked)) for part in found)
+                if len(sites.sizes) == len(self.points):
+                    last = distances[:, self.voters - 1]
+                else:
+                    place = (sites.sizes[near].cumsum(axis=1) >= self.voters).argmax(axis=1)
+                    last = distances[np.arange(len(some)), place]
+                is_voting = distances <= last[:, None] * (1 + _TIE)
+                if asked < len(sites.sizes) and (is_open := is_voting[:, -1]).any():
+                    still_tied.extend(some[is_open].tolist())
+                    some, near, is_voting = some[~is_open], near[~is_open], is_voting[~is_open]
+                yield some, near, is_voting
+            waiting, asked = np.array(still_tied, dtype=np.intp), 2 * asked
 
     def _points(self, values: Floats) -> Floats:
         return self.transform(values)[-self.points.shape[1] :].T
@@ -80,26 +93,23 @@ class NeighboursClassifier(Classifier):
     def scores(self, values: Floats) -> Floats:
         points, shares = self._points(values), np.full((len(self.classes), len(values)), np.nan)
         valid = np.flatnonzero(np.abs(points).max(axis=1) < 1e150)  # Past that, distances overflow.
-        at_once = _AT_ONCE // (self.voters + self.points.shape[1]) + 1
-        for first in range(0, len(valid), at_once):
-            checkpoint()
-            some = valid[first : first + at_once]
-            nearest = self._nearest(points[some], self.voters + 1)
-            shares[:, some] = self.membership.take(nearest, axis=1) @ np.ones(self.voters) / self.voters
+        for some, near, is_voting in self._voting_sites(points[valid]):
+            counted = is_voting.astype(float)
+            votes = np.einsum("kps,ps->kp", self._sites.votes.take(near, axis=1), counted)
+            voters = np.einsum("ps,ps->p", self._sites.sizes[near], counted)
+            shares[:, valid[some]] = votes / voters
         return shares
 
     def evidence(self, scores: Floats) -> Floats:
-        """Shares move a vote at a time, so boundaries are put between votes, where ties fall clearly."""
+        """Shares move a vote at a time, so the winner gets half a vote's lead, and ties fall clearly."""
+        half_vote = 0.5 / self.voters
         if not self.has_threshold:
-            return scores - np.linspace(0, 0.5 / self.voters, len(scores))[:, None]
-        needed = (self.votes_needed - 0.5) / self.voters
-        return (
-            scores - needed if self.multilabel else np.vstack([np.zeros_like(scores[1]), scores[1] - needed])
-        )
-
-    @property
-    def votes_needed(self) -> int:
-        return max(math.ceil(self.threshold * self.voters - 1e-9), 1)
+            return np.asarray(scores + half_vote * (np.arange(len(scores))[:, None] == scores.argmax(axis=0)))
+        shares = scores if self.multilabel else scores[1:]
+        lead = shares - max(math.ceil(self.threshold * self.voters - _TIE), 1) / self.voters + half_vote
+        is_on = shares >= self.threshold * (1 - _TIE)
+        lead = np.where(is_on, np.maximum(lead, half_vote), np.minimum(lead, -half_vote))
+        return lead if self.multilabel else np.vstack([np.zeros_like(lead), lead])
 
     @property
     def confident_lead(self) -> float:
@@ -121,9 +131,11 @@ class NeighboursClassifier(Classifier):
         return self._outputs("share of the vote", scores[int(self.is_binary) :], is_probability=True)
 
     def explain(self, row: Floats) -> Explanation:
-        nearest = self._nearest(self._points(row), self.voters + 1)[0]
-        votes = [f"{amount:,} of {self.voters:,}" for amount in self.membership[:, nearest].sum(axis=1)]
-        return Explanation({"votes": votes}, probability="share", rows=self.rows[nearest])
+        sites = np.concatenate([near[votes] for _, near, votes in self._voting_sites(self._points(row))])
+        nearest = np.flatnonzero(np.isin(self._sites.of_row, sites))
+        votes = [f"{amount:,} of {len(nearest):,}" for amount in self.membership[:, nearest].sum(axis=1)]
+        ties = f"{len(nearest):,} vote: some are equally near" if len(nearest) > self.voters else ""
+        return Explanation({"votes": votes}, after=ties, probability="share", rows=self.rows[nearest])
 
     def readout(self) -> list[str]:
         among = f"nearest of {count(len(self.points), 'point')}"
@@ -150,7 +162,8 @@ class Neighbours(Model):
     neighbours: int = setting(
         5,
         "Neighbours K",
-        "How many of the nearest training points vote. A training point is its own nearest.",
+        "How many of the nearest training points vote. Any that is as near as the last of them votes too. "
+        "A training point is its own nearest.",
         ge=1,
         le=1_000_000,
         slider=(1, 200),
@@ -213,19 +226,19 @@ class Neighbours(Model):
         add_features(script, fitted.training, features, classifier.transform)
         script.add(
             "def voters(x):",
-            '    """The nearest training rows. Of rows that are equally far, the earlier counts."""',
+            '    """Which training rows are as near as the K-th, give or take rounding."""',
             "    distances = np.linalg.norm(points - x, axis=1)",
             "    last = np.partition(distances, neighbours - 1)[neighbours - 1]",
-            f"    distances[abs(distances - last) <= {_TIE!r} * last] = last  # Against rounding.",
-            '    return np.argsort(distances, kind="stable")[:neighbours]',
+            f"    return distances <= last * (1 + {_TIE!r})",
         )
         script.add(
             f"neighbours, points = {self.neighbours}, X[train]",
             f"members = {'Y[train, :K]' if classifier.multilabel else 'y[train, None] == np.arange(K)'}",
-            "votes = np.array([members[voters(x)].sum(axis=0) for x in X])",
-            "probabilities = votes / neighbours",
+            "probabilities = np.array([members[voters(x)].mean(axis=0) for x in X])",
         )
         if not classifier.has_threshold:
-            return "chosen = votes.argmax(axis=1)  # A tie goes to the first class."
-        chosen = "votes >= {}" if classifier.multilabel else "np.where(votes[:, 1] >= {}, 1, 0)"
-        return f"chosen = {chosen.format(classifier.votes_needed)}  # From a share of {self.threshold!r} up."
+            return "chosen = probabilities.argmax(axis=1)  # A tie goes to the first class."
+        chosen = (
+            "probabilities >= {}" if classifier.multilabel else "np.where(probabilities[:, 1] >= {}, 1, 0)"
+        )
+        return f"chosen = {chosen.format(f'{self.threshold!r} * (1 - {_TIE!r})')}  # The threshold."

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Bools, Floats
 
 Z_95 = 1.959963984540054  # 95% of a Gaussian lies within so many standard deviations.
 _NEAR = 0.01  # In standard deviations.
@@ -19,10 +19,14 @@ class Uncertainty:
     covariance: Floats
     is_posterior: bool  # Or else it says how the estimate would scatter over fresh samples.
     known_root: Floats | None = None  # A root has twice the digits where weights are strongly correlated.
+    # With dependent features: the directions (weights, count) that the data leaves free, and which of an
+    # output's weights in the file's units, (1 + features,), can move along them.
+    flat: Floats | None = None
+    unfixed: Bools | None = None
 
     @cached_property
     def root(self) -> Floats:
-        """A square R with RRᵀ equal to the covariance."""
+        """An R with RRᵀ equal to the covariance. It is square unless some directions are flat."""
         if self.known_root is not None:
             return self.known_root
         scale = np.sqrt(self.covariance.diagonal())[:, None]
@@ -33,4 +37,11 @@ class Uncertainty:
         """Whether these weights are as good as the centre, so that its errors are theirs."""
         gap = weights - self.centre
         with np.errstate(all="ignore"):
-            return not gap.any() or bool(np.linalg.norm(np.linalg.solve(self.root, gap)) < _NEAR)
+            if not gap.any():
+                return True
+            directions = self.root if self.flat is None else np.hstack([self.root, self.flat])
+            return bool(np.linalg.norm(np.linalg.solve(directions, gap)[: self.root.shape[1]]) < _NEAR)
+
+    def fixes(self, directions: Floats) -> bool:
+        """Whether the data settles the weights along each of these directions, (count, weights)."""
+        return self.flat is None or bool(abs(directions @ np.linalg.qr(self.flat).Q).max() < 1e-6)

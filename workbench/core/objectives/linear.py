@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.algebra import gram, largest
-from workbench.core.arrays import Floats, Ints, frozen
+from workbench.core.arrays import Bools, Floats, Ints, frozen
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.base import Evaluation, Objective
@@ -214,6 +214,12 @@ class LinearObjective:
             free = int(self.bias) if self.penalty else len(matrix)
             matrix[:free] -= matrix[:free].mean(axis=1, keepdims=True)
         return matrix.T.ravel()
+
+    def negligible(self, weights: Floats, share: float) -> Bools:
+        """Which weights add less than this share to a score. A large penalty shrinks a whole score."""
+        squares = self._gram.diagonal()
+        whole = np.minimum(squares / self.penalty.l2, 1) if self.penalty.l2 else 1.0
+        return np.asarray(abs(self._by_output(weights)) * np.sqrt(squares) < share * whole).ravel()
 
     def stationarity(self, gradient: Floats) -> float:
         if self.tamed and self.penalty.l1:  # As λ₁‖w‖₁ ≤ J, this bounds the share of J that is left to gain.

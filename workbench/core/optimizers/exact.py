@@ -25,6 +25,7 @@ from workbench.core.wording import number
 
 USE_LSTSQ = Remedy("Use lstsq", {"model.optimizer.solver": "lstsq"})
 _MOST_MENDINGS = 30
+_TINY, _AS_LOW = 1e-5, 1e-11  # Shares of a score, and of J.
 
 
 @settings
@@ -66,7 +67,7 @@ class Exact(Optimizer):
             for done, signs in enumerate(objective.targets):
                 with as_part(done, len(objective.targets)):
                     solved.append(solve_hinge(working.design, signs, working.penalty.hessian))
-            yield Move(_without_noise(objective.restored(np.concatenate(solved)), objective.design))
+            yield Move(_without_noise(objective, objective.restored(np.concatenate(solved))))
         else:
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
@@ -172,11 +173,19 @@ def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
     return working.stationarity(working.evaluate(shifted(weights, means)).gradient) < 1e-6
 
 
-def _without_noise(weights: Floats, design: Floats) -> Floats:
-    """A weight is 0 if its largest part in any score is mere rounding beside the margin and the others."""
-    rows = weights.reshape(-1, len(design))
-    parts = np.abs(rows) * np.abs(design).max(axis=1)
-    return np.where(parts < 1e-13 * np.minimum(parts.max(axis=1, keepdims=True), 1), 0.0, rows).ravel()
+def _without_noise(objective: LinearObjective, weights: Floats) -> Floats:
+    """Set the SVM's tiny weights to 0 wherever J is then as low, since the solver only creeps towards 0."""
+    by_output, bias = weights.reshape(objective.outputs, -1).copy(), int(objective.bias)
+    is_tiny = objective.negligible(weights, _TINY).reshape(by_output.shape)
+    for output in np.flatnonzero(is_tiny.any(axis=1)):
+        highest = objective.evaluate(by_output.ravel().copy()).value * (1 + _AS_LOW)
+        trial = by_output.copy()
+        trial[output, is_tiny[output]] = 0
+        if is_tiny[output, bias:].all():  # Then the larger class stands exactly on its margin.
+            trial[output, :bias] = np.sign(objective.targets[output].sum())
+        if objective.evaluate(trial.ravel()).value <= highest:
+            by_output = trial
+    return by_output.ravel()
 
 
 def _lstsq(objective: LinearObjective) -> Floats:

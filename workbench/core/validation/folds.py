@@ -15,8 +15,9 @@ from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Validation
+from workbench.core.settings import changed
 from workbench.core.validation.tally import Tally
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 
 MOST_FOLDS = 5_000
 
@@ -46,19 +47,43 @@ class Folds:
             numbers[order[np.argsort(rows.labels.masks[order], kind="stable")]] = numbers % folds
         return cls(rows, dataset.take(usable & dataset.held_out), numbers, folds, validation.seed)
 
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on what these folds cannot measure fairly."""
+        labels = self.rows.labels
+        names = [name for name, size in zip(labels.classes, labels.counts, strict=True) if size == 1]
+        if not names:
+            return []
+        subject = f"Class {names[0]} has" if len(names) == 1 else f"Classes {listing(names, 4)} each have"
+        return [f"{subject} one training row, which cross-validation must get wrong."]
+
     def split(self, fold: int) -> tuple[Dataset, Dataset]:
         """The rows to fit, and those to predict."""
         inside = self.numbers == fold
         return self.rows.take(~inside), self.rows.take(inside)
 
 
+def _without_empty_columns(setup: Setup, rows: Dataset) -> Setup:
+    """Leave out the columns that these rows give nothing to fill from, and so nothing to learn from."""
+    if not (setup.features.fill and rows.gappy_columns):
+        return setup
+    used = setup.features.used(rows)
+    kept = tuple(rows.column_names[index] for index in used if np.isfinite(rows.values[:, index]).any())
+    return changed(setup, {"features.columns": kept}) if 0 < len(kept) < len(used) else setup
+
+
 def fit_fold(rows: Dataset, setup: Setup, fold: int, earlier: Fit | None = None) -> Fit:
     if setup.is_by_hand:
         raise WorkbenchError("Weights that are set by hand are not learned, so there is nothing to validate.")
     try:
-        return refit(rows, setup, earlier)
+        return refit(rows, _without_empty_columns(setup, rows), earlier)
     except WorkbenchError as error:
-        raise WorkbenchError(f"Without fold {fold + 1:,} there is no fit. {error}", error.remedy) from None
+        absent = listing(
+            name for name, size in zip(rows.classes, rows.labels.counts, strict=True) if not size
+        )
+        cause = f" No row of {absent} is left." if absent and np.count_nonzero(rows.labels.counts) < 2 else ""
+        message = f"Without fold {fold + 1:,} there is no fit.{cause} {error}"
+        raise WorkbenchError(message, error.remedy) from None
 
 
 def is_unsettled(fit: Fit) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from math import isnan
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -134,7 +135,7 @@ def _table(fit: Fit, found: Estimates) -> _Table:
     ]
 
     def cells(values: Floats, spelled: Callable[[float, int], str], digits: int) -> list[str]:
-        return [spelled(value, digits) for value in values[:, first:].ravel().tolist()]
+        return ["–" if isnan(one) else spelled(one, digits) for one in values[:, first:].ravel().tolist()]
 
     ends = zip(*(cells(end, number, 3) for end in found.interval), strict=True)
     tests = [_Column("z", cells(found.z, number, 3), 5), _Column("p", cells(found.log_p, exponential, 3), 7)]
@@ -144,7 +145,7 @@ def _table(fit: Fit, found: Estimates) -> _Table:
         *([] if found.uncertainty.is_posterior else tests),
         _Column(
             found.level if found.uncertainty.is_posterior else "95% interval",
-            [f"{low} to {high}" for low, high in ends],
+            [low if low == "–" else f"{low} to {high}" for low, high in ends],
             15,
         ),
         _Column("odds ratio", cells(found.weights, exponential, 4), 7),

@@ -25,12 +25,15 @@ class KernelClassifier(Classifier):
     bound: float  # C, which no α passes.
     objective: float  # J, summed over the outputs.
     known: tuple[Floats, Floats]  # The training points, and their scores.
+    cancels: Bools  # For each output, whether its weights cancel and leave the bias alone.
 
     def _points(self, values: Floats) -> Floats:
         return self.transform(values)[-self.centres.shape[1] :].T
 
     def _scores_at(self, points: Floats) -> Floats:
-        return self.kernel.sums(points, self.centres, self.weights) + self.biases[:, None]
+        sums = self.kernel.sums(points, self.centres, self.weights)
+        sums[self.cancels] = 0
+        return sums + self.biases[:, None]
 
     def scores(self, values: Floats) -> Floats:
         points = self._points(values)
@@ -85,10 +88,10 @@ class KernelClassifier(Classifier):
         return Explanation(plain.columns, plain.before, rows=self.rows[own[order]], parts=parts)
 
     def readout(self) -> list[str]:
-        lines = [count(len(self.rows), "support vector")]
+        lines, gamma = [count(len(self.rows), "support vector")], number(self.kernel.gamma, 3)
         if len(self.weights) == 1:
             lines[0] += f", {(abs(self.weights) == self.bound).sum():,} at α = C"
-        return [*lines, f"J = {number(self.objective, 5)}    C = {number(self.bound, 3)}"]
+        return [*lines, f"J = {number(self.objective, 5)}  C = {number(self.bound, 3)}  γ = {gamma}"]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         yield ParameterRow(["support vector"], ["weight α·z"])

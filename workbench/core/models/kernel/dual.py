@@ -15,6 +15,7 @@ from workbench.core.models.kernel.kernels import Kernel
 
 _FIRST_BLOCK, _LARGEST_BLOCK = 256, 2_000
 _TOLERANCE = 1e-10  # In the margins z·f.
+_FLAT = 1e-8  # Scores that differ by less are one score.
 _ROUGH = 5e-2  # Enough for a first guess.
 _EARLY = 1e-2  # Until the right rows are in it, a block is solved only this much better than the whole.
 _NEAR = 1e-2
@@ -28,6 +29,7 @@ class Solution(NamedTuple):
     objective: float  # J
     gap: float  # J is at most this far above its least value.
     scores: Floats
+    cancels: bool = False  # The weights' sum is only rounding, which must not rank the rows.
 
 
 @np.errstate(all="ignore")
@@ -74,6 +76,9 @@ def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, roug
         block = _most_in_doubt(wanted - bias, weights, low, high, amount, with_free=not is_small)
         size = size if is_small else min(1.2 * size, _LARGEST_BLOCK)
     assert best
+    if np.ptp(best.scores) < _FLAT * min(1, kernel.largest(points) / l2):
+        bias = float(np.sign(signs.sum()))  # The larger class then stands exactly on its margin.
+        return best._replace(bias=bias, scores=np.full(rows, bias), cancels=True)
     return best
 
 

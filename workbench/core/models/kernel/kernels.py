@@ -16,6 +16,7 @@ _FAR = 1e3  # Past this γ‖x‖², distances from inner products would lose di
 class Kernel:
     """Points are (rows, features)."""
 
+    gamma: float
     factors_on_grids: ClassVar[bool] = False  # Its sums over a grid are far quicker than over other points.
 
     def between(self, some: Floats, others: Floats) -> Floats:

@@ -49,10 +49,12 @@ class KernelSvm(Model):
         choices={"rbf": "Radial", "polynomial": "Polynomial"},
         flag="--kernel",
     )
-    gamma: float = setting(
-        1.0,
+    gamma: float | None = setting(
+        None,
         "Scale γ",
-        "A larger γ lets the boundary bend more. With the radial kernel, each point then reaches less far.",
+        "A larger γ lets the boundary bend more. With the radial kernel, each point then reaches less far. "
+        "Unless it is set, it is 1 for one or two features, and 1/D for D features beyond that.",
+        unset="auto",
         ge=1e-12,
         le=1e12,
         slider=(0.01, 100),
@@ -105,7 +107,7 @@ class KernelSvm(Model):
             replace(features, bias=True), dataset.columns, training.used, training.values
         )
         points = np.ascontiguousarray(design[1:].T if len(design) > 1 else np.zeros((rows, 1)))
-        kernel = self._kernel()
+        kernel = self._kernel(points.shape[1])
         if not kernel.largest(points) < _LARGEST_KERNEL:
             raise WorkbenchError(
                 "The polynomial kernel's values are too large to compute with. Lower γ or the degree"
@@ -117,7 +119,7 @@ class KernelSvm(Model):
         for output, signs in enumerate(targets):
             with as_part(output, len(targets)):
                 solutions.append(solve_dual(kernel, points, signs, self.l2))
-        weights, biases, objectives, gaps, scores = map(np.array, zip(*solutions, strict=True))
+        weights, biases, objectives, gaps, scores, cancels = map(np.array, zip(*solutions, strict=True))
         support = weights.any(axis=0)
         classifier = KernelClassifier(
             transform,
@@ -132,6 +134,7 @@ class KernelSvm(Model):
             1 / (self.l2 * rows),
             float(objectives.sum()),
             (points, scores),
+            cancels,
         )
         if gaps.sum() <= _LOOSE * classifier.objective + 1e-9:
             return Fitted(training, classifier)
@@ -141,12 +144,10 @@ class KernelSvm(Model):
         )
         return Fitted(training, classifier, (Diagnosis("inexact", message, self._milder(features)),))
 
-    def _kernel(self) -> Kernel:
-        return (
-            RadialKernel(self.gamma)
-            if self.kernel == "rbf"
-            else PolynomialKernel(self.gamma, self.kernel_degree)
-        )
+    def _kernel(self, features: int) -> Kernel:
+        # Squared distances grow with the number of features, so γ = 1 would leave each row alone.
+        gamma = self.gamma or (1.0 if features <= 2 else 1 / features)
+        return RadialKernel(gamma) if self.kernel == "rbf" else PolynomialKernel(gamma, self.kernel_degree)
 
     def _milder(self, features: Features) -> Remedy:
         if self.kernel == "rbf":
@@ -161,7 +162,11 @@ class KernelSvm(Model):
 
     def report(self, fitted: Fitted[KernelClassifier]) -> dict[str, Any]:
         classifier = fitted.classifier
-        return {"objective": classifier.objective, "outputs": classifier.output_names(fitted.dataset.classes)}
+        return {
+            "objective": classifier.objective,
+            "outputs": classifier.output_names(fitted.dataset.classes),
+            "gamma": classifier.kernel.gamma,
+        }
 
     def script_caveats(self, fitted: Fitted[KernelClassifier]) -> Iterator[str]:
         yield "SVC keeps the kernel in single precision, so its scores agree to about four digits."
@@ -185,7 +190,7 @@ class KernelSvm(Model):
         )
         script.add(
             not classifier.transform.names and "X = np.zeros((len(X), 1))  # No feature is left.",
-            f"gamma, l2 = {self.gamma!r}, {self.l2!r}",
+            f"gamma, l2 = {classifier.kernel.gamma!r}, {self.l2!r}",
             "scores = score(y[train] == 1)"
             if classifier.is_binary
             else f"scores = np.column_stack([score(inside) for inside in ({members}).T])",

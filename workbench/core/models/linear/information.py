@@ -6,10 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.features import Transform
+from workbench.core.diagnoses.culprits import flat_directions, unfixed_weights
 from workbench.core.models.base import Fitted
 from workbench.core.models.linear.classifier import LinearClassifier
 from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.linear import LinearObjective
+from workbench.core.objectives.penalty import Penalty
 
 BY_HAND = "No standard errors: the weights are set by hand, not estimated."
 _PENALISED = "No standard errors: the penalty pulls the weights towards 0, so their intervals would mislead."
@@ -36,30 +39,39 @@ def sampling_uncertainty(fitted: Fitted[LinearClassifier], objective: LinearObje
     if objective.rows < len(objective.design):
         return _FEW_ROWS
     tamed = objective.tamed
-    if (tamed.levelled if tamed else objective.preconditioner).rank < len(objective.design):
+    if tamed and tamed.levelled.rank < len(objective.design):
         return _DEPENDENT
     if fitted.optimum is None:
         return _SEPARABLE if fitted.outcome == "no-optimum" else _NO_OPTIMUM
     if (found := _known.get(objective)) is None:
-        found = _known[objective] = _at_optimum(objective, fitted.optimum.weights)
+        found = _known[objective] = _at_optimum(
+            objective, fitted.classifier.transform, fitted.optimum.weights
+        )
     return found
 
 
 @np.errstate(all="ignore")
-def _at_optimum(objective: LinearObjective, weights: Floats) -> Uncertainty | str:
+def _at_optimum(objective: LinearObjective, transform: Transform, weights: Floats) -> Uncertainty | str:
     """Worked out in coordinates where units, offsets and extreme values cost no digits."""
     if tamed := objective.tamed:
         working, basis, place = objective.tamed_objective, tamed.basis, tamed.conditioned(weights)
     else:
         working, basis = objective.preconditioned, objective.preconditioner.basis
         place = objective.conditioned(weights)
-    size, root = len(basis), np.zeros((objective.size, objective.size))
-    for output, own in enumerate(place.reshape(-1, size)):  # Each label is a regression of its own.
-        if (block := _root(replace(working, targets=working.targets[output, None]), own)) is None:
+    size, flat = len(basis), flat_directions(objective)
+    rank, unfixed = size - flat.shape[1], None
+    if rank < size:  # The pseudo-inverse: the directions that the data does fix come first.
+        if (unfixed := unfixed_weights(objective, transform))[int(not transform.bias) :].all():
+            return _DEPENDENT
+        penalty = Penalty.of(0.0, rank, bias=False)
+        working, basis = replace(working, design=working.design[:rank], penalty=penalty), basis[:, :rank]
+    root = np.zeros((objective.size, objective.outputs * rank))
+    for output, at in enumerate(place.reshape(-1, size)):  # Each label is a regression of its own.
+        if (block := _root(replace(working, targets=working.targets[output, None]), at[:rank])) is None:
             return _FLAT
-        span = slice(output * size, (output + 1) * size)
-        root[span, span] = basis @ block
-    return Uncertainty(weights, root @ root.T, is_posterior=False, known_root=root)
+        root[output * size : (output + 1) * size, output * rank : (output + 1) * rank] = basis @ block
+    flats = None if unfixed is None else np.kron(np.eye(objective.outputs), flat).astype(float)
+    return Uncertainty(weights, root @ root.T, False, root, flats, unfixed)
 
 
 def _root(objective: LinearObjective, weights: Floats) -> Floats | None:

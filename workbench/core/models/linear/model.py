@@ -44,6 +44,7 @@ from workbench.core.script import Script
 from workbench.core.settings import Situation, Traits, setting, settings
 
 MAX_WEIGHTS = 2_500
+_ROUNDING = 1e-14  # In a score. Left in, it would rank the rows and draw a boundary by itself.
 LINEAR = Traits(
     basis=True, standardizes=True, bias=True, multilabel=True, margins=True, neurons=True, main_view="weights"
 )
@@ -175,7 +176,7 @@ class LinearModel(Model):
         columns = [c for c in dataset.columns if features.columns is None or c.name in features.columns]
         inputs = sum(len(c.levels) - (not features.all_levels) if c.levels else 1 for c in columns)
         _, outputs = self.loss_for(int((dataset.labels.counts > 0).sum()), dataset.labels.multilabel)
-        return features.basis.size(inputs) + features.bias, outputs
+        return features.basis.size([None] * inputs) + features.bias, outputs
 
     def inheriting(self, other: Model) -> Self:
         model = super().inheriting(other)
@@ -242,7 +243,10 @@ class LinearModel(Model):
     ) -> LinearClassifier:
         classes, multilabel = training.classes, training.dataset.labels.multilabel
         rule = (objective.loss, self.top, self.lead, self.has_probabilities(len(classes), multilabel))
-        weights = objective.matrix(run.last.weights)
+        weights = run.last.weights
+        if run.outcome == "converged" and not objective.loss.mistake_driven:
+            weights = np.where(objective.negligible(weights, _ROUNDING), 0.0, weights)
+        weights = objective.matrix(weights)
         return LinearClassifier(transform, classes, multilabel, self.threshold or 0.5, weights, *rule)
 
     def _penalty(self, features: int, *, bias: bool) -> Penalty:
@@ -281,7 +285,14 @@ class LinearModel(Model):
 
     def checked(self, fitted: F) -> F:
         assert fitted.run
-        run, optimum, found = review(self.optimizer, self._own(fitted), fitted.run, fitted.optimum)
+        run, optimum, found = review(
+            self.optimizer,
+            self._own(fitted),
+            fitted.run,
+            fitted.optimum,
+            fitted.training,
+            fitted.classifier.transform,
+        )
         return fitted.but(run=run, optimum=optimum, diagnoses=(*found, *fitted.diagnoses))
 
     def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
@@ -302,7 +313,7 @@ class LinearModel(Model):
         found = self.uncertainty(fitted)
         end = fitted.classifier.weights.T.ravel()
         if isinstance(found, Uncertainty) and not found.is_posterior and found.is_centred_on(end):
-            add_standard_errors(script, fitted.classifier, names)
+            add_standard_errors(script, fitted.classifier, names, found.unfixed)
         return choice(fitted.classifier, has_setting=self.threshold is not None)
 
     def script_caveats(self, fitted: Fitted[LinearClassifier]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from workbench.core.arrays import Bools
 from workbench.core.models.base import Fitted
 from workbench.core.models.descending import steps_line
 from workbench.core.models.linear.classifier import LinearClassifier
@@ -118,19 +119,33 @@ def add_weights(script: Script, classifier: LinearClassifier, features: str) -> 
     )
 
 
-def add_standard_errors(script: Script, classifier: LinearClassifier, features: str) -> None:
+def add_standard_errors(
+    script: Script, classifier: LinearClassifier, features: str, unfixed: Bools | None
+) -> None:
     """After `add_weights`, of logistic regression at its optimum."""
     scaled, bias = classifier.transform.scaling is not None, classifier.transform.bias
     script.imports.add("import math")
+    inverting = ['    root = np.linalg.inv(np.linalg.qr(design * root_curvatures[:, None], mode="r"))']
+    hiding = []
+    if unfixed is not None:
+        inverting = [
+            "    lengths = np.linalg.norm(design, axis=0) + ~design.any(axis=0)",
+            '    R = np.linalg.qr(design / lengths * root_curvatures[:, None], mode="r")',
+            "    root = np.linalg.pinv(R, 1e-10) / lengths[:, None]  # Some features follow from others.",
+        ]
+        hiding = [
+            f"    root[{unfixed[int(not bias) :].nonzero()[0].tolist()}] = np.nan  # Nothing fixes these."
+        ]
     script.add(
         "# The covariance of an output's weights is (N·H)⁻¹, and N·H = RᵀR.",
         f"design = {'np.column_stack([np.ones(N), X[train]])' if bias else 'X[train]'}",
         "standard_errors = []",
         "for f in scores[train].T:",
         "    root_curvatures = np.exp(-abs(f) / 2) / (1 + np.exp(-abs(f)))  # √(σ(f)σ(−f))",
-        '    root = np.linalg.inv(np.linalg.qr(design * root_curvatures[:, None], mode="r"))',
+        *inverting,
         scaled and f"    root[{int(bias)}:] /= scale[:, None]  # Back in the data's own units.",
         scaled and bias and "    root[0] -= mean @ root[1:]",
+        *hiding,
         "    standard_errors.append(np.linalg.norm(root, axis=1))",
     )
     weights, names = ("np.column_stack([b, w])", f'["bias", *{features}]') if bias else ("w", features)

@@ -116,6 +116,7 @@ class ComparisonPlot(ValidationPlot):
                 if found.left_out
                 else []
             ),
+            *found.folds.notes,
             *(["AUC needs two classes."] if len(scene.dataset.classes) > 2 else []),
             *(f"{note}." for note in unsettled_note(sum(one.unsettled for one in standings))),
         ]

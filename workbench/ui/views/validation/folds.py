@@ -79,6 +79,7 @@ class FoldsPlot(ValidationPlot):
             "± is rough",
             *([f"log loss {number(loss.mean)}"] if loss else []),
             *unsettled_note(found.unsettled),
+            *found.folds.notes,
         ]
         marks += [
             words(0, line + 0.2, total, bold=True),

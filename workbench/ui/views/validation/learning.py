@@ -62,6 +62,7 @@ class LearningPlot(ValidationPlot):
             *([scene.project.validation.title] if self.look.standalone else []),
             *curves.notes,
             *unsettled_note(sum(one.unsettled for one in found)),
+            *curve.folds.notes,
             *curve.failures[-1:],
         ]
         self.draw_with_labels_on_top(

@@ -101,7 +101,7 @@ class SweepPlot(ValidationPlot):
         marks = draw(scene, sweep, measure, notes)
         self.drawn_sweep = sweep
         notes += unsettled_note(sum(one.unsettled for one in sweep.trials.values())) if validates else []
-        notes += sweep.failures[:1]
+        notes += [*(sweep.folds.notes if validates else []), *sweep.failures[:1]]
         self.draw_with_labels_on_top(
             {
                 "grid": [self.grid_lines()],

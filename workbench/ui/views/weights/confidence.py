@@ -57,6 +57,8 @@ def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme
     ellipse = None
     if isinstance(found.uncertainty, str):
         doubt.notes += [found.uncertainty] if scene.shows("ellipse") else []
+    elif not found.uncertainty.fixes(plane.directions):
+        doubt.notes += ["no ellipse: the data does not fix these weights"] if scene.shows("ellipse") else []
     else:
         ellipse = Ellipse.marginal(found.uncertainty, plane)
         doubt.marks += labelled_ring(ellipse.outline, f"{MASS:.0%} confidence", theme.accent)
