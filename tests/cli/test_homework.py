@@ -1,11 +1,13 @@
 import csv
 import shutil
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from workbench.cli.dispatch import main
 from workbench.core.data.dataset import masks_of
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited, Lesson, Step
@@ -14,7 +16,7 @@ from workbench.core.project.view import View
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.homework import step_for
 from workbench.core.settings import changed
-from workbench.files import marks
+from workbench.files import marks, submissions
 from workbench.files.hand_ins import save_hand_in
 from workbench.files.projects import load_project, save_project
 
@@ -65,7 +67,7 @@ def test_every_file_gets_a_row_and_every_mark_is_worked_out_anew(shell, copy):
     save_hand_in("in/deep er/ann (1).bin", HandIn.of(answered(copy, "Ann ", number=right), "2"))
     save_hand_in("in/early.handin", HandIn.of(answered(copy, "ann", choice=0), "1"))
     save_hand_in("in/=bob.handin", HandIn.of(answered(copy, "=1+1", number=right, words="@x\n,y"), "1"))
-    save_hand_in("in/other.handin", replace(HandIn.of(answered(copy, "cy"), "1"), fingerprint="0"))
+    save_hand_in("in/other.handin", replace(HandIn.of(answered(copy, "cy"), "1"), stamps={}))
     save_project("in/di.workbench", replace(opening_project(), lesson=answered(copy, "di")), View())
     shutil.copy("in/deep er/ann (1).bin", "in/deep er/ann (1) copy.bin")
     Path("in/cut.handin").write_bytes(Path("in/early.handin").read_bytes()[:300])
@@ -86,7 +88,7 @@ def test_every_file_gets_a_row_and_every_mark_is_worked_out_anew(shell, copy):
     }
     bob = rows["'=bob.handin"]
     assert (bob["student"], bob["total"], bob["their words"]) == ("'=1+1", "2", "step 1: @x ,y")
-    assert Path("in/early.handin").stat().st_size < 6_000
+    assert Path("in/early.handin").stat().st_size < 12_000
 
 
 def test_an_endless_run_costs_only_its_own_cell(shell, copy, monkeypatch):
@@ -95,6 +97,26 @@ def test_an_endless_run_costs_only_its_own_cell(shell, copy, monkeypatch):
     save_hand_in("in/slow.handin", HandIn.of(answered(copy, "ed", settings=endless), "1"))
     row = table(shell)["slow.handin"]
     assert (row["step 1"], row["step 4"]) == ("1", "") and "was stopped" in row["note"]
+
+
+def test_a_zip_file_over_the_limit_is_a_failure(shell, copy, monkeypatch):
+    monkeypatch.setattr(submissions, "MAX_UNPACKED_BYTES", 10)
+    with zipfile.ZipFile("in/site.zip", "w") as zipped:
+        zipped.writestr("notes.txt", "more than ten bytes")
+    assert main(["mark", "week.workbench", "in/site.zip", "out.csv"]) == 1 and not Path("out.csv").exists()
+    assert main(["mark", "week.workbench", "in", "out.csv"]) == 1
+    assert "site.zip,,unreadable" in Path("out.csv").read_text("utf-8-sig")
+
+
+def test_a_changed_question_is_reported_and_a_key_is_for_the_tidied_id(shell, copy):
+    save_hand_in("in/ann.handin", HandIn.of(answered(copy, "ann"), "1"))
+    project = load_project("week.workbench")[0]
+    *others, goal = project.lesson.steps
+    steps = (*others, replace(goal, question=replace(goal.question, personal=False)))
+    save_project("week.workbench", replace(project, lesson=replace(project.lesson, steps=steps)), View())
+    assert "Warning: Step 4 is not marked for 1 student." in shell.text("mark week.workbench in out.csv")
+    keys = [shell.report(f"questions week.workbench --student {one}") for one in ("27", "٢\u200b٧")]
+    assert keys[0] == keys[1]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Answer, Choice, Condition, Drawing, Goal, Number, Quantity
 from workbench.core.project.view import View
 from workbench.core.questions.attempt import Attempt
-from workbench.core.questions.homework import doubts, fingerprint, step_for, students_copy
+from workbench.core.questions.homework import doubts, step_for, students_copy
+from workbench.core.questions.identities import question_ids
 from workbench.core.questions.marking import key_of, mark_of
 from workbench.core.questions.quantities import VOCABULARY, measure
 from workbench.core.settings import changed
@@ -74,7 +75,7 @@ def test_choices_and_numbers_are_marked_within_their_tolerance():
     assert [marked(step, number=given) for given in (71.9, 72, 88, 88.1)] == [False, True, True, False]
 
 
-def test_a_drawn_boundary_must_be_near_and_whole():
+def test_a_drawn_boundary_must_be_near():
     step = asking(Drawing())
     line = np.array(key_of(Attempt.as_written(step)).value[0])
 
@@ -82,7 +83,7 @@ def test_a_drawn_boundary_must_be_near_and_whole():
         return marked(step, strokes=(tuple(map(tuple, points)),))
 
     assert drawn(line[[0, -1]]) and drawn(line + 0.15)
-    assert not drawn(line + 0.6) and not drawn(line[:4]) and not drawn(line[:1]) and not drawn(line * 1e300)
+    assert not drawn(line + 0.6) and not drawn(line * 1e300)
     assert not drawn(np.random.default_rng(0).uniform(-3, 3, (300, 2)))
 
 
@@ -149,5 +150,5 @@ def test_the_students_file_holds_no_key_and_answers_come_back(tmp_path):
         word in path.read_bytes() for word in (b"SECRET", b"safe-rate", b"cv-errors", b'"correct": 1')
     )
     loaded = load_project(path)[0].lesson
-    assert loaded.steps[0].answer == answer and loaded.homework.fingerprint == fingerprint(lesson)
+    assert loaded.steps[0].answer == answer and question_ids(loaded) == question_ids(lesson)
     assert [step.question for step in loaded.steps] == [one.without_key() for one in questions]

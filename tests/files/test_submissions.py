@@ -72,6 +72,25 @@ def test_zip_files_are_looked_into(made, tmp_path):
     assert marked(tmp_path / "in/site.zip") == inside | {"site.zip/index.html": ("not a hand-in", None)}
 
 
+@pytest.mark.parametrize("name", ["ann.handin.zip", "ann.handin", "ann.workbench.zip"])
+def test_a_hand_in_that_the_finder_compressed_is_marked_whatever_its_name(made, tmp_path, name):
+    finders = zipped({"ann.handin": made("ann"), "__MACOSX/._ann.handin": b"\0\5\x16\7"})
+    assert marked(tmp_path / "in", {name: finders}) == {f"{name}/ann.handin": ("marked", 2)}
+    (tmp_path / "site.zip").write_bytes(zipped({f"Ann/{name}": finders}))
+    assert marked(tmp_path / "site.zip") == {f"site.zip/Ann/{name}/ann.handin": ("marked", 2)}
+
+
+def test_a_zip_file_that_lies_too_deep_is_listed(made, tmp_path):
+    nested = zipped({"b.zip": zipped({"c.zip": zipped({"ann.handin": made("ann")})})})
+    assert marked(tmp_path / "in", {"a.zip": nested}) == {"a.zip/b.zip/c.zip": ("unreadable", None)}
+
+
+def test_ids_that_read_alike_are_one_student_and_each_is_marked_on_its_own_data(made, tmp_path):
+    ids = ("s2027", "S\u200b2027\ufeff", "s٢٠٢٧", "\u202bs۲۰۲۷\u202c", "s२०२७\ufe0f")
+    files = {str(at): made(one, time=f"2027-01-0{9 - at}T10:00:00+00:00") for at, one in enumerate(ids)}
+    assert list(marked(tmp_path / "in", files).values()) == [("marked", 2), *[("superseded", 2)] * 4]
+
+
 def test_no_file_stops_the_rest_or_goes_unmentioned(made, tmp_path, monkeypatch):
     folder, really_open = tmp_path / "in", Path.open
     monkeypatch.setattr(submissions, "MAX_BYTES", 20_000)
@@ -124,8 +143,10 @@ def test_the_latest_counts_across_time_zones_and_a_copy_of_any_is_named(made, tm
 @pytest.mark.parametrize("separator", ",;")
 def test_text_stays_text_whichever_separator_a_spreadsheet_expects(made, tmp_path, separator):
     ids = {"007": "'007", "1e5": "'1e5", "3-4": "'3-4", "+5": "'+5", "@a": "'@a", "1" * 16: "'" + "1" * 16}
-    ids |= {same: same for same in ("20271234", "e0123", "Zoë 李")}
-    files = {f"-{at}x": made(one, words='so;=1+1\r\n=2+2;"@x\0') for at, one in enumerate(ids)}
+    dates = ("MAR1", "1-Sept", "DEZ 24", "Mär3", "2jan2027", "5 pm", "2027-01-05T10:00", "(5)", "true")
+    ids |= {date: f"'{date}" for date in dates} | {"٠٠٨": "'008"}
+    ids |= {same: same for same in ("20271234", "e0123", "Zoë 李", "mark12", "ma1", "May", "123a")}
+    files = {f"-{at:02}x": made(one, words='so;=1+1\r\n=2+2;"@x\0') for at, one in enumerate(ids)}
     marked(tmp_path / "in", files)
     write_marks(LESSON, mark_folder(LESSON, tmp_path / "in"), tmp_path / "marks.csv")
     lines = (tmp_path / "marks.csv").read_bytes().decode("utf-8-sig").splitlines()

@@ -1,15 +1,17 @@
 """Files that are kept for good. Homework that is set with one version may be marked with a later one."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from workbench.core.project.view import View
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.marking import mark_of
 from workbench.files.hand_ins import load_hand_in
 from workbench.files.marks import mark_folder
-from workbench.files.projects import load_project
+from workbench.files.projects import load_project, save_project
 
 LESSON = Path(__file__).parent / "fixtures" / "version-2-lesson.workbench"
 HAND_IN = LESSON.with_name("version-2.handin")
@@ -45,3 +47,24 @@ def test_the_hand_in_opens_and_its_id_still_seeds_the_same_data(tmp_path):
     (row,) = mark_folder(load_project(LESSON)[0].lesson, tmp_path)
     assert (row.status, [row.score(place) for place in range(5)]) == ("marked", [0, 1, 1, 1, 1])
     assert row.marks[1].own_key == pytest.approx(own.replies[1].answer.number, rel=1e-9)
+
+
+@pytest.mark.parametrize("name", ["version-2-arabic-id.handin", "version-2-homework.workbench"])
+def test_an_id_that_is_now_tidied_keeps_the_data_that_it_was_given(name, tmp_path):
+    shutil.copy(LESSON.with_name(name), tmp_path)
+    (row,) = mark_folder(load_project(LESSON)[0].lesson, tmp_path)
+    assert (row.hand_in.student, row.status, row.total) == ("٢٠\u200b٢٧", "marked", 5)
+    assert row.marks[1].own_key == pytest.approx(row.marks[1].answer.number, rel=1e-9)
+
+
+def test_the_hand_in_is_still_marked_after_the_lesson_is_edited_and_saved(tmp_path):
+    project = load_project(LESSON)[0]
+    choice, number, boundary, _, goal = project.lesson.as_written().steps
+    turned = choice.question.with_options(dict(reversed(choice.question.offered.items())))
+    shared = replace(number, question=replace(number.question, personal=False))
+    lesson = replace(project.lesson, steps=(goal, shared, replace(choice, question=turned), boundary))
+    save_project(path := tmp_path / "week.workbench", replace(project, lesson=lesson), View())
+    shutil.copy(HAND_IN, tmp_path)
+    (row,) = mark_folder(load_project(path)[0].lesson, tmp_path, without=path.resolve())
+    assert [row.score(place) for place in range(4)] == [1, None, 0, 1]
+    assert row.marks[2].mark.given == "A"

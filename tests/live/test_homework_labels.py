@@ -14,6 +14,7 @@ from workbench.core.project.history import Change
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.question import Goal
 from workbench.core.project.view import View
+from workbench.core.questions.class_answers import with_work_of
 from workbench.core.questions.hand_in import Changes, HandIn
 from workbench.core.questions.homework import students_copy
 from workbench.files.hand_ins import load_hand_in, save_hand_in
@@ -45,7 +46,7 @@ def test_the_lecturer_sees_the_table_that_the_student_left(tmp_path, generator, 
             path := tmp_path / "work.handin", HandIn.of(visit.with_work(), "2027-01-05T10:00:00+00:00")
         )
         seen, left = (
-            load_hand_in(path).step(lesson, 0).edited.project.dataset,
+            with_work_of(lesson, load_hand_in(path)).steps[0].edited.project.dataset,
             visit.work_at(0).project.dataset,
         )
         assert (seen.classes, seen.labels.multilabel) == (left.classes, left.labels.multilabel)

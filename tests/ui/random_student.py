@@ -152,7 +152,10 @@ class RandomStudent(User):
         sent = load_hand_in(path)
         assert sent.student == visit.student, (sent.student, visit.student)
         for place in visit.lesson.asking:
-            step, kept = sent.step(quiz.lesson(), place), visit.work_at(place).project
+            step, kept = (
+                sent.step_with(quiz.lesson().steps[place], sent.replies.get(place)),
+                visit.work_at(place).project,
+            )
             theirs = (step.edited or Edited(step.project, step.view)).project
             assert (theirs.answer or Answer()) == (kept.answer or Answer())
             if step.question.is_about_edits:

@@ -155,9 +155,19 @@ def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
     ends = [(-(bias + up * y) / across, y) for y in (2.2, -2.8)]
     user.drag((-3, 0), (3, 0)).push("Clear the drawing").drag(*ends).key("Ctrl+K")
     assert card(user).status.text().startswith("✓ Right.") and len(user.dataset) == 40
-    assert np.allclose(user.vertices("prediction")[[0, -1]], ends, atol=0.05) and len(
+    assert np.allclose(user.window.plot.layers["prediction"][1].lines[0][[0, -1]], ends, atol=0.05) and len(
         user.vertices("boundary")
     )
+
+
+def test_a_short_stroke_shows_the_line_that_is_judged_and_a_dot_is_no_answer(user):
+    bias, across, up = following(user, BOUNDARY).fresh_fit().classifier.weights_in_file_units().ravel()
+    start, end = (np.array([-(bias + up * y) / across, y]) for y in (0.6, -0.6))
+    user.click(start).drag(start, start + 0.05)
+    assert not user.workspace.quiz.answer.strokes and not user.window.commands["commit"].isEnabled()
+    line = user.drag(start, end).window.plot.layers["prediction"][0]
+    assert line.dashed and np.ptp(line.lines[0][:, 1]) > 4
+    assert card(user.key("Ctrl+K")).status.text().startswith("✓ Right.")
 
 
 def test_the_next_step_is_clicked_in_the_weights_plot(user):

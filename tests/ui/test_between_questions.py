@@ -91,7 +91,7 @@ def test_homework_is_found_again_after_a_table_and_too_many_undos(user, tmp_path
     assert user.workspace.tutor.has_unsaved_work
     user.window.teaching.follow("hyperplane")
     assert user.settle().window.commands["resume"].text() == "Back to the homework"
-    assert user.menu("resume").document.project.answer == Answer(number=4)
+    assert user.menu("resume").document.project.answer == Answer(number=4, typed="4")
     assert np.array_equal(user.dataset.values, own) and not user.window.commands["resume"].isEnabled()
 
 

@@ -14,6 +14,8 @@ from workbench.core.project.question import Answer
 from workbench.core.project.view import View
 from workbench.core.questions.hand_in import Reply
 from workbench.core.questions.homework import step_for
+from workbench.core.questions.identities import identified
+from workbench.core.questions.strokes import judged_lines
 from workbench.files.hand_ins import save_hand_in
 from workbench.files.projects import save_project
 from workbench.ui.self_test.driver import LEFT, PLAIN
@@ -102,7 +104,8 @@ def test_the_answers_to_each_question_together(lecturer, folder):
     click_cell(lecturer, "bob", 2)
     drawn = [np.array(hand_in(LESSON, *one).replies[2].answer.strokes[0]) for one in CLASS.items()]
     lines = [one.lines[0] for one in panel.plot.layers["answers"][0].marks[1:]]
-    assert all(map(np.array_equal, lines, drawn)) and len(lines) == 3
+    window = lecturer.window.marking.dialog.marks.answers[2].written.window
+    assert np.array_equal(lines, [judged_lines([stroke], window)[0] for stroke in drawn])
     assert lecturer.vertices("chosen", panel.plot)[0] == pytest.approx(drawn[1][0])
     assert "truth on your data" in lecturer.words(panel.plot)
 
@@ -151,8 +154,20 @@ def test_stop_and_a_mended_key(lecturer, folder):
     mended = replace(LESSON, steps=(replace(first, question=replace(first.question, correct=2)), *rest))
     lecturer.settle().document.edit("Mend", replace(lecturer.document.project, lesson=mended))
     assert "Mark again" in dialog.status.text()
+    assert not dialog.export.isEnabled()
     lecturer.push("Mark again")
-    assert [row[3] for row in cells(dialog)] == ["", "✗", "✗", "✓"]
+    assert [row[3] for row in cells(dialog)] == ["", "✗", "✗", "✓"] and dialog.export.isEnabled()
+
+
+def test_marks_are_not_exported_once_the_lesson_has_changed_under_them(lecturer, folder, tmp_path):
+    dialog = mark(lecturer, folder)
+    lecturer.push("Export as CSV…")
+    shorter = replace(LESSON, steps=identified(LESSON).steps[1:])
+    lecturer.document.edit("Remove a step", replace(lecturer.document.project, lesson=shorter))
+    name_a_file(lecturer, tmp_path / "marks.csv")
+    assert not (tmp_path / "marks.csv").exists() and "Mark again" in dialog.status.text()
+    lecturer.menu("undo").window.teaching.follow("hyperplane")
+    assert dialog.export.isEnabled() and "3 marked" in dialog.status.text()
 
 
 @pytest.mark.parametrize("personal", [True, False])

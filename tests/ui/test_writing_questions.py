@@ -149,3 +149,26 @@ def test_a_built_in_lesson_is_copied_with_its_questions_and_looking_changes_none
         assert editor.question.prompt.toPlainText() == step.question.prompt
         assert editor.question.answer.text().startswith(("Answer: ", "Goal: "))
     assert user.document.project.lesson == lesson
+
+
+def test_the_editor_warns_at_an_edit_that_would_leave_answers_unmarked(user, tmp_path):
+    editor, page = asking(user, "A drawing")
+    assert not user.push(page.personal).push(page.personal).window.teaching.editor.caution.isVisible()
+    name_file(user.push(editor.assign), tmp_path / "copy.workbench")
+    user.push(editor.buttons["Show its scene"]).push(editor.buttons["Use this scene"])
+    assert not editor.caution.isVisible()
+    user.click((-2.5, 2.5)).push(editor.buttons["Use this scene"])
+    assert editor.caution.isVisible() and "the points have changed" in editor.caution.text()
+    assert not user.menu("undo").window.teaching.editor.caution.isVisible()
+    assert "own data" in user.push(page.personal).window.teaching.editor.caution.text()
+    user.push(page.duplicate)
+    assert not editor.caution.isVisible() and len({question.id for question in questions(user)}) == 2
+
+
+def test_an_option_keeps_its_id_and_its_tick_when_it_is_moved_in_an_opened_lesson(start):
+    user = start(quiz.holding(quiz.lesson()))
+    editor = user.menu("write lesson").window.teaching.editor
+    rows = user.push(editor.question_tab).window.teaching.editor.question.forms["choice"].rows
+    moved = questions(user.push(rows[1].up))[0]
+    assert (moved.option_ids, moved.correct) == (("1", "0", "2", "3"), 1) and not editor.caution.isVisible()
+    assert "removed option" in user.push(rows[3].remove).window.teaching.editor.caution.text()

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.cli.usage import LESSON_PREFIX, Parser
-from workbench.core.errors import UsageError
+from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.interrupt import watched
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 from workbench.files.homework import answer_key, find_lesson, write_students_copy
-from workbench.files.marks import mark_folder, summary, write_marks
+from workbench.files.marks import mark_folder, summary, unmarked, write_marks
 
 
 def _parser(command: str, about: str) -> Parser:
@@ -70,4 +70,8 @@ def mark(words: Sequence[str]) -> int:
         rows = mark_folder(lesson, options["folder"], without=out.resolve())
     write_marks(lesson, rows, out)
     print(f"Wrote {out}, for {count(len(rows), 'file')}: {summary(rows)}.")
+    for warning in unmarked(rows):
+        print(f"Warning: {warning}")
+    if unsearched := [f"“{row.file}”" for row in rows if row.is_unsearched]:
+        raise WorkbenchError(f"Hand-ins may be missing. Unpack what is over a limit: {listing(unsearched)}.")
     return 0

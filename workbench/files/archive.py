@@ -21,7 +21,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.atomic import cause, replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 32_000_000
 MAX_UNPACKED_BYTES = 600_000_000
@@ -46,6 +46,7 @@ class Archive:
         self._total = sum(member.file_size for member in zipped.infolist())
         _check_sizes(self._member(MANIFEST).file_size, self._total)
         self.manifest: Any = json.loads(self._unpack(MANIFEST).tobytes(), object_hook=_bounded)
+        self.version: Any = self.manifest.get("version") if isinstance(self.manifest, dict) else None
 
     def array(self, name: str, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:
         if self._member(name).file_size != math.prod(shape) * np.dtype(dtype).itemsize:

@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import MAX_STEPS
-from workbench.core.project.question import Answer, Name
+from workbench.core.project.lesson import MAX_STEPS, Name
+from workbench.core.project.question import Answer
+from workbench.core.project.stamp import Stamp
 from workbench.core.project.view import View
 from workbench.core.questions.hand_in import Changes, HandIn, Reply
 from workbench.core.questions.homework import plain_id
@@ -31,12 +32,19 @@ class _ReplyRecord:
 
 
 @settings
+class _StampRecord:
+    step: NonNegativeInt
+    stamp: Stamp
+
+
+@settings
 class _HandInRecord:
-    fingerprint: Name
+    fingerprint: Name = ""  # Format 2 has this in place of the stamps.
     title: Name
     student: Name
     time: Name
     replies: Annotated[tuple[_ReplyRecord, ...], Field(fail_fast=True, max_length=MAX_STEPS)]
+    stamps: Annotated[tuple[_StampRecord, ...], Field(fail_fast=True, max_length=MAX_STEPS)] = ()
 
 
 @settings
@@ -44,16 +52,21 @@ class _Manifest:
     hand_in: _HandInRecord
 
 
-def save_hand_in(path: str | os.PathLike[str], own: HandIn) -> None:
+def save_hand_in(path: str | os.PathLike[str], hand_in: HandIn) -> None:
     replies = tuple(
         _ReplyRecord(step=place, answer=answer, edited=bool(changes), gone=changes.gone if changes else None)
-        for place, (answer, changes) in own.replies.items()
+        for place, (answer, changes) in hand_in.replies.items()
     )
     record = _HandInRecord(
-        fingerprint=own.fingerprint, title=own.title, student=own.student, time=own.time, replies=replies
+        fingerprint=hand_in.fingerprint,
+        title=hand_in.title,
+        student=hand_in.student,
+        time=hand_in.time,
+        replies=replies,
+        stamps=tuple(_StampRecord(step=place, stamp=stamp) for place, stamp in hand_in.stamps.items()),
     )
     try:
-        scenes = [(changes.scene, View()) for _, changes in own.replies.values() if changes]
+        scenes = [(changes.scene, View()) for _, changes in hand_in.replies.values() if changes]
         content, arrays = encode_scenes(scenes)
         write_archive(path, _KIND, content | asdict(_Manifest(hand_in=record)), arrays)
     except InvalidContent as error:
@@ -72,4 +85,5 @@ def load_hand_in(path: str | os.PathLike[str]) -> HandIn:
             reply.step: Reply(reply.answer, Changes(scenes.pop(0), reply.gone) if reply.edited else None)
             for reply in record.replies
         }
-        return HandIn(record.fingerprint, record.title, record.student, record.time, replies)
+        stamps = {one.step: one.stamp for one in record.stamps}
+        return HandIn(record.title, record.student, record.time, replies, stamps, record.fingerprint)

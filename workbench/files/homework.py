@@ -14,8 +14,9 @@ from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.marking import key_of
 from workbench.core.questions.review import flaws, spoilers, too_strict
+from workbench.core.questions.students import tidy_id
 from workbench.files.lessons import shipped_lesson
-from workbench.files.projects import holds_keys, is_project, load_project, save_project
+from workbench.files.projects import SUFFIX, holds_keys, load_project, save_project
 
 
 def find_lesson(source: str | os.PathLike[str]) -> Lesson:
@@ -35,7 +36,7 @@ def answer_key(lesson: Lesson, student: str = "") -> list[dict[str, Any]]:
         assert step.question
         row: dict[str, Any] = {"step": place + 1, "kind": step.question.kind, "prompt": step.question.prompt}
         try:
-            key = key_of(Attempt.as_written(step_for(step, student)))
+            key = key_of(Attempt.as_written(step_for(step, tidy_id(student))))
             rows.append(row | {"answer": key.value, "in_words": key.words, "problem": None})
         except WorkbenchError as error:
             rows.append(row | {"answer": None, "in_words": None, "problem": str(error)})
@@ -51,7 +52,7 @@ def _spare_lessons(path: str | os.PathLike[str]) -> None:
 
 def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[str]:
     """Returns a warning for each question that may have no clear answer. It never replaces a lesson."""
-    if not is_project(path):
+    if not Path(path).name.lower().endswith(SUFFIX):
         raise UsageError("The name of the students’ copy must end in .workbench.")
     _spare_lessons(path)
     copy, warnings = students_copy(lesson), []

@@ -15,6 +15,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.project import Lesson, Project, Split, Step, Validation
 from workbench.core.project.question import Question
 from workbench.core.project.view import View
+from workbench.core.questions.identities import identified
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
@@ -69,9 +70,8 @@ def shipped_lesson(name: str) -> Lesson:
         raise WorkbenchError(f"There is no lesson “{name}”. The lessons are {listing(_files(), 40)}.")
     own = _files()[name]
     data = {key: _data(table) for key, table in own["data"].items()}
-    return Lesson(
-        own["title"], tuple(_step(step, data[step["data"]]) for step in own["step"]), own["summary"]
-    )
+    steps = tuple(_step(step, data[step["data"]]) for step in own["step"])
+    return identified(Lesson(own["title"], steps, own["summary"]))
 
 
 def _step(step: Table, data: Project) -> Step:

@@ -1,8 +1,7 @@
 """Marks a folder of hand-ins against the lecturer's lesson, and writes the table."""
 
 import os
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,16 +15,15 @@ from workbench.core.project.question import Answer
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.questions.hand_in import HandIn
-from workbench.core.questions.homework import fingerprint, plain_id
+from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import Mark, key_of, mark_of
-from workbench.core.wording import listing
+from workbench.core.questions.students import student_key, tidy_id
+from workbench.core.wording import count, listing
+from workbench.files.spreadsheets import name_cell, one_line
 from workbench.files.studies import write_rows
 from workbench.files.submissions import Submission, submissions
 
 _SECONDS = 10  # For one goal: a student's settings may ask for ten million steps.
-# What a spreadsheet would turn into another number or a date: 007, 1e5, 3-4, or twelve digits.
-_MANGLED = re.compile(r"(?![1-9][0-9]{0,10}$)[-+.]?[0-9][-+0-9.,:/%eE ]*")
-_AFTER_A_SEMICOLON = re.compile(r';(?=[\s"]*[-+=@])')
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,8 @@ def mark_folder(
     """A row for every file under it. No file can stop the others from being marked."""
     check_can_mark(lesson)
     with as_part(0, float("inf")):  # Reading is quick beside fitting.
-        found, expected = submissions(Path(folder), without), fingerprint(lesson)
-    rows = _with_repeats_named([_of_this_lesson(Marked(**vars(one)), expected) for one in found])
+        found, lesson = submissions(Path(folder), without), identified(lesson)
+    rows = _with_repeats_named([_of_this_lesson(Marked(**vars(one)), lesson) for one in found])
     shared: dict[int, Attempt] = {}  # The scenes that are the same for all are fitted once.
     for done, row in enumerate(rows):
         if row.hand_in and row.status in ("marked", "superseded"):
@@ -78,6 +76,7 @@ def class_answers(lesson: Lesson, rows: Sequence[Marked], place: int) -> ClassAn
 
 def write_marks(lesson: Lesson, rows: Sequence[Marked], path: str | os.PathLike[str]) -> None:
     """1 is right, 0 wrong or unanswered, and an empty cell could not be marked."""
+    lesson = identified(lesson)
     write_rows([_cells(lesson, row) for row in rows], path)
 
 
@@ -86,11 +85,25 @@ def summary(rows: Sequence[Marked]) -> str:
     return listing(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(["marked", *statuses]))
 
 
-def _of_this_lesson(row: Marked, expected: str) -> Marked:
-    if row.hand_in is None or row.hand_in.fingerprint == expected:
+def unmarked(rows: Sequence[Marked]) -> list[str]:
+    """Gives a sentence for each reason why answers that count have no mark."""
+    marks = (pair for row in rows if row.status == "marked" for pair in row.marks.items())
+    found = Counter((place, str(mark)) for place, mark in marks if isinstance(mark, WorkbenchError))
+    return [
+        f"Step {place + 1} is not marked for {count(amount, 'student')}. {reason}"
+        for (place, reason), amount in sorted(found.items())
+    ]
+
+
+def _of_this_lesson(row: Marked, lesson: Lesson) -> Marked:
+    if (hand_in := row.hand_in) is None:
         return row
-    note = f"It answers another lesson, or another version: “{row.hand_in.title}”."
-    return replace(row, status="foreign", note=note)
+    if not hand_in.answers(lesson):
+        note = f"It answers another lesson, or another version: “{hand_in.title}”."
+        return replace(row, status="foreign", note=note)
+    if hand_in.title.split() != lesson.title.split():
+        return replace(row, note=f"{row.note} Its lesson had the title “{hand_in.title}”.".strip())
+    return row
 
 
 def _moment(own: HandIn) -> tuple[float, str]:
@@ -105,7 +118,7 @@ def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
     students = defaultdict(list)
     for place, row in enumerate(rows):
         if row.status == "marked" and row.hand_in:
-            students[plain_id(row.hand_in.student)].append((_moment(row.hand_in), -len(row.file), -place))
+            students[student_key(row.hand_in.student)].append((_moment(row.hand_in), -len(row.file), -place))
     for own in students.values():
         latest, *others = (-place for *_, place in sorted(own, reverse=True))
         counts = rows[latest]
@@ -121,15 +134,15 @@ def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
     return rows
 
 
-def _mark(lesson: Lesson, place: int, own: HandIn, shared: dict[int, Attempt]) -> Judged | WorkbenchError:
+def _mark(lesson: Lesson, place: int, hand_in: HandIn, shared: dict[int, Attempt]) -> Judged | WorkbenchError:
     question = lesson.steps[place].question
     assert question
     try:
         # All but a goal is marked on the lecturer's own scene, which may take the time that it needs.
         with time_limit(_SECONDS if question.is_about_edits else float("inf")):
-            if place not in own.replies:
-                return Judged(own.student, Answer(), Mark(None))
-            step = own.step(lesson, place)
+            if (reply := hand_in.reply_to(lesson.steps[place])) is None:
+                return Judged(hand_in.student, Answer(), Mark(None))
+            step = hand_in.step_with(lesson.steps[place], reply)
             assert step.edited
             written, is_shared = Attempt.as_written(step), step.project is lesson.steps[place].project
             if is_shared:
@@ -137,35 +150,29 @@ def _mark(lesson: Lesson, place: int, own: HandIn, shared: dict[int, Attempt]) -
             mark = mark_of(written, Attempt(step, step.edited.project))
             has_own_key = not (is_shared or question.is_about_edits or mark.is_right is None)
             key = key_of(written).value if has_own_key else None
-            return Judged(own.student, own.replies[place].answer, mark, key)
+            return Judged(hand_in.student, reply.answer, mark, key)
     except WorkbenchError as error:
         return WorkbenchError(str(error))  # The original's causes would keep the fits alive.
     except Exception as error:  # Whatever one file brings about, the class must get its marks.
         return WorkbenchError(f"Marking failed unexpectedly ({type(error).__name__}).")
 
 
-def _line(text: str) -> str:
-    """An Excel that splits at semicolons ignores quotes, so a cell can start there or on a new line."""
-    return _AFTER_A_SEMICOLON.sub(";'", " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()))
-
-
 def _cells(lesson: Lesson, row: Marked) -> dict[str, object]:
-    own = row.hand_in
-    student, replies = _line(own.student) if own else "", own.replies if own else {}
+    hand_in = row.hand_in
     given = {place: one.mark.given for place, one in row.marks.items() if isinstance(one, Judged)}
-    words = {place: replies[place].answer.words for place in row.marks if place in replies}
+    words = {place: hand_in.words_on(lesson.steps[place]) for place in row.marks if hand_in}
 
     def by_step(texts: Mapping[int, str]) -> str:
-        return _line(" | ".join(f"step {place + 1}: {text}" for place, text in texts.items() if text))
+        return one_line(" | ".join(f"step {place + 1}: {text}" for place, text in texts.items() if text))
 
     return {
-        "file": _line(row.file),
-        "student": f"'{student}" if _MANGLED.fullmatch(student) else student,
+        "file": name_cell(row.file),
+        "student": hand_in and name_cell(tidy_id(hand_in.student)),
         "status": row.status,
         "total": row.total,
         **{f"step {place + 1}": row.score(place) for place in lesson.asking},
-        "handed in": own and _line(own.time),
-        "note": _line(row.notes),
+        "handed in": hand_in and one_line(hand_in.time),
+        "note": one_line(row.notes),
         "answers": by_step(given),
         "their words": by_step(words),
     }

@@ -11,6 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Homework, Question
 from workbench.core.project.view import View
+from workbench.core.questions.identities import identified
 from workbench.core.settings import settings
 from workbench.core.wording import count
 from workbench.files.archive import InvalidContent, open_archive, write_archive
@@ -66,7 +67,10 @@ def save_project(path: str | os.PathLike[str], project: Project, view: View) -> 
 
 def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
     with open_archive(path, _KIND) as (content, archive):
-        record = _Teaching(lesson=content.pop("lesson", None)).lesson
+        teaching = content.pop("lesson", None)
+        if archive.version < 3 and isinstance(teaching, dict) and isinstance(teaching.get("homework"), dict):
+            teaching["homework"].pop("fingerprint", None)  # `identified` puts it into the questions' ids.
+        record = _Teaching(lesson=teaching).lesson
         words = record.steps if record else ()
         scenes = decode_scenes(content, archive)
         if len(scenes) != (expected := 1 + len(words) + sum(own.edited for own in words)):
@@ -88,7 +92,7 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         )
         place = min(record.place, len(steps) - 1)
         check_lesson(lesson := Lesson(record.title, steps, record.summary, place, record.homework))
-        return replace(project, lesson=lesson), view
+        return replace(project, lesson=identified(lesson)), view
 
 
 def holds_lesson(path: str | os.PathLike[str]) -> bool:

@@ -13,13 +13,14 @@ from typing import Literal
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint, time_limit
 from workbench.core.questions.hand_in import HandIn
-from workbench.files.archive import MAX_UNPACKED_BYTES
+from workbench.files.archive import MANIFEST, MAX_UNPACKED_BYTES
 from workbench.files.atomic import cause
 from workbench.files.hand_ins import SUFFIX, load_hand_in
-from workbench.files.projects import is_project, load_project
+from workbench.files.projects import SUFFIX as PROJECT_SUFFIX
+from workbench.files.projects import load_project
 
 MAX_FILES = 10_000
-MAX_BYTES = 50_000_000  # Of one hand-in. The usual one has a few thousand.
+MAX_BYTES = 50_000_000  # Of one hand-in. The usual one has some tens of thousands.
 _SECONDS = 10  # To read one.
 _MEMBER = b"PK\x03\x04"  # Each file in a zip file starts so.
 _DEEPEST = 2  # A student's zip file, within the site's.
@@ -34,12 +35,15 @@ class Submission:
     note: str = ""
     hand_in: HandIn | None = None
     digest: bytes = b""  # Of the file's bytes.
+    is_unsearched: bool = False  # It is a zip file over a limit, which may hold hand-ins.
 
 
 def submissions(folder: Path, without: Path | None = None) -> list[Submission]:
     """One for each file under a folder or in a zip file, by name. No file can stop the rest."""
     if folder.suffix.lower() == ".zip" and folder.is_file():
         found = _read(folder, folder.name, lists_all=True)
+        if found[0].file == folder.name and found[0].status in ("unreadable", "damaged"):
+            raise WorkbenchError(f"“{folder}” cannot be marked. {found[0].note}")
     elif not folder.is_dir():
         raise WorkbenchError(f"“{folder}” is not a folder or a zip file.")
     else:
@@ -71,20 +75,30 @@ def _read(path: Path, file: str, depth: int = 0, *, lists_all: bool = False) -> 
             return [Submission(file, "unreadable", f"{why}, so its files are not marked.")]
         if not path.is_file():
             return [Submission(file, "not a hand-in", "It is not an ordinary file.")]
-        found = _recognised(path, file)
-        if found.status == "not a hand-in" and path.suffix.lower() == ".zip" and not _is_a_mac_note(file):
-            inside = list(_unzipped(path, file, depth)) if depth < _DEEPEST else []
-            note = "No hand-in was found in this zip file."
-            return [one for one in inside if lists_all or one.status != "not a hand-in"] or [
-                replace(found, note=note)
-            ]
+        if not _is_a_wrapper(path, file):
+            return [_recognised(path, file)]
+        inside = [one for one in _unzipped(path, file, depth) if lists_all or one.status != "not a hand-in"]
+        return inside or [Submission(file, "not a hand-in", "No hand-in was found in this zip file.")]
     except OSError as error:
         return [Submission(file, "unreadable", f"It cannot be read: {cause(error)}.")]
     except WorkbenchError as error:
         return [Submission(file, "unreadable", str(error))]
     except Exception:  # Whatever one file brings about, the class must get its marks.
         return [Submission(file, "damaged", "Its contents are cut short or garbled.")]
-    return [found]
+
+
+def _is_a_wrapper(path: Path, file: str) -> bool:
+    """Tells a zip file of other files from a hand-in, which is a zip file too. Names can mislead."""
+    name = file.rpartition("/")[2].lower()
+    if _is_a_mac_note(file) or not (name.endswith((".zip", PROJECT_SUFFIX)) or SUFFIX in name):
+        return False
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            return MANIFEST not in zipped.namelist()
+    except zipfile.BadZipFile:
+        if name.endswith(".zip"):
+            raise
+        return False
 
 
 def _is_a_mac_note(file: str) -> bool:
@@ -93,7 +107,8 @@ def _is_a_mac_note(file: str) -> bool:
 
 def _too_large(file: str, may_be_ours: bool) -> Submission:
     note = f"It is larger than the limit of {MAX_BYTES // 1_000_000} MB."
-    return Submission(file, "unreadable" if may_be_ours else "not a hand-in", note)
+    status: Status = "unreadable" if may_be_ours else "not a hand-in"
+    return Submission(file, status, note, is_unsearched=file.lower().endswith(".zip"))
 
 
 def _recognised(path: Path, file: str) -> Submission:
@@ -101,7 +116,7 @@ def _recognised(path: Path, file: str) -> Submission:
         start = stream.read(200)
     if start.count(_MEMBER) > 1 and b"manifest.json" not in start[: start.index(_MEMBER, 1)]:
         start = _MEMBER  # A zip file that is not compressed shows the start of the first file in it.
-    is_saved = b'"workbench-project"' in start or is_project(file)
+    is_saved = b'"workbench-project"' in start or file.lower().endswith(PROJECT_SUFFIX)
     is_ours = is_saved or b'"workbench-hand-in"' in start or SUFFIX in path.name.lower()
     if _is_a_mac_note(file) or not (is_ours or start.startswith(b"PK")):
         return Submission(file, "not a hand-in")
@@ -125,8 +140,12 @@ def _unzipped(path: Path, file: str, depth: int) -> Iterator[Submission]:
     """A member at a time, under a name of our own: nothing is written where the archive says."""
     with zipfile.ZipFile(path) as zipped, TemporaryDirectory() as folder:
         members = sorted((one for one in zipped.infolist() if not one.is_dir()), key=lambda one: one.filename)
-        if len(members) > MAX_FILES or sum(one.file_size for one in members) > MAX_UNPACKED_BYTES:
-            raise WorkbenchError("This zip file holds too much to look through. Unpack it, and mark again.")
+        is_large = len(members) > MAX_FILES or sum(one.file_size for one in members) > MAX_UNPACKED_BYTES
+        if is_large or depth >= _DEEPEST:
+            why = "holds too much" if is_large else "lies too deep in others"
+            note = f"This zip file {why} to look through. Unpack it, and mark again."
+            yield Submission(file, "unreadable", note, is_unsearched=True)
+            return
         for member in members:
             name = f"{file}/{member.filename}"
             if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

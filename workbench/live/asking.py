@@ -1,9 +1,11 @@
 """A step's question as it binds a document: what it hides, what it locks, and whether it is answered."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from workbench.core.project.project import Project, Step
 from workbench.core.project.question import Drawing, Homework, Lock, Number, Question
+from workbench.core.project.view import Window
 from workbench.live.veil import Veil
 
 
@@ -27,17 +29,27 @@ class Asking:
         """What is to be drawn, if anything."""
         return self.question.target if isinstance(self.question, Drawing) else ""
 
+    @cached_property
+    def window(self) -> Window:
+        """A drawn boundary is judged within this part of the data plot."""
+        from workbench.core.questions.attempt import Attempt
+
+        return Attempt.as_written(self.step).window
+
     def is_open(self, project: Project) -> bool:
         """Homework stays open, so that answers can be revised."""
         return self.homework is not None or not (project.answer and project.answer.committed)
 
     def is_answered(self, project: Project) -> bool:
-        """To reveal the outcome is not to answer."""
+        """To reveal the outcome is not to answer, and nor is a dot for a boundary."""
         from workbench.core.questions.marking import differences
+        from workbench.core.questions.strokes import is_dot
 
         if self.question.is_about_edits:
             return bool(differences(self.step, project))
         answer = project.answer
+        if answer and self.target == "boundary":
+            return not all(is_dot(stroke, self.window) for stroke in answer.strokes)
         return bool(answer and (answer.choice is not None or answer.number is not None or answer.strokes))
 
     @property

@@ -2,10 +2,17 @@
 
 import re
 from itertools import cycle
+from typing import Annotated
+
+from pydantic import Field
 
 MAX_STEPS = 100
 MAX_TITLE = 120  # Characters.
-MAX_TEXT = 1_000
+MAX_TEXT = 5_000
+MAX_OPTIONS = 8
+
+Words = Annotated[str, Field(max_length=MAX_TEXT)]
+Name = Annotated[str, Field(max_length=MAX_TITLE)]
 
 # As in Pandoc, no space may stand just inside single dollar signs, so prices stay text.
 _FORMULA = re.compile(

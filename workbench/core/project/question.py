@@ -1,23 +1,29 @@
 """What a step can ask, and what a learner answers. All of it is plain data: a lesson never holds code."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import field, replace
 from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import Discriminator, Field, NonNegativeInt
 
-from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
+from workbench.core.project.lesson import MAX_OPTIONS, Name, Words
+from workbench.core.project.stamp import Stamp
 from workbench.core.settings import Kind, settings
 
-MAX_OPTIONS, MAX_CONDITIONS, MAX_VERTICES, MAX_STROKES = 8, 6, 2_000, 20
+MAX_CONDITIONS, MAX_VERTICES, MAX_STROKES = 6, 2_000, 20
 
-Words = Annotated[str, Field(max_length=MAX_TEXT)]
-Name = Annotated[str, Field(max_length=MAX_TITLE)]
 Stroke = tuple[tuple[float, float], ...]
 # Until the learner commits: every model's result; the one that is asked about; all after the playhead.
 Hidden = Literal["models", "model", "next", "nothing"]
 Lock = Literal["data", "settings"]
 Relation = Literal["=", "<", "<=", ">", ">="]
 _ABOUT_THE_RUN = ("converged", "diverged", "diagnosis", "safe-rate", "weights")  # Clear however it ends.
+
+
+def new_id() -> str:
+    """An id is random, so it tells nothing of the order in which options were written."""
+    return os.urandom(6).hex()
 
 
 @settings
@@ -44,6 +50,8 @@ class Asked(Kind):
     """What all kinds of question have."""
 
     is_about_edits: ClassVar[bool] = False  # The learner's own scene is the answer.
+    id: Name = field(default="", compare=False)  # It lasts through every edit. A hand-in names it.
+    former: Stamp | None = field(default=None, compare=False)  # How it stood before it had an id.
     prompt: Words = ""
     explanation: Words = ""
     hides: Hidden = "models"
@@ -67,8 +75,30 @@ class Asked(Kind):
         """Whether the answer is read off the weights at which a run ends."""
         return False
 
+    @property
+    def takes(self) -> str:
+        """Two questions can take the same answer only if this name is the same for both."""
+        return self.kind
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The answer can depend on these parts of the view, which are named as in a `Stamp`."""
+        return "setup", "probe"
+
+    @property
+    def offered(self) -> dict[str, str]:
+        """Maps the id of each option, in order, to its words."""
+        return {}
+
+    @property
+    def right_options(self) -> tuple[int, ...]:
+        return ()
+
+    def with_option_ids(self) -> Self:
+        return self
+
     def without_key(self) -> Self:
-        return replace(self, explanation="")
+        return replace(self, explanation="", former=None)
 
 
 @settings
@@ -78,6 +108,7 @@ class Choice(Asked):
     kind: Literal["choice"] = "choice"
     personal: bool = False
     options: Annotated[tuple[Words, ...], Field(max_length=MAX_OPTIONS)] = ()
+    option_ids: Annotated[tuple[Name, ...], Field(max_length=MAX_OPTIONS)] = field(default=(), compare=False)
     correct: NonNegativeInt | None = None  # From 0.
 
     @property
@@ -88,8 +119,32 @@ class Choice(Asked):
     def texts(self) -> tuple[str, ...]:
         return self.prompt, *self.options, self.explanation
 
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return "setup", "probe", "axes", "step"
+
+    @property
+    def offered(self) -> dict[str, str]:
+        return dict(zip(self.with_option_ids().option_ids, self.options, strict=True))
+
+    @property
+    def right_options(self) -> tuple[int, ...]:
+        return (self.correct,) if self.correct is not None and self.has_key else ()
+
+    def with_option_ids(self) -> Self:
+        """Options that lack ids are known by the places that they have now."""
+        if len(self.options) == len(self.option_ids) == len(set(self.option_ids)):
+            return self
+        return replace(self, option_ids=tuple(map(str, range(len(self.options)))))
+
+    def with_options(self, options: Mapping[str, str]) -> Self:
+        """The options are given as in `offered`. The tick stays with its option."""
+        ids, earlier = tuple(options), list(self.offered)
+        right = (ids.index(earlier[at]) for at in self.right_options if earlier[at] in ids)
+        return replace(self, options=tuple(options.values()), option_ids=ids, correct=next(right, None))
+
     def without_key(self) -> Self:
-        return replace(self, explanation="", correct=None)
+        return replace(Asked.without_key(self), correct=None)
 
 
 @settings
@@ -114,7 +169,7 @@ class Number(Asked):
         return any(one.step is None and one.name not in _ABOUT_THE_RUN for one in self.quantities)
 
     def without_key(self) -> Self:
-        return replace(self, explanation="", quantity=None)
+        return replace(Asked.without_key(self), quantity=None)
 
 
 @settings
@@ -134,6 +189,14 @@ class Drawing(Asked):
     @property
     def is_about_the_end(self) -> bool:
         return self.target == "boundary"
+
+    @property
+    def takes(self) -> str:
+        return self.target
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return ("setup", "axes", "window") if self.target == "boundary" else ("setup", "step", "plane")
 
 
 @settings
@@ -155,7 +218,7 @@ class Goal(Asked):
         return [part for one in self.conditions for part in (one.quantity, one.plus) if part]
 
     def without_key(self) -> Self:
-        return replace(self, explanation="", conditions=())
+        return replace(Asked.without_key(self), conditions=())
 
 
 QUESTIONS = (Choice, Number, Drawing, Goal)
@@ -168,6 +231,7 @@ class Answer:
 
     choice: NonNegativeInt | None = None
     number: float | None = None
+    typed: Name = ""  # The number as it was typed, which is kept even if it cannot be read.
     strokes: Annotated[
         tuple[Annotated[Stroke, Field(max_length=MAX_VERTICES)], ...], Field(max_length=MAX_STROKES)
     ] = ()
@@ -179,5 +243,4 @@ class Answer:
 class Homework:
     """What marks a lesson as the students' copy."""
 
-    fingerprint: Name  # Of the lecturer's lesson.
     student: Name = ""

@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_TITLE
 from workbench.core.project.project import Edited, Lesson, Step
 from workbench.core.project.question import Answer
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.hand_in import HandIn
+from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import Key, Mark, key_of
+from workbench.core.questions.strokes import judged_lines
 
 
 class Judged(NamedTuple):
@@ -41,6 +45,11 @@ class ClassAnswers:
     def answered(self) -> list[Judged]:
         return [one for one in self.judged if one.mark.is_right is not None]
 
+    @cached_property
+    def judged_drawings(self) -> list[list[Floats]]:
+        """Each of the `answered` has the lines that its strokes stand for."""
+        return [judged_lines(one.answer.strokes, self.written.window) for one in self.answered]
+
     @property
     def has_own_data(self) -> bool:
         return any(one.own_key is not None for one in self.judged)
@@ -53,15 +62,21 @@ class ClassAnswers:
         return " · ".join(f"{amount:,} {word}" for word, amount in parts.items())
 
 
-def with_work_of(lesson: Lesson, own: HandIn) -> Lesson:
-    """On that student's data, with every answer committed, so that the verdicts show."""
-    steps = list(lesson.as_written().steps)
-    for place in lesson.asking:
-        step = own.step(lesson, place)
-        assert step.question
-        project = step.edited.project if step.edited else step.project
-        answer = replace(project.answer or Answer(), committed=True)
-        edited = Edited(replace(project, answer=answer), step.view)
-        steps[place] = replace(step, edited=edited, question=replace(step.question, personal=False))
-    title = f"{' '.join(own.student.split())[:40]} – {lesson.title}"[:MAX_TITLE]
+def with_work_of(lesson: Lesson, hand_in: HandIn) -> Lesson:
+    """Each step is on that student's data, with its answer committed, so that the verdicts show."""
+    lesson = identified(lesson).as_written()
+    steps = (_with_reply(step, hand_in) if step.question else step for step in lesson.steps)
+    title = f"{' '.join(hand_in.student.split())[:40]} – {lesson.title}"[:MAX_TITLE]
     return replace(lesson, title=title, steps=tuple(steps), place=min(lesson.asking))
+
+
+def _with_reply(step: Step, hand_in: HandIn) -> Step:
+    try:
+        step = hand_in.step_with(step, hand_in.reply_to(step))
+    except WorkbenchError as error:
+        return replace(step, question=None, text=f"This is your scene, with no answer. {error}", task="")
+    assert step.question
+    project = step.edited.project if step.edited else step.project
+    answer = replace(project.answer or Answer(), committed=True)
+    edited = Edited(replace(project, answer=answer), step.view)
+    return replace(step, edited=edited, question=replace(step.question, personal=False))

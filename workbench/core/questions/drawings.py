@@ -8,11 +8,11 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
-from workbench.core.project.view import Window
 from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.strokes import evenly_along, gaps, in_square
 
 USUAL_TOLERANCE = {"boundary": 0.05, "next-step": 0.3}
-_NODES, _SAMPLES = 97, 300
+_NODES = 97
 _NEAR_THE_POINTS = 0.15  # Of the plot's side. Farther out, nobody can tell where a boundary goes.
 
 
@@ -53,26 +53,6 @@ def next_step(attempt: Attempt) -> Floats:
     return ends
 
 
-def _in_square(points: Floats, window: Window) -> Floats:
-    (left, right), (bottom, top) = np.reshape(window, (2, 2))
-    return np.asarray(np.clip((points - (left, bottom)) / (right - left, top - bottom), -10, 10))
-
-
-def _evenly_along(lines: Sequence[Floats]) -> Floats:
-    reached = [np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()] for line in lines]
-    spacing = sum(own[-1] for own in reached) / _SAMPLES or 1.0
-    parts = []
-    for line, own in zip(lines, reached, strict=True):
-        places = np.linspace(0, own[-1], int(own[-1] / spacing) + 2)
-        parts.append(np.column_stack([np.interp(places, own, along) for along in line.T]))
-    return np.vstack(parts)
-
-
-def _gaps(points: Floats, others: Floats) -> Floats:
-    across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
-    return np.asarray(np.sqrt((across * across + up * up).min(axis=1)))
-
-
 def boundary_miss(strokes: Sequence[Floats], attempt: Attempt) -> float:
     """The mean distance from the drawing to the boundary, or back if that is more, as a share of the plot.
 
@@ -80,15 +60,15 @@ def boundary_miss(strokes: Sequence[Floats], attempt: Attempt) -> float:
     """
     window, dataset = attempt.window, attempt.project.dataset
     drawn, true = (
-        _evenly_along([_in_square(line, window) for line in lines])
+        evenly_along([in_square(line, window) for line in lines])
         for lines in (strokes, true_boundary(attempt))
     )
     points = attempt.axes.positions(dataset)[:: len(dataset) // 500 + 1]
-    points = _in_square(points[np.isfinite(points).all(axis=1)], window)
+    points = in_square(points[np.isfinite(points).all(axis=1)], window)
     misses = []
-    for own, other in (drawn, true), (true, drawn):
-        near = _gaps(own, points) < _NEAR_THE_POINTS
-        misses.append(_gaps(own[near] if near.any() else own, other).mean())
+    for line, other in (drawn, true), (true, drawn):
+        near = gaps(line, points) < _NEAR_THE_POINTS
+        misses.append(gaps(line[near] if near.any() else line, other).mean())
     return float(max(misses))
 
 

@@ -1,4 +1,4 @@
-"""What a student hands in: answers, and for a goal the changes made. It holds no marks."""
+"""What a student hands in: answers, the scenes they were given on, a goal's edits. It holds no marks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,9 +8,13 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.history import Change
+from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Answer
+from workbench.core.project.stamp import Stamp
 from workbench.core.questions.homework import plain_id, step_for
+from workbench.core.questions.identities import first_id, identified
+from workbench.core.questions.stamps import carried_over, change_since, stamp_of
 
 
 class Changes(NamedTuple):
@@ -49,29 +53,65 @@ class Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class HandIn:
-    fingerprint: str
     title: str  # Of the lesson.
     student: str
     time: str  # By the student's own clock.
-    replies: Mapping[int, Reply]  # By the step's place.
+    replies: Mapping[int, Reply]  # By the step's place in the student's copy.
+    stamps: Mapping[int, Stamp]  # Likewise, for every question that the student had.
+    fingerprint: str = ""  # Format 2 has this in place of the stamps.
 
     @classmethod
     def of(cls, lesson: Lesson, time: str) -> Self:
-        """From the students' copy, with a student's work in it."""
+        """The lesson is the students' copy, with a student's work in it."""
         if not (lesson.homework and plain_id(student := lesson.homework.student)):
             raise WorkbenchError("Type your student id first.")
-        replies = {}
-        for place, step in lesson.asking.items():
+        replies, asking = {}, identified(lesson).asking
+        for place, step in asking.items():
             if step.edited and step.question:
                 edited, written = step.edited.project, step_for(step, student).project
                 changes = Changes.between(written, edited) if step.question.is_about_edits else None
                 replies[place] = Reply(edited.answer or Answer(), changes)
-        return cls(lesson.homework.fingerprint, lesson.title, student, time, replies)
+        return cls(lesson.title, student, time, replies, {at: stamp_of(step) for at, step in asking.items()})
 
-    def step(self, lesson: Lesson, place: int) -> Step:
-        """That step of the lecturer's lesson on this student's data, with their work as its edit."""
-        step = step_for(replace(lesson.steps[place], edited=None), self.student)
-        if (reply := self.replies.get(place)) is None:
+    def _stamp_for(self, step: Step) -> tuple[int, Stamp] | None:
+        """Finds the step's question in the student's copy, and gives its place and its stamp there."""
+        question = step.question
+        assert question
+        if self.fingerprint and question.former:
+            places = (at for at in range(MAX_STEPS) if first_id(self.fingerprint, at) == question.id)
+            return next(((at, question.former) for at in places), None)
+        return next(((at, stamp) for at, stamp in self.stamps.items() if stamp.question == question.id), None)
+
+    def answers(self, lesson: Lesson) -> bool:
+        """Next week's lesson may be an edited copy of this one, so under another title most must agree."""
+        asking = identified(lesson).asking.values()
+        shared = [(found[1], step) for step in asking if (found := self._stamp_for(step))]
+        if self.title.split() == lesson.title.split():
+            return bool(shared)
+        alike = sum(
+            then.prompt == stamp_of(step).prompt and not change_since(then, step) for then, step in shared
+        )
+        return 2 * alike > len(asking)
+
+    def words_on(self, step: Step) -> str:
+        """Gives the student's sentences on the step's question, even if the answer cannot be marked."""
+        found = self._stamp_for(step)
+        return self.replies[found[0]].answer.words if found and found[0] in self.replies else ""
+
+    def reply_to(self, step: Step) -> Reply | None:
+        """Raises a `WorkbenchError` if the student did not see the question as the step now puts it."""
+        if (found := self._stamp_for(step)) is None:
+            raise WorkbenchError("The question was not in the student’s copy.")
+        place, stamp = found
+        if change := change_since(stamp, step):
+            raise WorkbenchError(f"The student’s copy had another scene: {change}.")
+        reply = self.replies.get(place)
+        return reply and reply._replace(answer=carried_over(reply.answer, stamp, step))
+
+    def step_with(self, step: Step, reply: Reply | None) -> Step:
+        """Gives the lecturer's step on this student's data, with the reply as its edit."""
+        step = step_for(replace(step, edited=None), self.student)
+        if reply is None:
             return step
         project = reply.changes.applied(step.project) if reply.changes else step.project
         return replace(step, edited=Edited(replace(project, answer=reply.answer), step.view))

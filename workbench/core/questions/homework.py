@@ -1,6 +1,5 @@
 """From a lecturer's lesson to the students' copy, and from that to one student's own data."""
 
-import hashlib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,34 +11,17 @@ from workbench.core.interrupt import as_part
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.question import Homework
 from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import key_of
+from workbench.core.questions.stamps import digest
 
 SAMPLE_STUDENTS = 20
 _FEWEST_TO_SAMPLE = 20  # Rows. Fewer were placed with care, and each one matters.
 
 
 def plain_id(student: str) -> str:
-    """Letter case, spaces and the width of digits make no other student."""
+    """This text seeds a student's data. Stored ids rely on it, so new rules belong in `tidy_id`."""
     return "".join(unicodedata.normalize("NFKC", student).casefold().split())
-
-
-def _digest(*parts: object) -> bytes:
-    return hashlib.sha256(ascii(parts).encode()).digest()
-
-
-def fingerprint(lesson: Lesson) -> str:
-    """It survives a corrected word, key or tolerance, so that those can be mended after assigning."""
-    asked = [
-        (
-            place,
-            step.question and step.question.kind,
-            step.project.dataset.column_names,
-            len(step.project.dataset),
-            [setup.model.kind for setup in step.project.setups],
-        )
-        for place, step in lesson.asking.items()
-    ]
-    return _digest(" ".join(lesson.title.split()), asked).hex()[:20]
 
 
 def students_copy(lesson: Lesson) -> Lesson:
@@ -47,16 +29,15 @@ def students_copy(lesson: Lesson) -> Lesson:
         raise WorkbenchError("This is already a students’ copy. Use the lecturer’s own lesson.")
     if not lesson.asking:
         raise WorkbenchError("The lesson has no question. Add one in the lesson editor.")
+    lesson = identified(lesson)
     steps = (replace(step, question=step.question and step.question.without_key()) for step in lesson.steps)
-    return replace(
-        lesson, steps=tuple(steps), homework=Homework(fingerprint=fingerprint(lesson))
-    ).as_written()
+    return replace(lesson, steps=tuple(steps), homework=Homework()).as_written()
 
 
 def own_data(project: Project, student: str) -> Project:
     """Drawn points are drawn again, and those that the author added stay. Of other rows, a tenth goes."""
     dataset, generator = project.dataset, project.generator
-    seed = int.from_bytes(_digest(plain_id(student), generator.seed if generator else 0)[:4])
+    seed = int.from_bytes(digest(plain_id(student), generator.seed if generator else 0)[:4])
     if generator and np.array_equal(dataset.ids[: generator.size], np.arange(generator.size)):
         first, drawn = slice(generator.size), generator.draw()
         if drawn.columns == dataset.columns and np.allclose(drawn.values, dataset.values[first]):

@@ -20,6 +20,7 @@ from workbench.core.questions.drawings import (
 )
 from workbench.core.questions.quantities import describe_condition, holds, measure
 from workbench.core.questions.shortfalls import shortfall
+from workbench.core.questions.strokes import judged_lines
 from workbench.core.wording import listing, number
 
 LETTERS = "ABCDEFGH"
@@ -125,13 +126,14 @@ def _right_drawing(question: Drawing, written: Attempt) -> Key:
 
 @_mark.register
 def _mark_drawing(question: Drawing, answer: Answer, written: Attempt, attempt: Attempt) -> Mark:
-    if not (strokes := [np.array(stroke) for stroke in answer.strokes if stroke]):
-        return Mark(None)
+    strokes = [stroke for stroke in answer.strokes if stroke]
     with np.errstate(all="ignore"):
-        if question.target == "boundary":
-            miss, whole = boundary_miss(strokes, written), "plot"
+        if question.target == "next-step" and strokes:
+            miss, whole = landing_miss(np.array(strokes[-1][-1]), written), "step"
+        elif lines := judged_lines(strokes, written.window):
+            miss, whole = boundary_miss(lines, written), "plot"
         else:
-            miss, whole = landing_miss(strokes[-1][-1], written), "step"
+            return Mark(None)
     tolerance = question.tolerance or USUAL_TOLERANCE[question.target]
     return Mark(miss <= tolerance, f"off by {number(round(100 * miss, 2), 2)}% of the {whole}")
 

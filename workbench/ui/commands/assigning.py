@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.core.project.project import Lesson
+from workbench.core.questions.handed_out import HandedOut
 from workbench.core.wording import count
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
@@ -34,6 +35,7 @@ class Assigner(QObject):
         super().__init__(window)
         self._workspace, self._tutor, self._window, self._saver = workspace, workspace.tutor, window, saver
         self.warnings: Warnings | None = None
+        self.handed_out = HandedOut()
 
     @property
     def _lesson(self) -> Lesson | None:
@@ -70,6 +72,8 @@ class Assigner(QObject):
         )
 
     def _report(self, lesson: Lesson, path: Path, warnings: list[str]) -> None:
+        self.handed_out.note_assigned(lesson)
+        self._workspace.changed.emit()
         wrote = f"Wrote {path.name}, with {count(len(lesson.asking), 'question')}."
         visit = self._tutor.visit
         if (visit is None or visit.is_own) and self._tutor.own_work.modified:

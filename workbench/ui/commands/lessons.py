@@ -194,7 +194,9 @@ class Teaching(QObject):
         if (own := self._tutor.own_work.project.lesson) and own.homework:
             raise WorkbenchError("This window’s project is homework. Write your lesson in a new window.")
         self._tutor.leave()
-        self.editor = self.editor or LessonEditor(self._workspace, self._actions, self._window)
+        self.editor = self.editor or LessonEditor(
+            self._workspace, self._actions, self.assigner.handed_out, self._window
+        )
         self.editor.show()
         self.editor.raise_()
         self.editor.refresh()

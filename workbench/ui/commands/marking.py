@@ -43,25 +43,32 @@ class Marking(QObject):
             raise WorkbenchError("To mark, first open the lesson that you assigned: your own, with its keys.")
         return lessons[0]
 
+    def _is_unchanged(self, marked: Lesson) -> bool:
+        """Another lesson may be on show meanwhile, so the one that was marked is found by its questions."""
+        from workbench.core.questions.identities import question_ids
+
+        ids = question_ids(marked)
+        now = next((one.as_written() for one in self._lessons() if question_ids(one) & ids), None)
+        return now is not None and (now.title, now.asking) == (marked.title, marked.asking)
+
     def show_window(self) -> None:
         from workbench.ui.dialogs.marking_window import MarkingWindow
 
         if self.dialog is None:
-            self.dialog = MarkingWindow(self._workspace, self._lesson, self._window)
+            self.dialog = MarkingWindow(self._workspace, self._lesson, self._is_unchanged, self._window)
             self.dialog.hand_in_chosen.connect(self._show)
         self.dialog.start()
 
     def open(self, path: Path) -> None:
-        from workbench.core.questions.homework import fingerprint
         from workbench.files.hand_ins import load_hand_in
 
         def arrived(own: "HandIn") -> None:
-            if lesson := next((one for one in self._lessons() if fingerprint(one) == own.fingerprint), None):
+            if lesson := next((one for one in self._lessons() if own.answers(one)), None):
                 self._show(lesson, own)
             else:
                 self._workspace.warn(
                     f"“{path.name}” holds the answers of {own.student} to “{own.title}”. To see them, "
-                    "first open the lecturer’s own lesson, as it was when it was assigned."
+                    "first open the lecturer’s own lesson."
                 )
 
         self._workspace.task.start(f"Reading {path.name}…", partial(load_hand_in, path), arrived)

@@ -43,9 +43,9 @@ class _Words(Prose):
         self._wanted = ""
         workspace.changed.connect(self._ask_again)
 
-    def show_text(self, text: str) -> None:
+    def show_text(self, text: str, *, draft_of: object = None) -> None:
         self._wanted = text
-        super().show_text(text)
+        super().show_text(text, draft_of=draft_of)
 
     def _ask_again(self) -> None:
         if "$" in self._wanted:

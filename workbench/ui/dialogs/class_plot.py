@@ -131,8 +131,8 @@ class ClassPlot(Canvas):
         points = point_marks(written.project.dataset, slice(None), written.axes, frame)
         faint = Opacity(float(np.clip(3 / np.sqrt(len(answers.answered) or 1), 0.3, 0.9)))
         drawn = [
-            Lines(_arrays(one.answer.strokes), verdict_colour(one.mark.is_right), 1.4, jagged=True)
-            for one in answers.answered
+            Lines(lines, verdict_colour(one.mark.is_right), 1.4, jagged=True)
+            for one, lines in zip(answers.answered, answers.judged_drawings, strict=True)
         ]
         keys = [Key("truth on your data" if answers.has_own_data else "truth", theme.text)]
         lit = [Lines(_arrays(chosen.answer.strokes), theme.accent, 3)] if chosen else []

@@ -13,10 +13,8 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QFormLayout,
-    QLineEdit,
     QListWidget,
     QMenu,
-    QPlainTextEdit,
     QPushButton,
     QWidget,
 )
@@ -24,6 +22,8 @@ from PySide6.QtWidgets import (
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Step
 from workbench.core.project.question import QUESTIONS, Question
+from workbench.core.questions.handed_out import HandedOut
+from workbench.core.questions.identities import identified
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import Field
@@ -33,14 +33,18 @@ from workbench.ui.controls.widgets import (
     button,
     column,
     described,
+    frame,
     label,
     lazy_menu,
     row,
     set_shown,
 )
 from workbench.ui.dialogs.question_page import QuestionPage
+from workbench.ui.forms.limited_text import LimitedLine, LimitedText
 from workbench.ui.forms.prose import Prose
 from workbench.ui.panels.setup_panel import entries_of
+
+_ABOUT_FORMULAS = "Formulas go between dollar signs: $w^\\top x$"
 
 
 def _listed(number: int, step: Step) -> str:
@@ -49,29 +53,26 @@ def _listed(number: int, step: Step) -> str:
 
 
 class LessonEditor(QDialog):
-    def __init__(self, workspace: Workspace, actions: Actions, parent: QWidget) -> None:
+    def __init__(
+        self, workspace: Workspace, actions: Actions, handed_out: HandedOut, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Write a lesson")
         self._workspace, self._document = workspace, workspace.document
         self._shown: object = ()
         self._typing_in: object = None
-        self.name = described(
-            QLineEdit(maxLength=MAX_TITLE), "Lesson title", "The title of the whole lesson."
-        )
+        self._refusal, self._handed_out = "", handed_out
+        self.name = described(LimitedLine(MAX_TITLE), "Lesson title", "The title of the whole lesson.")
         self.steps = described(
             QListWidget(), "Steps", "The lesson's steps, in order. Double-click one to see its scene."
         )
-        self.heading = described(
-            QLineEdit(maxLength=MAX_TITLE), "Step title", "A few words on what the step shows."
-        )
+        self.heading = described(LimitedLine(MAX_TITLE), "Step title", "A few words on what the step shows.")
         self.text = described(
-            QPlainTextEdit(tabChangesFocus=True),
+            LimitedText(),
             "Text",
             "Two or three sentences. LaTeX goes between dollar signs.",
         )
-        self.task = described(
-            QLineEdit(maxLength=MAX_TEXT), "Something to try", "What the learner should do next."
-        )
+        self.task = described(LimitedLine(MAX_TEXT), "Something to try", "What the learner should do next.")
         self.plays = described(
             QCheckBox("Play the run on arrival"), "Play on arrival", "Start the playback when the step opens."
         )
@@ -80,7 +81,10 @@ class LessonEditor(QDialog):
             "The settings that presentation mode offers for this step.",
             menu=lazy_menu(self._fill_controls, self, stays_open=True),
         )
-        self.preview, self.remark = Prose(workspace), label(role="muted")
+        self.preview, self.remark = Prose(workspace), label(_ABOUT_FORMULAS, "muted")
+        self.caution, self._caution_card = label(wrap=True), frame("card")
+        self._caution_card.setProperty("warning", True)
+        column(self.caution, on=self._caution_card, margins=(10, 5, 10, 5))
         self.buttons: dict[str, QPushButton] = {}
         for text, about, run in (
             ("Add this scene", "Add what the window now shows as a step.", self.add_step),
@@ -120,7 +124,9 @@ class LessonEditor(QDialog):
             lambda text: self._type(self.heading, partial(self._change, title=text))
         )
         self.task.textEdited.connect(lambda text: self._type(self.task, partial(self._change, task=text)))
-        self.text.textChanged.connect(self._take_text)
+        self.text.edited.connect(lambda text: self._type(self.text, partial(self._change, text=text)))
+        for field in (self.name, self.heading, self.text, self.task):
+            field.refused.connect(self._refuse)
         self.plays.clicked.connect(lambda: self._change(plays=self.plays.isChecked()))
         self.steps.currentRowChanged.connect(self.refresh)
         self.steps.itemDoubleClicked.connect(self._show_scene)
@@ -176,6 +182,7 @@ class LessonEditor(QDialog):
             row(self.words_tab, self.question_tab, None, spacing=8),
             (self.words, 1),
             (self.question, 1),
+            self._caution_card,
             self.reset_edits,
             row(show, use, None, run, save),
             spacing=8,
@@ -194,7 +201,7 @@ class LessonEditor(QDialog):
     @property
     def _steps(self) -> list[Step]:
         lesson = self._document.project.lesson
-        return list(lesson.steps) if lesson else []
+        return list(identified(lesson).steps) if lesson else []
 
     def refresh(self) -> None:
         if not self.isVisible():
@@ -206,14 +213,16 @@ class LessonEditor(QDialog):
         place = min(max(self.steps.currentRow(), 0), len(steps) - 1)
         self._show_question(steps[place] if steps else None)
         self.preview.show_text(
-            steps[place].text if steps else "Set up a scene in the window, and add it as the first step."
+            steps[place].text if steps else "Set up a scene in the window, and add it as the first step.",
+            draft_of=(place, len(steps)),
         )
         if self._shown == (lesson, place):
+            self._show_caution()
             return
-        self._shown = lesson, place
+        self._shown, self._refusal = (lesson, place), ""
         self.assign.setVisible(bool(lesson and lesson.asking))
         self.reset_edits.setVisible(bool(lesson and lesson.has_work))
-        with QSignalBlocker(self.steps), QSignalBlocker(self.text):
+        with QSignalBlocker(self.steps):
             self.steps.clear()
             self.steps.addItems([_listed(number, step) for number, step in enumerate(steps, 1)])
             self.steps.setCurrentRow(place)
@@ -225,9 +234,8 @@ class LessonEditor(QDialog):
             for field, text in zip((self.name, self.heading, self.task), words, strict=False):
                 if field.text() != text:
                     field.setText(text)
-            if self.text.toPlainText()[:MAX_TEXT] != words[3]:
-                self.text.setPlainText(words[3])
-        self._remark()
+            self.text.show_text(words[3])
+        self._show_caution()
         self.plays.setChecked(bool(steps) and steps[place].plays)
         for part in (
             self.name,
@@ -266,7 +274,8 @@ class LessonEditor(QDialog):
             add_entry(menu, kind.title, partial(self._ask, kind.kind), about=kind.about)
 
     def _ask(self, kind: str) -> None:
-        self._take_question(self.question.new(kind, self._steps[self.steps.currentRow()]))
+        question = self.question.new(kind, self._steps[self.steps.currentRow()])
+        self._take_question(replace(question, id=self._handed_out.new_draft()))
         self.question_tab.setChecked(True)
         self.question.prompt.setFocus()
 
@@ -279,13 +288,14 @@ class LessonEditor(QDialog):
         else:
             change()
 
-    def _remark(self) -> None:
-        too_long = f"Only the first {MAX_TEXT:,} characters are kept. Split the step in two."
-        self.remark.setText(
-            too_long
-            if len(self.text.toPlainText()) > MAX_TEXT
-            else "Formulas go between dollar signs: $w^\\top x$"
-        )
+    def _refuse(self, why: str) -> None:
+        self._refusal = why
+        self._show_caution()
+
+    def _show_caution(self) -> None:
+        lesson = self._document.project.lesson
+        self.caution.setText(self._refusal or self._handed_out.warning(lesson, self.steps.currentRow()))
+        set_shown(self._caution_card, bool(self.caution.text()))
 
     def _set(self, steps: list[Step], place: int | None = None, **changes: Any) -> None:
         project = self._document.project
@@ -314,10 +324,6 @@ class LessonEditor(QDialog):
             self._document.history.merge_last_two()
         self._typing_in = (field, self.steps.currentRow(), id(done[-1])) if done else None
 
-    def _take_text(self) -> None:
-        self._type(self.text, partial(self._change, text=self.text.toPlainText()[:MAX_TEXT]))
-        self._remark()
-
     def _scene(self) -> Step:
         return Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
 
@@ -327,7 +333,9 @@ class LessonEditor(QDialog):
 
     def _duplicate(self) -> None:
         if steps := self._steps:
-            self._insert(self.steps.currentRow() + 1, replace(steps[self.steps.currentRow()], edited=None))
+            step = steps[self.steps.currentRow()]
+            question = step.question and replace(step.question, id=self._handed_out.new_draft(), former=None)
+            self._insert(self.steps.currentRow() + 1, replace(step, edited=None, question=question))
 
     def _insert(self, place: int, step: Step) -> None:
         if len(steps := self._steps) >= MAX_STEPS:

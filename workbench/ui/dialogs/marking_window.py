@@ -1,7 +1,6 @@
 """Marks a folder of hand-ins off the GUI thread, and shows the table beside the class's answers."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from workbench.core.interrupt import without_progress
 from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.wording import count
-from workbench.files.marks import Marked, class_answers, mark_folder, summary, write_marks
+from workbench.files.marks import Marked, class_answers, mark_folder, summary, unmarked, write_marks
 from workbench.live.jobs import Job, Stopped
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, button, column, described, label, row
@@ -26,6 +25,7 @@ _WELCOME = (
     "Choose the folder of hand-ins, or drop it here. A zip file from a course site can be dropped as it is.\n"
     "Every mark is worked out from your lesson, on each student’s own data."
 )
+_STALE = "The open lesson is not as it was for these marks. Mark again, to export them."
 _WIDEST = {"Student": 110, "Total": 54, "File": 220}  # Pixels.
 
 
@@ -42,12 +42,26 @@ def _marks(lesson: Lesson, folder: Path) -> Marks:
         return Marks(lesson, folder, rows, {at: class_answers(lesson, rows, at) for at in lesson.asking})
 
 
+def _outcome(marks: Marks) -> str:
+    problems = unmarked(marks.rows)
+    more = ["The notes tell of more."] if len(problems) > 1 else []
+    whole = f"{count(len(marks.rows), 'file')} in “{marks.folder.name}”: {summary(marks.rows)}."
+    return " ".join([whole, *problems[:1], *more])
+
+
 class MarkingWindow(QDialog):
     hand_in_chosen = Signal(object, object, int)  # The lesson, the HandIn, and a step's place.
 
-    def __init__(self, workspace: Workspace, find_lesson: Callable[[], Lesson], parent: QWidget) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        find_lesson: Callable[[], Lesson],
+        is_unchanged: Callable[[Lesson], bool],
+        parent: QWidget,
+    ) -> None:
         super().__init__(parent)
         self._find_lesson, self._queue = find_lesson, workspace.jobs.queue("background")
+        self._is_unchanged, self._is_stale = is_unchanged, False
         self._job: Job | None = None
         self.marks: Marks | None = None
         self.setAcceptDrops(True)
@@ -85,6 +99,7 @@ class MarkingWindow(QDialog):
         self.panel.question.picked.connect(self._show_answers)
         workspace.jobs.progressed.connect(self._show_progress)
         workspace.document.edited.connect(self._check_lesson)
+        workspace.tutor.changed.connect(self._check_lesson)
         self.resize(1160, 640)
 
     def _make_table(self) -> QTableView:
@@ -140,15 +155,13 @@ class MarkingWindow(QDialog):
             kept = f" The table is the earlier one, of “{self.marks.folder.name}”." if self.marks else ""
             self.status.setText(("Marking was stopped." if isinstance(marks, Stopped) else str(marks)) + kept)
         else:
-            self.marks = marks
+            self.marks, self._is_stale = marks, False
             self._show_marks(marks)
         self._arrange()
 
     def _show_marks(self, marks: Marks) -> None:
         self.setWindowTitle(f"Mark hand-ins – {' '.join(marks.lesson.title.split())}")
-        self.status.setText(
-            f"{count(len(marks.rows), 'file')} in “{marks.folder.name}”: {summary(marks.rows)}."
-        )
+        self.status.setText(_outcome(marks))
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.model.fill(marks.lesson, marks.rows)
         self.table.resizeColumnsToContents()
@@ -167,11 +180,11 @@ class MarkingWindow(QDialog):
         self._check_lesson()
 
     def _check_lesson(self) -> None:
-        if self.marks and self.isVisible() and not self._job:
-            with suppress(WorkbenchError):
-                now, then = self._find_lesson().as_written(), self.marks.lesson
-                if (now.title, now.asking) != (then.title, then.asking):
-                    self.status.setText("The open lesson is not as it was for these marks. Mark again.")
+        if self.marks and self.isVisible() and self._is_stale == self._is_unchanged(self.marks.lesson):
+            self._is_stale = not self._is_stale
+            if not self._job:
+                self.status.setText(_STALE if self._is_stale else _outcome(self.marks))
+            self._arrange()
 
     def _arrange(self) -> None:
         is_busy, has_marks = self._job is not None, self.marks is not None
@@ -181,6 +194,7 @@ class MarkingWindow(QDialog):
             shown.setVisible(has_marks)
             shown.setEnabled(not is_busy)
         self.welcome.setVisible(not has_marks)
+        self.export.setEnabled(not (is_busy or self._is_stale))
         self.open_one.setEnabled(not is_busy and bool(self._chosen and self._chosen.marks))
 
     def _show_progress(self) -> None:
@@ -214,6 +228,8 @@ class MarkingWindow(QDialog):
     def _export(self, path: Path) -> None:
         assert self.marks
         try:
+            if not self._is_unchanged(self.marks.lesson):  # It can change while the name is being chosen.
+                raise WorkbenchError(_STALE)
             write_marks(self.marks.lesson, self.marks.rows, path)
         except WorkbenchError as error:
             self.detail.set_text(str(error))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import Judged
-from workbench.core.questions.homework import plain_id
+from workbench.core.questions.students import student_key
 from workbench.files.marks import Marked
 from workbench.ui.controls.widgets import tip
 from workbench.ui.dialogs.class_plot import verdict_colour
@@ -82,7 +82,7 @@ class MarksModel(QAbstractTableModel):
 
 def _usual_order(row: Marked) -> tuple[bool, bool, str, bool]:
     """What needs a look comes first, and a student's files stay together."""
-    student = plain_id(row.hand_in.student) if row.hand_in else ""
+    student = student_key(row.hand_in.student) if row.hand_in else ""
     return (
         row.status == "not a hand-in",
         bool(row.marks) or row.status == "repeated",

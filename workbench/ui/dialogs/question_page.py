@@ -137,9 +137,8 @@ class QuestionPage(QWidget):
 
     def _change_kind(self, kind: str) -> None:
         if kind != (old := self._question).kind:
-            self._take(
-                replace(self.new(kind, self._step), prompt=old.prompt, explanation=old.explanation), None
-            )
+            new = replace(self.new(kind, self._step), id=old.id, former=old.former)
+            self._take(replace(new, prompt=old.prompt, explanation=old.explanation), None)
 
     def _lock(self) -> None:
         self._change(locks=tuple(part for part, box in self.locks.items() if box.isChecked()))
@@ -159,7 +158,7 @@ class QuestionPage(QWidget):
             self._refusal = ""
         self._step, self._question = step, step.question
         found, trials = self._work_out()
-        self.preview.show_text(self._with_formulas())
+        self.preview.show_text(self._with_formulas(), draft_of=step.question.id)
         shown = (step, id(found), trials, self._review.error, self._trials.error, self._refusal)
         if shown != self._shown:
             self._shown = shown

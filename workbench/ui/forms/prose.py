@@ -34,6 +34,7 @@ _BLANK_LINE = 0.5
 _FORMULA_SIZE = 0.98  # Which makes its letters match the words'.
 # An unseen character, widened to hold a formula's place. It wraps as a letter does, and has no direction.
 _HOLDER = "*"
+_UNSET = "…"  # It stands for a formula that is still being set.
 
 
 @dataclass
@@ -166,6 +167,7 @@ class Prose(QWidget):
         self._set: Derived[list[Paragraph]] = workspace.derived()
         self._accented, self._lead = accented, lead
         self._paragraphs: list[Paragraph] = []
+        self._text = ""
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -174,11 +176,20 @@ class Prose(QWidget):
     def parts(self) -> list[Part]:
         return [part for paragraph in self._paragraphs for part in paragraph.parts]
 
-    def show_text(self, text: str) -> None:
+    def show_text(self, text: str, *, draft_of: object = None) -> None:
+        """Until its formulas are set, the words stand alone, or else an earlier draft of the same thing."""
         text = with_local_keys(text)
-        found = self._set.get(text, lambda: _paragraphs(text, self._lead), work=np.inf if "$" in text else 0)
+        found = self._set.get(
+            text,
+            lambda: _paragraphs(text, self._lead),
+            work=np.inf if "$" in text else 0,
+            subject=text if draft_of is None else draft_of,
+        )
+        if found is None and text != self._text:
+            words = (_UNSET if signs else piece for piece, signs in pieces(text))
+            found = _paragraphs("".join(words).replace("$", r"\$"), self._lead)
         if found is not None and found is not self._paragraphs:
-            self._paragraphs = found
+            self._paragraphs, self._text = found, text
             self.setAccessibleName(text and self._lead + text)
             self.updateGeometry()
             self.update()

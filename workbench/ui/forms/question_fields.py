@@ -4,20 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import short_titles
-from workbench.core.project.lesson import MAX_TEXT
 from workbench.core.project.project import Step
 from workbench.core.project.question import Quantity
 from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
 from workbench.core.questions.quantities import VOCABULARY
 from workbench.ui.controls.numbers import Field, parse_number, spell
 from workbench.ui.controls.widgets import Choice, column, described, label, row, set_shown
+from workbench.ui.forms.limited_text import LimitedText
 
 _OF_EDITS = ("original-errors", "added-points", "changed-points")  # They say nothing of an untouched scene.
 
@@ -40,25 +40,11 @@ class DropDown(Choice):
             self.offer(options, current)
 
 
-class Sentences(QPlainTextEdit):
-    edited = Signal(str)
-    refused = Signal(str)
-
+class Sentences(LimitedText):
     def __init__(self, name: str, about: str) -> None:
-        super().__init__(tabChangesFocus=True, placeholderText=about)
+        super().__init__(about)
         described(self, name, f"{about} LaTeX goes between dollar signs.")
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
-        self.textChanged.connect(self._take)
-
-    def show_text(self, text: str) -> None:
-        if self.toPlainText()[:MAX_TEXT] != text:
-            with QSignalBlocker(self):
-                self.setPlainText(text)
-
-    def _take(self) -> None:
-        self.edited.emit(self.toPlainText()[:MAX_TEXT])
-        if len(self.toPlainText()) > MAX_TEXT:
-            self.refused.emit(f"Only the first {MAX_TEXT:,} characters are kept.")
 
 
 def number_field(name: str, about: str, take: Callable[[str], None], refuse: Callable[[str], None]) -> Field:

@@ -1,32 +1,33 @@
 """The part of a question's form that belongs to its kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import MAX_TEXT
+from workbench.core.project.lesson import MAX_OPTIONS, MAX_TEXT
 from workbench.core.project.project import Step
 from workbench.core.project.question import (
     MAX_CONDITIONS,
-    MAX_OPTIONS,
     Choice,
     Condition,
     Drawing,
     Goal,
     Number,
     Quantity,
+    new_id,
 )
 from workbench.core.questions.drawings import USUAL_TOLERANCE
 from workbench.core.questions.marking import LETTERS
 from workbench.core.questions.quantities import RELATIONS, VOCABULARY
 from workbench.ui.controls.numbers import parse_number, spell
 from workbench.ui.controls.widgets import button, column, described, frame, label, row, set_shown
+from workbench.ui.forms.limited_text import LimitedLine
 from workbench.ui.forms.question_fields import DropDown, QuantityPicker, Subject, number_field
 
 Q = TypeVar("Q", Choice, Number, Drawing, Goal)
@@ -63,11 +64,10 @@ class OptionRow(QWidget):
         super().__init__()
         self.right = described(QCheckBox(letter), f"{letter} is right", "Tick the right option.")
         self.right.setFixedWidth(self.fontMetrics().horizontalAdvance("W") + 28)
-        self.text = described(
-            QLineEdit(maxLength=MAX_TEXT), f"Option {letter}", "LaTeX goes between dollar signs."
-        )
+        self.text = described(LimitedLine(MAX_TEXT), f"Option {letter}", "LaTeX goes between dollar signs.")
+        self.up = button("↑", "Move this option up.", "quiet")
         self.remove = button("×", "Remove this option.", "quiet")
-        row(self.right, self.text, self.remove, on=self)
+        row(self.right, self.text, self.up, self.remove, on=self)
 
 
 class ChoiceForm(KindForm[Choice]):
@@ -82,11 +82,14 @@ class ChoiceForm(KindForm[Choice]):
         for place, own in enumerate(self.rows):
             own.right.clicked.connect(lambda *_, place=place: self._change(correct=place))
             own.text.textEdited.connect(partial(self._reword, place))
+            own.text.refused.connect(self.refused)
+            own.up.clicked.connect(lambda *_, place=place: self._move_up(place))
             own.remove.clicked.connect(lambda *_, place=place: self._remove(place))
+        self.rows[0].up.setEnabled(False)
 
     @staticmethod
     def new(step: Step) -> Choice:
-        return Choice(options=("", ""))
+        return Choice().with_options({new_id(): "", new_id(): ""})
 
     def show_question(self, question: Choice, subject: Subject) -> None:
         self.question, options = question, question.options
@@ -103,14 +106,19 @@ class ChoiceForm(KindForm[Choice]):
         self._change(self.rows[place].text, options=_spliced(self.question.options, place, text))
 
     def _add(self) -> None:
-        self._change(options=(*self.question.options, ""))
+        self._offer([*self.question.offered.items(), (new_id(), "")])
         self.rows[len(self.question.options) - 1].text.setFocus()
 
+    def _move_up(self, place: int) -> None:
+        options = list(self.question.offered.items())
+        options.insert(place - 1, options.pop(place))
+        self._offer(options)
+
     def _remove(self, place: int) -> None:
-        """The tick stays with its option."""
-        correct = self.question.correct
-        correct = None if correct is None or correct == place else correct - (correct > place)
-        self._change(options=_spliced(self.question.options, place), correct=correct)
+        self._offer(_spliced(tuple(self.question.offered.items()), place))
+
+    def _offer(self, options: Iterable[tuple[str, str]]) -> None:
+        self.edited.emit(self.question.with_options(dict(options)), None)
 
 
 def _is_whole(quantity: Quantity | None) -> bool:

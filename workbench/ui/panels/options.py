@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from workbench.core.project.question import MAX_OPTIONS
+from workbench.core.project.lesson import MAX_OPTIONS
 from workbench.core.questions.marking import LETTERS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import column, described, set_shown

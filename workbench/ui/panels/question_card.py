@@ -1,12 +1,12 @@
 """A step's question under its text: the prompt, the answer, and then the verdict and the explanation."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.lesson import MAX_TEXT
+from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
 from workbench.core.project.library import own_names
-from workbench.core.project.question import Choice, Drawing, Number, Question
+from workbench.core.project.question import Answer, Choice, Drawing, Number, Question
 from workbench.core.questions.marking import LETTERS
 from workbench.core.questions.typed import typed_number
 from workbench.core.wording import number
@@ -16,11 +16,12 @@ from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import action_button, column, described, frame, label, row, set_shown
+from workbench.ui.forms.limited_text import LimitedLine, LimitedText
 from workbench.ui.forms.prose import Prose, rough_height
 from workbench.ui.panels.options import Options, verdict_colour
 
 _HOW = {
-    "boundary": "Drag on the data plot to draw your boundary. Hold Shift for a straight line.",
+    "boundary": "Drag on the data plot to draw your boundary. A straight stroke counts as its whole line.",
     "next-step": "Click in the Weights plot where the next step will land.",
 }
 _NEARLY_ALL = 200  # A stretch, against the spring's 1.
@@ -43,6 +44,12 @@ def _told(question: Question, verdict: Verdict, is_students: bool) -> str:
     return " ".join(filter(None, (lead, yours, "" if yours and is_drawn else f"The answer is {key.words}.")))
 
 
+def _as_typed(answer: Answer) -> str:
+    if typed_number(answer.typed) == answer.number:
+        return answer.typed
+    return "" if answer.number is None else repr(answer.number).removesuffix(".0")
+
+
 class QuestionCard(QWidget):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
@@ -53,10 +60,10 @@ class QuestionCard(QWidget):
         self.options = Options(workspace)
         self.options.chosen.connect(lambda place: self._quiz.draft("Choose an answer", choice=place))
         self.field = described(
-            QLineEdit(maxLength=60, placeholderText="Your answer"), "Your answer", f"A number, {_EXAMPLES}."
+            LimitedLine(MAX_TITLE, "Your answer"), "Your answer", f"A number, {_EXAMPLES}."
         )
         self.field.textEdited.connect(
-            lambda text: self._quiz.type_in("Type an answer", number=typed_number(text))
+            lambda text: self._quiz.type_in("Type an answer", number=typed_number(text), typed=text)
         )
         self.field.textEdited.connect(workspace.changed)
         self.field.returnPressed.connect(self._enter)
@@ -71,14 +78,14 @@ class QuestionCard(QWidget):
             action_button(actions["try again"], "link"),
         )
         self.words = described(
-            QPlainTextEdit(
-                tabChangesFocus=True, placeholderText="Your reasoning, in a few sentences (optional)"
-            ),
+            LimitedText("Your reasoning, in a few sentences (optional)"),
             "Your reasoning",
             f"It is handed in with your answer. At most {MAX_TEXT:,} characters.",
             "answer",
         )
-        self.words.textChanged.connect(self._take_words)
+        self.words.edited.connect(lambda text: self._quiz.type_in("Type your reasoning", words=text))
+        self.words.refused.connect(workspace.warn)
+        self.field.refused.connect(workspace.warn)
         self._line = QWidget()
         self._row = row(
             self.field,
@@ -120,13 +127,6 @@ class QuestionCard(QWidget):
             self.field.clearFocus()
             self._quiz.commit()
 
-    def _take_words(self) -> None:
-        if len(text := self.words.toPlainText()) > MAX_TEXT:
-            self.words.undo()
-            self._workspace.say(f"Your reasoning can have at most {MAX_TEXT:,} characters.")
-        elif text != self._quiz.answer.words:
-            self._quiz.type_in("Type your reasoning", words=text)
-
     def show_scene(self, scene: Scene) -> None:
         if (asking := scene.asking) is None:
             return
@@ -138,10 +138,9 @@ class QuestionCard(QWidget):
             self.options.show_options(
                 question.options, answer.choice, question.correct if is_revealed else None
             )
-        if is_new or typed_number(self.field.text()) != answer.number:
-            self.field.setText("" if answer.number is None else repr(answer.number).removesuffix(".0"))
-        if is_new or self.words.toPlainText() != answer.words:
-            self.words.setPlainText(answer.words)
+        if is_new or self.field.text() != _as_typed(answer):
+            self.field.setText(_as_typed(answer))
+        self.words.show_text(answer.words, afresh=is_new)
         line = self.fontMetrics().height()
         self.field.setFixedWidth(7 * line)
         self.field.setReadOnly(not quiz.takes_answer)

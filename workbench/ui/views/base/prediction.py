@@ -49,11 +49,16 @@ def _asked_axes(asking: Asking) -> Axes:
 
 
 def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
-    """Only on the axes that it was drawn on."""
+    """A drawing shows only on the axes that it was drawn on. The line that it stands for is dashed."""
     strokes = _strokes(scene, "boundary")
     if not (strokes and scene.asking) or scene.projected or scene.axes != _asked_axes(scene.asking):
         return []
+    from workbench.core.questions.strokes import judged_lines
+
+    assert scene.project.answer
+    judged = judged_lines(scene.project.answer.strokes, scene.asking.window)
     marks: list[Mark] = [
+        Lines([line for line in judged if len(line) == 2], theme.text, 1.5, dashed=True),
         Lines(strokes, theme.card, 5.5, jagged=True),
         Lines(strokes, theme.text, 2.5, jagged=True),
     ]
@@ -67,10 +72,12 @@ def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
 
 def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
     """`axes` are the plot's, or None in a projection."""
+    from workbench.core.questions.strokes import is_dot
+
     workspace = plot.workspace
     document, quiz = workspace.document, workspace.quiz
     assert document.asking
-    view, earlier = document.asking.step.view, quiz.answer.strokes
+    view, window, earlier = document.asking.step.view, document.asking.window, quiz.answer.strokes
 
     def look_back() -> None:
         document.choose_setup(view.setup)
@@ -84,7 +91,9 @@ def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
             if np.hypot(*(pointer.pixel - last.pixel)) >= _SPACING:
                 is_straight = pointer.modifiers & Qt.KeyboardModifier.ShiftModifier
                 stroke, last = (*(stroke[:1] if is_straight else stroke), _vertex(plot, pointer)), pointer
-                quiz.draft("Draw a prediction", strokes=(*earlier, stroke))
+                strokes = earlier if is_dot(stroke, window) else (*earlier, stroke)
+                if strokes != quiz.answer.strokes:
+                    quiz.draft("Draw a prediction", strokes=strokes)
 
     if axes != _asked_axes(document.asking):
         workspace.say("The question is about other axes.", ("Show them", look_back))
