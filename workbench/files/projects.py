@@ -15,6 +15,7 @@ from workbench.core.questions.identities import identified
 from workbench.core.settings import settings
 from workbench.core.wording import count
 from workbench.files.archive import InvalidContent, open_archive, write_archive
+from workbench.files.recognition import unwrapped
 from workbench.files.scenes import decode_scenes, encode_scenes
 from workbench.files.validation import check_lesson
 
@@ -66,7 +67,7 @@ def save_project(path: str | os.PathLike[str], project: Project, view: View) -> 
 
 
 def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
-    with open_archive(path, _KIND) as (content, archive):
+    with unwrapped(path) as file, open_archive(file, _KIND) as (content, archive):
         teaching = content.pop("lesson", None)
         if archive.version < 3 and isinstance(teaching, dict) and isinstance(teaching.get("homework"), dict):
             teaching["homework"].pop("fingerprint", None)  # `identified` puts it into the questions' ids.
