@@ -20,6 +20,7 @@ from workbench.core.wording import listing
 from workbench.files import tables
 from workbench.files.tables import Choices, ReadOptions, Table
 from workbench.files.tables.spelling import quoted
+from workbench.files.tables.words import named_words
 
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions) if one.name != "first")
 CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
@@ -151,7 +152,9 @@ class ChosenSetup:
         """By name, or else by number: in the table, or without one in the project."""
         dataset = self.project.dataset
         heading = Table(dataset.name, dataset.column_names, (), dataset.ids, ReadOptions())
-        return tuple(dict.fromkeys((heading if self.table is None else self.table).resolve(words)))
+        table = heading if self.table is None else self.table
+        picked = named_words(table, words, dataset.columns)
+        return tuple(dict.fromkeys(word if word in picked else table.resolve([word])[0] for word in words))
 
     def fit(self, options: Options, spell: Spell) -> Fit:
         """A setup that no option touches fits as in the window, where an unused setting is no error."""

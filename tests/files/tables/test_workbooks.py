@@ -5,6 +5,7 @@ import io
 import random
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -12,6 +13,7 @@ import pytest
 from openpyxl.chart import BarChart
 from openpyxl.styles import Font
 
+import workbench
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
 from workbench.files.tables import Choices, ReadOptions, SheetError, limits, load_table, to_dataset
@@ -270,3 +272,101 @@ def test_mangled_workbooks(read, tmp_path, capfd, seed):
         with suppress(WorkbenchError):
             assert load_table(tmp_path / "broken").column("y").numbers[:3].tolist() == [10, 20, 1300]
     assert "panicked" not in capfd.readouterr().err
+
+
+def rows_from(start, amount):
+    return [ROWS[0], *([n + 0.5, n % 5, "ab"[n % 2]] for n in range(start, start + amount))]
+
+
+TRAINING, TESTING, FURTHER = rows_from(0, 12), rows_from(20, 5), rows_from(40, 7)
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"train": TRAINING, "test": TESTING},
+        {"Test set": TESTING, "Data": TRAINING},
+        {"iris test": TESTING, "all": FURTHER, "iris training": TRAINING},
+        {"train": TRAINING, "validation": FURTHER, "test": TESTING},
+        {"Data": TRAINING, "More": FURTHER, "Held-out rows": TESTING},
+        {"Sheet1": TRAINING, "t-test": [["t", "p"], [1, 2], [3, 4]], "Sheet3": TESTING},
+    ],
+)
+def test_a_workbook_named_twice_is_tested_on_its_test_sheet(tmp_path, sheets):
+    workbook(**sheets).save(path := tmp_path / "a.xlsx")
+    report = workbench.fit(workbench.read_table(path, test=path), l2=1).report()
+    assert (report["rows"], report["test"]["rows"]) == (12, 5)
+
+
+def test_a_test_sheet_that_is_in_doubt_is_not_guessed(tmp_path):
+    workbook(A=TRAINING, B=TESTING, C=FURTHER).save(path := tmp_path / "a.xlsx")
+    with pytest.raises(WorkbenchError, match="any of “B” and “C”"):
+        workbench.read_table(path, test=path)
+    assert len(workbench.fit(workbench.read_table(path), l2=1).predict(path)) == 12
+    workbook(A=FURTHER, B=TESTING, C=TESTING).save(other := tmp_path / "b.xlsx")
+    assert len(workbench.read_table(path, test=other)) == 12 + 7
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        {"workbook.xml": "book2.xml"},
+        {"xl/": "parts/"},
+        {"xl/": ""},
+        {"sharedStrings.xml": "texts.xml", "styles.xml": "looks.xml"},
+        {'"/xl/worksheets': '"../xl/worksheets'},
+        {"worksheets/sheet1": "data"},
+    ],
+)
+def test_parts_are_found_by_their_relationships(read, moves):
+    parts = parts_of(workbook(Data=[["day", "k"], [datetime.date(2024, 3, 1), "a"]]))
+    for old, new in moves.items():
+        parts = {name.replace(old, new): text.replace(old, new) for name, text in parts.items()}
+    assert read(parts, header=True).head(1) == (("2024-03-01", "a"),)
+
+
+def test_a_sparkline_is_no_formula_without_a_result(read):
+    parts = parts_of(workbook(Data=ROWS))
+    sparkline = '<extLst><ext xmlns:xm="m"><sparkline><xm:f>Data!A2:B2</xm:f></sparkline></ext></extLst>'
+    parts[SHEET] = parts[SHEET].replace("</worksheet>", f"{sparkline}</worksheet>")
+    assert read(parts).notes == ()
+
+
+@pytest.mark.parametrize("stream", ["WORKBOOK", "workbook"])
+def test_the_stream_of_an_old_workbook_in_any_letter_case(tmp_path, stream):
+    raw = (Path(__file__).parents[1] / "fixtures" / "flowers.xls").read_bytes()
+    (tmp_path / "a.xls").write_bytes(raw.replace("Workbook".encode("utf-16-le"), stream.encode("utf-16-le")))
+    assert load_table(tmp_path / "a.xls").column_names == ("größe", "kind")
+
+
+@pytest.mark.parametrize("stored", ["0", "#SPILL!"])
+def test_an_error_cell_is_missing_whatever_it_stores(read, stored):
+    rows = f'<row><c><v>1</v></c><c><v>2</v></c></row><row><c t="e"><v>{stored}</v></c><c><v>3</v></c></row>'
+    assert read(with_cells(rows)).head(2) == (("1", "2"), ("", "3"))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "shown", "cell"),
+    [
+        ('office:value-type="float" office:value="0" table:formula="of:=1/0"', "#DIV/0!", ""),
+        ('office:value-type="float" office:value="0"', "#WERT!", ""),
+        ('office:value-type="float" office:value="0"', "#N/A", ""),
+        ('office:value-type="string" table:formula="of:=A1"', "Err:522", ""),
+        ('office:value-type="float" office:value="0" calcext:value-type="error"', "#ÉRTÉK", ""),
+        ('office:value-type="float" office:value="0" table:formula="of:=0"', "###", "0"),
+        ('office:value-type="string" table:formula="of:=A1"', "#red", "#red"),
+    ],
+)
+def test_an_error_cell_of_an_open_workbook_is_missing(read, attributes, shown, cell):
+    one = '<table:table-cell office:value-type="float" office:value="1"/>'
+    odd = f'<table:table-cell {attributes} table:number-columns-repeated="2"><text:p>{shown}</text:p>'
+    rows = "".join(
+        f'<table:table-row table:number-rows-repeated="2"><table:table-cell/>{cells}</table:table-row>'
+        for cells in ("", one * 3, f"{one}{odd}</table:table-cell>")
+    )
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f'<content><table:table table:name="S">{rows}</table:table></content>',
+    }
+    assert read(parts, header=False).head(4) == (("1", "1", "1"),) * 2 + (("1", cell, cell),) * 2

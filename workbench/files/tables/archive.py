@@ -4,25 +4,18 @@ calamine fills the whole rectangle around a sheet's values, copies shared text i
 process if memory runs out. A small file can ask for terabytes, so a sheet is measured first.
 """
 
-import io
-import posixpath
 import re
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from xml.parsers import expat
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.interrupt import Cancelled, checkpoint
+from workbench.core.interrupt import Cancelled
 from workbench.files.tables import limits
+from workbench.files.tables.package import Attributes, Package, local_name
 from workbench.files.tables.spelling import quoted
 
-Attributes = dict[str, str]
-
-_CHUNK = 65_536
-_WORKBOOK = "xl/workbook.xml"
 _COLUMN = re.compile(r"[A-Za-z]{1,7}")
 
 
@@ -43,41 +36,27 @@ def refusing_damage(name: str) -> Iterator[None]:
 class Extent:
     rows: int  # From row 1 to the last value.
     uncalculated: int  # Formulas without a stored result.
+    errors: Sequence[tuple[range, range]] = ()  # Rows and columns, from 0, of error cells that store a value.
 
 
 class Archive:
     def __init__(self, raw: bytes, name: str) -> None:
         self._name = name
-        self._zip = zipfile.ZipFile(io.BytesIO(raw))
-        self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
-        if _WORKBOOK not in self._parts:
-            raise WorkbenchError(
-                f"“{name}” is a zip archive but not .xlsx; unpack it, or save the table as .xlsx or CSV."
-            )
-        self._unpacked = sum(part.file_size for part in self._zip.infolist())
-        limits.check_unpacked(name, self._unpacked)
+        self._package = Package(raw, name)
         self._text_lengths = self._shared_text_lengths()
-        links = {
-            link["Id"]: link["Target"] for link in self._all("xl/_rels/workbook.xml.rels", "Relationship")
-        }
-        self._sheet_parts = {
-            sheet["name"]: posixpath.normpath(posixpath.join("/xl", links[link]))[1:].lower()
-            for sheet in reversed(self._all(_WORKBOOK, "sheet"))
-            for key, link in sheet.items()
-            if key.endswith(":id") and link in links
-        }
+        self.readable = self._package.in_usual_layout()
 
     def measure(self, sheet: str, progress: float) -> Extent:
         """Refuses a sheet past the limits. The size that it declares is often wrong, and is ignored."""
-        ruler = _Ruler(self._name, self._text_lengths, self._unpacked)
-        self._walk(self._sheet_parts[sheet], ruler.start, ruler.text, progress)
+        ruler = _Ruler(self._name, self._text_lengths, self._package.unpacked_size)
+        self._package.walk(self._package.sheets[sheet], ruler.start, ruler.text, progress)
         return Extent(ruler.rows, ruler.uncalculated)
 
     def _shared_text_lengths(self) -> list[int]:
         lengths = [0]  # Of what stands before the first entry.
 
         def start(tag: str, attributes: Attributes) -> None:
-            if _local(tag) == "si":
+            if local_name(tag) == "si":
                 lengths.append(0)
             if max(len(lengths), int(attributes.get("uniqueCount", 0))) > limits.MAX_SHEET_CELLS:
                 raise WorkbenchError(
@@ -87,30 +66,9 @@ class Archive:
         def text(data: str) -> None:
             lengths[-1] += len(data.encode())
 
-        if "xl/sharedstrings.xml" in self._parts:
-            self._walk("xl/sharedstrings.xml", start, text)
+        if self._package.texts:
+            self._package.walk(self._package.texts, start, text)
         return lengths[1:]
-
-    def _all(self, part: str, wanted: str) -> list[Attributes]:
-        found: list[Attributes] = []
-        self._walk(part, lambda tag, attributes: found.append(attributes) if _local(tag) == wanted else None)
-        return found
-
-    def _walk(
-        self,
-        part: str,
-        start: Callable[[str, Attributes], None],
-        text: Callable[[str], None] | None = None,
-        progress: float = 0.0,
-    ) -> None:
-        parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.CharacterDataHandler = start, text
-        with self._zip.open(self._parts[part]) as stream:
-            while chunk := stream.read(_CHUNK):
-                checkpoint(progress * stream.tell() / self._parts[part].file_size)
-                parser.Parse(chunk)
-        parser.Parse(b"", True)
 
 
 class _Ruler:
@@ -125,7 +83,7 @@ class _Ruler:
         self._awaits_result = False
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        self._tag = tag = _local(tag)
+        previous, self._tag = self._tag, (tag := local_name(tag))
         if tag == "c":
             self._cell, self._awaits_result = attributes, False
             self._column += 1
@@ -134,7 +92,7 @@ class _Ruler:
                 self._row, self._column = int(place[len(letters) :]), _column_number(letters)
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 1)), 0
-        elif tag == "f":
+        elif tag == "f" and previous == "c":  # Sparklines and rules for cells have formulas too.
             self._awaits_result = self._cell.get("t") != "str"  # Whose result can be no text at all.
             self.uncalculated += self._awaits_result
         elif tag in ("v", "is") and (self._row > self.rows or self._column > self._columns):
@@ -150,10 +108,6 @@ class _Ruler:
         if self._cell.get("t") == "s":
             self._unpacked += self._text_lengths[int(data)]
             limits.check_unpacked(self._name, self._unpacked)
-
-
-def _local(tag: str) -> str:
-    return tag.rpartition(":")[2] if ":" in tag else tag
 
 
 @lru_cache(maxsize=limits.MAX_COLUMNS)

@@ -13,14 +13,18 @@ from workbench.core.wording import listing
 from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, flags, places_in, refuse_strays
 from workbench.files.tables.kinds import Kind, holds_numbers
-from workbench.files.tables.labelling import rival_label
+from workbench.files.tables.labelling import rival_labels
 from workbench.files.tables.planning import GUESS, NOT_CHOSEN, Choices, Role, plan
 from workbench.files.tables.spelling import quoted
 from workbench.files.tables.table import Table
-from workbench.files.tables.words import with_words, word_columns, words_advice, words_note
+from workbench.files.tables.words import named_words, with_words, word_columns, words_advice, words_note
 
 
 def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
+    names = choices.features or ()
+    picked = _picked_words(table, choices)
+    if picked:
+        choices = replace(choices, features=tuple(picked[n].source if n in picked else n for n in names))
     planned = plan(table, choices)
     if planned.problem:
         raise WorkbenchError(planned.problem)
@@ -42,9 +46,10 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
     texts = [name for name in planned.features if roles[name] is Role.WORDS]
     words = word_columns(table, texts, choices.word_count, counts)
     columns: list[Column] = []
-    for name in planned.features:
-        plain = Column(name, () if roles[name] is Role.CATEGORY else None)
+    for name in [n if n in picked else table.resolve([n])[0] for n in names] if picked else planned.features:
+        plain = picked.get(name) or Column(name, () if roles[name] is Role.CATEGORY else None)
         columns += [word for word in words if word.source == name] or [plain]
+    columns = list(dict.fromkeys(columns))
     rows, features = with_words(table, columns, {name: name for name in planned.features})
     if counts is not None:
         rows = repeated(rows, counts, {*features, *label})
@@ -54,9 +59,10 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
 
     notes = list(table.notes)
     if not choices.label and not table.declared.label:
-        if rival := rival_label(table, label[0], table.resolve(choices.features or ())):
+        if rivals := rival_labels(table, label[0], table.resolve(choices.features or ())):
+            others = " or ".join(f"“{rival}”" for rival in rivals)
             notes.append(
-                f"“{label[0]}” is taken as the label, but it could be “{rival}”: choose the label (--label)."
+                f"“{label[0]}” is taken as the label, but it could be {others}: choose the label (--label)."
             )
         elif label != table.column_names[-1:]:
             notes.append(f"“{label[0]}” is taken as the label.")
@@ -66,10 +72,26 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
         notes.append(f"Left out: {listing(left_out, 20)}.{advice}")
     if counted_by is not None and counts is not None:
         notes.append(counts_note(counted_by, counts))
-    if words:
-        notes.append(words_note(words))
+    if in_use := [column for column in columns if column.word_in]:
+        notes.append(words_note(in_use))
     conventions = replace(table.conventions, spelled=spelled)
     return replace(dataset, notes=(*notes, *dataset.notes), conventions=conventions, counted_by=counted_by)
+
+
+def _picked_words(table: Table, choices: Choices) -> dict[str, Column]:
+    """The features may name single words, as the remedy for a word that is in every row does."""
+    names = [str(name) for name in choices.features or ()]
+    if not choices.words or all(map(table.find, names)):
+        return {}
+    counts = None if choices.counts is None else counts_in(table, *table.resolve([choices.counts]))
+    texts = list(dict.fromkeys(table.resolve(choices.words)))
+    picked = named_words(table, names, word_columns(table, texts, choices.word_count, counts))
+    if unknown := [name for name in names if name not in picked and not table.find(name)]:
+        raise WorkbenchError(
+            f"{quoted(unknown[0])} is neither a column of “{table.name}” nor one of the "
+            f"{choices.word_count} commonest words. The columns are {listing(table.column_names, 40)}."
+        )
+    return picked
 
 
 def _with_positive(labels: Labels, positive: str) -> Labels:

@@ -7,8 +7,11 @@ from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
 from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers, is_side_notes, words_in
 from workbench.files.tables.table import Table
+from workbench.files.tables.words import words_advice
 
 _LABEL_WORDS = frozenset({"class", "classes", "label", "labels", "target"})
+_MOST_CODES = 12  # More different numbers than this are likelier a measurement, such as an age.
+_MOST_RIVALS = 4
 _OUTCOME_WORDS = frozenset(
     {"species", "diagnosis", "outcome", "survived", "admit", "admitted", "default", "churn", "fraud", "spam"}
 )
@@ -49,6 +52,9 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
     if table.column(last).distinct == 1 and not _is_named_as_label(last):
         candidates = set(likely_labels(table))
         last = next((name for name in reversed(free) if name in candidates), last)
+    if _is_free_text(table, last):  # A label and then a message.
+        candidates = set(likely_labels(table)).intersection(free[:-1])
+        last = candidates.pop() if len(candidates) == 1 else last
     few = {name: words_in(name) for name in reversed(free) if _has_few_values(table.column(name))}
     named = [name for name, words in few.items() if words and _LABEL_WORDS.issuperset(words)]
     if last not in few or table.column(last).distinct_ignoring_case != 2:
@@ -62,36 +68,43 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
     return (named[0] if named else last,)
 
 
+def _is_free_text(table: Table, name: str) -> bool:
+    kind = guess_kind(table, table.column_names.index(name))
+    return kind is Kind.FREE_TEXT and not _is_named_as_label(name)
+
+
 def _is_named_as_label(name: str) -> bool:
     words = words_in(name)
     return bool(_LABEL_WORDS.intersection(words)) or " ".join(words) in {*_OUTCOME_WORDS, "y"}
 
 
-def rival_label(table: Table, label: str, features: Sequence[str]) -> str | None:
-    """A column that is as likely to be the label as one that was taken for its place alone."""
+def rival_labels(table: Table, label: str, features: Sequence[str]) -> list[str]:
+    """A label that was taken for its place alone may have columns beside it that are as likely."""
     if _is_named_as_label(label):
-        return None
+        return []
     likely = [name for name in likely_labels(table) if name != label and name not in features]
     if named := [name for name in likely if _is_named_as_label(name) and words_in(name) != ["y"]]:
-        return named[0]
-    own = table.column(label)
+        return named[:1]
+    taken = table.column(label)
     others = {
         name: table.cells[index]
         for index, name in enumerate(table.column_names)
         if name != label and guess_kind(table, index) in (Kind.NUMBER, Kind.CATEGORY)
     }
     if len(others) < 2:
-        return None
+        return []
     worded = [name for name, cells in others.items() if not holds_numbers(cells)]
-    if len(worded) == 1 and worded[0] in likely and holds_numbers(own) and own.distinct > 2:
-        return worded[0]
+    if len(worded) == 1 and worded[0] in likely and holds_numbers(taken) and taken.distinct > 2:
+        return worded
     first, *middle = others
-    if first not in likely:
-        return None
-    # In a table of votes the last column is one of many alike, and the first stands apart.
-    alike = [_values(others[name]) for name in middle if _has_few_values(others[name])]
-    apart = _values(own) in alike and _values(others[first]) not in [*alike, _values(own)]
-    return first if apart or others[first].distinct_ignoring_case < own.distinct_ignoring_case else None
+    if first in likely and len(others[first].distinct_numbers) <= _MOST_CODES:
+        # In a table of votes the last column is one of many alike, and the first stands apart.
+        alike = [_values(others[name]) for name in middle if _has_few_values(others[name])]
+        apart = _values(taken) in alike and _values(others[first]) not in [*alike, _values(taken)]
+        if apart or others[first].distinct_ignoring_case < taken.distinct_ignoring_case:
+            return [first]
+    twins = [name for name in others if name in likely and _values(others[name]) == _values(taken)]
+    return twins if len(twins) <= _MOST_RIVALS and len(twins) < len(others) else []
 
 
 def _values(cells: Cells) -> set[str | float]:
@@ -113,4 +126,5 @@ def label_problem(table: Table, name: str, *, as_category: bool) -> str | None:
         return None
     likelier = [f"“{other}”" for other in likely_labels(table) if other != name]
     advice = f"Likelier labels: {listing(likelier)}." if likelier else "No other column looks like a label."
-    return f"The label column “{name}” {fault}. {advice}"
+    words = words_advice([name] if _is_free_text(table, name) else [])
+    return f"The label column “{name}” {fault}. {advice}{words}"

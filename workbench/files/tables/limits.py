@@ -17,6 +17,11 @@ def check_bytes(name: str, size: int) -> None:
         raise WorkbenchError(f"“{name}” is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
 
 
+def check_decompressed(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise WorkbenchError(f"“{name}” unpacks to more than the limit of {MAX_BYTES // 1_000_000} MB.")
+
+
 def check_unpacked(name: str, size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise WorkbenchError(

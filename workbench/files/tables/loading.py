@@ -10,7 +10,9 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.arff import is_arff, read_arff
+from workbench.files.tables.compression import ZIP, unpacked
 from workbench.files.tables.delimited import read_delimited
+from workbench.files.tables.foreign import refuse_foreign
 from workbench.files.tables.joining import with_labels
 from workbench.files.tables.libsvm import is_libsvm, read_libsvm
 from workbench.files.tables.limits import MAX_BYTES, check_bytes
@@ -26,7 +28,6 @@ from workbench.files.tables.xls import OLD_OFFICE
 _GUESS = ReadOptions()
 _SAMPLE = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_ZIP = b"PK\3\4"
 # These would pass for delimited text, and come out wrong.
 _OTHER_FORMATS = {
     "JSON": re.compile(r'\A\s*(\[\s*[\[{]|\{\s*")'),
@@ -37,7 +38,7 @@ _OTHER_FORMATS = {
 def load_table(
     path: str | os.PathLike[str], options: ReadOptions = _GUESS, *, testing: bool = False
 ) -> Table:
-    """With `testing`, a file of arrays gives its test pair, if it has one."""
+    """With `testing`, a workbook or a file of arrays gives its test part, if it has one."""
     table = _load(Path(path), replace(options, labels_from=None), testing)
     if options.labels_from is None:
         return table
@@ -50,7 +51,7 @@ def load_messages(path: str | os.PathLike[str], dataset: Dataset, options: ReadO
         return None
     file = Path(path)
     raw = _bytes_of(file)
-    if raw.startswith((_ZIP, OLD_OFFICE)) or variables_in(raw, file.name):
+    if raw.startswith((ZIP, OLD_OFFICE)) or variables_in(raw, file.name):
         return None
     text, encoding = _decoded(raw, file.name, options)
     text = text.removeprefix("\ufeff")
@@ -59,10 +60,10 @@ def load_messages(path: str | os.PathLike[str], dataset: Dataset, options: ReadO
 
 
 def _labels(file: Path, options: ReadOptions, testing: bool) -> Table:
-    own = replace(options, separator=None, sheet=None, labels_from=None)
-    labels = _load(file, own, testing)
+    layout = replace(options, separator=None, sheet=None, labels_from=None)
+    labels = _load(file, layout, testing)
     if labels.layout.separator == SPACES and labels.cells[0].words:  # Classes such as “very good”.
-        return _load(file, replace(own, separator="\t"), testing)
+        return _load(file, replace(layout, separator="\t"), testing)
     return labels
 
 
@@ -70,8 +71,8 @@ def _load(file: Path, options: ReadOptions, testing: bool) -> Table:
     raw = _bytes_of(file)
     if arrays := variables_in(raw, file.name):
         return read_matrices(*arrays, file.name, options, testing=testing)
-    if raw.startswith((_ZIP, OLD_OFFICE)):
-        return read_workbook(raw, file.name, options)
+    if raw.startswith((ZIP, OLD_OFFICE)):
+        return read_workbook(raw, file.name, options, testing=testing)
     text, encoding = _decoded(raw, file.name, options)
     del raw  # It can be 200 MB.
     return _with_encoding(parse_text(text, file.name, options), text, encoding, options)
@@ -111,11 +112,12 @@ def _bytes_of(file: Path) -> bytes:
         reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
         raise WorkbenchError(f"“{file}” cannot be opened: {reason[:1].lower()}{reason[1:]}.") from error
     check_bytes(file.name, len(raw))
-    return raw
+    return unpacked(raw, file.name)
 
 
 def _decoded(raw: bytes, name: str, options: ReadOptions) -> tuple[str, str]:
     """The text and its encoding."""
+    refuse_foreign(raw, name)
     if options.encoding:
         try:
             return raw.decode(options.encoding), options.encoding

@@ -179,7 +179,7 @@ def _match(table: Table, wanted: Sequence[str], orders: Sequence[Sequence[str]])
             return [table.column_names[order.index(name)] for name in wanted]
     raise WorkbenchError(
         f"“{table.name}” has {count(len(table.column_names), 'column')} and no names to match them by; "
-        f"it needs {len(wanted)}: {listing(wanted, 40)}."
+        f"it needs {len(wanted)}: {listing(wanted, 40)}.{table.unread}"
     )
 
 

@@ -4,15 +4,19 @@ calamine builds every sheet as it opens the file, and one attribute can repeat a
 """
 
 import io
+import re
 import zipfile
 from xml.parsers import expat
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables import limits
-from workbench.files.tables.archive import Attributes, Extent
+from workbench.files.tables.archive import Extent
+from workbench.files.tables.package import Attributes
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
+# As “#DIV/0!”, “#N/A” or “Err:502” in any language; not the “###” of a narrow column.
+_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|#(N/?[ADV]|Н/Д|N\.D\.)|(Err\w*|Fehler) ?: ?[57]\d\d")
 
 
 def is_ods(raw: bytes) -> bool:
@@ -29,13 +33,18 @@ class OdsArchive:
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise WorkbenchError(f"“{name}” is password-protected; save it without a password.")
         self._heights: dict[str, int] = {}
+        self._errors: dict[str, list[tuple[range, range]]] = {}
+        self._suspect: tuple[range, range] | None = None  # The cell at hand, if it may be an error.
+        self._in_comment = False
+        self.readable = raw
         self._sheet = ""
         self._earlier_cells = self._height = self._width = self._row = self._column = 0
         self._rows_repeated = self._copies = 1
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = self._start
-        parser.CharacterDataHandler = lambda text: self._add_text(len(text.encode()))
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._text
         with archive.open("content.xml") as stream:
             while chunk := stream.read(65_536):
                 checkpoint(0.0)
@@ -43,7 +52,7 @@ class OdsArchive:
         parser.Parse(b"", True)
 
     def measure(self, sheet: str, progress: float) -> Extent:
-        return Extent(self._heights.get(sheet, 0), 0)
+        return Extent(self._heights.get(sheet, 0), 0, self._errors.get(sheet, ()))
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         if tag == "table:table":
@@ -64,8 +73,35 @@ class OdsArchive:
                 limits.check_sheet(self._name, self._height, self._width, f"row {self._row:,}")
                 limits.check_sheets(self._name, self._earlier_cells + self._height * self._width)
                 self._add_text(sum(map(len, attributes.values())) if self._copies > 1 else 0)
+                self._watch_for_error(attributes, repeated)
+        elif tag == "office:annotation":
+            self._in_comment = True
         elif tag == "text:s":
             self._add_text(_times(attributes, "text:c"))
+
+    def _watch_for_error(self, attributes: Attributes, repeated: int) -> None:
+        """An error is stored as 0 or as text, and unless LibreOffice has marked it, its text must tell."""
+        place = (
+            range(self._row - self._rows_repeated, self._row),
+            range(self._column - repeated, self._column),
+        )
+        if attributes.get("calcext:value-type") == "error":
+            self._errors.setdefault(self._sheet, []).append(place)
+        elif attributes.get("office:value") == "0" or (
+            "table:formula" in attributes and not attributes.get("office:string-value")
+        ):
+            self._suspect = place
+
+    def _end(self, tag: str) -> None:
+        if tag in _CELLS:
+            self._suspect = None
+        elif tag == "office:annotation":
+            self._in_comment = False
+
+    def _text(self, text: str) -> None:
+        self._add_text(len(text.encode()))
+        if self._suspect and not self._in_comment and _ERROR.fullmatch(text.strip()):
+            self._errors.setdefault(self._sheet, []).append(self._suspect)
 
     def _add_text(self, length: int) -> None:
         self._unpacked += length * self._copies

@@ -108,6 +108,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
     features = tuple(name for name in dict.fromkeys((*(chosen or used), *words)) if name in used)
 
     problems = [f"“{table.name}” has a header but no rows of data."] if not table.row_count else []
+    if table.declared.unread_label and not choices.label and not table.declared.label:
+        problems.append(f"The labels in “{table.name}” cannot be read.")
     if not label:
         problems.append("No column is left to be the label.")
     problems += [
@@ -135,9 +137,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
             f"“{table.name}” has no column to use as a feature beside the label{left_out}.{advice}"
         )
     problem = next(filter(None, problems), None)
-    return Plan(
-        tuple(columns), label, features, problem and problem + other_sheets(table.sheets, table.layout.sheet)
-    )
+    context = table.unread + other_sheets(table.sheets, table.layout.sheet)
+    return Plan(tuple(columns), label, features, problem and problem + context)
 
 
 def _unfit_as_declared(table: Table, index: int) -> str:

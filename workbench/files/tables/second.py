@@ -5,10 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from workbench.core.data.dataset import Conventions, Dataset
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import listing
 from workbench.files.tables.loading import load_messages, load_table
-from workbench.files.tables.spelling import key_of
+from workbench.files.tables.parts import held_out_parts
+from workbench.files.tables.spelling import key_of, quoted
 from workbench.files.tables.table import ReadOptions, Table
 from workbench.files.tables.words import sources_of
 
@@ -18,7 +22,7 @@ def load_table_to_predict(
 ) -> Table:
     """A second table, or else a message on each line."""
     messages = load_messages(path, dataset, _following(dataset.conventions, told))
-    return load_second_table(path, first, told, dataset) if messages is None else messages
+    return load_second_table(path, first, told, dataset, scoring=False) if messages is None else messages
 
 
 def load_second_table(
@@ -28,16 +32,28 @@ def load_second_table(
     dataset: Dataset | None = None,
     *,
     labels_from: str | None = None,
+    scoring: bool = True,
 ) -> Table:
-    """What the user has `told` holds for both tables. Without the `first`, its `dataset` stands in for it."""
+    """What the user has `told` holds for both tables. Without the `first`, its `dataset` stands in for it.
+
+    A table for `scoring` avoids the sheet that was trained on.
+    """
     usual, names, words = _known(first, dataset)
     options = replace(_following(usual, told), labels_from=labels_from)
 
     def read(separator: str | None) -> Table:
-        table = load_table(path, replace(options, separator=separator), testing=True)
+        layout = replace(options, separator=separator)
+        table = load_table(path, layout, testing=True)
+        if (
+            scoring
+            and table.sheets[1:]
+            and (part := _part_beside_training(path, table, layout, first, dataset))
+        ):
+            layout = replace(layout, sheet=part)
+            table = load_table(path, layout, testing=True)
         top = [key_of(cell) for row in table.head(1) for cell in row if cell]
         if told.header is None and not table.has_header and 2 * sum(cell in names for cell in top) > len(top):
-            return load_table(path, replace(options, separator=separator, header=True), testing=True)
+            return load_table(path, replace(layout, header=True), testing=True)
         return table
 
     # Where commas mark decimals, “1,9” can be one number even if commas also part the cells.
@@ -63,6 +79,55 @@ def load_second_table(
     if usual.decimal and alike.conventions.decimal not in (None, usual.decimal):
         return replace(guessed, otherwise=alike)
     return replace(alike, otherwise=guessed)
+
+
+def _part_beside_training(
+    path: str | os.PathLike[str],
+    table: Table,
+    layout: ReadOptions,
+    first: Table | None,
+    dataset: Dataset | None,
+) -> str | None:
+    """The training file is tested on another of its sheets with the same columns, if it has one."""
+    if not Path(path).is_file():
+        return None
+
+    def read(sheet: str | None, header: bool | None = layout.header) -> Table | None:
+        with suppress(WorkbenchError):
+            return load_table(path, replace(layout, sheet=sheet, header=header, labels_from=None))
+        return None
+
+    if first is not None:
+        trained = read(first.layout.sheet, first.layout.header) if first.sheets == table.sheets else None
+        if trained is None or not _has_same_cells(trained, first):
+            return None
+    elif dataset is None or dataset.name != table.name or (trained := read(None)) is None:
+        return None
+    others = [sheet for sheet in table.sheets if sheet != trained.layout.sheet]
+    if table.layout.sheet in held_out_parts(others):
+        return None
+    columns = set(map(key_of, trained.column_names))
+    alike = [
+        sheet
+        for sheet in others
+        if (other := read(sheet)) is not None and columns <= set(map(key_of, other.column_names))
+    ]
+    # A saved project does not say which sheet it was read from, so there only a name can tell.
+    parts = held_out_parts(alike)[:1] or (alike if first is not None else [])
+    if len(parts) > 1:
+        raise WorkbenchError(
+            f"“{table.name}” is the training file too, and its test rows could be in any of "
+            f"{listing(map(quoted, parts), 20)}. Name one of them “test”, or save it as a file of its own."
+        )
+    return parts[0] if parts else None
+
+
+def _has_same_cells(table: Table, first: Table) -> bool:
+    """The first table may have more columns, from a file of labels."""
+    return all(
+        np.array_equal(one.numbers, other.numbers, equal_nan=True) and np.array_equal(one.codes, other.codes)
+        for one, other in zip(table.cells, first.cells, strict=False)
+    )
 
 
 def _following(usual: Conventions, told: ReadOptions) -> ReadOptions:

@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 # Letter case counts here, as “Na” is sodium.
 MISSING = frozenset(
     {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
-    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
 )
 # Elsewhere these can be categories: “None”, or the “-” of “+” and “-”.
 _MISSING_AMONG_NUMBERS = frozenset(

@@ -61,6 +61,7 @@ class Declared:
     dates: tuple[str, ...] = ()
     spelled: tuple[str, ...] = ()  # With declared levels that differ only in spelling.
     zero_if_absent: str = ""  # A pattern for the names of columns that a sparse file need not mention.
+    unread_label: bool = False  # The file has labels, in a form that is not read.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ class Table:
     sheets: tuple[str, ...] = ()  # All those of a workbook; `layout.sheet` is the one read.
     shows_decimal: bool = False  # Whether `layout.decimal` was told or seen, and is no mere default.
     otherwise: "Table | None" = None  # An equally good reading of a second table, as “4,5” has.
+    unread: str = ""  # Sentences to follow a refusal, on what else the file holds that could not be read.
 
     @property
     def has_header(self) -> bool:
@@ -124,12 +126,18 @@ class Table:
         """The names of the columns that are given by name, or else by number from 1."""
         return tuple(self._resolve(str(word)) for word in words)
 
-    def _resolve(self, word: str) -> str:
+    def find(self, word: str) -> str | None:
+        """A column is found by its name, or else by its number from 1."""
         if name := self.named(word):
             return name
         digits = word.strip()
         if digits.isdecimal() and len(digits) < 9 and 1 <= int(digits) <= len(self.column_names):
             return self.column_names[int(digits) - 1]
+        return None
+
+    def _resolve(self, word: str) -> str:
+        if name := self.find(word):
+            return name
         raise WorkbenchError(
             f"There is no column {quoted(word)} in “{self.name}”. "
             f"The columns are {listing(self.column_names, 40)}."
@@ -167,7 +175,7 @@ class TableBuilder:
         missing: Sequence[frozenset[str]] = (),
     ) -> None:
         check_shape(name, 0, len(names))
-        self.names = _unique_names([tidy(word) for word in names])
+        self.names = unique_names(names)
         self._name, self._layout, self._fixed_decimal = name, layout, fixed_decimal
         self._decimal = "." if fixed_decimal else layout.decimal
         if layout.missing is not None:
@@ -221,7 +229,8 @@ class TableBuilder:
         ).with_missing(self._layout.missing)
 
 
-def _unique_names(written: Sequence[str]) -> tuple[str, ...]:
+def unique_names(header: Iterable[str]) -> tuple[str, ...]:
+    written = list(map(tidy, header))
     names: dict[str, None] = {}
     reserved = set(written)
     for index, word in enumerate(written):

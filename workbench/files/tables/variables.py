@@ -7,7 +7,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from struct import unpack_from
 from typing import IO, Any
@@ -20,19 +20,26 @@ from workbench.core.wording import listing
 from workbench.files.tables import limits
 from workbench.files.tables.spelling import quoted
 
-Variables = dict[str, Any]  # Arrays, dense or sparse.
+Variables = dict[str, Any]  # Arrays, dense or sparse, and None for what cannot be read.
 
 _NUMPY, _ZIP, _HDF5 = b"\x93NUMPY", b"PK\3\4", b"\x89HDF"
 _MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
 _OCTAVE = re.compile(rb"# Created by Octave|Octave-1-[LB]")
+_HDF5_AT = 512
 _COMPRESSED = 15
 _PIECE = 16_384
 
 
 def variables_in(raw: bytes, name: str) -> tuple[Variables, list[str]] | None:
     """The arrays, and notes on what is left unread. None for a file of another kind."""
-    named_mat = name.lower().endswith(".mat")
-    if raw.startswith(b"MATLAB 7.3 MAT") or (named_mat and (raw.startswith(_HDF5) or _OCTAVE.match(raw))):
+    named_mat = bool(re.search(r"\.mat(\.\w+)?$", name, re.IGNORECASE))  # Also as “data.mat.gz”.
+    # Some releases of MATLAB write “7.0” at the head of an HDF5 file.
+    is_hdf5 = _MATLAB.match(raw) and (raw.startswith(b"MATLAB 7.3") or raw.startswith(_HDF5, _HDF5_AT))
+    if (
+        is_hdf5
+        or raw.startswith(b"Octave-1-")
+        or (named_mat and (raw.startswith(_HDF5) or _OCTAVE.match(raw)))
+    ):
         kind = "Octave’s own format" if _OCTAVE.match(raw) else "MATLAB’s v7.3 format (HDF5)"
         raise WorkbenchError(
             f"“{name}” is in {kind}, which cannot be read; save it again with save('data.mat', '-v7')."
@@ -81,7 +88,7 @@ def _without_objects(found: Variables, name: str) -> tuple[Variables, list[str]]
         said = f"{listing(pickled)} in “{name}”: Python objects are not read, as that could run code."
         if all(array is None or np.ndim(array) < 2 for array in found.values()):
             raise WorkbenchError(f"{said} Save arrays of numbers or of str.")
-        return {key: array for key, array in found.items() if array is not None}, [f"Left out: {said}"]
+        return found, [f"Left out: {said} Save arrays of numbers or of str."]
     if {"format", "shape", "data"} <= found.keys():  # As scipy.sparse.save_npz writes a matrix.
         return {Path(name).stem: _sparse(found, name)}, []
     return found, []
@@ -101,16 +108,17 @@ def _sparse(parts: Variables, name: str) -> Any:
 
 
 def _matlab(raw: bytes, name: str) -> tuple[Variables, list[str]]:
-    from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import varmats_from_mat
 
-    if _MATLAB.match(raw):
-        _check_inflated(raw, name)
-    stream: Any = io.BytesIO(raw)  # scipy's stubs allow only a path.
+    whole: Any = io.BytesIO(raw)  # scipy's stubs allow only a path.
+    loaded: Variables = {}
     with warnings.catch_warnings(action="ignore"):
-        for _, shape, kind in whosmat(stream):
-            if kind != "sparse":
-                limits.check_cells(name, math.prod(shape))
-        loaded: Variables = dict(loadmat(stream))
+        if _MATLAB.match(raw):
+            _check_inflated(raw, name)
+        # One at a time, as scipy cannot list a file's variables if one is a table or another object.
+        for key, stream in varmats_from_mat(whole) if _MATLAB.match(raw) else [("all", whole)]:
+            if key:  # The nameless one has the objects' contents.
+                loaded |= _matlab_variables(stream, name)
     found: Variables = {}
     for key, value in loaded.items():
         if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:  # A struct.
@@ -118,8 +126,26 @@ def _matlab(raw: bytes, name: str) -> tuple[Variables, list[str]]:
         elif not key.startswith("__"):
             found[key] = _plain(value)
     unread = [quoted(key) for key, array in found.items() if array is None]
-    notes = [f"Left out, as no plain matrix: {listing(unread)}. Save a MATLAB table with writetable."]
-    return {key: array for key, array in found.items() if array is not None}, notes if unread else []
+    note = (
+        f"Left out, as no plain matrix: {listing(unread)}. Save a MATLAB table with writetable, "
+        "and convert categorical or string arrays with cellstr."
+    )
+    return found, [note] if unread else []
+
+
+def _matlab_variables(stream: Any, name: str) -> Variables:
+    from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import MatlabOpaque
+
+    checkpoint(0.0)
+    with suppress(TypeError):  # An object has no shape.
+        for _, shape, kind in whosmat(stream):
+            if kind != "sparse":
+                limits.check_cells(name, math.prod(shape))
+    loaded: Variables = dict(loadmat(stream))
+    if isinstance(loaded.get("None"), MatlabOpaque):  # scipy gives an object's name as its first field.
+        loaded[loaded.pop("None")[0][0].decode()] = None
+    return loaded
 
 
 def _plain(value: Any) -> Any:

@@ -20,7 +20,9 @@ from workbench.files.tables.table import Table
 
 MAX_WORD_COUNT = MAX_COLUMNS - 1  # The label is a column too.
 _LEVELS = ("no", "yes")
-_WORD = re.compile(r"[^ ']+(?:'[^ ']+)*")
+# An apostrophe, the non-joiner and joiner of Persian and Indic scripts, Catalan's dot, and Hebrew's marks.
+_INSIDE_WORDS = "'\u200c\u200d\u00b7\u05f3\u05f4"
+_WORD = re.compile(f"[^ {_INSIDE_WORDS}]+(?:(?:[{_INSIDE_WORDS}]|[\u200c\u200d]+)[^ {_INSIDE_WORDS}]+)*")
 
 
 class _Letters(dict[int, str]):
@@ -29,8 +31,10 @@ class _Letters(dict[int, str]):
     def __missing__(self, code: int) -> str:
         letter = chr(code)
         name = unicodedata.name(letter, "")
-        if letter in "'’":
-            letter = "'"
+        if letter in f"{_INSIDE_WORDS}’":
+            letter = letter.replace("’", "'")
+        elif unicodedata.category(letter) == "Cf" and name != "ZERO WIDTH SPACE":
+            letter = ""  # A soft hyphen or a mark of direction is not seen, and cuts no word.
         elif name.startswith("CJK"):
             letter = f" {letter} "  # Chinese is written without spaces.
         elif unicodedata.category(letter)[0] not in "LMN" or name.startswith("VARIATION"):
@@ -72,6 +76,13 @@ def word_columns(table: Table, sources: Sequence[str], most: int, counts: Ints |
             taken.add(name)
             columns.append(Column(name, _LEVELS, (source, word)))
     return columns
+
+
+def named_words(table: Table, names: Sequence[str], columns: Iterable[Column]) -> dict[str, Column]:
+    """Names stand for word columns only if some name is not the table's, since “2” can be either."""
+    if all(map(table.find, names)):
+        return {}
+    return {column.name: column for column in columns if column.word_in and column.name in names}
 
 
 def with_words(

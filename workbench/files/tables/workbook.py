@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint, watched
 from workbench.core.wording import count, listing
-from workbench.files.tables.archive import Archive, refusing_damage
+from workbench.files.tables.archive import Archive, Extent, refusing_damage
 from workbench.files.tables.grid import read_grid
 from workbench.files.tables.ods import OdsArchive, is_ods
+from workbench.files.tables.parts import sheets_for_testing, sheets_in_order
 from workbench.files.tables.spelling import guess_decimal, is_number, key_of, quoted, spell_number
 from workbench.files.tables.splitting import Numbered, is_blank
 from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, other_sheets
@@ -38,17 +39,18 @@ class _EmptySheet(SheetError):
     pass
 
 
-def read_workbook(raw: bytes, name: str, options: ReadOptions) -> Table:
+def read_workbook(raw: bytes, name: str, options: ReadOptions, *, testing: bool) -> Table:
+    """With `testing`, a sheet named as test data comes before the others, and otherwise after them."""
     book = _Workbook(raw, name, options)
     if options.sheet is not None:
         return book.read(sheet_named(book.sheets, options.sheet, name))
     fallback = None  # A single row or column is no table to learn from, but can be rows to predict.
-    for sheet in book.visible:
+    for sheet in sheets_in_order(book.visible, testing=testing):
         try:
             table = book.read(sheet)
         except _EmptySheet:
             continue
-        if _holds_data(table):
+        if _holds_data(table) or (testing and sheet in sheets_for_testing(book.visible)):
             return table
         fallback = table if fallback is None else fallback
     if fallback is None:
@@ -86,7 +88,7 @@ class _Workbook:
         with refusing_damage(name):
             kind = XlsArchive if raw.startswith(OLD_OFFICE) else OdsArchive if is_ods(raw) else Archive
             self._archive = kind(raw, name)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(self._archive.readable))
         grids = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in grids)
         self.visible = tuple(sheet.name for sheet in grids if sheet.visible == SheetVisibleEnum.Visible)
@@ -111,7 +113,7 @@ class _Workbook:
             )
         outside = copy_context()
         with watched(lambda share: outside.run(checkpoint, _PARSED + (1 - _PARSED) * (share or 0))):
-            rows = _numbered_rows(cells, extent.rows, self._name, layout.decimal or ".")
+            rows = _numbered_rows(cells, extent, self._name, layout.decimal or ".")
             if (first := next(rows, None)) is None:
                 return None
             table = read_grid(chain([first], rows), extent.rows, self._name, layout)
@@ -133,7 +135,12 @@ class _Workbook:
         )
 
 
-def _numbered_rows(sheet: "CalamineSheet", rows: int, name: str, decimal: str) -> Iterator[Numbered]:
+def _numbered_rows(sheet: "CalamineSheet", extent: Extent, name: str, decimal: str) -> Iterator[Numbered]:
+    rows, left = extent.rows, sheet.start[1] if sheet.start else 0
+    errors: dict[int, list[range]] = {}
+    for error_rows, columns in extent.errors:
+        for index in error_rows:
+            errors.setdefault(index + 1, []).append(columns)
     between_checks = max(200, CELLS_AT_A_TIME // sheet.width)
     values = sheet.iter_rows()
     for start in range(0, rows, between_checks):
@@ -142,6 +149,9 @@ def _numbered_rows(sheet: "CalamineSheet", rows: int, name: str, decimal: str) -
             batch: Sequence[Sequence[object]] = list(islice(values, between_checks))
         for number, cells in enumerate(batch, start + 1):
             row = [_spelled(value, decimal) for value in cells]
+            for column in chain.from_iterable(errors.get(number, ())):
+                if 0 <= column - left < len(row):
+                    row[column - left] = ""
             if not is_blank(row):
                 yield number, row
 

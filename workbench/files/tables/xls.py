@@ -28,6 +28,7 @@ class XlsArchive:
         stream = _workbook_stream(raw)
         if stream is None:
             raise _locked(name)
+        self.readable = raw
         earlier_cells = height = width = self._tallest = 0
         unpacked = len(raw)
         lengths: list[int] = []
@@ -83,10 +84,10 @@ def _workbook_stream(raw: bytes) -> bytes | None:
     table = _numbers(b"".join(body[n * size : (n + 1) * size] for n in places if n < _LAST_SECTOR))
     entries = _chain(body, size, table, directory)
     found = {
-        entries[at : at + 64].decode("utf-16-le", "replace").partition("\0")[0]: at
+        entries[at : at + 64].decode("utf-16-le", "replace").partition("\0")[0].lower(): at
         for at in reversed(range(0, len(entries), 128))
     }
-    if (at := found.get("Workbook", found.get("Book"))) is None:
+    if (at := found.get("workbook", found.get("book"))) is None:  # The format ignores letter case.
         return None
     first, length = unpack_from("<II", entries, at + 116)
     if length >= small:
@@ -114,10 +115,10 @@ def _records(stream: bytes) -> Iterator[tuple[int, list[bytes]]]:
     at = seen = kind = 0
     parts: list[bytes] = []
     while at + 4 <= len(stream):
-        own, length = unpack_from("<HH", stream, at)
-        if own != _CONTINUED:
+        following, length = unpack_from("<HH", stream, at)
+        if following != _CONTINUED:
             yield kind, parts
-            kind, parts = own, []
+            kind, parts = following, []
         parts.append(stream[at + 4 : at + 4 + length])
         at, seen = at + 4 + length, seen + 1
         if not seen % 10_000:
