@@ -28,6 +28,7 @@ from workbench.core.project import project
 from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import count, listing
 from workbench.files import projects
+from workbench.files.recognition import holds_project
 from workbench.files.tables.words import sources_of
 
 T = TypeVar("T")
@@ -139,13 +140,13 @@ class Fit:
         if isinstance(rows, str | os.PathLike):
             table = data._reading.table_to_predict(rows, data._source)
         else:
-            table = unlabelled_table(rows, data._order, data._dataset.conventions.missing)
+            table = unlabelled_table(rows, data._order, data._dataset.conventions)
         return predict_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
 
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     """Read a file as `workbench fit` does: ``read_table("iris.csv", label="species", holdout=0.25)``."""
-    if projects.is_project(path):
+    if holds_project(path):
         raise WorkbenchError(f"“{os.fspath(path)}” is a project; open it with load_project.")
     options = _checked(options, SOURCE_OPTIONS)
     reading = Reading.of(options, as_keyword)
@@ -164,15 +165,14 @@ def from_arrays(
     **options: Any,
 ) -> Data:
     """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
-    for_files = {*LAYOUT_OPTIONS, "label", "test", "test_labels_from"} - {"missing"}
+    for_files = {*LAYOUT_OPTIONS, "label", "test", "test_labels_from"} - {"missing", "decimal"}
     options = _checked(options, [name for name in SOURCE_OPTIONS if name not in for_files])
-    table = labelled_table(X, y, columns, missing=options.get("missing"))
+    reading = Reading.of(options if test is None else options | {"test": test}, as_keyword)
+    table = labelled_table(X, y, reading.layout, columns)
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
         raise WorkbenchError("test must be a pair, (X, y).")
-    second = None if test is None else labelled_table(*test, like=table, missing=table.layout.missing)
+    second = None if test is None else labelled_table(test[0], test[1], reading.layout, like=table)
     features = table.column_names[: -len(table.declared.label)]
-    options = {"features": features, **options} | ({} if second is None else {"test": second})
-    reading = Reading.of(options, as_keyword)
     with advising(as_keyword):
         source = reading.source(table, second)
     dataset = in_order_of_y(source.project.dataset, table)
@@ -182,7 +182,7 @@ def from_arrays(
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:
-    """Open a `.workbench` file."""
+    """Open a saved project, whatever its name ends in."""
     saved, view = projects.load_project(path)
     dataset = saved.dataset
     reading = Reading.of({}, as_keyword)
