@@ -67,3 +67,12 @@ def test_hand_ins_and_other_files(tmp_path):
 )
 def test_a_title_has_no_endings(name, title):
     assert project_title(Path(name)) == title
+
+
+def test_saving_needs_the_proper_ending_even_over_a_project(tmp_path):
+    zipped_by_the_finder(path := tmp_path / "x.zip")
+    before = path.read_bytes()
+    assert main(["fit", str(path), "--save", str(path)]) == 2
+    with pytest.raises(workbench.WorkbenchError, match="does not end in"):
+        workbench.save_project(path, workbench.load_project(path))
+    assert path.read_bytes() == before

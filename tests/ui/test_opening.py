@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import openpyxl
 import pytest
@@ -101,3 +103,15 @@ def test_the_table_pane_edits_rows_and_shares_the_selection(user):
         sorted(index.row() for index in pane.selectionModel().selectedRows())
         == user.document.selection.tolist()
     )
+
+
+def test_a_compressed_workbook_added_to_itself_holds_out_its_test_sheet(start, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, size in ((book.active, 9), (book.create_sheet("Second"), 6)):
+        for row in [("a", "b", "class"), *((n * 1.5, n % 4, "uv"[n % 2]) for n in range(size))]:
+            sheet.append(row)
+    book.save(path := tmp_path / "book.xlsx.gz")
+    path.write_bytes(gzip.compress(path.read_bytes()))
+    user = start(open_window(str(path)))
+    user.window.opener.add_test_rows(path)
+    assert (len(user.settle().dataset), user.dataset.held_out.sum()) == (15, 6)

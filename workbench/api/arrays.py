@@ -113,15 +113,17 @@ def own_labels(labels: Labels, targets: Sequence[Any]) -> NDArray[Any]:
 
 def _check_index(X: Any, y: Any) -> None:
     """Rows are paired by position, which is wrong if their ids in pandas are in another order."""
-    indexes = [getattr(values, "index", None) for values in (X, y)]
-    rows, labels = (
-        index.tolist() if index is not None and hasattr(index, "tolist") else [] for index in indexes
-    )
+    rows, labels = _index_of(X), _index_of(y)
     if rows != labels and Counter(rows) == Counter(labels):
         raise WorkbenchError(
             "X and y have the same index in another order. Give y.loc[X.index] to pair the rows by their "
             "index, or y.to_numpy() to pair them as they stand."
         )
+
+
+def _index_of(values: Any) -> list[Any]:
+    index: Any = getattr(values, "index", None)  # Of a list, this is a method.
+    return list(index.tolist()) if hasattr(index, "tolist") else []
 
 
 def _block(values: Any, title: str) -> _Block:

@@ -28,7 +28,6 @@ from workbench.core.project import project
 from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import count, listing
 from workbench.files import projects
-from workbench.files.recognition import holds_project
 from workbench.files.tables.words import sources_of
 
 T = TypeVar("T")
@@ -146,7 +145,7 @@ class Fit:
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     """Read a file as `workbench fit` does: ``read_table("iris.csv", label="species", holdout=0.25)``."""
-    if holds_project(path):
+    if projects.is_project(path):
         raise WorkbenchError(f"“{os.fspath(path)}” is a project; open it with load_project.")
     options = _checked(options, SOURCE_OPTIONS)
     reading = Reading.of(options, as_keyword)
@@ -195,7 +194,7 @@ def save_project(
     path: str | os.PathLike[str], source: Data | Fit, setup: Which = None, *, projection: str | None = None
 ) -> None:
     """Save what `show` would open. The name must end in `.workbench`."""
-    if not projects.is_project(path):
+    if not projects.has_project_ending(path):
         raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
     projects.save_project(path, *_scene(source, setup, projection))
 

@@ -10,7 +10,7 @@ from workbench.api.options import SPLIT_OPTIONS
 from workbench.cli.usage import Parser
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
 from workbench.core.options import Option
-from workbench.files.projects import SUFFIX, is_project
+from workbench.files.projects import SUFFIX, has_project_ending
 
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 _GROUPS = {"": "model", "model.optimizer": "optimizer", "features.basis": "features"}
@@ -148,7 +148,7 @@ def _defaults(option: Option) -> str:
 
 
 def _project_file(text: str) -> str:
-    if not is_project(text):
+    if not has_project_ending(text):
         raise argparse.ArgumentTypeError(f"“{text}” does not end in {SUFFIX}")
     return text
 

@@ -15,8 +15,7 @@ from workbench.core.project.view import View
 from workbench.core.wording import count
 from workbench.files import tables
 from workbench.files.lessons import shipped_lesson
-from workbench.files.projects import load_project
-from workbench.files.recognition import holds_project
+from workbench.files.projects import is_project, load_project
 
 
 def open_source(options: Options, reading: Reading) -> ChosenSetup:
@@ -27,7 +26,7 @@ def open_source(options: Options, reading: Reading) -> ChosenSetup:
         lesson, place = find_step(name)
         step = shipped_lesson(lesson).steps[place]
         source = _saved(step.project, step.view, options, reading)
-    elif holds_project(name):
+    elif is_project(name):
         _refuse_flags_for_tables(options, "a project")
         source = _saved(*load_project(name), options, reading)
     else:

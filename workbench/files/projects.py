@@ -15,7 +15,7 @@ from workbench.core.questions.identities import identified
 from workbench.core.settings import settings
 from workbench.core.wording import count
 from workbench.files.archive import InvalidContent, open_archive, write_archive
-from workbench.files.recognition import unwrapped
+from workbench.files.recognition import true_ending, unwrapped
 from workbench.files.scenes import decode_scenes, encode_scenes
 from workbench.files.validation import check_lesson
 
@@ -50,7 +50,12 @@ class _Teaching:
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:
-    """By its ending, in any letter case."""
+    """A project is known by its contents, or else, as a damaged one is, by its ending."""
+    return true_ending(path) == SUFFIX
+
+
+def has_project_ending(path: str | os.PathLike[str]) -> bool:
+    """A project is saved only under such a name, in any letter case."""
     return Path(path).name.lower().endswith(SUFFIX)
 
 

@@ -33,11 +33,6 @@ def true_ending(path: str | os.PathLike[str]) -> str:
     return file.suffix.lower()
 
 
-def holds_project(path: str | os.PathLike[str]) -> bool:
-    """A file that is named as a project counts too, so that a damaged one is reported as such."""
-    return true_ending(path) == _PROJECT
-
-
 def project_title(path: Path) -> str:
     """A project is called by its file's name, less the endings: “lab.workbench (1).zip” is “lab (1)”."""
     if path.suffix.lower() == _PROJECT:

@@ -102,7 +102,8 @@ def _merit(labels: Any, matrix: Any) -> tuple[bool, bool, int]:
 
 
 def _repeats(vector: Any) -> bool:
-    return max(vector.shape) > MAX_CELLS or len(np.unique(dense(vector))) < max(vector.shape)
+    length = int(max(vector.shape))
+    return length > MAX_CELLS or len(np.unique(dense(vector))) < length
 
 
 def _is_text(array: Any) -> bool:
