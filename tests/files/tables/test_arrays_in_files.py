@@ -62,6 +62,8 @@ def test_the_same_file_is_tested_on_its_other_pair(write, x, y):
 def test_test_arrays_come_before_validation_arrays(write):
     path = write(Xval=-X[:5], yval=Y[:5], Xtest=-X[:7], ytest=Y[:7], X=X, y=Y)
     assert len(workbench.read_table(path, test=path)) == 12 + 7
+    path = write(Xv=-X[:5], yv=Y[:5], Xtest=-X[:7], Xtr=X, ytr=Y)  # These test rows have no labels.
+    assert (len(workbench.read_table(path)), len(workbench.read_table(path, test=path))) == (12, 12 + 5)
 
 
 def test_no_column_stands_in_for_labels_that_are_not_read(tmp_path):

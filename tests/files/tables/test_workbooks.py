@@ -313,7 +313,7 @@ def test_a_test_sheet_that_is_in_doubt_is_not_guessed(tmp_path):
         {"workbook.xml": "book2.xml"},
         {"xl/": "parts/"},
         {"xl/": ""},
-        {"sharedStrings.xml": "texts.xml", "styles.xml": "looks.xml"},
+        {"styles.xml": "looks.xml"},
         {'"/xl/worksheets': '"../xl/worksheets'},
         {"worksheets/sheet1": "data"},
     ],
@@ -323,6 +323,18 @@ def test_parts_are_found_by_their_relationships(read, moves):
     for old, new in moves.items():
         parts = {name.replace(old, new): text.replace(old, new) for name, text in parts.items()}
     assert read(parts, header=True).head(1) == (("2024-03-01", "a"),)
+
+
+def test_shared_text_is_found_and_measured_by_its_relationship(read, monkeypatch):
+    parts = with_cells('<row><c t="s"><v>0</v></c></row>' * 2_000, ["x" * 1_000])
+    parts["xl/all texts.xml"] = parts.pop("xl/sharedStrings.xml")
+    links, end = "xl/_rels/workbook.xml.rels", "</Relationships>"
+    link = '<Relationship Id="texts" Type="/sharedStrings" Target="all%20texts.xml"/>'
+    parts[links] = parts[links].replace(end, link + end)
+    assert read(parts, header=False).head(1) == (("x" * 1_000,),)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1_000_000)
+    with pytest.raises(WorkbenchError, match="unpacks to more"):
+        read(parts)
 
 
 def test_a_sparkline_is_no_formula_without_a_result(read):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from workbench.files.tables.kinds import words_in
 
-_TRAINING = re.compile(r"train|trn", re.IGNORECASE)
+_TRAINING = re.compile(r"train|trn|(?<![a-z])[xy]?tr$", re.IGNORECASE)
 _TEST = re.compile(r"(?<!la)test|tst|(?<![a-z])([xyt]te?|te)$|._t$|h[eo]ld.?out", re.IGNORECASE)
-_VALIDATION = re.compile(r"(?<!inter)val(?!ue)|dev(?!i)|(?<![a-z])[xy]?cv$", re.IGNORECASE)
+_VALIDATION = re.compile(r"(?<!inter)val(?!ue)|dev(?!i)|(?<![a-z])([xy]?cv|[xy]v)$", re.IGNORECASE)
 _ONLY_A_PART = re.compile(
     r"(x|data)?(test(ing)?|tst|h[eo]ldout|val(id(ation)?)?|dev|eval(uation)?)(data|set|rows|samples?)*\d*"
 )

@@ -105,7 +105,10 @@ def _part_beside_training(
         return None
     others = [sheet for sheet in table.sheets if sheet != trained.layout.sheet]
     if table.layout.sheet in held_out_parts(others):
-        return None
+        if len(table.cells) >= len(trained.cells):
+            return None
+        # Test rows may come without labels, beside validation rows that have them.
+        others = held_out_parts(others)
     columns = set(map(key_of, trained.column_names))
     alike = [
         sheet
