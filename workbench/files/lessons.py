@@ -12,6 +12,7 @@ from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
+from workbench.core.project.presets import as_preset
 from workbench.core.project.project import Lesson, Project, Split, Step, Validation
 from workbench.core.project.question import Question
 from workbench.core.project.view import View
@@ -79,7 +80,7 @@ def _step(step: Table, data: Project) -> Step:
         _adapter(Setup).validate_python({"id": place, **own}) for place, own in enumerate(step["setup"])
     )
     view = _adapter(View).validate_python(step.get("view", {}))
-    project = replace(data, setups=setups, validation=Validation(**step.get("validation", {})))
+    project = as_preset(replace(data, setups=setups, validation=Validation(**step.get("validation", {}))))
     question = _adapter(Question).validate_python(step["question"]) if "question" in step else None
     words = (step["title"], step["text"], step.get("try", ""))
     return Step(project, view, *words, step.get("plays", False), question=question)

@@ -14,6 +14,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.models.setup import Setup, objective_of
 from workbench.core.project.editing import reconciled
 from workbench.core.project.history import Change, History
+from workbench.core.project.presets import with_choices_noted
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Lock
 from workbench.core.project.view import View
@@ -188,6 +189,7 @@ class Document(QObject):
             self.begin()
         self.lifted = lifted
         self._text, self._replaced = text, self._replaced or new_table
+        project = with_choices_noted(self.project, project)
         # A slider that redraws the table in a gesture must not move the axes.
         self._switch_to(reconciled(self.project, project), new_table=new_table and alone)
         if alone:

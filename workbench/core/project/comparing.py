@@ -14,6 +14,7 @@ from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.run import Run
+from workbench.core.project.presets import presets_of
 from workbench.core.project.project import Project
 from workbench.core.project.view import Pace
 from workbench.core.settings import changed, specs
@@ -66,6 +67,11 @@ def with_race(project: Project, setup: Setup) -> Project:
         Momentum(learning_rate=rate / 2, steps=steps),
         Adam(steps=steps),
     ]
+    # The user chose the race, and so its methods. Their rates are no more chosen than the first one's.
+    presets = presets_of(project) - {("model.optimizer", one.kind) for one in (optimizer, *field)}
+    if ("model.optimizer.learning_rate", rate) in presets:
+        presets |= {("model.optimizer.learning_rate", rate / 2)}
+    project = replace(project, presets=presets)
     running = [
         own.kind for other in rivals(project, setup) if (own := other.model.optimizer) and own.takes_steps
     ]

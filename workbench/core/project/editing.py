@@ -10,23 +10,17 @@ from workbench.core.data.dataset import Column, Dataset, Labels, first_columns, 
 from workbench.core.data.generators import Generator, class_name
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.base import Inputs, Model
-from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
-from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.comparing import with_start
+from workbench.core.project.presets import DEMO_MODEL, DEMO_POINTS, with_chosen_settings
 from workbench.core.project.project import Project, Split
 from workbench.core.settings import changed
 from workbench.core.wording import number
 
-_DEMO_DESCENT = GradientDescent(learning_rate=0.8, steps=80)
-_DEMO_PENALTY = 0.01
-
 
 def opening_project() -> Project:
     """Two overlapping classes, and a descent that starts well away from its optimum."""
-    generator = Generator(seed=3, noise=1.1)
-    model = Logistic(l2=_DEMO_PENALTY, optimizer=_DEMO_DESCENT, start=(0.0, -1.0, 1.5))
-    return Project(generator.draw(), (Setup(model=model),), generator=generator)
+    return Project(DEMO_POINTS.draw(), (Setup(model=DEMO_MODEL),), generator=DEMO_POINTS)
 
 
 def empty_dataset() -> Dataset:
@@ -59,21 +53,27 @@ def with_new_data(
 def with_real_table(
     project: Project, dataset: Dataset, shown: tuple[str, ...] | None = None
 ) -> tuple[Project, list[str]]:
-    """And sentences on what was set up for it. Settings that the user chose stay, and the demo's go."""
-    opened, said = with_new_data(project, dataset, shown), []
-    for setup in opened.setups:
-        usual = type(setup.model)()
-        if setup.model.optimizer == _DEMO_DESCENT and usual.optimizer and len(opened.setups) == 1:
-            is_demo = setup.model == Logistic(l2=_DEMO_PENALTY, optimizer=_DEMO_DESCENT)
-            model = usual if is_demo else changed(setup.model, {"optimizer": usual.optimizer})
-            opened = opened.with_setup(replace(setup, model=model))
-            said.append(f"The method is now {usual.optimizer.title}{', with no penalty' if is_demo else ''}.")
+    """Sentences say what was set up for the table. Settings that the user chose stay, and presets go."""
+    chosen = with_chosen_settings(project)
+    opened, said = with_new_data(chosen, dataset, shown), _said_of_presets(project, chosen)
     if used := opened.setups[0].features.columns:
         said.append(f"{len(used):,} of {len(dataset.columns):,} columns are in use.")
-    if project.split.fraction and not dataset.held_out.any():
-        opened = opened.with_split(project.split)
-        said.append(f"{number(100 * project.split.fraction)}% of the rows are held out, as before.")
+    if chosen.split.fraction and not dataset.held_out.any():
+        opened = opened.with_split(chosen.split)
+        said.append(f"{number(100 * chosen.split.fraction)}% of the rows are held out, as before.")
     return opened, said
+
+
+def _said_of_presets(before: Project, after: Project) -> list[str]:
+    old, new = before.setups[0].model, after.setups[0].model
+    lost_penalty = getattr(old, "l2", 0) and not getattr(new, "l2", 0)
+    if len(before.setups) == 1 and old.kind == new.kind:
+        if old.optimizer and new.optimizer and old.optimizer.kind != new.optimizer.kind:
+            return [f"The method is now {new.optimizer.title}{', with no penalty' if lost_penalty else ''}."]
+        if lost_penalty:
+            return ["There is no penalty now."]
+    is_same = (before.setups, before.split) == (after.setups, after.split)
+    return [] if is_same else ["Settings that you did not choose are back at their defaults."]
 
 
 def with_new_class(dataset: Dataset) -> Dataset:

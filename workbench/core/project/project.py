@@ -12,6 +12,8 @@ from workbench.core.project.question import Answer, Homework, Question
 from workbench.core.project.view import View
 from workbench.core.settings import setting, settings
 
+Presets = frozenset[tuple[str, object]]  # Settings by path, each with its value.
+
 
 @settings
 class Split:
@@ -105,6 +107,8 @@ class Project:
     answer: Answer | None = (
         None  # To the question of the step whose scene this is. So it is undone and saved.
     )
+    # What the demo or a built-in lesson set, and the user has not chosen since. None is unknown.
+    presets: Presets | None = field(default=None, compare=False)
 
     def setup(self, setup_id: int) -> Setup:
         """The setup with this id, or else the first."""

@@ -1,6 +1,7 @@
 """The settings of the chosen model: a section each for the model, its features and its optimizer."""
 
 from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,6 +11,9 @@ from workbench.core.models.setup import Setup
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.project.comparing import with_seed, with_start
 from workbench.core.project.editing import with_model_kind
+from workbench.core.project.history import History
+from workbench.core.project.presets import presets_of, without_presets
+from workbench.core.project.project import Presets
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import button, column, frame, label, row, set_shown
@@ -43,15 +47,13 @@ class SetupEditor:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._document = workspace, workspace.document
-        self._earlier: dict[int, Model] = {}  # To come back to after a model without an optimizer.
+        # To come back to after a model without an optimizer. Each step of a lesson has its own history.
+        self._earlier: WeakKeyDictionary[History, dict[int, tuple[Model, Presets]]] = WeakKeyDictionary()
 
     def __call__(self, entry: Entry, value: object) -> None:
         document, setup = self._document, self._document.setup
         if entry.path == "model" and isinstance(value, Model):
-            if setup.model.optimizer:
-                self._earlier[setup.id] = setup.model
-            new = with_model_kind(setup, value, self._earlier.get(setup.id))
-            document.edit("Change the model", document.project.with_setup(new))
+            self._use_model(value)
         elif entry.path == "model.optimizer" and isinstance(value, Optimizer):
             self.use_optimizer(value)
         elif entry.path == "model.start" and (value is None or isinstance(value, tuple)):
@@ -62,6 +64,16 @@ class SetupEditor:
             own.key for own in entries_of(setup, document.dataset)
         }:  # A row can lag a frame behind.
             document.edit_setup(f"Change {entry.spec.title}", {entry.path: value})
+
+    def _use_model(self, model: Model) -> None:
+        document, setup = self._document, self._document.setup
+        remembered, presets = self._earlier.setdefault(document.history, {}), presets_of(document.project)
+        if setup.model.optimizer:
+            remembered[setup.id] = setup.model, presets
+        earlier, its_presets = remembered.get(setup.id, (None, presets))
+        if earlier and not presets:  # A table may have been opened since.
+            earlier = without_presets(earlier, its_presets, "model.")
+        document.edit("Change the model", document.project.with_setup(with_model_kind(setup, model, earlier)))
 
     def use_seed(self, seed: int) -> None:
         document = self._document
