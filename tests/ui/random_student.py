@@ -169,10 +169,10 @@ class RandomStudent(User):
             return
         for what in ("predictions", "path", "script"):
             self.window.exporter.write_result(what, path := self.folder / f"hidden {what}.csv")
-            self.until(lambda: not self.workspace.task.title)
+            self.until(lambda: not self.workspace.exports.busy)
             assert not path.exists()
         self.window.exporter.write_picture(usual_layout("all", ".svg"), path := self.folder / "hidden.svg")
-        self.until(lambda: not self.workspace.task.title)
+        self.until(lambda: not self.workspace.exports.busy)
         assert cut or not path.exists() or "J = " not in path.read_text(encoding="utf-8")
         path.unlink(missing_ok=True)
         self.reached["exported hidden"] += 1

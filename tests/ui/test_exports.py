@@ -104,7 +104,7 @@ def test_the_playback_is_recorded_and_can_be_cancelled(user, tmp_path):
     user.type("model.optimizer.steps", "80").window.exporter.write_picture(
         dialog._layout(), tmp_path / "long.gif"
     )
-    user.until(lambda: user.window.strip.progress.value() > 20 and user.workspace.task.progress).push(
+    user.until(lambda: user.window.strip.progress.value() > 20 and user.workspace.exports.latest).push(
         "Cancel"
     )
     assert [path.name for path in tmp_path.iterdir()] == ["run.gif"]

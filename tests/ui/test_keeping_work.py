@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from tests.core.support import contents
-from tests.ui.test_saving import Button, answer, name_file
+from tests.ui.test_saving import Button, answer, name_file, saved_as
 from tests.ui.user import User
 from workbench.core.project.editing import opening_project
 from workbench.core.project.view import View
@@ -135,8 +135,10 @@ def test_edits_in_a_lesson_come_back_after_a_crash_even_if_discarded(start, less
     )
     assert start(app.open_window()).menu("discard").window.close()
     user = start(app.open_window())
-    assert "unsaved work" not in user.strip
-    users = [User(window).settle() for window in user.menu("restore") and app.windows]
+    assert not user.banner("recovery")
+    for _ in range(2):
+        user.submenu("Restore discarded work")[0].trigger()
+        users = [User(window).settle() for window in app.windows]
     (learner,) = (one for one in users if one.workspace.tutor.lesson)
     assert learner.document.setup.model.l2 == 0.5 and 81 in [len(one.dataset) for one in users]
     learner.menu("save")
@@ -160,6 +162,24 @@ def test_another_table_does_not_replace_a_projects_data_unasked(user, tmp_path):
     assert "replace the data" in question(user.menu("sample:iris").menu("save")).text()
     answer(user, Button.Cancel)
     assert len(load_project(path)[0].dataset) == 80 and question(user.menu("undo").menu("save")) is None
+
+
+def test_another_table_does_not_replace_the_data_after_undoing_past_a_save_as(user, tmp_path):
+    user.menu("sample:iris").menu("sample:wine")
+    saved_as(user, path := tmp_path / "wine.workbench")
+    penalised(user.key("Ctrl+Z"), 0.5).key("Ctrl+S")
+    assert "replace the data" in question(user).text() and len(load_project(path)[0].dataset) == 178
+
+
+def test_an_edit_is_saved_unasked_after_undoing_past_a_save_as(user, tmp_path):
+    saved_as(user.menu("sample:iris").type("model.l2", "2"), tmp_path / "iris")
+    assert question(user.key("Ctrl+Z").type("model.l2", "3").key("Ctrl+S")) is None
+    assert load_project(tmp_path / "iris.workbench")[0].setups[0].model.l2 == 3
+
+
+def test_drawing_again_does_not_replace_points_placed_by_hand_unasked(user, tmp_path):
+    name_file(user.click(FREE).key("Ctrl+S"), tmp_path / "mine")
+    assert "replace the data" in question(user.menu("draw again").menu("save")).text()
 
 
 def test_a_project_does_not_replace_a_lesson_unasked(user, lesson_file):

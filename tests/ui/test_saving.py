@@ -28,6 +28,12 @@ def name_file(user, path):
     return user.type(dialog.findChild(QLineEdit), str(path))
 
 
+def saved_as(user, path):
+    """Off the screen, the window does not get the keyboard back by itself."""
+    name_file(user.key("Ctrl+Shift+S"), path).window.activateWindow()
+    return user.until(user.window.isActiveWindow)
+
+
 def test_a_project_reopens_to_the_same_numbers_and_view(user, start, tmp_path):
     user.click((-2.5, 2.5)).wheel((1, 1), 2).key("Left").push("Scores")
     assert user.window.isWindowModified()
@@ -88,7 +94,7 @@ def test_work_in_two_windows_comes_back_after_a_kill(start, pytestconfig):
         finally:
             child.kill()
     user = start(app.open_window())
-    assert "unsaved work in 2 windows" in user.strip
+    assert "unsaved work in 2 windows" in user.banner("recovery")
     user.push("Restore")
     assert sorted(len(User(window).settle().dataset) for window in app.windows) == [81, 82]
     assert all(window.isWindowModified() for window in app.windows) and abandoned_copies() == []

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from workbench.ui.forms.rows import Row
 from workbench.ui.self_test.driver import LEFT, PLAIN, Driver
@@ -16,6 +16,16 @@ class User(Driver):
     @property
     def strip(self):
         return self.window.strip.message.text()
+
+    def banner(self, topic):
+        banner = self.window.banners[topic]
+        return banner.message.text() if banner.isVisible() else ""
+
+    def submenu(self, title):
+        """Its entries, as they are when it opens."""
+        menu = next(menu for menu in self.window.findChildren(QMenu) if menu.title() == title)
+        menu.aboutToShow.emit()
+        return [entry for entry in menu.actions() if entry.isEnabled()]
 
     def wheel(self, point, notches, plot=None):
         plot = plot or self.window.plot

@@ -1,24 +1,27 @@
 """Keeps a copy of all unsaved work: the window's project, and the edits in each lesson."""
 
+import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled
-from workbench.core.project.project import Lesson
-from workbench.live.copies import Copy, earlier_edits_file
+from workbench.core.project.project import Project
+from workbench.live.copies import Copy
 from workbench.live.document import Work
 from workbench.live.jobs import Job
+from workbench.live.remembered import StepEdit, remember
 from workbench.live.storage import home
 from workbench.live.visit import Visit
-from workbench.live.workspace import Workspace
+from workbench.live.workspace import Notice, Workspace
 
 _DELAY = 1_000  # Milliseconds from an edit to its copy.
+_RETRY = 5_000  # Milliseconds after a failure.
 _CELLS_A_MILLISECOND = 300  # A large table is copied less often.
 
 
@@ -28,9 +31,12 @@ class Autosave(QObject):
         self._workspace, self._queue = workspace, workspace.jobs.queue()
         self.copy = Copy()
         self._of_lessons: dict[Visit, Copy] = defaultdict(Copy)
-        self._stored: dict[Visit, object] = {}  # Of built-in lessons: the edits as last written.
+        # Of built-in lessons: the scene of each step as last written.
+        self._stored: dict[Visit, dict[int, Project]] = defaultdict(dict)
         self._guard = threading.Lock()  # A write may outlive its window, and must then leave nothing.
-        self._warned = False
+        self.is_failing = False
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY)
+        self._retry.timeout.connect(self.save_now)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.save_now)
         workspace.document.edited.connect(self._schedule)
@@ -52,14 +58,27 @@ class Autosave(QObject):
         works |= {self._of_lessons[visit]: visit.as_project() for visit in tutor.unsaved_visits}
         works[self.copy] = tutor.own_work
 
-        def write_all(job: Job) -> None:
-            for copy, work in works.items():
-                self._write(copy, work, job)
-            for visit, lesson in built_in.items():
-                with self._changing(job):
-                    self._store(visit, lesson)
+        writes: list[Callable[[Job], None]] = [partial(self._write, *pair) for pair in works.items()]
+        writes += [partial(self._store, *pair) for pair in built_in.items()]
+        if self.is_failing:  # With nothing to write, success would prove nothing.
+            writes.append(self._try_the_folder)
+
+        def write_all(job: Job) -> WorkbenchError | None:
+            failure = None
+            for write in writes:
+                try:
+                    write(job)
+                except WorkbenchError as error:  # The others may yet succeed.
+                    failure = failure or error.with_traceback(None)
+            return failure
 
         self._queue.submit(Job(write_all, self._report))
+
+    def _try_the_folder(self, job: Job) -> None:
+        with self._changing(job):
+            self.copy.path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=self.copy.path.parent) as probe:
+                probe.write(b"\0")
 
     def _write(self, copy: Copy, work: Work | None, job: Job) -> None:
         from workbench.files.projects import save_project
@@ -75,26 +94,28 @@ class Autosave(QObject):
         with self._changing(job):
             copy.draft.replace(copy.path)
 
-    def _edited_built_in(self) -> dict[Visit, Lesson]:
-        lessons = {
-            visit: visit.with_work(earlier_too=True)
-            for visit in self._workspace.tutor.visits
-            if visit.name and any(work.history.done or work.history.undone for work in visit.steps.values())
-        }
-        return {visit: lesson for visit, lesson in lessons.items() if lesson != self._stored.get(visit)}
+    def _edited_built_in(self) -> dict[Visit, dict[int, StepEdit]]:
+        """Only the steps that have changed here are listed, since other windows may have changed others."""
+        found: dict[Visit, dict[int, StepEdit]] = defaultdict(dict)
+        for visit in self._workspace.tutor.visits:
+            for place, work in visit.steps.items() if visit.name else ():
+                is_touched = work.history.done or work.history.undone
+                if is_touched and work.project is not self._stored[visit].get(place):
+                    found[visit][place] = StepEdit.of(visit, place)
+        return found
 
-    def _store(self, visit: Visit, lesson: Lesson) -> None:
-        from workbench.files.projects import save_project
-
-        path, first = earlier_edits_file(visit.name), lesson.steps[0]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_project(path, replace(first.project, lesson=lesson), first.view)
-        self._stored[visit] = lesson
+    def _store(self, visit: Visit, edits: dict[int, StepEdit], job: Job | None = None) -> None:
+        with self._changing(job):
+            # An earlier job may have written some since they were listed.
+            stored = self._stored[visit]
+            news = {place: edit for place, edit in edits.items() if edit.scene is not stored.get(place)}
+            remember(visit.name, visit.lesson, news)
+            stored.update({place: edit.scene for place, edit in news.items()})
 
     @contextmanager
-    def _changing(self, job: Job) -> Iterator[None]:
+    def _changing(self, job: Job | None) -> Iterator[None]:
         with self._guard:
-            if job.cancelled:
+            if job and job.cancelled:
                 raise Cancelled
             try:
                 yield
@@ -102,9 +123,11 @@ class Autosave(QObject):
                 raise WorkbenchError(f"“{home()}”: {error.strerror}.") from None
 
     def _report(self, outcome: object) -> None:
-        if isinstance(outcome, Exception) and not self._warned:
-            self._warned = True
-            self._workspace.warn(f"Autosave is not working, so save your work yourself. {outcome}")
+        self.is_failing = isinstance(outcome, Exception)
+        text = f"Autosave is not working, so save your work yourself. {outcome}"
+        self._workspace.post("autosave", Notice(text, warning=True) if self.is_failing else None)
+        if self.is_failing:
+            self._retry.start()
 
     def _discard(self, copies: list[Copy]) -> None:
         self._queue.cancel()
@@ -115,7 +138,8 @@ class Autosave(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self._retry.stop()
         self._discard([self.copy, *self._of_lessons.values()])
-        for visit, lesson in self._edited_built_in().items():
-            with suppress(OSError, WorkbenchError):  # There is no window left to say so in.
-                self._store(visit, lesson)
+        for visit, edits in self._edited_built_in().items():
+            with suppress(WorkbenchError):  # There is no window left to say so in.
+                self._store(visit, edits)

@@ -4,13 +4,13 @@ import shutil
 import time
 import uuid
 from contextlib import suppress
-from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.project import Edited, Lesson, Step
+from workbench.live.document import Work
 from workbench.live.storage import home
 
 DISCARDED_DAYS = 30
@@ -28,7 +28,10 @@ class Copy:
         self._lock.setStaleLockTime(0)  # Only the death of its process frees it.
 
     def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        """A lock that no living process holds is taken over, whichever host or process it names."""
+        lock = self._lock
+        # Qt trusts a lock that names another host. The system refuses to remove one that is really held.
+        return lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
 
     def release(self) -> None:
         self._lock.unlock()
@@ -36,9 +39,9 @@ class Copy:
     @property
     def origin(self) -> tuple[Path | None, str]:
         """The project's file, and its stamp."""
-        words = (
-            self._note.read_text(encoding="utf-8", errors="surrogateescape") if self._note.exists() else ""
-        )
+        words = ""
+        with suppress(OSError):
+            words = self._note.read_text(encoding="utf-8", errors="surrogateescape")
         path, _, stamp = words.partition("\0")
         return Path(path) if path else None, stamp
 
@@ -46,13 +49,27 @@ class Copy:
         self._note.write_text(f"{origin or ''}\0{stamp}", encoding="utf-8", errors="surrogateescape")
 
     @property
+    def written(self) -> datetime | None:
+        with suppress(OSError):
+            return datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
+        return None
+
+    @property
     def is_discarded(self) -> bool:
         return self._discarded.exists()
 
-    def discard(self) -> None:
+    @property
+    def title(self) -> str:
+        with suppress(OSError):
+            if title := self._discarded.read_text(encoding="utf-8", errors="replace"):
+                return title
+        path = self.origin[0]
+        return path.name if path else "Untitled"
+
+    def discard(self, title: str = "") -> None:
         """It is no longer offered, but can still be restored for some weeks."""
         with suppress(OSError):
-            self._discarded.touch()
+            self._discarded.write_text(title, encoding="utf-8", errors="replace")
 
     def keep(self) -> None:
         with suppress(OSError):
@@ -71,38 +88,28 @@ class Copy:
         self.keep()
 
 
+def keep_discarded(work: Work, title: str) -> None:
+    """Work that the user lets go gets a copy that can be restored for some weeks."""
+    from workbench.files.projects import save_project
+
+    copy = Copy()
+    copy.path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        copy.note_origin(work.path, work.stamp)
+        copy.discard(title)
+        save_project(copy.path, work.project, work.view)
+    except (OSError, WorkbenchError):
+        copy.remove()
+        raise
+
+
 def abandoned_copies() -> list[Copy]:
-    """The newest first."""
+    """No window holds these copies. The newest comes first."""
     found = []
     for copy in (Copy(path.stem) for path in (home() / "unsaved").glob("[0-9a-f]" * 32 + ".workbench")):
-        if copy.claim():
+        if copy.is_discarded or copy.claim():
             copy.expire()
-            with suppress(OSError):
-                found.append((copy.path.stat().st_mtime, copy))
+            if written := copy.written:
+                found.append((written, copy))
             copy.release()
-    return [copy for _, copy in sorted(found, key=lambda pair: -pair[0])]
-
-
-def earlier_edits_file(lesson_name: str) -> Path:
-    """It outlasts its window."""
-    return home() / "lessons" / f"{lesson_name}.workbench"
-
-
-def _asked(step: Step) -> object:
-    """An answer is not kept for a question that has since changed."""
-    return step.question and replace(step.question, explanation="")
-
-
-def earlier_edits(lesson_name: str, lesson: Lesson) -> dict[int, Edited]:
-    """By the steps' titles, since a later release may have reordered them."""
-    from workbench.files.projects import load_project
-
-    with suppress(WorkbenchError):
-        if stored := load_project(earlier_edits_file(lesson_name))[0].lesson:
-            edits = {(step.title, _asked(step)): step.edited for step in stored.steps}
-            found = (
-                edits.get((step.title, _asked(step))) or edits.get((step.title, None))
-                for step in lesson.steps
-            )
-            return {place: own for place, own in enumerate(found) if own}
-    return {}
+    return [copy for _, copy in sorted(found, key=lambda pair: pair[0], reverse=True)]

@@ -1,6 +1,6 @@
 """The project being edited, its undo history, and how it is being looked at."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,6 +17,7 @@ from workbench.core.project.history import Change, History
 from workbench.core.project.presets import with_choices_noted
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Lock
+from workbench.core.project.replacing import loses_data
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.live.asking import Asking
@@ -51,16 +52,14 @@ class Work(NamedTuple):
         self.history.record(Change.between(text, self.project, project, whole=whole))
         return self._replace(project=project, view=view, modified=self.history.latest is not self.saved_at)
 
-    @property
-    def has_other_table(self) -> bool:
-        """Whether the file's data has been replaced since, and not merely edited or drawn again."""
-        own = [step.project.dataset for step in self.project.lesson.steps] if self.project.lesson else []
-        return any(
-            change.whole
-            and not (change.before.generator and change.after.generator)
-            and change.after.dataset not in own
-            for change in self.history.since(self.saved_at)
-        )
+    def would_replace_data(self, read_saved: Callable[[], Project | None]) -> bool:
+        """Saving loses the file's data if that has been replaced, and not merely edited or drawn again."""
+        changes = self.history.since(self.saved_at)
+        has_new_table = any(change.whole for change in (self.history.done if changes is None else changes))
+        if changes is not None and not has_new_table:
+            return False
+        saved = read_saved()
+        return saved is not None and loses_data(saved, self.project, may_be_edited=not has_new_table)
 
 
 class Document(QObject):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from workbench.core.project.history import Change
-from workbench.live.copies import earlier_edits
 from workbench.live.document import Work
+from workbench.live.remembered import earlier_edits
 from workbench.live.visit import Visit
 
 

@@ -107,14 +107,8 @@ class Visit:
             return None
         return Edited(work.project, work.view)
 
-    def with_work(self, *, earlier_too: bool = False) -> Lesson:
-        steps = []
-        for place, step in enumerate(self.lesson.steps):
-            history = self.work_at(place).history
-            untouched = earlier_too and not (history.done or history.undone)
-            steps.append(
-                replace(step, edited=(self.earlier.get(place) if untouched else None) or self.edited(place))
-            )
+    def with_work(self) -> Lesson:
+        steps = (replace(step, edited=self.edited(place)) for place, step in enumerate(self.lesson.steps))
         lesson = replace(self.lesson, steps=tuple(steps), place=self.place)
         return lesson if lesson.has_work else replace(lesson, place=0)
 

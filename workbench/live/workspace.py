@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -19,6 +19,7 @@ from workbench.core.project.view import View
 from workbench.live.asking import Asking
 from workbench.live.derived import Derived
 from workbench.live.document import Document
+from workbench.live.exports import Exports
 from workbench.live.fitter import Fitter, Result
 from workbench.live.jobs import JobPool, Lane, Stopped
 from workbench.live.own_code import CodeFile
@@ -30,6 +31,7 @@ from workbench.live.task import Task
 from workbench.live.tutor import Tutor
 
 LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag.
+Standing = Literal["autosave", "recovery"]
 
 
 class Errors(NamedTuple):
@@ -85,6 +87,10 @@ class Workspace(QObject):
         self.quiz = Quiz(self.document, self.playback, self.derived("slow", explained=True))
         self.task = Task(self.jobs, self)
         self.task.failed.connect(self.warn)
+        self.exports = Exports(self.jobs, self)
+        self.exports.failed.connect(self.warn)
+        self.exports.changed.connect(self.changed)
+        self.standing: dict[Standing, Notice] = {}  # These stay in view, whatever else is said.
         self.drawn_project: Project | None = None
         self._errors: dict[int, Derived[Errors]] = {}
         # The fan's classifiers by setup id, and whether their samples were fresh. The data plots share them.
@@ -130,6 +136,13 @@ class Workspace(QObject):
 
     def warn(self, text: str, *, lasting: bool = False) -> None:
         self.noticed.emit(Notice(text, warning=True, lasting=lasting))
+
+    def post(self, topic: Standing, notice: Notice | None) -> None:
+        """The notice stands until None is posted on its topic."""
+        if notice != self.standing.get(topic):
+            self.standing.pop(topic, None)
+            self.standing |= {topic: notice} if notice else {}
+            self.changed.emit()
 
     def scene(self) -> Scene:
         document = self.document

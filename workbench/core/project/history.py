@@ -91,10 +91,12 @@ class History:
     def latest(self) -> Change | None:
         return self.done[-1] if self.done else None
 
-    def since(self, mark: object) -> list[Change]:
-        """What has been done or undone since `mark` was the latest."""
+    def since(self, mark: object) -> list[Change] | None:
+        """These were done or undone since `mark` was the latest. None means that it has left the history."""
         line = [None, *self.done, *reversed(self.undone)]
-        place = next((place for place, change in enumerate(line) if change is mark), 0)
+        place = next((place for place, change in enumerate(line) if change is mark), None)
+        if place is None:
+            return None
         low, high = sorted((place, len(self.done)))
         return [change for change in line[low + 1 : high + 1] if change]
 

@@ -1,12 +1,13 @@
 """The Export menu."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
@@ -85,6 +86,32 @@ class Exporter(QObject):
             QKeySequence.StandardKey.Copy,
         )
 
+    def when_written(self, then: Callable[[], object]) -> None:
+        """A box says what is being waited for. If an export fails, the window stays to say so."""
+        exports, role = self._workspace.exports, QMessageBox.ButtonRole
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Export", "", parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"Still exporting {listing(path.name for path in exports.files)}.")
+        box.setInformativeText("The window closes when that is done.")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        stay = box.addButton("Keep the window open", role.RejectRole)
+        stay.setToolTip("Go on with the export, and with your work.")
+        drop = box.addButton("Cancel the export", role.DestructiveRole)
+        drop.setToolTip("Close the window without writing the file.")
+        box.setDefaultButton(stay)
+
+        def go_on(answer: int) -> None:
+            if box.clickedButton() is drop:
+                exports.cancel()
+            elif answer != QMessageBox.DialogCode.Accepted or box.clickedButton():
+                return
+            then()
+
+        box.finished.connect(go_on)
+        exports.failed.connect(box.reject)
+        exports.ended.connect(box.accept)
+        box.open()
+
     def choose(self, suffix: str) -> None:
         from workbench.ui.dialogs.picture_dialog import PictureDialog
 
@@ -115,7 +142,7 @@ class Exporter(QObject):
             path,
             document.asking,
         )
-        workspace.task.start_steps(
+        workspace.exports.task_for(path).start_steps(
             f"Drawing {path.name}…", steps, lambda _: workspace.say(f"Saved {path.name}.")
         )
 
@@ -135,11 +162,11 @@ class Exporter(QObject):
         steps = picture_image(
             document.project, document.view, layout, dict(workspace.fitter.checked), document.asking
         )
-        workspace.task.start_steps("Drawing the picture…", steps, drawn)
+        workspace.exports.task_for(None).start_steps("Drawing the picture…", steps, drawn)
 
     def write_result(self, what: str, path: Path) -> None:
         document = self._workspace.document
-        self._workspace.task.start_steps(
+        self._workspace.exports.task_for(path).start_steps(
             f"Waiting for the fit, to write {path.name}…",
             self._finished_fit(document.dataset, document.setup),
             partial(self._write_fit, what, path),
@@ -173,7 +200,7 @@ class Exporter(QObject):
             return [path]
 
         step = f", as at step {scene.waypoint(fit).step:,}" if what == "predictions" and fit.has_path else ""
-        workspace.task.start(
+        workspace.exports.task_for(path).start(
             f"Writing {path.name}…",
             write,
             lambda paths: workspace.say(f"Saved {listing(p.name for p in paths)}{step}."),

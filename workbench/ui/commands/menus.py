@@ -59,11 +59,14 @@ def add_menus(bar: QMenuBar) -> dict[str, QMenu]:
     return {title: bar.addMenu(title) for title in MENUS}
 
 
-def fill_menus(menus: Mapping[str, QMenu], actions: Actions, recent: QMenu) -> None:
+def fill_menus(menus: Mapping[str, QMenu], actions: Actions, recent: QMenu, discarded: QMenu) -> None:
     for title, menu in menus.items():
         _fill(menu, MENUS[title], actions)
     recent.setTitle("Open recent")
     menus["&File"].insertMenu(menus["&File"].actions()[2], recent)
+    discarded.setTitle("Restore discarded work")
+    entries = menus["&File"].actions()
+    menus["&File"].insertMenu(entries[entries.index(actions["restore"]) + 1], discarded)
 
 
 def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:

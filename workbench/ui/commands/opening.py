@@ -1,6 +1,6 @@
 """Brings a table into the window. It is read off the GUI thread, and taken in as one undoable edit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from workbench.live.importing import Draft, TableReader
     from workbench.ui.dialogs.table_dialog import TableDialog
 
+_PROJECTS = "*.workbench* *.handin *.zip"  # Browsers and course sites add to a name, or change its ending.
 _TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.mat *.npz *.npy *.arff *.tab *.libsvm *.svm"
 
 
@@ -35,11 +36,15 @@ def can_open(offered: QMimeData) -> bool:
 
 class Opener(QObject):
     def __init__(
-        self, workspace: Workspace, window: QWidget, others: Mapping[str, Callable[[Path], None]]
+        self,
+        workspace: Workspace,
+        window: QWidget,
+        open_project: Callable[[Path], None],
+        open_hand_in: Callable[[Path], None],
     ) -> None:
-        """`others` opens the files that are no tables, by their ending."""
         super().__init__(window)
-        self._workspace, self._window, self._others = workspace, window, others
+        self._workspace, self._window = workspace, window
+        self._open_project, self._open_hand_in = open_project, open_hand_in
         self._draft: Draft | None = None
         self.dialog: TableDialog | None = None
 
@@ -49,7 +54,7 @@ class Opener(QObject):
             ask_to_open,
             self._window,
             "Open",
-            [f"Tables and projects (*.workbench *.handin {_TABLES})"],
+            [f"Tables and projects ({_PROJECTS} {_TABLES})"],
             self.open,
         )
         ask_test = partial(
@@ -81,10 +86,13 @@ class Opener(QObject):
             menu.addAction("None yet").setEnabled(False)
 
     def open(self, path: Path, *, preview: bool = True) -> None:
+        from workbench.files.projects import is_project
         from workbench.files.tables import load_table
 
-        if open_other := self._others.get(path.suffix.lower()):
-            open_other(path)
+        if is_project(path):
+            self._open_project(path)
+        elif path.suffix.lower() == ".handin":
+            self._open_hand_in(path)
         else:
             self._read(path.name, partial(load_table, path), preview, path)
 

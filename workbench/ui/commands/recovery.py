@@ -1,9 +1,10 @@
-"""Further windows, and the work that a crash left behind."""
+"""Further windows, and the work that a crash left behind or that was discarded."""
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
@@ -13,6 +14,7 @@ from workbench.live.document import Work
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.widgets import add_entry
 
 
 class Recovery(QObject):
@@ -22,19 +24,16 @@ class Recovery(QObject):
         super().__init__(saver)
         self._workspace, self._saver = workspace, saver
         self._left: list[Copy] = []
-        self._discarded: list[Copy] = []
 
     def add_actions(self, actions: Actions) -> None:
         add, new = actions.add, QKeySequence.StandardKey.New
         add("new window", "New window", "Open another window", partial(self.window_wanted.emit, None), new)
         add(
             "restore",
-            lambda: (
-                "Restore discarded work" if self._discarded and not self._left else "Restore unsaved work"
-            ),
+            "Restore unsaved work",
             "Bring back what a crash left unsaved",
             self.restore_all,
-            enabled=lambda: self._left or self._discarded,
+            enabled=lambda: self._left,
         )
         add(
             "discard",
@@ -44,29 +43,52 @@ class Recovery(QObject):
             enabled=lambda: self._left,
         )
 
+    def fill_discarded(self, menu: QMenu) -> None:
+        for copy in abandoned_copies():
+            if copy.is_discarded and (written := copy.written):
+                month = QLocale.c().monthName(written.month, QLocale.FormatType.ShortFormat)
+                text = f"{copy.title}, {written.day} {month} {written:%H:%M}"
+                about = f"Bring this work back. It is kept for {DISCARDED_DAYS} days after it was discarded"
+                add_entry(menu, text, partial(self._restore_each, [copy]), about=about)
+        if menu.isEmpty():
+            menu.addAction(f"None in the last {DISCARDED_DAYS} days").setEnabled(False)
+
     def _look(self) -> None:
-        copies = abandoned_copies()
-        self._left = [copy for copy in copies if not copy.is_discarded]
-        self._discarded = [copy for copy in copies if copy.is_discarded]
+        self._left = [copy for copy in abandoned_copies() if not copy.is_discarded]
 
     def offer(self) -> None:
+        """The offer stands beside whatever the window has to say of a file that it opens."""
         self._look()
-        if self._left:
-            text = f"The workbench ended with unsaved work in {count(len(self._left), 'window')}."
-            self._workspace.noticed.emit(Notice(text, True, ("Restore", self.restore_all), lasting=True))
+        path = self._left[0].origin[0] if len(self._left) == 1 else None
+        where = f"“{path.name}”" if path else count(len(self._left), "window")
+        notice = Notice(
+            f"The workbench ended with unsaved work in {where}.", True, ("Restore", self.restore_all)
+        )
+        self._workspace.post("recovery", notice if self._left else None)
+
+    def revise_offer(self) -> None:
+        """Another window may have restored the work."""
+        if "recovery" in self._workspace.standing:
+            self.offer()
 
     def restore_all(self) -> None:
-        """Each in a window of its own. This one serves, if nothing has been done in it."""
         self._look()
-        copies, self._left, self._discarded = (
-            self._left or self._discarded,
-            [],
-            self._discarded if self._left else [],
-        )
-        if copies and self._saver.is_untouched:
-            self.restore(copies.pop(0))
+        self._restore_each(self._take_left())
+
+    def _take_left(self) -> list[Copy]:
+        copies, self._left = self._left, []
+        self._workspace.post("recovery", None)
+        return copies
+
+    def _restore_each(self, copies: list[Copy]) -> None:
+        """Each gets a window. This one serves if it is untouched, or has the work's file as saved."""
+        work = self._workspace.tutor.own_work
+        suited = (copy for copy in copies if work.path in (None, copy.origin[0]) and not work.modified)
+        if here := next(suited, None):
+            self.restore(here)
         for copy in copies:
-            self.window_wanted.emit(copy)
+            if copy is not here:
+                self.window_wanted.emit(copy)
 
     def restore(self, copy: Copy) -> None:
         def show(scene: tuple[Project, View]) -> None:
@@ -78,12 +100,16 @@ class Recovery(QObject):
                     follow=bool(lesson and (lesson.has_work or lesson.homework)),
                 )
                 self._workspace.say("The unsaved work is restored.")
+            else:
+                self._workspace.warn("That work has been restored in another window.")
 
         self._saver.read(copy.path, lambda scene: self._saver.when_safe(partial(show, scene)))
 
     def _discard_all(self) -> None:
-        for copy in self._left:
-            copy.discard()
         self._look()
-        text = f"The unsaved work is discarded. For {DISCARDED_DAYS} days the File menu can still restore it."
-        self._workspace.say(text, ("Restore", self.restore_all))
+        for copy in (copies := self._take_left()):
+            copy.discard()
+        text = (
+            f"The unsaved work is discarded. File ▸ Restore discarded work has it for {DISCARDED_DAYS} days."
+        )
+        self._workspace.say(text, ("Restore", partial(self._restore_each, copies)))

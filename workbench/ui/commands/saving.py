@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.project import Project
+from workbench.core.project.project import Lesson, Project
 from workbench.core.project.view import View
 from workbench.files.atomic import stamp_of
 from workbench.live.autosave import Autosave
+from workbench.live.copies import DISCARDED_DAYS, keep_discarded
 from workbench.live.document import Work
 from workbench.live.storage import remember_file
 from workbench.live.visit import Visit
@@ -23,6 +25,20 @@ from workbench.ui.dialogs.files import ask_to_save
 
 Button, Standard = QMessageBox.StandardButton, QKeySequence.StandardKey
 Then = Callable[[], object]
+
+
+def _name_of(path: Path | None, lesson: Lesson | None) -> str:
+    if path:  # A browser may have put another ending after the project's.
+        return re.sub(r"(?i)(?<=.)\.workbench$", "", path.stem)
+    return " ".join(re.sub(r'[/\\:*?"<>|]', " ", lesson.title if lesson else "").split()) or "Untitled"
+
+
+def _project_in(path: Path) -> Project | None:
+    from workbench.files.projects import load_project
+
+    with suppress(WorkbenchError):
+        return load_project(path)[0]
+    return None
 
 
 class Saver(QObject):
@@ -35,10 +51,7 @@ class Saver(QObject):
     @property
     def name(self) -> str:
         visit = self._tutor.visit
-        if path := self._tutor.path:
-            return path.stem
-        lesson = visit.lesson if visit else self._document.project.lesson
-        return " ".join(re.sub(r'[/\\:*?"<>|]', " ", lesson.title if lesson else "").split()) or "Untitled"
+        return _name_of(self._tutor.path, visit.lesson if visit else self._document.project.lesson)
 
     @property
     def is_untouched(self) -> bool:
@@ -60,7 +73,7 @@ class Saver(QObject):
             self.save_as(then)
         elif work.stamp and stamp_of(path) not in ("", work.stamp):
             self._confirm(f"“{path.name}” has changed on disk since it was opened or saved here.", path, then)
-        elif work.has_other_table:
+        elif work.would_replace_data(partial(_project_in, path)):
             self._confirm(f"Saving would replace the data in “{path.name}” by other data.", path, then)
         else:
             self._save_over(path, then)
@@ -118,6 +131,10 @@ class Saver(QObject):
         box = self._question(
             f"Save the changes to “{self.name}”?", Button.Save | Button.Discard | Button.Cancel
         )
+        if not self.autosave.is_failing:
+            box.setInformativeText(
+                f"If you discard them, File ▸ Restore discarded work has them for {DISCARDED_DAYS} days."
+            )
         answers: dict[int, Then] = {Button.Save: partial(self.save, then), Button.Discard: discard}
         box.finished.connect(lambda answer: answers.get(answer, lambda: None)())
         box.open()
@@ -129,22 +146,37 @@ class Saver(QObject):
             self._tutor.leave()
             then()
 
+        def discard() -> None:
+            self._keep_discarded(self._tutor.own_work)
+            go_on()
+
         if not self._tutor.own_work.modified:
             go_on()
             return
         if self._tutor.visit and not self._tutor.visit.is_own:
             self._tutor.leave()
-        self._ask_about_changes(go_on, go_on)
+        self._ask_about_changes(go_on, discard)
+
+    def _keep_discarded(self, work: Work) -> None:
+        name, table = _name_of(work.path, work.project.lesson), work.project.dataset.name
+        with suppress(OSError, WorkbenchError):  # The user has let it go, and must be able to leave.
+            keep_discarded(work, f"{name} ({table})" if name == "Untitled" and table else name)
 
     def when_all_safe(self, then: Then, let_go: tuple[Visit, ...] = ()) -> None:
         """The same, after the edits in each lesson file. Nothing is dropped until every answer is in."""
+
+        def go_on() -> None:
+            for discarded in let_go:
+                self._keep_discarded(discarded.as_project())
+            then()
+
         if visit := next((one for one in self._tutor.unsaved_visits if one not in let_go), None):
             self._tutor.start(visit)
             self._ask_about_changes(
                 partial(self.when_all_safe, then, let_go), partial(self.when_all_safe, then, (*let_go, visit))
             )
         else:
-            self.when_safe(then)
+            self.when_safe(go_on)
 
     def open(self, path: Path) -> None:
         """The file is read first, so that a damaged one leaves the open work alone. So does a lesson."""

@@ -32,7 +32,7 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
         if is_hidden():
             return
         name, project, view = study(), document.project, document.view
-        workspace.task.start(
+        workspace.exports.task_for(path).start(
             f"Validating, to write {path.name}…",
             lambda: write_rows(rows_of(name, study_report(name, project, view)), path),
             lambda _: workspace.say(f"Saved {path.name}."),
@@ -46,7 +46,7 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
         if is_hidden():
             return
         name, project, view = study(), document.project, document.view
-        workspace.task.start(
+        workspace.exports.task_for(None).start(
             "Validating…", lambda: tabbed_text(rows_of(name, study_report(name, project, view))), take
         )
 

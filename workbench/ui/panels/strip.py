@@ -57,6 +57,7 @@ class Strip(QFrame):
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_LASTS)
         self._expiry.timeout.connect(self.forget_notice)
         workspace.noticed.connect(self._take_notice)
+        workspace.exports.started.connect(self.forget_notice)
         workspace.document.edited.connect(self._outdate_notice)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -92,6 +93,7 @@ class Strip(QFrame):
             self._expiry.start()
 
     def show_scene(self, scene: Scene) -> None:
+        export = self._workspace.exports.latest
         task, result = self._workspace.task, self._workspace.fitter.checked.get(scene.setup.id)
         diagnoses = (
             () if result is None else (result.reason,) if isinstance(result, Unfit) else result.diagnoses
@@ -108,6 +110,10 @@ class Strip(QFrame):
             shown = Notice(task.title, offer=("Cancel", task.cancel))
         elif self._notice:
             shown = self._notice
+        elif export:
+            others = len(self._workspace.exports.running) - 1
+            text = f"{export.title} {count(others, 'other export')} too." if others else export.title
+            shown = Notice(text, offer=("Cancel", export.cancel))
         elif scene.setup.id in scene.overdue and scene.fit:
             shown = Notice("Fitting… What is faded is out of date.")
         elif is_slow and not scene.in_gesture:
@@ -128,15 +134,16 @@ class Strip(QFrame):
         is_held = (
             bool(result)
             and is_old
-            and not (task.title or self._notice)
+            and not (task.title or export or self._notice)
             and scene.setup.id not in scene.overdue
         )
         if is_held := is_held and (scene.in_gesture or not is_slow):
             shown = shown._replace(text=f"Before this change: {shown.text}")
         self.message.setEnabled(not is_held)
         work = self._workspace.progress if self.shows_stop and not scene.in_gesture else []
-        show_shares(self.progress, [task.progress or None] if task.title else work)
-        set_shown(self.progress, bool(task.title or work))
+        running = task if task.title else export
+        show_shares(self.progress, [running.progress or None] if running else work)
+        set_shown(self.progress, bool(running or work))
         set_shown(self.stop, bool(work))
         offer, self._offer = shown.offer or ("", None)
         if (state := (shown.text, offer, shown.warning, counter)) != self._shown:

@@ -41,6 +41,7 @@ from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.on_screen import DialogFitter
 from workbench.ui.controls.widgets import column, lazy_menu, row, set_shown
+from workbench.ui.panels.banner import Banner
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
@@ -83,7 +84,7 @@ class MainWindow(QMainWindow):
         self.saver, self.exporter = Saver(workspace, self), Exporter(workspace, self)
         self.recovery = Recovery(workspace, self.saver)
         self.marking = Marking(workspace, self)
-        self.opener = Opener(workspace, self, {".workbench": self.saver.open, ".handin": self.marking.open})
+        self.opener = Opener(workspace, self, self.saver.open, self.marking.open)
         self.commands = Actions(self, self.clock.request, workspace.warn)
         self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
         self.help_menu = HelpMenu(self, self.commands)
@@ -101,7 +102,12 @@ class MainWindow(QMainWindow):
         self.body = body = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(body)
         foot = row((self.strip, 1), self.presentation.links)
-        self._column = column(self.toolbar, (self.arrangement, 1), self.playbar, foot, on=body)
+        self.banners = {
+            "recovery": Banner(workspace, "recovery", can_dismiss=True),
+            "autosave": Banner(workspace, "autosave", can_dismiss=False),
+        }
+        parts = (self.toolbar, (self.arrangement, 1), self.playbar, *self.banners.values(), foot)
+        self._column = column(*parts, on=body)
         self._space_out(folded=False)
         self.setMinimumSize(SMALLEST)
         body.setFocus()
@@ -143,12 +149,16 @@ class MainWindow(QMainWindow):
         menus, self._empty_menus = self._empty_menus, {}
         add_tab_actions(self.commands, self.workspace.document, self.details)
         add_validation_actions(self.commands, self.workspace, self)
-        fill_menus(menus, self.commands, lazy_menu(self.opener.fill_recent, self))
+        recent = lazy_menu(self.opener.fill_recent, self)
+        fill_menus(menus, self.commands, recent, lazy_menu(self.recovery.fill_discarded, self))
 
     @property
     def is_idle(self) -> bool:
         """Whether what is drawn is final."""
-        return not (self.workspace.jobs.busy or self.clock.pending or self.workspace.task.title)
+        workspace = self.workspace
+        return not (
+            workspace.jobs.busy or self.clock.pending or workspace.task.title or workspace.exports.busy
+        )
 
     def _space_out(self, *, folded: bool) -> None:
         self._column.setContentsMargins(*((4, 0, 4, 3) if folded else (8, 2, 8, 7)))
@@ -164,6 +174,8 @@ class MainWindow(QMainWindow):
             self._space_out(folded=folded)
         staging = self.presentation.staging(scene)
         set_shown(self.toolbar, staging is None or staging.toolbar)
+        self.banners["recovery"].refresh(may_show=staging is None)  # The hall has no use for the offer.
+        self.banners["autosave"].refresh()
         large: list[QWidget] = [self.lesson_card, self.data, self.upper, self.details]
         self.presentation.size_type(large=large, numbers=[self.strip], small=[self.playbar], panel=self.side)
         self.arrangement.arrange(scene, folded=folded, staging=staging)
@@ -198,8 +210,10 @@ class MainWindow(QMainWindow):
                 return super().event(event)
         if kind in (QEvent.Type.Show, QEvent.Type.Resize):
             self.workspace.changed.emit()
-        elif kind == QEvent.Type.WindowActivate and not self.focusWidget():
-            self.body.setFocus()  # Else Qt gives the first button the keyboard, and Space would press it.
+        elif kind == QEvent.Type.WindowActivate:
+            self.recovery.revise_offer()
+            if not self.focusWidget():
+                self.body.setFocus()  # Else Qt gives the first button the keyboard, and Space would press it.
         elif kind == QEvent.Type.ChildPolished and isinstance(event, QChildEvent):
             if isinstance(child := event.child(), QDialog) and not isinstance(
                 child, QMessageBox | QFileDialog
@@ -248,7 +262,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.dragging.finish()
-        if self.workspace.tutor.has_unsaved_work and not self._may_close:
+        if self.workspace.exports.files and not self._may_close:
+            event.ignore()
+            self.teaching.present(False)
+            self.exporter.when_written(self.close)
+        elif self.workspace.tutor.has_unsaved_work and not self._may_close:
             event.ignore()
             self.teaching.present(False)
             self.saver.when_all_safe(self.close_without_asking)

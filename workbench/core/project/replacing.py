@@ -1,0 +1,35 @@
+"""Whether saving a project over a file would lose the table that the file holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.data.dataset import Dataset
+from workbench.core.project.history import rows_alike
+from workbench.core.project.project import Project
+
+_LEAST_SHARE_LEFT = 0.5  # Of a table's rows. With fewer, edits cannot be told from another table.
+
+
+def _share_left(old: Dataset, new: Dataset) -> float:
+    """A row is left if it has the same values and labels, whether or not it is held out."""
+    if old.column_names != new.column_names or old.name != new.name:
+        return 0.0
+    _, _, same = rows_alike(*(replace(one, held_out=np.zeros(len(one), dtype=bool)) for one in (old, new)))
+    return int(np.count_nonzero(same)) / len(old)
+
+
+def loses_data(saved: Project, project: Project, *, may_be_edited: bool) -> bool:
+    """Nothing is lost if the table is still there, perhaps in a lesson's step, or was only drawn."""
+    table = saved.dataset
+    if not len(table):
+        return False
+    if _share_left(table, project.dataset) >= (_LEAST_SHARE_LEFT if may_be_edited else 1):
+        return False
+    in_steps = {step.project.dataset for step in project.lesson.steps} if project.lesson else set()
+    if any(_share_left(table, other) == 1 for other in in_steps):
+        return False
+    if saved.generator and (project.generator or project.dataset in in_steps):
+        drawn = saved.generator.draw()
+        return len(drawn) != len(table) or _share_left(table, drawn) < 1
+    return True
