@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -8,6 +9,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
+from tests.ui.test_saving import name_file
+from workbench.core.project.editing import opening_project
+from workbench.core.project.view import View
+from workbench.files.projects import load_project, save_project
+from workbench.live.storage import remember_file
 from workbench.ui.app import open_window
 
 
@@ -51,12 +57,38 @@ def test_a_stray_word_is_named_and_can_be_skipped(user, flowers):
     assert "Skipped 1 row" in user.push("Dismiss").strip
 
 
-def test_a_file_is_dropped_and_cells_are_pasted(user, flowers):
+def drop(user, path):
     offered = QMimeData()
-    offered.setUrls([QUrl.fromLocalFile(str(flowers[0]))])
+    offered.setUrls([QUrl.fromLocalFile(str(path))])
     how = (Qt.DropAction.CopyAction, offered, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     for event in (QDragEnterEvent(QPointF(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
         QApplication.sendEvent(user.window.windowHandle(), event)
+
+
+@pytest.mark.parametrize(
+    ("way", "name"), [("menu", "lab.workbench.zip"), ("drop", "lab.txt"), ("recent", "lab")]
+)
+def test_a_renamed_project_opens_and_is_saved_under_a_proper_name(user, tmp_path, way, name):
+    project = opening_project()
+    save_project(
+        path := tmp_path / name, replace(project, dataset=project.dataset.take(np.arange(70))), View()
+    )
+    if way == "menu":
+        name_file(user.menu("open"), path)
+    elif way == "drop":
+        drop(user, path)
+    else:
+        remember_file(path)
+        user.submenu("Open recent")[0].trigger()
+    assert len(user.settle().dataset) == 70 and user.window.windowTitle().startswith("lab[*]")
+    user.click((-2.5, 2.5)).menu("save")
+    dialog = next(one for one in user.window.findChildren(QFileDialog) if one.isVisible())
+    dialog.accept()
+    assert [len(load_project(one)[0].dataset) for one in (path, tmp_path / "lab.workbench")] == [70, 71]
+
+
+def test_a_file_is_dropped_and_cells_are_pasted(user, flowers):
+    drop(user, flowers[0])
     dialog = user.settle().window.opener.dialog
     assert len(user.push(dialog.confirm).dataset) == 30
     QApplication.clipboard().setText("a\tb\tkind\n1,5\t2\tu\n2,5\t1\tv\n0,5\t3\tU \n")

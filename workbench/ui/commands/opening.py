@@ -87,11 +87,12 @@ class Opener(QObject):
 
     def open(self, path: Path, *, preview: bool = True) -> None:
         from workbench.files.projects import is_project
+        from workbench.files.recognition import true_ending
         from workbench.files.tables import load_table
 
         if is_project(path):
             self._open_project(path)
-        elif path.suffix.lower() == ".handin":
+        elif true_ending(path) == ".handin":
             self._open_hand_in(path)
         else:
             self._read(path.name, partial(load_table, path), preview, path)

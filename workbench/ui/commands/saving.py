@@ -28,8 +28,10 @@ Then = Callable[[], object]
 
 
 def _name_of(path: Path | None, lesson: Lesson | None) -> str:
-    if path:  # A browser may have put another ending after the project's.
-        return re.sub(r"(?i)(?<=.)\.workbench$", "", path.stem)
+    if path:
+        from workbench.files.recognition import project_title
+
+        return project_title(path)
     return " ".join(re.sub(r'[/\\:*?"<>|]', " ", lesson.title if lesson else "").split()) or "Untitled"
 
 
@@ -67,9 +69,12 @@ class Saver(QObject):
         )
 
     def save(self, then: Then | None = None) -> None:
+        """A project that a browser has renamed or zipped gets a proper name, which a double click opens."""
+        from workbench.files.projects import has_project_ending
+
         self._document.end()
         work = self._tutor.shown_work
-        if (path := work.path) is None:
+        if (path := work.path) is None or not has_project_ending(path):
             self.save_as(then)
         elif work.stamp and stamp_of(path) not in ("", work.stamp):
             self._confirm(f"“{path.name}” has changed on disk since it was opened or saved here.", path, then)
