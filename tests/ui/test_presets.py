@@ -89,6 +89,11 @@ def test_a_lessons_scene_leaves_nothing_on_a_table(start, table):
     assert model_on(table, user) == Logistic()
 
 
+def test_a_saved_built_in_lesson_leaves_nothing_on_a_table(start, table, tmp_path):
+    name_file(start(app.open_window(("lasso", 3))).menu("save"), path := tmp_path / "lasso.workbench")
+    assert model_on(table, start(app.open_window(str(path)))) == Logistic()
+
+
 def test_no_step_of_any_lesson_has_a_setting_that_carries_over():
     table = opening_project().dataset
     for step in (step for listed in catalogue() for step in shipped_lesson(listed.name).steps):

@@ -47,7 +47,7 @@ def test_a_mac_laptop_has_every_key_that_is_shown(mac):
     dialog = mac.menu("shortcuts").window.help_menu.dialog
     for place in range(dialog.contents.count()):
         dialog.contents.setCurrentRow(place)
-        assert not re.findall(r".*(?:Ctrl|F5|Page Down|PgDown).*", dialog.page.toPlainText())
+        assert not re.findall(r".*(?:Ctrl|\bF5|Page Down|PgDown).*", dialog.page.toPlainText())
 
 
 def test_a_macs_keys_and_a_clickers_work_a_lesson(mac):

@@ -24,6 +24,7 @@ Arrays = dict[str, NDArray[Any]]
 _DTYPES = {"values": "<f8", "labels": "<u8", "held_out": "u1", "ids": "<i8"}
 _FIRST_ERROR = Field(fail_fast=True)  # A long list of wrong items would fill memory with errors.
 _Names = Annotated[tuple[str, ...], _FIRST_ERROR]
+_Preset = tuple[str, bool | int | float | str | Annotated[tuple[float, ...], _FIRST_ERROR] | _Names | None]
 
 
 @settings
@@ -65,6 +66,7 @@ class _SceneRecord:
     generator: Generator | None = None
     view: View = field(default_factory=View)
     answer: Answer | None = None
+    presets: Annotated[tuple[_Preset, ...], _FIRST_ERROR] | None = None
 
 
 @settings
@@ -102,6 +104,7 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
                 generator=project.generator,
                 view=view,
                 answer=project.answer,
+                presets=None if project.presets is None else tuple(sorted(project.presets, key=repr)),
             )
         )
     content = _Content(datasets=tuple(record for record, _ in datasets), scenes=tuple(records))
@@ -125,6 +128,7 @@ def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Pr
             record.generator,
             validation=record.validation,
             answer=record.answer,
+            presets=None if record.presets is None else frozenset(record.presets),
         )
         check_scene(project, record.view)
         scenes.append((project, record.view))

@@ -1,7 +1,7 @@
 """Everything that undo covers: the data, its split, the setups fitted to it, and a lesson of such scenes."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from workbench.core.project.question import Answer, Homework, Question
 from workbench.core.project.view import View
 from workbench.core.settings import setting, settings
 
-Presets = frozenset[tuple[str, object]]  # Settings by path, each with its value.
+Presets = frozenset[tuple[str, Any]]  # Settings by path, each with its value.
 
 
 @settings

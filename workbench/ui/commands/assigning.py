@@ -65,7 +65,7 @@ class Assigner(QObject):
             return
         if self.warnings:
             self.warnings.hide()
-        self._workspace.task.start(
+        self._workspace.exports.task_for(path).start(
             "Trying the questions on students’ data…",
             partial(write_students_copy, lesson, path),
             partial(self._report, lesson, path),
