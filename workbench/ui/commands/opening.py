@@ -25,8 +25,11 @@ if TYPE_CHECKING:
     from workbench.live.importing import Draft, TableReader
     from workbench.ui.dialogs.table_dialog import TableDialog
 
-_PROJECTS = "*.workbench* *.handin *.zip"  # Browsers and course sites add to a name, or change its ending.
-_TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.mat *.npz *.npy *.arff *.tab *.libsvm *.svm"
+_PROJECTS = "*.workbench* *.handin"  # Browsers and course sites add to a name, or change its ending.
+_TABLES = (
+    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.mat *.npz *.npy *.arff *.tab *.libsvm *.svm "
+    "*.gz *.bz2 *.xz *.zip"
+)
 
 
 def can_open(offered: QMimeData) -> bool:
