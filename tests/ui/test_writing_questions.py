@@ -172,3 +172,13 @@ def test_an_option_keeps_its_id_and_its_tick_when_it_is_moved_in_an_opened_lesso
     moved = questions(user.push(rows[1].up))[0]
     assert (moved.option_ids, moved.correct) == (("1", "0", "2", "3"), 1) and not editor.caution.isVisible()
     assert "removed option" in user.push(rows[3].remove).window.teaching.editor.caution.text()
+
+
+def test_a_narrow_editor_keeps_the_options_buttons_in_sight(user):
+    editor, page = asking(user, "A choice")
+    form = page.forms["choice"]
+    user.push(form.add)
+    editor.resize(editor.minimumSizeHint().width(), editor.height())
+    user.settle()
+    for part in (form.rows[2].remove, page.duplicate, page.remove):
+        assert part.visibleRegion().boundingRect() == part.rect()

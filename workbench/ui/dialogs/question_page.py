@@ -86,7 +86,7 @@ class QuestionPage(QWidget):
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         locks = QWidget()
         row(*self.locks.values(), None, on=locks, spacing=12)
-        self._form.addRow(label("Kind", "caption"), row(self.kind, None, self.duplicate, self.remove))
+        self._form.addRow(label("Kind", "caption"), row(self.kind, None))
         for caption, field in (
             ("Question", self.prompt),
             *((form.caption, form) for form in self.forms.values()),
@@ -97,12 +97,12 @@ class QuestionPage(QWidget):
             ("As it reads", self.preview),
         ):
             self._form.addRow(label(caption, "caption"), field)
-        column(self._form, None, on=body, margins=(0, 0, 4, 0))
+        column(self._form, row(None, self.duplicate, self.remove), None, on=body, margins=(0, 0, 4, 0))
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(body)
         described(area.verticalScrollBar(), "Scroll", "There is more of the form.")
+        described(area.horizontalScrollBar(), "Scroll sideways", "There is more of the form.")
         findings = Scroller("The answer", self.answer, self.warnings, self.notes)
         findings.column.setSpacing(3)
         column(findings, on=self._card, margins=(10, 7, 6, 7))
