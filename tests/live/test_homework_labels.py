@@ -64,3 +64,12 @@ def test_changes_to_one_label_each_apply_only_where_every_row_then_has_one():
     assert np.array_equal(changes.applied(written).dataset.labels.masks, edited.dataset.labels.masks)
     with pytest.raises(WorkbenchError, match="classes do not belong"):
         changes.applied(scene(replace(SEVERAL, seed=1)))
+
+
+def test_typing_an_id_does_not_count_as_an_edit_of_a_table():
+    table = replace(scene(Generator(size=30)), generator=None)
+    goal = Goal(prompt="Add a point.", conditions=ONE_MORE, personal=True)
+    visit = Visit(students_copy(Lesson("Table", (Step(table, View(), "Goal", question=goal),))))
+    visit.set_student("ann")
+    assert visit.edited(0) is None and visit.unanswered == [0]
+    assert visit.work_at(0).project.dataset.name.endswith("your own nine tenths")

@@ -13,11 +13,12 @@ def _moved(edited: Project, old: Project, new: Project) -> Project:
     from workbench.core.questions.hand_in import Changes
 
     changes = Changes.between(old, edited)
-    return (
-        changes.applied(new)
-        if changes.gone is None
-        else replace(changes.applied(new), generator=new.generator)
-    )
+    moved = changes.applied(new)
+    if changes.gone is None:
+        return moved
+    if moved.dataset.name != new.dataset.name:  # A student's share of a table has a name of its own.
+        moved = replace(moved, dataset=replace(moved.dataset, name=new.dataset.name))
+    return replace(moved, generator=new.generator)
 
 
 @dataclass(eq=False)
