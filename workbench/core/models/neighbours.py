@@ -156,7 +156,7 @@ class Neighbours(Model):
     title: ClassVar[str] = "Nearest neighbours"
     about: ClassVar[str] = "The K training points nearest to a place vote on its class. Nothing is trained."
     traits: ClassVar[Traits] = Traits(basis=True, standardizes=True, multilabel=True)
-    formula_help: ClassVar[str] = "The share of the K nearest training points that are in the class."
+    formula_help: ClassVar[str] = "The class's share of the voters V: the K nearest points, and any as near."
 
     kind: Literal["knn"] = "knn"
     neighbours: int = setting(
@@ -179,7 +179,7 @@ class Neighbours(Model):
         return "Neighbours"
 
     def formula(self, situation: Situation) -> str:
-        return r"P(k \mid x) = \frac{1}{K} \sum_{n \in \mathrm{nearest}(x)} [y_n = k]"
+        return r"P(k \mid x) = \frac{1}{|V|} \sum_{n \in V(x)} [y_n = k]"
 
     def describe_fit(self, points: str) -> str:
         return f"Nothing is trained: the model keeps all {points}."

@@ -1,19 +1,22 @@
 """Writing the students' copy of the lesson that the window holds."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.core.project.project import Lesson
-from workbench.core.questions.handed_out import HandedOut
 from workbench.core.wording import count
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import column, described, label, row
 from workbench.ui.dialogs.files import ask_to_save
+
+if TYPE_CHECKING:
+    from workbench.core.questions.handed_out import HandedOut
 
 
 class Warnings(QDialog):
@@ -35,7 +38,12 @@ class Assigner(QObject):
         super().__init__(window)
         self._workspace, self._tutor, self._window, self._saver = workspace, workspace.tutor, window, saver
         self.warnings: Warnings | None = None
-        self.handed_out = HandedOut()
+
+    @cached_property
+    def handed_out(self) -> "HandedOut":
+        from workbench.core.questions.handed_out import HandedOut  # The first frame does not wait for it.
+
+        return HandedOut()
 
     @property
     def _lesson(self) -> Lesson | None:
