@@ -18,6 +18,8 @@ from workbench.core.evaluation.report import report
 from workbench.core.models.base import Model
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic
+from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.loop import descend
@@ -32,20 +34,20 @@ from workbench.files.projects import load_project, save_project
 
 TWO, THREE = (Split(fraction=0.2).apply(table(*overlapping(classes, rows=60))) for classes in (2, 3))
 LOSSES = {
-    fitted(data, model).objective.loss.name: fitted(data, model).objective
+    fitted(data, model).descent.objective.loss.name: fitted(data, model).descent.objective
     for model in dict.fromkeys(type(m)() for m in PAIRINGS if m.optimizer)
     for data in (THREE, TWO)
 }
 
 
 def short(model):
-    return changed(model, {"optimizer.steps": 12}) if Setup(model=model).has_path else model
+    return changed(model, {"optimizer.steps": 12}) if Setup(model=model).offers(Trajectory) else model
 
 
 @each_pairing
 @pytest.mark.parametrize("data", [TWO, THREE], ids=["two", "three"])
 def test_it_fits_reports_and_writes_a_script_that_agrees(model, data, tmp_path):
-    if data is THREE and model.traits.posterior:
+    if data is THREE and model.offers(Posterior):
         with pytest.raises(WorkbenchError, match="needs two classes"):
             fitted(data, model)
         return
@@ -76,7 +78,7 @@ def test_it_is_saved_and_reopened_and_its_flags_and_keywords_agree(model, tmp_pa
 
 @each_kind
 def test_after_any_edit_it_fits_or_says_why_not(model):
-    data = TWO if model.traits.posterior else THREE
+    data = TWO if model.offers(Posterior) else THREE
     random, project, fits = np.random.default_rng(3), Project(data, (Setup(model=short(model)),)), 0
     for _ in range(25):
         project = reconciled(project, replace(edited(project, random), setups=project.setups))
@@ -89,10 +91,12 @@ def test_after_any_edit_it_fits_or_says_why_not(model):
 
 
 @pytest.mark.parametrize(
-    "model", [m for m in PAIRINGS if Setup(model=m).has_path], ids=lambda m: f"{m.kind}-{m.optimizer.kind}"
+    "model",
+    [m for m in PAIRINGS if Setup(model=m).offers(Trajectory)],
+    ids=lambda m: f"{m.kind}-{m.optimizer.kind}",
 )
 def test_the_terms_of_each_step_add_up_to_it(model):
-    for point in fitted(THREE, short(model)).run.path[:-1]:
+    for point in fitted(THREE, short(model)).descent.run.path[:-1]:
         step = sum(factor * vector for factor, vector, _ in point.terms)
         assert_allclose(point.weights + step, point.leaving.weights, atol=1e-12)
 
@@ -125,7 +129,7 @@ class InPlace(GradientDescent):
 
 
 def test_weights_that_change_in_place_corrupt_nothing():
-    objective = fitted(TWO, Logistic()).objective
+    objective = fitted(TWO, Logistic()).descent.objective
     run = descend(objective, InPlace(steps=9), start := np.zeros(3))
     assert not start.any() and len({point.weights.tobytes() for point in run.path}) == 10
     for point in run.path:
@@ -137,7 +141,7 @@ def test_weights_that_change_in_place_corrupt_nothing():
 
 
 def test_a_new_way_of_stepping_borrows_nothing_from_its_parent():
-    objective, method = fitted(TWO, LeastSquares()).objective, InPlace(learning_rate=1e6, steps=30)
+    objective, method = fitted(TWO, LeastSquares()).descent.objective, InPlace(learning_rate=1e6, steps=30)
     run = descend(objective, method, np.zeros(3))
     assert GradientDescent(learning_rate=1e6).rate_advice(objective, run) and not method.rate_advice(
         objective, run

@@ -69,7 +69,7 @@ def main(model, rows, columns):
     else:
         exact = logistic_oracle(L2 * rows, solver="newton-cholesky", tol=1e-14).fit(values, codes)
         exact = np.append(exact.intercept_, exact.coef_)
-        assert abs(ours().run.last.weights - exact).max() <= FULL
+        assert abs(ours().descent.run.last.weights - exact).max() <= FULL
         (ratio, detail, figures), (at_full, _, _) = (
             contest(ours, list(accurate_solvers(values, codes, exact, accuracy)), values, codes)
             for accuracy in (ENOUGH, FULL)

@@ -45,12 +45,12 @@ def timed(work):
 def main():
     dataset = SAMPLES["cancer"].load()
     exact = ours(dataset)
-    assert all(abs(fit.run.last.gradient).max() <= 1e-12 for fit in exact)
-    values, codes = np.ascontiguousarray(exact[0].objective.design[1:].T), dataset.labels.codes
+    assert all(abs(fit.descent.run.last.gradient).max() <= 1e-12 for fit in exact)
+    values, codes = np.ascontiguousarray(exact[0].descent.objective.design[1:].T), dataset.labels.codes
 
     def is_accurate(options):
         pairs, deadline = zip(exact, theirs(values, codes, options), strict=True), perf_counter() + PATIENCE
-        gaps = (fit.objective.evaluate(own).value - fit.run.last.value for fit, own in pairs)
+        gaps = (fit.descent.objective.evaluate(own).value - fit.descent.run.last.value for fit, own in pairs)
         return all(gap <= ENOUGH and perf_counter() < deadline for gap in gaps)
 
     # liblinear penalises the bias, but less the larger its column is. Each gets its loosest tolerance.

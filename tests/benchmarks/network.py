@@ -37,7 +37,10 @@ def main(size, units):
         n_iter_no_change=STEPS,
         random_state=0,
     )
-    works = (lambda: fit_unchecked(data, setup).run.last.step, lambda: rival.fit(values, codes).n_iter_)
+    works = (
+        lambda: fit_unchecked(data, setup).descent.run.last.step,
+        lambda: rival.fit(values, codes).n_iter_,
+    )
     times = [[seconds_a_step(work) for work in works] for _ in range(15)]
     ours, theirs = (spread(list(column)) for column in zip(*times, strict=True))
     detail = f"{1e3 / ours['median']:,.0f} against {1e3 / theirs['median']:,.0f} steps a second"

@@ -18,6 +18,7 @@ from workbench.core.evaluation.report import report
 from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.bayesian.predictive import predictive_log_odds
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
@@ -66,7 +67,7 @@ def test_laplace_nears_the_exact_posterior_of_two_weights(rows, slack):
     codes = (random.random(rows) < expit(0.5 + x)).astype(int)
     model = BayesianLogistic(prior_sd=1.5)
     result = fitted(table(x, codes), model, standardize=False)
-    own = model.uncertainty(result)
+    own = result.uncertainty()
     sds = np.sqrt(own.covariance.diagonal())
 
     def log_joint(weights):
@@ -79,7 +80,9 @@ def test_laplace_nears_the_exact_posterior_of_two_weights(rows, slack):
     logs = log_joint(grid)
     shares = np.exp(logs - logsumexp(logs))
     assert_allclose(grid[logs.argmax()], own.centre)
-    assert model.log_evidence(result) == pytest.approx(logsumexp(logs) + np.log(0.09 * sds.prod()), abs=slack)
+    assert result.part(Posterior).log_evidence == pytest.approx(
+        logsumexp(logs) + np.log(0.09 * sds.prod()), abs=slack
+    )
     assert_allclose(
         np.cov(grid.T, aweights=shares, bias=True), own.covariance, atol=3 * slack * sds.max() ** 2
     )
@@ -89,7 +92,7 @@ def test_laplace_nears_the_exact_posterior_of_two_weights(rows, slack):
     gaussian = np.exp(-0.5 * (gaps @ np.linalg.inv(own.covariance) * gaps).sum(axis=1))
     expected = gaussian @ expit(grid @ [1, 2]) / gaussian.sum()
     assert probabilities(result, [[2]])[0, 1] == pytest.approx(expected, abs=1e-8)
-    values = [result.objective.evaluate(weights).value for weights in grid[::500]]
+    values = [result.descent.objective.evaluate(weights).value for weights in grid[::500]]
     assert np.ptp(rows * np.array(values) + logs[::500]) < 1e-9
 
 
@@ -104,16 +107,16 @@ def test_a_wide_prior_gives_logistic_regression():
 def test_separable_points_have_their_mode_under_any_prior(prior_sd):
     result = fitted(table([-1, 1], [0, 1]), BayesianLogistic(prior_sd=prior_sd), standardize=False)
     expected = brentq(lambda w: 2 * expit(-w) * prior_sd**2 - w, 0, 100, xtol=1e-30)
-    assert result.optimum.weights[1] == pytest.approx(expected, rel=1e-7) and not said(result)
+    assert result.descent.optimum.weights[1] == pytest.approx(expected, rel=1e-7) and not said(result)
 
 
 def test_with_no_points_the_posterior_is_the_prior():
     model = BayesianLogistic(prior_sd=3)
     result = fitted(few([]), model)
-    assert_allclose(model.uncertainty(result).covariance, 9 * np.eye(3))
-    assert model.log_evidence(result) == 0 and said(result) == ["prior-only"]
+    assert_allclose(result.uncertainty().covariance, 9 * np.eye(3))
+    assert result.part(Posterior).log_evidence == 0 and said(result) == ["prior-only"]
     assert_allclose(probabilities(result, [[5, -2]]), 0.5)
-    assert_allclose(result.objective.evaluate(np.array([9.0, 0, 18])).gradient, [1, 0, 2])
+    assert_allclose(result.descent.objective.evaluate(np.array([9.0, 0, 18])).gradient, [1, 0, 2])
 
 
 @pytest.mark.parametrize("basis", [Linear(), Polynomial(degree=3), Rbf(count=4)], ids=lambda one: one.kind)

@@ -9,8 +9,8 @@ from workbench.core.evaluation.resampling import refits, weights_of_refits
 from workbench.core.geometry.credible import Ellipse, draws, exact_region, prior_sd
 from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.fitting import fit
+from workbench.core.models.parts.uncertainty import Uncertainty
 from workbench.core.models.setup import Setup
-from workbench.core.models.uncertainty import Uncertainty
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.project import Project
 
@@ -45,9 +45,9 @@ def test_the_exact_region_agrees_with_a_sum_over_a_fine_grid(shape, size, sd, re
     dataset = Generator(shape=shape, size=size, seed=1).draw()
     model = BayesianLogistic(prior_sd=sd)
     result = fit(dataset, Setup(model=model, features=Features(standardize=False, bias=False)))
-    plane = Plane.of_pair(result.optimum.weights, (0, 1))
-    ellipse = Ellipse.marginal(model.uncertainty(result), plane)
-    region = exact_region(result.objective, plane, ellipse)
+    plane = Plane.of_pair(result.descent.optimum.weights, (0, 1))
+    ellipse = Ellipse.marginal(result.uncertainty(), plane)
+    region = exact_region(result.descent.objective, plane, ellipse)
     signed = dataset.values.T * (2.0 * dataset.labels.codes - 1)
 
     def log_density(weights):
@@ -59,7 +59,7 @@ def test_the_exact_region_agrees_with_a_sum_over_a_fine_grid(shape, size, sd, re
     mass = np.exp(logs) / np.exp(logs).sum()
     offsets = grid - ellipse.centre
     inside = (offsets @ np.linalg.inv(ellipse.covariance) * offsets).sum(axis=1) < chi2.ppf(0.95, 2)
-    assert prior_sd(result.objective) == pytest.approx(sd)
+    assert prior_sd(result.descent.objective) == pytest.approx(sd)
     assert region.in_ellipse == pytest.approx(mass[inside].sum(), abs=0.004)
     edge = log_density(region.outline)
     assert np.ptp(edge) < 0.15

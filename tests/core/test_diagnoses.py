@@ -69,7 +69,7 @@ def test_separability_agrees_with_a_plain_linear_programme(rows_a_round, monkeyp
 )
 def test_separable_data_has_no_optimum_until_there_is_a_penalty(model, dataset):
     result = fitted(dataset, model)
-    assert (result.outcome, result.optimum) == ("no-optimum", None)
+    assert (result.outcome, result.descent.optimum) == ("no-optimum", None)
     assert cured(result, "separable").outcome == "converged"
 
 
@@ -81,7 +81,7 @@ def test_the_thinnest_overlap_has_an_optimum():
 @pytest.mark.parametrize("optimizer", [Newton(), Lbfgs(), GradientDescent(learning_rate=5)])
 def test_a_sigmoid_that_hardens_into_a_step_has_no_optimum(optimizer):
     result = fitted(BLOBS, SigmoidSquares(optimizer=optimizer))
-    assert (result.outcome, result.optimum, said(result)) == ("no-optimum", None, ["saturated"])
+    assert (result.outcome, result.descent.optimum, said(result)) == ("no-optimum", None, ["saturated"])
     assert cured(result, "saturated").outcome == "converged"
 
 
@@ -106,7 +106,7 @@ def test_a_minimum_that_is_not_the_lowest_is_called_local():
     dataset = table([-4] * 2 + [-1] * 9 + [1] * 9 + [4] * 2, [1] * 2 + [0] * 9 + [1] * 9 + [0] * 2)
     result = fitted(dataset, SigmoidSquares(l2=1e-4, start=(6, -3)), standardize=False)
     assert result.outcome == "converged"
-    assert cured(result, "local-optimum").run.last.value < result.run.last.value - 0.01
+    assert cured(result, "local-optimum").descent.run.last.value < result.descent.run.last.value - 0.01
 
 
 @pytest.mark.parametrize("model", [Logistic, SigmoidSquares])
@@ -114,7 +114,7 @@ def test_a_minimum_that_is_not_the_lowest_is_called_local():
 def test_undamped_newton_that_overshoots_has_not_converged(model, start):
     result = fitted(CLOUDS, model(start=start, optimizer=Newton(backtracking=False)))
     assert result.outcome in ("diverged", "step-limit")
-    assert cured(result, "step-too-large").run.last.value < result.run.last.value
+    assert cured(result, "step-too-large").descent.run.last.value < result.descent.run.last.value
 
 
 @pytest.mark.parametrize(
@@ -141,11 +141,15 @@ def test_undamped_newton_that_overshoots_has_not_converged(model, start):
 )
 def test_a_rate_that_is_too_large_gets_one_that_works(model):
     result = fitted(CLOUDS, model)
-    assert np.isfinite(result.run.values).all()
+    assert np.isfinite(result.descent.run.values).all()
     after = cured(result, "step-too-large")
-    assert np.median(after.run.values[-20:]) <= 1.5 * after.run.values[0]
-    if model.optimizer.kind in ("gd", "momentum") and model.kind != "svm" and after.run.last.step > 20:
-        assert after.run.last.value < 1.2 * after.optimum.value
+    assert np.median(after.descent.run.values[-20:]) <= 1.5 * after.descent.run.values[0]
+    if (
+        model.optimizer.kind in ("gd", "momentum")
+        and model.kind != "svm"
+        and after.descent.run.last.step > 20
+    ):
+        assert after.descent.run.last.value < 1.2 * after.descent.optimum.value
 
 
 @pytest.mark.parametrize(("rate", "outcome"), [(0.12, "converged"), (0.13, "diverged")])
@@ -160,13 +164,13 @@ def test_the_stability_limit_is_two_over_l(rate, outcome):
 
 def test_a_rate_above_two_over_l_that_settles_is_left_alone():
     result = fitted(BLOBS, Logistic(optimizer=GradientDescent(learning_rate=15, steps=60)))
-    assert 2 / result.objective.lipschitz() < 15
+    assert 2 / result.descent.objective.lipschitz() < 15
     assert said(result) == []
 
 
 def test_small_batches_wander_until_the_rate_decays():
     result = fitted(CLOUDS, Logistic(optimizer=Sgd(learning_rate=1, batch_size=1, steps=600)))
-    assert cured(result, "still-wandering").run.last.value < 1.05 * result.optimum.value
+    assert cured(result, "still-wandering").descent.run.last.value < 1.05 * result.descent.optimum.value
 
 
 @pytest.mark.parametrize("standardize", [True, False])
@@ -202,7 +206,7 @@ def test_a_narrow_valley_is_named_with_its_condition_number():
     values, codes = overlapping()
     model = LeastSquares(optimizer=GradientDescent(learning_rate=1e-4))
     result = fitted(table(values * [1, 30], codes), model, standardize=False)
-    condition = np.linalg.cond(result.objective.design) ** 2
+    condition = np.linalg.cond(result.descent.objective.design) ** 2
     assert f"{float(f'{condition:.3g}'):.0f}" in result.diagnoses[0].message
     cured(result, "ill-conditioned")
     alike = fitted(table(values @ [[1, 1], [0, 0.01]], codes), Logistic(optimizer=GradientDescent()))
@@ -235,7 +239,9 @@ def test_constant_columns_and_skipped_rows_are_named():
     assert said(result) == ["skipped-rows", "constant-feature"]
     assert "4 rows with a missing value in x2" in result.diagnoses[0].message
     assert result.diagnoses[1].message.startswith("x1 ")
-    assert cured(result, "constant-feature").run.last.value == pytest.approx(result.run.last.value)
+    assert cured(result, "constant-feature").descent.run.last.value == pytest.approx(
+        result.descent.run.last.value
+    )
 
 
 def test_a_start_or_priors_of_the_wrong_length_are_set_aside():

@@ -22,8 +22,8 @@ OPENING = editing.opening_project()
 def test_the_opening_descent_is_healthy_and_has_a_way_to_go():
     result = fit(OPENING.dataset, OPENING.setups[0])
     assert said(result) == []
-    assert result.run.values[0] > 2 * result.optimum.value
-    assert result.run.last.value == pytest.approx(result.optimum.value, rel=0.01)
+    assert result.descent.run.values[0] > 2 * result.descent.optimum.value
+    assert result.descent.run.last.value == pytest.approx(result.descent.optimum.value, rel=0.01)
 
 
 @pytest.mark.parametrize("first", MODELS)

@@ -73,9 +73,9 @@ def test_converged_means_the_optimum(seed, classes):
             assert "extreme-value" in said(result)
             assert not {"separable", "rank-deficient"} & set(said(result))
             if result.outcome == "converged":
-                assert result.run.last.value == pytest.approx(lowest, abs=2e-6)
-            if result.optimum:
-                assert result.optimum.value == pytest.approx(lowest, abs=2e-6)
+                assert result.descent.run.last.value == pytest.approx(lowest, abs=2e-6)
+            if result.descent.optimum:
+                assert result.descent.optimum.value == pytest.approx(lowest, abs=2e-6)
             if model == Logistic() and not standardize and classes == 2:
                 assert result.outcome == "converged"
 
@@ -87,7 +87,7 @@ def test_a_far_row_on_the_right_side_costs_nothing(kind, wild, l2):
     result = fitted(table([*range(1, 9), wild], CODES), KINDS[kind](l2=l2), standardize=False)
     without = fitted(table(range(1, 9), CODES[:8]), KINDS[kind](l2=l2 * 9 / 8), standardize=False)
     assert result.outcome == "converged"
-    assert result.run.last.value == pytest.approx(without.run.last.value * 8 / 9, abs=1e-6)
+    assert result.descent.run.last.value == pytest.approx(without.descent.run.last.value * 8 / 9, abs=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(0, 30, 3))
@@ -101,7 +101,7 @@ def test_the_svm_matches_a_linear_programme(seed):
     lowest = linprog([0] * 3 + [1 / 30] * 30, -rows, -1.0 * (sizes < 1e5), bounds=bounds).fun
     result = fitted(table(values, codes), Svm(l2=0.0), standardize=False)
     assert result.outcome == "converged"
-    assert result.run.last.value == pytest.approx(lowest, abs=1e-5)
+    assert result.descent.run.last.value == pytest.approx(lowest, abs=1e-5)
 
 
 @pytest.mark.parametrize("wild", [1e6, 1e12, 1e20])

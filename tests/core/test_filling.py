@@ -10,6 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Split
 from workbench.core.settings import changed
@@ -28,7 +29,7 @@ def gappy():
 @each_kind
 def test_filling_is_fitting_to_a_table_imputed_from_the_training_rows(model, tmp_path):
     data = gappy()
-    model = changed(model, {"optimizer.steps": 5}) if Setup(model=model).has_path else model
+    model = changed(model, {"optimizer.steps": 5}) if Setup(model=model).offers(Trajectory) else model
     train = data.values[~data.held_out]
     numbers = SimpleImputer().fit(train[:, :2]).transform(data.values[:, :2])
     levels = SimpleImputer(strategy="most_frequent").fit(train[:, 2:]).transform(data.values[:, 2:])

@@ -81,7 +81,7 @@ def test_the_duality_gap_closes(seed):
 def test_degree_one_is_the_linear_svm():
     data = table(*overlapping(2, rows=80))
     ours, linear = fitted(data, KernelSvm(kernel="polynomial", kernel_degree=1)), fitted(data, Svm())
-    assert ours.classifier.objective == pytest.approx(linear.run.last.value, rel=1e-10)
+    assert ours.classifier.objective == pytest.approx(linear.descent.run.last.value, rel=1e-10)
 
 
 def test_each_label_has_a_score_and_the_script_agrees(tmp_path):

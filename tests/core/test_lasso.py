@@ -24,7 +24,7 @@ from workbench.core.settings import changed
 
 def violation(result):
     """Of the subgradient conditions, from the definitions."""
-    model, design, weights = result.setup.model, result.objective.design, result.classifier.weights.T
+    model, design, weights = result.setup.model, result.descent.objective.design, result.classifier.weights.T
     scores, members = weights @ design, result.training.membership[-len(weights) :]
     if model.kind == "logistic":
         scores = (
@@ -81,9 +81,9 @@ def test_weights_and_zeros_agree_with_scikit_learn(classes, l2):
 def test_every_way_leads_to_the_same_zeros_and_each_step_is_the_sum_of_its_terms(method, start):
     result = fitted(table(*overlapping(columns=6)), Logistic(l1=0.05, optimizer=method, start=start))
     assert result.outcome == "converged" and not said(result)
-    assert_allclose(result.run.last.weights, result.optimum.weights, atol=1e-5)
-    assert ((result.run.last.weights == 0) == (result.optimum.weights == 0)).all()
-    for point in result.run.path[:5]:
+    assert_allclose(result.descent.run.last.weights, result.descent.optimum.weights, atol=1e-5)
+    assert ((result.descent.run.last.weights == 0) == (result.descent.optimum.weights == 0)).all()
+    for point in result.descent.run.path[:5]:
         if point.leaving:
             step = sum(factor * vector for factor, vector, _ in point.terms)
             assert_allclose(point.weights + step, point.leaving.weights, atol=1e-9)
@@ -118,13 +118,13 @@ def test_a_warm_start_is_shorter_and_ends_at_the_same_weights():
     data = table(*overlapping(columns=6))
     earlier, cold = fitted(data, Logistic(l1=0.011)), fitted(data, Logistic(l1=0.01))
     warm = refit(data, changed(earlier.setup, {"model.l1": 0.01}), earlier)
-    assert warm.run.last.step < cold.run.last.step
-    assert_allclose(warm.run.last.weights, cold.run.last.weights, atol=1e-10)
+    assert warm.descent.run.last.step < cold.descent.run.last.step
+    assert_allclose(warm.descent.run.last.weights, cold.descent.run.last.weights, atol=1e-10)
 
 
 def test_the_surface_the_diamond_and_the_gradient_check_know_the_kinks():
     result = fitted(table(*overlapping(columns=6)), Logistic(l1=0.05, l2=0.1))
-    objective, best = result.objective, result.optimum.weights
+    objective, best = result.descent.objective, result.descent.optimum.weights
     pair = (int(np.flatnonzero(best)[-1]), int(np.flatnonzero(best == 0)[0]))
     plane, ring = Plane.of_pair(best, pair), objective.penalty.level_curve(best, pair)
     around = [plane.moved(best, point) for point in ring]

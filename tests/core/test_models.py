@@ -11,7 +11,7 @@ from tests.core.support import SIX, file_weights, fitted, overlapping, predictio
 from tests.oracles import logistic_oracle
 from workbench.core.data.bases import Polynomial, Rbf
 from workbench.core.data.generators import Generator
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.covariance import mass_radius
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
@@ -57,7 +57,7 @@ def test_logistic_is_maximum_likelihood_in_the_files_units(classes, standardize)
     weights = file_weights(result)
     assert_allclose(weights if classes == 2 else weights[1:] - weights[0], oracle.params.T, rtol=1e-6)
     assert_allclose(probabilities(result), oracle.predict(), atol=1e-8)
-    assert_allclose(result.run.last.value, -oracle.llf / 90)
+    assert_allclose(result.descent.run.last.value, -oracle.llf / 90)
 
 
 @several
@@ -71,8 +71,8 @@ def test_the_penalty_sees_standardized_polynomial_features(classes, bias):
     result = fitted(table(values, codes), Logistic(l2=0.1), basis=Polynomial(degree=3), bias=bias)
     assert_allclose(result.classifier.weights[bias:].T, oracle.coef_, atol=1e-7)
     assert_allclose(probabilities(result), oracle.predict_proba(scaled), atol=1e-7)
-    scores = score(result.classifier, result.dataset, result.training.mask)
-    assert_allclose(scores.log_loss, metrics.log_loss(codes, oracle.predict_proba(scaled)))
+    scores = Tally.of(result.classifier, result.dataset.take(result.training.mask))
+    assert_allclose(scores.log_loss.mean, metrics.log_loss(codes, oracle.predict_proba(scaled)))
     assert (scores.confusion == metrics.confusion_matrix(codes, oracle.predict(scaled))).all()
 
 
@@ -109,7 +109,7 @@ def test_the_svm_matches_libsvm_and_liblinear(l2, units):
     for bias, oracle in oracles.items():
         result = fitted(table(values, codes), Svm(l2=l2), standardize=False, bias=bias)
         ours = hinge_value(file_weights(result)[0], values, codes, l2)
-        assert_allclose(result.run.last.value, ours)
+        assert_allclose(result.descent.run.last.value, ours)
         # libsvm keeps its kernel in single precision, so it can only be worse.
         assert -1e-5 < ours - hinge_value(weights_of(oracle.fit(values, codes))[0], values, codes, l2) < 1e-9
 
@@ -130,7 +130,7 @@ def test_the_svm_without_a_penalty_is_a_linear_programme(l2, bias, units, shape)
         bounds=[(None, None)] * size + [(0, None)] * 80,
     ).fun
     result = fitted(table(dataset.values * units, codes), Svm(l2=l2), standardize=False, bias=bias)
-    assert result.run.last.value == pytest.approx(least, abs=1e-6)
+    assert result.descent.run.last.value == pytest.approx(least, abs=1e-6)
 
 
 @pytest.mark.parametrize("l2", [0.01, 1e-6, 1e-10])
@@ -166,7 +166,7 @@ def test_several_labels_are_separate_problems():
     ]:
         result = fitted(dataset, model, standardize=False)
         assert_allclose(probabilities(result), chances, atol=1e-7)
-        scores = score(result.classifier, dataset, result.training.mask)
+        scores = Tally.of(result.classifier, dataset.take(result.training.mask))
         assert scores.hamming_loss == pytest.approx(metrics.hamming_loss(member, chosen))
         assert scores.accuracy == pytest.approx(metrics.accuracy_score(member, chosen))
 

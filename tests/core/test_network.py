@@ -11,6 +11,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import fit, fit_unchecked
 from workbench.core.models.network.model import Network
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.setup import Setup
 from workbench.core.objectives.plane import plane_of_paths
 from workbench.core.optimizers.adam import Adam
@@ -43,7 +44,7 @@ def wrong(result):
 @each_activation
 def test_the_gradient_agrees_with_finite_differences_batches_and_pulls(data, activation):
     result = brief(data, activation=activation)
-    objective, (_, weights, _, gradient, *_) = result.objective, result.run.last
+    objective, (_, weights, _, gradient, *_) = result.descent.objective, result.descent.run.last
     nudges = 1e-6 * np.eye(objective.size)
     slopes = [objective.evaluate(weights + e).value - objective.evaluate(weights - e).value for e in nudges]
     assert_allclose(gradient, np.array(slopes) / 2e-6, atol=1e-8)
@@ -58,7 +59,7 @@ def test_the_gradient_agrees_with_finite_differences_batches_and_pulls(data, act
 @pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
 def test_j_and_the_probabilities_are_scikit_learns(data, activation):
     result = brief(data, activation=activation)
-    features, layers = result.objective.design[1:].T, result.classifier.layers
+    features, layers = result.descent.objective.design[1:].T, result.classifier.part(HiddenLayer)
     labels = data.labels.membership.astype(int) if data.labels.multilabel else data.labels.codes
     name = "logistic" if activation == "sigmoid" else activation
     oracle = MLPClassifier(
@@ -71,14 +72,17 @@ def test_j_and_the_probabilities_are_scikit_learns(data, activation):
     assert_allclose(prediction.probabilities(len(data.classes)), oracle.predict_proba(features), atol=1e-12)
     scores = layers.output_weights @ layers.hidden(features.T) + layers.output_biases[:, None]
     assert_allclose(scores, prediction.scores, atol=1e-12)
-    assert oracle.fit(features, labels).loss_ == pytest.approx(result.run.last.value, rel=1e-10)
+    assert oracle.fit(features, labels).loss_ == pytest.approx(result.descent.run.last.value, rel=1e-10)
 
 
 @each_data
 @pytest.mark.parametrize(("spread", "tolerance"), [(3, 1e-5), (1e-3, 1e-12)])
 def test_a_plane_has_the_objectives_own_values_and_scores(data, spread, tolerance):
     result = brief(data)
-    objective, plane = result.objective, plane_of_paths(result.run.last.weights, result.run.weights)
+    objective, plane = (
+        result.descent.objective,
+        plane_of_paths(result.descent.run.last.weights, result.descent.run.weights),
+    )
     points = np.random.default_rng(0).normal(size=(9, 2)) * spread
     weights = [plane.moved(plane.anchor, point) for point in points]
     expected = [objective.evaluate(own).value for own in weights]
@@ -89,9 +93,13 @@ def test_a_plane_has_the_objectives_own_values_and_scores(data, spread, toleranc
 
 def test_many_rows_are_summed_in_chunks():
     result = brief(data := Generator(shape="moons", size=1500).draw(), hidden=64, l2=0)
-    scores, weights = result.classifier.scores(data.values), result.run.last.weights
-    assert result.run.last.value == pytest.approx(np.logaddexp(0, -scores * result.objective.targets).mean())
-    assert_allclose(result.objective.pulls(weights).sum(axis=0), result.run.last.gradient, atol=1e-13)
+    scores, weights = result.classifier.scores(data.values), result.descent.run.last.weights
+    assert result.descent.run.last.value == pytest.approx(
+        np.logaddexp(0, -scores * result.descent.objective.targets).mean()
+    )
+    assert_allclose(
+        result.descent.objective.pulls(weights).sum(axis=0), result.descent.run.last.gradient, atol=1e-13
+    )
 
 
 @pytest.mark.parametrize("shape", ["xor", "rings", "moons", "spirals"])
@@ -134,11 +142,14 @@ def test_a_fault_is_named_and_its_remedy_helps(code, data, settings):
 def test_a_poor_minimum_is_shown_by_a_better_start():
     results = [fitted(XOR, Network(hidden=3, optimizer=Lbfgs(), l2=0.003, start_seed=s)) for s in range(12)]
     stuck = [result for result in results if result.diagnoses]
-    assert stuck and not any(result.optimum for result in results)
+    assert stuck and not any(result.descent.optimum for result in results)
     for result in stuck:
         (found,) = result.diagnoses
         better = fit_unchecked(XOR, changed(result.setup, found.remedy.changes))
-        assert found.code == "local-minimum" and better.run.last.value < 0.75 * result.run.last.value
+        assert (
+            found.code == "local-minimum"
+            and better.descent.run.last.value < 0.75 * result.descent.run.last.value
+        )
 
 
 def test_without_a_penalty_a_network_that_separates_has_no_minimum():
@@ -150,7 +161,7 @@ def test_a_race_has_one_start_and_a_copy_keeps_its_own():
     project = Project(XOR, (Setup(model=Network(optimizer=Adam(steps=3), start_seed=4)),))
     race = with_race(project, project.setups[0])
     race = with_seed(race, race.setups[1], 9)
-    starts = {fit_unchecked(XOR, setup).run.path[0].weights.tobytes() for setup in race.setups}
+    starts = {fit_unchecked(XOR, setup).descent.run.path[0].weights.tobytes() for setup in race.setups}
     assert (len(race.setups), len(starts), race.setups[0].model.start_seed) == (4, 1, 9)
     pair = with_copy(project, project.setups[0])
     assert [setup.model.start_seed for setup in with_seed(pair, pair.setups[1], 5).setups] == [4, 5]

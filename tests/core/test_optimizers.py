@@ -39,7 +39,7 @@ def slope(w, rows=slice(None)):
 
 
 def path_of(optimizer):
-    return fitted(table(VALUES, CODES), Logistic(l2=0.1, optimizer=optimizer), standardize=False).run
+    return fitted(table(VALUES, CODES), Logistic(l2=0.1, optimizer=optimizer), standardize=False).descent.run
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -54,7 +54,7 @@ def test_every_optimizer_reaches_the_optimum(model, optimizer, classes):
     result = fitted(table(*overlapping(classes)), model(l2=0.05, optimizer=optimizer))
     exact = optimizer.kind in ("exact", "newton", "lbfgs")
     slack = 1e-12 if exact else 2e-3 if model is Svm or optimizer.kind == "sgd" else 1e-6
-    assert -1e-10 < result.run.last.value - result.optimum.value < slack
+    assert -1e-10 < result.descent.run.last.value - result.descent.optimum.value < slack
     assert result.outcome == "converged" or not exact
     assert said(result) == []
 
@@ -75,7 +75,7 @@ def test_a_pairing_without_meaning_is_refused_with_a_way_out(model, optimizer):
     setup = Setup(model=model(optimizer=optimizer()))
     with pytest.raises(WorkbenchError) as refusal:
         fit(table(*SIX), setup)
-    assert fit(table(*SIX), changed(setup, refusal.value.remedy.changes)).run.last.step > 0
+    assert fit(table(*SIX), changed(setup, refusal.value.remedy.changes)).descent.run.last.step > 0
 
 
 def test_gradient_descent_with_decay():
@@ -137,13 +137,13 @@ def test_the_perceptron_rule_steps_at_each_mistake_and_takes_no_penalty(l2, rows
                 path.append(w := w + 0.5 * z * x)
     model = Perceptron(l2=l2, optimizer=PerceptronRule(learning_rate=0.5, steps=400))
     result = fitted(table(values, codes), model, standardize=False)
-    assert_allclose(result.run.weights[1:], path[:400], atol=1e-12)
+    assert_allclose(result.descent.run.weights[1:], path[:400], atol=1e-12)
     assert ("unused-setting" in said(result)) == (l2 > 0)
 
 
 def test_the_perceptron_converges_on_its_last_allowed_step_and_in_any_units():
     dataset = table(1e9 * np.array([[-1, 3], [2, 1], [-3, -2], [1, -2], [0.1, 4]]), [0, 1, 0, 1, 1])
-    steps = fitted(dataset, Perceptron(), standardize=False).run.last.step
+    steps = fitted(dataset, Perceptron(), standardize=False).descent.run.last.step
     for allowed, outcome in [(steps, "converged"), (steps - 1, "step-limit")]:
         model = Perceptron(optimizer=PerceptronRule(steps=allowed))
         assert fitted(dataset, model, standardize=False).outcome == outcome
@@ -153,7 +153,7 @@ def test_the_perceptron_converges_on_its_last_allowed_step_and_in_any_units():
 def test_the_solvers_report_residual_and_condition(solver):
     result = fitted(table(VALUES, CODES), LeastSquares(optimizer=Exact(solver=solver)), standardize=False)
     weights, squares, *_ = np.linalg.lstsq(X, CODES)
-    assert_allclose(result.run.last.weights, weights)
+    assert_allclose(result.descent.run.last.weights, weights)
     told = report(result)
     assert_allclose([told["residual"], told["condition_number"]], [squares[0] ** 0.5, np.linalg.cond(X)])
 
@@ -162,8 +162,8 @@ def test_the_solvers_report_residual_and_condition(solver):
 @pytest.mark.parametrize("start", [None, (-70.0, 20.0), (900.0, 0.0)])
 def test_by_hand_neither_converges_nor_runs_out_of_steps(model, start):
     result = fitted(table([1, 2, 5, 6], [0, 0, 1, 1]), model(optimizer=ByHand(), start=start))
-    assert (result.outcome, result.run.last.step, result.has_path) == ("stopped", 0, False)
-    assert tuple(result.run.last.weights) == (start or (0, 0))
+    assert (result.outcome, result.descent.run.last.step, result.timeline) == ("stopped", 0, None)
+    assert tuple(result.descent.run.last.weights) == (start or (0, 0))
     assert set(said(result)) <= {"separable"}
 
 
@@ -177,5 +177,5 @@ def test_a_long_path_is_thinned_and_keeps_its_end():
 
 def test_a_watcher_sees_the_run_and_can_stop_it():
     setup = Setup(model=Logistic(optimizer=GradientDescent()))
-    result = fit(table(*SIX), setup, lambda so_far: so_far().run.last.step < 7)
-    assert (result.outcome, result.run.last.step) == ("stopped", 7)
+    result = fit(table(*SIX), setup, lambda so_far: so_far().descent.run.last.step < 7)
+    assert (result.outcome, result.descent.run.last.step) == ("stopped", 7)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.core.support import fitted, overlapping, probabilities, said, table
 from workbench.core.data.bases import Linear, Polynomial, Rbf
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.linear.model import LinearModel
@@ -57,7 +57,7 @@ def clicked(seed):
 def answer(result):
     """What must not change: the probabilities if they have a limit, and J."""
     chances = None if result.outcome == "no-optimum" else probabilities(result)
-    return chances, result.run.last.value if result.run else 0, sorted(said(result))
+    return chances, result.descent.run.last.value if result.descent else 0, sorted(said(result))
 
 
 def assert_same(first, second, seed, rows=slice(None), classes=slice(None)):
@@ -76,11 +76,15 @@ def test_results_are_finite_or_explained(model):
         standardize, bias = bool(random.integers(2)), bool(random.integers(4))
         result = fitted(table(values, codes), model, basis=basis, standardize=standardize, bias=bias)
         assert np.isfinite(result.classifier.predict(values).scores).all(), seed
-        assert score(result.classifier, result.dataset, result.training.mask).confusion.sum() == len(codes)
+        assert Tally.of(result.classifier, result.dataset.take(result.training.mask)).confusion.sum() == len(
+            codes
+        )
         if (chances := probabilities(result)) is not None:
             assert_allclose(chances.sum(axis=1), 1, err_msg=str(seed))
-        if result.run:
-            assert np.isfinite(result.run.values).all() and np.isfinite(result.run.weights).all(), seed
+        if result.descent:
+            assert (
+                np.isfinite(result.descent.run.values).all() and np.isfinite(result.descent.run.weights).all()
+            ), seed
         if result.outcome == "diverged":
             assert "step-too-large" in said(result), seed
         for diagnosis in result.diagnoses:

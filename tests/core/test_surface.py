@@ -17,14 +17,14 @@ each_model = pytest.mark.parametrize(
 
 def relative_error(result, pair, reach=2.0, **options):
     """Against J evaluated point by point, as a share of the surface's height."""
-    anchor = result.run.last.weights
+    anchor = result.descent.run.last.weights
     x, y = anchor[list(pair)]
     grid, plain = Grid((x - reach, x + 1.5 * reach, y - 0.7 * reach, y + reach), 7, 5), []
     for point in grid.points:
         weights = anchor.copy()
         weights[list(pair)] = point
-        plain.append(result.objective.evaluate(weights).value)
-    surface = result.objective.on_plane(Plane.of_pair(anchor, pair), grid.points, **options)
+        plain.append(result.descent.objective.evaluate(weights).value)
+    surface = result.descent.objective.on_plane(Plane.of_pair(anchor, pair), grid.points, **options)
     return np.abs(surface - plain).max() / np.ptp(plain)
 
 
@@ -35,7 +35,7 @@ def relative_error(result, pair, reach=2.0, **options):
 @pytest.mark.parametrize("reach", [1e-3, 0.1, 2, 1e4, 1e20])
 def test_the_surface_is_j_at_any_zoom(model, generator, reach):
     result = fitted(generator.draw(), model)
-    for pair in [(1, 2), (result.objective.size - 1, 0)]:
+    for pair in [(1, 2), (result.descent.objective.size - 1, 0)]:
         assert relative_error(result, pair, reach) < 1e-4
 
 
@@ -44,7 +44,7 @@ def test_the_surface_is_j_at_any_zoom(model, generator, reach):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_preview_is_near(model, basis, classes):
     result = fitted(Generator(classes=classes, size=4_000).draw(), model, basis=basis)
-    size = len(result.objective.design)
+    size = len(result.descent.objective.design)
     for pair in [(1, 2), (0, 1), *([(0, size), (1, size + 2)] if classes > 2 else [])]:
         # The perceptron's large weights on a cubic spread its scores over the widest cells.
         slack = 0.4 if (model.kind, basis.kind, classes) == ("perceptron", "polynomial", 4) else 0.06

@@ -9,6 +9,7 @@ from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
+from workbench.core.models.parts.linear import LinearScore
 from workbench.files.lessons import shipped_lesson
 
 
@@ -18,7 +19,7 @@ def test_the_widest_street_is_upright_until_a_point_moves(scale):
     values, codes = project.dataset.values.copy(), project.dataset.labels.codes
     assert fit(project.dataset, project.setups[0]).classifier.readout() == ["f = −1 + 0.667 x₁ + 0 x₂"]
     values[1, 0] = 1
-    found = fit(table(values * (1, scale), codes), project.setups[0]).classifier.linear_score
+    found = fit(table(values * (1, scale), codes), project.setups[0]).classifier.part(LinearScore)
     assert np.abs(found.coefficients[1]) * scale > 0.01
 
 

@@ -133,6 +133,8 @@ def test_a_warm_start_ends_where_a_cold_one_does_however_far_the_penalty_jumps(s
     for l2 in (10, 3, 1e-6, 2e-6, 100, 1e-3):
         setup = Setup(model=Logistic(l2=l2), features=Features(basis=Polynomial(degree=degree)))
         warm, cold = refit(dataset, setup, earlier), refit(dataset, setup)
-        assert warm.is_warm == (earlier is not None) and not cold.is_warm
-        assert warm.run.last.weights == pytest.approx(cold.run.last.weights, rel=1e-6, abs=1e-7)
+        assert warm.descent.is_warm == (earlier is not None) and not cold.descent.is_warm
+        assert warm.descent.run.last.weights == pytest.approx(
+            cold.descent.run.last.weights, rel=1e-6, abs=1e-7
+        )
         earlier = warm

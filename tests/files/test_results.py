@@ -143,14 +143,14 @@ def test_a_long_export_reports_progress_and_a_cancelled_one_keeps_the_old_file(o
 def test_the_path_has_each_step_in_both_units(out):
     result = fitted(table(*overlapping(3)), Logistic(optimizer=Sgd(steps=20, batch_size=9)))
     write_path(result, out)
-    columns, path = read(out), result.run.path
+    columns, path = read(out), result.descent.run.path
     terms = [f"{term} for {name}" for name in "ABC" for term in ("bias", "w(x0)", "w(x1)")]
     standardized = [f"standardized {term}" for term in terms]
     assert list(columns) == ["step", "passes", "J", "‖∇J‖", *terms, *standardized]
     assert columns["step"] == [str(step) for step in range(21)]
     assert_array_equal(numbers(columns, "passes", "J"), [(point.passes, point.value) for point in path])
     assert_allclose(numbers(columns, "‖∇J‖")[:, 0], [np.linalg.norm(point.gradient) for point in path])
-    assert_array_equal(numbers(columns, *standardized), result.run.weights)
+    assert_array_equal(numbers(columns, *standardized), result.descent.run.weights)
     assert_array_equal(numbers(columns, *terms)[-1], file_weights(result).ravel())
 
 
@@ -159,7 +159,7 @@ def test_a_path_without_bias_or_standardizing_has_only_its_weights(out):
     write_path(result, out)
     columns = read(out)
     assert list(columns)[4:] == ["w(x0)", "w(x1)"]
-    assert_array_equal(numbers(columns, "w(x0)", "w(x1)"), result.run.weights)
+    assert_array_equal(numbers(columns, "w(x0)", "w(x1)"), result.descent.run.weights)
 
 
 @pytest.mark.parametrize("model", [Gaussian(), LeastSquares(), Logistic(optimizer=ByHand())])

@@ -18,6 +18,7 @@ from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, Svm
 from workbench.core.models.linear.model import LinearModel
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.adam import Adam
@@ -57,9 +58,9 @@ def assert_reproduces(result, path, tolerance=1e-6):
     tolerance = max(tolerance, 1e-3) if "about four digits" in text else tolerance
     data, usable, classifier = result.dataset, result.training.usable, result.classifier
     prediction = classifier.predict(data.values[usable])
-    if classifier.layers:
-        assert_allclose(left["W"], result.run.last.weights, atol=10 * tolerance)
-    elif result.objective:
+    if classifier.part(HiddenLayer):
+        assert_allclose(left["W"], result.descent.run.last.weights, atol=10 * tolerance)
+    elif result.descent:
         weights = file_weights(result)
         assert_allclose(np.c_[left["b"], left["w"]], weights, atol=tolerance * max(abs(weights).max(), 1e-3))
     if prediction.log_probabilities is not None:
@@ -135,7 +136,7 @@ def some_linear_fit(seed, kind, method):
     model = kind(**{name: value for name, value in options.items() if name in vars(kind())})
     result = fitted(data, model, **features)
     if method is ByHand or random.random() < 0.25:
-        start = tuple(0.1 * random.normal(size=result.objective.size))
+        start = tuple(0.1 * random.normal(size=result.descent.objective.size))
         return fitted(data, replace(model, start=start), **features)
     return result
 
@@ -158,7 +159,9 @@ def some_generative_fit(seed):
 def test_linear_models_are_reproduced(out, kind, method):
     for seed in range(4 if method in FIRST_ORDER else 12):
         result = some_linear_fit(seed, kind, method)
-        drifts = result.outcome != "converged" and method in (Newton, Lbfgs) and result.run.last.step > 10
+        drifts = (
+            result.outcome != "converged" and method in (Newton, Lbfgs) and result.descent.run.last.step > 10
+        )
         text = assert_reproduces(result, out, 1e-2 if drifts else 1e-6)
         assert not drifts or "rounding" in text
 
@@ -198,7 +201,7 @@ def test_scikit_learn_is_used_where_it_has_the_fit(out, classes, model, estimato
     result = fitted(table(values, codes), model)
     text = assert_reproduces(result, out)
     assert f"model = {estimator}(" in text if estimator else "sklearn" not in text
-    answer = file_weights(result) if result.objective else result.classifier.densities.means
+    answer = file_weights(result) if result.descent.objective else result.classifier.densities.means
     assert not any(f"{value:.12f}"[:-3] in text for value in answer.ravel() if value)
 
 
@@ -244,7 +247,7 @@ def test_runs_that_end_badly_are_followed_and_say_so(out):
     diverged = fitted(table(*SIX), LeastSquares(optimizer=GradientDescent(learning_rate=5)))
     assert "steps are too large" in assert_reproduces(diverged, out)
     setup = Setup(model=Logistic(optimizer=Momentum()))
-    stopped = fit(table(*SIX), setup, lambda so_far: so_far().run.last.step < 7)
+    stopped = fit(table(*SIX), setup, lambda so_far: so_far().descent.run.last.step < 7)
     assert "steps = 7  # Then the workbench's run was stopped" in assert_reproduces(stopped, out)
 
 

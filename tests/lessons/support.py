@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.fitting import fit
 from workbench.core.settings import changed
 from workbench.core.validation.studies import fold_stages, shown_sweep, sweep_stages, whole
@@ -47,7 +47,7 @@ def step(lesson, number):
 
 
 def errors(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).errors
+    return Tally.of(fitted.classifier, fitted.dataset.take(fitted.training.mask)).errors
 
 
 def validation_errors(own, fitted):

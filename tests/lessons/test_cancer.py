@@ -3,15 +3,15 @@ import pytest
 from scipy.stats import skew
 
 from tests.lessons.support import step
-from workbench.core.evaluation.metrics import score
 from workbench.core.evaluation.resampling import imagined_rows
+from workbench.core.evaluation.tally import Tally
 from workbench.core.geometry.axes import Axes
 
 LESSON = "cancer"
 
 
 def scores(result):
-    return score(result.classifier, result.dataset, result.training.mask)
+    return Tally.of(result.classifier, result.dataset.take(result.training.mask))
 
 
 def shown(own, rows):
@@ -43,7 +43,7 @@ def test_the_points_form_a_positive_cone():
 def test_the_malignant_gaussian_spills_below_zero():
     own = step(LESSON, 2)
     model, found = own.fit.classifier, scores(own.fit)
-    assert own.says(f"{found.accuracy:.1%}", f"is {found.log_loss:.3f}")
+    assert own.says(f"{found.accuracy:.1%}", f"is {found.log_loss.mean:.3f}")
     assert model.densities.means[1, 1] < 1.3 * np.sqrt(model.densities.covariances[1, 1, 1])
     assert all((invented(own, presses)[1] < 0).sum() >= 5 for presses in range(5))
 
@@ -53,9 +53,9 @@ def test_logs_help_the_probabilities_more_than_the_accuracy():
     plain, logged = scores(own.tried({"features.log": ()})), scores(own.fit)
     assert own.says(
         f"from {plain.accuracy:.1%} to {logged.accuracy:.1%}",
-        f"from {plain.log_loss:.3f} to {logged.log_loss:.3f}",
+        f"from {plain.log_loss.mean:.3f} to {logged.log_loss.mean:.3f}",
     )
-    assert logged.log_loss / plain.log_loss < logged.errors / plain.errors < 1
+    assert logged.log_loss.mean / plain.log_loss.mean < logged.errors / plain.errors < 1
     assert invented(own, 0).min() > 0
     for members in own.dataset.labels.membership.T:
         columns = shown(own, own.dataset.values[members])

@@ -81,7 +81,7 @@ def test_the_penalty_lifts_every_eigenvalue():
     u, v = scene.dataset.values.T
     X = np.c_[u, v, u * u, u * v, v * v]
     plain = np.linalg.eigvalsh(X.T @ X / 2)
-    hessian = scene.fit.objective.hessian(np.zeros(5))
+    hessian = scene.fit.descent.objective.hessian(np.zeros(5))
     assert np.count_nonzero(abs(plain) < 1e-12) == 3 and right == "It adds λ to each eigenvalue"
     assert np.linalg.eigvalsh(hessian) == pytest.approx(plain + 0.3)
 
@@ -91,7 +91,7 @@ def test_every_single_point_step_from_the_optimum_raises_j():
     X, y = arrays(scene)
     w = np.array(scene.fit.setup.model.start)
     assert w == pytest.approx(least_squares(X, y), abs=5e-4) and right == "It rises, for any point"
-    assert scene.fit.waypoint(1).value > scene.fit.waypoint(0).value
+    assert scene.fit.descent.waypoint(1).value > scene.fit.descent.waypoint(0).value
     for x, label in zip(X, y, strict=True):
         assert np.square(X @ (w - 0.05 * (x @ w - label) * x) - y).sum() > np.square(X @ w - y).sum() + 1e-6
 
@@ -175,7 +175,10 @@ def test_the_steeper_slope_sets_the_least_lasso():
     values, y = scene.dataset.values, arrays(scene)[1]
     slopes = (y.mean() - y) @ (values - values.mean(0)) / values.std(0) / len(y)
     assert scene.says(*(f"−{-own:.2f} along" for own in slopes)) and right == f"{abs(slopes).max():.2f}"
-    kept = [np.count_nonzero(scene.tried({"model.l1": l1}).waypoint(None).weights[1:]) for l1 in (0.28, 0.29)]
+    kept = [
+        np.count_nonzero(scene.tried({"model.l1": l1}).descent.waypoint(None).weights[1:])
+        for l1 in (0.28, 0.29)
+    ]
     assert kept == [1, 0]
 
 
@@ -195,6 +198,6 @@ def test_only_the_product_lifts_xor_apart():
 def test_averaging_never_crosses_one_half():
     scene, _, right = choice("uncertainty", 9)
     points = np.random.default_rng(0).uniform(-30, 30, (2000, 2))
-    b, *w = scene.fit.optimum.weights
+    b, *w = scene.fit.descent.optimum.weights
     averaged = scene.fit.classifier.predict(points).probabilities(2)[:, 1]
     assert np.array_equal(averaged > 0.5, b + points @ w > 0) and right == "Nowhere"

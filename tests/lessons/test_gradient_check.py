@@ -13,7 +13,7 @@ LESSON = "gradient-check"
 
 
 def checked(result):
-    return check_gradient(result.objective, result.run.last.weights)
+    return check_gradient(result.descent.objective, result.descent.run.last.weights)
 
 
 def at(errors, epsilon):
@@ -32,11 +32,11 @@ def test_no_step_has_a_warning(place):
 def test_a_central_difference_by_hand_nears_the_formula():
     own = step(LESSON, 1)
     bias, weight, other = own.fit.setup.model.start
-    slope = own.fit.waypoint(own.view.step).gradient[1]
+    slope = own.fit.descent.waypoint(own.view.step).gradient[1]
 
     def read(value):
         nudged = own.tried({"model.start": (bias, value, other)})
-        return float(number(nudged.waypoint(own.view.step).value, 5))
+        return float(number(nudged.descent.waypoint(own.view.step).value, 5))
 
     ahead, behind = read(weight + 0.1), read(weight - 0.1)
     assert own.says(f"w_1 = {weight:g}$", f"{ahead} at 1.1", f"{behind} at 0.9")
@@ -53,8 +53,8 @@ def test_central_errors_fall_with_the_square_of_epsilon():
 
 def test_a_wrong_formula_levels_off(monkeypatch):
     result = step(LESSON, 2).fit
-    right = type(result.objective).gradient
-    monkeypatch.setattr(type(result.objective), "gradient", lambda *given: right(*given) + 0.01)
+    right = type(result.descent.objective).gradient
+    monkeypatch.setattr(type(result.descent.objective), "gradient", lambda *given: right(*given) + 0.01)
     assert checked(result).central[(EPSILONS > 1e-10) & (EPSILONS < 1e-2)] == pytest.approx(0.01, rel=0.01)
 
 
@@ -74,7 +74,7 @@ def test_least_squares_has_only_the_error_of_rounding():
 
 def test_the_check_fails_on_the_hinges_corner_and_passes_off_it():
     own = step(LESSON, 4)
-    objective, weights = own.fit.objective, own.fit.run.last.weights
+    objective, weights = own.fit.descent.objective, own.fit.descent.run.last.weights
     margins = objective.targets * objective.scores(weights)
     assert np.isclose(margins, 1).any() and checked(own.fit).central.min() > 1e-3
     scaled = own.tried({"model.optimizer": ByHand(scale=1.5), "model.start": tuple(weights)})

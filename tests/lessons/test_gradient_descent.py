@@ -8,22 +8,22 @@ RATE = "model.optimizer.learning_rate"
 
 
 def gaps(fitted):
-    return fitted.run.values - fitted.optimum.value
+    return fitted.descent.run.values - fitted.descent.optimum.value
 
 
 def turns(fitted):
     """Negative where a step turns back on the one before."""
-    moves = np.diff(fitted.run.weights, axis=0)
+    moves = np.diff(fitted.descent.run.weights, axis=0)
     return (moves[1:] * moves[:-1]).sum(axis=1)
 
 
 def pull_sizes(fitted):
-    return np.linalg.norm(fitted.objective.pulls(fitted.run.last.weights), axis=1)
+    return np.linalg.norm(fitted.descent.objective.pulls(fitted.descent.run.last.weights), axis=1)
 
 
 def test_steps_go_against_the_gradient_and_shorten():
     own = step("gradient-descent", 1)
-    run, rate = own.fit.run, own.fit.setup.model.optimizer.learning_rate
+    run, rate = own.fit.descent.run, own.fit.setup.model.optimizer.learning_rate
     moves = np.diff(run.weights, axis=0)
     assert moves == approx(-rate * np.array([point.gradient for point in run.path[:-1]]))
     assert (np.diff(np.linalg.norm(moves, axis=1)) < 0).all() and not own.fit.diagnoses
@@ -33,7 +33,7 @@ def test_three_rates():
     own = step("gradient-descent", 2)
     small, right, large = own.fits
     rates = [one.setup.model.optimizer.learning_rate for one in own.fits]
-    limit = 2 / np.linalg.eigvalsh(right.objective.hessian(right.run.last.weights))[-1]
+    limit = 2 / np.linalg.eigvalsh(right.descent.objective.hessian(right.descent.run.last.weights))[-1]
     assert own.says(f"{rates[0]} crawls", f"{rates[1]} arrives", f"{rates[2]} overshoots", f"= {limit:.2f}$")
     assert gaps(small)[-1] > gaps(small)[0] / 2
     assert gaps(right)[5] < gaps(right)[0] / 100 and not right.diagnoses
@@ -46,11 +46,11 @@ def test_three_rates():
 
 def test_a_narrow_valley_zig_zags():
     own = step("gradient-descent", 3)
-    run = own.fit.run
-    condition = np.linalg.cond(own.fit.objective.hessian(run.last.weights))
+    run = own.fit.descent.run
+    condition = np.linalg.cond(own.fit.descent.objective.hessian(run.last.weights))
     assert own.says(f"{condition:.0f} times", f"after {run.last.step} steps")
     assert (turns(own.fit)[:40] < 0).all()
-    distances = np.linalg.norm(run.weights - own.fit.optimum.weights, axis=1)
+    distances = np.linalg.norm(run.weights - own.fit.descent.optimum.weights, axis=1)
     assert distances[-1] > distances[0] / 3
     assert [found.code for found in own.fit.diagnoses] == ["ill-conditioned"]
     faster = own.tried({RATE: 0.08})
@@ -59,18 +59,18 @@ def test_a_narrow_valley_zig_zags():
 
 def test_standardizing_makes_the_same_problem_round():
     own, raw = step("gradient-descent", 4), step("gradient-descent", 3).fit
-    assert own.fit.objective.hessian(own.fit.run.last.weights) == approx(np.eye(2))
+    assert own.fit.descent.objective.hessian(own.fit.descent.run.last.weights) == approx(np.eye(2))
     assert own.fit.outcome == "converged" and not own.fit.diagnoses
-    line = raw.classifier.with_weights(raw.optimum.weights).scores(own.dataset.values)
+    line = raw.classifier.with_weights(raw.descent.optimum.weights).scores(own.dataset.values)
     assert own.fit.classifier.scores(own.dataset.values) == approx(line, abs=1e-5)
     at_once = own.tried({RATE: 1})
-    assert (at_once.outcome, at_once.run.last.step) == ("converged", 1)
+    assert (at_once.outcome, at_once.descent.run.last.step) == ("converged", 1)
     assert own.tried({RATE: 1, "features.standardize": False}).outcome == "diverged"
 
 
 def test_the_largest_residual_pulls_hardest():
     own = step("gradient-descent", 5)
-    objective, weights = own.fit.objective, own.fit.run.last.weights
+    objective, weights = own.fit.descent.objective, own.fit.descent.run.last.weights
     residuals = (objective.scores(weights) - objective.targets)[0]
     each = objective.pulls(weights)
     assert each == approx((residuals * objective.design).T / objective.rows)
@@ -85,6 +85,6 @@ def test_the_largest_residual_pulls_hardest():
 
 def test_in_three_dimensions_each_step_is_lower_and_mostly_crosses_the_valley():
     own = step("gradient-descent", 6)
-    run, design = own.fit.run, np.column_stack([np.ones(8), own.dataset.values])
+    run, design = own.fit.descent.run, np.column_stack([np.ones(8), own.dataset.values])
     along, across = np.abs(np.diff(run.weights, axis=0) @ np.linalg.eigh(design.T @ design)[1]).sum(axis=0)
     assert run.weights.shape[1] == 2 and (np.diff(run.values) < 0).all() and across > along

@@ -21,7 +21,7 @@ def test_w_is_normal_and_points_to_the_positive_class():
     assert (ends[1] - ends[0]) @ line.normal == pytest.approx(0) and scene.view.equal_aspect
     ahead = scene.fit.classifier.predict(ends + line.normal).codes
     assert all(scene.says(f"here class {scene.dataset.classes[code]}") for code in ahead)
-    turned = scene.tried({"model.start": tuple(-scene.fit.run.last.weights)})
+    turned = scene.tried({"model.start": tuple(-scene.fit.descent.run.last.weights)})
     assert errors(scene.fit) == 0 and errors(turned) == len(scene.dataset)
 
 
@@ -65,16 +65,16 @@ def test_the_error_count_is_flat_around_the_start():
     nearby = {errors(scene.tried({"model.start": (bias, w1 + dx, w2 + dy)})) for dx, dy in nudges}
     assert nearby == {errors(scene.fit)} == {4}
     assert scene.view.surface == "errors"
-    assert errors(scene.tried({"model.start": (bias, *scene.fit.optimum.weights[1:])})) == 0
+    assert errors(scene.tried({"model.start": (bias, *scene.fit.descent.optimum.weights[1:])})) == 0
 
 
 def test_the_smooth_loss_leads_down_from_any_start():
     scene = step("hyperplane", 6)
     bias, *_ = start = scene.fit.setup.model.start
     assert start == step("hyperplane", 5).fit.setup.model.start
-    assert (np.diff(scene.fit.run.values) < 0).all() and errors(scene.fit) == 0
+    assert (np.diff(scene.fit.descent.run.values) < 0).all() and errors(scene.fit) == 0
     left, right, bottom, top = scene.view.weights_window
     for corner in [(left, bottom), (left, top), (right, bottom), (right, top)]:
         other = scene.tried({"model.start": (bias, *corner)})
-        assert other.run.last.value == pytest.approx(scene.fit.optimum.value, abs=0.03)
+        assert other.descent.run.last.value == pytest.approx(scene.fit.descent.optimum.value, abs=0.03)
         assert errors(other) == 0 and not other.diagnoses

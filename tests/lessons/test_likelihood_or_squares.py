@@ -27,7 +27,7 @@ def angle(result):
 
 
 def shares_of_the_strongest_pull(result):
-    strengths = np.linalg.norm(result.objective.pulls(result.run.last.weights), axis=1)
+    strengths = np.linalg.norm(result.descent.objective.pulls(result.descent.run.last.weights), axis=1)
     return strengths / strengths.max()
 
 
@@ -42,8 +42,8 @@ def test_the_fits_nearly_agree_though_only_one_loss_is_bounded():
     assert truth(own) == pytest.approx(sigmoid(2 * PLACES[:, 0]))
     assert chances(likelihood.classifier) == pytest.approx(chances(squares.classifier), abs=0.05)
     mistakes, label = np.array([-50.0, -500.0]), np.ones(1)
-    assert likelihood.objective.loss.values(mistakes, label) == pytest.approx(-mistakes)
-    assert squares.objective.loss.values(mistakes, label) == pytest.approx(0.5)
+    assert likelihood.descent.objective.loss.values(mistakes, label) == pytest.approx(-mistakes)
+    assert squares.descent.objective.loss.values(mistakes, label) == pytest.approx(0.5)
 
 
 def test_likelihood_usually_has_the_tighter_fan():
@@ -87,8 +87,8 @@ def test_the_outlier_pulls_on_squares_only_near_the_boundary():
 
 def test_squares_multiply_the_pull_by_the_sigmoids_slope():
     likelihood, squares = step(LESSON, 4).fits
-    weights, objective = squares.run.last.weights, squares.objective
+    weights, objective = squares.descent.run.last.weights, squares.descent.objective
     chance = sigmoid(objective.scores(weights)).T
     plain = (chance - squares.dataset.labels.codes[:, None]) * objective.design.T / objective.rows
-    assert likelihood.objective.pulls(weights) == pytest.approx(plain)
+    assert likelihood.descent.objective.pulls(weights) == pytest.approx(plain)
     assert objective.pulls(weights) == pytest.approx(plain * chance * (1 - chance))

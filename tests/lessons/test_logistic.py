@@ -2,18 +2,21 @@ import numpy as np
 from pytest import approx
 
 from tests.lessons.support import step
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.fitting import fit
+from workbench.core.models.parts.linear import LinearScore
 
 
 def mistakes(fitted):
     """Of the training points, and of the held-out ones."""
     dataset = fitted.dataset
-    return tuple(score(fitted.classifier, dataset, r).errors for r in (~dataset.held_out, dataset.held_out))
+    return tuple(
+        Tally.of(fitted.classifier, dataset.take(r)).errors for r in (~dataset.held_out, dataset.held_out)
+    )
 
 
 def confusion(fitted):
-    return score(fitted.classifier, fitted.dataset, fitted.training.mask).confusion
+    return Tally.of(fitted.classifier, fitted.dataset.take(fitted.training.mask)).confusion
 
 
 def test_the_sigmoid_of_the_score_is_the_probability():
@@ -28,14 +31,20 @@ def test_the_sigmoid_of_the_score_is_the_probability():
 def test_a_lower_threshold_trades_misses_for_false_alarms():
     own = step("logistic", 2)
     eager = own.tried({"model.threshold": 0.05})
-    assert eager.run.last.weights == approx(own.fit.run.last.weights) and own.says("Threshold to 0.05")
+    assert eager.descent.run.last.weights == approx(own.fit.descent.run.last.weights) and own.says(
+        "Threshold to 0.05"
+    )
     before, after = confusion(own.fit), confusion(eager)
     assert before[1, 0] > after[1, 0] == 0 and after[0, 1] > before[0, 1]
 
 
 def test_confidently_right_points_hardly_pull():
     own = step("logistic", 3)
-    objective, weights, labels = own.fit.objective, own.fit.run.last.weights, own.dataset.labels.codes
+    objective, weights, labels = (
+        own.fit.descent.objective,
+        own.fit.descent.run.last.weights,
+        own.dataset.labels.codes,
+    )
     residuals = own.fit.classifier.predict(own.dataset.values).probabilities(2)[:, 1] - labels
     each = objective.pulls(weights)
     assert each == approx((residuals * objective.design).T / objective.rows)
@@ -77,13 +86,18 @@ def test_a_penalty_chosen_by_cross_validation_cures_it():
     assert 0 < sweep.best[0] < len(sweep.places) - 1 and sweep.folds.count == 5
     assert own.says(f"= {own.fit.setup.model.l2}$", f"misses {held_out} of the {len(sweep.folds.held_out)}")
     assert held_out < mistakes(wild)[1] and not own.view.held_out_curve
-    assert np.linalg.norm(own.fit.run.last.weights) < np.linalg.norm(wild.run.last.weights) / 10
+    assert (
+        np.linalg.norm(own.fit.descent.run.last.weights) < np.linalg.norm(wild.descent.run.last.weights) / 10
+    )
 
 
 def test_the_cliff_is_a_quarter_as_steep_as_w_is_long_and_a_penalty_wears_it_down():
     own = step("logistic", 6)
-    b, w, _ = own.fit.classifier.linear_score
+    score = own.fit.part(LinearScore)
+    b, w = score.intercept, score.coefficients
     places = -b * w / (w @ w) + np.outer(np.linspace(-1, 1, 2001), w / np.hypot(*w))
     heights = own.fit.classifier.predict(places).outputs.curves[0]
     assert np.isclose(np.diff(heights).max() * 1000, np.hypot(*w) / 4, rtol=1e-4)
-    assert np.hypot(*own.tried({"model.l2": 1.0}).classifier.linear_score.coefficients) < np.hypot(*w) / 2
+    assert (
+        np.hypot(*own.tried({"model.l2": 1.0}).classifier.part(LinearScore).coefficients) < np.hypot(*w) / 2
+    )

@@ -5,13 +5,14 @@ from numpy.testing import assert_allclose
 
 from tests.lessons.support import errors, step
 from workbench.core.models.fitting import fit, fit_unchecked
+from workbench.core.models.parts.linear import LinearScore
 from workbench.core.validation.truth import truth_of
 
 LESSON = "logistic-or-lda"
 
 
 def slope(result):
-    return result.classifier.linear_score.coefficients
+    return result.classifier.part(LinearScore).coefficients
 
 
 def test_both_routes_give_nearly_the_same_line():

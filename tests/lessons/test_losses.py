@@ -3,19 +3,20 @@ import pytest
 
 from tests.lessons.support import errors, step
 from workbench.core.models.fitting import fit
+from workbench.core.models.parts.margins import Margins
 from workbench.core.optimizers.hand import ByHand
 
 MARGINS = np.linspace(-3, 5, 33)
 
 
 def margins_of(fitted):
-    return fitted.classifier.margins(
+    return fitted.part(Margins).of(
         fitted.classifier.scores(fitted.training.values), fitted.training.membership
-    )[0][0]
+    )[0]
 
 
 def shape_of(fitted):
-    return fitted.objective.loss.values(MARGINS, np.ones(1))
+    return fitted.descent.objective.loss.values(MARGINS, np.ones(1))
 
 
 def far_rows(scene):
@@ -25,7 +26,9 @@ def far_rows(scene):
 def shifts(scene, place):
     """How far each model's weights move, relative to their size, when a far point is dragged there."""
     moved = scene.dataset.with_values(far_rows(scene)[:1], [0, 1], np.array([place]))
-    pairs = [(old.run.last.weights, fit(moved, old.setup).run.last.weights) for old in scene.fits]
+    pairs = [
+        (old.descent.run.last.weights, fit(moved, old.setup).descent.run.last.weights) for old in scene.fits
+    ]
     return np.array([np.linalg.norm(new - old) / np.linalg.norm(old) for old, new in pairs])
 
 
@@ -58,10 +61,10 @@ def test_the_perceptron_loss_is_zero_for_any_separating_line():
     scene = step("losses", 4)
     (fitted,) = scene.fits
     assert shape_of(fitted) == pytest.approx(np.maximum(0, -MARGINS))
-    assert fitted.outcome == "converged" and fitted.run.last.value == 0 == errors(fitted)
+    assert fitted.outcome == "converged" and fitted.descent.run.last.value == 0 == errors(fitted)
     for bias, crosses in [(-0.89, False), (0.89, False), (0.95, True)]:
         held = scene.tried({"model.optimizer": ByHand(), "model.start": (bias, 1.0, 0.0)})
-        assert (held.run.last.value > 0) == (errors(held) > 0) == crosses
+        assert (held.descent.run.last.value > 0) == (errors(held) > 0) == crosses
 
 
 def test_only_the_squared_loss_errs_and_follows_a_far_point():

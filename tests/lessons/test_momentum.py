@@ -11,7 +11,7 @@ MOMENTUM = "model.optimizer.momentum"
 
 def offsets(fitted):
     """From the optimum, at each step."""
-    return np.array([point.weights for point in fitted.run.path]) - fitted.optimum.weights
+    return np.array([point.weights for point in fitted.descent.run.path]) - fitted.descent.optimum.weights
 
 
 def test_momentum_arrives_while_descent_is_not_half_way():
@@ -19,30 +19,30 @@ def test_momentum_arrives_while_descent_is_not_half_way():
     descent, momentum = (np.linalg.norm(offsets(fitted), axis=1) for fitted in own.fits)
     assert descent[-1] > descent[0] / 2 and momentum[-1] < momentum[0] / 30
     assert len({fitted.setup.model.optimizer.learning_rate for fitted in own.fits}) == 1
-    assert own.says(f"{own.fit.run.last.step} steps")
+    assert own.says(f"{own.fit.descent.run.last.step} steps")
     assert offsets(own.tried({MOMENTUM: 0})) == approx(offsets(own.fits[0]))
 
 
 def test_too_much_momentum_rings_and_fades_by_its_root():
     own = step("momentum", 2)
     method = own.fit.setup.model.optimizer
-    assert own.says(f"= {method.momentum}$") and (np.diff(own.fit.run.values) > 0).sum() > 30
+    assert own.says(f"= {method.momentum}$") and (np.diff(own.fit.descent.run.values) > 0).sum() > 30
     assert offsets(own.fit)[:, 0].min() < -0.2 and offsets(own.tried({MOMENTUM: 0.8}))[:, 0].min() > 0
-    for curvature in own.fit.objective.curvature_bounds():
+    for curvature in own.fit.descent.objective.curvature_bounds():
         roots = np.roots([1, method.learning_rate * curvature - 1 - method.momentum, method.momentum])
         assert abs(roots) == approx(np.sqrt(method.momentum))
 
 
 def test_the_steps_that_each_method_needs():
     own = step("momentum", 3)
-    descent, momentum, adam, lbfgs = (fitted.run.last.step for fitted in own.fits)
+    descent, momentum, adam, lbfgs = (fitted.descent.run.last.step for fitted in own.fits)
     assert all(fitted.outcome == "converged" for fitted in own.fits) and own.fit.setup.name == "Adam"
     assert own.says(f"descent needs {descent:,} steps, Adam {adam}, momentum {momentum} and L-BFGS {lbfgs}.")
 
 
 def test_the_map_has_regions_of_crawling_ringing_and_divergence():
     own = step("momentum", 4)
-    steepest = own.fit.objective.lipschitz()
+    steepest = own.fit.descent.objective.lipschitz()
     assert own.says(f"L = {steepest:.1f}$", f"{own.fit.setup.model.optimizer.steps:,} steps")
     ranges = shown_sweep(own.project, own.fit.setup, own.view)
     _, half_filled = islice(sweep_stages(own.project, own.fit.setup, ranges, validates=False), 2)

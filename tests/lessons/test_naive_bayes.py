@@ -3,7 +3,7 @@ import pytest
 
 from tests.lessons.support import step
 from workbench.core.data.dataset import masks_of
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 
@@ -74,9 +74,9 @@ def test_a_copy_squares_the_odds():
 def test_correlated_columns_make_it_surer_and_no_more_right():
     own = step(LESSON, 4)
     assert np.corrcoef(own.dataset.values[:, own.fit.training.used].T).min() > 0.98
-    one, three = (score(each.classifier, own.dataset, each.training.mask) for each in own.fits)
+    one, three = (Tally.of(each.classifier, own.dataset.take(each.training.mask)) for each in own.fits)
     assert one.errors == three.errors
-    assert own.says(f"{three.accuracy:.1%}", f"from {one.log_loss:.3f} to {three.log_loss:.3f}")
+    assert own.says(f"{three.accuracy:.1%}", f"from {one.log_loss.mean:.3f} to {three.log_loss.mean:.3f}")
     sureness = [np.mean(0.5 + np.abs(posterior(each, own.dataset.values) - 0.5)) for each in own.fits]
     assert sureness[0] < three.accuracy + 0.02 and sureness[1] > three.accuracy + 0.05
 

@@ -13,7 +13,7 @@ def voters(fitted, view):
 
 def test_the_nearest_points_vote():
     own = step("neighbours", 1)
-    assert own.fit.run is None
+    assert own.fit.descent is None
     assert own.says(f"the {len(own.dataset)} points", f"the {len(voters(own.fit, own.view))} voters")
 
 

@@ -7,10 +7,11 @@ from scipy.special import expit
 from tests.lessons.support import errors, step
 from workbench.core.geometry.hidden import responses
 from workbench.core.geometry.wiring import Wiring
+from workbench.core.models.parts.neurons import HiddenLayer
 
 
 def with_nudged_starts(scene, fitted):
-    start = fitted.run.path[0].weights
+    start = fitted.descent.run.path[0].weights
     nudges = 1e-9 * np.random.default_rng(0).normal(size=(2, len(start)))
     return [fitted, *(scene.tried({"model.start": tuple(start + own)}, fitted.setup.id) for own in nudges)]
 
@@ -27,7 +28,7 @@ def test_one_unit_is_logistic_regression():
 def test_two_lines_side_by_side_solve_xor_and_one_cannot():
     scene = step("network", 2)
     for fitted in with_nudged_starts(scene, scene.fit):
-        one, other = (w / np.linalg.norm(w) for w in fitted.classifier.layers.hidden_weights)
+        one, other = (w / np.linalg.norm(w) for w in fitted.classifier.part(HiddenLayer).hidden_weights)
         assert errors(fitted) == 0 and abs(one @ other) > 0.98
     assert scene.says(f"all {len(scene.dataset)} points")
     assert errors(scene.tried({"model.hidden": 1})) > len(scene.dataset) / 5
@@ -47,20 +48,26 @@ def test_starts_end_in_different_minima_and_more_units_help():
     good, poor = scene.fits
     assert scene.fit is poor
     for fitted in with_nudged_starts(scene, good):
-        assert errors(fitted) == 0 and scene.says(f"J = {fitted.run.last.value:.2f}$")
+        assert errors(fitted) == 0 and scene.says(f"J = {fitted.descent.run.last.value:.2f}$")
     for fitted in with_nudged_starts(scene, poor):
-        assert errors(fitted) >= len(scene.dataset) / 4 and scene.says(f"J = {fitted.run.last.value:.1f}$")
-        assert fitted.run.values[-100] - fitted.run.last.value < 0.005
+        assert errors(fitted) >= len(scene.dataset) / 4 and scene.says(
+            f"J = {fitted.descent.run.last.value:.1f}$"
+        )
+        assert fitted.descent.run.values[-100] - fitted.descent.run.last.value < 0.005
     assert all(errors(scene.tried({"model.hidden": 4, "model.start_seed": s})) == 0 for s in range(4))
 
 
 def test_zero_weights_never_part():
     scene = step("network", 5)
-    layers = scene.fit.classifier.layers
+    layers = scene.fit.classifier.part(HiddenLayer)
     assert not layers.hidden_weights.any() and not layers.output_weights.any()
-    assert scene.fit.run.last.value == pytest.approx(np.log(2), abs=1e-4) and scene.says(f"{np.log(2):.3f}")
+    assert scene.fit.descent.run.last.value == pytest.approx(np.log(2), abs=1e-4) and scene.says(
+        f"{np.log(2):.3f}"
+    )
     parted = scene.tried({"model.start": None})
-    assert errors(parted) == 0 and np.ptp(parted.classifier.layers.hidden_weights, axis=0).min() > 1
+    assert (
+        errors(parted) == 0 and np.ptp(parted.classifier.part(HiddenLayer).hidden_weights, axis=0).min() > 1
+    )
 
 
 def test_many_units_follow_the_spirals_and_few_do_not():

@@ -46,7 +46,9 @@ def test_the_output_leaves_the_unit_interval():
     assert output(scene.fit, -2.0) < 0 and scene.says("x = {-2}")
     wild = scene.tried({"features.basis.count": 20, "features.basis.width": 0.15})
     assert scene.says("Centres to 20", "Width to 0.15") and not wild.diagnoses
-    assert wild.run.last.value < scene.fit.run.last.value and widest_gap(wild) > 2 * widest_gap(scene.fit)
+    assert wild.descent.run.last.value < scene.fit.descent.run.last.value and widest_gap(
+        wild
+    ) > 2 * widest_gap(scene.fit)
     assert output(wild).min() < 0 and output(wild).max() > 1
 
 
@@ -55,7 +57,9 @@ def test_a_sigmoid_stays_inside_and_comes_nearer():
     bumps, logistic = scene.fits
     assert truth() == pytest.approx(sigmoid(2 * PLACES))
     assert widest_gap(logistic) < widest_gap(bumps)
-    assert scene.says(f"So {logistic.objective.size} weights", f"the {bumps.objective.size} of")
+    assert scene.says(
+        f"So {logistic.descent.objective.size} weights", f"the {bumps.descent.objective.size} of"
+    )
     spoilt = scene.dataset.with_rows(np.linspace(1.8, 2.2, 5)[:, None], masks_of([0] * 5))
     for fitted in scene.fits:
         assert (output(fitted) - output(fit(spoilt, fitted.setup))).max() > 0.05

@@ -4,7 +4,7 @@ from scipy.optimize import linprog
 
 from tests.lessons.support import errors, step
 from workbench.core.data.bases import Polynomial
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.tally import Tally
 
 A, B, C = range(3)
 
@@ -33,7 +33,7 @@ def test_codes_put_the_second_class_between_the_others():
 
 def test_one_hot_outputs_have_no_order():
     scene = step("one-hot", 2)
-    assert (np.eye(3)[scene.dataset.labels.codes] == scene.fit.objective.targets.T).all()
+    assert (np.eye(3)[scene.dataset.labels.codes] == scene.fit.descent.objective.targets.T).all()
     assert neighbours(scene.fit) == {(A, B), (B, C), (A, C)}
     assert errors(scene.fit) == 0 and scene.says(f"all {len(scene.dataset)} points")
     assert (A, C) not in neighbours(scene.tried({"model.coding": "codes"}))
@@ -43,7 +43,7 @@ def test_a_middle_class_is_masked_until_its_output_can_bend():
     scene = step("one-hot", 3)
     means = np.array([mean_of(scene, code) for code in (A, B, C)])
     assert scene.fit.classifier.scores(means)[B] == pytest.approx(1 / 3, abs=0.03)
-    confusion = score(scene.fit.classifier, scene.dataset, scene.fit.training.mask).confusion
+    confusion = Tally.of(scene.fit.classifier, scene.dataset.take(scene.fit.training.mask)).confusion
     assert confusion[B, B] == 0 and scene.says(f"all {confusion[B].sum()} of its points")
     bent = scene.tried({"features.basis": Polynomial()})
     left, middle, right = bent.classifier.scores(means)[B]
@@ -59,7 +59,7 @@ def test_a_numbered_input_forces_the_bus_midway():
     by_bus = late[:, 2] == scene.dataset.columns[2].levels.index("bus")
     assert late[by_bus, 1].min() < late[~by_bus, 1].min() - 4
     assert scene.says(f"{errors(scene.fit)} of the {len(scene.dataset)} journeys")
-    signed = (scene.fit.objective.design * (2 * scene.fit.objective.targets - 1)).T
+    signed = (scene.fit.descent.objective.design * (2 * scene.fit.descent.objective.targets - 1)).T
     separating = linprog(np.zeros(3), A_ub=-signed, b_ub=-np.ones(len(signed)), bounds=(None, None))
     assert separating.status == 2  # Infeasible.
 

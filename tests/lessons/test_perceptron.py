@@ -15,11 +15,11 @@ def written(numbers):
 
 def signed_rows(fitted):
     """z·(1, x) for each point."""
-    return (fitted.objective.design * fitted.objective.targets).T
+    return (fitted.descent.objective.design * fitted.descent.objective.targets).T
 
 
 def clearance(fitted):
-    weights = fitted.run.last.weights
+    weights = fitted.descent.run.last.weights
     return (signed_rows(fitted) @ weights).min() / np.hypot(*weights[1:])
 
 
@@ -31,7 +31,7 @@ def shortest(rows, counted):
 
 def test_one_mistake_makes_one_update():
     scene = step("perceptron", 1)
-    now = scene.fit.waypoint(scene.view.step)
+    now = scene.fit.descent.waypoint(scene.view.step)
     (row,), after = now.leaving.batch, now.leaving.weights
     point, signed = scene.dataset.values[row], signed_rows(scene.fit)[row]
     assert after == pytest.approx(now.weights + signed)
@@ -47,18 +47,21 @@ def test_it_stops_on_separable_data_within_the_bound():
     scene = step("perceptron", 2)
     wrong = curve(scene.fit, "errors").values
     assert wrong[-1] == 0 and (np.diff(wrong) >= 0).any()
-    assert scene.says(f"after {scene.fit.run.last.step} updates", "(3, 1)")
+    assert scene.says(f"after {scene.fit.descent.run.last.step} updates", "(3, 1)")
     for place in [(3.0, 1.0), (2.9, 1.1), (3.1, 0.9), (2.9, 0.9), (3.1, 1.1)]:  # A click is not exact.
         narrow = fit(scene.dataset.with_rows(np.array([place]), masks_of([0])), scene.fit.setup)
-        assert narrow.outcome == "converged" and narrow.run.last.step > 20
+        assert narrow.outcome == "converged" and narrow.descent.run.last.step > 20
     for fitted in (scene.fit, narrow):
         rows = signed_rows(fitted)
-        assert fitted.run.last.step <= (np.linalg.norm(rows, axis=1).max() * shortest(rows, slice(None))) ** 2
+        assert (
+            fitted.descent.run.last.step
+            <= (np.linalg.norm(rows, axis=1).max() * shortest(rows, slice(None))) ** 2
+        )
 
 
 def test_it_never_stops_while_the_stray_is_there():
     scene = step("perceptron", 3)
-    assert scene.says(f"the {scene.fit.run.last.step} steps run out", "1,000")
+    assert scene.says(f"the {scene.fit.descent.run.last.step} steps run out", "1,000")
     for fitted in (scene.fit, scene.tried({"model.optimizer.steps": 1000})):
         assert [found.code for found in fitted.diagnoses] == ["still-wandering"]
         wrong = curve(fitted, "errors").values
@@ -70,7 +73,7 @@ def test_it_never_stops_while_the_stray_is_there():
 def test_the_svm_has_the_widest_margin_and_its_support_vectors_set_it():
     scene = step("perceptron", 4)
     perceptron, svm = scene.fits
-    rows, weights = signed_rows(svm), svm.run.last.weights
+    rows, weights = signed_rows(svm), svm.descent.run.last.weights
     assert clearance(svm) == pytest.approx(1 / np.hypot(*weights[1:]))
     assert clearance(svm) == pytest.approx(1 / shortest(rows, slice(1, None)), rel=1e-4)
     supports = rows @ weights <= 1 + 1e-4
@@ -80,4 +83,4 @@ def test_the_svm_has_the_widest_margin_and_its_support_vectors_set_it():
     for row, is_support in enumerate(supports):
         outward = scene.dataset.values[row] + rows[row, 0] * weights[1:]
         moved = fit(scene.dataset.with_values(np.array([row]), [0, 1], outward[None]), svm.setup)
-        assert np.allclose(moved.run.last.weights, weights, atol=1e-4) != is_support
+        assert np.allclose(moved.descent.run.last.weights, weights, atol=1e-4) != is_support

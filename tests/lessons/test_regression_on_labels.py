@@ -45,8 +45,8 @@ def test_a_quadratic_crosses_twice():
     assert len(boundaries(scene.fit)) == 2 and errors(scene.fit) == 0
     assert scene.says(f"all {len(scene.dataset)} points right")
     line, sixth = (scene.tried({"features.basis.degree": degree}) for degree in (1, 6))
-    assert line.run.last.weights == pytest.approx(step(LESSON, 2).fit.run.last.weights)
-    assert sixth.run.last.value < scene.fit.run.last.value / 2 and errors(sixth) == 0
+    assert line.descent.run.last.weights == pytest.approx(step(LESSON, 2).fit.descent.run.last.weights)
+    assert sixth.descent.run.last.value < scene.fit.descent.run.last.value / 2 and errors(sixth) == 0
 
 
 def test_far_correct_points_drag_the_parabola_off():

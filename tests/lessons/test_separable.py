@@ -20,7 +20,7 @@ def codes(result):
 def test_scaling_keeps_the_boundary_and_lowers_the_loss():
     own = step(LESSON, 1)
     scaled = [own.tried({"model.optimizer.scale": scale}) for scale in (1, 2, 10, 50)]
-    values = [one.run.last.value for one in scaled]
+    values = [one.descent.run.last.value for one in scaled]
     assert (np.diff(values) < 0).all() and own.says(f"from {values[0]:.3f} to {values[2]:.3f}")
     plane = np.random.default_rng(0).uniform(-3, 3, (500, 2))
     for one in scaled:
@@ -32,17 +32,17 @@ def test_scaling_keeps_the_boundary_and_lowers_the_loss():
 def test_descent_grows_the_weights_ever_more_slowly():
     own = step(LESSON, 2)
     assert own.fit.outcome == "no-optimum" and codes(own.fit) == ["separable"]
-    assert own.fit.objective.size == 2 and not wrong_labels(own.fit.at(1), own.dataset).any()
+    assert own.fit.descent.objective.size == 2 and not wrong_labels(own.fit.at(1), own.dataset).any()
     growth = np.diff(norms(own.fit))
     assert (growth > 0).all() and (np.diff(growth) < 0).all()
-    assert own.says(f"from {own.fit.run.last.step} to 2,000")
+    assert own.says(f"from {own.fit.descent.run.last.step} to 2,000")
     longer = norms(own.tried({"model.optimizer.steps": 2000}))
     assert (np.diff(longer) > 0).all() and longer[-1] > 1.5 * norms(own.fit)[-1]
 
 
 def test_newtons_gradient_vanishes_while_the_weights_grow():
     own = step(LESSON, 3)
-    last = own.fit.run.last
+    last = own.fit.descent.run.last
     assert own.says(f"After {last.step} steps", "10^{-7}") and np.linalg.norm(last.gradient) < 1e-7
     assert own.fit.outcome == "no-optimum" and codes(own.fit) == ["separable"]
     growth = np.diff(norms(own.fit))[-10:]
@@ -62,7 +62,7 @@ def test_one_wrong_point_gives_a_minimum():
 def test_a_penalty_brings_the_weights_to_rest():
     own = step(LESSON, 4)
     penalised, free = own.fits
-    rest = np.linalg.norm(penalised.optimum.weights)
+    rest = np.linalg.norm(penalised.descent.optimum.weights)
     assert own.says(rf"\lambda = {penalised.setup.model.l2}", f"= {rest:.1f}$")
     assert abs(norms(penalised)[-1] - rest) < 1e-3 and norms(free)[-1] > 2 * rest
     assert not penalised.diagnoses and not wrong_labels(penalised.classifier, own.dataset).any()

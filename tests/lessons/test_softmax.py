@@ -28,7 +28,7 @@ def test_adding_one_vector_to_every_class_changes_nothing():
     plain, shifted = own.fits
     assert_allclose(file_weights(shifted) - file_weights(plain), [[1, 2, -3]] * 3)
     assert_allclose(probabilities(shifted), probabilities(plain))
-    assert own.says("(1, 2, {-3})", *(f"J = {one.run.last.value:.3f}" for one in own.fits))
+    assert own.says("(1, 2, {-3})", *(f"J = {one.descent.run.last.value:.3f}" for one in own.fits))
     for result in (plain, step(LESSON, 1).fit):
         assert_allclose(file_weights(result).sum(axis=0), 0, atol=1e-12)
 

@@ -10,12 +10,12 @@ LESSON = "lasso"
 
 
 def weights(result):
-    return result.run.last.weights[1:]
+    return result.descent.run.last.weights[1:]
 
 
 def touches(result):
     """Whether no other point of the penalty's contour has a lower loss."""
-    objective, best = result.objective, result.optimum.weights
+    objective, best = result.descent.objective, result.descent.optimum.weights
     bare = objective.with_penalty(objective.penalty.removed())
     ring = objective.penalty.level_curve(best, (1, 2))
     return (
@@ -49,7 +49,7 @@ def test_the_noise_goes_before_either_useful_column():
     kept = np.array([trial.weights != 0 for trial in swept(own)])
     last = [np.flatnonzero(column).max() for column in kept.T]
     assert len(last[2:]) == 6 and max(last[2:]) < min(last[:2]) and not kept[-1].any()
-    slopes = own.fit.objective.gradient(own.fit.run.last.weights)[1:]
+    slopes = own.fit.descent.objective.gradient(own.fit.descent.run.last.weights)[1:]
     assert (abs(slopes) <= own.fit.setup.model.l1 + 1e-12).all()
 
 

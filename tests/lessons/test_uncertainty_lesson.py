@@ -16,11 +16,11 @@ TRUTH = np.array([[1.6, 1.0]])
 
 
 def gaussian(result):
-    return result.setup.model.uncertainty(result)
+    return result.uncertainty()
 
 
 def plane(result):
-    return Plane.of_pair(result.optimum.weights, result.objective.usual_pair)
+    return Plane.of_pair(result.descent.optimum.weights, result.descent.objective.usual_pair)
 
 
 def ellipse(result):
@@ -28,7 +28,7 @@ def ellipse(result):
 
 
 def held(result):
-    return exact_region(result.objective, plane(result), ellipse(result)).in_ellipse
+    return exact_region(result.descent.objective, plane(result), ellipse(result)).in_ellipse
 
 
 def test_with_no_points_the_posterior_is_the_round_prior():
@@ -39,9 +39,9 @@ def test_with_no_points_the_posterior_is_the_round_prior():
 
 def test_the_likelihood_has_no_peak_and_its_product_with_the_prior_peaks_at_the_mode():
     result = step(LESSON, 2).fit
-    outwards = np.outer(np.arange(1, 17) / 4, result.optimum.weights)
-    likelihood = log_likelihood(result.objective, plane(result), outwards)
-    prior = log_prior(result.objective, outwards)
+    outwards = np.outer(np.arange(1, 17) / 4, result.descent.optimum.weights)
+    likelihood = log_likelihood(result.descent.objective, plane(result), outwards)
+    prior = log_prior(result.descent.objective, outwards)
     assert len(result.dataset) == 6 and (np.diff(likelihood) > 0).all() and (np.diff(prior) < 0).all()
     assert (likelihood + prior).argmax() == 3
 
@@ -55,7 +55,7 @@ def test_the_lines_crowd_between_the_classes():
 
 def test_far_from_the_data_the_average_is_less_sure_than_the_mode():
     own = step(LESSON, 4)
-    b, *w = own.fit.optimum.weights
+    b, *w = own.fit.descent.optimum.weights
 
     def average(point):
         return np.exp(own.fit.classifier.predict(np.array([point], dtype=float)).log_probabilities[1, 0])
@@ -70,7 +70,7 @@ def test_far_from_the_data_the_average_is_less_sure_than_the_mode():
 def test_laplaces_ellipse_misses_much_of_a_lopsided_posterior():
     own = step(LESSON, 5)
     assert own.says(f"only {held(own.fit):.0%}")
-    spilled = log_likelihood(own.fit.objective, plane(own.fit), ellipse(own.fit).outline)
+    spilled = log_likelihood(own.fit.descent.objective, plane(own.fit), ellipse(own.fit).outline)
     assert spilled.min() < np.log(1e-6)
     assert held(own.tried({"model.prior_sd": 0.3})) == pytest.approx(0.95, abs=0.005)
 

@@ -109,12 +109,12 @@ def test_a_new_table_never_shows_the_old_fit(workspace, settle):
 
 def test_a_long_run_streams_and_stop_keeps_its_path(qtbot, workspace, settle):
     early = stream(qtbot, workspace)
-    qtbot.waitUntil(lambda: workspace.fitter.results[0].run.last.step > early.run.last.step)
+    qtbot.waitUntil(lambda: workspace.fitter.results[0].descent.run.last.step > early.descent.run.last.step)
     workspace.fitter.stop()
     stopped = settle()
     assert (stopped.outcome, stopped.checked) == ("stopped", True)
-    same = replace(stopped.setup.model, optimizer=Sgd(steps=stopped.run.last.step))
-    assert (fit(stopped.dataset, Setup(model=same)).run.weights == stopped.run.weights).all()
+    same = replace(stopped.setup.model, optimizer=Sgd(steps=stopped.descent.run.last.step))
+    assert (fit(stopped.dataset, Setup(model=same)).descent.run.weights == stopped.descent.run.weights).all()
 
 
 def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
@@ -124,8 +124,8 @@ def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
     document.edit("Compare", replace(document.project, setups=setups))
     qtbot.waitUntil(lambda: [one.outcome for one in results.values()] == ["running"] * 6, timeout=30_000)
     workspace.jobs.queue().submit(jobs.Job(lambda job: "seventh", got.append))
-    early = {number: one.run.last.step for number, one in results.items()}
-    qtbot.waitUntil(lambda: all(results[n].run.last.step > early[n] for n in early), timeout=30_000)
+    early = {number: one.descent.run.last.step for number, one in results.items()}
+    qtbot.waitUntil(lambda: all(results[n].descent.run.last.step > early[n] for n in early), timeout=30_000)
     qtbot.waitUntil(lambda: got == ["seventh"])
 
 
@@ -169,7 +169,7 @@ def test_a_slow_exact_fit_never_shows_its_zero_start(qapp, workspace, settle, mo
     steps, document = set(), workspace.document
     document.edit_setup("Model", {"model": LeastSquares()})
     settle()
-    workspace.fitter.changed.connect(lambda: steps.add(workspace.fitter.results[0].run.last.step))
+    workspace.fitter.changed.connect(lambda: steps.add(workspace.fitter.results[0].descent.run.last.step))
     for _ in range(30):
         document.edit_data("Move", moved(document, 0.1))
         qapp.processEvents()

@@ -68,6 +68,8 @@ def test_a_fit_beside_a_rival_is_the_fit_alone_to_the_last_bit(model):
     for own, rival in permutations(alone, 2):
         beside = fit_unchecked(data, own.setup, others=[rival])
         assert beside.training is rival.training
-        assert (beside.run.weights == own.run.weights).all() and beside.optimum.value == own.optimum.value
+        assert (
+            beside.descent.run.weights == own.descent.run.weights
+        ).all() and beside.descent.optimum.value == own.descent.optimum.value
         assert report(check(beside)) == report(check(own))
     assert fit_unchecked(moved(project, 1), setups[0], others=alone).training is not alone[1].training

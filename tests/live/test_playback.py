@@ -82,4 +82,4 @@ def test_playback_ends_when_there_is_no_path_left(qtbot, workspace, settle, clea
         workspace.document.edit_setup("Model", {"model": Gaussian()})
     qtbot.waitUntil(lambda: not workspace.playback.playing)
     workspace.playback.step(1)
-    assert (workspace.playback.run, workspace.document.view.step) == (None, None)
+    assert (workspace.playback.timeline, workspace.document.view.step) == (None, None)

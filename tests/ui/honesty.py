@@ -38,7 +38,7 @@ def fresh_fits(scene):
             assert result.reason.message == str(error)
             continue
         assert (result.outcome, result.diagnoses) == (fresh.outcome, fresh.diagnoses)
-        assert fresh.run is None or np.array_equal(result.run.weights, fresh.run.weights)
+        assert fresh.descent is None or np.array_equal(result.descent.run.weights, fresh.descent.run.weights)
     return found
 
 
@@ -117,11 +117,11 @@ def check_what_is_drawn(user):
     ), said
     if (
         (own := fresh.get(scene.setup.id))
-        and own.run
+        and own.descent
         and own.setup.model.optimizer
         and window.side.isVisible()
     ):
-        assert f"J = {number(own.waypoint(scene.step(scene.fit)).value, 5)}" in said[1]
+        assert f"J = {number(own.descent.waypoint(scene.step(scene.fit)).value, 5)}" in said[1]
 
 
 def check_nothing_stale_passes_for_current(user):

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from tests.ui import quiz, secrecy
 from tests.ui.user import LEFT, PLAIN, User
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.registry import MODELS
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited
@@ -77,7 +78,7 @@ class RandomStudent(User):
             row.box.activated.emit(place)
 
     def show_a_view(self):
-        is_network = self.document.setup.model.traits.hidden_layer
+        is_network = self.document.setup.model.offers(HiddenLayer)
         names = ["network", "hidden"] if is_network and self.random.random() < 0.5 else list(TABS)
         self.window.commands[f"tab:{self.random.choice(names)}"].trigger()
 

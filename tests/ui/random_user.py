@@ -26,6 +26,7 @@ from tests.ui.secrecy import check_the_frame_tells_nothing, check_the_outcome_is
 from tests.ui.user import LEFT, PLAIN, RIGHT
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit_unchecked
+from workbench.core.models.parts.descent import Trajectory
 from workbench.core.project.editing import opening_project
 from workbench.core.project.view import View
 from workbench.core.settings import changed
@@ -338,7 +339,7 @@ class RandomUser(RandomStudent):
         self.window.editor.dragging.finish()
         self.workspace.playback.pause()
         for setup in self.document.project.setups:  # A long run would only make the check long.
-            if setup.has_path and setup.model.optimizer.steps > 300:
+            if setup.offers(Trajectory) and setup.model.optimizer.steps > 300:
                 shorter = changed(setup, {"model.optimizer.steps": 300})
                 self.document.edit("Fewer steps", self.document.project.with_setup(shorter))
         self.note_the_step()  # A table that is still being read will end the lesson.

@@ -27,7 +27,7 @@ def secrets(user):
     if step is None or (question := step.question).hides == "nothing":
         return set(), set()
     if question.hides == "next" or getattr(question, "target", "") == "next-step":
-        cut = {own.id for own in setups if own.has_path or own.is_by_hand}
+        cut = {own.id for own in setups if own.timeline or own.is_by_hand}
         return {own.id for own in setups} - cut, cut
     asked = {
         step.project.setup(step.view.setup).id,
@@ -42,8 +42,8 @@ def check_the_frame_tells_nothing(user):
     (hidden, cut), step, scene = secrets(user), open_step(user), user.workspace.scene()
     assert not hidden & scene.fits.keys()
     for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
-        assert own.optimum is None and own.run.last.leaving is None
-        assert step.view.step is None or own.run.last.step <= step.view.step
+        assert own.descent.optimum is None and own.descent.run.last.leaving is None
+        assert step.view.step is None or own.descent.run.last.step <= step.view.step
     for plot in user.window.data_view.plots:
         if plot.isVisible() and (drawn := plot.models.drawn_fit):
             assert drawn.setup.id not in hidden
@@ -70,7 +70,8 @@ def check_the_outcome_is_hidden(user):
         assert isinstance(scene.results[setup_id], Unfit)
     for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
         assert np.array_equal(
-            own.run.last.weights, fit(scene.dataset, own.setup).waypoint(step.view.step).weights
+            own.descent.run.last.weights,
+            fit(scene.dataset, own.setup).descent.waypoint(step.view.step).weights,
         )
     for plot in window.data_view.plots:
         if plot.isVisible() and {own.id for own in scene.project.setups} == hidden:

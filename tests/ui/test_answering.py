@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from tests.ui import quiz
 from tests.ui.quiz import BOUNDARY, CHOICE, GOAL, LANDING, NUMBER, PLAIN
 from tests.ui.secrecy import FIT_BY_THEMSELVES
+from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
 from workbench.core.project.view import LAYERS, Segment, View
 from workbench.files import lessons
@@ -80,11 +81,14 @@ def test_no_view_depends_on_what_is_hidden(user, place, other):
 
 def test_a_cut_run_ends_at_the_playhead_and_goes_on_when_revealed(user):
     whole, cut = following(user, LANDING).fresh_fit(), user.fit
-    assert np.array_equal(cut.run.weights, whole.run.weights[:2])
-    assert cut.optimum is None and cut.run.last.leaving is None
+    assert np.array_equal(cut.descent.run.weights, whole.descent.run.weights[:2])
+    assert cut.descent.optimum is None and cut.descent.run.last.leaving is None
     assert np.array_equal(cut.classifier.weights, whole.at(1).weights)
     user.menu("reveal")
-    assert np.array_equal(user.fit.run.weights, whole.run.weights) and user.document.view.step == 2
+    assert (
+        np.array_equal(user.fit.descent.run.weights, whole.descent.run.weights)
+        and user.document.view.step == 2
+    )
 
 
 def test_one_model_can_be_hidden_beside_another(user):
@@ -151,7 +155,9 @@ def test_a_number_is_held_against_the_scene(user):
 
 
 def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
-    bias, across, up = following(user, BOUNDARY).fresh_fit().classifier.weights_in_file_units().ravel()
+    bias, across, up = (
+        following(user, BOUNDARY).fresh_fit().classifier.part(Coefficients).in_file_units.ravel()
+    )
     ends = [(-(bias + up * y) / across, y) for y in (2.2, -2.8)]
     user.drag((-3, 0), (3, 0)).push("Clear the drawing").drag(*ends).key("Ctrl+K")
     assert card(user).status.text().startswith("✓ Right.") and len(user.dataset) == 40
@@ -161,7 +167,9 @@ def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
 
 
 def test_a_short_stroke_shows_the_line_that_is_judged_and_a_dot_is_no_answer(user):
-    bias, across, up = following(user, BOUNDARY).fresh_fit().classifier.weights_in_file_units().ravel()
+    bias, across, up = (
+        following(user, BOUNDARY).fresh_fit().classifier.part(Coefficients).in_file_units.ravel()
+    )
     start, end = (np.array([-(bias + up * y) / across, y]) for y in (0.6, -0.6))
     user.click(start).drag(start, start + 0.05)
     assert not user.workspace.quiz.answer.strokes and not user.window.commands["commit"].isEnabled()
@@ -171,7 +179,7 @@ def test_a_short_stroke_shows_the_line_that_is_judged_and_a_dot_is_no_answer(use
 
 
 def test_the_next_step_is_clicked_in_the_weights_plot(user):
-    landing = following(user, LANDING).fresh_fit().run.weights[2, 1:]
+    landing = following(user, LANDING).fresh_fit().descent.run.weights[2, 1:]
     user.click(landing, user.window.upper.view()).key("Ctrl+K")
     assert card(user).status.text().startswith("✓ Right.")
 

@@ -53,8 +53,8 @@ def long_run(user):
 
 
 def test_a_long_run_streams_and_stops(user):
-    seen = long_run(user).fit.run.last.step
-    user.until(lambda: user.fit.run.last.step > seen).push("Stop")
+    seen = long_run(user).fit.descent.run.last.step
+    user.until(lambda: user.fit.descent.run.last.step > seen).push("Stop")
     assert user.fit.outcome == "stopped" and not user.window.playbar.progress.isVisible()
 
 

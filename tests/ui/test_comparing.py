@@ -36,7 +36,7 @@ def test_setups_are_chosen_named_and_removed_up_to_six(user):
 def test_a_race_shares_one_surface_and_one_start(user):
     weights = user.push("Race").menu("last").window.upper.view()
     user.drag((-1, 1.5), (0, -1), weights)
-    runs = [result.run for result in fits(user)]
+    runs = [result.descent.run for result in fits(user)]
     assert len({tuple(run.weights[0]) for run in runs}) == 1 and runs[0].weights[0, 2] < -0.9
     assert {tuple(point) for point in user.dots("now", weights)} == {
         tuple(run.last.weights[1:]) for run in runs
@@ -61,9 +61,11 @@ def test_each_curve_shows_its_measure(user, measure):
     result, data = user.fresh_fit(), user.dataset
     wrong = np.array([result.at(step).predict(data.values).codes != data.labels.codes for step in range(81)])
     expected = {
-        "J − J*": np.log10(result.run.values - result.optimum.value),
-        "‖∇J‖": [np.log10(np.linalg.norm(result.objective.gradient(w))) for w in result.run.weights],
-        "‖w‖": np.hypot(*result.run.weights[:, 1:].T),
+        "J − J*": np.log10(result.descent.run.values - result.descent.optimum.value),
+        "‖∇J‖": [
+            np.log10(np.linalg.norm(result.descent.objective.gradient(w))) for w in result.descent.run.weights
+        ],
+        "‖w‖": np.hypot(*result.descent.run.weights[:, 1:].T),
         "errors (%)": 100 * wrong[:, ~data.held_out].mean(axis=1),
     }
     assert np.allclose(user.vertices("curve", loss)[-81:, 1], expected[measure])

@@ -5,6 +5,7 @@ import numpy as np
 from tests.kinds import each_kind
 from tests.ui.honesty import check_what_is_drawn
 from workbench.core.data.generators import Generator
+from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import LAYERS, View
@@ -16,7 +17,7 @@ from workbench.ui.views import registry
 @each_kind
 def test_it_follows_an_edit_through_every_view_and_layer(start, model, tmp_path):
     generator = Generator(size=40, seed=2)
-    if (setup := Setup(model=model)).has_path:
+    if (setup := Setup(model=model)).offers(Trajectory):
         setup = changed(setup, {"model.optimizer.steps": 10})
     layers = tuple(name for name in LAYERS if name != "fan")
     user = start(
@@ -26,7 +27,7 @@ def test_it_follows_an_edit_through_every_view_and_layer(start, model, tmp_path)
     assert len(user.dataset) == 41 and "predicted: " in user.words() and not user.window.upper.view().why_not
     for name in registry.tab_views(user.workspace.scene())[0]:
         why_not = getattr(user.menu(f"tab:{name}").window.details.view(), "why_not", "")
-        assert not why_not or not setup.has_path, name
+        assert not why_not or not setup.offers(Trajectory), name
         check_what_is_drawn(user)
     user.window.exporter.write_picture(usual_layout("all", ".svg"), tmp_path / "all.svg")
     assert user.settle() and user.document.setup.title in (tmp_path / "all.svg").read_text(encoding="utf-8")

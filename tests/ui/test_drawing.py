@@ -74,22 +74,22 @@ def test_a_drag_moves_boundary_ellipses_and_path_while_axes_and_start_stay(user)
     assert [plot.frame.window for plot in plots] == windows
     assert np.array_equal(user.dots("start", weights), first)
     user.release((3, 2.5))
-    assert np.array_equal(user.fit.run.weights, user.fresh_fit().run.weights)
+    assert np.array_equal(user.fit.descent.run.weights, user.fresh_fit().descent.run.weights)
 
 
 def test_the_start_is_dragged_and_the_plane_is_chosen(user):
     weights = user.window.upper.view()
     user.drag((-1, 1.5), (0, -0.3), weights)
     assert np.allclose(user.document.setup.model.start, (0, 0, -0.3), atol=0.04)
-    assert np.array_equal(user.vertices("path", weights)[-81:], user.fresh_fit().run.weights[:, 1:])
+    assert np.array_equal(user.vertices("path", weights)[-81:], user.fresh_fit().descent.run.weights[:, 1:])
     user.pick(weights.pickers[0], "b")
-    assert np.array_equal(user.dots("optimum", weights)[0], user.fresh_fit().optimum.weights[[0, 2]])
+    assert np.array_equal(user.dots("optimum", weights)[0], user.fresh_fit().descent.optimum.weights[[0, 2]])
     assert "w₁ at the optimum" in user.words(weights)
 
 
 def test_every_view_follows_the_playhead_and_an_edit_keeps_it(user):
     user.push("To the start").menu("forward").menu("forward").key("Right").key("Left")
-    point = user.fresh_fit().run.path[2]
+    point = user.fresh_fit().descent.run.path[2]
     assert np.array_equal(user.dots("now", user.window.upper.view())[0], point.weights[1:])
     assert np.array_equal(user.dots("curve", user.window.details.view())[0], (2, point.value))
     assert np.allclose(user.fresh_fit().at(2).scores(user.vertices("boundary")), 0, atol=1e-9)

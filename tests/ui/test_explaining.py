@@ -47,17 +47,17 @@ def test_fitting_by_hand_and_handing_over(user):
     assert -bias / length == pytest.approx(1, abs=0.06) and len(user.dataset) == 80
     assert f"−b/‖w‖ = {-bias / np.hypot(*normal):.3g}" in user.words()
     weights = user.window.upper.view()
-    assert np.array_equal(here := user.dots("now", weights)[0], user.fit.run.last.weights[1:])
+    assert np.array_equal(here := user.dots("now", weights)[0], user.fit.descent.run.last.weights[1:])
     assert "best possible 0.38189" in user.drag(here, (1, 1), weights).window.side.readout.text()
-    assert np.allclose(user.fit.run.last.weights[1:], 1, atol=0.05)
+    assert np.allclose(user.fit.descent.run.last.weights[1:], 1, atol=0.05)
 
-    line, before = user.vertices("boundary"), user.fit.run.last.weights
+    line, before = user.vertices("boundary"), user.fit.descent.run.last.weights
     user.type("model.optimizer.scale", "4")
     assert np.allclose(user.vertices("boundary"), line) and np.array_equal(
-        user.fit.run.last.weights, 4 * before
+        user.fit.descent.run.last.weights, 4 * before
     )
     user.choose("model.optimizer", "Newton")
-    assert np.array_equal(user.fit.run.weights[0], 4 * before) and user.fit.outcome == "converged"
+    assert np.array_equal(user.fit.descent.run.weights[0], 4 * before) and user.fit.outcome == "converged"
 
 
 @pytest.mark.parametrize(
@@ -71,12 +71,14 @@ def test_the_steps_numbers_add_up(user, method):
         numbers([t.before.replace(" ", "")]) * numbers(t.entries) for t in terms
     )
     assert np.allclose(total, numbers(after.entries), atol=2e-3) and view.layers["rule"]
-    path = user.fresh_fit().run.weights
+    path = user.fresh_fit().descent.run.weights
     assert np.allclose(numbers(after.entries), path[user.document.view.step + 1], rtol=1e-3)
     shown = user.window.upper.view().layers["step"]
     if method == "Newton":
         here = path[user.document.view.step]
-        target = here - np.linalg.solve(user.fit.objective.hessian(here), user.fit.objective.gradient(here))
+        target = here - np.linalg.solve(
+            user.fit.descent.objective.hessian(here), user.fit.descent.objective.gradient(here)
+        )
         assert np.allclose(shown[0].lines[0][:-1].mean(axis=0), target[1:])
     elif method != "L-BFGS":
         arrows = [mark for mark in shown if hasattr(mark, "end")]
@@ -91,10 +93,10 @@ def test_the_pulls_sum_to_the_gradient_of_the_data_term_and_the_batch_is_lit(sta
         Project(Generator().draw(), (Setup(model=Logistic(l2=0.1, optimizer=Sgd())),)),
         View(step=3, tab="step"),
     )
-    point, values = user.fit.run.path[3], user.dataset.values
+    point, values = user.fit.descent.run.path[3], user.dataset.values
     design = np.column_stack([np.ones(80), (values - values.mean(axis=0)) / values.std(axis=0)])
     expected = design * (1 / (1 + np.exp(-design @ point.weights)) - user.dataset.labels.codes)[:, None] / 80
-    assert np.allclose(user.fit.objective.pulls(point.weights), expected)
+    assert np.allclose(user.fit.descent.objective.pulls(point.weights), expected)
     assert np.allclose(expected.sum(axis=0), point.gradient - 0.1 * point.weights * (0, 1, 1))
     sizes = {tuple(p): mark.marker.size for mark in user.window.plot.layers["pulls"] for p in mark.points}
     drawn, strength = np.array([sizes[tuple(row)] for row in values]), np.linalg.norm(expected, axis=1)
@@ -110,7 +112,7 @@ def test_central_differences_fall_with_the_square_of_epsilon(user):
 def test_the_plane_of_the_path_and_the_share_that_it_holds(user):
     weights = user.menu("shape:three-in-a-row").window.upper.view()
     user.pick(weights.pickers[0], "path’s plane")
-    offsets = user.fit.run.weights - user.fit.optimum.weights
+    offsets = user.fit.descent.run.weights - user.fit.descent.optimum.weights
     energy = np.linalg.eigvalsh(offsets.T @ offsets)
     assert f"; {1 - energy[-2:].sum() / energy.sum():.1%} of the path lies off it" in user.words(weights)
     drawn = user.vertices("path", weights)[-81:] - user.dots("optimum", weights)
@@ -122,7 +124,7 @@ def test_the_zero_one_surface_counts_errors(user):
     user.pick(weights.surface_picker, "0-1 loss")
     left, right, bottom, top = weights.frame.window
     plane = np.array(np.meshgrid(np.linspace(left, right, 160), np.linspace(bottom, top, 160))).reshape(2, -1)
-    scores = user.fit.optimum.weights[0] + plane.T @ user.fit.objective.design[1:]
+    scores = user.fit.descent.optimum.weights[0] + plane.T @ user.fit.descent.objective.design[1:]
     wrong = ((scores >= 0) != user.dataset.labels.codes).mean(axis=1)
     assert f"wrong: {wrong.min():.0%} (low) to {wrong.max():.0%}" in user.words(weights)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from tests.core.support import table
 from tests.ui import eyes
 from workbench.core.models.kernel.model import KernelSvm
+from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.ui.canvas import label_places
@@ -87,7 +88,7 @@ def test_labels_are_placed_for_a_playback_but_not_in_it_or_in_a_drag(user, monke
     user.until(lambda: user.document.view.step != step)
     assert user.settle() and not searches
     user.workspace.playback.to_end()
-    start = user.settle().fit.run.weights[0]
+    start = user.settle().fit.descent.run.weights[0]
     user.press(start, plot).settle()
     searches.clear()
     user.move(start - 0.05, plot).move(start - 0.1, plot)
@@ -171,7 +172,7 @@ def test_a_bar_has_a_line_of_each_kind_as_long_as_its_rows_are_many(start):
     for layer in ("mistakes", "support", "fold"):
         assert not any(len(getattr(mark, "points", ())) for mark in plot.layers[layer])
         (rects[layer],) = (mark.rects for mark in plot.layers[layer] if hasattr(mark, "rects"))
-    for layer, rows in (("support", len(user.fit.classifier.support[0])), ("fold", 80)):
+    for layer, rows in (("support", len(user.fit.classifier.part(SupportVectors).weighted[0])), ("fold", 80)):
         assert sum(rect.width() for rect in rects[layer]) == pytest.approx(plot.points.bars.unit * rows)
         assert not any(one.intersects(other) for one in rects[layer] for other in rects["mistakes"])
     assert "Overlined: " in user.words() and "Underlined: left out" in user.words()

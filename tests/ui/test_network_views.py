@@ -13,6 +13,7 @@ from workbench.core.models.classifier import Prediction
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
 from workbench.core.models.network.model import Network
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.adam import Adam
 from workbench.core.project.project import Project
@@ -32,7 +33,7 @@ def project(model, shape="moons", **drawing):
 
 def unit_inputs(user, points):
     """From the weights and the data alone."""
-    values, layers = user.dataset.values, user.fit.classifier.layers
+    values, layers = user.dataset.values, user.fit.classifier.part(HiddenLayer)
     standard = (np.atleast_2d(points) - values.mean(axis=0)) / values.std(axis=0)
     return standard @ layers.hidden_weights.T + layers.hidden_biases
 
@@ -81,7 +82,9 @@ def test_a_network_opens_on_its_diagram_and_pointing_at_a_unit_shows_it_on_the_d
     user.move(view.plan.tile_of(unit).centres[0], view).settle()
     assert f"unit {unit + 1}’s response" in user.words()
     assert unit_inputs(user, user.vertices("unit"))[:, unit] == pytest.approx(0, abs=1e-9)
-    assert number(user.fit.classifier.layers.output_weights[0, unit], 3) in user.words(view).split("\n")
+    assert number(user.fit.classifier.part(HiddenLayer).output_weights[0, unit], 3) in user.words(view).split(
+        "\n"
+    )
     assert not user.menu("tab:loss").window.plot.layers["unit"]
 
 
@@ -95,7 +98,7 @@ def test_each_line_is_where_a_units_input_is_zero(start):
 
 def test_the_probes_values_flow_through_the_diagram(start):
     user = start(project(network(3))).key("P").move((1, 1)).settle()
-    view, layers = user.window.details.view(), user.fit.classifier.layers
+    view, layers = user.window.details.view(), user.fit.classifier.part(HiddenLayer)
     hidden = np.tanh(unit_inputs(user, user.window.plot.probe.pointer))[0]
     score = layers.output_weights[0] @ hidden + layers.output_biases[0]
     wanted = {*(number(own, 3) for own in (*hidden, expit(score))), f"f = {number(score, 3)}"}

@@ -111,9 +111,11 @@ def test_a_sheet_is_chosen(user, tmp_path):
 
 def test_a_test_table_is_held_out_and_teaches_nothing(start, flowers):
     user = start(open_window(str(flowers[0])))
-    weights = user.fit.run.weights
+    weights = user.fit.descent.run.weights
     user.window.opener.add_test_rows(flowers[0])
-    assert user.settle().dataset.held_out.sum() == 30 and np.array_equal(user.fit.run.weights, weights)
+    assert user.settle().dataset.held_out.sum() == 30 and np.array_equal(
+        user.fit.descent.run.weights, weights
+    )
 
 
 def test_a_built_in_table_with_a_category_on_an_axis(user):

@@ -42,10 +42,12 @@ def test_the_starter_races_ours_and_follows_each_save(user, path):
     save(user, path, STARTER.replace("0.5 *", "0.8 *")).settle()
     ours, mine = user.workspace.scene().fits.values()
     assert mine.setup.title == "Logistic · descent (yours)" and np.allclose(
-        mine.run.weights, ours.run.weights
+        mine.descent.run.weights, ours.descent.run.weights
     )
     assert len(user.document.history.done) == 1
-    assert np.allclose(user.menu("undo").menu("redo").workspace.scene().fits[1].run.weights, ours.run.weights)
+    assert np.allclose(
+        user.menu("undo").menu("redo").workspace.scene().fits[1].descent.run.weights, ours.descent.run.weights
+    )
     user.document.choose_setup(1)
     assert "mine.py, line 12" in save(user, path, STARTER.replace("0.5 *", "0.5 * *")).settle().strip
     assert user.fit is None
@@ -62,7 +64,9 @@ def test_a_starter_replaces_nothing(user, tmp_path):
 
 def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp_path):
     weights = (
-        user.choose("model", "squared (yours)").choose("model.optimizer", "descent (yours)").fit.run.weights
+        user.choose("model", "squared (yours)")
+        .choose("model.optimizer", "descent (yours)")
+        .fit.descent.run.weights
     )
     user.menu("compare").choose("model", "Gaussian classifier")
     user.window.saver.save_to(tmp_path / "p.workbench")
@@ -71,7 +75,7 @@ def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp
     assert "uses “descent” and “squared” from a Python file" in other.settle().strip
     assert "a project holds no code" in other.push("Dismiss").menu("next model").strip and other.fit is None
     assert other.row("model.optimizer").box.currentText() == "descent (yours)"
-    assert np.array_equal(choose_file(other, "code:open", path).fit.run.weights, weights)
+    assert np.array_equal(choose_file(other, "code:open", path).fit.descent.run.weights, weights)
     assert not other.document.modified
 
 

@@ -43,7 +43,7 @@ def test_a_project_reopens_to_the_same_numbers_and_view(user, start, tmp_path):
     other = start(app.open_window(str(path)))
     assert contents(other.document.project) == contents(user.document.project)
     assert other.document.view == user.document.view
-    assert np.array_equal(other.fit.run.weights, user.fit.run.weights)
+    assert np.array_equal(other.fit.descent.run.weights, user.fit.descent.run.weights)
     assert (
         other.click((2.5, -2)).window.isWindowModified() and not other.menu("undo").window.isWindowModified()
     )

@@ -14,14 +14,14 @@ from workbench.ui.controls.numbers import parse_number
 def test_a_slider_refits_as_it_moves_and_each_drag_is_one_entry(user):
     slider = user.row("model.l2").slider
     user.slide(slider, 0.7, 1, release=False)
-    assert user.fit.objective.penalty.l2 == 10
+    assert user.fit.descent.objective.penalty.l2 == 10
     user.slide(slider, 1).slide(slider, 0)
-    assert (user.fit.objective.penalty.l2, len(user.document.history.done)) == (0, 2)
+    assert (user.fit.descent.objective.penalty.l2, len(user.document.history.done)) == (0, 2)
     assert user.key("Ctrl+Z").key("Ctrl+Z").row("model.l2").field.text() == "0.01"
 
 
 def test_typed_values_are_exact_and_bad_ones_are_explained(user):
-    assert user.type("model.l2", "0,000123").fit.objective.penalty.l2 == 0.000123
+    assert user.type("model.l2", "0,000123").fit.descent.objective.penalty.l2 == 0.000123
     for text, words in (("-1", "greater than or equal to 0"), ("nan", "not a number"), ("<b>", "“<b>”")):
         assert words in user.type("model.l2", text).strip
         assert user.row("model.l2").field.text() == "0.000123"
@@ -40,7 +40,7 @@ def test_each_model_runs_with_each_optimizer_that_is_not_greyed_out(user, model)
         if item.isEnabled():
             user.choose("model.optimizer", item.text())
             assert user.fit.setup.model.optimizer.title == item.text()
-            assert np.array_equal(user.fit.run.weights, user.fresh_fit().run.weights)
+            assert np.array_equal(user.fit.descent.run.weights, user.fresh_fit().descent.run.weights)
             assert not re.search(r"(?i)\bnan\b", user.everything_said())
         else:
             reason = model().objection(methods.entry.spec.kinds[index])
@@ -51,7 +51,9 @@ def test_only_the_controls_that_apply_are_shown(user):
     assert user.row("model.optimizer.batch_size") is user.row("features.log") is None
     assert user.choose("model.optimizer", "Stochastic (SGD)").row("model.optimizer.batch_size")
     assert (
-        user.choose("features.basis", "Polynomial").type("features.basis.degree", "3").fit.objective.size
+        user.choose("features.basis", "Polynomial")
+        .type("features.basis.degree", "3")
+        .fit.descent.objective.size
         == 10
     )
     assert user.menu("shape:three-in-a-row").row("model.threshold") is None

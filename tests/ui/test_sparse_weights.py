@@ -5,7 +5,7 @@ from workbench.core.geometry.section import section
 def test_l1_is_folded_until_it_is_used_and_then_draws_its_diamond(user):
     assert user.row("model.l1") is None
     user.document.edit_setup("Lasso", {"model.l1": 0.01, "model.l2": 0})
-    assert user.settle().type("model.l1", "0.05").fit.objective.penalty.l1 == 0.05
+    assert user.settle().type("model.l1", "0.05").fit.descent.objective.penalty.l1 == 0.05
     assert "‖w‖₁ = " in user.everything_said()
     box = user.row("model.optimizer").box
     adam = box.model().item(box.findText("Adam"))

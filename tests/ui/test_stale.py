@@ -9,6 +9,7 @@ import pytest
 from tests.ui.honesty import check_nothing_stale_passes_for_current, check_what_is_drawn
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.parts.densities import Densities
 from workbench.core.models.registry import MODELS
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.editing import opening_project
@@ -20,7 +21,7 @@ from workbench.ui.export.headless import export_picture
 from workbench.ui.views.data.overlays import model_marks, resampled
 
 KINDS = {kind().kind: kind() for kind in MODELS}
-GENERATIVE = next(model for model in KINDS.values() if model.traits.generative)
+GENERATIVE = next(model for model in KINDS.values() if model.offers(Densities))
 
 
 @pytest.fixture
@@ -141,11 +142,11 @@ def test_a_batch_has_the_full_gradient_beside_it_at_one_magnification(user):
         plot = user.settle().window.upper.view()
         assert {"−η∇J of batch", "−η∇J of all points"} <= set(user.words(plot).splitlines())
         full, batch = (list(vars(m).values())[:2] for m in plot.layers["step"] if isinstance(m, Arrow))
-        here, there = user.fit.run.weights[step : step + 2]
-        pair = list(user.fit.objective.usual_pair)
+        here, there = user.fit.descent.run.weights[step : step + 2]
+        pair = list(user.fit.descent.objective.usual_pair)
         assert np.array_equal(full[0], batch[0])
         factors += [*(batch[1] - batch[0]) / (there - here)[pair]]
-        factors += [*(full[1] - full[0]) / (-0.1 * user.fit.objective.gradient(here, None)[pair])]
+        factors += [*(full[1] - full[0]) / (-0.1 * user.fit.descent.objective.gradient(here, None)[pair])]
     assert np.allclose(factors, factors[0])
 
 

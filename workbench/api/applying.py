@@ -134,7 +134,7 @@ def _holder(setup: Setup, option: Option) -> Any:
 
 def _is_ignored(setup: Setup, option: Option, value: Any, data: Situation) -> bool:
     holder = _holder(setup, option)
-    situation = replace(data, traits=setup.model.traits, kinked=setup.model.l1 > 0)
+    situation = replace(data, abilities=setup.model.abilities, kinked=setup.model.l1 > 0)
     if holder is not None and dict(specs(holder))[option.field].applies(holder, situation):
         return False
     return not _is_harmless(setup, option.name, value)

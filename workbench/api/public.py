@@ -22,6 +22,7 @@ from workbench.core.evaluation.report import Report, predict_new_rows, report
 from workbench.core.models import fitting
 from workbench.core.models import setup as setups
 from workbench.core.models.classifier import Prediction
+from workbench.core.models.parts.descent import coefficients_along
 from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.objectives.own import Loss as Loss
 from workbench.core.project import project
@@ -128,11 +129,12 @@ class Fit:
         return table
 
     def path(self) -> Path:
-        run, classifier = self._fit.run, self._fit.classifier
-        if run is None:
+        if (descent := self._fit.descent) is None:
             raise WorkbenchError(f"The model {self._fit.setup.model.kind} has no optimizer, and so no path.")
-        weights = [classifier.with_weights(point).weights_in_file_units() for point in run.weights]
-        return Path(run.steps.astype(np.intp), np.array(weights), run.values.copy())
+        run, weights = descent.run, coefficients_along(descent)
+        return Path(
+            run.steps.astype(np.intp), run.weights.copy() if weights is None else weights, run.values.copy()
+        )
 
     def _predict(self, rows: Any) -> Prediction:
         data = self._data

@@ -16,6 +16,7 @@ from workbench.cli.usage import Parser
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.view import LAYERS, Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import count, listing
@@ -129,7 +130,7 @@ def _parser() -> Parser:
     )
     flag("--lift", type=_share, metavar="SHARE", help="In lift-3d, how far the points have risen, 0 to 1.")
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
-    flag("--path", action="store_true", help="For .csv: the optimizer's path in place of the predictions.")
+    flag("--path", action="store_true", help="For .csv: a row for each step in place of the predictions.")
     return parser
 
 
@@ -238,7 +239,7 @@ def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
         source = source.looking(projection="columns")
     if "step" in options:
         drawn = source.project.setups if ending in _PICTURES else (source.setup,)
-        if not any(setup.has_path for setup in drawn):
+        if not any(setup.offers(Timeline) for setup in drawn):
             raise WorkbenchError(f"--step does not apply to {source.setup.title}, which takes no steps.")
         source = source.looking(step=options["step"])
     changes = {name: options[name] for name in _OF_VIEW if name in options}
@@ -270,8 +271,8 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
 def _moment(fit: Fit, source: ChosenSetup, options: Options, ending: str) -> str:
     """The step really written, as the summary is about the last, and a long path does not keep every one."""
     step = source.view.step if ending in _STILLS else options.get("step")
-    if step is None or fit.run is None or not fit.has_path:
+    if step is None or fit.timeline is None:
         return ""
     if ending in _STILLS and source.view.pace != "step" and len(source.project.setups) > 1:
         return ""  # Each run is at a step of its own, which the legend gives.
-    return f", at step {fit.waypoint(step).step:,} of {fit.run.last.step:,}"
+    return f", at step {fit.recorded_step(step):,} of {fit.timeline.last_step:,}"

@@ -8,6 +8,7 @@ from workbench.core.data.bases import Linear
 from workbench.core.evaluation.report import Report
 from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.settings import Situation, specs
 from workbench.core.wording import count, exponential, listing
 from workbench.files.studies import rows_of
@@ -92,15 +93,15 @@ def _heading(fit: Fit, report: Report) -> list[str]:
     ]
     if features.basis != Linear():
         facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
-    if model.traits.standardizes:
+    if model.abilities.standardizes:
         use = " for the optimizer and the penalty" if model.optimizer else ""
-        use = " for the prior" if model.traits.posterior else use
+        use = " for the prior" if fit.part(Posterior) else use
         scaled = f"standardized{use}" if features.standardize else "not standardized"
-        bias = ", no bias" if model.traits.bias and not features.bias else ""
+        bias = ", no bias" if model.abilities.bias and not features.bias else ""
         facts.append(("Features", f"{len(report['features']):,}, {scaled}{bias}"))
     if model.optimizer:
         ending = f"{_ENDINGS[report['outcome']]} {count(report['steps'], 'step')}"
-        if not fit.has_path:
+        if not fit.timeline:
             ending = "The weights are the start" if fit.setup.is_by_hand else "Solved"
         facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)))
         facts.append(("Outcome", f"{ending}, J = {_cell(report['objective'])}"))

@@ -42,22 +42,17 @@ def one_of(kinds: Sequence[type[Kind]]) -> Any:
 
 
 @dataclasses.dataclass(frozen=True)
-class Traits:
-    """What a kind of model has. Settings and views that need more are left out."""
+class Abilities:
+    """What a kind of model can do with data, as far as that is known before a fit."""
 
-    basis: bool = False
-    standardizes: bool = False
-    bias: bool = False
-    multilabel: bool = False
-    margins: bool = False  # Each row has a signed score for its true class.
-    support_vectors: bool = False
-    normal_equations: bool = False
-    neurons: bool = False  # Each score is one neuron's sum of the features.
-    generative: bool = False
+    basis: bool = False  # It can take a basis in place of the plain columns.
+    standardizes: bool = False  # Standardizing changes its result.
+    bias: bool = False  # Its intercept can be left out.
+    multilabel: bool = False  # A row can have several labels.
+    normal_equations: bool = False  # Its exact solution can be found in several ways.
     likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
-    hidden_layer: bool = False
-    posterior: bool = False  # It has one over its weights, so it needs no points, and has an evidence.
-    main_view: str = "scores"  # What stands beside the data plot.
+    needs_no_rows: bool = False  # Its prior gives a result before there is any point.
+    settles_late: bool = False  # Its first steps tell little of its last, so a drag does not show them.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -69,7 +64,7 @@ class Situation:
     categories: bool = False
     missing: bool = False  # Some values are.
     kinked: bool = False  # J has an L1 penalty.
-    traits: Traits = dataclasses.field(default_factory=Traits)
+    abilities: Abilities = dataclasses.field(default_factory=Abilities)
 
 
 @dataclasses.dataclass(frozen=True)

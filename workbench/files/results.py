@@ -35,39 +35,21 @@ def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None =
 
 
 def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
-    """One row for each step that the run kept."""
-    if fit.run is None or not fit.has_path:
+    """Write a row for each step that the fit's timeline has kept."""
+    if (timeline := fit.timeline) is None:
         raise WorkbenchError(
             "This fit takes no steps, so it has no path. "
             "Choose a model with a method that does, such as gradient descent."
         )
-    transform, outputs = fit.classifier.transform, fit.output_names
-    first, in_file_units = int(not transform.bias), fit.classifier.weights_in_file_units() is not None
-    terms = ["bias", *(f"w({name})" for name in transform.names)][first:]
-    if not in_file_units:
-        terms = fit.weight_names
-    elif len(outputs) > 1:
-        terms = [f"{term} for {output}" for output in outputs for term in terms]
-    headings = ["step", "passes", "J", "‖∇J‖", *(terms if in_file_units else ())]
-    if as_seen := transform.scaling or not in_file_units:
-        headings += [f"standardized {term}" if transform.scaling else term for term in terms]
-    rows = []
-    for point in fit.run.path:
-        checkpoint()
-        with np.errstate(all="ignore"):
-            plain = fit.classifier.with_weights(point.weights).weights_in_file_units()
-        progress = [point.step, point.passes, point.value, np.hypot.reduce(point.gradient, initial=0)]
-        rows.append(
-            np.concatenate(
-                [
-                    progress,
-                    () if plain is None else plain[:, first:].ravel(),
-                    point.weights if as_seen else (),
-                ]
-            )
-        )
-    table = np.array(rows)
-    _write(path, headings, ([number_cells(c) for c in table[span].T] for span in spans(*table.shape)))
+    headings, columns = zip(
+        ("step", timeline.positions("step")), *timeline.table(fit.dataset.classes), strict=True
+    )
+
+    def cells(column: Floats | list[str]) -> Cells:
+        return list(map(text_cell, column)) if isinstance(column, list) else number_cells(column)
+
+    rows = spans(len(timeline.steps), len(columns))
+    _write(path, headings, ([cells(column[span]) for column in columns] for span in rows))
 
 
 def text_cell(text: str) -> str:

@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check, fit_unchecked
+from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
 from workbench.live.derived import MOMENT
@@ -59,8 +61,8 @@ class _Request:
 
 
 def _with_outcome(fit: Fit, outcome: Outcome) -> Fit:
-    assert fit.run
-    return replace(fit, run=replace(fit.run, outcome=outcome))
+    timeline = fit.need(Timeline)
+    return fit.with_part(timeline, timeline.with_outcome(outcome))
 
 
 def _work_in_turn(request: _Request, turns: Turns, heat: list[Fit], job: Job) -> Fit:
@@ -72,7 +74,7 @@ def _work_in_turn(request: _Request, turns: Turns, heat: list[Fit], job: Job) ->
 
 def _work(request: _Request, job: Job, others: tuple[Fit, ...] = ()) -> Fit:
     steps, overtaken, began = count(), False, thread_time()
-    unseen_for = _NETWORK_PATIENCE if request.setup.model.traits.hidden_layer else 0.0
+    unseen_for = _NETWORK_PATIENCE if request.setup.model.abilities.settles_late else 0.0
 
     def watcher(so_far: Callable[[], Fit]) -> bool:
         nonlocal overtaken
@@ -139,9 +141,8 @@ class Fitter(QObject):
         """By setup, of the fits and checks that stream or have taken more than a moment. None is unknown."""
         shares: dict[int, float | None] = {}
         for setup_id, request in self._requests.items():
-            fit, method = request.latest, request.setup.model.optimizer
-            if isinstance(fit, Fit) and fit.run and method and fit.outcome == "running":
-                shares[setup_id] = fit.run.last.step / max(method.step_limit, 1)
+            if isinstance(fit := request.latest, Fit) and fit.outcome == "running":
+                shares[setup_id] = fit.need(Timeline).progress
             elif request.job and perf_counter() - request.asked > MOMENT:
                 shares[setup_id] = request.job.progress
         return shares
@@ -224,7 +225,11 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=True)
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup), patience=2.0)
-        elif request.setup.has_path and len(request.dataset) <= _SMALL_TABLE and len(self._requests) > 1:
+        elif (
+            request.setup.offers(Trajectory)
+            and len(request.dataset) <= _SMALL_TABLE
+            and len(self._requests) > 1
+        ):
             request.waits = True
         else:
             self._submit(request, lambda job: _work(request, job), patience=2.0)

@@ -5,8 +5,8 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.core.models.fitting import Fit
-from workbench.core.optimizers.run import Run
-from workbench.core.project.comparing import leading_run
+from workbench.core.models.parts.timeline import Timeline
+from workbench.core.project.comparing import leading_timeline, pace_kept
 from workbench.live.document import Document
 from workbench.live.fitter import Fitter
 
@@ -31,20 +31,21 @@ class Playback(QObject):
         return self._timer.isActive()
 
     @property
-    def run(self) -> Run | None:
-        """The longest of the runs. The playhead moves along its recorded steps."""
-        runs = [r.run for r in self._fitter.results.values() if isinstance(r, Fit) and r.run and r.has_path]
-        return leading_run(runs, self._document.view.pace)
+    def timeline(self) -> Timeline | None:
+        """The longest of the timelines. The playhead moves along its recorded steps."""
+        fits = (result for result in self._fitter.results.values() if isinstance(result, Fit))
+        timelines = [timeline for fit in fits if (timeline := fit.timeline)]
+        return leading_timeline(timelines, pace_kept(timelines, self._document.view.pace))
 
     @property
     def index(self) -> int:
-        return self.run.index_at(self._document.view.step) if self.run else 0
+        return timeline.index_at(self._document.view.step) if (timeline := self.timeline) else 0
 
     def seek(self, index: int) -> None:
         """The end is remembered as the end, wherever a later edit puts it."""
-        if run := self.run:
-            at_end = index >= len(run.path) - 1
-            self._document.look(step=None if at_end else run.path[max(index, 0)].step)
+        if timeline := self.timeline:
+            at_end = index >= len(timeline.steps) - 1
+            self._document.look(step=None if at_end else int(timeline.steps[max(index, 0)]))
 
     def step(self, by: int) -> None:
         self.pause()
@@ -58,7 +59,7 @@ class Playback(QObject):
         self._document.look(step=None)
 
     def play(self) -> None:
-        if self._document.view.step is None or (self.run and self.index == len(self.run.path) - 1):
+        if self._document.view.step is None or (self.timeline and self.index == len(self.timeline.steps) - 1):
             self.rewind()
         self._owed, self._clock = 0.0, perf_counter()
         self._timer.start()
@@ -85,15 +86,15 @@ class Playback(QObject):
     def _tick(self) -> None:
         now = perf_counter()
         elapsed, self._clock = min(now - self._clock, 0.1), now
-        if (run := self.run) is None:
+        if (timeline := self.timeline) is None:
             if not self._fitter.busy:
                 self.to_end()
             return
         slowest, fastest = _STEPS_A_SECOND
-        self._owed += elapsed * self.speed * min(max(len(run.path) / _SECONDS_A_RUN, slowest), fastest)
+        self._owed += elapsed * self.speed * min(max(len(timeline.steps) / _SECONDS_A_RUN, slowest), fastest)
         if whole := int(self._owed):
             self._owed -= whole
-            if self.index + whole < len(run.path) - 1:
+            if self.index + whole < len(timeline.steps) - 1:
                 self.seek(self.index + whole)
-            elif run.outcome != "running":
+            elif timeline.outcome != "running":
                 self.to_end()

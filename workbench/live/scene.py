@@ -12,9 +12,11 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.projection import ProjectedAxes, kind_shown
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, Unfit
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.timeline import Pace, Timeline
 from workbench.core.models.setup import Setup
-from workbench.core.optimizers.run import Run, Waypoint
-from workbench.core.project.comparing import leading_run, short_titles, step_beside, titles
+from workbench.core.optimizers.run import Waypoint
+from workbench.core.project.comparing import leading_timeline, pace_kept, short_titles, step_beside, titles
 from workbench.core.project.project import Project
 from workbench.core.project.view import Projection, View
 from workbench.core.settings import Kind
@@ -147,10 +149,17 @@ class Scene:
         return _short_titles(self.project.setups)
 
     @cached_property
-    def leader(self) -> Run | None:
-        return leading_run(
-            [fit.run for fit in self.fits.values() if fit.run and fit.has_path], self.view.pace
-        )
+    def timelines(self) -> list[Timeline]:
+        return [timeline for fit in self.fits.values() if (timeline := fit.timeline)]
+
+    @cached_property
+    def pace(self) -> Pace:
+        """The view's pace, if every timeline can keep it."""
+        return pace_kept(self.timelines, self.view.pace)
+
+    @cached_property
+    def leader(self) -> Timeline | None:
+        return leading_timeline(self.timelines, self.pace)
 
     @property
     def rest(self) -> float:
@@ -166,25 +175,23 @@ class Scene:
         return self.shows("step") or (self.has_open("step") and not is_hidden)
 
     def step(self, fit: Fit) -> int | None:
-        """Where the playhead is on a fit's own run."""
-        return (
-            step_beside(fit.run, self.leader, self.view.step, self.view.pace)
-            if fit.run and self.leader
-            else None
-        )
+        """Return where the playhead is on a fit's own timeline. None is the end."""
+        if self.view.step is None or not ((timeline := fit.timeline) and self.leader):
+            return None
+        return step_beside(timeline, self.leader, self.view.step, self.pace)
 
     def index(self, fit: Fit) -> int:
-        return fit.run.index_at(self.step(fit)) if fit.run else 0
+        return timeline.index_at(self.step(fit)) if (timeline := fit.timeline) else 0
 
     def waypoint(self, fit: Fit) -> Waypoint:
-        return fit.waypoint(self.step(fit))
+        return fit.need(Descent).waypoint(self.step(fit))
 
     def classifier(self, fit: Fit) -> Classifier:
         return fit.at(self.step(fit))
 
     def moment(self, fit: Fit) -> tuple[Classifier, int]:
         """Equal for two scenes exactly when `classifier` gives the same."""
-        return fit.classifier, self.waypoint(fit).step if fit.run else 0
+        return fit.classifier, self.index(fit)
 
     def shows(self, layer: str) -> bool:
         return layer in self.view.layers and not (self.veil and self.veil.hides_layer(layer))

@@ -3,22 +3,14 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-import numpy as np
-
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis
 from workbench.core.models.fitting import Fit, fit_unchecked
+from workbench.core.models.parts.timeline import Timeline
+from workbench.core.models.predictor import Part
 from workbench.core.models.setup import Setup
-from workbench.core.optimizers.run import Run
 
 _OF_THE_END = ("fan", "ellipse", "draws", "step")  # Layers that tell where a run is going.
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CutFit(Fit):
-    """A run that is shown only so far."""
-
-    reach: float  # A round length that is more than the next step's, so that a plot can leave room for it.
 
 
 @dataclass(frozen=True)
@@ -34,25 +26,18 @@ class Veil:
 
     def hides(self, setup: Setup) -> bool:
         """An exact solution has no steps to cut: it is itself where a run would end."""
-        return not (setup.has_path or setup.is_by_hand) if self.cuts else setup.id not in self.shown
+        return not (setup.offers(Timeline) or setup.is_by_hand) if self.cuts else setup.id not in self.shown
 
     def hides_layer(self, layer: str) -> bool:
         return layer == "truth" or (self.cuts and layer in _OF_THE_END)
 
-    def cut_fit(self, dataset: Dataset, setup: Setup) -> CutFit:
+    def cut_fit(self, dataset: Dataset, setup: Setup) -> Fit:
+        """Return a fit that ends at the veil's step, with nothing that tells where it would go."""
         steps = count()
         fit = fit_unchecked(dataset, setup, lambda _: self.step is None or next(steps) <= self.step + 1)
-        assert fit.run
-        last = fit.waypoint(self.step)
-        length = np.abs(last.leaving.weights - last.weights).max() if last.leaving else 0.0
-        path = (*fit.run.path[: fit.run.index_at(last.step)], last._replace(leaving=None))
-        cut = replace(
-            fit,
-            classifier=fit.at(self.step),
-            run=Run(path, "stopped"),
-            optimum=None,
-            diagnoses=(self.reason,),
-            checked=True,
-        )
-        reach = 2 ** np.ceil(np.log2(1.1 * length)) if 0 < length < 1e100 else 0.0
-        return CutFit(**vars(cut), reach=float(reach))
+        parts: tuple[Part, ...] = ()
+        if timeline := fit.timeline:
+            parts = (timeline.stopped_at(timeline.index_at(self.step)),)
+        elif descent := fit.descent:
+            parts = (replace(descent, optimum=None),)
+        return fit.but(classifier=fit.at(self.step), parts=parts, diagnoses=(self.reason,), checked=True)

@@ -4,16 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from workbench.core.arrays import Ints
-from workbench.core.data.dataset import Dataset
-from workbench.core.evaluation.metrics import wrong_labels
 from workbench.core.evaluation.resampling import refits
+from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.asking import Asking
@@ -32,13 +29,6 @@ from workbench.live.tutor import Tutor
 
 LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag.
 Standing = Literal["autosave", "recovery"]
-
-
-class Errors(NamedTuple):
-    ids: Ints  # Of the rows that are predicted wrongly.
-    train: tuple[int, int]  # So many of so many.
-    held_out: tuple[int, int]
-    hamming: float  # The share of the training rows' labels that are wrong.
 
 
 class Notice(NamedTuple):
@@ -92,7 +82,7 @@ class Workspace(QObject):
         self.exports.changed.connect(self.changed)
         self.standing: dict[Standing, Notice] = {}  # These stay in view, whatever else is said.
         self.drawn_project: Project | None = None
-        self._errors: dict[int, Derived[Errors]] = {}
+        self._errors: dict[int, Derived[Mistakes]] = {}
         # The fan's classifiers by setup id, and whether their samples were fresh. The data plots share them.
         self.refits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(
             lambda: self.derived("background", explained=True)
@@ -165,7 +155,7 @@ class Workspace(QObject):
     def derived(self, lane: Lane = "quick", *, explained: bool = False) -> Derived[Any]:
         return Derived(self.jobs, self.changed.emit, lane, explained=explained)
 
-    def errors(self, scene: Scene, fit: Fit) -> Errors | None:
+    def errors(self, scene: Scene, fit: Fit) -> Mistakes | None:
         """At the playhead. Several views want them, so they are found once."""
         step = scene.step(fit)
         if fit.setup.id not in self._errors:
@@ -174,7 +164,7 @@ class Workspace(QObject):
         dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
         return self._errors[fit.setup.id].get(
             (scene.moment(fit), dataset),
-            lambda: _count_errors(fit.at(step), dataset, fit),
+            lambda: Mistakes.of(fit.at(step), dataset, fit),
             work=len(dataset) * fit.classifier.work_per_row,
             subject=scene.subject(fit),
             rest=scene.rest,
@@ -198,11 +188,12 @@ class Workspace(QObject):
 
     def uncertainty(self, scene: Scene, fit: Fit) -> Sureness | None:
         """Found once, so that the views agree on the draws."""
-        if (objective := fit.objective) is None:
+        if not (fit.part(WeightSpread) and fit.descent):
             return None
+        objective = fit.descent.objective
         return self._sureness[fit.setup.id].get(
             fit,
-            lambda: Sureness(fit, found) if (found := fit.setup.model.uncertainty(fit)) else None,
+            lambda: Sureness(fit, found) if (found := fit.uncertainty()) else None,
             work=(objective.rows + 10 * objective.size) * objective.size**2,
             subject=(scene.subject(fit), objective.size, fit.dataset.columns),
             rest=scene.rest,
@@ -211,13 +202,3 @@ class Workspace(QObject):
     def close(self) -> None:
         self.playback.pause()
         self.jobs.close()
-
-
-def _count_errors(classifier: Classifier, dataset: Dataset, fit: Fit) -> Errors:
-    labels = wrong_labels(classifier, dataset)
-    wrong = (labels > 0) & fit.training.usable
-    train, usable = int(np.count_nonzero(fit.training.mask)), int(np.count_nonzero(fit.training.usable))
-    in_train = int(np.count_nonzero(wrong & fit.training.mask))
-    ids = dataset.ids[wrong]
-    hamming = float(labels.sum(where=fit.training.mask) / (train * len(dataset.classes)))
-    return Errors(ids, (in_train, train), (len(ids) - in_train, usable - train), hamming)

@@ -28,7 +28,7 @@ class Features:
         "Basis",
         "What the model sees in place of the plain columns.",
         kinds=BASES,
-        when=lambda own, at: at.traits.basis or own.basis != Linear(),
+        when=lambda own, at: at.abilities.basis or own.basis != Linear(),
     )
     standardize: bool = setting(
         True,
@@ -36,14 +36,14 @@ class Features:
         "Give each feature mean 0 and variance 1 on the training rows. Distances, the penalty and the "
         "optimizer then work in these units. Without a bias, features are scaled but not centred.",
         flag="--standardize",
-        when=lambda own, at: at.traits.standardizes,
+        when=lambda own, at: at.abilities.standardizes,
     )
     bias: bool = setting(
         True,
         "Bias",
         "Fit an intercept b. Without it the boundary passes through the origin.",
         flag="--bias",
-        when=lambda own, at: at.traits.bias,
+        when=lambda own, at: at.abilities.bias,
     )
     fill: bool = setting(
         False,
@@ -171,6 +171,7 @@ def learn_transform(
     used: Sequence[int],
     values: Floats,
     bounds: Sequence[float] = (),
+    fills: Floats | None = None,
 ) -> tuple[Transform, Floats]:
     """The transform that these training rows give, and the rows transformed. See `Dataset.bounds`."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
@@ -184,7 +185,7 @@ def learn_transform(
     if expanded is not gathered:
         _refuse_overflow(expanded)
     scaling = Scaling.of(expanded, centre=features.bias) if features.standardize else None
-    transform = Transform(inputs, expansion, scaling, features.bias)
+    transform = Transform(inputs, expansion, scaling, features.bias, fills)
     return transform, transform.finish(expanded)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.extremes import extreme_rows
-from workbench.core.data.features import Features
+from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
 from workbench.core.data.filling import FILL, filled, filling_remark, learn_fills
 from workbench.core.data.overlap import overlap_remark
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
@@ -37,6 +37,18 @@ class Training:
     @property
     def skipped_count(self) -> int:
         return sum(amount for amount, _ in self.skipped)
+
+    def feature_count(self, features: Features) -> int:
+        """Return how many features there would be, without making them, or refuse too many."""
+        return feature_count(features, self.dataset.columns, self.used, self.values)
+
+    def transformed(self, features: Features) -> tuple[Transform, Floats]:
+        """Return the transform that these rows give, and their design (bias + features, rows)."""
+        dataset = self.dataset
+        return learn_transform(features, dataset.columns, self.used, self.values, dataset.bounds, self.fills)
+
+    def size_refusal(self, problem: str, features: Features) -> WorkbenchError:
+        return size_refusal(problem, features, self.dataset.columns, self.used)
 
 
 def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> Training:

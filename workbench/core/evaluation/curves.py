@@ -1,49 +1,47 @@
-"""What can be measured along a run."""
+"""What can be measured along a timeline."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.evaluation.metrics import wrong_labels
+from workbench.core.data.dataset import Dataset
+from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import Fit
-from workbench.core.project.view import Measure
+from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Timeline
 
 _MOST_JUDGED = 20_000_000  # Rows times steps.
-_RESOLUTION = 1e-16  # Of J − J*, relative to J*.
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    indices: Ints  # Into the run's path.
+    indices: Ints  # Into the timeline.
     values: Floats
     held_out: Floats | None = None
 
 
 def curve(fit: Fit, measure: Measure) -> Curve | None:
-    """None if it needs an optimum, and there is none."""
-    run, objective = fit.run, fit.objective
-    assert run and objective
-    indices = np.arange(len(run.path))
-    if measure == "objective":
-        return Curve(indices, run.values)
-    if measure == "gap":
-        if fit.optimum is None:
-            return None
-        return Curve(
-            indices, np.maximum(run.values - fit.optimum.value, _RESOLUTION * max(fit.optimum.value, 1e-3))
-        )
-    if measure == "gradient":
-        return Curve(indices, np.linalg.norm([point.gradient for point in run.path], axis=1))
-    if measure == "norm":
-        return Curve(indices, objective.weight_norms(run.weights))
-    most = max(20, _MOST_JUDGED // len(fit.dataset))
-    indices = (
-        indices if len(indices) <= most else np.unique(np.linspace(0, indices[-1], most).astype(np.intp))
-    )
-    groups = [rows for rows in (fit.training.mask, fit.training.usable & fit.dataset.held_out) if rows.any()]
-    wrong = (
-        wrong_labels(fit.classifier.with_weights(run.weights[index]), fit.dataset) > 0 for index in indices
-    )
-    rates = np.array([[100 * rows_wrong[rows].mean() for rows in groups] for rows_wrong in wrong])
-    return Curve(indices, *rates.T)
+    """Return the measure along the fit's timeline, or None if this fit has no such numbers."""
+    timeline = fit.need(Timeline)
+    if measure not in ERROR_MEASURES:
+        values = timeline.curve(measure)
+        return None if values is None else Curve(np.arange(len(values)), values)
+    indices, training = judged_indices(timeline, len(fit.dataset)), fit.training
+    groups = [rows for rows in (training.mask, training.usable & fit.dataset.held_out) if rows.any()]
+    rates = (100 * errors_along(timeline, indices, fit.dataset.take(rows)) / rows.sum() for rows in groups)
+    return Curve(indices, *rates)
+
+
+def judged_indices(timeline: Timeline, rows: int) -> Ints:
+    """Return the indices at which so many rows are predicted: all of them, unless that would be slow."""
+    count, most = len(timeline.steps), max(20, _MOST_JUDGED // rows)
+    return np.arange(count) if count <= most else np.unique(np.linspace(0, count - 1, most).astype(np.intp))
+
+
+def errors_along(timeline: Timeline, indices: Ints, rows: Dataset) -> Floats:
+    """Return how many of the rows are wrong at each of these ascending indices."""
+    errors = []
+    for prediction in timeline.predictions(rows.values, indices.tolist()):
+        checkpoint()
+        errors.append(np.count_nonzero(prediction.masks != rows.labels.masks))
+    return np.array(errors, dtype=float)

@@ -1,31 +1,15 @@
 """How well a classifier does on some rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset, Labels, masks_of
 from workbench.core.evaluation.ranking import roc
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier, Prediction
 
 _CHUNK = 32_768
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    rows: int
-    errors: int  # For multilabel data, rows with any label wrong.
-    log_loss: float | None  # Infinite if a true class was given probability 0.
-    confusion: Ints | None  # Rows are true classes.
-    hamming_loss: float | None
-
-    @property
-    def accuracy(self) -> float:
-        """For multilabel data this is the exact-match ratio."""
-        return (self.rows - self.errors) / self.rows
 
 
 def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
@@ -37,27 +21,6 @@ def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
         prediction = classifier.predict(dataset.values[rows])
         wrong[rows] = prediction.valid * np.bitwise_count(prediction.masks ^ dataset.labels.masks[rows])
     return wrong
-
-
-def score(classifier: Classifier, dataset: Dataset, rows: Bools) -> Scores | None:
-    """None if there are no such rows."""
-    if not rows.any():
-        return None
-    prediction, labels = classifier.predict(dataset.values[rows]), dataset.labels.take(rows)
-    total, size = len(labels.masks), len(labels.classes)
-    differing = prediction.masks ^ labels.masks
-    errors = int(np.count_nonzero(differing))
-    if labels.multilabel:
-        hamming = float(np.bitwise_count(differing).sum() / (total * size))
-        return Scores(total, errors, _log_loss(prediction, labels), None, hamming)
-    valid = prediction.valid
-    confusion = np.bincount(labels.codes[valid] * size + prediction.codes[valid], minlength=size * size)
-    return Scores(total, errors, _log_loss(prediction, labels), confusion.reshape(size, size), None)
-
-
-def _log_loss(prediction: Prediction, labels: Labels) -> float | None:
-    losses = log_losses(prediction, labels)
-    return None if losses is None else float(losses.mean()) + 0.0
 
 
 @np.errstate(divide="ignore")

@@ -6,17 +6,20 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.metrics import area_under_roc, score
+from workbench.core.evaluation.metrics import area_under_roc
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.models.registry import MODELS
 
 Report = dict[str, Any]
 
 _OF_SOME_MODELS = (
-    *("optimizer", "steps", "objective", "outputs", "intercept", "coefficients", "standard_errors"),
-    *("residual", "condition_number", "support_vectors", "priors", "means", "covariances", "tables"),
-    *("log_evidence", "gamma"),
+    *(key for kind in MODELS for key in kind.report_keys),
+    "standard_errors",
+    "support_vectors",
 )
 OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # Filled in on request.
 
@@ -68,32 +71,25 @@ def plain(numbers: Floats | float | None) -> Any:
 
 
 def _of_the_model(fit: Fit) -> Report:
-    model = fit.setup.model
-    found = model.report(fit)
-    if model.optimizer and fit.run:
-        found |= {
-            "optimizer": model.optimizer.called,
-            "steps": fit.run.last.step,
-            "objective": fit.run.last.value,
-        }
+    found = fit.setup.model.report(fit)
     if isinstance(estimated := estimates(fit), Estimates):
         found["standard_errors"] = estimated.errors
-    if model.traits.support_vectors:
-        found["support_vectors"] = int(model.support_vectors(fit, fit.classifier).sum())
+    if support := fit.part(SupportVectors):
+        found["support_vectors"] = len(support.rows(fit.classifier, fit.training))
     return {
         key: plain(value) if isinstance(value, float | np.ndarray) else value for key, value in found.items()
     }
 
 
 def _scores(fit: Fit, rows: Bools) -> Report | None:
-    scores = score(fit.classifier, fit.dataset, rows)
-    if scores is None:
+    if not rows.any():
         return None
+    scores = Tally.of(fit.classifier, fit.dataset.take(rows))
     return {
         "rows": scores.rows,
         "errors": scores.errors,
         "accuracy": scores.accuracy,
-        "log_loss": plain(scores.log_loss),
+        "log_loss": plain(scores.log_loss.mean) if scores.log_loss else None,
         "auc": area_under_roc(fit.classifier, fit.dataset, rows),
         "confusion": None if scores.confusion is None else scores.confusion.tolist(),
         "hamming_loss": scores.hamming_loss,

@@ -12,6 +12,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, fit_unchecked
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.settings import changed
@@ -58,21 +61,19 @@ def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier],
 
 def weights_of_refits(fit: Fit, classifiers: list[Classifier]) -> Floats:
     """(refits, weights), standardised as `fit` is. A refit with other features or classes is left out."""
-    assert fit.objective
     found = [
         weights
         for other in classifiers
         if np.array_equal(other.classes, fit.classifier.classes)
-        and (weights := other.weights_for(fit.classifier.transform)) is not None
+        and (coefficients := other.part(Coefficients))
+        and (weights := coefficients.converted(fit.classifier.transform)) is not None
     ]
-    return np.reshape(found, (-1, fit.objective.size))
+    return np.reshape(found, (-1, fit.need(Descent).objective.size))
 
 
 def imagined_rows(fit: Fit, size: int, seed: int) -> tuple[Floats, Ints]:
     """Rows drawn from a generative model, and their classes. Columns that it does not use are typical."""
-    if (densities := fit.classifier.densities) is None:
-        raise WorkbenchError("Only a generative model can draw points.")
-    rows, places = densities.sample(fit.dataset.typical_row, size, seed)
+    rows, places = fit.need(Densities).sample(fit.dataset.typical_row, size, seed)
     return rows, fit.classifier.classes[places]
 
 

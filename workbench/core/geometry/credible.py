@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.models.covariance import mass_radius, square_root
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.uncertainty import Uncertainty
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.plane import Plane
 

@@ -10,6 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.covariance import mass_radius, mean_and_scatter, square_root
+from workbench.core.models.parts.densities import Densities
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -44,7 +45,7 @@ class ClassGaussian:
 
 def from_model(classifier: Classifier, axes: Axes) -> list[ClassGaussian] | None:
     """The model's own, marginal over the shown columns. None if it does not model them both."""
-    if (densities := classifier.densities) is None:
+    if (densities := classifier.part(Densities)) is None:
         return None
     found = [classifier.transform.feature_of(column) for column in axes.columns]
     features = [feature for feature in found if feature is not None]

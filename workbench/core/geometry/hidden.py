@@ -6,9 +6,9 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry import directions
-from workbench.core.geometry.wiring import features_of
+from workbench.core.geometry.wiring import features_of, hidden_layer
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Layers
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.wording import subscript
 
 
@@ -30,8 +30,7 @@ class HiddenPlane:
 
 def responses(classifier: Classifier, rows: Floats) -> Floats:
     """(units, rows)"""
-    assert classifier.layers
-    return classifier.layers.hidden(features_of(classifier, rows))
+    return hidden_layer(classifier).hidden(features_of(classifier, rows))
 
 
 def main_directions(end: Classifier, rows: Floats, earlier: Floats | None = None) -> Floats:
@@ -39,8 +38,7 @@ def main_directions(end: Classifier, rows: Floats, earlier: Floats | None = None
 
     Each keeps pointing the way it did in `earlier`.
     """
-    assert end.layers
-    hidden, weights = np.nan_to_num(responses(end, rows)), end.layers.output_weights
+    hidden, weights = np.nan_to_num(responses(end, rows)), hidden_layer(end).output_weights
     if len(hidden) <= 2:
         return np.eye(2, len(hidden))
     hidden = hidden / (np.abs(hidden).max() or 1)
@@ -55,7 +53,7 @@ def main_directions(end: Classifier, rows: Floats, earlier: Floats | None = None
 
 
 def hidden_plane(
-    layers: Layers, main: Floats, centre: Floats, names: list[str], *, multilabel: bool
+    layers: HiddenLayer, main: Floats, centre: Floats, names: list[str], *, multilabel: bool
 ) -> HiddenPlane:
     """`names` are the outputs'. A plane that cannot be exact passes through `centre`."""
     last = np.column_stack([layers.output_weights, layers.output_biases])

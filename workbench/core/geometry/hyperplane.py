@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import LinearScore
+from workbench.core.models.parts.linear import LinearScore
 from workbench.core.project.view import Window
 
 
@@ -35,19 +35,16 @@ class Hyperplane:
     @classmethod
     def of(cls, classifier: Classifier, axes: Axes, dataset: Dataset) -> Self | None:
         """None unless there are two classes, and the score is linear in both shown columns."""
-        if not ((score := classifier.linear_score) and classifier.is_binary and axes.is_numeric_plane):
+        if not ((score := classifier.part(LinearScore)) and classifier.is_binary and axes.is_numeric_plane):
             return None
-        if score.cut and not classifier.follows_linear_score:  # Doubt bends every level but ½.
+        if score.cut and not score.decides:  # Doubt bends every level but ½.
             return None
         transform = classifier.transform
         features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
         if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):
             return None
         normal = score.coefficients[list(features)]
-        offset = (
-            float(classifier.to_linear(classifier.scores(axes.rows(np.zeros((1, 2)), dataset)))[0])
-            - score.cut
-        )
+        offset = float(score.of(classifier.scores(axes.rows(np.zeros((1, 2)), dataset)))[0]) - score.cut
         return cls(normal, offset, classifier, score, features) if 0 < np.hypot(*normal) < np.inf else None
 
     @property

@@ -8,6 +8,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.models.fitting import fit_unchecked
 from workbench.core.models.linear.kinds import Svm
+from workbench.core.models.parts.linear import LinearScore
 from workbench.core.models.setup import Setup
 
 PENALTY = 0.001
@@ -34,7 +35,7 @@ def cutting_plane(points: Floats, codes: Ints) -> Cut:
     columns, values = [Column(name) for name in "xyz"], lifted(points)
     dataset = Dataset.of(columns, values, Labels(("0", "1"), masks_of(codes)))
     classifier = fit_unchecked(dataset, Setup(model=Svm(l2=PENALTY))).classifier
-    score = classifier.linear_score
+    score = classifier.part(LinearScore)
     assert score
     normal = np.zeros(3)
     normal[[one.column for one in classifier.transform.inputs]] = score.coefficients

@@ -15,6 +15,8 @@ from workbench.core.geometry.axes import Axes, Axis, padded_range
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier, Prediction, leads
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.linear import LinearScore
 from workbench.core.project.view import Projection, Window
 from workbench.core.wording import count
 
@@ -29,7 +31,7 @@ def objection(kind: Projection, fit: Fit) -> str:
         return "A projection needs training points of two classes"
     if kind == "score" and not classifier.is_binary:
         return "The score is an axis only for two classes"
-    if kind == "score" and not (classifier.linear_score or _has_log_odds(classifier)):
+    if kind == "score" and not (classifier.part(LinearScore) or _has_log_odds(classifier)):
         return "This model has no smooth score to put on an axis"
     if kind == "fisher" and classifier.multilabel:
         return "Fisher’s discriminants need one class for each point"
@@ -49,9 +51,9 @@ def kind_shown(wanted: Projection, fit: Fit | None) -> Projection:
 
 def _is_linear(fit: Fit) -> bool:
     """In its features. So are Gaussians that share a covariance."""
-    if (own := fit.classifier.densities) is None:
-        return fit.classifier.linear_score is not None
-    return all(np.array_equal(own.covariances[0], other) for other in own.covariances)
+    if (densities := fit.part(Densities)) is None:
+        return fit.part(LinearScore) is not None
+    return all(np.array_equal(densities.covariances[0], other) for other in densities.covariances)
 
 
 def _has_log_odds(classifier: Classifier) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.grid import Grid
 from workbench.core.models.classifier import Prediction, leads
+from workbench.core.models.parts.uncertainty import Posterior
 
 _ODDS = float(np.log(9.0))
 
@@ -52,6 +53,8 @@ class Regions:
 
     def mode_contours(self) -> list[Floats] | None:
         """Those at 0.1 and 0.9 by the posterior's mode alone. None without a posterior."""
-        if (log_odds := self.prediction.classifier.mode_log_odds(self.prediction.scores)) is None:
+        if not self.prediction.classifier.part(Posterior):
             return None
-        return [line for lines in self.grid.contours(log_odds[0], -_ODDS, _ODDS) for line in lines]
+        return [
+            line for lines in self.grid.contours(self.prediction.scores[0], -_ODDS, _ODDS) for line in lines
+        ]

@@ -12,6 +12,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import Outputs
 from workbench.core.models.estimates import Estimates, estimates
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.linear import LinearScore
 from workbench.core.project.view import View
 
 
@@ -53,7 +54,8 @@ def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band
 
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     """The user's line. Without one, a model that has no single w is cut through two classes' means."""
-    if axes.is_line or axes.is_doubled or (view.section is None and fit.classifier.follows_linear_score):
+    score = fit.part(LinearScore)
+    if axes.is_line or axes.is_doubled or (view.section is None and score and score.decides):
         return None
     if view.section:
         ends = np.reshape(view.section, (2, 2))
@@ -91,16 +93,16 @@ def section(
             rows,
             band_along(fit, step, rows),
         )
-    if (score := classifier.linear_score) is None:
+    if (score := classifier.part(LinearScore)) is None:
         return None
     if not 0 < (length := float(np.linalg.norm(score.coefficients))) < np.inf:
         return None
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
-    title += "" if classifier.follows_linear_score else ", by the mode alone"
+    title += "" if score.decides else ", by the mode alone"
     return Section(
         title if classifier.transform.is_linear else f"{title}, in feature space",
-        (classifier.to_linear(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
+        (score.of(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
         (0,),
-        lambda at: classifier.outputs(classifier.from_linear(score.cut + length * at)),
+        lambda at: classifier.outputs(score.scores_at(score.cut + length * at)),
         band=_band_along_w(fit, step, score.cut, length),
     )

@@ -7,6 +7,7 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
 from workbench.core.objectives.plane import Plane
 
 _CHUNK = 65_536  # Scores at a time.
@@ -15,8 +16,7 @@ _PREVIEW_ROWS = 200
 
 def error_surface(fit: Fit, plane: Plane, grid: Grid, *, preview: bool = False) -> Floats:
     """The share of training rows that are wrong at each of the grid's points. A preview takes a sample."""
-    objective = fit.objective
-    assert objective
+    objective = fit.need(Descent).objective
     rows = slice(None, None, objective.rows // _PREVIEW_ROWS + 1 if preview else 1)
     truth = fit.dataset.labels.masks[fit.training.rows[rows]]
     if not len(truth):

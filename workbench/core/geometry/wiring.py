@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Layers, Neurons
+from workbench.core.models.parts.neurons import HiddenLayer, Neurons
 from workbench.core.sigmoids import log_softmax, sigmoid
 
 
@@ -25,7 +25,13 @@ def features_of(classifier: Classifier, rows: Floats) -> Floats:
     return classifier.transform(rows)[int(classifier.transform.bias) :]
 
 
-def unit_inputs(classifier: Classifier, layers: Layers, rows: Floats) -> Floats:
+def hidden_layer(network: Classifier) -> HiddenLayer:
+    layer = network.part(HiddenLayer)
+    assert layer
+    return layer
+
+
+def unit_inputs(classifier: Classifier, layers: HiddenLayer, rows: Floats) -> Floats:
     """c + Wx, as (units, rows)."""
     return layers.hidden_weights @ features_of(classifier, rows) + layers.hidden_biases[:, None]
 
@@ -38,16 +44,14 @@ def strongest(strengths: Floats, amount: int) -> Ints:
 @dataclass(frozen=True, eq=False)
 class Wiring:
     classifier: Classifier
-    layers: Layers | None  # None if the inputs go straight to the outputs.
+    layers: HiddenLayer | None  # None if the inputs go straight to the outputs.
     last: Neurons
 
     @classmethod
-    def of(cls, classifier: Classifier) -> Self | None:
-        if (layers := classifier.layers) is None:
-            return None if (own := classifier.neurons) is None else cls(classifier, None, own)
-        weights, biases = layers.output_weights, layers.output_biases
-        is_joint = len(biases) > 1 and not classifier.multilabel
-        return cls(classifier, layers, Neurons(weights, biases, "softmax" if is_joint else "sigmoid"))
+    def of(cls, classifier: Classifier) -> Self:
+        neurons = classifier.part(Neurons)
+        assert neurons
+        return cls(classifier, classifier.part(HiddenLayer), neurons)
 
     @property
     def units(self) -> int:
@@ -60,7 +64,11 @@ class Wiring:
     @property
     def first_weights(self) -> Floats:
         """(units or else outputs, inputs), with the biases as the weights of a last input."""
-        own = (self.layers.hidden_weights, self.layers.hidden_biases) if self.layers else self.last[:2]
+        own = (
+            (self.layers.hidden_weights, self.layers.hidden_biases)
+            if self.layers
+            else (self.last.weights, self.last.biases)
+        )
         return np.column_stack(own) if self.classifier.transform.bias else own[0]
 
     @property

@@ -4,44 +4,84 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from workbench.core.arrays import Bools
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.uncertainty import Uncertainty
-from workbench.core.objectives.base import Objective
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.timeline import Timeline
+from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
+from workbench.core.models.predictor import P, Part, part_among
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.run import Outcome, Run, Waypoint
+from workbench.core.optimizers.run import Outcome
 from workbench.core.script import Script
-from workbench.core.settings import Kind, Situation, Traits, changed, setting, specs
+from workbench.core.settings import Abilities, Kind, Situation, changed, setting, specs
+from workbench.core.wording import count
 
 C = TypeVar("C", bound=Classifier, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted(Generic[C]):
+    """What a model gives: its classifier, and the parts that belong to the fit as a whole."""
+
     training: Training
-    classifier: C  # At the end of the run.
+    classifier: C  # At the end of its timeline.
     diagnoses: tuple[Diagnosis, ...] = ()
-    objective: Objective | None = None  # These three belong to models that have an optimizer.
-    run: Run | None = None
-    optimum: Waypoint | None = None  # None if there is none, or none was found.
-    is_warm: bool = False  # A `refit` that began at the earlier fit's optimum.
+    parts: tuple[Part, ...] = ()
 
     @property
     def dataset(self) -> Dataset:
         return self.training.dataset
 
     @property
+    def title(self) -> str:
+        return "This model"
+
+    def part(self, kind: type[P]) -> P | None:
+        """Return the fit's part of this kind, or else its final classifier's, or None."""
+        return part_among(self.parts, kind) or self.classifier.part(kind)
+
+    def need(self, kind: type[P]) -> P:
+        """Return a part, or raise a `WorkbenchError` that says what this model lacks."""
+        if (part := self.part(kind)) is None:
+            raise kind.refusal(self.title)
+        return part
+
+    @property
+    def timeline(self) -> Timeline | None:
+        return part_among(self.parts, Timeline)
+
+    @property
+    def descent(self) -> Descent | None:
+        return part_among(self.parts, Descent)
+
+    @property
     def outcome(self) -> Outcome:
-        return self.run.outcome if self.run else "converged"
+        return learning.outcome if (learning := self.timeline or self.descent) else "converged"
+
+    def at(self, step: int | None) -> Classifier:
+        """Return the classifier at a step of the timeline. None is the end."""
+        if step is None or (timeline := self.timeline) is None or step >= timeline.last_step:
+            return self.classifier
+        return timeline.at(timeline.index_at(step))
+
+    def recorded_step(self, step: int | None) -> int:
+        """Return the step that `at` gives, since a long timeline does not keep every one."""
+        return int(timeline.steps[timeline.index_at(step)]) if (timeline := self.timeline) else 0
+
+    def uncertainty(self) -> Uncertainty | str | None:
+        """Return a Gaussian over the weights, or why this fit has none, or None if its kind never has."""
+        return spread.gaussian(self.need(Descent)) if (spread := self.part(WeightSpread)) else None
 
     def but(self, **changes: Any) -> Self:
-        """What `replace` gives, in a third of the time."""
+        """Return what `replace` would, in a third of the time."""
         return type(self)(**vars(self) | changes)
+
+    def with_part(self, old: Part, new: Part) -> Self:
+        return self.but(parts=tuple(new if part is old else part for part in self.parts))
 
 
 F = TypeVar("F", bound=Fitted[Any])
@@ -56,10 +96,12 @@ class Inputs(NamedTuple):
 
 
 class Model(Kind):
-    """A kind needs `fit` and `formula`. What else it does not provide is absent, or refused by name."""
+    """A kind needs only `fit`. What else it does not provide is left out, or refused by name."""
 
-    traits: ClassVar[Traits]
-    formula_help: ClassVar[str]
+    abilities: ClassVar[Abilities] = Abilities()
+    parts: ClassVar[tuple[type[Part], ...]] = ()  # Those that its fits can have.
+    report_keys: ClassVar[tuple[str, ...]] = ()  # Every report has them, and other kinds leave them null.
+    formula_help: ClassVar[str] = ""
     base_loss: ClassVar[Loss | None] = None  # For two classes.
     # A kind that has one of these declares it as a setting.
     optimizer: Optimizer | None = None
@@ -70,108 +112,83 @@ class Model(Kind):
     l1: float = 0.0
 
     def fit(self, training: Training, features: Features, watcher: FitWatcher[Any] | None) -> Fitted[Any]:
-        """Quick enough for a drag. Raises a `WorkbenchError` if there can be no result."""
+        """Fit quickly enough for a drag, or raise a `WorkbenchError` if there can be no result."""
         raise NotImplementedError
+
+    def offers(self, kind: type[Part]) -> bool:
+        """Return whether its fits can have this part. The window asks before there is a fit."""
+        return any(issubclass(part, kind) for part in self.parts)
 
     def fit_beside(
         self, rival: Fitted[Any], features: Features, watcher: FitWatcher[Any] | None
     ) -> Fitted[Any]:
-        """Exactly what `fit` gives. `rival` has the same rows, features and J, which may save work."""
+        """Return exactly what `fit` would. `rival` has the same rows, features and J, which may save work."""
         return self.fit(rival.training, features, watcher)
 
     def refit(self, training: Training, features: Features, earlier: Fitted[Any] | None) -> Fitted[Any]:
-        """For validation, where only the classifier and the run's end count.
+        """Fit for validation, where diagnoses and the optimum do not count.
 
         `earlier` is a fit of this kind to the same rows and features, which may save work.
         """
         return self.fit(training, features, None)
 
-    def formula(self, situation: Situation) -> str:
-        """In LaTeX."""
-        raise NotImplementedError
+    def checked(self, fitted: F) -> F:
+        """Return the fit with the diagnoses that are too slow for a drag."""
+        return fitted
 
     @property
     def name(self) -> str:
-        """Short, for a list of models."""
+        """A short title, for a list of models."""
         return self.title
 
-    def checked(self, fitted: F) -> F:
-        """With the diagnoses that are too slow for a drag."""
-        return fitted
+    def formula(self, situation: Situation) -> str:
+        """Return what the model computes, in LaTeX, or nothing."""
+        return ""
+
+    def describe_fit(self, fitted: Fitted[Any]) -> str:
+        """Return a sentence on how a fit without faults came about."""
+        return f"Fitted to {points_of(fitted)}."
 
     def report(self, fitted: Fitted[Any]) -> dict[str, Any]:
-        """Its own keys of the report."""
+        """Return the values of its `report_keys`."""
         return {}
 
-    def uncertainty(self, fitted: Fitted[Any]) -> Uncertainty | str | None:
-        """Of the weights; or a sentence on why this fit has none; or None if the kind never has."""
-        return None
-
-    def log_evidence(self, fitted: Fitted[Any]) -> float | None:
-        """The log probability of the training labels, over the prior. Only with a posterior."""
-        return None
-
-    def describe_fit(self, points: str) -> str:
-        """How a fit without an optimizer came about."""
-        return f"Fitted to {points}."
-
-    def solver_line(self, fitted: Fitted[Any]) -> Callable[[], str] | None:
-        """Makes a further line for the side panel. That may be slow."""
-        return None
-
-    def support_vectors(self, fitted: Fitted[Any], classifier: Any) -> Bools:
-        """Of the training rows, for the classifier at some step. Only with the trait."""
-        raise NotImplementedError
-
     def write_script(self, script: Script, fitted: Fitted[Any], features: Features) -> str:
-        """Lines that fit the rows X[train]. Returns those that leave `chosen`, each row's class or labels."""
+        """Add lines that fit the rows X[train], and return those that leave each row's class in `chosen`."""
         raise WorkbenchError(f"{self.title} cannot be written as a script.")
 
     def script_caveats(self, fitted: Fitted[Any]) -> Iterator[str]:
-        """Why the script's numbers may not be quite the workbench's."""
+        """Yield the reasons why the script's numbers may not be quite the workbench's."""
         yield from ()
 
     def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
-        """Why that optimizer cannot fit this model, if so."""
+        """Return why that optimizer cannot fit this model, or None if it can."""
         return f"{self.title} has no optimizer."
 
     @property
     def objective_key(self) -> Hashable:
-        """Equal for two models that descend the same J on the same features. None if there is no J."""
-        return None
-
-    @property
-    def first_weights(self) -> tuple[float, ...] | None:
-        """The start, times the scale of a fit by hand."""
-        if self.start is None or self.optimizer is None:
-            return None
-        return tuple(self.optimizer.start_scale * weight for weight in self.start)
-
-    def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
-        """While this stays the same, a start keeps its meaning."""
+        """A value that is equal for two models with the same J on the same features, or None without a J."""
         return None
 
     def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
-        """Without settings that an edit has made meaningless."""
-        if before and self.start and self.start == before.model.start:
-            layouts = {
-                model.weights_layout(features, dataset) for model, features, dataset in (before, after)
-            }
-            if len(layouts) > 1:
-                return changed(self, {"start": None})
+        """Return the model without the settings that an edit has made meaningless."""
         return self
 
     def inheriting(self, other: "Model") -> Self:
-        """With those of another kind's settings that still make sense."""
+        """Return the model with those of another kind's settings that still make sense."""
         shared = dict(specs(self)).keys() & dict(specs(other)).keys()
         return changed(self, {name: getattr(other, name) for name in shared})
 
     def does_anyway(self, option: str, value: object) -> bool:
-        """Whether an option that this model has no use for could not have changed the result."""
+        """Return whether an option that this model has no use for could not have changed the result."""
         return False
 
     def refuse_ignored(self, training: Training, features: Features) -> None:
-        """Raises a `WorkbenchError` if this data leaves a choice of features without effect."""
+        """Raise a `WorkbenchError` if this data leaves a choice of features without effect."""
+
+
+def points_of(fitted: Fitted[Any]) -> str:
+    return count(len(fitted.training.values), "point")
 
 
 def threshold_setting(*, rare: bool = False) -> Any:

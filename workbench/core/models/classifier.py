@@ -1,19 +1,16 @@
 """A fitted classifier, and what it says about some rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints, Masks
-from workbench.core.data.dataset import Dataset, masks_of
-from workbench.core.data.features import Transform
+from workbench.core.data.dataset import masks_of
 from workbench.core.data.filling import filled
-from workbench.core.errors import WorkbenchError
-from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, Layers, LinearScore, Neurons, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, Outputs
+from workbench.core.models.predictor import Predictor
 from workbench.core.wording import number
 
 
@@ -31,26 +28,18 @@ def leads(evidence: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
-    """Takes raw columns. Inner arrays are (outputs or fitted classes, rows).
+class Classifier(Predictor):
+    """A predictor of classes. Inner arrays are (outputs or fitted classes, rows).
 
-    A kind needs `scores`, `evidence` and `parameters`. What else it does not provide, the views leave out.
+    A kind needs `scores` and `decision_scores`. The other methods say what its scores mean.
     """
 
-    transform: Transform
     classes: Ints  # The dataset's classes that had training rows, in order.
     multilabel: bool
     threshold: float  # Of two classes or of each label, on the scale of `outputs`.
 
-    def scores(self, values: Floats) -> Floats:
-        raise NotImplementedError
-
     def evidence(self, scores: Floats) -> Floats:
-        """One row a class, with the threshold counted in. The largest wins; a label is on from 0 up."""
-        raise NotImplementedError
-
-    def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
-        """What was learned, as a table. `shown` are the columns on the data plot."""
+        """Return a row a class, with the threshold counted in. The largest wins; a label is on from 0 up."""
         raise NotImplementedError
 
     def predict(self, values: Floats) -> "Prediction":
@@ -75,18 +64,7 @@ class Classifier:
 
     @property
     def work_per_row(self) -> int:
-        """Roughly how many array elements it takes to predict one row."""
-        return len(self.transform.names) + 1 + 2 * len(self.classes)
-
-    @property
-    def work_per_node(self) -> int:
-        """The same for a node of a grid over two columns."""
-        return self.work_per_row
-
-    @property
-    def support(self) -> tuple[Ints, Floats] | None:
-        """The rows of the dataset that its score is made of, and the weight of each."""
-        return None
+        return super().work_per_row + 2 * len(self.classes)
 
     @property
     def has_probabilities(self) -> bool:
@@ -97,10 +75,6 @@ class Classifier:
 
     def log_odds(self, scores: Floats) -> Floats | None:
         """Of the positive class, or else of each. None unless they vary smoothly enough for contours."""
-        return None
-
-    def mode_log_odds(self, scores: Floats) -> Floats | None:
-        """If `log_odds` are averaged over a posterior: those of its mode alone."""
         return None
 
     def log_complements(self, scores: Floats) -> Floats:
@@ -114,10 +88,6 @@ class Classifier:
     def as_threshold(self, ranking_scores: Floats) -> Floats:
         return ranking_scores
 
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
-        """(outputs, rows), with what they are. `membership` is (fitted classes, rows)."""
-        return None
-
     def outputs(self, scores: Floats) -> Outputs:
         if not self.has_probabilities:
             return self._outputs("score f", scores)
@@ -129,7 +99,7 @@ class Classifier:
         return Outputs(title, curves, None if self.is_binary else self.classes, thresholds, is_probability)
 
     def output_names(self, classes: Sequence[str]) -> list[str]:
-        """What each score stands for."""
+        """Return the class that each score stands for."""
         return [classes[code] for code in self.classes]
 
     def explain(self, row: Floats) -> Explanation:
@@ -138,62 +108,6 @@ class Classifier:
         if len(scores) == len(self.classes):
             return Explanation({"score f": scores})
         return Explanation(before=f"score f = {scores[0]}")
-
-    def readout(self) -> list[str]:
-        """A line or two for the side panel."""
-        return []
-
-    @property
-    def neurons(self) -> Neurons | None:
-        """If each score is one neuron's sum of the features."""
-        return None
-
-    @property
-    def linear_score(self) -> LinearScore | None:
-        """If there is one score, and it is linear in the features."""
-        return None
-
-    @property
-    def follows_linear_score(self) -> bool:
-        """Whether the f of `linear_score` alone settles all that it says of a row."""
-        return self.linear_score is not None
-
-    def to_linear(self, scores: Floats) -> Floats:
-        """The f of `linear_score`, for each row."""
-        return np.asarray(scores[0])
-
-    def from_linear(self, values: Floats) -> Floats:
-        """Scores that have these values of f."""
-        return values[None]
-
-    @property
-    def densities(self) -> Densities | None:
-        return None
-
-    @property
-    def layers(self) -> Layers | None:
-        """If it has a hidden layer."""
-        return None
-
-    def weights_for(self, transform: Transform) -> Floats | None:
-        """The flat weights that give the same scores after another transform, if there are any."""
-        return None
-
-    def with_weights(self, weights: Floats) -> Self:
-        """At other weights of its objective."""
-        raise WorkbenchError("This model has no weights to set.")
-
-    def weight_names(self, classes: Sequence[str]) -> list[str]:
-        """In the order of its objective's vector."""
-        return []
-
-    def penalised_weights(self, classes: Sequence[str]) -> tuple[Floats, list[str]] | None:
-        """As the penalty sees them, with their features' names, if each belongs to one feature."""
-        return None
-
-    def weights_in_file_units(self) -> Floats | None:
-        """(outputs, 1 + features), intercept first."""
-        return None
 
 
 @dataclass(frozen=True, eq=False)

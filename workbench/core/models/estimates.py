@@ -11,7 +11,8 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.features import Transform
 from workbench.core.models.fitting import Fit
-from workbench.core.models.uncertainty import Z_95, Uncertainty
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Z_95, Uncertainty, WeightSpread
 from workbench.core.sigmoids import sigmoid
 from workbench.core.wording import listing
 
@@ -100,10 +101,10 @@ class Estimates:
 
 def estimates(fit: Fit, step: int | None = None) -> Estimates | str | None:
     """At a step of the run, or its end; or why there are none; or None if the model never has any."""
-    found = fit.setup.model.uncertainty(fit)
+    found = fit.uncertainty()
     if not isinstance(found, Uncertainty):
         return found
-    weights = fit.waypoint(step).weights if fit.run else found.centre
+    weights = fit.need(Descent).waypoint(step).weights
     if not found.is_centred_on(weights):
         return _NOT_THERE.format("credible intervals" if found.is_posterior else "standard errors")
     transform = fit.classifier.transform
@@ -112,7 +113,7 @@ def estimates(fit: Fit, step: int | None = None) -> Estimates | str | None:
 
 def estimating_work(fit: Fit) -> int:
     """Roughly how many array elements `estimates` may work through."""
-    if not fit.setup.model.traits.likelihood:
+    if not fit.part(WeightSpread):
         return 0
     size = len(fit.classifier.transform.names) + 1
     return (len(fit.training.values) + size) * size * (1 + size // 16) * len(fit.classifier.classes)

@@ -1,7 +1,7 @@
 """From a dataset and a setup to a result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.models.base import Fitted, FitWatcher
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.parts.descent import Descent
 from workbench.core.models.setup import Setup, objective_of
-from workbench.core.optimizers.run import Waypoint
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,26 +23,16 @@ class Fit(Fitted[Classifier]):
     checked: bool = False  # Whether the slow diagnoses have been made.
 
     @property
-    def has_path(self) -> bool:
-        return self.setup.has_path
+    def title(self) -> str:
+        return self.setup.model.title
 
     @property
     def weight_names(self) -> list[str]:
-        return self.classifier.weight_names(self.dataset.classes)
+        return self.need(Descent).classifier.weight_names(self.dataset.classes)
 
     @property
     def output_names(self) -> list[str]:
         return self.classifier.output_names(self.dataset.classes)
-
-    def waypoint(self, step: int | None) -> Waypoint:
-        assert self.run
-        return self.run.path[self.run.index_at(step if self.has_path else None)]
-
-    def at(self, step: int | None) -> Classifier:
-        """The classifier at a step of the run. None is the end."""
-        if self.run is None or (point := self.waypoint(step)) is self.run.last:
-            return self.classifier
-        return self.classifier.with_weights(point.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +59,7 @@ def fit_unchecked(
     """
     watch = watcher and (lambda so_far: watcher(lambda: _named(so_far(), setup)))
     for other in others:
-        if other.dataset is dataset and other.objective and objective_of(other.setup) == objective_of(setup):
+        if other.dataset is dataset and other.descent and objective_of(other.setup) == objective_of(setup):
             return _named(setup.model.fit_beside(other, setup.features, watch), setup)
     return _named(setup.model.fit(_selected(dataset, setup), setup.features, watch), setup)
 
@@ -84,8 +74,8 @@ def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
 
 
 def _selected(dataset: Dataset, setup: Setup) -> Training:
-    training = select(dataset, setup.features, has_prior=setup.model.traits.posterior)
-    if dataset.labels.multilabel and not setup.model.traits.multilabel:
+    training = select(dataset, setup.features, has_prior=setup.model.abilities.needs_no_rows)
+    if dataset.labels.multilabel and not setup.model.abilities.multilabel:
         raise WorkbenchError(
             f"{setup.model.title} needs one class for each point, and these points can have several labels.",
             Remedy("Use logistic regression", {"model": Logistic()}),
@@ -94,9 +84,6 @@ def _selected(dataset: Dataset, setup: Setup) -> Training:
 
 
 def _named(fitted: Fitted[Classifier], setup: Setup) -> Fit:
-    if fitted.training.fills is not None:
-        transform = replace(fitted.classifier.transform, fills=fitted.training.fills)
-        fitted = replace(fitted, classifier=replace(fitted.classifier, transform=transform))
     return Fit(**vars(fitted), setup=setup)
 
 

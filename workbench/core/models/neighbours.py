@@ -11,15 +11,15 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
-from workbench.core.data.features import Features, feature_count, learn_transform
+from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.base import Fitted, Model, threshold_setting
+from workbench.core.models.base import Fitted, Model, points_of, threshold_setting
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import Explanation, Outputs, ParameterRow
 from workbench.core.script import Script
-from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import count, number
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ class NeighboursClassifier(Classifier):
 class Neighbours(Model):
     title: ClassVar[str] = "Nearest neighbours"
     about: ClassVar[str] = "The K training points nearest to a place vote on its class. Nothing is trained."
-    traits: ClassVar[Traits] = Traits(basis=True, standardizes=True, multilabel=True)
+    abilities: ClassVar[Abilities] = Abilities(basis=True, standardizes=True, multilabel=True)
     formula_help: ClassVar[str] = "The class's share of the voters V: the K nearest points, and any as near."
 
     kind: Literal["knn"] = "knn"
@@ -181,19 +181,14 @@ class Neighbours(Model):
     def formula(self, situation: Situation) -> str:
         return r"P(k \mid x) = \frac{1}{|V|} \sum_{n \in V(x)} [y_n = k]"
 
-    def describe_fit(self, points: str) -> str:
-        return f"Nothing is trained: the model keeps all {points}."
+    def describe_fit(self, fitted: Fitted[NeighboursClassifier]) -> str:
+        return f"Nothing is trained: the model keeps all {points_of(fitted)}."
 
     def fit(self, training: Training, features: Features, watcher: object) -> Fitted[NeighboursClassifier]:
         dataset, rows = training.dataset, len(training.values)
-        inputs = (
-            features if features.bias else replace(features, bias=True),
-            dataset.columns,
-            training.used,
-            training.values,
-        )
-        self._refuse_if_beyond_limits(rows, size := feature_count(*inputs))
-        transform, design = learn_transform(*inputs)
+        features = features if features.bias else replace(features, bias=True)
+        self._refuse_if_beyond_limits(rows, size := training.feature_count(features))
+        transform, design = training.transformed(features)
         points = np.ascontiguousarray(design[-max(size, 1) :].T)  # The bias's 1 stays only if it is alone.
         classifier = NeighboursClassifier(
             transform,

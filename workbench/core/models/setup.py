@@ -6,6 +6,7 @@ from workbench.core.data.bases import BASES
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.features import Features
 from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.predictor import Part
 from workbench.core.models.registry import ALL_MODELS, MODELS, AnyModel
 from workbench.core.optimizers.registry import ALL_OPTIMIZERS
 from workbench.core.options import options_of
@@ -31,10 +32,9 @@ class Setup:
             return self.name or self.model.name
         return f"{self.model.name} · {optimizer.short or optimizer.title}"
 
-    @property
-    def has_path(self) -> bool:
-        """Whether there are steps to watch. An exact solution has none."""
-        return self.model.optimizer is not None and self.model.optimizer.takes_steps
+    def offers(self, kind: type[Part]) -> bool:
+        """Return whether its fits can have this part."""
+        return self.model.offers(kind)
 
     @property
     def is_by_hand(self) -> bool:
@@ -50,7 +50,7 @@ class Setup:
             categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
             missing=any(name in dataset.gappy_columns for name in used or dataset.column_names),
             kinked=self.model.l1 > 0,
-            traits=self.model.traits,
+            abilities=self.model.abilities,
         )
 
 

@@ -48,7 +48,7 @@ class Exact(Optimizer):
         "which square its condition number.",
         choices={"lstsq": "lstsq", "solve": "solve", "inverse": "Explicit inverse"},
         flag="--solver",
-        when=lambda own, at: at.traits.normal_equations and not at.kinked,
+        when=lambda own, at: at.abilities.normal_equations and not at.kinked,
     )
 
     @classmethod

@@ -8,15 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.models.descending import first_weights
+from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.timeline import Pace, Timeline
 from workbench.core.models.setup import MAX_SETUPS, Setup, objective_of
 from workbench.core.optimizers.adam import Adam
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.newton import Newton
-from workbench.core.optimizers.run import Run
 from workbench.core.project.presets import presets_of
 from workbench.core.project.project import Project
-from workbench.core.project.view import Pace
 from workbench.core.settings import changed, specs
 from workbench.core.wording import number
 
@@ -29,7 +30,9 @@ def rivals(project: Project, setup: Setup) -> list[Setup]:
 def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) -> Project:
     """A race has one start. Weights that are set by hand belong to their setup alone."""
     for other in rivals(project, setup):
-        if other.model.optimizer and (other.id == setup.id or (other.has_path and setup.has_path)):
+        if other.model.optimizer and (
+            other.id == setup.id or (other.offers(Trajectory) and setup.offers(Trajectory))
+        ):
             project = project.with_setup(changed(other, {"model.start": start}))
     return project
 
@@ -37,7 +40,11 @@ def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) 
 def with_seed(project: Project, setup: Setup, seed: int) -> Project:
     """A race has one start. A copy with the same method keeps its own, so that starts can be compared."""
     for other in rivals(project, setup):
-        races = other.has_path and setup.has_path and other.model.optimizer != setup.model.optimizer
+        races = (
+            other.offers(Trajectory)
+            and setup.offers(Trajectory)
+            and other.model.optimizer != setup.model.optimizer
+        )
         if other.id == setup.id or (races and other.model.start_seed == setup.model.start_seed):
             project = project.with_setup(changed(other, {"model.start_seed": seed, "model.start": None}))
     return project
@@ -58,7 +65,7 @@ def with_race(project: Project, setup: Setup) -> Project:
     """Further optimizers on the setup's objective, from its start, until there are four."""
     if (optimizer := (model := setup.model).optimizer) is None:
         raise WorkbenchError(f"{model.title} has no optimizer to race.")
-    steps = optimizer.step_limit if setup.has_path else 80
+    steps = optimizer.step_limit if setup.offers(Trajectory) else 80
     rate = optimizer.racing_rate
     field: list[Optimizer] = [
         GradientDescent(learning_rate=rate, steps=steps),
@@ -81,12 +88,12 @@ def with_race(project: Project, setup: Setup) -> Project:
             break
         project = with_copy(project, changed(setup, {"model.optimizer": optimizer}))
         running.append(optimizer.kind)
-    first = next((other for other in rivals(project, setup) if other.has_path), setup)
+    first = next((other for other in rivals(project, setup) if other.offers(Trajectory)), setup)
     if model.start_seed is not None:
         for other in rivals(project, setup):
-            if other.has_path:
+            if other.offers(Trajectory):
                 project = project.with_setup(changed(other, {"model.start_seed": model.start_seed}))
-    return with_start(project, first, model.first_weights)
+    return with_start(project, first, first_weights(model))
 
 
 def titles(setups: Sequence[Setup]) -> dict[int, str]:
@@ -139,14 +146,29 @@ def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
         yield from _phrases(owner.features, "features.")
 
 
-def leading_run(runs: Sequence[Run], pace: Pace) -> Run | None:
-    """The longest. The playhead moves along its recorded steps."""
-    return max(runs, key=lambda run: (round(getattr(run.last, pace), 9), len(run.path)), default=None)
+def leading_timeline(timelines: Sequence[Timeline], pace: Pace) -> Timeline | None:
+    """Return the longest timeline, along whose recorded steps the playhead moves."""
+    if len(timelines) < 2:
+        return timelines[0] if timelines else None
+    return max(timelines, key=lambda one: (round(one.positions(pace)[-1], 9), len(one.steps)))
 
 
-def step_beside(run: Run, leader: Run, step: int | None, pace: Pace) -> int | None:
-    """Where a run is when the leader is at a step, if they keep pace by passes or by time."""
-    if step is None or pace == "step" or run is leader:
+def common_paces(timelines: Sequence[Timeline]) -> dict[Pace, str]:
+    return {
+        pace: title
+        for timeline in timelines[:1]
+        for pace, title in timeline.paces.items()
+        if all(pace in other.paces for other in timelines)
+    }
+
+
+def pace_kept(timelines: Sequence[Timeline], wanted: Pace) -> Pace:
+    return wanted if all(wanted in timeline.paces for timeline in timelines) else "step"
+
+
+def step_beside(timeline: Timeline, leader: Timeline, step: int | None, pace: Pace) -> int | None:
+    """Return where a timeline is when the leader is at a step, if they keep pace by passes or by time."""
+    if step is None or pace == "step" or timeline is leader:
         return step
-    reached = getattr(leader.path[leader.index_at(step)], pace) * (1 + 1e-12)
-    return run.path[max(0, bisect_right(run.path, reached, key=lambda point: getattr(point, pace)) - 1)].step
+    reached = leader.positions(pace)[leader.index_at(step)] * (1 + 1e-12)
+    return int(timeline.steps[max(0, bisect_right(timeline.positions(pace), reached) - 1)])

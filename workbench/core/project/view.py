@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import Literal, NamedTuple
 
+from workbench.core.models.parts.timeline import Measure, Pace
 from workbench.core.settings import setting, settings
 
 
@@ -39,8 +40,6 @@ PROJECTIONS: dict[Projection, Layer] = {
     "principal": Layer("Principal components", "The two directions in which the model's columns vary most."),
     "fisher": Layer("Fisher’s discriminants", "The directions that best separate the classes' means."),
 }
-Measure = Literal["objective", "gap", "gradient", "norm", "errors"]
-Pace = Literal["step", "passes", "seconds"]  # Fields of a waypoint.
 
 Window = tuple[float, float, float, float]  # Left, right, bottom, top.
 
@@ -108,7 +107,7 @@ class View:
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
     surface: Literal["objective", "errors", "loss", "prior"] = "objective"
     tab: str = ""  # Empty is the one that suits the model.
-    measure: Measure = "objective"
+    measure: Measure | None = None  # None is the one that suits the model.
     pace: Pace = "step"
     chart: Literal["confusion", "roc", "calibration"] = "confusion"
     swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.

@@ -8,6 +8,7 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
+from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.strokes import evenly_along, gaps, in_square
 
@@ -35,17 +36,16 @@ def _traced(attempt: Attempt) -> list[Floats]:
 
 def step_pair(attempt: Attempt) -> list[int]:
     """The Weights plot's two weights."""
-    objective, plane = attempt.fit().objective, attempt.step.view.plane
-    assert objective
+    objective, plane = attempt.fit().need(Descent).objective, attempt.step.view.plane
     return list(plane if plane and max(plane) < objective.size else objective.usual_pair)
 
 
 def next_step(attempt: Attempt) -> Floats:
     """(2, 2): where the run stands at the playhead and where it lands, in the Weights plot's two weights."""
     fit, view = attempt.fit(), attempt.step.view
-    if not (fit.objective and fit.has_path) or fit.objective.size < 2:
+    if (trajectory := fit.part(Trajectory)) is None or trajectory.objective.size < 2:
         raise WorkbenchError("The next step needs a model with two weights or more, and steps to take.")
-    if (point := fit.waypoint(view.step)).leaving is None or view.step is None:
+    if (point := trajectory.waypoint(view.step)).leaving is None or view.step is None:
         raise WorkbenchError("The playhead is at the end of the run, so there is no next step.")
     ends = np.array([point.weights, point.leaving.weights])[:, step_pair(attempt)]
     if not 1e-9 < np.hypot(*(ends[1] - ends[0])) < np.inf:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
 from workbench.core.validation.dials import dials
 
@@ -41,13 +42,17 @@ def indexed_names(what: str, dataset: Dataset, fit: Fit | None) -> list[str]:
     if fit is None:
         return []
     if what == "weight":
-        return fit.weight_names
+        return fit.weight_names if fit.descent else []
     if what == "output":
         return fit.output_names
-    if (weights := fit.classifier.weights_in_file_units()) is None:
+    if not fit.part(Coefficients):
         return []
     names = ["bias", *fit.classifier.transform.names]
-    return names if len(weights) == 1 else [f"{name} [{own}]" for own in fit.output_names for name in names]
+    return (
+        names
+        if len(fit.output_names) == 1
+        else [f"{name} [{own}]" for own in fit.output_names for name in names]
+    )
 
 
 def worded_names(what: str, dataset: Dataset, setup: Setup) -> Mapping[str, str]:

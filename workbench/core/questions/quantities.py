@@ -8,10 +8,12 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.metrics import Scores, score, wrong_labels
+from workbench.core.evaluation.metrics import wrong_labels
 from workbench.core.evaluation.report import report
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.linear import Coefficients
 from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.run import Waypoint
 from workbench.core.project.comparing import titles
@@ -49,12 +51,11 @@ class _Reading:
 
     @property
     def objective(self) -> Objective:
-        return self.needs(self.fit.objective, "J")
+        return self.needs(self.fit.descent, "J").objective
 
     @property
     def waypoint(self) -> Waypoint:
-        self.needs(self.fit.run, "J")
-        return self.fit.waypoint(self.step)
+        return self.needs(self.fit.descent, "J").waypoint(self.step)
 
     @property
     def step(self) -> int | None:
@@ -62,10 +63,10 @@ class _Reading:
         step, fit = self.quantity.step, self.fit
         if step is None:
             return None
-        run = self.needs(fit.run if fit.has_path else None, "steps")
-        if step > run.last.step and fit.outcome not in ("converged", "no-optimum"):
-            raise WorkbenchError(f"The run ends at step {run.last.step:,}, before step {step:,}.")
-        if step < run.last.step and (kept := fit.waypoint(step).step) != step:
+        last = self.needs(fit.timeline, "steps").last_step
+        if step > last and fit.outcome not in ("converged", "no-optimum"):
+            raise WorkbenchError(f"The run ends at step {last:,}, before step {step:,}.")
+        if step < last and (kept := fit.recorded_step(step)) != step:
             raise WorkbenchError(f"So long a run does not keep step {step:,}. It keeps step {kept:,}.")
         return step
 
@@ -73,9 +74,11 @@ class _Reading:
     def classifier(self) -> Classifier:
         return self.fit.at(self.step)
 
-    def scores(self, *, held_out: bool = False) -> Scores:
+    def scores(self, *, held_out: bool = False) -> Tally:
         rows = self.fit.training.usable & (self.dataset.held_out == held_out)
-        return self.needs(score(self.classifier, self.dataset, rows), "held-out rows")
+        return Tally.of(
+            self.classifier, self.dataset.take(self.needs(rows if rows.any() else None, "held-out rows"))
+        )
 
     @property
     def at_probe(self) -> Prediction:
@@ -94,7 +97,7 @@ def _setting(own: _Reading) -> float:
 
 
 def _zero_weights(own: _Reading) -> float:
-    weights, _ = own.needs(own.classifier.penalised_weights(own.dataset.classes), "weight for each feature")
+    weights = own.needs(own.classifier.part(Coefficients), "weight for each feature").penalised
     return float(np.count_nonzero(weights == 0))
 
 
@@ -142,7 +145,9 @@ VOCABULARY: Mapping[str, Term] = {
     ),
     "coefficient": Term(
         "A weight in the data’s units",
-        lambda own: own.pick(own.needs(own.classifier.weights_in_file_units(), "weights").ravel(), "weight"),
+        lambda own: own.pick(
+            own.needs(own.classifier.part(Coefficients), "weights").in_file_units.ravel(), "weight"
+        ),
         (*_AT_STEP, "coefficient"),
     ),
     "slope": Term(
@@ -165,7 +170,9 @@ VOCABULARY: Mapping[str, Term] = {
     "class-errors": Term("Training errors in one class", _class_errors, (*_AT_STEP, "class"), True),
     "held-out-errors": Term("Held-out errors", lambda own: own.scores(held_out=True).errors, _AT_STEP, True),
     "cv-errors": Term("Cross-validated errors", _cv_errors, is_whole=True),
-    "log-loss": Term("Training log loss", lambda own: own.needs(own.scores().log_loss, "log loss"), _AT_STEP),
+    "log-loss": Term(
+        "Training log loss", lambda own: own.needs(own.scores().log_loss, "log loss").mean, _AT_STEP
+    ),
     "posterior": Term(
         "A class’s probability at the probe",
         lambda own: own.pick(
@@ -187,7 +194,7 @@ VOCABULARY: Mapping[str, Term] = {
     "safe-rate": Term(
         "The safe rate 2/L", lambda own: 2 / own.needs(own.objective.lipschitz() or None, "safe rate")
     ),
-    "steps": Term("Steps taken", lambda own: own.needs(own.fit.run, "steps").last.step, is_whole=True),
+    "steps": Term("Steps taken", lambda own: own.reported("steps", "steps")[0], is_whole=True),
     "converged": Term("1 if it converges, else 0", lambda own: own.fit.outcome == "converged", is_whole=True),
     "diverged": Term("1 if it diverges, else 0", lambda own: own.fit.outcome == "diverged", is_whole=True),
     "diagnosis": Term(

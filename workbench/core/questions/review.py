@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.library import own_names
 from workbench.core.project.project import Lesson, Step
 from workbench.core.project.question import Asked, Choice, Drawing, Goal, Number, Quantity
@@ -58,7 +59,11 @@ def flaws(step: Step) -> Iterator[str]:
         return
     if not question.prompt.strip():
         yield "The question has no words yet."
-    if question.hides == "next" and step.view.step is None and all(s.has_path for s in step.project.setups):
+    if (
+        question.hides == "next"
+        and step.view.step is None
+        and all(s.offers(Timeline) for s in step.project.setups)
+    ):
         yield "The playhead is at the end of the run, so hiding the later steps hides nothing."
     if names := own_names(step.project):
         yield f"The scene uses {names} from a Python file. A lesson holds no code, so students lack it."

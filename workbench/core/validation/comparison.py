@@ -9,13 +9,13 @@ import numpy as np
 from workbench.core.data.training import select
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.ranking import Roc, roc
+from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import refit
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import titles
 from workbench.core.project.project import Project
 from workbench.core.validation.folds import Folds, fold_fits, is_unsettled
-from workbench.core.validation.tally import Tally
 
 _QUICK = 0.03  # Seconds. A quicker fit is timed three times, since a frame may have held it up.
 

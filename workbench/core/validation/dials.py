@@ -75,7 +75,7 @@ def dials(setup: Setup, dataset: Dataset) -> dict[str, Dial]:
             holder = value_at(setup, option.place) if option.place else setup
         except AttributeError:
             continue
-        if name in ("degree", "rbf") and situation.traits.basis:
+        if name in ("degree", "rbf") and situation.abilities.basis:
             holder = option.owners[0]()
         if isinstance(holder, option.owners) and (spec := dict(specs(holder))[option.field]).applies(
             holder, situation

@@ -11,12 +11,12 @@ from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Validation
 from workbench.core.settings import changed
-from workbench.core.validation.tally import Tally
 from workbench.core.wording import count, listing
 
 MOST_FOLDS = 5_000
@@ -88,9 +88,10 @@ def fit_fold(rows: Dataset, setup: Setup, fold: int, earlier: Fit | None = None)
 
 def is_unsettled(fit: Fit) -> bool:
     """Whether the run ended short of an optimum, or on rows that it separates, where there is none."""
-    if fit.run is None or fit.objective is None:
+    if (descent := fit.descent) is None:
         return False
-    is_endless = fit.objective.loss.falls_for_ever and not fit.objective.penalty and fit.run.last.value < 1e-8
+    objective = descent.objective
+    is_endless = objective.loss.falls_for_ever and not objective.penalty and descent.run.last.value < 1e-8
     return is_endless or fit.outcome != "converged"
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.setup import Setup
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
-from workbench.core.validation.tally import Tally
 from workbench.core.validation.truth import Risk, Truth
 
 SIZES = 9

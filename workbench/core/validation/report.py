@@ -7,11 +7,12 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import Report, plain
+from workbench.core.evaluation.tally import Tally
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.validation.comparison import Comparison, Standing
 from workbench.core.validation.folds import CrossValidation
 from workbench.core.validation.learning import LearningCurve
 from workbench.core.validation.sweep import Place, Sweep, Trial
-from workbench.core.validation.tally import Tally
 
 
 def _log_loss(tally: Tally | None) -> float | None:
@@ -25,7 +26,7 @@ def cv_report(found: CrossValidation) -> Report:
         "folds": found.folds.count,
         "rows": pooled.rows,
         "errors": pooled.errors,
-        "accuracy": (pooled.rows - pooled.errors) / pooled.rows,
+        "accuracy": pooled.accuracy,
         "standard_error": pooled.error.standard_error,
         "log_loss": _log_loss(pooled),
         "unsettled": found.unsettled,
@@ -59,7 +60,9 @@ def sweep_report(sweep: Sweep) -> Report:
         "log_evidence": each(lambda trial: plain(trial.log_evidence)) if sweep.best_by_evidence else None,
         "true_error": each(lambda trial: trial.true and trial.true.error) if trials[0].true else None,
         "outcomes": each(lambda trial: trial.outcome),
-        "steps": each(lambda trial: None if trial.is_warm else trial.steps) if sweep.setup.has_path else None,
+        "steps": each(lambda trial: None if trial.is_warm else trial.steps)
+        if sweep.setup.offers(Timeline)
+        else None,
         "unsettled": each(lambda trial: int(trial.unsettled)),
         "best": at(sweep.best),
         "best_by": "cv_log_loss" if sweep.chooses_by_log_loss else "cv_errors",

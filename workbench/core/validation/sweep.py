@@ -9,13 +9,15 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part, checkpoint
 from workbench.core.models.fitting import Fit, refit
+from workbench.core.models.parts.linear import Coefficients
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
 from workbench.core.validation.dials import Range
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
-from workbench.core.validation.tally import Tally
 from workbench.core.validation.truth import Risk, Truth
 
 Place = tuple[int, ...]  # An index into each range.
@@ -41,8 +43,12 @@ class Trial:
 
 
 def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
-    classifier, run = fit.classifier, fit.run
-    weights, names = classifier.penalised_weights(fit.dataset.classes) or (None, ())
+    classifier, descent = fit.classifier, fit.descent
+    run, coefficients, posterior = (
+        descent.run if descent else None,
+        fit.part(Coefficients),
+        fit.part(Posterior),
+    )
     late = run.values[run.index_at(run.last.step // 2) :] if run else np.zeros(1)
     return Trial(
         Tally.of(classifier, fit.dataset),
@@ -50,13 +56,13 @@ def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
         Tally.of(classifier, folds.held_out) if len(folds.held_out) else None,
         truth.risk(classifier) if truth else None,
         fit.outcome,
-        run.last.step if run else 0,
-        fit.is_warm,
+        fit.recorded_step(None),
+        bool(descent and descent.is_warm),
         bool((np.diff(late) > 1e-12 * late[:-1]).any()),
-        weights,
-        names,
+        coefficients.penalised if coefficients else None,
+        coefficients.penalised_names(fit.output_names) if coefficients else (),
         is_unsettled(fit),
-        fit.setup.model.log_evidence(fit),
+        posterior.log_evidence if posterior else None,
     )
 
 
@@ -143,7 +149,7 @@ class Sweep:
         """Not where it cannot tell the values apart: it may be infinite, and it ignores the threshold."""
         losses = {one.validation.loss for one in self.trials.values() if one.validation.rows}
         ignores = any(one.dial.name in ("threshold", "top") for one in self.ranges)
-        return self.setup.model.traits.likelihood and not ignores and bool(losses - {None, math.inf})
+        return self.setup.model.abilities.likelihood and not ignores and bool(losses - {None, math.inf})
 
     @property
     def best(self) -> Place | None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.wording import listing
 from workbench.live.scene import is_result_of, is_same_problem
@@ -53,9 +54,9 @@ class Exporter(QObject):
         add(
             "export:animation",
             "Playback as GIF…",
-            "Record the optimizer's run, or a turn of a 3D view",
+            "Record the playback, or a turn of a 3D view",
             partial(self.choose, ".gif"),
-            enabled=lambda: workspace.playback.run or workspace.document.view.tab.endswith("-3d"),
+            enabled=lambda: workspace.playback.timeline or workspace.document.view.tab.endswith("-3d"),
         )
         add(
             "export:predictions",
@@ -67,9 +68,9 @@ class Exporter(QObject):
         add(
             "export:path",
             "Optimizer's path…",
-            "Save the weights and J at each step, as CSV",
+            "Save each step of the playback, such as its weights and J, as CSV",
             ask("Export the path", "path.csv", "path"),
-            enabled=lambda: fit() and workspace.document.setup.has_path,
+            enabled=lambda: fit() and workspace.document.setup.offers(Timeline),
         )
         add(
             "export:script",
@@ -199,7 +200,11 @@ class Exporter(QObject):
                 results.write_predictions(fit, path, scene.step(fit))
             return [path]
 
-        step = f", as at step {scene.waypoint(fit).step:,}" if what == "predictions" and fit.has_path else ""
+        step = (
+            f", as at step {fit.recorded_step(scene.step(fit)):,}"
+            if what == "predictions" and fit.timeline
+            else ""
+        )
         workspace.exports.task_for(path).start(
             f"Writing {path.name}…",
             write,

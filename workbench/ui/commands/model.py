@@ -2,6 +2,8 @@
 
 from workbench.core.data.dataset import Dataset, masks_of
 from workbench.core.evaluation.resampling import imagined_rows, work_to_imagine
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import MAX_SETUPS
 from workbench.core.optimizers.base import next_seed
 from workbench.core.optimizers.hand import ByHand
@@ -39,7 +41,7 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
 
     def resample() -> None:
         view = document.view
-        seeded = {"fan", "imagined", *(["draws"] if document.setup.model.traits.posterior else [])}
+        seeded = {"fan", "imagined", *(["draws"] if document.setup.offers(Posterior) else [])}
         shown = view.layers if seeded & set(view.layers) else (*view.layers, "fan")
         document.look(layers=shown, resample=view.resample + 1)
 
@@ -125,5 +127,5 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
         f"Add {_ADDED} points from the model",
         "Let a generative model draw new points from itself",
         add_imagined,
-        enabled=lambda: document.setup.model.traits.generative,
+        enabled=lambda: document.setup.offers(Densities),
     )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.comparing import with_copy
 from workbench.core.project.library import own_kinds
 from workbench.core.settings import changed
@@ -50,7 +51,7 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
         if not (code.library and code.library.optimizers and setup.model.optimizer):
             return
         method = code.library.optimizers[0]
-        if setup.has_path:
+        if setup.offers(Timeline):
             method = changed(method, {"steps": setup.model.optimizer.step_limit})
         try:
             project = with_copy(document.project, changed(setup, {"model.optimizer": method}))

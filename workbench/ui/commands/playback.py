@@ -12,17 +12,17 @@ from workbench.ui.panels.strip import Strip
 def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -> None:
     add, playback = actions.add, workspace.playback
 
-    def has_run() -> bool:
-        return playback.run is not None
+    def has_steps() -> bool:
+        return playback.timeline is not None
 
     add(
         "play",
         lambda: "Pause" if playback.playing else "Play",
-        "Play or pause the optimizer's run",
+        "Play or pause the model's steps",
         playback.toggle,
         "Space",
         icon=lambda: "pause" if playback.playing else "play",
-        enabled=has_run,
+        enabled=has_steps,
     )
     add(
         "forward",
@@ -31,7 +31,7 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
         partial(playback.step, 1),
         "Right",
         icon="forward",
-        enabled=has_run,
+        enabled=has_steps,
     )
     add(
         "back",
@@ -40,7 +40,7 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
         partial(playback.step, -1),
         "Left",
         icon="back",
-        enabled=has_run,
+        enabled=has_steps,
     )
     add(
         "first",
@@ -49,9 +49,9 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
         playback.rewind,
         "Home",
         icon="first",
-        enabled=has_run,
+        enabled=has_steps,
     )
-    add("last", "To the end", "Go to the last step", playback.to_end, "End", icon="last", enabled=has_run)
+    add("last", "To the end", "Go to the last step", playback.to_end, "End", icon="last", enabled=has_steps)
     add(
         "stop",
         "Stop",

@@ -2,21 +2,24 @@
 
 from functools import partial
 
-from workbench.core.errors import WorkbenchError
 from workbench.core.project.view import Camera
 from workbench.live.document import Document
+from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.pane import Pane
-from workbench.ui.views.registry import TABS
+from workbench.ui.views.registry import TABS, is_offered
 from workbench.ui.views.solid.base import KEY_TURN, SolidPlot
 from workbench.ui.views.solid.lift import LiftPlot
 
 
-def add_tab_actions(actions: Actions, document: Document, details: Pane) -> None:
+def add_tab_actions(actions: Actions, workspace: Workspace, details: Pane) -> None:
+    document = workspace.document
+
     def show_tab(name: str) -> None:
         document.look(tab=name, panes=tuple(dict.fromkeys((*document.view.panes, "details"))))
-        if not details.may_offer(name):
-            raise WorkbenchError(f"{TABS[name].title} is not offered in this pane for this model and data.")
+
+    def applies(name: str) -> bool:
+        return is_offered(name, workspace.scene())
 
     for name, kind in TABS.items():
         actions.add(
@@ -24,7 +27,8 @@ def add_tab_actions(actions: Actions, document: Document, details: Pane) -> None
             kind.title,
             kind.about,
             partial(show_tab, name),
-            checked=partial(lambda own: details.current == own, name),
+            enabled=partial(applies, name),
+            checked=partial(lambda tab: details.current == tab, name),
         )
     _add_camera_actions(actions, document, details)
 

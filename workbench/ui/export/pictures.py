@@ -84,7 +84,7 @@ def _gif(figure: Figure) -> Steps[bytes]:
 
     layout, playback = figure.layout, figure.workspace.playback
     film = figure.plots[0][0].film(figure.workspace.scene())
-    moments = len(playback.run.path) if playback.run else 0
+    moments = len(playback.timeline.steps) if playback.timeline else 0
     if not (film or moments):
         raise WorkbenchError("This fit takes no steps, so there is no playback to record.")
     if layout.width * layout.height * layout.scale**2 > _MOST_GIF_PIXELS:

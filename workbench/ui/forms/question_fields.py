@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import short_titles
 from workbench.core.project.project import Step
@@ -111,7 +112,7 @@ class QuantityPicker(QWidget):
             options, quantity.word.replace("_", "-") if which in WORDED else quantity.index
         )
         self.step.show_text("" if quantity.step is None else spell(quantity.step))
-        has_steps = "step" in takes and (quantity.step is not None or self._setup(quantity).has_path)
+        has_steps = "step" in takes and (quantity.step is not None or self._setup(quantity).offers(Timeline))
         parts: dict[QWidget, bool] = {
             self.model: "setup" in takes and (len(project.setups) > 1 or is_lost),
             self.which: bool(which),

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.lesson import MAX_OPTIONS, MAX_TEXT
 from workbench.core.project.project import Step
 from workbench.core.project.question import (
@@ -144,8 +145,8 @@ class NumberForm(KindForm[Number]):
     @staticmethod
     def new(step: Step) -> Number:
         """The errors are a quantity that every model has."""
-        has_path = step.project.setup(step.view.setup).has_path
-        return Number(quantity=Quantity(name="errors", step=step.view.step if has_path else None))
+        has_steps = step.project.setup(step.view.setup).offers(Timeline)
+        return Number(quantity=Quantity(name="errors", step=step.view.step if has_steps else None))
 
     @property
     def _shown_tolerance(self) -> float:

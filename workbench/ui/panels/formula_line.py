@@ -33,9 +33,10 @@ class FormulaLine(QWidget):
 
     def _show(self, scene: Scene) -> None:
         latex = scene.setup.model.formula(scene.setup.situation(scene.dataset))
-        if (formula := self._set.get(latex, lambda: typeset(latex), work=np.inf)) is not self.formula:
+        formula = self._set.get(latex, lambda: typeset(latex), work=np.inf) if latex else None
+        if formula is not self.formula:
             self.formula = formula
-            described(self, "Objective", scene.setup.model.formula_help)
+            described(self, "Objective", scene.setup.model.formula_help or scene.setup.model.about)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -175,7 +175,9 @@ class ModelsList(QWidget):
             elif scene.veil and scene.veil.hides(scene.project.setup(setup_id)):
                 score = "hidden"
             elif errors:
-                counts = (errors.train, errors.held_out)[: len(headings)]
+                counts = [
+                    (tally.errors, tally.rows) for tally in (errors.train, errors.held_out)[: len(headings)]
+                ]
                 shares = [f"{1 - wrong / rows:.1%}" if rows else "–" for wrong, rows in counts]
                 about = ": right on " + " and ".join(
                     f"{rows - wrong:,} of the {rows:,} {which} points"

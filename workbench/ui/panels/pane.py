@@ -74,10 +74,6 @@ class Pane(QFrame):
         """A narrow pane leaves out its last clauses whole."""
         self.hint.set_text(text, shorter=[text.rsplit(" · ", n + 1)[0] for n in range(text.count(" · "))])
 
-    def may_offer(self, name: str) -> bool:
-        """A hidden pane does not follow the scene, and so rules nothing out."""
-        return name in self._names or not self.isVisible()
-
     def show_scene(self, scene: Scene) -> None:
         names, self.current = offered = self._offer(scene)
         view = self.view()

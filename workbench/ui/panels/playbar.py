@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from workbench.core.models.parts.timeline import Timeline
 from workbench.live.playback import SPEEDS
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import Slider
 from workbench.ui.controls.widgets import LiveText, Picker, action_button, described, row, set_shown
-
-_OUTCOMES = {"step-limit": "step limit", "no-optimum": "no optimum"}
 
 
 def speed_name(speed: float) -> str:
@@ -40,25 +39,22 @@ class Playbar(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         playback = self._workspace.playback
-        run = playback.run
-        self.slider.setEnabled(run is not None)
-        if self.slider.maximum() != (last := len(run.path) - 1 if run else 0):
+        timeline = playback.timeline
+        self.slider.setEnabled(timeline is not None)
+        if self.slider.maximum() != (last := len(timeline.steps) - 1 if timeline else 0):
             self.slider.blockSignals(True)
             self.slider.setMaximum(last)
             self.slider.blockSignals(False)
         self.slider.show_position(playback.index)
         self.speed.offer({speed: speed_name(speed) for speed in SPEEDS}, playback.speed)
-        if run:
-            outcome = scene.fit.outcome if scene.fit and scene.fit.run is run else ""
-            at_end = playback.index == last and outcome and (outcome == "running" or not scene.in_gesture)
-            ending = (
-                f" · {_OUTCOMES.get(outcome, outcome)}"
-                if at_end and not (scene.veil and scene.veil.cuts)
-                else ""
+        if timeline:
+            step, ending = (
+                timeline.steps[playback.index],
+                _ending(scene, timeline, at_end=playback.index == last),
             )
-            if any(fit.run is run and setup_id in scene.overdue for setup_id, fit in scene.fits.items()):
-                ending = " · out of date"
-            self.position.set_text(f"step {run.path[playback.index].step:,} / {run.last.step:,}{ending}")
+            self.position.set_text(
+                " · ".join(filter(None, [f"step {step:,} / {timeline.last_step:,}", ending]))
+            )
         else:
             self.position.set_text("no steps to play" if scene.fit else "")
         self._show_progress(scene)
@@ -70,6 +66,16 @@ class Playbar(QFrame):
             set_shown(self.progress, shown)
             set_shown(self.stop, shown)
         show_shares(self.progress, shares)
+
+
+def _ending(scene: Scene, timeline: Timeline, *, at_end: bool) -> str:
+    if any(fit.timeline is timeline and setup_id in scene.overdue for setup_id, fit in scene.fits.items()):
+        return "out of date"
+    is_chosen = scene.fit is not None and scene.fit.timeline is timeline
+    is_steady = timeline.outcome == "running" or not scene.in_gesture
+    return (
+        timeline.ending if at_end and is_chosen and is_steady and not (scene.veil and scene.veil.cuts) else ""
+    )
 
 
 def show_shares(bar: QProgressBar, shares: list[float | None]) -> None:

@@ -1,14 +1,16 @@
 """The numbers at the playhead."""
 
-import math
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.accuracy import Accuracy
 from workbench.core.wording import number
 from workbench.live.derived import Derived, reading
 from workbench.live.scene import Scene
-from workbench.live.workspace import Errors, Workspace
+from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, column, frame, set_shown
 
 _USUAL_LINES = 5
@@ -41,7 +43,7 @@ class Readout(QWidget):
             texts = self._model_lines(scene, fit) if fit else []
             texts += _error_lines(self._workspace.errors(scene, fit), fit) if fit else []
         is_old = scene.setup.id in scene.overdue or any(one.is_overdue for one in read)
-        step = f"At step {scene.waypoint(fit).step:,}" if fit and fit.has_path else "Result"
+        step = f"At step {fit.recorded_step(scene.step(fit)):,}" if fit and fit.timeline else "Result"
         step += " · out of date" if is_old else " · cut short" if fit and scene.is_cut_short(fit) else ""
         self.heading.set_text(step if fit else "Result hidden" if scene.veil else "No result")
         for index, line in enumerate(self.lines):
@@ -50,32 +52,28 @@ class Readout(QWidget):
             set_shown(line, index < max(len(texts), 1 if self.is_terse else 3))
 
     def _model_lines(self, scene: Scene, fit: Fit) -> list[str]:
-        if self.is_terse and not fit.has_path:
+        if self.is_terse and not fit.timeline:
             return []
         lines = [] if self.is_terse else scene.classifier(fit).readout()
-        if fit.run and fit.setup.model.optimizer:
-            point, beside = scene.waypoint(fit), ""
-            if fit.has_path:  # At a kink of the loss the subgradient need not vanish, even at the optimum.
-                slope = "‖∂J‖" if fit.setup.model.l1 else "‖∇J‖"  # The shortest subgradient.
-                beside = f"    {slope} = {number(math.hypot(*point.gradient), 3)}"
-            elif fit.setup.is_by_hand and fit.optimum:
-                beside = f"    best possible {number(fit.optimum.value, 5)}"
-            lines.append(f"J = {number(point.value, 5)}{beside}")
-        if not self.is_terse and (line := fit.setup.model.solver_line(fit)):
-            work = len(fit.training.values) * fit.classifier.work_per_row
+        if (descent := fit.descent) and descent.optimizer:
+            lines.append(descent.readout(scene.step(fit)))
+        if not self.is_terse and descent and (accuracy := fit.part(Accuracy)):
+            work, line = (
+                len(fit.training.values) * fit.classifier.work_per_row,
+                partial(accuracy.readout, descent),
+            )
             lines.append(self._solver.get(fit.classifier, line, work=work, subject=scene.subject(fit)) or "")
         return lines
 
 
-def _error_lines(errors: Errors | None, fit: Fit) -> list[str]:
+def _error_lines(errors: Mistakes | None, fit: Fit) -> list[str]:
     if errors is None:
         return [""]
     wrong = "have a wrong label" if fit.classifier.multilabel else "misclassified"
-    lines = ["{:,} of {:,} {}".format(*errors.train, wrong)]
-    if errors.held_out[1]:
-        lines.append("{:,} of {:,} held out {}".format(*errors.held_out, wrong))
-    if fit.classifier.multilabel:
-        lines.append(
-            f"Hamming {number(errors.hamming, 3)} · exact match {1 - errors.train[0] / errors.train[1]:.1%}"
-        )
+    train, held_out = errors.train, errors.held_out
+    lines = [f"{train.errors:,} of {train.rows:,} {wrong}"]
+    if held_out.rows:
+        lines.append(f"{held_out.errors:,} of {held_out.rows:,} held out {wrong}")
+    if train.hamming_loss is not None:
+        lines.append(f"Hamming {number(train.hamming_loss, 3)} · exact match {train.accuracy:.1%}")
     return lines

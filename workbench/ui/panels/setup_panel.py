@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.base import Model
+from workbench.core.models.descending import first_weights
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.project.comparing import with_seed, with_start
@@ -87,15 +89,15 @@ class SetupEditor:
             return
         if (usual := type(model)().optimizer) and optimizer == type(usual)():  # With this model's own rate.
             changes["model.optimizer"] = usual
-        if optimizer.is_manual and scene.fit and scene.fit.run:
+        if optimizer.is_manual and scene.fit and scene.fit.descent:
             changes["model.start"] = tuple(scene.waypoint(scene.fit).weights.tolist())
         elif scene.setup.is_by_hand:
-            changes["model.start"] = model.first_weights
+            changes["model.start"] = first_weights(model)
         self._document.edit_setup("Change the method", changes)
         if scene.setup.is_by_hand != (by_hand := optimizer.is_manual):
             others = tuple(layer for layer in scene.view.layers if layer != "offset")
             self._document.look(layers=(*others, "offset") if by_hand else others)
-        if scene.setup.is_by_hand and self._document.setup.has_path:
+        if scene.setup.is_by_hand and self._document.setup.offers(Timeline):
             self._workspace.playback.replay()
 
 

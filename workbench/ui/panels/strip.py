@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.models.fitting import Fit, Unfit
-from workbench.core.wording import count, number
+from workbench.core.wording import count
 from workbench.live.scene import Scene
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.controls.keys import with_local_keys
@@ -120,7 +120,7 @@ class Strip(QFrame):
             is_fitted = scene.fit and scene.is_current(scene.fit) and scene.fit.outcome != "running"
             shown = Notice("Checking the fit…" if is_fitted else "Fitting…")
         elif isinstance(result, Fit) and diagnoses and all(one.is_routine for one in diagnoses):
-            text = " ".join([_all_is_well(result), *(one.message for one in diagnoses)])
+            text = " ".join([result.setup.model.describe_fit(result), *(one.message for one in diagnoses)])
             shown = Notice(text, offer=self._explain(diagnoses[0], "").offer)
         elif diagnoses:
             place = self._place % len(diagnoses)
@@ -129,7 +129,7 @@ class Strip(QFrame):
             counter = f"{place + 1} of {len(diagnoses)} ▸" if len(diagnoses) > 1 else ""
         else:
             self._place = 0
-            shown = Notice(_all_is_well(result) if isinstance(result, Fit) else "Fitting…")
+            shown = Notice(result.setup.model.describe_fit(result) if isinstance(result, Fit) else "Fitting…")
         # The diagnoses wait for the end of a gesture.
         is_held = (
             bool(result)
@@ -174,21 +174,3 @@ class Strip(QFrame):
         diagnosed = self._workspace.fitter.checked.get(document.setup.id)
         if diagnosed and diagnosed.setup.model == document.setup.model:
             document.edit_setup(remedy.label, remedy.changes)
-
-
-def _all_is_well(fit: Fit) -> str:
-    rows = count(len(fit.training.values), "point")
-    if fit.run is None or fit.setup.model.optimizer is None:
-        return fit.setup.model.describe_fit(rows)
-    gap = fit.run.last.value - fit.optimum.value if fit.optimum else None
-    above = "" if gap is None else f"; J lies {number(max(gap, 0), 2)} above its optimum"
-    if fit.setup.is_by_hand:
-        held = " They are standardized, so the boundary shifts with the points’ mean and spread."
-        return f"The weights are set by hand.{held if fit.setup.features.standardize else ''}"
-    if not fit.has_path:
-        return f"Solved exactly for {rows}."
-    steps = count(fit.run.last.step, "step")
-    return {
-        "converged": f"The run converges after {steps}.",
-        "stopped": f"The run was stopped after {steps}{above}.",
-    }.get(fit.outcome, f"The run ends at its limit of {steps}{above}.")

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontInfo
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.linear.kinds import LeastSquares
+from workbench.core.models.parts.descent import Descent
 from workbench.core.models.registry import MODELS
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.registry import OPTIMIZERS
@@ -24,7 +25,7 @@ from workbench.ui.self_test import homework, models
 from workbench.ui.self_test.driver import Driver, expect
 from workbench.ui.style.font import FAMILY, load_font, missing_glyphs
 from workbench.ui.style.typeset import Formula
-from workbench.ui.views.registry import TABS
+from workbench.ui.views.registry import tab_views
 from workbench.ui.window.main_window import MainWindow
 
 _ROWS = [(row * 7 % 13, row * row % 5, row % 2) for row in range(12)]
@@ -71,13 +72,14 @@ def _play(user: Driver, folder: Path) -> None:
 
 
 def _save_and_reopen(user: Driver, folder: Path) -> None:
-    before = user.fresh_fit().run
+    before = user.fresh_fit().descent
     user.window.saver.save_to(folder / "project.workbench")
     user.settle().window.opener.open(folder / "project.workbench")
     after = user.settle().fit
     expect(not user.document.history.done, "the saved project to open")
     expect(
-        before and after and after.run and np.array_equal(after.run.weights, before.weights), "the same path"
+        before and after and after.descent and np.array_equal(after.descent.visited, before.visited),
+        "the same path",
     )
 
 
@@ -96,7 +98,7 @@ def _export(user: Driver, folder: Path) -> None:
 
 
 def _models_and_views(user: Driver, folder: Path) -> None:
-    for tab in TABS:
+    for tab in tab_views(user.workspace.scene())[0]:
         expect(not getattr(user.menu(f"tab:{tab}").window.details.view(), "why_not", ""), f"the {tab} view")
     user.menu("shape:separable")
     for model in (kind() for kind in MODELS):
@@ -173,7 +175,7 @@ def _own_code(user: Driver, folder: Path) -> None:
     user.document.edit_setup("Use ours", {"model": LeastSquares(optimizer=GradientDescent(steps=5))})
     ours = user.settle().fit
     expect(
-        mine and mine.run and ours and ours.run and np.allclose(mine.run.weights, ours.run.weights),
+        mine and ours and np.allclose(mine.need(Descent).visited, ours.need(Descent).visited),
         "its descent on its loss to take the path of ours",
     )
     user.menu("undo")

@@ -11,6 +11,7 @@ from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.network.model import Network
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import Camera, View
@@ -22,7 +23,7 @@ def _show(user: Driver, model: Model, shape: str, tab: str) -> Plot:
     generator = Generator(shape=shape, size=40, seed=1)
     project = Project(generator.draw(), (Setup(model=model),), generator=generator)
     user.document.show_scene("Try a model", project, View(tab=tab))
-    return _tab(user, tab)
+    return _tab(user.settle(), tab)
 
 
 def _tab(user: Driver, tab: str) -> Plot:
@@ -34,7 +35,7 @@ def _tab(user: Driver, tab: str) -> Plot:
 
 def bent_boundaries(user: Driver, folder: Path) -> None:
     for model in (Neighbours(neighbours=1), KernelSvm(), Network()):
-        _show(user, model, "rings", "network" if model.traits.hidden_layer else "parameters")
+        _show(user, model, "rings", "network" if model.offers(HiddenLayer) else "parameters")
         assert user.fit
         right = user.fit.classifier.predict(user.dataset.values).codes == user.dataset.labels.codes
         expect(right.mean() > 0.9 and len(user.vertices("boundary")), f"{model.title} to part two rings")

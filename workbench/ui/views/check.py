@@ -3,6 +3,8 @@
 import numpy as np
 
 from workbench.core.diagnoses.slopes import wrong_slope
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.optimizers.explaining import EPSILONS, MOST_CHECKED, GradientCheck, check_gradient
 from workbench.core.wording import number
 from workbench.live.derived import Derived
@@ -20,20 +22,15 @@ _FLOOR = 1e-17
 class CheckPlot(Plot):
     title = "Gradient check"
     about = "How far finite differences of J are from the formula for ∇J, against their step ε."
-
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.optimizer is not None
+    needs = Descent
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._check: Derived[tuple[GradientCheck, str | None]] = workspace.derived("slow")
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
-        if (objective := fit.objective) is None:
-            raise NotApplicable(f"{fit.setup.model.title} has no gradient to check.")
+        fit = self.fit_of(scene)
+        objective = fit.need(Descent).objective
         weights = scene.waypoint(fit).weights
         checked = self._check.get(
             scene.moment(fit),
@@ -65,7 +62,7 @@ class CheckPlot(Plot):
         notes = [f"{MOST_CHECKED} of {objective.size:,} weights"] if objective.size > MOST_CHECKED else []
         if found.kinks:
             notes.append(f"{found.kinks} at a kink: against the mean and right slopes")
-        if (layers := fit.classifier.layers) and layers.activation.has_kink:
+        if (layers := fit.part(HiddenLayer)) and layers.activation.has_kink:
             notes.append(f"an ε that crosses a kink of {layers.activation.title} errs more")
         if objective.loss.is_opaque:
             notes.append(fault or "Your slope agrees with your value, at every row and for f from −4 to 4.")

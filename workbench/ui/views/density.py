@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.geometry.axes import padded_range
-from workbench.core.models.densities import CategoryTable, Densities
+from workbench.core.models.parts.densities import CategoryTable, Densities
 from workbench.core.wording import number
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -18,6 +18,7 @@ from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
 class DensityPlot(Plot):
     title = "Prior × likelihood"
     about = "Each class's prior times its distribution over one column."
+    needs = Densities
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -27,11 +28,8 @@ class DensityPlot(Plot):
         self.controls = [self.picker]
 
     def compose(self, scene: Scene) -> None:
-        fit = scene.fit
-        if fit is None:
-            raise NotApplicable(scene.why_no_fit)
-        if (model := fit.classifier.densities) is None:
-            raise NotApplicable("Only a generative model has likelihoods.")
+        fit = self.fit_of(scene)
+        model = fit.need(Densities)
         codes = fit.classifier.classes
         tables = {fit.dataset.columns[table.column].name: table for table in model.tables}
         names = [*model.transform.names, *tables]

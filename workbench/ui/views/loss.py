@@ -1,15 +1,20 @@
 """A measure of each run, against its steps, its passes over the data, or its time."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 
 from workbench.core.arrays import Floats
 from workbench.core.evaluation.curves import Curve, curve
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.fitting import Fit
-from workbench.core.project.view import Measure, Pace
+from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Pace, Timeline
+from workbench.core.project.comparing import common_paces
+from workbench.core.project.project import Validation
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -23,23 +28,27 @@ from workbench.ui.views.base.path_marks import LagNote, cut_short_marks, dot, tr
 from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
 from workbench.ui.views.base.section_marks import level_line
 
-MEASURES = {"objective": "J", "gap": "J − J*", "gradient": "‖∇J‖", "norm": "‖w‖", "errors": "errors (%)"}
-PACES = {"step": "step", "passes": "passes over the data", "seconds": "compute time (s)"}
+
+class _Placed(NamedTuple):
+    places: Floats  # Along the pace.
+    curve: Curve
 
 
 class LossPlot(Plot):
     title = "Loss"
-    about = "J, or another measure, along the run. Drag along it to move the playhead."
+    about = "J, the errors or another measure, step by step. Drag along it to move the playhead."
+    needs = Timeline
 
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return any(setup.has_path for setup in scene.project.setups)
+    @classmethod
+    def applies(cls, scene: Scene) -> bool:
+        return any(setup.offers(Timeline) for setup in scene.project.setups)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady, self._lag = SteadyWindow(), LagNote()
-        self._curves: dict[int, Derived[tuple[Floats, Curve] | None]] = defaultdict(
-            partial(workspace.derived, "slow")
+        self._curves: dict[int, Derived[_Placed | None]] = defaultdict(partial(workspace.derived, "slow"))
+        self._validated: dict[int, Derived[_Placed]] = defaultdict(
+            partial(workspace.derived, "background", explained=True)
         )
         self.measure = Picker("Measure", "What the curves show. J* is the lowest possible J.")
         self.pace = Picker("Pace", "What the runs are compared by, here and in the playback.", 22)
@@ -52,60 +61,55 @@ class LossPlot(Plot):
         return self.setup_keys(scene, self.shown_fits(scene))
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
-        return [fit for fit in scene.fits.values() if fit.has_path]
+        return [fit for fit in scene.fits.values() if fit.timeline]
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._end_validation()
+        super().hideEvent(event)
 
     def compose(self, scene: Scene) -> None:
-        view, theme = scene.view, self.theme
-        fits = sorted(self.shown_fits(scene), key=lambda fit: fit is scene.fit)
-        if not (fits and scene.leader):
+        fits = sorted(self.shown_fits(scene), key=lambda fit: fit is scene.fit)  # The chosen one is on top.
+        if not (fits and (leader := scene.leader)):
             raise NotApplicable(
                 "This fit takes no steps, so it has no curve." if scene.fit else scene.why_no_fit
             )
-        self.measure.offer(MEASURES, view.measure)
-        self.pace.offer(PACES, view.pace)
-        curves = {fit: found for fit in fits if (found := self._curve(scene, fit))}
-        notes = []
-        if view.measure == "gap" and len(curves) < len(fits):
+        chosen, theme, paces = fits[-1].need(Timeline), self.theme, common_paces(scene.timelines)
+        usual = next(iter(chosen.measures))
+        measure = next((name for name in chosen.measures if name == scene.view.measure), usual)
+        title = chosen.measures[measure]
+        self.measure.offer(chosen.measures, measure)
+        self.pace.offer(paces, scene.pace)
+        alike = [fit for fit in fits if fit.need(Timeline).measures.get(measure) == title]
+        curves = {fit: found for fit in alike if (found := self._curve(scene, fit, measure))}
+        notes = [f"no {title} for {scene.short_titles[fit.setup.id]}" for fit in fits if fit not in alike]
+        if measure == "gap" and len(curves) < len(alike):
             notes.append("no curve where there is no optimum J*")
-        best = [fits[-1].optimum.value] if fits[-1].optimum and view.measure == "objective" else []
-        blows_up = any(
-            c.values.max() > 1000 * max(c.values[0], 1e-3 if view.measure == "objective" else 1)
-            for _, c in curves.values()
-        )
-        log = view.measure in ("gap", "gradient") or blows_up
+        seconds = self._second_curves(scene, curves, measure, notes)
+        best = np.array([] if (lowest := chosen.lowest(measure)) is None else [lowest])
+        log = measure in ("gap", "gradient") or any(_blows_up(one.curve, measure) for one in curves.values())
 
         def height(values: Floats) -> Floats:
             return np.log10(values) if log else values
 
-        heights = [height(v) for _, c in curves.values() for v in (c.values, c.held_out) if v is not None]
-        last = getattr(scene.leader.last, view.pace) or 1
-        wanted = (
-            -0.02 * last,
-            1.02 * last,
-            *padded_range(np.concatenate([height(np.array(best)), *heights]), 0.08),
-        )
-        subject = (scene.table_number, log, view.measure, view.pace, tuple(fit.setup.id for fit in curves))
+        heights = [best, *(one.curve.values for one in curves.values()), *(y for _, y in seconds.values())]
+        reached = leader.positions(scene.pace)
+        last = reached[-1] or 1
+        wanted = (-0.02 * last, 1.02 * last, *padded_range(height(np.concatenate(heights)), 0.08))
+        subject = (scene.table_number, log, measure, scene.pace, tuple(fit.setup.id for fit in curves))
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.015)
-        across = Scale(PACES[view.pace] if self.look.standalone else "", whole=view.pace == "step")
-        frame = self.set_axes(
-            window, across, Scale(f"{MEASURES[view.measure]} (log)" if log else MEASURES[view.measure], log)
-        )
+        across = Scale(paces[scene.pace] if self.look.standalone else "", whole=scene.pace == "step")
+        up = ERROR_MEASURES["errors"] if measure in ERROR_MEASURES else title
+        frame = self.set_axes(window, across, Scale(f"{up} (log)" if log else up, log))
 
-        marks: list[Mark] = []
+        marks: list[Mark] = [
+            Lines([np.column_stack([places, height(values)])], theme.setups[fit.setup.id], dashed=True)
+            for fit, (places, values) in seconds.items()
+        ]
         whole: dict[int, Lines] = {}
-        for fit, (places, own) in curves.items():
-            points = np.column_stack([places, height(own.values)])
+        for fit, (places, measured) in curves.items():
+            points = np.column_stack([places, height(measured.values)])
             whole[fit.setup.id] = Lines([points], theme.setups[fit.setup.id])
-            now = max(0, int(np.searchsorted(own.indices, scene.index(fit), side="right")) - 1)
-            if own.held_out is not None:
-                marks.append(
-                    Lines(
-                        [np.column_stack([places, height(own.held_out)])],
-                        theme.setups[fit.setup.id],
-                        dashed=True,
-                    )
-                )
-                notes = ["solid: train · dashed: held out"]
+            now = max(0, int(np.searchsorted(measured.indices, scene.index(fit), side="right")) - 1)
             marks += [
                 *trail(points, now, fit.setup.id, frame),
                 Dots(points[now], dot(fit.setup.id, 9, frame)),
@@ -115,15 +119,15 @@ class LossPlot(Plot):
             notes.insert(0, f"the run of {scene.titles[next(iter(curves)).setup.id]}")
         lags = not all(self._curves[fit.setup.id].is_current for fit in curves)
         notes += self._lag.lines(scene, fits, lags=lags)
-        if any(len(c.indices) < len(f.run.path) for f, (_, c) in curves.items() if f.run):
+        if any(len(one.places) < len(fit.need(Timeline).steps) for fit, one in curves.items()) and not lags:
             notes.append("measured at some of the steps")
-        floor = [level_line(frame, level) for level in height(np.array(best))]
+        floor = [level_line(frame, level) for level in height(best)]
         optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
         labels = [mark for mark in marks if isinstance(mark, Label)]
         optimum += [
             Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True, clear_of=labels) for line in floor
         ]
-        playhead = getattr(scene.leader.path[scene.leader.index_at(view.step)], view.pace)
+        playhead = reached[leader.index_at(scene.view.step)]
         self.draw_with_labels_on_top(
             {
                 "grid": [self.grid_lines()],
@@ -135,29 +139,64 @@ class LossPlot(Plot):
             }
         )
 
-    def _curve(self, scene: Scene, fit: Fit) -> tuple[Floats, Curve] | None:
-        assert fit.run
-        measure, pace = scene.view.measure, scene.view.pace
-        work = (
-            len(fit.run.path) * (5_000 + len(fit.dataset) * fit.classifier.work_per_row)
-            if measure == "errors"
-            else 0
-        )
-        compute = partial(_placed_curve, fit, measure, pace)
+    def _curve(self, scene: Scene, fit: Fit, measure: Measure) -> _Placed | None:
+        steps = len(fit.need(Timeline).steps) if measure in ERROR_MEASURES else 0
         return self._curves[fit.setup.id].get(
-            fit, compute, work=work, subject=(scene.subject(fit), measure, pace)
+            fit,
+            lambda: _placed(fit, found, scene.pace) if (found := curve(fit, measure)) else None,
+            work=steps * (5_000 + len(fit.dataset) * fit.classifier.work_per_row),
+            subject=(scene.subject(fit), measure, scene.pace),
+            rest=scene.rest,
         )
+
+    def _second_curves(
+        self, scene: Scene, curves: Mapping[Fit, _Placed], measure: Measure, notes: list[str]
+    ) -> dict[Fit, tuple[Floats, Floats]]:
+        """Return the places and values of the errors on rows that each fit has not seen."""
+        if measure != "validation":
+            self._end_validation()
+            found = {fit: (at, one.held_out) for fit, (at, one) in curves.items() if one.held_out is not None}
+            notes += ["solid: train · dashed: held out"] if found else []
+            return found
+        found, validation, state = {}, scene.project.validation, scene.project.validation.title
+        for fit in curves:
+            derived = self._validated[fit.setup.id]
+            if placed := derived.get(
+                (fit.classifier, validation),
+                partial(_validated, fit, validation, scene.pace),
+                work=np.inf,
+                subject=(scene.subject(fit), scene.pace),
+                patience=1,
+                rest=scene.rest,
+            ):
+                found[fit] = placed.places, placed.curve.values
+            if derived.error or placed is None or derived.is_overdue:
+                state = derived.why_none("out of date" if placed else "under way…")
+        notes.append(f"solid: train · dashed: validation, {state}")
+        return found
+
+    def _end_validation(self) -> None:
+        for derived in self._validated.values():
+            derived.forget()
 
     def _scrub(self, pointer: Pointer) -> Drag:
         playback = self.workspace.playback
         playback.pause()
-        while run := playback.run:
-            places = np.array([getattr(point, self.workspace.document.view.pace) for point in run.path])
+        while timeline := playback.timeline:
+            places = timeline.positions(self.workspace.scene().pace)
             playback.seek(int(np.abs(places - pointer.point[0]).argmin()))
             pointer = yield
 
 
-def _placed_curve(fit: Fit, measure: Measure, pace: Pace) -> tuple[Floats, Curve] | None:
-    if fit.run is None or (found := curve(fit, measure)) is None:
-        return None
-    return np.array([getattr(fit.run.path[index], pace) for index in found.indices], dtype=float), found
+def _placed(fit: Fit, measured: Curve, pace: Pace) -> _Placed:
+    return _Placed(fit.need(Timeline).positions(pace)[measured.indices], measured)
+
+
+def _validated(fit: Fit, validation: Validation, pace: Pace) -> _Placed:
+    from workbench.core.validation.by_step import validation_curve  # The first frame does not wait for it.
+
+    return _placed(fit, validation_curve(fit, validation), pace)
+
+
+def _blows_up(measured: Curve, measure: Measure) -> bool:
+    return bool(measured.values.max() > 1000 * max(measured.values[0], 1e-3 if measure == "objective" else 1))

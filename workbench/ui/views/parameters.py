@@ -19,7 +19,7 @@ from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import GAP, Line, Sheet, line_height, lines_that_fit
-from workbench.ui.views.base.plot import NotApplicable, Plot
+from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_marker
 
 _DIGIT, _LETTER = 0.64, 0.56  # Their widths, in font sizes.
@@ -61,8 +61,7 @@ class ParametersPlot(Plot):
         return True
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
+        fit = self.fit_of(scene)
         step = scene.step(fit)
         found = self._estimates.get(
             (fit, scene.moment(fit)),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TypeVar
 
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.live.scene import Scene
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
@@ -58,7 +59,9 @@ TOPICS = {
     "Neurons": ("network", "hidden"),
     "3D": ("surface-3d", "score-3d", "lift-3d"),
 }
-_VIEWS = {"weights": "weights.plot:WeightsPlot", "density": "density:DensityPlot", **_TABS}
+# The first of these that applies stands beside the data plot. Without one, the scores do.
+_UPPER = {"weights": "weights.plot:WeightsPlot", "density": "density:DensityPlot"}
+_VIEWS = _UPPER | _TABS
 _PLOTS = {"data": "data.plot:DataPlot"} | {name: place for name, place in _VIEWS.items() if name != "table"}
 TABS: Mapping[str, type[View]] = _Kinds(_TABS)
 VIEWS: Mapping[str, type[View]] = _Kinds(_VIEWS)
@@ -66,24 +69,24 @@ PLOTS: Mapping[str, type[Plot]] = _Kinds(_PLOTS)
 
 
 def upper_view(scene: Scene) -> tuple[Sequence[str], str]:
-    return (), scene.setup.model.traits.main_view
+    return (), next((name for name in _UPPER if PLOTS[name].applies(scene)), "scores")
 
 
-def _is_offered(name: str, scene: Scene) -> bool:
+def is_offered(name: str, scene: Scene) -> bool:
     return name in TABS and name != upper_view(scene)[1] and (name not in PLOTS or PLOTS[name].applies(scene))
 
 
 def open_tab(scene: Scene) -> str:
-    if _is_offered(scene.view.tab, scene):
+    if is_offered(scene.view.tab, scene):
         return scene.view.tab
-    if scene.setup.model.traits.hidden_layer:
+    if scene.setup.offers(HiddenLayer):
         return "network"
-    return next(name for name in ("loss", "parameters", *TABS) if _is_offered(name, scene))
+    return next(name for name in ("loss", "parameters", *TABS) if is_offered(name, scene))
 
 
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
     """Without steps there is no curve, and the parameters take its place."""
-    names = [name for name in TABS if _is_offered(name, scene)]
+    names = [name for name in TABS if is_offered(name, scene)]
     if "loss" not in names:
         names.sort(key=lambda name: name != "parameters")
     return names, open_tab(scene)

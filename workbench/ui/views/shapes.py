@@ -9,6 +9,7 @@ from workbench.core.models.base import Model
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, Svm
+from workbench.core.models.parts.margins import Margins
 from workbench.core.models.registry import MODELS
 from workbench.core.wording import count
 from workbench.live.derived import Derived
@@ -20,7 +21,7 @@ from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import class_shape
-from workbench.ui.views.base.plot import NotApplicable, Plot
+from workbench.ui.views.base.plot import Plot
 
 _WINDOW = (-3.2, 5.2, -0.9, 3.2)
 _MARGINS = np.linspace(*_WINDOW[:2], 169)
@@ -34,20 +35,14 @@ _MOST_DOTS = 1_500
 class ShapesPlot(Plot):
     title = "Loss shapes"
     about = "Each loss against the margin, with the training points' margins beneath."
-
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.traits.margins
+    needs = Margins
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._margins: Derived[tuple[Floats, Ints, str] | None] = workspace.derived()
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
-        if not fit.setup.model.traits.margins:
-            raise NotApplicable(f"{fit.setup.model.title} has no margins.")
+        fit = self.fit_of(scene)
         work, theme = len(fit.dataset) * fit.classifier.work_per_row, self.theme
         found = self._margins.get(
             scene.moment(fit),
@@ -100,9 +95,8 @@ class ShapesPlot(Plot):
 
 
 def _margins(fit: Fit, classifier: Classifier) -> tuple[Floats, Ints, str] | None:
-    if (
-        found := classifier.margins(classifier.predict(fit.training.values).scores, fit.training.membership)
-    ) is None:
+    if (margins := classifier.part(Margins)) is None:
         return None
+    values = margins.of(classifier.predict(fit.training.values).scores, fit.training.membership)
     codes = np.maximum(fit.dataset.labels.codes[fit.training.mask], 0)
-    return found[0].ravel(), np.tile(codes, len(found[0])), found[1]
+    return values.ravel(), np.tile(codes, len(values)), margins.title

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.models.parts.descent import Trajectory
 from workbench.core.wording import count, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -19,10 +20,7 @@ class StepPlot(Plot):
     about = (
         "The update rule with this step's numbers. Also shows its arrows in Weights, and each point's pull."
     )
-
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.optimizer is not None
+    needs = Trajectory
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -32,17 +30,14 @@ class StepPlot(Plot):
         return True
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
-        if not (fit.run and fit.has_path and (method := fit.setup.model.optimizer)):
-            raise NotApplicable("This fit takes no steps. Choose a method such as gradient descent.")
+        fit = self.fit_of(scene)
+        trajectory = fit.need(Trajectory)
         # At the end there is no next step, so the last one is shown.
-        point = next((p for p in fit.run.path[scene.index(fit) :: -1] if p.leaving), None)
+        point = next((p for p in trajectory.run.path[scene.index(fit) :: -1] if p.leaving), None)
         if point is None or point.leaving is None:
             raise NotApplicable(scene.veil.message if scene.veil else "This run ended where it began.")
         frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
-        assert fit.objective
-        latex = method.rule_on(fit.objective)
+        latex = trajectory.optimizer.rule_on(trajectory.objective)
         rule = self._rule.get(latex, lambda: typeset(latex), work=np.inf) if latex else None
         names, theme = fit.weight_names, self.theme
         room = max(2, int(frame.height / line - 6.4))
@@ -73,7 +68,7 @@ class StepPlot(Plot):
             )
         )
         notes = ["standardized weights"] if fit.setup.features.standardize else []
-        if fit.objective.penalty.l1:
+        if trajectory.objective.penalty.l1:
             notes.append("J₀ is J without λ₁‖w‖₁")
         if more:
             notes.append(f"{rows} of {count(len(names), 'weight')}")

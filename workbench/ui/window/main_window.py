@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.workspace import Workspace
@@ -147,7 +148,7 @@ class MainWindow(QMainWindow):
         from workbench.ui.commands.validation import add_validation_actions
 
         menus, self._empty_menus = self._empty_menus, {}
-        add_tab_actions(self.commands, self.workspace.document, self.details)
+        add_tab_actions(self.commands, self.workspace, self.details)
         add_validation_actions(self.commands, self.workspace, self)
         recent = lazy_menu(self.opener.fill_recent, self)
         fill_menus(menus, self.commands, recent, lazy_menu(self.recovery.fill_discarded, self))
@@ -180,7 +181,9 @@ class MainWindow(QMainWindow):
         self.presentation.size_type(large=large, numbers=[self.strip], small=[self.playbar], panel=self.side)
         self.arrangement.arrange(scene, folded=folded, staging=staging)
         saves_room = self.teaching.presenting or self.height() < _LOW
-        set_shown(self.playbar, not saves_room or any(setup.has_path for setup in scene.project.setups))
+        set_shown(
+            self.playbar, not saves_room or any(setup.offers(Timeline) for setup in scene.project.setups)
+        )
         self.strip.shows_stop = self.playbar.isHidden()
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]

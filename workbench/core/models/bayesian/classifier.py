@@ -1,14 +1,18 @@
 """Predictions that are averaged over a Gaussian posterior."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.arrays import Floats
 from workbench.core.models.bayesian.predictive import predictive_log_odds
 from workbench.core.models.displays import Explanation
 from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.parts.margins import FIRST_SCORE_MARGINS, Margins
+from workbench.core.models.parts.uncertainty import Posterior, Uncertainty
+from workbench.core.models.predictor import Part
 from workbench.core.wording import exponential, number
 
 
@@ -41,17 +45,21 @@ class BayesianClassifier(LinearClassifier):
     def log_odds(self, scores: Floats) -> Floats:
         return scores[-1:]
 
-    def mode_log_odds(self, scores: Floats) -> Floats | None:
-        return scores[:1] if self.root.size else None
-
     def ranking_scores(self, scores: Floats) -> Floats:
         return scores[-1:]
 
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
-        return super().margins(scores[:1], membership)
+    def make_parts(self) -> Iterator[Part]:
+        yield from super().make_parts()
+        if self.root.size:
+            laplace = Uncertainty(self.weights[:, 0], self.root @ self.root.T, True, self.root)
+            yield Posterior(laplace, self.log_evidence)
 
     @property
-    def follows_linear_score(self) -> bool:
+    def margins(self) -> Margins:
+        return FIRST_SCORE_MARGINS
+
+    @property
+    def _score_decides(self) -> bool:
         return not self.root.size
 
     def with_weights(self, weights: Floats) -> Self:

@@ -10,13 +10,18 @@ from workbench.core.arrays import Floats
 from workbench.core.data.features import Features, Transform, learn_transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
-from workbench.core.models.base import Fitted, FitWatcher, Model, threshold_setting
+from workbench.core.models.base import Fitted, FitWatcher, Model, points_of, threshold_setting
 from workbench.core.models.bayesian.classifier import BayesianClassifier
 from workbench.core.models.bayesian.laplace import NegativeLogPosterior, laplace
 from workbench.core.models.bayesian.script import add_any_features, add_posterior, choice
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.linear.script import add_weights
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.linear import Coefficients, LinearScore
+from workbench.core.models.parts.margins import Margins
+from workbench.core.models.parts.neurons import Neurons
+from workbench.core.models.parts.uncertainty import Posterior
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.tamed import Tamed
@@ -24,7 +29,7 @@ from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.stiff import MOST_STEPS
 from workbench.core.script import Script
-from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import count
 
 _FEW = 5  # Up to this many points, each new one changes the features a great deal.
@@ -45,15 +50,18 @@ class BayesianLogistic(Model):
         "The posterior is the prior times the likelihood. Laplace's approximation is the Gaussian with the "
         "same mode and the same curvature there."
     )
-    traits: ClassVar[Traits] = Traits(
-        basis=True,
-        standardizes=True,
-        bias=True,
-        margins=True,
-        likelihood=True,
-        posterior=True,
-        main_view="weights",
+    abilities: ClassVar[Abilities] = Abilities(
+        basis=True, standardizes=True, bias=True, likelihood=True, needs_no_rows=True
     )
+    parts: ClassVar[tuple[type[Part], ...]] = (
+        Descent,
+        Posterior,
+        Coefficients,
+        LinearScore,
+        Margins,
+        Neurons,
+    )
+    report_keys: ClassVar[tuple[str, ...]] = ("outputs", "intercept", "coefficients", "log_evidence")
     base_loss: ClassVar[Loss] = LogLoss()
     kind: Literal["bayesian-logistic"] = "bayesian-logistic"
     prior_sd: float = setting(
@@ -80,8 +88,8 @@ class BayesianLogistic(Model):
     def formula(self, situation: Situation) -> str:
         return r"p(w | y) \propto N(w | 0, \sigma^2 I) \, p(y | w)"
 
-    def describe_fit(self, points: str) -> str:
-        return f"Laplace's approximation, from {points}."
+    def describe_fit(self, fitted: Fitted[BayesianClassifier]) -> str:
+        return f"Laplace's approximation, from {points_of(fitted)}."
 
     def fit(
         self, training: Training, features: Features, watcher: FitWatcher[Any] | None
@@ -101,7 +109,8 @@ class BayesianLogistic(Model):
             transform, training.classes, False, self.threshold, *rule, root, evidence if design.size else 0.0
         )
         notes = (*([] if is_found else [_NO_MODE]), *_early_remarks(training, transform))
-        return Fitted(training, classifier, notes, objective, run, mode if is_found else None)
+        descent = Descent(classifier, objective, run, None, mode if is_found else None)
+        return Fitted(training, classifier, notes, (descent,))
 
     def _objective(self, training: Training, transform: Transform, design: Floats) -> NegativeLogPosterior:
         (size, rows), bias, scaling = design.shape, transform.bias, transform.scaling
@@ -117,15 +126,14 @@ class BayesianLogistic(Model):
         targets, offset = loss.targets(training.membership, 1), scaling.offset if scaling else 0.0
         return NegativeLogPosterior(loss, design, targets, prior, bias, scaling is not None, offset, tamed)
 
-    def uncertainty(self, fitted: Fitted[BayesianClassifier]) -> Uncertainty:
-        own = fitted.classifier
-        return Uncertainty(own.weights[:, 0], own.root @ own.root.T, is_posterior=True, known_root=own.root)
-
     def report(self, fitted: Fitted[BayesianClassifier]) -> dict[str, Any]:
-        return Logistic().report(fitted) | {"log_evidence": self.log_evidence(fitted)}
-
-    def log_evidence(self, fitted: Fitted[BayesianClassifier]) -> float:
-        return fitted.classifier.log_evidence
+        weights = fitted.need(Coefficients).in_file_units
+        return {
+            "outputs": fitted.classifier.output_names(fitted.dataset.classes),
+            "intercept": weights[:, 0],
+            "coefficients": weights[:, 1:],
+            "log_evidence": fitted.classifier.log_evidence,
+        }
 
     def write_script(self, script: Script, fitted: Fitted[BayesianClassifier], features: Features) -> str:
         names = add_any_features(script, fitted.training, features, fitted.classifier.transform)
@@ -134,7 +142,7 @@ class BayesianLogistic(Model):
         return choice(self.threshold)
 
     def script_caveats(self, fitted: Fitted[BayesianClassifier]) -> Iterator[str]:
-        if fitted.training.extremes or fitted.optimum is None:
+        if fitted.training.extremes or fitted.need(Descent).optimum is None:
             yield "The posterior is so ill-conditioned that the script can stop at other weights."
 
 
@@ -142,7 +150,7 @@ def _learned(training: Training, features: Features) -> tuple[Transform, Floats]
     """With no points nothing is standardized, and a basis is laid out around the origin."""
     columns, values = training.dataset.columns, training.values
     if len(values):
-        return learn_transform(features, columns, training.used, values)
+        return training.transformed(features)
     origin = np.array([[float(column.name in features.log) for column in columns]])
     transform, design = learn_transform(replace(features, standardize=False), columns, training.used, origin)
     return transform, design[:, :0]

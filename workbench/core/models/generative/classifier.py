@@ -6,12 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.densities import Densities
-from workbench.core.models.displays import Explanation, LinearScore, ParameterRow
-from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, true_log_odds
+from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.linear import LinearScore
+from workbench.core.models.parts.margins import LOG_ODDS_MARGINS
+from workbench.core.models.predictor import Part
+from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds
 from workbench.core.wording import exponential, number, subscript
 
 _MOST_COLUMNS = 3  # Of a covariance matrix that is shown whole.
@@ -21,7 +24,7 @@ _MOST_COLUMNS = 3  # Of a covariance matrix that is shown whole.
 class GenerativeClassifier(Classifier):
     """Its scores are log πₖ + log p(x | k)."""
 
-    _densities: Densities
+    densities: Densities
     is_linear: bool = False  # The classes share a covariance, so the log odds are linear in the features.
 
     @cached_property
@@ -32,21 +35,11 @@ class GenerativeClassifier(Classifier):
         rows = self.densities.linear_discriminants()
         return rows[1:] - rows[:1] if self.is_binary else rows
 
-    @cached_property
-    def linear_score(self) -> LinearScore | None:
-        if (rows := self.discriminants) is None or not self.is_binary or not np.isfinite(rows).all():
-            return None
-        return LinearScore(float(rows[0, 0]), rows[0, 1:], logit(self.threshold))
-
-    def to_linear(self, scores: Floats) -> Floats:
-        return np.asarray(scores[1] - scores[0])
-
-    def from_linear(self, values: Floats) -> Floats:
-        return np.vstack([np.zeros_like(values), values])
-
-    @property
-    def densities(self) -> Densities:
-        return self._densities
+    def make_parts(self) -> Iterator[Part]:
+        yield self.densities
+        yield LOG_ODDS_MARGINS
+        if self.is_binary and (rows := self.discriminants) is not None and np.isfinite(rows).all():
+            yield LinearScore(float(rows[0, 0]), rows[0, 1:], logit(self.threshold), is_difference=True)
 
     @property
     def confident_lead(self) -> float:
@@ -83,9 +76,6 @@ class GenerativeClassifier(Classifier):
     def as_threshold(self, ranking_scores: Floats) -> Floats:
         return sigmoid(ranking_scores)
 
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str]:
-        return true_log_odds(scores, membership), "log odds of the true class"
-
     def explain(self, row: Floats) -> Explanation:
         joint = self.scores(row)[:, 0]
         columns = {
@@ -97,7 +87,7 @@ class GenerativeClassifier(Classifier):
         return Explanation(columns, after=after, probability="posterior")
 
     def readout(self) -> list[str]:
-        lines = self.linear_score.lines(self.transform.names) if self.linear_score else []
+        lines = score.lines(self.transform.names) if (score := self.part(LinearScore)) else []
         return [*lines, "π = " + ", ".join(number(prior, 3) for prior in self.densities.priors[:12])]
 
     def _weight_rows(self, dataset: Dataset, rows: Floats) -> Iterator[ParameterRow]:

@@ -12,8 +12,8 @@ from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.covariance import FLOOR, floored, mean_and_scatter, overall_spread, plainly_regular
-from workbench.core.models.densities import CategoryTable, Densities
 from workbench.core.models.generative.classifier import GenerativeClassifier
+from workbench.core.models.parts.densities import CategoryTable, Densities
 from workbench.core.wording import count, listing, number
 
 
@@ -52,6 +52,8 @@ def estimate(
     if singular := [dataset.classes[k] for k, (_, low) in zip(training.classes, floors, strict=True) if low]:
         diagnoses.append(_singular(model, singular, can_shrink=bool(np.einsum("kii->i", scatters).all())))
     covariances = np.array([covariance for covariance, _ in floors])
+    if training.fills is not None:
+        transform = replace(transform, fills=training.fills)
     densities = Densities(transform, priors, means, covariances, tuple(tables))
     is_linear = model.covariance in ("shared", "identity")
     return GenerativeClassifier(

@@ -7,12 +7,16 @@ from workbench.core.data.bases import Linear
 from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.base import Fitted, Inputs, Model, threshold_setting
+from workbench.core.models.base import Fitted, Inputs, Model, points_of, threshold_setting
 from workbench.core.models.generative.classifier import GenerativeClassifier
 from workbench.core.models.generative.estimation import Assumptions, estimate
 from workbench.core.models.generative.script import add_generative, condition
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.linear import LinearScore
+from workbench.core.models.parts.margins import Margins
+from workbench.core.models.predictor import Part
 from workbench.core.script import Script
-from workbench.core.settings import Situation, Traits, changed, setting, settings
+from workbench.core.settings import Abilities, Situation, changed, setting, settings
 
 
 def _unbiased_setting(**options: Any) -> Any:
@@ -44,7 +48,12 @@ _COVARIANCES = {
 
 
 class GenerativeModel(Model):
-    traits: ClassVar[Traits] = Traits(margins=True, generative=True, likelihood=True, main_view="density")
+    abilities: ClassVar[Abilities] = Abilities(likelihood=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (Densities, Margins, LinearScore)
+    report_keys: ClassVar[tuple[str, ...]] = (
+        *("outputs", "intercept", "coefficients"),
+        *("priors", "means", "covariances", "tables"),
+    )
     formula_help: ClassVar[str] = "Bayes' rule."
 
     @property
@@ -55,8 +64,8 @@ class GenerativeModel(Model):
         classifier, diagnoses = estimate(self.assumptions, features, training)
         return Fitted(training, classifier, tuple(diagnoses))
 
-    def describe_fit(self, points: str) -> str:
-        return f"Estimated from {points} in closed form."
+    def describe_fit(self, fitted: Fitted[GenerativeClassifier]) -> str:
+        return f"Estimated from {points_of(fitted)} in closed form."
 
     def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
         priors = self.assumptions.priors

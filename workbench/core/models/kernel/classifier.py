@@ -10,6 +10,8 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import Explanation, Outputs, ParameterRow, Parts
 from workbench.core.models.kernel.kernels import Kernel
+from workbench.core.models.parts.margins import SIGNED_MARGINS, SupportVectors
+from workbench.core.models.predictor import Part
 from workbench.core.wording import count, number
 
 _MOST_LISTED = 200  # Support vectors of one output, in the table.
@@ -62,18 +64,15 @@ class KernelClassifier(Classifier):
             return super().work_per_row + self.weights.size // 30
         return self.work_per_row
 
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str]:
-        return (2.0 * membership[int(self.is_binary) :] - 1) * scores, "z·f"
+    def make_parts(self) -> Iterator[Part]:
+        yield SIGNED_MARGINS
+        yield SupportVectors((self.rows, abs(self.weights).max(axis=0, initial=0)))
 
     def outputs(self, scores: Floats) -> Outputs:
         return self._outputs("(f + 1) / 2", (scores + 1) / 2)
 
     def output_names(self, classes: Sequence[str]) -> list[str]:
         return super().output_names(classes)[int(self.is_binary) :]
-
-    @property
-    def support(self) -> tuple[Ints, Floats]:
-        return self.rows, abs(self.weights).max(axis=0, initial=0)
 
     def explain(self, row: Floats) -> Explanation:
         """Of several scores, the highest is taken apart."""

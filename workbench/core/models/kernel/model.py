@@ -6,20 +6,21 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from workbench.core.arrays import Bools
 from workbench.core.data.feature_script import add_features
-from workbench.core.data.features import Features, learn_transform
+from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.interrupt import as_part
-from workbench.core.models.base import Fitted, Model
+from workbench.core.models.base import Fitted, Model, points_of
 from workbench.core.models.kernel.classifier import KernelClassifier
 from workbench.core.models.kernel.dual import solve_dual
 from workbench.core.models.kernel.kernels import Kernel, PolynomialKernel, RadialKernel
 from workbench.core.models.linear.kinds import Svm
+from workbench.core.models.parts.margins import Margins, SupportVectors
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import Hinge, Loss
 from workbench.core.script import Script
-from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import number
 
 MAX_ROWS = 10_000
@@ -32,9 +33,9 @@ _LEAST_L2 = 1e-12
 class KernelSvm(Model):
     title: ClassVar[str] = "Kernel SVM"
     about: ClassVar[str] = "The widest margin in a kernel's space, which is a curved boundary in the data's."
-    traits: ClassVar[Traits] = Traits(
-        basis=True, standardizes=True, multilabel=True, margins=True, support_vectors=True
-    )
+    abilities: ClassVar[Abilities] = Abilities(basis=True, standardizes=True, multilabel=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (Margins, SupportVectors)
+    report_keys: ClassVar[tuple[str, ...]] = ("objective", "outputs", "gamma")
     formula_help: ClassVar[str] = (
         "The score: each support vector adds its weight α, times its label z = ±1, times the kernel k. "
         "The weights minimise the mean hinge loss plus (λ/2)‖w‖², with w in the kernel's space."
@@ -87,8 +88,8 @@ class KernelSvm(Model):
         radial, power = r"e^{-\gamma \|x - x_n\|^2}", r"(1 + \gamma x_n^\top x)^d"
         return rf"f(x) = b + \sum_n \alpha_n z_n \, {radial if self.kernel == 'rbf' else power}"
 
-    def describe_fit(self, points: str) -> str:
-        return f"Solved for the weights α of {points}."
+    def describe_fit(self, fitted: Fitted[KernelClassifier]) -> str:
+        return f"Solved for the weights α of {points_of(fitted)}."
 
     def inheriting(self, other: Model) -> Self:
         """Without a penalty there is no widest margin."""
@@ -103,9 +104,7 @@ class KernelSvm(Model):
                 "Hold out more rows, or use the linear SVM with a radial or polynomial basis.",
                 Remedy("Use the linear SVM", {"model": Svm(l2=self.l2)}),
             )
-        transform, design = learn_transform(
-            replace(features, bias=True), dataset.columns, training.used, training.values
-        )
+        transform, design = training.transformed(replace(features, bias=True))
         points = np.ascontiguousarray(design[1:].T if len(design) > 1 else np.zeros((rows, 1)))
         kernel = self._kernel(points.shape[1])
         if not kernel.largest(points) < _LARGEST_KERNEL:
@@ -155,10 +154,6 @@ class KernelSvm(Model):
         if features.standardize:
             return Remedy("Use the radial kernel", {"model.kernel": "rbf"})
         return Remedy("Standardize", {"features.standardize": True})
-
-    def support_vectors(self, fitted: Fitted[KernelClassifier], classifier: KernelClassifier) -> Bools:
-        """Those with a weight in any output."""
-        return np.isin(fitted.training.rows, classifier.rows)
 
     def report(self, fitted: Fitted[KernelClassifier]) -> dict[str, Any]:
         classifier = fitted.classifier

@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
-from workbench.core.data.features import Transform
-from workbench.core.models.classifier import Classifier, leads
-from workbench.core.models.displays import LinearScore, Neurons, Outputs, ParameterRow
+from workbench.core.models.classifier import leads
+from workbench.core.models.displays import Outputs, ParameterRow
+from workbench.core.models.parts.descent import Parametric
+from workbench.core.models.parts.linear import Coefficients, LinearScore
+from workbench.core.models.parts.margins import (
+    LOG_ODDS_MARGINS,
+    SIGNED_MARGINS,
+    ZERO_ONE_MARGINS,
+    Margins,
+    SupportVectors,
+)
+from workbench.core.models.parts.neurons import Neurons
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import Loss
-from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus, true_log_odds
+from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus
 from workbench.core.wording import count, number, subscript
 
 
 @dataclass(frozen=True, eq=False)
-class LinearClassifier(Classifier):
+class LinearClassifier(Parametric):
     weights: Floats  # (features, outputs), as the optimizer sees them.
     loss: Loss
     top: int | None
@@ -92,13 +101,29 @@ class LinearClassifier(Classifier):
     def as_threshold(self, ranking_scores: Floats) -> Floats:
         return sigmoid(ranking_scores) if self.loss.signed else ranking_scores
 
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
+    def make_parts(self) -> Iterator[Part]:
+        yield Coefficients(self.transform, self.weights)
+        yield self.neurons
+        if self.weights.shape[1] == 1:
+            intercept, coefficients = self.transform.in_file_units(self.weights)
+            cut = self.cut if self.is_binary else 0.0
+            yield LinearScore(float(intercept[0]), coefficients[:, 0], cut, self._score_decides)
+        if margins := self.margins:
+            yield margins
+        if self.loss.has_margin:
+            yield SupportVectors()
+
+    @property
+    def _score_decides(self) -> bool:
+        return True
+
+    @property
+    def margins(self) -> Margins | None:
         if self.uses_codes:
             return None
         if self.loss.couples_outputs:
-            return true_log_odds(scores, membership), "log odds of the true class"
-        signs = 2.0 * (membership[1:] if self.is_binary else membership) - 1
-        return (signs * scores, "z·f") if self.loss.signed else (signs * (2 * scores - 1), "z·(2f − 1)")
+            return LOG_ODDS_MARGINS
+        return SIGNED_MARGINS if self.loss.signed else ZERO_ONE_MARGINS
 
     def outputs(self, scores: Floats) -> Outputs:
         if self.has_probabilities:
@@ -129,20 +154,6 @@ class LinearClassifier(Classifier):
             return Neurons(*own, "none")
         return Neurons(*own, "step" if self.is_binary or self.multilabel else "largest")
 
-    @cached_property
-    def linear_score(self) -> LinearScore | None:
-        if self.weights.shape[1] > 1:
-            return None
-        intercept, coefficients = self.transform.in_file_units(self.weights)
-        return LinearScore(float(intercept[0]), coefficients[:, 0], self.cut if self.is_binary else 0.0)
-
-    def weights_for(self, transform: Transform) -> Floats | None:
-        own = self.transform
-        is_alike = (own.names, own.bias) == (transform.names, transform.bias)
-        if not is_alike or own.expansion.landmarks is not None:  # Each sample has centres of its own.
-            return None
-        return transform.from_file_units(*own.in_file_units(self.weights)).T.ravel()
-
     def with_weights(self, weights: Floats) -> Self:
         return replace(self, weights=weights.reshape(self.weights.shape[1], -1).T)
 
@@ -154,26 +165,18 @@ class LinearClassifier(Classifier):
             return names
         return [f"{name} [{classes[code]}]" for code in self.classes for name in names]
 
-    def penalised_weights(self, classes: Sequence[str]) -> tuple[Floats, list[str]]:
-        names = self.transform.names
-        if len(outputs := self.output_names(classes)) > 1:
-            names = [f"{name} [{output}]" for output in outputs for name in names]
-        return self.weights[int(self.transform.bias) :].T.ravel(), names
-
-    def weights_in_file_units(self) -> Floats:
-        return np.vstack(self.transform.in_file_units(self.weights)).T
-
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         first, columns = int(not self.transform.bias), 2 if self.transform.scaling else 1
         yield ParameterRow(["weight", "feature"], ["in the data’s units", "standardized"][:columns])
         names, features = iter(self.weight_names(dataset.classes)), ["bias", *self.transform.names][first:]
-        for plain, seen in zip(self.weights_in_file_units()[:, first:], self.weights.T, strict=True):
+        in_file_units = Coefficients(self.transform, self.weights).in_file_units
+        for plain, seen in zip(in_file_units[:, first:], self.weights.T, strict=True):
             for place, feature in enumerate(features):
                 numbers = [number(plain[place], 6), number(seen[place], 6)]
                 yield ParameterRow([next(names), feature], numbers[:columns], ruled=not place)
 
     def readout(self) -> list[str]:
         """In the file's units. The Parameters tab has every weight in full."""
-        if self.linear_score is None:
+        if (score := self.part(LinearScore)) is None:
             return [f"{count(self.weights.shape[1], 'output')}, {count(self.weights.size, 'weight')}"]
-        return self.linear_score.lines(self.transform.names)
+        return score.lines(self.transform.names)

@@ -8,13 +8,12 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.features import Transform
 from workbench.core.diagnoses.culprits import flat_directions, unfixed_weights
-from workbench.core.models.base import Fitted
-from workbench.core.models.linear.classifier import LinearClassifier
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.penalty import Penalty
 
-BY_HAND = "No standard errors: the weights are set by hand, not estimated."
+_BY_HAND = "No standard errors: the weights are set by hand, not estimated."
 _PENALISED = "No standard errors: the penalty pulls the weights towards 0, so their intervals would mislead."
 _SOFTMAX = "No standard errors: with more than two classes, only differences between their weights are fixed."
 _DEPENDENT = (
@@ -30,24 +29,25 @@ _AT_REST = 1e-4  # On separable data Newton's step still moves a score by about 
 _known: WeakKeyDictionary[LinearObjective, Uncertainty | str] = WeakKeyDictionary()
 
 
-def sampling_uncertainty(fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Uncertainty | str:
-    """About the optimum, wherever the run ended. It costs one Newton step, once for each fit."""
-    if objective.loss.couples_outputs:
-        return _SOFTMAX
-    if objective.penalty:
-        return _PENALISED
-    if objective.rows < len(objective.design):
-        return _FEW_ROWS
-    tamed = objective.tamed
-    if tamed and tamed.levelled.rank < len(objective.design):
-        return _DEPENDENT
-    if fitted.optimum is None:
-        return _SEPARABLE if fitted.outcome == "no-optimum" else _NO_OPTIMUM
-    if (found := _known.get(objective)) is None:
-        found = _known[objective] = _at_optimum(
-            objective, fitted.classifier.transform, fitted.optimum.weights
-        )
-    return found
+class StandardErrors(WeightSpread):
+    def gaussian(self, descent: Descent) -> Uncertainty | str:
+        """It lies about the optimum, wherever the run ended, and is worked out once for each objective."""
+        objective = LinearObjective.required(descent.objective, "A standard error")
+        if descent.optimizer and descent.optimizer.is_manual:
+            return _BY_HAND
+        if objective.loss.couples_outputs:
+            return _SOFTMAX
+        if objective.penalty:
+            return _PENALISED
+        if objective.rows < len(objective.design):
+            return _FEW_ROWS
+        if objective.tamed and objective.tamed.levelled.rank < len(objective.design):
+            return _DEPENDENT
+        if descent.optimum is None:
+            return _SEPARABLE if descent.outcome == "no-optimum" else _NO_OPTIMUM
+        if objective not in _known:
+            _known[objective] = _at_optimum(objective, descent.classifier.transform, descent.optimum.weights)
+        return _known[objective]
 
 
 @np.errstate(all="ignore")

@@ -1,18 +1,21 @@
 """Models with the score f(x) = b + wᵀφ(x). They differ in their loss."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.arrays import Floats
 from workbench.core.models.base import Fitted, Model, threshold_setting
 from workbench.core.models.linear.classifier import LinearClassifier
-from workbench.core.models.linear.information import BY_HAND, sampling_uncertainty
+from workbench.core.models.linear.information import StandardErrors
 from workbench.core.models.linear.model import LINEAR, LinearModel, l1_setting, l2_setting, optimizer_setting
 from workbench.core.models.linear.script import Estimator, l2_line
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.accuracy import Accuracy
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import (
     Hinge,
@@ -27,10 +30,8 @@ from workbench.core.optimizers.exact import Exact
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.perceptron import PerceptronRule
 from workbench.core.optimizers.registry import AnyOptimizer
-from workbench.core.settings import Traits, setting, settings
-from workbench.core.wording import number
+from workbench.core.settings import Abilities, setting, settings
 
-ON_MARGIN = 1e-4  # A solver puts a point on the margin only to within its own tolerance.
 _MOST_SVC_ROWS = 5_000  # Its time grows with their square.
 
 
@@ -40,7 +41,9 @@ class LeastSquares(LinearModel):
     short: ClassVar[str] = "Least squares"
     about: ClassVar[str] = "Regression on labels of 0 and 1. Its output is no probability: it leaves [0, 1]."
     base_loss: ClassVar[Loss] = Squared()
-    traits: ClassVar[Traits] = replace(LINEAR, normal_equations=True)
+    abilities: ClassVar[Abilities] = replace(LINEAR, normal_equations=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, Accuracy)
+    report_keys: ClassVar[tuple[str, ...]] = (*LinearModel.report_keys, "residual", "condition_number")
     lead: ClassVar[float | None] = 0.6
     kind: Literal["least-squares"] = "least-squares"
     l1: float = l1_setting()
@@ -67,21 +70,11 @@ class LeastSquares(LinearModel):
         return super().objective_key, self.coding
 
     def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
-        residual, condition = self._accuracy(fitted)
+        residual, condition = Accuracy().of(fitted.need(Descent))
         return super().report(fitted) | {"residual": residual, "condition_number": condition}
 
-    def solver_line(self, fitted: Fitted[LinearClassifier]) -> Callable[[], str] | None:
-        def line() -> str:
-            residual, condition = self._accuracy(fitted)
-            return f"‖Xw − y‖ = {number(residual)}    κ = {number(condition, 3)}"
-
-        return None if self.optimizer.takes_start else line
-
-    def _accuracy(self, fitted: Fitted[LinearClassifier]) -> tuple[float, float]:
-        """‖Xw − y‖, and the condition number of X with the penalty's rows."""
-        objective = self._own(fitted)
-        residuals = fitted.classifier.weights.T @ objective.design - objective.targets
-        return float(np.linalg.norm(residuals)), objective.design_condition()
+    def _more_parts(self, descent: Descent) -> tuple[Part, ...]:
+        return () if self.optimizer.takes_start else (Accuracy(),)
 
     def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
         if self.optimizer != Exact():
@@ -98,7 +91,8 @@ class Logistic(LinearModel):
     short: ClassVar[str] = "Logistic"
     about: ClassVar[str] = "Maximum likelihood through a sigmoid, or a softmax for more than two classes."
     base_loss: ClassVar[Loss] = LogLoss()
-    traits: ClassVar[Traits] = replace(LINEAR, likelihood=True)
+    abilities: ClassVar[Abilities] = replace(LINEAR, likelihood=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, StandardErrors)
     kind: Literal["logistic"] = "logistic"
     l1: float = l1_setting()
     threshold: float = threshold_setting()
@@ -109,8 +103,8 @@ class Logistic(LinearModel):
         )
 
     def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
-        assert fitted.run
-        if self.optimizer != Newton(steps=self.optimizer.step_limit) or fitted.run.path[0].weights.any():
+        start = fitted.need(Descent).run.path[0].weights
+        if self.optimizer != Newton(steps=self.optimizer.step_limit) or start.any():
             return None
         options = ['solver="newton-cholesky"', "tol=1e-12", "max_iter=1000", "**strength"]
         alpha, inverse = ("l2 * N", "1 / (l2 * N)") if self.l2 else ("0", "np.inf")
@@ -127,10 +121,8 @@ class Logistic(LinearModel):
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return True
 
-    def uncertainty(self, fitted: Fitted[LinearClassifier]) -> Uncertainty | str:
-        if self.optimizer.is_manual:
-            return BY_HAND
-        return sampling_uncertainty(fitted, self._own(fitted))
+    def _more_parts(self, descent: Descent) -> tuple[Part, ...]:
+        return (StandardErrors(),)
 
 
 @settings
@@ -152,7 +144,7 @@ class Svm(LinearModel):
     short: ClassVar[str] = "SVM"
     about: ClassVar[str] = "The hinge loss with a penalty, which seeks the widest margin."
     base_loss: ClassVar[Loss] = Hinge()
-    traits: ClassVar[Traits] = replace(LINEAR, support_vectors=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, SupportVectors)
     lead: ClassVar[float | None] = 2.0
     kind: Literal["svm"] = "svm"
     l2: float = l2_setting(0.01)
@@ -161,13 +153,6 @@ class Svm(LinearModel):
     def inheriting(self, other: Model) -> Self:
         model = super().inheriting(other)
         return model if model.l2 else replace(model, l2=self.l2)
-
-    def support_vectors(self, fitted: Fitted[LinearClassifier], classifier: LinearClassifier) -> Bools:
-        """Those on or inside the margin of any output."""
-        objective = self._own(fitted)
-        return np.asarray(
-            (classifier.weights.T @ objective.design * objective.targets <= 1 + ON_MARGIN).any(axis=0)
-        )
 
     def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
         if self.optimizer.takes_start or not _suits_svc(objective, fitted.classifier.weights.T.ravel()):

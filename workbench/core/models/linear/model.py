@@ -11,12 +11,12 @@ from pydantic import field_validator
 from workbench.core.algebra import largest
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
-from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
+from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.run import review
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.models.base import F, Fitted, FitWatcher, Model
-from workbench.core.models.descending import run_caveats, starting_weights
+from workbench.core.models.descending import DescendingModel, run_caveats, starting_weights
 from workbench.core.models.linear.classifier import LinearClassifier
 from workbench.core.models.linear.script import (
     WELL_CONDITIONED,
@@ -27,7 +27,12 @@ from workbench.core.models.linear.script import (
     add_weights,
     choice,
 )
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.descent import Descent, descent_of
+from workbench.core.models.parts.linear import Coefficients, LinearScore
+from workbench.core.models.parts.margins import Margins
+from workbench.core.models.parts.neurons import Neurons
+from workbench.core.models.parts.uncertainty import Uncertainty
+from workbench.core.models.predictor import Part
 from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
@@ -41,13 +46,11 @@ from workbench.core.optimizers.registry import OPTIMIZERS, AnyOptimizer
 from workbench.core.optimizers.run import Run, Waypoint
 from workbench.core.optimizers.warm import head_start
 from workbench.core.script import Script
-from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.settings import Abilities, Situation, setting, settings
 
 MAX_WEIGHTS = 2_500
 _ROUNDING = 1e-14  # In a score. Left in, it would rank the rows and draw a boundary by itself.
-LINEAR = Traits(
-    basis=True, standardizes=True, bias=True, multilabel=True, margins=True, neurons=True, main_view="weights"
-)
+LINEAR = Abilities(basis=True, standardizes=True, bias=True, multilabel=True)
 
 
 def l2_setting(default: float) -> Any:
@@ -106,8 +109,10 @@ def optimizer_setting(default: type[Optimizer] | Optimizer) -> Any:
 
 
 @settings
-class LinearModel(Model):
-    traits: ClassVar[Traits] = LINEAR
+class LinearModel(DescendingModel):
+    abilities: ClassVar[Abilities] = LINEAR
+    parts: ClassVar[tuple[type[Part], ...]] = (Coefficients, LinearScore, Neurons, Margins)
+    report_keys: ClassVar[tuple[str, ...]] = (*DescendingModel.report_keys, "intercept", "coefficients")
     formula_help: ClassVar[str] = (
         "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1."
     )
@@ -204,11 +209,12 @@ class LinearModel(Model):
 
         def result(run: Run, optimum: Waypoint | None) -> Fitted[LinearClassifier]:
             classifier = self._classifier(training, transform, objective, run)
-            return Fitted(training, classifier, notes, objective, run, optimum)
+            descent = descent_of(classifier, objective, run, self.optimizer, optimum)
+            return Fitted(training, classifier, notes, (descent, *self._more_parts(descent)))
 
         # The reference optimum comes first, so that a streamed run can be drawn against it.
         is_reference = self.optimizer == self.usual_optimizer() and not largest(start)
-        optimum = None if is_reference else (rival and rival.optimum) or find_optimum(objective)
+        optimum = None if is_reference else (rival and rival.need(Descent).optimum) or find_optimum(objective)
         run = descend(
             objective,
             self.optimizer,
@@ -222,8 +228,8 @@ class LinearModel(Model):
     ) -> Fitted[LinearClassifier]:
         transform, objective = self._objective(training, features, earlier)
         run = None
-        if earlier and earlier.run and earlier.outcome == "converged" and self._forgets_its_start(objective):
-            start = earlier.run.last.weights
+        if earlier and earlier.outcome == "converged" and self._forgets_its_start(objective):
+            start = earlier.need(Descent).run.last.weights
             start = head_start(objective, start) if self.optimizer.uses_hessian else start
             run = descend(objective, self.optimizer, start)
         is_warm = run is not None and run.outcome == "converged"
@@ -231,7 +237,11 @@ class LinearModel(Model):
             start, _ = starting_weights(self, objective, np.zeros(objective.size))
             run = descend(objective, self.optimizer, start)
         classifier = self._classifier(training, transform, objective, run)
-        return Fitted(training, classifier, (), objective, run, is_warm=is_warm)
+        descent = descent_of(classifier, objective, run, self.optimizer, is_warm=is_warm)
+        return Fitted(training, classifier, (), (descent,))
+
+    def _more_parts(self, descent: Descent) -> tuple[Part, ...]:
+        return ()
 
     def _forgets_its_start(self, objective: LinearObjective) -> bool:
         """Whether the run ends at one and the same optimum from anywhere."""
@@ -260,20 +270,18 @@ class LinearModel(Model):
             raise WorkbenchError(objection, Remedy(f"Use {usual.title}", {"model.optimizer": usual}))
         membership, bias = training.membership, features.bias
         if earlier:
-            known = self._own(earlier)
+            known = linear_objective(earlier)
             return earlier.classifier.transform, known.with_penalty(
                 self._penalty(len(known.design), bias=bias)
             )
         loss, outputs = self.loss_for(len(membership), training.dataset.labels.multilabel)
-        inputs = (features, training.dataset.columns, training.used, training.values)
-        if (size := (bias + feature_count(*inputs)) * outputs) > MAX_WEIGHTS:
-            raise size_refusal(
-                f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}.", *inputs[:3]
-            )
+        if (size := (bias + training.feature_count(features)) * outputs) > MAX_WEIGHTS:
+            problem = f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}."
+            raise training.size_refusal(problem, features)
         if not size:
             remedy = Remedy("Add a bias", {"features.bias": True})
             raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
-        transform, design = learn_transform(*inputs, training.dataset.bounds)
+        transform, design = training.transformed(features)
         penalty, scaling = self._penalty(len(design), bias=bias), transform.scaling
         targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
         tamed = None
@@ -284,43 +292,40 @@ class LinearModel(Model):
         )
 
     def checked(self, fitted: F) -> F:
-        assert fitted.run
+        descent, objective = fitted.need(Descent), linear_objective(fitted)
         run, optimum, found = review(
             self.optimizer,
-            self._own(fitted),
-            fitted.run,
-            fitted.optimum,
+            objective,
+            descent.run,
+            descent.optimum,
             fitted.training,
             fitted.classifier.transform,
         )
-        return fitted.but(run=run, optimum=optimum, diagnoses=(*found, *fitted.diagnoses))
+        reviewed = fitted.with_part(descent, replace(descent, run=run, optimum=optimum))
+        return reviewed.but(diagnoses=(*found, *fitted.diagnoses))
 
     def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
-        weights, names = fitted.classifier.weights_in_file_units(), fitted.dataset.classes
-        return {
-            "outputs": fitted.classifier.output_names(names),
-            "intercept": weights[:, 0],
-            "coefficients": weights[:, 1:],
-        }
+        weights = fitted.need(Coefficients).in_file_units
+        return super().report(fitted) | {"intercept": weights[:, 0], "coefficients": weights[:, 1:]}
 
     def write_script(self, script: Script, fitted: Fitted[LinearClassifier], features: Features) -> str:
         names = add_features(script, fitted.training, features, fitted.classifier.transform)
         if estimator := self._suitable_estimator(fitted):
             add_estimator(script, fitted.classifier, estimator)
         else:
-            add_own_fit(script, fitted, self._own(fitted), self.optimizer)
+            add_own_fit(script, fitted, linear_objective(fitted), self.optimizer)
         add_weights(script, fitted.classifier, names)
-        found = self.uncertainty(fitted)
+        found = fitted.uncertainty()
         end = fitted.classifier.weights.T.ravel()
         if isinstance(found, Uncertainty) and not found.is_posterior and found.is_centred_on(end):
             add_standard_errors(script, fitted.classifier, names, found.unfixed)
         return choice(fitted.classifier, has_setting=self.threshold is not None)
 
     def script_caveats(self, fitted: Fitted[LinearClassifier]) -> Iterator[str]:
-        objective, estimator = self._own(fitted), self._suitable_estimator(fitted)
+        objective, estimator = linear_objective(fitted), self._suitable_estimator(fitted)
         if estimator:
             yield from estimator.caveats
-        elif fitted.run and fitted.run.last.step:
+        elif fitted.need(Descent).run.last.step:
             yield from run_caveats(self.optimizer, fitted)
             if objective.tamed:
                 yield "The data has extreme values, so the script can stop short, at other weights."
@@ -331,13 +336,13 @@ class LinearModel(Model):
         """Only where the fit is at its one optimum. With λ₁, scikit-learn only creeps towards that."""
         if self.l1:
             return None
-        objective = self._own(fitted)
+        objective = linear_objective(fitted)
         if fitted.outcome != "converged" or objective.tamed or len(objective.design) == objective.bias:
             return None
         if objective.design_condition() > WELL_CONDITIONED or not np.ptp(objective.targets, axis=1).all():
             return None
         return self.estimator(fitted, objective)
 
-    def _own(self, fitted: Fitted[Any]) -> LinearObjective:
-        assert fitted.objective
-        return LinearObjective.required(fitted.objective, self.title)
+
+def linear_objective(fitted: Fitted[Any]) -> LinearObjective:
+    return LinearObjective.required(fitted.need(Descent).objective, fitted.title)

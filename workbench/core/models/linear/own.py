@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.arrays import Floats
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.slopes import wrong_slope
@@ -16,7 +16,11 @@ from workbench.core.guard import required
 from workbench.core.models.base import F, Fitted
 from workbench.core.models.displays import Outputs
 from workbench.core.models.linear.classifier import LinearClassifier
-from workbench.core.models.linear.model import LINEAR, LinearModel, optimizer_setting
+from workbench.core.models.linear.model import LinearModel, linear_objective, optimizer_setting
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.linear import Coefficients, LinearScore
+from workbench.core.models.parts.neurons import Neurons
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.own import OwnLoss
 from workbench.core.optimizers.descent import GradientDescent
@@ -25,7 +29,7 @@ from workbench.core.optimizers.own import OwnCode, OwnKind, OwnName
 from workbench.core.optimizers.registry import AnyOptimizer
 from workbench.core.optimizers.run import Run
 from workbench.core.script import Script
-from workbench.core.settings import Traits, settings
+from workbench.core.settings import settings
 from workbench.core.wording import count, number
 
 
@@ -39,7 +43,8 @@ class OwnClassifier(LinearClassifier):
     def cut(self) -> float:
         return self.boundary
 
-    def margins(self, scores: Floats, membership: Bools) -> None:
+    @property
+    def margins(self) -> None:
         return None
 
     def outputs(self, scores: Floats) -> Outputs:
@@ -55,7 +60,7 @@ class OwnModel(OwnKind, LinearModel):
     formula_help: ClassVar[str] = (
         "What the fit minimises. ℓ is your loss, f(x) = b + wᵀφ(x), and a label is y = 0 or 1."
     )
-    traits: ClassVar[Traits] = replace(LINEAR, margins=False)
+    parts: ClassVar[tuple[type[Part], ...]] = (Coefficients, LinearScore, Neurons)
     kind: Literal["own"] = "own"
     named: OwnName = "loss"
     code: OwnCode = field(default=None, repr=False)
@@ -97,21 +102,20 @@ class OwnModel(OwnKind, LinearModel):
 
     def checked(self, fitted: F) -> F:
         """A wrong slope comes alone, since any other advice would blame the method for it."""
-        assert fitted.run
-        objective, name = self._own(fitted), self.base_loss.name
+        run = fitted.need(Descent).run
+        objective, name = linear_objective(fitted), self.base_loss.name
         names = fitted.classifier.weight_names(fitted.dataset.classes)
-        for point in (fitted.run.path[0], fitted.run.last):
+        for point in (run.path[0], run.last):
             if np.abs(point.weights).max() < 1e6 and (words := wrong_slope(objective, point.weights, names)):
                 return replace(fitted, diagnoses=(Diagnosis("wrong-slope", words), *fitted.diagnoses))
-        if fitted.run.last.value < -1e9:
+        if run.last.value < -1e9:
             words = f"J falls far below 0. Has the {name} loss a lowest value?"
             return replace(fitted, diagnoses=(Diagnosis("own-code", words), *fitted.diagnoses))
         fitted = super().checked(fitted)
         return replace(fitted, diagnoses=(*fitted.diagnoses, *self._remarks(fitted)))
 
     def _remarks(self, fitted: Fitted[LinearClassifier]) -> Iterator[Diagnosis]:
-        assert fitted.run
-        name, method, steps = self.base_loss.name, self.optimizer, fitted.run.last.step
+        name, method, steps = self.base_loss.name, self.optimizer, fitted.need(Descent).run.last.step
         if method.is_precise and fitted.outcome == "step-limit" and steps < method.step_limit:
             yield Diagnosis(
                 "own-code",

@@ -6,7 +6,8 @@ from workbench.core.arrays import Bools
 from workbench.core.models.base import Fitted
 from workbench.core.models.descending import steps_line
 from workbench.core.models.linear.classifier import LinearClassifier
-from workbench.core.models.uncertainty import Z_95
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Z_95
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.script import Script, comment, packed
@@ -66,8 +67,8 @@ def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estim
 def add_own_fit(
     script: Script, fitted: Fitted[LinearClassifier], objective: LinearObjective, method: Optimizer
 ) -> None:
-    assert fitted.run
-    classifier, taken, start = fitted.classifier, fitted.run.last.step, fitted.run.path[0].weights
+    run = fitted.need(Descent).run
+    classifier, taken, start = fitted.classifier, run.last.step, run.path[0].weights
     script.add(targets_line(classifier))
     script.add(
         "A = np.column_stack([np.ones(N), X[train]])  # The design. Its ones carry the bias."
@@ -86,7 +87,7 @@ def add_own_fit(
             packed("W = np.array([", map(repr, start.tolist()), f"]).reshape({objective.outputs}, -1)")
             if start.any()
             else "W = np.zeros((T.shape[1], A.shape[1]))",
-            method.takes_steps and steps_line(fitted.run),
+            method.takes_steps and steps_line(run),
         )
         if taken or classifier.has_probabilities:
             script.add(objective.loss.formulas.helper)

@@ -9,9 +9,11 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
-from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Layers, ParameterRow
+from workbench.core.models.displays import ParameterRow
 from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.parts.descent import Parametric
+from workbench.core.models.parts.neurons import HiddenLayer
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.activations import Activation
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.network import split_layers
@@ -21,7 +23,7 @@ _AT_ONCE = 65_536  # Responses.
 
 
 @dataclass(frozen=True, eq=False)
-class NetworkClassifier(Classifier):
+class NetworkClassifier(Parametric):
     weights: Floats  # Its objective's vector.
     units: int
     activation: Activation
@@ -32,10 +34,12 @@ class NetworkClassifier(Classifier):
     def _matrices(self) -> tuple[Floats, Floats]:
         return split_layers(self.weights, self.units, 1 + len(self.transform.names))
 
-    @property
-    def layers(self) -> Layers:
+    def make_parts(self) -> Iterator[Part]:
         first, last = self._matrices
-        return Layers(first[:, 1:], first[:, 0], self.activation, last[:, 1:], last[:, 0])
+        yield HiddenLayer(first[:, 1:], first[:, 0], self.activation, last[:, 1:], last[:, 0])
+        yield self.head.neurons
+        if margins := self.head.margins:
+            yield margins
 
     @cached_property
     def head(self) -> LinearClassifier:
@@ -87,9 +91,6 @@ class NetworkClassifier(Classifier):
 
     def as_threshold(self, ranking_scores: Floats) -> Floats:
         return self.head.as_threshold(ranking_scores)
-
-    def margins(self, scores: Floats, membership: Bools) -> tuple[Floats, str] | None:
-        return self.head.margins(scores, membership)
 
     def output_names(self, classes: Sequence[str]) -> list[str]:
         return self.head.output_names(classes)

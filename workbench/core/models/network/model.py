@@ -8,16 +8,20 @@ from pydantic import field_validator
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
-from workbench.core.data.features import Features, Transform, feature_count, learn_transform, size_refusal
+from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.network import RANDOM_START, Attempt, review
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.models.base import F, Fitted, FitWatcher, Model, threshold_setting
-from workbench.core.models.descending import run_caveats, starting_weights, steps_line
+from workbench.core.models.descending import DescendingModel, run_caveats, starting_weights, steps_line
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.linear.model import l2_setting, optimizer_setting, top_setting
 from workbench.core.models.linear.script import choice, probabilities_code, targets_line
 from workbench.core.models.network.classifier import NetworkClassifier
+from workbench.core.models.parts.descent import Descent, descent_of
+from workbench.core.models.parts.margins import Margins
+from workbench.core.models.parts.neurons import HiddenLayer, Neurons
+from workbench.core.models.predictor import Part
 from workbench.core.objectives.activations import ACTIVATIONS
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.network import NetworkObjective
@@ -28,7 +32,7 @@ from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.registry import AnyOptimizer
 from workbench.core.optimizers.run import Run
 from workbench.core.script import Script, comment, packed
-from workbench.core.settings import Situation, Traits, setting, settings
+from workbench.core.settings import Abilities, Situation, setting, settings
 
 MAX_WEIGHTS = 5_000  # Each recorded step keeps several copies of them.
 _USUAL_METHOD = Adam(learning_rate=0.03, steps=600)
@@ -37,18 +41,13 @@ _SHORT_RUN = 50  # Steps.
 
 
 @settings
-class Network(Model):
+class Network(DescendingModel):
     title: ClassVar[str] = "Neural network"
     about: ClassVar[str] = "Logistic regression on one layer of hidden units, which are learned with it."
-    traits: ClassVar[Traits] = Traits(
-        basis=True,
-        standardizes=True,
-        multilabel=True,
-        margins=True,
-        likelihood=True,
-        hidden_layer=True,
-        main_view="weights",
+    abilities: ClassVar[Abilities] = Abilities(
+        basis=True, standardizes=True, multilabel=True, likelihood=True, settles_late=True
     )
+    parts: ClassVar[tuple[type[Part], ...]] = (HiddenLayer, Neurons, Margins)
     formula_help: ClassVar[str] = (
         "What the fit lowers. f(x) = b + vᵀg(c + Wx), with the activation g. The penalty's w is W and v. "
         "A label is z = ±1. J is not convex, so another start can end elsewhere."
@@ -143,7 +142,9 @@ class Network(Model):
             classifier = NetworkClassifier(
                 *shared, run.last.weights, self.hidden, objective.activation, objective.loss, self.top
             )
-            return Fitted(training, classifier, notes, objective, run)
+            return Fitted(
+                training, classifier, notes, (descent_of(classifier, objective, run, self.optimizer),)
+            )
 
         watch = watcher and (lambda run: watcher(lambda: result(run())))
         return result(descend(objective, self.optimizer, start, watch))
@@ -152,14 +153,13 @@ class Network(Model):
         if objection := self.objection(self.optimizer):
             raise WorkbenchError(objection, Remedy("Use Adam", {"model.optimizer": _USUAL_METHOD}))
         loss, outputs = _LAST_LAYER.loss_for(len(training.membership), training.dataset.labels.multilabel)
-        inputs = (features, training.dataset.columns, training.used, training.values)
-        each = 1 + feature_count(*inputs) + outputs
+        each = 1 + training.feature_count(features) + outputs
         if (size := self.hidden * each + outputs) > MAX_WEIGHTS:
             problem = f"These settings make {size:,} weights; a network's limit is {MAX_WEIGHTS:,}."
             if most := (MAX_WEIGHTS - outputs) // each:
                 raise WorkbenchError(problem, Remedy(f"Use H = {most}", {"model.hidden": most}))
-            raise size_refusal(problem, *inputs[:3])
-        transform, design = learn_transform(*inputs)
+            raise training.size_refusal(problem, features)
+        transform, design = training.transformed(features)
         return transform, NetworkObjective(
             loss,
             design,
@@ -171,17 +171,13 @@ class Network(Model):
         )
 
     def checked(self, fitted: F) -> F:
-        assert fitted.run
-        seed = self.start_seed if self.start is None else None
-        run, found = review(Attempt(_own(fitted), self.optimizer, fitted.run, seed, _USUAL_METHOD))
-        return replace(fitted, run=run, diagnoses=(*fitted.diagnoses, *found))
-
-    def report(self, fitted: Fitted[NetworkClassifier]) -> dict[str, Any]:
-        return {"outputs": fitted.classifier.output_names(fitted.dataset.classes)}
+        descent, seed = fitted.need(Descent), self.start_seed if self.start is None else None
+        run, found = review(Attempt(_objective_of(descent), self.optimizer, descent.run, seed, _USUAL_METHOD))
+        return fitted.with_part(descent, replace(descent, run=run)).but(diagnoses=(*fitted.diagnoses, *found))
 
     def write_script(self, script: Script, fitted: Fitted[NetworkClassifier], features: Features) -> str:
-        assert fitted.run
-        objective, head, run = _own(fitted), fitted.classifier.head, fitted.run
+        descent = fitted.need(Descent)
+        objective, head, run = _objective_of(descent), fitted.classifier.head, descent.run
         add_features(script, fitted.training, replace(features, bias=True), fitted.classifier.transform)
         script.add(
             targets_line(head),
@@ -211,12 +207,12 @@ class Network(Model):
         return choice(head, has_setting=True)
 
     def script_caveats(self, fitted: Fitted[NetworkClassifier]) -> Iterator[str]:
-        if fitted.run and fitted.run.last.step:
+        if steps := fitted.need(Descent).run.last.step:
             yield from run_caveats(self.optimizer, fitted)
-            if fitted.run.last.step > _SHORT_RUN:
+            if steps > _SHORT_RUN:
                 yield "J is not convex, so over a long run rounding can lead to other weights."
 
 
-def _own(fitted: Fitted[Any]) -> NetworkObjective:
-    assert isinstance(fitted.objective, NetworkObjective)
-    return fitted.objective
+def _objective_of(descent: Descent) -> NetworkObjective:
+    assert isinstance(descent.objective, NetworkObjective)
+    return descent.objective

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.optimizers.explaining import quadratic_rings
 from workbench.live.derived import Derived
@@ -62,10 +63,9 @@ class StepArrows:
         self._usual: Derived[float | None] = workspace.derived()
 
     def draw(self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, notes: list[str]) -> list[Mark]:
-        point, objective, ink = scene.waypoint(fit), fit.objective, frame.theme.text
-        if not (
-            objective and (method := fit.setup.model.optimizer) and (fit.has_path or fit.setup.is_by_hand)
-        ):
+        descent, ink = fit.need(Descent), frame.theme.text
+        point, objective = scene.waypoint(fit), descent.objective
+        if not ((method := descent.optimizer) and (fit.timeline or method.is_manual)):
             return []
         here, move, marks = plane.project(point.weights), point.leaving, list[Mark]()
         if method.uses_hessian:
@@ -134,11 +134,11 @@ def _longest(parts: dict[str, Floats], plane: Plane, frame: Frame) -> float:
 
 def _usual_length(fit: Fit, plane: Plane, frame: Frame) -> float | None:
     """Of the arrows of a run on batches. One magnification serves it all, so that lengths compare."""
-    assert fit.run
-    assert fit.setup.model.optimizer
-    some = fit.run.path[:: len(fit.run.path) // 32 + 1]
+    if (trajectory := fit.part(Trajectory)) is None:
+        return None
+    some = trajectory.run.path[:: len(trajectory.steps) // 32 + 1]
     lengths = [
-        _longest(fit.setup.model.optimizer.arrows(point), plane, frame)
+        _longest(trajectory.optimizer.arrows(point), plane, frame)
         for point in some
         if point.leaving and point.leaving.batch is not None
     ]

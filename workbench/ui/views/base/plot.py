@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
+from workbench.core.models.predictor import MissingPartError, Part
 from workbench.core.project.view import Window
 from workbench.core.wording import listing
 from workbench.live.derived import Derived, reading
@@ -43,6 +44,7 @@ class Plot(Canvas):
     title: ClassVar[str]
     about: ClassVar[str]
     group: ClassVar[str] = ""
+    needs: ClassVar[type[Part] | None] = None  # Its tab, menu entry and refusal follow from this.
     let_go = Signal()  # A drag on it has ended.
 
     def __init__(self, workspace: Workspace) -> None:
@@ -69,10 +71,18 @@ class Plot(Canvas):
         self.let_go.connect(self._make_room)
         self.left.connect(self._make_room)
 
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        """Whether the window offers it for these models."""
-        return True
+    @classmethod
+    def applies(cls, scene: Scene) -> bool:
+        """Return whether the window offers this plot for the scene's models."""
+        return cls.needs is None or scene.setup.offers(cls.needs)
+
+    def fit_of(self, scene: Scene) -> Fit:
+        """Return the chosen model's fit, or raise the reason why this plot cannot show it."""
+        if (fit := scene.fit) is None:
+            raise NotApplicable(scene.why_no_fit)
+        if self.needs and not (fit.part(self.needs) or self.applies(scene)):
+            raise self.needs.refusal(fit.title)
+        return fit
 
     @property
     def theme(self) -> Theme:
@@ -138,7 +148,7 @@ class Plot(Canvas):
         try:
             with np.errstate(all="ignore"), reading() as self._read:
                 self.compose(scene)
-        except NotApplicable as reason:
+        except (NotApplicable, MissingPartError) as reason:
             self.why_not = str(reason)
             self.set_axes((0, 1, 0, 1), None, None)
             self.draw({"note": [Note(str(reason), "middle")]})
@@ -214,7 +224,10 @@ class Plot(Canvas):
         return []
 
     def setup_keys(self, scene: Scene, fits: Iterable[Fit]) -> list[Key]:
-        steps = {fit.setup.id: f", step {scene.waypoint(fit).step:,}" if fit.has_path else "" for fit in fits}
+        steps = {
+            fit.setup.id: f", step {fit.recorded_step(scene.step(fit)):,}" if fit.timeline else ""
+            for fit in fits
+        }
         return [
             Key(scene.titles[setup_id] + step, self.theme.setups[setup_id])
             for setup_id, step in steps.items()

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.question import MAX_STROKES, MAX_VERTICES, Stroke
 from workbench.core.project.view import Window
 from workbench.live.asking import Asking
 from workbench.live.scene import Scene
-from workbench.live.veil import CutFit
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
@@ -104,9 +104,9 @@ def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
 
 
 def _asked_pair(asking: Asking, fit: Fit) -> tuple[int, int]:
-    assert fit.objective
+    objective = fit.need(Descent).objective
     pair = asking.step.view.plane
-    return pair if pair and max(pair) < fit.objective.size else fit.objective.usual_pair
+    return pair if pair and max(pair) < objective.size else objective.usual_pair
 
 
 def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
@@ -120,8 +120,11 @@ def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Window | None:
     asking = scene.asking
     if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
         return None
-    point = fit.waypoint(asking.step.view.step)
-    here, reach = plane.project(point.weights), fit.reach if isinstance(fit, CutFit) else 0.0
+    point = fit.need(Descent).waypoint(asking.step.view.step)
+    here, reach = (
+        plane.project(point.weights),
+        trajectory.reach if (trajectory := fit.part(Trajectory)) else 0.0,
+    )
     if point.leaving and scene.waypoint(fit).step - point.step in (0, 1):
         ends = np.vstack([plane.project(point.leaving.weights), *_strokes(scene, "next-step")])
         reach = float(np.abs(ends - here).max())
@@ -135,7 +138,7 @@ def landing_marks(scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> list[Ma
     asking, marks = scene.asking, list[Mark]()
     if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
         return marks
-    point, strokes = fit.waypoint(asking.step.view.step), _strokes(scene, "next-step")
+    point, strokes = fit.need(Descent).waypoint(asking.step.view.step), _strokes(scene, "next-step")
     here, side = plane.project(point.weights), 1.0
     if point.leaving and not asking.is_open(scene.project):
         landing, colour = plane.project(point.leaving.weights), theme.setups[fit.setup.id]

@@ -4,6 +4,9 @@ from functools import partial
 
 from workbench.core.geometry.projection import ProjectedAxes, objection, project
 from workbench.core.geometry.section import section_line
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.neurons import HiddenLayer
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.project.view import Projection, Window
 from workbench.core.wording import listing
 from workbench.live.derived import Derived
@@ -77,17 +80,17 @@ class Projector:
             notes.add(
                 f"{axes.about}\nRegions are a slice through the mean; mistakes are counted on all columns"
             )
-        is_score, is_generative = axes.kind == "score", fit.setup.model.traits.generative
+        is_score, is_generative = axes.kind == "score", fit.part(Densities)
         section = scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None
         missing = {
             "the other models": is_score and len(scene.overlaid_fits) > 1,
             "the fan": is_score and scene.shows("fan"),
-            "the draws": is_score and scene.shows("draws") and fit.setup.model.traits.posterior,
+            "the draws": is_score and scene.shows("draws") and fit.part(Posterior),
             "the truth": is_score and scene.shows("truth"),
             "the fold’s boundary": is_score and scene.has_open("folds"),
             "the Gaussians": is_generative and scene.shows("gaussians"),
             "the model’s points": scene.shows("imagined"),
-            "the units’ lines": is_score and scene.shows("units") and fit.classifier.layers is not None,
+            "the units’ lines": is_score and scene.shows("units") and fit.part(HiddenLayer),
             "wᵀx as a projection": scene.shows("dot"),
             "the offset": scene.shows("offset"),
             "the boundary’s handles": scene.setup.is_by_hand,

@@ -10,8 +10,10 @@ from workbench.core.geometry.axes import label_height, padded_range
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.hidden import HiddenPlane, hidden_plane, main_directions, responses
 from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.wiring import hidden_layer
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.project.view import Window
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -42,6 +44,7 @@ class _Seen(NamedTuple):
 class HiddenPlot(NetworkView):
     title = "Hidden space"
     about = "The points as the last layer sees them, where its boundary is straight."
+    needs = HiddenLayer
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -51,18 +54,12 @@ class HiddenPlot(NetworkView):
         self._now: Derived[_Seen] = workspace.derived()
         self._marks: Derived[Layers] = workspace.derived()
 
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.traits.hidden_layer
-
     def legend(self, scene: Scene) -> list[Key]:
         return class_keys(scene.dataset, self.theme) + self.setup_keys(scene, self.shown_fits(scene))
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
-        if (layers := fit.classifier.layers) is None:
-            raise NotApplicable("Only a network has a hidden space.")
+        fit = self.fit_of(scene)
+        layers = fit.need(HiddenLayer)
         units, earlier = len(layers.hidden_biases), self._main
         subject = (scene.subject(fit), layers.output_weights.shape)
         work = len(fit.dataset) * fit.classifier.work_per_row
@@ -117,10 +114,11 @@ class HiddenPlot(NetworkView):
 
 
 def _seen(fit: Fit, classifier: Classifier, main: Floats) -> _Seen:
-    assert classifier.layers
     hidden = responses(classifier, filled(fit.dataset.values, fit.training.fills))
     centre = hidden.mean(axis=1, where=fit.training.mask)
-    plane = hidden_plane(classifier.layers, main, centre, fit.output_names, multilabel=classifier.multilabel)
+    plane = hidden_plane(
+        hidden_layer(classifier), main, centre, fit.output_names, multilabel=classifier.multilabel
+    )
     places = plane.places(hidden)
     if not plane.titles[1]:
         places[:, 1] = label_height(fit.dataset.labels.codes, len(fit.dataset.classes))

@@ -11,6 +11,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.wiring import Wiring, strongest
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.neurons import Neurons
 from workbench.core.project.view import Window
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
@@ -35,6 +36,7 @@ _KEY_SHADES = 41
 class NetworkPlot(NetworkView):
     title = "Network"
     about = "Inputs, units and outputs, joined by their weights. Point at a unit, or probe the data."
+    needs = Neurons
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -47,10 +49,6 @@ class NetworkPlot(NetworkView):
         self.moved.connect(self._point)
         self.pressed.connect(self._point)  # A finger cannot hover.
         self.left.connect(lambda: workspace.pointing.at_unit(None))
-
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.traits.neurons or scene.setup.model.traits.hidden_layer
 
     def legend(self, scene: Scene) -> list[Key]:
         """Without the model's line, which would pass for a wire."""
@@ -66,11 +64,8 @@ class NetworkPlot(NetworkView):
         self.workspace.pointing.at_unit(self.plan.unit_under(pointer.pixel) if self.plan else None)
 
     def compose(self, scene: Scene) -> None:
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
+        fit = self.fit_of(scene)
         wiring, end = Wiring.of(scene.classifier(fit)), Wiring.of(fit.classifier)
-        if wiring is None or end is None:
-            raise NotApplicable("Only a linear model or a network is made of neurons.")
         frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0), None, None)
         axes, window = self._plane(scene)
         plan, words = self._plan(scene, fit, end, frame, _about_maps(fit, axes))

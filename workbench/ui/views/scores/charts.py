@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.evaluation import ranking
-from workbench.core.evaluation.metrics import Scores, score
+from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import number
@@ -44,8 +44,8 @@ def _predicted(fit: Fit, classifier: Classifier, rows: Bools) -> tuple[Predictio
     return classifier.predict(fit.dataset.values[rows]), member[1:] if classifier.is_binary else member
 
 
-def _summary(name: str, scores: Scores) -> list[str]:
-    loss = "no log-loss" if scores.log_loss is None else f"log-loss {number(scores.log_loss)}"
+def _summary(name: str, scores: Tally) -> list[str]:
+    loss = "no log-loss" if scores.log_loss is None else f"log-loss {number(scores.log_loss.mean)}"
     if scores.hamming_loss is not None:
         return [
             f"{name}: {scores.accuracy:.1%} exact",
@@ -59,8 +59,10 @@ def confusion(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     groups, marks, names = _groups(fit), list[Mark](), fit.dataset.classes
     markers = [class_marker(code, 9, theme) for code in range(len(names))]
     for place, (name, rows) in enumerate(groups.items()):
-        scores, span = score(classifier, fit.dataset, rows), (place / len(groups), (place + 1) / len(groups))
-        assert scores
+        scores, span = (
+            Tally.of(classifier, fit.dataset.take(rows)),
+            (place / len(groups), (place + 1) / len(groups)),
+        )
         if scores.confusion is not None:
             marks.append(Matrix(_summary(name, scores), scores.confusion, names, markers, span))
             continue

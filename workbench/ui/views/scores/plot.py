@@ -41,8 +41,7 @@ class ScoresPlot(Plot):
     def compose(self, scene: Scene) -> None:
         self.picker.offer(CHARTS, name := scene.view.chart)
         self._chart = None
-        if (fit := scene.fit) is None:
-            raise NotApplicable(scene.why_no_fit)
+        fit = self.fit_of(scene)
         make = partial(getattr(charts, name), fit, scene.classifier(fit), self.theme)
         work = 4 * len(fit.dataset) * fit.classifier.work_per_row
         chart = self._made.get(

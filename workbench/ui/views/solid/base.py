@@ -76,7 +76,7 @@ class SolidPlot(Plot):
         return self._held is not None
 
     def film(self, scene: Scene) -> list[dict[str, Any]]:
-        return [] if self.workspace.playback.run else full_turn(scene.view.camera)
+        return [] if self.workspace.playback.timeline else full_turn(scene.view.camera)
 
     def stage(self, scene: Scene, notes: Sequence[str]) -> Stage:
         frame = self.set_axes((0, max(self.width(), 10), 0, max(self.height(), 10)), None, None)

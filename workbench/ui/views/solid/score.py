@@ -12,6 +12,7 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, is_inside, joined
 from workbench.core.models.classifier import leads
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -59,12 +60,10 @@ class ScorePlot(SolidPlot):
         return class_keys(scene.dataset, self.theme)
 
     def compose(self, scene: Scene) -> None:
-        fit, axes = scene.fit, scene.axes
-        if fit is None:
-            raise NotApplicable(scene.why_no_fit)
+        fit, axes = self.fit_of(scene), scene.axes
         if axes.is_line or axes.is_doubled:
             raise NotApplicable("A surface needs two different columns on the data plot.")
-        is_generative = fit.classifier.densities is not None
+        is_generative = fit.part(Densities) is not None
         self.picker.offer({"hills": "Hills", "output": "Probability"}, scene.view.relief)
         set_shown(self.picker, is_generative)
         hills = is_generative and scene.view.relief == "hills"

@@ -9,6 +9,7 @@ from workbench.core.arrays import Bools, Floats
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, joined
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Window
 from workbench.core.wording import count, number
@@ -53,6 +54,7 @@ class _Trail:
 class SurfacePlot(SolidPlot):
     title = "Loss in 3D"
     about = "The loss as a landscape over the Weights plot's plane, with the paths running down it."
+    needs = Descent
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -61,10 +63,6 @@ class SurfacePlot(SolidPlot):
         self._trails: Derived[tuple[list[_Trail], list[str]]] = workspace.derived()
         self.controls = [*self._choice.pickers, self.reset]
 
-    @staticmethod
-    def applies(scene: Scene) -> bool:
-        return scene.setup.model.optimizer is not None
-
     def legend(self, scene: Scene) -> list[Key]:
         return self.setup_keys(scene, racers_of(scene))
 
@@ -72,18 +70,26 @@ class SurfacePlot(SolidPlot):
         return racers_of(scene)
 
     def compose(self, scene: Scene) -> None:
-        fit, plane, titles, notes, subject = self._choice.follow(scene)
+        plane, titles, notes, subject = self._choice.follow(scene, fit := self.fit_of(scene))
         racers, theme = racers_of(scene), self.theme
-        assert fit.objective
+        descent = fit.need(Descent)
         wanted = window_around(racers, fit, plane, None)
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = scene.view.weights_window or window
-        if elsewhere := sum(other.objective is not None for other in scene.fits.values()) - len(racers):
+        if elsewhere := sum(other.descent is not None for other in scene.fits.values()) - len(racers):
             notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
-        starts = tuple(float(racer.run.values[0]) for racer in racers if racer.run and racer.has_path)
+        starts = tuple(float(one.run.values[0]) for racer in racers if (one := racer.part(Trajectory)))
         rough = scene.in_gesture
         land = self._landscape.get(
-            (fit.objective, plane.anchor.tobytes(), plane.directions.tobytes(), window, starts, theme, rough),
+            (
+                descent.objective,
+                plane.anchor.tobytes(),
+                plane.directions.tobytes(),
+                window,
+                starts,
+                theme,
+                rough,
+            ),
             partial(_landscape, fit, plane, window, starts, theme, rough),
             work=np.inf,
             subject=subject,
@@ -98,8 +104,8 @@ class SurfacePlot(SolidPlot):
         stage, scales = self.stage(scene, notes), [*map(Scale, titles), Scale("J")]
         surface, words = self.backdrop(stage, land.box, scales, sheet, partial(sheet.marks, stage))
         paths, heads = list[Mark](), list[Mark]()
-        if fit.optimum:
-            best = land.sheet.terrain.draped(land.box.floor(plane.project(fit.optimum.weights[None])))
+        if descent.optimum:
+            best = land.sheet.terrain.draped(land.box.floor(plane.project(descent.optimum.weights[None])))
             star = Marker("star", 15, theme.card, theme.text, 1.2)
             paths += _dots(stage.flat(best), sheet.terrain.hides(best, stage.camera), star)
         for trail in trails:
@@ -128,8 +134,7 @@ def _landscape(
     fit: Fit, plane: Plane, window: Window, starts: tuple[float, ...], theme: Theme, rough: bool
 ) -> _Landscape:
     """Cut off somewhat above the highest start, or the far corners would flatten all that matters."""
-    objective, nodes = fit.objective, COARSE_NODES if rough else NODES
-    assert objective and fit.run
+    objective, nodes = fit.need(Descent).objective, COARSE_NODES if rough else NODES
     preview = objective.rows * objective.outputs > (400 if rough else _EXACT_UP_TO)
     values = objective.on_plane(plane, Grid(window, nodes, nodes).points, preview=preview)
     values = np.nan_to_num(values, nan=1e300, posinf=1e300).reshape(nodes, nodes)
@@ -171,8 +176,7 @@ def _trails(
     """With notes, which are about the whole runs so that they hold still in playback."""
     trails, notes, terrain = [], list[str](), land.sheet.terrain
     for racer in racers:
-        assert racer.run
-        weights = racer.run.weights if racer.has_path else racer.run.last.weights[None]
+        weights = racer.need(Descent).visited
         places = land.box.floor(plane.project(weights))
         trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id, _width(places)))
         applies = {
@@ -183,7 +187,7 @@ def _trails(
             "steps outside the box are not drawn": np.isnan(terrain.draped(places)).any(),
             "faint: behind the surface": True,
         }
-        notes += [note for note, is_so in applies.items() if is_so and racer.has_path and note not in notes]
+        notes += [note for note, is_so in applies.items() if is_so and racer.timeline and note not in notes]
     return trails, notes
 
 

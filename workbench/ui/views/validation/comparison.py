@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication, QWheelEvent
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Tally
 from workbench.core.validation.comparison import Comparison, Standing, compare_gradually
 from workbench.core.validation.report import comparison_report
-from workbench.core.validation.tally import Tally
 from workbench.core.wording import count, listing, number
 from workbench.files.studies import tabbed_text
 from workbench.live.scene import Scene

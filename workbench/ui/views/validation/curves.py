@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.evaluation.tally import Estimate, Tally
 from workbench.core.project.view import SweepMeasure
-from workbench.core.validation.tally import Estimate, Tally
 from workbench.core.validation.truth import Risk
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame

@@ -31,7 +31,9 @@ class LearningPlot(ValidationPlot):
 
     def compose(self, scene: Scene) -> None:
         setup = replace(scene.setup, name="")
-        offered: list[SweepMeasure] = ["errors", "log-loss"] if setup.model.traits.likelihood else ["errors"]
+        offered: list[SweepMeasure] = (
+            ["errors", "log-loss"] if setup.model.abilities.likelihood else ["errors"]
+        )
         measure = next((name for name in offered if name == scene.view.sweep_measure), offered[0])
         self.measure.offer({name: MEASURES[name] for name in offered}, measure)
         curve = self.study(

@@ -9,13 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Tally
 from workbench.core.geometry.axes import padded_range
+from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.project.view import SweepMeasure, Swept, Window
 from workbench.core.validation.dials import Range, offered_dials
 from workbench.core.validation.studies import shown_sweep, sweep_stages
 from workbench.core.validation.sweep import Sweep
-from workbench.core.validation.tally import Tally
 from workbench.core.validation.truth import Risk
 from workbench.core.wording import number
 from workbench.live.scene import Scene
@@ -39,14 +41,14 @@ WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes th
 
 def _measures(setup: Setup, ranges: Sequence[Range]) -> list[SweepMeasure]:
     """Those that apply. The first is the usual one."""
-    found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.traits.likelihood else ["errors"]
-    if setup.model.traits.posterior:
+    found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.abilities.likelihood else ["errors"]
+    if setup.offers(Posterior):
         found.append("evidence")
     if any(one.dial.name in ("threshold", "top") for one in ranges):
         found = ["errors"]
     if len(ranges) == 1 and ranges[0].dial.name in ("l2", "l1"):
         found.append("weights")
-    if setup.has_path:
+    if setup.offers(Trajectory):
         is_of_the_method = all(one.dial.path.startswith("model.optimizer") for one in ranges)
         found.insert(0 if is_of_the_method and len(ranges) > 1 else len(found), "steps")
     return found

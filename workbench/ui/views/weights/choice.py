@@ -7,6 +7,9 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.neurons import HiddenLayer
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import objective_of
 from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
 from workbench.core.project.view import Window
@@ -32,14 +35,10 @@ class PlaneChoice:
         for place, picker in enumerate(self.pickers):
             picker.picked.connect(partial(self._pick, place))
 
-    def follow(self, scene: Scene) -> tuple[Fit, Plane, list[str], list[str], object]:
-        """With its axes' titles, notes on where it lies, and a subject for `Derived`."""
-        fit, view, racers = scene.fit, scene.view, racers_of(scene)
-        if fit is None:
-            raise NotApplicable(scene.why_no_fit)
-        if fit.objective is None:
-            raise NotApplicable(f"{fit.setup.model.title} has no weights to descend on.")
-        if fit.objective.size < 2:
+    def follow(self, scene: Scene, fit: Fit) -> tuple[Plane, list[str], list[str], object]:
+        """Return the plane, its axes' titles, notes on where it lies, and a subject for `Derived`."""
+        view, racers, size = scene.view, racers_of(scene), fit.need(Descent).objective.size
+        if size < 2:
             raise NotApplicable("This model has a single weight, so there is no plane of weights to show.")
         subject = (
             scene.table_number,
@@ -47,33 +46,33 @@ class PlaneChoice:
             view.path_plane,
             fit.setup.features,
             fit.setup.model.kind,
-            fit.objective.size,
+            size,
         )
         plane, titles, notes = self._plane(scene, fit, racers, subject)
         units = " (standardized)" if fit.setup.features.standardize else ""
-        return fit, plane, [title + units for title in titles], notes, subject
+        return plane, [title + units for title in titles], notes, subject
 
     def _plane(
         self, scene: Scene, fit: Fit, racers: list[Fit], subject: object
     ) -> tuple[Plane, list[str], list[str]]:
         """With its axes' titles, and a note on where it lies."""
-        assert fit.run and fit.objective
-        names, size, chosen = fit.weight_names, fit.objective.size, scene.view.plane
+        descent = fit.need(Descent)
+        names, size, chosen = fit.weight_names, descent.objective.size, scene.view.plane
         by_hand = fit.setup.is_by_hand
-        anchor = (fit.run.last if by_hand else fit.optimum or fit.run.last).weights
-        where = "as set" if by_hand else f"at the {best_name(fit)}" if fit.optimum else "at the last step"
+        anchor = (descent.run.last if by_hand else descent.optimum or descent.run.last).weights
+        where = "as set" if by_hand else f"at the {best_name(fit)}" if descent.optimum else "at the last step"
         is_valid = chosen and chosen[0] != chosen[1] and all(0 <= index < size for index in chosen)
-        self.pair = chosen if chosen and is_valid else fit.objective.usual_pair
-        can_follow = size > 2 and fit.has_path
+        self.pair = chosen if chosen and is_valid else descent.objective.usual_pair
+        can_follow = size > 2 and fit.timeline is not None
         # No two of a network's weights tell much, so there a pair has to be asked for.
-        is_usual = fit.setup.model.traits.hidden_layer and not is_valid
+        is_usual = fit.part(HiddenLayer) and not is_valid
         follows = can_follow and (scene.view.path_plane or is_usual)
         options = {_PATH_PLANE: "path’s plane"} if can_follow else {}
         for picker, index in zip(self.pickers, self.pair, strict=True):
             picker.offer(options | dict(enumerate(names)), _PATH_PLANE if follows else index)
         set_shown(self.pickers[1], not follows)
         if follows:
-            weights = np.vstack([_sane_weights(racer) for racer in racers if racer.has_path])
+            weights = np.vstack([_sane_weights(racer) for racer in racers if racer.timeline])
             paths = weakened((fit, *racers))  # Playback changes none, and the plane is dear to find.
             is_stale = scene.is_settled and paths != self._planed_paths
             if self._path_plane is None or self._path_plane[0] != subject or is_stale:
@@ -99,32 +98,35 @@ class PlaneChoice:
 
 
 def best_name(fit: Fit) -> str:
-    return "mode" if fit.setup.model.traits.posterior else "optimum"
+    return "mode" if fit.part(Posterior) else "optimum"
 
 
 def racers_of(scene: Scene) -> list[Fit]:
     """The fits on the chosen one's objective, which comes last so as to be drawn on top."""
-    if (fit := scene.fit) is None or fit.objective is None:
+    if (fit := scene.fit) is None or (descent := fit.descent) is None:
         return []
     same = (other for other in scene.fits.values() if objective_of(other.setup) == objective_of(fit.setup))
     return [
-        *(o for o in same if o is not fit and o.objective and o.objective.size == fit.objective.size),
+        *(
+            o
+            for o in same
+            if o is not fit and o.descent and o.descent.objective.size == descent.objective.size
+        ),
         fit,
     ]
 
 
 def _sane_weights(fit: Fit) -> Floats:
     """A run that blows up is followed only for its first few swings."""
-    assert fit.run
-    return np.asarray(fit.run.weights[fit.run.values <= 30 * max(fit.run.values[0], 0.1)])
+    run = fit.need(Descent).run
+    return np.asarray(run.weights[run.values <= 30 * max(run.values[0], 0.1)])
 
 
 def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Window:
     """Around the paths, the optimum and any outlines, such as the penalty's contour."""
-    points = plane.project(
-        np.vstack([*map(_sane_weights, racers), *([fit.optimum.weights] if fit.optimum else [])])
-    )
-    if not any(racer.has_path for racer in racers):
+    optimum = fit.need(Descent).optimum
+    points = plane.project(np.vstack([*map(_sane_weights, racers), *([optimum.weights] if optimum else [])]))
+    if not any(racer.timeline for racer in racers):
         points = np.vstack([points, np.zeros(2), (1.5 if fit.setup.is_by_hand else 2) * points[-1]])
     points = np.vstack([points, *(outline for outline in outlines if outline is not None)])
     spans = np.ptp(points, axis=0)

@@ -4,7 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats
+from workbench.core.models.descending import first_weights
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Window
@@ -32,6 +35,7 @@ _GRIP = 12  # Pixels.
 class WeightsPlot(Plot):
     title = "Weights"
     about = "The loss over a plane of two weights, with the optimizer's path."
+    needs = Descent
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -68,11 +72,11 @@ class WeightsPlot(Plot):
         self._shown = self.posterior.dots = None
         self.workspace.end_unwanted_refits(scene)
         racers, view = racers_of(scene), scene.view
-        fit, plane, titles, notes, subject = self._choice.follow(scene)
-        assert fit.objective
+        fit = self.fit_of(scene)
+        plane, titles, notes, subject = self._choice.follow(scene, fit)
         self._shown = fit, plane
         shown = surface_shown(scene, fit)
-        if fit.setup.model.traits.posterior:
+        if fit.part(Posterior):
             ball, doubt = None, self.posterior.draw(scene, fit, plane, self.theme, subject)
             wanted = posterior_window(fit, doubt.extent, shown)
         else:
@@ -90,21 +94,16 @@ class WeightsPlot(Plot):
 
         surface = self._surface.draw(scene, fit, plane, frame, subject, notes)
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
-        if elsewhere := sum(other.objective is not None for other in scene.fits.values()) - len(racers):
+        if elsewhere := sum(other.descent is not None for other in scene.fits.values()) - len(racers):
             notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
         notes += [*doubt.notes, *self._lag.lines(scene, racers)]
-        paths = [
-            trail(plane.project(r.run.weights), scene.index(r), r.setup.id, frame, dotted=True)
-            + cut_short_marks(scene, r, plane.project(r.run.last.weights), frame)
-            for r in racers
-            if r.run and r.has_path
-        ]
-        path = [mark for marks in paths for mark in marks]
-        whole = {
-            r.setup.id: Lines([plane.project(r.run.weights)], self.theme.setups[r.setup.id])
-            for r in racers
-            if r.run and r.has_path
-        }
+        runs = {racer: plane.project(racer.need(Descent).visited) for racer in racers if racer.timeline}
+        path: list[Mark] = []
+        for racer, points in runs.items():
+            path += trail(points, scene.index(racer), racer.setup.id, frame, dotted=True)
+            path += cut_short_marks(scene, racer, points[-1], frame)
+        colours = self.theme.setups
+        whole = {racer.setup.id: Lines([points], colours[racer.setup.id]) for racer, points in runs.items()}
         penalty = self._ball_marks(fit, ball)
         optimum, start = self._optimum_marks(fit, plane, shown), self._start_marks(fit, plane)
         if doubt.dots and optimum:  # Its label would hide them.
@@ -123,7 +122,7 @@ class WeightsPlot(Plot):
                 "now": [
                     Dots(plane.project(scene.waypoint(r).weights), dot(r.setup.id, 11, frame))
                     for r in racers
-                    if not r.setup.model.traits.posterior  # It would pass for a draw.
+                    if not r.part(Posterior)  # It would pass for a draw.
                 ],
                 "prediction": landing_marks(scene, fit, plane, self.theme),
                 "dots": doubt.dots,
@@ -133,36 +132,37 @@ class WeightsPlot(Plot):
 
     def _ball(self, fit: Fit, plane: Plane, shown: str) -> Floats | None:
         """The penalty's contour through the optimum. A circle comes only with the loss that it holds back."""
-        assert fit.objective
-        penalty, is_pair = fit.objective.penalty, (plane.directions[[0, 1], self._choice.pair] == 1).all()
-        if fit.optimum and is_pair and (penalty.l1 or shown == "loss"):
-            return penalty.level_curve(fit.optimum.weights, self._choice.pair)
+        descent = fit.need(Descent)
+        penalty, is_pair = descent.objective.penalty, (plane.directions[[0, 1], self._choice.pair] == 1).all()
+        if descent.optimum and is_pair and (penalty.l1 or shown == "loss"):
+            return penalty.level_curve(descent.optimum.weights, self._choice.pair)
         return None
 
     def _ball_marks(self, fit: Fit, ball: Floats | None) -> list[Mark]:
         if ball is None:
             return []
-        assert fit.objective and fit.optimum
-        penalty, colour = fit.objective.penalty, self.theme.accent
+        descent = fit.need(Descent)
+        assert descent.optimum
+        penalty, colour = descent.objective.penalty, self.theme.accent
         words = "equal penalty"
         if not (penalty.l1 and penalty.l2):
             norm = "‖w‖₁" if penalty.l1 else "‖w‖"
-            is_whole = fit.objective.outputs * len(penalty.selector) == 2
+            is_whole = descent.objective.outputs * len(penalty.selector) == 2
             words = f"{norm} = {number(ball[0, 0], 3)}" if is_whole else f"equal {norm}"
-        side = -1.0 if fit.optimum.weights[self._choice.pair[1]] >= 0 else 1.0  # Away from the optimum.
+        side = -1.0 if descent.optimum.weights[self._choice.pair[1]] >= 0 else 1.0  # Away from the optimum.
         corner = ball[(side * ball[:, 1]).argmax()]
         return [Lines([ball], colour, 1.8), Label(corner, words, colour, (0, -side), backed=True)]
 
     def _optimum_marks(self, fit: Fit, plane: Plane, shown: str) -> list[Mark]:
-        if fit.optimum is None:
+        if (optimum := fit.need(Descent).optimum) is None:
             return []
-        point, ink = plane.project(fit.optimum.weights), self.theme.text
+        point, ink = plane.project(optimum.weights), self.theme.text
         checked = self.workspace.fitter.checked.get(fit.setup.id)
         is_one_of_many = isinstance(checked, Fit) and any(
             d.code == "rank-deficient" for d in checked.diagnoses
         )
         words = "optimum" if shown == "objective" else "optimum of J"
-        words = "mode" if fit.setup.model.traits.posterior else words
+        words = "mode" if fit.part(Posterior) else words
         words = "one optimum of many" if is_one_of_many else words
         return [
             Label(point, words, ink, (0, -1.25), backed=True),
@@ -182,19 +182,18 @@ class WeightsPlot(Plot):
             Label(point, words, ink, (0, 1.1), backed=True),
             Dots(point, Marker("square", 12, self.theme.card, ink, 1.3)),
         ]
-        return marks if fit.has_path else []  # type: ignore[return-value]
+        return marks if fit.timeline else []  # type: ignore[return-value]
 
     def _start(self, fit: Fit) -> Floats:
         """The setting itself where it can be, so that the handle never lags behind the pointer."""
-        assert fit.run
         start, fitted = (
-            self.workspace.document.setup.model.first_weights,
-            fit.run.path[0].weights,
+            first_weights(self.workspace.document.setup.model),
+            fit.need(Descent).run.path[0].weights,
         )
         return np.array(start) if start and len(start) == len(fitted) else fitted
 
     def _is_on_start(self, pointer: Pointer) -> bool:
-        if not (self._shown and (self._shown[0].has_path or self._shown[0].setup.is_by_hand)):
+        if not (self._shown and (self._shown[0].timeline or self._shown[0].setup.is_by_hand)):
             return False
         fit, plane = self._shown
         offset = self.frame.pixels(plane.project(self._start(fit))) - pointer.pixel

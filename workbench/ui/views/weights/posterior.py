@@ -13,6 +13,7 @@ from workbench.core.geometry.credible import (
     prior_sd,
 )
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Window
 from workbench.live.derived import Derived
@@ -37,13 +38,12 @@ class PosteriorLayer:
         self._exact: Derived[ExactRegion] = workspace.derived("slow")
 
     def draw(self, scene: Scene, fit: Fit, plane: Plane, theme: Theme, subject: object) -> Doubt:
-        assert fit.objective
         doubt, found = Doubt(), self.workspace.uncertainty(scene, fit)
         if found is None or isinstance(found.uncertainty, str):
             return Doubt(notes=[str(found.uncertainty)] if found else [])
         laplace = Ellipse.marginal(found.uncertainty, plane)
         doubt.extent = laplace.outline
-        if fit.objective.size > 2:
+        if fit.need(Descent).objective.size > 2:
             doubt.notes.append("the ellipse is marginal")
         elif exact := self._exact_region(scene, found.fit, plane, laplace, subject):
             doubt.marks += labelled_ring(
@@ -62,8 +62,7 @@ class PosteriorLayer:
     def _exact_region(
         self, scene: Scene, fit: Fit, plane: Plane, laplace: Ellipse, subject: object
     ) -> ExactRegion | None:
-        objective = fit.objective
-        assert objective
+        objective = fit.need(Descent).objective
         if scene.in_gesture and objective.rows > _EXACT_IN_A_DRAG:
             self._exact.forget()
             return None
@@ -84,8 +83,7 @@ class PosteriorLayer:
 
 def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Window:
     """The prior's, so that the posterior is seen to shrink within it, until it is too small to see."""
-    assert fit.objective
-    reach = _PRIOR_REACH * prior_sd(fit.objective)
+    reach = _PRIOR_REACH * prior_sd(fit.need(Descent).objective)
     prior = reach * np.array([[-1.0, -1.0], [1.0, 1.0]])
     if outline is None:
         return close_up(prior, 0)

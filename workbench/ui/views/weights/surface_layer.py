@@ -9,6 +9,8 @@ from workbench.core.geometry.credible import log_likelihood, log_prior
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.surface import error_surface
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.objectives.plane import Plane
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -36,9 +38,8 @@ class SurfaceLayer:
     def draw(
         self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, subject: object, notes: list[str]
     ) -> list[Mark]:
-        objective, shown = fit.objective, surface_shown(scene, fit)
+        objective, shown = fit.need(Descent).objective, surface_shown(scene, fit)
         counts_errors = shown == "errors"
-        assert objective
         size = objective.rows * objective.outputs
 
         def compute(nodes: int, preview: bool) -> _Surface:
@@ -48,7 +49,7 @@ class SurfaceLayer:
                 shares = error_surface(fit, plane, grid, preview=preview)
                 words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
                 return _Surface(_terraces(shares, grid, frame), words)
-            if fit.setup.model.traits.posterior:  # A peak needs a finer grid than a bowl.
+            if fit.part(Posterior):  # A peak needs a finer grid than a bowl.
                 grid = Grid(frame.window, 3 * nodes // 2, 3 * nodes // 2)
                 return _density(fit, shown, plane, grid, frame, words, preview=preview)
             grid = Grid(frame.window, nodes, nodes)
@@ -84,11 +85,11 @@ class SurfaceLayer:
 
 def surfaces_of(fit: Fit) -> dict[str, str]:
     """Their titles. Without a penalty, the loss alone is J. With a prior, the two stand for densities."""
-    assert fit.objective
+    descent = fit.need(Descent)
     errors = {"errors": "0-1 loss"} if len(fit.training.values) else {}
-    if fit.setup.model.traits.posterior:
+    if fit.part(Posterior):
         return {"prior": "prior", "loss": "likelihood", "objective": "posterior", **errors}
-    return {"objective": "J", **({"loss": "loss alone"} if fit.objective.penalty else {}), **errors}
+    return {"objective": "J", **({"loss": "loss alone"} if descent.objective.penalty else {}), **errors}
 
 
 def surface_shown(scene: Scene, fit: Fit) -> str:
@@ -99,12 +100,12 @@ def _density(
     fit: Fit, shown: str, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
 ) -> _Surface:
     """As a share of its highest value in view."""
-    assert fit.objective
+    descent = fit.need(Descent)
     logs = np.zeros(len(grid.points))
     if shown != "loss":
-        logs += log_prior(fit.objective, grid.points)
+        logs += log_prior(descent.objective, grid.points)
     if shown != "prior":
-        logs += log_likelihood(fit.objective, plane, grid.points, preview=preview)
+        logs += log_likelihood(descent.objective, plane, grid.points, preview=preview)
     logs = np.nan_to_num(logs, nan=-1e300, neginf=-1e300)
     logs -= logs.max()
     lines = [line for own in grid.contours(logs, *np.log([0.25, 0.5, 0.75])) for line in own]
@@ -118,12 +119,12 @@ def _loss_alone(
     fit: Fit, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
 ) -> _Surface:
     """With its contour through the optimum, which just touches the penalty's."""
-    assert fit.objective
-    bare = fit.objective.with_penalty(fit.objective.penalty.removed())
+    descent = fit.need(Descent)
+    bare = descent.objective.with_penalty(descent.objective.penalty.removed())
     values = bare.on_plane(plane, grid.points, preview=preview)
-    if fit.optimum is None or fit.setup.is_by_hand:
+    if descent.optimum is None or fit.setup.is_by_hand:
         return _Surface(_bowl(values, grid, frame), words)
-    (lines,) = grid.contours(values, bare.evaluate(fit.optimum.weights).value)
+    (lines,) = grid.contours(values, bare.evaluate(descent.optimum.weights).value)
     contour = Lines(lines, frame.theme.text, 1.3, dashed=True)
     return _Surface(_bowl(values, grid, frame, contour), [*words, "dashed: equal loss"])
 

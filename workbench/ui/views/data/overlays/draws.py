@@ -10,7 +10,8 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.credible import DRAWS, draws
 from workbench.core.geometry.grid import Grid
 from workbench.core.models.fitting import Fit
-from workbench.core.models.uncertainty import Uncertainty
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.uncertainty import Posterior, Uncertainty
 from workbench.core.sigmoids import logit, sigmoid
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -43,13 +44,13 @@ class Draws(Overlay):
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, axes, seed = scene.fit, scene.axes, scene.view.resample
-        if not (fit and fit.setup.model.traits.posterior and scene.shows("draws")) or axes.is_doubled:
+        if not (fit and fit.part(Posterior) and scene.shows("draws")) or axes.is_doubled:
             return {}
         found = self.workspace.uncertainty(scene, fit)
         if found is None or isinstance(found.uncertainty, str):
             return {}
         cost = fit.classifier.work_per_row + 4 * DRAWS
-        one_draw = found.fit.classifier.with_weights(
+        one_draw = found.fit.need(Descent).classifier.with_weights(
             found.uncertainty.centre
         )  # Its boundary may be straight.
         grid = boundary_grid(frame, axes, one_draw, cost, coarse=scene.in_gesture)

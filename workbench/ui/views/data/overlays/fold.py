@@ -28,9 +28,9 @@ class _Shown(NamedTuple):
 
 def _shown(scene: Scene, frame: Frame) -> _Shown:
     # Late, so that the start does not wait for them.
+    from workbench.core.evaluation.tally import Tally
     from workbench.core.validation.folds import fit_fold
     from workbench.core.validation.studies import folds_of
-    from workbench.core.validation.tally import Tally
 
     folds = folds_of(scene.project, scene.setup)
     rows, unseen = folds.split(fold := scene.view.fold % folds.count)

@@ -1,6 +1,7 @@
 """Each class's mean and ellipses."""
 
 from workbench.core.geometry import ellipses
+from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -22,7 +23,7 @@ class Gaussians(Overlay):
         axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme
         if not (scene.shows("gaussians") and axes.is_numeric_plane and len(dataset)):
             return {}
-        if scene.veil and scene.veil.hides(scene.setup) and scene.setup.model.traits.generative:
+        if scene.veil and scene.veil.hides(scene.setup) and scene.setup.offers(Densities):
             return {}  # The data's own are all but the model's.
         classifier = scene.fit.classifier if scene.fit else None
         own = ellipses.from_model(classifier, axes) if classifier else None

@@ -8,6 +8,7 @@ from workbench.core.geometry.ellipses import ClassGaussian
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
+from workbench.core.models.parts.linear import LinearScore
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Lines, Mark
@@ -30,17 +31,19 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
     return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2, bands)
 
 
-def is_straight(classifier: Classifier, axes: Axes) -> bool:
-    """Whether one score is a linear function of the position on the plot."""
-    is_flat = classifier.is_binary and classifier.transform.is_linear and classifier.follows_linear_score
-    return is_flat and axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
+def straight_score(classifier: Classifier, axes: Axes) -> LinearScore | None:
+    """Return the one score that decides the class, if it is a linear function of the position on the plot."""
+    is_plane = axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
+    if not (is_plane and classifier.is_binary and classifier.transform.is_linear):
+        return None
+    return score if (score := classifier.part(LinearScore)) and score.decides else None
 
 
 def boundary_grid(
     frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int, *, coarse: bool = False
 ) -> Grid:
     """A straight boundary is found exactly from the window's corners."""
-    if is_straight(classifier, axes):
+    if straight_score(classifier, axes):
         return Grid(frame.window, 2, 2)
     return grid_for(frame, axes, work_per_node, coarse=coarse)
 

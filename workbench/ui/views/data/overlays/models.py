@@ -15,6 +15,7 @@ from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
 from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import listing, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -101,19 +102,18 @@ def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
 
 
 def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
-    if model_marks.is_straight(classifier := regions.prediction.classifier, scene.axes):
+    classifier = regions.prediction.classifier
+    if score := model_marks.straight_score(classifier, scene.axes):
         if not frame.vector and (ramp := ramp_marks(regions, frame)):
             return ramp
         grid = model_marks.grid_for(frame, scene.axes, 1, coarse=scene.in_gesture)
         # The scores are linear, so those at the corners give all the others.
-        lower_left, lower_right, upper_left, _ = classifier.to_linear(regions.prediction.scores)
+        lower_left, lower_right, upper_left, _ = score.of(regions.prediction.scores)
         across, up = (
             np.linspace(0, lower_right - lower_left, grid.across),
             np.linspace(lower_left, upper_left, grid.up),
         )
-        regions = Regions(
-            grid, Prediction(classifier, classifier.from_linear((up[:, None] + across).ravel()))
-        )
+        regions = Regions(grid, Prediction(classifier, score.scores_at((up[:, None] + across).ravel())))
     return region_marks(regions, frame)
 
 
@@ -146,7 +146,7 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
         "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),
         "centres": lambda: model_marks.centre_marks(classifier, axes, colour, theme),
     }
-    if fit.setup.model.traits.support_vectors:
+    if fit.part(SupportVectors):
         makers["margins"] = lambda: model_marks.margin_marks(regions, colour, frame)
     if not axes.is_line:
         makers["probability"] = lambda: model_marks.probability_marks(regions, colour, frame)

@@ -10,6 +10,7 @@ from workbench.core.evaluation.resampling import FAN, imagined_rows, work_to_ima
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import count
 from workbench.live.derived import Derived
 from workbench.live.jobs import Stopped
@@ -89,7 +90,7 @@ class Imagined(Overlay):
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not (scene.shows("imagined") and (fit := scene.fit)):
             return {}
-        if not fit.setup.model.traits.generative:
+        if not fit.part(Densities):
             notes.add("Only a generative model can draw points")
             return {}
         seed = scene.view.resample

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import count, number
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
@@ -51,14 +52,13 @@ class Rings(Overlay):
                 notes.add(f"Pale: {count(len(points), 'point')} that the model skips")
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, MISTAKES, frame.theme.text, 7)
-        if scene.shows("margins") and (support := fit.classifier.support):
-            layers["support"] = _weighted_rings(scene, fit, *support, self._points, frame, notes)
-        elif scene.shows("margins") and fit.setup.model.traits.support_vectors:
+        support = fit.part(SupportVectors) if scene.shows("margins") else None
+        if support and support.weighted:
+            layers["support"] = _weighted_rings(scene, fit, *support.weighted, self._points, frame, notes)
+        elif support:
             ids = self._support.get(
                 scene.moment(fit),
-                lambda: fit.dataset.ids[
-                    fit.training.rows[fit.setup.model.support_vectors(fit, scene.classifier(fit))]
-                ],
+                lambda: fit.dataset.ids[support.rows(scene.classifier(fit), fit.training)],
                 work=len(fit.dataset) * fit.classifier.work_per_row,
                 subject=scene.subject(fit),
             )

@@ -3,6 +3,7 @@
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.projection import ProjectedAxes
 from workbench.core.geometry.regions import Regions
+from workbench.core.models.parts.margins import SupportVectors
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -36,6 +37,6 @@ def _layers(axes: ProjectedAxes, scene: Scene, frame: Frame) -> Layers:
         "boundary": model_marks.boundary_marks(corners, colour, 2.6, frame.theme),
         "probability": model_marks.probability_marks(corners, colour, frame),
     }
-    if scene.setup.model.traits.support_vectors:
+    if axes.classifier.part(SupportVectors):
         layers["margins"] = model_marks.margin_marks(corners, colour, frame)
     return {name: marks for name, marks in layers.items() if scene.shows(name)}

@@ -25,14 +25,15 @@ class Pulls(Overlay):
         fit, theme = scene.fit, frame.theme
         if fit is None or not scene.opens_step:
             return {}
-        if (objective := fit.objective) is None or objective.rows > MOST_RINGS:
-            notes.add(
+        if (descent := fit.descent) is None or descent.objective.rows > MOST_RINGS:
+            why = (
                 "Too many points to size by their pull"
-                if objective
+                if descent
                 else "This model has no gradient to pull on"
             )
+            notes.add(why)
             return {}
-        point = scene.waypoint(fit)
+        objective, point = descent.objective, scene.waypoint(fit)
         strengths = self._strengths.get(
             scene.moment(fit),
             lambda: np.linalg.norm(objective.pulls(point.weights), axis=1),

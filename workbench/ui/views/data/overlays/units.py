@@ -3,8 +3,9 @@
 import numpy as np
 
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.wiring import unit_inputs
+from workbench.core.geometry.wiring import hidden_layer, unit_inputs
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.live.derived import Derived
 from workbench.live.scene import Scene
 from workbench.live.workspace import Workspace
@@ -29,7 +30,7 @@ class Units(Overlay):
         fit, axes, unit = scene.fit, scene.axes, self.workspace.pointing.unit
         if not (scene.shows("units") or unit is not None) or fit is None or axes.is_doubled:
             return {}
-        if (own := fit.classifier.layers) is None:
+        if (own := fit.part(HiddenLayer)) is None:
             return {}
         cost, layers = fit.classifier.work_per_row, dict[str, list[Mark]]()
         fine = grid_for(frame, axes, cost, coarse=scene.in_gesture)
@@ -57,8 +58,7 @@ class Units(Overlay):
 
 def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, theme = scene.classifier(fit), frame.theme
-    assert classifier.layers
-    inputs = unit_inputs(classifier, classifier.layers, scene.axes.rows(grid.points, fit.dataset))
+    inputs = unit_inputs(classifier, hidden_layer(classifier), scene.axes.rows(grid.points, fit.dataset))
     traced = [grid.contours(own, 0.0)[0] for own in inputs]
     is_few = len(traced) <= _MOST_NUMBERED
     colour = theme.faded(theme.muted, 0.85 if is_few else 0.6)
@@ -75,9 +75,10 @@ def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
 
 def _response(scene: Scene, fit: Fit, unit: int, grid: Grid, frame: Frame) -> Layers:
     classifier = scene.classifier(fit)
-    assert classifier.layers
-    inputs = unit_inputs(classifier, classifier.layers, scene.axes.rows(grid.points, fit.dataset))[unit]
-    response = classifier.layers.activation(inputs)
+    inputs = unit_inputs(classifier, hidden_layer(classifier), scene.axes.rows(grid.points, fit.dataset))[
+        unit
+    ]
+    response = hidden_layer(classifier).activation(inputs)
     shares = response / np.fmax(1, np.fmax.reduce(np.abs(response)))
     return {
         "regions": response_marks(shares[None], [grid], sign_colours(frame.theme), frame, 0.4),

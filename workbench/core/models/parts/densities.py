@@ -9,6 +9,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.features import Transform
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.covariance import square_root, whitening
+from workbench.core.models.predictor import Part
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,8 @@ class CategoryTable:
 
 
 @dataclass(frozen=True, eq=False)
-class Densities:
+class Densities(Part):
+    absence = "is not generative, so it has no likelihoods"
     transform: Transform
     priors: Floats
     means: Floats  # (classes, features)

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.predictor import Part
 
 Z_95 = 1.959963984540054  # 95% of a Gaussian lies within so many standard deviations.
 _NEAR = 0.01  # In standard deviations.
@@ -45,3 +47,25 @@ class Uncertainty:
     def fixes(self, directions: Floats) -> bool:
         """Whether the data settles the weights along each of these directions, (count, weights)."""
         return self.flat is None or bool(abs(directions @ np.linalg.qr(self.flat).Q).max() < 1e-6)
+
+
+class WeightSpread(Part):
+    """A Gaussian over a descent's weights, which may take as long as a Newton step to work out."""
+
+    absence = "does not say how sure it is of its weights"
+
+    def gaussian(self, descent: Descent) -> Uncertainty | str:
+        """Return the Gaussian, or a sentence on why this fit has none."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior(WeightSpread):
+    """The predictor averages over this. The first row of its scores is the mode's own f."""
+
+    absence = "has no posterior"
+    laplace: Uncertainty
+    log_evidence: float  # The log probability of the training labels, over the prior.
+
+    def gaussian(self, descent: Descent) -> Uncertainty:
+        return self.laplace
