@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from workbench.core.project.editing import opening_project
-from workbench.live.jobs import JobPool
+from workbench.live.work.jobs import JobPool
 from workbench.live.workspace import Workspace
 
 

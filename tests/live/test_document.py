@@ -3,7 +3,7 @@ import pytest
 
 from tests.core.support import contents, edited
 from workbench.core.project.editing import opening_project
-from workbench.live.document import Document
+from workbench.live.state.document import Document
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ from workbench.core.optimizers import exact
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.editing import with_new_data
-from workbench.live import fitter, jobs
+from workbench.live.fits import fitter
+from workbench.live.work import jobs
 
 ENDLESS = {"model.optimizer": Sgd(steps=10_000_000)}
 

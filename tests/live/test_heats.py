@@ -13,7 +13,7 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic, SigmoidSq
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project
-from workbench.live import fitter
+from workbench.live.fits import fitter
 
 
 def race(workspace, settle):

@@ -18,7 +18,7 @@ from workbench.core.questions.class_answers import with_work_of
 from workbench.core.questions.hand_in import Changes, HandIn
 from workbench.core.questions.homework import students_copy
 from workbench.files.hand_ins import load_hand_in, save_hand_in
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
 
 SEVERAL = Generator(shape="multilabel", size=30)
 EDITS = [

@@ -5,9 +5,9 @@ from PySide6.QtCore import QThread
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
-from workbench.live.derived import Derived
-from workbench.live.jobs import THREADS, Job, Stopped, UnexpectedError
-from workbench.live.task import Task
+from workbench.live.work.derived import Derived
+from workbench.live.work.jobs import THREADS, Job, Stopped, UnexpectedError
+from workbench.live.work.task import Task
 
 
 class Held:

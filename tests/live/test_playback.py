@@ -5,7 +5,7 @@ import pytest
 
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.optimizers.descent import GradientDescent
-from workbench.live import playback
+from workbench.live.fits import playback
 
 
 @pytest.fixture(autouse=True)

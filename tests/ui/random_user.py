@@ -32,7 +32,7 @@ from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.files.projects import load_project, save_project
-from workbench.live import fitter
+from workbench.live.fits import fitter
 from workbench.ui.application.process import collect_garbage, prepare, responsive
 from workbench.ui.controls.numbers import Field, Slider
 from workbench.ui.controls.widgets import Picker

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from workbench.core.models.fitting import Unfit, fit
+from workbench.core.models.parts.timeline import Timeline
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.registry import VIEWS
 
@@ -27,7 +28,7 @@ def secrets(user):
     if step is None or (question := step.question).hides == "nothing":
         return set(), set()
     if question.hides == "next" or getattr(question, "target", "") == "next-step":
-        cut = {own.id for own in setups if own.timeline or own.is_by_hand}
+        cut = {own.id for own in setups if own.offers(Timeline) or own.is_by_hand}
         return {own.id for own in setups} - cut, cut
     asked = {
         step.project.setup(step.view.setup).id,

@@ -17,8 +17,8 @@ from workbench.files import lessons
 from workbench.files.hand_ins import load_hand_in
 from workbench.files.homework import write_students_copy
 from workbench.files.projects import load_project
-from workbench.live.progress import lesson_progress
-from workbench.live.visit import Visit
+from workbench.live.keeping.progress import lesson_progress
+from workbench.live.lessons.visit import Visit
 from workbench.ui.commands import questions
 from workbench.ui.export.figure import Layout
 from workbench.ui.views.registry import PLOTS

@@ -14,11 +14,11 @@ from workbench.core.project.editing import opening_project
 from workbench.core.project.view import View
 from workbench.files import projects
 from workbench.live import workspace as live
-from workbench.live.threads import has_abandoned_threads
+from workbench.live.work.threads import has_abandoned_threads
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.export.headless import finish
 from workbench.ui.views import check, section
-from workbench.ui.views.registry import TABS
+from workbench.ui.views.registry import tab_views
 from workbench.ui.views.scores import charts
 
 EMPTY_SPOT = (-2.5, 2.5)
@@ -50,7 +50,7 @@ def resample_slowly(user):
 
 def test_six_fans_and_every_tab_share_a_few_threads(start):
     user = start(models(6)).menu("side by side").menu("resample")
-    for tab in TABS:
+    for tab in tab_views(user.workspace.scene())[0]:
         user.menu(f"tab:{tab}")
     assert all(plot.layers["fan"] for plot in user.window.data_view.plots)
     assert len(user.window.findChildren(QThread)) <= 14
@@ -173,7 +173,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 import workbench
 from workbench.cli import main
-from workbench.live import fitter
+from workbench.live.fits import fitter
 from workbench.ui import app
 from workbench.ui.application.process import prepare
 

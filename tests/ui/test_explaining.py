@@ -14,7 +14,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.project import Project
 from workbench.core.project.view import LAYERS, View
-from workbench.ui.views.registry import TABS
+from workbench.ui.views.registry import tab_views
 
 
 def numbers(cells):
@@ -236,7 +236,7 @@ def test_every_view_draws_or_says_why_not(start, model, classes, columns):
     user = start(
         Project(table(values, codes), (Setup(model=model),)), View(layers=layers, probe=(1, 0.5), step=5)
     )
-    for tab in TABS:
+    for tab in tab_views(user.workspace.scene())[0]:
         view = user.menu(f"tab:{tab}").window.details.view()
         assert not user.window.details.grab().isNull()
         if tab != "table":

@@ -73,8 +73,8 @@ def test_points_sit_at_their_ticks(start, tmp_path, suffix):
 
 def test_every_plot_exports_or_says_why_not(user, tmp_path):
     refusals = {
-        "density": "Only a generative model has likelihoods.",
-        "hidden": "Only a network has a hidden space.",
+        "density": "Logistic regression is not generative, so it has no likelihoods.",
+        "hidden": "Logistic regression has no hidden layer.",
     }
     for name in [*PLOTS, "all"]:
         try:

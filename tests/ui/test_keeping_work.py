@@ -117,7 +117,7 @@ def test_a_built_in_lesson_is_saved_whole_with_its_edits(user, tmp_path):
 KILLED_IN_A_LESSON = """
 import os, pathlib, sys
 from tests.ui.user import User
-from workbench.live.storage import home
+from workbench.live.keeping.storage import home
 from workbench.ui import app
 from workbench.ui.application.process import prepare
 prepare()

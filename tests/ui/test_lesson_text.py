@@ -12,7 +12,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.lesson import MAX_TEXT, pieces
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.view import View
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
 from workbench.ui.export.headless import export_picture
 from workbench.ui.style import typeset
 from workbench.ui.style.typeset import MAX_NESTING, typeset_or_none

@@ -55,7 +55,9 @@ def test_the_hidden_plane_is_exact_where_it_says_so(units, classes):
     fitted, rows = fit(own.dataset, own.setups[0]), own.dataset.values
     main, early = main_directions(fitted.classifier, rows), fitted.at(7)
     hidden = responses(early, rows)
-    plane = hidden_plane(early.layers, main, hidden.mean(axis=1), fitted.output_names, multilabel=False)
+    plane = hidden_plane(
+        early.part(HiddenLayer), main, hidden.mean(axis=1), fitted.output_names, multilabel=False
+    )
     seen = Prediction(early, plane.scores(plane.places(hidden))).log_probabilities
     assert np.allclose(seen, early.predict(rows).log_probabilities) == plane.is_exact
     assert plane.is_exact == ((units, classes) != (6, 5))

@@ -13,7 +13,7 @@ from tests.ui.test_saving import name_file
 from workbench.core.project.editing import opening_project
 from workbench.core.project.view import View
 from workbench.files.projects import load_project, save_project
-from workbench.live.storage import remember_file
+from workbench.live.keeping.storage import remember_file
 from workbench.ui.app import open_window
 
 

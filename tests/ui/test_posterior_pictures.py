@@ -88,5 +88,5 @@ def test_the_fans_refits_are_dots_that_are_counted(at_step):
 def test_with_a_penalty_weights_says_why_there_is_no_ellipse(at_step):
     user, weights = at_step(8)
     user.document.edit_setup("Penalty", {"model.l2": 0.1})
-    why = user.settle().fit.setup.model.uncertainty(user.fit)
+    why = user.settle().fit.uncertainty()
     assert why in user.everything_said() and not weights.layers["doubt"]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.models.registry import MODELS
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Split
-from workbench.live.storage import preferences
+from workbench.live.keeping.storage import preferences
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.forms.rows import Row
 from workbench.ui.style.theme import DARK, LIGHT, rgb
@@ -191,7 +191,7 @@ def test_both_menus_list_every_view_by_topic(user):
     for menu in (index.menu(), details):
         assert [action.text() for action in menu.actions()] == wanted and menu.toolTipsVisible()
     assert not next(a for a in index.menu().actions() if a.text() == "Hidden space").isEnabled()
-    assert "Hidden space is not offered" in user.menu("tab:hidden").strip
+    assert not user.window.commands["tab:hidden"].isEnabled()
     assert user.menu("pane:details").menu("tab:scores").window.details.isVisible()
 
 

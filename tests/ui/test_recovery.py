@@ -11,9 +11,9 @@ from tests.ui.test_keeping_work import FREE, opened, question
 from tests.ui.test_saving import Button, answer, name_file
 from workbench.files.homework import write_students_copy
 from workbench.files.projects import load_project
-from workbench.live import autosave
-from workbench.live.copies import abandoned_copies
-from workbench.live.progress import built_in_visit, lesson_progress
+from workbench.live.keeping import autosave
+from workbench.live.keeping.copies import abandoned_copies
+from workbench.live.keeping.progress import built_in_visit, lesson_progress
 from workbench.ui import app
 
 DISCARDED = "Restore discarded work"

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from tests.core.support import contents
 from tests.ui.user import User
 from workbench.files.projects import load_project
-from workbench.live.copies import abandoned_copies
-from workbench.live.storage import recent_files
+from workbench.live.keeping.copies import abandoned_copies
+from workbench.live.keeping.storage import recent_files
 from workbench.ui import app
 from workbench.ui.application.exception_log import reported
 

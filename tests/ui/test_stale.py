@@ -8,13 +8,15 @@ import pytest
 
 from tests.ui.honesty import check_nothing_stale_passes_for_current, check_what_is_drawn
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.tally import Mistakes
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.parts.densities import Densities
 from workbench.core.models.registry import MODELS
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.editing import opening_project
 from workbench.core.settings import changed
-from workbench.live import derived, fitter, workspace
+from workbench.live.fits import fitter
+from workbench.live.work import derived
 from workbench.ui.canvas.marks import Arrow, Opacity
 from workbench.ui.export.figure import Layout
 from workbench.ui.export.headless import export_picture
@@ -83,7 +85,7 @@ def test_an_old_result_is_faded_and_labelled_everywhere(user, hold, tmp_path):
 
 
 def test_a_slow_count_of_mistakes_is_labelled(user, hold, monkeypatch):
-    gate = hold(workspace, "_count_errors")
+    gate = hold(Mistakes, "of")
     monkeypatch.setattr(derived, "INLINE_WORK", 0)
     nudge(user)
     user.until(lambda: "out of date" in user.window.side.readout.text(), 10)

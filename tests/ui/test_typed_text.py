@@ -11,8 +11,8 @@ from tests.ui import quiz
 from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
 from workbench.core.project.view import View
 from workbench.core.questions.homework import students_copy
-from workbench.live.document import Work
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 
 
 def text_of(field):

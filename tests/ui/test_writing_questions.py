@@ -9,7 +9,7 @@ from tests.ui import quiz
 from tests.ui.test_saving import name_file
 from workbench.core.project.question import Choice, Condition, Drawing, Quantity
 from workbench.files.projects import load_project
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
 from workbench.ui import app
 
 

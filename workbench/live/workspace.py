@@ -13,19 +13,19 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
-from workbench.live.asking import Asking
-from workbench.live.derived import Derived
-from workbench.live.document import Document
-from workbench.live.exports import Exports
-from workbench.live.fitter import Fitter, Result
-from workbench.live.jobs import JobPool, Lane, Stopped
-from workbench.live.own_code import CodeFile
-from workbench.live.playback import Playback
-from workbench.live.pointing import Pointing
-from workbench.live.quiz import Quiz
-from workbench.live.scene import Scene
-from workbench.live.task import Task
-from workbench.live.tutor import Tutor
+from workbench.live.fits.fitter import Fitter, Result
+from workbench.live.fits.own_code import CodeFile
+from workbench.live.fits.playback import Playback
+from workbench.live.lessons.quiz import Quiz
+from workbench.live.lessons.tutor import Tutor
+from workbench.live.state.asking import Asking
+from workbench.live.state.document import Document
+from workbench.live.state.pointing import Pointing
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
+from workbench.live.work.exports import Exports
+from workbench.live.work.jobs import JobPool, Lane, Stopped
+from workbench.live.work.task import Task
 
 LARGE = 50_000  # Rows. To copy a larger table at each frame would slow the drag.
 Standing = Literal["autosave", "recovery"]

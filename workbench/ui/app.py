@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from workbench.core.project.editing import empty_dataset, opening_project
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
-from workbench.live.copies import Copy
-from workbench.live.storage import preferences
+from workbench.live.keeping.copies import Copy
+from workbench.live.keeping.storage import preferences
 from workbench.ui.application.appearance import appearance
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import Application, collect_garbage, prepare, responsive

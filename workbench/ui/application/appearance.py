@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from workbench.live.storage import preferences
+from workbench.live.keeping.storage import preferences
 from workbench.ui.controls.actions import Actions
 from workbench.ui.style.font import FAMILY, load_font
 from workbench.ui.style.theme import DARK, LIGHT, use_theme

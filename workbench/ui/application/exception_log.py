@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
-from workbench.live.storage import home
+from workbench.live.keeping.storage import home
 
 
 @contextmanager

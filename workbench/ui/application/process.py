@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from workbench.files.shipped import resource
-from workbench.live.threads import has_abandoned_threads
+from workbench.live.work.threads import has_abandoned_threads
 from workbench.ui.application.appearance import appearance
 
 TITLE = "Classifier Workbench"

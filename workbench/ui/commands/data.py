@@ -6,7 +6,7 @@ from functools import partial
 
 from workbench.core.data.generators import SHAPES, Generator
 from workbench.core.project.editing import empty_dataset, with_multilabel, with_new_data
-from workbench.live.document import NO_ROWS
+from workbench.live.state.document import NO_ROWS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.data_chooser import draw_points

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import MAX_CLASSES
 from workbench.core.project.history import Change
-from workbench.live.document import NO_ROWS, Document
+from workbench.live.state.document import NO_ROWS, Document
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import literal
 from workbench.ui.panels.classes import ClassStrip

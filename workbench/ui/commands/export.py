@@ -15,8 +15,8 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.wording import listing
-from workbench.live.scene import is_result_of, is_same_problem
-from workbench.live.task import Steps
+from workbench.live.state.scene import is_result_of, is_same_problem
+from workbench.live.work.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_save

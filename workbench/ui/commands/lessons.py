@@ -11,9 +11,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Step
 from workbench.core.wording import count
-from workbench.live.document import Work
-from workbench.live.progress import built_in_visit, lesson_progress
-from workbench.live.visit import Visit
+from workbench.live.keeping.progress import built_in_visit, lesson_progress
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.assigning import Assigner
 from workbench.ui.commands.saving import Saver

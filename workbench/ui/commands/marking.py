@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Lesson
-from workbench.live.document import Work
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 

@@ -8,7 +8,7 @@ from workbench.core.models.setup import MAX_SETUPS
 from workbench.core.optimizers.base import next_seed
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_copy, with_race
-from workbench.live.derived import INLINE_WORK
+from workbench.live.work.derived import INLINE_WORK
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.side import SidePanel

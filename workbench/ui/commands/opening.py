@@ -15,14 +15,14 @@ from workbench.core.project.editing import with_real_table
 from workbench.core.project.project import Split
 from workbench.core.wording import count
 from workbench.files.samples import SAMPLES, Sample
-from workbench.live.storage import recent_files, remember_file
+from workbench.live.keeping.storage import recent_files, remember_file
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import add_entry
 from workbench.ui.dialogs.files import ask_to_open
 
 if TYPE_CHECKING:
-    from workbench.live.importing import Draft, TableReader
+    from workbench.live.work.importing import Draft, TableReader
     from workbench.ui.dialogs.table_dialog import TableDialog
 
 _PROJECTS = "*.workbench* *.handin"  # Browsers and course sites add to a name, or change its ending.
@@ -171,7 +171,7 @@ class Opener(QObject):
             self.dialog.start(draft)
 
     def _read(self, name: str, reader: "TableReader", preview: bool, path: Path | None = None) -> None:
-        from workbench.live.importing import Draft
+        from workbench.live.work.importing import Draft
 
         def arrived(draft: Draft) -> None:
             if path and draft.table is not None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from workbench.live.playback import SPEEDS
+from workbench.live.fits.playback import SPEEDS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.playbar import speed_name

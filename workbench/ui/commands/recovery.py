@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import count
-from workbench.live.copies import DISCARDED_DAYS, Copy, abandoned_copies
-from workbench.live.document import Work
+from workbench.live.keeping.copies import DISCARDED_DAYS, Copy, abandoned_copies
+from workbench.live.state.document import Work
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions

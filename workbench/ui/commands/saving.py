@@ -14,11 +14,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Lesson, Project
 from workbench.core.project.view import View
 from workbench.files.atomic import stamp_of
-from workbench.live.autosave import Autosave
-from workbench.live.copies import DISCARDED_DAYS, keep_discarded
-from workbench.live.document import Work
-from workbench.live.storage import remember_file
-from workbench.live.visit import Visit
+from workbench.live.keeping.autosave import Autosave
+from workbench.live.keeping.copies import DISCARDED_DAYS, keep_discarded
+from workbench.live.keeping.storage import remember_file
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_save

@@ -3,7 +3,7 @@
 from functools import partial
 
 from workbench.core.project.view import Camera
-from workbench.live.document import Document
+from workbench.live.state.document import Document
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.pane import Pane

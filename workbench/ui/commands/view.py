@@ -3,7 +3,7 @@
 from functools import partial
 
 from workbench.core.project.view import LAYERS, PANES, PROJECTIONS
-from workbench.live.document import Document
+from workbench.live.state.document import Document
 from workbench.ui.controls.actions import Actions
 from workbench.ui.views.data.editor import Editor
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.live.storage import recent_files
+from workbench.live.keeping.storage import recent_files
 
 
 def _beside_the_last_file(name: str = "") -> str:

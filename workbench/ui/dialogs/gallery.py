@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from workbench.core.wording import count
 from workbench.files.lessons import catalogue, shipped_lesson
-from workbench.live.task import Steps, Task
+from workbench.live.work.task import Steps, Task
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, column, described, row
 from workbench.ui.dialogs.lesson_shelf import THUMBNAIL, Shelf

@@ -14,7 +14,7 @@ from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.wording import count
 from workbench.files.marks import Marked, class_answers, mark_folder, summary, unmarked, write_marks
-from workbench.live.jobs import Job, Stopped
+from workbench.live.work.jobs import Job, Stopped
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, button, column, described, label, row
 from workbench.ui.dialogs.class_panel import ClassPanel

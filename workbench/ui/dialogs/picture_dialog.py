@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPushButton, QSpinBox, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import Choice, column, described, label, row
 from workbench.ui.dialogs.picture_preview import PicturePreview

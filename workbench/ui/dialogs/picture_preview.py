@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.live.task import Task
+from workbench.live.work.task import Task
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import described
 from workbench.ui.export.figure import Layout

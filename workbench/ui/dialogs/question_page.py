@@ -14,7 +14,7 @@ from workbench.core.project.question import QUESTIONS, Question
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import SAMPLE_STUDENTS, doubts, step_for
 from workbench.core.questions.review import Review, flaws, review
-from workbench.live.derived import Derived
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import button, column, described, frame, label, row, set_shown

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
 from workbench.core.data.dataset import Dataset, first_columns
 from workbench.core.wording import count, listing
 from workbench.files.tables import Role, SheetError, StrayWord
-from workbench.live.importing import Draft
+from workbench.live.work.importing import Draft
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import (
     Choice,

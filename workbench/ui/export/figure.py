@@ -12,10 +12,10 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import listing
-from workbench.live.asking import Asking
-from workbench.live.jobs import Job
-from workbench.live.scene import Scene
-from workbench.live.task import Steps
+from workbench.live.state.asking import Asking
+from workbench.live.state.scene import Scene
+from workbench.live.work.jobs import Job
+from workbench.live.work.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Look
 from workbench.ui.canvas.captions import SWATCH, Key

@@ -11,7 +11,7 @@ from PySide6.QtCore import QCoreApplication
 
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
-from workbench.live.task import Steps
+from workbench.live.work.task import Steps
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout
 from workbench.ui.export.pictures import write_picture

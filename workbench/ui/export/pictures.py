@@ -18,8 +18,8 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.files.atomic import replacing
-from workbench.live.asking import Asking
-from workbench.live.task import Steps
+from workbench.live.state.asking import Asking
+from workbench.live.work.task import Steps
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.style.font import CSS_FAMILIES
 

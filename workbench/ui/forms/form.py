@@ -6,7 +6,7 @@ from itertools import pairwise
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import set_shown
 from workbench.ui.forms.entries import Entry

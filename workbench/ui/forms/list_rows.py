@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing, number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.controls.numbers import Field, parse_number
 from workbench.ui.controls.widgets import (
     add_entry,

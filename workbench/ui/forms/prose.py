@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.interrupt import checkpoint
 from workbench.core.project.lesson import pieces
-from workbench.live.derived import Derived
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.style.theme import current_theme

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.optimizers.base import next_seed
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
 from workbench.ui.controls.widgets import Choice, button, described, label, row, tip
 from workbench.ui.forms.entries import Entry

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.editing import with_class_named, with_new_class
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
 from workbench.ui.controls.numbers import NamePopup

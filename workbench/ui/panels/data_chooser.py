@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from workbench.core.data.generators import SHAPES, Generator
 from workbench.core.project.editing import with_new_data
 from workbench.core.settings import Situation, changed
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import Popup, action_button, column, frame, label

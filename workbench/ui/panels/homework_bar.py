@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.project.lesson import MAX_TITLE
 from workbench.core.wording import count
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import LiveText, action_button, described, label, row

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.scroller import USUAL_SHARE, Scroller

@@ -7,7 +7,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QToolButton, QWidget
 
 from workbench.core.wording import listing
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
 from workbench.ui.controls.control_row import ControlRow

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from workbench.core.models.parts.timeline import Timeline
-from workbench.live.playback import SPEEDS
-from workbench.live.scene import Scene
+from workbench.live.fits.playback import SPEEDS
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import Slider

@@ -10,9 +10,9 @@ from workbench.core.project.question import Answer, Choice, Drawing, Number, Que
 from workbench.core.questions.marking import LETTERS
 from workbench.core.questions.typed import typed_number
 from workbench.core.wording import number
-from workbench.live.asking import Asking
-from workbench.live.quiz import Verdict
-from workbench.live.scene import Scene
+from workbench.live.lessons.quiz import Verdict
+from workbench.live.state.asking import Asking
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import action_button, column, described, frame, label, row, set_shown

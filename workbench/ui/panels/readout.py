@@ -8,8 +8,8 @@ from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.accuracy import Accuracy
 from workbench.core.wording import number
-from workbench.live.derived import Derived, reading
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived, reading
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, column, frame, set_shown
 

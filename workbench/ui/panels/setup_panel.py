@@ -16,7 +16,7 @@ from workbench.core.project.editing import with_model_kind
 from workbench.core.project.history import History
 from workbench.core.project.presets import presets_of, without_presets
 from workbench.core.project.project import Presets
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import button, column, frame, label, row, set_shown
 from workbench.ui.forms.entries import Entry, entries

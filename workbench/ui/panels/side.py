@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import column, label, row, set_shown
 from workbench.ui.panels.classes import ClassStrip

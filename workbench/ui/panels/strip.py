@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.wording import count
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
 from workbench.core.project.view import LAYERS
 from workbench.core.settings import Situation, changed
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import (

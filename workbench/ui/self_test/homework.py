@@ -10,8 +10,8 @@ from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Lesson, Step
 from workbench.core.project.question import Drawing, Number, Quantity
 from workbench.core.project.view import View
-from workbench.live.document import Work
-from workbench.live.visit import Visit
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 from workbench.ui.commands.questions import hand_in
 from workbench.ui.self_test.driver import Driver, expect
 

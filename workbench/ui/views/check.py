@@ -7,8 +7,8 @@ from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.optimizers.explaining import EPSILONS, MOST_CHECKED, GradientCheck, check_gradient
 from workbench.core.wording import number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Dots, Lines

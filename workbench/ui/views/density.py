@@ -6,7 +6,7 @@ from workbench.core.arrays import Ints
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.parts.densities import CategoryTable, Densities
 from workbench.core.wording import number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend
 from workbench.ui.canvas.marks import Area, Lines, Mark, box

@@ -15,8 +15,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Pace, Timeline
 from workbench.core.project.comparing import common_paces
 from workbench.core.project.project import Validation
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note

@@ -14,8 +14,8 @@ from workbench.core.models.displays import ParameterRow
 from workbench.core.models.estimates import Estimates, estimates, estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import GAP, Line, Sheet, line_height, lines_that_fit

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from workbench.core.models.parts.neurons import HiddenLayer
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import View
 

@@ -6,8 +6,8 @@ from workbench.core.geometry.axes import label_height, padded_range
 from workbench.core.geometry.section import Section, section
 from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Note
 from workbench.ui.canvas.marks import Mark

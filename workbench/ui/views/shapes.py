@@ -12,8 +12,8 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptro
 from workbench.core.models.parts.margins import Margins
 from workbench.core.models.registry import MODELS
 from workbench.core.wording import count
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.line_names import LineNames

@@ -5,8 +5,8 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.models.parts.descent import Trajectory
 from workbench.core.wording import count, number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.equation import Heading, Sum, Vector

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from workbench.core.project.view import PANES
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.button_strip import ButtonStrip
 from workbench.ui.controls.widgets import button, column, row, set_shown

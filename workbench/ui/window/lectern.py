@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.controls.widgets import column
 from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.side import SidePanel

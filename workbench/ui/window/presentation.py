@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from workbench.live.scene import Scene
-from workbench.live.storage import preferences
+from workbench.live.keeping.storage import preferences
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import action_button, row, set_shown

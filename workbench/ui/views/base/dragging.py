@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from PySide6.QtCore import QObject, Qt
 
 from workbench.core.project.view import Window
-from workbench.live.document import Document
+from workbench.live.state.document import Document
 from workbench.ui.canvas.canvas import Canvas, Pointer
 from workbench.ui.views.base.plot import Plot
 

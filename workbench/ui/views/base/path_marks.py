@@ -7,8 +7,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.optimizers.explaining import quadratic_rings
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame

@@ -10,8 +10,8 @@ from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.question import MAX_STROKES, MAX_VERTICES, Stroke
 from workbench.core.project.view import Window
-from workbench.live.asking import Asking
-from workbench.live.scene import Scene
+from workbench.live.state.asking import Asking
+from workbench.live.state.scene import Scene
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark

@@ -4,7 +4,7 @@ from typing import ClassVar, Protocol
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 
 

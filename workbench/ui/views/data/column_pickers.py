@@ -5,8 +5,8 @@ from functools import partial
 
 from workbench.core.project.view import PROJECTIONS, Projection
 from workbench.core.settings import changed
-from workbench.live.document import Document
-from workbench.live.scene import Scene
+from workbench.live.state.document import Document
+from workbench.live.state.scene import Scene
 from workbench.ui.controls.widgets import Picker, set_shown
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.core.project.view import Window
-from workbench.live.document import NO_ROWS
+from workbench.live.state.document import NO_ROWS
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.prediction import draw_boundary

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.live.document import NO_ROWS
+from workbench.live.state.document import NO_ROWS
 from workbench.ui.views.base.point_marks import CROWD, point_size
 from workbench.ui.views.data.plot import DataPlot
 

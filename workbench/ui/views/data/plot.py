@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from workbench.core.geometry.axes import Axes, Axis
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.view import Window
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Mark

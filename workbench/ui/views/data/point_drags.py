@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.data.dataset import masks_of
-from workbench.live.document import NO_ROWS, Document
+from workbench.live.state.document import NO_ROWS, Document
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.marks import Area, Lines, box
 from workbench.ui.views.base.dragging import Drag

@@ -9,8 +9,8 @@ from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.project.view import Projection, Window
 from workbench.core.wording import listing
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
 from workbench.ui.views.data.overlays.base import Notes

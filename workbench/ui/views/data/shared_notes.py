@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.canvas.margin import notes_height, paint_notes, said_once
 from workbench.ui.controls.widgets import set_shown
 from workbench.ui.style.theme import LIGHT

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.live.document import Document
+from workbench.live.state.document import Document
 
 
 class ToolOptions:

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.wiring import features_of
 from workbench.core.models.fitting import Fit
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.views.base.plot import Plot
 

@@ -15,8 +15,8 @@ from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.project.view import Window
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Key, Note

@@ -14,8 +14,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import Neurons
 from workbench.core.project.view import Window
 from workbench.core.wording import listing, number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note

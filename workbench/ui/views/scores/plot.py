@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from workbench.core.arrays import Floats
 from workbench.core.wording import number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.controls.widgets import Picker, label, set_shown

@@ -14,8 +14,8 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.solid import Box
 from workbench.core.project.view import Camera, Window
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers, Pointer
 from workbench.ui.canvas.captions import Note

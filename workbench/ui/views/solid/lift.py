@@ -18,8 +18,8 @@ from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, basis, cli
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Window
 from workbench.core.wording import count
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Area, Lines, Mark

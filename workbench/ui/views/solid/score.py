@@ -14,8 +14,8 @@ from workbench.core.models.classifier import leads
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import count
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Mark

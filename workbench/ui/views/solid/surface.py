@@ -13,8 +13,8 @@ from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Window
 from workbench.core.wording import count, number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend
 from workbench.ui.canvas.marks import Dots, Mark

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.arrays import Ints
-from workbench.live.document import NO_ROWS
-from workbench.live.scene import Scene
+from workbench.live.state.document import NO_ROWS
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import described
 from workbench.ui.views.table.model import Index, RowsModel

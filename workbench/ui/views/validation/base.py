@@ -12,9 +12,9 @@ from workbench.core.models.fitting import Fit
 from workbench.core.project.project import Validation
 from workbench.core.settings import changed
 from workbench.core.wording import count
-from workbench.live.document import Document
-from workbench.live.gradual import Gradual, S
-from workbench.live.scene import Scene
+from workbench.live.state.document import Document
+from workbench.live.state.scene import Scene
+from workbench.live.work.gradual import Gradual, S
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import add_entry, button, lazy_menu, set_shown
 from workbench.ui.views.base.plot import NotApplicable, Plot

@@ -12,7 +12,7 @@ from workbench.core.validation.comparison import Comparison, Standing, compare_g
 from workbench.core.validation.report import comparison_report
 from workbench.core.wording import count, listing, number
 from workbench.files.studies import tabbed_text
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Lines, Mark

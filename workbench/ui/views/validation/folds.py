@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 
 from workbench.core.validation.studies import fold_stages
 from workbench.core.wording import number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Label

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.geometry.axes import padded_range
 from workbench.core.project.view import SweepMeasure
 from workbench.core.validation.studies import learning_stages
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.ticks import Scale

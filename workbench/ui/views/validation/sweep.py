@@ -20,7 +20,7 @@ from workbench.core.validation.studies import shown_sweep, sweep_stages
 from workbench.core.validation.sweep import Sweep
 from workbench.core.validation.truth import Risk
 from workbench.core.wording import number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Label, Note

@@ -14,8 +14,8 @@ from workbench.core.models.setup import objective_of
 from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
 from workbench.core.project.view import Window
 from workbench.core.wording import listing
-from workbench.live.derived import weakened
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import weakened
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import Picker, set_shown
 from workbench.ui.views.base.plot import NotApplicable

@@ -10,7 +10,7 @@ from workbench.core.geometry.credible import MASS, Ellipse
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Window
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.marks import Dots, Lines, Mark

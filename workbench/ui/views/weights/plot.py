@@ -12,7 +12,7 @@ from workbench.core.objectives.plane import Plane
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Window
 from workbench.core.wording import count, number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note

@@ -16,8 +16,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Window
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots

@@ -12,8 +12,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.objectives.plane import Plane
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Lines, Mark

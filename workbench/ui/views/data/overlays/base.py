@@ -1,6 +1,6 @@
 """What an overlay is."""
 
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

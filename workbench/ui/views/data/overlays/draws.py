@@ -13,8 +13,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.uncertainty import Posterior, Uncertainty
 from workbench.core.sigmoids import logit, sigmoid
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

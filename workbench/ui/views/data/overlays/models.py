@@ -17,8 +17,8 @@ from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import listing, number
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

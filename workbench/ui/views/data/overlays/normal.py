@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.hyperplane import Hyperplane
 from workbench.core.wording import number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label

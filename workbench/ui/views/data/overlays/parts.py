@@ -6,7 +6,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.models.displays import Parts
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.sheet import Line

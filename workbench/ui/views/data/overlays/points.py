@@ -10,8 +10,8 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.coverage import Coverage

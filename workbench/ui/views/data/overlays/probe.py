@@ -11,7 +11,7 @@ from workbench.core.models.classifier import Prediction
 from workbench.core.models.displays import Explanation
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label

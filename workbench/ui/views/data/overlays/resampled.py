@@ -12,9 +12,9 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import count
-from workbench.live.derived import Derived
-from workbench.live.jobs import Stopped
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
+from workbench.live.work.jobs import Stopped
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

@@ -4,8 +4,8 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.projection import ProjectedAxes
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.parts.margins import SupportVectors
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

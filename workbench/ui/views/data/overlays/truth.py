@@ -5,8 +5,8 @@ import numpy as np
 from workbench.core.data.distributions import Distribution
 from workbench.core.geometry.regions import boundary_lines
 from workbench.core.models.classifier import leads
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame

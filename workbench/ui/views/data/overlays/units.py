@@ -6,8 +6,8 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.wiring import hidden_layer, unit_inputs
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import HiddenLayer
-from workbench.live.derived import Derived
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label

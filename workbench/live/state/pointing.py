@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.arrays import Floats
 from workbench.core.data.filling import filled
 from workbench.core.models.fitting import Fit
-from workbench.live.scene import Scene
+from workbench.live.state.scene import Scene
 
 
 class Pointing(QObject):

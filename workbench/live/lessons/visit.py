@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from workbench.core.project.history import Change
 from workbench.core.project.project import Edited, Lesson, Project, Step
-from workbench.live.asking import Asking
-from workbench.live.document import Work
+from workbench.live.state.asking import Asking
+from workbench.live.state.document import Work
 
 
 def _moved(edited: Project, old: Project, new: Project) -> Project:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.comparing import leading_timeline, pace_kept
-from workbench.live.document import Document
-from workbench.live.fitter import Fitter
+from workbench.live.fits.fitter import Fitter
+from workbench.live.state.document import Document
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _SECONDS_A_RUN = 8.0  # At normal speed, within the limits below.

@@ -6,7 +6,7 @@ from functools import cached_property
 from workbench.core.project.project import Project, Step
 from workbench.core.project.question import Drawing, Homework, Lock, Number, Question
 from workbench.core.project.view import Window
-from workbench.live.veil import Veil
+from workbench.live.state.veil import Veil
 
 
 @dataclass(frozen=True, eq=False)

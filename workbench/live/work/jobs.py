@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.setup import MAX_SETUPS
-from workbench.live.threads import ThreadGroup
+from workbench.live.work.threads import ThreadGroup
 
 T = TypeVar("T")
 Lane = Literal["fit", "quick", "slow", "background"]

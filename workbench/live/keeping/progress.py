@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from workbench.core.project.history import Change
-from workbench.live.document import Work
-from workbench.live.remembered import earlier_edits
-from workbench.live.visit import Visit
+from workbench.live.keeping.remembered import earlier_edits
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Work
 
 
 def built_in_visit(name: str) -> Visit:

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.project.project import Lesson, Step
-from workbench.live.document import Document, Work
-from workbench.live.playback import Playback
-from workbench.live.visit import Visit
+from workbench.live.fits.playback import Playback
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.document import Document, Work
 
 
 class Tutor(QObject):

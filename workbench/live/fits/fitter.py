@@ -16,11 +16,11 @@ from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
-from workbench.live.derived import MOMENT
-from workbench.live.document import Document
-from workbench.live.jobs import Job, JobPool, JobQueue, UnexpectedError
-from workbench.live.scene import is_result_of, is_same_problem
-from workbench.live.turns import Turns
+from workbench.live.state.document import Document
+from workbench.live.state.scene import is_result_of, is_same_problem
+from workbench.live.work.derived import MOMENT
+from workbench.live.work.jobs import Job, JobPool, JobQueue, UnexpectedError
+from workbench.live.work.turns import Turns
 
 Result = Fit | Unfit
 

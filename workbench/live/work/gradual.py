@@ -6,8 +6,8 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.derived import Derived, weakened
-from workbench.live.jobs import JobPool, Stopped
+from workbench.live.work.derived import Derived, weakened
+from workbench.live.work.jobs import JobPool, Stopped
 
 
 class Stage(Protocol):

@@ -11,9 +11,9 @@ from PySide6.QtCore import QLockFile
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Answer
-from workbench.live.asking import Asking
-from workbench.live.storage import home
-from workbench.live.visit import Visit
+from workbench.live.keeping.storage import home
+from workbench.live.lessons.visit import Visit
+from workbench.live.state.asking import Asking
 
 _LONGEST_WRITE = 3_000  # Milliseconds. An older lock was left by a crash.
 

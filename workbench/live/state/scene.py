@@ -21,8 +21,8 @@ from workbench.core.project.project import Project
 from workbench.core.project.view import Projection, View
 from workbench.core.settings import Kind
 from workbench.core.wording import listing
-from workbench.live.asking import Asking
-from workbench.live.veil import Veil
+from workbench.live.state.asking import Asking
+from workbench.live.state.veil import Veil
 
 _titles, _short_titles = lru_cache(maxsize=4)(titles), lru_cache(maxsize=4)(short_titles)
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.live.jobs import JobPool
-from workbench.live.task import Task
+from workbench.live.work.jobs import JobPool
+from workbench.live.work.task import Task
 
 
 class Exports(QObject):

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QTimer
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.jobs import Job, JobPool, Lane, attempt, report_unexpected
+from workbench.live.work.jobs import Job, JobPool, Lane, attempt, report_unexpected
 
 T = TypeVar("T")
 

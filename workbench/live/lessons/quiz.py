@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Number
-from workbench.live.asking import Asking
-from workbench.live.derived import Derived
-from workbench.live.document import Document
-from workbench.live.playback import Playback
+from workbench.live.fits.playback import Playback
+from workbench.live.state.asking import Asking
+from workbench.live.state.document import Document
+from workbench.live.work.derived import Derived
 
 if TYPE_CHECKING:
     from workbench.core.questions.marking import Key, Mark

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.document import Work
-from workbench.live.storage import home
+from workbench.live.keeping.storage import home
+from workbench.live.state.document import Work
 
 DISCARDED_DAYS = 30
 

@@ -20,8 +20,8 @@ from workbench.core.project.question import Answer, Lock
 from workbench.core.project.replacing import loses_data
 from workbench.core.project.view import View
 from workbench.core.settings import changed
-from workbench.live.asking import Asking
-from workbench.live.veil import Veil
+from workbench.live.state.asking import Asking
+from workbench.live.state.veil import Veil
 
 NO_ROWS: Ints = np.empty(0, dtype=np.intp)
 

@@ -1,0 +1,1 @@
+"""Work that outlives the window: copies of unsaved edits, and remembered answers."""

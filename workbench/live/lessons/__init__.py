@@ -1,0 +1,1 @@
+"""Following a lesson, and answering its questions."""

@@ -1,0 +1,1 @@
+"""What a window holds, and the snapshot of it that the views draw."""

@@ -1,0 +1,1 @@
+"""Work away from the GUI thread, and values that come from it."""
