@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.core.project.view import LAYERS
+from workbench.core.project.layers import LAYERS
 from workbench.ui.views.registry import PLOTS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")

@@ -4,8 +4,9 @@ import pytest
 
 from tests.lessons.support import step
 from workbench.core.models.parts.descent import Trajectory
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, pieces
-from workbench.core.project.view import LAYERS, PANES
+from workbench.core.project.view import PANES
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.ui.panels.setup_panel import entries_of

@@ -12,7 +12,8 @@ from tests.ui.quiz import BOUNDARY, CHOICE, GOAL, LANDING, NUMBER, PLAIN
 from tests.ui.secrecy import FIT_BY_THEMSELVES
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
-from workbench.core.project.view import LAYERS, Segment, View
+from workbench.core.project.layers import LAYERS
+from workbench.core.project.view import Segment, View
 from workbench.files import lessons
 from workbench.files.hand_ins import load_hand_in
 from workbench.files.homework import write_students_copy

@@ -9,8 +9,9 @@ from workbench.core.data.bases import Linear, Rbf
 from workbench.core.data.features import Features
 from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.setup import Setup
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.project import Project
-from workbench.core.project.view import LAYERS, View
+from workbench.core.project.view import View
 from workbench.ui.export.figure import usual_layout
 from workbench.ui.views import registry
 

@@ -7,8 +7,9 @@ from tests.ui.honesty import check_what_is_drawn
 from workbench.core.data.generators import Generator
 from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.setup import Setup
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.project import Project
-from workbench.core.project.view import LAYERS, View
+from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.ui.export.figure import usual_layout
 from workbench.ui.views import registry

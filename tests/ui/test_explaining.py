@@ -12,8 +12,9 @@ from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, SigmoidSquares, Svm
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import Sgd
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.project import Project
-from workbench.core.project.view import LAYERS, View
+from workbench.core.project.view import View
 from workbench.ui.views.registry import tab_views
 
 

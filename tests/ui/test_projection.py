@@ -9,8 +9,9 @@ from workbench.api.applying import apply_to_setup
 from workbench.api.options import as_keyword
 from workbench.cli import main
 from workbench.core.models.setup import Setup
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.project import Project
-from workbench.core.project.view import LAYERS, View
+from workbench.core.project.view import View
 from workbench.files.projects import load_project
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
@@ -91,7 +92,7 @@ def test_what_would_be_false_on_the_score_is_left_out_and_named(start):
     for layer in ("gaussians", "fan", "others", "normal", "imagined", "probe", "truth"):
         assert not user.window.plot.layers[layer]
     assert not user.window.plot.layers["fold"][0].lines
-    assert "the other models, the fan" in user.words()
+    assert all(name in user.words() for name in ("the other models", "the fan"))
     user.menu("side by side")
     assert all(plot.layers["boundary"] and plot.is_projected for plot in user.window.data_view.plots)
 

@@ -17,7 +17,8 @@ from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
-from workbench.core.project.view import LAYERS, Camera, View
+from workbench.core.project.layers import LAYERS
+from workbench.core.project.view import Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import count, listing
 from workbench.files.results import write_path, write_predictions

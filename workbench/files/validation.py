@@ -6,9 +6,10 @@ from dataclasses import fields
 import numpy as np
 
 from workbench.core.data.dataset import Dataset
+from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Project
-from workbench.core.project.view import LAYERS, PANES, View, Window
+from workbench.core.project.view import PANES, View, Window
 from workbench.files.archive import InvalidContent
 from workbench.files.tables import limits
 

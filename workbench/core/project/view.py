@@ -4,41 +4,26 @@ from dataclasses import field
 from typing import Literal, NamedTuple
 
 from workbench.core.models.parts.timeline import Measure, Pace
+from workbench.core.project.layers import LAYERS
 from workbench.core.settings import setting, settings
 
 
-class Layer(NamedTuple):
+class MenuText(NamedTuple):
     title: str
     about: str
-    usual: bool = False  # On in a new window.
 
 
-LAYERS = {
-    "regions": Layer("Regions", "Shade the plane by the predicted class; deeper is more confident.", True),
-    "boundary": Layer("Boundary", "Where the predicted class changes.", True),
-    "probability": Layer("Probability contours", "Dashed lines of equal probability.", True),
-    "gaussians": Layer("Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", True),
-    "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", True),
-    "margins": Layer("Margins and support vectors", "For SVMs: f = ±1, and the points on or inside.", True),
-    "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", True),
-    "normal": Layer("The w arrow", "The direction of w, from a straight boundary between two classes.", True),
-    "offset": Layer("The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖."),
-    "dot": Layer("wᵀx as a projection", "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ."),
-    "units": Layer("Hidden units’ lines", "For a network: where each hidden unit's input is zero."),
-    "step": Layer("This step’s pulls", "Size each point by its pull on the gradient, and light the batch."),
-    "truth": Layer("The truth", "For drawn points: the Bayes-optimal boundary and the true probability."),
-    "fan": Layer("Fan of resampled fits", "The boundaries that other samples would have given."),
-    "ellipse": Layer("Confidence ellipse", "For logistic regression, in Weights: the 95% confidence region."),
-    "draws": Layer("Draws from the posterior", "For a Bayesian model: lines here, dots in Weights.", True),
-    "imagined": Layer("Points from the model", "Points that a generative model draws from itself."),
-}
 Projection = Literal["auto", "columns", "score", "principal", "fisher"]
-PROJECTIONS: dict[Projection, Layer] = {
-    "auto": Layer("Automatic", "The score for a two-class linear model of over two columns; else columns."),
-    "columns": Layer("Columns", "Two columns of your choice. Points can be placed and moved."),
-    "score": Layer("Score", "A two-class model's score against the main direction across it. Exact."),
-    "principal": Layer("Principal components", "The two directions in which the model's columns vary most."),
-    "fisher": Layer("Fisher’s discriminants", "The directions that best separate the classes' means."),
+PROJECTIONS: dict[Projection, MenuText] = {
+    "auto": MenuText(
+        "Automatic", "The score for a two-class linear model of over two columns; else columns."
+    ),
+    "columns": MenuText("Columns", "Two columns of your choice. Points can be placed and moved."),
+    "score": MenuText("Score", "A two-class model's score against the main direction across it. Exact."),
+    "principal": MenuText(
+        "Principal components", "The two directions in which the model's columns vary most."
+    ),
+    "fisher": MenuText("Fisher’s discriminants", "The directions that best separate the classes' means."),
 }
 
 Window = tuple[float, float, float, float]  # Left, right, bottom, top.

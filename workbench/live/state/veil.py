@@ -9,8 +9,7 @@ from workbench.core.models.fitting import Fit, fit_unchecked
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.predictor import Part
 from workbench.core.models.setup import Setup
-
-_OF_THE_END = ("fan", "ellipse", "draws", "step")  # Layers that tell where a run is going.
+from workbench.core.project.layers import LAYERS
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,8 @@ class Veil:
         return not (setup.offers(Timeline) or setup.is_by_hand) if self.cuts else setup.id not in self.shown
 
     def hides_layer(self, layer: str) -> bool:
-        return layer == "truth" or (self.cuts and layer in _OF_THE_END)
+        reveals = LAYERS[layer].reveals if layer in LAYERS else None
+        return reveals == "truth" or (self.cuts and reveals == "end")
 
     def cut_fit(self, dataset: Dataset, setup: Setup) -> Fit:
         """Return a fit that ends at the veil's step, with nothing that tells where it would go."""

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from workbench.core.project.view import LAYERS, PANES, PROJECTIONS
+from workbench.core.project.layers import LAYERS
+from workbench.core.project.view import PANES, PROJECTIONS
 from workbench.live.state.document import Document
 from workbench.ui.controls.actions import Actions
 from workbench.ui.views.data.editor import Editor
@@ -18,20 +19,28 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor) -> No
     def is_on(field: str, name: str) -> bool:
         return name in getattr(document.view, field)
 
+    def is_offered(name: str) -> bool:
+        """A layer that the user has switched on can always be switched off."""
+        layer = LAYERS[name]
+        if layer.needs is None or (not layer.usual and is_on("layers", name)):
+            return True
+        return any(setup.offers(layer.needs) for setup in document.project.setups)
+
     for name, layer in LAYERS.items():
         add(
             f"layer:{name}",
             layer.title,
             layer.about,
             partial(toggle, "layers", name),
+            enabled=partial(is_offered, name),
             checked=partial(is_on, "layers", name),
         )
 
-    for projection, own in PROJECTIONS.items():
+    for projection, entry in PROJECTIONS.items():
         add(
             f"axes:{projection}",
-            own.title,
-            own.about,
+            entry.title,
+            entry.about,
             partial(document.look, projection=projection),
             checked=partial(lambda kind: document.view.projection == kind, projection),
         )

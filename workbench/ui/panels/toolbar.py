@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
-from workbench.core.project.view import LAYERS
+from workbench.core.project.layers import LAYERS
 from workbench.core.settings import Situation, changed
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace

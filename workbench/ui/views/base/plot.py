@@ -25,8 +25,9 @@ from workbench.ui.canvas.line_names import LineNames, Placings
 from workbench.ui.canvas.margin import SteadyRoom
 from workbench.ui.canvas.marks import Lines, Mark, Opacity
 from workbench.ui.style.theme import FADED, Theme, current_theme
+from workbench.ui.views.base.strata import Stratum
 
-_NOT_OF_A_RESULT = ("grid", "points", "lifted", "selection", "truth", "prediction", "notes", "tool")
+_OF_A_RESULT, _OF_THE_DATA = Stratum(fades_with="any", avoided=True), Stratum(fades_with=None, avoided=True)
 _AFTER_AN_EDIT = 250  # Milliseconds for which labels keep their places, so that a new point shows at once.
 
 
@@ -45,6 +46,11 @@ class Plot(Canvas):
     about: ClassVar[str]
     group: ClassVar[str] = ""
     needs: ClassVar[type[Part] | None] = None  # Its tab, menu entry and refusal follow from this.
+    strata: ClassVar[Mapping[str, Stratum]] = {  # Any other group of marks shows a result, and is avoided.
+        "grid": Stratum(fades_with=None),
+        "playhead": Stratum(fades_with="any"),
+        **dict.fromkeys(("points", "truth", "prediction", "notes"), _OF_THE_DATA),
+    }
     let_go = Signal()  # A drag on it has ended.
 
     def __init__(self, workspace: Workspace) -> None:
@@ -160,9 +166,8 @@ class Plot(Canvas):
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return [scene.fit] if scene.fit else []
 
-    def is_faded(self, layer: str, overdue: Iterable[int]) -> bool:
-        """Whether a layer holds anything of these setups' results."""
-        return True
+    def chosen_setup(self) -> int:
+        return self.workspace.document.setup.id
 
     @property
     def failure(self) -> WorkbenchError | None:
@@ -180,8 +185,10 @@ class Plot(Canvas):
             words.append("Out of date: redrawing…")
         if words and not self.why_not:
             faded: dict[str, Sequence[Mark]] = {}
+            old = {"any", *("chosen" if one == self.chosen_setup() else "others" for one in self._overdue)}
             for name, marks in layers.items():
-                is_old = name not in _NOT_OF_A_RESULT and (lags or self.is_faded(name, self._overdue))
+                whose_marks = self.strata.get(name, _OF_A_RESULT).fades_with
+                is_old = whose_marks and (lags or whose_marks in old)
                 faded |= {f"opacity of {name}": [Opacity(FADED if is_old else 1)], name: marks}
             layers = faded
         words += {f"A part is not drawn. {one.error}" for one in unexplained if one.error}
@@ -193,14 +200,15 @@ class Plot(Canvas):
         """Then its type grows with its pane."""
         return False
 
-    def labels_avoid(self, layer: str) -> bool:
-        """Whether labels keep off the lines and dots of a layer."""
-        return layer not in ("grid", "playhead")
-
     def draw_with_labels_on_top(self, layers: Layers) -> None:
         """Over everything before the layer "notes", and each where it hides least."""
         labels = [mark for marks in layers.values() for mark in marks if isinstance(mark, Label)]
-        avoided = [mark for name, marks in layers.items() if self.labels_avoid(name) for mark in marks]
+        avoided = [
+            mark
+            for name, marks in layers.items()
+            if self.strata.get(name, _OF_A_RESULT).avoided
+            for mark in marks
+        ]
         placed = self._label_places.arrange(labels, avoided, self.type, self.frame)
         ordered: dict[str, Sequence[Mark]] = {}
         for name, marks in layers.items():

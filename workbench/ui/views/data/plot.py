@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtGui import QHideEvent
@@ -21,34 +22,22 @@ from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.prediction import boundary_marks
 from workbench.ui.views.base.section_marks import height_scale
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.card_room import CardRoom
-from workbench.ui.views.data.overlays.base import Notes
-from workbench.ui.views.data.overlays.dot import DotProduct
+from workbench.ui.views.data.overlays.base import Notes, Overlays, overlay_kinds
 from workbench.ui.views.data.overlays.draws import Draws
-from workbench.ui.views.data.overlays.fold import Fold
-from workbench.ui.views.data.overlays.gaussians import Gaussians
 from workbench.ui.views.data.overlays.models import Models
 from workbench.ui.views.data.overlays.normal import Normal
 from workbench.ui.views.data.overlays.points import Points
 from workbench.ui.views.data.overlays.probe import Probe
-from workbench.ui.views.data.overlays.resampled import Fan, Imagined
-from workbench.ui.views.data.overlays.rings import Rings
-from workbench.ui.views.data.overlays.score import ScoreRegions
-from workbench.ui.views.data.overlays.step import Pulls
-from workbench.ui.views.data.overlays.truth import Truth
-from workbench.ui.views.data.overlays.units import Units
 from workbench.ui.views.data.projector import Projector
 
-_ORDER = (
-    "regions", "band", "interval", "threshold",
-    "fan", "mode", "probability", "margins", "gaussians", "pulls", "batch", "voters",
-    "draws", "units", "dot",
-    "imagined", "selection", "points", "lifted", "skipped", "support", "mistakes", "over a crowd", "truth",
-    "fold", "others", "output", "boundary", "unit", "lit draw",
-    "prediction", "centres", "means", "section", "normal", "names", "notes",
-    "arithmetic", "probe", "tool",
-)  # fmt: skip
-_AVOIDED = ("units", "support", "truth", "others", "output", "boundary", "centres", "means", "normal")
+_STRATA = {
+    "prediction": Stratum(70, fades_with=None),
+    "names": Stratum(80),
+    "notes": Stratum(90, fades_with=None),
+    "tool": Stratum(100, fades_with=None),
+} | {name: stratum for kind in overlay_kinds() for name, stratum in kind.strata.items()}
 
 
 def _scale(axis: Axis) -> Scale:
@@ -58,42 +47,18 @@ def _scale(axis: Axis) -> Scale:
 class DataPlot(Plot):
     title = "Data"
     about = "The points, the predicted regions and the boundary."
+    strata: ClassVar = dict(sorted(_STRATA.items(), key=lambda item: item[1].depth))
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
-        self.models, self.normal, self.probe = Models(workspace), Normal(workspace), Probe(workspace)
+        self.overlays = overlays = Overlays(workspace)
+        self.points, self.models, self.draws = overlays[Points], overlays[Models], overlays[Draws]
+        self.normal, self.probe = overlays[Normal], overlays[Probe]
         self.projector, self.card_room = Projector(workspace), CardRoom(self)
-        others = (Gaussians, Pulls, Truth, Fan, Imagined)
-        self.points = points = Points(workspace)
-        rings, fold = Rings(workspace, points), Fold(workspace, points)
-        gaussians, pulls, truth, fan, imagined = (kind(workspace) for kind in others)
-        units, self.draws = Units(workspace), Draws(workspace)
         self.moved.connect(lambda pointer: self.draws.point_at(pointer.pixel, self.frame))
         self.left.connect(lambda: self.draws.point_at(None, self.frame))
-        on_a_slice = (points, rings, pulls, truth, fan, self.draws, fold, self.models, units, self.probe)
-        self._overlays = {  # Each kind of axes has those that are true on it.
-            "columns": (
-                points,
-                gaussians,
-                rings,
-                pulls,
-                truth,
-                fan,
-                self.draws,
-                imagined,
-                fold,
-                self.models,
-                units,
-                DotProduct(workspace, self.probe),
-                self.normal,
-                self.probe,
-            ),
-            "score": (points, rings, pulls, fold, ScoreRegions(workspace), self.probe),
-            "principal": on_a_slice,
-            "fisher": on_a_slice,
-        }
 
     @property
     def is_projected(self) -> bool:
@@ -110,12 +75,8 @@ class DataPlot(Plot):
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return [fit for setup_id, fit in scene.fits.items() if self.setup_id in (None, setup_id)]
 
-    def is_faded(self, layer: str, overdue: Iterable[int]) -> bool:
-        chosen = self.workspace.document.setup.id if self.setup_id is None else self.setup_id
-        return any(layer == "fan" or (layer == "others") != (setup_id == chosen) for setup_id in overdue)
-
-    def labels_avoid(self, layer: str) -> bool:
-        return layer in _AVOIDED
+    def chosen_setup(self) -> int:
+        return super().chosen_setup() if self.setup_id is None else self.setup_id
 
     def compose(self, scene: Scene) -> None:
         if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.
@@ -126,7 +87,7 @@ class DataPlot(Plot):
         projected = self.projector.follow(scene)
         notes, is_beside = Notes(), self.setup_id not in (None, view.setup)
         self.models.lines = {}
-        self.projector.explain(scene, notes)
+        self.projector.explain(scene, self.overlays, notes)
         scene = replace(scene, projected=projected) if projected else scene
         axes, window = scene.axes, self.projector.window(scene, projected) if projected else view.window
         assert window
@@ -134,7 +95,9 @@ class DataPlot(Plot):
         equal = bool(view.equal_aspect) and not (axes.is_line or projected)
         frame = self.set_axes(window, _scale(axes.shown[0]), up, equal=equal)
         overlays = [
-            one for one in self._overlays[self.projector.kind] if not (is_beside and one is self.probe)
+            one
+            for one in self.overlays
+            if self.projector.kind in one.projections and not (is_beside and one is self.probe)
         ]
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
         layers["probe"] = self._with_room_for_the_card(scene, layers.get("probe", ()))
@@ -152,7 +115,7 @@ class DataPlot(Plot):
             "tool": self.tool_marks,
             "prediction": boundary_marks(scene, self.theme),
         }
-        self.draw_with_labels_on_top({name: layers.get(name, ()) for name in _ORDER})
+        self.draw_with_labels_on_top({name: layers.get(name, ()) for name in self.strata})
 
     def _with_room_for_the_card(self, scene: Scene, marks: Sequence[Mark]) -> Sequence[Mark]:
         if (card := next((mark for mark in marks if isinstance(mark, Card)), None)) is None:

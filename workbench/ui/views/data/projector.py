@@ -3,17 +3,13 @@
 from functools import partial
 
 from workbench.core.geometry.projection import ProjectedAxes, objection, project
-from workbench.core.geometry.section import section_line
-from workbench.core.models.parts.densities import Densities
-from workbench.core.models.parts.neurons import HiddenLayer
-from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.project.view import Projection, Window
 from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
-from workbench.ui.views.data.overlays.base import Notes
+from workbench.ui.views.data.overlays.base import Notes, Overlays
 
 
 class Projector:
@@ -62,8 +58,8 @@ class Projector:
         subject = (scene.table_number, scene.setup.id, axes.kind)
         return self._steady.follow(axes.window, subject, settled=scene.is_settled, slack=0.08)
 
-    def explain(self, scene: Scene, notes: Notes) -> None:
-        """`scene` has the columns for its axes."""
+    def explain(self, scene: Scene, overlays: Overlays, notes: Notes) -> None:
+        """Note what the projection shows and leaves out. `scene` has the columns for its axes."""
         fit, axes, wanted = scene.fit, self.axes, scene.view.projection
         if fit and axes is None and wanted not in ("auto", "columns"):
             notes.add(f"{objection(wanted, fit)}, so columns are shown")
@@ -80,24 +76,8 @@ class Projector:
             notes.add(
                 f"{axes.about}\nRegions are a slice through the mean; mistakes are counted on all columns"
             )
-        is_score, is_generative = axes.kind == "score", fit.part(Densities)
-        section = scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None
-        missing = {
-            "the other models": is_score and len(scene.overlaid_fits) > 1,
-            "the fan": is_score and scene.shows("fan"),
-            "the draws": is_score and scene.shows("draws") and fit.part(Posterior),
-            "the truth": is_score and scene.shows("truth"),
-            "the fold’s boundary": is_score and scene.has_open("folds"),
-            "the Gaussians": is_generative and scene.shows("gaussians"),
-            "the model’s points": scene.shows("imagined"),
-            "the units’ lines": is_score and scene.shows("units") and fit.part(HiddenLayer),
-            "wᵀx as a projection": scene.shows("dot"),
-            "the offset": scene.shows("offset"),
-            "the boundary’s handles": scene.setup.is_by_hand,
-            "the cross-section’s arrow": section,
-            "the pinned probe": scene.view.probe is not None,
-        }
-        if names := [name for name, is_missing in missing.items() if is_missing]:
+        if names := [name for overlay in overlays for name in overlay.left_out(scene)]:
             notes.add(f"Not drawn on these axes: {listing(names, len(names))}")
-        if not is_score and (len(scene.overlaid_fits) > 1 or scene.shows("fan") or scene.has_open("folds")):
+        has_others = len(scene.overlaid_fits) > 1 or scene.shows("fan") or scene.has_open("folds")
+        if has_others and axes.kind != "score":
             notes.add("Other boundaries are cut by this same plane")

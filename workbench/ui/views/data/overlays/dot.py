@@ -1,16 +1,18 @@
 """wᵀx at the probe, as the length of x's shadow on w times the length of w."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.hyperplane import Hyperplane, Shadow
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label, Note
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Lines, Mark
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays.base import Notes, Overlay
 from workbench.ui.views.data.overlays.probe import Probe
 
@@ -18,9 +20,9 @@ _ARC = 30  # Pixels from the origin.
 
 
 class DotProduct(Overlay):
-    def __init__(self, workspace: Workspace, probe: Probe) -> None:
-        super().__init__(workspace)
-        self._probe = probe
+    layer, subject = "dot", "wᵀx as a projection"
+    turn = 70
+    strata: ClassVar = {"dot": Stratum(32), "arithmetic": Stratum(91)}
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not scene.shows("dot") or (fit := scene.fit) is None:
@@ -28,7 +30,11 @@ class DotProduct(Overlay):
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
             notes.add("wᵀx as a projection needs a straight boundary between two classes")
             return {}
-        if (place := scene.view.probe if self._probe.pointer is None else self._probe.pointer) is None:
+        if (
+            place := scene.view.probe
+            if self.siblings[Probe].pointer is None
+            else self.siblings[Probe].pointer
+        ) is None:
             notes.add("Point with the Probe tool to see wᵀx as a projection")
             return {}
         if len(line.classifier.transform.inputs) > 2:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,15 +12,15 @@ from workbench.core.geometry.credible import DRAWS, draws
 from workbench.core.geometry.grid import Grid
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
-from workbench.core.models.parts.uncertainty import Posterior, Uncertainty
+from workbench.core.models.parts.uncertainty import Uncertainty
 from workbench.core.sigmoids import logit, sigmoid
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.base.strata import Stratum
+from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
 _REACH = 5  # Pixels.
@@ -37,14 +38,18 @@ class _Traced:
 
 
 class Draws(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._lines: Derived[_Traced] = workspace.derived()
+    layer, subject = "draws", "the draws"
+    projections = SLICES
+    turn = 26
+    strata: ClassVar = {"draws": Stratum(30), "lit draw": Stratum(62)}
+
+    def prepare(self) -> None:
+        self._lines: Derived[_Traced] = self.workspace.derived()
         self.traced: _Traced | None = None  # As last shown.
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, axes, seed = scene.fit, scene.axes, scene.view.resample
-        if not (fit and fit.part(Posterior) and scene.shows("draws")) or axes.is_doubled:
+        if not (fit and self.is_on(scene)) or axes.is_doubled:
             return {}
         found = self.workspace.uncertainty(scene, fit)
         if found is None or isinstance(found.uncertainty, str):

@@ -1,7 +1,8 @@
 """One fold of the cross-validation: the rows that are left out, and the boundary that the others give."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from workbench.core.arrays import Ints
 from workbench.core.geometry.regions import Regions
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Lines
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 from workbench.ui.views.data.overlays.points import LEFT_OUT, Points
 
 
@@ -47,10 +48,16 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
 
 
 class Fold(Overlay):
-    def __init__(self, workspace: Workspace, points: Points) -> None:
-        super().__init__(workspace)
-        self._points = points
-        self._shown: Derived[_Shown] = workspace.derived("background", explained=True)
+    projections = ALL_AXES
+    turn = 30
+    strata: ClassVar = {"fold": Stratum(51)}
+
+    def prepare(self) -> None:
+        self._shown: Derived[_Shown] = self.workspace.derived("background", explained=True)
+
+    def left_out(self, scene: Scene) -> Iterator[str]:
+        if scene.projection == "score" and scene.has_open("folds"):
+            yield "the fold’s boundary"
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if (
@@ -75,13 +82,13 @@ class Fold(Overlay):
         )
         if shown is None or self._shown.is_overdue:
             return {}
-        is_boxed = len(shown.ids) <= MOST_RINGS and not self._points.bars
+        is_boxed = len(shown.ids) <= MOST_RINGS and not self.siblings[Points].bars
         notes.add(shown.note.format("boxed" if is_boxed else "left-out"))
         ids, colour = (
             shown.ids[: 0 if len(shown.ids) > MOST_RINGS else None],
             frame.theme.setups[scene.setup.id],
         )
-        shares, alone = self._points.on_stacks(ids, LEFT_OUT, colour, notes)
+        shares, alone = self.siblings[Points].on_stacks(ids, LEFT_OUT, colour, notes)
         points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
         square = Marker("square", 2.1 * point_size(len(scene.dataset)), None, colour, 1.4)
         return {"fold": [shown.boundary, Dots(points, square), *shares]}

@@ -1,23 +1,37 @@
 """Each class's mean and ellipses."""
 
+from collections.abc import Iterator
+from typing import ClassVar
+
 from workbench.core.geometry import ellipses
 from workbench.core.models.parts.densities import Densities
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines
 from workbench.ui.views.base.point_marks import CROWD
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
 from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class Gaussians(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._gaussians: Derived[Layers] = workspace.derived()
+    layer = "gaussians"
+    turn = 10
+    strata: ClassVar = {
+        "gaussians": Stratum(14),
+        "over a crowd": Stratum(45),
+        "means": Stratum(72, avoided=True),
+    }
+
+    def prepare(self) -> None:
+        self._gaussians: Derived[Layers] = self.workspace.derived()
+
+    def left_out(self, scene: Scene) -> Iterator[str]:
+        if scene.fit and scene.fit.part(Densities) and self.is_on(scene):
+            yield "the Gaussians"
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme

@@ -1,8 +1,9 @@
 """What the models make of the plane: the chosen one in full, and the boundaries of the others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,23 +20,42 @@ from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import listing, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.views.base import section_marks
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 
 
 class Models(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    projections = SLICES
+    turn = 40
+    strata: ClassVar = {
+        "regions": Stratum(0),
+        "band": Stratum(1),
+        "interval": Stratum(2),
+        "threshold": Stratum(3),
+        "mode": Stratum(11),
+        "probability": Stratum(12),
+        "margins": Stratum(13),
+        "others": Stratum(52, fades_with="others", avoided=True),
+        "output": Stratum(53, avoided=True),
+        "boundary": Stratum(60, avoided=True),
+        "centres": Stratum(71, avoided=True),
+    }
+
+    def prepare(self) -> None:
         self.drawn_fit: Fit | None = None  # Which may lag behind the scene's.
         self.lines: dict[int, Lines] = {}  # For each setup, the line that can bear its name.
-        self._chosen: Derived[tuple[Fit, Layers]] = workspace.derived()
-        self._others: dict[int, Derived[list[Mark]]] = defaultdict(workspace.derived)
+        self._chosen: Derived[tuple[Fit, Layers]] = self.workspace.derived()
+        self._others: dict[int, Derived[list[Mark]]] = defaultdict(self.workspace.derived)
+
+    def left_out(self, scene: Scene) -> Iterator[str]:
+        if scene.projection == "score" and len(scene.overlaid_fits) > 1:
+            yield "the other models"
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         self.drawn_fit, self.lines = None, {}

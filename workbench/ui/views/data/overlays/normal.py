@@ -1,29 +1,40 @@
 """The w arrow and the bias's offset, which are also the handles for fitting by hand."""
 
+from collections.abc import Iterator
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.hyperplane import Hyperplane
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 _LENGTH = 62  # Pixels. The arrow shows only the direction.
 
 
 class Normal(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    layer, subject = "offset", "the offset"
+    turn = 80
+    strata: ClassVar = {"normal": Stratum(74, avoided=True)}
+
+    def prepare(self) -> None:
         self.pivot: Floats | None = None  # Where the boundary was last held.
         self.handles: tuple[Hyperplane, Floats, Floats] | None = (
             None  # The line, and the arrow's foot and tip.
         )
+
+    def left_out(self, scene: Scene) -> Iterator[str]:
+        yield from super().left_out(scene)
+        if scene.setup.is_by_hand:
+            yield "the boundary’s handles"
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, by_hand, self.handles = scene.fit, scene.setup.is_by_hand, None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.wording import count
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
@@ -25,8 +24,9 @@ from workbench.ui.views.base.point_marks import (
     point_marks,
     point_size,
 )
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.bars import Bars, room_for_bars
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
 
@@ -96,9 +96,16 @@ def _about(stacks: Stacks, bars: Bars | None) -> str:
 
 
 class Points(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._resting: Derived[_Resting] = workspace.derived()
+    projections = ALL_AXES
+    turn = 0
+    strata: ClassVar = {
+        "selection": Stratum(39, fades_with=None),
+        "points": Stratum(40, fades_with=None),
+        "lifted": Stratum(41, fades_with=None),
+    }
+
+    def prepare(self) -> None:
+        self._resting: Derived[_Resting] = self.workspace.derived()
         self.stacks: Stacks | None = None  # As last drawn.
         self.bars: Bars | None = None  # If that is how.
 

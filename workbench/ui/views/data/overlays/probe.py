@@ -1,6 +1,8 @@
 """The model's arithmetic at one place, and the line of the cross-section."""
 
+from collections.abc import Iterator
 from itertools import compress
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,7 +14,6 @@ from workbench.core.models.displays import Explanation
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
 from workbench.live.state.scene import Scene
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
@@ -20,7 +21,8 @@ from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
 from workbench.ui.canvas.sheet import Card, Line
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import class_marker
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.base.strata import Stratum
+from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 from workbench.ui.views.data.overlays.parts import part_lines, part_marks
 
 _MOST_CLASSES = 6
@@ -29,9 +31,19 @@ _REACH = 16  # Pixels within which a row is probed.
 
 
 class Probe(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    projections = ALL_AXES
+    turn = 90
+    strata: ClassVar = {"voters": Stratum(22), "section": Stratum(73), "probe": Stratum(92)}
+
+    def prepare(self) -> None:
         self.pointer: Floats | None = None  # While the probe tool is over the plot.
+
+    def left_out(self, scene: Scene) -> Iterator[str]:
+        fit = scene.fit
+        if fit and scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None:
+            yield "the cross-section’s arrow"
+        if scene.view.probe is not None:
+            yield "the pinned probe"
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, theme, layers = scene.fit, frame.theme, dict[str, list[Mark]]()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,23 +16,27 @@ from workbench.core.wording import count
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.work.jobs import Stopped
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import class_shape
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 
 IMAGINED = 300
 
 
 class Fan(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    layer, subject = "fan", "the fan"
+    projections = SLICES
+    turn = 24
+    strata: ClassVar = {"fan": Stratum(10, fades_with="any")}
+
+    def prepare(self) -> None:
         self._lines: dict[int, Derived[Mark]] = defaultdict(
-            partial(workspace.derived, "slow", explained=True)
+            partial(self.workspace.derived, "slow", explained=True)
         )
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
@@ -83,9 +88,12 @@ def _imagined(fit: Fit, seed: int) -> Dataset:
 
 
 class Imagined(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._drawn: Derived[Dataset] = workspace.derived("slow")
+    layer, subject = "imagined", "the model’s points"
+    turn = 28
+    strata: ClassVar = {"imagined": Stratum(38)}
+
+    def prepare(self) -> None:
+        self._drawn: Derived[Dataset] = self.workspace.derived("slow")
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not (scene.shows("imagined") and (fit := scene.fit)):

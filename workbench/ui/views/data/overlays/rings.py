@@ -1,5 +1,7 @@
 """Points that the model singles out: mistakes, support vectors, and those that it skips."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
@@ -8,7 +10,6 @@ from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import count, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
@@ -18,17 +19,20 @@ from workbench.ui.views.base.point_marks import (
     point_size,
     ring,
 )
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.base.strata import Stratum
+from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 from workbench.ui.views.data.overlays.points import MISTAKES, SUPPORT, Lane, Points
 
 _SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
 
 
 class Rings(Overlay):
-    def __init__(self, workspace: Workspace, points: Points) -> None:
-        super().__init__(workspace)
-        self._points = points
-        self._support: Derived[Ints] = workspace.derived()
+    projections = ALL_AXES
+    turn = 15
+    strata: ClassVar = {"skipped": Stratum(42), "support": Stratum(43, avoided=True), "mistakes": Stratum(44)}
+
+    def prepare(self) -> None:
+        self._support: Derived[Ints] = self.workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if (fit := scene.fit) is None:
@@ -39,7 +43,7 @@ class Rings(Overlay):
             if len(ids) > MOST_RINGS:
                 notes.add(f"Too many {lane.what} to ring")
                 return []
-            arcs, alone = self._points.on_stacks(ids, lane, colour, notes)
+            arcs, alone = self.siblings[Points].on_stacks(ids, lane, colour, notes)
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
             return [ring(points, len(scene.dataset), colour, extra=extra + bulk), *arcs]
 
@@ -54,7 +58,9 @@ class Rings(Overlay):
             layers["mistakes"] = rings(errors.ids, MISTAKES, frame.theme.text, 7)
         support = fit.part(SupportVectors) if scene.shows("margins") else None
         if support and support.weighted:
-            layers["support"] = _weighted_rings(scene, fit, *support.weighted, self._points, frame, notes)
+            layers["support"] = _weighted_rings(
+                scene, fit, *support.weighted, self.siblings[Points], frame, notes
+            )
         elif support:
             ids = self._support.get(
                 scene.moment(fit),
@@ -67,7 +73,7 @@ class Rings(Overlay):
                 lane = SUPPORT._replace(what=how_many) if len(ids) <= MOST_RINGS else SUPPORT
                 layers["support"] = rings(ids, lane, frame.theme.setups[scene.setup.id], 12)
                 if not (
-                    self._points.bars and 0 < len(ids) <= MOST_RINGS
+                    self.siblings[Points].bars and 0 < len(ids) <= MOST_RINGS
                 ):  # Else their note has counted them.
                     notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
         return layers

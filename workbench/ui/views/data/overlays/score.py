@@ -6,7 +6,6 @@ from workbench.core.geometry.regions import Regions
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.shading import ramp_marks, region_marks
@@ -15,9 +14,11 @@ from workbench.ui.views.data.overlays.base import Notes, Overlay
 
 
 class ScoreRegions(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._layers: Derived[Layers] = workspace.derived()
+    projections = ("score",)
+    turn = 40
+
+    def prepare(self) -> None:
+        self._layers: Derived[Layers] = self.workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         axes = scene.projected

@@ -1,25 +1,30 @@
 """Each point's part in the step that is about to be made."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.base.strata import Stratum
+from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 
 _SIZES = 24  # Steps from no pull to the strongest.
 
 
 class Pulls(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._strengths: Derived[Floats] = workspace.derived()
+    projections = ALL_AXES
+    turn = 20
+    strata: ClassVar = {"pulls": Stratum(20), "batch": Stratum(21)}
+
+    def prepare(self) -> None:
+        self._strengths: Derived[Floats] = self.workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, theme = scene.fit, frame.theme

@@ -1,5 +1,7 @@
 """What the generator knows: the best possible boundary, and the true probability."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.data.distributions import Distribution
@@ -7,19 +9,23 @@ from workbench.core.geometry.regions import boundary_lines
 from workbench.core.models.classifier import leads
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.views.base.section_marks import truth_curves
+from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 
 
 class Truth(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._marks: Derived[list[Mark]] = workspace.derived()
+    layer, subject = "truth", "the truth"
+    projections = SLICES
+    turn = 22
+    strata: ClassVar = {"truth": Stratum(50, fades_with=None, avoided=True)}
+
+    def prepare(self) -> None:
+        self._marks: Derived[list[Mark]] = self.workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         if not scene.shows("truth") or scene.axes.is_doubled:

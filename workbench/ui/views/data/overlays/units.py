@@ -1,5 +1,7 @@
 """Each hidden unit's line, and the response of the one that is pointed at."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from workbench.core.geometry.grid import Grid
@@ -8,23 +10,27 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
-from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.responses import response_marks, sign_colours
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.base.strata import Stratum
+from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 from workbench.ui.views.data.overlays.model_marks import grid_for
 
 _MOST_NUMBERED = 8
 
 
 class Units(Overlay):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._lines: Derived[list[Mark]] = workspace.derived()
-        self._pointed: Derived[Layers] = workspace.derived()
+    layer, subject = "units", "the units’ lines"
+    projections = SLICES
+    turn = 60
+    strata: ClassVar = {"units": Stratum(31, avoided=True), "unit": Stratum(61)}
+
+    def prepare(self) -> None:
+        self._lines: Derived[list[Mark]] = self.workspace.derived()
+        self._pointed: Derived[Layers] = self.workspace.derived()
 
     def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
         fit, axes, unit = scene.fit, scene.axes, self.workspace.pointing.unit

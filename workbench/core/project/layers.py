@@ -1,0 +1,85 @@
+"""The layers that the user can switch on. Their names are stored in projects, so they never change."""
+
+from typing import Literal, NamedTuple
+
+from workbench.core.models.parts.densities import Densities
+from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.linear import LinearScore
+from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.models.parts.neurons import HiddenLayer
+from workbench.core.models.parts.uncertainty import Posterior, WeightSpread
+from workbench.core.models.predictor import Part
+
+
+class Layer(NamedTuple):
+    """What menus, files and questions know of a layer. Its `Overlay` says how it is drawn."""
+
+    title: str
+    about: str
+    usual: bool = False  # On in a new window.
+    needs: type[Part] | None = None  # Menus offer it only if a model has this part.
+    # An open question hides what reveals the truth, and one that cuts a run short what reveals its end.
+    reveals: Literal["truth", "end"] | None = None
+
+
+LAYERS = {
+    "regions": Layer(
+        "Regions", "Shade the plane by the predicted class; deeper is more confident.", usual=True
+    ),
+    "boundary": Layer("Boundary", "Where the predicted class changes.", usual=True),
+    "probability": Layer("Probability contours", "Dashed lines of equal probability.", usual=True),
+    "gaussians": Layer(
+        "Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", usual=True
+    ),
+    "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", usual=True),
+    "margins": Layer(
+        "Margins and support vectors",
+        "For SVMs: f = ±1, and the points on or inside.",
+        usual=True,
+        needs=SupportVectors,
+    ),
+    "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", usual=True),
+    "normal": Layer(
+        "The w arrow",
+        "The direction of w, from a straight boundary between two classes.",
+        usual=True,
+        needs=LinearScore,
+    ),
+    "offset": Layer(
+        "The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖.", needs=LinearScore
+    ),
+    "dot": Layer(
+        "wᵀx as a projection", "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ.", needs=LinearScore
+    ),
+    "units": Layer(
+        "Hidden units’ lines", "For a network: where each hidden unit's input is zero.", needs=HiddenLayer
+    ),
+    "step": Layer(
+        "This step’s pulls",
+        "Size each point by its pull on the gradient, and light the batch.",
+        needs=Descent,
+        reveals="end",
+    ),
+    "truth": Layer(
+        "The truth", "For drawn points: the Bayes-optimal boundary and the true probability.", reveals="truth"
+    ),
+    "fan": Layer(
+        "Fan of resampled fits", "The boundaries that other samples would have given.", reveals="end"
+    ),
+    "ellipse": Layer(
+        "Confidence ellipse",
+        "For logistic regression, in Weights: the 95% confidence region.",
+        needs=WeightSpread,
+        reveals="end",
+    ),
+    "draws": Layer(
+        "Draws from the posterior",
+        "For a Bayesian model: lines here, dots in Weights.",
+        usual=True,
+        needs=Posterior,
+        reveals="end",
+    ),
+    "imagined": Layer(
+        "Points from the model", "Points that a generative model draws from itself.", needs=Densities
+    ),
+}
