@@ -49,7 +49,7 @@ def advice(remedy: Remedy | None, spell: Spell) -> str:
     for path, value in remedy.changes.items() if remedy else ():
         if value == Linear():
             words.append(spell("degree", 1))
-        elif path in _NAME_AT:
+        elif path in _NAME_AT and value != ():
             words.append(spell(_NAME_AT[path], value.kind if isinstance(value, Kind) else value))
     return f" {remedy.label}: {' '.join(words)}" if remedy and words else ""
 

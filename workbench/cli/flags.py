@@ -124,6 +124,8 @@ def _argument(option: Option) -> dict[str, Any]:
         return {"metavar": "NAME", "help": text}
     if choices:
         return {"choices": list(choices), "metavar": "NAME", "help": text}
+    if field.type == tuple[str, ...]:
+        return {"type": names_in, "action": "extend", "metavar": "TEXT,...", "help": text}
     many = field.type == tuple[float, ...] | None
     unset = list(dict.fromkeys(filter(None, map(option.unset_of, option.owners))))
     metavar = "|".join(["X,..." if many else "X", *unset])
@@ -138,6 +140,7 @@ def _defaults(option: Option) -> str:
         value = getattr(made := owner(), option.field)
         if isinstance(value, bool):
             value = "on" if value else "off"
+        value = "none" if value == () else value
         shown = option.unset_of(owner) if value is None else getattr(value, "kind", value)
         kind = "" if isinstance(made, Setup) else getattr(made, "kind", "")
         owners_by_default.setdefault(str(shown).removesuffix(".0"), []).append(kind)

@@ -35,6 +35,7 @@ def summary(fit: Fit, report: Report) -> str:
         _heading(fit, report),
         *(_weights(fit, report) if report["coefficients"] is not None else ()),
         *(_distributions(fit, report) if report["priors"] is not None else ()),
+        *fit.setup.model.summary(fit),
         *_scores("Training", report["train"], fit),
         *_scores("Test", report["test"], fit),
         *_validation(report),
@@ -105,7 +106,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
             ending = "The weights are the start" if fit.setup.is_by_hand else "Solved"
         facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)))
         facts.append(("Outcome", f"{ending}, J = {_cell(report['objective'])}"))
-    elif report["objective"] is not None:
+    elif report["objective"] is not None and not fit.timeline:
         facts.append(("Outcome", f"J = {_cell(report['objective'])}"))
     if report["residual"] is not None:
         condition = _cell(report["condition_number"] or "infinite")

@@ -49,6 +49,7 @@ class Abilities:
     standardizes: bool = False  # Standardizing changes its result.
     bias: bool = False  # Its intercept can be left out.
     multilabel: bool = False  # A row can have several labels.
+    keeps_all_levels: bool = False  # It never drops a category's first level.
     normal_equations: bool = False  # Its exact solution can be found in several ways.
     likelihood: bool = False  # It is fitted by likelihood, so the log loss chooses its settings.
     needs_no_rows: bool = False  # Its prior gives a result before there is any point.
@@ -127,5 +128,5 @@ def _replace(owner: Any, path: list[str], value: object) -> Any:
         return dataclasses.replace(owner, **{name: value})
     except pydantic.ValidationError as error:
         spec = dict(specs(owner)).get(name)
-        reason = error.errors()[0]["msg"].removeprefix("Input ")
+        reason = error.errors()[0]["msg"].removeprefix("Input ").removeprefix("Value error, ")
         raise WorkbenchError(f"{spec.title if spec else name} {reason}.") from None

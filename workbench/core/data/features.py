@@ -67,7 +67,7 @@ class Features:
         "One-hot coding drops each category's first level, unless this is on.",
         flag="--all-levels",
         rare=True,
-        when=lambda own, at: at.categories,
+        when=lambda own, at: at.categories and not at.abilities.keeps_all_levels,
     )
 
     def used(self, dataset: Dataset) -> list[int]:

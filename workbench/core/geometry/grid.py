@@ -1,11 +1,13 @@
 """A regular grid over a window, and contours on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.project.view import Window
 
 
@@ -28,9 +30,16 @@ class Grid:
 
     @cached_property
     def points(self) -> Floats:
-        if self.across == self.up == 2:
+        if self._is_one_cell:
             return np.array([(x, y) for y in self.window[2:] for x in self.window[:2]])
         return np.array([np.tile(self.xs, self.up), np.repeat(self.ys, self.across)]).T
+
+    @property
+    def _is_one_cell(self) -> bool:
+        return self.across == self.up == 2
+
+    def _heights(self, values: Floats) -> Floats:
+        return values.reshape(self.up, self.across)
 
     @cached_property
     def _traced_on(self) -> tuple[Floats, Floats]:
@@ -38,14 +47,14 @@ class Grid:
 
     def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
         """For each level, its lines as (vertices, 2). NaN leaves a gap."""
-        if self.across == self.up == 2:
+        if self._is_one_cell:
             return [self._across_one_cell(values.ravel().tolist(), level) for level in levels]
         from contourpy import contour_generator
 
         low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
         if not any(low < level < high for level in levels):
             return [[] for _ in levels]
-        heights = np.clip(values, -1e300, 1e300).reshape(self.up, self.across)
+        heights = self._heights(np.clip(values, -1e300, 1e300))
         generator = contour_generator(*self._traced_on, heights, line_type="Separate")
         return [
             [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
@@ -66,7 +75,7 @@ class Grid:
         """Closed outlines of where the values pass a level. NaN counts as below."""
         from contourpy import contour_generator
 
-        heights = np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100).reshape(self.up, self.across)
+        heights = self._heights(np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100))
         generator = contour_generator(*self._traced_on, heights, fill_type="OuterOffset")
         shapes = zip(*generator.filled(level, np.inf), strict=True)
         return [
@@ -84,3 +93,66 @@ def _hugging_edges(nodes: Floats, bands: int) -> Floats:
     before, moved = np.flatnonzero(np.diff(band)), nodes.copy()
     moved[before] = moved[before + 1] = band[before] + 0.5
     return moved
+
+
+@dataclass(frozen=True)
+class CellGrid(Grid):
+    """A node in each of some rectangles of any size, for a prediction that is constant on each.
+
+    Contours run exactly along the rectangles' sides.
+    """
+
+    edges: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # Across and up, from side to side.
+
+    @classmethod
+    def of(cls, window: Window, cuts: Sequence[Floats], pixels: tuple[float, float]) -> Self:
+        """`cuts` are positions across and up. Where they are crowded, those within one pixel are merged."""
+        edges = []
+        for (low, high), places, length in zip((window[:2], window[2:]), cuts, pixels, strict=True):
+            inside = np.unique(places[(low < places) & (places < high)])
+            if len(inside) > length / 4:
+                pixel = np.floor((inside - low) / (high - low) * length)
+                inside = inside[np.diff(pixel, prepend=-1) > 0]
+            edges.append((low, *inside.tolist(), high))
+        return cls(window, len(edges[0]) - 1, len(edges[1]) - 1, edges=(edges[0], edges[1]))
+
+    @cached_property
+    def xs(self) -> Floats:
+        return np.convolve(self.edges[0], (0.5, 0.5), "valid")
+
+    @cached_property
+    def ys(self) -> Floats:
+        return np.convolve(self.edges[1], (0.5, 0.5), "valid")
+
+    @property
+    def _is_one_cell(self) -> bool:
+        return False
+
+    @cached_property
+    def _traced_on(self) -> tuple[Floats, Floats]:
+        return np.repeat(self.edges[0], 2)[1:-1], np.repeat(self.edges[1], 2)[1:-1]
+
+    def _heights(self, values: Floats) -> Floats:
+        """Each rectangle's value stands at its four corners."""
+        return super()._heights(values).repeat(2, axis=0).repeat(2, axis=1)
+
+    def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
+        return [list(map(_corners, lines)) for lines in super().contours(values, *levels)]
+
+    def nodes_at_pixels(self, across: int, up: int) -> tuple[Ints, Ints]:
+        """Return the column of nodes for each pixel from the left, and their row for each from the bottom."""
+        columns, rows = (
+            np.searchsorted(edges, edges[0] + (np.arange(pixels) + 0.5) / pixels * (edges[-1] - edges[0])) - 1
+            for edges, pixels in zip(self.edges, (across, up), strict=True)
+        )
+        return columns.clip(0, self.across - 1), rows.clip(0, self.up - 1)
+
+
+def _corners(line: Floats) -> Floats:
+    """Return a line along the axes without its repeated vertices, or those in the middle of a side."""
+    reach = np.ptp(line, axis=0) * 1e-9 + np.abs(line).max(axis=0) * 1e-15  # Of interpolation's rounding.
+    moves = np.abs(np.diff(line, axis=0)) > reach
+    if not len(steps := np.flatnonzero(moves.any(axis=1))):
+        return line[[0, -1]]
+    is_across = moves[steps, 0]
+    return line[[0, *steps[1:][is_across[1:] != is_across[:-1]], -1]]

@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.geometry.grid import Grid
-from workbench.core.models.classifier import Prediction, leads
+from workbench.core.geometry.axes import Axes
+from workbench.core.geometry.grid import CellGrid, Grid
+from workbench.core.models.classifier import Classifier, Prediction, leads
+from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.uncertainty import Posterior
+from workbench.core.project.view import Window
 
 _ODDS = float(np.log(9.0))
 
@@ -58,3 +61,18 @@ class Regions:
         return [
             line for lines in self.grid.contours(self.prediction.scores[0], -_ODDS, _ODDS) for line in lines
         ]
+
+
+def exact_grid(
+    classifier: Classifier, axes: Axes, window: Window, pixels: tuple[float, float]
+) -> CellGrid | None:
+    """Return the rectangles on which a classifier is constant, if it cuts along these axes."""
+    if (cuts := classifier.part(Cuts)) is None or axes.is_line or axes.is_doubled or min(axes.columns) < 0:
+        return None  # A projection's axes are no columns.
+    places = [
+        np.arange(0.5, len(levels) - 1, dtype=np.float64)
+        if (levels := axis.column.levels)
+        else axis.position(cuts.along(axis.index))
+        for axis in axes.shown
+    ]
+    return CellGrid.of(window, places, pixels)

@@ -153,6 +153,10 @@ class Model(Kind):
         """Return the values of its `report_keys`."""
         return {}
 
+    def summary(self, fitted: Fitted[Any]) -> list[list[str]]:
+        """Return paragraphs of lines for `workbench fit` to print, on what no other kind has."""
+        return []
+
     def write_script(self, script: Script, fitted: Fitted[Any], features: Features) -> str:
         """Add lines that fit the rows X[train], and return those that leave each row's class in `chosen`."""
         raise WorkbenchError(f"{self.title} cannot be written as a script.")

@@ -16,8 +16,8 @@ from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.base import Fitted, Model, points_of, threshold_setting
-from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Explanation, Outputs, ParameterRow
+from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.shares import ROUNDING, SharesClassifier
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import count, number
@@ -41,9 +41,8 @@ class _Sites(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class NeighboursClassifier(Classifier):
-    """Its scores are each class's share of the vote."""
-
+class NeighboursClassifier(SharesClassifier):
+    share_of = "the vote"
     voters: int
     points: Floats  # (training rows, features)
     rows: Ints  # Where those stand in the dataset.
@@ -100,35 +99,19 @@ class NeighboursClassifier(Classifier):
             shares[:, valid[some]] = votes / voters
         return shares
 
-    def evidence(self, scores: Floats) -> Floats:
-        """Shares move a vote at a time, so the winner gets half a vote's lead, and ties fall clearly."""
-        half_vote = 0.5 / self.voters
-        if not self.has_threshold:
-            return np.asarray(scores + half_vote * (np.arange(len(scores))[:, None] == scores.argmax(axis=0)))
-        shares = scores if self.multilabel else scores[1:]
-        lead = shares - max(math.ceil(self.threshold * self.voters - _TIE), 1) / self.voters + half_vote
-        is_on = shares >= self.threshold * (1 - _TIE)
-        lead = np.where(is_on, np.maximum(lead, half_vote), np.minimum(lead, -half_vote))
-        return lead if self.multilabel else np.vstack([np.zeros_like(lead), lead])
+    @property
+    def least_lead(self) -> float:
+        return 0.5 / self.voters
 
     @property
-    def confident_lead(self) -> float:
-        return 0.4 if self.has_threshold else 1.2
+    def turning_share(self) -> float:
+        """Half a vote short of the share that wins."""
+        return (max(math.ceil(self.threshold * self.voters - ROUNDING), 1) - 0.5) / self.voters
 
     @property
     def work_per_row(self) -> int:
         rows, features = self.points.shape
         return 30 + 10 * self.voters + int(min(rows, self.voters << features) * features / 4)
-
-    @property
-    def has_probabilities(self) -> bool:
-        return True
-
-    def log_probabilities(self, scores: Floats) -> Floats:
-        return np.log(scores)
-
-    def outputs(self, scores: Floats) -> Outputs:
-        return self._outputs("share of the vote", scores[int(self.is_binary) :], is_probability=True)
 
     def explain(self, row: Floats) -> Explanation:
         sites = np.concatenate([near[votes] for _, near, votes in self._voting_sites(self._points(row))])
@@ -231,9 +214,4 @@ class Neighbours(Model):
             f"members = {'Y[train, :K]' if classifier.multilabel else 'y[train, None] == np.arange(K)'}",
             "probabilities = np.array([members[voters(x)].mean(axis=0) for x in X])",
         )
-        if not classifier.has_threshold:
-            return "chosen = probabilities.argmax(axis=1)  # A tie goes to the first class."
-        chosen = (
-            "probabilities >= {}" if classifier.multilabel else "np.where(probabilities[:, 1] >= {}, 1, 0)"
-        )
-        return f"chosen = {chosen.format(f'{self.threshold!r} * (1 - {_TIE!r})')}  # The threshold."
+        return classifier.choice_code()

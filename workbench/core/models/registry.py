@@ -10,6 +10,7 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptro
 from workbench.core.models.linear.own import OwnModel
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.network.model import Network
+from workbench.core.models.tree.model import DecisionTree
 from workbench.core.settings import one_of
 
 MODELS: tuple[type[Model], ...] = (
@@ -24,6 +25,7 @@ MODELS: tuple[type[Model], ...] = (
     Neighbours,
     KernelSvm,
     Network,
+    DecisionTree,
 )
 # A student's own is offered only by its code, but files and flags must know its settings.
 ALL_MODELS = (*MODELS, OwnModel)

@@ -1,0 +1,55 @@
+"""Every split that one node could have, so that one can see why the best one wins."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.training import Training
+from workbench.core.interrupt import checkpoint
+from workbench.core.models.tree.impurity import Codes, Frontier
+from workbench.core.models.tree.search import TIE, halfway
+from workbench.core.models.tree.tree import Tree
+
+
+class Candidates(NamedTuple):
+    """The splits of one node along one feature, by rising threshold. A level has one at most."""
+
+    feature: int
+    below: Floats  # Each split parts this value from the next in `above`.
+    above: Floats
+    impurities: Floats  # The mean over the two children, weighted by their rows.
+
+    @property
+    def thresholds(self) -> Floats:
+        return halfway(self.below, self.above)
+
+    @property
+    def best(self) -> int:
+        return int((self.impurities <= self.impurities.min() + TIE).argmax())
+
+
+def codes_of_rows(training: Training) -> Codes:
+    return np.asarray(training.membership.argmax(axis=0), dtype=np.int8)
+
+
+def candidates_of(tree: Tree, node: int, training: Training) -> list[Candidates]:
+    """Return them for each feature that can part the node's rows, and leave enough on both sides."""
+    design = tree.design(training.values)
+    rows = np.flatnonzero(tree.holds(node, design))
+    codes, frontier, found = codes_of_rows(training)[rows], Frontier(tree.counts[node, None]), []
+    is_large_enough = np.minimum(frontier.left_sizes, frontier.right_sizes)[:-1] >= tree.min_leaf
+    for feature, values in enumerate(design[:, rows]):
+        checkpoint()
+        values = values[order := values.argsort()]
+        if len(places := np.flatnonzero((values[1:] > values[:-1]) & is_large_enough)):
+            gains = tree.criterion.gains(codes[None, order], frontier)[0, places]
+            impurities = np.maximum(tree.impurities[node] - gains / len(rows), 0)
+            found.append(Candidates(feature, values[places], values[places + 1], impurities))
+    return found
+
+
+def greedy_choice(candidates: list[Candidates]) -> Candidates | None:
+    """Return the feature whose best split the tree would make by itself."""
+    lowest = min((one.impurities.min() for one in candidates), default=0)
+    return next((one for one in candidates if one.impurities.min() <= lowest + TIE), None)

@@ -1,0 +1,137 @@
+"""A tree as a classifier, and its growth as a timeline."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.filling import filled
+from workbench.core.models.classifier import Prediction
+from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.parts.cuts import Cuts
+from workbench.core.models.parts.importance import Importance
+from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, PathColumn, Timeline
+from workbench.core.models.predictor import Part
+from workbench.core.models.shares import SharesClassifier
+from workbench.core.models.tree.tree import Tree
+from workbench.core.wording import count, number
+
+_RULES_EXPLAINED = 3  # At the probe. The diagram shows the whole way.
+
+
+@dataclass(frozen=True, eq=False)
+class TreeClassifier(SharesClassifier):
+    share_of = "the leaf"
+    tree: Tree
+    column_names: Sequence[str]  # Of the dataset.
+
+    def scores(self, values: Floats) -> Floats:
+        design = self.tree.design(values)
+        return self.scores_in(self.tree.route(design), design)
+
+    def scores_in(self, leaves: Ints, design: Floats) -> Floats:
+        """Return the class shares (classes, rows) of the rows' leaves."""
+        counts = self.tree.splits.counts.take(leaves, axis=0).T
+        return np.where(np.isfinite(design).all(axis=0), counts / counts.sum(axis=0), np.nan)
+
+    @property
+    def least_lead(self) -> float:
+        return 0.02
+
+    @property
+    def work_per_row(self) -> int:
+        return super().work_per_row + 8 * self.tree.steps.bit_length()
+
+    def make_parts(self) -> Iterator[Part]:
+        tree, inputs = self.tree, self.transform.inputs
+        features = tree.splits.features[: tree.steps]
+        yield tree
+        names, owners = self.transform.names, features
+        if self.transform.expansion.is_identity:
+            columns = np.array([one.column for one in inputs], dtype=np.intp)
+            is_logged = np.array([one.log for one in inputs], dtype=bool)[features]
+            values, is_number = tree.splits.thresholds[: tree.steps].copy(), ~tree.is_level[features]
+            values[is_logged] = np.exp(values[is_logged])
+            yield Cuts(columns[features][is_number], values[is_number])
+            used, places = np.unique(columns, return_inverse=True)  # A category's levels count together.
+            names, owners = [self.column_names[column] for column in used], places[features]
+        falls = np.bincount(owners, tree.falls, minlength=len(names)).astype(float)
+        yield Importance(names, falls / (falls.sum() or 1), "the fall in impurity")
+
+    def explain(self, row: Floats) -> Explanation:
+        tree = self.tree
+        leaf = int(tree.route(tree.design(row))[0])
+        way = tree.way_to(leaf)[1:]
+        rules = [*["…"] * (len(way) > _RULES_EXPLAINED), *map(tree.rule, way[-_RULES_EXPLAINED:])]
+        rows = [f"{amount:,} of {tree.rows[leaf]:,}" for amount in tree.counts[leaf]]
+        return Explanation({"rows in the leaf": rows}, ", ".join(rules), probability="share")
+
+    def readout(self) -> list[str]:
+        tree = self.tree
+        size = f"{count(tree.steps + 1, 'leaf', 'leaves')}, depth {tree.depths.max():,}"
+        return [size, f"total impurity = {number(tree.total_impurity)}"]
+
+    def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
+        tree = self.tree
+        yield ParameterRow(["step", "split"], ["rows", "impurity", "fall in total"])
+        for index, node in enumerate(tree.splits.nodes[: tree.steps].tolist()):
+            rule = tree.rule(2 * index + 1) + (" (by hand)" if node in tree.by_hand else "")
+            numbers = [f"{tree.rows[node]:,}", number(tree.impurities[node]), number(tree.falls[index])]
+            yield ParameterRow([f"{index + 1:,}", rule], numbers, ruled=not index)
+        if not tree.steps:
+            yield ParameterRow(
+                ["0", "none yet"], [f"{tree.rows[0]:,}", number(tree.impurities[0])], ruled=True
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Growth(Timeline):
+    """Step k has the first k splits."""
+
+    measures: ClassVar[Mapping[Measure, str]] = {
+        "validation": ERROR_MEASURES["validation"],
+        "errors": ERROR_MEASURES["errors"],
+        "objective": "total impurity",
+    }
+    grown: TreeClassifier
+
+    @cached_property
+    def steps(self) -> Ints:
+        return np.arange(self.grown.tree.steps + 1)
+
+    @property
+    def ending(self) -> str:
+        return "grown"
+
+    def at(self, index: int) -> TreeClassifier:
+        tree = self.grown.tree
+        return self.grown if index == tree.steps else replace(self.grown, tree=tree.after(index))
+
+    def curve(self, measure: Measure) -> Floats | None:
+        if measure != "objective":
+            return None
+        tree = self.grown.tree  # It is summed from the end, so that a tree of pure leaves ends at exactly 0.
+        return np.asarray(np.append(tree.falls[::-1].cumsum()[::-1], 0) + tree.total_impurity)
+
+    def predictions(self, values: Floats, indices: Iterable[int]) -> Iterator[Prediction]:
+        tree, leaves = self.grown.tree, None
+        design = tree.design(filled(values, tree.transform.fills))
+        for index in indices:
+            classifier = self.at(index)
+            leaves = classifier.tree.route(design, leaves)
+            yield Prediction(classifier, classifier.scores_in(leaves, design))
+
+    def table(self, classes: Sequence[str]) -> list[PathColumn]:
+        tree = self.grown.tree
+        nodes, thresholds = tree.splits.nodes, [tree.threshold(index) for index in range(tree.steps)]
+        return [
+            ("leaves", self.positions("step") + 1),
+            *super().table(classes),
+            ("column", ["", *(tree.transform.names[feature] for feature in tree.splits.features.tolist())]),
+            ("threshold", np.array([None, *thresholds], dtype=float)),
+            ("rows", np.append(np.nan, tree.rows[nodes])),
+        ]

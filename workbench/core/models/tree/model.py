@@ -1,0 +1,260 @@
+"""The decision tree's settings, and its fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import field_validator
+
+from workbench.core.data.feature_script import add_features
+from workbench.core.data.features import Features, Transform
+from workbench.core.data.training import Training
+from workbench.core.errors import Diagnosis, Remedy
+from workbench.core.models.base import Fitted, Inputs, Model, points_of, threshold_setting
+from workbench.core.models.parts.cuts import Cuts
+from workbench.core.models.parts.importance import Importance
+from workbench.core.models.predictor import Part
+from workbench.core.models.tree.by_hand import MOST_HAND_SPLITS, HandSplit
+from workbench.core.models.tree.candidates import codes_of_rows
+from workbench.core.models.tree.classifier import Growth, TreeClassifier
+from workbench.core.models.tree.impurity import CRITERIA
+from workbench.core.models.tree.ordering import best_first, pruned, renumbered
+from workbench.core.models.tree.script import add_tree
+from workbench.core.models.tree.search import Limits, search_splits
+from workbench.core.models.tree.tree import Tree, level_features, with_levels_low
+from workbench.core.script import Script
+from workbench.core.settings import Abilities, Situation, setting, settings
+from workbench.core.wording import count, listing
+
+_MOST_RULES = 127  # Lines of the printed summary.
+
+
+@settings
+class DecisionTree(Model):
+    title: ClassVar[str] = "Decision tree"
+    about: ClassVar[str] = (
+        "Cuts the data again and again, one column at a time, where that sorts the classes best."
+    )
+    abilities: ClassVar[Abilities] = Abilities(keeps_all_levels=True)
+    parts: ClassVar[tuple[type[Part], ...]] = (Tree, Growth, Cuts, Importance)
+    report_keys: ClassVar[tuple[str, ...]] = ("steps", "objective", "leaves", "depth", "splits", "importance")
+    formula_help: ClassVar[str] = (
+        "A leaf's impurity, from each class's share p of its rows. Each step most lowers "
+        "the total: the sum over the leaves of their share of the rows times their impurity."
+    )
+
+    kind: Literal["tree"] = "tree"
+    depth: int | None = setting(
+        None,
+        "Depth",
+        "The most rules on the way from the root to a leaf.",
+        ge=0,
+        le=1_000_000,
+        slider=(1, 16),
+        unset="any",
+        flag="--depth",
+    )
+    leaves: int | None = setting(
+        None,
+        "Leaves",
+        "The most leaves. The splits that gain most are made first.",
+        ge=1,
+        le=10_000_000,
+        slider=(2, 128),
+        log=True,
+        unset="any",
+        flag="--leaves",
+    )
+    prune: float = setting(
+        0.0,
+        "Pruning α",
+        "The price of a leaf. After growing, a branch stays only if it lowers the total impurity by "
+        "more than α for each leaf that it adds.",
+        ge=0,
+        le=1e12,
+        slider=(1e-4, 0.2),
+        log=True,
+        smooths=True,
+        flag="--prune",
+    )
+    criterion: Literal["gini", "entropy", "error"] = setting(
+        "gini",
+        "Impurity",
+        "How mixed a node's classes are: Gini's index, the entropy in bits, or the share that it gets wrong.",
+        choices={name: criterion.title for name, criterion in CRITERIA.items()},
+        flag="--criterion",
+    )
+    min_leaf: int = setting(
+        1,
+        "Least rows",
+        "The fewest training rows that a leaf may have.",
+        ge=1,
+        le=10_000_000,
+        slider=(1, 100),
+        log=True,
+        smooths=True,
+        counts_rows=True,
+        rare=True,
+        flag="--min-leaf",
+    )
+    threshold: float = threshold_setting(rare=True)
+    hand_splits: tuple[str, ...] = setting(
+        (),
+        "Splits by hand",
+        "Splits that you chose, each as STEP:NODE:RULE, such as 1:root:x<=0.5 or 2:L:colour=red. "
+        "A node is its way from the root, with L for yes and R for no. The other splits stay greedy.",
+        flag="--hand-splits",
+        when=lambda model, situation: bool(model.hand_splits),
+    )
+
+    @field_validator("hand_splits", mode="before")
+    @classmethod
+    def _well_formed(cls, texts: Any) -> Any:
+        if not isinstance(texts := [texts] if isinstance(texts, str) else texts, list | tuple):
+            return texts
+        if len(texts) > MOST_HAND_SPLITS:
+            raise ValueError(f"should be {MOST_HAND_SPLITS} at most")
+        return tuple(HandSplit.read(str(text)).text for text in texts)
+
+    @property
+    def name(self) -> str:
+        return "Tree"
+
+    @property
+    def _limits(self) -> Limits:
+        return Limits(self.depth, self.leaves, self.min_leaf)
+
+    def formula(self, situation: Situation) -> str:
+        return rf"\mathrm{{impurity}} = {CRITERIA[self.criterion].latex}"
+
+    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+        """Splits by hand do not carry over to a table with other columns."""
+        if not (self.hand_splits and before and before.model == self):
+            return self
+        is_alike = before.dataset.column_names == after.dataset.column_names
+        return self if is_alike else replace(self, hand_splits=())
+
+    def does_anyway(self, option: str, value: object) -> bool:
+        return option == "standardize" or (option == "hand_splits" and not value)
+
+    def fit(self, training: Training, features: Features, watcher: object) -> Fitted[TreeClassifier]:
+        transform, design = training.transformed(_as_seen(features))
+        is_level, criterion = level_features(transform), CRITERIA[self.criterion]
+        wanted = self._hand_splits(transform)
+        found, paths = search_splits(
+            with_levels_low(design, is_level),
+            codes_of_rows(training),
+            len(training.classes),
+            criterion,
+            self._limits,
+            {path: (feature, threshold) for path, (_, feature, threshold) in wanted.items()},
+        )
+        costs, due = criterion.costs(found.counts), {node: wanted[path][0] for node, path in paths.items()}
+        order = best_first(found, costs, self.leaves and self.leaves - 1, due)
+        splits, before = renumbered(found, pruned(found, costs, order, self.prune) if self.prune else order)
+        steps = len(splits.nodes)
+        split_at = np.full(len(before), steps)
+        split_at[splits.nodes] = np.arange(steps)
+        by_hand = (
+            frozenset(splits.nodes[np.isin(before[splits.nodes], list(paths))].tolist())
+            if paths
+            else frozenset()
+        )
+        impurities = criterion.impurity(splits.counts / splits.counts.sum(axis=1, keepdims=True))
+        tree = Tree(
+            transform, is_level, criterion, splits, impurities, split_at, by_hand, self.min_leaf, steps
+        )
+        classifier = TreeClassifier(
+            transform, training.classes, False, self.threshold, tree, training.dataset.column_names
+        )
+        return Fitted(training, classifier, tuple(self._unused_splits(tree)), (Growth(classifier),))
+
+    def _hand_splits(self, transform: Transform) -> dict[str, tuple[int, int, float]]:
+        """Return the step, the feature and the threshold for each path, where the rule names a feature."""
+        is_level = level_features(transform).tolist() if self.hand_splits else []
+        return {
+            split.path: (split.step, *rule)
+            for split in map(HandSplit.read, self.hand_splits)
+            if (rule := split.feature_and_threshold(transform.names, is_level))
+        }
+
+    def _unused_splits(self, tree: Tree) -> Iterator[Diagnosis]:
+        made = {tree.path_of(node) for node in tree.by_hand}
+        if unused := [text for text in self.hand_splits if HandSplit.read(text).path not in made]:
+            kept = tuple(text for text in self.hand_splits if text not in unused)
+            yield Diagnosis(
+                "unused-setting",
+                f"The split by hand {listing(unused, 3)} is not made: its node or column is not there, "
+                "it parts no mixed rows, or a limit or pruning rules it out.",
+                Remedy("Drop it", {"model.hand_splits": kept}),
+            )
+
+    def describe_fit(self, fitted: Fitted[TreeClassifier]) -> str:
+        tree = fitted.classifier.tree
+        size = f"{count(tree.steps + 1, 'leaf', 'leaves')} on {points_of(fitted)}"
+        mixed = int(np.count_nonzero(tree.impurities[tree.leaves]))
+        purity = (
+            f"{mixed:,} still {'holds' if mixed == 1 else 'hold'} several classes"
+            if mixed
+            else "all are pure"
+        )
+        by_hand = f" You chose {count(len(tree.by_hand), 'split')}." if tree.by_hand else ""
+        return f"{'Grown and pruned' if self.prune else 'Grown'} to {size}; {purity}.{by_hand}"
+
+    def report(self, fitted: Fitted[TreeClassifier]) -> dict[str, Any]:
+        tree, importance = fitted.classifier.tree, fitted.need(Importance)
+        pairs = zip(tree.splits.nodes.tolist(), tree.splits.features.tolist(), strict=True)
+        return {
+            "steps": tree.steps,
+            "objective": tree.total_impurity,
+            "leaves": tree.steps + 1,
+            "depth": int(tree.depths.max()),
+            "splits": [
+                {
+                    "column": tree.transform.names[feature],
+                    "threshold": tree.threshold(index),
+                    "rows": int(tree.rows[node]),
+                    "impurity": float(tree.impurities[node]),
+                }
+                for index, (node, feature) in enumerate(pairs)
+            ],
+            "importance": dict(zip(importance.names, importance.shares.tolist(), strict=True)),
+        }
+
+    def summary(self, fitted: Fitted[TreeClassifier]) -> list[list[str]]:
+        tree, importance = fitted.classifier.tree, fitted.need(Importance)
+        names, rules = fitted.classifier.output_names(fitted.dataset.classes), [self.describe_fit(fitted)]
+        for node in islice(tree.walk(), _MOST_RULES):
+            classes = ", ".join(
+                f"{n:,} {name}" for n, name in zip(tree.counts[node], names, strict=True) if n
+            )
+            rules.append(
+                f"{'  ' * (tree.depths[node] + 1)}{tree.rule(node).replace('−', '-') or 'all'}: {classes}"
+            )
+        if tree.size > _MOST_RULES:
+            rules.append(
+                f"  and {count(tree.size - _MOST_RULES, 'more node')}, which the report lists: --json"
+            )
+        ranked = sorted(
+            zip(importance.shares.tolist(), importance.names, strict=True), key=lambda pair: -pair[0]
+        )
+        shares = [f"  {share:6.1%}  {name}" for share, name in ranked if share]
+        return [rules, [f"Importance, as shares of {importance.title}", *shares] if shares else []]
+
+    def write_script(self, script: Script, fitted: Fitted[TreeClassifier], features: Features) -> str:
+        classifier, tree = fitted.classifier, fitted.classifier.tree
+        names = add_features(script, fitted.training, _as_seen(features), classifier.transform)
+        made = {tree.path_of(node) for node in tree.by_hand}
+        by_hand = {path: split for path, split in self._hand_splits(tree.transform).items() if path in made}
+        add_tree(script, tree, self._limits, self.prune, by_hand, names)
+        return classifier.choice_code()
+
+    def script_caveats(self, fitted: Fitted[TreeClassifier]) -> Iterator[str]:
+        if len(fitted.classifier.tree.by_hand) < len(self.hand_splits):
+            yield "A split by hand that the tree does not keep is left out, and a greedy one may stand in."
+
+
+def _as_seen(features: Features) -> Features:
+    return replace(features, standardize=False, bias=False, all_levels=True)
