@@ -113,7 +113,7 @@ def test_the_callers_arrays_are_left_alone():
         (lambda: from_arrays(X, Y, columns=["a", "a"]), "“a”"),
         (lambda: from_arrays(X, X[:, 0]), "continuous"),
         (lambda: from_arrays(X, X), "0 or 1"),
-        (lambda: Setup(model="tree"), "logistic"),
+        (lambda: Setup(model="oak"), "logistic"),
         (lambda: Setup(l2=-1), "l2=-1"),
         (lambda: Setup(model="gaussian", l2=1), "model='gaussian'"),
         (lambda: fit(from_arrays(X, Y), start=[1, 2]), "start=None"),

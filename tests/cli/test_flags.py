@@ -45,7 +45,7 @@ def test_the_layout_can_be_told(command):
         ("--steps 1.5", "--steps"),
         ("--seed -1", "--seed"),
         ("--holdout 1", "--holdout"),
-        ("--model tree", "logistic"),
+        ("--model oak", "logistic"),
         ("--learning 1", "--learning"),
         ("--features ,", "empty"),
         ("--separator ab", "one character"),
