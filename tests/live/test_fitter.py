@@ -18,7 +18,7 @@ from workbench.core.optimizers import exact
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.editing import with_new_data
-from workbench.live.fits import fitter
+from workbench.live.fits import fit_request
 from workbench.live.work import jobs
 
 ENDLESS = {"model.optimizer": Sgd(steps=10_000_000)}
@@ -132,7 +132,7 @@ def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
 
 def test_a_bug_in_a_fit_is_reported_once(qtbot, workspace, settle, monkeypatch):
     settle()
-    monkeypatch.setattr(fitter, "fit_unchecked", lambda *problem: 1 / 0)
+    monkeypatch.setattr(fit_request, "fit_unchecked", lambda *problem: 1 / 0)
     with qtbot.captureExceptions() as reported:
         workspace.document.edit_setup("Model", {"model": Svm()})
         assert "unexpectedly" in settle().reason.message
@@ -164,8 +164,8 @@ def test_stop_reaches_a_solver_that_takes_no_steps(workspace, settle, monkeypatc
 
 def test_a_slow_exact_fit_never_shows_its_zero_start(qapp, workspace, settle, monkeypatch):
     settle()
-    monkeypatch.setattr(fitter, "_PATIENCE", 0)
-    monkeypatch.setattr(fitter, "_EARLY_SECONDS", 0)
+    monkeypatch.setattr(fit_request, "_PATIENCE", 0)
+    monkeypatch.setattr(fit_request, "_EARLY_SECONDS", 0)
     monkeypatch.setattr(jobs, "_REPORT_EVERY", 0)
     steps, document = set(), workspace.document
     document.edit_setup("Model", {"model": LeastSquares()})
@@ -188,10 +188,10 @@ def test_closing_during_a_fit_ends_it(qtbot, qapp, workspace):
 
 def test_a_late_result_that_an_undo_came_back_to_is_not_out_of_date(qtbot, workspace, settle, monkeypatch):
     settle()
-    document, permits, usual = workspace.document, threading.Semaphore(0), fitter.fit_unchecked
+    document, permits, usual = workspace.document, threading.Semaphore(0), fit_request.fit_unchecked
     began = threading.Event()
     monkeypatch.setattr(
-        fitter, "fit_unchecked", lambda *problem: began.set() or (permits.acquire() and usual(*problem))
+        fit_request, "fit_unchecked", lambda *problem: began.set() or (permits.acquire() and usual(*problem))
     )
     document.edit_setup("Penalty", {"model.l2": 0.5})
     assert began.wait(30)

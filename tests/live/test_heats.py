@@ -13,7 +13,7 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic, SigmoidSq
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project
-from workbench.live.fits import fitter
+from workbench.live.fits import fit_request, heats
 
 
 def race(workspace, settle):
@@ -31,7 +31,7 @@ def test_a_dragged_race_runs_every_entrant_on_the_same_points(qapp, workspace, s
             seen[setup_id].add(result.dataset.values[0, 0])
 
     workspace.fitter.changed.connect(note)
-    with mock.patch.object(fitter, "_LONGEST_HEAT", 60):
+    with mock.patch.object(heats, "_LONGEST_HEAT", 60):
         document.begin()
         while min(map(len, seen.values()), default=0) < 5:
             document.edit("Move", replace(document.project, dataset=moved(document, 0.01)))
@@ -42,9 +42,9 @@ def test_a_dragged_race_runs_every_entrant_on_the_same_points(qapp, workspace, s
 
 
 def test_an_entrant_that_hangs_does_not_hold_up_a_dragged_race(qtbot, workspace, settle, monkeypatch):
-    document, gate, usual = race(workspace, settle), threading.Event(), fitter.fit_unchecked
+    document, gate, usual = race(workspace, settle), threading.Event(), fit_request.fit_unchecked
     monkeypatch.setattr(
-        fitter,
+        fit_request,
         "fit_unchecked",
         lambda data, setup, *rest: (setup.id or gate.wait(60)) and usual(data, setup, *rest),
     )

@@ -11,7 +11,7 @@ from workbench.core.geometry.projection import project
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.wording import number
-from workbench.live.work.derived import MOMENT
+from workbench.live.work.staleness import MOMENT
 from workbench.ui.canvas.marks import Dots
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.overlays.model_marks import boundary_grid

@@ -173,7 +173,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 import workbench
 from workbench.cli import main
-from workbench.live.fits import fitter
+from workbench.live.fits import fit_request
 from workbench.ui import app
 from workbench.ui.application.process import prepare
 
@@ -188,7 +188,7 @@ def close():
     if started.is_set() and app.windows:
         app.windows[0].close()
 
-fitter.fit_unchecked = stuck
+fit_request.fit_unchecked = stuck
 timer = QTimer(prepare(), interval=100, timeout=close)
 timer.start()
 {run}

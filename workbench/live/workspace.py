@@ -13,7 +13,8 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
-from workbench.live.fits.fitter import Fitter, Result
+from workbench.live.fits.fit_request import Result
+from workbench.live.fits.fitter import Fitter
 from workbench.live.fits.own_code import CodeFile
 from workbench.live.fits.playback import Playback
 from workbench.live.lessons.quiz import Quiz
@@ -146,7 +147,7 @@ class Workspace(QObject):
             document.in_gesture,
             document.lifted,
             before.dataset if before and document.lifted is not None else document.dataset,
-            frozenset(self.fitter.overdue),
+            self.fitter.overdue,
             asking=document.asking,
             veil=document.veil,
             offered=self.code.offered,

@@ -11,23 +11,37 @@ from PySide6.QtCore import QTimer
 
 from workbench.core.errors import WorkbenchError
 from workbench.live.work.jobs import Job, JobPool, Lane, attempt, report_unexpected
+from workbench.live.work.staleness import Staleness
 
 T = TypeVar("T")
 
 INLINE_WORK = 400_000  # Array elements that can be worked through within a frame.
-MOMENT = 0.5  # Seconds for which what is out of date may stand without saying so. Less would flicker.
 _NOTHING = object()
-_readers: list[list["Derived[Any]"]] = []
+
+
+class Reading(list["Derived[Any]"]):
+    """The values that a view asked for while it drew."""
+
+    @property
+    def is_current(self) -> bool:
+        return all(one.is_current for one in self)
+
+    @property
+    def is_overdue(self) -> bool:
+        return any(one.is_overdue for one in self)
+
+
+_readings: list[Reading] = []
 
 
 @contextmanager
-def reading() -> Iterator[list["Derived[Any]"]]:
-    """Collects all that a view asks for while it draws, so that none can lag or fail unnoticed."""
-    _readers.append([])
+def reading() -> Iterator[Reading]:
+    """Collect all that a view asks for while it draws, so that none can lag or fail unnoticed."""
+    _readings.append(Reading())
     try:
-        yield _readers[-1]
+        yield _readings[-1]
     finally:
-        _readers.pop()
+        _readings.pop()
 
 
 def weakened(key: object) -> object:
@@ -43,9 +57,7 @@ class Derived(Generic[T]):
     ) -> None:
         """With `explained`, its view has words of its own for a value that is late or has failed."""
         self.explained = explained
-        self.is_overdue = False  # An earlier value has stood in for more than a moment.
-        self._behind_since: float | None = None
-        self._alarm: QTimer | None = None
+        self._staleness = Staleness(jobs, ready)
         self._queue, self._ready = jobs.queue(lane), ready
         self.error: WorkbenchError | None = None  # Why there is no value, unless one is still to come.
         self._wanted: object = _NOTHING
@@ -59,6 +71,11 @@ class Derived(Generic[T]):
     @property
     def is_current(self) -> bool:
         return self._have is self._wanted and not (self._is_put_off or self.error)
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether an earlier value has stood in for more than a moment."""
+        return self._staleness.is_overdue
 
     @property
     def _lags(self) -> bool:
@@ -90,7 +107,7 @@ class Derived(Generic[T]):
         self._is_put_off = key != self._wanted and rest > 0 and work > INLINE_WORK and self._value is not None
         self._is_put_off &= self._queue.busy or perf_counter() < self._done_at + rest * self._took
         if self._is_put_off:
-            self._reminder = self._wake(self._reminder, rest * self._took)
+            self._remind(rest * self._took)
         elif key != self._wanted:
             self._wanted, self.error = key, None
             if work <= INLINE_WORK:
@@ -106,31 +123,20 @@ class Derived(Generic[T]):
                         patience,
                     )
                 )
-        self._watch_lag(in_gesture=rest > 0)
-        if _readers:
-            _readers[-1].append(self)
+        lags = self._lags
+        if not lags or (self._staleness.since is None and not rest):  # In a gesture it stays overdue.
+            self._staleness.catch_up()
+        if lags:
+            self._staleness.fall_behind(perf_counter())
+        if _readings:
+            _readings[-1].append(self)
         return self._value
 
-    def _watch_lag(self, *, in_gesture: bool) -> None:
-        """Once overdue, it stays so until it has caught up."""
-        if not self._lags:
-            self._behind_since, self.is_overdue = None, False
-            if self._alarm:
-                self._alarm.stop()
-            return
-        if self._behind_since is None:
-            self._behind_since, self.is_overdue = perf_counter(), self.is_overdue and in_gesture
-        left = self._behind_since + MOMENT - perf_counter()
-        self.is_overdue |= left <= 0
-        if not self.is_overdue:
-            self._alarm = self._wake(self._alarm, left)
-
-    def _wake(self, timer: QTimer | None, seconds: float) -> QTimer:
-        if timer is None:
-            timer = QTimer(self._queue.pool, singleShot=True)
-            timer.timeout.connect(self._ready)
-        timer.start(round(1000 * seconds) + 1)
-        return timer
+    def _remind(self, seconds: float) -> None:
+        if self._reminder is None:
+            self._reminder = QTimer(self._queue.pool, singleShot=True)
+            self._reminder.timeout.connect(self._ready)
+        self._reminder.start(round(1000 * seconds) + 1)
 
     def _timed(self, compute: Callable[[], T]) -> T:
         began = thread_time()
@@ -141,8 +147,8 @@ class Derived(Generic[T]):
     def forget(self) -> None:
         self._queue.cancel()
         self._wanted = self._have = _NOTHING
-        self._value = self.error = self._behind_since = None
-        self.is_overdue = False
+        self._value = self.error = None
+        self._staleness.catch_up()
 
     def _keep(self, key: object, outcome: T | WorkbenchError) -> None:
         self._have = key
@@ -150,7 +156,5 @@ class Derived(Generic[T]):
 
     def _take(self, key: object, outcome: T | WorkbenchError, asked: float) -> None:
         self._keep(key, outcome)
-        self._behind_since = None if self.is_current else asked
-        if self._alarm:
-            self._alarm.stop()
+        self._staleness.restart(asked if self._lags else None)
         self._ready()

@@ -166,7 +166,7 @@ class ModelsList(QWidget):
             shares = []
             with reading() as read:
                 errors = self._workspace.errors(scene, fit) if (fit := scene.fits.get(setup_id)) else None
-            if is_old := setup_id in scene.overdue or any(one.is_overdue for one in read):
+            if is_old := setup_id in scene.overdue or read.is_overdue:
                 score, about = "out of date", ": what is shown is from before the last edit"
             elif fit and scene.is_cut_short(fit):
                 score, about = "cut short", ": the run had no time to finish before the next edit"

@@ -42,7 +42,7 @@ class Readout(QWidget):
         with reading() as read:
             texts = self._model_lines(scene, fit) if fit else []
             texts += _error_lines(self._workspace.errors(scene, fit), fit) if fit else []
-        is_old = scene.setup.id in scene.overdue or any(one.is_overdue for one in read)
+        is_old = scene.setup.id in scene.overdue or read.is_overdue
         step = f"At step {fit.recorded_step(scene.step(fit)):,}" if fit and fit.timeline else "Result"
         step += " · out of date" if is_old else " · cut short" if fit and scene.is_cut_short(fit) else ""
         self.heading.set_text(step if fit else "Result hidden" if scene.veil else "No result")
