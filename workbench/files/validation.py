@@ -9,7 +9,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Project
-from workbench.core.project.view import PANES, View, Window
+from workbench.core.project.view import PANES, Limits, View
 from workbench.files.archive import InvalidContent
 from workbench.files.tables import limits
 
@@ -67,7 +67,7 @@ def _check_view(view: View) -> None:
             f"view.{part} has a name that this version does not know",
         )
     for field in fields(view):
-        if field.type == Window | None and (window := getattr(view, field.name)):
+        if field.type == Limits | None and (window := getattr(view, field.name)):
             spans = window[1] - window[0], window[3] - window[2]
             _require(
                 all(_THINNEST < span < 1 / _THINNEST for span in spans), f"view.{field.name} has no area"

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Column, Dataset, first_columns
 from workbench.core.data.features import Features
-from workbench.core.project.view import View, Window
+from workbench.core.project.view import Limits, View
 
 _JITTER = 0.5  # The share of a category's band that its points spread over.
 _FAR = 1e200
@@ -117,7 +117,7 @@ class Axes:
         rows[:, self.columns] = self.values(positions)
         return rows
 
-    def fitting_window(self, dataset: Dataset) -> Window:
+    def fitting_window(self, dataset: Dataset) -> Limits:
         positions = self.positions(dataset)
         left, right = padded_range(positions[:, 0])
         bottom, top = (-0.45, 1.45) if self.is_line else padded_range(positions[:, 1])

@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 
 @dataclass(frozen=True)
 class Grid:
     """Nodes run from edge to edge, left to right and then bottom to top."""
 
-    window: Window
+    window: Limits
     across: int
     up: int
     bands: tuple[int, ...] = (0, 0)  # How many categories lie across and up, each round a whole number.
@@ -105,7 +105,7 @@ class CellGrid(Grid):
     edges: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # Across and up, from side to side.
 
     @classmethod
-    def of(cls, window: Window, cuts: Sequence[Floats], pixels: tuple[float, float]) -> Self:
+    def of(cls, window: Limits, cuts: Sequence[Floats], pixels: tuple[float, float]) -> Self:
         """`cuts` are positions across and up. Where they are crowded, those within one pixel are merged."""
         edges = []
         for (low, high), places, length in zip((window[:2], window[2:]), cuts, pixels, strict=True):

@@ -10,7 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.parts.linear import LinearScore
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 
 class Shadow(NamedTuple):
@@ -63,7 +63,7 @@ class Hyperplane:
         along, across = float(point @ self.direction), float(point @ (self.direction[::-1] * (-1, 1)))
         return Shadow(np.hypot(*self.normal), np.hypot(*point), np.arctan2(across, along), along)
 
-    def ends(self, window: Window) -> Floats | None:
+    def ends(self, window: Limits) -> Floats | None:
         """Where it enters and leaves a window, lower end first."""
         ranges = np.reshape(window, (2, 2))
         through, along = self.nearest(ranges.mean(axis=1)), self.direction[::-1] * (-1, 1)

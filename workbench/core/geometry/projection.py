@@ -17,7 +17,7 @@ from workbench.core.models.classifier import Classifier, Prediction, leads
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
 from workbench.core.models.parts.linear import LinearScore
-from workbench.core.project.view import Projection, Window
+from workbench.core.project.view import Limits, Projection
 from workbench.core.wording import count
 
 _TRIED_ROWS = 100  # On which a slice is compared with the model itself.
@@ -115,7 +115,7 @@ class ProjectedAxes(Axes):
     cloud: _Cloud
     vectors: Floats  # (2, inputs)
     places: Floats  # (rows, 2)
-    window: Window  # That shows them all.
+    window: Limits  # That shows them all.
     classifier: Classifier  # Whose score is across, for that kind.
     outputs: int = 0  # How many scores that classifier has.
 

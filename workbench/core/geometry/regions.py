@@ -11,7 +11,7 @@ from workbench.core.geometry.grid import CellGrid, Grid
 from workbench.core.models.classifier import Classifier, Prediction, leads
 from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.uncertainty import Posterior
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 _ODDS = float(np.log(9.0))
 
@@ -64,7 +64,7 @@ class Regions:
 
 
 def exact_grid(
-    classifier: Classifier, axes: Axes, window: Window, pixels: tuple[float, float]
+    classifier: Classifier, axes: Axes, window: Limits, pixels: tuple[float, float]
 ) -> CellGrid | None:
     """Return the rectangles on which a classifier is constant, if it cuts along these axes."""
     if (cuts := classifier.part(Cuts)) is None or axes.is_line or axes.is_doubled or min(axes.columns) < 0:

@@ -10,10 +10,10 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.geometry.grid import Grid
-from workbench.core.project.view import Camera, Window
+from workbench.core.project.view import Camera, Limits
 
 TALL = 1.2
-FLOOR: Window = (-1.0, 1.0, -1.0, 1.0)
+FLOOR: Limits = (-1.0, 1.0, -1.0, 1.0)
 _LIGHT = np.array([-0.5, -0.3, 0.81])
 
 
@@ -34,7 +34,7 @@ def nearward(camera: Camera) -> Floats:
 class Box:
     """The ranges that its sides stand for."""
 
-    window: Window
+    window: Limits
     low: float
     high: float
 

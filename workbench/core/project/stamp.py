@@ -7,7 +7,7 @@ from pydantic import Field
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import MAX_SETUPS, Setup
 from workbench.core.project.lesson import MAX_OPTIONS, Name
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.settings import settings
 
 
@@ -45,6 +45,6 @@ class Stamp:
     setup: int
     axes: Annotated[tuple[tuple[str, bool], ...], Field(max_length=2)]  # A column, and whether it is logged.
     probe: tuple[float, float] | None = None
-    window: Window | None = None
+    window: Limits | None = None
     step: int | None = None
     plane: tuple[int, int] | None = None

@@ -26,7 +26,7 @@ PROJECTIONS: dict[Projection, MenuText] = {
     "fisher": MenuText("Fisher’s discriminants", "The directions that best separate the classes' means."),
 }
 
-Window = tuple[float, float, float, float]  # Left, right, bottom, top.
+Limits = tuple[float, float, float, float]  # Left, right, bottom, top.
 
 
 PANES = {"data": "Data", "upper": "Weights or likelihoods", "details": "Tabs"}
@@ -71,11 +71,11 @@ class Camera:
 class View:
     setup: int = 0  # The id of the one being edited.
     shown: tuple[str, ...] | None = None  # The columns on the axes. None is the first two.
-    window: Window | None = None  # What must be visible of the data's plane. None fits the points.
+    window: Limits | None = None  # What must be visible of the data's plane. None fits the points.
     equal_aspect: bool | None = None  # None chooses by how alike the columns' ranges are.
     log_axes: bool = False
     projection: Projection = "columns"  # A table that is newly opened starts with "auto".
-    projection_window: Window | None = None  # None follows the points.
+    projection_window: Limits | None = None  # None follows the points.
     layers: tuple[str, ...] = tuple(name for name, layer in LAYERS.items() if layer.usual)
     mass: float = setting(
         0.9,
@@ -87,7 +87,7 @@ class View:
     )
     step: int | None = field(default=None, metadata={"ge": 0})  # The playhead. None is the end.
     plane: tuple[int, int] | None = None  # The two weights on the axes. None chooses.
-    weights_window: Window | None = None  # None follows the path.
+    weights_window: Limits | None = None  # None follows the path.
     along: str = ""  # The column of the likelihood plot.
     path_plane: bool = False  # In place of two weights, the plane that holds most of the path.
     surface: Literal["objective", "errors", "loss", "prior"] = "objective"

@@ -14,7 +14,7 @@ from workbench.core.models.fitting import Fit, fit
 from workbench.core.models.setup import Setup
 from workbench.core.project.history import rows_alike
 from workbench.core.project.project import Project, Step
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 T = TypeVar("T")
 
@@ -67,7 +67,7 @@ class Attempt:
         return Axes.of(self.project.dataset, self.step.view, self.setup().features)
 
     @cached_property
-    def window(self) -> Window:
+    def window(self) -> Limits:
         return self.step.view.window or self.axes.fitting_window(self.step.project.dataset)
 
     @cached_property

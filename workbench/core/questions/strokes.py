@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.project.question import Stroke
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 # These are shares of the plot's side.
 _DOT = 0.015  # A stroke that is smaller has no direction.
@@ -16,7 +16,7 @@ _WOBBLE = 0.04  # Of its length: how far a hand strays from a line that is meant
 _SAMPLES = 300
 
 
-def in_square(points: Floats, window: Window) -> Floats:
+def in_square(points: Floats, window: Limits) -> Floats:
     """Maps the window to the unit square."""
     (left, right), (bottom, top) = np.reshape(window, (2, 2))
     with np.errstate(over="ignore"):
@@ -39,11 +39,11 @@ def gaps(points: Floats, others: Floats) -> Floats:
     return np.asarray(np.sqrt((across * across + up * up).min(axis=1)))
 
 
-def is_dot(stroke: Stroke, window: Window) -> bool:
+def is_dot(stroke: Stroke, window: Limits) -> bool:
     return len(stroke) < 2 or bool(np.hypot(*np.ptp(in_square(np.array(stroke), window), axis=0)) < _DOT)
 
 
-def judged_lines(strokes: Sequence[Stroke], window: Window) -> list[Floats]:
+def judged_lines(strokes: Sequence[Stroke], window: Limits) -> list[Floats]:
     """Dots are dropped, and a straight stroke runs on to the window's edge, or until it meets another."""
     drawn = [np.array(stroke) for stroke in strokes if not is_dot(stroke, window)]
     if not drawn:

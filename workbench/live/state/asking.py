@@ -5,7 +5,7 @@ from functools import cached_property
 
 from workbench.core.project.project import Project, Step
 from workbench.core.project.question import Drawing, Homework, Lock, Number, Question
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.veil import Veil
 
 
@@ -30,7 +30,7 @@ class Asking:
         return self.question.target if isinstance(self.question, Drawing) else ""
 
     @cached_property
-    def window(self) -> Window:
+    def window(self) -> Limits:
         """A drawn boundary is judged within this part of the data plot."""
         from workbench.core.questions.attempt import Attempt
 

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
 
 from workbench.core.arrays import Floats
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
 from workbench.ui.canvas.line_names import LineNames
@@ -103,7 +103,7 @@ class Canvas(pg.GraphicsView):
 
     def __init__(self) -> None:
         self._laid_out: object = None
-        self._asked: Window | None = None  # And not yet drawn.
+        self._asked: Limits | None = None  # And not yet drawn.
         super().__init__()
         self.look = Look()
         self._ink = _Ink()
@@ -186,7 +186,7 @@ class Canvas(pg.GraphicsView):
         self._ink.key_cursor = mark
         self._repaint_ink()
 
-    def set_axes(self, window: Window, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
+    def set_axes(self, window: Limits, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
         """Without scales, the whole widget is a blank sheet."""
         self._asked = None
         room = (self.width(), self.height(), self.margin_height, self.devicePixelRatioF())
@@ -214,7 +214,7 @@ class Canvas(pg.GraphicsView):
                 item.paint(painter, QStyleOptionGraphicsItem(), self)
                 painter.restore()
 
-    def _lay_out(self, window: Window, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
+    def _lay_out(self, window: Limits, scales: tuple[Scale | None, Scale | None], equal: bool) -> None:
         theme, font = self.look.theme, QFont(self.font())
         font.setPixelSize(round(self.look.font_size))
         metrics = QFontMetricsF(font)
@@ -226,7 +226,7 @@ class Canvas(pg.GraphicsView):
             top = max(line, min(self.margin_height, self.height() // 2)) + 2
         height = max(self.height() - below - top, 10)
 
-        def ticks_for(left: int) -> tuple[Window, list[list[tuple[float, str]]]]:
+        def ticks_for(left: int) -> tuple[Limits, list[list[tuple[float, str]]]]:
             width = max(self.width() - left - right, 10)
             shown = with_equal_aspect(window, width, height) if equal else window
             across = x.ticks(*shown[:2], max(2, width / line / 4)) if x else []
@@ -336,7 +336,7 @@ class Canvas(pg.GraphicsView):
         """A trackpad reports faster than the screen draws, so each step builds on the one before."""
         return replace(self.frame, window=self._asked) if self._asked else self.frame
 
-    def _ask(self, signal: SignalInstance, window: Window) -> None:
+    def _ask(self, signal: SignalInstance, window: Limits) -> None:
         self._asked = window
         signal.emit(window)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.ui.canvas.coverage import Obstacles
 from workbench.ui.style.theme import Theme
 
@@ -15,7 +15,7 @@ from workbench.ui.style.theme import Theme
 class Frame:
     """Positions are mapped here in float64. Qt's own transforms fail on very large or small ranges."""
 
-    window: Window
+    window: Limits
     width: float
     height: float
     theme: Theme
@@ -56,7 +56,7 @@ class Frame:
         x, y = pixels[..., 0], pixels[..., 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
-    def zoomed(self, about: Floats, factors: tuple[float, float]) -> Window:
+    def zoomed(self, about: Floats, factors: tuple[float, float]) -> Limits:
         """Stops where float64 could no longer tell pixels apart."""
         ranges = np.reshape(self.window, (2, 2))
         new = about[:, None] + (ranges - about[:, None]) * np.array(factors)[:, None]
@@ -67,7 +67,7 @@ class Frame:
             else self.window
         )
 
-    def panned(self, pixels: Floats) -> Window:
+    def panned(self, pixels: Floats) -> Limits:
         return _as_window(np.reshape(self.window, (2, 2)) - (pixels / self.pixels_per_unit)[:, None])
 
     def clipped(self, line: Floats) -> list[Floats]:
@@ -90,12 +90,12 @@ class Frame:
         return [np.vstack([ends[run, 0], ends[run[-1], 1]]) for run in runs]
 
 
-def _as_window(ranges: Floats) -> Window:
+def _as_window(ranges: Floats) -> Limits:
     left, right, bottom, top = (float(value) for value in ranges.ravel())
     return left, right, bottom, top
 
 
-def with_equal_aspect(window: Window, width: float, height: float) -> Window:
+def with_equal_aspect(window: Limits, width: float, height: float) -> Limits:
     """The window, widened one way so that a unit is as long across as up."""
     ranges = np.reshape(window, (2, 2))
     size = np.array([width, height])

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
 
 from workbench.core.arrays import Floats
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.qt_arrays import draw_segments, draw_sprites, polygon
 from workbench.ui.style.markers import Marker, sprite
@@ -168,7 +168,7 @@ class Arrow:
 @dataclass(frozen=True, eq=False)
 class Picture:
     pixels: NDArray[np.uint32]  # Premultiplied ARGB, top row first.
-    window: Window  # Its outer edges.
+    window: Limits  # Its outer edges.
     smooth: bool = True
     opaque: bool = True
 

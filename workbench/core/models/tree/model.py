@@ -22,7 +22,7 @@ from workbench.core.models.tree.classifier import Growth, TreeClassifier
 from workbench.core.models.tree.impurity import CRITERIA
 from workbench.core.models.tree.ordering import best_first, pruned, renumbered
 from workbench.core.models.tree.script import add_tree
-from workbench.core.models.tree.search import Limits, search_splits
+from workbench.core.models.tree.search import GrowthLimits, search_splits
 from workbench.core.models.tree.tree import Tree, level_features, with_levels_low
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
@@ -123,8 +123,8 @@ class DecisionTree(Model):
         return "Tree"
 
     @property
-    def _limits(self) -> Limits:
-        return Limits(self.depth, self.leaves, self.min_leaf)
+    def _limits(self) -> GrowthLimits:
+        return GrowthLimits(self.depth, self.leaves, self.min_leaf)
 
     def formula(self, situation: Situation) -> str:
         return rf"\mathrm{{impurity}} = {CRITERIA[self.criterion].latex}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from workbench.core.models.tree.search import TIE, Limits
+from workbench.core.models.tree.search import TIE, GrowthLimits
 from workbench.core.models.tree.tree import Tree
 from workbench.core.script import Script, packed
 
@@ -81,7 +81,7 @@ while visits:
 def add_tree(
     script: Script,
     tree: Tree,
-    limits: Limits,
+    limits: GrowthLimits,
     alpha: float,
     by_hand: Mapping[str, tuple[int, int, float]],
     names: str,

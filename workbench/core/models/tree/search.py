@@ -18,7 +18,7 @@ _AT_ONCE = 65_536  # Places times columns, which stay in the processor's cache.
 
 
 @dataclass(frozen=True)
-class Limits:
+class GrowthLimits:
     depth: int | None = None
     leaves: int | None = None
     min_leaf: int = 1
@@ -45,7 +45,7 @@ def search_splits(
     codes: Codes,
     classes: int,
     criterion: Criterion,
-    limits: Limits,
+    limits: GrowthLimits,
     by_hand: Mapping[str, tuple[int, float]],
 ) -> tuple[Splits, dict[int, str]]:
     """Return all the splits that the limits could allow, and the paths of the nodes that were split by hand.
@@ -80,7 +80,7 @@ class _Search:
     """The nodes of one depth that may still be split, and their rows in each column's order."""
 
     def __init__(
-        self, design: Floats, codes: Codes, classes: int, criterion: Criterion, limits: Limits
+        self, design: Floats, codes: Codes, classes: int, criterion: Criterion, limits: GrowthLimits
     ) -> None:
         self.design, self.codes, self.criterion, self.limits = design, codes, criterion, limits
         self.order: Ints = np.empty(design.shape, dtype=np.intp)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 
 from PySide6.QtCore import QObject, Qt
 
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.document import Document
 from workbench.ui.canvas.canvas import Canvas, Pointer
 from workbench.ui.views.base.plot import Plot
@@ -70,7 +70,7 @@ class Dragging(QObject):
             self.finish()
 
 
-def pan(canvas: Canvas, press: Pointer, show: Callable[[Window], None]) -> Drag:
+def pan(canvas: Canvas, press: Pointer, show: Callable[[Limits], None]) -> Drag:
     frame = canvas.frame
     while True:
         pointer = yield

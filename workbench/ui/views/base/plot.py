@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.models.predictor import MissingPartError, Part
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived, reading
@@ -278,10 +278,10 @@ class SteadyWindow:
     """Axes that hold still in a gesture, and afterwards move only if the picture no longer suits them."""
 
     def __init__(self) -> None:
-        self._window: Window | None = None
+        self._window: Limits | None = None
         self._subject: object = None
 
-    def follow(self, wanted: Window, subject: object, *, settled: bool, slack: float = 0.05) -> Window:
+    def follow(self, wanted: Limits, subject: object, *, settled: bool, slack: float = 0.05) -> Limits:
         """`slack` is the share of the wanted window that is mere margin, and may be cut off."""
         if self._window is None or subject != self._subject:
             self._window, self._subject = wanted, subject

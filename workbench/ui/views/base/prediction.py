@@ -9,7 +9,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.question import MAX_STROKES, MAX_VERTICES, Stroke
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.asking import Asking
 from workbench.live.state.scene import Scene
 from workbench.ui.canvas.canvas import Pointer
@@ -115,7 +115,7 @@ def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
     return is_asked and bool((plane.directions[[0, 1], _asked_pair(asking, fit)] == 1).all())
 
 
-def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Window | None:
+def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Limits | None:
     """Close up on the step that is asked about, until the playhead leaves it."""
     asking = scene.asking
     if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):

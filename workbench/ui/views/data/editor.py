@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.document import NO_ROWS
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.views.base.dragging import Drag, Dragging
@@ -115,7 +115,7 @@ class Editor(QObject):
             elif self._own_tool and not is_real:
                 self.choose_tool(self._own_tool)
 
-    def _zoom(self, window: Window) -> None:
+    def _zoom(self, window: Limits) -> None:
         old = self._plot.frame.window
         one_way = window[:2] == old[:2] or window[2:] == old[2:]
         if self._plot.is_projected:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 
 from workbench.core.geometry.axes import Axes, Axis
 from workbench.core.models.fitting import Fit, Unfit
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
@@ -69,7 +69,7 @@ class DataPlot(Plot):
         document = self.workspace.document
         return self.projector.axes or Axes.of(document.dataset, document.view, document.setup.features)
 
-    def look_at(self, window: Window) -> None:
+    def look_at(self, window: Limits) -> None:
         self.workspace.document.look(**{"projection_window" if self.is_projected else "window": window})
 
     def shown_fits(self, scene: Scene) -> list[Fit]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from workbench.core.geometry.projection import ProjectedAxes, objection, project
-from workbench.core.project.view import Projection, Window
+from workbench.core.project.view import Limits, Projection
 from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -51,7 +51,7 @@ class Projector:
         self._earlier = self.axes
         return self.axes
 
-    def window(self, scene: Scene, axes: ProjectedAxes) -> Window:
+    def window(self, scene: Scene, axes: ProjectedAxes) -> Limits:
         if scene.view.projection_window:
             self._steady = SteadyWindow()
             return scene.view.projection_window

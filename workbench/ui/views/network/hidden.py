@@ -14,7 +14,7 @@ from workbench.core.geometry.wiring import hidden_layer
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import HiddenLayer
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -38,7 +38,7 @@ class _Seen(NamedTuple):
     classifier: Classifier
     plane: HiddenPlane
     places: Floats
-    window: Window
+    window: Limits
 
 
 class HiddenPlot(NetworkView):

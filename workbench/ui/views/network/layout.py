@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Tiles:
         return len(self.centres)
 
     @property
-    def windows(self) -> list[Window]:
+    def windows(self) -> list[Limits]:
         half = self.side / 2
         return [(x - half, x + half, y + half, y - half) for x, y in self.centres.tolist()]
 

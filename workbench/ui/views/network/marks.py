@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from workbench.core.arrays import Floats
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.responses import sign_colours
 
@@ -48,7 +48,7 @@ def along_wire(start: Floats, end: Floats, share: float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
-    windows: list[Window]
+    windows: list[Limits]
     colour: str
     width: float = 1.0
     fill: str | None = None

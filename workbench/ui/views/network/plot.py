@@ -12,7 +12,7 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.wiring import Wiring, strongest
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import Neurons
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import listing, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -101,7 +101,7 @@ class NetworkPlot(NetworkView):
             layers["numbers"] = diagram.unit_numbers(plan, frame)
         self.draw({**layers, "key": key, "notes": [Note(words, "bottom left")]})
 
-    def _plane(self, scene: Scene) -> tuple[Axes, Window]:
+    def _plane(self, scene: Scene) -> tuple[Axes, Limits]:
         """The data plot's. The score is no plane in the data, so there the columns serve."""
         if scene.projection in ("principal", "fisher") and (axes := self._projector.follow(scene)):
             return axes, self._projector.window(scene, axes)
@@ -190,7 +190,7 @@ class NetworkPlot(NetworkView):
         return [] if self.look.bare else marks
 
 
-def _on_map(row: Floats, axes: Axes, window: Window) -> Floats | None:
+def _on_map(row: Floats, axes: Axes, window: Limits) -> Floats | None:
     """Where a row lies in a square of side 1 about the origin, with y down."""
     if min(axes.columns) < 0:  # A projection's axes are no columns.
         return None

@@ -13,7 +13,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.solid import Box
-from workbench.core.project.view import Camera, Window
+from workbench.core.project.view import Camera, Limits
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -142,7 +142,7 @@ class SolidPlot(Plot):
             self._redraw()
             self.viewport().repaint()
 
-    def _zoom_to(self, window: Window) -> None:
+    def _zoom_to(self, window: Limits) -> None:
         camera = self.workspace.document.view.camera
         zoom = camera.zoom * self.frame.width / (window[1] - window[0])
         self._asked = None  # The camera holds the zoom, so the next step starts from the same frame.

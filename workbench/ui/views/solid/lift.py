@@ -16,7 +16,7 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.lift import PENALTY, Cut, cutting_plane, lifted
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, basis, clipped, joined
 from workbench.core.models.fitting import Fit
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import count
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -122,14 +122,14 @@ class LiftPlot(SolidPlot):
         self.finish({"surface": solid, "axes": words}, bowl.notes, coarse=False)
 
 
-def _window(axes: Axes, dataset: Dataset) -> Window:
+def _window(axes: Axes, dataset: Dataset) -> Limits:
     """Wide enough for a round rim, if the points surround the origin."""
     left, right, bottom, top = window = axes.fitting_window(dataset)
     reach = 1.08 * float(np.nanmax(np.hypot(*axes.positions(dataset).T)))
     return (-reach, reach, -reach, reach) if 0 < reach < min(right - left, top - bottom) else window
 
 
-def _bowl(dataset: Dataset, axes: Axes, window: Window, theme: Theme) -> _Bowl:
+def _bowl(dataset: Dataset, axes: Axes, window: Limits, theme: Theme) -> _Bowl:
     notes: list[str] = []
     rows, places = some_points(dataset, axes, notes)
     known = np.isfinite(places).all(axis=1)

@@ -11,7 +11,7 @@ from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, joined
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import count, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -131,7 +131,7 @@ def _lies_in(plane: Plane, weights: Floats) -> bool:
 
 
 def _landscape(
-    fit: Fit, plane: Plane, window: Window, starts: tuple[float, ...], theme: Theme, rough: bool
+    fit: Fit, plane: Plane, window: Limits, starts: tuple[float, ...], theme: Theme, rough: bool
 ) -> _Landscape:
     """Cut off somewhat above the highest start, or the far corners would flatten all that matters."""
     objective, nodes = fit.need(Descent).objective, COARSE_NODES if rough else NODES

@@ -14,7 +14,7 @@ from workbench.core.geometry.axes import padded_range
 from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
-from workbench.core.project.view import SweepMeasure, Swept, Window
+from workbench.core.project.view import Limits, SweepMeasure, Swept
 from workbench.core.validation.dials import Range, offered_dials
 from workbench.core.validation.studies import shown_sweep, sweep_stages
 from workbench.core.validation.sweep import Sweep
@@ -113,7 +113,7 @@ class SweepPlot(ValidationPlot):
             }
         )
 
-    def _frame(self, scene: Scene, sweep: Sweep, wanted: Window, up: Scale) -> Frame:
+    def _frame(self, scene: Scene, sweep: Sweep, wanted: Limits, up: Scale) -> Frame:
         subject = (scene.table_number, sweep.ranges, up)
         window = self._steady.follow(wanted, subject, settled=not scene.in_gesture)
         return self.set_axes(window, _scale(sweep.ranges[0]), up)

@@ -12,7 +12,7 @@ from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import objective_of
 from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import weakened
@@ -122,7 +122,7 @@ def _sane_weights(fit: Fit) -> Floats:
     return np.asarray(run.weights[run.values <= 30 * max(run.values[0], 0.1)])
 
 
-def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Window:
+def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Limits:
     """Around the paths, the optimum and any outlines, such as the penalty's contour."""
     optimum = fit.need(Descent).optimum
     points = plane.project(np.vstack([*map(_sane_weights, racers), *([optimum.weights] if optimum else [])]))

@@ -9,7 +9,7 @@ from workbench.core.evaluation.resampling import weights_of_refits
 from workbench.core.geometry.credible import MASS, Ellipse
 from workbench.core.models.fitting import Fit
 from workbench.core.objectives.plane import Plane
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Label
@@ -43,7 +43,7 @@ def small_dots(points: Floats, fit: Fit, theme: Theme) -> Mark:
     return Dots(points, Marker("circle", 7, theme.setups[fit.setup.id], theme.card, 0.8))
 
 
-def close_up(outline: Floats, margin: float) -> Window:
+def close_up(outline: Floats, margin: float) -> Limits:
     """With so many times its size on each side."""
     size = np.ptp(outline, axis=0)
     low, high = outline.min(axis=0) - margin * size, outline.max(axis=0) + margin * size

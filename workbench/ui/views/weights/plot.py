@@ -10,7 +10,7 @@ from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.editing import with_weights
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.core.wording import count, number
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
@@ -227,7 +227,7 @@ class WeightsPlot(Plot):
                 with_weights(document.project, setup, moved),
             )
 
-    def _look_at(self, window: Window | None) -> None:
+    def _look_at(self, window: Limits | None) -> None:
         self.workspace.document.look(weights_window=window)
 
 

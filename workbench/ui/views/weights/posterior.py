@@ -15,7 +15,7 @@ from workbench.core.geometry.credible import (
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
 from workbench.core.objectives.plane import Plane
-from workbench.core.project.view import Window
+from workbench.core.project.view import Limits
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -81,7 +81,7 @@ class PosteriorLayer:
         return int(gaps.argmin()) if gaps.min() <= _REACH * frame.scale else None
 
 
-def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Window:
+def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Limits:
     """The prior's, so that the posterior is seen to shrink within it, until it is too small to see."""
     reach = _PRIOR_REACH * prior_sd(fit.need(Descent).objective)
     prior = reach * np.array([[-1.0, -1.0], [1.0, 1.0]])
