@@ -176,7 +176,7 @@ class ProjectedAxes(Axes):
             return False
         rows = fit.training.rows[:: len(fit.training.values) // _TRIED_ROWS + 1]
         true, seen = (
-            classifier.predict(values).evidence
+            classifier.predict(values).decision_scores
             for values in (fit.dataset.values[rows], self.rows(self.places[rows], fit.dataset))
         )
         if not classifier.multilabel:
@@ -231,5 +231,5 @@ def _with_room_to_grow(axes: ProjectedAxes, fit: Fit) -> ProjectedAxes:
     scores = [axes.places[:, 0]]
     if axes.classifier is not fit.classifier:
         scores.append(fit.classifier.ranking_scores(fit.classifier.predict(fit.dataset.values).scores)[0])
-    cut = -axes.predict_across(np.zeros((1, 2))).evidence[1]
+    cut = -axes.predict_across(np.zeros((1, 2))).decision_scores[1]
     return replace(axes, window=(*padded_range(np.concatenate([*scores, cut])), *axes.window[2:]))

@@ -29,8 +29,8 @@ class Regions:
 
     @cached_property
     def lead(self) -> Floats:
-        evidence = self.prediction.evidence
-        return evidence if self.prediction.classifier.multilabel else leads(evidence)
+        decision_scores = self.prediction.decision_scores
+        return decision_scores if self.prediction.classifier.multilabel else leads(decision_scores)
 
     @cached_property
     def boundaries(self) -> list[list[Floats]]:

@@ -103,7 +103,9 @@ class Wiring:
             case "softmax":
                 return np.exp(log_softmax(sums))
             case "step":
-                return np.where(np.isnan(sums), np.nan, self.classifier.evidence(sums)[-len(sums) :] >= 0)
+                return np.where(
+                    np.isnan(sums), np.nan, self.classifier.decision_scores(sums)[-len(sums) :] >= 0
+                )
             case "largest":
                 return np.where(np.isnan(sums), np.nan, np.arange(len(sums))[:, None] == sums.argmax(axis=0))
             case "none":

@@ -14,17 +14,17 @@ from workbench.core.models.predictor import Predictor
 from workbench.core.wording import number
 
 
-def leads(evidence: Floats) -> Floats:
+def leads(decision_scores: Floats) -> Floats:
     """How far each class is ahead of its best rival: zero on its boundary, and smooth across it."""
-    evidence = np.maximum(evidence, -1e30)
-    if len(evidence) == 2:
-        difference = evidence[1] - evidence[0]
+    decision_scores = np.maximum(decision_scores, -1e30)
+    if len(decision_scores) == 2:
+        difference = decision_scores[1] - decision_scores[0]
         return np.array([-difference, difference])
-    best, second = evidence[0].copy(), np.full_like(evidence[0], -1e30)
-    for row in evidence[1:]:
+    best, second = decision_scores[0].copy(), np.full_like(decision_scores[0], -1e30)
+    for row in decision_scores[1:]:
         np.maximum(second, np.minimum(best, row), out=second)
         np.maximum(best, row, out=best)
-    return np.asarray(evidence - np.where(evidence == best, second, best))
+    return np.asarray(decision_scores - np.where(decision_scores == best, second, best))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Classifier(Predictor):
     multilabel: bool
     threshold: float  # Of two classes or of each label, on the scale of `outputs`.
 
-    def evidence(self, scores: Floats) -> Floats:
+    def decision_scores(self, scores: Floats) -> Floats:
         """Return a row a class, with the threshold counted in. The largest wins; a label is on from 0 up."""
         raise NotImplementedError
 
@@ -47,7 +47,7 @@ class Classifier(Predictor):
             return Prediction(self, self.scores(filled(values, self.transform.fills)))
 
     def chosen_labels(self, scores: Floats) -> Bools:
-        return self.evidence(scores) >= 0
+        return self.decision_scores(scores) >= 0
 
     @property
     def is_binary(self) -> bool:
@@ -59,7 +59,7 @@ class Classifier(Predictor):
 
     @property
     def confident_lead(self) -> float | None:
-        """A lead in evidence that counts as clear, or None if its size means nothing."""
+        """A lead in decision score that counts as clear, or None if its size means nothing."""
         return None
 
     @property
@@ -121,16 +121,16 @@ class Prediction:
         return np.asarray(~np.isnan(self.scores).any(axis=0))
 
     @cached_property
-    def evidence(self) -> Floats:
+    def decision_scores(self) -> Floats:
         with np.errstate(all="ignore"):
-            return self.classifier.evidence(self.scores)
+            return self.classifier.decision_scores(self.scores)
 
     @cached_property
     def winner(self) -> Ints:
         """An index into the fitted classes. Of two, a tie goes to the positive one; of more, to the first."""
-        if len(self.evidence) == 2:
-            return np.asarray(self.evidence[1] >= self.evidence[0], dtype=np.intp)
-        return np.asarray(self.evidence.argmax(axis=0))
+        if len(self.decision_scores) == 2:
+            return np.asarray(self.decision_scores[1] >= self.decision_scores[0], dtype=np.intp)
+        return np.asarray(self.decision_scores.argmax(axis=0))
 
     @cached_property
     def codes(self) -> Ints:

@@ -25,7 +25,7 @@ class SharesClassifier(Classifier):
         """The share at which a boundary is drawn between places on either side of the threshold."""
         return self.threshold
 
-    def evidence(self, scores: Floats) -> Floats:
+    def decision_scores(self, scores: Floats) -> Floats:
         least = self.least_lead
         if not self.has_threshold:
             return np.asarray(scores + least * (np.arange(len(scores))[:, None] == scores.argmax(axis=0)))

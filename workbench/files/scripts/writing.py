@@ -99,9 +99,13 @@ def _has_ties(fit: Fit) -> bool:
     for first in range(0, len(fit.dataset), _CHUNK):
         checkpoint()
         prediction = fit.classifier.predict(fit.dataset.values[first : first + _CHUNK])
-        evidence = prediction.evidence[:, prediction.valid]
+        decision_scores = prediction.decision_scores[:, prediction.valid]
         with np.errstate(all="ignore"):
-            leads = evidence if fit.classifier.multilabel else np.diff(np.sort(evidence, axis=0)[-2:], axis=0)
+            leads = (
+                decision_scores
+                if fit.classifier.multilabel
+                else np.diff(np.sort(decision_scores, axis=0)[-2:], axis=0)
+            )
         if (np.abs(leads) < 1e-7).any():
             return True
     return False

@@ -36,8 +36,8 @@ class BayesianClassifier(LinearClassifier):
         mean, variance = self._moments(values)
         return np.array([mean, predictive_log_odds(mean, variance) if self.root.size else mean])
 
-    def evidence(self, scores: Floats) -> Floats:
-        return super().evidence(scores[-1:])
+    def decision_scores(self, scores: Floats) -> Floats:
+        return super().decision_scores(scores[-1:])
 
     def log_probabilities(self, scores: Floats) -> Floats:
         return super().log_probabilities(scores[-1:])

@@ -59,7 +59,7 @@ class GenerativeClassifier(Classifier):
         # Where every class has likelihood zero, the row tells nothing and the priors stand.
         return np.where(joint.max(axis=0) == -np.inf, log_priors, joint)
 
-    def evidence(self, scores: Floats) -> Floats:
+    def decision_scores(self, scores: Floats) -> Floats:
         if self.is_binary:
             return np.vstack([np.zeros_like(scores[0]), scores[1] - scores[0] - logit(self.threshold)])
         return scores

@@ -47,7 +47,7 @@ class KernelClassifier(Classifier):
         scores[:, ~(np.isfinite(points).all(axis=1) & np.isfinite(scores).all(axis=0))] = np.nan
         return scores
 
-    def evidence(self, scores: Floats) -> Floats:
+    def decision_scores(self, scores: Floats) -> Floats:
         return np.vstack([np.zeros_like(scores), scores]) if self.is_binary else scores
 
     @property

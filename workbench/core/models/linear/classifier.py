@@ -59,7 +59,7 @@ class LinearClassifier(Parametric):
     def scores(self, values: Floats) -> Floats:
         return self.weights.T @ self.transform(values)
 
-    def evidence(self, scores: Floats) -> Floats:
+    def decision_scores(self, scores: Floats) -> Floats:
         if self.multilabel:
             if self.top is None:
                 return scores - self.cut
@@ -95,7 +95,7 @@ class LinearClassifier(Parametric):
 
     def ranking_scores(self, scores: Floats) -> Floats:
         if self.uses_codes:
-            return leads(self.evidence(scores))
+            return leads(self.decision_scores(scores))
         return log_softmax(scores) if self.loss.couples_outputs else scores
 
     def as_threshold(self, ranking_scores: Floats) -> Floats:

@@ -71,8 +71,8 @@ class NetworkClassifier(Parametric):
     def has_threshold(self) -> bool:
         return self.head.has_threshold
 
-    def evidence(self, scores: Floats) -> Floats:
-        return self.head.evidence(scores)
+    def decision_scores(self, scores: Floats) -> Floats:
+        return self.head.decision_scores(scores)
 
     def chosen_labels(self, scores: Floats) -> Bools:
         return self.head.chosen_labels(scores)

@@ -100,7 +100,7 @@ def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _R
         notes.append("the highest hill is drawn, and each point is on its own class’s")
     else:
         title, values = outputs.title, outputs.curves.max(axis=0)
-        ranks = outputs.curves if classifier.multilabel else prediction.evidence
+        ranks = outputs.curves if classifier.multilabel else prediction.decision_scores
         span = (0.0, 1.0) if outputs.is_probability else _UNBOUNDED
         if outputs.codes is None:
             place = np.searchsorted(classifier.classes, codes)

@@ -121,7 +121,7 @@ def _lines(
         table["truth"] = [exponential(truth[code]) if code < len(truth) else "0" for code in codes]
     if table:
         lines.append(Line(["", *table], muted=True))
-        best = np.sort(np.argsort(-prediction.evidence[:, 0])[:_MOST_CLASSES])
+        best = np.sort(np.argsort(-prediction.decision_scores[:, 0])[:_MOST_CLASSES])
         lines += [
             Line(
                 [names[codes[k]], *(c[k] for c in table.values())],
