@@ -2,8 +2,8 @@ import numpy as np
 
 from tests.lessons.support import step
 from workbench.core.project.view import Swept
-from workbench.core.validation.dials import range_of
 from workbench.core.validation.folds import Folds
+from workbench.core.validation.ranges import range_of
 from workbench.core.validation.sweep import try_setups
 
 LESSON = "lasso"
@@ -27,7 +27,7 @@ def swept(own):
     setup = own.fit.setup
     folds = Folds.of(own.dataset, [setup], own.project.validation)
     found = range_of(Swept(name="l1"), setup, own.dataset, len(folds.rows))
-    return try_setups(folds, [found.dial.set(setup, value) for value in found.values], None)
+    return try_setups(folds, [found.setting.set(setup, value) for value in found.values], None)
 
 
 def test_the_circle_touches_the_contour_and_no_weight_reaches_zero():

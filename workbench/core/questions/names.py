@@ -6,7 +6,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
-from workbench.core.validation.dials import dials
+from workbench.core.validation.ranges import numeric_settings
 
 INDEXED = ("weight", "coefficient", "class", "output")  # What a quantity's `index` can count.
 WORDED = ("setting", "diagnosis")  # What its `word` can name.
@@ -59,4 +59,7 @@ def worded_names(what: str, dataset: Dataset, setup: Setup) -> Mapping[str, str]
     """By `word`."""
     if what == "diagnosis":
         return DIAGNOSES
-    return {name.replace("_", "-"): dial.spec.title for name, dial in dials(setup, dataset).items()}
+    return {
+        name.replace("_", "-"): setting.spec.title
+        for name, setting in numeric_settings(setup, dataset).items()
+    }

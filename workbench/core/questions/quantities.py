@@ -20,8 +20,8 @@ from workbench.core.project.comparing import titles
 from workbench.core.project.question import Condition, Quantity
 from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
-from workbench.core.validation.dials import dials
 from workbench.core.validation.folds import cross_validate
+from workbench.core.validation.ranges import numeric_settings
 from workbench.core.validation.studies import folds_of
 from workbench.core.wording import number
 
@@ -92,8 +92,8 @@ class _Reading:
 
 def _setting(own: _Reading) -> float:
     setup, word = own.attempt.setup(own.quantity.setup), own.quantity.word
-    dial = dials(setup, own.dataset).get(word.replace("-", "_"))
-    return own.needs(dial.value(setup) if dial else None, f"setting “{word}”")
+    setting = numeric_settings(setup, own.dataset).get(word.replace("-", "_"))
+    return own.needs(setting.value(setup) if setting else None, f"setting “{word}”")
 
 
 def _zero_weights(own: _Reading) -> float:

@@ -45,14 +45,14 @@ def sweep_report(sweep: Sweep) -> Report:
     def of_ranges(found: list[Any]) -> Any:
         return found if len(found) > 1 else found[0]
 
-    values = [[int(v) if one.dial.is_whole else v for v in one.values] for one in sweep.ranges]
+    values = [[int(v) if one.setting.is_whole else v for v in one.values] for one in sweep.ranges]
 
     def at(place: Place | None) -> Any:
         return place and of_ranges([own[index] for own, index in zip(values, place, strict=True)])
 
     has_losses = trials[0].validation.loss is not None
     return {
-        "setting": of_ranges([one.dial.name.replace("_", "-") for one in sweep.ranges]),
+        "setting": of_ranges([one.setting.name.replace("_", "-") for one in sweep.ranges]),
         "values": of_ranges(values),
         "train_errors": each(lambda trial: trial.train.errors),
         "cv_errors": each(lambda trial: trial.validation.errors),

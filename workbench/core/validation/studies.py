@@ -9,9 +9,9 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import Swept, View
 from workbench.core.validation.comparison import compare_gradually
-from workbench.core.validation.dials import Range, dials, offered_dials, range_of
 from workbench.core.validation.folds import CrossValidation, Folds, cross_validate
 from workbench.core.validation.learning import LearningCurve, learn_gradually
+from workbench.core.validation.ranges import SweepRange, numeric_settings, offered_settings, range_of
 from workbench.core.validation.report import comparison_report, cv_report, learning_report, sweep_report
 from workbench.core.validation.sweep import Sweep, sweep_gradually
 from workbench.core.validation.truth import truth_of
@@ -29,21 +29,26 @@ def folds_of(project: Project, setup: Setup) -> Folds:
     return Folds.of(project.dataset, [setup], project.validation)
 
 
-def ranges_of(project: Project, setup: Setup, swept: Sequence[Swept]) -> list[Range]:
+def ranges_of(project: Project, setup: Setup, swept: Sequence[Swept]) -> list[SweepRange]:
     """With nothing named, the setup's most telling setting."""
     dataset, folds = project.dataset, project.validation.folds
-    if not (swept := swept or [Swept(name=name) for name in offered_dials(setup, dataset)][:1]):
+    if not (swept := swept or [Swept(name=name) for name in offered_settings(setup, dataset)][:1]):
         raise WorkbenchError(f"{setup.model.title} has no number to sweep here.")
     rows = int((~dataset.held_out).sum())
     fewest = rows + -rows // folds if folds else rows - 1
     ranges = [range_of(one, setup, dataset, fewest) for one in swept]
-    if len({one.dial.name for one in ranges}) < len(ranges):
+    if len({one.setting.name for one in ranges}) < len(ranges):
         raise WorkbenchError("A map needs two different settings.")
     return ranges
 
 
 def sweep_stages(
-    project: Project, setup: Setup, ranges: Sequence[Range], *, validates: bool = True, at_once: bool = False
+    project: Project,
+    setup: Setup,
+    ranges: Sequence[SweepRange],
+    *,
+    validates: bool = True,
+    at_once: bool = False,
 ) -> Iterator[Sweep]:
     truth = truth_of(project) if validates and len(ranges) == 1 else None
     yield from sweep_gradually(
@@ -59,9 +64,9 @@ def fold_stages(project: Project, setup: Setup) -> Iterator[CrossValidation]:
     yield cross_validate(folds_of(project, setup), setup)
 
 
-def shown_sweep(project: Project, setup: Setup, view: View) -> list[Range]:
+def shown_sweep(project: Project, setup: Setup, view: View) -> list[SweepRange]:
     """As `ranges_of`, but what the view names for another model gives way."""
-    known = dials(setup, project.dataset)
+    known = numeric_settings(setup, project.dataset)
     return ranges_of(project, setup, [one for one in view.swept if one.name in known])
 
 

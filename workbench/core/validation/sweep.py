@@ -16,8 +16,8 @@ from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
-from workbench.core.validation.dials import Range
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
+from workbench.core.validation.ranges import SweepRange
 from workbench.core.validation.truth import Risk, Truth
 
 Place = tuple[int, ...]  # An index into each range.
@@ -101,7 +101,7 @@ def try_setups(
 @dataclass(frozen=True, eq=False)
 class Sweep:
     setup: Setup
-    ranges: tuple[Range, ...]
+    ranges: tuple[SweepRange, ...]
     folds: Folds
     bayes: Risk | None
     results: Mapping[Place, Trial | WorkbenchError]  # So far.
@@ -131,24 +131,24 @@ class Sweep:
 
     def label(self, place: Place) -> str:
         return ", ".join(
-            one.dial.label(value) for one, value in zip(self.ranges, self.values(place), strict=True)
+            one.setting.label(value) for one, value in zip(self.ranges, self.values(place), strict=True)
         )
 
     def setup_at(self, place: Place) -> Setup:
         setup = self.setup
         for one, value in zip(self.ranges, self.values(place), strict=True):
-            setup = one.dial.set(setup, value)
+            setup = one.setting.set(setup, value)
         return setup
 
     def complexity(self, place: Place) -> tuple[float, ...]:
         pairs = zip(self.ranges, self.values(place), strict=True)
-        return tuple(-value if one.dial.spec.smooths else value for one, value in pairs)
+        return tuple(-value if one.setting.spec.smooths else value for one, value in pairs)
 
     @property
     def chooses_by_log_loss(self) -> bool:
         """Not where it cannot tell the values apart: it may be infinite, and it ignores the threshold."""
         losses = {one.validation.loss for one in self.trials.values() if one.validation.rows}
-        ignores = any(one.dial.name in ("threshold", "top") for one in self.ranges)
+        ignores = any(one.setting.name in ("threshold", "top") for one in self.ranges)
         return self.setup.model.abilities.likelihood and not ignores and bool(losses - {None, math.inf})
 
     @property
@@ -177,7 +177,7 @@ class Sweep:
 
 def sweep_gradually(
     setup: Setup,
-    ranges: Sequence[Range],
+    ranges: Sequence[SweepRange],
     folds: Folds,
     truth: Truth | None = None,
     *,

@@ -15,7 +15,7 @@ from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.project.view import Limits, SweepMeasure, Swept
-from workbench.core.validation.dials import Range, offered_dials
+from workbench.core.validation.ranges import SweepRange, offered_settings
 from workbench.core.validation.studies import shown_sweep, sweep_stages
 from workbench.core.validation.sweep import Sweep
 from workbench.core.validation.truth import Risk
@@ -39,24 +39,24 @@ from workbench.ui.views.validation.sweep_marks import is_log, positions
 WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes their score too good."
 
 
-def _measures(setup: Setup, ranges: Sequence[Range]) -> list[SweepMeasure]:
+def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
     """Those that apply. The first is the usual one."""
     found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.abilities.likelihood else ["errors"]
     if setup.offers(Posterior):
         found.append("evidence")
-    if any(one.dial.name in ("threshold", "top") for one in ranges):
+    if any(one.setting.name in ("threshold", "top") for one in ranges):
         found = ["errors"]
-    if len(ranges) == 1 and ranges[0].dial.name in ("l2", "l1"):
+    if len(ranges) == 1 and ranges[0].setting.name in ("l2", "l1"):
         found.append("weights")
     if setup.offers(Trajectory):
-        is_of_the_method = all(one.dial.path.startswith("model.optimizer") for one in ranges)
+        is_of_the_method = all(one.setting.path.startswith("model.optimizer") for one in ranges)
         found.insert(0 if is_of_the_method and len(ranges) > 1 else len(found), "steps")
     return found
 
 
-def _scale(own: Range) -> Scale:
+def _scale(own: SweepRange) -> Scale:
     return Scale(
-        own.dial.spec.title + (" (log)" if is_log(own) else ""), is_log(own), whole=own.dial.is_whole
+        own.setting.spec.title + (" (log)" if is_log(own) else ""), is_log(own), whole=own.setting.is_whole
     )
 
 
@@ -87,13 +87,13 @@ class SweepPlot(ValidationPlot):
         offered = _measures(setup, ranges)
         measure = next((name for name in offered if name == scene.view.sweep_measure), offered[0])
         self.measure.offer({name: MEASURES[name] for name in offered}, measure)
-        self.setting.setText(literal(" and ".join(one.dial.symbol for one in ranges), 16))
+        self.setting.setText(literal(" and ".join(one.setting.symbol for one in ranges), 16))
         base, validates = setup, measure != "steps"
         set_shown(self.folds, validates)
         for one in ranges:  # To choose a value must not start the sweep again.
-            base = one.dial.set(base, one.values[0])
+            base = one.setting.set(base, one.values[0])
         stages = partial(sweep_stages, scene.project, base, ranges, validates=validates)
-        subject = (setup.id, setup.model.kind, tuple(one.dial.name for one in ranges), validates)
+        subject = (setup.id, setup.model.kind, tuple(one.setting.name for one in ranges), validates)
         sweep = self.study(scene, (base, tuple(ranges)), stages, subject)
         if not sweep.trials:
             raise NotApplicable(sweep.failures[0])
@@ -201,7 +201,7 @@ class SweepPlot(ValidationPlot):
 
     def _present(self, setup: Setup, sweep: Sweep) -> list[Mark]:
         """Where the model itself stands."""
-        values, ink = [own.dial.value(setup) for own in sweep.ranges], self.theme.text
+        values, ink = [own.setting.value(setup) for own in sweep.ranges], self.theme.text
         if None in values:
             return []
         at = np.array(
@@ -228,34 +228,40 @@ class SweepPlot(ValidationPlot):
     def _set_value(self, pointer: Pointer) -> Drag:
         document, ranges = self.workspace.document, self.drawn_sweep.ranges if self.drawn_sweep else ()
         while ranges and all(
-            one.dial.name in offered_dials(document.setup, document.dataset) for one in ranges
+            one.setting.name in offered_settings(document.setup, document.dataset) for one in ranges
         ):
             setup = document.setup
             for own, place in zip(ranges, pointer.point, strict=False):
-                setup = own.dial.set(setup, own.values[int(np.abs(positions(own) - place).argmin())])
+                setup = own.setting.set(setup, own.values[int(np.abs(positions(own) - place).argmin())])
             if setup != document.setup:
-                document.edit(f"Change {ranges[0].dial.spec.title}", document.project.with_setup(setup))
+                document.edit(f"Change {ranges[0].setting.spec.title}", document.project.with_setup(setup))
             pointer = yield
 
     def _fill_settings(self, menu: QMenu) -> None:
         document = self.workspace.document
-        offered = offered_dials(document.setup, document.dataset)
+        offered = offered_settings(document.setup, document.dataset)
         names = [one.name for one in document.view.swept if one.name in offered] or list(offered)[:1]
 
         def choose(*chosen: str) -> None:
             document.look(swept=tuple(Swept(name=name) for name in chosen))
 
-        for name, dial in offered.items():
+        for name, setting in offered.items():
             add_entry(
-                menu, dial.spec.title, partial(choose, name), about=dial.spec.help, checked=name == names[0]
+                menu,
+                setting.spec.title,
+                partial(choose, name),
+                about=setting.spec.help,
+                checked=name == names[0],
             )
         menu.addSeparator()
         if len(offered) > 1:
             second = menu.addMenu("Map with")
             add_entry(second, "Nothing", partial(choose, names[0]), checked=len(names) == 1)
-            for name, dial in offered.items():
+            for name, setting in offered.items():
                 if name != names[0]:
-                    add_entry(second, dial.spec.title, partial(choose, names[0], name), checked=name in names)
+                    add_entry(
+                        second, setting.spec.title, partial(choose, names[0], name), checked=name in names
+                    )
         if document.dataset.held_out.any():
             is_shown = document.view.held_out_curve
             add_entry(

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.project.view import SweepMeasure
-from workbench.core.validation.dials import Range
+from workbench.core.validation.ranges import SweepRange
 from workbench.core.validation.sweep import Place, Sweep, Trial
 from workbench.core.wording import number
 from workbench.ui.canvas.captions import Label
@@ -17,11 +17,11 @@ from workbench.ui.views.validation.curves import estimate
 _MOST_NAMED, _MOST_PATHS = 6, 200
 
 
-def is_log(own: Range) -> bool:
-    return own.dial.spec.log and min(own.values) > 0
+def is_log(own: SweepRange) -> bool:
+    return own.setting.spec.log and min(own.values) > 0
 
 
-def positions(own: Range, values: Floats | None = None) -> Floats:
+def positions(own: SweepRange, values: Floats | None = None) -> Floats:
     values = np.array(own.values) if values is None else values
     return np.log10(values) if is_log(own) else values
 

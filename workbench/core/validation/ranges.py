@@ -17,7 +17,7 @@ VALUES = 17  # Halving the gaps twice leads here from five.
 
 
 @dataclass(frozen=True)
-class Dial:
+class NumericSetting:
     """One number of a setup."""
 
     name: str  # Its keyword.
@@ -67,7 +67,7 @@ class Dial:
         return (low, *(rounded if is_distinct else values[1:-1].round(9).tolist()), high)
 
 
-def dials(setup: Setup, dataset: Dataset) -> dict[str, Dial]:
+def numeric_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting]:
     """Those that have an effect here, by keyword."""
     situation, found = setup.situation(dataset), {}
     for name, option in SETUP_OPTIONS.items():
@@ -82,32 +82,32 @@ def dials(setup: Setup, dataset: Dataset) -> dict[str, Dial]:
         ):
             kind = next(field.type for field in fields(holder) if field.name == option.field)  # type: ignore[arg-type]
             if numeric := {int, float} & {kind, *get_args(kind)}:
-                found[name] = Dial(name, option.path, spec, int in numeric)
+                found[name] = NumericSetting(name, option.path, spec, int in numeric)
     return found
 
 
-def offered_dials(setup: Setup, dataset: Dataset) -> dict[str, Dial]:
+def offered_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting]:
     """For a menu: without those that would replace a basis in use. The most telling comes first."""
     found = {
-        name: dial
-        for name, dial in dials(setup, dataset).items()
-        if name not in ("degree", "rbf") or dial.value(setup) is not None
+        name: setting
+        for name, setting in numeric_settings(setup, dataset).items()
+        if name not in ("degree", "rbf") or setting.value(setup) is not None
     }
     return dict(sorted(found.items(), key=lambda pair: (not pair[1].spec.smooths, pair[0] == "threshold")))
 
 
 @dataclass(frozen=True)
-class Range:
-    dial: Dial
+class SweepRange:
+    setting: NumericSetting
     values: tuple[float, ...]
 
 
-def range_of(swept: Swept, setup: Setup, dataset: Dataset, rows: int) -> Range:
+def range_of(swept: Swept, setup: Setup, dataset: Dataset, rows: int) -> SweepRange:
     """`rows` is the fewest that a fit will have."""
-    known = dials(setup, dataset)
-    if (dial := known.get(swept.name.replace("-", "_"))) is None:
+    known = numeric_settings(setup, dataset)
+    if (setting := known.get(swept.name.replace("-", "_"))) is None:
         names = listing((name.replace("_", "-") for name in known), 30)
         raise WorkbenchError(f"“{swept.name}” cannot be swept here. This model's numbers are {names}.")
     for value in swept.values:
-        dial.set(setup, value)  # Refuses one that is out of bounds.
-    return Range(dial, swept.values or dial.usual_values(setup, rows))
+        setting.set(setup, value)  # Refuses one that is out of bounds.
+    return SweepRange(setting, swept.values or setting.usual_values(setup, rows))
