@@ -26,13 +26,15 @@ from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.run import Move
 from workbench.core.options import options_of
 from workbench.core.project.editing import reconciled
-from workbench.core.project.project import Project, Split
+from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.project.view import View
 from workbench.core.script import Script
 from workbench.core.settings import changed, one_of, setting, settings
 from workbench.files.projects import load_project, save_project
 
-TWO, THREE = (Split(fraction=0.2).apply(table(*overlapping(classes, rows=60))) for classes in (2, 3))
+TWO, THREE = (
+    ValidationSplit(fraction=0.2).apply(table(*overlapping(classes, rows=60))) for classes in (2, 3)
+)
 LOSSES = {
     fitted(data, model).descent.objective.loss.name: fitted(data, model).descent.objective
     for model in dict.fromkeys(type(m)() for m in PAIRINGS if m.optimizer)

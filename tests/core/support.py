@@ -10,7 +10,7 @@ from workbench.core.models.fitting import fit
 from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import with_model_kind, with_multilabel, with_new_class
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 
 SIX = ([1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1])
 
@@ -87,7 +87,9 @@ def edited(project, random):
         lambda: with_multilabel(data, not data.labels.multilabel),
         lambda: replace(data, name=data.name + "′"),
         lambda: data.take(np.arange(len(data) * (random.random() < 0.8))),
-        lambda: project.with_split(Split(fraction=random.choice([0, 0.3]), seed=int(random.integers(9)))),
+        lambda: project.with_split(
+            ValidationSplit(fraction=random.choice([0, 0.3]), seed=int(random.integers(9)))
+        ),
         lambda: project.with_setup(with_model_kind(project.setups[0], MODELS[random.integers(len(MODELS))])),
     ]
     result = edits[random.integers(len(edits))]()

@@ -13,7 +13,7 @@ from workbench.core.models.linear.kinds import Logistic, Svm
 from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 from workbench.core.project import editing
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import changed
 
 OPENING = editing.opening_project()
@@ -70,7 +70,7 @@ def test_new_data_points_the_models_at_its_number_columns():
     values, codes = overlapping()
     wide = table(np.column_stack([codes, values]), codes, {0: ("p", "q")})
     before = OPENING.with_setup(changed(OPENING.setups[0], {"features.log": ("x₁",)}))
-    before = before.with_split(Split(fraction=0.25))
+    before = before.with_split(ValidationSplit(fraction=0.25))
     opened = editing.with_new_data(before, wide)
     assert fit(opened.dataset, opened.setups[0]).classifier.transform.names == ["x1", "x2"]
     assert opened.split.fraction == 0

@@ -12,7 +12,7 @@ from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.parts.descent import Trajectory
 from workbench.core.models.setup import Setup
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import changed
 
 NAN = np.nan
@@ -23,7 +23,7 @@ def gappy():
     values, codes = overlapping(rows=80)
     values = np.c_[np.exp(values[:, 0]), values[:, 1], (codes + random.integers(2, size=80)) % 3]
     values[random.random(values.shape) < 0.15] = NAN
-    return Split(fraction=0.25).apply(table(values, codes, {2: ("p", "q", "r")}))
+    return ValidationSplit(fraction=0.25).apply(table(values, codes, {2: ("p", "q", "r")}))
 
 
 @each_kind
@@ -65,7 +65,7 @@ def test_a_column_without_a_value_cannot_be_filled():
 
 
 def test_a_class_without_a_held_out_row_is_named():
-    data = Split(fraction=0.2).apply(table([1, 2, 3, 4, 5, 6, 7, 8, 6.5, 9], [0] * 8 + [1] * 2))
+    data = ValidationSplit(fraction=0.2).apply(table([1, 2, 3, 4, 5, 6, 7, 8, 6.5, 9], [0] * 8 + [1] * 2))
     assert (
         said(result := fitted(data, Logistic())) == ["untested-class"]
         and "Class B" in result.diagnoses[0].message

@@ -13,7 +13,7 @@ from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.project.view import View
 
 
@@ -50,7 +50,7 @@ def test_an_ellipse_encloses_its_stated_mass(mass, units, log, log_axes):
 def test_the_points_gaussians_leave_out_held_out_rows_and_survive_a_lone_point():
     values, codes = overlapping()
     codes[0] = 3
-    dataset = Split(fraction=0.3).apply(table(values, codes))
+    dataset = ValidationSplit(fraction=0.3).apply(table(values, codes))
     axes = axes_of(dataset)
     first, _, lone = ellipses.from_points(dataset, axes)
     points = values[(codes == 0) & ~dataset.held_out]

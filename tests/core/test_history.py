@@ -5,7 +5,7 @@ import pytest
 
 from tests.core.support import contents, edited, overlapping, table
 from workbench.core.project.editing import opening_project, with_new_data
-from workbench.core.project.history import Change, History
+from workbench.core.project.history import History, ProjectDiff
 from workbench.core.project.project import Project
 from workbench.core.settings import changed
 
@@ -24,7 +24,7 @@ def test_any_walk_through_undo_and_redo_meets_the_same_bits(seed):
             whole = luck > 0.96
             new = table(*overlapping(3, columns=random.integers(1, 4), seed=random.integers(10**9)))
             after = with_new_data(project, new) if whole else edited(edited(project, random), random)
-            history.record(Change.between("Edit", project, after, whole=whole))
+            history.record(ProjectDiff.between("Edit", project, after, whole=whole))
             if contents(project := after) != snapshots[place]:
                 snapshots[place + 1 :], place = [contents(project)], place + 1
         assert contents(project) == snapshots[place]
@@ -42,7 +42,7 @@ def test_an_entry_keeps_only_the_changed_rows():
         (data.with_rows(np.zeros((1, 2)), data.labels.masks[:1]), [], [5_000]),
         (data.with_classes(["yes", "no"]), [], []),
     ]:
-        change = Change.between("Edit", Project(data), Project(after), whole=False)
+        change = ProjectDiff.between("Edit", Project(data), Project(after), whole=False)
         for side, ids in ((change.before.dataset, gone), (change.after.dataset, come)):
             assert list(side.ids) == ids
             for array in (side.values, side.labels.masks, side.held_out, side.ids):
@@ -52,5 +52,5 @@ def test_an_entry_keeps_only_the_changed_rows():
 def test_undoing_a_setting_keeps_the_very_dataset():
     before = opening_project()
     after = replace(before, setups=(changed(before.setups[0], {"model.l2": 3.0}),))
-    undone = Change.between("λ", before, after, whole=False).reversed().apply(after)
+    undone = ProjectDiff.between("λ", before, after, whole=False).reversed().apply(after)
     assert undone == before and undone.dataset is before.dataset

@@ -12,14 +12,18 @@ from workbench.core.geometry import directions
 from workbench.core.geometry.projection import kind_shown, objection, project
 from workbench.core.models.fitting import fit
 from workbench.core.models.setup import Setup
-from workbench.core.project.project import Project, Split
+from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.settings import changed
 from workbench.files.samples import SAMPLES
 
 
 def fitted(name, *, two=False, log=(), columns=None, **options):
     dataset = SAMPLES[name].load()
-    dataset = Project(dataset.without_class(2) if two else dataset).with_split(Split(fraction=0.3)).dataset
+    dataset = (
+        Project(dataset.without_class(2) if two else dataset)
+        .with_split(ValidationSplit(fraction=0.3))
+        .dataset
+    )
     if shape := {"lda": "shared", "qda": "full"}.get(options.get("model")):
         options |= {"model": "gaussian", "covariance": shape}
     setup = apply_to_setup(Setup(), options, as_keyword)

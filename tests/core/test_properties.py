@@ -13,7 +13,7 @@ from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, SigmoidSquares, Svm
 from workbench.core.models.linear.model import LinearModel
 from workbench.core.optimizers.registry import OPTIMIZERS
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import changed
 
 SEEDS = range(24)
@@ -120,7 +120,7 @@ def test_units_and_offsets_change_nothing(model):
 def test_held_out_rows_teach_nothing(model, basis):
     values, codes = overlapping(3, rows=45)
     dataset = table(np.column_stack([values, np.arange(45) % 2]), codes, {2: ("p", "q", "r")})
-    dataset = Split(fraction=0.3).apply(dataset)
+    dataset = ValidationSplit(fraction=0.3).apply(dataset)
     held = np.flatnonzero(dataset.held_out)
     spoiled = dataset.with_values(held, [0, 1, 2], np.array([1e6, -40, 2])).with_masks(held, np.uint64(1))
     first, second = (fitted(one, model, basis=basis) for one in (dataset.without(held), spoiled))
@@ -130,10 +130,10 @@ def test_held_out_rows_teach_nothing(model, basis):
 
 def test_the_split_is_stratified_seeded_and_leaves_each_class_a_row():
     dataset = table(np.arange(51), [0] * 40 + [1] * 10 + [2])
-    held = Split(fraction=0.7).apply(dataset).held_out
+    held = ValidationSplit(fraction=0.7).apply(dataset).held_out
     assert list(np.bincount(dataset.labels.codes[held], minlength=3)) == [28, 7, 0]
-    assert (held == Split(fraction=0.7).apply(replace(dataset, held_out=~held)).held_out).all()
-    assert (held != Split(fraction=0.7, seed=1).apply(dataset).held_out).any()
+    assert (held == ValidationSplit(fraction=0.7).apply(replace(dataset, held_out=~held)).held_out).all()
+    assert (held != ValidationSplit(fraction=0.7, seed=1).apply(dataset).held_out).any()
 
 
 @each([Logistic(), Gaussian()])

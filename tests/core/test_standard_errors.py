@@ -19,7 +19,7 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.wording import exponential
 
 VALUES, CODES = overlapping(rows=150, seed=3)
@@ -62,7 +62,7 @@ def test_a_polynomial_basis_and_categories(standardize):
 
 
 def test_held_out_rows_do_not_count():
-    data = Split(fraction=0.3).apply(table(VALUES, CODES))
+    data = ValidationSplit(fraction=0.3).apply(table(VALUES, CODES))
     assert_agrees(estimates(fitted(data, Logistic())), oracle(VALUES[~data.held_out], CODES[~data.held_out]))
 
 

@@ -17,7 +17,7 @@ from workbench.core.models.fitting import refit
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
-from workbench.core.project.project import Split, Validation
+from workbench.core.project.project import Validation, ValidationSplit
 from workbench.core.validation.folds import Folds
 from workbench.core.validation.truth import truth_of
 
@@ -56,7 +56,7 @@ def test_filling_scaling_and_priors_are_learned_again_in_each_fold(options, orac
 
 @pytest.mark.parametrize("seed", range(5))
 def test_folds_are_stratified_seeded_and_hold_no_held_out_row(seed):
-    project = opening_project().with_split(Split(fraction=0.3, seed=seed))
+    project = opening_project().with_split(ValidationSplit(fraction=0.3, seed=seed))
     one, same, other = (
         Folds.of(project.dataset, [Setup()], Validation(folds=3 + seed, seed=own)) for own in (seed, seed, 99)
     )

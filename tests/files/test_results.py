@@ -12,7 +12,7 @@ from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Svm
 from workbench.core.optimizers.descent import GradientDescent, Sgd
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.files.results import write_path, write_predictions
 from workbench.files.tables import Choices, load_table, to_dataset
 
@@ -40,7 +40,7 @@ def renamed(data, *names):
 def test_every_row_is_written_exactly_with_its_split_and_prediction(out):
     values, codes = overlapping(3)
     values[4, 0], values[5:9, 1] = np.nan, [-0.0, 5e-324, 3.0, 0.1 + 0.2]
-    data = Split(fraction=0.3).apply(table(values, codes))
+    data = ValidationSplit(fraction=0.3).apply(table(values, codes))
     result = fitted(data, Logistic())
     write_predictions(result, out)
     columns = read(out)
@@ -108,7 +108,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers(out):
 
 
 def test_new_headings_give_way_to_the_users(out):
-    names = ["Split", "split (2)", "predicted class", "P(A)"]
+    names = ["ValidationSplit", "split (2)", "predicted class", "P(A)"]
     write_predictions(fitted(renamed(table(*overlapping(columns=4)), *names), Gaussian()), out)
     assert list(read(out)) == [*names, "class", "split (3)", "predicted class (2)", "P(A) (2)", "P(B)"]
 

@@ -28,7 +28,7 @@ from workbench.core.optimizers.hand import ByHand
 from workbench.core.optimizers.lbfgs import Lbfgs
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.registry import OPTIMIZERS
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.files.scripts import write_script
 
 FIRST_ORDER = [GradientDescent, Sgd, Momentum, Adam, ByHand]
@@ -83,7 +83,9 @@ def some_data(random, *, multilabel):
     values[:, 0] += 2.5
     values[3, 0], values[7, 1] = -1, pick(random, np.nan, 0.5)
     category = (codes + random.integers(3, size=len(codes))) % 3
-    data = Split(fraction=pick(random, 0, 0.25)).apply(table(np.c_[values, category], codes, {2: LEVELS}))
+    data = ValidationSplit(fraction=pick(random, 0, 0.25)).apply(
+        table(np.c_[values, category], codes, {2: LEVELS})
+    )
     if multilabel:
         extra = masks_of(random.integers(len(data.classes), size=len(data))) * (
             random.random(len(data)) < 0.4
@@ -258,7 +260,7 @@ def test_adam_warns_of_a_slope_that_is_only_rounding(out):
 
 
 def test_it_prints_the_weights_and_errors_in_a_process_of_its_own(out):
-    data = Split(fraction=0.3).apply(table(*overlapping(rows=600)))
+    data = ValidationSplit(fraction=0.3).apply(table(*overlapping(rows=600)))
     result = fitted(data, Logistic(optimizer=Sgd()))
     write_script(result, out)
     assert "import workbench" not in out.read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import with_multilabel
-from workbench.core.project.history import Change
+from workbench.core.project.history import ProjectDiff
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.question import Goal
 from workbench.core.project.view import View
@@ -59,7 +59,7 @@ def test_changes_to_one_label_each_apply_only_where_every_row_then_has_one():
     """Version 2 files may hold such a change row by row."""
     written = scene(SEVERAL)
     edited = replace(written, dataset=with_multilabel(written.dataset, False))
-    change = Change.between("", written, edited, whole=False)
+    change = ProjectDiff.between("", written, edited, whole=False)
     changes = Changes(change.after, tuple(change.before.dataset.ids.tolist()))
     assert np.array_equal(changes.applied(written).dataset.labels.masks, edited.dataset.labels.masks)
     with pytest.raises(WorkbenchError, match="classes do not belong"):

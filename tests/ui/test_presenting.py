@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.core.models.registry import MODELS
 from workbench.core.project.editing import opening_project
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.live.keeping.storage import preferences
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.forms.rows import Row
@@ -167,7 +167,7 @@ def test_the_longest_steps_fit(hall, lesson, place):
 
 
 def test_three_models_of_any_kind_fit_the_panel(start):
-    user = start(opening_project().with_split(Split(fraction=0.25)))
+    user = start(opening_project().with_split(ValidationSplit(fraction=0.25)))
     user.window.resize(1366, 710)  # Less a title bar and a task bar.
     user.key("Ctrl+D").key("Ctrl+D")
     for kind in MODELS:

@@ -12,7 +12,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.optimizers.adam import Adam
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.editing import opening_project, with_real_table
-from workbench.core.project.project import Split, Validation
+from workbench.core.project.project import Validation, ValidationSplit
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.ui import app
 
@@ -99,4 +99,4 @@ def test_no_step_of_any_lesson_has_a_setting_that_carries_over():
     for step in (step for listed in catalogue() for step in shipped_lesson(listed.name).steps):
         project = with_real_table(step.project, table)[0]
         assert [replace(setup, id=0) for setup in project.setups] == [Setup()], step.title
-        assert (project.split, project.validation) == (Split(), Validation())
+        assert (project.split, project.validation) == (ValidationSplit(), Validation())

@@ -4,7 +4,7 @@ import pytest
 import workbench
 from tests.ui.test_saving import name_file
 from workbench.core.evaluation.report import report
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.files.tables import Role
 
 
@@ -24,7 +24,7 @@ def preview(user, path):
 
 
 def test_a_real_table_is_fitted_to_the_end_keeps_the_split_and_takes_no_stray_click(user, passengers):
-    user.document.edit("Hold out", user.document.project.with_split(Split(fraction=0.25)))
+    user.document.edit("Hold out", user.document.project.with_split(ValidationSplit(fraction=0.25)))
     user.window.opener.open(passengers, preview=False)
     expected = workbench.fit(workbench.read_table(passengers, holdout=0.25)).report()
     assert report(user.settle().fit) == expected and expected["outcome"] == "converged"

@@ -12,7 +12,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project, with_real_table
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.project.view import Swept
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.studies import folds_of
@@ -24,7 +24,7 @@ from workbench.ui.views.validation.base import shuffle_folds
 
 @pytest.fixture
 def user(start):
-    return start(replace(opening_project(), setups=(Setup(),)).with_split(Split(fraction=0.25)))
+    return start(replace(opening_project(), setups=(Setup(),)).with_split(ValidationSplit(fraction=0.25)))
 
 
 def show(user, title):

@@ -13,7 +13,7 @@ from workbench.core.models.linear.own import OwnModel
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
 from workbench.core.optimizers.own import OwnOptimizer
 from workbench.core.options import Option
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import Kind, Situation, changed, specs, value_at
 from workbench.core.wording import count, listing
 
@@ -43,7 +43,7 @@ _DONE_ANYWAY: Options = {
 _KINDS_OF_DATA = (Situation(categories=True), Situation(classes=3), Situation(multilabel=True))
 
 
-def apply_to_split(split: Split, options: Options, spell: Spell) -> Split:
+def apply_to_split(split: ValidationSplit, options: Options, spell: Spell) -> ValidationSplit:
     for name, option in SPLIT_OPTIONS.items():
         if name in options:
             split = _set(split, option.path, name, options[name], spell)

@@ -9,7 +9,7 @@ from workbench.core.data.bases import Linear
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.options import options_of
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import Kind
 from workbench.files.tables import StrayWord
 
@@ -18,7 +18,7 @@ Options = Mapping[str, Any]
 Spell = Callable[[str, Any], str]
 
 
-SPLIT_OPTIONS = options_of({"": (Split,)})
+SPLIT_OPTIONS = options_of({"": (ValidationSplit,)})
 _NAME_AT = {option.path: name for name, option in SETUP_OPTIONS.items()} | {"features.columns": "features"}
 
 

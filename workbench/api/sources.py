@@ -13,7 +13,7 @@ from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit, fit
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
-from workbench.core.project.project import Project, Split
+from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.core.wording import listing
@@ -36,7 +36,7 @@ class Reading:
 
     layout: ReadOptions
     choices: Choices
-    split: Split
+    split: ValidationSplit
     test_labels_from: str | None = None
 
     @classmethod
@@ -50,7 +50,7 @@ class Reading:
             layout = ReadOptions(**told)
         except WorkbenchError as error:
             raise UsageError(str(error)) from None
-        split = apply_to_split(Split(), options, spell)
+        split = apply_to_split(ValidationSplit(), options, spell)
         if split.fraction and "test" in options:
             raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
         for name, needed in ("word_count", "words"), ("test_labels_from", "test"):
@@ -82,7 +82,7 @@ class Reading:
         return ChosenSetup(split_anew(project, self.split) if self.split.fraction else project, table)
 
 
-def split_anew(project: Project, split: Split) -> Project:
+def split_anew(project: Project, split: ValidationSplit) -> Project:
     project = project.with_split(split)
     if split.fraction and not project.dataset.held_out.any():
         raise WorkbenchError(f"A share of {split.fraction:g} holds out no row of any class.")

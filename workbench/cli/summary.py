@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from workbench.api.options import advice, as_flag
 from workbench.core.data.bases import Linear
 from workbench.core.evaluation.report import Report
-from workbench.core.models.estimates import Estimates, estimates
+from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.settings import Situation, specs
@@ -123,7 +123,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
 
 
 def _weights(fit: Fit, report: Report) -> list[list[str]]:
-    if isinstance(found := estimates(fit), Estimates):
+    if isinstance(found := estimates(fit), WeightEstimates):
         return [_estimates(found, output, name) for output, name in enumerate(report["outputs"])]
     rows = [report["intercept"], *zip(*report["coefficients"], strict=True)]
     named = _named(["(intercept)", *report["features"]], rows)
@@ -131,7 +131,7 @@ def _weights(fit: Fit, report: Report) -> list[list[str]]:
     return [[*table, found] if found else table]
 
 
-def _estimates(found: Estimates, output: int, name: str) -> list[str]:
+def _estimates(found: WeightEstimates, output: int, name: str) -> list[str]:
     weights, is_posterior = found.weights[output], found.uncertainty.is_posterior
     tests = {"z": found.z[output], "p": [_exponential(log, 4) for log in found.log_p[output]]}
     columns: dict[str, Iterable[object]] = {

@@ -6,7 +6,7 @@ from typing import Literal
 
 _WIDTH = 100
 
-Line = str | Literal[False]  # So that `needed and "a line"` can be passed.
+ScriptLine = str | Literal[False]  # So that `needed and "a line"` can be passed.
 
 
 class Script:
@@ -17,7 +17,7 @@ class Script:
     def uses(self, module: str, name: str) -> None:
         self.imports.add(f"from {module} import {name}")
 
-    def add(self, *lines: Line) -> None:
+    def add(self, *lines: ScriptLine) -> None:
         if paragraph := "\n".join(line for line in lines if line):
             self._paragraphs.append(paragraph)
 
@@ -34,7 +34,7 @@ def wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
-def comment(*sentences: Line) -> str:
+def comment(*sentences: ScriptLine) -> str:
     return wrapped(" ".join(sentence for sentence in sentences if sentence), "# ")
 
 

@@ -13,7 +13,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
 from workbench.core.project.presets import as_preset
-from workbench.core.project.project import Lesson, Project, Split, Step, Validation
+from workbench.core.project.project import Lesson, Project, Step, Validation, ValidationSplit
 from workbench.core.project.question import Question
 from workbench.core.project.view import View
 from workbench.core.questions.identities import identified
@@ -113,4 +113,4 @@ def _data(table: Table) -> Project:
         ]
         masks = [sum(1 << dataset.classes.index(name) for name in row[width:]) for row in rows]
         dataset = dataset.with_rows(np.array(values, dtype=float), np.array(masks, dtype=np.uint64))
-    return Project(dataset, generator=generator).with_split(Split(**table.get("split", {})))
+    return Project(dataset, generator=generator).with_split(ValidationSplit(**table.get("split", {})))

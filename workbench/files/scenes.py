@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Dataset, Labels
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
-from workbench.core.project.project import Project, Split, Validation
+from workbench.core.project.project import Project, Validation, ValidationSplit
 from workbench.core.project.question import Answer
 from workbench.core.project.view import View
 from workbench.core.settings import settings
@@ -61,7 +61,7 @@ class _DatasetRecord:
 class _SceneRecord:
     dataset: NonNegativeInt = 0
     setups: Annotated[tuple[Setup, ...], _FIRST_ERROR] = field(default_factory=lambda: (Setup(),))
-    split: Split = field(default_factory=Split)
+    split: ValidationSplit = field(default_factory=ValidationSplit)
     validation: Validation = field(default_factory=Validation)
     generator: Generator | None = None
     view: View = field(default_factory=View)

@@ -78,7 +78,7 @@ class Arc:
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     code: int
     shape: Blob | Arc
     share: float = 1
@@ -86,7 +86,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Mixture:
-    parts: Sequence[Part]
+    parts: Sequence[Component]
 
     @property
     def _classes(self) -> int:

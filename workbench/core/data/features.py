@@ -77,7 +77,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Input:
+class EncodedColumn:
     """One number made from one column: its value, its log, or whether it has a level."""
 
     column: int
@@ -103,7 +103,7 @@ class Transform:
     A row that is missing a value, or has no log, comes out as NaN. `Classifier.predict` fills first.
     """
 
-    inputs: tuple[Input, ...]
+    inputs: tuple[EncodedColumn, ...]
     expansion: Expansion
     scaling: Scaling | None
     bias: bool
@@ -189,7 +189,7 @@ def learn_transform(
     return transform, transform.finish(expanded)
 
 
-def yes_no_columns(features: Features, inputs: Sequence[Input], values: Floats) -> YesNo:
+def yes_no_columns(features: Features, inputs: Sequence[EncodedColumn], values: Floats) -> YesNo:
     """For each input, its column if it is a category's level or a number that has only two values."""
     if not features.basis.multiplies_inputs:
         return [None] * len(inputs)
@@ -211,15 +211,15 @@ def levels_in(codes: Floats) -> list[int]:
     return [int(level) for level in np.flatnonzero(np.bincount(codes.astype(np.intp)))]
 
 
-def _inputs(features: Features, column: Column, index: int, values: Floats) -> list[Input]:
+def _inputs(features: Features, column: Column, index: int, values: Floats) -> list[EncodedColumn]:
     if column.levels is None:
         logged = column.name in features.log
-        return [Input(index, f"log({column.name})" if logged else column.name, log=logged)]
+        return [EncodedColumn(index, f"log({column.name})" if logged else column.name, log=logged)]
     levels = levels_in(values[:, index])[0 if features.all_levels else 1 :]
-    return [Input(index, f"{column.name}={column.levels[level]}", level=level) for level in levels]
+    return [EncodedColumn(index, f"{column.name}={column.levels[level]}", level=level) for level in levels]
 
 
-def _gather(inputs: Sequence[Input], values: Floats) -> Floats:
+def _gather(inputs: Sequence[EncodedColumn], values: Floats) -> Floats:
     if values.flags.f_contiguous and [one.column for one in inputs if one.is_plain] == [*range(len(inputs))]:
         return values.T[: len(inputs)]
     gathered = np.empty((len(inputs), len(values)))

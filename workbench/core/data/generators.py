@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
-from workbench.core.data.distributions import Arc, Blob, Distribution, Labelled, Mixture, Part, Several
+from workbench.core.data.distributions import Arc, Blob, Component, Distribution, Labelled, Mixture, Several
 from workbench.core.settings import setting, settings
 from workbench.core.sigmoids import sigmoid
 from workbench.core.wording import subscript
@@ -26,21 +26,21 @@ def _blobs(noise: float, classes: int) -> Distribution:
     angles = np.pi * (1.2 + 2 * np.arange(classes) / classes)
     radius = 1.2 if classes == 2 else 0.55 * classes + 0.2
     return Mixture(
-        [Part(k, Blob((radius * np.cos(a), radius * np.sin(a)), noise)) for k, a in enumerate(angles)]
+        [Component(k, Blob((radius * np.cos(a), radius * np.sin(a)), noise)) for k, a in enumerate(angles)]
     )
 
 
 def _stretched(noise: float, classes: int) -> Distribution:
     return Mixture(
-        [Part(k, Blob((x, -x), 1.7 * noise, 0.45 * noise, 35)) for k, x in enumerate((-0.45, 0.45))]
+        [Component(k, Blob((x, -x), 1.7 * noise, 0.45 * noise, 35)) for k, x in enumerate((-0.45, 0.45))]
     )
 
 
 def _unequal(noise: float, classes: int) -> Distribution:
     return Mixture(
         [
-            Part(0, Blob((-0.6, -0.3), 1.6 * noise, 1.1 * noise, 60), 3),
-            Part(1, Blob((1.2, 0.6), 0.45 * noise)),
+            Component(0, Blob((-0.6, -0.3), 1.6 * noise, 1.1 * noise, 60), 3),
+            Component(1, Blob((1.2, 0.6), 0.45 * noise)),
         ]
     )
 
@@ -53,34 +53,41 @@ def _separable(noise: float, classes: int) -> Distribution:
 
 
 def _outliers(noise: float, classes: int) -> Distribution:
-    near = [Part(k, Blob((x, 0.6 * x), 0.65 * noise), share) for k, x, share in ((0, -1.1, 5), (1, 1.1, 4))]
-    return Mixture([*near, Part(1, Blob((9, 1), 0.5 * noise), 1)])
+    near = [
+        Component(k, Blob((x, 0.6 * x), 0.65 * noise), share) for k, x, share in ((0, -1.1, 5), (1, 1.1, 4))
+    ]
+    return Mixture([*near, Component(1, Blob((9, 1), 0.5 * noise), 1)])
 
 
 def _in_a_row(noise: float, classes: int) -> Distribution:
-    return Mixture([Part(k, Blob((2.4 * (k - 1), 1.6 * (k - 1)), 0.55 * noise)) for k in range(3)])
+    return Mixture([Component(k, Blob((2.4 * (k - 1), 1.6 * (k - 1)), 0.55 * noise)) for k in range(3)])
 
 
 def _xor(noise: float, classes: int) -> Distribution:
     return Mixture(
-        [Part(int(x * y < 0), Blob((x, y), 0.7 * noise)) for x in (-1.5, 1.5) for y in (-1.5, 1.5)]
+        [Component(int(x * y < 0), Blob((x, y), 0.7 * noise)) for x in (-1.5, 1.5) for y in (-1.5, 1.5)]
     )
 
 
 def _rings(noise: float, classes: int) -> Distribution:
-    return Mixture([Part(k, Arc((0, 0), 1 + 1.6 * k, 0, 360, 0.3 * noise)) for k in range(classes)])
+    return Mixture([Component(k, Arc((0, 0), 1 + 1.6 * k, 0, 360, 0.3 * noise)) for k in range(classes)])
 
 
 def _moons(noise: float, classes: int) -> Distribution:
     return Mixture(
-        [Part(0, Arc((-1, -0.5), 2, 0, 180, 0.3 * noise)), Part(1, Arc((1, 0.5), 2, 180, 360, 0.3 * noise))]
+        [
+            Component(0, Arc((-1, -0.5), 2, 0, 180, 0.3 * noise)),
+            Component(1, Arc((1, 0.5), 2, 180, 360, 0.3 * noise)),
+        ]
     )
 
 
 def _spirals(noise: float, classes: int) -> Distribution:
     starts = 360 * np.arange(classes) / classes
     blur = 0.3 * noise / classes
-    return Mixture([Part(k, Arc((0, 0), 0.5, a, a + 450, blur, growth=3.5)) for k, a in enumerate(starts)])
+    return Mixture(
+        [Component(k, Arc((0, 0), 0.5, a, a + 450, blur, growth=3.5)) for k, a in enumerate(starts)]
+    )
 
 
 def _logistic(noise: float, classes: int) -> Distribution:
@@ -89,12 +96,15 @@ def _logistic(noise: float, classes: int) -> Distribution:
 
 def _between(noise: float, classes: int) -> Distribution:
     return Mixture(
-        [Part(k, Blob((x,), 0.65 * noise), share) for k, x, share in ((0, -2.5, 1), (1, 0, 2), (0, 2.5, 1))]
+        [
+            Component(k, Blob((x,), 0.65 * noise), share)
+            for k, x, share in ((0, -2.5, 1), (1, 0, 2), (0, 2.5, 1))
+        ]
     )
 
 
 def _overlapping_line(noise: float, classes: int) -> Distribution:
-    return Mixture([Part(k, Blob((2.0 * k - classes + 1,), noise)) for k in range(classes)])
+    return Mixture([Component(k, Blob((2.0 * k - classes + 1,), noise)) for k in range(classes)])
 
 
 def _several_labels(noise: float, classes: int) -> Distribution:
@@ -104,7 +114,7 @@ def _several_labels(noise: float, classes: int) -> Distribution:
 
 
 @dataclass(frozen=True)
-class Shape:
+class DataShape:
     title: str
     build: Callable[[float, int], Distribution]
     any_classes: bool = False
@@ -112,20 +122,20 @@ class Shape:
 
 
 SHAPES = {
-    "blobs": Shape("Blobs", _blobs, any_classes=True),
-    "stretched": Shape("Stretched blobs", _stretched),
-    "unequal": Shape("Unequal blobs", _unequal),
-    "separable": Shape("Separable", _separable),
-    "outliers": Shape("Outliers", _outliers),
-    "three-in-a-row": Shape("Three in a row", _in_a_row),
-    "xor": Shape("XOR", _xor),
-    "rings": Shape("Rings", _rings, any_classes=True),
-    "moons": Shape("Moons", _moons),
-    "spirals": Shape("Spirals", _spirals, any_classes=True, least_size=200),
-    "logistic": Shape("Logistic truth", _logistic),
-    "multilabel": Shape("Several labels", _several_labels),
-    "line": Shape("One column: blobs", _overlapping_line, any_classes=True),
-    "between": Shape("One column: in between", _between),
+    "blobs": DataShape("Blobs", _blobs, any_classes=True),
+    "stretched": DataShape("Stretched blobs", _stretched),
+    "unequal": DataShape("Unequal blobs", _unequal),
+    "separable": DataShape("Separable", _separable),
+    "outliers": DataShape("Outliers", _outliers),
+    "three-in-a-row": DataShape("Three in a row", _in_a_row),
+    "xor": DataShape("XOR", _xor),
+    "rings": DataShape("Rings", _rings, any_classes=True),
+    "moons": DataShape("Moons", _moons),
+    "spirals": DataShape("Spirals", _spirals, any_classes=True, least_size=200),
+    "logistic": DataShape("Logistic truth", _logistic),
+    "multilabel": DataShape("Several labels", _several_labels),
+    "line": DataShape("One column: blobs", _overlapping_line, any_classes=True),
+    "between": DataShape("One column: in between", _between),
 }
 
 

@@ -22,7 +22,7 @@ _NOTABLE = 0.03  # A difference in J.
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class NetworkRun:
     objective: NetworkObjective
     optimizer: Optimizer
     run: Run
@@ -50,7 +50,7 @@ class Attempt:
         return float(np.median(values[at[0] : at[1] + 1]) - np.median(values[at[2] :]))
 
 
-def review(attempt: Attempt) -> tuple[Run, list[Diagnosis]]:
+def review(attempt: NetworkRun) -> tuple[Run, list[Diagnosis]]:
     """The run with its true outcome, and the diagnoses with the most urgent first."""
     run, objective = attempt.run, attempt.objective
     may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
@@ -69,7 +69,7 @@ def review(attempt: Attempt) -> tuple[Run, list[Diagnosis]]:
     return run, [found] if found else []
 
 
-def _alike(attempt: Attempt) -> Diagnosis | None:
+def _alike(attempt: NetworkRun) -> Diagnosis | None:
     """Only if they began so. A penalty also draws units together where one line is enough."""
     objective, run = attempt.objective, attempt.run
     if objective.units == 1 or attempt.seed is not None:
@@ -85,7 +85,7 @@ def _alike(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("units-alike", message, RANDOM_START)
 
 
-def _crushed(attempt: Attempt) -> Diagnosis | None:
+def _crushed(attempt: NetworkRun) -> Diagnosis | None:
     objective, run = attempt.objective, attempt.run
     before, after = objective.weight_norms(np.array([run.path[0].weights, run.last.weights]))
     if objective.penalty.l2 <= 0.001 or not after < min(0.05, 0.1 * before):
@@ -97,7 +97,7 @@ def _crushed(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("units-alike", message, Remedy("Use λ = 0.001", {"model.l2": 0.001}))
 
 
-def _flat_units(attempt: Attempt) -> Diagnosis | None:
+def _flat_units(attempt: NetworkRun) -> Diagnosis | None:
     """A few are usual, and do no harm while every row is right."""
     objective, (lively, wrong) = attempt.objective, attempt.tally
     has_kink = objective.activation.has_kink
@@ -114,7 +114,7 @@ def _flat_units(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("saturated-units", message, remedy)
 
 
-def _revival(attempt: Attempt) -> Remedy:
+def _revival(attempt: NetworkRun) -> Remedy:
     """Undoes the likeliest cause of flat units."""
     objective, method, usual = attempt.objective, attempt.optimizer, attempt.usual
     if not objective.standardized:
@@ -129,7 +129,7 @@ def _revival(attempt: Attempt) -> Remedy:
     return Remedy(f"Use λ = {number(stronger)}", {"model.l2": stronger})
 
 
-def _unfinished(attempt: Attempt) -> Diagnosis | None:
+def _unfinished(attempt: NetworkRun) -> Diagnosis | None:
     run, steps = attempt.run, attempt.run.last.step
     if run.outcome != "step-limit" or not 20 <= steps == attempt.optimizer.step_limit < MAX_STEPS // 4:
         return None
@@ -140,7 +140,7 @@ def _unfinished(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("still-learning", message, remedy)
 
 
-def _poor_minimum(attempt: Attempt) -> Diagnosis | None:
+def _poor_minimum(attempt: NetworkRun) -> Diagnosis | None:
     """Shown by a start that does clearly better with the same method."""
     objective, run, seed = attempt.objective, attempt.run, attempt.seed or 0
     is_at_rest = run.outcome == "converged" or (run.last.step >= 100 and abs(attempt.late_gain) < 0.01)
@@ -160,7 +160,7 @@ def _poor_minimum(attempt: Attempt) -> Diagnosis | None:
     return None
 
 
-def _at_a_kink(attempt: Attempt) -> Diagnosis | None:
+def _at_a_kink(attempt: NetworkRun) -> Diagnosis | None:
     run, method, activation = attempt.run, attempt.optimizer, attempt.objective.activation
     if not (activation.has_kink and run.outcome == "step-limit" and run.last.step < method.step_limit):
         return None

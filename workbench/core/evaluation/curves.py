@@ -14,22 +14,22 @@ _MOST_JUDGED = 20_000_000  # Rows times steps.
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ErrorCurve:
     indices: Ints  # Into the timeline.
     values: Floats
     held_out: Floats | None = None
 
 
-def curve(fit: Fit, measure: Measure) -> Curve | None:
+def curve(fit: Fit, measure: Measure) -> ErrorCurve | None:
     """Return the measure along the fit's timeline, or None if this fit has no such numbers."""
     timeline = fit.need(Timeline)
     if measure not in ERROR_MEASURES:
         values = timeline.curve(measure)
-        return None if values is None else Curve(np.arange(len(values)), values)
+        return None if values is None else ErrorCurve(np.arange(len(values)), values)
     indices, training = judged_indices(timeline, len(fit.dataset)), fit.training
     groups = [rows for rows in (training.mask, training.usable & fit.dataset.held_out) if rows.any()]
     rates = (100 * errors_along(timeline, indices, fit.dataset.take(rows)) / rows.sum() for rows in groups)
-    return Curve(indices, *rates)
+    return ErrorCurve(indices, *rates)
 
 
 def judged_indices(timeline: Timeline, rows: int) -> Ints:

@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.metrics import area_under_roc
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Prediction
-from workbench.core.models.estimates import Estimates, estimates
+from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.models.registry import MODELS
@@ -72,7 +72,7 @@ def plain(numbers: Floats | float | None) -> Any:
 
 def _of_the_model(fit: Fit) -> Report:
     found = fit.setup.model.report(fit)
-    if isinstance(estimated := estimates(fit), Estimates):
+    if isinstance(estimated := estimates(fit), WeightEstimates):
         found["standard_errors"] = estimated.errors
     if support := fit.part(SupportVectors):
         found["support_vectors"] = len(support.rows(fit.classifier, fit.training))

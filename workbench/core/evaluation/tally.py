@@ -13,7 +13,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 
 
-class Estimate(NamedTuple):
+class MeanWithError(NamedTuple):
     """A mean over rows. Its standard error is rough, since the folds' fits share most of their rows."""
 
     mean: float
@@ -58,19 +58,19 @@ class Tally:
         return None if self.wrong_shares is None else self.wrong_shares / self.rows
 
     @property
-    def error(self) -> Estimate:
+    def error(self) -> MeanWithError:
         share = self.errors / self.rows
-        return Estimate(share, math.sqrt(share * (1 - share) / self.rows))
+        return MeanWithError(share, math.sqrt(share * (1 - share) / self.rows))
 
     @property
-    def log_loss(self) -> Estimate | None:
+    def log_loss(self) -> MeanWithError | None:
         """The mean log loss, which is infinite if a true class was given probability 0."""
         if self.loss is None:
             return None
         if not math.isfinite(self.squared_loss):
-            return Estimate(self.loss / self.rows)
+            return MeanWithError(self.loss / self.rows)
         mean = self.loss / self.rows + 0.0
-        return Estimate(mean, math.sqrt(max(self.squared_loss / self.rows - mean * mean, 0) / self.rows))
+        return MeanWithError(mean, math.sqrt(max(self.squared_loss / self.rows - mean * mean, 0) / self.rows))
 
 
 class Mistakes(NamedTuple):

@@ -19,7 +19,7 @@ def lifted(points: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class CuttingPlane:
     """The plane intercept + normal · (x₁, x₂, height) = 0."""
 
     intercept: float
@@ -30,7 +30,7 @@ class Cut:
         return np.asarray(self.intercept + points @ self.normal)
 
 
-def cutting_plane(points: Floats, codes: Ints) -> Cut:
+def cutting_plane(points: Floats, codes: Ints) -> CuttingPlane:
     """A linear SVM's, on the standardized lifted points. The codes are 0 and 1."""
     columns, values = [Column(name) for name in "xyz"], lifted(points)
     dataset = Dataset.of(columns, values, Labels(("0", "1"), masks_of(codes)))
@@ -39,4 +39,6 @@ def cutting_plane(points: Floats, codes: Ints) -> Cut:
     assert score
     normal = np.zeros(3)
     normal[[one.column for one in classifier.transform.inputs]] = score.coefficients
-    return Cut(score.intercept, normal, int(np.count_nonzero(classifier.predict(values).codes != codes)))
+    return CuttingPlane(
+        score.intercept, normal, int(np.count_nonzero(classifier.predict(values).codes != codes))
+    )

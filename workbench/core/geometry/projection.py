@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Column, Dataset
-from workbench.core.data.features import Input
+from workbench.core.data.features import EncodedColumn
 from workbench.core.data.filling import filled
 from workbench.core.data.scaling import Scaling
 from workbench.core.geometry import directions
@@ -60,7 +60,7 @@ def _has_log_odds(classifier: Classifier) -> bool:
     return classifier.log_odds(np.zeros((len(classifier.classes), 1))) is not None
 
 
-def _inputs(kind: Projection, classifier: Classifier) -> tuple[Input, ...]:
+def _inputs(kind: Projection, classifier: Classifier) -> tuple[EncodedColumn, ...]:
     """A plane through the data has no place for part of a category. The score needs no such plane."""
     return tuple(one for one in classifier.transform.inputs if kind == "score" or one.level is None)
 
@@ -70,13 +70,13 @@ class _Cloud:
     """The model's inputs, standardised on its training rows."""
 
     fit: Fit
-    inputs: tuple[Input, ...]
+    inputs: tuple[EncodedColumn, ...]
     scaling: Scaling
     points: Floats  # (inputs, all rows)
     covariance: Floats  # Of the training rows.
 
     @classmethod
-    def of(cls, fit: Fit, inputs: tuple[Input, ...]) -> "_Cloud":
+    def of(cls, fit: Fit, inputs: tuple[EncodedColumn, ...]) -> "_Cloud":
         values = filled(fit.dataset.values, fit.training.fills)
         points = np.array([one(values) for one in inputs])
         checkpoint()
@@ -85,7 +85,7 @@ class _Cloud:
         checkpoint()
         return cls(fit, inputs, scaling, points, directions.covariance_of(_training(points, fit)))
 
-    def serves(self, fit: Fit, inputs: tuple[Input, ...]) -> bool:
+    def serves(self, fit: Fit, inputs: tuple[EncodedColumn, ...]) -> bool:
         alike = self.inputs == inputs and self.fit.setup.features == fit.setup.features
         return alike and self.fit.dataset is fit.dataset
 
@@ -217,7 +217,7 @@ def project(
     return _with_room_to_grow(found, fit) if kind == "score" else found
 
 
-def _agreement(vectors: Floats, inputs: tuple[Input, ...], earlier: ProjectedAxes) -> Floats:
+def _agreement(vectors: Floats, inputs: tuple[EncodedColumn, ...], earlier: ProjectedAxes) -> Floats:
     """−1 for each vector that points against the earlier one, over the columns that both have."""
     before = {
         (o.column, o.level): own for o, own in zip(earlier.cloud.inputs, earlier.vectors.T, strict=True)

@@ -10,7 +10,7 @@ from workbench.core.data.filling import filled
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.displays import Outputs
-from workbench.core.models.estimates import Estimates, estimates
+from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.linear import LinearScore
 from workbench.core.project.view import View
@@ -25,7 +25,7 @@ class Band:
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class CrossSection:
     title: str
     places: Floats  # Of the dataset's rows.
     must_show: tuple[float, ...]
@@ -36,7 +36,7 @@ class Section:
 
 def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> Band | None:
     """On a line that has these rows at its places."""
-    if not isinstance(found := estimates(fit, step), Estimates):
+    if not isinstance(found := estimates(fit, step), WeightEstimates):
         return None
     if found.uncertainty.flat is not None:  # The line may run where the data fixes no score.
         return None
@@ -46,7 +46,7 @@ def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> 
 
 def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band | None:
     """Points at one distance from the boundary differ in their bands, so it takes the average point."""
-    if not isinstance(found := estimates(fit, step), Estimates):
+    if not isinstance(found := estimates(fit, step), WeightEstimates):
         return None
     limits = found.band_by_score(fit.training.values)
     return Band(found.level, lambda at: limits(cut + length * at))
@@ -71,7 +71,7 @@ def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
 
 def section(
     fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int | None = None
-) -> Section | None:
+) -> CrossSection | None:
     """`step` is where the classifier is on the fit's run."""
     if axes.is_line:
         return None
@@ -85,7 +85,7 @@ def section(
             return axes.rows(ends[0] + along[:, None] * (ends[1] - ends[0]), fit.dataset)
 
         places = (axes.positions(fit.dataset) - ends[0]) / units @ way / (way @ way)
-        return Section(
+        return CrossSection(
             "along the arrow, from 0 to 1",
             places,
             (0, 1),
@@ -99,7 +99,7 @@ def section(
         return None
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
     title += "" if score.decides else ", by the mode alone"
-    return Section(
+    return CrossSection(
         title if classifier.transform.is_linear else f"{title}, in feature space",
         (score.of(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
         (0,),

@@ -89,7 +89,7 @@ F = TypeVar("F", bound=Fitted[Any])
 FitWatcher = Callable[[Callable[[], F]], bool]
 
 
-class Inputs(NamedTuple):
+class FitInputs(NamedTuple):
     model: "Model"
     features: Features
     dataset: Dataset
@@ -174,7 +174,7 @@ class Model(Kind):
         """A value that is equal for two models with the same J on the same features, or None without a J."""
         return None
 
-    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+    def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         """Return the model without the settings that an edit has made meaningless."""
         return self
 

@@ -10,7 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.features import Features
 from workbench.core.diagnoses.run import START_FROM_ZERO
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
-from workbench.core.models.base import Fitted, Inputs, Model, points_of
+from workbench.core.models.base import FitInputs, Fitted, Model, points_of
 from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.base import Objective
@@ -40,7 +40,7 @@ class DescendingModel(Model):
         """Return a value that stays the same for as long as a start keeps its meaning."""
         raise NotImplementedError
 
-    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+    def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         if not (before and self.start and self.start == before.model.start):
             return self
         assert isinstance(before.model, DescendingModel)

@@ -20,7 +20,7 @@ _NOT_THERE = "No {}: these weights are not at the optimum."
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates:
+class WeightEstimates:
     """Arrays are (outputs, 1 + features), intercept first. A weight that is not estimated has a NaN error."""
 
     uncertainty: Uncertainty
@@ -99,7 +99,7 @@ class Estimates:
         return lambda scores: self.band(mean[:, None] + np.outer(way, scores - weights @ mean))
 
 
-def estimates(fit: Fit, step: int | None = None) -> Estimates | str | None:
+def estimates(fit: Fit, step: int | None = None) -> WeightEstimates | str | None:
     """At a step of the run, or its end; or why there are none; or None if the model never has any."""
     found = fit.uncertainty()
     if not isinstance(found, Uncertainty):
@@ -108,7 +108,7 @@ def estimates(fit: Fit, step: int | None = None) -> Estimates | str | None:
     if not found.is_centred_on(weights):
         return _NOT_THERE.format("credible intervals" if found.is_posterior else "standard errors")
     transform = fit.classifier.transform
-    return Estimates(found, transform, weights.reshape(-1, transform.bias + len(transform.names)))
+    return WeightEstimates(found, transform, weights.reshape(-1, transform.bias + len(transform.names)))
 
 
 def estimating_work(fit: Fit) -> int:

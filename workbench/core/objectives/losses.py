@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.core.algebra import weighted_gram
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.script import Line
+from workbench.core.script import ScriptLine
 from workbench.core.sigmoids import LOG_SOFTMAX, SIGMOID, log_softmax, sigmoid, softplus
 
 _BLOCK = 128  # Factors to a logarithm.
@@ -91,7 +91,7 @@ class Loss:
             blocks[k, :, k] = (design * curvature) @ design.T
         return blocks.reshape(outputs * size, -1)
 
-    def hessian_lines(self, design: str, penalty: str) -> list[Line]:
+    def hessian_lines(self, design: str, penalty: str) -> list[ScriptLine]:
         """For a loss that couples its outputs: a script's lines that leave H, shaped (K, size, K, size)."""
         raise NotImplementedError
 
@@ -219,7 +219,7 @@ class Softmax(Loss):
                 blocks[j, :, j] += block
         return blocks.reshape(outputs * size, -1)
 
-    def hessian_lines(self, design: str, penalty: str) -> list[Line]:
+    def hessian_lines(self, design: str, penalty: str) -> list[ScriptLine]:
         return [
             "    P = np.exp(log_softmax(A @ W.T))",
             "    H = np.zeros((K, g.shape[1], K, g.shape[1]))  # The Hessian, from each pair of classes.",

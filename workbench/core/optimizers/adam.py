@@ -12,7 +12,7 @@ from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.base import Moves, rate_setting, seed_setting
 from workbench.core.optimizers.first_order import FirstOrder, batch_setting, momentum_arrows
 from workbench.core.optimizers.rates import unproven_advice
-from workbench.core.optimizers.run import Move, Run, Term, Waypoint
+from workbench.core.optimizers.run import Move, Run, StepTerm, Waypoint
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 
@@ -56,7 +56,7 @@ class Adam(FirstOrder):
             scale = root / (1 - self.beta1**step) / (np.sqrt(square) + 1e-8 * root)
             direction = scale * mean
             weights = weights + back * direction
-            term = Term(-rate, direction, "m̂ / (√v̂ + ε)")
+            term = StepTerm(-rate, direction, "m̂ / (√v̂ + ε)")
             yield Move(weights, (term,), batch, share, None, back * scale * remembered)
         return False
 

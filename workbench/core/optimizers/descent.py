@@ -10,7 +10,7 @@ from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.base import Moves, rate_setting, seed_setting
 from workbench.core.optimizers.first_order import FirstOrder, batch_setting, decay_setting, momentum_arrows
 from workbench.core.optimizers.rates import ends_far_worse, too_large, unproven_advice, use_rate
-from workbench.core.optimizers.run import Move, Run, Term, Waypoint
+from workbench.core.optimizers.run import Move, Run, StepTerm, Waypoint
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 from workbench.core.wording import number
@@ -19,7 +19,7 @@ _SHRINK = "shrink"
 
 
 @settings
-class Descent(FirstOrder):
+class GradientMethod(FirstOrder):
     takes_l1: ClassVar[bool] = True
     reuses_arrays: ClassVar[bool] = False
 
@@ -28,11 +28,11 @@ class Descent(FirstOrder):
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
             weights = weights - rate * gradient
-            terms: tuple[Term, ...] = (_downhill(rate, gradient, batch),)
+            terms: tuple[StepTerm, ...] = (_downhill(rate, gradient, batch),)
             if l1:
                 plain, weights = weights, objective.penalty.shrunk(weights, rate)
-                smooth = Term(-rate, gradient, terms[0].name.replace("J", "J₀"))
-                terms = (smooth, Term(-rate * l1, (plain - weights) / (rate * l1), _SHRINK))
+                smooth = StepTerm(-rate, gradient, terms[0].name.replace("J", "J₀"))
+                terms = (smooth, StepTerm(-rate * l1, (plain - weights) / (rate * l1), _SHRINK))
             yield Move(weights, terms, batch, share)
         return False
 
@@ -60,7 +60,7 @@ class Descent(FirstOrder):
 
 
 @settings
-class GradientDescent(Descent):
+class GradientDescent(GradientMethod):
     title: ClassVar[str] = "Gradient descent"
     about: ClassVar[str] = (
         "Steps straight downhill, using every row. With λ₁, it then shrinks each weight towards 0."
@@ -90,7 +90,7 @@ class GradientDescent(Descent):
 
 
 @settings
-class Sgd(Descent):
+class Sgd(GradientMethod):
     title: ClassVar[str] = "Stochastic (SGD)"
     short: ClassVar[str] = "SGD"
     about: ClassVar[str] = "Steps downhill for a small batch of rows at a time. With λ₁, it then shrinks."
@@ -131,7 +131,7 @@ class Momentum(FirstOrder):
         weights, velocity = start, np.zeros_like(start)
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
-            terms = (Term(self.momentum, velocity, "v"), _downhill(rate, gradient, batch))
+            terms = (StepTerm(self.momentum, velocity, "v"), _downhill(rate, gradient, batch))
             carried = self.momentum * velocity
             velocity = carried - rate * gradient
             weights = weights + velocity
@@ -155,8 +155,8 @@ class Momentum(FirstOrder):
         return self.wandering(objective, run, optimum)
 
 
-def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> Term:
-    return Term(-rate, gradient, "∇J" if batch is None else "∇J of batch")
+def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> StepTerm:
+    return StepTerm(-rate, gradient, "∇J" if batch is None else "∇J of batch")
 
 
 def _on_all_rows(point: Waypoint) -> tuple[str, Floats] | None:

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats, frozen
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.base import Optimizer
-from workbench.core.optimizers.run import Move, Outcome, Run, Term, Waypoint
+from workbench.core.optimizers.run import Move, Outcome, Run, StepTerm, Waypoint
 
 _BLOWN_UP = 1e9  # Times the starting J.
 _LARGEST_WEIGHT = 1e100
@@ -88,7 +88,7 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
 
 
 def _copied(move: Move) -> Move:
-    terms = tuple([Term(factor, vector.copy(), name) for factor, vector, name in move.terms])
+    terms = tuple([StepTerm(factor, vector.copy(), name) for factor, vector, name in move.terms])
     return Move(move.weights.copy(), terms, *move[2:5], None if move.carried is None else move.carried.copy())
 
 

@@ -19,7 +19,7 @@ from workbench.core.optimizers.base import (
     steps_setting,
 )
 from workbench.core.optimizers.proximal import add_direction, proximal_newton
-from workbench.core.optimizers.run import Move, Run, Term
+from workbench.core.optimizers.run import Move, Run, StepTerm
 from workbench.core.optimizers.stiff import stiff_descent
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
@@ -86,7 +86,7 @@ class Newton(Optimizer):
                 return largest(here.gradient) < 1e-6
             here, hessian, rate, tries = landing
             weights = here.weights if direct else weights - rate * step
-            yield Move(weights, (Term(-rate, step, "H⁻¹∇J"),), None, tries)
+            yield Move(weights, (StepTerm(-rate, step, "H⁻¹∇J"),), None, tries)
 
     def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
         """The same steps, computed so that extreme values do not round the other rows away."""
@@ -100,7 +100,7 @@ class Newton(Optimizer):
             except StopIteration as end:
                 return bool(end.value) and objective.survives_rounding(place)
             yield Move(
-                tamed.restored(place), (Term(-rate, -tamed.restored(direction), "H⁻¹∇J"),), passes=tries
+                tamed.restored(place), (StepTerm(-rate, -tamed.restored(direction), "H⁻¹∇J"),), passes=tries
             )
 
     def _search(

@@ -13,7 +13,7 @@ from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Moves, Optimizer, rate_setting, steps_setting
 from workbench.core.optimizers.rates import unproven_advice
-from workbench.core.optimizers.run import Move, Run, Term, Waypoint
+from workbench.core.optimizers.run import Move, Run, StepTerm, Waypoint
 from workbench.core.script import Script
 from workbench.core.settings import settings
 from workbench.core.wording import count
@@ -54,7 +54,10 @@ class PerceptronRule(Optimizer):
                 gradient = objective.gradient(weights, batch)
                 weights = weights - self.learning_rate * gradient
                 yield Move(
-                    weights, (Term(self.learning_rate, -gradient, "z φ(x)"),), batch, clean / objective.rows
+                    weights,
+                    (StepTerm(self.learning_rate, -gradient, "z φ(x)"),),
+                    batch,
+                    clean / objective.rows,
                 )
                 clean = 0
             row %= objective.rows

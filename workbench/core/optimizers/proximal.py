@@ -8,7 +8,7 @@ from workbench.core.algebra import largest
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.linear import LinearObjective
-from workbench.core.optimizers.run import Move, Term
+from workbench.core.optimizers.run import Move, StepTerm
 from workbench.core.script import Script
 
 _DAMPING = 1e-12  # Of each curvature. Along a flat direction the step then runs on until a weight is zero.
@@ -110,7 +110,7 @@ def proximal_newton(
         if is_flat and not largest(there.gradient) < largest(here.gradient):  # Rounding has the last word.
             return working.stationarity(here.gradient) < 1e-6
         landing = shifted(place, None if means is None else -means)
-        yield Move(landing, (Term(share, (landing - weights) / share, "d"),), passes=tries)
+        yield Move(landing, (StepTerm(share, (landing - weights) / share, "d"),), passes=tries)
         if is_last and not objective.tamed:
             return working.stationarity(there.gradient) < 1e-6
         here, weights, hessian = there, landing, working.hessian(place) if bend is None else bend

@@ -12,7 +12,7 @@ from workbench.core.arrays import Floats, Ints, frozen
 Outcome = Literal["converged", "step-limit", "diverged", "no-optimum", "running", "stopped"]
 
 
-class Term(NamedTuple):
+class StepTerm(NamedTuple):
     """A step is the sum of each factor times its vector."""
 
     factor: float
@@ -24,7 +24,7 @@ class Move(NamedTuple):
     """One step, with what a view needs to explain it."""
 
     weights: Floats  # Where it lands.
-    terms: tuple[Term, ...] = ()
+    terms: tuple[StepTerm, ...] = ()
     batch: Ints | None = None  # The training rows it looked at, if not all.
     passes: float = 1.0  # Its cost, in passes over the data.
     seconds: float | None = None  # Its cost, if it was not computed on demand.
@@ -41,10 +41,10 @@ class Waypoint(NamedTuple):
     leaving: Move | None = None  # The move made from here.
 
     @property
-    def terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[StepTerm, ...]:
         """Of the move made from here. A method that names none shows its step whole."""
         assert self.leaving
-        return self.leaving.terms or (Term(1.0, self.leaving.weights - self.weights, "step"),)
+        return self.leaving.terms or (StepTerm(1.0, self.leaving.weights - self.weights, "step"),)
 
 
 @dataclass(frozen=True, eq=False)

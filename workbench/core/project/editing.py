@@ -9,11 +9,11 @@ from workbench.core.data.bases import Linear
 from workbench.core.data.dataset import Column, Dataset, Labels, first_columns, masks_of
 from workbench.core.data.generators import Generator, class_name
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.base import Inputs, Model
+from workbench.core.models.base import FitInputs, Model
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import with_start
 from workbench.core.project.presets import DEMO_MODEL, DEMO_POINTS, with_chosen_settings
-from workbench.core.project.project import Project, Split
+from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.settings import changed
 from workbench.core.wording import number
 
@@ -46,7 +46,9 @@ def with_new_data(
         setups = tuple(changed(s, {"model.start": None}) if s.model.start else s for s in setups)
     fresh = replace(project, dataset=dataset, setups=setups, generator=generator)
     return (
-        fresh.with_split(project.split) if generator else replace(fresh, split=Split(seed=project.split.seed))
+        fresh.with_split(project.split)
+        if generator
+        else replace(fresh, split=ValidationSplit(seed=project.split.seed))
     )
 
 
@@ -126,8 +128,8 @@ def reconciled(before: Project, after: Project) -> Project:
     setups = []
     for setup in after.setups:
         old = before.setup(setup.id)
-        was = Inputs(old.model, old.features, before.dataset) if old.id == setup.id else None
-        model = setup.model.reconciled(was, Inputs(setup.model, setup.features, after.dataset))
+        was = FitInputs(old.model, old.features, before.dataset) if old.id == setup.id else None
+        model = setup.model.reconciled(was, FitInputs(setup.model, setup.features, after.dataset))
         setups.append(setup if model is setup.model else replace(setup, model=model))
     old_labels, labels = before.dataset.labels, after.dataset.labels
     relabelled = len(labels.classes) < len(old_labels.classes) or labels.multilabel != old_labels.multilabel

@@ -33,7 +33,7 @@ def _heading(dataset: Dataset) -> tuple[object, ...]:
 
 
 @dataclass(frozen=True)
-class Change:
+class ProjectDiff:
     """The project before and after, each with only those rows that the other lacks."""
 
     text: str
@@ -84,14 +84,14 @@ class Change:
 
 class History:
     def __init__(self) -> None:
-        self.done: list[Change] = []
-        self.undone: list[Change] = []
+        self.done: list[ProjectDiff] = []
+        self.undone: list[ProjectDiff] = []
 
     @property
-    def latest(self) -> Change | None:
+    def latest(self) -> ProjectDiff | None:
         return self.done[-1] if self.done else None
 
-    def since(self, mark: object) -> list[Change] | None:
+    def since(self, mark: object) -> list[ProjectDiff] | None:
         """These were done or undone since `mark` was the latest. None means that it has left the history."""
         line = [None, *self.done, *reversed(self.undone)]
         place = next((place for place, change in enumerate(line) if change is mark), None)
@@ -100,7 +100,7 @@ class History:
         low, high = sorted((place, len(self.done)))
         return [change for change in line[low + 1 : high + 1] if change]
 
-    def record(self, change: Change) -> None:
+    def record(self, change: ProjectDiff) -> None:
         if not change.is_empty:
             self.done.append(change)
             self.undone.clear()
@@ -110,11 +110,11 @@ class History:
         last = self.done.pop()
         self.done[-1] = replace(last, before=self.done[-1].before)
 
-    def undo(self) -> Change:
+    def undo(self) -> ProjectDiff:
         """The change to apply."""
         self.undone.append(self.done.pop())
         return self.undone[-1].reversed()
 
-    def redo(self) -> Change:
+    def redo(self) -> ProjectDiff:
         self.done.append(self.undone.pop())
         return self.done[-1]

@@ -11,7 +11,7 @@ from workbench.core.project.project import Project
 from workbench.core.settings import changed
 from workbench.core.wording import listing
 
-Own = TypeVar("Own", OwnModel, OwnOptimizer)
+OwnT = TypeVar("OwnT", OwnModel, OwnOptimizer)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Library:
             setup = changed(setup, {"model.optimizer": self._bound(method, self.optimizers, "optimizer")})
         return setup
 
-    def _bound(self, own: Own, offered: tuple[Own, ...], noun: str) -> Own:
+    def _bound(self, own: OwnT, offered: tuple[OwnT, ...], noun: str) -> OwnT:
         if own.code and not own.code.is_from_file:  # It was handed to the API.
             return own
         if found := next((one for one in offered if one.named == own.named), None):

@@ -16,7 +16,7 @@ Presets = frozenset[tuple[str, Any]]  # Settings by path, each with its value.
 
 
 @settings
-class Split:
+class ValidationSplit:
     fraction: float = setting(
         0.0,
         "Held out",
@@ -100,7 +100,7 @@ class Lesson:
 class Project:
     dataset: Dataset
     setups: tuple[Setup, ...] = field(default_factory=lambda: (Setup(),))
-    split: Split = field(default_factory=Split)
+    split: ValidationSplit = field(default_factory=ValidationSplit)
     generator: Generator | None = None  # What drew the points, if anything.
     lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
     validation: Validation = field(default_factory=Validation)
@@ -117,5 +117,5 @@ class Project:
     def with_setup(self, new: Setup) -> Self:
         return replace(self, setups=tuple(new if setup.id == new.id else setup for setup in self.setups))
 
-    def with_split(self, split: Split) -> Self:
+    def with_split(self, split: ValidationSplit) -> Self:
         return replace(self, split=split, dataset=split.apply(self.dataset))

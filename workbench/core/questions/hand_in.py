@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.project.history import Change
+from workbench.core.project.history import ProjectDiff
 from workbench.core.project.lesson import MAX_STEPS
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Answer
@@ -28,7 +28,7 @@ class Changes(NamedTuple):
         old, new = written.dataset, edited.dataset
         # Another student's rows may have labels for which the edited table has no room.
         loses_labels = len(new.classes) < len(old.classes) or old.labels.multilabel > new.labels.multilabel
-        change = Change.between("", written, edited, whole=old.columns != new.columns or loses_labels)
+        change = ProjectDiff.between("", written, edited, whole=old.columns != new.columns or loses_labels)
         return cls(change.after, None if change.whole else tuple(change.before.dataset.ids.tolist()))
 
     def applied(self, written: Project) -> Project:
@@ -38,7 +38,7 @@ class Changes(NamedTuple):
         if added.columns != dataset.columns:
             raise WorkbenchError("Its points do not belong to this lesson’s data.")
         gone = dataset.take(np.isin(dataset.ids, [*self.gone, *added.ids]))
-        project = Change("", replace(written, dataset=gone), self.scene).apply(written)
+        project = ProjectDiff("", replace(written, dataset=gone), self.scene).apply(written)
         labels = project.dataset.labels
         has_one_each = (labels.membership.sum(axis=1) == 1).all()
         if int(labels.masks.max(initial=0)) >> len(labels.classes) or not (labels.multilabel or has_one_each):

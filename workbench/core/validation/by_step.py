@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from workbench.core.evaluation.curves import Curve, errors_along, judged_indices
+from workbench.core.evaluation.curves import ErrorCurve, errors_along, judged_indices
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.project import Validation
 from workbench.core.validation.folds import Folds, fold_fits
 
 
-def validation_curve(fit: Fit, validation: Validation) -> Curve:
+def validation_curve(fit: Fit, validation: Validation) -> ErrorCurve:
     """Return the percentage wrong at the fit's own steps. A fold that ends sooner stays at its end."""
     timeline, folds = fit.need(Timeline), Folds.of(fit.dataset, [fit.setup], validation)
     indices = judged_indices(timeline, len(fit.dataset))
@@ -19,4 +19,4 @@ def validation_curve(fit: Fit, validation: Validation) -> Curve:
         reached = np.searchsorted(of_fold.steps, timeline.steps[indices], side="right") - 1
         distinct, places = np.unique(reached, return_inverse=True)
         errors += errors_along(of_fold, distinct, unseen)[places]
-    return Curve(indices, 100 * errors / len(folds.rows))
+    return ErrorCurve(indices, 100 * errors / len(folds.rows))

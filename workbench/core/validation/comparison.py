@@ -21,7 +21,7 @@ _QUICK = 0.03  # Seconds. A quicker fit is timed three times, since a frame may 
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class ComparisonRow:
     columns: tuple[str, ...]
     train: Tally
     validation: Tally
@@ -36,14 +36,14 @@ class Comparison:
     folds: Folds
     left_out: int  # Rows that some model cannot use.
     titles: dict[int, str]
-    results: dict[int, Standing | WorkbenchError]  # So far, by setup id.
+    results: dict[int, ComparisonRow | WorkbenchError]  # So far, by setup id.
 
     @property
     def is_complete(self) -> bool:
         return len(self.results) == len(self.titles)
 
 
-def _standing(folds: Folds, setup: Setup) -> Standing:
+def _comparison_row(folds: Folds, setup: Setup) -> ComparisonRow:
     times: list[float] = []
     while len(times) < 3 and min(times, default=0) < _QUICK:
         began = perf_counter()
@@ -57,7 +57,7 @@ def _standing(folds: Folds, setup: Setup) -> Standing:
         if whole.classifier.is_binary:
             scores.append(classifier.ranking_scores(classifier.predict(unseen.values).scores)[0])
             positive.append(unseen.labels.membership[:, classifier.classes[1]])
-    return Standing(
+    return ComparisonRow(
         tuple(folds.rows.columns[index].name for index in whole.training.used),
         Tally.of(whole.classifier, folds.rows),
         validation,
@@ -70,7 +70,7 @@ def _standing(folds: Folds, setup: Setup) -> Standing:
 
 def compare_gradually(project: Project) -> Iterator[Comparison]:
     """A model at a time. One that cannot be fitted has its reason, and takes no rows from the others."""
-    results: dict[int, Standing | WorkbenchError] = {}
+    results: dict[int, ComparisonRow | WorkbenchError] = {}
     for setup in project.setups:
         try:
             select(project.dataset, setup.features)
@@ -83,7 +83,7 @@ def compare_gradually(project: Project) -> Iterator[Comparison]:
     for done, setup in enumerate(setups):
         try:
             with as_part(done, len(setups)):
-                results[setup.id] = _standing(folds, setup)
+                results[setup.id] = _comparison_row(folds, setup)
         except WorkbenchError as error:
             results[setup.id] = error.with_traceback(None)
         yield replace(comparison, results=dict(results))

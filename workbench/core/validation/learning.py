@@ -12,14 +12,14 @@ from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.setup import Setup
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
-from workbench.core.validation.truth import Risk, Truth
+from workbench.core.validation.truth import Risk, TrueSample
 
 SIZES = 9
 _JUDGED_FOLDS = 5  # Against the truth, which is slow to score.
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class LearningPoint:
     """All the folds, each fitted to the same number of its rows."""
 
     train: Tally
@@ -33,15 +33,15 @@ class LearningCurve:
     folds: Folds
     sizes: tuple[int, ...]
     bayes: Risk | None
-    results: dict[int, Stage | WorkbenchError]  # So far, by size.
+    results: dict[int, LearningPoint | WorkbenchError]  # So far, by size.
 
     @property
     def is_complete(self) -> bool:
         return len(self.results) == len(self.sizes)
 
     @property
-    def stages(self) -> dict[int, Stage]:
-        return {size: one for size, one in sorted(self.results.items()) if isinstance(one, Stage)}
+    def stages(self) -> dict[int, LearningPoint]:
+        return {size: one for size, one in sorted(self.results.items()) if isinstance(one, LearningPoint)}
 
     @property
     def failures(self) -> list[str]:
@@ -58,7 +58,7 @@ def _evenly_mixed(rows: Dataset, seed: int) -> Ints:
     return order[np.argsort(shares, kind="stable")]
 
 
-def _stage(folds: Folds, setup: Setup, size: int, truth: Truth | None) -> Stage:
+def _stage(folds: Folds, setup: Setup, size: int, truth: TrueSample | None) -> LearningPoint:
     train, validation, risks, unsettled = Tally(), Tally(), [], 0
     for fold in range(folds.count):
         rows, unseen = folds.split(fold)
@@ -75,10 +75,10 @@ def _stage(folds: Folds, setup: Setup, size: int, truth: Truth | None) -> Stage:
     losses = [risk.log_loss for risk in risks if risk.log_loss is not None]
     loss = sum(losses) / len(losses) if losses else None
     true = Risk(sum(risk.error for risk in risks) / len(risks), loss) if risks else None
-    return Stage(train, validation, true, unsettled)
+    return LearningPoint(train, validation, true, unsettled)
 
 
-def learn_gradually(setup: Setup, folds: Folds, truth: Truth | None = None) -> Iterator[LearningCurve]:
+def learn_gradually(setup: Setup, folds: Folds, truth: TrueSample | None = None) -> Iterator[LearningCurve]:
     """Every other size first, then those between."""
     most = len(folds.rows) - int(np.bincount(folds.numbers).max())
     fewest = min(max(3 * int(np.count_nonzero(folds.rows.labels.counts)), most // 100), most)

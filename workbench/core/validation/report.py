@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import Report, plain
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.parts.timeline import Timeline
-from workbench.core.validation.comparison import Comparison, Standing
+from workbench.core.validation.comparison import Comparison, ComparisonRow
 from workbench.core.validation.folds import CrossValidation
 from workbench.core.validation.learning import LearningCurve
 from workbench.core.validation.sweep import Place, Sweep, Trial
@@ -84,7 +84,7 @@ def learning_report(curve: LearningCurve) -> Report:
     }
 
 
-def _standing(one: Standing | None) -> Report:
+def _standing(one: ComparisonRow | None) -> Report:
     tallies = (
         dict.fromkeys(("train", "cv", "test"), None)
         if one is None
@@ -107,6 +107,6 @@ def comparison_report(comparison: Comparison) -> list[Report]:
     rows = []
     for setup_id, title in comparison.titles.items():
         one = comparison.results[setup_id]
-        standing, problem = (one, None) if isinstance(one, Standing) else (None, str(one))
+        standing, problem = (one, None) if isinstance(one, ComparisonRow) else (None, str(one))
         rows.append({"model": title, **_standing(standing), "problem": problem})
     return rows

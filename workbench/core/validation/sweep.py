@@ -18,7 +18,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
 from workbench.core.validation.ranges import SweepRange
-from workbench.core.validation.truth import Risk, Truth
+from workbench.core.validation.truth import Risk, TrueSample
 
 Place = tuple[int, ...]  # An index into each range.
 _COARSE = 5  # Values along each range, at first.
@@ -42,7 +42,7 @@ class Trial:
     log_evidence: float | None
 
 
-def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
+def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
     classifier, descent = fit.classifier, fit.descent
     run, coefficients, posterior = (
         descent.run if descent else None,
@@ -67,7 +67,7 @@ def _trial(fit: Fit, folds: Folds, truth: Truth | None) -> Trial:
 
 
 def try_setups(
-    folds: Folds, setups: Sequence[Setup], truth: Truth | None, *, validates: bool = True
+    folds: Folds, setups: Sequence[Setup], truth: TrueSample | None, *, validates: bool = True
 ) -> list[Trial | WorkbenchError]:
     """Each fit starts from the one before it, so neighbours in `setups` should be alike.
 
@@ -179,7 +179,7 @@ def sweep_gradually(
     setup: Setup,
     ranges: Sequence[SweepRange],
     folds: Folds,
-    truth: Truth | None = None,
+    truth: TrueSample | None = None,
     *,
     validates: bool = True,
     at_once: bool = False,

@@ -22,7 +22,7 @@ class Risk(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class TrueSample:
     """Fresh points with their true probabilities, which are far less noisy than labels would be."""
 
     points: Floats
@@ -61,13 +61,13 @@ class Truth:
 
 
 @lru_cache(maxsize=2)
-def _truth(shape: str, noise: float, classes: int, multilabel: bool) -> Truth:
+def _truth(shape: str, noise: float, classes: int, multilabel: bool) -> TrueSample:
     distribution = Generator(shape=shape, noise=noise, classes=classes).distribution
     points, _ = distribution.sample(np.random.default_rng(_SEED), POINTS)
-    return Truth(np.asfortranarray(points), np.exp(distribution.log_posterior(points)), multilabel)
+    return TrueSample(np.asfortranarray(points), np.exp(distribution.log_posterior(points)), multilabel)
 
 
-def truth_of(project: Project) -> Truth | None:
+def truth_of(project: Project) -> TrueSample | None:
     if (generator := project.generator) is None or not is_as_drawn(project):
         return None
     return _truth(generator.shape, generator.noise, generator.classes, project.dataset.labels.multilabel)

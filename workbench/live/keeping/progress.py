@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from workbench.core.project.history import Change
+from workbench.core.project.history import ProjectDiff
 from workbench.live.keeping.remembered import earlier_edits
 from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Work
@@ -25,7 +25,10 @@ def built_in_visit(name: str) -> Visit:
             visit.steps[place] = Work.opened(project, view)
         elif is_kept:
             visit.steps[place] = Work.opened(replace(step.project, answer=project.answer), step.view)
-        if is_whole or Change.between("", step.project, replace(project, answer=None), whole=False).is_empty:
+        if (
+            is_whole
+            or ProjectDiff.between("", step.project, replace(project, answer=None), whole=False).is_empty
+        ):
             del visit.earlier[place]
     return visit
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from workbench.core.project.history import Change
+from workbench.core.project.history import ProjectDiff
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.live.state.asking import Asking
 from workbench.live.state.document import Work
@@ -104,7 +104,7 @@ class Visit:
         work, written = self.work_at(place), self.step(place).project
         if work.project.answer and not answer_too:
             written = replace(written, answer=work.project.answer)
-        if work.project is written or Change.between("", written, work.project, whole=False).is_empty:
+        if work.project is written or ProjectDiff.between("", written, work.project, whole=False).is_empty:
             return None
         return Edited(work.project, work.view)
 

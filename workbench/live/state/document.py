@@ -13,7 +13,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.setup import Setup, objective_of
 from workbench.core.project.editing import reconciled
-from workbench.core.project.history import Change, History
+from workbench.core.project.history import History, ProjectDiff
 from workbench.core.project.presets import with_choices_noted
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Lock
@@ -49,7 +49,7 @@ class Work(NamedTuple):
 
     def after(self, text: str, project: Project, view: View, *, whole: bool = True) -> Self:
         """With exactly this scene, as one edit."""
-        self.history.record(Change.between(text, self.project, project, whole=whole))
+        self.history.record(ProjectDiff.between(text, self.project, project, whole=whole))
         return self._replace(project=project, view=view, modified=self.history.latest is not self.saved_at)
 
     def would_replace_data(self, read_saved: Callable[[], Project | None]) -> bool:
@@ -154,7 +154,9 @@ class Document(QObject):
         if self.before_gesture is not None:
             before, self.before_gesture, self.lifted = self.before_gesture, None, None
             if before is not self.project:
-                self.history.record(Change.between(self._text, before, self.project, whole=self._replaced))
+                self.history.record(
+                    ProjectDiff.between(self._text, before, self.project, whole=self._replaced)
+                )
             if self._replaced:
                 self.view = self._framed(replace(self.view, window=None))
             self._replaced = False
@@ -278,7 +280,7 @@ class Document(QObject):
                 replace(self.view, window=None, equal_aspect=None, probe=None, section=None)
             )
 
-    def _apply(self, change: Change) -> None:
+    def _apply(self, change: ProjectDiff) -> None:
         project, lesson = change.apply(self.project), self.project.lesson
         if lesson and lesson.homework:  # Its answers are undone only in their own steps.
             project = replace(project, lesson=lesson)

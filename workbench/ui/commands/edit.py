@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import MAX_CLASSES
-from workbench.core.project.history import Change
+from workbench.core.project.history import ProjectDiff
 from workbench.live.state.document import NO_ROWS, Document
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import literal
@@ -28,7 +28,7 @@ def add_edit_actions(
 ) -> None:
     add = actions.add
 
-    def named(verb: str, changes: list[Change]) -> str:
+    def named(verb: str, changes: list[ProjectDiff]) -> str:
         return f"&{verb}: {literal(changes[-1].text, 40)}" if changes else f"&{verb}"
 
     add(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.project.editing import with_real_table
-from workbench.core.project.project import Split
+from workbench.core.project.project import ValidationSplit
 from workbench.core.wording import count
 from workbench.files.samples import SAMPLES, Sample
 from workbench.live.keeping.storage import recent_files, remember_file
@@ -129,7 +129,7 @@ class Opener(QObject):
         )
         first, choices = (own.table, own.choices) if own else (None, Choices())
         # The test table takes the place of a random split.
-        whole = Split().apply(before) if document.project.split.fraction else before
+        whole = ValidationSplit().apply(before) if document.project.split.fraction else before
 
         def read() -> Dataset | None:
             """None if, like the first table, it needs a file of labels."""
@@ -155,7 +155,9 @@ class Opener(QObject):
             if document.dataset is not before:
                 self._workspace.warn(f"The points changed while {path.name} was read. Add it again.")
                 return
-            document.edit("Add a test table", replace(document.project, dataset=dataset, split=Split()))
+            document.edit(
+                "Add a test table", replace(document.project, dataset=dataset, split=ValidationSplit())
+            )
             added = f"{count(len(dataset) - len(before), 'row')} of {path.name} are held out."
             self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
 

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtGui import QHideEvent
 
 from workbench.core.arrays import Floats
-from workbench.core.evaluation.curves import Curve, curve
+from workbench.core.evaluation.curves import ErrorCurve, curve
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Pace, Timeline
@@ -31,7 +31,7 @@ from workbench.ui.views.base.section_marks import level_line
 
 class _Placed(NamedTuple):
     places: Floats  # Along the pace.
-    curve: Curve
+    curve: ErrorCurve
 
 
 class LossPlot(Plot):
@@ -188,7 +188,7 @@ class LossPlot(Plot):
             pointer = yield
 
 
-def _placed(fit: Fit, measured: Curve, pace: Pace) -> _Placed:
+def _placed(fit: Fit, measured: ErrorCurve, pace: Pace) -> _Placed:
     return _Placed(fit.need(Timeline).positions(pace)[measured.indices], measured)
 
 
@@ -198,5 +198,5 @@ def _validated(fit: Fit, validation: Validation, pace: Pace) -> _Placed:
     return _placed(fit, validation_curve(fit, validation), pace)
 
 
-def _blows_up(measured: Curve, measure: Measure) -> bool:
+def _blows_up(measured: ErrorCurve, measure: Measure) -> bool:
     return bool(measured.values.max() > 1000 * max(measured.values[0], 1e-3 if measure == "objective" else 1))

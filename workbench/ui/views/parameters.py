@@ -11,7 +11,7 @@ from PySide6.QtGui import QWheelEvent
 
 from workbench.core.arrays import Floats
 from workbench.core.models.displays import ParameterRow
-from workbench.core.models.estimates import Estimates, estimates, estimating_work
+from workbench.core.models.estimates import WeightEstimates, estimates, estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import exponential, number
 from workbench.live.state.scene import Scene
@@ -65,7 +65,7 @@ class ParametersPlot(Plot):
         step = scene.step(fit)
         found = self._estimates.get(
             (fit, scene.moment(fit)),
-            lambda: _table(fit, one) if isinstance(one := estimates(fit, step), Estimates) else one,
+            lambda: _table(fit, one) if isinstance(one := estimates(fit, step), WeightEstimates) else one,
             work=estimating_work(fit),
             subject=scene.subject(fit),
         )
@@ -124,7 +124,7 @@ class ParametersPlot(Plot):
         return Line([*row.words, *row.numbers], marker, ruled=row.ruled)
 
 
-def _table(fit: Fit, found: Estimates) -> _Table:
+def _table(fit: Fit, found: WeightEstimates) -> _Table:
     first, features = int(not found.transform.bias), ["bias", *found.transform.names]
     names, outputs = iter(fit.weight_names), range(len(found.seen))
     labels = [

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.geometry.axes import label_height, padded_range
-from workbench.core.geometry.section import Section, section
+from workbench.core.geometry.section import CrossSection, section
 from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.live.state.scene import Scene
@@ -25,7 +25,7 @@ class SectionPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
-        self._section: Derived[tuple[Fit, Section | None]] = workspace.derived()
+        self._section: Derived[tuple[Fit, CrossSection | None]] = workspace.derived()
         self._points: Derived[list[Mark]] = workspace.derived()
         self.reset = button("Forget my line", "Go back to the usual direction.", "link")
         self.reset.clicked.connect(lambda: workspace.document.look(section=None))

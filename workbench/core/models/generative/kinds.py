@@ -7,7 +7,7 @@ from workbench.core.data.bases import Linear
 from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.base import Fitted, Inputs, Model, points_of, threshold_setting
+from workbench.core.models.base import FitInputs, Fitted, Model, points_of, threshold_setting
 from workbench.core.models.generative.classifier import GenerativeClassifier
 from workbench.core.models.generative.estimation import Assumptions, estimate
 from workbench.core.models.generative.script import add_generative, condition
@@ -67,7 +67,7 @@ class GenerativeModel(Model):
     def describe_fit(self, fitted: Fitted[GenerativeClassifier]) -> str:
         return f"Estimated from {points_of(fitted)} in closed form."
 
-    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+    def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         priors = self.assumptions.priors
         return (
             changed(self, {"priors": None}) if priors and len(priors) != len(after.dataset.classes) else self

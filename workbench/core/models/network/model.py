@@ -10,7 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
-from workbench.core.diagnoses.network import RANDOM_START, Attempt, review
+from workbench.core.diagnoses.network import RANDOM_START, NetworkRun, review
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.models.base import F, Fitted, FitWatcher, Model, threshold_setting
 from workbench.core.models.descending import DescendingModel, run_caveats, starting_weights, steps_line
@@ -172,7 +172,9 @@ class Network(DescendingModel):
 
     def checked(self, fitted: F) -> F:
         descent, seed = fitted.need(Descent), self.start_seed if self.start is None else None
-        run, found = review(Attempt(_objective_of(descent), self.optimizer, descent.run, seed, _USUAL_METHOD))
+        run, found = review(
+            NetworkRun(_objective_of(descent), self.optimizer, descent.run, seed, _USUAL_METHOD)
+        )
         return fitted.with_part(descent, replace(descent, run=run)).but(diagnoses=(*fitted.diagnoses, *found))
 
     def write_script(self, script: Script, fitted: Fitted[NetworkClassifier], features: Features) -> str:

@@ -12,7 +12,7 @@ from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy
-from workbench.core.models.base import Fitted, Inputs, Model, points_of, threshold_setting
+from workbench.core.models.base import FitInputs, Fitted, Model, points_of, threshold_setting
 from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.predictor import Part
@@ -129,7 +129,7 @@ class DecisionTree(Model):
     def formula(self, situation: Situation) -> str:
         return rf"\mathrm{{impurity}} = {CRITERIA[self.criterion].latex}"
 
-    def reconciled(self, before: Inputs | None, after: Inputs) -> Self:
+    def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         """Splits by hand do not carry over to a table with other columns."""
         if not (self.hand_splits and before and before.model == self):
             return self

@@ -13,7 +13,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.lift import PENALTY, Cut, cutting_plane, lifted
+from workbench.core.geometry.lift import PENALTY, CuttingPlane, cutting_plane, lifted
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, basis, clipped, joined
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Limits
@@ -48,7 +48,7 @@ class _Bowl:
     dataset: Dataset
     rows: Ints
     points: Floats
-    cut: Cut | None
+    cut: CuttingPlane | None
     plane: Floats  # Its outline in the box.
     circle: Floats  # Where it meets the bowl.
     notes: list[str]
@@ -150,7 +150,7 @@ def _bowl(dataset: Dataset, axes: Axes, window: Limits, theme: Theme) -> _Bowl:
         left, right, bottom, top = window
         normal = found.normal * ((right - left) / 2, (top - bottom) / 2, box.high / TALL)
         middle = np.array([(left + right) / 2, (bottom + top) / 2, 0])
-        cut = Cut(float(found.side(middle)), normal, found.mistakes)
+        cut = CuttingPlane(float(found.side(middle)), normal, found.mistakes)
         plane = _outline(cut)
         fine = Grid(window, 97, 97)
         lines = fine.contours(found.side(lifted(fine.points)), 0)[0]
@@ -202,7 +202,7 @@ def _marks(stage: Stage, bowl: _Bowl, share: float) -> list[Mark]:
     return marks + half(1)
 
 
-def _outline(cut: Cut) -> Floats:
+def _outline(cut: CuttingPlane) -> Floats:
     """A large square of the plane, cut by each face of the box."""
     if not cut.normal.any():
         return np.empty((0, 3))

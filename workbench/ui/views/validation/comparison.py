@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QWheelEvent
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.tally import Tally
-from workbench.core.validation.comparison import Comparison, Standing, compare_gradually
+from workbench.core.validation.comparison import Comparison, ComparisonRow, compare_gradually
 from workbench.core.validation.report import comparison_report
 from workbench.core.wording import count, listing, number
 from workbench.files.studies import tabbed_text
@@ -30,7 +30,7 @@ def _percent(tally: Tally | None) -> str:
     return f"{100 * tally.error.mean:.1f} ± {100 * tally.error.standard_error:.1f}" if tally else "–"
 
 
-def _scores(one: Standing) -> dict[str, str]:
+def _scores(one: ComparisonRow) -> dict[str, str]:
     loss = one.validation.log_loss
     return {
         "training": _percent(one.train),
@@ -41,7 +41,7 @@ def _scores(one: Standing) -> dict[str, str]:
     }
 
 
-def _facts(one: Standing) -> dict[str, str]:
+def _facts(one: ComparisonRow) -> dict[str, str]:
     names = listing(one.columns)
     return {
         "columns": names if len(names) <= 12 else count(len(one.columns), "column"),
@@ -88,7 +88,7 @@ class ComparisonPlot(ValidationPlot):
         self.draw({"sheet": [Sheet([heading, *lines], left=2 if is_wide else 0)]})
 
     def _lines(self, found: Comparison, scene: Scene, *, is_wide: bool) -> Iterator[Line]:
-        standings = [one for one in found.results.values() if isinstance(one, Standing)]
+        standings = [one for one in found.results.values() if isinstance(one, ComparisonRow)]
         heads = (
             [*(["model", *_facts(standings[0])] if is_wide else []), *_scores(standings[0])]
             if standings
@@ -98,7 +98,7 @@ class ComparisonPlot(ValidationPlot):
         awaited = "stopped" if self.work.is_stopped else "validating…"
         for setup_id, title in found.titles.items():
             one, marker = found.results.get(setup_id), Marker("square", 9, self.theme.setups[setup_id])
-            if not isinstance(one, Standing):
+            if not isinstance(one, ComparisonRow):
                 yield Line([f"{title}: {one or awaited}"], marker, ruled=True)
             elif is_wide:
                 yield Line([title, *_facts(one).values(), *_scores(one).values()], marker, ruled=True)
@@ -126,7 +126,7 @@ class ComparisonPlot(ValidationPlot):
         marks: list[Mark] = [Lines([np.array([(0.0, 0.0), (1.0, 1.0)])], self.theme.border)]
         keys = []
         for setup_id, one in found.results.items():
-            if isinstance(one, Standing) and one.roc:
+            if isinstance(one, ComparisonRow) and one.roc:
                 points, colour = one.roc.points, self.theme.setups[setup_id]
                 marks.append(Lines([points[:: len(points) // 4000 + 1]], colour, 1.8))
                 keys.append(Key(f"{one.roc.area:.3f} {found.titles[setup_id]}", colour))

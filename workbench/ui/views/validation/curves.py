@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.evaluation.tally import Estimate, Tally
+from workbench.core.evaluation.tally import MeanWithError, Tally
 from workbench.core.project.view import SweepMeasure
 from workbench.core.validation.truth import Risk
 from workbench.ui.canvas.captions import Label
@@ -26,11 +26,11 @@ _WILD_LOSS = 4.5  # Worse than a blind guess among the most classes that there c
 HEADROOM = 0.12  # Of the height of the curves, for their names.
 
 
-def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> Estimate:
+def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> MeanWithError:
     """In the units of the axis, and NaN where there is none."""
     value = None if found is None else found.log_loss if measure == "log-loss" else found.error
-    mean, spread = value if isinstance(value, Estimate) else (np.nan if value is None else value, 0.0)
-    return Estimate(mean, spread) if measure == "log-loss" else Estimate(100 * mean, 100 * spread)
+    mean, spread = value if isinstance(value, MeanWithError) else (np.nan if value is None else value, 0.0)
+    return MeanWithError(mean, spread) if measure == "log-loss" else MeanWithError(100 * mean, 100 * spread)
 
 
 @dataclass(frozen=True, eq=False)
