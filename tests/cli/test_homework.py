@@ -11,10 +11,13 @@ from workbench.cli.dispatch import main
 from workbench.core.data.dataset import masks_of
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited, Lesson, Step
-from workbench.core.project.question import Answer, Choice, Condition, Goal, Number, Quantity
+from workbench.core.project.question import Answer, Condition, Quantity
 from workbench.core.project.view import View
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.homework import step_for
+from workbench.core.questions.kinds.choice import ChoiceQuestion
+from workbench.core.questions.kinds.goal import GoalQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
 from workbench.core.settings import changed
 from workbench.files import marks, submissions
 from workbench.files.hand_ins import save_hand_in
@@ -26,10 +29,10 @@ ONE_MORE = (
     Condition(quantity=Quantity(name="errors"), value=1),
 )
 QUESTIONS = (
-    Choice(prompt="Which?", options=("this", "that"), correct=1),
+    ChoiceQuestion(prompt="Which?", options=("this", "that"), correct=1),
     None,
-    Number(prompt="J?", quantity=Quantity(name="objective"), tolerance=1e-6),
-    Goal(prompt="Add a point.", conditions=ONE_MORE, locks=()),
+    NumberQuestion(prompt="J?", quantity=Quantity(name="objective"), tolerance=1e-6),
+    GoalQuestion(prompt="Add a point.", conditions=ONE_MORE, locks=()),
 )
 
 

@@ -10,13 +10,17 @@ from workbench.core.models.linear.kinds import LeastSquares
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited, Lesson, Project, Step
-from workbench.core.project.question import Answer, Choice, Condition, Drawing, Goal, Number, Quantity
+from workbench.core.project.question import Answer, Condition, Quantity
 from workbench.core.project.view import View
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.identities import question_ids
+from workbench.core.questions.kinds.choice import ChoiceQuestion
+from workbench.core.questions.kinds.drawing import DrawingQuestion
+from workbench.core.questions.kinds.goal import GoalQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
 from workbench.core.questions.marking import key_of, mark_of
-from workbench.core.questions.quantities import VOCABULARY, measure
+from workbench.core.questions.quantities import QUANTITIES, measure
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
 from workbench.files.projects import load_project, save_project
 
@@ -27,7 +31,7 @@ def asking(question, project=None, **view):
 
 def marked(step, project=None, **answer):
     project = replace(project or step.project, answer=Answer(**answer))
-    return mark_of(Attempt.as_written(step), Attempt(step, project)).is_right
+    return mark_of(StepScene.as_written(step), StepScene(step, project)).is_right
 
 
 def by_hand(step):
@@ -51,11 +55,11 @@ def test_quantities_are_those_worked_out_by_hand():
         Quantity(name="safe-rate"): 2 / bound,
         Quantity(name="setting", word="learning-rate"): 0.8,
     }
-    attempt = Attempt.as_written(step)
+    attempt = StepScene.as_written(step)
     assert [measure(one, attempt) for one in expected] == pytest.approx(list(expected.values()))
 
 
-@pytest.mark.parametrize("name", [*VOCABULARY, "__import__('os')"])
+@pytest.mark.parametrize("name", [*QUANTITIES, "__import__('os')"])
 def test_a_quantity_is_a_number_or_a_clear_error_whatever_it_is_given(name):
     for quantity in (
         Quantity(name=name),
@@ -63,21 +67,23 @@ def test_a_quantity_is_a_number_or_a_clear_error_whatever_it_is_given(name):
         Quantity(name=name, setup=3),
     ):
         try:
-            assert np.isfinite(measure(quantity, Attempt.as_written(asking(None, probe=(1.0, 1.0)))))
+            assert np.isfinite(measure(quantity, StepScene.as_written(asking(None, probe=(1.0, 1.0)))))
         except WorkbenchError as error:
             assert str(error).endswith(".")
 
 
 def test_choices_and_numbers_are_marked_within_their_tolerance():
-    choice = asking(Choice(options=("no", "yes"), correct=1))
+    choice = asking(ChoiceQuestion(options=("no", "yes"), correct=1))
     assert [marked(choice, choice=given) for given in (0, 1, 2, None)] == [False, True, None, None]
-    step = asking(Number(quantity=Quantity(name="setting", word="steps"), tolerance=0.1, relative=True))
+    step = asking(
+        NumberQuestion(quantity=Quantity(name="setting", word="steps"), tolerance=0.1, relative=True)
+    )
     assert [marked(step, number=given) for given in (71.9, 72, 88, 88.1)] == [False, True, True, False]
 
 
 def test_a_drawn_boundary_must_be_near():
-    step = asking(Drawing())
-    line = np.array(key_of(Attempt.as_written(step)).value[0])
+    step = asking(DrawingQuestion())
+    line = np.array(key_of(StepScene.as_written(step)).value[0])
 
     def drawn(points):
         return marked(step, strokes=(tuple(map(tuple, points)),))
@@ -88,7 +94,7 @@ def test_a_drawn_boundary_must_be_near():
 
 
 def test_the_next_step_is_judged_against_its_length():
-    step = asking(Drawing(target="next-step", hides="next"), step=0)
+    step = asking(DrawingQuestion(target="next-step", hides="next"), step=0)
     X, y, w = by_hand(step)
     move = -0.8 * (X.T @ (1 / (1 + np.exp(-X @ w)) - y) / len(y) + 0.01 * w)[1:]
     assert [marked(step, strokes=((tuple(w[1:] + c * move),),)) for c in (0.6, 0.75, 1.25)] == [
@@ -106,7 +112,7 @@ def test_a_goal_is_judged_on_the_learners_scene_and_its_locks():
         Condition(quantity=Quantity(name="original-errors"), value=1),
     )
     project = Project(Generator(shape="separable", size=20).draw(), (Setup(model=LeastSquares()),))
-    step = asking(Goal(conditions=conditions), project)
+    step = asking(GoalQuestion(conditions=conditions), project)
 
     def with_point(*place):
         return replace(project, dataset=project.dataset.with_rows(np.array([place]), masks_of([1])))
@@ -118,28 +124,30 @@ def test_a_goal_is_judged_on_the_learners_scene_and_its_locks():
 
 
 def test_an_id_seeds_the_data_however_it_is_typed():
-    step = asking(Number(quantity=Quantity(name="errors")))
+    step = asking(NumberQuestion(quantity=Quantity(name="errors")))
     one, same, other = (
         step_for(step, name).project.dataset.values for name in ("ab 123", " AB１２３", "ab124")
     )
     assert np.array_equal(one, same) and not np.array_equal(one, other)
     table = replace(step, project=replace(step.project, generator=None))
     assert len(step_for(table, "ab").project.dataset) == 72
-    assert step_for(choice := asking(Choice()), "ab") is choice
+    assert step_for(choice := asking(ChoiceQuestion()), "ab") is choice
 
 
 def test_an_author_is_warned_of_seeds_without_a_clear_answer():
     generator = Generator(size=12, seed=3)
-    step = asking(Number(quantity=Quantity(name="weight")), Project(generator.draw(), generator=generator))
+    step = asking(
+        NumberQuestion(quantity=Quantity(name="weight")), Project(generator.draw(), generator=generator)
+    )
     assert any("trial students" in doubt and "no optimum" in doubt for doubt in doubts(step))
-    assert not list(doubts(asking(Number(quantity=Quantity(name="weight")))))
+    assert not list(doubts(asking(NumberQuestion(quantity=Quantity(name="weight")))))
 
 
 def test_the_students_file_holds_no_key_and_answers_come_back(tmp_path):
     questions = (
-        Choice(options=("a", "b"), correct=1, explanation="SECRET"),
-        Number(quantity=Quantity(name="safe-rate")),
-        Goal(conditions=(Condition(quantity=Quantity(name="cv-errors")),)),
+        ChoiceQuestion(options=("a", "b"), correct=1, explanation="SECRET"),
+        NumberQuestion(quantity=Quantity(name="safe-rate")),
+        GoalQuestion(conditions=(Condition(quantity=Quantity(name="cv-errors")),)),
     )
     lesson = Lesson("Week 1", tuple(map(asking, questions)))
     copy, answer = students_copy(lesson), Answer(choice=0, strokes=(((0.1, 2.0),),), words="=1")

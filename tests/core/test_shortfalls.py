@@ -7,17 +7,19 @@ import pytest
 from tests.ui import quiz
 from workbench.core.optimizers.own import OwnOptimizer
 from workbench.core.project.question import Condition, Quantity
-from workbench.core.questions import shortfalls
-from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.conditions import shortfall
 from workbench.core.questions.marking import mark_of
-from workbench.core.questions.quantities import VOCABULARY
+from workbench.core.questions.quantities import QUANTITIES
 from workbench.core.questions.review import flaws, spoilers
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
 from workbench.files.lessons import shipped_lesson
 
 
 def test_every_quantity_has_words():
-    assert {*shortfalls._COUNTS, *shortfalls._AMOUNTS, *shortfalls._FACTS} == set(VOCABULARY)
+    assert all(
+        kind.shortfall(value, True, "") and kind.phrase for kind in QUANTITIES.values() for value in (0, 1)
+    )
 
 
 @pytest.mark.parametrize(
@@ -31,21 +33,24 @@ def test_every_quantity_has_words():
     ],
 )
 def test_it_says_which_way_the_scene_misses(quantity, relation, value, words):
-    written = Attempt.as_written(quiz.lesson().steps[quiz.GOAL])
+    written = StepScene.as_written(quiz.lesson().steps[quiz.GOAL])
     condition = Condition(quantity=quantity, relation=relation, value=value)
-    assert shortfalls.shortfall(condition, written, written) == words
+    assert shortfall(condition, written, written) == words
 
 
 def test_the_fewest_hidden_units_are_not_given_away():
     step = shipped_lesson("network").steps[-1]
     tried = step.project.with_setup(changed(step.project.setups[0], {"model.hidden": 6}))
-    assert mark_of(Attempt.as_written(step), Attempt(step, tried)) == (False, "not reached: too many weights")
+    assert mark_of(StepScene.as_written(step), StepScene(step, tried)) == (
+        False,
+        "not reached: too many weights",
+    )
 
 
 def test_a_setting_that_was_right_is_to_be_left_alone():
     step = shipped_lesson("overfitting").steps[-1]
     tried = step.project.with_setup(changed(step.project.setups[0], {"features.basis.degree": 2}))
-    assert mark_of(Attempt.as_written(step), Attempt(step, tried)).given.endswith(" must stay as it was")
+    assert mark_of(StepScene.as_written(step), StepScene(step, tried)).given.endswith(" must stay as it was")
 
 
 def test_an_author_hears_of_a_step_that_shows_the_answer():

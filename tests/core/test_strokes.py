@@ -7,19 +7,20 @@ import pytest
 
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Step
-from workbench.core.project.question import Answer, Drawing
+from workbench.core.project.question import Answer
 from workbench.core.project.view import View
-from workbench.core.questions.attempt import Attempt
+from workbench.core.questions.kinds.drawing import DrawingQuestion
 from workbench.core.questions.marking import key_of, mark_of
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.strokes import judged_lines
 
 WINDOW = (0, 10, 0, 10)
-WRITTEN = Attempt.as_written(Step(opening_project(), View(), question=Drawing()))
+WRITTEN = StepScene.as_written(Step(opening_project(), View(), question=DrawingQuestion()))
 
 
 def is_right(*strokes):
     answer = Answer(strokes=tuple(tuple(map(tuple, stroke)) for stroke in strokes))
-    return mark_of(WRITTEN, Attempt(WRITTEN.step, replace(WRITTEN.project, answer=answer))).is_right
+    return mark_of(WRITTEN, StepScene(WRITTEN.step, replace(WRITTEN.project, answer=answer))).is_right
 
 
 def along(low, high, vertices=2):

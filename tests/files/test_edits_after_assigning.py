@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 from tests.homework import hand_in, ten_questions
-from workbench.core.project.question import Drawing, Number, Quantity
+from workbench.core.project.question import Quantity
 from workbench.core.questions.class_answers import with_work_of
 from workbench.core.questions.homework import students_copy
 from workbench.core.questions.identities import identified, question_ids
+from workbench.core.questions.kinds.drawing import DrawingQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
 from workbench.core.settings import changed
 from workbench.files.hand_ins import load_hand_in, save_hand_in
 from workbench.files.marks import mark_folder
@@ -66,7 +68,7 @@ def offering(*options):
 
 
 def test_steps_can_be_reordered_removed_and_added(folder):
-    extra = replace(LESSON.steps[NUMBER], question=Number(id="new", quantity=Quantity()))
+    extra = replace(LESSON.steps[NUMBER], question=NumberQuestion(id="new", quantity=Quantity()))
     lesson = replace(LESSON, steps=(extra, *LESSON.steps[:0:-1]))
     assert scores(lesson, folder) == [[None, 1, 1, 1, 1], [None, 0, 0, 0, 0]]
 
@@ -95,7 +97,7 @@ def test_a_choice_follows_its_option(folder, edit, expected):
         (NUMBER, setting("model.l2", 0.02)),
         (NUMBER, asking(personal=False)),
         (NUMBER, looking(probe=(0.0, 1.0))),
-        (NUMBER, lambda step: replace(step, question=Drawing(id=step.question.id))),
+        (NUMBER, lambda step: replace(step, question=DrawingQuestion(id=step.question.id))),
         (BOUNDARY, looking(shown=("x₂", "x₁"))),
         (BOUNDARY, asking(target="next-step")),
         (LANDING, looking(step=2)),

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from workbench.core.project.view import View
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.marking import mark_of
+from workbench.core.questions.step_scene import StepScene
 from workbench.files.hand_ins import load_hand_in
 from workbench.files.marks import mark_folder
 from workbench.files.projects import load_project, save_project
@@ -34,7 +34,7 @@ def test_the_lesson_opens_with_its_questions_edits_and_answers():
         (80, 1),
         (81, 1),
     ]
-    marks = [mark_of(Attempt.as_written(step), Attempt(step, step.edited.project)) for step in edited]
+    marks = [mark_of(StepScene.as_written(step), StepScene(step, step.edited.project)) for step in edited]
     assert [mark.is_right for mark in marks] == [False, True, True]
 
 

@@ -12,9 +12,9 @@ from scipy.stats import norm
 from workbench.core.data.dataset import masks_of
 from workbench.core.project.lesson import pieces
 from workbench.core.project.question import Answer
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, students_copy
 from workbench.core.questions.marking import key_of, mark_of
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.ui.style.typeset import typeset_or_none
@@ -110,7 +110,7 @@ def every_question():
 
 def is_right(step, project=None, **answer):
     project = replace(project or step.project, answer=Answer(committed=True, **answer))
-    return mark_of(Attempt.as_written(step), Attempt(step, project)).is_right
+    return mark_of(StepScene.as_written(step), StepScene(step, project)).is_right
 
 
 @pytest.mark.parametrize("listing", catalogue(), ids=lambda own: own.name)
@@ -142,7 +142,7 @@ def test_neither_place_nor_length_gives_a_choice_away():
 def test_a_number_worked_out_from_the_words_is_right(source):
     step, worked = asking(source), float(NUMBERS[source])
     from_rounded_figures = source in ("gaussians:7", "cancer:6")
-    key = key_of(Attempt.as_written(step)).value
+    key = key_of(StepScene.as_written(step)).value
     assert key == pytest.approx(worked, abs=0.006 if from_rounded_figures else 1e-5)
     assert is_right(step, number=round(worked, 2)) and not is_right(step, number=worked + 0.05)
     assert not step.question.personal

@@ -12,11 +12,11 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.editing import with_multilabel
 from workbench.core.project.history import ProjectDiff
 from workbench.core.project.project import Lesson, Project, Step
-from workbench.core.project.question import Goal
 from workbench.core.project.view import View
 from workbench.core.questions.class_answers import with_work_of
 from workbench.core.questions.hand_in import Changes, HandIn
 from workbench.core.questions.homework import students_copy
+from workbench.core.questions.kinds.goal import GoalQuestion
 from workbench.files.hand_ins import load_hand_in, save_hand_in
 from workbench.live.lessons.visit import Visit
 
@@ -34,7 +34,7 @@ def scene(generator):
 
 @pytest.mark.parametrize(("generator", "edit"), EDITS)
 def test_the_lecturer_sees_the_table_that_the_student_left(tmp_path, generator, edit):
-    goal = Goal(prompt="Add a point.", conditions=ONE_MORE, personal=True)
+    goal = GoalQuestion(prompt="Add a point.", conditions=ONE_MORE, personal=True)
     lesson = Lesson("Labels", (Step(scene(generator), View(), "Goal", question=goal),))
     visit = Visit(students_copy(lesson))
     visit.set_student("ann")
@@ -68,7 +68,7 @@ def test_changes_to_one_label_each_apply_only_where_every_row_then_has_one():
 
 def test_typing_an_id_does_not_count_as_an_edit_of_a_table():
     table = replace(scene(Generator(size=30)), generator=None)
-    goal = Goal(prompt="Add a point.", conditions=ONE_MORE, personal=True)
+    goal = GoalQuestion(prompt="Add a point.", conditions=ONE_MORE, personal=True)
     visit = Visit(students_copy(Lesson("Table", (Step(table, View(), "Goal", question=goal),))))
     visit.set_student("ann")
     assert visit.edited(0) is None and visit.unanswered == [0]

@@ -5,8 +5,12 @@ from dataclasses import replace
 from workbench.core.data.generators import Generator
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Lesson, Project, Step
-from workbench.core.project.question import Choice, Condition, Drawing, Goal, Number, Quantity
+from workbench.core.project.question import Condition, Quantity
 from workbench.core.project.view import View
+from workbench.core.questions.kinds.choice import ChoiceQuestion
+from workbench.core.questions.kinds.drawing import DrawingQuestion
+from workbench.core.questions.kinds.goal import GoalQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
 
 CHOICE, NUMBER, BOUNDARY, LANDING, GOAL, PLAIN = range(6)
 
@@ -28,15 +32,17 @@ def lesson():
     why = r"The sign of $c\,f$ is that of $f$, so no point changes side."
     more = Condition(quantity=Quantity(name="added-points"), value=1)
     questions = (
-        Choice(
+        ChoiceQuestion(
             prompt="Double $w$ and $b$. What of the boundary?", options=options, correct=0, explanation=why
         ),
-        Number(
+        NumberQuestion(
             prompt="What is $J$ at the start?", quantity=Quantity(step=0), tolerance=0.03, explanation=why
         ),
-        Drawing(prompt="Where will the boundary go?", explanation=why),
-        Drawing(prompt="Where will the next step land?", target="next-step", hides="next", explanation=why),
-        Goal(prompt="Add a point.", conditions=(more,), explanation=why),
+        DrawingQuestion(prompt="Where will the boundary go?", explanation=why),
+        DrawingQuestion(
+            prompt="Where will the next step land?", target="next-step", hides="next", explanation=why
+        ),
+        GoalQuestion(prompt="Add a point.", conditions=(more,), explanation=why),
         None,
     )
     steps = (

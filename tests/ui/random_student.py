@@ -13,9 +13,10 @@ from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.registry import MODELS
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Edited
-from workbench.core.project.question import QUESTIONS, Answer
+from workbench.core.project.question import Answer
 from workbench.core.project.view import Camera, View
 from workbench.core.questions.homework import students_copy
+from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.files.hand_ins import load_hand_in
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.files.projects import save_project
@@ -112,12 +113,14 @@ class RandomStudent(User):
             self.left = {key: scene for key, scene in self.left.items() if key[0] is not visit}
         elif card.words.isVisible() and draw.random() < 0.15:
             QTest.keyClicks(card.words, draw.choice(("since $w$ ", "<b>", "=1")))
-        elif card.options.isVisible():
-            QTest.mouseClick(draw.choice([one for one in card.options.buttons if one.isVisible()]), LEFT)
-        elif card.field.isVisible():
-            card.field.selectAll()
-            QTest.keyClicks(card.field, draw.choice(ANSWERS))
-            QTest.keyClick(card.field, draw.choice((Qt.Key.Key_Return, Qt.Key.Key_Tab)))
+        elif card.input.block and card.input.block.isVisible():
+            QTest.mouseClick(
+                draw.choice([one for one in card.input.options.buttons if one.isVisible()]), LEFT
+            )
+        elif card.input.inline and card.input.inline.isVisible():
+            card.input.field.selectAll()
+            QTest.keyClicks(card.input.field, draw.choice(ANSWERS))
+            QTest.keyClick(card.input.field, draw.choice((Qt.Key.Key_Return, Qt.Key.Key_Tab)))
         elif asking.target == "next-step" and self.window.upper.isVisible():
             self.stroke(self.window.upper.view(), 0)
         elif asking.question.is_about_edits and "data" in asking.locks:

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.models.parts.timeline import Timeline
+from workbench.ui.forms.questions.options import OptionButton
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.registry import VIEWS
 
@@ -64,7 +65,11 @@ def check_the_outcome_is_hidden(user):
         assert [own.model for own in scene.project.setups] == [own.model for own in step.project.setups]
     if (card := window.lesson_card).isVisible():  # Else it catches up in the frame that shows it again.
         assert not card.question.explanation.isVisible() and not card.task.parts
-        assert all(option.is_right is None for option in card.question.options.buttons if option.isVisible())
+        assert all(
+            option.is_right is None
+            for option in card.question.findChildren(OptionButton)
+            if option.isVisible()
+        )
         if hidden or cut or user.workspace.tutor.lesson.homework:
             assert not re.search("✓|✗|The answer is", card.question.status.text())
     for setup_id in hidden:

@@ -148,11 +148,13 @@ def test_locks_hold_until_the_answer_and_try_again_brings_them_back(user):
 
 
 def test_a_number_is_held_against_the_scene(user):
-    following(user, NUMBER).type(card(user).field, "two")
+    following(user, NUMBER).type(card(user).input.field, "two")
     assert "not a number" in card(user).status.text() and user.fit is None
-    user.type(card(user).field, "0,7")
+    user.type(card(user).input.field, "0,7")
     assert card(user).status.text() == f"✓ Right. The answer is {np.log(2):.5f} ± 0.03."
-    assert user.key("Ctrl+Z").key("Ctrl+Z").document.project.answer is None and not card(user).field.text()
+    assert (
+        user.key("Ctrl+Z").key("Ctrl+Z").document.project.answer is None and not card(user).input.field.text()
+    )
 
 
 def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
@@ -224,11 +226,14 @@ def sign(user, student):
 
 
 def test_homework_is_answered_saved_reopened_and_handed_in(user, start, homework, tmp_path, monkeypatch):
-    assert not card(user).options.isEnabled() and user.menu("hand in").strip == "Type your student id first."
+    assert (
+        not card(user).input.options.isEnabled()
+        and user.menu("hand in").strip == "Type your student id first."
+    )
     sign(user, "s1").push("Option C").push("Option A")
     QTest.keyClicks(card(user).words, "The sign stays.")
     assert user.settle().fit is None and not user.window.commands["reveal"].isEnabled()
-    user.menu("next step").type(card(user).field, "1/2")
+    user.menu("next step").type(card(user).input.field, "1/2")
     own = user.dataset.values
     assert user.fit is None and not np.allclose(own, quiz.scene().dataset.values)
     user.workspace.tutor.go_to(GOAL)
@@ -253,7 +258,7 @@ def test_homework_is_answered_saved_reopened_and_handed_in(user, start, homework
 def test_another_id_keeps_the_answers_and_says_so(user, homework):
     tutor = sign(user, "s1").workspace.tutor
     assert tutor.has_unsaved_work
-    user.menu("next step").type(card(user).field, "3")
+    user.menu("next step").type(card(user).input.field, "3")
     tutor.go_to(GOAL)
     before = user.settle().click((3, 2)).dataset.values
     assert "check 2 answers" in sign(user, "s2").strip and tutor.progress == (2, 5)

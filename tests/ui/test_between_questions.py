@@ -54,10 +54,10 @@ def test_saving_keeps_a_draft_hidden_and_a_committed_answer_shown(user, start, l
 
 
 def test_undo_hides_the_outcome_again_even_after_a_visit_to_another_step(user, lesson_file):
-    opening(user, lesson_file, NUMBER).type(card(user).field, "0.7").click((3, 2))
+    opening(user, lesson_file, NUMBER).type(card(user).input.field, "0.7").click((3, 2))
     user.menu("next step").menu("previous step").menu("undo")
     assert user.fit and len(user.dataset) == 40
-    assert check_the_outcome_is_hidden(user.menu("undo")) and card(user).field.text() == "0.7"
+    assert check_the_outcome_is_hidden(user.menu("undo")) and card(user).input.field.text() == "0.7"
     assert card(user.menu("redo")).status.text().startswith("✓")
 
 
@@ -83,10 +83,10 @@ def test_a_locked_step_offers_no_race_and_keeps_its_kind_of_label(user, lesson_f
 
 
 def test_homework_is_found_again_after_a_table_and_too_many_undos(user, tmp_path):
-    sitting(user, tmp_path, quiz.lesson(), NUMBER).type(card(user).field, "3")
+    sitting(user, tmp_path, quiz.lesson(), NUMBER).type(card(user).input.field, "3")
     own, undo = user.dataset.values, user.window.commands["undo"]
     assert "homework waits" in user.push("Close").strip
-    user.click((1, 1)).menu("resume").type(card(user).field, "4").menu("sample:penguins")
+    user.click((1, 1)).menu("resume").type(card(user).input.field, "4").menu("sample:penguins")
     assert user.workspace.tutor.lesson is None and user.menu("undo").menu("undo") and not undo.isEnabled()
     assert user.workspace.tutor.has_unsaved_work
     user.window.teaching.follow("hyperplane")

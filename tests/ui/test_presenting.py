@@ -64,7 +64,7 @@ def test_five_plots_side_by_side_get_the_whole_height(hall):
 def test_the_options_of_a_revealed_question_break_no_word(hall):
     window = present(hall, "normal-equations", 5)
     fitted(hall.menu("reveal"))
-    words = window.lesson_card.question.options.buttons[3].words
+    words = window.lesson_card.question.input.options.buttons[3].words
     assert words.width() > words.fontMetrics().horizontalAdvance("eigenvalue")
 
 

@@ -123,7 +123,7 @@ def test_two_windows_keep_each_others_answers(start):
     first, second = following(start, 4), following(start, 5)
     first.push("Option A").menu("commit").window.saver.autosave.save_now()
     second.push("Option B").menu("commit").menu("previous step").menu("reveal").window.close()
-    first.menu("next step").menu("next step").type(first.window.lesson_card.question.field, "2")
+    first.menu("next step").menu("next step").type(first.window.lesson_card.question.input.field, "2")
     first.window.close()
     answers = remembered()
     assert (answers[4].choice, answers[5].choice, answers[6].number) == (0, 1, 2)

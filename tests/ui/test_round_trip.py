@@ -62,7 +62,7 @@ def test_from_writing_a_lesson_to_the_table_of_marks(user, start, tmp_path):
     ann.push("Option B").menu("next step")
     J, landing, ends = by_hand(ann.dataset)
     QTest.keyClicks(card.question.words, "=I ran it by hand")
-    ann.type(card.question.field, f"{J:.4f}").menu("next step").drag(*ends).menu("next step")
+    ann.type(card.question.input.field, f"{J:.4f}").menu("next step").drag(*ends).menu("next step")
     ann.click(landing, ann.window.upper.view()).menu("next step").click((2.8, -3))
     assert "every question answered" in name_a_file(ann.push(card.homework.hand_in), folder / "a").strip
     her_data = ann.dataset.values
@@ -70,7 +70,9 @@ def test_from_writing_a_lesson_to_the_table_of_marks(user, start, tmp_path):
     bob, card = sit(start, copy, "007")
     bob.push("Option A").menu("next step")
     assert by_hand(bob.dataset)[0] != pytest.approx(J, rel=0.03)
-    bob.type(card.question.field, f"{J:.4f}").menu("next step").drag((-2, -2), (2, 2))  # Copied from Ann.
+    bob.type(card.question.input.field, f"{J:.4f}").menu("next step").drag(
+        (-2, -2), (2, 2)
+    )  # Copied from Ann.
     bob.menu("next step").menu("next step").click((2.8, -3)).click((-2.8, 2.8))
     name_a_file(bob.push(card.homework.hand_in), folder / "b")
 

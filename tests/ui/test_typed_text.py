@@ -59,8 +59,8 @@ def test_a_students_fields_keep_their_text(student):
     card.words.moveCursor(QTextCursor.MoveOperation.Start)
     QTest.keyClicks(card.words, "?")
     assert card.words.textCursor().position() == 0
-    student.type(card.field, "about a half").menu("next step").menu("previous step")
-    assert (card.field.text(), card.words.toPlainText()) == ("about a half", reasoning)
+    student.type(card.input.field, "about a half").menu("next step").menu("previous step")
+    assert (card.input.field.text(), card.words.toPlainText()) == ("about a half", reasoning)
 
 
 def test_a_typed_id_loses_what_cannot_be_seen_and_gets_the_same_data(student):
@@ -97,7 +97,7 @@ def test_a_page_turn_shows_none_of_the_last_steps_words_while_formulas_are_set(u
         Visit(replace(quiz.lesson(), steps=(first, second)), file=Work.opened(quiz.scene(), View()))
     )
     card = user.settle().window.lesson_card
-    proses = (card.text, card.question.prompt, card.question.options.buttons[1].words)
+    proses = (card.text, card.question.prompt, card.question.input.options.buttons[1].words)
     QTest.keySequence(user.window, "PgDown")
     card.show_scene(user.workspace.scene())  # This is the first frame, before any thread can report.
     assert card.title.text() == "Second"

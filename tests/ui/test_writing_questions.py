@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.ui import quiz
 from tests.ui.test_saving import name_file
-from workbench.core.project.question import Choice, Condition, Drawing, Quantity
+from workbench.core.project.question import Condition, Quantity
+from workbench.core.questions.kinds.choice import ChoiceQuestion
+from workbench.core.questions.kinds.drawing import DrawingQuestion
 from workbench.files.projects import load_project
 from workbench.live.lessons.visit import Visit
 from workbench.ui import app
@@ -64,7 +66,7 @@ def test_a_choice_keeps_its_tick_and_follows_its_step(user):
     assert len(user.document.history.done) == entries + 3
     assert page.warnings.text() == "Mark the right option."
     user.push(form.rows[2].right).push(form.rows[0].remove).push(page.locks["data"])
-    expected = Choice(prompt="Well?", options=("two", "<b>three"), correct=1, locks=("settings",))
+    expected = ChoiceQuestion(prompt="Well?", options=("two", "<b>three"), correct=1, locks=("settings",))
     assert questions(user) == [expected] and page.answer.text() == "Answer: B: <b>three"
 
     user.push(page.duplicate).menu("shape:moons").push(editor.buttons["Use this scene"])
@@ -74,7 +76,7 @@ def test_a_choice_keeps_its_tick_and_follows_its_step(user):
     editor.steps.setCurrentRow(2)
     user.push(editor.question_tab).choose(page.kind, "A drawing")
     user.choose(page.forms["drawing"].target, "Where the next step will land")
-    assert questions(user)[2] == Drawing(prompt="Well?", target="next-step", hides="next")
+    assert questions(user)[2] == DrawingQuestion(prompt="Well?", target="next-step", hides="next")
     assert "no next step" in page.warnings.text()
     assert questions(user.push(page.remove))[2] is None and questions(user.menu("undo"))[2]
 

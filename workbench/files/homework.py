@@ -10,10 +10,10 @@ from workbench.core.interrupt import as_part
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Lesson
 from workbench.core.project.view import View
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.homework import doubts, step_for, students_copy
-from workbench.core.questions.marking import key_of
-from workbench.core.questions.review import flaws, spoilers, too_strict
+from workbench.core.questions.marking import key_of, question_of
+from workbench.core.questions.review import flaws, spoilers
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.students import tidy_id
 from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import SUFFIX, holds_keys, load_project, save_project
@@ -36,7 +36,7 @@ def answer_key(lesson: Lesson, student: str = "") -> list[dict[str, Any]]:
         assert step.question
         row: dict[str, Any] = {"step": place + 1, "kind": step.question.kind, "prompt": step.question.prompt}
         try:
-            key = key_of(Attempt.as_written(step_for(step, tidy_id(student))))
+            key = key_of(StepScene.as_written(step_for(step, tidy_id(student))))
             rows.append(row | {"answer": key.value, "in_words": key.words, "problem": None})
         except WorkbenchError as error:
             rows.append(row | {"answer": None, "in_words": None, "problem": str(error)})
@@ -58,8 +58,9 @@ def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[st
     copy, warnings = students_copy(lesson), []
     for done, (place, step) in enumerate(lesson.asking.items()):
         with as_part(done, len(lesson.asking)):
-            found = [*flaws(step), *spoilers(lesson, place), *too_strict(Attempt.as_written(step))]
-            found += doubts(step) if step.question and step.question.has_key else ()
+            question = question_of(step)
+            found = [*flaws(step), *spoilers(lesson, place), *question.unfairness(StepScene.as_written(step))]
+            found += doubts(step) if question.has_key else ()
             warnings += [f"Step {place + 1}: {warning}" for warning in found]
     _spare_lessons(path)  # The trials can take long enough for a lesson to be saved there.
     # Closing the lesson shows this scene with nothing hidden, so it must be no step's.

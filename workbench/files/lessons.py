@@ -14,9 +14,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
 from workbench.core.project.presets import as_preset
 from workbench.core.project.project import Lesson, Project, Step, Validation, ValidationSplit
-from workbench.core.project.question import Question
 from workbench.core.project.view import View
 from workbench.core.questions.identities import identified
+from workbench.core.questions.kinds.registry import AnyQuestion
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
@@ -81,7 +81,7 @@ def _step(step: Table, data: Project) -> Step:
     )
     view = _adapter(View).validate_python(step.get("view", {}))
     project = as_preset(replace(data, setups=setups, validation=Validation(**step.get("validation", {}))))
-    question = _adapter(Question).validate_python(step["question"]) if "question" in step else None
+    question = _adapter(AnyQuestion).validate_python(step["question"]) if "question" in step else None
     words = (step["title"], step["text"], step.get("try", ""))
     return Step(project, view, *words, step.get("plays", False), question=question)
 

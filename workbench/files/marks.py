@@ -12,11 +12,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part, time_limit
 from workbench.core.project.project import Lesson
 from workbench.core.project.question import Answer
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.identities import identified
-from workbench.core.questions.marking import Mark, key_of, mark_of
+from workbench.core.questions.marking import AnswerMark, key_of, mark_of
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.students import student_key, tidy_id
 from workbench.core.wording import count, listing
 from workbench.files.spreadsheets import name_cell, one_line
@@ -59,7 +59,7 @@ def mark_folder(
     with as_part(0, float("inf")):  # Reading is quick beside fitting.
         found, lesson = submissions(Path(folder), without), identified(lesson)
     rows = _with_repeats_named([_of_this_lesson(Marked(**vars(one)), lesson) for one in found])
-    shared: dict[int, Attempt] = {}  # The scenes that are the same for all are fitted once.
+    shared: dict[int, StepScene] = {}  # The scenes that are the same for all are fitted once.
     for done, row in enumerate(rows):
         if row.hand_in and row.status in ("marked", "superseded"):
             with as_part(done, len(rows)):
@@ -134,20 +134,22 @@ def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
     return rows
 
 
-def _mark(lesson: Lesson, place: int, hand_in: HandIn, shared: dict[int, Attempt]) -> Judged | WorkbenchError:
+def _mark(
+    lesson: Lesson, place: int, hand_in: HandIn, shared: dict[int, StepScene]
+) -> Judged | WorkbenchError:
     question = lesson.steps[place].question
     assert question
     try:
         # All but a goal is marked on the lecturer's own scene, which may take the time that it needs.
         with time_limit(_SECONDS if question.is_about_edits else float("inf")):
             if (reply := hand_in.reply_to(lesson.steps[place])) is None:
-                return Judged(hand_in.student, Answer(), Mark(None))
+                return Judged(hand_in.student, Answer(), AnswerMark(None))
             step = hand_in.step_with(lesson.steps[place], reply)
             assert step.edited
-            written, is_shared = Attempt.as_written(step), step.project is lesson.steps[place].project
+            written, is_shared = StepScene.as_written(step), step.project is lesson.steps[place].project
             if is_shared:
                 written = shared.setdefault(place, written)
-            mark = mark_of(written, Attempt(step, step.edited.project))
+            mark = mark_of(written, StepScene(step, step.edited.project))
             has_own_key = not (is_shared or question.is_about_edits or mark.is_right is None)
             key = key_of(written).value if has_own_key else None
             return Judged(hand_in.student, reply.answer, mark, key)

@@ -9,9 +9,10 @@ from pydantic import Field, NonNegativeInt
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Edited, Lesson, Project, Step
-from workbench.core.project.question import Homework, Question
+from workbench.core.project.question import Homework
 from workbench.core.project.view import View
 from workbench.core.questions.identities import identified
+from workbench.core.questions.kinds.registry import AnyQuestion
 from workbench.core.settings import settings
 from workbench.core.wording import count
 from workbench.files.archive import InvalidContent, open_archive, write_archive
@@ -30,7 +31,7 @@ class _StepRecord:
     task: str = ""
     plays: bool = False
     edited: bool = False
-    question: Question | None = None
+    question: AnyQuestion | None = None
 
 
 @settings

@@ -11,31 +11,31 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_TITLE
 from workbench.core.project.project import Edited, Lesson, Step
 from workbench.core.project.question import Answer
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.identities import identified
-from workbench.core.questions.marking import Key, Mark, key_of
+from workbench.core.questions.marking import AnswerCount, AnswerKey, AnswerMark, key_of, question_of
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.strokes import judged_lines
 
 
 class Judged(NamedTuple):
     student: str
     answer: Answer
-    mark: Mark
-    own_key: Any = None  # A `Key`'s value, if this student's data is not the lecturer's.
+    mark: AnswerMark
+    own_key: Any = None  # A `AnswerKey`'s value, if this student's data is not the lecturer's.
 
 
 @dataclass(frozen=True, eq=False)
 class ClassAnswers:
-    written: Attempt  # The lecturer's scene, fitted as far as its key needs.
-    key: Key | None
+    written: StepScene  # The lecturer's scene, fitted as far as its key needs.
+    key: AnswerKey | None
     problem: str  # Why there is no key.
     judged: Sequence[Judged]
     unmarked: int
 
     @classmethod
     def of(cls, step: Step, marks: Sequence[Judged | WorkbenchError]) -> Self:
-        written, judged = Attempt.as_written(step), [one for one in marks if isinstance(one, Judged)]
+        written, judged = StepScene.as_written(step), [one for one in marks if isinstance(one, Judged)]
         try:
             return cls(written, key_of(written), "", judged, len(marks) - len(judged))
         except WorkbenchError as error:
@@ -44,6 +44,14 @@ class ClassAnswers:
     @property
     def answered(self) -> list[Judged]:
         return [one for one in self.judged if one.mark.is_right is not None]
+
+    @property
+    def counts(self) -> list[AnswerCount] | None:
+        """The answers in groups, or None if they are to be plotted beside the key."""
+        counts = question_of(self.written.step).answer_counts(
+            [(one.answer, one.mark) for one in self.answered]
+        )
+        return [] if counts is None and self.key is None else counts
 
     @cached_property
     def judged_drawings(self) -> list[list[Floats]]:

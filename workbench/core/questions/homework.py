@@ -10,10 +10,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part
 from workbench.core.project.project import Lesson, Project, Step
 from workbench.core.project.question import Homework
-from workbench.core.questions.attempt import Attempt
 from workbench.core.questions.identities import identified
-from workbench.core.questions.marking import key_of
+from workbench.core.questions.marking import key_of, question_of
 from workbench.core.questions.stamps import digest
+from workbench.core.questions.step_scene import StepScene
 
 SAMPLE_STUDENTS = 20
 _FEWEST_TO_SAMPLE = 20  # Rows. Fewer were placed with care, and each one matters.
@@ -65,7 +65,7 @@ def step_for(step: Step, student: str) -> Step:
 def doubts(step: Step) -> Iterator[str]:
     """Why the question has no clear answer: as written, or for some of a few made-up students."""
     try:
-        key_of(Attempt.as_written(step))
+        key_of(StepScene.as_written(step))
     except WorkbenchError as error:
         yield str(error)
         return
@@ -74,17 +74,17 @@ def doubts(step: Step) -> Iterator[str]:
     reasons: list[str] = []
     for student in range(SAMPLE_STUDENTS):
         with as_part(student, SAMPLE_STUDENTS):
-            reasons += _doubt(Attempt.as_written(step_for(step, f"student {student}")))
+            reasons += _doubt(StepScene.as_written(step_for(step, f"student {student}")))
     for reason in dict.fromkeys(reasons):
         yield f"For {reasons.count(reason)} of {SAMPLE_STUDENTS} trial students: {reason}"
 
 
-def _doubt(own: Attempt) -> list[str]:
+def _doubt(written: StepScene) -> list[str]:
     try:
-        key_of(own)
+        key_of(written)
     except WorkbenchError as error:
         return [str(error)]
-    if not (own.step.question and own.step.question.is_about_the_end):
+    if not question_of(written.step).is_about_the_end:
         return []
     unclear = {"no-optimum": "has no optimum", "diverged": "diverges"}
-    return [f"{fit.setup.title} {unclear[fit.outcome]}." for fit in own.fitted if fit.outcome in unclear]
+    return [f"{fit.setup.title} {unclear[fit.outcome]}." for fit in written.fitted if fit.outcome in unclear]

@@ -1,273 +1,244 @@
-"""The fixed vocabulary of numbers that a question can ask for, and the conditions made of them."""
+"""The fixed vocabulary of numbers that a question can ask for."""
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, SupportsFloat, TypeVar
+from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.metrics import wrong_labels
-from workbench.core.evaluation.report import report
-from workbench.core.evaluation.tally import Tally
-from workbench.core.models.classifier import Classifier, Prediction
-from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.linear import Coefficients
-from workbench.core.objectives.base import Objective
-from workbench.core.optimizers.run import Waypoint
+from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.models.parts.uncertainty import Posterior, WeightSpread
 from workbench.core.project.comparing import titles
-from workbench.core.project.question import Condition, Quantity
-from workbench.core.questions.attempt import Attempt
-from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
+from workbench.core.project.project import Step
+from workbench.core.project.question import Quantity
+from workbench.core.questions.measurement import CountKind, FactKind, Measurement, QuantityKind
+from workbench.core.questions.selectors import CLASS, COEFFICIENT, DIAGNOSIS, OUTPUT, SETTING, WEIGHT
+from workbench.core.questions.step_scene import StepScene
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.ranges import numeric_settings
 from workbench.core.validation.studies import folds_of
-from workbench.core.wording import number
-
-T = TypeVar("T")
-
-RELATIONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-class _Reading:
-    """One quantity of one attempt."""
-
-    def __init__(self, attempt: Attempt, quantity: Quantity) -> None:
-        self.attempt, self.quantity, self.dataset = attempt, quantity, attempt.project.dataset
-
-    @property
-    def fit(self) -> Fit:
-        return self.attempt.fit(self.quantity.setup)
-
-    def needs(self, found: T | None, what: str) -> T:
-        if found is None:
-            raise WorkbenchError(f"{self.fit.setup.title} has no {what} here.")
-        return found
-
-    def pick(self, numbers: Floats | Sequence[float], what: str) -> float:
-        index = self.quantity.index
-        return float(self.needs(numbers[index] if index < len(numbers) else None, f"{what} number {index}"))
-
-    @property
-    def objective(self) -> Objective:
-        return self.needs(self.fit.descent, "J").objective
-
-    @property
-    def waypoint(self) -> Waypoint:
-        return self.needs(self.fit.descent, "J").waypoint(self.step)
-
-    @property
-    def step(self) -> int | None:
-        """No other step may stand in for it, unless the run has come to rest."""
-        step, fit = self.quantity.step, self.fit
-        if step is None:
-            return None
-        last = self.needs(fit.timeline, "steps").last_step
-        if step > last and fit.outcome not in ("converged", "no-optimum"):
-            raise WorkbenchError(f"The run ends at step {last:,}, before step {step:,}.")
-        if step < last and (kept := fit.recorded_step(step)) != step:
-            raise WorkbenchError(f"So long a run does not keep step {step:,}. It keeps step {kept:,}.")
-        return step
-
-    @property
-    def classifier(self) -> Classifier:
-        return self.fit.at(self.step)
-
-    def scores(self, *, held_out: bool = False) -> Tally:
-        rows = self.fit.training.usable & (self.dataset.held_out == held_out)
-        return Tally.of(
-            self.classifier, self.dataset.take(self.needs(rows if rows.any() else None, "held-out rows"))
-        )
-
-    @property
-    def at_probe(self) -> Prediction:
-        if (probe := self.attempt.step.view.probe) is None:
-            raise WorkbenchError("This needs a pinned probe. Press P, click on the data, and use that scene.")
-        return self.classifier.predict(self.attempt.axes.rows(np.array([probe]), self.dataset))
-
-    def reported(self, key: str, what: str) -> Floats:
-        return np.ravel(np.array(self.needs(report(self.fit).get(key), what), dtype=float))
+def _setting(at: Measurement) -> float:
+    setup, word = at.scene.setup(at.quantity.setup), at.quantity.word
+    setting = numeric_settings(setup, at.dataset).get(word.replace("-", "_"))
+    return at.required(setting.value(setup) if setting else None, f"setting “{word}”")
 
 
-def _setting(own: _Reading) -> float:
-    setup, word = own.attempt.setup(own.quantity.setup), own.quantity.word
-    setting = numeric_settings(setup, own.dataset).get(word.replace("-", "_"))
-    return own.needs(setting.value(setup) if setting else None, f"setting “{word}”")
+def _cv_errors(at: Measurement) -> float:
+    setup = at.scene.setup(at.quantity.setup)
+    return cross_validate(folds_of(at.scene.project, setup), setup).pooled.errors
 
 
-def _zero_weights(own: _Reading) -> float:
-    weights = own.needs(own.classifier.part(Coefficients), "weight for each feature").penalised
-    return float(np.count_nonzero(weights == 0))
+def _class_errors(at: Measurement) -> list[int]:
+    dataset = at.dataset
+    wrong = wrong_labels(at.classifier, dataset).astype(bool) & at.fit.training.usable & ~dataset.held_out
+    return [int((dataset.labels.masks[wrong] >> k & 1).sum()) for k in range(len(dataset.classes))]
 
 
-def _predicted(own: _Reading) -> float:
-    mask = int(own.at_probe.masks[0])
-    return own.pick([mask >> code & 1 for code in range(len(own.dataset.classes))], "class")
-
-
-def _cv_errors(own: _Reading) -> float:
-    setup = own.attempt.setup(own.quantity.setup)
-    return cross_validate(folds_of(own.attempt.project, setup), setup).pooled.errors
-
-
-def _class_errors(own: _Reading) -> float:
-    dataset = own.dataset
-    rows = own.fit.training.usable & ~dataset.held_out
-    wrong = wrong_labels(own.classifier, dataset).astype(bool) & rows
-    counts = [int((dataset.labels.masks[wrong] >> k & 1).sum()) for k in range(len(dataset.classes))]
-    return own.pick(counts, "class")
-
-
-def _changed_points(own: _Reading) -> float:
-    return len(own.attempt.step.project.dataset) - int(own.attempt.original_rows.sum())
-
-
-class Term(NamedTuple):
-    title: str
-    read: Callable[[_Reading], SupportsFloat]
-    takes: tuple[str, ...] = ("setup",)  # Fields of the quantity, with what `index` or `word` stands for.
-    is_whole: bool = False
-
-    @property
-    def which(self) -> str:
-        """What `index` or `word` stands for, if it takes either."""
-        return next((part for part in self.takes if part in INDEXED + WORDED), "")
-
-
-_AT_STEP = ("setup", "step")
-VOCABULARY: Mapping[str, Term] = {
-    "objective": Term("J", lambda own: own.waypoint.value, _AT_STEP),
-    "weight": Term(
+QUANTITIES: Mapping[str, QuantityKind] = {
+    "objective": QuantityKind("J", "J", lambda at: at.waypoint.value, needs=Descent),
+    "weight": QuantityKind(
         "A weight, as the optimizer sees it",
-        lambda own: own.pick(own.waypoint.weights, "weight"),
-        (*_AT_STEP, "weight"),
+        "the weight {}",
+        lambda at: at.waypoint.weights,
+        needs=Descent,
+        selector=WEIGHT,
     ),
-    "coefficient": Term(
+    "coefficient": QuantityKind(
         "A weight in the data’s units",
-        lambda own: own.pick(
-            own.needs(own.classifier.part(Coefficients), "weights").in_file_units.ravel(), "weight"
-        ),
-        (*_AT_STEP, "coefficient"),
+        "the weight {}",
+        lambda at: at.part(Coefficients).in_file_units,
+        needs=Coefficients,
+        selector=COEFFICIENT,
     ),
-    "slope": Term(
+    "slope": QuantityKind(
         "J’s slope along a weight",
-        lambda own: own.pick(own.waypoint.gradient, "weight"),
-        (*_AT_STEP, "weight"),
+        "the slope along {}",
+        lambda at: at.waypoint.gradient,
+        needs=Descent,
+        selector=WEIGHT,
     ),
-    "weight-norm": Term(
-        "‖w‖", lambda own: own.objective.weight_norms(own.waypoint.weights[None])[0], _AT_STEP
+    "weight-norm": QuantityKind(
+        "‖w‖", "‖w‖", lambda at: at.objective.weight_norms(at.waypoint.weights[None]), needs=Descent
     ),
-    "weights": Term("The number of weights", lambda own: own.objective.size, is_whole=True),
-    "zero-weights": Term("Weights that are exactly 0", _zero_weights, _AT_STEP, True),
-    "errors": Term("Training errors", lambda own: own.scores().errors, _AT_STEP, True),
-    "original-errors": Term(
+    "weights": CountKind(
+        "The number of weights",
+        "weights",
+        lambda at: at.objective.size,
+        needs=Descent,
+        scope="fit",
+        needs_an_optimum=False,
+    ),
+    "zero-weights": CountKind(
+        "Weights that are exactly 0",
+        "weights that are exactly 0",
+        lambda at: np.count_nonzero(at.part(Coefficients).penalised == 0),
+        needs=Coefficients,
+    ),
+    "errors": CountKind("Training errors", "training errors", lambda at: at.tally().errors),
+    "original-errors": CountKind(
         "Errors among the step’s own points",
-        lambda own: np.count_nonzero(wrong_labels(own.classifier, own.dataset)[own.attempt.original_rows]),
-        _AT_STEP,
-        True,
+        "errors among the step’s own points",
+        lambda at: np.count_nonzero(wrong_labels(at.classifier, at.dataset)[at.scene.original_rows]),
+        is_about_edits=True,
     ),
-    "class-errors": Term("Training errors in one class", _class_errors, (*_AT_STEP, "class"), True),
-    "held-out-errors": Term("Held-out errors", lambda own: own.scores(held_out=True).errors, _AT_STEP, True),
-    "cv-errors": Term("Cross-validated errors", _cv_errors, is_whole=True),
-    "log-loss": Term(
-        "Training log loss", lambda own: own.needs(own.scores().log_loss, "log loss").mean, _AT_STEP
+    "class-errors": CountKind(
+        "Training errors in one class", "errors in the class {}", _class_errors, selector=CLASS
     ),
-    "posterior": Term(
+    "held-out-errors": CountKind(
+        "Held-out errors", "held-out errors", lambda at: at.tally(held_out=True).errors
+    ),
+    "cv-errors": CountKind("Cross-validated errors", "cross-validated errors", _cv_errors, scope="fit"),
+    "log-loss": QuantityKind(
+        "Training log loss",
+        "the training log loss",
+        lambda at: at.required(at.tally().log_loss, "log loss").mean,
+    ),
+    "posterior": QuantityKind(
         "A class’s probability at the probe",
-        lambda own: own.pick(
-            own.needs(own.at_probe.probabilities(len(own.dataset.classes)), "probabilities")[0], "class"
-        ),
-        (*_AT_STEP, "class"),
+        "the probability of {} at the probe",
+        lambda at: at.required(at.at_probe.probabilities(len(at.dataset.classes)), "probabilities"),
+        selector=CLASS,
     ),
-    "score": Term(
-        "The score f at the probe",
-        lambda own: own.pick(own.at_probe.scores[:, 0], "output"),
-        (*_AT_STEP, "output"),
+    "score": QuantityKind(
+        "The score f at the probe", "the score at the probe", lambda at: at.at_probe.scores, selector=OUTPUT
     ),
-    "predicted": Term(
+    "predicted": FactKind(
         "1 if the probe gets this class, else 0",
-        _predicted,
-        (*_AT_STEP, "class"),
-        True,
+        "the probe is not given the class {}|the probe is given the class {}",
+        lambda at: at.at_probe.masks[0] >> np.arange(len(at.dataset.classes), dtype=np.uint64) & 1,
+        selector=CLASS,
     ),
-    "safe-rate": Term(
-        "The safe rate 2/L", lambda own: 2 / own.needs(own.objective.lipschitz() or None, "safe rate")
+    "safe-rate": QuantityKind(
+        "The safe rate 2/L",
+        "the safe rate",
+        lambda at: 2 / at.required(at.objective.lipschitz() or None, "safe rate"),
+        needs=Descent,
+        scope="fit",
+        needs_an_optimum=False,
     ),
-    "steps": Term("Steps taken", lambda own: own.reported("steps", "steps")[0], is_whole=True),
-    "converged": Term("1 if it converges, else 0", lambda own: own.fit.outcome == "converged", is_whole=True),
-    "diverged": Term("1 if it diverges, else 0", lambda own: own.fit.outcome == "diverged", is_whole=True),
-    "diagnosis": Term(
+    "steps": CountKind(
+        "Steps taken", "steps", lambda at: at.reported("steps", "steps"), needs=Descent, scope="fit"
+    ),
+    "converged": FactKind(
+        "1 if it converges, else 0",
+        "the run does not converge|the run converges",
+        lambda at: at.fit.outcome == "converged",
+        needs=Descent,
+        scope="fit",
+        needs_an_optimum=False,
+    ),
+    "diverged": FactKind(
+        "1 if it diverges, else 0",
+        "the run does not diverge|the run diverges",
+        lambda at: at.fit.outcome == "diverged",
+        needs=Descent,
+        scope="fit",
+        needs_an_optimum=False,
+    ),
+    "diagnosis": FactKind(
         "1 if it has this diagnosis, else 0",
-        lambda own: any(found.code == own.quantity.word for found in own.fit.diagnoses),
-        ("setup", "diagnosis"),
-        True,
+        "there is no diagnosis “{}”|there is the diagnosis “{}”",
+        lambda at: any(found.code == at.quantity.word for found in at.fit.diagnoses),
+        selector=DIAGNOSIS,
+        scope="fit",
+        needs_an_optimum=False,
     ),
-    "support-vectors": Term(
-        "Support vectors", lambda own: own.reported("support_vectors", "support vectors")[0], is_whole=True
+    "support-vectors": CountKind(
+        "Support vectors",
+        "support vectors",
+        lambda at: at.reported("support_vectors", "support vectors"),
+        needs=SupportVectors,
+        scope="fit",
     ),
-    "standard-error": Term(
+    "standard-error": QuantityKind(
         "A weight’s standard error",
-        lambda own: own.pick(own.reported("standard_errors", "standard errors"), "weight"),
-        ("setup", "coefficient"),
+        "the standard error of {}",
+        lambda at: at.reported("standard_errors", "standard errors"),
+        needs=WeightSpread,
+        selector=COEFFICIENT,
+        scope="fit",
     ),
-    "log-evidence": Term("The log evidence", lambda own: own.reported("log_evidence", "evidence")[0]),
-    "setting": Term("A setting’s value", _setting, ("setup", "setting")),
-    "points": Term("Points", lambda own: len(own.dataset), (), True),
-    "added-points": Term(
-        "Points added or moved", lambda own: np.count_nonzero(~own.attempt.original_rows), (), True
+    "log-evidence": QuantityKind(
+        "The log evidence",
+        "the log evidence",
+        lambda at: at.fit.need(Posterior).log_evidence,
+        needs=Posterior,
+        scope="fit",
     ),
-    "changed-points": Term("The step’s own points moved, relabelled or removed", _changed_points, (), True),
+    "setting": QuantityKind("A setting’s value", "{}", _setting, selector=SETTING, scope="fit"),
+    "points": CountKind("Points", "points", lambda at: len(at.dataset), scope="data"),
+    "added-points": CountKind(
+        "Points added or moved",
+        "points added or moved",
+        lambda at: np.count_nonzero(~at.scene.original_rows),
+        scope="data",
+        is_about_edits=True,
+    ),
+    "changed-points": CountKind(
+        "The step’s own points moved, relabelled or removed",
+        "changes to the step’s own points",
+        lambda at: len(at.scene.step.project.dataset) - at.scene.original_rows.sum(),
+        scope="data",
+        is_about_edits=True,
+    ),
 }
 
 
-def _term(quantity: Quantity) -> Term:
-    if quantity.name not in VOCABULARY:
+def kind_of(quantity: Quantity) -> QuantityKind:
+    if quantity.name not in QUANTITIES:
         raise WorkbenchError(f"This version does not know the quantity “{quantity.name}”.")
-    return VOCABULARY[quantity.name]
+    return QUANTITIES[quantity.name]
+
+
+def quantities_for(step: Step) -> dict[str, QuantityKind]:
+    """Return the quantities that a step's question can be about, by name."""
+    question = step.question
+    assert question
+    has_any_model = question.is_about_edits and "settings" not in question.locks
+    return {
+        name: kind
+        for name, kind in QUANTITIES.items()
+        if question.is_about_edits or not kind.is_about_edits
+        if has_any_model or not kind.needs or any(setup.offers(kind.needs) for setup in step.project.setups)
+    }
+
+
+def is_whole(quantity: Quantity | None) -> bool:
+    return bool(quantity and quantity.name in QUANTITIES and kind_of(quantity).is_whole)
+
+
+def is_typed(quantity: Quantity) -> bool:
+    """Return whether a learner can type its value: a setting, or a weight at the start."""
+    return quantity.name == "setting" or (quantity.name == "weight" and quantity.step == 0)
 
 
 @np.errstate(all="ignore")
-def measure(quantity: Quantity, attempt: Attempt) -> float:
-    """Raises a `WorkbenchError` where the scene has no such number."""
-    if not np.isfinite(value := float(_term(quantity).read(_Reading(attempt, quantity)))):
-        raise WorkbenchError(f"{_term(quantity).title} is not a finite number here.")
+def measure(quantity: Quantity, scene: StepScene) -> float:
+    """Return a quantity's value, or raise a `WorkbenchError` if the scene has no such number."""
+    if not np.isfinite(value := kind_of(quantity).value(scene, quantity)):
+        raise WorkbenchError(f"{kind_of(quantity).title} is not a finite number here.")
     return value + 0.0
 
 
-def bound_of(condition: Condition, attempt: Attempt) -> float:
-    return condition.value + (measure(condition.plus, attempt) if condition.plus else 0)
+def selected_name(quantity: Quantity, scene: StepScene) -> str:
+    """Return the name of what `index` or `word` picks. A weight has its name only once it is fitted."""
+    if (selector := kind_of(quantity).selector) is None:
+        return ""
+    project = scene.step.project
+    setup = project.setup(scene.step.view.setup if quantity.setup is None else quantity.setup)
+    fit = next((fit for fit in scene.fitted if fit.setup.id == setup.id), None)
+    unnamed = quantity.word if selector.by_word else f"number {quantity.index}"
+    return selector.names(project.dataset, setup, fit).get(selector.selected(quantity), unnamed)
 
 
-def holds(condition: Condition, attempt: Attempt) -> bool:
-    bound = bound_of(condition, attempt)
-    return bool(RELATIONS[condition.relation](measure(condition.quantity, attempt), bound))
-
-
-def name_of_which(quantity: Quantity, attempt: Attempt) -> str:
-    """What `index` or `word` picks. It fits nothing, so a weight has its name only once it is fitted."""
-    which, project = _term(quantity).which, attempt.step.project
-    setup = project.setup(attempt.step.view.setup if quantity.setup is None else quantity.setup)
-    if which in INDEXED:
-        fit = next((fit for fit in attempt.fitted if fit.setup.id == setup.id), None)
-        names = indexed_names(which, project.dataset, fit)
-        return names[quantity.index] if quantity.index < len(names) else f"number {quantity.index}"
-    if which:
-        return worded_names(which, project.dataset, setup).get(quantity.word.replace("_", "-"), quantity.word)
-    return ""
-
-
-def describe(quantity: Quantity, attempt: Attempt) -> str:
-    """For an answer key."""
-    term, project = _term(quantity), attempt.step.project
+def describe(quantity: Quantity, scene: StepScene) -> str:
+    """Return a quantity's title with its model, selection and step, as an answer key gives it."""
+    kind, project = kind_of(quantity), scene.step.project
     parts = [] if quantity.setup is None else [titles(project.setups).get(quantity.setup, "a removed model")]
-    parts += [name_of_which(quantity, attempt)] if term.which else []
+    parts += [selected_name(quantity, scene)] if kind.selector else []
     parts += [] if quantity.step is None else [f"at step {quantity.step:,}"]
-    return f"{term.title} ({', '.join(parts)})" if parts else term.title
-
-
-def describe_condition(condition: Condition, attempt: Attempt) -> str:
-    bound = [describe(condition.plus, attempt)] if condition.plus else []
-    bound += [number(condition.value, 6)] if condition.value or not bound else []
-    relation = condition.relation.replace("<=", "≤").replace(">=", "≥")
-    return f"{describe(condition.quantity, attempt)} {relation} {' + '.join(bound)}"
+    return f"{kind.title} ({', '.join(parts)})" if parts else kind.title

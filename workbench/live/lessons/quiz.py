@@ -5,28 +5,28 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Project
-from workbench.core.project.question import Answer, Number
+from workbench.core.project.question import Answer
 from workbench.live.fits.playback import Playback
 from workbench.live.state.asking import Asking
 from workbench.live.state.document import Document
 from workbench.live.work.derived import Derived
 
 if TYPE_CHECKING:
-    from workbench.core.questions.marking import Key, Mark
+    from workbench.core.questions.marking import AnswerKey, AnswerMark
 
 
 class Verdict(NamedTuple):
-    key: "Key"
-    mark: "Mark"
+    key: "AnswerKey"
+    mark: "AnswerMark"
 
 
 def _judge(asking: Asking, project: Project) -> Verdict:
-    from workbench.core.questions.attempt import Attempt
     from workbench.core.questions.marking import key_of, mark_of
+    from workbench.core.questions.step_scene import StepScene
 
     step = replace(asking.step, question=replace(asking.question, locks=()))  # They held, or have lifted.
-    written = Attempt.as_written(step)
-    return Verdict(key_of(written), mark_of(written, Attempt(step, project)))
+    written = StepScene.as_written(step)
+    return Verdict(key_of(written), mark_of(written, StepScene(step, project)))
 
 
 class Quiz:
@@ -85,9 +85,9 @@ class Quiz:
         self.draft("Commit the answer", committed=True)
         if veil and step.plays and not asking.target:
             self._playback.replay()
-        elif veil and isinstance(question := asking.question, Number) and question.quantity:
-            if veil.cuts or question.quantity.step is not None:
-                document.look(step=question.quantity.step)
+        elif veil and (quantity := asking.question.asked_quantity):
+            if veil.cuts or quantity.step is not None:
+                document.look(step=quantity.step)
         elif veil and veil.step is not None:
             document.look(step=veil.step + 1)
 

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from workbench.core.project.project import Project, Step
-from workbench.core.project.question import Drawing, Homework, Lock, Number, Question
+from workbench.core.project.question import Answer, Homework, Lock, Question
 from workbench.core.project.view import Limits
 from workbench.live.state.veil import Veil
+
+if TYPE_CHECKING:
+    from workbench.core.questions.step_scene import StepScene
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,30 +31,28 @@ class Asking:
     @property
     def target(self) -> str:
         """What is to be drawn, if anything."""
-        return self.question.target if isinstance(self.question, Drawing) else ""
+        return self.question.drawing_target
 
     @cached_property
-    def window(self) -> Limits:
-        """A drawn boundary is judged within this part of the data plot."""
-        from workbench.core.questions.attempt import Attempt
+    def _written(self) -> "StepScene":
+        from workbench.core.questions.step_scene import StepScene
 
-        return Attempt.as_written(self.step).window
+        return StepScene.as_written(self.step)
+
+    @property
+    def window(self) -> Limits:
+        """The part of the data plot within which a drawn boundary is judged."""
+        return self._written.window
 
     def is_open(self, project: Project) -> bool:
         """Homework stays open, so that answers can be revised."""
         return self.homework is not None or not (project.answer and project.answer.committed)
 
     def is_answered(self, project: Project) -> bool:
-        """To reveal the outcome is not to answer, and nor is a dot for a boundary."""
-        from workbench.core.questions.marking import differences
-        from workbench.core.questions.strokes import is_dot
+        """Return whether there is something to mark. To reveal the outcome is not to answer."""
+        from workbench.core.questions.marking import question_of
 
-        if self.question.is_about_edits:
-            return bool(differences(self.step, project))
-        answer = project.answer
-        if answer and self.target == "boundary":
-            return not all(is_dot(stroke, self.window) for stroke in answer.strokes)
-        return bool(answer and (answer.choice is not None or answer.number is not None or answer.strokes))
+        return question_of(self.step).is_answered(project.answer or Answer(), self._written, project)
 
     @property
     def veil(self) -> Veil | None:
@@ -62,8 +64,8 @@ class Asking:
             return Veil(f"What comes next is hidden {until}.", cuts=True, step=step.view.step)
         shown = {setup.id for setup in step.project.setups} if question.hides == "model" else set()
         shown.discard(step.project.setup(step.view.setup).id)
-        if isinstance(question, Number) and question.quantity:
-            shown -= {question.quantity.setup}
+        if quantity := question.asked_quantity:
+            shown -= {quantity.setup}
         return Veil(f"Hidden {until}.", frozenset(shown))
 
     @property
@@ -72,7 +74,7 @@ class Asking:
 
     def objection(self, before: Project, after: Project) -> str:
         """Why this edit may not be made while the question is open, if so."""
-        from workbench.core.questions.marking import differences
+        from workbench.core.questions.locks import differences
 
         changed = differences(replace(self.step, project=before), after)
         return next((self.why_locked(lock) for lock in changed if lock in self.locks), "")

@@ -1,38 +1,21 @@
 """The class's answers to one question: the counts or the plot, and what they wrote."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QSizePolicy, QWidget
 
-from workbench.core.project.question import Choice, Goal
 from workbench.core.questions.class_answers import ClassAnswers, Judged
-from workbench.core.questions.marking import LETTERS
+from workbench.core.questions.marking import AnswerCount
 from workbench.live.workspace import Workspace
 from workbench.ui.controls import widgets
 from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import column, described, label, row
-from workbench.ui.dialogs.class_plot import ClassPlot, verdict_colour
+from workbench.ui.dialogs.class_plot import ClassPlot
 from workbench.ui.forms.prose import Prose
+from workbench.ui.forms.questions.options import verdict_colour
 
 _MOST_BARS = 8
 _OWN_DATA = "Students had different data. Each is marked on their own."
-
-
-def counts_of(answers: ClassAnswers) -> list[tuple[str, int, bool]] | None:
-    """Each bar's words, its count and whether it is right. None where a plot tells more."""
-    match answers.written.step.question:
-        case Choice(options=options, correct=correct):
-            picked = Counter(one.answer.choice for one in answers.answered)
-            return [(f"{LETTERS[at]}: {text}", picked[at], at == correct) for at, text in enumerate(options)]
-        case Goal():
-            found = Counter(one.mark for one in answers.answered).most_common()
-            bars = [(mark.given, amount, bool(mark.is_right)) for mark, amount in found]
-            bars.sort(key=lambda bar: not bar[2])
-            if len(bars) > _MOST_BARS:
-                bars[_MOST_BARS - 1 :] = [("other", sum(bar[1] for bar in bars[_MOST_BARS - 1 :]), False)]
-            return bars
-    return None if answers.key else []
 
 
 class _Words(Prose):
@@ -96,7 +79,7 @@ class ClassPanel(QFrame):
         )
 
     def show_answers(self, answers: ClassAnswers, chosen: Judged | None) -> None:
-        question, counts = answers.written.step.question, counts_of(answers)
+        question, counts = answers.written.step.question, answers.counts
         assert question
         self.prompt.show_text(question.prompt)
         self.tally.setText(answers.tally)
@@ -115,7 +98,10 @@ class ClassPanel(QFrame):
         self.sentences.setPlainText("\n".join(" ".join(line.split()) for line in lines))
         self.sentences.setVisible(bool(lines))
 
-    def _show_counts(self, counts: Sequence[tuple[str, int, bool]], whole: int) -> None:
+    def _show_counts(self, counts: Sequence[AnswerCount], whole: int) -> None:
+        if len(counts) > _MOST_BARS:
+            others = sum(count.students for count in counts[_MOST_BARS - 1 :])
+            counts = [*counts[: _MOST_BARS - 1], AnswerCount("other", others, False)]
         for place, bar in enumerate(self.bars):
             for part in (bar.words, bar):
                 part.setVisible(place < len(counts))

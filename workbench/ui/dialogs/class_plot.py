@@ -6,26 +6,22 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import padded_range
-from workbench.core.project.question import Drawing, Number
 from workbench.core.questions.class_answers import ClassAnswers, Judged
 from workbench.core.questions.drawings import next_step, step_pair
+from workbench.core.questions.marking import question_of
 from workbench.core.wording import count, number
 from workbench.ui.application.appearance import appearance
 from workbench.ui.canvas.canvas import Canvas, Layers, Look
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Area, Arrow, Cached, Dots, Lines, Mark, Opacity, box
 from workbench.ui.canvas.ticks import Scale
+from workbench.ui.forms.questions.options import verdict_colour
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import current_theme
 from workbench.ui.views.base.point_marks import point_marks
 
 _BINS = 31  # Odd, so that a spread round the truth has it in the middle of a bar.
 _FAR = 1e150
-
-
-def verdict_colour(is_right: bool | None) -> str:
-    theme = current_theme()
-    return theme.muted if is_right is None else theme.setups[1 if is_right else 2]
 
 
 def _usual_range(values: Floats, kept: Sequence[float]) -> tuple[float, float]:
@@ -64,13 +60,8 @@ class ClassPlot(Canvas):
         self.look = Look(current_theme())
         if (answers := self._answers) is None or answers.key is None:
             return
-        match answers.written.step.question:
-            case Number():
-                self.draw(self._spread(answers))
-            case Drawing(target="boundary"):
-                self.draw(self._boundaries(answers))
-            case Drawing():
-                self.draw(self._landings(answers))
+        plots = {"number": self._spread, "boundary": self._boundaries, "next-step": self._landings}
+        self.draw(plots[question_of(answers.written.step).takes](answers))
 
     def _legend(self, *more: Key, dots: bool = False) -> Legend:
         keys = [

@@ -21,9 +21,10 @@ from PySide6.QtWidgets import (
 
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Step
-from workbench.core.project.question import QUESTIONS, Question
+from workbench.core.project.question import Question
 from workbench.core.questions.handed_out import HandedOut
 from workbench.core.questions.identities import identified
+from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import Field

@@ -11,7 +11,7 @@ from workbench.core.questions.class_answers import Judged
 from workbench.core.questions.students import student_key
 from workbench.files.marks import Marked
 from workbench.ui.controls.widgets import tip
-from workbench.ui.dialogs.class_plot import verdict_colour
+from workbench.ui.forms.questions.options import verdict_colour
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex

@@ -10,17 +10,19 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
 
 from workbench.core.models.fitting import Fit
 from workbench.core.project.project import Project, Step
-from workbench.core.project.question import QUESTIONS, Question
-from workbench.core.questions.attempt import Attempt
+from workbench.core.project.question import Question
 from workbench.core.questions.homework import SAMPLE_STUDENTS, doubts, step_for
+from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.core.questions.review import Review, flaws, review
+from workbench.core.questions.step_scene import StepScene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import button, column, described, frame, label, row, set_shown
 from workbench.ui.forms.prose import Prose
-from workbench.ui.forms.question_fields import DropDown, Sentences, Subject
-from workbench.ui.forms.question_forms import FORMS
+from workbench.ui.forms.questions.base import QuestionForm
+from workbench.ui.forms.questions.fields import DropDown, Sentences, Subject
+from workbench.ui.forms.questions.registry import QUESTION_VIEWS
 
 _HIDDEN = {
     "models": "Every model’s result",
@@ -62,7 +64,7 @@ class QuestionPage(QWidget):
         self.remove = button("Remove the question", "Keep the step, without its question.", "link")
         self.prompt = Sentences("Question", "What the learner is asked.")
         self.explanation = Sentences("Explanation", "Why the answer is so. It is shown afterwards.")
-        self.forms = {kind: form() for kind, form in FORMS.items()}
+        self.forms = {one.kind: QUESTION_VIEWS[one].form() for one in QUESTIONS}
         self.hides = DropDown("Hidden", "What the learner cannot see until they commit to an answer.")
         self.locks = {
             part: described(
@@ -124,6 +126,10 @@ class QuestionPage(QWidget):
         self.prompt.refused.connect(self._refuse)
         self.explanation.refused.connect(self._refuse)
 
+    @property
+    def _kind_form(self) -> QuestionForm[Any]:
+        return self.forms[self._question.kind]
+
     def new(self, kind: str, step: Step) -> Question:
         made: Question = self.forms[kind].new(step)
         return made
@@ -136,7 +142,8 @@ class QuestionPage(QWidget):
         self._take(replace(self._question, **changes), typed_in)
 
     def _change_kind(self, kind: str) -> None:
-        if kind != (old := self._question).kind:
+        if self.forms[kind] is not self._kind_form:
+            old = self._question
             new = replace(self.new(kind, self._step), id=old.id, former=old.former)
             self._take(replace(new, prompt=old.prompt, explanation=old.explanation), None)
 
@@ -171,7 +178,7 @@ class QuestionPage(QWidget):
         step = Step(self._step.project, self._step.view, question=bare)
         if self._fitted[0] is not step.project:
             self._fitted = step.project, {}
-        written = Attempt(step, step.project, dict(self._fitted[1]))
+        written = StepScene(step, step.project, dict(self._fitted[1]))
         if found := self._review.get(step, lambda: review(written), work=inf, subject=step):
             self._fitted[1].update(found.fits)
         if found and found.answer and bare.personal:
@@ -188,9 +195,9 @@ class QuestionPage(QWidget):
         self.kind.show_options({one.kind: one.title for one in QUESTIONS}, question.kind)
         self.prompt.show_text(question.prompt)
         self.explanation.show_text(question.explanation)
-        self.forms[question.kind].show_question(question, subject)
-        for kind, form in self.forms.items():
-            self._form.setRowVisible(form, kind == question.kind)
+        self._kind_form.show_question(question, subject)
+        for form in self.forms.values():
+            self._form.setRowVisible(form, form is self._kind_form)
         self._form.setRowVisible(self.preview, bool(self._with_formulas()))
         self.hides.show_options(_HIDDEN, question.hides)
         for part, box in self.locks.items():

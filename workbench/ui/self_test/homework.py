@@ -4,12 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Lesson, Step
-from workbench.core.project.question import Drawing, Number, Quantity
+from workbench.core.project.question import Quantity
 from workbench.core.project.view import View
+from workbench.core.questions.kinds.drawing import DrawingQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
 from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Work
 from workbench.ui.commands.questions import hand_in
@@ -19,8 +20,8 @@ from workbench.ui.self_test.driver import Driver, expect
 def _follow(user: Driver) -> Visit:
     project, view = opening_project(), View()
     questions = (
-        Number(prompt="How many weights?", quantity=Quantity(name="weights")),
-        Drawing(prompt="Where?"),
+        NumberQuestion(prompt="How many weights?", quantity=Quantity(name="weights")),
+        DrawingQuestion(prompt="Where?"),
     )
     lesson = Lesson("Self-test", tuple(Step(project, view, question=one) for one in questions))
     user.workspace.tutor.start(visit := Visit(lesson, file=Work.opened(project, view)))
@@ -28,7 +29,7 @@ def _follow(user: Driver) -> Visit:
     return visit
 
 
-def _type(user: Driver, field: QLineEdit, text: str) -> None:
+def _type(user: Driver, field: QWidget | None, text: str) -> None:
     QTest.keyClicks(field, text)
     QTest.keyClick(field, Qt.Key.Key_Return)
     user.settle()
@@ -38,7 +39,7 @@ def question(user: Driver, folder: Path) -> None:
     visit, card = _follow(user), user.window.lesson_card.question
     assert card
     expect(user.fit is None and not user.window.plot.painted["boundary"], "the outcome to be hidden")
-    _type(user, card.field, "3")
+    _type(user, card.input.inline, "3")
     expect(user.fit and card.status.text().startswith("✓"), "a right answer to show the outcome")
     user.workspace.tutor.forget(visit)
 
@@ -51,7 +52,7 @@ def homework(user: Driver, folder: Path) -> None:
     expect(bar and tutor.visit is not lecturers, "the students’ copy to open")
     assert bar and card
     _type(user, bar.student, "ann")
-    _type(user, card.field, "3")
+    _type(user, card.input.inline, "3")
     (box := folder / "hand-ins").mkdir()
     hand_in(user.workspace, lambda title, name, write: write(box / name))
     marking = user.menu("mark").window.marking.dialog

@@ -14,13 +14,11 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import short_titles
 from workbench.core.project.project import Step
 from workbench.core.project.question import Quantity
-from workbench.core.questions.names import INDEXED, WORDED, indexed_names, worded_names
-from workbench.core.questions.quantities import VOCABULARY
+from workbench.core.questions.quantities import QUANTITIES, quantities_for
+from workbench.core.questions.selectors import Selector
 from workbench.ui.controls.numbers import Field, parse_number, spell
 from workbench.ui.controls.widgets import Choice, column, described, label, row, set_shown
 from workbench.ui.forms.limited_text import LimitedText
-
-_OF_EDITS = ("original-errors", "added-points", "changed-points")  # They say nothing of an untouched scene.
 
 
 class Subject(NamedTuple):
@@ -67,16 +65,13 @@ class QuantityPicker(QWidget):
 
     picked = Signal(object)
 
-    def __init__(self, refuse: Callable[[str], None], *beside: QWidget, of_edits: bool) -> None:
+    def __init__(self, refuse: Callable[[str], None], *beside: QWidget) -> None:
         super().__init__()
-        self._titles = {
-            name: term.title for name, term in VOCABULARY.items() if of_edits or name not in _OF_EDITS
-        }
         self._quantity = Quantity()
         self._subject: Subject
         self.name = DropDown("Quantity", "A number that the workbench reads off the step's scene.")
         self.model = DropDown("Model", "The model that the quantity is about.")
-        self.which = DropDown("Which", "The weight, class, output, setting or diagnosis.")
+        self.which = DropDown("Which", "The weight, class or other thing that the quantity is about.")
         self.step = number_field(
             "At step",
             "The step of the run, where 0 is the start. Leave it empty for the end.",
@@ -90,16 +85,15 @@ class QuantityPicker(QWidget):
         self.name.picked.connect(lambda name: self._pick(name=name))
         self.model.picked.connect(lambda setup: self._pick(setup=setup))
         self.which.picked.connect(
-            lambda own: self._pick(**{"word" if isinstance(own, str) else "index": own})
+            lambda key: self._pick(**{"word" if isinstance(key, str) else "index": key})
         )
 
     def show_quantity(self, quantity: Quantity, subject: Subject) -> None:
         self._quantity, self._subject = quantity, subject
-        project, term = subject.step.project, VOCABULARY.get(quantity.name)
-        takes, which = (term.takes, term.which) if term else ((), "")
-        self.name.show_options(
-            self._titles | {quantity.name: term.title if term else quantity.name}, quantity.name
-        )
+        project, kind = subject.step.project, QUANTITIES.get(quantity.name)
+        scope, selector = (kind.scope, kind.selector) if kind else ("data", None)
+        titles = {name: one.title for name, one in quantities_for(subject.step).items()}
+        self.name.show_options(titles | {quantity.name: kind.title if kind else quantity.name}, quantity.name)
         names, chosen = short_titles(project.setups), subject.step.view.setup
         models: dict[int | None, str] = {None: f"The chosen model: {names[project.setup(chosen).id]}"}
         models.update(names.items())
@@ -107,15 +101,12 @@ class QuantityPicker(QWidget):
         self.model.show_options(
             models | ({quantity.setup: "A removed model"} if is_lost else {}), quantity.setup
         )
-        options = self._options(quantity)
-        self.which.show_options(
-            options, quantity.word.replace("_", "-") if which in WORDED else quantity.index
-        )
+        self.which.show_options(self._options(quantity, selector), selector and selector.selected(quantity))
         self.step.show_text("" if quantity.step is None else spell(quantity.step))
-        has_steps = "step" in takes and (quantity.step is not None or self._setup(quantity).offers(Timeline))
+        has_steps = scope == "step" and (quantity.step is not None or self._setup(quantity).offers(Timeline))
         parts: dict[QWidget, bool] = {
-            self.model: "setup" in takes and (len(project.setups) > 1 or is_lost),
-            self.which: bool(which),
+            self.model: scope != "data" and (len(project.setups) > 1 or is_lost),
+            self.which: selector is not None,
             self._at_step: has_steps,
             self.step: has_steps,
         }
@@ -126,12 +117,9 @@ class QuantityPicker(QWidget):
         step = self._subject.step
         return step.project.setup(step.view.setup if quantity.setup is None else quantity.setup)
 
-    def _options(self, quantity: Quantity) -> Mapping[Any, str]:
-        which = VOCABULARY[quantity.name].which if quantity.name in VOCABULARY else ""
-        dataset, setup = self._subject.step.project.dataset, self._setup(quantity)
-        if which in INDEXED:
-            return dict(enumerate(indexed_names(which, dataset, self._subject.fits.get(setup.id))))
-        return worded_names(which, dataset, setup) if which else {}
+    def _options(self, quantity: Quantity, selector: Selector | None) -> Mapping[Any, str]:
+        (step, fits), setup = self._subject, self._setup(quantity)
+        return selector.names(step.project.dataset, setup, fits.get(setup.id)) if selector else {}
 
     def _at(self, text: str) -> None:
         if not text.strip():
@@ -143,14 +131,14 @@ class QuantityPicker(QWidget):
 
     def _pick(self, **changes: Any) -> None:
         """What the new quantity does not take is dropped, so that nothing unseen has a say."""
-        new, was = replace(self._quantity, **changes), VOCABULARY.get(self._quantity.name)
-        if term := VOCABULARY.get(new.name):
-            words = self._options(new) if term.which in WORDED else {}
+        new, was = replace(self._quantity, **changes), QUANTITIES.get(self._quantity.name)
+        if kind := QUANTITIES.get(new.name):
+            words = self._options(new, kind.selector) if kind.selector and kind.selector.by_word else {}
             new = replace(
                 new,
-                setup=new.setup if "setup" in term.takes else None,
-                step=new.step if "step" in term.takes else None,
-                index=new.index if was and was.which == term.which else 0,
+                setup=new.setup if kind.scope != "data" else None,
+                step=new.step if kind.scope == "step" else None,
+                index=new.index if was and was.selector == kind.selector else 0,
                 word=new.word if new.word.replace("_", "-") in words else next(iter(words), ""),
             )
         self.picked.emit(new)

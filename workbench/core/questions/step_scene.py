@@ -20,15 +20,15 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
-    """It fits on demand, and remembers. The view is always the author's."""
+class StepScene:
+    """A step with the project that stands in it. It fits on demand, and the view is always the author's."""
 
     step: Step
     project: Project
     known: Mapping[int, Fit] = field(default_factory=dict)  # Checked fits of `project`, by setup id.
 
     @classmethod
-    def as_written(cls, step: Step) -> "Attempt":
+    def as_written(cls, step: Step) -> "StepScene":
         return cls(step, step.project)
 
     @cached_property
@@ -39,8 +39,8 @@ class Attempt:
     def _found(self) -> dict[Hashable, Any]:
         return {}
 
-    def once(self, name: Hashable, find: Callable[[], T]) -> T:
-        """For what both the key and each mark need."""
+    def cached(self, name: Hashable, find: Callable[[], T]) -> T:
+        """Return what `find` gives, which is worked out once for the key and all the marks."""
         if name not in self._found:
             self._found[name] = find()
         found: T = self._found[name]
@@ -59,7 +59,7 @@ class Attempt:
 
     @property
     def fitted(self) -> list[Fit]:
-        """Those that have been needed so far."""
+        """The fits that have been needed so far."""
         return list(self._fits.values())
 
     @cached_property
@@ -72,7 +72,7 @@ class Attempt:
 
     @cached_property
     def original_rows(self) -> Bools:
-        """Which of its rows are the author's, unmoved and with their labels."""
+        """A mask (rows,) of the rows that are the author's, unmoved and with their labels."""
         written, dataset = self.step.project.dataset, self.project.dataset
         found = np.zeros(len(dataset), dtype=bool)
         if (written.columns, written.classes) == (dataset.columns, dataset.classes[: len(written.classes)]):

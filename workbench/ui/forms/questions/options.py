@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from workbench.core.project.lesson import MAX_OPTIONS
-from workbench.core.questions.marking import LETTERS
+from workbench.core.questions.kinds.choice import LETTERS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import column, described, set_shown
 from workbench.ui.forms.prose import Prose
@@ -18,11 +18,12 @@ from workbench.ui.style.theme import current_theme
 _GAP = 4
 
 
-def verdict_colour(is_right: bool) -> str:
-    return current_theme().setups[1 if is_right else 2]
+def verdict_colour(is_right: bool | None) -> str:
+    theme = current_theme()
+    return theme.muted if is_right is None else theme.setups[1 if is_right else 2]
 
 
-class Option(QAbstractButton):
+class OptionButton(QAbstractButton):
     def __init__(self, workspace: Workspace, letter: str) -> None:
         super().__init__(checkable=True)
         described(self, f"Option {letter}", "Choose this answer.")
@@ -68,7 +69,7 @@ class Option(QAbstractButton):
             painter.drawText(QRectF(0, 0, 2 * unit, self.height()), Qt.AlignmentFlag.AlignCenter, sign)
 
 
-class _Grid(NamedTuple):
+class _OptionGrid(NamedTuple):
     across: int
     heights: list[int]  # Of its rows.
 
@@ -80,8 +81,8 @@ class Options(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.buttons = [Option(workspace, letter) for letter in LETTERS[:MAX_OPTIONS]]
-        self._texts, self._grids = list[str](), dict[int, _Grid]()  # The grids are by width.
+        self.buttons = [OptionButton(workspace, letter) for letter in LETTERS[:MAX_OPTIONS]]
+        self._texts, self._grids = list[str](), dict[int, _OptionGrid]()  # The grids are by width.
         self._measured: object = None
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -101,7 +102,7 @@ class Options(QWidget):
             option.words.show_text(texts[place] if place < len(texts) else "")
             is_told = correct is not None and place in (choice, correct)
             option.show_state(place == choice, place == correct if is_told else None)
-        state = (self.font(), [own.words.parts for own in self.buttons[: len(texts)]])
+        state = (self.font(), [option.words.parts for option in self.buttons[: len(texts)]])
         if state != self._measured:
             self._measured, self._grids = state, {}
             self.updateGeometry()
@@ -120,27 +121,29 @@ class Options(QWidget):
             line, left = place // across, place % across * pitch
             option.setGeometry(left, sum(heights[:line]) + _GAP * line, pitch - _GAP, heights[line])
 
-    def _grid(self, width: int) -> _Grid:
+    def _grid(self, width: int) -> _OptionGrid:
         if width not in self._grids:
             self._grids[width] = self._lowest_grid(width)
         return self._grids[width]
 
-    def _lowest_grid(self, width: int) -> _Grid:
+    def _lowest_grid(self, width: int) -> _OptionGrid:
         """With the number of columns that takes the least height, which the plots need."""
         shown, metrics = self.buttons[: len(self._texts)], self.fontMetrics()
 
-        def grid(across: int) -> _Grid:
-            heights = [own.heightForWidth((width + _GAP) // across - _GAP) for own in shown]
-            return _Grid(across, [max(heights[at : at + across]) for at in range(0, len(shown), across)])
+        def grid(across: int) -> _OptionGrid:
+            heights = [option.heightForWidth((width + _GAP) // across - _GAP) for option in shown]
+            return _OptionGrid(
+                across, [max(heights[at : at + across]) for at in range(0, len(shown), across)]
+            )
 
-        def cost(own: _Grid) -> int:
+        def cost(tried: _OptionGrid) -> int:
             """More than two lines are hard to read, and must save more."""
-            heights = [height + _GAP for height in own.heights]
+            heights = [height + _GAP for height in tried.heights]
             return sum(heights) + max([0, *(height - 7 * metrics.height() // 2 for height in heights)])
 
         # In a column that is too narrow a formula would be set smaller, and a word broken.
-        widths = [box.width() for own in shown for _, box in own.words.page(9_999).formulas]
-        texts = (part for own in shown for part in own.words.parts if isinstance(part, str))
+        widths = [box.width() for option in shown for _, box in option.words.page(9_999).formulas]
+        texts = (part for option in shown for part in option.words.parts if isinstance(part, str))
         widths += [metrics.horizontalAdvance(word) for text in texts for word in text.split()]
         most = int(width // (max([60, *widths]) + 3.5 * metrics.height()))
         return min(map(grid, range(1, max(1, min(len(shown), most)) + 1)), key=cost)

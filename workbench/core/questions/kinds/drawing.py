@@ -1,0 +1,81 @@
+"""A question that is answered on a plot: by drawing the boundary, or clicking where a step lands."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from workbench.core.project.project import Project, Step
+from workbench.core.project.question import Answer
+from workbench.core.questions.drawings import boundary_miss, landing_miss, next_step, true_boundary
+from workbench.core.questions.marking import AnswerKey, AnswerMark, MarkableQuestion
+from workbench.core.questions.step_scene import StepScene
+from workbench.core.questions.strokes import is_dot, judged_lines
+from workbench.core.settings import settings
+from workbench.core.wording import number
+
+_USUAL_TOLERANCE = {"boundary": 0.05, "next-step": 0.3}
+
+
+@settings
+class DrawingQuestion(MarkableQuestion):
+    title: ClassVar[str] = "A drawing"
+    about: ClassVar[str] = "The learner draws the boundary, or clicks where the next step will land."
+    is_read_off_the_fit: ClassVar[bool] = True
+    kind: Literal["drawing"] = "drawing"
+    target: Literal["boundary", "next-step"] = "boundary"
+    tolerance: Annotated[float, Field(gt=0)] | None = None  # None is the usual one.
+
+    @property
+    def allowed_miss(self) -> float:
+        """The tolerance in force, as a share of the plot's side or of the step's length."""
+        return self.tolerance or _USUAL_TOLERANCE[self.target]
+
+    @property
+    def drawing_target(self) -> str:
+        return self.target
+
+    @property
+    def is_about_the_end(self) -> bool:
+        return self.target == "boundary"
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return ("setup", "axes", "window") if self.target == "boundary" else ("setup", "step", "plane")
+
+    def key(self, written: StepScene) -> AnswerKey:
+        if self.target == "boundary":
+            lines = [line[np.r_[0 : len(line) - 1 : 4, -1]].tolist() for line in true_boundary(written)]
+            return AnswerKey(lines, "the model’s boundary")
+        across, up = next_step(written)[1].tolist()
+        return AnswerKey([across, up], f"({number(across)}, {number(up)})")
+
+    def mark(self, answer: Answer, written: StepScene, attempt: StepScene) -> AnswerMark:
+        strokes = [stroke for stroke in answer.strokes if stroke]
+        with np.errstate(all="ignore"):
+            if self.target == "next-step" and strokes:
+                miss, whole = landing_miss(np.array(strokes[-1][-1]), written), "step"
+            elif lines := judged_lines(strokes, written.window):
+                miss, whole = boundary_miss(lines, written), "plot"
+            else:
+                return AnswerMark(None)
+        words = f"off by {number(round(100 * miss, 2), 2)}% of the {whole}"
+        return AnswerMark(miss <= self.allowed_miss, words)
+
+    def is_answered(self, answer: Answer, written: StepScene, project: Project) -> bool:
+        return any(self.target == "next-step" or not is_dot(one, written.window) for one in answer.strokes)
+
+    def feedback(self, key: AnswerKey, mark: AnswerMark, *, to_lecturer: bool) -> str:
+        miss = mark.given and f"{'The student’s' if to_lecturer else 'Your'} prediction is {mark.given}."
+        truth = "" if miss and self.target == "boundary" else f"The answer is {key.words}."  # It is drawn.
+        return " ".join(filter(None, (mark.lead, miss, truth)))
+
+    def flaws(self, step: Step) -> Iterator[str]:
+        if self.target == "boundary" and (playhead := step.view.step) is not None:
+            yield f"The playhead is at step {playhead:,}, but the answer is the boundary at the run’s end."
+        if self.hides == "nothing":
+            yield "With nothing hidden, the learner can trace the answer."
+
+    def answer_counts(self, marked: Sequence[tuple[Answer, AnswerMark]]) -> None:
+        return None
