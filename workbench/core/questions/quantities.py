@@ -4,17 +4,20 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.metrics import wrong_labels
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.parts.uncertainty import Posterior, WeightSpread
+from workbench.core.models.tree.tree import Tree
 from workbench.core.project.comparing import titles
 from workbench.core.project.project import Step
 from workbench.core.project.question import Quantity
 from workbench.core.questions.measurement import CountKind, FactKind, Measurement, QuantityKind
-from workbench.core.questions.selectors import CLASS, COEFFICIENT, DIAGNOSIS, OUTPUT, SETTING, WEIGHT
+from workbench.core.questions.selectors import CLASS, COEFFICIENT, DIAGNOSIS, OUTPUT, SETTING, SPLIT, WEIGHT
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.validation.folds import cross_validate
 from workbench.core.validation.ranges import numeric_settings
@@ -36,6 +39,18 @@ def _class_errors(at: Measurement) -> list[int]:
     dataset = at.dataset
     wrong = wrong_labels(at.classifier, dataset).astype(bool) & at.fit.training.usable & ~dataset.held_out
     return [int((dataset.labels.masks[wrong] >> k & 1).sum()) for k in range(len(dataset.classes))]
+
+
+def _thresholds(at: Measurement) -> Floats:
+    tree, index = at.part(Tree), at.quantity.index
+    if index < tree.steps and tree.threshold(index) is None:
+        raise WorkbenchError(f"Split {index + 1:,} asks for a category, so it has no threshold.")
+    return tree.splits.thresholds[: tree.steps]
+
+
+def _split_impurities(at: Measurement) -> Floats:
+    tree = at.part(Tree)
+    return tree.impurities[tree.splits.nodes[: tree.steps]]
 
 
 QUANTITIES: Mapping[str, QuantityKind] = {
@@ -121,7 +136,7 @@ QUANTITIES: Mapping[str, QuantityKind] = {
         needs_an_optimum=False,
     ),
     "steps": CountKind(
-        "Steps taken", "steps", lambda at: at.reported("steps", "steps"), needs=Descent, scope="fit"
+        "Steps taken", "steps", lambda at: at.reported("steps", "steps"), needs=Timeline, scope="fit"
     ),
     "converged": FactKind(
         "1 if it converges, else 0",
@@ -168,6 +183,23 @@ QUANTITIES: Mapping[str, QuantityKind] = {
         lambda at: at.fit.need(Posterior).log_evidence,
         needs=Posterior,
         scope="fit",
+    ),
+    "leaves": CountKind("A tree’s leaves", "leaves", lambda at: len(at.part(Tree).leaves), needs=Tree),
+    "depth": CountKind(
+        "A tree’s depth", "levels in the tree", lambda at: at.part(Tree).depths.max(), needs=Tree
+    ),
+    "threshold": QuantityKind(
+        "A split’s threshold", "the split’s threshold", _thresholds, needs=Tree, selector=SPLIT
+    ),
+    "impurity": QuantityKind(
+        "A node’s impurity, before its split",
+        "the node’s impurity",
+        _split_impurities,
+        needs=Tree,
+        selector=SPLIT,
+    ),
+    "total-impurity": QuantityKind(
+        "A tree’s total impurity", "the total impurity", lambda at: at.part(Tree).total_impurity, needs=Tree
     ),
     "setting": QuantityKind("A setting’s value", "{}", _setting, selector=SETTING, scope="fit"),
     "points": CountKind("Points", "points", lambda at: len(at.dataset), scope="data"),

@@ -9,8 +9,11 @@ from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.predictor import Part
 from workbench.core.models.setup import Setup
+from workbench.core.models.tree.tree import Tree
 from workbench.core.project.question import Quantity
 from workbench.core.validation.ranges import numeric_settings
+
+_MOST_SPLITS = 200  # That are named. A tree may have too many for a drop-down.
 
 DIAGNOSES = {
     "separable": "The classes are separable",
@@ -62,6 +65,13 @@ def _coefficient_names(fit: Fit) -> list[str]:
     return names if len(outputs) == 1 else [f"{name} [{output}]" for output in outputs for name in names]
 
 
+def _split_names(fit: Fit) -> list[str]:
+    tree = fit.need(Tree)
+    return [
+        f"split {index + 1}: {tree.rule(2 * index + 1)}" for index in range(min(tree.steps, _MOST_SPLITS))
+    ]
+
+
 def _setting_names(dataset: Dataset, setup: Setup, fit: Fit | None) -> dict[str, str]:
     return {
         name.replace("_", "-"): setting.spec.title
@@ -72,6 +82,7 @@ def _setting_names(dataset: Dataset, setup: Setup, fit: Fit | None) -> dict[str,
 WEIGHT = of_fit("weight", lambda fit: fit.weight_names, Descent)
 COEFFICIENT = of_fit("weight", _coefficient_names, Coefficients)
 OUTPUT = of_fit("output", lambda fit: fit.output_names)
+SPLIT = of_fit("split", _split_names, Tree)
 CLASS = Selector("class", lambda dataset, setup, fit: dict(enumerate(dataset.classes)))
 SETTING = Selector("setting", _setting_names, by_word=True)
 DIAGNOSIS = Selector("diagnosis", lambda dataset, setup, fit: DIAGNOSES, by_word=True)

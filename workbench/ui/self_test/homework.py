@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.project.editing import opening_project
 from workbench.core.project.project import Lesson, Step
@@ -30,6 +31,7 @@ def _follow(user: Driver) -> Visit:
 
 
 def _type(user: Driver, field: QWidget | None, text: str) -> None:
+    assert field
     QTest.keyClicks(field, text)
     QTest.keyClick(field, Qt.Key.Key_Return)
     user.settle()
