@@ -133,11 +133,12 @@ def test_the_card_and_the_labels_keep_off_the_points(start):
 
 def test_each_of_five_boundaries_bears_its_name(user):
     plot = lesson(user, "losses", 5)
-    names = plot.layers["names"][0].places(plot.type, plot.frame)
-    assert [name.words for name in names] == ["Logistic", "Hinge", "Squared", "0-1, by hand", "Perceptron"]
+    names = [label for label in plot.layers["labels"] if label.dislikes is not None]
+    assert [name.text for name in names] == ["Logistic", "Hinge", "Squared", "0-1, by hand", "Perceptron"]
     for name, fit in zip(names, user.workspace.scene().fits.values(), strict=True):
-        assert name.colour == plot.theme.setups[fit.setup.id] and not hidden_by(name.rect, plot)
-        beside = plot.frame.points(name.anchor + np.array([(-1, 0), (1, 0)]))
+        assert name.colour == plot.theme.setups[fit.setup.id]
+        assert not hidden_by(name.place(plot.type, plot.frame).getCoords(), plot)
+        beside = plot.frame.points(plot.frame.pixels(name.point) + np.array([(-1, 0), (1, 0)]))
         assert len(set(fit.classifier.predict(beside).masks.tolist())) == 2
 
 
@@ -145,9 +146,9 @@ def test_five_losses_are_five_and_keep_their_colours(user):
     seen = set()
     for step in (1, 2, 3, 4):
         lesson(user, "losses", step)
-        (names,) = user.window.details.view().layers["names"]
-        seen.add(tuple((name, line.colour) for name, line in names.named))
-    assert len(seen) == 1 and len({line.colour for _, line in names.named}) == 5
+        names = user.window.details.view().layers["labels"]
+        seen.add(tuple((name.text, name.colour) for name in names))
+    assert len(seen) == 1 and len({name.colour for name in names}) == 5
 
 
 @pytest.mark.parametrize(

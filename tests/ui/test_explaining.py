@@ -174,7 +174,7 @@ def test_loss_shapes_and_margins(user):
     assert np.allclose(np.sort(user.dots("margins", view)[:, 0]), np.sort(margins))
     user.document.edit_setup("Kind", {"model": SigmoidSquares()})  # Drawn only when a model uses it.
     assert user.settle() and np.allclose(view.layers["curves"][5].lines[0][:, 1], expected[4])
-    names = [name.words for name in view.layers["names"][0].places(view.type, view.frame)]
+    names = [name.text for name in view.layers["labels"]]
     assert names[:3] == ["0-1", "logistic", "hinge"] and len(names) == 6
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF
+from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtWidgets import QApplication
 
 from tests.core.support import table
@@ -64,9 +64,6 @@ def test_labels_lie_on_no_path_and_on_no_other_label(user, name, index, pane, la
     plot = getattr(presented(user, name, index), pane).view()
     user.until(lambda: plot.layers.get("labels"))
     rects = [rect for words, rect in label_rects(plot).items() if not words.startswith("best")]
-    for names in plot.layers.get("names", ()):
-        places = names.places(plot.type, plot.frame)
-        rects += [QRectF(QPointF(*one.rect[:2]), QPointF(*one.rect[2:])) for one in places]
     assert len(rects) > 1 and not any(under(rect, lines_of(plot, layer)) for rect in rects)
     assert not any(one.intersects(other) for one, other in combinations(rects, 2))
 
@@ -82,8 +79,8 @@ def test_labels_are_placed_for_a_playback_but_not_in_it_or_in_a_drag(user, monke
     plot = presented(user, "gradient-descent", 2, to_end=False).upper.view()
     assert user.workspace.playback.playing
     assert not under(label_rects(plot)["start (drag)"], lines_of(plot, "path"))
-    searches, search = [], label_places._search
-    monkeypatch.setattr(label_places, "_search", lambda *given: searches.append(1) or search(*given))
+    searches, search = [], label_places.search
+    monkeypatch.setattr(label_places, "search", lambda *given: searches.append(1) or search(*given))
     step = user.document.view.step
     user.until(lambda: user.document.view.step != step)
     assert user.settle() and not searches
@@ -196,9 +193,9 @@ def test_the_cross_section_explains_its_band_once(user):
 def test_a_new_point_is_drawn_first_and_then_a_label_makes_way(user):
     plot = user.window.plot
     rect = label_rects(plot)["0.1"]
-    plot._after_edit.setInterval(10**6)
+    plot.labels.after_edit.setInterval(10**6)
     user.click(plot.frame.points(np.array([rect.center().x(), rect.center().y()])))
-    assert plot._label_places.is_waiting
-    plot._after_edit.start(0)
-    user.until(lambda: not plot._after_edit.isActive()).settle()
+    assert plot.labels.is_waiting
+    plot.labels.after_edit.start(0)
+    user.until(lambda: not plot.labels.after_edit.isActive()).settle()
     assert not under(label_rects(plot)["0.1"], points_of(plot))

@@ -24,7 +24,6 @@ from workbench.core.arrays import Floats
 from workbench.core.project.view import Limits
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
-from workbench.ui.canvas.line_names import LineNames
 from workbench.ui.canvas.margin import Margin, notes_in
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.ticks import Scale
@@ -164,7 +163,7 @@ class Canvas(pg.GraphicsView):
         layers = {name: list(marks) for name, marks in layers.items()}
         if self.look.bare:
             layers = {
-                name: [m for m in marks if not isinstance(m, Label | Note | Legend | LineNames)]
+                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
                 for name, marks in layers.items()
             }
         elif not self.look.notes:

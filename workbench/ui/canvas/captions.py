@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.placement import Placement, rects_at
 from workbench.ui.style.markers import Marker
 
 # The margin is the band above a plot with axes. The canvas paints what stands there.
@@ -30,19 +31,14 @@ def _backing(painter: QPainter, colour: str, rect: QRectF) -> None:
     painter.drawRoundedRect(rect, 4, 4)
 
 
-def _placed(frame: Frame, corner: Corner, width: float, height: float) -> QRectF:
+def _in_corner(frame: Frame, corner: Corner, width: float, height: float) -> QRectF:
+    """Return a rectangle in that corner, unless another corner hides fewer points."""
     across = 0 if "left" in corner else 1 if "right" in corner else 0.5
     down = 0 if "top" in corner else 1 if "bottom" in corner else 0.5
-    return QRectF(
-        5 + across * (frame.width - 10 - width), 5 + down * (frame.height - 10 - height), width, height
-    )
-
-
-def _clearest(frame: Frame, corner: Corner, width: float, height: float) -> QRectF:
-    """That corner, unless another hides fewer points."""
-    corners: tuple[Corner, ...] = (corner, "top left", "top right", "bottom left", "bottom right")
-    rects = [_placed(frame, one, width, height) for one in corners]
-    return rects[int(frame.obstacles.under(np.array([rect.getCoords() for rect in rects])).argmin())]
+    shares = np.array([(across, down), (0, 0), (1, 0), (0, 1), (1, 1)])
+    rects = rects_at(5 + shares * (frame.width - 10 - width, frame.height - 10 - height), width, height)
+    left, top = Placement(frame.obstacles.points).best(rects)[:2].tolist()
+    return QRectF(left, top, width, height)
 
 
 class _Tag:
@@ -88,9 +84,9 @@ class _Tag:
             self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
             self._image.setDevicePixelRatio(frame.density)
             self._image.fill(0)
-            with QPainter(self._image) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._draw(own)
+            with QPainter(self._image) as offscreen:
+                offscreen.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw(offscreen)
         painter.drawImage(round(left), round(top), self._image)
 
     def _draw(self, painter: QPainter) -> None:
@@ -115,10 +111,11 @@ class Label:
     shift: tuple[float, float] = (0, 0)  # Which way from the point, from -1 to 1. Down is positive.
     backed: bool = False
     bold: bool = False
-    clear_of: Sequence["Label"] = ()  # It moves up or down rather than overlap these.
     elsewhere: Floats | None = None  # Other points of its line that it may stand by, the better first.
     stays: bool = False  # In a row that its plot keeps for it. It may only change sides.
-    further: float = 0  # So many pixels more from the point, with a leader. `LabelPlaces` sets it.
+    further: float = 0  # So many pixels more from the point, with a leader.
+    dislikes: Floats | None = None  # Of its point and of each one `elsewhere`, if not simply in their order.
+    has_leader: bool = True
 
     def _tag(self, font: QFont, frame: Frame) -> _Tag:
         return tag(
@@ -134,20 +131,14 @@ class Label:
             return None
         made, (across, down) = self._tag(font, frame), self.shift
         gap = (LABEL_GAP + self.further) * frame.scale
-        taken = [rect for other in self.clear_of if (rect := other.place(font, frame))]
-        left = pixel[0] - made.width / 2 + across * (made.width / 2 + gap)
-        left = max(0, min(left, frame.width - made.width))
-        for shift in (down, -down, 2.5 * down, -2.5 * down, down):
-            top = pixel[1] - made.height / 2 + shift * (made.height / 2 + gap)
-            rect = QRectF(left, max(0, min(top, frame.height - made.height)), made.width, made.height)
-            if not any(map(rect.intersects, taken)):
-                break
-        return rect
+        left = min(pixel[0] - made.width / 2 + across * (made.width / 2 + gap), frame.width - made.width)
+        top = min(pixel[1] - made.height / 2 + down * (made.height / 2 + gap), frame.height - made.height)
+        return QRectF(max(0, left), max(0, top), made.width, made.height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         font = painter.font()
         if rect := self.place(font, frame):
-            if self.further and (pixel := frame.place(self.point)):
+            if self.further and self.has_leader and (pixel := frame.place(self.point)):
                 self._paint_leader(painter, frame, rect, *pixel)
             self._tag(font, frame).paint(painter, frame, rect.left(), rect.top())
 
@@ -181,7 +172,7 @@ class Note:
         made = tag(
             self.text, painter.font().toString(), False, colour, frame.theme.card, margin, room, centred
         )
-        place = _clearest(frame, self.corner, made.width, made.height)
+        place = _in_corner(frame, self.corner, made.width, made.height)
         made.paint(painter, frame, place.left(), place.top())
 
 
@@ -223,7 +214,7 @@ class Legend:
         room = max(self.share * frame.width / columns - swatch, 40)
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room) for key in self.keys]
         width = max(metrics.horizontalAdvance(text) for text in texts) + swatch + 12
-        rect = _placed(frame, self.corner, width * columns, line * rows + 4)
+        rect = _in_corner(frame, self.corner, width * columns, line * rows + 4)
         _backing(painter, frame.theme.card, rect)
         for index, (key, text) in enumerate(zip(self.keys, texts, strict=True)):
             left, top = rect.left() + index // rows * width + 4, rect.top() + index % rows * line + 2

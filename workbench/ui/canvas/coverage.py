@@ -38,31 +38,6 @@ class Coverage:
 
 
 class Obstacles:
-    """A frame's points and lines. Marks that other threads made find them here when they are painted."""
+    """A frame's points. Marks that other threads made find them here when they are painted."""
 
-    def __init__(self) -> None:
-        self.points: Coverage | None = None
-        self.ink: Coverage | None = None  # Of places at even distances along the lines that matter.
-
-    def under(self, rects: Floats) -> Ints:
-        return self.points.under(rects) if self.points else np.zeros(len(rects), np.intp)
-
-    def ink_under(self, rects: Floats) -> Ints:
-        return self.ink.under(rects) if self.ink else np.zeros(len(rects), np.intp)
-
-
-def rects_at(corners: Floats, width: float, height: float) -> Floats:
-    return np.hstack([corners, corners + np.array([width, height])])
-
-
-def leaders_of(anchors: Floats, rects: Floats) -> Floats:
-    """The rectangle round the shortest line from each pixel to its rectangle."""
-    ends = np.clip(anchors, rects[:, :2], rects[:, 2:])
-    return np.hstack([np.minimum(anchors, ends), np.maximum(anchors, ends)])
-
-
-def overlaps(these: Floats, those: Floats) -> Ints:
-    """For each of these rectangles, how many of those it meets."""
-    left, top, right, bottom = these.T[:, :, None]
-    meets = (left < those[:, 2]) & (right > those[:, 0]) & (top < those[:, 3]) & (bottom > those[:, 1])
-    return np.asarray(meets.sum(axis=1))
+    points: Coverage | None = None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Floats
 from workbench.ui.canvas.canvas import Canvas, Pointer
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.frame import Frame
@@ -46,45 +46,44 @@ class Crosshair:
         ).paint(painter, frame)
 
 
-class KeyboardCursor:
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
-        self._share, self._held = np.array([0.5, 0.5]), False
+class KeyboardCanvas(Canvas):
+    _cursor_share, _is_key_held = np.array([0.5, 0.5]), False
 
-    def _pointer(self, button: Button = Button.LeftButton) -> Pointer:
-        return Pointer(
-            pixel := self._share * self._size, self._canvas.frame.points(pixel), button, Modifier.NoModifier
-        )
+    def _key_pointer(self, button: Button = Button.LeftButton) -> Pointer:
+        pixel = self._cursor_share * (self.frame.width, self.frame.height)
+        return Pointer(pixel, self.frame.points(pixel), button, Modifier.NoModifier)
 
-    @property
-    def _size(self) -> Floats:
-        return np.array([self._canvas.frame.width, self._canvas.frame.height])
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.draw_cursor(Crosshair(tuple(self._cursor_share), self._is_key_held))
 
-    def show(self) -> None:
-        self._canvas.draw_cursor(Crosshair(tuple(self._share), self._held))
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self._is_key_held:
+            self._is_key_held = False
+            self.released.emit(self._key_pointer())
+        self.draw_cursor(None)
+        self.left.emit()
 
-    def hide(self) -> None:
-        if self._held:
-            self._held = False
-            self._canvas.released.emit(self._pointer())
-        self._canvas.draw_cursor(None)
-        self._canvas.left.emit()
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forward)
 
-    def press(self, event: QKeyEvent) -> None:
-        canvas, key, modifiers = self._canvas, event.key(), event.modifiers()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = event.key(), event.modifiers()
+        event.setAccepted(key in KEYS)
         if key == Key.Key_Escape:
-            canvas.clearFocus()
+            self.clearFocus()
+        if key == Key.Key_Escape or key not in KEYS:
             return
         if key in _WAYS:
             stride = (
                 40 if modifiers & Modifier.ShiftModifier else 1 if modifiers & Modifier.ControlModifier else 6
             )
-            self._share = np.clip(self._share + stride * np.array(_WAYS[key]) / self._size, 0, 1)
-            canvas.moved.emit(self._pointer())
-        elif key == Key.Key_Space or self._held:
-            self._held = not self._held
-            (canvas.pressed if self._held else canvas.released).emit(self._pointer())
+            step = stride * np.array(_WAYS[key]) / (self.frame.width, self.frame.height)
+            self._cursor_share = np.clip(self._cursor_share + step, 0, 1)
+            self.moved.emit(self._key_pointer())
+        elif key == Key.Key_Space or self._is_key_held:
+            self._is_key_held = not self._is_key_held
+            (self.pressed if self._is_key_held else self.released).emit(self._key_pointer())
         else:
-            for signal in (canvas.pressed, canvas.released):
-                signal.emit(self._pointer(_CLICKS[key]))
-        self.show()
+            for signal in (self.pressed, self.released):
+                signal.emit(self._key_pointer(_CLICKS[key]))
+        self.draw_cursor(Crosshair(tuple(self._cursor_share), self._is_key_held))

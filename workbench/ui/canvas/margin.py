@@ -57,25 +57,6 @@ def paint_notes(painter: QPainter, text: str, font: QFont, theme: Theme, left: f
     painter.drawText(room, _WRAPPED, text)
 
 
-class SteadyRoom:
-    """A height that holds still in a gesture, and shrinks only for a new subject, so axes do not jump."""
-
-    def __init__(self) -> None:
-        self.height = 0
-        self.is_short = False  # It is waiting to grow.
-        self._subject: object = None
-        self._is_found = False  # It has followed a complete picture of this subject.
-
-    def follow(self, wanted: int, subject: object, *, held: bool, watched: bool, complete: bool) -> int:
-        """While it is `watched`, it moves only for a new subject, and until that is `complete`."""
-        is_same = subject == self._subject
-        if not (held or (watched and is_same and self._is_found)):
-            self.height = max(wanted, self.height) if is_same else wanted
-            self._subject, self._is_found = subject, complete or (is_same and self._is_found)
-        self.is_short = wanted > self.height
-        return self.height
-
-
 class Margin(QGraphicsItem):
     """What does not fit the band lies over the plot, until the plot is left alone and the band can grow."""
 

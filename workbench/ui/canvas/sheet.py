@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from workbench.core.arrays import Floats
-from workbench.ui.canvas.coverage import overlaps, rects_at
 from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.placement import POINT_COST, TEXT_COST, Placement, rects_at
 from workbench.ui.style.markers import Marker
 
 GAP = 10
@@ -112,9 +112,9 @@ class Card:
     is_outside: bool = False  # The plot has no room for it, and it is shown beside the plot.
 
     def _type(self, font: QFont) -> QFont:
-        own = QFont(font)
-        own.setPixelSize(round((self.tight or 1) * font.pixelSize()))
-        return own
+        scaled = QFont(font)
+        scaled.setPixelSize(round((self.tight or 1) * font.pixelSize()))
+        return scaled
 
     def size(self, font: QFont, frame: Frame) -> tuple[float, float]:
         metrics = QFontMetricsF(font := self._type(font))
@@ -125,11 +125,13 @@ class Card:
         return max(table, longest) + 16 * frame.scale + 16, height + 6
 
     def hides(self, font: QFont, frame: Frame) -> int:
-        """How many points. One that is cut off by the plot's edge counts as hiding them all."""
+        """Return how many points it hides. A card that the plot's edge cuts off hides them all."""
         width, height = self.size(font, frame)
         if width > frame.width - 4 or height > frame.height - 4:
             return 10**9
-        return int(frame.obstacles.under(np.array([self.place(font, frame).getCoords()]))[0])
+        return int(
+            Placement(frame.obstacles.points).points_under(np.array([self.place(font, frame).getCoords()]))[0]
+        )
 
     def place(self, font: QFont, frame: Frame) -> QRectF:
         pixel, gap, (width, height) = frame.pixels(self.point), 14 * frame.scale, self.size(font, frame)
@@ -140,13 +142,12 @@ class Card:
         beside = pixel + np.where(_DIAGONALS, gap, -gap - size)
         rects = rects_at(np.vstack([np.clip(beside, 2, last), 2 + _ANYWHERE * (last - 2)]), width, height)
         away = np.hypot(*(np.clip(pixel, rects[:, :2], rects[:, 2:]) - pixel).T)
-        cost = frame.obstacles.under(rects) + 1e9 * (away < 0.7 * gap)
-        cost += 0.1 * frame.obstacles.under(rects + 3 * gap * np.array([-1, 0, 1, 0]))  # A stack's count.
-        cost[len(beside) :] += 0.01 + away[len(beside) :] / 1e4
-        if self.keep_clear is not None:
-            pixels = frame.pixels(self.keep_clear)
-            cost += 1e4 * overlaps(rects, np.hstack([pixels - gap / 2, pixels + gap / 2]))
-        left, top = rects[cost.argmin(), :2].tolist()
+        kept = frame.pixels(np.empty((0, 2)) if self.keep_clear is None else self.keep_clear)
+        placement = Placement(frame.obstacles.points, taken=np.hstack([kept - gap / 2, kept + gap / 2]))
+        beside_stacks = placement.points_under(rects + 3 * gap * np.array([-1, 0, 1, 0]))  # Their counts.
+        dislikes = POINT_COST / 10 * beside_stacks + 1e5 * TEXT_COST * (away < 0.7 * gap)
+        dislikes[len(beside) :] += 1 + away[len(beside) :] / 100
+        left, top = placement.best(rects, dislikes)[:2].tolist()
         return QRectF(left, top, width, height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:

@@ -12,7 +12,8 @@ from workbench.ui.canvas.captions import Key, Legend
 from workbench.ui.canvas.marks import Area, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker
-from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable, Plot
+from workbench.ui.views.base.steady_window import SteadyWindow
 
 
 class DensityPlot(Plot):

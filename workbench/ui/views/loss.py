@@ -24,9 +24,10 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, label
 from workbench.ui.views.base.dragging import Drag, Dragging
-from workbench.ui.views.base.path_marks import LagNote, cut_short_marks, dot, trail
-from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
+from workbench.ui.views.base.path_marks import cut_short_marks, dot, trail
+from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.section_marks import level_line
+from workbench.ui.views.base.steady_window import SteadyWindow
 
 
 class _Placed(NamedTuple):
@@ -45,7 +46,7 @@ class LossPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._steady, self._lag = SteadyWindow(), LagNote()
+        self._steady = SteadyWindow()
         self._curves: dict[int, Derived[_Placed | None]] = defaultdict(partial(workspace.derived, "slow"))
         self._validated: dict[int, Derived[_Placed]] = defaultdict(
             partial(workspace.derived, "background", explained=True)
@@ -118,15 +119,12 @@ class LossPlot(Plot):
         if len(curves) == 1 and scene.fit not in curves:  # Several have their names on their lines.
             notes.insert(0, f"the run of {scene.titles[next(iter(curves)).setup.id]}")
         lags = not all(self._curves[fit.setup.id].is_current for fit in curves)
-        notes += self._lag.lines(scene, fits, lags=lags)
+        notes += self.fading.mixed_runs(scene, fits, lags=lags)
         if any(len(one.places) < len(fit.need(Timeline).steps) for fit, one in curves.items()) and not lags:
             notes.append("measured at some of the steps")
         floor = [level_line(frame, level) for level in height(best)]
         optimum: list[Mark] = [Lines(floor, theme.muted, dashed=True)]
-        labels = [mark for mark in marks if isinstance(mark, Label)]
-        optimum += [
-            Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True, clear_of=labels) for line in floor
-        ]
+        optimum += [Label(line[1], "optimum", theme.muted, (-1, -0.9), backed=True) for line in floor]
         playhead = reached[leader.index_at(scene.view.step)]
         self.draw_with_labels_on_top(
             {
@@ -134,7 +132,7 @@ class LossPlot(Plot):
                 "optimum": optimum,
                 "playhead": [Lines([np.array([(playhead, y) for y in window[2:]])], theme.muted)],
                 "curve": marks,
-                "names": self.line_names(scene, whole, [*labels, *optimum]),
+                "names": self.line_names(scene, whole),
                 "notes": [Note(" · ".join(notes))] if notes else [],
             }
         )

@@ -14,8 +14,9 @@ from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import button, label, set_shown
 from workbench.ui.views.base import section_marks
-from workbench.ui.views.base.plot import NotApplicable, Plot, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_keys, marks_at, point_size
+from workbench.ui.views.base.steady_window import SteadyWindow
 
 
 class SectionPlot(Plot):

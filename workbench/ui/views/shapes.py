@@ -16,7 +16,6 @@ from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
-from workbench.ui.canvas.line_names import LineNames
 from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
@@ -77,10 +76,10 @@ class ShapesPlot(Plot):
             "grid": [self.grid_lines(), ground],
             "margins": beneath,
             "curves": list(curves.values()),
-            "names": [LineNames(list(curves.items()), held=scene.in_gesture, memory=self._name_places)],
+            "names": self.labels.names(list(curves.items())),
             "notes": [Note(" · ".join(notes))] if notes else [],
         }
-        self.draw(layers)
+        self.draw_with_labels_on_top(layers)
 
     def _beneath(self, values: Floats, codes: Ints) -> tuple[list[Mark], list[str]]:
         outside = int(((values < _WINDOW[0]) | (values > _WINDOW[1])).sum())

@@ -42,21 +42,6 @@ def cut_short_marks(scene: Scene, fit: Fit, end: Floats, frame: Frame) -> list[M
     return [Label(end, "cut short", frame.theme.setups[fit.setup.id], (-1, -1), backed=True)]
 
 
-class LagNote:
-    """In a drag each run is shown as it arrives. Once one has lagged, the note stays, to keep still."""
-
-    def __init__(self) -> None:
-        self._is_shown = False
-
-    def lines(self, scene: Scene, fits: list[Fit], *, lags: bool = False) -> list[str]:
-        self._is_shown = (
-            scene.in_gesture
-            and len(fits) > 1
-            and (self._is_shown or lags or not all(map(scene.is_current, fits)))
-        )
-        return ["runs may be from different moments of the drag"] if self._is_shown else []
-
-
 class StepArrows:
     def __init__(self, workspace: Workspace) -> None:
         self._rings: Derived[list[Floats] | None] = workspace.derived()

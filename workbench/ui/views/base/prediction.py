@@ -62,12 +62,12 @@ def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
         Lines(strokes, theme.card, 5.5, jagged=True),
         Lines(strokes, theme.text, 2.5, jagged=True),
     ]
-    place = strokes[0][len(strokes[0]) // 5] if len(strokes[0]) > 2 else strokes[0].mean(axis=0)
-    return (
-        marks
-        if scene.in_gesture
-        else [*marks, Label(place, _whose(scene), theme.text, (1.1, 0), backed=True)]
-    )
+    if scene.in_gesture:
+        return marks
+    first = strokes[0]
+    place = first[len(first) // 5] if len(first) > 2 else first.mean(axis=0)
+    elsewhere = first[np.linspace(0, len(first) - 1, 8).astype(int)]
+    return [*marks, Label(place, _whose(scene), theme.text, (1.1, 0), backed=True, elsewhere=elsewhere)]
 
 
 def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:

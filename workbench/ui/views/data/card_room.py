@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.ui.canvas.canvas import Canvas
-from workbench.ui.canvas.coverage import overlaps, rects_at
+from workbench.ui.canvas.placement import Placement, overlaps, rects_at
 from workbench.ui.canvas.sheet import Card
 
 _SHARES = (None, 1.0, 0.85, 0.72)  # Of the plot's type, set tight. None is the roomy card.
@@ -66,14 +66,13 @@ class _Outside(QWidget):
         self.update()
 
     def _place(self, width: int, height: int) -> QRect:
-        window, own = self.window(), self._area(self._plot)
+        window, home = self.window(), self._area(self._plot)
         last = np.maximum((window.width() - width, window.height() - height), 0)
         rects = rects_at(np.rint(_ANYWHERE * last), width, height)
-        plots = np.array([own, *(self._area(one) for one in window.findChildren(Canvas) if one.isVisible())])
-        middle = (own[:2] + own[2:]) / 2
-        cost = np.hypot(*((rects[:, :2] + rects[:, 2:]) / 2 - middle).T)
-        cost += 1e4 * overlaps(rects, plots) + 1e6 * overlaps(rects, own[None])
-        left, top = map(int, rects[cost.argmin(), :2])
+        plots = np.array([home, *(self._area(one) for one in window.findChildren(Canvas) if one.isVisible())])
+        middle = (home[:2] + home[2:]) / 2
+        dislikes = np.hypot(*((rects[:, :2] + rects[:, 2:]) / 2 - middle).T) + 1e4 * overlaps(rects, plots)
+        left, top = map(int, Placement(None, taken=home[None]).best(rects, dislikes)[:2])
         return QRect(left, top, width, height)
 
     def _area(self, plot: Canvas) -> np.ndarray:

@@ -33,7 +33,7 @@ from workbench.ui.views.data.overlays.probe import Probe
 from workbench.ui.views.data.projector import Projector
 
 _STRATA = {
-    "prediction": Stratum(70, fades_with=None),
+    "prediction": Stratum(70, fades_with=None, avoided=True),
     "names": Stratum(80),
     "notes": Stratum(90, fades_with=None),
     "tool": Stratum(100, fades_with=None),
@@ -75,8 +75,8 @@ class DataPlot(Plot):
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return [fit for setup_id, fit in scene.fits.items() if self.setup_id in (None, setup_id)]
 
-    def chosen_setup(self) -> int:
-        return super().chosen_setup() if self.setup_id is None else self.setup_id
+    def chosen_setup(self, scene: Scene) -> int:
+        return scene.view.setup if self.setup_id is None else self.setup_id
 
     def compose(self, scene: Scene) -> None:
         if self.setup_id not in scene.panels:  # A resize can come before the pane has caught up.
@@ -110,7 +110,7 @@ class DataPlot(Plot):
                 Legend([Key(scene.titles[self.setup_id], self.theme.setups[self.setup_id])], "margin")
             )
         layers |= {
-            "names": self.line_names(scene, self.models.lines, [m for own in layers.values() for m in own]),
+            "names": self.line_names(scene, self.models.lines),
             "notes": captions,
             "tool": self.tool_marks,
             "prediction": boundary_marks(scene, self.theme),

@@ -8,7 +8,8 @@ from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.data.overlays.base import Notes, Overlays
 
 

@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.ui.canvas.captions import tag
-from workbench.ui.canvas.coverage import Coverage, overlaps
+from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
+from workbench.ui.canvas.placement import overlaps
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
 from workbench.ui.views.base.point_marks import CROWD, class_marker, point_size

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.margin import SteadyRoom, notes_height
+from workbench.ui.canvas.margin import notes_height
 from workbench.ui.controls.widgets import set_shown
-from workbench.ui.views.base.plot import notes_subject
+from workbench.ui.views.base.note_room import NoteRoom
 from workbench.ui.views.data.column_pickers import ColumnPickers
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.data.shared_notes import SharedNotes, shared_notes
@@ -39,7 +39,7 @@ class DataView(QWidget):
         self._workspace = workspace
         self.plots: list[DataPlot] = []
         self._amount = 1
-        self.notes, self._room = SharedNotes(self), SteadyRoom()
+        self.notes, self._room = SharedNotes(self), NoteRoom()
         self.pickers = ColumnPickers(workspace.document)
         self.controls: list[QWidget] = [self.pickers.projection, *self.pickers.buttons]
         self.setMinimumSize(260, 110)
@@ -54,14 +54,10 @@ class DataView(QWidget):
             plot.setup_id = setup_id
             plot.show_scene(scene)
         text = shared_notes(self.plots[: self._amount], scene)
-        before, wanted = self._room.height, self.notes.say(text, self.plots[0], self.width())
+        wanted = self.notes.say(text, self.plots[0], self.width())
         if self._amount > 1:  # One line is always kept, as above a single plot.
             wanted = max(wanted, notes_height("X", self.plots[0].type, 100))
-        subject = (notes_subject(scene), self.plots[0].look, self.size())
-        held = scene.in_gesture or any(plot.is_dragged for plot in self.plots)
-        watched = any(plot.is_watched for plot in self.plots)
-        complete = all(plot.is_complete(scene) for plot in self.plots[: self._amount])
-        if self._room.follow(wanted, subject, held=held, watched=watched, complete=complete) != before:
+        if self._room.follow(wanted, scene, self.plots[: self._amount], self.size()):
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -25,8 +25,9 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import MOST_RINGS, class_keys, marks_at, point_size, ring
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.network.base import NetworkView
 
 _CELL = 4  # Pixels between the nodes of the regions.

@@ -27,8 +27,9 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.canvas.tiles import Tiles
 from workbench.ui.controls.widgets import button, described
 from workbench.ui.style.theme import Theme, rgb
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import class_keys
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import SolidPlot, floor_scales, full_turn, some_points
 from workbench.ui.views.solid.sheet import COARSE_NODES, lit
 from workbench.ui.views.solid.stage import Stage

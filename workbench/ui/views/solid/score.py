@@ -22,8 +22,9 @@ from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, set_shown
 from workbench.ui.style.theme import Theme, rgb
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import class_keys
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.data.overlays.models import slice_note
 from workbench.ui.views.solid.base import Faint, SolidPlot, floor_scales, some_points
 from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke

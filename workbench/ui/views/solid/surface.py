@@ -22,7 +22,8 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme, rgb
 from workbench.ui.views.base.path_marks import dot
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import Faint, SolidPlot
 from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
 from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around

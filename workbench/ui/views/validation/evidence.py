@@ -42,5 +42,5 @@ def evidence_marks(
         if best is not None:
             peak, words = points[places.index(best)], f"{name}: best {sweep.label(best)}"
             marks.append(Dots(peak, Marker("circle", 11, ink, frame.theme.card, 1.5)))
-            tags.append(Label(peak, words, ink, (0, side), backed=True, bold=True, clear_of=tuple(tags)))
+            tags.append(Label(peak, words, ink, (0, side), backed=True, bold=True))
     return [*marks, *tags]

@@ -13,7 +13,8 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
 from workbench.ui.views.validation.curves import MEASURES, Curves
 

@@ -30,7 +30,8 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy_menu, literal, set_shown
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
-from workbench.ui.views.base.plot import NotApplicable, SteadyWindow
+from workbench.ui.views.base.plot import NotApplicable
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.validation import evidence, sweep_marks
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
 from workbench.ui.views.validation.curves import HEADROOM, MEASURES, Curves

@@ -21,9 +21,10 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import Picker
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
-from workbench.ui.views.base.path_marks import LagNote, StepArrows, cut_short_marks, dot, trail
-from workbench.ui.views.base.plot import Plot, SteadyWindow
+from workbench.ui.views.base.path_marks import StepArrows, cut_short_marks, dot, trail
+from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.prediction import landing_marks, landing_window, place_landing
+from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.weights.choice import PlaneChoice, best_name, racers_of, window_around
 from workbench.ui.views.weights.confidence import close_up, confidence
 from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
@@ -45,7 +46,7 @@ class WeightsPlot(Plot):
             StepArrows(workspace),
         )
         self._shown: tuple[Fit, Plane] | None = None
-        self._choice, self._lag = PlaneChoice(workspace), LagNote()
+        self._choice = PlaneChoice(workspace)
         self.posterior = PosteriorLayer(workspace)
         self.pickers = self._choice.pickers
         self.surface_picker = Picker(
@@ -96,7 +97,7 @@ class WeightsPlot(Plot):
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
         if elsewhere := sum(other.descent is not None for other in scene.fits.values()) - len(racers):
             notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
-        notes += [*doubt.notes, *self._lag.lines(scene, racers)]
+        notes += [*doubt.notes, *self.fading.mixed_runs(scene, racers)]
         runs = {racer: plane.project(racer.need(Descent).visited) for racer in racers if racer.timeline}
         path: list[Mark] = []
         for racer, points in runs.items():
@@ -115,7 +116,7 @@ class WeightsPlot(Plot):
                 "penalty": penalty,
                 "doubt": doubt.marks,
                 "path": path,
-                "names": self.line_names(scene, whole, [*optimum, *path, *penalty, *start, *arrows]),
+                "names": self.line_names(scene, whole),
                 "optimum": optimum,
                 "step": arrows,
                 "start": start,
