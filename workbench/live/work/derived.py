@@ -19,7 +19,7 @@ INLINE_WORK = 400_000  # Array elements that can be worked through within a fram
 _NOTHING = object()
 
 
-class Reading(list["Derived[Any]"]):
+class ValuesRead(list["Derived[Any]"]):
     """The values that a view asked for while it drew."""
 
     @property
@@ -31,13 +31,13 @@ class Reading(list["Derived[Any]"]):
         return any(one.is_overdue for one in self)
 
 
-_readings: list[Reading] = []
+_readings: list[ValuesRead] = []
 
 
 @contextmanager
-def reading() -> Iterator[Reading]:
+def reading() -> Iterator[ValuesRead]:
     """Collect all that a view asks for while it draws, so that none can lag or fail unnoticed."""
-    _readings.append(Reading())
+    _readings.append(ValuesRead())
     try:
         yield _readings[-1]
     finally:

@@ -10,12 +10,12 @@ from workbench.live.work.derived import Derived, weakened
 from workbench.live.work.jobs import JobPool, Stopped
 
 
-class Stage(Protocol):
+class Refinement(Protocol):
     @property
     def is_complete(self) -> bool: ...
 
 
-S = TypeVar("S", bound=Stage)
+S = TypeVar("S", bound=Refinement)
 
 
 class Gradual(Derived[S]):

@@ -178,7 +178,7 @@ class JobPool(QObject):
             threads.join(deadline)
 
     def _jobs_of(self, queue: JobQueue) -> list[Job]:
-        return [job for job, own in self._jobs.items() if own is queue]
+        return [job for job, owner in self._jobs.items() if owner is queue]
 
     def _submit(self, queue: JobQueue, job: Job) -> None:
         if self._closed:

@@ -254,7 +254,7 @@ class Canvas(pg.GraphicsView):
         self._ink.setPos(left, top)
         self.margin.setPos(left, 0)
         self.viewport().update()
-        self._tick_positions = [[at for at, _ in own] for own in ticks]
+        self._tick_positions = [[at for at, _ in labelled] for labelled in ticks]
         places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
         for index, (axis, title, scale) in enumerate(zip(self._axes, self._titles, scales, strict=True)):
             axis.setVisible(scale is not None)

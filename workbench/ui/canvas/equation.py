@@ -14,7 +14,7 @@ _CENTRE = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip)
 
 
 @dataclass(frozen=True)
-class Heading:
+class EquationHeading:
     """A formula across the top of the plot."""
 
     formula: Formula

@@ -40,9 +40,9 @@ def said_once(notes: Sequence[tuple[str, Sequence[str]]]) -> str:
 
 @lru_cache(maxsize=256)
 def _height(text: str, font: str, width: float) -> int:
-    own = QFont()
-    own.fromString(font)
-    return round(QFontMetricsF(own).boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height())
+    parsed = QFont()
+    parsed.fromString(font)
+    return round(QFontMetricsF(parsed).boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height())
 
 
 def notes_height(text: str, font: QFont, width: float) -> int:
@@ -76,7 +76,7 @@ class Margin(QGraphicsItem):
 
         A plot with a title stands among others, and their notes are said once for them all.
         """
-        marks = [mark for own in layers.values() for mark in own]
+        marks = [mark for layer in layers.values() for mark in layer]
         title = title_in(marks)
         text = "" if title else BETWEEN.join(notes_in(marks))
         if (shown := (title, text, frame.width, frame.theme, frame.scale, font)) == self._shown:

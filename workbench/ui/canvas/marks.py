@@ -228,11 +228,11 @@ class Cached:
             image = QImage(*size, kind)
             image.setDevicePixelRatio(frame.density)
             image.fill(QColor(frame.theme.card) if self.opaque else QColor(0, 0, 0, 0))
-            with QPainter(image) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                own.setFont(painter.font())
+            with QPainter(image) as offscreen:
+                offscreen.setRenderHint(QPainter.RenderHint.Antialiasing)
+                offscreen.setFont(painter.font())
                 for mark in self.marks:
-                    mark.paint(own, frame)
+                    mark.paint(offscreen, frame)
             self._painted = frame, image
         painter.drawImage(0, 0, self._painted[1])
 

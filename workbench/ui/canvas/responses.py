@@ -64,10 +64,10 @@ def response_marks(
     if frame.vector:
         return [
             Fill(outlines, theme.faded(colour, depth * (band + 1) / _BANDS))
-            for own, grid in zip(shares, grids, strict=True)
+            for response, grid in zip(shares, grids, strict=True)
             for sign, colour in zip((-1, 1), colours, strict=True)
             for band in range(_BANDS)
-            if (outlines := grid.above(sign * own, (band + 0.5) / _BANDS))
+            if (outlines := grid.above(sign * response, (band + 0.5) / _BANDS))
         ]
     shades = (shares * _SHADES + (_SHADES + 0.5)).astype(np.intp).reshape(-1, grids[0].up, grids[0].across)
     pixels = np.ascontiguousarray(_shades(theme, colours, depth)[shades[:, ::-1]])

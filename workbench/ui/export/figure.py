@@ -133,7 +133,7 @@ class Figure:
         ):
             text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideMiddle, room / 2)
             width = SWATCH * self._look.scale + metrics.horizontalAdvance(text) + metrics.height()
-            if not self._key_lines or width + sum(own for *_, own in self._key_lines[-1]) > room:
+            if not self._key_lines or width + sum(taken for *_, taken in self._key_lines[-1]) > room:
                 self._key_lines.append([])
             self._key_lines[-1].append((key, text, width))
         self._key_height = max(self._key_height, round(1.3 * metrics.height() * len(self._key_lines)))

@@ -112,7 +112,7 @@ class ParametersPlot(Plot):
             shown = shown[: room - 1]
         for table, (heading, *_) in enumerate(tables):
             # The heading takes the place of the first line, be that a row that has scrolled under it.
-            rows = [tables[table][row] for own, row in shown if own == table][1:]
+            rows = [tables[table][row] for owner, row in shown if owner == table][1:]
             if rows or len(shown) == 1:
                 lines = [Line([*heading.words, *heading.numbers], muted=True), *map(self._line, rows)]
                 yield lines, len(heading.words)
@@ -169,5 +169,7 @@ def _grouped(table: _Table, width: float, gap: float) -> list[list[_Column]]:
 
 def _rows(table: _Table, group: list[_Column]) -> list[ParameterRow]:
     numbers = zip(*(column.cells for column in group), strict=True)
-    rows = (label._replace(numbers=own) for label, own in zip(table.labels, numbers, strict=True))
+    rows = (
+        label._replace(numbers=row_numbers) for label, row_numbers in zip(table.labels, numbers, strict=True)
+    )
     return [ParameterRow(["", "feature"], [column.heading for column in group]), *rows]

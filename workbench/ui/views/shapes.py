@@ -53,14 +53,14 @@ class ShapesPlot(Plot):
         # A loss that a model uses is bold, in that model's colour.
         setups = (*reversed(scene.project.setups), scene.setup)
         used = {loss.name: theme.setups[setup.id] for setup in setups if (loss := setup.model.base_loss)}
-        own = {name: theme.setups[index] for name, index in _COLOURS.items() if name not in used}
-        colours = {name: colour for name, colour in own.items() if colour not in used.values()} | used
+        usual = {name: theme.setups[index] for name, index in _COLOURS.items() if name not in used}
+        colours = {name: colour for name, colour in usual.items() if colour not in used.values()} | used
         free = (*theme.setups[:3], *theme.setups[4:], *theme.classes)  # The fourth is as dark as the stair.
         spare = (colour for colour in free if colour not in colours.values())
         step = np.array([(_WINDOW[0], 1), (0, 1), (0, 0), (_WINDOW[1], 0)])
         curves = {"0-1": Lines([step], theme.text, 1.8)}
         for loss in _SHAPES.values():
-            if loss.name not in used and loss.name not in own:
+            if loss.name not in used and loss.name not in usual:
                 continue
             colour = colours.get(loss.name) or next(spare)
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])

@@ -9,7 +9,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Note
-from workbench.ui.canvas.equation import Heading, Sum, Vector
+from workbench.ui.canvas.equation import EquationHeading, Sum, Vector
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.style.typeset import Formula, typeset
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -74,7 +74,7 @@ class StepPlot(Plot):
             notes.append(f"{rows} of {count(len(names), 'weight')}")
         if point is not scene.waypoint(fit):
             notes.append("the last step made")
-        heading: list[Mark] = [Heading(rule, 2.8 * line)] if rule else []
+        heading: list[Mark] = [EquationHeading(rule, 2.8 * line)] if rule else []
         self.draw(
             {
                 "rule": heading,

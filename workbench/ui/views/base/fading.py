@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from workbench.core.models.fitting import Fit
 from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
-from workbench.live.work.derived import Reading
+from workbench.live.work.derived import ValuesRead
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.marks import Mark, Opacity
@@ -35,9 +35,9 @@ class Fading:
         )
         return ["runs may be from different moments of the drag"] if self._is_mixed else []
 
-    def applied(self, layers: Layers, read: Reading, stratum: Callable[[str], Stratum]) -> Layers:
+    def applied(self, layers: Layers, read: ValuesRead, stratum: Callable[[str], Stratum]) -> Layers:
         """Return the layers with what is overdue faded, and a note on what is overdue or has failed."""
-        unexplained = Reading([one for one in read if not one.explained])
+        unexplained = ValuesRead([one for one in read if not one.explained])
         lags, words = unexplained.is_overdue, []
         if lags or self._overdue:
             words.append(f"Out of date: {self._refitting or 'redrawing'}…")

@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.models.fitting import Fit
 from workbench.core.models.predictor import MissingPartError, Part
 from workbench.live.state.scene import Scene
-from workbench.live.work.derived import Reading, reading
+from workbench.live.work.derived import ValuesRead, reading
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
@@ -49,7 +49,7 @@ class Plot(KeyboardCanvas):
         self.fixed_look: Look | None = None  # In place of the window's.
         self.keeps_controls = False  # Even while it has nothing to show.
         self.why_not = ""  # Why there is nothing to show, if so.
-        self.read = Reading()  # For the latest frame.
+        self.read = ValuesRead()  # For the latest frame.
         self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self.fading, self.labels, self._room = Fading(), LabelKeeper(self, self._place_labels), NoteRoom()
         self.setAccessibleName(f"{self.title} plot")

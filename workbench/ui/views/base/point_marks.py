@@ -66,7 +66,7 @@ def marks_at(
                 Dots(points[bare], Marker("circle", size / 2, None if hollow else theme.muted, theme.muted))
             )
         for code in np.flatnonzero(member[group].any(axis=0)):
-            own, marker = group & member[:, code], class_marker(int(code), size, theme, hollow=hollow)
-            for slot in sorted(set(slots[own, code].tolist())):
-                marks.append(Dots(points[own & (slots[:, code] == slot)], marker, (0.8 * size * slot, 0)))
+            members, marker = group & member[:, code], class_marker(int(code), size, theme, hollow=hollow)
+            for slot in sorted(set(slots[members, code].tolist())):
+                marks.append(Dots(points[members & (slots[:, code] == slot)], marker, (0.8 * size * slot, 0)))
     return marks

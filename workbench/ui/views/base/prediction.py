@@ -26,7 +26,7 @@ _SPACING = 3  # Pixels between a stroke's vertices, at least.
 def _strokes(scene: Scene, target: str) -> list[Floats]:
     answer, asking = scene.project.answer, scene.asking
     return (
-        [np.array(own) for own in answer.strokes if own]
+        [np.array(stroke) for stroke in answer.strokes if stroke]
         if answer and asking and asking.target == target
         else []
     )

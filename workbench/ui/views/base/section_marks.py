@@ -34,8 +34,8 @@ def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, widt
     theme = frame.theme
     colours = [colour] if shown.codes is None else [theme.class_colour(code) for code in shown.codes]
     return [
-        Lines([np.column_stack([places, c])], own, width)
-        for c, own in zip(shown.curves, colours, strict=True)
+        Lines([np.column_stack([places, c])], ink, width)
+        for c, ink in zip(shown.curves, colours, strict=True)
     ]
 
 
@@ -58,9 +58,9 @@ def interval_marks(
         return []
     colours = [colour] if shown.codes is None else [frame.theme.class_colour(code) for code in shown.codes]
     marks: list[Mark] = []
-    for (low, high), own in zip(band.limits(places), colours, strict=True):
+    for (low, high), ink in zip(band.limits(places), colours, strict=True):
         outline = np.column_stack([np.append(places, places[::-1]), np.append(low, high[::-1])])
-        marks.append(Area(outline[np.isfinite(outline[:, 1])], own, 0.16))
+        marks.append(Area(outline[np.isfinite(outline[:, 1])], ink, 0.16))
     return marks
 
 

@@ -91,8 +91,10 @@ def room_for_bars(stacks: Stacks, frame: Frame) -> tuple[int, float, float] | No
         spacings, extent = steps[within, 1 - axis], (frame.width, frame.height)[axis]
         gap = steps[~within, axis].min(initial=extent / 2)
         if (spacings < 1.4 * size).sum() >= max(_FEWEST, len(pixels) / 2) and gap > 6 * size:
-            own = pixels[:, axis][frame.inside(pixels)]
-            reach = min(0.45 * gap, max(np.minimum(own, extent - own).min(initial=extent) - 2, 2 * size))
+            visible = pixels[:, axis][frame.inside(pixels)]
+            reach = min(
+                0.45 * gap, max(np.minimum(visible, extent - visible).min(initial=extent) - 2, 2 * size)
+            )
             thickness = np.clip(0.8 * np.median(spacings), 1.5, size)
             return axis, float(min(size, 2 * reach / stacks.totals.max())), float(thickness)
     return None

@@ -19,7 +19,9 @@ class ColumnPickers:
             Picker(f"{way.capitalize()} axis", f"The column on the {way} axis.", 16)
             for way in ("horizontal", "vertical")
         ]
-        about = "What the axes are. " + " ".join(f"{own.title}: {own.about}" for own in PROJECTIONS.values())
+        about = "What the axes are. " + " ".join(
+            f"{entry.title}: {entry.about}" for entry in PROJECTIONS.values()
+        )
         self.projection = Picker("Axes", about, 24)
         self.projection.picked.connect(lambda kind: document.look(projection=kind))
         for place, picker in enumerate(self.buttons):
@@ -36,7 +38,7 @@ class ColumnPickers:
             for picker in self.buttons:
                 set_shown(picker, len(names) > 1 and kind == "columns")
             wanted = scene.view.projection
-            titles = {name: own.title for name, own in PROJECTIONS.items() if name != "auto"}
+            titles = {name: entry.title for name, entry in PROJECTIONS.items() if name != "auto"}
             self.projection.offer(titles, kind if wanted == "auto" else wanted)
             set_shown(self.projection, len(names) > 2 or wanted not in ("auto", "columns"))
 
@@ -44,7 +46,9 @@ class ColumnPickers:
         """A model that uses just the columns shown goes on doing so."""
         document = self._document
         everything, before = document.dataset.column_names, document.view.shown or ()
-        shown = tuple(own for own in (*before[:place], name, *before[place + 1 :]) if own is not None)
+        shown = tuple(
+            column for column in (*before[:place], name, *before[place + 1 :]) if column is not None
+        )
         used = None if set(shown) == set(everything) else tuple(dict.fromkeys(shown))
         setups = tuple(
             changed(setup, {"features.columns": used})

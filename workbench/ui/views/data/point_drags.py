@@ -105,8 +105,8 @@ def relabel(document: Document, rows: Ints, code: int) -> None:
     dataset, bit = document.dataset, masks_of([code])
     masks: Masks = bit
     if dataset.labels.multilabel:
-        own = dataset.labels.masks[rows]
-        masks = own & ~bit if (own & bit).all() else own | bit
+        before = dataset.labels.masks[rows]
+        masks = before & ~bit if (before & bit).all() else before | bit
     document.edit_data("Relabel points", dataset.with_masks(rows, masks))
 
 

@@ -81,7 +81,7 @@ class Stacks:
         for (size, *both), points in self._alike(table, chosen.sum(axis=1)):
             steps, ringed = both[: len(both) // 2], both[len(both) // 2 :]
             whole = sum(steps)
-            arcs = tuple((sum(steps[:k]) / whole, own / whole) for k, own in enumerate(ringed) if own)
+            arcs = tuple((sum(steps[:k]) / whole, part / whole) for k, part in enumerate(ringed) if part)
             marks.append(
                 Dots(
                     points,
@@ -108,8 +108,8 @@ class Stacks:
 
     def words(self, index: int) -> str:
         """Such as 2+1, in the order of the classes."""
-        by_class = [own for own in self.counts[index].reshape(-1, 2).sum(axis=1).tolist() if own]
-        return "+".join(f"{own:,}" for own in (by_class if len(by_class) <= 3 else [sum(by_class)]))
+        by_class = [amount for amount in self.counts[index].reshape(-1, 2).sum(axis=1).tolist() if amount]
+        return "+".join(f"{amount:,}" for amount in (by_class if len(by_class) <= 3 else [sum(by_class)]))
 
 
 def kind_colour(kind: int, theme: Theme) -> str:
@@ -167,9 +167,9 @@ class StackCounts:
             return []
         radii = (stacks.sizes[:, None] / 2 + 4 + stacks.multilabel) * frame.scale
         words = [stacks.words(index) for index in largest]
-        tags = [tag(own, font, False, frame.theme.text, "") for own in words]
+        tags = [tag(text, font, False, frame.theme.text, "") for text in words]
         # Without the tags' padding.
-        halves = np.array([(own.width / 2 - 3, own.height / 2 - 3) for own in tags])[:, None]
+        halves = np.array([(made.width / 2 - 3, made.height / 2 - 3) for made in tags])[:, None]
         ways = np.array([(1, 0), (-1, 0), (0, -1), (0, 1)])
         middles = pixels[largest, None] + ways * (halves + radii[largest, None] + 1.5 * frame.scale)
         rects = np.concatenate([middles - halves, middles + halves], axis=2).reshape(-1, 4)
@@ -177,9 +177,9 @@ class StackCounts:
         is_free = (self.coverage.under(rects) == 0) & frame.inside(rects.reshape(-1, 2, 2)).all(axis=1)
         is_free[is_free] = overlaps(rects[is_free], bodies) == 0
         found, room = [], rects + np.array([-3, -1, 3, 1])
-        for index, own in enumerate(words):
+        for index, text in enumerate(words):
             if (sides := is_free[4 * index : 4 * index + 4]).any():
-                found.append((own, rects[best := 4 * index + int(sides.argmax())]))
+                found.append((text, rects[best := 4 * index + int(sides.argmax())]))
                 is_free &= overlaps(rects, room[best : best + 1]) == 0
         return found
 

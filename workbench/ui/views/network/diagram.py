@@ -16,7 +16,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.responses import Colours, response_marks, sign_colours
 from workbench.ui.style.markers import Marker
-from workbench.ui.views.network.layout import Layout, Tiles
+from workbench.ui.views.network.layout import NetworkLayout, TileLayout
 from workbench.ui.views.network.marks import Boxes, Wires, along_wire
 
 _MOST_NUMBERED = 12  # Wires.
@@ -25,10 +25,10 @@ _CURVE_REACH = 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class DiagramPlan:
     """What stays the same through a run."""
 
-    layout: Layout
+    layout: NetworkLayout
     inputs: Ints  # Which of them are drawn.
     units: Ints
     shelf: Ints
@@ -43,14 +43,14 @@ class Plan:
                 return int(units[place])
         return None
 
-    def tile_of(self, unit: int | None) -> Tiles | None:
+    def tile_of(self, unit: int | None) -> TileLayout | None:
         for tiles, units in ((self.layout.units, self.units), (self.layout.shelf, self.shelf)):
             if unit is not None and unit in units:
-                return Tiles(tiles.centres[units == unit], tiles.side)
+                return TileLayout(tiles.centres[units == unit], tiles.side)
         return None
 
 
-def nodes_across(layout: Layout, frame: Frame) -> int:
+def nodes_across(layout: NetworkLayout, frame: Frame) -> int:
     """Of every map. An export has time for finer ones."""
     side = max(layout.outputs.side, layout.units.side if len(layout.units) else 0)
     return 96 if frame.standalone and not frame.vector else int(np.clip(side / 2, 28, 56))
@@ -60,12 +60,12 @@ def largest(values: Floats) -> float:
     return float(np.abs(values[np.isfinite(values)]).max(initial=0))
 
 
-def tile_maps(shares: Floats, tiles: Tiles, colours: Colours, frame: Frame) -> list[Mark]:
+def tile_maps(shares: Floats, tiles: TileLayout, colours: Colours, frame: Frame) -> list[Mark]:
     nodes = math.isqrt(shares.shape[1])
     return response_marks(shares, [Grid(window, nodes, nodes) for window in tiles.windows], colours, frame)
 
 
-def map_marks(plan: Plan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
+def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
     """Each node's value over the plane. The units share one scale, and each input has its own."""
     layout, theme, classifier = plan.layout, frame.theme, wiring.classifier
     signs, inputs = sign_colours(theme), plane.inputs[plan.inputs]
@@ -80,12 +80,12 @@ def map_marks(plan: Plan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mar
     if len(plane.outputs) < len(colours):  # One number stands for all the classes.
         return marks + tile_maps(plane.outputs / max(1, largest(plane.outputs)), layout.outputs, signs, frame)
     for output, centre in zip(plan.outputs, layout.outputs.centres, strict=True):
-        tile = Tiles(centre[None], layout.outputs.side)
+        tile = TileLayout(centre[None], layout.outputs.side)
         marks += tile_maps(plane.outputs[output, None], tile, (theme.card, colours[output]), frame)
     return marks
 
 
-def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
+def fixed_marks(plan: DiagramPlan, wiring: Wiring, frame: Frame) -> list[Mark]:
     """Outlines, links and names."""
     layout, theme, squashing = plan.layout, frame.theme, wiring.last.squashing
     edge, half = theme.faded(theme.muted, 0.6), (layout.units.side / 2, 0)
@@ -95,7 +95,7 @@ def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
     tiles = (layout.inputs, layout.units, layout.shelf, layout.outputs)
     marks: list[Mark] = [
         Lines([np.array(link) for link in links if link[0][0] < link[1][0]], edge, 1.6),
-        Boxes([window for own in tiles for window in own.windows], edge, radius=1.5),
+        Boxes([window for group in tiles for window in group.windows], edge, radius=1.5),
         Boxes(layout.sums.windows, edge, 1, theme.window, layout.sums.side),
         *(Label(centre, "Σ", theme.text) for centre in layout.sums.centres),
     ]
@@ -118,13 +118,13 @@ def fixed_marks(plan: Plan, wiring: Wiring, frame: Frame) -> list[Mark]:
     if wiring.layers:
         headings.append((layout.units.centres, count(wiring.units, f"{wiring.layers.activation.title} unit")))
     return marks + [
-        Label(np.array([(own[:, 0].min() + own[:, 0].max()) / 2, 0.9 * plan.em]), words, theme.muted)
-        for own, words in headings
-        if len(own)
+        Label(np.array([(centres[:, 0].min() + centres[:, 0].max()) / 2, 0.9 * plan.em]), words, theme.muted)
+        for centres, words in headings
+        if len(centres)
     ]
 
 
-def unit_numbers(plan: Plan, frame: Frame) -> list[Mark]:
+def unit_numbers(plan: DiagramPlan, frame: Frame) -> list[Mark]:
     """To match the lines on the data, where the maps have room for them."""
     tiles, em = plan.layout.units, plan.em
     corners = tiles.centres - tiles.side / 2 + np.array([0.5 * em, 0.6 * em])
@@ -143,7 +143,7 @@ def _on_curve(wiring: Wiring, sums: Floats) -> Floats:
 class Signals:
     """The wires, which carry the weights, or with a probe each weight times the value that it takes."""
 
-    plan: Plan
+    plan: DiagramPlan
     wiring: Wiring
     probed: Flow | None
     unit: int | None  # The one pointed at.
@@ -171,7 +171,7 @@ class Signals:
         pairs = np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0)
         return Wires(*pairs, values.ravel() / self.widest, strength)
 
-    def _through(self, tiles: Tiles, units: Ints, strength: float = 1) -> list[Wires]:
+    def _through(self, tiles: TileLayout, units: Ints, strength: float = 1) -> list[Wires]:
         plan, layout = self.plan, self.plan.layout
         return [
             self._bundle(layout.inputs.exits, tiles.entries, self._first[units][:, plan.inputs], strength),
@@ -219,16 +219,20 @@ class Signals:
         ]
 
 
-def probe_marks(plan: Plan, wiring: Wiring, flow: Flow, place: Floats | None, frame: Frame) -> list[Mark]:
+def probe_marks(
+    plan: DiagramPlan, wiring: Wiring, flow: Flow, place: Floats | None, frame: Frame
+) -> list[Mark]:
     """Each node's value. `place` is the probe's on a map of side 1 about the origin, if it lies on one."""
     layout, theme, marks = plan.layout, frame.theme, list[Mark]()
 
-    def write(tiles: Tiles, values: Floats, ways: Sequence[tuple[float, float]], before: str = "") -> None:
+    def write(
+        tiles: TileLayout, values: Floats, ways: Sequence[tuple[float, float]], before: str = ""
+    ) -> None:
         for centre, value, way in zip(tiles.centres, values[:, 0], ways, strict=True):
             beside = centre + np.multiply(way, tiles.side / 2 - 5 * frame.scale)
             marks.append(Label(beside, before + number(value, 3), theme.text, way, backed=True))
 
-    def below_or(tiles: Tiles, way: tuple[float, float]) -> list[tuple[float, float]]:
+    def below_or(tiles: TileLayout, way: tuple[float, float]) -> list[tuple[float, float]]:
         is_roomy = (np.diff(tiles.centres[:, 1]) > tiles.side + 1.4 * plan.em).all()
         return [(0, 1) if is_roomy else way] * len(tiles)
 

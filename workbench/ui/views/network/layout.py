@@ -10,7 +10,7 @@ from workbench.core.project.view import Limits
 
 
 @dataclass(frozen=True, eq=False)
-class Tiles:
+class TileLayout:
     """Squares of one size."""
 
     centres: Floats
@@ -42,28 +42,28 @@ class Tiles:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    inputs: Tiles
-    units: Tiles  # Those that are wired.
-    shelf: Tiles  # The other units, in rows underneath.
-    sums: Tiles
-    squashes: Tiles
-    outputs: Tiles
+class NetworkLayout:
+    inputs: TileLayout
+    units: TileLayout  # Those that are wired.
+    shelf: TileLayout  # The other units, in rows underneath.
+    sums: TileLayout
+    squashes: TileLayout
+    outputs: TileLayout
     bottom: float  # Of them all.
 
 
-def _tiles(centres: Floats, side: float) -> Tiles:
+def _tiles(centres: Floats, side: float) -> TileLayout:
     """On whole pixels, so that their edges are sharp."""
-    return Tiles(np.round(centres), 2 * max(side // 2, 1))
+    return TileLayout(np.round(centres), 2 * max(side // 2, 1))
 
 
-def _column(x: float, top: float, bottom: float, amount: int, side: float, pitch: float) -> Tiles:
+def _column(x: float, top: float, bottom: float, amount: int, side: float, pitch: float) -> TileLayout:
     pitch = min(pitch, (bottom - top) / max(amount, 1))
     heights = (top + bottom) / 2 + pitch * (np.arange(amount) - (amount - 1) / 2)
     return _tiles(np.column_stack([np.full(amount, x), heights]), min(side, 0.84 * pitch))
 
 
-def _zigzag(x: float, top: float, bottom: float, amount: int, largest: float, em: float) -> Tiles:
+def _zigzag(x: float, top: float, bottom: float, amount: int, largest: float, em: float) -> TileLayout:
     """In two staggered columns, tiles can be twice as large. Wires pass through the gaps."""
     single = _column(x, top, bottom, amount, largest, 2.2 * largest)
     if single.side >= min(3.4 * em, largest - 2) or amount < 3:
@@ -74,7 +74,7 @@ def _zigzag(x: float, top: float, bottom: float, amount: int, largest: float, em
     return _tiles(np.column_stack([x + (places % 2 - 0.5) * (side + 0.4 * em), heights]), side)
 
 
-def _shelf(width: float, bottom: float, amount: int, em: float) -> Tiles:
+def _shelf(width: float, bottom: float, amount: int, em: float) -> TileLayout:
     pitch = math.floor(1.95 * em)
     rows = math.ceil(amount / max((width - em) // pitch, 1))
     across, places = math.ceil(amount / max(rows, 1)) or 1, np.arange(amount)
@@ -84,7 +84,7 @@ def _shelf(width: float, bottom: float, amount: int, em: float) -> Tiles:
 
 def lay_out(
     size: tuple[float, float], em: float, counts: tuple[int, int, int], margins: tuple[float, float, float]
-) -> Layout:
+) -> NetworkLayout:
     """`counts` are of inputs, units and outputs. `margins` are left, right and below, for words."""
     (width, height), (inputs, units, outputs), (left, right, below) = size, counts, margins
     top, bottom = 2 * em, max(height - below, 5 * em)
@@ -109,4 +109,4 @@ def lay_out(
     sums = _tiles(squashes.centres - (0.85 * squash + gap, 0), max(0.7 * squash, min(1.4 * em, squash)))
     middle = 0.47 * first.exits[0, 0] + 0.53 * sums.entries[0, 0] if inputs else width / 2
     hidden = _zigzag(middle, top, floor, wired, 5 * unit, em)
-    return Layout(first, hidden, shelf, sums, squashes, last, bottom)
+    return NetworkLayout(first, hidden, shelf, sums, squashes, last, bottom)

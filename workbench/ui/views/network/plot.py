@@ -26,7 +26,7 @@ from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.data.projector import Projector
 from workbench.ui.views.network import diagram
 from workbench.ui.views.network.base import NetworkView
-from workbench.ui.views.network.diagram import Plan, Signals
+from workbench.ui.views.network.diagram import DiagramPlan, Signals
 from workbench.ui.views.network.layout import lay_out
 from workbench.ui.views.network.marks import Wires
 
@@ -40,7 +40,7 @@ class NetworkPlot(NetworkView):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.plan: Plan | None = None
+        self.plan: DiagramPlan | None = None
         self._planned: object = None
         self._fixed: list[Mark] = []
         self._projector = Projector(workspace)
@@ -115,7 +115,7 @@ class NetworkPlot(NetworkView):
         font.setPixelSize(round(self.look.font_size))
         return QFontMetricsF(font)
 
-    def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> tuple[Plan, str]:
+    def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> tuple[DiagramPlan, str]:
         """What is left out is chosen at the run's end, and holds still in a drag."""
         names, outputs = end.input_names, fit.output_names
         wanted = (scene.subject(fit), frame, self.look, names, outputs, end.units, end.last.squashing, maps)
@@ -123,8 +123,8 @@ class NetworkPlot(NetworkView):
         plan, metrics, em = self.plan, self._metrics, self.look.font_size
         if is_new := plan is None or (wanted, activation) != self._planned:
             widths = [
-                min(max(map(metrics.horizontalAdvance, own[:200]), default=0) + 1, 0.17 * frame.width)
-                for own in (names, outputs)
+                min(max(map(metrics.horizontalAdvance, texts[:200]), default=0) + 1, 0.17 * frame.width)
+                for texts in (names, outputs)
             ]
             margins = widths[0] + 1.2 * em, 0.8 * em + (widths[1] + 0.5 * em if len(outputs) > 1 else 0)
             counts, lines = (len(names), end.units, len(outputs)), 1
@@ -132,7 +132,9 @@ class NetworkPlot(NetworkView):
                 below = 2.9 * em + lines * metrics.height()
                 layout = lay_out((frame.width, frame.height), em, counts, (*margins, below))
                 nothing = np.empty(0, dtype=np.intp)
-                plan = Plan(layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em)
+                plan = DiagramPlan(
+                    layout, nothing, nothing, nothing, np.arange(len(layout.outputs)), (), (), em
+                )
                 page, wrapped = self.rect().adjusted(0, 0, -28, 1000), int(Qt.TextFlag.TextWordWrap)
                 words = maps + _left_out(plan, counts)
                 lines = max(
@@ -207,7 +209,7 @@ def _about_maps(fit: Fit, axes: Axes) -> str:
     return f"Maps are {'slices ' * is_slice}over {over}.{scaled}"
 
 
-def _left_out(plan: Plan, counts: tuple[int, int, int]) -> str:
+def _left_out(plan: DiagramPlan, counts: tuple[int, int, int]) -> str:
     layout, (inputs, units, outputs) = plan.layout, counts
     parts = [
         f"{len(tiles)} of {total:,} {noun}"

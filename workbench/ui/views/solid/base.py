@@ -25,7 +25,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import button
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.plot import Plot
-from workbench.ui.views.solid.stage import Stage
+from workbench.ui.views.solid.stage import SolidStage
 
 MOST_POINTS = 2_000
 KEY_TURN = 10  # Degrees.
@@ -78,11 +78,11 @@ class SolidPlot(Plot):
     def film(self, scene: Scene) -> list[dict[str, Any]]:
         return [] if self.workspace.playback.timeline else full_turn(scene.view.camera)
 
-    def stage(self, scene: Scene, notes: Sequence[str]) -> Stage:
+    def stage(self, scene: Scene, notes: Sequence[str]) -> SolidStage:
         frame = self.set_axes((0, max(self.width(), 10), 0, max(self.height(), 10)), None, None)
         line = 1.2 * self.look.font_size
         rows = np.ceil(0.46 * line * len(" · ".join(notes)) / max(frame.width - 30, 30))
-        return Stage(
+        return SolidStage(
             frame,
             self._held or scene.view.camera,
             line,
@@ -90,7 +90,12 @@ class SolidPlot(Plot):
         )
 
     def backdrop(
-        self, stage: Stage, box: Box, scales: Sequence[Scale], key: object, make: Callable[[], list[Mark]]
+        self,
+        stage: SolidStage,
+        box: Box,
+        scales: Sequence[Scale],
+        key: object,
+        make: Callable[[], list[Mark]],
     ) -> tuple[list[Mark], list[Mark]]:
         """The scenery and what stands in it, painted once while the camera is still; and the axes' words."""
 

@@ -32,7 +32,7 @@ from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import SolidPlot, floor_scales, full_turn, some_points
 from workbench.ui.views.solid.sheet import COARSE_NODES, lit
-from workbench.ui.views.solid.stage import Stage
+from workbench.ui.views.solid.stage import SolidStage
 
 _RISE_LASTS = 2_500  # Milliseconds.
 _SQUARE = np.array([(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)])
@@ -142,7 +142,7 @@ def _bowl(dataset: Dataset, axes: Axes, window: Limits, theme: Theme) -> _Bowl:
     nodes = lifted(Grid(window, COARSE_NODES, COARSE_NODES).points)
     terrain = Terrain(box.height(nodes[:, 2]).reshape(COARSE_NODES, -1))
     levels = TALL * np.array([0.04, 0.16, 0.36, 0.64, 1 - 1e-9])
-    rings = [line for own in terrain.grid.contours(terrain.heights, *levels) for line in own]
+    rings = [line for contour in terrain.grid.contours(terrain.heights, *levels) for line in contour]
     training = ~dataset.held_out[rows] & (dataset.labels.masks[rows] > 0)
     classes, codes = np.unique(dataset.labels.codes[rows][training], return_inverse=True)
     cut, plane, circle = None, np.empty((0, 3)), joined([], 3)
@@ -171,7 +171,7 @@ def _bowl(dataset: Dataset, axes: Axes, window: Limits, theme: Theme) -> _Bowl:
     return _Bowl(box, facets, brushes, rims, dataset, rows, points, cut, plane, circle, notes)
 
 
-def _marks(stage: Stage, bowl: _Bowl, share: float) -> list[Mark]:
+def _marks(stage: SolidStage, bowl: _Bowl, share: float) -> list[Mark]:
     """The bowl is glass. All that is beyond the plane comes first, and so is veiled by it."""
     theme, squash, cut = stage.frame.theme, np.array([1, 1, share]), bowl.cut
     order = bowl.facets.far_to_near(stage.camera)

@@ -27,8 +27,8 @@ from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.data.overlays.models import slice_note
 from workbench.ui.views.solid.base import Faint, SolidPlot, floor_scales, some_points
-from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
-from workbench.ui.views.solid.stage import Stage
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SolidSheet, Stroke
+from workbench.ui.views.solid.stage import SolidStage
 
 _UNBOUNDED = (-0.75, 1.75)  # The heights shown of an output that is no probability.
 _MOST_STEMS = 300
@@ -37,7 +37,7 @@ _MOST_STEMS = 300
 @dataclass(frozen=True, eq=False)
 class _Relief:
     box: Box
-    sheet: Sheet
+    sheet: SolidSheet
     title: str
     dataset: Dataset
     rows: Ints
@@ -95,8 +95,8 @@ def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _R
     codes, outputs = dataset.labels.codes[rows], prediction.outputs
     if hills:
         title, ranks, values = "prior × density", prediction.scores, np.exp(prediction.scores.max(axis=0))
-        own = np.exp(classifier.predict(axes.rows(np.nan_to_num(places), dataset)).scores)
-        heights = (own * (classifier.classes[:, None] == codes)).sum(axis=0)
+        densities = np.exp(classifier.predict(axes.rows(np.nan_to_num(places), dataset)).scores)
+        heights = (densities * (classifier.classes[:, None] == codes)).sum(axis=0)
         span = (0.0, 1.02 * float(np.nanmax(np.concatenate([values, heights, [1e-300]]))))
         notes.append("the highest hill is drawn, and each point is on its own class’s")
     else:
@@ -122,7 +122,7 @@ def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _R
     shape = (grid.up, grid.across)
     terrain = Terrain(box.height(values).reshape(shape), ranks.reshape(-1, *shape))
     edge = theme.setups[fit.setup.id] if outputs.codes is None else None
-    sheet = Sheet(terrain, partial(_colours, theme, classifier.classes), partial(_strokes, theme, edge))
+    sheet = SolidSheet(terrain, partial(_colours, theme, classifier.classes), partial(_strokes, theme, edge))
     return _Relief(box, sheet, title, dataset, rows[inside], points[inside], notes)
 
 
@@ -148,7 +148,7 @@ def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[Stroke]:
     return strokes
 
 
-def _points(stage: Stage, sheet: Sheet, relief: _Relief) -> list[Mark]:
+def _points(stage: SolidStage, sheet: SolidSheet, relief: _Relief) -> list[Mark]:
     """Each has a stem to the surface: its residual."""
     points, terrain, marks = relief.points, sheet.terrain, list[Mark]()
     hidden = terrain.hides(points, stage.camera, 0.04)

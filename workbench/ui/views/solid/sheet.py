@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.core.geometry.solid import Facets, Terrain
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.tiles import Tiles
-from workbench.ui.views.solid.stage import Stage
+from workbench.ui.views.solid.stage import SolidStage
 
 NODES = 65  # Along each side. Odd, so that every second one makes the coarse mesh.
 COARSE_NODES = NODES // 2 + 1
@@ -33,13 +33,13 @@ def lit(colours: Floats, light: Floats, opacity: float = 1.0) -> list[QBrush]:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SolidSheet:
     terrain: Terrain
     colours: Callable[[Facets], Floats]
     strokes: Callable[[Terrain], Sequence[Stroke]]
 
     @cached_property
-    def coarse(self) -> "Sheet":
+    def coarse(self) -> "SolidSheet":
         return replace(self, terrain=self.terrain.halved()) if len(self.terrain.heights) == NODES else self
 
     @cached_property
@@ -47,7 +47,7 @@ class Sheet:
         facets = self.terrain.facets()
         return facets, lit(self.colours(facets), facets.light), self.strokes(self.terrain)
 
-    def marks(self, stage: Stage) -> list[Mark]:
+    def marks(self, stage: SolidStage) -> list[Mark]:
         facets, brushes, strokes = self._made
         return [
             Tiles(stage.flat(facets.corners), brushes, facets.far_to_near(stage.camera)),

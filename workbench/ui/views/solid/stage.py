@@ -20,7 +20,7 @@ _WIDEST = 1.35  # How far a wide pane may stretch the picture.
 
 
 @dataclass(frozen=True)
-class Stage:
+class SolidStage:
     """The frame's units are pixels, upwards from its bottom left corner."""
 
     frame: Frame

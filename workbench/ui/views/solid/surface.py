@@ -25,7 +25,7 @@ from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import Faint, SolidPlot
-from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, Sheet, Stroke
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SolidSheet, Stroke
 from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
 
 _RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
@@ -38,7 +38,7 @@ _EXACT_UP_TO = 20_000  # Scores for each point of the plane.
 @dataclass(frozen=True, eq=False)
 class _Landscape:
     box: Box
-    sheet: Sheet
+    sheet: SolidSheet
     notes: list[str]
 
 
@@ -146,7 +146,7 @@ def _landscape(
     notes = ["approximate surface"] * (preview or rough) + [f"cut off above J = {number(high, 3)}"] * (
         highest > high
     )
-    sheet = Sheet(Terrain(box.height(values)), partial(_colours, theme), partial(_contours, theme))
+    sheet = SolidSheet(Terrain(box.height(values)), partial(_colours, theme), partial(_contours, theme))
     return _Landscape(box, sheet, notes)
 
 
@@ -160,8 +160,8 @@ def _contours(theme: Theme, terrain: Terrain) -> list[Stroke]:
     levels = TALL * np.array([0.08, 0.2, 0.4, 0.6, 0.8, 1.0])
     lines = [
         np.column_stack([line, np.full(len(line), level)])
-        for level, own in zip(levels, terrain.grid.contours(terrain.heights, *levels), strict=True)
-        for line in own
+        for level, contour in zip(levels, terrain.grid.contours(terrain.heights, *levels), strict=True)
+        for line in contour
     ]
     return [(joined(lines, 3), "#55" + theme.text[1:], 1.0)]
 
@@ -207,7 +207,7 @@ def _trail(terrain: Terrain, places: Floats, setup_id: int, width: float) -> _Tr
     places = np.clip(np.nan_to_num(places[steps], nan=9), -1e6, 1e6)
     travelled = np.append(0, np.cumsum(np.minimum(np.hypot(*np.diff(places, axis=0).T), 6)))
     at = np.union1d(travelled, np.linspace(0, travelled[-1], int(min(30 * travelled[-1], _VERTICES))))
-    line = np.column_stack([np.interp(at, travelled, own) for own in places.T])
+    line = np.column_stack([np.interp(at, travelled, coordinate) for coordinate in places.T])
     return _Trail(
         setup_id, terrain.draped(line), terrain.draped(places if len(places) <= 100 else places[-1:]), width
     )

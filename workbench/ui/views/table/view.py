@@ -120,8 +120,8 @@ class TablePane(QTableView):
             spare = [max(0, widths[column] - self._least_width(column)) for column in columns]
             if sum(spare) >= excess:
                 widths = [
-                    full - math.ceil(own * excess / sum(spare))
-                    for full, own in zip(widths, spare, strict=True)
+                    full - math.ceil(slack * excess / sum(spare))
+                    for full, slack in zip(widths, spare, strict=True)
                 ]
         if widths != self._widths:  # Else those that the user has dragged stay.
             self._widths = widths

@@ -50,12 +50,13 @@ class Curves:
         measure: SweepMeasure,
     ) -> "Curves":
         pairs = {
-            name: np.reshape([estimate(one, measure) for one in own], (-1, 2)) for name, own in found.items()
+            name: np.reshape([estimate(one, measure) for one in tallies], (-1, 2))
+            for name, tallies in found.items()
         }
         heights = {
-            name: own[:, 0]
-            for name, own in pairs.items()
-            if name in ("training", "validation") or not np.isnan(own[:, 0]).all()
+            name: estimates[:, 0]
+            for name, estimates in pairs.items()
+            if name in ("training", "validation") or not np.isnan(estimates[:, 0]).all()
         }
         return cls(xs, heights, pairs["validation"][:, 1], estimate(bayes, measure).mean, measure)
 

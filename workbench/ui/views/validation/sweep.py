@@ -55,9 +55,11 @@ def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
     return found
 
 
-def _scale(own: SweepRange) -> Scale:
+def _scale(swept: SweepRange) -> Scale:
     return Scale(
-        own.setting.spec.title + (" (log)" if is_log(own) else ""), is_log(own), whole=own.setting.is_whole
+        swept.setting.spec.title + (" (log)" if is_log(swept) else ""),
+        is_log(swept),
+        whole=swept.setting.is_whole,
     )
 
 
@@ -120,10 +122,13 @@ class SweepPlot(ValidationPlot):
         return self.set_axes(window, _scale(sweep.ranges[0]), up)
 
     def _curves(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
-        (own,), colour = sweep.ranges, self.theme.setups[scene.setup.id]
+        (swept,), colour = sweep.ranges, self.theme.setups[scene.setup.id]
         places = sorted(sweep.trials, key=sweep.values)
-        trials, xs = [sweep.trials[place] for place in places], positions(own)[[index for (index,) in places]]
-        across, up = padded_range(positions(own), 0.04), Scale(MEASURES[measure], lowest=0)
+        trials, xs = (
+            [sweep.trials[place] for place in places],
+            positions(swept)[[index for (index,) in places]],
+        )
+        across, up = padded_range(positions(swept), 0.04), Scale(MEASURES[measure], lowest=0)
         if measure == "steps":
             most = max(1, *(trial.steps for trial in trials))
             frame = self._frame(scene, sweep, (*across, -0.04 * most, (1 + HEADROOM) * most), up)
@@ -179,7 +184,7 @@ class SweepPlot(ValidationPlot):
         ]
 
     def _cells(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
-        across, up = (sweep_marks.edges(np.unique(positions(own))) for own in sweep.ranges)
+        across, up = (sweep_marks.edges(np.unique(positions(swept))) for swept in sweep.ranges)
         wanted = (across[0], across[-1], up[0], up[-1])
         frame, colour = (
             self._frame(scene, sweep, wanted, replace(_scale(sweep.ranges[1]), highest=up[-1])),
@@ -196,17 +201,17 @@ class SweepPlot(ValidationPlot):
         chosen = sweep.best_by_evidence if measure == "evidence" else sweep.best
         if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else chosen) is None:
             return [self._map[1]]
-        point = np.array([positions(own)[index] for own, index in zip(sweep.ranges, best, strict=True)])
+        point = np.array([positions(swept)[index] for swept, index in zip(sweep.ranges, best, strict=True)])
         tag = Label(point, f"best {sweep.label(best)}", self.theme.text, (0, 1), backed=True)
         return [self._map[1], Dots(point, Marker("diamond", 10, self.theme.card, self.theme.text)), tag]
 
     def _present(self, setup: Setup, sweep: Sweep) -> list[Mark]:
         """Where the model itself stands."""
-        values, ink = [own.setting.value(setup) for own in sweep.ranges], self.theme.text
+        values, ink = [swept.setting.value(setup) for swept in sweep.ranges], self.theme.text
         if None in values:
             return []
         at = np.array(
-            [positions(own, np.array(value)) for own, value in zip(sweep.ranges, values, strict=True)]
+            [positions(swept, np.array(value)) for swept, value in zip(sweep.ranges, values, strict=True)]
         )
         if len(at) == 2:
             return [Dots(at, Marker("circle", 15, None, ink, 2))]
@@ -232,8 +237,8 @@ class SweepPlot(ValidationPlot):
             one.setting.name in offered_settings(document.setup, document.dataset) for one in ranges
         ):
             setup = document.setup
-            for own, place in zip(ranges, pointer.point, strict=False):
-                setup = own.setting.set(setup, own.values[int(np.abs(positions(own) - place).argmin())])
+            for swept, place in zip(ranges, pointer.point, strict=False):
+                setup = swept.setting.set(setup, swept.values[int(np.abs(positions(swept) - place).argmin())])
             if setup != document.setup:
                 document.edit(f"Change {ranges[0].setting.spec.title}", document.project.with_setup(setup))
             pointer = yield

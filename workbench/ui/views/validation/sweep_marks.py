@@ -17,13 +17,13 @@ from workbench.ui.views.validation.curves import estimate
 _MOST_NAMED, _MOST_PATHS = 6, 200
 
 
-def is_log(own: SweepRange) -> bool:
-    return own.setting.spec.log and min(own.values) > 0
+def is_log(swept: SweepRange) -> bool:
+    return swept.setting.spec.log and min(swept.values) > 0
 
 
-def positions(own: SweepRange, values: Floats | None = None) -> Floats:
-    values = np.array(own.values) if values is None else values
-    return np.log10(values) if is_log(own) else values
+def positions(swept: SweepRange, values: Floats | None = None) -> Floats:
+    values = np.array(swept.values) if values is None else values
+    return np.log10(values) if is_log(swept) else values
 
 
 def weight_paths(trials: list[Trial]) -> Floats | None:
@@ -106,11 +106,11 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
     trials, theme = sweep.trials, frame.theme
     costs = np.array([_cost(trial, measure) for trial in trials.values()])
     points = np.column_stack(
-        [positions(own)[[place[axis] for place in trials]] for axis, own in enumerate(sweep.ranges)]
+        [positions(swept)[[place[axis] for place in trials]] for axis, swept in enumerate(sweep.ranges)]
     )
     tried = [
-        np.unique(positions(own)[[place[axis] for place in sweep.results]])
-        for axis, own in enumerate(sweep.ranges)
+        np.unique(positions(swept)[[place[axis] for place in sweep.results]])
+        for axis, swept in enumerate(sweep.ranges)
     ]
     across, up = map(edges, tried)
     known = costs[np.isfinite(costs)]

@@ -108,7 +108,7 @@ def _density(
         logs += log_likelihood(descent.objective, plane, grid.points, preview=preview)
     logs = np.nan_to_num(logs, nan=-1e300, neginf=-1e300)
     logs -= logs.max()
-    lines = [line for own in grid.contours(logs, *np.log([0.25, 0.5, 0.75])) for line in own]
+    lines = [line for contour in grid.contours(logs, *np.log([0.25, 0.5, 0.75])) for line in contour]
     marks = [*height_marks(np.exp(logs.round(6)), grid, frame), Lines(lines, _ink(frame), 0.8)]
     what = surfaces_of(fit)[shown]
     about = f"shading: the {what}" if logs.min() < -1e-6 else f"the {what} is flat"
@@ -139,7 +139,7 @@ def _bowl(values: Floats, grid: Grid, frame: Frame, *more: Mark) -> Mark:
     values = np.nan_to_num(values, nan=0, posinf=1e300)
     heights = (values - values.min()) / (np.ptp(values) or 1)
     levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
-    lines = [line for own in grid.contours(heights, *levels) for line in own]
+    lines = [line for contour in grid.contours(heights, *levels) for line in contour]
     return Cached(
         [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame)), *more],
         opaque=True,
@@ -150,6 +150,6 @@ def _terraces(shares: Floats, grid: Grid, frame: Frame) -> Mark:
     """With few enough levels, each gets its edge, so that the flat ground between shows."""
     levels = np.unique(shares)
     edges = ((levels[1:] + levels[:-1]) / 2)[:: len(levels) // 40 + 1]
-    lines = [line for own in grid.contours(shares, *edges) for line in own]
+    lines = [line for contour in grid.contours(shares, *edges) for line in contour]
     heights = np.sqrt((shares - levels[0]) / (np.ptp(shares) or 1))
     return Cached([*height_marks(heights, grid, frame), Lines(lines, _ink(frame), 0.6)], opaque=True)

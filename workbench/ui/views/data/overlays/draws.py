@@ -32,7 +32,8 @@ class _Traced:
 
     def nearest(self, pixel: Floats, frame: Frame) -> int | None:
         gaps = [
-            min((_gap(pixel, frame.pixels(line)) for line in own), default=np.inf) for own in self.by_draw
+            min((_gap(pixel, frame.pixels(line)) for line in boundary), default=np.inf)
+            for boundary in self.by_draw
         ]
         return int(np.argmin(gaps)) if min(gaps) <= _REACH * frame.scale else None
 
@@ -69,7 +70,7 @@ class Draws(Overlay):
         if self.traced is None:
             return {}
         notes.add(f"Thin lines: {DRAWS} draws from Laplace’s posterior")
-        lines = [line for own in self.traced.by_draw for line in own]
+        lines = [line for boundary in self.traced.by_draw for line in boundary]
         layers = {"draws": [Lines(lines, "#55" + frame.theme.setups[fit.setup.id][1:])]}
         if (lit := self.workspace.pointing.draw) is not None and fit.setup.id == scene.view.setup:
             layers["lit draw"] = [Lines(self.traced.by_draw[lit], frame.theme.accent, 2.8)]
@@ -88,8 +89,8 @@ def _trace(fit: Fit, uncertainty: Uncertainty, seed: int, axes: Axes, grid: Grid
     design = fit.classifier.transform(axes.rows(grid.points, fit.dataset))
     scores = draws(uncertainty, seed) @ design
     if axes.is_line:
-        return _Traced([[np.column_stack([grid.xs, sigmoid(own[: grid.across])])] for own in scores])
-    return _Traced([grid.contours(own, logit(fit.classifier.threshold))[0] for own in scores])
+        return _Traced([[np.column_stack([grid.xs, sigmoid(score[: grid.across])])] for score in scores])
+    return _Traced([grid.contours(score, logit(fit.classifier.threshold))[0] for score in scores])
 
 
 def _gap(pixel: Floats, line: Floats) -> float:

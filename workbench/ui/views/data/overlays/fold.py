@@ -43,7 +43,9 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
         )
     grid = model_marks.boundary_grid(frame, scene.axes, classifier, classifier.work_per_row)
     regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, scene.dataset)))
-    boundary = Lines([line for own in regions.boundaries for line in own], frame.theme.text, 2, dashed=True)
+    boundary = Lines(
+        [line for lines in regions.boundaries for line in lines], frame.theme.text, 2, dashed=True
+    )
     return _Shown(unseen.ids, boundary, f"Dashed: the fit without fold {fold + 1:,}, with {wrong}")
 
 

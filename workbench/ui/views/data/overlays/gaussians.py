@@ -40,31 +40,34 @@ class Gaussians(Overlay):
         if scene.veil and scene.veil.hides(scene.setup) and scene.setup.offers(Densities):
             return {}  # The data's own are all but the model's.
         classifier = scene.fit.classifier if scene.fit else None
-        own = ellipses.from_model(classifier, axes) if classifier else None
+        fitted = ellipses.from_model(classifier, axes) if classifier else None
         if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
             dataset, rows = scene.fit.dataset, scene.fit.training.usable
         else:
             rows = None
 
         def compute() -> Layers:
-            gaussians = own or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
-            return model_marks.gaussian_marks(gaussians, mass, axes, theme, of_the_model=bool(own))
+            gaussians = fitted or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
+            return model_marks.gaussian_marks(gaussians, mass, axes, theme, of_the_model=bool(fitted))
 
-        key = (classifier if own else dataset, mass, theme, scene.setup.features)
+        key = (classifier if fitted else dataset, mass, theme, scene.setup.features)
         layers = self._gaussians.get(
             key,
             compute,
-            work=0 if own else 8 * len(dataset),
-            subject=(scene.subject(scene.fit) if own and scene.fit else scene.table_number, axes),
+            work=0 if fitted else 8 * len(dataset),
+            subject=(scene.subject(scene.fit) if fitted and scene.fit else scene.table_number, axes),
             rest=scene.rest,
         )
         if layers and layers["gaussians"]:
             masses = f"{'50% and ' if mass > 0.6 else ''}{number(100 * mass, 4)}%"
-            if own:
+            if fitted:
                 notes.add(f"Ellipses: {masses} of the model’s Gaussians")
             else:
                 notes.add(f"Dashed ellipses: {masses} Gaussians of the data, not the model")
-        if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
+        if layers and len(dataset) > CROWD:  # In the classes' fitted colours they would vanish.
             lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
-            return {"over a crowd": [Lines(lines, theme.text, 1.2, dashed=not own)], "means": layers["means"]}
+            return {
+                "over a crowd": [Lines(lines, theme.text, 1.2, dashed=not fitted)],
+                "means": layers["means"],
+            }
         return layers or {}

@@ -127,9 +127,11 @@ def centre_marks(classifier: Classifier, axes: Axes, colour: str, theme: Theme) 
         return []
     places = np.full((len(centres), 2), 0.5)
     for place, axis in zip(places.T, axes.shown, strict=False):
-        own = [i for i, one in enumerate(transform.inputs) if one.column == axis.index and one.level is None]
-        if not own:
+        inputs = [
+            i for i, one in enumerate(transform.inputs) if one.column == axis.index and one.level is None
+        ]
+        if not inputs:
             return []
-        values = centres[:, own[0]]
-        place[:] = axis.position(np.exp(values) if transform.inputs[own[0]].log else values)
+        values = centres[:, inputs[0]]
+        place[:] = axis.position(np.exp(values) if transform.inputs[inputs[0]].log else values)
     return [Dots(places, Marker("plus", 9, colour, theme.card, 0.8))]

@@ -69,7 +69,7 @@ class Models(Overlay):
                     partial(_other, scene, fit, grid, frame),
                     len(grid.points) * _node_work(scene, fit),
                 )
-                own = (
+                marks = (
                     self._others[fit.setup.id].get(
                         (scene.moment(fit), frame, scene.view.layers, grid),
                         compute,
@@ -78,8 +78,8 @@ class Models(Overlay):
                     )
                     or []
                 )
-                others += own
-                self._name(fit, own, frame)
+                others += marks
+                self._name(fit, marks, frame)
         if scene.fit is None:
             return {"others": others}
         for note in () if scene.projected else slice_note(scene, scene.fit):

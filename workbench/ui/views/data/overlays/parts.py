@@ -37,7 +37,7 @@ def part_marks(
     grades = np.sign(amounts) * np.ceil(_WIDTHS * abs(amounts / amounts[0]))
     marks: list[Mark] = [
         Lines(
-            [np.array([point, own]) for own in places[grades == grade]],
+            [np.array([point, place]) for place in places[grades == grade]],
             towards if grade > 0 else against,
             0.3 + 3 * abs(grade) / _WIDTHS,
         )

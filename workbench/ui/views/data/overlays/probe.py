@@ -101,7 +101,7 @@ def _card(
         if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
             notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
         places = scene.axes.positions(fit.dataset, rows)
-        layers["voters"] = [Lines([np.array([point, own]) for own in places], theme.text, 1.2)]
+        layers["voters"] = [Lines([np.array([point, place]) for place in places], theme.text, 1.2)]
     return layers | {"probe": [Card(point, lines, places), spot]}
 
 

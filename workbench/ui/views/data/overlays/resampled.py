@@ -78,7 +78,9 @@ def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Fra
                 np.column_stack([grid.xs, c]) for c in classifier.predict(rows[: grid.across]).outputs.curves
             ]
         else:
-            lines += [line for own in Regions(grid, classifier.predict(rows)).boundaries for line in own]
+            lines += [
+                line for boundary in Regions(grid, classifier.predict(rows)).boundaries for line in boundary
+            ]
     return Cached([Lines(lines, "#66" + frame.theme.setups[fit.setup.id][1:], 1.1)])
 
 

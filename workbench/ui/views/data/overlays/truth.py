@@ -18,7 +18,7 @@ from workbench.ui.views.data.overlays import model_marks
 from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
 
 
-class Truth(Overlay):
+class TrueBoundary(Overlay):
     layer, subject = "truth", "the truth"
     projections = SLICES
     turn = 22

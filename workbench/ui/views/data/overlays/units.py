@@ -36,7 +36,7 @@ class Units(Overlay):
         fit, axes, unit = scene.fit, scene.axes, self.workspace.pointing.unit
         if not (scene.shows("units") or unit is not None) or fit is None or axes.is_doubled:
             return {}
-        if (own := fit.part(HiddenLayer)) is None:
+        if (hidden := fit.part(HiddenLayer)) is None:
             return {}
         cost, layers = fit.classifier.work_per_row, dict[str, list[Mark]]()
         fine = grid_for(frame, axes, cost, coarse=scene.in_gesture)
@@ -50,7 +50,7 @@ class Units(Overlay):
                 moment, lambda: _lines(scene, fit, grid, frame), work=work, subject=subject
             )
             layers["units"] = lines or []
-        if unit is None or unit >= len(own.hidden_biases) or scene.setup.id != scene.view.setup:
+        if unit is None or unit >= len(hidden.hidden_biases) or scene.setup.id != scene.view.setup:
             return layers
         notes.add(f"Shading: unit {unit + 1}’s response, purple above zero and green below")
         pointed = self._pointed.get(
@@ -65,7 +65,7 @@ class Units(Overlay):
 def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, theme = scene.classifier(fit), frame.theme
     inputs = unit_inputs(classifier, hidden_layer(classifier), scene.axes.rows(grid.points, fit.dataset))
-    traced = [grid.contours(own, 0.0)[0] for own in inputs]
+    traced = [grid.contours(unit_input, 0.0)[0] for unit_input in inputs]
     is_few = len(traced) <= _MOST_NUMBERED
     colour = theme.faded(theme.muted, 0.85 if is_few else 0.6)
     labels: list[Label] = []
@@ -74,7 +74,9 @@ def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
             line = max(lines, key=len)
             line = line if line[0, 1] > line[-1, 1] else line[::-1]
             along = np.linspace(0.04 + 0.022 * unit, 0.96, 24) * (len(line) - 1)
-            places = np.column_stack([np.interp(along, np.arange(len(line)), own) for own in line.T])
+            places = np.column_stack(
+                [np.interp(along, np.arange(len(line)), coordinate) for coordinate in line.T]
+            )
             labels.append(Label(places[0], str(unit + 1), theme.muted, backed=True, elsewhere=places[1:]))
     return [Lines([line for lines in traced for line in lines], colour, 1.3 if is_few else 1), *labels]
 
