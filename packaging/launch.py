@@ -1,7 +1,8 @@
 """Set up Classifier Workbench in .venv and run it, with nothing but Python.
 
 python3 packaging/launch.py [ARGS]               runs `workbench ARGS`
-python3 packaging/launch.py test [PYTEST ARGS]   runs the tests in two processes (`-n 0` for one)
+python3 packaging/launch.py test [PYTEST ARGS]   runs the quick tests in two processes (`-n 0` for one)
+python3 packaging/launch.py test -m slow         runs the slow tests
 python3 packaging/launch.py build [--one-file]   builds the executable in dist/, from build/venv
 """
 

@@ -133,7 +133,7 @@ enter_copy() {
 
 stage_test() {
     enter_copy
-    in_wine python packaging/launch.py test -n 0 "${pytest_arguments[@]}"
+    in_wine python packaging/launch.py test -n 0 -m "slow or not slow" "${pytest_arguments[@]}"
 }
 
 stage_build() {

@@ -4,6 +4,21 @@ import uuid
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("WORKBENCH_TEST_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As in the window. The tests' processes share the cores.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    """Marks as slow every case of a `sampled` test but the named ones, or but the first."""
+    cases = yield
+    if isinstance(cases, list) and cases and (sample := cases[0].get_closest_marker("sampled")):
+        ids = [case.callspec.id for case in cases]
+        if unknown := set(sample.args) - set(ids):
+            pytest.fail(f"{cases[0].originalname} has no case {sorted(unknown)}, only {ids}", pytrace=False)
+        for case in cases:
+            if case.callspec.id not in (sample.args or ids[:1]):
+                case.add_marker("slow")
+    return cases
 
 
 @pytest.fixture(autouse=True)

@@ -25,6 +25,7 @@ def table(tmp_path):
     return str(tmp_path / "table.csv")
 
 
+@pytest.mark.slow
 def test_a_script_prints_its_names_into_a_pipe_whatever_the_code_page(table, tmp_path):
     script = str(tmp_path / "fit.py")
     assert main(["export", table, script]) == 0

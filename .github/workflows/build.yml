@@ -31,7 +31,7 @@ jobs:
       - name: Install Qt's system libraries
         if: runner.os == 'Linux'
         run: sudo python3 -B packaging/qt_libraries.py
-      - run: python packaging/launch.py test
+      - run: python packaging/launch.py test -m "slow or not slow"
 
   build:
     strategy:

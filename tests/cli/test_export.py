@@ -55,6 +55,7 @@ def test_a_table_ignores_the_saved_playhead(shell):
     assert rows("usual.csv") == rows("last.csv")
 
 
+@pytest.mark.sampled("out.csv")
 @pytest.mark.parametrize("out", ["out.csv", "out.py"])
 def test_tables_and_scripts_load_no_qt(shell, out):
     done = process("six.workbench", out)

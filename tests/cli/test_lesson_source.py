@@ -20,6 +20,7 @@ def test_the_list_loads_no_qt():
     assert "PySide6" not in done.stderr
 
 
+@pytest.mark.sampled("network", "logistic")
 @pytest.mark.parametrize("name", [own.name for own in catalogue()])
 def test_every_step_fits_and_saves_as_itself(shell, name):
     for number, step in enumerate(shipped_lesson(name).steps, 1):

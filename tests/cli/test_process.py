@@ -44,6 +44,7 @@ def test_the_summary_survives_an_ascii_console(command):
     assert (done.returncode, done.stderr, "separable" in done.stdout) == (0, "", True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no broken-pipe error")
 def test_a_closed_pipe_is_quiet(command):
     reader, writer = os.pipe()

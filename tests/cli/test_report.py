@@ -11,6 +11,7 @@ THREE = f"{TWO}|7,7,c|3,3,c|6,1,c"
 SEVERAL = "x,y,a,b|1,2,0,1|2,1,0,0|3,5,1,1|4,4,0,1|5,1,1,0|6,3,1,0|2,4,1,0|5,2,0,1"
 
 
+@pytest.mark.sampled("logistic", "svm", "network")
 @pytest.mark.parametrize("model", SETUP_OPTIONS["model"].kinds)
 def test_every_pairing_gives_a_report_or_a_usage_message(command, model):
     keys, fitted = command.report(TWO).keys(), 0

@@ -37,6 +37,7 @@ def test_draws_have_the_covariance_and_move_little_when_it_does():
     assert np.abs(draws(one, 0) - draws(other, 0)).max() < 0.01
 
 
+@pytest.mark.sampled("blobs-3-0.1-0.6", "separable-6-8-40")
 @pytest.mark.parametrize(
     ("shape", "size", "sd", "reach"),
     [("separable", 6, 8, 40), ("separable", 20, 100, 500), ("logistic", 60, 2, 7), ("blobs", 3, 0.1, 0.6)],

@@ -40,6 +40,7 @@ def separable_by_plain_programme(values, codes, bias):
     return linprog(-leads.sum(axis=0), A_ub=-leads, b_ub=np.zeros(len(leads)), bounds=(-1, 1)).fun < -1e-7
 
 
+@pytest.mark.sampled("3")
 @pytest.mark.parametrize("rows_a_round", [2_000, 3])
 def test_separability_agrees_with_a_plain_linear_programme(rows_a_round, monkeypatch):
     monkeypatch.setattr(separation, "_ROWS_A_ROUND", rows_a_round)
@@ -254,6 +255,7 @@ def test_checking_twice_says_nothing_twice():
     assert said(check(once)) == ["separable"]
 
 
+@pytest.mark.sampled("xor", "multilabel", "stretched")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_healthy_data_raises_no_alarm(shape):
     for seed, optimizer in enumerate([GradientDescent(), Sgd(), Momentum(), Adam()]):

@@ -62,6 +62,7 @@ def lowest_log_loss(values, codes):
             weights, (value, p) = weights - step, trial
 
 
+@pytest.mark.sampled("1-3", "4-3")
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("seed", range(9))
 def test_converged_means_the_optimum(seed, classes):
@@ -104,6 +105,7 @@ def test_the_svm_matches_a_linear_programme(seed):
     assert result.descent.run.last.value == pytest.approx(lowest, abs=1e-5)
 
 
+@pytest.mark.sampled("True-1000000000000.0", "False-1000000000000.0")
 @pytest.mark.parametrize("wild", [1e6, 1e12, 1e20])
 @pytest.mark.parametrize("standardize", [False, True])
 def test_separation_and_dependence_are_still_found(wild, standardize):

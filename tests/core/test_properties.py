@@ -67,6 +67,7 @@ def assert_same(first, second, seed, rows=slice(None), classes=slice(None)):
         assert_allclose(first[0][rows][:, classes], second[0], atol=1e-5, err_msg=str(seed))
 
 
+@pytest.mark.sampled("logistic-gd", "logistic-newton", "svm-exact")
 @each(EVERY)
 def test_results_are_finite_or_explained(model):
     for seed in SEEDS:

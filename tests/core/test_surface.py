@@ -39,6 +39,7 @@ def test_the_surface_is_j_at_any_zoom(model, generator, reach):
         assert relative_error(result, pair, reach) < 1e-4
 
 
+@pytest.mark.sampled("4-linear-perceptron", "4-polynomial-svm")
 @each_model
 @pytest.mark.parametrize("basis", [Linear(), Polynomial(degree=3)], ids=lambda basis: basis.kind)
 @pytest.mark.parametrize("classes", [2, 4])

@@ -309,6 +309,7 @@ def test_what_could_not_be_opened_is_not_saved(path, monkeypatch):
 both_fixtures = pytest.mark.parametrize("fixture", [VERSION_1, WITH_LESSON], ids=lambda path: path.stem)
 
 
+@pytest.mark.sampled("version-1")
 @both_fixtures
 def test_mangled_bytes_give_the_same_project_or_a_message(path, fixture):
     chance, whole, refused = random.Random(0), bits(load_project(fixture)[0]), 0
@@ -332,6 +333,7 @@ def places(value, prefix=""):
             yield from places(item, f"{prefix}{key}.")
 
 
+@pytest.mark.sampled("version-1-lesson")
 @both_fixtures
 def test_mangled_manifests_give_a_result_or_a_message(path, fixture):
     chance, everywhere, opened = random.Random(0), list(places(json.loads(members(fixture)[MANIFEST]))), 0

@@ -157,6 +157,7 @@ def some_generative_fit(seed):
     return fitted(data, pick(random, gaussian, gaussian, naive), **some_features(random))
 
 
+@pytest.mark.sampled("Logistic-Newton", "LeastSquares-Lbfgs")
 @pytest.mark.parametrize(("kind", "method"), [(kind, method) for kind in METHODS for method in METHODS[kind]])
 def test_linear_models_are_reproduced(out, kind, method):
     for seed in range(4 if method in FIRST_ORDER else 12):
@@ -203,7 +204,7 @@ def test_scikit_learn_is_used_where_it_has_the_fit(out, classes, model, estimato
     result = fitted(table(values, codes), model)
     text = assert_reproduces(result, out)
     assert f"model = {estimator}(" in text if estimator else "sklearn" not in text
-    answer = file_weights(result) if result.descent.objective else result.classifier.densities.means
+    answer = file_weights(result) if result.descent else result.classifier.densities.means
     assert not any(f"{value:.12f}"[:-3] in text for value in answer.ravel() if value)
 
 

@@ -11,8 +11,17 @@ from workbench.live.workspace import Workspace
 def collect_on_the_gui_thread():
     """As the window does. An earlier test's timer would crash if a job's thread freed it."""
     gc.disable()
+    gc.freeze()  # So that the collection need look only at what this test made.
     yield
+    gc.collect()
+    gc.unfreeze()
     gc.enable()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def collect_between_files():
+    """Pytest still holds a test's fixtures at its own collection, so they outlast it."""
+    yield
     gc.collect()
 
 

@@ -1,5 +1,5 @@
 import gc
-from itertools import count
+from contextlib import nullcontext
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
@@ -12,35 +12,37 @@ from workbench.ui.application.appearance import appearance
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.window.main_window import MainWindow
 
-_STARTS = count(1)
+
+def _close(windows):
+    for window in filter(isValid, windows):
+        window.close_without_asking()
+        assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+        window.deleteLater()
 
 
 @pytest.fixture
 def start(qtbot):
     """Opens real windows, and fails the test if one leaves a thread running."""
     prepare()
-    if next(_STARTS) % 8 == 0:
-        gc.collect()  # Else `responsive` would freeze the earlier tests' windows, at 20 MB each.
-    windows = []
+    users = []
 
     def opened(project=None, view=None):
-        window = (
-            project if isinstance(project, MainWindow) else MainWindow(project or opening_project(), view)
-        )
-        windows.append(window)
+        window = project
+        if not isinstance(window, MainWindow):
+            with nullcontext() if users or app.windows else appearance().unstyled():  # As `open_window` does.
+                window = MainWindow(project or opening_project(), view)
+        users.append(user := User(window))
         window.resize(1366, 768)
         window.show()
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
-        return User(window).settle()
+        return user.until(window.isActiveWindow, seconds=5).settle()
 
     with responsive():
         yield opened
-        for window in {*windows, *app.windows}:
-            if isValid(window):
-                window.close_without_asking()
-                assert not any(thread.isRunning() for thread in window.findChildren(QThread))
-                window.deleteLater()
+        _close({*(user.window for user in users), *app.windows})
+        # Pytest holds the users a while longer, and the next test would freeze their windows, at 20 MB each.
+        while users:
+            vars(users.pop()).clear()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         appearance().choose("system")
         gc.collect()

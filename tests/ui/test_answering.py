@@ -66,6 +66,7 @@ def pictures(user, lesson):
     return found | {"words": user.everything_said(), "list": user.window.side.models.buttons[0].words}
 
 
+@pytest.mark.sampled("0-other0")
 @pytest.mark.parametrize(
     ("place", "other"), [(CHOICE, {"l2": 5.0}), (LANDING, {"optimizer": {"kind": "gd", "steps": 2}})]
 )
@@ -103,6 +104,7 @@ def test_one_model_can_be_hidden_beside_another(user):
     assert list(user.workspace.scene().fits) == [0]
 
 
+@pytest.mark.sampled("3")
 @pytest.mark.parametrize("place", [BOUNDARY, LANDING])
 def test_exports_hide_what_the_window_hides(user, place, tmp_path):
     exporter, commands = following(user, place).window.exporter, user.window.commands
@@ -169,6 +171,7 @@ def test_a_drawing_is_judged_and_stays_beside_the_truth(user):
     )
 
 
+@pytest.mark.slow
 def test_a_short_stroke_shows_the_line_that_is_judged_and_a_dot_is_no_answer(user):
     bias, across, up = (
         following(user, BOUNDARY).fresh_fit().classifier.part(Coefficients).in_file_units.ravel()
@@ -200,6 +203,7 @@ def test_a_clicker_reveals_and_then_moves_on(user):
     assert user.key("PgDown").fit is None and tutor.place == NUMBER
 
 
+@pytest.mark.slow
 def test_answers_are_remembered_but_a_mere_reveal_is_not(start):
     user = start()
     user.window.teaching.follow("predict")
@@ -255,6 +259,7 @@ def test_homework_is_answered_saved_reopened_and_handed_in(user, start, homework
     assert replies[NUMBER].answer.number == 0.5 and len(replies[GOAL].changes.scene.dataset) == 1
 
 
+@pytest.mark.slow
 def test_another_id_keeps_the_answers_and_says_so(user, homework):
     tutor = sign(user, "s1").workspace.tutor
     assert tutor.has_unsaved_work

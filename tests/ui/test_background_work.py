@@ -48,6 +48,7 @@ def resample_slowly(user):
     return user.until(user.window.playbar.stop.isVisible)
 
 
+@pytest.mark.slow
 def test_six_fans_and_every_tab_share_a_few_threads(start):
     user = start(models(6)).menu("side by side").menu("resample")
     for tab in tab_views(user.workspace.scene())[0]:
@@ -56,6 +57,7 @@ def test_six_fans_and_every_tab_share_a_few_threads(start):
     assert len(user.window.findChildren(QThread)) <= 14
 
 
+@pytest.mark.sampled("click")
 @pytest.mark.parametrize("again", ["resample", "click", "rename"])
 def test_stop_ends_the_fan_until_it_is_asked_for_again(user, refitting, again):
     refitting.set()
@@ -77,6 +79,7 @@ def test_stop_ends_the_fan_until_it_is_asked_for_again(user, refitting, again):
     assert "Fan: final fits" in user.settle().words() and user.window.plot.layers["fan"]
 
 
+@pytest.mark.slow
 def test_endless_fans_hold_up_nothing_else_and_all_say_that_they_stopped(start, refitting):
     user = resample_slowly(start(models(6)).menu("side by side"))
     user.window.commands["tab:check"].trigger()
@@ -102,6 +105,7 @@ VIEWS = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.sampled
 @VIEWS
 def test_a_view_says_why_its_work_failed(user, monkeypatch, command, module, name):
     def refuse(*problem):
@@ -111,6 +115,7 @@ def test_a_view_says_why_its_work_failed(user, monkeypatch, command, module, nam
     assert "It cannot be had." in user.menu(command).everything_said()
 
 
+@pytest.mark.sampled
 @VIEWS
 def test_a_bug_in_a_views_work_is_reported_once(qtbot, user, monkeypatch, command, module, name):
     monkeypatch.setattr(module, name, lambda *problem: 1 / 0)
@@ -145,6 +150,7 @@ def test_closing_a_window_ends_its_export(user):
     assert threads and all(thread.isFinished() for thread in threads)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stuck", ["before writing", "after writing"])
 def test_an_autosave_that_outlives_its_window_leaves_nothing(user, own_home, monkeypatch, stuck):
     started, released, save = threading.Event(), threading.Event(), projects.save_project
@@ -196,6 +202,7 @@ timer.start()
 SCRIPT = "workbench.show(); print('went on', end=''); sys.exit(3)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("work", "run", "status", "printed"),
     [

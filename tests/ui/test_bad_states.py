@@ -21,12 +21,14 @@ def test_from_no_points_to_a_fit(user):
     assert says(user.push("Add a class"), "Class C has no training points")
 
 
+@pytest.mark.sampled("model0")
 @pytest.mark.parametrize("model", [Logistic(), LeastSquares(), Gaussian()])
 def test_identical_points(start, model):
     user = start(Project(table([[2, 3]] * 4, [0, 0, 1, 1]), (Setup(model=model),)))
     assert user.window.strip.property("warning") and says(user, "2 of 4 misclassified")
 
 
+@pytest.mark.slow
 def test_one_column_on_both_axes(user):
     assert says(user.pick(user.window.data_view.pickers.buttons[1], "x₁"), "Both axes show x₁")
     assert user.key("Ctrl+Z").document.view.shown == ("x₁", "x₂")

@@ -22,6 +22,7 @@ def project(dataset, basis=Linear, **settings):
     return Project(dataset, (Setup(model=BayesianLogistic(**settings), features=Features(basis=basis())),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "basis"), [(0, Linear), (0, Rbf), (1, Linear), (2, Linear)])
 def test_every_view_and_layer_survives_the_first_points(start, rows, basis, tmp_path):
     user = start(project(few([1] * rows), basis), View(layers=tuple(LAYERS), probe=(0.3, 0.2)))

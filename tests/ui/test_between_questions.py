@@ -43,6 +43,7 @@ def lesson_file(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_saving_keeps_a_draft_hidden_and_a_committed_answer_shown(user, start, lesson_file):
     opening(user, lesson_file, CHOICE).push("Option B").menu("commit")
     opening(user, lesson_file, BOUNDARY).drag((-1, 2), (1, -2)).menu("save")
@@ -53,6 +54,7 @@ def test_saving_keeps_a_draft_hidden_and_a_committed_answer_shown(user, start, l
     assert "You chose B" in card(opening(again, lesson_file, CHOICE)).status.text() and again.fit
 
 
+@pytest.mark.slow
 def test_undo_hides_the_outcome_again_even_after_a_visit_to_another_step(user, lesson_file):
     opening(user, lesson_file, NUMBER).type(card(user).input.field, "0.7").click((3, 2))
     user.menu("next step").menu("previous step").menu("undo")
@@ -82,6 +84,7 @@ def test_a_locked_step_offers_no_race_and_keeps_its_kind_of_label(user, lesson_f
     assert len(user.menu("reveal").menu("compare").document.project.setups) == 2
 
 
+@pytest.mark.slow
 def test_homework_is_found_again_after_a_table_and_too_many_undos(user, tmp_path):
     sitting(user, tmp_path, quiz.lesson(), NUMBER).type(card(user).input.field, "3")
     own, undo = user.dataset.values, user.window.commands["undo"]
@@ -101,6 +104,7 @@ def test_a_closed_lesson_is_resumed_at_its_step(user):
     assert user.settle().menu("close lesson").menu("resume").workspace.tutor.place == 2
 
 
+@pytest.mark.slow
 def test_a_student_is_told_that_their_own_code_cannot_be_marked(user, tmp_path):
     step = quiz.lesson().steps[GOAL]
     lesson = replace(quiz.lesson(), steps=(replace(step, question=replace(step.question, locks=())),))

@@ -87,6 +87,7 @@ def test_a_note_of_some_plots_says_whose_it_is():
     assert said_once([("A", ["odd", "all"]), ("B", ["all"]), ("C", ["all", "odd"])]) == "all · odd (A and C)"
 
 
+@pytest.mark.sampled("True")
 @pytest.mark.parametrize("side_by_side", [False, True])
 def test_an_export_has_its_notes_once_or_not_at_all(start, tmp_path, side_by_side):
     view, path = View(projection="columns", side_by_side=side_by_side), tmp_path / "plot.svg"

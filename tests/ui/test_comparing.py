@@ -52,6 +52,7 @@ def test_by_passes_the_runs_keep_pace(user):
     assert (steps["gd"], steps["momentum"], steps["sgd"]) == (2, 2, 40)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("measure", ["J − J*", "‖∇J‖", "‖w‖", "errors (%)"])
 def test_each_curve_shows_its_measure(user, measure):
     loss = user.window.details.view()

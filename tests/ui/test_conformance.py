@@ -1,6 +1,7 @@
 """Every model and optimizer in the real window."""
 
 import numpy as np
+import pytest
 
 from tests.kinds import each_kind
 from tests.ui.honesty import check_what_is_drawn
@@ -15,6 +16,7 @@ from workbench.ui.export.figure import usual_layout
 from workbench.ui.views import registry
 
 
+@pytest.mark.sampled("network-adam")
 @each_kind
 def test_it_follows_an_edit_through_every_view_and_layer(start, model, tmp_path):
     generator = Generator(size=40, seed=2)

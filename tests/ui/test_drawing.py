@@ -27,6 +27,7 @@ def test_it_opens_on_a_descent_that_plays(start):
     assert user.window.minimumSizeHint().width() <= 1024
 
 
+@pytest.mark.sampled("model1-light", "model1-dark")
 @pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("model", [Logistic(l2=0.01), Gaussian()])
 def test_the_colour_under_each_point_is_its_predicted_class(start, model, theme):
@@ -166,6 +167,7 @@ def test_each_control_has_a_tooltip_and_a_name_and_each_action_a_menu_entry(user
     assert len(keys) == len(set(keys))
 
 
+@pytest.mark.slow
 def test_the_window_comes_to_rest_at_any_width(user):
     """Where the class buttons only just fit, they must not hop between two rows."""
     user.push("Add a class").push("Add a class")

@@ -21,6 +21,7 @@ from workbench.ui.style.theme import rgb
 from workbench.ui.views.base.plot import Plot
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("model", "size"), [(Logistic(l2=0.01), 2_000), (Gaussian(), LARGE + 1)])
 def test_after_a_hasty_drag_the_result_is_that_of_workbench_fit(start, tmp_path, capsys, model, size):
     user = start(Project(Generator(size=size).draw(), (Setup(model=model),)))

@@ -74,6 +74,7 @@ def test_zoom_pan_fit_and_aspect(user):
     assert not user.document.history.done
 
 
+@pytest.mark.sampled("1e-09-0")
 @pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1e12, 0), (1e-3, 1e6)])
 def test_any_range_of_values(start, scale, offset):
     drawn = Generator().draw()

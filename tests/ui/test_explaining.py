@@ -61,6 +61,7 @@ def test_fitting_by_hand_and_handing_over(user):
     assert np.array_equal(user.fit.descent.run.weights[0], 4 * before) and user.fit.outcome == "converged"
 
 
+@pytest.mark.sampled("Adam", "Newton")
 @pytest.mark.parametrize(
     "method", ["Gradient descent", "Stochastic (SGD)", "Momentum", "Adam", "Newton", "L-BFGS"]
 )
@@ -220,6 +221,7 @@ def test_a_generative_model_draws_points_from_itself(user):
     assert len(user.menu("imagine").dataset) == 130
 
 
+@pytest.mark.sampled("model2-2-1")
 @pytest.mark.parametrize(
     ("model", "classes", "columns"),
     [

@@ -45,6 +45,7 @@ def middles(marked):
     return np.array([run.mean() for run in np.split(places, np.flatnonzero(np.diff(places) > 3) + 1)])
 
 
+@pytest.mark.sampled(".pdf")
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
 def test_points_sit_at_their_ticks(start, tmp_path, suffix):
     project = Project(table(POINTS, [0, 0, 0, 1]).with_classes([NAME, "B"]))
@@ -71,6 +72,7 @@ def test_points_sit_at_their_ticks(start, tmp_path, suffix):
         assert families == {"'DejaVu Sans', Verdana, sans-serif"}
 
 
+@pytest.mark.slow
 def test_every_plot_exports_or_says_why_not(user, tmp_path):
     refusals = {
         "density": "Logistic regression is not generative, so it has no likelihoods.",

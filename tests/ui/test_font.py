@@ -17,6 +17,7 @@ from workbench.ui.style.font import FAMILY, missing_glyphs
 ROOT = Path(__file__).resolve().parents[2]
 
 
+@pytest.mark.sampled("DejaVuSans.ttf")
 @pytest.mark.parametrize("name", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
 def test_the_font_has_every_character_of_the_source_the_lessons_and_the_manual(name):
     patterns = ("workbench/**/*.py", "resources/lessons/*", "resources/data/*", "docs/*.md")
@@ -41,6 +42,7 @@ def test_the_self_test_fails_on_a_missing_glyph(user, tmp_path, monkeypatch):
         CHECKS["glyphs"](user, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only fontconfig can be told to find no fonts")
 def test_an_export_needs_none_of_the_fonts_of_the_system(tmp_path):
     (none := tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>")

@@ -51,6 +51,7 @@ def lines_of(plot, layer):
     return plot.frame.pixels(np.vstack([np.linspace(own[:-1], own[1:], 200).reshape(-1, 2) for own in lines]))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("name", "index", "pane", "layer"),
     [
@@ -68,6 +69,7 @@ def test_labels_lie_on_no_path_and_on_no_other_label(user, name, index, pane, la
     assert not any(one.intersects(other) for one, other in combinations(rects, 2))
 
 
+@pytest.mark.sampled("kernels")
 @pytest.mark.parametrize("name", ["kernels", "network"])
 def test_labels_of_contours_and_units_lie_on_no_point(user, name):
     plot = presented(user, name, 7).plot
@@ -75,6 +77,7 @@ def test_labels_of_contours_and_units_lie_on_no_point(user, name):
     assert len(rects) > 1 and not any(under(rect, points_of(plot)) for rect in rects)
 
 
+@pytest.mark.slow
 def test_labels_are_placed_for_a_playback_but_not_in_it_or_in_a_drag(user, monkeypatch):
     plot = presented(user, "gradient-descent", 2, to_end=False).upper.view()
     assert user.workspace.playback.playing
@@ -94,6 +97,7 @@ def test_labels_are_placed_for_a_playback_but_not_in_it_or_in_a_drag(user, monke
     assert searches and not under(label_rects(plot)["start (drag)"], lines_of(plot, "path"))
 
 
+@pytest.mark.sampled("network-2-True")
 @pytest.mark.parametrize(("name", "index", "leaves"), [("network", 0, False), ("network", 2, True)])
 def test_the_hovering_card_hides_no_point(user, name, index, leaves):
     window = presented(user, name, index)
@@ -113,6 +117,7 @@ def test_the_hovering_card_hides_no_point(user, name, index, leaves):
         assert user.settle() and not outside.isVisible()
 
 
+@pytest.mark.slow
 def test_a_pinned_card_stays_in_the_plot_and_shrinks(user):
     plot = presented(user, "network", 2).plot
     user.document.look(probe=(0.0, 0.0))
@@ -130,6 +135,7 @@ def test_the_path_ahead_can_be_seen_and_is_weaker_than_the_path_behind(theme, le
         assert least < weak < 0.8 * strong and ahead.width <= behind.width / 2
 
 
+@pytest.mark.slow
 def test_a_zig_zag_in_3d_is_thinner_than_a_straight_run(user):
     plot = presented(user, "gradient-descent", 5).details.view()
 
@@ -185,6 +191,7 @@ def test_the_invitation_to_add_points_leaves_a_priors_origin_in_sight(user):
     assert user.settle() and corner() == "top"
 
 
+@pytest.mark.slow
 def test_the_cross_section_explains_its_band_once(user):
     words = user.words(presented(user, "logistic", 0).details.view())
     assert words.count("band") == 1 and "band: 95% confidence, for the average point" in words

@@ -56,6 +56,7 @@ def edits_in(path):
     }
 
 
+@pytest.mark.sampled("False")
 @pytest.mark.parametrize("with_own_work", [False, True])
 def test_a_save_keeps_the_files_lesson_and_each_steps_edits(user, start, lesson_file, with_own_work):
     opened(user.click(FREE) if with_own_work else user, lesson_file)
@@ -80,6 +81,7 @@ def test_undo_stays_with_its_step(user):
     assert not user.workspace.tutor.is_step_edited
 
 
+@pytest.mark.slow
 def test_closing_asks_about_a_lesson_file_that_was_left_and_then_about_the_project(user, lesson_file):
     penalised(opened(user.click(FREE), lesson_file), 0.5).menu("close lesson").window.close()
     assert "week" in question(user).text()
@@ -93,6 +95,7 @@ def test_closing_asks_about_a_lesson_file_that_was_left_and_then_about_the_proje
     assert not user.window.isVisible()
 
 
+@pytest.mark.slow
 def test_a_built_in_lesson_closes_quietly_and_offers_its_edits_next_time(start):
     first = penalised(start(app.open_window(("separable", 1))), 0.5)
     assert not first.window.isWindowModified() and first.window.close()
@@ -129,6 +132,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.slow
 def test_edits_in_a_lesson_come_back_after_a_crash_even_if_discarded(start, lesson_file, pytestconfig):
     subprocess.run(
         [sys.executable, "-c", KILLED_IN_A_LESSON, lesson_file], cwd=pytestconfig.rootpath, check=True
@@ -164,6 +168,7 @@ def test_another_table_does_not_replace_a_projects_data_unasked(user, tmp_path):
     assert len(load_project(path)[0].dataset) == 80 and question(user.menu("undo").menu("save")) is None
 
 
+@pytest.mark.slow
 def test_another_table_does_not_replace_the_data_after_undoing_past_a_save_as(user, tmp_path):
     user.menu("sample:iris").menu("sample:wine")
     saved_as(user, path := tmp_path / "wine.workbench")
@@ -171,6 +176,7 @@ def test_another_table_does_not_replace_the_data_after_undoing_past_a_save_as(us
     assert "replace the data" in question(user).text() and len(load_project(path)[0].dataset) == 178
 
 
+@pytest.mark.slow
 def test_an_edit_is_saved_unasked_after_undoing_past_a_save_as(user, tmp_path):
     saved_as(user.menu("sample:iris").type("model.l2", "2"), tmp_path / "iris")
     assert question(user.key("Ctrl+Z").type("model.l2", "3").key("Ctrl+S")) is None

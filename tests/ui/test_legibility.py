@@ -1,5 +1,6 @@
 """Words in the window can be read, and say what is drawn."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.models.parts.margins import SupportVectors
@@ -18,6 +19,7 @@ def test_the_optimums_label_keeps_clear_of_the_arrows_labels(user):
         assert not places["optimum"].intersects(places[arrow])
 
 
+@pytest.mark.slow
 def test_a_short_step_never_hides_its_task_behind_a_scroll_bar(user):
     user.window.teaching.follow("stochastic", 0)
     body = user.settle().window.findChild(LessonCard).body

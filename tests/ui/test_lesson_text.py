@@ -118,6 +118,7 @@ def test_the_editors_preview_keeps_the_dialogs_size(user):
     assert user.settle() and editor.size() == size
 
 
+@pytest.mark.sampled(".svg")
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
 def test_no_name_spoils_a_picture(start, tmp_path, suffix):
     odd = "\x00\x01\x08\x0b\x0c\x1b\ufffe\uffff\udc00-\ud800"

@@ -170,6 +170,7 @@ def test_marks_are_not_exported_once_the_lesson_has_changed_under_them(lecturer,
     assert dialog.export.isEnabled() and "3 marked" in dialog.status.text()
 
 
+@pytest.mark.sampled("False")
 @pytest.mark.parametrize("personal", [True, False])
 def test_wild_and_missing_answers_are_counted_and_leave_the_rest_in_sight(start, tmp_path, personal):
     steps = (replace(step, question=replace(step.question, personal=personal)) for step in LESSON.steps)

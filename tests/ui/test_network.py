@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from workbench.core.models.network.model import Network
 
@@ -23,6 +24,7 @@ def test_a_given_start_stands_in_for_the_seed_until_it_is_given_up(user):
     assert user.fit.descent.run.path[0].weights.any() and user.row("model.start_seed")
 
 
+@pytest.mark.slow
 def test_coming_back_to_adam_brings_the_networks_own_rate(user):
     user.choose("model", Network.title).choose("model.optimizer", "Momentum")
     assert user.choose("model.optimizer", "Adam").fit.setup.model == Network()

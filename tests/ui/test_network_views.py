@@ -115,6 +115,7 @@ def test_the_hidden_space_of_two_units_is_their_responses(start):
     assert dots == pytest.approx(wanted[np.argsort(user.dataset.labels.codes, kind="stable")])
 
 
+@pytest.mark.slow
 def test_the_projected_hidden_space_does_not_jump_in_playback(start):
     user = start(project(network(6)), View(tab="hidden", step=0))
     view, heights = user.window.details.view(), []
@@ -130,6 +131,7 @@ def test_the_product_is_shown_as_a_projection_at_the_probe(user):
     assert "2 × 6.403 × cos 51.34° = 8\nf = b + wᵀx = −5 + 8 = 3" in user.settle().words()
 
 
+@pytest.mark.sampled("principal")
 @pytest.mark.parametrize("axes", ["columns", "score", "principal", "fisher"])
 def test_a_wide_table_is_drawn_on_any_axes_and_says_what_is_left_out(start, axes):
     user = start(project(network(4))).menu("sample:wine").choose("model", "Neural network")

@@ -65,6 +65,7 @@ def drop(user, path):
         QApplication.sendEvent(user.window.windowHandle(), event)
 
 
+@pytest.mark.sampled("drop-lab.txt")
 @pytest.mark.parametrize(
     ("way", "name"), [("menu", "lab.workbench.zip"), ("drop", "lab.txt"), ("recent", "lab")]
 )

@@ -62,6 +62,7 @@ def test_a_starter_replaces_nothing(user, tmp_path):
     assert path.read_text() == "my work"
 
 
+@pytest.mark.slow
 def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp_path):
     weights = (
         user.choose("model", "squared (yours)")
@@ -79,6 +80,7 @@ def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp
     assert not other.document.modified
 
 
+@pytest.mark.slow
 def test_no_view_runs_a_loss_on_the_gui_thread_and_the_check_places_a_wrong_slope(user, path, monkeypatch):
     threads, raw = set(), own.OwnLoss.raw
     monkeypatch.setattr(own.OwnLoss, "raw", lambda *all: threads.add(threading.get_ident()) or raw(*all))
@@ -97,6 +99,7 @@ def test_no_view_runs_a_loss_on_the_gui_thread_and_the_check_places_a_wrong_slop
     assert "∇J is wrong for b, w₁ and w₂" in user.words(user.window.details.view())
 
 
+@pytest.mark.slow
 def test_stop_ends_an_endless_step_and_an_endless_import_and_the_window_closes(user, path):
     user.choose("model.optimizer", "descent (yours)")
     save(user, path, ENDLESS).until(lambda: user.workspace.progress, 10)

@@ -56,6 +56,7 @@ def test_a_pinch_zooms_about_the_fingers_and_loses_no_step_between_frames(user, 
     assert plot.frame.pixels(point) == pytest.approx(PIXEL, abs=6)
 
 
+@pytest.mark.sampled("data-by0", "weights-by1")
 @pytest.mark.parametrize("by", [(10, 0), (-6, 8)])
 def test_two_fingers_pan(user, plot, by):
     point, before, aspect = plot.frame.points(PIXEL), spans(plot), user.document.view.equal_aspect
@@ -69,6 +70,7 @@ def test_two_fingers_pan(user, plot, by):
     assert spans(plot) == pytest.approx(before, rel=0.03) and user.document.view.equal_aspect == aspect
 
 
+@pytest.mark.sampled("data-how0", "data-how1")
 @pytest.mark.parametrize(
     "how", [(Phase.NoScrollPhase, PLAIN), (Phase.ScrollUpdate, Qt.KeyboardModifier.ControlModifier)]
 )

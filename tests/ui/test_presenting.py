@@ -68,6 +68,7 @@ def test_the_options_of_a_revealed_question_break_no_word(hall):
     assert words.width() > words.fontMetrics().horizontalAdvance("eigenvalue")
 
 
+@pytest.mark.slow
 def test_fans_are_compared_without_a_band_round_one_of_them(hall):
     assert present(hall, "likelihood-or-squares", 0).plot.layers["interval"]
     plots = present(hall, "likelihood-or-squares", 1).data_view.plots
@@ -117,6 +118,7 @@ def test_the_largest_type_leaves_the_plots_room(hall):
     assert window.upper.view().frame.height > 130
 
 
+@pytest.mark.slow
 def test_undoing_a_copy_goes_back_to_the_model_that_was_copied(hall):
     present(hall, "momentum", 2)
     chosen = hall.document.setup
@@ -124,6 +126,7 @@ def test_undoing_a_copy_goes_back_to_the_model_that_was_copied(hall):
     assert chosen != hall.document.project.setups[0]
 
 
+@pytest.mark.slow
 def test_space_still_plays_after_typing_a_value(hall):
     window = present(hall, "stochastic", 1)
     path = hall.document.view.sliders[0]
@@ -144,6 +147,7 @@ def test_what_is_not_on_show_is_neither_selected_nor_exported(hall):
     assert hall.menu("export:picture").window.exporter.dialog.plot.currentData() == "weights"
 
 
+@pytest.mark.slow
 def test_the_desk_is_as_it_was_after_presenting(hall):
     window = hall.window
     window.teaching.follow("gradient-descent", 0)
@@ -153,6 +157,7 @@ def test_the_desk_is_as_it_was_after_presenting(hall):
     assert [part.geometry() for part in parts] == before
 
 
+@pytest.mark.sampled("losses-6")
 @pytest.mark.parametrize(
     ("lesson", "place"), [("hyperplane", 1), ("multilabel", 4), ("losses", 6), ("lasso", 5), ("cancer", 5)]
 )
@@ -166,6 +171,7 @@ def test_the_longest_steps_fit(hall, lesson, place):
         hall.key("PgDown").settle()
 
 
+@pytest.mark.slow
 def test_three_models_of_any_kind_fit_the_panel(start):
     user = start(opening_project().with_split(ValidationSplit(fraction=0.25)))
     user.window.resize(1366, 710)  # Less a title bar and a task bar.

@@ -30,6 +30,7 @@ def model_on(table, user):
     return model
 
 
+@pytest.mark.slow
 def test_another_method_does_not_bring_the_demos_penalty(user, table):
     assert model_on(table, user.choose("model.optimizer", Adam.title)) == Logistic(optimizer=Adam())
     assert "no penalty" in user.strip
@@ -37,6 +38,7 @@ def test_another_method_does_not_bring_the_demos_penalty(user, table):
     assert user.menu("draw again").menu("sample:iris").document.setup.model == Logistic(optimizer=Adam())
 
 
+@pytest.mark.slow
 def test_every_kind_of_model_reaches_a_table_with_its_defaults(user, table):
     for kind in MODELS[::-1]:
         assert model_on(table, user.choose("model", kind.title)) == kind()
@@ -45,6 +47,7 @@ def test_every_kind_of_model_reaches_a_table_with_its_defaults(user, table):
         user.settle()
 
 
+@pytest.mark.slow
 def test_a_chosen_setting_stays_until_it_is_undone_even_at_the_demos_value(user, table):
     assert model_on(table, user.type("model.l2", "0.5").type("model.l2", "0.01")) == Logistic(l2=0.01)
     assert model_on(table, user.key("Ctrl+Z").key("Ctrl+Z")) == Logistic(l2=0.5)
@@ -57,6 +60,7 @@ def test_a_chosen_rate_keeps_its_method_but_not_the_demos_steps(user, table):
     assert model_on(table, user) == Logistic(optimizer=GradientDescent(learning_rate=0.3))
 
 
+@pytest.mark.slow
 def test_the_demo_does_not_come_back_by_way_of_a_model_without_a_method(user, table):
     model_on(table, user.choose("model", next(kind.title for kind in MODELS if kind().optimizer is None)))
     assert user.choose("model", LeastSquares.title).document.setup.model.l2 == 0
@@ -72,6 +76,7 @@ def test_copies_and_races_keep_only_what_was_chosen(user, table):
     assert models[0].optimizer == GradientDescent()
 
 
+@pytest.mark.slow
 def test_the_demo_is_known_in_a_saved_project(user, start, table, tmp_path):
     name_file(user.choose("model.optimizer", Adam.title).key("Ctrl+S"), path := tmp_path / "demo.workbench")
     assert model_on(table, start(app.open_window(str(path)))) == Logistic(optimizer=Adam())

@@ -78,6 +78,7 @@ def test_rows_can_be_probed_relabelled_and_removed_but_not_placed(start):
     assert user.dataset.labels.counts[0] <= 1
 
 
+@pytest.mark.slow
 def test_zooming_a_projection_leaves_the_columns_window_alone(start):
     user = start(on("wine", LDA), View(projection="fisher"))
     columns, whole = user.document.view.window, user.window.plot.frame.window

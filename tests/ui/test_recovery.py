@@ -29,6 +29,7 @@ def crash(user, own_home):
     return user.window.saver.autosave.copy.path.with_suffix(".lock")
 
 
+@pytest.mark.sampled("True")
 @pytest.mark.parametrize("has_other_table", [False, True])
 def test_after_a_restore_saving_asks_only_if_the_table_is_another(
     user, start, own_home, tmp_path, has_other_table
@@ -40,6 +41,7 @@ def test_after_a_restore_saving_asks_only_if_the_table_is_another(
     assert len(load_project(path)[0].dataset) == (80 if has_other_table else 81)
 
 
+@pytest.mark.slow
 def test_a_start_on_homework_offers_its_answers_and_restores_them_in_place(start, own_home, tmp_path):
     write_students_copy(quiz.lesson(), path := tmp_path / "homework.workbench")
     user = start(app.open_window(str(path)))
@@ -52,6 +54,7 @@ def test_a_start_on_homework_offers_its_answers_and_restores_them_in_place(start
     assert load_project(path)[0].lesson.steps[0].answer.choice == 2
 
 
+@pytest.mark.slow
 def test_the_offer_outlasts_a_tables_summary_and_goes_when_another_window_takes_it(
     user, start, own_home, tmp_path
 ):
@@ -64,6 +67,7 @@ def test_the_offer_outlasts_a_tables_summary_and_goes_when_another_window_takes_
     assert len(first.until(lambda: not first.banner("recovery")).dataset) == 4
 
 
+@pytest.mark.slow
 def test_a_lock_left_under_another_host_name_hides_nothing(user, start, own_home):
     crash(user.click(FREE), own_home).write_text(f"{os.getpid()}\npython\nlaptop.campus\nanother-id\n\n")
     assert len(start(app.open_window()).push("Restore").dataset) == 81
@@ -86,6 +90,7 @@ def test_what_is_discarded_on_closing_is_listed_for_30_days(start, own_home):
         assert len(user.submenu(DISCARDED)) == kept
 
 
+@pytest.mark.slow
 def test_what_is_discarded_to_open_a_project_or_in_a_lesson_file_is_kept_too(user, start, tmp_path):
     user.window.saver.save_to(path := tmp_path / "plain.workbench")
     answer(opened(user.click(FREE), path), Button.Discard)
@@ -119,6 +124,7 @@ def remembered():
     return {place: work.project.answer for place, work in built_in_visit("normal-equations").steps.items()}
 
 
+@pytest.mark.slow
 def test_two_windows_keep_each_others_answers(start):
     first, second = following(start, 4), following(start, 5)
     first.push("Option A").menu("commit").window.saver.autosave.save_now()

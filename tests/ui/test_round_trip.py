@@ -51,6 +51,7 @@ def sit(start, copy, student):
     return user.type(user.window.lesson_card.homework.student, student), user.window.lesson_card
 
 
+@pytest.mark.slow
 def test_from_writing_a_lesson_to_the_table_of_marks(user, start, tmp_path):
     own, copy, folder = tmp_path / "week.workbench", tmp_path / "copy.workbench", tmp_path / "in"
     folder.mkdir()

@@ -71,6 +71,7 @@ def test_closing_waits_for_an_export(user, release, tmp_path):
     assert (tmp_path / "rows.csv").exists()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("choice", "stays"), [("Keep the window open", True), ("Cancel the export", False)])
 def test_closing_can_be_called_off_or_cancel_the_export(user, release, tmp_path, choice, stays):
     next(button for button in closing(user).buttons() if button.text() == choice).click()

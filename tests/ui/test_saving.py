@@ -85,6 +85,7 @@ time.sleep(60)
 """
 
 
+@pytest.mark.slow
 def test_work_in_two_windows_comes_back_after_a_kill(start, pytestconfig):
     command = [sys.executable, "-c", TWO_WINDOWS_IN_MID_DRAG]
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=pytestconfig.rootpath) as child:

@@ -30,6 +30,7 @@ def test_typed_values_are_exact_and_bad_ones_are_explained(user):
         parse_number("1,000")
 
 
+@pytest.mark.sampled("Logistic")
 @pytest.mark.parametrize("model", MODELS)
 def test_each_model_runs_with_each_optimizer_that_is_not_greyed_out(user, model):
     user.choose("model", model.title)
@@ -67,6 +68,7 @@ def test_prior_sliders_keep_the_sum_at_one(user):
     assert not user.fit.diagnoses
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("shape", "path", "value", "words", "remedy"),
     [
@@ -97,6 +99,7 @@ def test_rows_without_a_log_can_be_skipped(user):
     assert len(user.dots("skipped")) == amount
 
 
+@pytest.mark.slow
 def test_too_many_features_are_refused_with_size_and_limit(start):
     user = start(Project(table(np.random.default_rng(0).normal(size=(200, 30)), [0, 1] * 100)))
     user.choose("features.basis", "Polynomial").type("features.basis.degree", "10")

@@ -40,6 +40,7 @@ def squeezed(window):
     return [f"{type(part).__name__} {part.accessibleName()}" for part in found]
 
 
+@pytest.mark.sampled("hyperplane")
 @pytest.mark.parametrize("name", [own.name for own in catalogue()])
 def test_every_step_fits(user, name):
     window, arrangement = user.window, user.window.arrangement
@@ -71,6 +72,7 @@ def test_a_window_unfolds_as_it_was(user):
     assert [part.geometry() for part in window.arrangement.parts.values() if part.isVisible()] == places
 
 
+@pytest.mark.sampled("200")
 @pytest.mark.parametrize("width", [110, 200, 400, 3000])
 def test_any_number_of_tabs_fit_any_width(user, qtbot, width):
     qtbot.addWidget(strip := ButtonStrip("tab"))
@@ -100,6 +102,7 @@ def test_a_views_controls_go_under_a_button_and_come_back(user):
     assert user.settle() and picker.isVisible() and picker.window() is window and controls.button.isHidden()
 
 
+@pytest.mark.sampled("export:picture-size0", "gallery-size0")
 @pytest.mark.parametrize("size", [TINY, NETBOOK])
 @pytest.mark.parametrize(
     "command", ["gallery", "manual", "add step", "export:picture", "data settings", "paste"]

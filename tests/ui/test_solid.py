@@ -23,6 +23,7 @@ def picture(plot):
     return plot.viewport().grab().toImage()
 
 
+@pytest.mark.sampled("surface-3d")
 @pytest.mark.parametrize("tab", TABS)
 def test_it_turns_by_mouse_and_keys_and_resets(start, tab):
     user = start(opening_project(), View(tab=tab))
@@ -60,6 +61,7 @@ def test_the_lift_follows_an_edit_and_rises(start):
     user.menu("rise").until(lambda: user.document.view.lift > 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", TABS)
 def test_awkward_tables_are_drawn_or_explained(start, tab):
     user = start(replace(opening_project(), setups=(Setup(model=LeastSquares()),)), View(tab=tab))
@@ -81,6 +83,7 @@ def test_it_exports_as_vectors(tmp_path, plot):
     assert "<image" not in text and text.count("<polygon") > 500
 
 
+@pytest.mark.slow
 def test_with_nothing_to_play_a_gif_is_a_turn(tmp_path):
     out, size = tmp_path / "turn.gif", ["--width", "300", "--height", "300"]
     assert not main(["export", "lesson:gaussians:6", str(out), "--plot", "score-3d", *size])

@@ -93,6 +93,7 @@ def test_a_slow_count_of_mistakes_is_labelled(user, hold, monkeypatch):
     check_what_is_drawn(user.settle())
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("work", "said"), [("fit_unchecked", "fit was stopped"), ("check", "checks were stopped")]
 )
@@ -106,6 +107,7 @@ def test_slow_work_can_be_stopped_when_presenting(user, hold, work, said):
     assert said in user.push(user.window.strip.stop).strip
 
 
+@pytest.mark.slow
 def test_runs_cut_short_in_a_dragged_race_are_marked(user, monkeypatch):
     user.menu("race").menu("last")
     real = fit_request.run
@@ -171,6 +173,7 @@ def test_points_from_the_model_are_drawn_once_and_on_a_thread(user, monkeypatch)
     assert len(threads) == 1 and threads[0] != threading.get_ident()
 
 
+@pytest.mark.slow
 def test_a_picture_is_not_written_without_a_layer(user, monkeypatch, tmp_path):
     def fail(*given, **more):
         raise WorkbenchError("No ellipses.")

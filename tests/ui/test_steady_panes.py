@@ -52,6 +52,7 @@ def test_a_note_that_goes_is_painted_over(user, monkeypatch):
     assert user.settle() and not band.isEmpty() and (QRegion(band) - painted.region).isEmpty()
 
 
+@pytest.mark.sampled("pointer-True", "playback-False")
 @pytest.mark.parametrize("side_by_side", [False, True])
 @pytest.mark.parametrize("why", ["playback", "pointer"])
 def test_a_longer_note_waits_until_the_plot_is_left_alone(user, monkeypatch, why, side_by_side):
@@ -87,6 +88,7 @@ def test_a_step_that_plays_on_arrival_has_room_for_its_notes(start):
     assert user.workspace.playback.playing
 
 
+@pytest.mark.sampled("logistic-4")
 @pytest.mark.parametrize(("lesson", "place"), [("momentum", 2), ("overfitting", 2), ("logistic", 4)])
 def test_two_presented_plots_have_the_whole_width_under_a_low_panel(hall, lesson, place):  # noqa: F811
     window = present(hall, lesson, place)
@@ -97,6 +99,7 @@ def test_two_presented_plots_have_the_whole_width_under_a_low_panel(hall, lesson
     assert "f =" in hall.key("T").window.side.readout.text()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("lesson", "place"), [("normal-equations", 5), ("losses", 6)])
 def test_an_answer_does_not_widen_the_text(hall, lesson, place):  # noqa: F811
     card = present(hall, lesson, place).lesson_card
@@ -126,6 +129,7 @@ def test_classes_that_just_fill_their_row_survive_a_growing_panel(hall):  # noqa
     assert classes.minimumHeight() == height and classes.heightForWidth(150) > 2 * classes.heightForWidth(900)
 
 
+@pytest.mark.slow
 def test_a_long_title_leaves_room_for_the_steps_number(start):
     project = opening_project()
     steps = tuple(Step(project, View(), title) for title in ("Wide words " * 10, "Short"))

@@ -39,6 +39,7 @@ def test_no_shortcut_collides_with_another_or_with_the_systems(system, start, mo
     assert not {QKeySequence(key).toString() for key in RESERVED[system].split()} & set(used)
 
 
+@pytest.mark.slow
 def test_a_mac_laptop_has_every_key_that_is_shown(mac):
     commands = mac.window.commands
     shown = [commands[name].shortcut().toString() for name in commands]
@@ -104,6 +105,7 @@ app.run(sys.argv[1])
 """
 
 
+@pytest.mark.slow
 def test_macos_opens_a_clicked_file_but_not_the_command_lines_again(tmp_path, monkeypatch, pytestconfig):
     (tmp_path / "lecture.py").write_text(LAUNCH, encoding="utf-8")
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))

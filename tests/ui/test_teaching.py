@@ -50,12 +50,14 @@ def test_the_gallery_opens_a_lesson_and_the_users_work_waits(user):
     assert len(user.menu("undo").dataset) == 80
 
 
-def test_a_clicker_goes_through_every_step_while_presenting(start):
-    user = start(app.open_window((catalogue()[0].name, 0)))
+@pytest.mark.sampled
+@pytest.mark.parametrize("first", [-1, 0], ids=["the last lesson", "every lesson"])
+def test_a_clicker_goes_through_every_step_while_presenting(start, first):
+    user = start(app.open_window((catalogue()[first].name, 0)))
     usual = user.window.plot.look
     assert user.key("F5").window.isFullScreen() and not user.window.toolbar.isVisible()
     assert user.window.plot.look.scale > usual.scale and user.window.plot.look.font_size > usual.font_size
-    for own in catalogue():
+    for own in catalogue()[first:]:
         for step in shipped_lesson(own.name).steps:
             assert user.document.project is step.project and user.workspace.playback.playing <= step.plays
             if step.question:

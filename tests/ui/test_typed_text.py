@@ -89,6 +89,7 @@ def test_an_authors_fields_keep_their_text(user):
     assert [*kept, question.explanation] == typed
 
 
+@pytest.mark.slow
 def test_a_page_turn_shows_none_of_the_last_steps_words_while_formulas_are_set(user):
     first = quiz.lesson().steps[quiz.CHOICE]
     question = replace(first.question, prompt="New $p$?", options=("New $a$", "New $b$"))

@@ -95,6 +95,7 @@ def test_exports_wait_for_the_whole_study(qapp, tmp_path, plot):
     assert "error" in (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[0]
 
 
+@pytest.mark.sampled("0.003")
 @pytest.mark.parametrize("l1", ["0.0001", "0.003", "0.03", "1"])
 def test_now_and_best_stand_apart_on_the_weights_paths(user, l1):
     sweep = show(user, "Sweep")
@@ -110,6 +111,7 @@ def test_now_and_best_stand_apart_on_the_weights_paths(user, l1):
     assert best.bottom() <= now.top()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("title", "module", "stages", "words"),
     [

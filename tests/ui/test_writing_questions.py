@@ -56,6 +56,7 @@ def test_a_number_is_picked_by_name_and_its_answer_is_never_stale(user, tmp_path
     assert (saved.quantity, saved.tolerance) == (Quantity(name="slope", step=0, index=2), 0.05)
 
 
+@pytest.mark.slow
 def test_a_choice_keeps_its_tick_and_follows_its_step(user):
     editor, page = asking(user, "A choice")
     form = page.forms["choice"]
@@ -140,6 +141,7 @@ def test_the_author_sees_all_and_a_learner_does_not_until_they_answer(user):
     assert user.document.veil  # The changed question is asked afresh.
 
 
+@pytest.mark.slow
 def test_a_built_in_lesson_is_copied_with_its_questions_and_looking_changes_none(user):
     lesson = quiz.lesson()
     user.window.workspace.tutor.start(Visit(lesson, "hyperplane"))
@@ -153,6 +155,7 @@ def test_a_built_in_lesson_is_copied_with_its_questions_and_looking_changes_none
     assert user.document.project.lesson == lesson
 
 
+@pytest.mark.slow
 def test_the_editor_warns_at_an_edit_that_would_leave_answers_unmarked(user, tmp_path):
     editor, page = asking(user, "A drawing")
     assert not user.push(page.personal).push(page.personal).window.teaching.editor.caution.isVisible()

@@ -51,6 +51,7 @@ def mangled(rng):
     return raw
 
 
+@pytest.mark.sampled("0", "1")
 @pytest.mark.parametrize("seed", range(len(SAMPLES)))
 def test_mangled_files(tmp_path, seed):
     rng = random.Random(seed)

@@ -246,6 +246,7 @@ def test_progress_and_cancel(read):
             read(parts)
 
 
+@pytest.mark.sampled("0")
 @pytest.mark.parametrize("seed", range(2))
 def test_mangled_workbooks(read, tmp_path, capfd, seed):
     rng = random.Random(seed)
