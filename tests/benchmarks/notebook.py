@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from tests.oracles import logistic_oracle
 
@@ -24,6 +25,7 @@ class Notebook:
             "qda": QuadraticDiscriminantAnalysis(),
             "neighbours": make_pipeline(StandardScaler(), KNeighborsClassifier(5)),
             "kernel": make_pipeline(StandardScaler(), SVC(gamma=1, C=100 / size)),
+            "tree": DecisionTreeClassifier(),
         }[scene]
         self._canvas = FigureCanvasAgg(Figure(figsize=(6.1, 5.8), dpi=100))
         self._axes = self._canvas.figure.add_subplot()

@@ -52,7 +52,7 @@ ROWS = [
         Row(
             f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8
         )
-        for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"))
+        for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"), ("tree", "tree"))
         for size in (200, 2_000)
     ),
     *(
@@ -67,6 +67,7 @@ ROWS = [
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
     ),
     Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 80, 95),
+    Row("Drag, tree, 200", "frames", {"scene": "tree", "size": 200}, "%"),
     Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
     Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
     Row("Refits a second, dragging a race of four, 2,000", "refits", {"size": 2_000}, "", 25, 50),
@@ -92,6 +93,9 @@ ROWS = [
             (20_000, 2, 3, 10),
             (200_000, 50, 1, 2),
         )
+    ),
+    Row(
+        "Full tree against scikit-learn, 200,000 × 20", "tree", {"rows": 200_000, "columns": 20}, "×", 0.5, 1
     ),
     Row("L1 path of 30 values against scikit-learn, 569 × 30", "lasso", {}, "×", 1, 3),
     *(

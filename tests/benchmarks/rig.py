@@ -15,6 +15,7 @@ from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.setup import Setup
+from workbench.core.models.tree.model import DecisionTree
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project
@@ -28,6 +29,7 @@ MODELS = {
     "qda": Gaussian(),
     "neighbours": Neighbours(),
     "kernel": KernelSvm(),
+    "tree": DecisionTree(),
     "sgd": Logistic(l2=0.01, optimizer=Sgd(batch_size=1, steps=10_000_000)),
 }
 
