@@ -7,12 +7,17 @@ from PySide6.QtWidgets import QApplication
 
 from tests.ui import quiz
 from tests.ui.test_saving import name_file
+from workbench.core.models.setup import Setup
+from workbench.core.models.tree.model import DecisionTree
+from workbench.core.project.editing import opening_project
 from workbench.core.project.question import Condition, Quantity
 from workbench.core.questions.kinds.choice import ChoiceQuestion
 from workbench.core.questions.kinds.drawing import DrawingQuestion
+from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.files.projects import load_project
 from workbench.live.lessons.visit import Visit
 from workbench.ui import app
+from workbench.ui.forms.questions.registry import QUESTION_VIEWS
 
 
 def asking(user, kind):
@@ -54,6 +59,23 @@ def test_a_number_is_picked_by_name_and_its_answer_is_never_stale(user, tmp_path
     name_file(user.push(editor.buttons["Save…"]), tmp_path / "week")
     saved = load_project(tmp_path / "week.workbench")[0].lesson.steps[0].question
     assert (saved.quantity, saved.tolerance) == (Quantity(name="slope", step=0, index=2), 0.05)
+
+
+def test_every_kind_has_its_views():
+    assert set(QUESTION_VIEWS) == set(QUESTIONS)
+
+
+def test_a_trees_question_lists_its_own_quantities_and_names_its_splits(start):
+    user = start(replace(opening_project(), setups=(Setup(model=DecisionTree()),)))
+    _, page = asking(user, "A number")
+    picker = page.forms["number"].quantity
+    assert picker.name.findText("J") == -1
+    user.choose(picker.name, "A split’s threshold")
+    tree = user.fit.classifier.tree
+    user.choose(picker.which, f"split 2: {tree.rule(3)}")
+    assert float(page.answer.text().replace("−", "-").split()[1]) == pytest.approx(
+        tree.threshold(1), rel=1e-4
+    )
 
 
 @pytest.mark.slow

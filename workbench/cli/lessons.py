@@ -20,9 +20,9 @@ def run(words: Sequence[str]) -> int:
 
 
 def find_step(source: str) -> tuple[str, int]:
-    """The lesson's name, and the step's place from 0."""
+    """Return the lesson's name, and the step's place from 0."""
     name, colon, number = source.removeprefix(LESSON_PREFIX).partition(":")
-    numbers = [str(own) for own, _ in enumerate(shipped_lesson(name).steps, 1)]
+    numbers = [str(place + 1) for place in range(len(shipped_lesson(name).steps))]
     if colon and number not in numbers:
         steps = count(len(numbers), "step")
         raise WorkbenchError(f"The lesson “{name}” has no step “{number}”. It has {steps}, counted from 1.")

@@ -38,8 +38,8 @@ class InvalidContent(Exception):
     """Content that no file may hold. The message is a clause, to follow a colon."""
 
 
-class Archive:
-    """An open file. Nothing is unpacked before its size is known to be right."""
+class StoredArchive:
+    """An open project or hand-in. Nothing is unpacked before its size is known to be right."""
 
     def __init__(self, zipped: zipfile.ZipFile) -> None:
         self._zipped, self._done = zipped, 0
@@ -73,8 +73,8 @@ class Archive:
         return content
 
 
-class _Sips(io.BufferedReader):
-    """zipfile reads a list of contents in one go, however long the file says that it is."""
+class _BoundedReader(io.BufferedReader):
+    """A file that refuses large reads, since zipfile reads a list of contents in one go, however long."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > 2 * _CHUNK:
@@ -85,7 +85,10 @@ class _Sips(io.BufferedReader):
 def write_archive(
     path: str | os.PathLike[str], kind: str, content: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 ) -> None:
-    """Arrays are written as they are typed, column by column. The same content gives the same bytes."""
+    """Write the content, and the arrays as they are typed, column by column.
+
+    The same content gives the same bytes.
+    """
     manifest = {"format": f"workbench-{kind}", "version": FORMAT_VERSION, **content}
     text = json.dumps(manifest, indent=1, ensure_ascii=False, allow_nan=False, default=to_jsonable_python)
     # For a lone surrogate, Python's escape is also JSON's.
@@ -103,16 +106,19 @@ def write_archive(
 
 
 @contextmanager
-def open_archive(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str, Any], Archive]]:
-    """The content and its arrays. Whatever is wrong with them, in the block too, is a `WorkbenchError`."""
+def open_archive(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str, Any], StoredArchive]]:
+    """Yield a file's content and its arrays.
+
+    Whatever is wrong with them, in the block too, is a `WorkbenchError`.
+    """
     name = Path(path).name
     try:
-        stream = _Sips(io.FileIO(os.fspath(path)))
+        stream = _BoundedReader(io.FileIO(os.fspath(path)))
     except OSError as error:
         raise WorkbenchError(f"“{os.fspath(path)}” cannot be opened: {cause(error)}.") from error
     try:
         with stream, zipfile.ZipFile(stream) as zipped:
-            archive = Archive(zipped)
+            archive = StoredArchive(zipped)
             yield _content(archive.manifest, name, kind), archive
     except WorkbenchError:
         raise

@@ -18,7 +18,10 @@ _ASSOCIATIONS_CHANGED = 0x08000000
 
 
 def entries() -> dict[str, str]:
-    """Each key with its value, a parent before its children. A program with no console is preferred."""
+    """Return each registry key with its value, a parent before its children.
+
+    A program with no console is preferred.
+    """
     running, is_built = Path(sys.executable), hasattr(sys, "frozen")
     windowed = running.with_name(f"{_TITLE}.exe" if is_built else "pythonw.exe")
     program = windowed if windowed.exists() else running
@@ -52,7 +55,7 @@ if sys.platform == "win32":
         ctypes.windll.shell32.SHChangeNotify(_ASSOCIATIONS_CHANGED, 0, None, None)
 
     def is_associated() -> bool:
-        """With this very copy, where it lies now."""
+        """Return whether projects open with this very copy of the program, where it lies now."""
         return _value(_ENDING) == _TYPE and _value(_COMMAND) == entries()[_COMMAND]
 
     def associate() -> str:

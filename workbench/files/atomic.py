@@ -16,7 +16,7 @@ _PAUSES = (0.02, 0.05, 0.1, 0.2)  # Seconds. A virus scanner or the indexer hold
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """An empty file beside `path`, with the same suffix, that takes its place if the block succeeds.
+    """Yield an empty file beside `path`, with the same suffix, that takes its place if the block succeeds.
 
     Close it before the block ends. An `OSError` in the block becomes a `WorkbenchError`.
     """
@@ -45,7 +45,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def _move_over(temporary: Path, target: Path) -> None:
-    """Windows replaces no file that is open, and says only that access is denied."""
+    # Windows replaces no file that is open, and says only that access is denied.
     for pause in (0, *_PAUSES):
         time.sleep(pause)
         try:
@@ -59,13 +59,13 @@ def _move_over(temporary: Path, target: Path) -> None:
 
 
 def cause(error: OSError) -> str:
-    """The system's reason, to follow a colon."""
+    """Return the system's reason, to follow a colon."""
     reason = "it is a folder" if isinstance(error, IsADirectoryError) else error.strerror or str(error)
     return reason[:1].lower() + reason[1:]
 
 
 def stamp_of(path: Path) -> str:
-    """It changes whenever the file does. It is empty if there is no file."""
+    """Return a text that changes whenever the file does, or "" if there is no file."""
     try:
         status = path.stat()
     except OSError:

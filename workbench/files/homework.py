@@ -20,7 +20,7 @@ from workbench.files.projects import SUFFIX, holds_keys, load_project, save_proj
 
 
 def find_lesson(source: str | os.PathLike[str]) -> Lesson:
-    """A lesson file, or lesson:NAME."""
+    """Return the lesson in a file, or the built-in one that lesson:NAME names."""
     if isinstance(source, str) and source.startswith("lesson:"):
         return shipped_lesson(source.removeprefix("lesson:"))
     if (lesson := load_project(source)[0].lesson) is None:
@@ -51,7 +51,10 @@ def _spare_lessons(path: str | os.PathLike[str]) -> None:
 
 
 def write_students_copy(lesson: Lesson, path: str | os.PathLike[str]) -> list[str]:
-    """Returns a warning for each question that may have no clear answer. It never replaces a lesson."""
+    """Write the students' copy, and return a warning for each question that may have no clear answer.
+
+    It never replaces a lesson.
+    """
     if not Path(path).name.lower().endswith(SUFFIX):
         raise UsageError("The name of the students’ copy must end in .workbench.")
     _spare_lessons(path)

@@ -25,7 +25,7 @@ Table = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Listing:
+class LessonListing:
     name: str
     title: str
     summary: str
@@ -46,38 +46,41 @@ def _folded(text: str) -> str:
 
 @cache
 def _files() -> dict[str, Table]:
-    """A file's name is its place in the teaching order, a hyphen, and the lesson's name."""
+    """Return each lesson's table by its name.
+
+    A file's name is its place in the teaching order, a hyphen, and the lesson's name.
+    """
     paths = sorted(resource("lessons").glob("*.toml"))
     return {path.stem.partition("-")[2]: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
 
 
-def catalogue() -> list[Listing]:
+def catalogue() -> list[LessonListing]:
     return [_listing(name) for name in _files()]
 
 
 @cache
-def _listing(name: str) -> Listing:
-    own = _files()[name]
-    prompts = [step["question"]["prompt"] for step in own["step"] if "question" in step]
-    steps = [step.get(key, "") for step in own["step"] for key in ("title", "text", "try")]
-    words = _folded(" ".join([name, own["title"], own["summary"], own["topic"], *steps, *prompts]))
-    cover = own.get("cover_step", 1), own.get("cover_plot", "data")
-    return Listing(name, own["title"], own["summary"], *cover, own["topic"], len(prompts), words)
+def _listing(name: str) -> LessonListing:
+    table = _files()[name]
+    prompts = [step["question"]["prompt"] for step in table["step"] if "question" in step]
+    steps = [step.get(key, "") for step in table["step"] for key in ("title", "text", "try")]
+    words = _folded(" ".join([name, table["title"], table["summary"], table["topic"], *steps, *prompts]))
+    cover = table.get("cover_step", 1), table.get("cover_plot", "data")
+    return LessonListing(name, table["title"], table["summary"], *cover, table["topic"], len(prompts), words)
 
 
 @cache
 def shipped_lesson(name: str) -> Lesson:
     if name not in _files():
         raise WorkbenchError(f"There is no lesson “{name}”. The lessons are {listing(_files(), 40)}.")
-    own = _files()[name]
-    data = {key: _data(table) for key, table in own["data"].items()}
-    steps = tuple(_step(step, data[step["data"]]) for step in own["step"])
-    return identified(Lesson(own["title"], steps, own["summary"]))
+    table = _files()[name]
+    data = {key: _data(source) for key, source in table["data"].items()}
+    steps = tuple(_step(step, data[step["data"]]) for step in table["step"])
+    return identified(Lesson(table["title"], steps, table["summary"]))
 
 
 def _step(step: Table, data: Project) -> Step:
     setups = tuple(
-        _adapter(Setup).validate_python({"id": place, **own}) for place, own in enumerate(step["setup"])
+        _adapter(Setup).validate_python({"id": place, **setup}) for place, setup in enumerate(step["setup"])
     )
     view = _adapter(View).validate_python(step.get("view", {}))
     project = as_preset(replace(data, setups=setups, validation=Validation(**step.get("validation", {}))))
@@ -92,7 +95,7 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def _data(table: Table) -> Project:
-    """Drawn points, a built-in table, or neither; then any rows that are written out; then the split."""
+    """Return a project with the drawn points or built-in table, any rows written out, and the split."""
     generator = Generator(**table["draw"]) if "draw" in table else None
     if generator:
         dataset = generator.draw()

@@ -12,7 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part, time_limit
 from workbench.core.project.project import Lesson
 from workbench.core.project.question import Answer
-from workbench.core.questions.class_answers import ClassAnswers, Judged
+from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.questions.hand_in import HandIn
 from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import AnswerMark, key_of, mark_of
@@ -27,13 +27,15 @@ _SECONDS = 10  # For one goal: a student's settings may ask for ten million step
 
 
 @dataclass(frozen=True)
-class Marked(Submission):
-    """One file's row."""
+class MarkedFile(Submission):
+    """A submitted file with its marks, which is one row of the table of marks."""
 
-    marks: Mapping[int, Judged | WorkbenchError] = field(default_factory=dict)  # By the step's place.
+    marks: Mapping[int, MarkedAnswer | WorkbenchError] = field(default_factory=dict)  # By the step's place.
 
     def score(self, place: int) -> int | None:
-        return int(bool(one.mark.is_right)) if isinstance(one := self.marks.get(place), Judged) else None
+        return (
+            int(bool(one.mark.is_right)) if isinstance(one := self.marks.get(place), MarkedAnswer) else None
+        )
 
     @property
     def total(self) -> int | None:
@@ -53,12 +55,12 @@ def check_can_mark(lesson: Lesson) -> None:
 
 def mark_folder(
     lesson: Lesson, folder: str | os.PathLike[str], *, without: Path | None = None
-) -> list[Marked]:
-    """A row for every file under it. No file can stop the others from being marked."""
+) -> list[MarkedFile]:
+    """Return a row for every file under a folder. No file can stop the others from being marked."""
     check_can_mark(lesson)
     with as_part(0, float("inf")):  # Reading is quick beside fitting.
         found, lesson = submissions(Path(folder), without), identified(lesson)
-    rows = _with_repeats_named([_of_this_lesson(Marked(**vars(one)), lesson) for one in found])
+    rows = _with_repeats_named([_of_this_lesson(MarkedFile(**vars(one)), lesson) for one in found])
     shared: dict[int, StepScene] = {}  # The scenes that are the same for all are fitted once.
     for done, row in enumerate(rows):
         if row.hand_in and row.status in ("marked", "superseded"):
@@ -68,25 +70,25 @@ def mark_folder(
     return rows
 
 
-def class_answers(lesson: Lesson, rows: Sequence[Marked], place: int) -> ClassAnswers:
-    """Each student counts once."""
+def class_answers(lesson: Lesson, rows: Sequence[MarkedFile], place: int) -> ClassAnswers:
+    """Return the class's answers to one step's question, counting each student once."""
     marks = [row.marks[place] for row in rows if row.status == "marked"]
     return ClassAnswers.of(lesson.steps[place], marks)
 
 
-def write_marks(lesson: Lesson, rows: Sequence[Marked], path: str | os.PathLike[str]) -> None:
-    """1 is right, 0 wrong or unanswered, and an empty cell could not be marked."""
+def write_marks(lesson: Lesson, rows: Sequence[MarkedFile], path: str | os.PathLike[str]) -> None:
+    """Write the table of marks: 1 is right, 0 wrong or unanswered, and an empty cell was not marked."""
     lesson = identified(lesson)
     write_rows([_cells(lesson, row) for row in rows], path)
 
 
-def summary(rows: Sequence[Marked]) -> str:
+def summary(rows: Sequence[MarkedFile]) -> str:
     statuses = [row.status for row in rows]
     return listing(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(["marked", *statuses]))
 
 
-def unmarked(rows: Sequence[Marked]) -> list[str]:
-    """Gives a sentence for each reason why answers that count have no mark."""
+def unmarked(rows: Sequence[MarkedFile]) -> list[str]:
+    """Return a sentence for each reason why answers that count have no mark."""
     marks = (pair for row in rows if row.status == "marked" for pair in row.marks.items())
     found = Counter((place, str(mark)) for place, mark in marks if isinstance(mark, WorkbenchError))
     return [
@@ -95,7 +97,7 @@ def unmarked(rows: Sequence[Marked]) -> list[str]:
     ]
 
 
-def _of_this_lesson(row: Marked, lesson: Lesson) -> Marked:
+def _of_this_lesson(row: MarkedFile, lesson: Lesson) -> MarkedFile:
     if (hand_in := row.hand_in) is None:
         return row
     if not hand_in.answers(lesson):
@@ -106,21 +108,24 @@ def _of_this_lesson(row: Marked, lesson: Lesson) -> Marked:
     return row
 
 
-def _moment(own: HandIn) -> tuple[float, str]:
-    """The clock may have changed its zone between two hand-ins."""
+def _moment(hand_in: HandIn) -> tuple[float, str]:
+    """Return a key that sorts hand-ins by time, even if the clock has changed its zone between them."""
     with suppress(ValueError, OverflowError, OSError):
-        return datetime.fromisoformat(own.time).timestamp(), ""
-    return float("-inf"), own.time
+        return datetime.fromisoformat(hand_in.time).timestamp(), ""
+    return float("-inf"), hand_in.time
 
 
-def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
-    """Of one student's files, the latest counts. Any other is marked too, unless it is a mere copy."""
+def _with_repeats_named(rows: list[MarkedFile]) -> list[MarkedFile]:
+    """Return the rows with the repeats told apart.
+
+    Of one student's files, the latest counts. Any other is marked too, unless it is a mere copy.
+    """
     students = defaultdict(list)
     for place, row in enumerate(rows):
         if row.status == "marked" and row.hand_in:
             students[student_key(row.hand_in.student)].append((_moment(row.hand_in), -len(row.file), -place))
-    for own in students.values():
-        latest, *others = (-place for *_, place in sorted(own, reverse=True))
+    for files in students.values():
+        latest, *others = (-place for *_, place in sorted(files, reverse=True))
         counts = rows[latest]
         seen = {counts.digest: counts.file}
         for place in others:
@@ -136,14 +141,14 @@ def _with_repeats_named(rows: list[Marked]) -> list[Marked]:
 
 def _mark(
     lesson: Lesson, place: int, hand_in: HandIn, shared: dict[int, StepScene]
-) -> Judged | WorkbenchError:
+) -> MarkedAnswer | WorkbenchError:
     question = lesson.steps[place].question
     assert question
     try:
         # All but a goal is marked on the lecturer's own scene, which may take the time that it needs.
         with time_limit(_SECONDS if question.is_about_edits else float("inf")):
             if (reply := hand_in.reply_to(lesson.steps[place])) is None:
-                return Judged(hand_in.student, Answer(), AnswerMark(None))
+                return MarkedAnswer(hand_in.student, Answer(), AnswerMark(None))
             step = hand_in.step_with(lesson.steps[place], reply)
             assert step.edited
             written, is_shared = StepScene.as_written(step), step.project is lesson.steps[place].project
@@ -152,16 +157,16 @@ def _mark(
             mark = mark_of(written, StepScene(step, step.edited.project))
             has_own_key = not (is_shared or question.is_about_edits or mark.is_right is None)
             key = key_of(written).value if has_own_key else None
-            return Judged(hand_in.student, reply.answer, mark, key)
+            return MarkedAnswer(hand_in.student, reply.answer, mark, key)
     except WorkbenchError as error:
         return WorkbenchError(str(error))  # The original's causes would keep the fits alive.
     except Exception as error:  # Whatever one file brings about, the class must get its marks.
         return WorkbenchError(f"Marking failed unexpectedly ({type(error).__name__}).")
 
 
-def _cells(lesson: Lesson, row: Marked) -> dict[str, object]:
+def _cells(lesson: Lesson, row: MarkedFile) -> dict[str, object]:
     hand_in = row.hand_in
-    given = {place: one.mark.given for place, one in row.marks.items() if isinstance(one, Judged)}
+    given = {place: one.mark.given for place, one in row.marks.items() if isinstance(one, MarkedAnswer)}
     words = {place: hand_in.words_on(lesson.steps[place]) for place in row.marks if hand_in}
 
     def by_step(texts: Mapping[int, str]) -> str:

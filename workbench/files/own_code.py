@@ -71,7 +71,7 @@ def write_starter(path: Path) -> None:
 
 
 def load_code(path: str | os.PathLike[str]) -> Library:
-    """Runs the file as it now stands. No compiled copy is read or written."""
+    """Run a Python file as it now stands, and return its kinds. No compiled copy is read or written."""
     path = Path(path)
     compiled, text = _compiled(path)
     names = vars(module := ModuleType(_MODULE))
@@ -120,7 +120,10 @@ def _compiled(path: Path) -> tuple[CodeType, str]:
 
 
 def _with_checkpoints(tree: ast.Module) -> ast.Module:
-    """Each turn of a loop and each call can then be paused or stopped. Lines keep their numbers."""
+    """Return the code with a checkpoint in each loop and function, where it can be paused or stopped.
+
+    Lines keep their numbers.
+    """
 
     def call(beside: ast.AST) -> ast.Call:
         return ast.copy_location(ast.Call(ast.Name(_CHECKPOINT, ast.Load()), [], []), beside)
@@ -137,7 +140,7 @@ def _with_checkpoints(tree: ast.Module) -> ast.Module:
 
 
 def _is_optimizer(value: object, names: dict[str, Any]) -> bool:
-    """One that forgets to yield is offered too, so that it can be told so."""
+    # One that forgets to yield is offered too, so that it can be told so.
     if not isinstance(value, FunctionType | partial):
         return False
     function = inspect.unwrap(value.func if isinstance(value, partial) else value)
@@ -155,7 +158,7 @@ def _no_keyboard(*arguments: object) -> NoReturn:
 
 
 def _print(*values: object, **options: Any) -> None:
-    """Standard output is kept for the report."""
+    """Print for a student's code, away from standard output, which is kept for the report."""
     print(*values, **{"file": sys.stderr, **options})
 
 

@@ -44,30 +44,30 @@ class _LessonRecord:
 
 
 @settings
-class _Teaching:
-    """The manifest's part, so that an error's place starts at its root."""
+class _LessonManifest:
+    """The manifest's lesson under its key, so that an error's place starts at the manifest's root."""
 
     lesson: _LessonRecord | None = None
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:
-    """A project is known by its contents, or else, as a damaged one is, by its ending."""
+    """Return whether a file is a project by its contents, or else, as a damaged one is, by its ending."""
     return true_ending(path) == SUFFIX
 
 
 def has_project_ending(path: str | os.PathLike[str]) -> bool:
-    """A project is saved only under such a name, in any letter case."""
+    """Return whether a project may be saved under this name, in any letter case."""
     return Path(path).name.lower().endswith(SUFFIX)
 
 
 def save_project(path: str | os.PathLike[str], project: Project, view: View) -> None:
-    """Whole or not at all, and never a file that `load_project` would refuse."""
+    """Write the project whole or not at all, and never as a file that `load_project` would refuse."""
     lesson = project.lesson
     steps = lesson.steps if lesson else ()
     try:
         written, edited = ((step.project, step.view) for step in steps), (s.edited for s in steps if s.edited)
         content, arrays = encode_scenes([(project, view), *written, *edited])
-        write_archive(path, _KIND, content | asdict(_Teaching(lesson=_record(lesson))), arrays)
+        write_archive(path, _KIND, content | asdict(_LessonManifest(lesson=_record(lesson))), arrays)
     except InvalidContent as error:
         raise WorkbenchError(f"The project cannot be saved as “{Path(path).name}”: {error}.") from error
 
@@ -77,10 +77,10 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         teaching = content.pop("lesson", None)
         if archive.version < 3 and isinstance(teaching, dict) and isinstance(teaching.get("homework"), dict):
             teaching["homework"].pop("fingerprint", None)  # `identified` puts it into the questions' ids.
-        record = _Teaching(lesson=teaching).lesson
+        record = _LessonManifest(lesson=teaching).lesson
         words = record.steps if record else ()
         scenes = decode_scenes(content, archive)
-        if len(scenes) != (expected := 1 + len(words) + sum(own.edited for own in words)):
+        if len(scenes) != (expected := 1 + len(words) + sum(stored.edited for stored in words)):
             raise InvalidContent(f"it has {count(len(scenes), 'scene')} in place of {expected:,}")
         if record is None:
             return scenes[0]
@@ -88,14 +88,14 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         steps = tuple(
             Step(
                 *scene,
-                own.title,
-                own.text,
-                own.task,
-                own.plays,
-                Edited(*next(edited)) if own.edited else None,
-                own.question,
+                stored.title,
+                stored.text,
+                stored.task,
+                stored.plays,
+                Edited(*next(edited)) if stored.edited else None,
+                stored.question,
             )
-            for scene, own in zip(scenes[1:], words, strict=False)
+            for scene, stored in zip(scenes[1:], words, strict=False)
         )
         place = min(record.place, len(steps) - 1)
         check_lesson(lesson := Lesson(record.title, steps, record.summary, place, record.homework))
@@ -111,7 +111,7 @@ def holds_lesson(path: str | os.PathLike[str]) -> bool:
 
 
 def holds_keys(path: str | os.PathLike[str]) -> bool:
-    """Whether it is a lecturer's own lesson, and not a students' copy."""
+    """Return whether the file is a lecturer's own lesson, and not a students' copy."""
     try:
         with open_archive(path, _KIND) as (content, _):
             return isinstance(lesson := content.get("lesson"), dict) and not lesson.get("homework")

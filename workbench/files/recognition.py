@@ -22,7 +22,7 @@ _ADDED_TO_A_NAME = re.compile(r"(?i)\.(workbench|zip|bin|dat|txt|download)(?=$|[
 
 
 def true_ending(path: str | os.PathLike[str]) -> str:
-    """A project or a hand-in gives its proper ending, whatever its name. Any other file gives its own."""
+    """Return the proper ending of a project or a hand-in, whatever its name, or another file's own."""
     file = Path(path)
     with suppress(*_UNREADABLE):
         if file.is_file():  # A pipe can be read only once.
@@ -34,7 +34,7 @@ def true_ending(path: str | os.PathLike[str]) -> str:
 
 
 def project_title(path: Path) -> str:
-    """A project is called by its file's name, less the endings: “lab.workbench (1).zip” is “lab (1)”."""
+    """Return a file's name less its endings: “lab.workbench (1).zip” gives “lab (1)”."""
     if path.suffix.lower() == _PROJECT:
         return path.stem
     return _ADDED_TO_A_NAME.sub("", path.name) or "Untitled"
@@ -42,7 +42,7 @@ def project_title(path: Path) -> str:
 
 @contextmanager
 def unwrapped(path: str | os.PathLike[str]) -> Iterator[str | os.PathLike[str]]:
-    """A zip file that holds only a project gives a temporary copy of that. Any other path stays as it is."""
+    """Yield a temporary copy of the project that a zip file holds alone, or else the path as it is."""
     with ExitStack() as stack:
         with suppress(*_UNREADABLE), zipfile.ZipFile(path) as zipped:
             if (member := sole_member(zipped)) and _ending_at_start(_head_of(zipped, member)):
@@ -54,19 +54,22 @@ def unwrapped(path: str | os.PathLike[str]) -> Iterator[str | os.PathLike[str]]:
 
 
 def files_in(zipped: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Folders, and the hidden files that a Mac adds, are not counted among a zip file's members."""
+    """Return a zip file's members, without folders and the hidden files that a Mac adds."""
     members = [member for member in zipped.infolist() if not member.filename.endswith("/")]
     return [m for m in members if not PurePosixPath(m.filename).name.startswith(("._", ".DS_Store"))]
 
 
 def sole_member(zipped: zipfile.ZipFile) -> zipfile.ZipInfo | None:
-    """A zip file is a mere wrapper if it holds one file, which is safe to unpack."""
+    """Return a zip file's member if it has only one and that is safe to unpack, or else None."""
     members = files_in(zipped)
     return members[0] if len(members) == 1 and members[0].compress_type in _BOUNDED_METHODS else None
 
 
 def _ending_at_start(head: bytes) -> str | None:
-    """The manifest is written first and uncompressed, so even a file that is cut short shows it."""
+    """Return the ending that a file's first bytes call for, or None.
+
+    The manifest is written first and uncompressed, so even a file that is cut short shows it.
+    """
     is_manifest = head.startswith(_ZIP) and head.startswith(MANIFEST.encode(), _NAME_AT)
     return _ending_in_manifest(head) if is_manifest else None
 

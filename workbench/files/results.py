@@ -22,7 +22,7 @@ Cells = list[str]  # Part of one column, ready for the file.
 
 
 def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None = None) -> None:
-    """Every row, with what the classifier at that step says about it. None is the end of the run."""
+    """Write every row, with what the classifier at that step says about it. None is the end of the run."""
     dataset, classifier = fit.dataset, fit.at(step)
     labels = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
     if not classifier.has_probabilities:
@@ -53,14 +53,14 @@ def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
 
 
 def text_cell(text: str) -> str:
-    """An apostrophe goes before what a spreadsheet would take for a formula."""
+    """Return a CSV cell, with an apostrophe before what a spreadsheet would take for a formula."""
     if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
         text = f"'{text}"
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def number_cells(values: Floats, missing: str = "") -> Cells:
-    """The shortest spellings that read back as the same numbers."""
+    """Return the shortest spellings that read back as the same numbers."""
     cells = [repr(value).removesuffix(".0") for value in values.tolist()]
     for row in np.flatnonzero(~np.isfinite(values)).tolist():
         cells[row] = missing if cells[row] == "nan" else text_cell(cells[row])
@@ -68,7 +68,7 @@ def number_cells(values: Floats, missing: str = "") -> Cells:
 
 
 def spans(rows: int, columns: int) -> Iterator[slice]:
-    """The rows a few at a time, reporting the progress."""
+    """Yield slices of a few rows at a time, and report the progress."""
     size = max(1, _CELLS_AT_ONCE // columns)
     for first in range(0, rows, size):
         checkpoint(first / rows)
@@ -76,7 +76,7 @@ def spans(rows: int, columns: int) -> Iterator[slice]:
 
 
 def csv_bytes(headings: Sequence[str], blocks: Iterable[list[Cells]]) -> Iterator[bytes]:
-    """The file in pieces. Without the byte-order mark, Excel would not read it as UTF-8."""
+    """Yield a CSV file in pieces. Without its byte-order mark, Excel would not read it as UTF-8."""
     yield _encoded(["\ufeff" + ",".join(_distinct(headings))])
     for columns in blocks:
         yield _encoded(map(",".join, zip(*columns, strict=True)))
@@ -92,7 +92,7 @@ def _encoded(lines: Iterable[str]) -> bytes:
 
 
 def _distinct(headings: Sequence[str]) -> Cells:
-    """A heading that is taken gets a number. The user's come first, so they keep their names."""
+    """Return the headings, with a number on any that is taken. The user's come first, and keep theirs."""
     wanted = {text_cell(heading).casefold() for heading in headings}
     cells: dict[str, str] = {}
     for heading in headings:
@@ -110,7 +110,7 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
     classes, splits = _choices(dataset.classes), _choices(["train", "held-out", "skipped"])
 
     def label_cells(masks: Masks, codes: Ints) -> list[Cells]:
-        """Empty where the code is -1."""
+        """Return the columns of cells for some rows' labels, which are empty where the code is -1."""
         if not dataset.labels.multilabel:
             return [_pick(classes, codes)]
         bits = [(masks >> np.uint64(k) & np.uint64(1)).astype(np.intp) for k in range(len(dataset.classes))]
@@ -123,8 +123,10 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
         measures = np.where(answered, prediction.scores if chances is None else chances.T, np.nan)
         yield [
             *(
-                number_cells(own) if names is None else _pick(names, np.nan_to_num(own, nan=-1).astype(int))
-                for own, names in zip(values.T, levels, strict=True)
+                number_cells(column)
+                if names is None
+                else _pick(names, np.nan_to_num(column, nan=-1).astype(int))
+                for column, names in zip(values.T, levels, strict=True)
             ),
             *label_cells(dataset.labels.masks[rows], np.maximum(dataset.labels.codes[rows], 0)),
             _pick(splits, np.where(usable, dataset.held_out[rows], 2)),
@@ -134,7 +136,7 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
 
 
 def _choices(names: Iterable[str]) -> Cells:
-    """The last, which the code -1 picks, is an empty cell."""
+    """Return a cell for each name, and then an empty one, which the code -1 picks."""
     return [*map(text_cell, names), ""]
 
 

@@ -16,7 +16,7 @@ from workbench.core.project.project import Project, Validation, ValidationSplit
 from workbench.core.project.question import Answer
 from workbench.core.project.view import View
 from workbench.core.settings import settings
-from workbench.files.archive import Archive, InvalidContent
+from workbench.files.archive import InvalidContent, StoredArchive
 from workbench.files.validation import check_dataset, check_scene, check_scene_count, check_shape
 
 Arrays = dict[str, NDArray[Any]]
@@ -83,18 +83,20 @@ def _adapter() -> TypeAdapter[_Content]:
 
 
 def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any], Arrays]:
-    """Raises `InvalidContent` for what `decode_scenes` would refuse."""
+    """Return the scenes' manifest and arrays. Raise `InvalidContent` for what could not be read back."""
     datasets: list[tuple[_DatasetRecord, Arrays]] = []
     indices: dict[int, int] = {}  # By identity: a lesson's steps mostly share one, which may be large.
     records = []
     for project, view in scenes:
         check_scene(project, view)
         if (index := indices.get(id(project.dataset))) is None:
-            own = _encode_dataset(project.dataset)
-            index = next((index for index, other in enumerate(datasets) if _equal(own, other)), len(datasets))
+            encoded = _encode_dataset(project.dataset)
+            index = next(
+                (index for index, other in enumerate(datasets) if _equal(encoded, other)), len(datasets)
+            )
             indices[id(project.dataset)] = index
             if index == len(datasets):
-                datasets.append(own)
+                datasets.append(encoded)
         records.append(
             _SceneRecord(
                 dataset=index,
@@ -108,12 +110,14 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
             )
         )
     content = _Content(datasets=tuple(record for record, _ in datasets), scenes=tuple(records))
-    arrays = {_member(i, part): array for i, (_, own) in enumerate(datasets) for part, array in own.items()}
+    arrays = {
+        _member(i, part): array for i, (_, encoded) in enumerate(datasets) for part, array in encoded.items()
+    }
     return _adapter().dump_python(content), arrays
 
 
-def decode_scenes(content: Mapping[str, Any], archive: Archive) -> list[tuple[Project, View]]:
-    """Call it inside `open_archive`, which words the errors."""
+def decode_scenes(content: Mapping[str, Any], archive: StoredArchive) -> list[tuple[Project, View]]:
+    """Return the stored scenes. Call it inside `open_archive`, which words the errors."""
     records = _adapter().validate_python(content)
     check_scene_count(max(len(records.scenes), len(records.datasets)))
     datasets = [_decode_dataset(record, index, archive) for index, record in enumerate(records.datasets)]
@@ -160,7 +164,7 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
     return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
 
 
-def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dataset:
+def _decode_dataset(record: _DatasetRecord, index: int, archive: StoredArchive) -> Dataset:
     def read(part: str, *width: int) -> NDArray[Any]:
         return archive.array(_member(index, part), _DTYPES[part], (record.rows, *width))
 
@@ -182,7 +186,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: Archive) -> Dat
 
 
 def _equal(one: tuple[_DatasetRecord, Arrays], other: tuple[_DatasetRecord, Arrays]) -> bool:
-    """By bits, so that NaN equals NaN, and −0 differs from 0."""
+    """Compare two datasets by their bits, so that NaN equals NaN, and −0 differs from 0."""
     return one[0] == other[0] and all(
         one[1][part].tobytes("F") == other[1][part].tobytes("F") for part in _DTYPES
     )

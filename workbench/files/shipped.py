@@ -21,11 +21,11 @@ def manual_file(name: str) -> Path:
 
 
 def manual_pages() -> dict[str, str]:
-    """Markdown by page name, in reading order."""
+    """Return each page's Markdown by its name, in reading order."""
     return {name: manual_file(f"{name}.md").read_text(encoding="utf-8") for name in _PAGES}
 
 
 def notices() -> str:
-    """Credits for the data sets and the font and, in an executable, the licences of all that it bundles."""
+    """Return the credits for the data sets and the font, and an executable's bundled licences."""
     paths = (resource("data/CREDITS.md"), resource("fonts/LICENCE.md"), resource("NOTICES.txt"))
     return "\n\n".join(path.read_text(encoding="utf-8") for path in paths if path.exists())

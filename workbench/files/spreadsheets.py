@@ -20,12 +20,15 @@ _OTHER_DATES = re.compile(r"[0-9:. ]+ [ap]|[0-9-]+t[0-9]+:[0-9:.]+z?|[0-9年月�
 
 
 def one_line(text: str) -> str:
-    """An Excel that splits at semicolons ignores quotes, so a cell can start there or on a new line."""
+    """Return the text in a form that stays in one cell.
+
+    An Excel that splits at semicolons ignores quotes, so a cell can start there or on a new line.
+    """
     return _AFTER_A_SEMICOLON.sub(";'", " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()))
 
 
 def name_cell(name: str) -> str:
-    """Puts an apostrophe before a name that a spreadsheet would change, such as 007, MAR1 or true."""
+    """Return a name, with an apostrophe first if a spreadsheet would change it, like 007, MAR1 or true."""
     line = one_line(name)
     parts = unicodedata.normalize("NFKD", line).casefold()
     plain = "".join(sign for sign in parts if not unicodedata.combining(sign))

@@ -14,7 +14,7 @@ Rows = Sequence[dict[str, Any]]
 
 
 def rows_of(name: str, report: Any) -> Rows:
-    """`name` is one of `STUDIES`."""
+    """Return the rows of a study's report. `name` is one of `STUDIES`."""
     if name == "comparison":
         return list(report)
     if name == "folds":
@@ -54,5 +54,5 @@ def write_rows(rows: Rows, path: str | os.PathLike[str]) -> None:
 
 
 def tabbed_text(rows: Rows) -> str:
-    """As a spreadsheet pastes it."""
+    """Return the rows as text with tabs, which a spreadsheet can paste."""
     return "".join("\t".join(map(_cell, line)) + "\n" for line in (rows[0], *(row.values() for row in rows)))

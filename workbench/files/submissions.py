@@ -39,7 +39,10 @@ class Submission:
 
 
 def submissions(folder: Path, without: Path | None = None) -> list[Submission]:
-    """One for each file under a folder or in a zip file, by name. No file can stop the rest."""
+    """Return a submission for each file under a folder or in a zip file, by name.
+
+    No file can stop the rest.
+    """
     if folder.suffix.lower() == ".zip" and folder.is_file():
         found = _read(folder, folder.name, lists_all=True)
         if found[0].file == folder.name and found[0].status in ("unreadable", "damaged"):
@@ -55,7 +58,7 @@ def submissions(folder: Path, without: Path | None = None) -> list[Submission]:
 
 
 def _paths(folder: Path) -> list[Path]:
-    """With the folders that cannot be entered, so that no student goes missing in silence."""
+    """List the files under a folder, and the folders that cannot be entered, so no student goes missing."""
     found: list[Path] = []
     for parent, inner, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         checkpoint()
@@ -67,7 +70,10 @@ def _paths(folder: Path) -> list[Path]:
 
 
 def _read(path: Path, file: str, depth: int = 0, *, lists_all: bool = False) -> list[Submission]:
-    """A zip file stands for the hand-ins in it, or with `lists_all` for all its files."""
+    """Return what one file submits.
+
+    A zip file stands for the hand-ins in it, or with `lists_all` for all its files.
+    """
     checkpoint()
     try:
         if path.is_dir():
@@ -88,7 +94,10 @@ def _read(path: Path, file: str, depth: int = 0, *, lists_all: bool = False) -> 
 
 
 def _is_a_wrapper(path: Path, file: str) -> bool:
-    """Tells a zip file of other files from a hand-in, which is a zip file too. Names can mislead."""
+    """Return whether it is a zip file of other files, and not a hand-in, which is a zip file too.
+
+    Names can mislead.
+    """
     name = file.rpartition("/")[2].lower()
     if _is_a_mac_note(file) or not (name.endswith((".zip", PROJECT_SUFFIX)) or SUFFIX in name):
         return False
@@ -137,7 +146,7 @@ def _recognised(path: Path, file: str) -> Submission:
 
 
 def _unzipped(path: Path, file: str, depth: int) -> Iterator[Submission]:
-    """A member at a time, under a name of our own: nothing is written where the archive says."""
+    """Yield what each member submits. It is unpacked under a name of ours, never where the archive says."""
     with zipfile.ZipFile(path) as zipped, TemporaryDirectory() as folder:
         members = sorted((one for one in zipped.infolist() if not one.is_dir()), key=lambda one: one.filename)
         is_large = len(members) > MAX_FILES or sum(one.file_size for one in members) > MAX_UNPACKED_BYTES

@@ -51,14 +51,17 @@ def check_dataset(dataset: Dataset) -> None:
 
 
 def check_scene(project: Project, view: View) -> None:
-    """A setup that cannot be fitted is sound: it is a state that editing passes through."""
+    """Raise `InvalidContent` if a scene is unsound.
+
+    A setup that cannot be fitted is sound: it is a state that editing passes through.
+    """
     _require(bool(project.setups), "it has no setup")
     _check_unique([setup.id for setup in project.setups], "two setups have the same id")
     _check_view(view)
 
 
 def _check_view(view: View) -> None:
-    """A column, setup, weight, tab or slider that is not there is sound: the window falls back."""
+    # A column, setup, weight, tab or slider that is not there is sound: the window falls back.
     for part in ("shown", "layers", "panes", "sliders"):
         _check_limit(len(getattr(view, part) or ()), _MAX_NAMES, f"names in view.{part}")
     for part, known in (("layers", LAYERS), ("panes", PANES)):
@@ -79,7 +82,7 @@ def check_scene_count(scenes: int) -> None:
 
 
 def check_lesson(lesson: Lesson) -> None:
-    """Any of its words may be empty, as they are while it is being written."""
+    """Raise `InvalidContent` if a lesson is unsound. Its words may be empty, as they are in a draft."""
     _require(bool(lesson.steps), "its lesson has no step")
     _check_limit(len(lesson.steps), MAX_STEPS, "steps in a lesson")
     _check_limit(len(lesson.title), MAX_TITLE, "characters in the lesson's title")

@@ -22,6 +22,6 @@ _FORMULA = re.compile(
 
 
 def pieces(text: str) -> list[tuple[str, int]]:
-    """Plain text and LaTeX, each with the dollar signs on a side: 0, 1 in a line, or 2 when displayed."""
+    """Split a text into plain parts and LaTeX, each with its dollar signs a side: 0, 1, or 2 if displayed."""
     parts = zip(_FORMULA.split(text), cycle((0, 2, 1)))
     return [(part if signs else part.replace("\\$", "$"), signs) for part, signs in parts if part]

@@ -10,7 +10,7 @@ from workbench.core.project.lesson import Name, Words
 from workbench.core.project.stamp import Stamp
 from workbench.core.settings import Kind, settings
 
-MAX_CONDITIONS, MAX_VERTICES, MAX_STROKES = 6, 2_000, 20
+MAX_VERTICES, MAX_STROKES = 2_000, 20
 
 Stroke = tuple[tuple[float, float], ...]
 # Until the learner commits: every model's result; the one that is asked about; all after the playhead.

@@ -18,7 +18,7 @@ from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.strokes import judged_lines
 
 
-class Judged(NamedTuple):
+class MarkedAnswer(NamedTuple):
     student: str
     answer: Answer
     mark: AnswerMark
@@ -30,19 +30,19 @@ class ClassAnswers:
     written: StepScene  # The lecturer's scene, fitted as far as its key needs.
     key: AnswerKey | None
     problem: str  # Why there is no key.
-    judged: Sequence[Judged]
+    judged: Sequence[MarkedAnswer]
     unmarked: int
 
     @classmethod
-    def of(cls, step: Step, marks: Sequence[Judged | WorkbenchError]) -> Self:
-        written, judged = StepScene.as_written(step), [one for one in marks if isinstance(one, Judged)]
+    def of(cls, step: Step, marks: Sequence[MarkedAnswer | WorkbenchError]) -> Self:
+        written, judged = StepScene.as_written(step), [one for one in marks if isinstance(one, MarkedAnswer)]
         try:
             return cls(written, key_of(written), "", judged, len(marks) - len(judged))
         except WorkbenchError as error:
             return cls(written, None, str(error), judged, len(marks) - len(judged))
 
     @property
-    def answered(self) -> list[Judged]:
+    def answered(self) -> list[MarkedAnswer]:
         return [one for one in self.judged if one.mark.is_right is not None]
 
     @property
@@ -55,7 +55,7 @@ class ClassAnswers:
 
     @cached_property
     def judged_drawings(self) -> list[list[Floats]]:
-        """Each of the `answered` has the lines that its strokes stand for."""
+        """The lines that each answered drawing stands for, in the order of `answered`."""
         return [judged_lines(one.answer.strokes, self.written.window) for one in self.answered]
 
     @property
@@ -71,7 +71,7 @@ class ClassAnswers:
 
 
 def with_work_of(lesson: Lesson, hand_in: HandIn) -> Lesson:
-    """Each step is on that student's data, with its answer committed, so that the verdicts show."""
+    """Return the lesson on a student's data, with their answers committed so that the verdicts show."""
     lesson = identified(lesson).as_written()
     steps = (_with_reply(step, hand_in) if step.question else step for step in lesson.steps)
     title = f"{' '.join(hand_in.student.split())[:40]} – {lesson.title}"[:MAX_TITLE]

@@ -17,7 +17,7 @@ _NEAR_THE_POINTS = 0.15  # Of the plot's side. Farther out, nobody can tell wher
 
 
 def true_boundary(scene: StepScene) -> list[Floats]:
-    """In the data plot's positions, within the author's window."""
+    """Return the model's boundary as lines (vertices, 2) on the data plot, within the author's window."""
     return scene.cached("boundary", lambda: _traced(scene))
 
 
@@ -34,13 +34,13 @@ def _traced(scene: StepScene) -> list[Floats]:
 
 
 def step_pair(scene: StepScene) -> list[int]:
-    """The Weights plot's two weights."""
+    """Return the indices of the two weights on the Weights plot's axes."""
     objective, plane = scene.fit().need(Descent).objective, scene.step.view.plane
     return list(plane if plane and max(plane) < objective.size else objective.usual_pair)
 
 
 def next_step(scene: StepScene) -> Floats:
-    """(2, 2): where the run stands at the playhead and where it lands, in the Weights plot's two weights."""
+    """Return where the run stands at the playhead and where it lands, as (2, 2) on the Weights plot."""
     fit, view = scene.fit(), scene.step.view
     if (trajectory := fit.part(Trajectory)) is None or trajectory.objective.size < 2:
         raise WorkbenchError("The next step needs a model with two weights or more, and steps to take.")
@@ -53,9 +53,9 @@ def next_step(scene: StepScene) -> Floats:
 
 
 def boundary_miss(strokes: Sequence[Floats], scene: StepScene) -> float:
-    """The mean distance from the drawing to the boundary, or back if that is more, as a share of the plot.
+    """Return the mean distance from the drawing to the boundary, or back if that is more.
 
-    Only the stretches near the points count, if each has some.
+    It is a share of the plot's side. Only the stretches near the points count, if each has some.
     """
     window, dataset = scene.window, scene.project.dataset
     drawn, true = (
@@ -71,6 +71,6 @@ def boundary_miss(strokes: Sequence[Floats], scene: StepScene) -> float:
 
 
 def landing_miss(click: Floats, scene: StepScene) -> float:
-    """As a share of the step's length."""
+    """Return the distance from a click to where the step lands, as a share of the step's length."""
     start, end = next_step(scene)
     return float(np.hypot(*(click - end)) / np.hypot(*(end - start)))

@@ -18,7 +18,11 @@ from workbench.core.questions.stamps import carried_over, change_since, stamp_of
 
 
 class Changes(NamedTuple):
-    """Only the rows that differ, since another computer may draw the same points with other last digits."""
+    """A learner's edits of a scene.
+
+    It holds only the rows that differ, since another computer may draw the same points with other last
+    digits.
+    """
 
     scene: Project  # With the rows that were added or changed; or with all, if `gone` is None.
     gone: tuple[int, ...] | None  # The ids of the rows that were removed or changed.
@@ -62,7 +66,7 @@ class HandIn:
 
     @classmethod
     def of(cls, lesson: Lesson, time: str) -> Self:
-        """The lesson is the students' copy, with a student's work in it."""
+        """Return the hand-in for a students' copy that has a student's work in it."""
         if not (lesson.homework and plain_id(student := lesson.homework.student)):
             raise WorkbenchError("Type your student id first.")
         replies, asking = {}, identified(lesson).asking
@@ -74,7 +78,7 @@ class HandIn:
         return cls(lesson.title, student, time, replies, {at: stamp_of(step) for at, step in asking.items()})
 
     def _stamp_for(self, step: Step) -> tuple[int, Stamp] | None:
-        """Finds the step's question in the student's copy, and gives its place and its stamp there."""
+        """Return the place and the stamp of the step's question in the student's copy, if it is there."""
         question = step.question
         assert question
         if self.fingerprint and question.former:
@@ -83,7 +87,11 @@ class HandIn:
         return next(((at, stamp) for at, stamp in self.stamps.items() if stamp.question == question.id), None)
 
     def answers(self, lesson: Lesson) -> bool:
-        """Next week's lesson may be an edited copy of this one, so under another title most must agree."""
+        """Return whether this is a hand-in for that lesson.
+
+        Next week's lesson may be an edited copy of this one, so under another title most questions must
+        agree.
+        """
         asking = identified(lesson).asking.values()
         shared = [(found[1], step) for step in asking if (found := self._stamp_for(step))]
         if self.title.split() == lesson.title.split():
@@ -94,12 +102,15 @@ class HandIn:
         return 2 * alike > len(asking)
 
     def words_on(self, step: Step) -> str:
-        """Gives the student's sentences on the step's question, even if the answer cannot be marked."""
+        """Return the student's sentences on the step's question, even if the answer cannot be marked."""
         found = self._stamp_for(step)
         return self.replies[found[0]].answer.words if found and found[0] in self.replies else ""
 
     def reply_to(self, step: Step) -> Reply | None:
-        """Raises a `WorkbenchError` if the student did not see the question as the step now puts it."""
+        """Return the student's reply to the step's question, or None if they gave none.
+
+        Raise a `WorkbenchError` if they did not see the question as the step now puts it.
+        """
         if (found := self._stamp_for(step)) is None:
             raise WorkbenchError("The question was not in the student’s copy.")
         place, stamp = found
@@ -109,7 +120,7 @@ class HandIn:
         return reply and reply._replace(answer=carried_over(reply.answer, stamp, step))
 
     def step_with(self, step: Step, reply: Reply | None) -> Step:
-        """Gives the lecturer's step on this student's data, with the reply as its edit."""
+        """Return the lecturer's step on this student's data, with the reply as its edit."""
         step = step_for(replace(step, edited=None), self.student)
         if reply is None:
             return step

@@ -8,14 +8,17 @@ from workbench.core.questions.stamps import change_since, stamp_of
 
 
 class HandedOut:
-    """A file does not tell whether it was assigned, so any question that was not written just now may be."""
+    """The questions as students may already have them.
+
+    A file does not tell whether it was assigned, so any question that was not written just now may be.
+    """
 
     def __init__(self) -> None:
         self._stamps: dict[str, Stamp] = {}  # By the question's id.
         self._drafts: set[str] = set()
 
     def new_draft(self) -> str:
-        """Gives the id for a question that no student has yet."""
+        """Return the id for a question that no student has yet."""
         self._drafts.add(draft := new_id())
         return draft
 
@@ -26,7 +29,10 @@ class HandedOut:
             self._drafts.discard(stamp.question)
 
     def warning(self, lesson: Lesson | None, place: int) -> str:
-        """A question that is seen for the first time is taken to be as the students have it."""
+        """Return what the edits of a step would do to its marks, or "".
+
+        A question that is seen for the first time is taken to be as the students have it.
+        """
         asking = identified(lesson).asking if lesson else {}
         for step in asking.values():
             if step.question and step.question.id not in self._stamps.keys() | self._drafts:

@@ -20,7 +20,10 @@ _FEWEST_TO_SAMPLE = 20  # Rows. Fewer were placed with care, and each one matter
 
 
 def plain_id(student: str) -> str:
-    """This text seeds a student's data. Stored ids rely on it, so new rules belong in `tidy_id`."""
+    """Return the text that seeds a student's data.
+
+    Stored ids rely on it, so new rules belong in `tidy_id`.
+    """
     return "".join(unicodedata.normalize("NFKC", student).casefold().split())
 
 
@@ -35,7 +38,10 @@ def students_copy(lesson: Lesson) -> Lesson:
 
 
 def own_data(project: Project, student: str) -> Project:
-    """Drawn points are drawn again, and those that the author added stay. Of other rows, a tenth goes."""
+    """Return the project on one student's data.
+
+    Drawn points are drawn again, and those that the author added stay. Of other rows, a tenth goes.
+    """
     dataset, generator = project.dataset, project.generator
     seed = int.from_bytes(digest(plain_id(student), generator.seed if generator else 0)[:4])
     if generator and np.array_equal(dataset.ids[: generator.size], np.arange(generator.size)):
@@ -56,14 +62,14 @@ def own_data(project: Project, student: str) -> Project:
 
 
 def step_for(step: Step, student: str) -> Step:
-    """Without an id, or if its question is the same for all, the step as written."""
+    """Return the step on a student's data, or as written if there is no id or all get the same data."""
     if not (plain_id(student) and step.question and step.question.personal):
         return step
     return replace(step, project=own_data(step.project, student))
 
 
 def doubts(step: Step) -> Iterator[str]:
-    """Why the question has no clear answer: as written, or for some of a few made-up students."""
+    """Yield why the question has no clear answer: as written, or for some of a few made-up students."""
     try:
         key_of(StepScene.as_written(step))
     except WorkbenchError as error:

@@ -1,4 +1,4 @@
-"""Gives each question of a lesson an id, which then lasts through every edit."""
+"""The ids of a lesson's questions, which last through every edit."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from workbench.core.questions.stamps import digest, stamp_of
 
 
 def _fingerprint(lesson: Lesson) -> str:
-    """Format 2 knew a lesson by this digest, so it must never change."""
+    """Return the digest by which format 2 knew a lesson. It must never change."""
     asked = [
         (
             place,
@@ -22,12 +22,15 @@ def _fingerprint(lesson: Lesson) -> str:
 
 
 def first_id(fingerprint: str, place: int) -> str:
-    """A lesson of format 2, its students' copy and their hand-ins all come to the same id by this."""
+    """Return the id that a question of format 2 gets, alike in the lesson, its copy and the hand-ins."""
     return f"{fingerprint}-{place}"
 
 
 def identified(lesson: Lesson) -> Lesson:
-    """A question that has no id is also stamped as it stands, for the hand-ins that have no stamps."""
+    """Return the lesson with a distinct id for each question.
+
+    A question that has no id is also stamped as it stands, for the hand-ins that have no stamps.
+    """
     steps, taken = list(lesson.steps), set[str]()
     for place, step in lesson.asking.items():
         assert step.question

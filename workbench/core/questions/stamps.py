@@ -1,4 +1,4 @@
-"""Stamps a question as it is put, and tells whether an answer given under a stamp still answers it."""
+"""The stamp of a question as it is put, and whether an answer given under a stamp still answers it."""
 
 import hashlib
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _of_rows(dataset: Dataset) -> str:
 
 
 def stamp_of(step: Step) -> Stamp:
-    """The step must be as it was written, and not on a student's own data."""
+    """Return the stamp of a step's question. The step must be as written, and not on a student's data."""
     question, project, view = step.question, step.project, step.view
     assert question
     chosen, split = project.setup(view.setup), project.split
@@ -81,7 +81,7 @@ def stamp_of(step: Step) -> Stamp:
 
 
 def change_since(then: Stamp, step: Step) -> str:
-    """Says in a clause why answers given under the stamp cannot be marked on the step, if that is so."""
+    """Return a clause on why answers given under the stamp cannot be marked on the step, or ""."""
     question, now = step.question, stamp_of(step)
     assert question
     seen = set(question.rests_on)
@@ -98,7 +98,7 @@ def change_since(then: Stamp, step: Step) -> str:
 
 
 def carried_over(answer: Answer, then: Stamp, step: Step) -> Answer:
-    """Gives the answer with its choice at the place that the option has now."""
+    """Return the answer with its choice at the place that the option has now."""
     if answer.choice is None or answer.choice >= len(then.options):
         return replace(answer, choice=None)
     if (place := _new_places(then, stamp_of(step)).get(answer.choice)) is None:
@@ -107,7 +107,10 @@ def carried_over(answer: Answer, then: Stamp, step: Step) -> Answer:
 
 
 def _new_places(then: Stamp, now: Stamp) -> dict[int, int]:
-    """Words count before ids, since an author may reorder options by typing them again."""
+    """Return each option's new place by its old one.
+
+    Words count before ids, since an author may reorder options by typing them again.
+    """
     places: dict[int, int] = {}
     for parts in (("id", "words"), ("words",), ("id",)):
         for old, was in enumerate(then.options):

@@ -17,7 +17,7 @@ _SAMPLES = 300
 
 
 def in_square(points: Floats, window: Limits) -> Floats:
-    """Maps the window to the unit square."""
+    """Return points (count, 2) in coordinates that make the window the unit square."""
     (left, right), (bottom, top) = np.reshape(window, (2, 2))
     with np.errstate(over="ignore"):
         return np.asarray(np.clip((points - (left, bottom)) / (right - left, top - bottom), -10, 10))
@@ -34,7 +34,7 @@ def evenly_along(lines: Sequence[Floats]) -> Floats:
 
 
 def gaps(points: Floats, others: Floats) -> Floats:
-    """Gives the distance from each point to the nearest of the others."""
+    """Return the distance from each point to the nearest of the others."""
     across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
     return np.asarray(np.sqrt((across * across + up * up).min(axis=1)))
 
@@ -44,7 +44,10 @@ def is_dot(stroke: Stroke, window: Limits) -> bool:
 
 
 def judged_lines(strokes: Sequence[Stroke], window: Limits) -> list[Floats]:
-    """Dots are dropped, and a straight stroke runs on to the window's edge, or until it meets another."""
+    """Return the lines (vertices, 2) that the strokes stand for.
+
+    Dots are dropped, and a straight stroke runs on to the window's edge, or until it meets another.
+    """
     drawn = [np.array(stroke) for stroke in strokes if not is_dot(stroke, window)]
     if not drawn:
         return []
@@ -70,7 +73,7 @@ def judged_lines(strokes: Sequence[Stroke], window: Limits) -> list[Floats]:
 
 
 def _straightened(lines: Sequence[Floats]) -> Floats | None:
-    """Gives the ends of the segment that fits the lines best, or None if they are not straight."""
+    """Return the ends of the segment that fits the lines best, or None if they are not straight."""
     points = evenly_along(lines)
     centre = points.mean(axis=0)
     directions = np.linalg.svd(points - centre, full_matrices=False).Vh
@@ -82,12 +85,12 @@ def _straightened(lines: Sequence[Floats]) -> Floats | None:
 
 
 def _along(segment: Floats, shares: Floats) -> Floats:
-    """Gives points of the segment's line, where 0 is its start and 1 its end."""
+    """Return points of the segment's line, where 0 is its start and 1 its end."""
     return np.asarray(segment[0] + np.outer(shares, segment[1] - segment[0]))
 
 
 def _crossings(segment: Floats, line: Floats) -> Floats:
-    """Gives the shares, as for `_along`, at which the segment's line crosses the other line."""
+    """Return the shares, as for `_along`, at which the segment's line crosses the other line."""
     across, up = direction = segment[1] - segment[0]
     shares, sides = np.array([direction, (-up, across)]) @ (line - segment[0]).T / (direction @ direction)
     at = np.flatnonzero((sides[:-1] < 0) != (sides[1:] < 0))

@@ -12,12 +12,12 @@ _UNSEEN = re.compile(
 
 
 def tidy_id(typed: str) -> str:
-    """Drops the characters that cannot be seen, and writes the digits of any script as 0 to 9."""
+    """Return an id without its invisible characters, and with the digits of any script as 0 to 9."""
     signs = _UNSEEN.sub("", " ".join(typed.split()))
     seen = (sign for sign in signs if unicodedata.category(sign) not in ("Cc", "Cf"))
     return " ".join("".join(str(unicodedata.decimal(sign, sign)) for sign in seen).split())
 
 
 def student_key(student: str) -> str:
-    """Two ids have the same key exactly when they name the same student."""
+    """Return a key that is the same for two ids exactly when they name the same student."""
     return plain_id(tidy_id(student))

@@ -10,7 +10,10 @@ _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?")
 
 
 def typed_number(text: str) -> float | None:
-    """Such as 0.25, 0,25, −1/3, ½, 2e-3 or 25%. A comma is always a decimal sign. None if it is no number."""
+    """Return the value of a text such as 0.25, 0,25, −1/3, ½, 2e-3 or 25%, or None if it is no number.
+
+    A comma is always a decimal sign.
+    """
     # Normalising would turn 10² into 102, and 1½ into 11/2.
     if any(unicodedata.category(sign) == "No" for sign in text) and any(map(str.isdecimal, text)):
         return None

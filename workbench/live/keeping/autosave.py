@@ -95,7 +95,10 @@ class Autosave(QObject):
             copy.draft.replace(copy.path)
 
     def _edited_built_in(self) -> dict[Visit, dict[int, StepEdit]]:
-        """Only the steps that have changed here are listed, since other windows may have changed others."""
+        """Return the edits of the built-in lessons.
+
+        Only the steps that have changed here are listed, since other windows may have changed others.
+        """
         found: dict[Visit, dict[int, StepEdit]] = defaultdict(dict)
         for visit in self._workspace.tutor.visits:
             for place, work in visit.steps.items() if visit.name else ():

@@ -28,7 +28,10 @@ class Copy:
         self._lock.setStaleLockTime(0)  # Only the death of its process frees it.
 
     def claim(self) -> bool:
-        """A lock that no living process holds is taken over, whichever host or process it names."""
+        """Lock the copy for this window, and return whether that worked.
+
+        A lock that no living process holds is taken over, whichever host or process it names.
+        """
         lock = self._lock
         # Qt trusts a lock that names another host. The system refuses to remove one that is really held.
         return lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
@@ -38,7 +41,7 @@ class Copy:
 
     @property
     def origin(self) -> tuple[Path | None, str]:
-        """The project's file, and its stamp."""
+        """The project's file, and the stamp that it had."""
         words = ""
         with suppress(OSError):
             words = self._note.read_text(encoding="utf-8", errors="surrogateescape")
@@ -67,7 +70,7 @@ class Copy:
         return path.name if path else "Untitled"
 
     def discard(self, title: str = "") -> None:
-        """It is no longer offered, but can still be restored for some weeks."""
+        """Stop offering the copy. It can still be restored for some weeks."""
         with suppress(OSError):
             self._discarded.write_text(title, encoding="utf-8", errors="replace")
 
@@ -89,7 +92,7 @@ class Copy:
 
 
 def keep_discarded(work: Work, title: str) -> None:
-    """Work that the user lets go gets a copy that can be restored for some weeks."""
+    """Keep a copy of work that the user lets go, which can be restored for some weeks."""
     from workbench.files.projects import save_project
 
     copy = Copy()
@@ -104,7 +107,7 @@ def keep_discarded(work: Work, title: str) -> None:
 
 
 def abandoned_copies() -> list[Copy]:
-    """No window holds these copies. The newest comes first."""
+    """Return the copies that no window holds, the newest first."""
     found = []
     for copy in (Copy(path.stem) for path in (home() / "unsaved").glob("[0-9a-f]" * 32 + ".workbench")):
         if copy.is_discarded or copy.claim():

@@ -10,7 +10,7 @@ from workbench.live.state.document import Work
 
 
 def built_in_visit(name: str) -> Visit:
-    """Earlier answers are in place. Other earlier edits wait until they are asked for."""
+    """Open a built-in lesson with its earlier answers. Other earlier edits wait until they are asked for."""
     from workbench.files.lessons import shipped_lesson
 
     lesson = shipped_lesson(name)
@@ -34,5 +34,8 @@ def built_in_visit(name: str) -> Visit:
 
 
 def lesson_progress(name: str, visits: Iterable[Visit] = ()) -> tuple[int, int]:
-    """A built-in lesson's questions that are answered, and all. `Tutor.visits` has the latest answers."""
+    """Return the number of a built-in lesson's questions that are answered, and the number of all.
+
+    `Tutor.visits` has the latest answers.
+    """
     return (next((visit for visit in visits if visit.name == name), None) or built_in_visit(name)).progress

@@ -19,7 +19,7 @@ _LONGEST_WRITE = 3_000  # Milliseconds. An older lock was left by a crash.
 
 
 class StepEdit(NamedTuple):
-    """A step as one window has it."""
+    """A built-in lesson's step, as one window has it."""
 
     scene: Project
     edited: Edited | None
@@ -34,7 +34,7 @@ class StepEdit(NamedTuple):
         return cls(work.project, visit.edited(place), work.asking, seen)
 
     def would_erase_answer(self, stored: Edited | None) -> bool:
-        """An answer from another window gives way only to an answer."""
+        """Return whether this edit would replace another window's answer with no answer."""
         if not (stored and self._is_answered(stored.project)) or self._is_answered(self.scene):
             return False
         return stored.project.answer not in self.answers_seen
@@ -48,12 +48,15 @@ def _file(lesson_name: str) -> Path:
 
 
 def _asked(step: Step) -> object:
-    """An answer is not kept for a question that has since changed."""
+    """Return what identifies a step's question, so that no answer is kept for one that has changed."""
     return step.question and replace(step.question, explanation="")
 
 
 def earlier_edits(lesson_name: str, lesson: Lesson) -> dict[int, Edited]:
-    """Steps are matched by their titles, since a later release may have reordered them."""
+    """Return the stored edits by the step's place.
+
+    Steps are matched by their titles, since a later release may have reordered them.
+    """
     from workbench.files.projects import load_project
 
     with suppress(WorkbenchError):
@@ -68,7 +71,7 @@ def earlier_edits(lesson_name: str, lesson: Lesson) -> dict[int, Edited]:
 
 
 def remember(lesson_name: str, lesson: Lesson, edits: Mapping[int, StepEdit]) -> None:
-    """These steps are written among what the file holds now, which another window may have changed."""
+    """Write these steps among what the file holds now, which another window may have changed."""
     from workbench.files.projects import save_project
 
     path, first = _file(lesson_name), lesson.steps[0]

@@ -24,7 +24,8 @@ def _judge(asking: Asking, project: Project) -> Verdict:
     from workbench.core.questions.marking import key_of, mark_of
     from workbench.core.questions.step_scene import StepScene
 
-    step = replace(asking.step, question=replace(asking.question, locks=()))  # They held, or have lifted.
+    # The document has enforced the locks while the question was open, and they lift afterwards.
+    step = replace(asking.step, question=replace(asking.question, locks=()))
     written = StepScene.as_written(step)
     return Verdict(key_of(written), mark_of(written, StepScene(step, project)))
 
@@ -58,17 +59,17 @@ class Quiz:
 
     @property
     def target(self) -> str:
-        """What a drag or a click on a plot now draws, if anything."""
+        """What a drag or a click on a plot now draws, or "" if nothing."""
         asking = self._document.asking
         return asking.target if asking and self.takes_answer else ""
 
     def draft(self, text: str, **changes: Any) -> None:
-        """`text` names the edit in the Undo menu entry."""
+        """Change fields of the answer, if it is still open. `text` names the edit in the Undo menu entry."""
         if self.takes_answer:
             self._document.edit_answer(text, replace(self.answer, **changes))
 
     def type_in(self, text: str, **changes: Any) -> None:
-        """Each key is stored at once, and a run of them is undone together."""
+        """Draft the answer after a keystroke. A run of keystrokes is undone together."""
         history = self._document.history
         earlier = history.latest
         self.draft(text, **changes)
@@ -76,7 +77,7 @@ class Quiz:
             history.merge_last_two()
 
     def commit(self) -> None:
-        """With whatever has been answered so far, which may be nothing."""
+        """Commit whatever has been answered so far, which may be nothing, and show the outcome."""
         document = self._document
         if not (self.can_reveal and (asking := document.asking)):
             return
@@ -92,7 +93,7 @@ class Quiz:
             document.look(step=veil.step + 1)
 
     def try_again(self) -> None:
-        """The scene goes back to the one that was asked about. A goal keeps edits that break no lock."""
+        """Go back to the scene that was asked about. A goal keeps edits that break no lock."""
         document = self._document
         if self.is_revealed and (asking := document.asking):
             self._playback.pause()
@@ -103,7 +104,10 @@ class Quiz:
                 document.show_scene("Try again", step.project, step.view)
 
     def verdict(self) -> Verdict | WorkbenchError | None:
-        """None while it is being found, or may not be told. A goal that hides nothing is checked live."""
+        """Return the verdict, or None while it is being found or may not be told.
+
+        A goal that hides nothing is checked live.
+        """
         document, asking = self._document, self._document.asking
         is_live = asking and asking.question.is_about_edits and not (asking.homework or document.veil)
         if not (asking and (is_live or self.is_revealed)):

@@ -39,7 +39,7 @@ class Tutor(QObject):
         return self.visit.progress if self.visit else (0, 0)
 
     def set_student(self, student: str) -> int:
-        """Returns how many answers were given on other data than this id's."""
+        """Set the student's id, and return how many answers were given on other data than this id's."""
         if not (visit := self.visit) or student == visit.student:
             return 0
         self._document.end()
@@ -50,7 +50,7 @@ class Tutor(QObject):
 
     @property
     def path(self) -> Path | None:
-        """Of `shown_work`."""
+        """The file of `shown_work`, or None if it has none."""
         holder = self.visit.file if self.visit and not self.visit.is_own else self._own or self._document
         return holder.path if holder else None
 
@@ -74,13 +74,13 @@ class Tutor(QObject):
 
     @property
     def shown_work(self) -> Work:
-        """What Save writes."""
+        """The work that Save writes."""
         self._note_the_step()
         return self.visit.as_project() if self.visit and not self.visit.is_own else self.own_work
 
     @property
     def unsaved_visits(self) -> list[Visit]:
-        """A built-in lesson's edits are kept without asking."""
+        """The visits with unsaved work. A built-in lesson is never one, since its edits are kept unasked."""
         return [visit for visit in self.visits if visit.file and visit.modified]
 
     @property
@@ -97,8 +97,8 @@ class Tutor(QObject):
     def _waiting(self) -> Visit | None:
         if self.lesson and self.lesson.homework:
             return None
-        own = (self._own or self._document).project.lesson
-        mine = [Visit(own)] if own and not (self.visit and self.visit.is_own) else []
+        lesson = (self._own or self._document).project.lesson
+        mine = [Visit(lesson)] if lesson and not (self.visit and self.visit.is_own) else []
         others = [visit for visit in reversed(self._visits) if visit is not self.visit]
         homework = [visit for visit in (*mine, *others) if visit.lesson.homework]
         last = [visit for visit in others if visit is self._last] or mine
@@ -129,7 +129,7 @@ class Tutor(QObject):
             self._arrive(visit, place)
 
     def reset(self) -> None:
-        """It is an edit, so Undo brings back what was tried."""
+        """Put the step back as it was written. That is an edit, so Undo brings back what was tried."""
         if step := self.step:
             self._document.show_scene("Reset the step", step.project, step.view)
             self._begin()
@@ -145,10 +145,10 @@ class Tutor(QObject):
     def leave(self) -> None:
         if self.visit:
             self._put_aside()
-            own, self._own = self._own, None
-            assert own
+            work, self._own = self._own, None
+            assert work
             self._playback.pause()
-            self._document.take_up(own)
+            self._document.take_up(work)
             self.changed.emit()
 
     def forget(self, visit: Visit) -> None:
@@ -157,7 +157,7 @@ class Tutor(QObject):
         self._visits.remove(visit)
 
     def mark_saved(self, path: Path, stamp: str) -> None:
-        """`shown_work` is now in that file."""
+        """Note that `shown_work` is now in that file."""
         if (visit := self.visit) is None:
             self._document.mark_saved(path, stamp)
             return

@@ -9,7 +9,7 @@ from workbench.live.state.document import Work
 
 
 def _moved(edited: Project, old: Project, new: Project) -> Project:
-    """The edits and the answer that were made on one student's data, on another's."""
+    """Return the edits and the answer that were made on one student's data, laid over another's."""
     from workbench.core.questions.hand_in import Changes
 
     changes = Changes.between(old, edited)
@@ -50,17 +50,17 @@ class Visit:
         if step.question and place not in self._askings:
             from workbench.core.questions.homework import step_for
 
-            own = step_for(step, self.student)
-            self._askings[place] = Asking(own, step.question, self.lesson.homework, self.handed_in)
+            personal = step_for(step, self.student)
+            self._askings[place] = Asking(personal, step.question, self.lesson.homework, self.handed_in)
         return self._askings.get(place)
 
     def step(self, place: int) -> Step:
-        """As written, on the student's own data."""
+        """Return a step as it was written, on the student's own data."""
         return asking.step if (asking := self.asking(place)) else self.lesson.steps[place]
 
     @property
     def unanswered(self) -> list[int]:
-        """Outside homework, an answer counts once it is committed."""
+        """The places of the unanswered questions. Outside homework, an answer counts once it is committed."""
         left = []
         for place in self.lesson.asking:
             asking, project = self.asking(place), self.work_at(place).project
@@ -71,12 +71,12 @@ class Visit:
 
     @property
     def progress(self) -> tuple[int, int]:
-        """The questions that are answered, and all."""
+        """The number of questions that are answered, and the number of all."""
         total = len(self.lesson.asking)
         return total - len(self.unanswered), total
 
     def set_student(self, student: str) -> int:
-        """The answers move to the new id's data. Returns how many were given on other data than that."""
+        """Move the answers to a new id's data, and return how many were given on other data than that."""
         from workbench.core.questions.homework import plain_id
 
         assert self.lesson.homework
@@ -100,7 +100,7 @@ class Visit:
         return work._replace(asking=self.asking(place))
 
     def edited(self, place: int, *, answer_too: bool = True) -> Edited | None:
-        """A change of view alone is no edit."""
+        """Return a step's edited scene, or None if it has no edit. A change of view alone is none."""
         work, written = self.work_at(place), self.step(place).project
         if work.project.answer and not answer_too:
             written = replace(written, answer=work.project.answer)
@@ -114,7 +114,7 @@ class Visit:
         return lesson if lesson.has_work else replace(lesson, place=0)
 
     def as_project(self, holder: Work | None = None) -> Work:
-        """What saving it writes: the lesson's project, with the work beside the author's scenes."""
+        """Return what saving writes: the lesson's project, with the work beside the author's scenes."""
         first = self.lesson.steps[0]
         holder = self.file or holder or Work.opened(first.project, first.view)
         project = replace(holder.project, lesson=self.with_work())

@@ -21,7 +21,7 @@ class Asking:
     handed_in: bool = False  # A lecturer is looking at a student's work.
 
     def is_students(self, project: Project) -> bool:
-        """Whether the answer is the one that was handed in, and not the lecturer's own try."""
+        """Return whether the answer is the one that was handed in, and not the lecturer's own try."""
         return bool(self.handed_in and self.step.edited and project.answer == self.step.edited.project.answer)
 
     @property
@@ -30,7 +30,7 @@ class Asking:
 
     @property
     def target(self) -> str:
-        """What is to be drawn, if anything."""
+        """What is to be drawn on a plot, or "" if nothing is."""
         return self.question.drawing_target
 
     @cached_property
@@ -45,7 +45,7 @@ class Asking:
         return self._written.window
 
     def is_open(self, project: Project) -> bool:
-        """Homework stays open, so that answers can be revised."""
+        """Return whether the answer can still be changed. In homework it always can."""
         return self.homework is not None or not (project.answer and project.answer.committed)
 
     def is_answered(self, project: Project) -> bool:
@@ -73,7 +73,7 @@ class Asking:
         return ("data", "settings") if self.needs_id else self.question.locks
 
     def objection(self, before: Project, after: Project) -> str:
-        """Why this edit may not be made while the question is open, if so."""
+        """Return why this edit may not be made while the question is open, or "" if it may."""
         from workbench.core.questions.locks import differences
 
         changed = differences(replace(self.step, project=before), after)

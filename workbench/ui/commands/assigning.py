@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from workbench.core.questions.handed_out import HandedOut
 
 
-class Warnings(QDialog):
-    """It stays open beside the editor, while the questions are mended."""
+class WarningsDialog(QDialog):
+    """The warnings from assigning. They stay open beside the editor, while the questions are mended."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -37,7 +37,7 @@ class Assigner(QObject):
     def __init__(self, workspace: Workspace, window: QWidget, saver: Saver) -> None:
         super().__init__(window)
         self._workspace, self._tutor, self._window, self._saver = workspace, workspace.tutor, window, saver
-        self.warnings: Warnings | None = None
+        self.warnings: WarningsDialog | None = None
 
     @cached_property
     def handed_out(self) -> "HandedOut":
@@ -68,7 +68,7 @@ class Assigner(QObject):
         from workbench.files.homework import write_students_copy
 
         # The project's file may not hold the lesson yet, but it is where Save will put it.
-        if (own := self._tutor.own_work.path) and own.resolve() == path.resolve():
+        if (project_path := self._tutor.own_work.path) and project_path.resolve() == path.resolve():
             self._workspace.warn(f"“{path.name}” is your own project. Choose another name for the copy.")
             return
         if self.warnings:
@@ -89,7 +89,7 @@ class Assigner(QObject):
         else:
             self._workspace.say(f"{wrote} Hand out this file, and keep your own for marking.")
         if warnings:
-            self.warnings = self.warnings or Warnings(self._window)
+            self.warnings = self.warnings or WarningsDialog(self._window)
             self.warnings.heading.setText(f"{wrote} Look at these, and assign it again if you change any.")
             self.warnings.text.setPlainText("\n\n".join(warnings))
             self.warnings.show()

@@ -151,7 +151,7 @@ class Teaching(QObject):
             self._workspace.say(text, ("Bring back my edits", self._tutor.bring_back_earlier))
 
     def _beyond(self, by: int) -> int | str | None:
-        """The step that lies that way, or past the end of a shipped lesson, its neighbour's name."""
+        """Return the step that lies that way, or past the end of a shipped lesson, its neighbour's name."""
         tutor = self._tutor
         if tutor.lesson and 0 <= tutor.place + by < len(tutor.lesson.steps):
             return tutor.place + by + 1
@@ -159,12 +159,12 @@ class Teaching(QObject):
             return None
         from workbench.files.lessons import catalogue
 
-        names = [None, *(own.name for own in catalogue()), None]
+        names = [None, *(listed.name for listed in catalogue()), None]
         return names[names.index(tutor.visit.name) + by]
 
     @property
     def _reveals_first(self) -> bool:
-        """A clicker has one button for going on."""
+        """True if going on reveals the outcome first, since a clicker has only one button for both."""
         return self.presenting and self._workspace.quiz.can_reveal
 
     def turn(self, by: int) -> None:
@@ -191,7 +191,7 @@ class Teaching(QObject):
     def _show_editor(self) -> "LessonEditor":
         from workbench.ui.dialogs.lesson_editor import LessonEditor
 
-        if (own := self._tutor.own_work.project.lesson) and own.homework:
+        if (users_lesson := self._tutor.own_work.project.lesson) and users_lesson.homework:
             raise WorkbenchError("This window’s project is homework. Write your lesson in a new window.")
         self._tutor.leave()
         self.editor = self.editor or LessonEditor(
@@ -207,7 +207,10 @@ class Teaching(QObject):
         self._show_editor().add_step(scene)
 
     def edit(self) -> None:
-        """A lesson being followed becomes the user's own: a shipped one as a copy, a file as itself."""
+        """Open the lesson editor.
+
+        A lesson being followed becomes the user's own: a shipped one as a copy, a file as itself.
+        """
         visit = self._tutor.visit
         if visit and visit.file:
             self._saver.when_safe(partial(self._edit_file, visit))
@@ -215,8 +218,10 @@ class Teaching(QObject):
         self._show_editor()
         if visit and visit.name:
             lesson = visit.lesson
-            own = self._document.project.lesson
-            joined = replace(own, steps=own.steps + lesson.steps) if own else lesson
+            users_lesson = self._document.project.lesson
+            joined = (
+                replace(users_lesson, steps=users_lesson.steps + lesson.steps) if users_lesson else lesson
+            )
             if len(joined.steps) > MAX_STEPS:
                 raise WorkbenchError(f"With your own steps, that would pass the limit of {MAX_STEPS}.")
             self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))

@@ -32,11 +32,11 @@ class Marking(QObject):
         )
 
     def _lessons(self) -> list[Lesson]:
-        """Those open in this window that hold keys, the one on show first."""
-        visit, own = self._tutor.visit, self._tutor.own_work.project.lesson
+        """Return the lessons in this window that hold keys, the one on show first."""
+        visit, users_lesson = self._tutor.visit, self._tutor.own_work.project.lesson
         others = [one.lesson for one in reversed(self._tutor.visits) if one not in self._shown]
         first = self._shown.get(visit, visit.lesson) if visit else None
-        return [one for one in (first, own, *others) if one and one.asking and not one.homework]
+        return [one for one in (first, users_lesson, *others) if one and one.asking and not one.homework]
 
     def _lesson(self) -> Lesson:
         if not (lessons := self._lessons()):
@@ -44,7 +44,10 @@ class Marking(QObject):
         return lessons[0]
 
     def _is_unchanged(self, marked: Lesson) -> bool:
-        """Another lesson may be on show meanwhile, so the one that was marked is found by its questions."""
+        """Return whether the lesson is still as it was marked.
+
+        Another lesson may be on show meanwhile, so the one that was marked is found by its questions.
+        """
         from workbench.core.questions.identities import question_ids
 
         ids = question_ids(marked)
@@ -62,18 +65,18 @@ class Marking(QObject):
     def open(self, path: Path) -> None:
         from workbench.files.hand_ins import load_hand_in
 
-        def arrived(own: "HandIn") -> None:
-            if lesson := next((one for one in self._lessons() if own.answers(one)), None):
-                self._show(lesson, own)
+        def arrived(hand_in: "HandIn") -> None:
+            if lesson := next((one for one in self._lessons() if hand_in.answers(one)), None):
+                self._show(lesson, hand_in)
             else:
                 self._workspace.warn(
-                    f"“{path.name}” holds the answers of {own.student} to “{own.title}”. To see them, "
-                    "first open the lecturer’s own lesson."
+                    f"“{path.name}” holds the answers of {hand_in.student} to “{hand_in.title}”. To see "
+                    "them, first open the lecturer’s own lesson."
                 )
 
         self._workspace.task.start(f"Reading {path.name}…", partial(load_hand_in, path), arrived)
 
-    def _show(self, lesson: Lesson, own: "HandIn", place: int | None = None) -> None:
+    def _show(self, lesson: Lesson, hand_in: "HandIn", place: int | None = None) -> None:
         from workbench.core.questions.class_answers import with_work_of
 
         def arrived(theirs: Lesson) -> None:
@@ -93,8 +96,8 @@ class Marking(QObject):
             if self.dialog:
                 self.dialog.hide()  # It would cover what it has opened.
             self._workspace.say(
-                f"These are the data and answers of {own.student}. Your own work waits for you.",
+                f"These are the data and answers of {hand_in.student}. Your own work waits for you.",
                 ("Back to the marks", self.show_window) if has_marks else None,
             )
 
-        self._workspace.task.start("Opening the hand-in…", partial(with_work_of, lesson, own), arrived)
+        self._workspace.task.start("Opening the hand-in…", partial(with_work_of, lesson, hand_in), arrived)

@@ -73,7 +73,7 @@ def add_question_actions(actions: Actions, workspace: Workspace, window: QWidget
 
 
 def hand_in(workspace: Workspace, ask: Callable[[str, str, Callable[[Path], None]], None]) -> None:
-    """`ask` is given a title, a name for the file, and what writes it."""
+    """Write the student's hand-in. `ask` is given a title, a name for the file, and what writes it."""
     from workbench.core.questions.hand_in import HandIn
     from workbench.files.hand_ins import SUFFIX, save_hand_in
 
@@ -82,14 +82,14 @@ def hand_in(workspace: Workspace, ask: Callable[[str, str, Callable[[Path], None
     workspace.document.end()
     lesson, visit = workspace.tutor.shown_work.project.lesson, workspace.tutor.visit
     assert lesson and visit
-    own = HandIn.of(lesson, datetime.now().astimezone().isoformat(timespec="seconds"))
+    work = HandIn.of(lesson, datetime.now().astimezone().isoformat(timespec="seconds"))
     left = [str(place + 1) for place in visit.unanswered]
     state = f"{count(len(left), 'question')} unanswered" if left else "every question answered"
     where = f" ({'step' if len(left) == 1 else 'steps'} {listing(left, 12)})" if left else ""
 
     coded = [
         str(place + 1)
-        for place, reply in own.replies.items()
+        for place, reply in work.replies.items()
         if reply.changes and own_kinds(reply.changes.scene)
     ]
     # Nobody can run it but the student, so the goal would count as missed.
@@ -98,7 +98,7 @@ def hand_in(workspace: Workspace, ask: Callable[[str, str, Callable[[Path], None
 
     def write(path: Path) -> None:
         try:
-            save_hand_in(path, own)
+            save_hand_in(path, work)
         except WorkbenchError as error:
             workspace.warn(str(error))
             return
@@ -110,5 +110,5 @@ def hand_in(workspace: Workspace, ask: Callable[[str, str, Callable[[Path], None
 
     if left or coded:
         workspace.warn(f"You have {state}{where}.{no_code} You can hand in again later.")
-    name = "-".join(re.findall(r"\w+", f"{lesson.title[:40]} {own.student[:40]}")) or "homework"
+    name = "-".join(re.findall(r"\w+", f"{lesson.title[:40]} {work.student[:40]}")) or "homework"
     ask(f"Hand in, with {state}", name + SUFFIX, write)

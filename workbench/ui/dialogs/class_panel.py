@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QSizePolicy, QWidget
 
-from workbench.core.questions.class_answers import ClassAnswers, Judged
+from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.questions.marking import AnswerCount
 from workbench.live.workspace import Workspace
 from workbench.ui.controls import widgets
@@ -18,8 +18,8 @@ _MOST_BARS = 8
 _OWN_DATA = "Students had different data. Each is marked on their own."
 
 
-class _Words(Prose):
-    """Formulas are set on a thread, and no frame of the main window asks here again."""
+class _RefreshingProse(Prose):
+    """Prose that asks again for its formulas, since no frame of the main window does so here."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -35,12 +35,19 @@ class _Words(Prose):
             self.show_text(self._wanted)
 
 
-class _Bar(QWidget):
-    """Its words stand over it in the same column, which then hears when their height changes."""
+class _CountBar(QWidget):
+    """The number of students who gave one answer.
+
+    Its words stand over it in the same column, which then hears when their height changes.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.words, self.amount, self.bar = _Words(workspace), label(), QProgressBar(textVisible=False)
+        self.words, self.amount, self.bar = (
+            _RefreshingProse(workspace),
+            label(),
+            QProgressBar(textVisible=False),
+        )
         self.amount.setMinimumWidth(90)
         row((self.bar, 1), self.amount, on=self, margins=(0, 0, 0, 4), spacing=10)
 
@@ -57,9 +64,9 @@ class ClassPanel(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.question = widgets.Choice("Question", "The question whose answers are shown together.")
-        self.prompt, self.tally = _Words(workspace), label(role="muted")
+        self.prompt, self.tally = _RefreshingProse(workspace), label(role="muted")
         self.remark, self.plot = label(role="muted", wrap=True), ClassPlot()
-        self.bars = [_Bar(workspace) for _ in range(_MOST_BARS)]
+        self.bars = [_CountBar(workspace) for _ in range(_MOST_BARS)]
         parts = (part for bar in self.bars for part in (bar.words, bar))
         self._text = Scroller("The question, and the counts", self.prompt, *parts)
         self._text.column.insertSpacing(1, 6)
@@ -78,7 +85,7 @@ class ClassPanel(QFrame):
             spacing=6,
         )
 
-    def show_answers(self, answers: ClassAnswers, chosen: Judged | None) -> None:
+    def show_answers(self, answers: ClassAnswers, chosen: MarkedAnswer | None) -> None:
         question, counts = answers.written.step.question, answers.counts
         assert question
         self.prompt.show_text(question.prompt)

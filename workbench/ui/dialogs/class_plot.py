@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import padded_range
-from workbench.core.questions.class_answers import ClassAnswers, Judged
+from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.questions.drawings import next_step, step_pair
 from workbench.core.questions.marking import question_of
 from workbench.core.wording import count, number
@@ -25,7 +25,7 @@ _FAR = 1e150
 
 
 def _usual_range(values: Floats, kept: Sequence[float]) -> tuple[float, float]:
-    """One wild answer must not squeeze all the others into a pixel."""
+    """Return an axis's range without wild answers, which would squeeze all the others into a pixel."""
     if len(values):
         low, high = min(kept), max(kept)
         gaps = np.maximum(np.maximum(low - values, values - high), 0)
@@ -48,11 +48,11 @@ class ClassPlot(Canvas):
         super().__init__()
         self.setAccessibleName("The class's answers")
         self._answers: ClassAnswers | None = None
-        self._chosen: Judged | None = None
+        self._chosen: MarkedAnswer | None = None
         self.resized.connect(self._compose)
         appearance().changed.connect(self._compose)
 
-    def show_answers(self, answers: ClassAnswers, chosen: Judged | None) -> None:
+    def show_answers(self, answers: ClassAnswers, chosen: MarkedAnswer | None) -> None:
         self._answers, self._chosen = answers, chosen if chosen and chosen.mark.is_right is not None else None
         self._compose()
 
@@ -75,13 +75,13 @@ class ClassPlot(Canvas):
 
     def _spread(self, answers: ClassAnswers) -> Layers:
         assert answers.key and isinstance(answers.key.value, float)
-        theme, own, key = self.look.theme, answers.has_own_data, answers.key.value
+        theme, is_personal, key = self.look.theme, answers.has_own_data, answers.key.value
 
-        def place(one: Judged) -> float:
+        def place(one: MarkedAnswer) -> float:
             truth = key if one.own_key is None else one.own_key
-            return float(np.clip((one.answer.number or 0.0) - (truth if own else 0), -_FAR, _FAR))
+            return float(np.clip((one.answer.number or 0.0) - (truth if is_personal else 0), -_FAR, _FAR))
 
-        values, truth = np.array([place(one) for one in answers.answered]), 0.0 if own else key
+        values, truth = np.array([place(one) for one in answers.answered]), 0.0 if is_personal else key
         right = np.array([bool(one.mark.is_right) for one in answers.answered], dtype=bool)
         low, high = _usual_range(values, [truth])
         width = (high - low) / _BINS
@@ -90,7 +90,7 @@ class ClassPlot(Canvas):
         edges = truth + width * (np.arange((low - truth) // width - 1, (high - truth) // width + 3) - 0.5)
         good, bad = (np.histogram(values[part], edges)[0] for part in (right, ~right))
         top = 1.45 * max(1, (good + bad).max())
-        across = Scale("answer minus the student’s own key" if own else "answer", whole=is_whole)
+        across = Scale("answer minus the student’s own key" if is_personal else "answer", whole=is_whole)
         self.set_axes((edges[0], edges[-1], 0, top), across, Scale("students", whole=True))
         bars = [
             Area(box(left + 0.06 * width, left + 0.94 * width, base, base + size), verdict_colour(is_right))
@@ -102,7 +102,7 @@ class ClassPlot(Canvas):
         def upright(at: float) -> list[Floats]:
             return [np.array([(at, 0), (at, top)])]
 
-        words = "their own key" if own else f"key: {number(key)}"
+        words = "their own key" if is_personal else f"key: {number(key)}"
         return {
             "grid": [self.grid_lines()],
             "answers": bars,
@@ -143,11 +143,11 @@ class ClassPlot(Canvas):
         theme, written, answered = self.look.theme, answers.written, answers.answered
         ends, names = next_step(written), written.fit().weight_names
 
-        def click(one: Judged) -> Floats:
+        def click(one: MarkedAnswer) -> Floats:
             return np.asarray(np.clip(_arrays(one.answer.strokes)[-1][-1], -_FAR, _FAR))
 
         clicks = np.reshape([click(one) for one in answered], (-1, 2))
-        own = [np.array([click(one), one.own_key]) for one in answered if one.own_key is not None]
+        misses = [np.array([click(one), one.own_key]) for one in answered if one.own_key is not None]
         reach = np.hypot(*(ends[1] - ends[0])) * np.array([-0.4, 0.4])
         (left, right), (bottom, top) = (
             _usual_range(clicks[:, axis], [*ends[:, axis], *(ends[1, axis] + reach)]) for axis in (0, 1)
@@ -156,12 +156,12 @@ class ClassPlot(Canvas):
         scales = [Scale(names[index]) for index in step_pair(written)]
         frame = self.set_axes((left, right, bottom, top), *scales, equal=True)
         verdicts = np.array([bool(one.mark.is_right) for one in answered], dtype=bool)
-        keys = [Key("step on your data" if own else "the step", theme.text)]
-        keys += [Key("to their own landing", theme.faded(theme.muted, 0.5))] if own else []
+        keys = [Key("step on your data" if misses else "the step", theme.text)]
+        keys += [Key("to their own landing", theme.faded(theme.muted, 0.5))] if misses else []
         ring = Marker("circle", 15, None, theme.accent, 2)
         return {
             "grid": [self.grid_lines()],
-            "misses": [Lines(own, theme.faded(theme.muted, 0.5))],
+            "misses": [Lines(misses, theme.faded(theme.muted, 0.5))],
             "answers": [
                 Dots(clicks[verdicts == is_right], Marker("circle", 7, verdict_colour(is_right), theme.card))
                 for is_right in (False, True)

@@ -35,7 +35,7 @@ def ask_for_folder(parent: QWidget, title: str, then: Callable[[Path], object]) 
 def ask_to_save(
     parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], others: Sequence[str] = ()
 ) -> None:
-    """The file gets the suggested name's ending, unless the user types one of the `others`."""
+    """Ask for a file's name. It gets the suggested ending, unless the user types one of the `others`."""
     # Only a name that the dialog is made with is selected, so that typing replaces it.
     dialog, suffix = QFileDialog(parent, title, _beside_the_last_file(suggestion)), Path(suggestion).suffix
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -63,12 +63,16 @@ class Gallery(QDialog):
         )
 
     def start(self, current: object, answered: Callable[[str], int]) -> None:
-        names = [own.name for own in self._listings]
+        names = [listed.name for listed in self._listings]
         self.list.answered = [answered(name) for name in names]
-        for place, own in enumerate(self._listings):
-            about = f"{own.topic}. {own.summary} {_progress(self.list.answered[place], own.questions)}."
+        for place, listed in enumerate(self._listings):
+            about = (
+                f"{listed.topic}. {listed.summary} {_progress(self.list.answered[place], listed.questions)}."
+            )
             self.list.item(place).setData(Qt.ItemDataRole.AccessibleDescriptionRole, about)
-        self.total.set_text(_progress(sum(self.list.answered), sum(own.questions for own in self._listings)))
+        self.total.set_text(
+            _progress(sum(self.list.answered), sum(listed.questions for listed in self._listings))
+        )
         self.search.clear()
         self.list.setCurrentRow(names.index(current) if current in names else max(0, self.list.currentRow()))
         self._describe()
@@ -79,7 +83,7 @@ class Gallery(QDialog):
             self.drawing.start_steps("Drawing the thumbnails…", self._draw(current_theme()), lambda _: None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The keys that the search box or the cards pass up."""
+        """Handle the keys that the search box or the cards pass up."""
         if event.key() == Qt.Key.Key_Down:
             self.list.setFocus()
         elif event.key() == Qt.Key.Key_Backspace:
@@ -97,8 +101,8 @@ class Gallery(QDialog):
             self.search.insert(text)
 
     def _filter(self, search: str) -> None:
-        for place, own in enumerate(self._listings):
-            self.list.setRowHidden(place, not own.matches(search))
+        for place, listed in enumerate(self._listings):
+            self.list.setRowHidden(place, not listed.matches(search))
         self.list.arrange()
         # Enter should open the lesson of that name, and not the first one that mentions it.
         shown = self.list.shown
@@ -108,22 +112,24 @@ class Gallery(QDialog):
 
     def _describe(self) -> None:
         place = self.list.currentRow()
-        own = self._listings[place] if place >= 0 else None
-        self._start.setEnabled(own is not None)
+        listed = self._listings[place] if place >= 0 else None
+        self._start.setEnabled(listed is not None)
         self.summary.set_text(
-            own.summary if own else "" if self.list.shown else "No lesson has all those words."
+            listed.summary if listed else "" if self.list.shown else "No lesson has all those words."
         )
-        self.progress.set_text(_progress(self.list.answered[place], own.questions) if own else "")
+        self.progress.set_text(_progress(self.list.answered[place], listed.questions) if listed else "")
 
     def _open(self) -> None:
         self.accept()
         self.chosen.emit(self._listings[self.list.currentRow()].name)
 
     def _draw(self, theme: Theme) -> Steps[None]:
-        for place, own in enumerate(self._listings):
-            step = shipped_lesson(own.name).steps[own.cover_step - 1]
+        for place, listed in enumerate(self._listings):
+            step = shipped_lesson(listed.name).steps[listed.cover_step - 1]
             size = THUMBNAIL * 3
-            layout = Layout(own.cover_plot, size.width(), size.height(), 1, theme.name == "dark", bare=True)
+            layout = Layout(
+                listed.cover_plot, size.width(), size.height(), 1, theme.name == "dark", bare=True
+            )
             view = replace(
                 step.view, step=None if step.plays else step.view.step, probe=None, side_by_side=False
             )

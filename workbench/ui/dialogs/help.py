@@ -53,7 +53,7 @@ def _shortcuts(actions: Actions) -> str:
     return "\n".join(lines) + "\n" + with_local_keys(_ON_A_PLOT)
 
 
-class Page(QTextBrowser):
+class ManualPage(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Page")
@@ -84,7 +84,7 @@ class Page(QTextBrowser):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def go_to(self, anchor: str) -> None:
-        """Scrolls to the heading that a link names, as in `views.md#projected-axes`."""
+        """Scroll to the heading that a link names, as in `views.md#projected-axes`."""
         for heading in self._headings():
             if re.sub(r"[^\w -]", "", heading.text().lower()).replace(" ", "-") == anchor:
                 top = self.document().documentLayout().blockBoundingRect(heading).top()
@@ -99,7 +99,7 @@ class Page(QTextBrowser):
         self._fit_pictures()
 
     def _fit_pictures(self) -> None:
-        """Qt would shrink them without smoothing, which makes their words unreadable."""
+        """Scale the pictures to the page. Qt would not smooth them, which makes their words unreadable."""
         document, ratio = self.document(), self.devicePixelRatioF()
         for name, picture in self.pictures.items():
             width = min(picture.width(), self.viewport().width() - 2 * _MARGIN)
@@ -119,7 +119,7 @@ class Help(QDialog):
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._pages.values()])
         self.contents.setFixedWidth(210)
         self.contents.currentRowChanged.connect(self._fill)
-        self.page = Page()
+        self.page = ManualPage()
         self.page.anchorClicked.connect(self._follow)
         row(self.contents, (self.page, 1), on=self, margins=(10, 10, 10, 10), spacing=10)
         self.resize(1100, 660)

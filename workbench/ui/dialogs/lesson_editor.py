@@ -266,7 +266,7 @@ class LessonEditor(QDialog):
             self.question.show_step(step)
 
     def _finish_typing(self) -> None:
-        """A button takes no focus, so a number that is being typed would be left behind."""
+        """Take in a number that is still being typed. A button takes no focus, so it would be left behind."""
         if isinstance(field := self.focusWidget(), Field):
             field.editingFinished.emit()
 
@@ -281,7 +281,7 @@ class LessonEditor(QDialog):
         self.question.prompt.setFocus()
 
     def _take_question(self, question: Question | None, typed_in: QWidget | None = None) -> None:
-        """An answer from trying the lesson out was to the question as it stood, so it goes."""
+        """Store the step's question, and drop any trial answer, which was to the question as it stood."""
         step = self._steps[self.steps.currentRow()]
         change = partial(self._change, question=question, edited=None if step.answer else step.edited)
         if typed_in:
@@ -316,7 +316,7 @@ class LessonEditor(QDialog):
             self._set(steps)
 
     def _type(self, field: QWidget, edit: Callable[[], None]) -> None:
-        """A stretch of typing in one field is one undo entry."""
+        """Make an edit by typing. A stretch of typing in one field is one undo entry."""
         done = self._document.history.done
         goes_on = bool(done) and self._typing_in == (field, self.steps.currentRow(), id(done[-1]))
         entries = len(done)

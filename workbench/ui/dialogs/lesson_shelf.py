@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QS
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.files.lessons import Listing
+from workbench.files.lessons import LessonListing
 from workbench.ui.controls.widgets import tip
 from workbench.ui.style.theme import current_theme
 
@@ -16,11 +16,11 @@ _PADDING, _GAP, _BAR = 4, 3, 4  # Inside a card; round it; the height of its pro
 
 
 class Shelf(QListWidget):
-    """A row of the list is a lesson's place in the teaching order."""
+    """The lessons' cards under their topics. A row of the list is a lesson's place in the teaching order."""
 
     typed = Signal(str)
 
-    def __init__(self, listings: Sequence[Listing]) -> None:
+    def __init__(self, listings: Sequence[LessonListing]) -> None:
         super().__init__()
         self.listings, self.answered = listings, [0] * len(listings)
         self.headings: dict[
@@ -32,9 +32,9 @@ class Shelf(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
-        self.setItemDelegate(_Card(self))
-        for place, own in enumerate(listings, 1):
-            QListWidgetItem(f"{place}. {own.title}", self).setToolTip(tip(own.summary))
+        self.setItemDelegate(_CardDelegate(self))
+        for place, listed in enumerate(listings, 1):
+            QListWidgetItem(f"{place}. {listed.title}", self).setToolTip(tip(listed.summary))
         self.arrange()
 
     @property
@@ -51,7 +51,10 @@ class Shelf(QListWidget):
         return [place for place in range(self.count()) if not self.isRowHidden(place)]
 
     def arrange(self) -> None:
-        """A topic too long for the rest of a line starts the next. The card before it fills the gap."""
+        """Lay the cards out in lines.
+
+        A topic too long for the rest of a line starts the next. The card before it fills the gap.
+        """
         cell, room = (
             self.cell,
             self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width(),
@@ -77,7 +80,7 @@ class Shelf(QListWidget):
         super().resizeEvent(event)
 
     def indexAt(self, point: QPoint) -> QModelIndex:
-        """A heading and a filled gap belong to no card."""
+        # A heading and a filled gap belong to no card.
         index = super().indexAt(point)
         return index if self.card(self.visualRect(index)).contains(point) else QModelIndex()
 
@@ -88,7 +91,7 @@ class Shelf(QListWidget):
         self.typed.emit(text)
 
 
-class _Card(QStyledItemDelegate):
+class _CardDelegate(QStyledItemDelegate):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf)
         self._shelf = shelf
@@ -124,12 +127,12 @@ class _Card(QStyledItemDelegate):
             painter.drawRoundedRect(piece.translated(at * stride, 0), 2, 2)
 
     def _paint_heading(self, painter: QPainter, place: int, band: QRect) -> None:
-        """Each card paints its own stretch of the name and its rule, as it may be repainted alone."""
+        # Each card paints its own stretch of the name and its rule, as it may be repainted alone.
         shelf, theme = self._shelf, current_theme()
-        first = max((own for own in shelf.headings if own <= place), default=None)
+        first = max((at for at in shelf.headings if at <= place), default=None)
         if first is None:
             return
-        width, before = shelf.cell.width(), sum(first <= own < place for own in shelf.shown)
+        width, before = shelf.cell.width(), sum(first <= at < place for at in shelf.shown)
         painter.setClipRect(band.left() - _PADDING - _GAP, band.top(), width, band.height())
         band = QRect(band.left() - before * width, band.top() + 5, 0, band.height() - 6)
         band.setWidth((shelf.headings[first] - 1) * width + THUMBNAIL.width())

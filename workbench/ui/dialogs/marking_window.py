@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QSplitter, QTa
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import without_progress
 from workbench.core.project.project import Lesson
-from workbench.core.questions.class_answers import ClassAnswers, Judged
+from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.wording import count
-from workbench.files.marks import Marked, class_answers, mark_folder, summary, unmarked, write_marks
+from workbench.files.marks import MarkedFile, class_answers, mark_folder, summary, unmarked, write_marks
 from workbench.live.work.jobs import Job, Stopped
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, button, column, described, label, row
@@ -29,20 +29,20 @@ _STALE = "The open lesson is not as it was for these marks. Mark again, to expor
 _WIDEST = {"Student": 110, "Total": 54, "File": 220}  # Pixels.
 
 
-class Marks(NamedTuple):
+class ClassMarks(NamedTuple):
     lesson: Lesson
     folder: Path
-    rows: list[Marked]
+    rows: list[MarkedFile]
     answers: dict[int, ClassAnswers]  # By the step's place.
 
 
-def _marks(lesson: Lesson, folder: Path) -> Marks:
+def _marks(lesson: Lesson, folder: Path) -> ClassMarks:
     rows = mark_folder(lesson, folder)
     with without_progress():
-        return Marks(lesson, folder, rows, {at: class_answers(lesson, rows, at) for at in lesson.asking})
+        return ClassMarks(lesson, folder, rows, {at: class_answers(lesson, rows, at) for at in lesson.asking})
 
 
-def _outcome(marks: Marks) -> str:
+def _outcome(marks: ClassMarks) -> str:
     problems = unmarked(marks.rows)
     more = ["The notes tell of more."] if len(problems) > 1 else []
     whole = f"{count(len(marks.rows), 'file')} in “{marks.folder.name}”: {summary(marks.rows)}."
@@ -63,7 +63,7 @@ class MarkingWindow(QDialog):
         self._find_lesson, self._queue = find_lesson, workspace.jobs.queue("background")
         self._is_unchanged, self._is_stale = is_unchanged, False
         self._job: Job | None = None
-        self.marks: Marks | None = None
+        self.marks: ClassMarks | None = None
         self.setAcceptDrops(True)
         self.choose = button("Choose a folder…", "Mark every hand-in in a folder, and in the folders inside.")
         self.again = button("Mark again", "Read the folder again, and mark by the lesson as it is now.")
@@ -149,7 +149,7 @@ class MarkingWindow(QDialog):
         self._queue.cancel()
         self._arrived(Stopped("Marking was stopped."))
 
-    def _arrived(self, marks: Marks | WorkbenchError) -> None:
+    def _arrived(self, marks: ClassMarks | WorkbenchError) -> None:
         self._job = None
         if isinstance(marks, WorkbenchError):
             kept = f" The table is the earlier one, of “{self.marks.folder.name}”." if self.marks else ""
@@ -159,7 +159,7 @@ class MarkingWindow(QDialog):
             self._show_marks(marks)
         self._arrange()
 
-    def _show_marks(self, marks: Marks) -> None:
+    def _show_marks(self, marks: ClassMarks) -> None:
         self.setWindowTitle(f"Mark hand-ins – {' '.join(marks.lesson.title.split())}")
         self.status.setText(_outcome(marks))
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -202,7 +202,7 @@ class MarkingWindow(QDialog):
             self.progress.setValue(round(100 * (self._job.progress or 0)))
 
     @property
-    def _chosen(self) -> Marked | None:
+    def _chosen(self) -> MarkedFile | None:
         index = self.table.currentIndex()
         return self.model.rows[index.row()] if index.isValid() else None
 
@@ -214,9 +214,15 @@ class MarkingWindow(QDialog):
     def _show_answers(self) -> None:
         if self.marks and (place := self.panel.question.currentData()) in self.marks.answers:
             chosen = self._chosen
-            own = chosen.marks.get(place) if chosen else None
-            self.panel.show_answers(self.marks.answers[place], own if isinstance(own, Judged) else None)
-            given = f"Step {place + 1}: {own.mark.given or 'no answer'}" if isinstance(own, Judged) else ""
+            judged = chosen.marks.get(place) if chosen else None
+            self.panel.show_answers(
+                self.marks.answers[place], judged if isinstance(judged, MarkedAnswer) else None
+            )
+            given = (
+                f"Step {place + 1}: {judged.mark.given or 'no answer'}"
+                if isinstance(judged, MarkedAnswer)
+                else ""
+            )
             parts = [chosen.file, given, chosen.notes] if chosen else []
             self.detail.set_text(" · ".join(filter(None, parts)))
             self._arrange()

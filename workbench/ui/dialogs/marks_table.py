@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from workbench.core.project.project import Lesson
-from workbench.core.questions.class_answers import Judged
+from workbench.core.questions.class_answers import MarkedAnswer
 from workbench.core.questions.students import student_key
-from workbench.files.marks import Marked
+from workbench.files.marks import MarkedFile
 from workbench.ui.controls.widgets import tip
 from workbench.ui.forms.questions.options import verdict_colour
 
@@ -23,11 +23,11 @@ _ROOT = QModelIndex()
 class MarksModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[Marked] = []
+        self.rows: list[MarkedFile] = []
         self.columns: list[str | int] = []  # A heading, or a step's place.
         self._prompts: dict[int, str] = {}
 
-    def fill(self, lesson: Lesson, rows: Sequence[Marked]) -> None:
+    def fill(self, lesson: Lesson, rows: Sequence[MarkedFile]) -> None:
         self.beginResetModel()
         self.rows = sorted(rows, key=_usual_order)
         self.columns = [*_BEFORE, *lesson.asking, *_AFTER]
@@ -58,7 +58,7 @@ class MarksModel(QAbstractTableModel):
             one = row.marks.get(heading) if isinstance(heading, int) else None
             if row.status != "marked":
                 return QColor(verdict_colour(None))
-            return QColor(verdict_colour(one.mark.is_right)) if isinstance(one, Judged) else None
+            return QColor(verdict_colour(one.mark.is_right)) if isinstance(one, MarkedAnswer) else None
         if role == Role.DisplayRole:
             return " ".join(_cell(row, heading)[0].split())
         if role == Role.ToolTipRole and (about := _cell(row, heading)[1]):
@@ -70,7 +70,7 @@ class MarksModel(QAbstractTableModel):
             return
         heading = self.columns[column]
 
-        def key(row: Marked) -> tuple[int, str]:
+        def key(row: MarkedFile) -> tuple[int, str]:
             text = _cell(row, heading)[0].casefold()
             return (row.total or 0) if heading == "Total" else 0, text
 
@@ -80,8 +80,8 @@ class MarksModel(QAbstractTableModel):
         self.endResetModel()
 
 
-def _usual_order(row: Marked) -> tuple[bool, bool, str, bool]:
-    """What needs a look comes first, and a student's files stay together."""
+def _usual_order(row: MarkedFile) -> tuple[bool, bool, str, bool]:
+    """Return a key that sorts what needs a look first, and keeps a student's files together."""
     student = student_key(row.hand_in.student) if row.hand_in else ""
     return (
         row.status == "not a hand-in",
@@ -91,17 +91,17 @@ def _usual_order(row: Marked) -> tuple[bool, bool, str, bool]:
     )
 
 
-def _cell(row: Marked, heading: str | int) -> tuple[str, str]:
-    """Its text and its tooltip."""
-    own = row.hand_in
+def _cell(row: MarkedFile, heading: str | int) -> tuple[str, str]:
+    """Return a cell's text and its tooltip."""
+    hand_in = row.hand_in
     if isinstance(heading, int):
-        if not isinstance(one := row.marks.get(heading), Judged):
+        if not isinstance(one := row.marks.get(heading), MarkedAnswer):
             return ("?", f"Not marked. {one}") if one else ("", "")
         sign, word = _VERDICTS[one.mark.is_right]
         return sign, f"{word}: {one.mark.given}" if one.mark.given else word
     return {
-        "Student": (own.student, f"{own.student}\n{own.time}".strip())
-        if own
+        "Student": (hand_in.student, f"{hand_in.student}\n{hand_in.time}".strip())
+        if hand_in
         else (row.file.split("/")[-1], row.file),
         "Status": (row.status, row.notes),
         "Total": ("" if row.total is None else str(row.total), ""),

@@ -18,7 +18,10 @@ _LONGEST = 1_000  # Pixels of the side of what is drawn, however large the expor
 
 
 class PicturePreview(QWidget):
-    """Its fits and surfaces are made on threads, as an export's are. Until it is current it says so."""
+    """A small picture of what will be exported.
+
+    Its fits and surfaces are made on threads, as an export's are. Until it is current it says so.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ from workbench.ui.controls.scroller import Scroller
 from workbench.ui.controls.widgets import button, column, described, frame, label, row, set_shown
 from workbench.ui.forms.prose import Prose
 from workbench.ui.forms.questions.base import QuestionForm
-from workbench.ui.forms.questions.fields import DropDown, Sentences, Subject
+from workbench.ui.forms.questions.fields import AskedStep, DropDown, Sentences
 from workbench.ui.forms.questions.registry import QUESTION_VIEWS
 
 _HIDDEN = {
@@ -33,7 +33,7 @@ _HIDDEN = {
 
 
 def _trials(step: Step) -> tuple[list[str], str]:
-    """The warnings from some made-up students' data, or else what was found."""
+    """Return the warnings from some made-up students' data, or else what was found."""
     if step_for(step, "student").project is step.project:
         return [], "With so few points, every student gets the same ones."
     if found := list(doubts(step)):
@@ -169,11 +169,14 @@ class QuestionPage(QWidget):
         shown = (step, id(found), trials, self._review.error, self._trials.error, self._refusal)
         if shown != self._shown:
             self._shown = shown
-            self._fill(Subject(step, self._fitted[1]))
+            self._fill(AskedStep(step, self._fitted[1]))
             self._report(found, trials)
 
     def _work_out(self) -> tuple[Review | None, tuple[list[str], str] | None]:
-        """The key is also the subject, so that no earlier answer stands in for a moment."""
+        """Return the question's review and its trials, each None until it is found.
+
+        The key is also the subject, so that no earlier answer stands in for a moment.
+        """
         bare = replace(self._question, prompt="", explanation="", hides="nothing", locks=())
         step = Step(self._step.project, self._step.view, question=bare)
         if self._fitted[0] is not step.project:
@@ -187,10 +190,10 @@ class QuestionPage(QWidget):
         return found, ([], "")
 
     def _with_formulas(self) -> str:
-        """Plain words already read as they will."""
+        """Return those of the question's texts that hold a formula. Plain words need no preview."""
         return "\n".join(text for text in self._question.texts if "$" in text)
 
-    def _fill(self, subject: Subject) -> None:
+    def _fill(self, subject: AskedStep) -> None:
         question = self._question
         self.kind.show_options({one.kind: one.title for one in QUESTIONS}, question.kind)
         self.prompt.show_text(question.prompt)

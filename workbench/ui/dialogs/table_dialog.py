@@ -185,13 +185,13 @@ class TableDialog(QDialog):
         self._work(lambda: draft.with_choices(draft.choices))
 
     def _set_role(self, name: str | None, role: Role, further: bool = False) -> None:
-        """`further` makes it one more 0/1 label."""
+        """Give a column its role. With `further`, it becomes one more 0/1 label."""
         plan, choices = self.draft.plan, self.draft.choices
         if plan is None or name is None:
             return
 
         def having(names: tuple[str, ...], wanted: bool) -> tuple[str, ...]:
-            others = tuple(own for own in names if own != name)
+            others = tuple(other for other in names if other != name)
             return (*others, name) if wanted else others
 
         if role is Role.LABEL:
@@ -214,7 +214,7 @@ class TableDialog(QDialog):
         self._choose(
             label=label or None,
             classes=choices.classes if label == plan.label else None,
-            features=tuple(own.name for own in plan.columns if own.name in used),
+            features=tuple(column.name for column in plan.columns if column.name in used),
             categorical=having(choices.categorical, role is Role.CATEGORY),
             numeric=having(choices.numeric, role is Role.NUMBER),
             words=having(choices.words, role is Role.WORDS),
@@ -234,7 +234,7 @@ class TableDialog(QDialog):
     def _toggle_class(self, name: str) -> None:
         kept = self.draft.choices.classes or self._classes
         self._choose(
-            classes=tuple(own for own in self._classes if (own in kept) != (own == name)) or None,
+            classes=tuple(other for other in self._classes if (other in kept) != (other == name)) or None,
             positive=None,
         )
 

@@ -76,7 +76,7 @@ class TableExtras(QWidget):
         row(*parts, self.spelling, self.labels, None, on=self, spacing=8)
 
     def show_draft(self, draft: Draft) -> bool:
-        """Returns whether it has something that the user should see."""
+        """Fill the controls from a draft, and return whether they hold something that the user should see."""
         options, choices, dataset = draft.options, draft.choices, draft.dataset
         used = options.encoding if draft.table is None else draft.table.layout.encoding
         known = {codecs.lookup(name).name: title for name, title in _CODE_PAGES.items()}

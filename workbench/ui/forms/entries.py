@@ -36,12 +36,12 @@ class Entry:
 
     @property
     def key(self) -> tuple[str, int]:
-        """Equal for two entries that one control can serve."""
+        """A value that is equal for two entries that one control can serve."""
         return self.path, id(self.spec)
 
 
 def entries(owner: object, situation: Situation, prefix: str = "") -> Iterator[Entry]:
-    """A choice of kind is followed by the chosen kind's own settings."""
+    """Yield an entry for each setting that applies. A choice of kind is followed by that kind's settings."""
     for name, spec in specs(owner):
         if spec.applies(owner, situation):
             yield (entry := Entry(prefix + name, spec, owner))

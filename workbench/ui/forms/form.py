@@ -36,7 +36,7 @@ def _is_short(one: Row) -> bool:
 
 
 class Form(QWidget):
-    """Rows are kept once made, so a slider survives the edits that it causes."""
+    """A row for each setting. Rows are kept once made, so a slider survives the edits that it causes."""
 
     def __init__(self, workspace: Workspace, apply: Callable[[Entry, object], None]) -> None:
         super().__init__()

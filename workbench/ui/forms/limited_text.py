@@ -11,8 +11,8 @@ def _refusal(limit: int) -> str:
     return f"That would pass the limit of {limit:,} characters, so it was not added. Your text is as it was."
 
 
-class _AtMost(QValidator):
-    """Qt's own `maxLength` would cut pasted text short, and say nothing."""
+class _LengthValidator(QValidator):
+    """A limit on a line's length. Qt's own `maxLength` would cut pasted text short, and say nothing."""
 
     def __init__(self, limit: int, field: QLineEdit) -> None:
         super().__init__(field)
@@ -28,7 +28,7 @@ class LimitedLine(QLineEdit):
     def __init__(self, limit: int, placeholder: str = "") -> None:
         super().__init__(placeholderText=placeholder)
         self._limit = limit
-        self.setValidator(_AtMost(limit, self))
+        self.setValidator(_LengthValidator(limit, self))
         # Qt signals this before it takes the edit back.
         self.inputRejected.connect(self._refuse, Qt.ConnectionType.QueuedConnection)
 
@@ -46,7 +46,7 @@ class LimitedText(QPlainTextEdit):
         self.textChanged.connect(self._take)
 
     def show_text(self, text: str, *, afresh: bool = False) -> None:
-        """With `afresh`, the field's undo history goes even if its text stays the same."""
+        """Show a text. With `afresh`, the field's undo history goes even if its text stays the same."""
         if afresh or self.toPlainText() != text:
             with QSignalBlocker(self):
                 self.setPlainText(text)
@@ -61,7 +61,10 @@ class LimitedText(QPlainTextEdit):
             self.edited.emit(text)
 
     def _put_back(self) -> None:
-        """The field's own undo would also take back all that was typed since the last pause."""
+        """Restore the last text that was within the limit.
+
+        The field's own undo would also take back all that was typed since the last pause.
+        """
         cursor = self.textCursor()
         from_end = self.document().characterCount() - cursor.position()
         with QSignalBlocker(self):

@@ -25,7 +25,7 @@ from workbench.ui.forms.rows import NumberRow, Row
 
 
 class ColumnsRow(Row):
-    """The columns used, or those logged."""
+    """A row that picks several columns, such as those to use or those to take the log of."""
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
@@ -59,7 +59,9 @@ class ColumnsRow(Row):
             add_entry(menu, name, partial(self._toggle, name), checked=name in self._picked)
 
     def _toggle(self, name: str) -> None:
-        self._picked = tuple(own for own in self._offered if (own in self._picked) != (own == name))
+        self._picked = tuple(
+            offered for offered in self._offered if (offered in self._picked) != (offered == name)
+        )
         self.chosen.emit(self._picked)
 
 
@@ -120,12 +122,12 @@ class PriorsRow(Row):
         made = NumberRow(replace(self.entry, spec=spec))
         code = len(self.rows)
         made.chosen.connect(lambda prior: self.choose(lambda: self._with(code, prior)))
-        for own, passed_on in (
+        for signal, passed_on in (
             (made.began, self.began),
             (made.ended, self.ended),
             (made.refused, self.refused),
         ):
-            own.connect(passed_on)
+            signal.connect(passed_on)
         self._column.addWidget(made)
         self.rows.append(made)
 

@@ -77,7 +77,7 @@ def _has_ink(paragraph: Paragraph) -> bool:
     return any(isinstance(part, Formula) or part.strip() for part in paragraph.parts)
 
 
-class Page:
+class ProseLayout:
     """Paragraphs at one width. Qt breaks and orders the lines, and each is as tall as its formulas need."""
 
     def __init__(self, paragraphs: list[Paragraph], font: QFont, width: int) -> None:
@@ -93,7 +93,7 @@ class Page:
                 self.height += _BLANK_LINE * self._metrics.height()
 
     def _scale(self, formula: Formula) -> float:
-        """A formula cannot be broken, so one that is wider than the page is set smaller."""
+        """Return the factor that fits a formula into the page's width, since it cannot be broken."""
         return min(self.size / SIZE, (self._width - self._metrics.averageCharWidth()) / formula.width)
 
     def _holder(self, formula: Formula, index: int) -> QTextLayout.FormatRange:
@@ -131,14 +131,14 @@ class Page:
         layout.endLayout()
         gap = _LEADING * self._metrics.height() / 2
         for line in map(layout.lineAt, range(layout.lineCount())):
-            own = {i: f for i, f in held.items() if 0 <= i - line.textStart() < line.textLength()}
+            in_line = {i: f for i, f in held.items() if 0 <= i - line.textStart() < line.textLength()}
             clear = 2 * gap if paragraph.displayed else 0
-            above = [(f.height - f.descent) * self._scale(f) + clear for f in own.values()]
-            below = [f.descent * self._scale(f) + clear for f in own.values()]
+            above = [(f.height - f.descent) * self._scale(f) + clear for f in in_line.values()]
+            below = [f.descent * self._scale(f) + clear for f in in_line.values()]
             baseline = math.ceil(self.height + max([line.ascent() + gap, *above]))
             self.height = math.floor(baseline + max([line.descent() + gap, *(one + 1 for one in below)]))
             line.setPosition(QPointF(0, baseline - line.ascent()))
-            for index, formula in own.items():
+            for index, formula in in_line.items():
                 left, scale = line.glyphRuns(index, 1)[0].positions()[0].x(), self._scale(formula)
                 top = baseline - (formula.height - formula.descent) * scale
                 self.formulas.append(
@@ -155,14 +155,14 @@ class Page:
 
 
 def rough_height(text: str, font: QFont, width: int) -> int:
-    """Without setting its formulas. Each of their commands counts as a letter."""
+    """Estimate a text's height without setting its formulas. Each of their commands counts as a letter."""
     plain = re.sub(r"[${}^_]", "", re.sub(r"\\[a-zA-Z]+ ?", "x", text))
-    return math.ceil(Page([Paragraph([line]) for line in plain.splitlines()], font, width).height)
+    return math.ceil(ProseLayout([Paragraph([line]) for line in plain.splitlines()], font, width).height)
 
 
 class Prose(QWidget):
     def __init__(self, workspace: Workspace, *, accented: bool = False, lead: str = "") -> None:
-        """`lead` comes before any text, and has no say in its direction."""
+        # `lead` comes before any text, and has no say in its direction.
         super().__init__()
         self._set: Derived[list[Paragraph]] = workspace.derived()
         self._accented, self._lead = accented, lead
@@ -177,7 +177,10 @@ class Prose(QWidget):
         return [part for paragraph in self._paragraphs for part in paragraph.parts]
 
     def show_text(self, text: str, *, draft_of: object = None) -> None:
-        """Until its formulas are set, the words stand alone, or else an earlier draft of the same thing."""
+        """Show a text with formulas.
+
+        Until its formulas are set, the words stand alone, or else an earlier draft of the same thing.
+        """
         text = with_local_keys(text)
         found = self._set.get(
             text,
@@ -194,8 +197,8 @@ class Prose(QWidget):
             self.updateGeometry()
             self.update()
 
-    def page(self, width: int) -> Page:
-        return Page(self._paragraphs, self.font(), width)
+    def page(self, width: int) -> ProseLayout:
+        return ProseLayout(self._paragraphs, self.font(), width)
 
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self.page(width).height)

@@ -106,7 +106,7 @@ class CheckRow(Row):
 
 
 class ChoiceRow(Row):
-    """One of some words, or one of some kinds of settings."""
+    """A row that picks one of some words, or one of some kinds of settings."""
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
@@ -123,7 +123,7 @@ class ChoiceRow(Row):
         self._fit_caption()
 
     def _fit_caption(self) -> None:
-        """It lines up with the others, unless a long choice needs the room."""
+        """Line the caption up with the others, unless a long choice needs the room."""
         metrics, usual = self.fontMetrics(), round(CAPTION_WIDTH * self.fontInfo().pixelSize())
         left = self.width() - metrics.horizontalAdvance(self.box.currentText()) - _BOX_TRIM
         self._title.setFixedWidth(min(usual, max(left, metrics.horizontalAdvance(self._title.text()) + 2)))
@@ -141,15 +141,15 @@ class ChoiceRow(Row):
             items.item(index).setEnabled(not objection)
             items.item(index).setToolTip(tip(objection or kind.about))
 
-    def _add_own(self, own: list[Any], now: Any) -> None:
-        """A student's kinds follow the built-in ones. The chosen one is listed even without its code."""
+    def _add_own(self, loaded: list[Any], now: Any) -> None:
+        """List a student's kinds after the built-in ones. The chosen one is listed even without its code."""
         kinds = self.entry.spec.kinds
-        if now.title not in (kind.title for kind in (*kinds, *own)):
-            own.append(now)
-        before, self._options = self._options[len(kinds) :], [*kinds, *own]
-        if [kind.title for kind in before] != [kind.title for kind in own]:
+        if now.title not in (kind.title for kind in (*kinds, *loaded)):
+            loaded.append(now)
+        before, self._options = self._options[len(kinds) :], [*kinds, *loaded]
+        if [kind.title for kind in before] != [kind.title for kind in loaded]:
             self.box.model().removeRows(len(kinds), len(before))
-            self.box.addItems([kind.title for kind in own])
+            self.box.addItems([kind.title for kind in loaded])
 
     def _pick(self, index: int) -> None:
         option, now = self._options[index], self.entry.value

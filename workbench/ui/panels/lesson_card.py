@@ -66,7 +66,7 @@ class LessonCard(QFrame):
         return width - margins.left() - margins.right() - 2 * self.frameWidth()
 
     def _place_title(self) -> None:
-        """Beside the plot, or where it would crowd the step's number, it wraps and scrolls with the text."""
+        """Let the title wrap and scroll with the text beside the plot, or where it would crowd the number."""
         taken = sum(one.sizeHint().width() for one in self._buttons) + self.position.minimumWidth()
         taken += (len(self._buttons) + 1) * self._heading.spacing()
         needed = self.title.fontMetrics().horizontalAdvance(self.title.text())
@@ -77,12 +77,12 @@ class LessonCard(QFrame):
 
     @property
     def is_untouched(self) -> bool:
-        """Whether the step is as it arrived, with no edit and no answer."""
+        """True if the step is as it arrived, with no edit and no answer."""
         history = self._workspace.document.history
         return not (history.done or history.undone or self._workspace.document.in_gesture)
 
     def height_needed(self, width: int) -> int:
-        """To show all of the step at that width, with what its answer will bring."""
+        """Return the height that shows all of the step at that width, with what its answer will bring."""
         around = self._column.totalMinimumSize().height() - self.body.minimumSizeHint().height()
         inner = self._inner(width)
         is_asked = self.question is not None and not self.question.isHidden()
@@ -114,7 +114,7 @@ class LessonCard(QFrame):
                 self._show_the_end()
 
     def _show_the_end(self, *_: object) -> None:
-        """The verdict and the explanation come last, and a clicker cannot scroll."""
+        """Scroll down to the verdict and the explanation, since a clicker cannot scroll."""
         if self._follows_the_end:
             bar = self.body.verticalScrollBar()
             bar.setValue(bar.maximum())

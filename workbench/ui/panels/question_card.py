@@ -73,19 +73,22 @@ class QuestionCard(QWidget):
         return self.inputs[type(question_of(self._asking.step))]
 
     def set_room(self, width: int) -> None:
-        """Its own width would not do: a scroll bar changes that, and could then come and go without end."""
+        """Arrange the card for the width that it is offered.
+
+        Its own width would not do: a scroll bar changes that, and could then come and go without end.
+        """
         self._room = width
         self._place_status()
 
     def height_to_come(self, width: int) -> int:
-        """About how much the verdict, the explanation and the step's task will add at that width."""
+        """Estimate the height that the verdict, the explanation and the task will add at that width."""
         if not (asking := self._asking) or asking.homework or self._quiz.is_revealed:
             return 0
         texts = (asking.question.explanation, asking.step.task and f"Try: {asking.step.task}")
         return sum(rough_height(text, self.font(), width) for text in texts if text)
 
     def _place_status(self) -> None:
-        """In a narrow card the status has a line of its own, unless only “Try again” stands beside it."""
+        """Give the status its own line in a narrow card, unless only “Try again” stands beside it."""
         is_alone = self._quiz.is_revealed and all(one.isHidden() for one in self._inlines)
         is_narrow = self._room < (20 if is_alone else 32) * self.fontMetrics().height()
         if is_narrow and self._row.indexOf(self.status) >= 0:

@@ -10,7 +10,7 @@ from workbench.core.project.project import Step
 from workbench.core.project.question import Question
 from workbench.live.state.asking import Asking
 from workbench.live.workspace import Workspace
-from workbench.ui.forms.questions.fields import Subject
+from workbench.ui.forms.questions.fields import AskedStep
 
 Q = TypeVar("Q", bound=Question)
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class QuestionForm(QWidget, Generic[Q]):
         """Return a question of its kind to start from."""
         raise NotImplementedError
 
-    def show_question(self, question: Q, subject: Subject) -> None:
+    def show_question(self, question: Q, subject: AskedStep) -> None:
         raise NotImplementedError
 
     def _change(self, typed_in: QWidget | None = None, **changes: Any) -> None:

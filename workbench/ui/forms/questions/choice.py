@@ -15,7 +15,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import button, column, described, row, set_shown
 from workbench.ui.forms.limited_text import LimitedLine
 from workbench.ui.forms.questions.base import AnswerInput, QuestionForm, spliced
-from workbench.ui.forms.questions.fields import Subject
+from workbench.ui.forms.questions.fields import AskedStep
 from workbench.ui.forms.questions.options import Options
 
 
@@ -51,7 +51,7 @@ class ChoiceForm(QuestionForm[ChoiceQuestion]):
     def new(step: Step) -> ChoiceQuestion:
         return ChoiceQuestion().with_options({new_id(): "", new_id(): ""})
 
-    def show_question(self, question: ChoiceQuestion, subject: Subject) -> None:
+    def show_question(self, question: ChoiceQuestion, subject: AskedStep) -> None:
         self.question, options = question, question.options
         for place, option in enumerate(self.rows):
             set_shown(option, place < len(options))

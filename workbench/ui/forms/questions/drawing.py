@@ -7,7 +7,7 @@ from workbench.live.state.asking import Asking
 from workbench.ui.controls.numbers import parse_number, spell
 from workbench.ui.controls.widgets import column, label, row
 from workbench.ui.forms.questions.base import AnswerInput, QuestionForm
-from workbench.ui.forms.questions.fields import DropDown, Subject, number_field
+from workbench.ui.forms.questions.fields import AskedStep, DropDown, number_field
 
 _HINTS = {
     "boundary": "Drag on the data plot to draw your boundary. A straight stroke counts as its whole line.",
@@ -32,7 +32,7 @@ class DrawingForm(QuestionForm[DrawingQuestion]):
     def new(step: Step) -> DrawingQuestion:
         return DrawingQuestion()
 
-    def show_question(self, question: DrawingQuestion, subject: Subject) -> None:
+    def show_question(self, question: DrawingQuestion, subject: AskedStep) -> None:
         self.question, target = question, question.target
         self.target.show_options(
             {"boundary": "Where the boundary will go", "next-step": "Where the next step will land"}, target

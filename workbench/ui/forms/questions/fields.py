@@ -21,7 +21,7 @@ from workbench.ui.controls.widgets import Choice, column, described, label, row,
 from workbench.ui.forms.limited_text import LimitedText
 
 
-class Subject(NamedTuple):
+class AskedStep(NamedTuple):
     """The step that is asked about, with those of its fits that are known so far."""
 
     step: Step
@@ -29,7 +29,7 @@ class Subject(NamedTuple):
 
 
 class DropDown(Choice):
-    """Filled again only if something has changed, since that would disturb an open list."""
+    """A drop-down that is filled again only if something has changed, since that disturbs an open list."""
 
     _offered: object = None
 
@@ -47,7 +47,7 @@ class Sentences(LimitedText):
 
 
 def number_field(name: str, about: str, take: Callable[[str], None], refuse: Callable[[str], None]) -> Field:
-    """`take` may raise a `WorkbenchError`, which leaves the field as it was."""
+    """Return a field that hands its text to `take`. A `WorkbenchError` from that leaves it as it was."""
 
     def typed(text: str) -> None:
         try:
@@ -68,7 +68,7 @@ class QuantityPicker(QWidget):
     def __init__(self, refuse: Callable[[str], None], *beside: QWidget) -> None:
         super().__init__()
         self._quantity = Quantity()
-        self._subject: Subject
+        self._subject: AskedStep
         self.name = DropDown("Quantity", "A number that the workbench reads off the step's scene.")
         self.model = DropDown("Model", "The model that the quantity is about.")
         self.which = DropDown("Which", "The weight, class or other thing that the quantity is about.")
@@ -88,7 +88,7 @@ class QuantityPicker(QWidget):
             lambda key: self._pick(**{"word" if isinstance(key, str) else "index": key})
         )
 
-    def show_quantity(self, quantity: Quantity, subject: Subject) -> None:
+    def show_quantity(self, quantity: Quantity, subject: AskedStep) -> None:
         self._quantity, self._subject = quantity, subject
         project, kind = subject.step.project, QUANTITIES.get(quantity.name)
         scope, selector = (kind.scope, kind.selector) if kind else ("data", None)
@@ -130,7 +130,7 @@ class QuantityPicker(QWidget):
             self._pick(step=int(step))
 
     def _pick(self, **changes: Any) -> None:
-        """What the new quantity does not take is dropped, so that nothing unseen has a say."""
+        """Report the quantity without the fields that it does not take, so nothing unseen has a say."""
         new, was = replace(self._quantity, **changes), QUANTITIES.get(self._quantity.name)
         if kind := QUANTITIES.get(new.name):
             words = self._options(new, kind.selector) if kind.selector and kind.selector.by_word else {}

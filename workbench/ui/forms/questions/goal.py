@@ -18,7 +18,7 @@ from workbench.live.state.asking import Asking
 from workbench.ui.controls.numbers import parse_number, spell
 from workbench.ui.controls.widgets import button, column, frame, label, row, set_shown
 from workbench.ui.forms.questions.base import AnswerInput, QuestionForm, spliced
-from workbench.ui.forms.questions.fields import DropDown, QuantityPicker, Subject, number_field
+from workbench.ui.forms.questions.fields import AskedStep, DropDown, QuantityPicker, number_field
 
 
 class ConditionRow(QWidget):
@@ -49,7 +49,7 @@ class ConditionRow(QWidget):
         self.relation.picked.connect(lambda relation: self._change(relation=relation))
         self.compare.clicked.connect(lambda on: self._change(plus=self._condition.quantity if on else None))
 
-    def show_condition(self, condition: Condition, subject: Subject) -> None:
+    def show_condition(self, condition: Condition, subject: AskedStep) -> None:
         self._condition = condition
         self.quantity.show_quantity(condition.quantity, subject)
         self.relation.show_options(RELATION_SIGNS, condition.relation)
@@ -88,7 +88,7 @@ class GoalForm(QuestionForm[GoalQuestion]):
     def new(step: Step) -> GoalQuestion:
         return GoalQuestion(conditions=(Condition(quantity=Quantity(name="errors"), relation="=", value=0),))
 
-    def show_question(self, question: GoalQuestion, subject: Subject) -> None:
+    def show_question(self, question: GoalQuestion, subject: AskedStep) -> None:
         self.question, conditions = question, question.conditions
         while len(self.rows) < len(conditions):
             self._make_row()

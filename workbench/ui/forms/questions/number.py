@@ -17,7 +17,7 @@ from workbench.ui.controls.numbers import parse_number, spell
 from workbench.ui.controls.widgets import column, described, label, row
 from workbench.ui.forms.limited_text import LimitedLine
 from workbench.ui.forms.questions.base import AnswerInput, QuestionForm
-from workbench.ui.forms.questions.fields import DropDown, QuantityPicker, Subject, number_field
+from workbench.ui.forms.questions.fields import AskedStep, DropDown, QuantityPicker, number_field
 
 _USUAL_SHARE = 0.02  # Of a number that is not whole.
 _EXAMPLES = "such as 4.2, −1/3 or 2e-3"
@@ -49,7 +49,7 @@ class NumberForm(QuestionForm[NumberQuestion]):
     def _shown_tolerance(self) -> float:
         return self.question.tolerance * (100 if self.question.relative else 1)
 
-    def show_question(self, question: NumberQuestion, subject: Subject) -> None:
+    def show_question(self, question: NumberQuestion, subject: AskedStep) -> None:
         self.question = question
         self.quantity.show_quantity(question.quantity or Quantity(name=""), subject)
         self.tolerance.show_text(spell(self._shown_tolerance))

@@ -44,7 +44,7 @@ class OptionButton(QAbstractButton):
         super().changeEvent(event)
 
     def nextCheckState(self) -> None:
-        """The answer decides which is checked."""
+        """Do nothing, since the answer decides which option is checked."""
 
     def show_state(self, is_chosen: bool, is_right: bool | None) -> None:
         self.setChecked(is_chosen)
@@ -75,7 +75,10 @@ class _OptionGrid(NamedTuple):
 
 
 class Options(QWidget):
-    """It says what height it needs at any width, so a layout can try widths before it takes one."""
+    """A choice's options, in a grid.
+
+    It says what height it needs at any width, so a layout can try widths before it takes one.
+    """
 
     chosen = Signal(int)
 
@@ -95,7 +98,7 @@ class Options(QWidget):
         self.chosen.emit(place)
 
     def show_options(self, texts: Sequence[str], choice: int | None, correct: int | None) -> None:
-        """`correct` is None until it may be told."""
+        """Show the options and the learner's choice. `correct` is None until it may be told."""
         self._texts = list(texts)
         for place, option in enumerate(self.buttons):
             set_shown(option, place < len(texts))
@@ -127,7 +130,7 @@ class Options(QWidget):
         return self._grids[width]
 
     def _lowest_grid(self, width: int) -> _OptionGrid:
-        """With the number of columns that takes the least height, which the plots need."""
+        """Return the grid whose number of columns takes the least height, which the plots need."""
         shown, metrics = self.buttons[: len(self._texts)], self.fontMetrics()
 
         def grid(across: int) -> _OptionGrid:
@@ -137,7 +140,7 @@ class Options(QWidget):
             )
 
         def cost(tried: _OptionGrid) -> int:
-            """More than two lines are hard to read, and must save more."""
+            # More than two lines are hard to read, and must save more.
             heights = [height + _GAP for height in tried.heights]
             return sum(heights) + max([0, *(height - 7 * metrics.height() // 2 for height in heights)])
 
