@@ -108,7 +108,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers(out):
 
 
 def test_new_headings_give_way_to_the_users(out):
-    names = ["ValidationSplit", "split (2)", "predicted class", "P(A)"]
+    names = ["Split", "split (2)", "predicted class", "P(A)"]
     write_predictions(fitted(renamed(table(*overlapping(columns=4)), *names), Gaussian()), out)
     assert list(read(out)) == [*names, "class", "split (3)", "predicted class (2)", "P(A) (2)", "P(B)"]
 
