@@ -117,6 +117,7 @@ class Canvas(pg.GraphicsView):
         self.margin = Margin()
         self.margin_height: int | None = None  # Kept for it above the data, and then at least a line.
         self.scene().addItem(self.margin)
+        self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
         self.is_in_use = False  # From a press until the pointer leaves.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)

@@ -35,7 +35,7 @@ class LabelKeeper:
         """Whether there are labels that will search again when the drag or the edit is over."""
         return self._is_held and bool(self._placed)
 
-    def follow(self, scene: Scene, *, dragged: bool, playing: object) -> None:
+    def follow(self, scene: Scene, playing: object) -> None:
         """In a drag nothing is searched for, and each label keeps its side of its point.
 
         `playing` stands for the runs in playback. Their labels are placed once, or they would hop.
@@ -46,7 +46,7 @@ class LabelKeeper:
             self.after_edit.stop()
         elif before[1] != self._points_shown[1]:
             self.after_edit.start()
-        self._is_held = scene.in_gesture or dragged or self.after_edit.isActive()
+        self._is_held = scene.in_gesture or self._canvas.is_dragged or self.after_edit.isActive()
         self._in_gesture, self._playing = scene.in_gesture, playing
 
     def names(self, named: Sequence[tuple[str, Lines]]) -> list[Label]:

@@ -50,8 +50,8 @@ class Plot(KeyboardCanvas):
         self.keeps_controls = False  # Even while it has nothing to show.
         self.why_not = ""  # Why there is nothing to show, if so.
         self.read = ValuesRead()  # For the latest frame.
-        self.is_dragged = False  # Also by a drag that edits nothing, such as a pan.
-        self.fading, self.labels, self._room = Fading(), LabelKeeper(self, self._place_labels), NoteRoom()
+        self.fading, self._room = Fading(), NoteRoom(workspace, self)
+        self.labels = LabelKeeper(self, self._place_labels)
         self.setAccessibleName(f"{self.title} plot")
         self.setAccessibleDescription(self.about)
         self.resized.connect(self._redraw)
@@ -83,13 +83,13 @@ class Plot(KeyboardCanvas):
         self.why_not = ""
         fits, playing = self.shown_fits(scene), self.workspace.playback.playing
         self.fading.follow(scene, fits, self.chosen_setup(scene))
-        self.labels.follow(scene, dragged=self.is_dragged, playing=fits if playing else None)
+        self.labels.follow(scene, fits if playing else None)
         self.margin_height = self._room.height if self.look.notes or scene.view.side_by_side else None
         self._compose(scene)
         if self.margin_height is not None:
             # One line is always kept, so most notes come and go without moving anything.
             wanted = self.margin.height if self.margin.height > 1.5 * self.type.pixelSize() else 0
-            if self._room.follow(wanted, scene, [self], self.size()):
+            if self._room.follow(wanted, scene, [self], is_drawn=self.read.is_current):
                 self.margin_height = self._room.height
                 self._compose(scene)
 

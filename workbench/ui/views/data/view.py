@@ -39,7 +39,7 @@ class DataView(QWidget):
         self._workspace = workspace
         self.plots: list[DataPlot] = []
         self._amount = 1
-        self.notes, self._room = SharedNotes(self), NoteRoom()
+        self.notes, self._room = SharedNotes(self), NoteRoom(workspace, self)
         self.pickers = ColumnPickers(workspace.document)
         self.controls: list[QWidget] = [self.pickers.projection, *self.pickers.buttons]
         self.setMinimumSize(260, 110)
@@ -53,11 +53,11 @@ class DataView(QWidget):
         for plot, setup_id in zip(self.plots, scene.panels, strict=False):
             plot.setup_id = setup_id
             plot.show_scene(scene)
-        text = shared_notes(self.plots[: self._amount], scene)
-        wanted = self.notes.say(text, self.plots[0], self.width())
+        shown = self.plots[: self._amount]
+        wanted = self.notes.say(shared_notes(shown, scene), shown[0], self.width())
         if self._amount > 1:  # One line is always kept, as above a single plot.
             wanted = max(wanted, notes_height("X", self.plots[0].type, 100))
-        if self._room.follow(wanted, scene, self.plots[: self._amount], self.size()):
+        if self._room.follow(wanted, scene, shown, is_drawn=all(plot.read.is_current for plot in shown)):
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

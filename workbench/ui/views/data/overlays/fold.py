@@ -7,7 +7,6 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.core.geometry.regions import Regions
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.ui.canvas.canvas import Layers
@@ -42,10 +41,8 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
             unseen.ids, Lines([], frame.theme.text), f"The fit without fold {fold + 1:,} gets {wrong}"
         )
     grid = model_marks.boundary_grid(frame, scene.axes, classifier, classifier.work_per_row)
-    regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, scene.dataset)))
-    boundary = Lines(
-        [line for lines in regions.boundaries for line in lines], frame.theme.text, 2, dashed=True
-    )
+    lines = model_marks.traced_boundary(classifier, grid, scene.axes.rows(grid.points, scene.dataset))
+    boundary = Lines(lines, frame.theme.text, 2, dashed=True)
     return _Shown(unseen.ids, boundary, f"Dashed: the fit without fold {fold + 1:,}, with {wrong}")
 
 

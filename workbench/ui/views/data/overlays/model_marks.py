@@ -48,6 +48,11 @@ def boundary_grid(
     return grid_for(frame, axes, work_per_node, coarse=coarse)
 
 
+def traced_boundary(classifier: Classifier, grid: Grid, rows: Floats) -> list[Floats]:
+    """Return the lines between the classes. `rows` (nodes, columns) stand for the grid's nodes."""
+    return [line for lines in Regions(grid, classifier.predict(rows)).boundaries for line in lines]
+
+
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:
     classifier = regions.prediction.classifier
     # By top C, two labels share each stretch of boundary, so it has no one colour.

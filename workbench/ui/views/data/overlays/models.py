@@ -143,8 +143,8 @@ def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs
 
 def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, colour = scene.classifier(fit), frame.theme.setups[fit.setup.id]
-    regions = Regions(grid, classifier.predict(scene.axes.rows(grid.points, fit.dataset)))
-    boundary = Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)
+    rows = scene.axes.rows(grid.points, fit.dataset)
+    boundary = Lines(model_marks.traced_boundary(classifier, grid, rows), colour, 1.7)
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
         curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
         return (

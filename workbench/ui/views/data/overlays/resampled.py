@@ -8,7 +8,6 @@ import numpy as np
 
 from workbench.core.data.dataset import Dataset, Labels, masks_of
 from workbench.core.evaluation.resampling import FAN, imagined_rows, work_to_imagine
-from workbench.core.geometry.regions import Regions
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
@@ -78,9 +77,7 @@ def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Fra
                 np.column_stack([grid.xs, c]) for c in classifier.predict(rows[: grid.across]).outputs.curves
             ]
         else:
-            lines += [
-                line for boundary in Regions(grid, classifier.predict(rows)).boundaries for line in boundary
-            ]
+            lines += model_marks.traced_boundary(classifier, grid, rows)
     return Cached([Lines(lines, "#66" + frame.theme.setups[fit.setup.id][1:], 1.1)])
 
 
