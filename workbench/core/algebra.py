@@ -12,7 +12,7 @@ _NARROW = 4  # Up to this many features, plain dot products and Python's own flo
 
 
 def largest(array: Floats) -> float:
-    """The largest magnitude, or NaN if there is one. Several times faster than `max` on a few entries."""
+    """Return the largest magnitude in an array, or NaN if it holds one. On a few entries it beats `max`."""
     sizes = abs(array)
     return sizes.item(sizes.argmax())
 
@@ -23,21 +23,21 @@ def identity(size: int) -> Floats:
 
 
 def gram(features: Floats) -> Floats:
-    """Σ x xᵀ over the rows of a (features, rows) array."""
+    """Return Σ x xᵀ over the rows of a (features, rows) array."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot(features[:, None], features))
     return features @ features.T
 
 
 def weighted_gram(features: Floats, weights: Floats) -> Floats:
-    """Σ w x xᵀ, for weights that are not negative."""
+    """Return Σ w x xᵀ, for weights that are not negative."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot((features * weights)[:, None], features))
     return gram(features * np.sqrt(weights))  # BLAS computes only half of a symmetric product.
 
 
 def condition_below(matrix: Floats, limit: float) -> bool:
-    """Of a Gram matrix. Gershgorin's circles settle most small ones."""
+    """Return whether a Gram matrix's condition number is below the limit."""
     if len(matrix) <= _NARROW:
         rows = matrix.tolist()
         tops = [sum(map(abs, row)) for row in rows]
@@ -51,7 +51,7 @@ def condition_below(matrix: Floats, limit: float) -> bool:
 
 
 def solve_if_easy(matrix: Floats, vector: Floats) -> Floats | None:
-    """By elimination, or None unless the symmetric matrix is 3 × 3 and plainly positive definite."""
+    """Solve a symmetric system if it is 3 × 3 and plainly positive definite, or else return None."""
     if len(vector) != 3:
         return None
     (a, b, c), (_, d, e), (_, _, f) = matrix.tolist()
@@ -67,7 +67,7 @@ def solve_if_easy(matrix: Floats, vector: Floats) -> Floats | None:
 
 
 def solve_symmetric(matrix: Floats, vector: Floats, *, downhill: bool = False) -> tuple[Floats, int]:
-    """A solution that ignores flat directions, and the rank. `downhill` flips negative curvature."""
+    """Return a solution that ignores flat directions, and the rank. `downhill` flips negative curvature."""
     if (solution := solve_if_easy(matrix, vector)) is not None:
         return solution, len(vector)
     scale = np.sqrt(np.abs(np.diag(matrix)))

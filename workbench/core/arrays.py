@@ -14,6 +14,6 @@ A = TypeVar("A", bound=NDArray[Any])
 
 
 def frozen(array: A) -> A:
-    """The same array, read-only, so that threads and undo can share it."""
+    """Return the same array, read-only, so that threads and undo can share it."""
     array.setflags(write=False)
     return array

@@ -31,4 +31,4 @@ class WorkbenchError(ValueError):
 
 
 class UsageError(WorkbenchError):
-    """Wrong whatever the data: exit status 2."""
+    """A request that is wrong whatever the data. The command exits with status 2."""

@@ -28,7 +28,7 @@ class CodeError(WorkbenchError):
 
 
 class EndlessError(CodeError):
-    """It ran past its time."""
+    """A student's code ran past its time limit."""
 
 
 class _Overdue(Cancelled):
@@ -44,7 +44,7 @@ class Code:
     failure: str = ""  # Why it cannot be run, if so.
 
     def run(self, work: Callable[[], T], seconds: float, endless: str) -> T:
-        """`work` calls the code. After so many seconds of computing it is ended, with those words."""
+        """Return the result of `work`, which calls the code. After `seconds` it fails with `endless`."""
         if self.failure:
             raise CodeError(self.failure)
         outer, end, due, overdue = current_handler(), thread_time() + seconds, 0.0, _Overdue()
@@ -100,7 +100,7 @@ def _is_students(frame: FrameType) -> bool:
 
 
 def _trace_call(frame: FrameType, event: str, argument: object) -> Any:
-    """A function that came ready-made through the API gets a checkpoint at each line."""
+    """Give a checkpoint to each line of a function that came ready-made through the API."""
     return _trace_line if _is_students(frame) else None
 
 
@@ -121,7 +121,7 @@ def _words(error: BaseException) -> str:
 
 
 def _placed(error: BaseException, words: str) -> str:
-    """After the innermost line of the file that was called."""
+    """Return the words after the number and text of the student's innermost line in the traceback."""
     own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_students(frame)]
     if not own:
         return words

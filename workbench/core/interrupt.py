@@ -13,7 +13,7 @@ _handler: ContextVar[Handler | None] = ContextVar("handler", default=None)
 
 
 class Cancelled(BaseException):
-    """Raised by a handler to abandon the work. Not an Exception, so that no error handling swallows it."""
+    """A handler's way to abandon the work. It is no Exception, so that no error handling swallows it."""
 
 
 def checkpoint(share_done: float | None = None) -> None:
@@ -38,7 +38,7 @@ def watched(handler: Handler) -> Iterator[None]:
 
 @contextmanager
 def as_part(done: float, parts: float) -> Iterator[None]:
-    """The progress of the work inside counts as that of one of several equal parts."""
+    """Count the progress of the work inside as that of one of several equal parts."""
     whole = _handler.get() or (lambda share: None)
     whole(done / parts)
     with watched(lambda share: whole(None if share is None else (done + share) / parts)):
@@ -51,7 +51,7 @@ class _TooLong(Cancelled):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Of this thread's own computing. Past it, the work ends with a `WorkbenchError`."""
+    """End the work inside with a `WorkbenchError` once this thread has computed for so long."""
     outer, end = _handler.get() or (lambda share: None), thread_time() + seconds
 
     def handler(share: float | None) -> None:
@@ -68,7 +68,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 @contextmanager
 def without_progress() -> Iterator[None]:
-    """The work inside can be paused and abandoned, but its progress is not that of the whole."""
+    """Let the work inside be paused and abandoned, but keep its progress from counting as the whole's."""
     whole = _handler.get() or (lambda share: None)
     with watched(lambda share: whole(None)):
         yield

@@ -33,7 +33,7 @@ class Option:
 
 
 def options_of(places: Mapping[str, tuple[type, ...]]) -> dict[str, Option]:
-    """Kinds may share a flag only for one and the same setting."""
+    """Return the flagged settings of these classes by name. Kinds may share a flag only for one setting."""
     found: dict[str, Option] = {}
     for place, classes in places.items():
         for owner in classes:

@@ -39,7 +39,7 @@ def comment(*sentences: ScriptLine) -> str:
 
 
 def packed(before: str, items: Iterable[str], after: str) -> str:
-    """Items between brackets: on one line if they fit, or else with as many on each line as do."""
+    """Return the items between brackets: on one line if they fit, or else with as many a line as do."""
     items = list(items)
     if len(line := before + ", ".join(items) + after) <= _WIDTH:
         return line

@@ -30,12 +30,12 @@ class Kind:
 
     @property
     def called(self) -> str:
-        """In flags and reports. A student's own code goes by its name."""
+        """The kind's name in flags and reports. A student's own code goes by its function's name."""
         return self.kind
 
 
 def one_of(kinds: Sequence[type[Kind]]) -> Any:
-    """The type of a field that holds any of these."""
+    """Return the type of a field that holds any of these."""
     if repeated := [name for name, times in Counter(kind.kind for kind in kinds).items() if times > 1]:
         raise TypeError(f"Two kinds are called {repeated[0]!r}.")
     return Annotated[reduce(operator.or_, kinds), pydantic.Discriminator("kind")]
@@ -92,7 +92,7 @@ class Spec:
 
 
 def setting(default: Any, title: str, help: str, **options: Any) -> Any:
-    """A field with bounds (ge, gt, le, lt) and the options of `Spec`."""
+    """Return a dataclass field with bounds (ge, gt, le, lt) and the options of `Spec`."""
     bounds: dict[str, Any] = {key: options.pop(key) for key in ("ge", "gt", "le", "lt") if key in options}
     metadata = {**bounds, "spec": Spec(title, help, **options)}
     if isinstance(default, type):
@@ -101,7 +101,7 @@ def setting(default: Any, title: str, help: str, **options: Any) -> Any:
 
 
 def specs(owner: Any) -> Iterator[tuple[str, Spec]]:
-    """The declared settings of a settings class or object."""
+    """Yield the name and `Spec` of each setting that a settings class or object declares."""
     for field in dataclasses.fields(owner):
         if "spec" in field.metadata:
             yield field.name, field.metadata["spec"]
@@ -114,7 +114,7 @@ def value_at(root: object, path: str) -> Any:
 
 
 def changed(root: T, changes: Mapping[str, object]) -> T:
-    """A copy with new values at dotted paths. A value out of bounds raises a `WorkbenchError`."""
+    """Return a copy with new values at dotted paths. A value out of bounds raises a `WorkbenchError`."""
     for path, value in changes.items():
         root = _replace(root, path.split("."), value)
     return root

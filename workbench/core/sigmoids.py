@@ -20,7 +20,7 @@ def sigmoid(scores: Floats) -> Floats:
 
 
 def softplus(scores: Floats) -> Floats:
-    """log(1 + exp(f)), without overflow."""
+    """Return log(1 + exp(f)), without overflow."""
     return np.asarray(np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores))))
 
 
@@ -34,12 +34,12 @@ def logit(probability: float) -> float:
 
 
 def softmax_log_odds(scores: Floats) -> Floats:
-    """Of each class against all others."""
+    """Return the log odds (classes, rows) of each class against all others."""
     logs = log_softmax(scores)
     return np.asarray(logs - np.log(np.maximum(-np.expm1(logs), 1e-300)))
 
 
 def true_log_odds(scores: Floats, membership: Bools) -> Floats:
-    """Of each row's own class under a softmax, as (1, rows)."""
+    """Return the log odds (1, rows) of each row's own class under a softmax."""
     others = np.logaddexp.reduce(np.where(membership, -np.inf, scores), axis=0)
     return np.asarray(np.where(membership, scores, 0).sum(axis=0) - others)[None]

@@ -8,7 +8,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """A number to so many significant digits, with a real minus sign and a short exponent."""
+    """Return a number to so many significant digits, with a real minus sign and a short exponent."""
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     if exponent and 0 < int(exponent) < 6:
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
@@ -20,7 +20,7 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:
-    """``a, b and c``, cut short after `most` names."""
+    """Return names as ``a, b and c``, cut short after `most` of them."""
     items = list(names)
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most} more"]
@@ -36,7 +36,7 @@ def superscript(value: int) -> str:
 
 
 def exponential(log: float, digits: int = 4) -> str:
-    """exp(log) as `number` writes it, also where it would underflow."""
+    """Return exp(log) as `number` writes it, also where it would underflow."""
     if not math.isfinite(log) or abs(log) < 700:
         return number(math.exp(log), digits)
     power = math.floor(log / math.log(10))

@@ -28,7 +28,7 @@ class Expansion:
 
     @property
     def landmarks(self) -> Floats | None:
-        """Places (count, inputs) that are worth drawing."""
+        """The places (count, inputs) that are worth drawing, such as the centres of bumps."""
         return None
 
     def __call__(self, inputs: Floats) -> Floats:
@@ -87,7 +87,7 @@ class Basis(Kind):
         raise NotImplementedError
 
     def write_script(self, script: Script, yes_no: YesNo) -> None:
-        """Lines that replace the inputs X by the features."""
+        """Add the lines that replace the inputs X by the features."""
         raise WorkbenchError(f"The basis {self.title} cannot be written as a script.")
 
 
@@ -101,7 +101,7 @@ class Linear(Basis):
         return Expansion()
 
     def write_script(self, script: Script, yes_no: YesNo) -> None:
-        """X is the features already."""
+        """Add nothing, since X is the features already."""
 
 
 @settings
@@ -122,7 +122,7 @@ class Polynomial(Basis):
         return sum(n * math.comb(numbers + self.degree - k, numbers) for k, n in enumerate(ways)) - 1
 
     def learn(self, inputs: Floats, yes_no: YesNo) -> Expansion:
-        """A yes/no input's power repeats it, and two levels of one column multiply to 0. Neither is made."""
+        """List the monomials, without powers of a yes/no input or products of two levels of one column."""
         by_degree: list[list[tuple[int, ...]]] = [[(first,) for first in range(len(inputs))]]
         for _ in range(self.degree - 1):
             by_degree.append(

@@ -19,7 +19,7 @@ _TELLING_ROWS = (30, 1_000)  # Fewer whole numbers may be a hand-made example; m
 
 
 def sort_names(names: Iterable[str]) -> list[str]:
-    """Classes or category levels by value if all are numbers, else alphabetically, ignoring case."""
+    """Sort classes or levels by value if all are numbers, and else alphabetically, ignoring case."""
     ordered = sorted(names, key=lambda name: (name.casefold(), name))
     try:
         return sorted(ordered, key=float) if all(math.isfinite(float(n)) for n in ordered) else ordered
@@ -32,7 +32,7 @@ def masks_of(codes: Ints | Sequence[int]) -> Masks:
 
 
 def codes_of(masks: Masks) -> Ints:
-    """Each row's first class, or -1 where it has none."""
+    """Return each row's first class, or -1 where it has none."""
     return np.asarray(np.bitwise_count(masks ^ (masks - np.uint64(1))) * (masks != 0), dtype=np.intp) - 1
 
 
@@ -77,7 +77,7 @@ class Labels:
 
     @cached_property
     def membership(self) -> Bools:
-        """Shape (rows, classes)."""
+        """Whether each row is in each class, as (rows, classes)."""
         return frozen((_BITS[: len(self.classes), None] & self.masks).astype(bool).T)
 
     @cached_property
@@ -155,7 +155,7 @@ class Dataset:
         return self.column_names.index(name)
 
     def rows_of(self, ids: Ints) -> Ints:
-        """Where those of these ids that still exist now stand."""
+        """Return the row numbers of those of these ids that still exist."""
         rows = np.searchsorted(self.ids, ids)
         inside = rows < len(self)
         return np.asarray(rows[inside][self.ids[rows[inside]] == ids[inside]])
@@ -176,7 +176,7 @@ class Dataset:
 
     @cached_property
     def gappy_columns(self) -> frozenset[str]:
-        """Those with missing values."""
+        """The names of the columns that have missing values."""
         return frozenset(
             self.columns[index].name
             for index, bound in enumerate(self.bounds)
@@ -184,7 +184,7 @@ class Dataset:
         )
 
     def in_kind(self, values: Floats, columns: Sequence[int]) -> Floats:
-        """New values for these columns, rounded where the column holds only whole numbers."""
+        """Return new values (rows, columns), rounded where the column holds only whole numbers."""
         sample = self.values[: _TELLING_ROWS[1], columns]
         whole = (np.nan_to_num(sample) % 1 == 0).all(axis=0) & (len(sample) >= _TELLING_ROWS[0])
         return np.where(whole, np.round(values) + 0.0, values)
@@ -248,5 +248,5 @@ class Dataset:
 
 
 def first_columns(dataset: Dataset) -> tuple[str, ...]:
-    """The two columns to show at first. Numbers come before categories."""
+    """Return the two columns to show at first. Numbers come before categories."""
     return tuple(column.name for column in sorted(dataset.columns, key=lambda column: column.categorical)[:2])

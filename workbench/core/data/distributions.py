@@ -14,10 +14,10 @@ Random = np.random.Generator
 
 class Distribution(Protocol):
     def sample(self, random: Random, size: int) -> tuple[Floats, Bools]:
-        """Points (rows, columns) and their membership (rows, classes)."""
+        """Return points (rows, columns) and their membership (rows, classes)."""
 
     def log_posterior(self, points: Floats) -> Floats:
-        """(classes, rows)"""
+        """Return log P(class | x) as (classes, rows), for points (rows, columns)."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Arc:
         return self._at(random.random(size)) + self.blur * random.standard_normal((size, 2))
 
     def log_density(self, points: Floats) -> Floats:
-        """By the midpoint rule, with nodes about one blur apart."""
+        """Return each point's log density, by the midpoint rule with nodes about one blur apart."""
         length = np.radians(self.stop - self.start) * (self.radius + self.growth)
         nodes = int(np.clip(length / self.blur, 24, 400))
         total = np.full(len(points), -np.inf)
@@ -93,7 +93,7 @@ class Mixture:
         return max(part.code for part in self.parts) + 1
 
     def sample(self, random: Random, size: int) -> tuple[Floats, Bools]:
-        """Each part gets its exact share, and a stream of its own, so that more points extend the picture."""
+        """Draw each component's exact share from its own stream, so that more points extend the picture."""
         shares = np.cumsum([0, *(part.share for part in self.parts)])
         sizes = np.diff(np.round(size * shares / shares[-1])).astype(int)
         streams = random.spawn(len(sizes))

@@ -12,7 +12,7 @@ _NONE = np.zeros(0, dtype=np.intp)
 
 
 def extreme_rows(column: Floats, bound: float = math.inf) -> Ints:
-    """The farthest comes first. Distances are from the median. No value is larger than `bound`."""
+    """Return the rows far from the column's median, farthest first. No value is larger than `bound`."""
     if _is_plainly_ordinary(column, bound):
         return _NONE
     distances = np.abs(column - np.median(column))
@@ -29,7 +29,7 @@ def extreme_rows(column: Floats, bound: float = math.inf) -> Ints:
 
 
 def _is_plainly_ordinary(column: Floats, bound: float) -> bool:
-    """Among nine or so rows, any five span so much that no cell can be a gap beyond them."""
+    """Return whether any five of nine sampled rows span so much that no cell can be a gap beyond them."""
     sample = sorted(column[:: len(column) // 9 or 1].tolist())
     span = min(map(float.__sub__, sample[4:], sample), default=0.0)
     reach = span * _GAP / 4

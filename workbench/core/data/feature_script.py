@@ -7,7 +7,7 @@ from workbench.core.script import Script, listed
 
 
 def logged_places(training: Training, features: Features) -> list[int]:
-    """Which of the columns in use are replaced by their log."""
+    """Return which of the columns in use are replaced by their log."""
     names = [training.dataset.columns[index].name for index in training.used]
     return [place for place, name in enumerate(names) if name in features.log]
 
@@ -15,7 +15,7 @@ def logged_places(training: Training, features: Features) -> list[int]:
 def add_features(
     script: Script, training: Training, features: Features, transform: Transform, *, one_hot: bool = True
 ) -> str:
-    """Returns the variable that names the features. Without `one_hot`, categories stay apart, in `codes`."""
+    """Add the lines, and return the variable that names the features. Without `one_hot`, `codes` are left."""
     columns = [training.dataset.columns[index] for index in training.used]
     if features.fill:
         add_filling(script, any(column.categorical for column in columns))

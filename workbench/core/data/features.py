@@ -98,7 +98,7 @@ class EncodedColumn:
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """Takes raw values (rows, columns) to (features, rows), with the bias's 1 first if there is one.
+    """A map from raw values (rows, columns) to (features, rows), with the bias's 1 first if there is one.
 
     A row that is missing a value, or has no log, comes out as NaN. `Classifier.predict` fills first.
     """
@@ -111,7 +111,7 @@ class Transform:
 
     @cached_property
     def names(self) -> list[str]:
-        """The features, without the bias."""
+        """The names of the features, without the bias."""
         return self.expansion.names([one.name for one in self.inputs])
 
     @property
@@ -120,7 +120,7 @@ class Transform:
         return self.expansion.is_identity and all(one.is_plain for one in self.inputs)
 
     def feature_of(self, column: int) -> int | None:
-        """Which feature is this number column itself, or its log."""
+        """Return the index of the feature that is this number column or its log, or None."""
         if not self.expansion.keeps_inputs:
             return None
         return next(
@@ -142,7 +142,7 @@ class Transform:
         return design
 
     def in_file_units(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Intercepts (outputs,) and coefficients (features, outputs) for unstandardised features."""
+        """Return intercepts (outputs,) and coefficients (features, outputs) for unstandardised features."""
         intercept = weights[0] if self.bias else np.zeros(weights.shape[1])
         coefficients = weights[self.bias :]
         if self.scaling:
@@ -158,7 +158,7 @@ class Transform:
 
 
 def feature_count(features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats) -> int:
-    """How many features there would be, without making them. Too many raise a `WorkbenchError`."""
+    """Return how many features there would be, without making them, or refuse too many."""
     inputs = [one for index in used for one in _inputs(features, columns[index], index, values)]
     size = features.basis.size(yes_no_columns(features, inputs, values)) if inputs else 0
     _refuse_if_large(size, features, columns, used, values)
@@ -173,7 +173,7 @@ def learn_transform(
     bounds: Sequence[float] = (),
     fills: Floats | None = None,
 ) -> tuple[Transform, Floats]:
-    """The transform that these training rows give, and the rows transformed. See `Dataset.bounds`."""
+    """Return the transform that these training rows give, and their design (bias + features, rows)."""
     inputs = tuple(one for index in used for one in _inputs(features, columns[index], index, values))
     yes_no = yes_no_columns(features, inputs, values)
     _refuse_if_large(features.basis.size(yes_no) if inputs else 0, features, columns, used, values)
@@ -190,7 +190,7 @@ def learn_transform(
 
 
 def yes_no_columns(features: Features, inputs: Sequence[EncodedColumn], values: Floats) -> YesNo:
-    """For each input, its column if it is a category's level or a number that has only two values."""
+    """Return each input's column if it is a category's level or has only two values, and else None."""
     if not features.basis.multiplies_inputs:
         return [None] * len(inputs)
     return [
@@ -200,7 +200,7 @@ def yes_no_columns(features: Features, inputs: Sequence[EncodedColumn], values: 
 
 
 def _has_two_values(column: Floats) -> bool:
-    """Whether a column is a yes/no in numbers, such as 0 and 1. Two rows are too few to tell."""
+    """Return whether a column is a yes/no in numbers, such as 0 and 1. Two rows are too few to tell."""
     if len(column) < 3 or len(set(column[:8].tolist())) > 2:
         return False
     low, high = column.min(), column.max()
@@ -231,7 +231,7 @@ def _gather(inputs: Sequence[EncodedColumn], values: Floats) -> Floats:
 def size_refusal(
     problem: str, features: Features, columns: Sequence[Column], used: Sequence[int]
 ) -> WorkbenchError:
-    """With the likeliest way to fewer features."""
+    """Return an error for a problem of size, with the likeliest way to fewer features."""
     widest = max(used, key=lambda index: len(columns[index].levels or ()))
     if features.basis != Linear():
         return WorkbenchError(problem, Remedy("Use a linear basis", {"features.basis": Linear()}))

@@ -12,7 +12,7 @@ FILL = Remedy("Fill missing values", {"features.fill": True})
 
 
 def learn_fills(dataset: Dataset, used: list[int], values: Floats) -> Floats:
-    """For each column in use, the mean or the commonest level of these training rows."""
+    """Return each column's mean or commonest level over these rows, or NaN if it is not in use."""
     fills = np.full(len(dataset.columns), np.nan)
     for index in used:
         column, known = dataset.columns[index], values[np.isfinite(values[:, index]), index]

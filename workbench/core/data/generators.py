@@ -18,7 +18,7 @@ MAX_POINTS = 1_000_000
 
 
 def class_name(code: int) -> str:
-    """A, B, … Z, AA, AB, …"""
+    """Return the name of a generated class: A, B, … Z, AA, AB, …"""
     return (class_name(code // 26 - 1) if code >= 26 else "") + chr(ord("A") + code % 26)
 
 

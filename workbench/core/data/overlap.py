@@ -34,7 +34,7 @@ def overlap_remark(dataset: Dataset, training: Bools, held_out: Bools) -> list[D
 
 
 def _digests(dataset: Dataset) -> Masks:
-    """A number for each row, which is the same for rows with the same values and label."""
+    """Return a number for each row, which is the same for rows with the same values and label."""
     digests = dataset.labels.masks.copy()
     for column in dataset.values.T:
         digests *= np.uint64(0x9E3779B97F4A7C15)

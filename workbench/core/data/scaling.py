@@ -11,7 +11,7 @@ from workbench.core.arrays import Bools, Floats
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """(x − mean) / scale for each feature of a (features, rows) array."""
+    """The map (x − mean) / scale for each feature of a (features, rows) array."""
 
     mean: Floats
     scale: Floats
@@ -19,7 +19,7 @@ class Scaling:
 
     @classmethod
     def of(cls, features: Floats, *, centre: bool = True) -> Self:
-        """The divisor is N. A constant feature keeps the scale 1."""
+        """Measure features (features, rows), with the divisor N. A constant feature keeps the scale 1."""
         mean, spread = _moments(features)
         if not all(1e-100 < one < math.inf for one in spread.tolist()):
             # Within [0, 1], squares neither overflow nor vanish.
@@ -43,7 +43,7 @@ class Scaling:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _moments(features: Floats) -> tuple[Floats, Floats]:
-    """Means and standard deviations. Measured from the first row, a large offset costs no digits."""
+    """Return each feature's mean and sd. They are measured from the first row, so offsets cost no digits."""
     rows = features.shape[1]
     shifted = features - features[:, :1]
     middle = np.add.reduce(shifted, axis=1) / rows

@@ -52,7 +52,7 @@ class Training:
 
 
 def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> Training:
-    """Raises a `WorkbenchError` if nothing can be learned. With a prior, two classes need only be named."""
+    """Choose what to learn from, or raise a `WorkbenchError`. With a prior, classes need only be named."""
     has_prior = has_prior and len(dataset.classes) > 1 and not dataset.labels.multilabel
     used = features.used(dataset)
     if not used:
@@ -118,7 +118,7 @@ def _skipping(skipped: Iterable[tuple[int, str]]) -> str:
 
 
 def _lost_classes(dataset: Dataset, usable: Bools, present: Ints) -> list[int]:
-    """Those whose training rows are all skipped."""
+    """Return the classes whose training rows are all skipped."""
     had = dataset.labels.membership[~usable & ~dataset.held_out].any(axis=0)
     return [int(code) for code in np.flatnonzero(had) if code not in present]
 
@@ -199,7 +199,7 @@ def _of_classes(training: Training) -> list[Diagnosis]:
 
 
 def remarks(training: Training) -> list[Diagnosis]:
-    """What the user should know about the data in use."""
+    """Return what the user should know about the data in use."""
     dataset, found = training.dataset, []
     if training.extremes:
         found.append(_extreme_value(training))

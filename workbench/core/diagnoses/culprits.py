@@ -14,7 +14,7 @@ _INVOLVED = 1e-6  # A feature's least part in a direction that changes no score.
 
 
 def dependence(objective: LinearObjective, transform: Transform) -> str:
-    """A clause that names the features whose weights the data does not fix."""
+    """Return a clause that names the features whose weights the data does not fix."""
     names = list(compress(transform.names, unfixed_weights(objective, transform)[1:]))
     if len(names) < 2:
         return f"as {names[0] if names else 'a feature'} is constant"
@@ -22,14 +22,14 @@ def dependence(objective: LinearObjective, transform: Transform) -> str:
 
 
 def flat_directions(objective: LinearObjective) -> Floats:
-    """The directions (weights of one output, count) along which no training row's score changes."""
+    """Return the directions (weights of one output, count) along which no training row's score changes."""
     if tamed := objective.tamed:
         return np.asarray(tamed.basis @ tamed.levelled.basis[:, tamed.levelled.rank :])
     return objective.preconditioner.basis[:, objective.preconditioner.rank :]
 
 
 def unfixed_weights(objective: LinearObjective, transform: Transform) -> Bools:
-    """Which of an output's weights in the file's units, (1 + features,), the data does not fix."""
+    """Return which of an output's weights in the file's units, (1 + features,), the data leaves free."""
     flat, features = flat_directions(objective), objective.design[int(transform.bias) :]
     spreads = features.std(axis=1) if transform.bias else abs(features).max(axis=1)
     spreads[~(np.ptp(features, axis=1) if transform.bias else spreads).astype(bool)] = 1
@@ -42,7 +42,7 @@ def unfixed_weights(objective: LinearObjective, transform: Transform) -> Bools:
 
 
 def separating_columns(training: Training, transform: Transform) -> str:
-    """A sentence on the columns that separate the classes by themselves, or nothing if none does."""
+    """Return a sentence on the columns that separate the classes by themselves, or nothing if none does."""
     if not (transform.bias and transform.expansion.keeps_inputs):
         return ""
     columns, wholly, partly = training.dataset.columns, list[str](), list[str]()
@@ -61,7 +61,7 @@ def separating_columns(training: Training, transform: Transform) -> str:
 
 
 def _numbers_part(values: Floats, members: Bools) -> bool | None:
-    """True if a cut parts a class from the rest, False if rows lie on that cut, and None if there is none."""
+    """Return True if a cut parts a class from the rest, False if rows lie on it, and None without one."""
     if members.all() or not members.any() or values.min() == values.max():
         return None
     inside, outside = values[members], values[~members]
@@ -70,7 +70,7 @@ def _numbers_part(values: Floats, members: Bools) -> bool | None:
 
 
 def _levels_part(codes: Floats, members: Bools) -> bool | None:
-    """True if every level lies wholly inside or outside a class, False if some do, and None if none does."""
+    """Return True if every level is wholly inside or outside a class, False if some are, and else None."""
     levels = codes.astype(np.intp)
     sizes, inside = np.bincount(levels), np.bincount(levels, members)
     is_pure = ((inside == 0) | (inside == sizes))[sizes > 0]

@@ -31,7 +31,7 @@ class NetworkRun:
 
     @cached_property
     def tally(self) -> tuple[Floats, float]:
-        """At the end: the share of rows on which each unit has a slope, and the share that are wrong."""
+        """The final share of rows on which each unit has a slope, (units,), and the share that are wrong."""
         objective, activation = self.objective, self.objective.activation
         lively, wrong = np.zeros(objective.units), 0
         for hidden, scores, targets in objective.passes(self.run.last.weights):
@@ -51,7 +51,7 @@ class NetworkRun:
 
 
 def review(attempt: NetworkRun) -> tuple[Run, list[Diagnosis]]:
-    """The run with its true outcome, and the diagnoses with the most urgent first."""
+    """Return the run with its true outcome, and the diagnoses with the most urgent first."""
     run, objective = attempt.run, attempt.objective
     may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
     if may_overshoot and (advice := attempt.optimizer.rate_advice(objective, run)):
@@ -70,7 +70,7 @@ def review(attempt: NetworkRun) -> tuple[Run, list[Diagnosis]]:
 
 
 def _alike(attempt: NetworkRun) -> Diagnosis | None:
-    """Only if they began so. A penalty also draws units together where one line is enough."""
+    """Diagnose units that began alike and stayed so. Those that a penalty draws together do not count."""
     objective, run = attempt.objective, attempt.run
     if objective.units == 1 or attempt.seed is not None:
         return None
@@ -98,7 +98,7 @@ def _crushed(attempt: NetworkRun) -> Diagnosis | None:
 
 
 def _flat_units(attempt: NetworkRun) -> Diagnosis | None:
-    """A few are usual, and do no harm while every row is right."""
+    """Diagnose dead or saturated units. A few are usual, and do no harm while every row is right."""
     objective, (lively, wrong) = attempt.objective, attempt.tally
     has_kink = objective.activation.has_kink
     flat = int((lively == 0 if has_kink else lively < 0.05).sum())
@@ -115,7 +115,7 @@ def _flat_units(attempt: NetworkRun) -> Diagnosis | None:
 
 
 def _revival(attempt: NetworkRun) -> Remedy:
-    """Undoes the likeliest cause of flat units."""
+    """Return the remedy that undoes the likeliest cause of flat units."""
     objective, method, usual = attempt.objective, attempt.optimizer, attempt.usual
     if not objective.standardized:
         return STANDARDIZE
@@ -141,7 +141,7 @@ def _unfinished(attempt: NetworkRun) -> Diagnosis | None:
 
 
 def _poor_minimum(attempt: NetworkRun) -> Diagnosis | None:
-    """Shown by a start that does clearly better with the same method."""
+    """Diagnose a poor local minimum, if another start does clearly better with the same method."""
     objective, run, seed = attempt.objective, attempt.run, attempt.seed or 0
     is_at_rest = run.outcome == "converged" or (run.last.step >= 100 and abs(attempt.late_gain) < 0.01)
     work = objective.rows * objective.size * attempt.optimizer.step_limit

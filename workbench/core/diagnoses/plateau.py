@@ -15,7 +15,7 @@ _FLAT = 1e-12  # Curvature, in preconditioned coordinates.
 
 
 def saturation(objective: LinearObjective, run: Run, optimum: Waypoint | None) -> Saturation | None:
-    """`saturated` if the lowest J known lies at infinity, `plateau` if the run rests on a higher shelf."""
+    """Return "saturated" if the lowest known J lies at infinity, or "plateau" if the run rests above it."""
     if not objective.loss.saturates:
         return None
     if run.outcome == "converged":
@@ -31,7 +31,7 @@ def saturation(objective: LinearObjective, run: Run, optimum: Waypoint | None) -
 
 
 def is_flat(objective: LinearObjective, point: Waypoint) -> bool:
-    """Whether a point of tiny gradient lies on the sigmoid's tails.
+    """Return whether a point of tiny gradient lies on the sigmoid's tails.
 
     At a minimum Newton's step vanishes. On an exponential tail it moves some score by ½ or more, however
     far out, until the curvature itself is lost in rounding.

@@ -52,7 +52,7 @@ def review(
     training: Training,
     transform: Transform,
 ) -> tuple[Run, Waypoint | None, list[Diagnosis]]:
-    """The run with its true outcome, the optimum if there really is one, and the diagnoses."""
+    """Return the run with its true outcome, the optimum if there really is one, and the diagnoses."""
     unproven = objective.tamed and run.outcome == "step-limit" and optimizer.tolerance > 0
     if unproven and optimum and abs(run.last.value - optimum.value) < 1e-9:  # The gradient could not show it.
         run = replace(run, outcome="converged")
@@ -80,7 +80,7 @@ def _diagnose(
     unbounded: Diagnosis | None,
     saturation: Saturation | None,
 ) -> list[Diagnosis]:
-    """The most urgent comes first. `optimum` is the lowest point known, even if there is no minimum."""
+    """Return the diagnoses, most urgent first. `optimum` is the lowest point known, even if no minimum."""
     hinge_at_zero = objective.loss.has_margin and optimum and optimum.value < 1e-9
     may_overshoot = run.outcome == "diverged" or (run.outcome != "converged" and run.last.step)
     found = [
@@ -99,7 +99,7 @@ def _diagnose(
 def _held_back(
     optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
 ) -> Diagnosis | None:
-    """A run that extreme values kept from the optimum."""
+    """Diagnose a run that extreme values kept from the optimum."""
     if not objective.tamed or run.outcome != "step-limit" or objective.loss.mistake_driven:
         return None
     if optimum:
@@ -124,7 +124,7 @@ def _stuck(
     optimum: Waypoint | None,
     saturation: Saturation | None,
 ) -> Diagnosis | None:
-    """A run that has come to rest above the lowest J known."""
+    """Diagnose a run that has come to rest above the lowest J known."""
     gap = run.last.value - optimum.value if optimum else 0.0
     if saturation != "plateau" and (gap <= 1e-6 or run.outcome in ("diverged", "stopped")):
         return None
@@ -151,7 +151,7 @@ def _stuck(
 
 
 def _crawls(objective: LinearObjective, run: Run, gap: float) -> bool:
-    """Whether most scores are saturated, and the second half of the run gained next to nothing."""
+    """Return whether most scores are saturated, and the second half of the run gained next to nothing."""
     gained = run.path[run.index_at(run.last.step // 2)].value - run.last.value
     if run.last.step < 20 or gap < 0.02 or gained > 0.01 * gap:
         return False
@@ -159,7 +159,7 @@ def _crawls(objective: LinearObjective, run: Run, gap: float) -> bool:
 
 
 def _has_ties(objective: LinearObjective, weights: Floats) -> bool:
-    """Whether other weights are as good as this optimum under the L1 penalty alone."""
+    """Return whether other weights are as good as this optimum under the L1 penalty alone."""
     if objective.loss.couples_outputs and objective.outputs % 2 == 0:
         # A feature's weights can shift together for as long as 0 stays between the middle two.
         ranked, half = np.sort(objective.matrix(weights)[int(objective.bias) :]), objective.outputs // 2

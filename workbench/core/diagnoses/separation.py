@@ -21,7 +21,7 @@ _ROWS_A_ROUND = 2_000
 
 
 def is_separable(objective: LinearObjective, best: Waypoint) -> bool:
-    """`best` is the lowest point known. It often settles the matter without the linear programme."""
+    """Return whether the data is separable. `best`, the lowest point known, often settles that quickly."""
     if objective.penalty or not objective.loss.falls_for_ever:
         return False
     if objective.tamed:
@@ -56,7 +56,7 @@ def _decide(objective: LinearObjective, weights: Floats, rank: int) -> bool:
 
 
 def _decide_wild(objective: LinearObjective) -> bool:
-    """The same three tests, for data with extreme values."""
+    """Return whether data with extreme values is separable, by the same three tests as `_decide`."""
     assert objective.tamed
     working, levelled = objective.tamed_objective, objective.tamed.levelled
     weights, lowest = stiff_minimum(objective)
@@ -70,7 +70,7 @@ def _decide_wild(objective: LinearObjective) -> bool:
 
 
 def _margins(objective: LinearObjective, weights: Floats) -> Floats:
-    """How far each row's own class leads each rival, as (rivals, rows). Its own entry is infinite."""
+    """Return how far each row's class leads each rival, as (rivals, rows). Its own entry is infinite."""
     scores = objective.scores(weights)
     if objective.outputs == 1:
         return scores * objective.targets
@@ -78,7 +78,7 @@ def _margins(objective: LinearObjective, weights: Floats) -> Floats:
 
 
 def _constraints(objective: LinearObjective, chosen: Ints) -> Floats:
-    """For entries of the flattened margins, the vectors whose products with the weights they are."""
+    """Return the vectors (chosen, weights) whose products with the weights are these flattened margins."""
     rivals, rows = np.divmod(chosen, objective.rows)
     signs = objective.targets[:, rows].copy()
     if objective.outputs > 1:

@@ -17,7 +17,7 @@ _LABELS = np.repeat([0.0, 1.0], 33)
 
 @np.errstate(all="ignore")
 def _errors(loss: OwnLoss, f: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The slopes, and how far each is off. At a kink, any between the left and the right one is right."""
+    """Return the slopes, and how far each is off. At a kink, any between the two one-sided ones is right."""
     slopes, values, wrong = loss.raw("slope", f, y), loss.raw("value", f, y), np.ones(len(f), dtype=bool)
     for nudge in _NUDGES:
         by = nudge * np.maximum(1, np.abs(f))
@@ -31,7 +31,7 @@ def _errors(loss: OwnLoss, f: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def wrong_slope(objective: Objective, weights: Floats, names: Sequence[str]) -> str | None:
-    """Sentences on the f and y at which it is wrong, and on the weights whose gradient that spoils here."""
+    """Return sentences on where a student's slope is wrong and which weights that spoils, or None."""
     if not (isinstance(objective, LinearObjective) and isinstance(loss := objective.loss, OwnLoss)):
         return None
     f, y = np.append(_SCORES, objective.scores(weights)), np.append(_LABELS, objective.targets)

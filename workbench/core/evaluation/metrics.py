@@ -13,7 +13,7 @@ _CHUNK = 32_768
 
 
 def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
-    """In how many classes each row's prediction differs from its label. 0 where it has none."""
+    """Return in how many classes each row's prediction differs from its label, or 0 without a prediction."""
     wrong = np.empty(len(dataset), dtype=np.uint8)
     for first in range(0, len(dataset), _CHUNK):
         checkpoint()
@@ -25,7 +25,7 @@ def wrong_labels(classifier: Classifier, dataset: Dataset) -> NDArray[np.uint8]:
 
 @np.errstate(divide="ignore")
 def log_losses(prediction: Prediction, labels: Labels) -> Floats | None:
-    """Each row's, summed over its labels. Nothing is clipped."""
+    """Return each row's log loss, unclipped and summed over its labels, or None without probabilities."""
     if (logs := prediction.log_probabilities) is None:
         return None
     classifier = prediction.classifier
@@ -37,7 +37,7 @@ def log_losses(prediction: Prediction, labels: Labels) -> Floats | None:
 
 
 def area_under_roc(classifier: Classifier, dataset: Dataset, rows: Bools) -> float | None:
-    """For two classes, if the rows hold both."""
+    """Return the area under the ROC curve, or None unless there are two classes and the rows hold both."""
     if not classifier.is_binary:
         return None
     scores = classifier.ranking_scores(classifier.predict(dataset.values[rows]).scores)[0]

@@ -21,7 +21,7 @@ class Roc:
 
 
 def roc(scores: Floats, positive: Bools) -> Roc | None:
-    """None unless there are rows of both kinds."""
+    """Return the ROC curve of scores (rows,), or None unless there are both positive and negative rows."""
     if positive.all() or not positive.any():
         return None
     order = np.argsort(-scores)
@@ -35,7 +35,7 @@ def roc(scores: Floats, positive: Bools) -> Roc | None:
 
 
 def calibration(chances: Floats, happened: Bools) -> tuple[Floats, Ints]:
-    """For each bin that has any: (mean probability, share that happened), and how many it has."""
+    """Return the mean probability and the share that happened, (bins, 2), and the size of each filled bin."""
     bins = np.minimum((chances.ravel() * BINS).astype(np.intp), BINS - 1)
     sizes = np.bincount(bins)
     sums = np.column_stack([np.bincount(bins, values.ravel()) for values in (chances, happened)])

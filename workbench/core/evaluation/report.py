@@ -25,7 +25,7 @@ OF_VALIDATION = ("cv", "sweep", "sweep_map", "learning_curve", "comparison")  # 
 
 
 def report(fit: Fit, new_rows: Floats | None = None) -> Report:
-    """`new_rows` are rows to predict, in the dataset's columns."""
+    """Return the fit as plain data, with predictions for any `new_rows` (rows, the dataset's columns)."""
     dataset, training, classifier = fit.dataset, fit.training, fit.classifier
     result: Report = {
         "rows": len(training.values),
@@ -51,7 +51,7 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
 
 
 def predict_new_rows(fit: Fit, values: Floats) -> Prediction:
-    """A prediction for every row, or a `WorkbenchError` that names one which can have none."""
+    """Return a prediction for every row, or a `WorkbenchError` that names one which can have none."""
     prediction = fit.classifier.predict(values)
     if prediction.valid.all():
         return prediction

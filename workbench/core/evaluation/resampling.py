@@ -28,7 +28,7 @@ def _drawn(generator: Generator) -> Dataset:
 
 
 def is_as_drawn(project: Project) -> bool:
-    """Whether fresh samples from the generator would be samples of this data."""
+    """Return whether fresh samples from the generator would be samples of this data."""
     generator, dataset = project.generator, project.dataset
     if generator is None or generator.size != len(dataset):
         return False
@@ -39,7 +39,7 @@ def is_as_drawn(project: Project) -> bool:
 
 
 def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier], bool]:
-    """The setup fitted to each of `FAN` samples that can be fitted, and whether those were fresh ones."""
+    """Return the classifiers of up to `FAN` other samples, and whether those were drawn fresh."""
     fresh, dataset, found = is_as_drawn(project), project.dataset, []
     if setup.is_by_hand:  # The hand cannot be asked again.
         setup = changed(setup, {"model.optimizer": type(setup.model)().optimizer, "model.start": None})
@@ -60,7 +60,7 @@ def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier],
 
 
 def weights_of_refits(fit: Fit, classifiers: list[Classifier]) -> Floats:
-    """(refits, weights), standardised as `fit` is. A refit with other features or classes is left out."""
+    """Return the weights (refits, weights) in the units of `fit`, without refits of other features."""
     found = [
         weights
         for other in classifiers
@@ -72,12 +72,12 @@ def weights_of_refits(fit: Fit, classifiers: list[Classifier]) -> Floats:
 
 
 def imagined_rows(fit: Fit, size: int, seed: int) -> tuple[Floats, Ints]:
-    """Rows drawn from a generative model, and their classes. Columns that it does not use are typical."""
+    """Return rows drawn from a generative model, and their classes. Unused columns get typical values."""
     rows, places = fit.need(Densities).sample(fit.dataset.typical_row, size, seed)
     return rows, fit.classifier.classes[places]
 
 
 def work_to_imagine(fit: Fit, size: int) -> int:
-    """In array elements. Each class's covariance is factored."""
+    """Return roughly how many array elements `imagined_rows` works through."""
     columns = len(fit.dataset.columns)
     return columns**2 * (size + columns * len(fit.dataset.classes)) + len(fit.dataset) * columns

@@ -82,7 +82,7 @@ class Mistakes(NamedTuple):
 
     @classmethod
     def of(cls, classifier: Classifier, dataset: Dataset, fit: Fit) -> Self:
-        """`dataset` is the fit's own, or one in which the same rows have since moved."""
+        """Find the mistakes in the fit's own dataset, or in one where the same rows have since moved."""
         labels, training = wrong_labels(classifier, dataset), fit.training
         wrong = (labels > 0) & training.usable
         ids, rows = dataset.ids[wrong], len(training.values)

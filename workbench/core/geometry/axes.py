@@ -38,7 +38,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Axes:
-    """With one column, the vertical axis is the label, from 0 to 1."""
+    """The data plot's axes. With one column, the vertical axis is the label, from 0 to 1."""
 
     shown: tuple[Axis, ...]
 
@@ -76,7 +76,7 @@ class Axes:
 
     @property
     def is_doubled(self) -> bool:
-        """One column on both axes: the plane off the diagonal means nothing."""
+        """Whether one column is on both axes, so that the plane off the diagonal means nothing."""
         return len(set(self.columns)) < len(self.shown)
 
     @property
@@ -92,7 +92,7 @@ class Axes:
         )
 
     def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
-        """(rows, 2), NaN for a row that cannot be drawn."""
+        """Return the rows' positions (rows, 2), with NaN for a row that cannot be drawn."""
         if isinstance(rows, slice) and self._are_plain_neighbours:
             return dataset.values[rows, self.shown[0].index :][:, :2]  # Read-only, and no copy.
         ids = dataset.ids[rows]
@@ -106,11 +106,11 @@ class Axes:
         return places.T
 
     def values(self, positions: Floats) -> Floats:
-        """The shown columns' values at these positions."""
+        """Return the shown columns' values (rows, shown) at positions (rows, 2)."""
         return np.column_stack([axis.value(positions[:, place]) for place, axis in enumerate(self.shown)])
 
     def rows(self, positions: Floats, dataset: Dataset) -> Floats:
-        """Whole rows at these positions, with the columns that are not shown at their typical values."""
+        """Return whole rows (rows, columns) at these positions, with typical values in the other columns."""
         rows = np.empty((len(dataset.columns), len(positions))).T
         if len(dataset.columns) > len(set(self.columns)):
             rows[:] = dataset.typical_row
@@ -125,7 +125,7 @@ class Axes:
 
 
 def label_height(codes: Ints, classes: int) -> Floats:
-    """Where a class's points stand on a plot of one column."""
+    """Return where a class's points stand on a plot of one column."""
     return np.asarray(np.maximum(codes, 0) / max(classes - 1, 1))
 
 

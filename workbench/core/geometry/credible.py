@@ -30,7 +30,7 @@ class Ellipse:
 
     @classmethod
     def marginal(cls, uncertainty: Uncertainty, plane: Plane) -> Self:
-        """Whatever the weights are off the plane."""
+        """Return the ellipse of the Gaussian's marginal over the plane."""
         return cls(
             plane.project(uncertainty.centre), plane.project(plane.directions @ uncertainty.covariance)
         )
@@ -52,18 +52,18 @@ class Ellipse:
 
 
 def draws(uncertainty: Uncertainty, seed: int) -> Floats:
-    """(DRAWS, weights). With one seed, each moves only as much as the Gaussian does."""
+    """Return draws (DRAWS, weights). With one seed, each moves only as much as the Gaussian does."""
     noise = np.random.default_rng(seed).standard_normal((len(uncertainty.centre), DRAWS)).T
     return uncertainty.centre + noise @ square_root(uncertainty.covariance)
 
 
 def prior_sd(objective: Objective) -> float:
-    """Of a J that is −log posterior divided by the number of rows."""
+    """Return the prior's standard deviation, for a J that is −log posterior over the number of rows."""
     return float((objective.rows * objective.penalty.l2) ** -0.5)
 
 
 def log_prior(objective: Objective, points: Floats) -> Floats:
-    """At points (n, 2) of any plane, up to a constant."""
+    """Return the log prior at points (n, 2) of any plane, up to a constant."""
     return np.asarray(-0.5 * np.square(points / prior_sd(objective)).sum(axis=1))
 
 
@@ -79,11 +79,11 @@ class ExactRegion:
 
 
 def exact_region(objective: Objective, plane: Plane, laplace: Ellipse) -> ExactRegion:
-    """For two weights. The posterior is log-concave, so it falls all along each ray from its mode."""
+    """Integrate a posterior over two weights along rays from its mode. Being log-concave, it only falls."""
     rays = _CIRCLE[:-1] @ laplace.root
 
     def fall(radii: Floats) -> Floats:
-        """Of the log density, at distances (rays, n) in Laplace's standard deviations."""
+        """Return the fall in log density at distances (rays, n), in Laplace's standard deviations."""
         offsets = (radii[:, :, None] * rays[:, None]).reshape(-1, 2)
         points = laplace.centre + np.vstack([np.zeros(2), offsets])
         logs = log_prior(objective, points) + log_likelihood(objective, plane, points)
@@ -108,6 +108,6 @@ def exact_region(objective: Objective, plane: Plane, laplace: Ellipse) -> ExactR
 
 
 def _held_within(radii: Floats, falls: Floats) -> Floats:
-    """The share of all the mass that lies on each ray, out to each radius."""
+    """Return the share of all the mass that lies on each ray, out to each radius."""
     rings = np.diff(np.square(radii)) * np.exp(-(falls[:, 1:] + falls[:, :-1]) / 2)
     return np.asarray(np.pad(rings.cumsum(axis=1), ((0, 0), (1, 0))) / rings.sum())

@@ -15,20 +15,20 @@ class Directions(NamedTuple):
 
 
 def covariance_of(cloud: Floats) -> Floats:
-    """The divisor is N."""
+    """Return the covariance (variables, variables) of a cloud, with the divisor N."""
     centred = cloud - cloud.mean(axis=1, keepdims=True)
     return np.asarray(centred @ centred.T / cloud.shape[1])
 
 
 def principal_components(cloud: Floats, amount: int = 2) -> Directions:
-    """Unit vectors, each with its largest entry positive. The cloud is centred but not scaled."""
+    """Return the unit vectors of greatest variance, each with its largest entry positive."""
     covariance = covariance_of(cloud)
     variances, vectors = _descending(covariance)
     return Directions(_signed(vectors[:amount]), _shares(variances[:amount], np.trace(covariance)))
 
 
 def main_direction_across(covariance: Floats, direction: Floats) -> Directions:
-    """The unit vector of greatest variance among those at right angles to `direction`, which may be 0."""
+    """Return the unit vector of greatest variance at right angles to `direction`, which may be 0."""
     total = np.trace(covariance)
     unit = direction / (np.abs(direction).max() or 1)
     unit /= np.linalg.norm(unit) or 1
@@ -40,7 +40,7 @@ def main_direction_across(covariance: Floats, direction: Floats) -> Directions:
 
 
 def discriminants(cloud: Floats, membership: Bools, amount: int = 2) -> Directions:
-    """Fisher's: at most one fewer than the classes, each with variance 1 within them (divisor N).
+    """Return Fisher's discriminants, each with variance 1 within the classes (divisor N).
 
     `membership` is (classes, points). The last class's mean is never below the first's.
     """
@@ -64,7 +64,7 @@ def _descending(symmetric: Floats) -> tuple[Floats, Floats]:
 
 
 def _signed(vectors: Floats) -> Floats:
-    """Rounded, so that the last bits do not choose between entries that are equal."""
+    """Flip each vector so that its largest entry is positive. Rounding keeps the last bits out of ties."""
     largest = vectors[np.arange(len(vectors)), np.abs(vectors).round(9).argmax(axis=1)]
     return np.asarray(vectors * np.sign(largest)[:, None])
 

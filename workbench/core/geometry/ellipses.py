@@ -18,7 +18,7 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 @dataclass(frozen=True, eq=False)
 class ClassGaussian:
-    """Over the shown columns, or over their natural logs where `logged`."""
+    """One class's Gaussian over the shown columns, or over their natural logs where `logged`."""
 
     code: int
     mean: Floats
@@ -26,7 +26,7 @@ class ClassGaussian:
     logged: tuple[bool, ...]
 
     def _place(self, points: Floats, axes: Axes) -> Floats:
-        """A Gaussian of logs is no ellipse on raw axes."""
+        """Return the positions (n, 2) of the Gaussian's points. One of logs is no ellipse on raw axes."""
         if not any(self.logged) and not any(axis.log for axis in axes.shown):
             return points
         columns = zip(points.T, axes.shown, self.logged, strict=True)
@@ -44,7 +44,7 @@ class ClassGaussian:
 
 
 def from_model(classifier: Classifier, axes: Axes) -> list[ClassGaussian] | None:
-    """The model's own, marginal over the shown columns. None if it does not model them both."""
+    """Return the model's Gaussians, marginal over the shown columns, or None unless it models both."""
     if (densities := classifier.part(Densities)) is None:
         return None
     found = [classifier.transform.feature_of(column) for column in axes.columns]
@@ -61,7 +61,7 @@ def from_model(classifier: Classifier, axes: Axes) -> list[ClassGaussian] | None
 
 
 def from_points(dataset: Dataset, axes: Axes) -> list[ClassGaussian]:
-    """The training points' mean and covariance (divisor Nₖ), in the plot's coordinates."""
+    """Return the training points' mean and covariance (divisor Nₖ), in the plot's coordinates."""
     logged = tuple(axis.log for axis in axes.shown)
     places = axes.positions(dataset).T[: len(logged)]
     if any(logged):

@@ -14,7 +14,7 @@ from workbench.core.wording import subscript
 
 @dataclass(frozen=True, eq=False)
 class HiddenPlane:
-    """Positions are `onto` · (h, 1), and the scores at a position are `scoring` · (x, y, 1)."""
+    """A plane whose positions are `onto` · (h, 1), and whose scores are `scoring` · (x, y, 1)."""
 
     onto: Floats  # (2, units + 1)
     scoring: Floats  # (outputs, 3). Those of a softmax are right up to a common shift.
@@ -29,12 +29,12 @@ class HiddenPlane:
 
 
 def responses(classifier: Classifier, rows: Floats) -> Floats:
-    """(units, rows)"""
+    """Return the hidden units' activations (units, rows) for raw rows (rows, columns)."""
     return hidden_layer(classifier).hidden(features_of(classifier, rows))
 
 
 def main_directions(end: Classifier, rows: Floats, earlier: Floats | None = None) -> Floats:
-    """(2, units). Found at the run's end, they serve for all its steps, so that no axis turns in playback.
+    """Return two directions (2, units) from the run's end, so that no axis turns in playback.
 
     Each keeps pointing the way it did in `earlier`.
     """
@@ -55,7 +55,7 @@ def main_directions(end: Classifier, rows: Floats, earlier: Floats | None = None
 def hidden_plane(
     layers: HiddenLayer, main: Floats, centre: Floats, names: list[str], *, multilabel: bool
 ) -> HiddenPlane:
-    """`names` are the outputs'. A plane that cannot be exact passes through `centre`."""
+    """Return the plane for outputs with these names. One that cannot be exact passes through `centre`."""
     last = np.column_stack([layers.output_weights, layers.output_biases])
     outputs, units = layers.output_weights.shape
     onto = np.column_stack([main, np.zeros(2)])

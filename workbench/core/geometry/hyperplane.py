@@ -34,7 +34,7 @@ class Hyperplane:
 
     @classmethod
     def of(cls, classifier: Classifier, axes: Axes, dataset: Dataset) -> Self | None:
-        """None unless there are two classes, and the score is linear in both shown columns."""
+        """Return the boundary if there are two classes and the score is linear in both shown columns."""
         if not ((score := classifier.part(LinearScore)) and classifier.is_binary and axes.is_numeric_plane):
             return None
         if score.cut and not score.decides:  # Doubt bends every level but ½.
@@ -53,7 +53,7 @@ class Hyperplane:
 
     @property
     def distance(self) -> float:
-        """Signed, from the origin along the normal."""
+        """The boundary's signed distance from the origin, along the normal."""
         return float(-self.offset / np.hypot(*self.normal))
 
     def nearest(self, point: Floats) -> Floats:
@@ -64,7 +64,7 @@ class Hyperplane:
         return Shadow(np.hypot(*self.normal), np.hypot(*point), np.arctan2(across, along), along)
 
     def ends(self, window: Limits) -> Floats | None:
-        """Where it enters and leaves a window, lower end first."""
+        """Return where the line enters and leaves these limits, as (2, 2) with the lower end first."""
         ranges = np.reshape(window, (2, 2))
         through, along = self.nearest(ranges.mean(axis=1)), self.direction[::-1] * (-1, 1)
         with np.errstate(all="ignore"):
@@ -75,7 +75,7 @@ class Hyperplane:
         return np.asarray(ends[np.argsort(ends[:, 1])])
 
     def weights_for(self, direction: Floats, through: Floats, zoom: Floats) -> Floats:
-        """As the optimizer sees them. ‖w‖ is kept, as measured with each column magnified by its `zoom`."""
+        """Return the optimizer's weights for another line. ‖w‖ is kept, with each column times its `zoom`."""
         transform = self.classifier.transform
         normal = direction * np.hypot(*(self.normal / zoom)) / np.hypot(*(direction / zoom))
         coefficients = self.score.coefficients.copy()

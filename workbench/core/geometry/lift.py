@@ -31,7 +31,7 @@ class CuttingPlane:
 
 
 def cutting_plane(points: Floats, codes: Ints) -> CuttingPlane:
-    """A linear SVM's, on the standardized lifted points. The codes are 0 and 1."""
+    """Fit a linear SVM to the standardized lifted points (rows, 2), whose codes are 0 and 1."""
     columns, values = [Column(name) for name in "xyz"], lifted(points)
     dataset = Dataset.of(columns, values, Labels(("0", "1"), masks_of(codes)))
     classifier = fit_unchecked(dataset, Setup(model=Svm(l2=PENALTY))).classifier

@@ -25,7 +25,7 @@ _NOTES = 0.14  # Room under the points for the words on what is projected, as a 
 
 
 def objection(kind: Projection, fit: Fit) -> str:
-    """Why this fit cannot be seen so, if it cannot."""
+    """Return why this fit cannot be seen in that projection, or nothing if it can."""
     classifier = fit.classifier
     if not fit.training.membership.any(axis=1).all():
         return "A projection needs training points of two classes"
@@ -41,7 +41,7 @@ def objection(kind: Projection, fit: Fit) -> str:
 
 
 def kind_shown(wanted: Projection, fit: Fit | None) -> Projection:
-    """Never "auto"."""
+    """Return the projection to draw: the wanted one if the fit allows it, with "auto" decided."""
     if fit is None or wanted == "columns":
         return "columns"
     if wanted == "auto":
@@ -50,7 +50,7 @@ def kind_shown(wanted: Projection, fit: Fit | None) -> Projection:
 
 
 def _is_linear(fit: Fit) -> bool:
-    """In its features. So are Gaussians that share a covariance."""
+    """Return whether the score is linear in the features, as it is for Gaussians that share a covariance."""
     if (densities := fit.part(Densities)) is None:
         return fit.part(LinearScore) is not None
     return all(np.array_equal(densities.covariances[0], other) for other in densities.covariances)
@@ -61,7 +61,7 @@ def _has_log_odds(classifier: Classifier) -> bool:
 
 
 def _inputs(kind: Projection, classifier: Classifier) -> tuple[EncodedColumn, ...]:
-    """A plane through the data has no place for part of a category. The score needs no such plane."""
+    """Return the inputs to project. A plane has no place for part of a category, but the score needs none."""
     return tuple(one for one in classifier.transform.inputs if kind == "score" or one.level is None)
 
 
@@ -94,7 +94,7 @@ class _Cloud:
         return np.asarray(np.linalg.pinv(self.covariance, 1e-12, hermitian=True), dtype=float)
 
     def slope_of(self, score: Floats) -> Floats:
-        """By least squares, which gives w itself where the score is linear in the inputs."""
+        """Return the score's least-squares slope (inputs,), which is w itself where the score is linear."""
         own = _training(score[None], self.fit)[0]
         known = own[np.isfinite(own)]
         if not len(known) or known.min() == known.max():
@@ -109,7 +109,7 @@ def _training(points: Floats, fit: Fit) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ProjectedAxes(Axes):
-    """The rows of one table, placed. A row that has come since has no place."""
+    """Axes that place the rows of one table. A row that has been added since has no place."""
 
     kind: Projection
     cloud: _Cloud
@@ -147,12 +147,12 @@ class ProjectedAxes(Axes):
 
     @cached_property
     def _lift(self) -> Floats:
-        """From a position to the inputs that least squares expects there."""
+        """The matrix (2, inputs) that takes a position to the inputs that least squares expects there."""
         spread = self.vectors @ self.cloud.covariance
         return np.asarray(np.linalg.lstsq(spread @ self.vectors.T, spread)[0])
 
     def rows(self, positions: Floats, dataset: Dataset) -> Floats:
-        """On the plane through the training mean. The score has no such plane: see `predict_across`."""
+        """Return rows on the plane through the training mean. The score has none: see `predict_across`."""
         cloud, rows = self.cloud, np.empty((len(dataset.columns), len(positions))).T
         rows[:] = dataset.typical_row
         for one, lift, mean, scale in zip(
@@ -163,12 +163,12 @@ class ProjectedAxes(Axes):
         return rows
 
     def predict_across(self, positions: Floats) -> Prediction:
-        """With the score across, that alone decides. Of two scores only the difference counts."""
+        """Predict at positions (n, 2) whose first coordinate is the score, or the difference of two."""
         scores = np.array([np.zeros(len(positions)), positions[:, 0]])
         return Prediction(self.classifier, scores[-self.outputs :])
 
     def is_exact_for(self, classifier: Classifier) -> bool:
-        """Whether the model says of a row just what it says of the row's place on the plane."""
+        """Return whether the model says of a row just what it says of the row's place on the plane."""
         fit = self.cloud.fit
         if self.kind == "score" or len(fit.training.used) == 2:
             return True
@@ -188,7 +188,7 @@ class ProjectedAxes(Axes):
 def project(
     kind: Projection, fit: Fit, classifier: Classifier, earlier: ProjectedAxes | None = None
 ) -> ProjectedAxes:
-    """An axis that has no natural sign keeps pointing the way it did in `earlier`."""
+    """Return the projected axes. One with no natural sign keeps pointing the way it did in `earlier`."""
     inputs = _inputs(kind, classifier)
     cloud = earlier.cloud if earlier and earlier.cloud.serves(fit, inputs) else _Cloud.of(fit, inputs)
     scores = classifier.predict(fit.dataset.values).scores if kind == "score" else np.empty((0, 0))
@@ -218,7 +218,7 @@ def project(
 
 
 def _agreement(vectors: Floats, inputs: tuple[EncodedColumn, ...], earlier: ProjectedAxes) -> Floats:
-    """−1 for each vector that points against the earlier one, over the columns that both have."""
+    """Return −1 for each vector that points against the earlier one over their shared columns, else 1."""
     before = {
         (o.column, o.level): own for o, own in zip(earlier.cloud.inputs, earlier.vectors.T, strict=True)
     }
@@ -227,7 +227,7 @@ def _agreement(vectors: Floats, inputs: tuple[EncodedColumn, ...], earlier: Proj
 
 
 def _with_room_to_grow(axes: ProjectedAxes, fit: Fit) -> ProjectedAxes:
-    """For the boundary and the final scores, so that in playback the points spread on a fixed axis."""
+    """Widen the limits to the boundary and the final scores, so that playback keeps a fixed axis."""
     scores = [axes.places[:, 0]]
     if axes.classifier is not fit.classifier:
         scores.append(fit.classifier.ranking_scores(fit.classifier.predict(fit.dataset.values).scores)[0])

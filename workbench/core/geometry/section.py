@@ -35,7 +35,7 @@ class CrossSection:
 
 
 def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> Band | None:
-    """On a line that has these rows at its places."""
+    """Return the band along a line that has these rows at its places, or None if the fit has none."""
     if not isinstance(found := estimates(fit, step), WeightEstimates):
         return None
     if found.uncertainty.flat is not None:  # The line may run where the data fixes no score.
@@ -45,7 +45,7 @@ def band_along(fit: Fit, step: int | None, rows: Callable[[Floats], Floats]) -> 
 
 
 def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band | None:
-    """Points at one distance from the boundary differ in their bands, so it takes the average point."""
+    """Return the band along w, for the average point at each distance from the boundary."""
     if not isinstance(found := estimates(fit, step), WeightEstimates):
         return None
     limits = found.band_by_score(fit.training.values)
@@ -53,7 +53,7 @@ def _band_along_w(fit: Fit, step: int | None, cut: float, length: float) -> Band
 
 
 def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
-    """The user's line. Without one, a model that has no single w is cut through two classes' means."""
+    """Return the ends (2, 2) of the user's line, or for a model with no single w, two classes' means."""
     score = fit.part(LinearScore)
     if axes.is_line or axes.is_doubled or (view.section is None and score and score.decides):
         return None
@@ -72,7 +72,7 @@ def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
 def section(
     fit: Fit, classifier: Classifier, axes: Axes, view: View, step: int | None = None
 ) -> CrossSection | None:
-    """`step` is where the classifier is on the fit's run."""
+    """Return the output along the section's line or along w. `step` is the classifier's place in the run."""
     if axes.is_line:
         return None
     if (ends := section_line(fit, axes, view)) is not None:

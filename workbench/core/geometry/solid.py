@@ -18,21 +18,21 @@ _LIGHT = np.array([-0.5, -0.3, 0.81])
 
 
 def basis(camera: Camera) -> Floats:
-    """Its rows point right on the screen, up the screen, and at the viewer."""
+    """Return the (3, 3) matrix whose rows point right on the screen, up the screen, and at the viewer."""
     angles = np.radians([camera.azimuth, camera.elevation])
     (sin, rise), (cos, level) = np.sin(angles), np.cos(angles)
     return np.array([(cos, sin, 0), (-sin * rise, cos * rise, level), (sin * level, -cos * level, rise)])
 
 
 def nearward(camera: Camera) -> Floats:
-    """The way to the viewer, along the floor."""
+    """Return the way to the viewer, along the floor."""
     azimuth = np.radians(camera.azimuth)
     return np.array([np.sin(azimuth), -np.cos(azimuth)])
 
 
 @dataclass(frozen=True)
 class Box:
-    """The ranges that its sides stand for."""
+    """The ranges of the data that the box's sides stand for."""
 
     window: Limits
     low: float
@@ -43,7 +43,7 @@ class Box:
         return np.asarray(2 * (points - (left, bottom)) / (right - left, top - bottom) - 1)
 
     def height(self, values: Floats) -> Floats:
-        """Kept finite, so that an edge to an enormous value can still be cut."""
+        """Return the values' heights in the box, kept finite so that an edge to a huge one can be cut."""
         return np.clip(TALL * (values - self.low) / (self.high - self.low), -1e3, 1e3)
 
 
@@ -52,7 +52,7 @@ def is_inside(points: Floats) -> Bools:
 
 
 def clipped(polygons: Floats, side: Floats) -> tuple[Floats, Ints]:
-    """The parts of (polygons, corners, values) where `side` is positive, and the polygon that each is of.
+    """Return the parts of (polygons, corners, values) where `side` is positive, and each one's polygon.
 
     All values are taken as linear along an edge. A part with few corners repeats its last.
     """
@@ -80,7 +80,7 @@ def _widened(polygons: Floats, corners: int) -> Floats:
 
 
 def within_heights(polygons: Floats) -> tuple[Floats, Ints]:
-    """Cut at the box's lid and its floor."""
+    """Return the polygons cut at the box's lid and floor, and the polygon that each part comes from."""
     polygons, first = clipped(polygons, TALL + 1e-9 - polygons[..., 2])
     polygons, second = clipped(polygons, polygons[..., 2] + 1e-9)
     return polygons, first[second]
@@ -94,7 +94,7 @@ class Facets:
     regions: Ints
 
     def far_to_near(self, camera: Camera) -> Ints:
-        """Over a grid, a cell can hide only those that are further off both ways. So this order is exact."""
+        """Return the order in which to paint the facets. Over a grid of cells it is exact."""
         return np.argsort(self.cells @ nearward(camera))
 
 
@@ -113,7 +113,7 @@ class Terrain:
         return Terrain(self.heights[::2, ::2].copy(), None if self.ranks is None else self.ranks[:, ::2, ::2])
 
     def height_at(self, x: Floats, y: Floats) -> Floats:
-        """Bilinear within a cell."""
+        """Return the sheet's heights at places on the floor, bilinear within a cell."""
         nodes, flat = len(self.heights), self.heights.ravel()
         # With fmax, NaN becomes a place on the grid. Whoever passed it still has it in x or y.
         x, y = (np.fmin(np.fmax((own + 1) * ((nodes - 1) / 2), 0), nodes - 1 - 1e-9) for own in (x, y))
@@ -123,12 +123,12 @@ class Terrain:
         return np.asarray(near + y * (flat[first + nodes] * (1 - x) + flat[first + nodes + 1] * x - near))
 
     def draped(self, line: Floats) -> Floats:
-        """Places on the floor, raised to the sheet. NaN where that is outside the box."""
+        """Return places (n, 2) on the floor raised to the sheet, as (n, 3), with NaN outside the box."""
         points = np.column_stack([line, self.height_at(line[:, 0], line[:, 1])])
         return np.where(is_inside(points)[:, None], points, np.nan)
 
     def hides(self, points: Floats, camera: Camera, slack: float = 0.02) -> Bools:
-        """Whether the sheet crosses each one's line of sight, within the box.
+        """Return whether the sheet crosses each one's line of sight, within the box.
 
         The line must pass both below and above it by `slack`, so that it never hides what lies on it.
         """
@@ -142,7 +142,7 @@ class Terrain:
         return np.asarray((above < -slack).any(axis=0) & (above > slack).any(axis=0))
 
     def facets(self) -> Facets:
-        """One for each cell, cut where regions meet and where the sheet leaves the box."""
+        """Return a facet for each cell, cut where regions meet and where the sheet leaves the box."""
         nodes = len(self.heights)
         first = np.arange(nodes * nodes).reshape(nodes, nodes)[:-1, :-1].ravel()
         corners = first[:, None] + (0, 1, nodes + 1, nodes)
@@ -159,7 +159,7 @@ class Terrain:
 
 
 def _by_region(quads: Floats, ranks: Floats) -> tuple[Floats, Ints, Ints]:
-    """The parts, with each one's cell and region. `ranks` is (cells, corners, regions)."""
+    """Cut the cells by their ranks (cells, corners, regions). Return the parts, their cells and regions."""
     winners = ranks.argmax(axis=2)
     is_whole = (winners == winners[:, :1]).all(axis=1)
     found = [(quads[is_whole], np.flatnonzero(is_whole), winners[is_whole, 0])]
@@ -180,6 +180,6 @@ def _by_region(quads: Floats, ranks: Floats) -> tuple[Floats, Ints, Ints]:
 
 
 def joined(lines: list[Floats], columns: int = 2) -> Floats:
-    """As one line, with NaN between them."""
+    """Return the lines as one array (points, columns), with a row of NaN between them."""
     gap = np.full((1, columns), np.nan)
     return np.vstack([gap, *(part for line in lines for part in (line, gap))])

@@ -15,7 +15,7 @@ _PREVIEW_ROWS = 200
 
 
 def error_surface(fit: Fit, plane: Plane, grid: Grid, *, preview: bool = False) -> Floats:
-    """The share of training rows that are wrong at each of the grid's points. A preview takes a sample."""
+    """Return the share of training rows that are wrong at each node of the grid. A preview samples them."""
     objective = fit.need(Descent).objective
     rows = slice(None, None, objective.rows // _PREVIEW_ROWS + 1 if preview else 1)
     truth = fit.dataset.labels.masks[fit.training.rows[rows]]

@@ -12,7 +12,7 @@ from workbench.core.sigmoids import log_softmax, sigmoid
 
 
 class Flow(NamedTuple):
-    """Each is (nodes, rows)."""
+    """The values in each layer of a network, each as (nodes, rows)."""
 
     inputs: Floats  # With the bias's 1 last, if there is one.
     hidden: Floats
@@ -21,7 +21,7 @@ class Flow(NamedTuple):
 
 
 def features_of(classifier: Classifier, rows: Floats) -> Floats:
-    """(features, rows) as the optimizer sees them, without the bias's 1."""
+    """Return the features (features, rows) as the optimizer sees them, without the bias's 1."""
     return classifier.transform(rows)[int(classifier.transform.bias) :]
 
 
@@ -32,12 +32,12 @@ def hidden_layer(network: Classifier) -> HiddenLayer:
 
 
 def unit_inputs(classifier: Classifier, layers: HiddenLayer, rows: Floats) -> Floats:
-    """c + Wx, as (units, rows)."""
+    """Return the hidden units' inputs c + Wx, as (units, rows)."""
     return layers.hidden_weights @ features_of(classifier, rows) + layers.hidden_biases[:, None]
 
 
 def strongest(strengths: Floats, amount: int) -> Ints:
-    """So many indices, in their own order."""
+    """Return the indices of the largest strengths, in ascending order of index."""
     return np.sort(np.argsort(-strengths, kind="stable")[:amount])
 
 
@@ -63,7 +63,7 @@ class Wiring:
 
     @property
     def first_weights(self) -> Floats:
-        """(units or else outputs, inputs), with the biases as the weights of a last input."""
+        """The first layer's weights (units or else outputs, inputs), with the biases as a last input's."""
         own = (
             (self.layers.hidden_weights, self.layers.hidden_biases)
             if self.layers
@@ -77,7 +77,7 @@ class Wiring:
 
     @property
     def input_strengths(self) -> Floats:
-        """The bias is never left out."""
+        """The length of each input's weights. The bias's is infinite, so that it is never left out."""
         strengths = np.linalg.norm(self.first_weights, axis=0)
         strengths[len(self.classifier.transform.names) :] = np.inf
         return np.asarray(strengths)

@@ -15,7 +15,7 @@ from workbench.core.wording import number
 
 
 def leads(decision_scores: Floats) -> Floats:
-    """How far each class is ahead of its best rival: zero on its boundary, and smooth across it."""
+    """Return each class's lead (classes, rows) over its best rival. It is 0 on the boundary, and smooth."""
     decision_scores = np.maximum(decision_scores, -1e30)
     if len(decision_scores) == 2:
         difference = decision_scores[1] - decision_scores[0]
@@ -74,15 +74,15 @@ class Classifier(Predictor):
         raise NotImplementedError
 
     def log_odds(self, scores: Floats) -> Floats | None:
-        """Of the positive class, or else of each. None unless they vary smoothly enough for contours."""
+        """Return the log odds of the positive class, or else of each, if smooth enough for contours."""
         return None
 
     def log_complements(self, scores: Floats) -> Floats:
-        """log(1 − p)"""
+        """Return log(1 − p) for each class, as (classes, rows)."""
         return np.log(-np.expm1(self.log_probabilities(scores)))
 
     def ranking_scores(self, scores: Floats) -> Floats:
-        """By which a ROC curve ranks the rows: for each class, or of two for the positive one."""
+        """Return what a ROC curve ranks by: (classes, rows), or of two classes (1, rows) for the positive."""
         return scores[-1:] if self.is_binary else scores
 
     def as_threshold(self, ranking_scores: Floats) -> Floats:
@@ -103,7 +103,7 @@ class Classifier(Predictor):
         return [classes[code] for code in self.classes]
 
     def explain(self, row: Floats) -> Explanation:
-        """`row` has the shape (1, columns)."""
+        """Return how the prediction for one row (1, columns) comes about."""
         scores = [number(score) for score in self.scores(row)[:, 0]]
         if len(scores) == len(self.classes):
             return Explanation({"score f": scores})
@@ -117,7 +117,7 @@ class Prediction:
 
     @cached_property
     def valid(self) -> Bools:
-        """False where a value is missing, or outside the model's domain."""
+        """Whether each row has a prediction. One with a missing value, or outside the domain, has none."""
         return np.asarray(~np.isnan(self.scores).any(axis=0))
 
     @cached_property
@@ -127,7 +127,7 @@ class Prediction:
 
     @cached_property
     def winner(self) -> Ints:
-        """An index into the fitted classes. Of two, a tie goes to the positive one; of more, to the first."""
+        """Each row's index into the fitted classes. Of two, the positive wins a tie; of more, the first."""
         if len(self.decision_scores) == 2:
             return np.asarray(self.decision_scores[1] >= self.decision_scores[0], dtype=np.intp)
         return np.asarray(self.decision_scores.argmax(axis=0))
@@ -160,7 +160,7 @@ class Prediction:
             return self.classifier.outputs(self.scores)
 
     def probabilities(self, class_count: int) -> Floats | None:
-        """(rows, the dataset's classes), with 0 for a class that had no training rows."""
+        """Return the probabilities (rows, the dataset's classes), with 0 for a class that had no rows."""
         if self.log_probabilities is None:
             return None
         table = np.zeros((self.scores.shape[1], class_count))

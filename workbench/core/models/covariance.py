@@ -11,7 +11,7 @@ FLOOR = 1e-3  # Of a column's variance: a σ of 3%, wide enough to see.
 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
-    """Of points (features, rows), which are overwritten. A feature with one value gets no scatter at all."""
+    """Return the mean and scatter of points (features, rows), which are overwritten. A constant has none."""
     first = points[:, :1].copy()
     points -= first
     offset = np.add.reduce(points, axis=1, keepdims=True) / points.shape[1]
@@ -20,14 +20,14 @@ def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
 
 
 def plainly_regular(covariances: Floats) -> bool:
-    """Whether Gershgorin's circles keep every correlation matrix of the stack well away from singular."""
+    """Return whether Gershgorin's circles keep each correlation matrix of the stack far from singular."""
     deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
     radii = np.vecdot(abs(covariances), 1 / deviations[:, None]) / deviations - 1
     return not radii.size or largest(radii) < 0.99
 
 
 def overall_spread(means: Floats, scatters: Floats, counts: Sequence[int]) -> Floats:
-    """Each feature's standard deviation over all classes, or 1 if it is constant."""
+    """Return each feature's standard deviation over all classes, or 1 if it is constant."""
     shifted = means - means[0]
     between = np.square(shifted - np.average(shifted, axis=0, weights=counts)).T @ np.asarray(counts)
     spread = np.sqrt((np.einsum("kii->i", scatters) + between) / sum(counts))
@@ -55,7 +55,7 @@ def floored(covariance: Floats, mean: Floats, spread: Floats) -> tuple[Floats, b
 
 
 def whitening(covariance: Floats) -> tuple[Floats, float]:
-    """A matrix that takes N(0, Σ) to N(0, I), and log det Σ."""
+    """Return a matrix that takes N(0, Σ) to N(0, I), and log det Σ."""
     scale = np.sqrt(np.diag(covariance))
     values, vectors = np.linalg.eigh(covariance / scale / scale[:, None])
     values = np.maximum(values, 1e-15)  # Only rounding gets below this.
@@ -63,12 +63,12 @@ def whitening(covariance: Floats) -> tuple[Floats, float]:
 
 
 def mass_radius(mass: float) -> float:
-    """The Mahalanobis distance within which a two-dimensional Gaussian holds this probability."""
+    """Return the Mahalanobis distance within which a two-dimensional Gaussian holds this probability."""
     return float(np.sqrt(-2 * np.log1p(-mass)))
 
 
 def square_root(covariance: Floats) -> Floats:
-    """A matrix that takes rows from N(0, I) to N(0, Σ). It moves little when Σ does."""
+    """Return a matrix that takes rows from N(0, I) to N(0, Σ). It moves little when Σ does."""
     scale = np.sqrt(np.diag(covariance))
     divisor = np.where(scale > 0, scale, 1)
     values, vectors = np.linalg.eigh(covariance / divisor / divisor[:, None])

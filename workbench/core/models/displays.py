@@ -19,7 +19,7 @@ class Outputs:
 
 
 class ParameterRow(NamedTuple):
-    """The first row of a table holds its headings."""
+    """A row of the table of parameters. The first row of a table holds its headings."""
 
     words: Sequence[str]
     numbers: Sequence[str] = ()

@@ -21,7 +21,7 @@ _NOT_THERE = "No {}: these weights are not at the optimum."
 
 @dataclass(frozen=True, eq=False)
 class WeightEstimates:
-    """Arrays are (outputs, 1 + features), intercept first. A weight that is not estimated has a NaN error."""
+    """Weights and their errors, as (outputs, 1 + features), intercept first. An unknown error is NaN."""
 
     uncertainty: Uncertainty
     transform: Transform
@@ -29,7 +29,7 @@ class WeightEstimates:
 
     @cached_property
     def _roots(self) -> Floats:
-        """For each output, its rows of the covariance's root."""
+        """Each output's rows of the covariance's root, as (outputs, weights, rank)."""
         return self.uncertainty.root.reshape(*self.seen.shape, -1)
 
     @cached_property
@@ -51,7 +51,7 @@ class WeightEstimates:
 
     @property
     def log_p(self) -> Floats:
-        """Two-sided. As a log, it cannot underflow."""
+        """The log of each weight's two-sided p-value, which as a log cannot underflow."""
         return np.array([[log_two_tails(z) for z in row] for row in self.z.tolist()])
 
     @property
@@ -64,7 +64,7 @@ class WeightEstimates:
 
     @property
     def level(self) -> str:
-        """What goes before “interval” or “band”."""
+        """The words that go before “interval” or “band”."""
         return "95% credible" if self.uncertainty.is_posterior else "95% confidence"
 
     @property
@@ -78,13 +78,13 @@ class WeightEstimates:
         return " ".join(sentences)
 
     def band(self, design: Floats) -> Floats:
-        """The 95% limits of the probability, as (outputs, 2, rows), for features (weights, rows)."""
+        """Return the 95% limits of the probability, as (outputs, 2, rows), for features (weights, rows)."""
         scores = self.seen @ design
         reach = Z_95 * np.array([np.linalg.norm(root.T @ design, axis=0) for root in self._roots])
         return sigmoid(np.stack([scores - reach, scores + reach], axis=1))
 
     def band_by_score(self, values: Floats) -> Callable[[Floats], Floats]:
-        """The band at any scores of the one output, each for the average of these rows with that score.
+        """Return a function from scores to the band at the average of these rows with each score.
 
         That average is the regression of the features on the score, which no column's unit changes.
         """
@@ -100,7 +100,7 @@ class WeightEstimates:
 
 
 def estimates(fit: Fit, step: int | None = None) -> WeightEstimates | str | None:
-    """At a step of the run, or its end; or why there are none; or None if the model never has any."""
+    """Return the estimates at a step, or why there are none, or None if the model never has any."""
     found = fit.uncertainty()
     if not isinstance(found, Uncertainty):
         return found
@@ -112,7 +112,7 @@ def estimates(fit: Fit, step: int | None = None) -> WeightEstimates | str | None
 
 
 def estimating_work(fit: Fit) -> int:
-    """Roughly how many array elements `estimates` may work through."""
+    """Return roughly how many array elements `estimates` may work through."""
     if not fit.part(WeightSpread):
         return 0
     size = len(fit.classifier.transform.names) + 1
@@ -120,7 +120,7 @@ def estimating_work(fit: Fit) -> int:
 
 
 def log_two_tails(z: float) -> float:
-    """log P(|Z| > |z|) for a standard normal Z."""
+    """Return log P(|Z| > |z|) for a standard normal Z."""
     if not abs(z) > 37:
         return math.log(math.erfc(abs(z) / math.sqrt(2)))
     u = 1 / (z * z)  # Here erfc underflows, and its asymptotic series is good to 12 digits.

@@ -37,7 +37,7 @@ class Fit(Fitted[Classifier]):
 
 @dataclass(frozen=True, eq=False)
 class Unfit:
-    """A state that an editor passes through all the time, such as a single class."""
+    """The reason why there is no fit. An editor passes through such states, as with a single class."""
 
     dataset: Dataset
     setup: Setup
@@ -45,7 +45,7 @@ class Unfit:
 
 
 def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) -> Fit:
-    """The whole result, or a `WorkbenchError`."""
+    """Fit a setup to the data with all diagnoses, or raise a `WorkbenchError`."""
     return check(fit_unchecked(dataset, setup, watcher))
 
 
@@ -53,7 +53,7 @@ def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) 
 def fit_unchecked(
     dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None, others: Iterable[Fit] = ()
 ) -> Fit:
-    """The same numbers as `fit`, without the diagnoses that are too slow for a frame.
+    """Return the same numbers as `fit`, without the diagnoses that are too slow for a frame.
 
     A rival among the `others` saves the work that the entrants of a race have in common.
     """
@@ -66,7 +66,7 @@ def fit_unchecked(
 
 @np.errstate(all="ignore")
 def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
-    """Only its classifier and the end of its run count. `earlier` may differ in its numeric settings."""
+    """Fit for validation, with no diagnoses. An `earlier` fit with other numeric settings may save work."""
     if earlier and not (earlier.dataset is dataset and earlier.setup.features == setup.features):
         earlier = None
     training = earlier.training if earlier else _selected(dataset, setup)

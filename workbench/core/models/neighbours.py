@@ -105,7 +105,7 @@ class NeighboursClassifier(SharesClassifier):
 
     @property
     def turning_share(self) -> float:
-        """Half a vote short of the share that wins."""
+        """The share that lies half a vote short of winning."""
         return (max(math.ceil(self.threshold * self.voters - ROUNDING), 1) - 0.5) / self.voters
 
     @property

@@ -17,8 +17,6 @@ MAX_SETUPS = 6
 
 @settings
 class Setup:
-    """A model and the features that it sees."""
-
     id: int = field(default=0, metadata={"ge": 0, "lt": MAX_SETUPS})  # Also picks its colour.
     name: str = ""
     model: AnyModel = setting(Logistic, "Kind", "The kind of classifier.", kinds=MODELS, flag="--model")
@@ -26,7 +24,7 @@ class Setup:
 
     @property
     def title(self) -> str:
-        """Its name, or else one made from its settings."""
+        """The setup's name, or else one made from its settings."""
         optimizer = self.model.optimizer
         if self.name or optimizer is None or optimizer.is_implied:
             return self.name or self.model.name
@@ -55,7 +53,7 @@ class Setup:
 
 
 def objective_of(setup: Setup) -> object:
-    """Equal for two setups exactly when they descend the same J."""
+    """Return a value that is equal for two setups exactly when they descend the same J."""
     key = setup.model.objective_key
     return setup.id if key is None else (key, setup.features)
 

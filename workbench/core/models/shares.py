@@ -12,7 +12,7 @@ ROUNDING = 1e-9  # A share this near the threshold has reached it.
 
 
 class SharesClassifier(Classifier):
-    """Shares move in jumps, so the winner is given a clear lead, and no boundary runs through a tie."""
+    """A classifier by shares. These jump, so the winner gets a clear lead, and no boundary is a tie."""
 
     share_of: ClassVar[str]  # Such as "the vote".
 

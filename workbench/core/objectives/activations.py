@@ -22,7 +22,7 @@ class Activation:
         raise NotImplementedError
 
     def slopes(self, responses: Floats) -> Floats:
-        """dh/da, from h."""
+        """Return dh/da, from h."""
         raise NotImplementedError
 
 

@@ -50,31 +50,31 @@ class Objective(Protocol):
     def evaluate(self, weights: Floats) -> Evaluation: ...
 
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
-        """Of the mean loss over the batch, or over all rows, plus the penalty's smooth part."""
+        """Return the gradient (size,) of the mean loss over a batch or all rows, plus the smooth penalty."""
 
     def stationarity(self, gradient: Floats) -> float:
-        """The size of a gradient, measured so that it does not depend on the data's units."""
+        """Return the size of a gradient, measured so that it does not depend on the data's units."""
 
     def lipschitz(self, *, of_any_row: bool = False) -> float | None:
-        """L, a bound on J's curvature, or on that of any one row's. None if there is no bound."""
+        """Return L, a bound on J's curvature or on that of any one row's, or None if there is no bound."""
 
     def valley_condition(self) -> float | None:
-        """The condition number of the valley that a descent meets, if it is known."""
+        """Return the condition number of the valley that a descent meets, if it is known."""
 
     def weight_norms(self, weights: Floats) -> Floats:
-        """‖w‖ without the biases, for each of some weights (points, size)."""
+        """Return ‖w‖ without the biases, for each of some weights (points, size)."""
 
     def pulls(self, weights: Floats) -> Floats:
-        """(rows, weights): each training row's part of the gradient. They sum to that of the mean loss."""
+        """Return each training row's part (rows, size) of the mean loss's gradient."""
 
     def scorer(self, plane: Plane, rows: slice) -> Callable[[Floats], Floats]:
-        """Takes points (n, 2) of a plane to the scores (outputs, n, rows) of some training rows."""
+        """Return a function from points (n, 2) of a plane to the scores (outputs, n, rows) of some rows."""
 
     def on_plane(self, plane: Plane, points: Floats, *, preview: bool = False) -> Floats:
-        """J at points (n, 2) of a plane."""
+        """Return J at points (n, 2) of a plane."""
 
     def add_value(self, script: Script) -> None:
-        """Defines J(W)."""
+        """Add a definition of J(W)."""
 
     def add_gradient(self, script: Script, *, batched: bool = False) -> None:
-        """Defines gradient(W), or gradient(W, batch)."""
+        """Add a definition of gradient(W), or of gradient(W, batch)."""

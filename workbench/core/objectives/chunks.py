@@ -20,12 +20,12 @@ class Chunk:
         return weights.reshape(len(self.targets), -1) @ self.design
 
     def sums(self, weights: Floats) -> tuple[float, Floats]:
-        """The loss and its gradient."""
+        """Return the loss and its gradient."""
         total, slopes = self.loss.total_and_slopes(self._scores(weights), self.targets)
         return total, (slopes @ self.design.T).ravel()
 
     def expansion(self, weights: Floats) -> tuple[float, Floats, Floats]:
-        """The loss, its gradient and its Hessian."""
+        """Return the loss, its gradient and its Hessian."""
         total, slopes, hessian = self.loss.expansion(self.design, self._scores(weights), self.targets)
         return total, (slopes @ self.design.T).ravel(), hessian
 
@@ -34,7 +34,7 @@ class Chunk:
 
 
 class SignedChunk(Chunk):
-    """For one output whose loss depends on −z f alone. Keeping −z x saves three passes at each step."""
+    """A chunk of one output whose loss depends on −z f alone. Keeping −z x saves three passes a step."""
 
     def __init__(self, loss: Loss, design: Floats, targets: Floats) -> None:
         super().__init__(loss, design, targets)
@@ -59,7 +59,7 @@ class SignedChunk(Chunk):
 
     @cached_property
     def _pairs(self) -> Floats:
-        """Each row's x xᵀ, flat."""
+        """Each row's x xᵀ, as (features², rows)."""
         return (self.design[:, None] * self.design).reshape(len(self.design) ** 2, -1)
 
 

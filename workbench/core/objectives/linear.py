@@ -44,13 +44,13 @@ class LinearObjective:
 
     @classmethod
     def required(cls, objective: Objective, method: str) -> Self:
-        """For a method that works on the design itself."""
+        """Return the objective if it is linear, or refuse the method that needs its design."""
         if not isinstance(objective, cls):
             raise WorkbenchError(f"{method} needs a model whose scores are linear in its weights.")
         return objective
 
     def with_penalty(self, penalty: Penalty) -> Self:
-        """It keeps what has been worked out from the data alone."""
+        """Return the objective with another penalty, keeping what has been worked out from the data alone."""
         other = replace(self, penalty=penalty)
         shared = ("_chunks", "_gram", "preconditioner")
         vars(other).update({name: vars(self)[name] for name in shared if name in vars(self)})
@@ -107,7 +107,7 @@ class LinearObjective:
         return self._from_sums(weights, total, pull)
 
     def expand(self, weights: Floats) -> tuple[Evaluation, Floats]:
-        """What `evaluate` and `hessian` give, in one pass over the rows."""
+        """Return what `evaluate` and `hessian` give, in one pass over the rows."""
         checkpoint()
         total, pull, bend = self._chunks[0].expansion(weights)
         for chunk in self._chunks[1:]:
@@ -118,15 +118,15 @@ class LinearObjective:
         return Evaluation(weights, value, gradient), self._with_penalty(bend / self._divisor)
 
     def _at_zero(self, weights: Floats) -> tuple[float, float, float] | None:
-        """At the usual start every row has the same loss, slope and curvature."""
+        """Return the value, slope and curvature that all rows share if the weights are zero, or None."""
         return self.loss.at_zero if self.outputs == 1 and not any(weights.tolist()) else None
 
     def _by_output(self, flat: Floats) -> Floats:
-        """One output's weights serve as they are."""
+        """Return flat weights as (outputs, features), or as they are for one output."""
         return flat if len(flat) == len(self.design) else flat.reshape(self.outputs, -1)
 
     def _from_sums(self, weights: Floats, total: float, pull: Floats) -> _Point:
-        """From the loss and its gradient, summed over the rows."""
+        """Return the point, from the loss and its gradient summed over the rows."""
         penalty, by_output = self.penalty, self._by_output(weights)
         cost, shrink = penalty.value_and_gradient(by_output)
         value = total / self.rows + cost
@@ -184,7 +184,7 @@ class LinearObjective:
 
     @property
     def centred(self) -> tuple["LinearObjective", Floats | None]:
-        """With the features' means, if any, moved into the bias. That leaves an L1 penalty as it is."""
+        """The objective with the features' means moved into the bias, which keeps ‖w‖₁, and those means."""
         if self.standardized or self.tamed or not self.bias:
             return self, None
         means = np.append(0.0, self.design[1:].mean(axis=1))
@@ -198,17 +198,17 @@ class LinearObjective:
         return LinearObjective(self.loss, self.tamed.design, self.targets, penalty, self.bias)
 
     def survives_rounding(self, tamed_weights: Floats) -> bool:
-        """Whether these weights give the same J in the model's own coordinates."""
+        """Return whether these weights give the same J in the model's own coordinates."""
         assert self.tamed
         own = self.evaluate(self.tamed.restored(tamed_weights)).value
         return abs(own - self.tamed_objective.evaluate(tamed_weights).value) < 1e-6
 
     def conditioned(self, weights: Floats) -> Floats:
-        """These weights in the coordinates of `preconditioned`."""
+        """Return these weights in the coordinates of `preconditioned`."""
         return np.asarray((self.preconditioner.inverse @ self.matrix(weights)).T.ravel())
 
     def restored(self, step: Floats) -> Floats:
-        """A step in those coordinates, as the shortest step here that has the same effect on J."""
+        """Return the shortest step here that changes J as a step in the preconditioned coordinates does."""
         matrix = self.preconditioner.restore(self.matrix(step), shortest=not self.penalty)
         if self.loss.couples_outputs:  # Adding one number to every output changes no probability.
             free = int(self.bias) if self.penalty else len(matrix)
@@ -216,7 +216,7 @@ class LinearObjective:
         return matrix.T.ravel()
 
     def negligible(self, weights: Floats, share: float) -> Bools:
-        """Which weights add less than this share to a score. A large penalty shrinks a whole score."""
+        """Return which weights add less than this share to a score. A large penalty shrinks a whole score."""
         squares = self._gram.diagonal()
         whole = np.minimum(squares / self.penalty.l2, 1) if self.penalty.l2 else 1.0
         return np.asarray(abs(self._by_output(weights)) * np.sqrt(squares) < share * whole).ravel()
@@ -231,7 +231,7 @@ class LinearObjective:
         return largest(self._by_output(gradient).dot(self.preconditioner.basis))
 
     def curvature_bounds(self, curvature: float = 1.0) -> Floats:
-        """Eigenvalues, ascending, of one output's Hessian if each row's loss had this curvature."""
+        """Return eigenvalues, ascending, of one output's Hessian if each row's loss had this curvature."""
         stacked = np.vstack([np.sqrt(curvature) * self.preconditioner.root_gram, self.penalty.root])
         return np.square(np.linalg.svd(stacked, compute_uv=False))[::-1]
 
@@ -249,7 +249,7 @@ class LinearObjective:
         return float(bounds[-1] / max(bounds[0], 1e-300 * bounds[-1]))
 
     def design_condition(self) -> float:
-        """Of the design with the penalty's rows. Infinite if that is singular."""
+        """Return the condition number of the design with the penalty's rows, or infinity if singular."""
         bounds = self.curvature_bounds()
         if bounds[0] == 0 or (not self.penalty.l2 and self.preconditioner.rank < len(bounds)):
             return math.inf

@@ -19,7 +19,7 @@ _ONE = np.array(1.0)  # On a few rows, numpy takes as long to convert a float as
 
 
 class Formulas(NamedTuple):
-    """For scripts: a loss of scores f and targets t, its derivatives by f, and a function that they call."""
+    """A script's code for a loss of scores f and targets t, its derivatives, and a helper function."""
 
     value: str
     slope: str
@@ -44,7 +44,7 @@ class Loss:
     has_shortcut: ClassVar[bool] = False  # It provides `of_shortfalls`.
 
     def targets(self, membership: Bools, outputs: int) -> Floats:
-        """From membership (classes, rows). One output for more than two classes takes the codes 1 to K."""
+        """Return targets (outputs, rows) for membership (classes, rows). A lone output may take 1 to K."""
         if outputs == 1 and len(membership) > 2:
             return np.asarray(membership.argmax(axis=0)[None] + 1.0)
         targets = membership[-outputs:].astype(float)
@@ -54,37 +54,37 @@ class Loss:
         return targets
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
-        """Each term of the loss."""
+        """Return the loss of each score, in the scores' shape."""
         raise NotImplementedError
 
     def quick_values(self, scores: Floats, targets: Floats) -> Floats:
-        """As `values`, for a surface: it may overwrite the scores, and they may be in single precision."""
+        """Return `values` for a surface. The scores may be in single precision, and may be overwritten."""
         return self.values(scores, targets)
 
     def slopes(self, scores: Floats, targets: Floats) -> Floats:
-        """∂loss/∂f."""
+        """Return ∂loss/∂f."""
         raise NotImplementedError
 
     def curvatures(self, scores: Floats, targets: Floats) -> Floats:
-        """∂²loss/∂f²."""
+        """Return ∂²loss/∂f²."""
         raise NotImplementedError
 
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
         return float(self.values(scores, targets).sum()), self.slopes(scores, targets)
 
     def of_shortfalls(self, shortfalls: Floats) -> tuple[float, Floats, Floats] | None:
-        """From −z f, flat, which it overwrites: the total, the slopes by −z f, and slopes over curvatures.
+        """Return the total, the slopes by −z f, and slopes over curvatures. It overwrites −z f (rows,).
 
         None where only the general formulas are safe.
         """
         raise NotImplementedError
 
     def expansion(self, design: Floats, scores: Floats, targets: Floats) -> tuple[float, Floats, Floats]:
-        """The total, the slopes and the Hessian, for a loss that can share work between them."""
+        """Return the total, the slopes and the Hessian, between which a loss may share work."""
         return *self.total_and_slopes(scores, targets), self.hessian(design, scores, targets)
 
     def hessian(self, design: Floats, scores: Floats, targets: Floats) -> Floats:
-        """Of the summed loss, with the weights ordered output by output."""
+        """Return the summed loss's Hessian (weights, weights), with the weights ordered output by output."""
         outputs, size = len(scores), len(design)
         blocks = np.zeros((outputs, size, outputs, size))
         for k, curvature in enumerate(self.curvatures(scores, targets)):
@@ -92,12 +92,12 @@ class Loss:
         return blocks.reshape(outputs * size, -1)
 
     def hessian_lines(self, design: str, penalty: str) -> list[ScriptLine]:
-        """For a loss that couples its outputs: a script's lines that leave H, shaped (K, size, K, size)."""
+        """Return a script's lines that leave H as (K, size, K, size), for a loss that couples its outputs."""
         raise NotImplementedError
 
 
 class Squared(Loss):
-    """½(f − y)²"""
+    """The loss ½(f − y)²."""
 
     name = "squared"
     latex = r"\frac{1}{2} (f(x_n) - y_n)^2"
@@ -116,7 +116,7 @@ class Squared(Loss):
 
 
 class LogLoss(Loss):
-    """log(1 + exp(−z f))"""
+    """The loss log(1 + exp(−z f))."""
 
     name = "logistic"
     latex = r"\log(1 + e^{-z_n f(x_n)})"
@@ -167,7 +167,7 @@ class LogLoss(Loss):
 
     @np.errstate(over="ignore")
     def of_shortfalls(self, shortfalls: Floats) -> tuple[float, Floats, Floats] | None:
-        """The hot path of a drag: the total, σ(−z f) and 1/σ(z f) from one exponential a row.
+        """Return the total, σ(−z f) and 1/σ(z f) from one exponential a row. It is the hot path of a drag.
 
         Logarithms are the dearest part, so the total takes them of products. None if a product overflows.
         """
@@ -187,7 +187,7 @@ def _block_starts(size: int) -> Ints:
 
 
 class Softmax(Loss):
-    """log Σₖ exp(fₖ) − f of the true class"""
+    """The loss log Σₖ exp(fₖ) − f of the true class."""
 
     name = "softmax"
     latex = r"{-\log} \mathrm{softmax}_{y_n} f(x_n)"
@@ -207,7 +207,7 @@ class Softmax(Loss):
         return -float(np.vdot(logs, targets)), np.exp(logs) - targets
 
     def hessian(self, design: Floats, scores: Floats, targets: Floats) -> Floats:
-        """Diagonal blocks are sums of the others, since p(1 − p) loses its digits as p nears 1."""
+        """Sum the diagonal blocks from the others, since p(1 − p) loses its digits as p nears 1."""
         outputs, size = len(scores), len(design)
         probabilities = np.exp(log_softmax(scores))
         blocks = np.zeros((outputs, size, outputs, size))
@@ -234,7 +234,7 @@ class Softmax(Loss):
 
 
 class SigmoidSquared(Loss):
-    """½(σ(f) − y)², which is ½σ(−z f)²"""
+    """The loss ½(σ(f) − y)², which is ½σ(−z f)²."""
 
     name = "sigmoid squared"
     latex = r"\frac{1}{2} (\sigma(f(x_n)) - y_n)^2"
@@ -262,7 +262,7 @@ class SigmoidSquared(Loss):
 
 
 class Hinge(Loss):
-    """max(0, 1 − z f)"""
+    """The loss max(0, 1 − z f)."""
 
     name = "hinge"
     latex = r"\max(0, 1 - z_n f(x_n))"
@@ -279,7 +279,7 @@ class Hinge(Loss):
 
 
 class PerceptronLoss(Loss):
-    """max(0, −z f). The slope at the kink is −z, so that a descent can leave w = 0."""
+    """The loss max(0, −z f). The slope at the kink is −z, so that a descent can leave w = 0."""
 
     name = "perceptron"
     latex = r"\max(0, {-z_n} f(x_n))"

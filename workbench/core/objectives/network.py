@@ -25,7 +25,7 @@ _PREVIEW_ROWS = 300
 
 
 def split_layers(weights: Floats, units: int, inputs: int) -> tuple[Floats, Floats]:
-    """Views (…, units, inputs) and (…, outputs, 1 + units). The bias's 1 counts among the inputs."""
+    """Return views (…, units, inputs) and (…, outputs, 1 + units). The bias's 1 counts as an input."""
     front, cut = weights.shape[:-1], units * inputs
     return weights[..., :cut].reshape(*front, units, inputs), weights[..., cut:].reshape(
         *front, -1, units + 1
@@ -71,7 +71,7 @@ class NetworkObjective:
         return split_layers(weights, self.units, len(self.design))
 
     def random_start(self, seed: int) -> Floats:
-        """Drawn unit by unit, so that one more unit leaves the others' lines where they were."""
+        """Draw weights unit by unit, so that one more unit leaves the others' lines where they were."""
         inputs, weights = len(self.design), np.zeros(self.size)
         draws = np.random.default_rng(seed).standard_normal((self.units, inputs + self.outputs))
         first, last = self.layers(weights)
@@ -82,7 +82,7 @@ class NetworkObjective:
 
     @cached_property
     def _penalised(self) -> Floats:
-        """1 for a weight and 0 for a bias."""
+        """A mask (size,) with 1 for a weight and 0 for a bias."""
         mask = np.ones(self.size)
         for layer in self.layers(mask):
             layer[:, 0] = 0
@@ -102,7 +102,7 @@ class NetworkObjective:
         return self._pieces(self.design, self.targets)
 
     def passes(self, weights: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-        """The units' responses, the scores and the targets, of some training rows at a time."""
+        """Yield the activations (units, rows), the scores and the targets, some training rows at a time."""
         first, last = self.layers(weights)
         for design, targets in self._chunks:
             checkpoint()
@@ -110,7 +110,7 @@ class NetworkObjective:
             yield hidden, last[:, 1:] @ hidden + last[:, :1], targets
 
     def _backpropagate(self, weights: Floats, design: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The loss and its gradient, summed over these rows.
+        """Return the loss and its gradient (size,), summed over these rows.
 
         A small network's step costs by the number of numpy calls, so results are written where they belong.
         """
@@ -161,13 +161,13 @@ class NetworkObjective:
 
     @cached_property
     def _feature_sizes(self) -> Floats:
-        """Of what each weight multiplies, where that is small: tiny units make a tiny gradient."""
+        """The size of what each weight multiplies, or 1 if that is more. Tiny units make a tiny gradient."""
         sizes, own = np.ones(self.size), np.abs(self.design).max(axis=1)
         self.layers(sizes)[0][:] = np.where(own > 0, np.minimum(own, 1), 1)
         return sizes
 
     def lipschitz(self, *, of_any_row: bool = False) -> float | None:
-        """The curvature grows with the weights, without bound."""
+        """Return None, since the curvature grows with the weights without bound."""
         return None
 
     def valley_condition(self) -> float | None:
@@ -186,7 +186,7 @@ class NetworkObjective:
         return np.hstack([np.einsum("kn,fn->nkf", *pair).reshape(self.rows, -1) for pair in pairs])
 
     def _scores(self, weights: Floats, design: Floats) -> Floats:
-        """(points, outputs, rows) for weights (points, size)."""
+        """Return the scores (points, outputs, rows) for weights (points, size)."""
         first, last = self.layers(weights)
         hidden = self.activation.in_place(first.reshape(-1, len(design)) @ design)
         scores = last[:, :, 1:] @ hidden.reshape(len(weights), self.units, -1)
@@ -204,7 +204,7 @@ class NetworkObjective:
         return scores_at
 
     def on_plane(self, plane: Plane, points: Floats, *, preview: bool = False) -> Floats:
-        """A preview takes a sample of the rows."""
+        """Return J at points (n, 2) of a plane. A preview takes a sample of the rows."""
         chunks, rows = self._chunks, self.rows
         if preview and rows > _PREVIEW_ROWS:
             sample = np.random.default_rng(0).choice(rows, rows := _PREVIEW_ROWS, replace=False)
@@ -227,7 +227,7 @@ class NetworkObjective:
         return np.asarray(values / rows + 0.5 * (mix @ (span * self._strengths @ span.T) * mix).sum(axis=1))
 
     def add_forward(self, script: Script) -> None:
-        """Defines layers(W) and forward(W, A), which the other functions call."""
+        """Add definitions of layers(W) and forward(W, A), which the other functions call."""
         script.add(
             "def layers(W):",
             '    """A row for each hidden unit, and a row for each output. Each has its bias first."""',

@@ -42,7 +42,7 @@ class Loss:
 
 
 def as_numbers(given: object) -> Floats | None:
-    """A copy, or None if it is not real numbers."""
+    """Return a copy as an array of floats, or None if it is not real numbers."""
     try:
         array = np.asarray(given)
     except ValueError:  # Ragged.
@@ -79,7 +79,7 @@ class OwnLoss(losses.Loss):
         raise WorkbenchError(f"The {self.name} loss has a value and a slope, but no Hessian.")
 
     def raw(self, part: str, scores: Floats, targets: Floats) -> Floats:
-        """What the student's function gives, be it NaN."""
+        """Return what the student's function gives, even if that is NaN."""
         code = required(self._code, self._called, "loss")
         f, y = (np.array(one, dtype=float).ravel() for one in np.broadcast_arrays(scores, targets))
         for first in range(0, len(f), _AT_ONCE):  # These are copies, so it may change them in place.
@@ -88,7 +88,7 @@ class OwnLoss(losses.Loss):
         return f.reshape(np.broadcast_shapes(scores.shape, targets.shape))
 
     def boundary(self) -> float | None:
-        """The score above which y = 1 has the lower loss. None if there is none."""
+        """Return the score above which y = 1 has the lower loss, or None if there is none."""
         if (given := required(self._code, self._called, "loss").content.boundary) is not None:
             return float(given)
 

@@ -13,7 +13,7 @@ from workbench.core.script import Script
 
 @dataclass(frozen=True, eq=False)
 class Penalty:
-    """(λ/2)‖Pw‖² + λ₁‖Pw‖₁, summed over the outputs. False if it adds nothing.
+    """The term (λ/2)‖Pw‖² + λ₁‖Pw‖₁, summed over the outputs. It is false if it adds nothing.
 
     Weights are (outputs, features), or one output's. The gradient and the Hessian are of the smooth term.
     """
@@ -31,17 +31,17 @@ class Penalty:
 
     @cached_property
     def hessian(self) -> Floats:
-        """Of one output."""
+        """The smooth term's Hessian (features, features), for one output."""
         return np.asarray((self.l2 * self.selector.T).dot(self.selector))
 
     @cached_property
     def prices(self) -> Floats:
-        """λ₁ for each of an output's weights, and 0 for its bias."""
+        """The L1 strength (features,) of an output's weights: λ₁, or 0 for its bias."""
         return np.asarray(self.l1 * self.selector.sum(axis=0))
 
     @property
     def root(self) -> Floats:
-        """R with RᵀR equal to the Hessian."""
+        """A matrix R with RᵀR equal to the Hessian."""
         return np.asarray(np.sqrt(self.l2) * self.selector)
 
     @property
@@ -57,15 +57,15 @@ class Penalty:
         return value + float(abs(weights).dot(self.prices).sum()) if self.l1 else value, gradient
 
     def least_subgradient(self, weights: Floats, gradient: Floats) -> Floats:
-        """Of J, from its smooth part's gradient. It is zero just where the subgradient conditions hold."""
+        """Return J's shortest subgradient, from its smooth part's gradient. It is 0 just at an optimum."""
         return np.where(weights, gradient + np.copysign(self.prices, weights), _soft(gradient, self.prices))
 
     def shrunk(self, weights: Floats, rate: float) -> Floats:
-        """The proximal step: each weight moves rate·λ₁ towards zero, and stops there. They may be flat."""
+        """Take the proximal step: each weight, flat or not, moves rate·λ₁ towards zero and stops there."""
         return _soft(weights.reshape(-1, len(self.prices)), rate * self.prices).reshape(weights.shape)
 
     def on_span(self, spanning: Floats, mix: Floats) -> Floats:
-        """Its value at each mix (points, sets) of some sets of weights (sets, outputs, features).
+        """Return the penalty at each mix (points, sets) of some sets of weights (sets, outputs, features).
 
         Every mix holds the first set once.
         """
@@ -78,7 +78,7 @@ class Penalty:
         return np.asarray(values)
 
     def level_curve(self, weights: Floats, pair: tuple[int, int]) -> Floats | None:
-        """Where two of these flat weights could go at the same penalty: a diamond, a circle, or between.
+        """Return the curve (n, 2) on which two of these flat weights keep the penalty: a diamond, or rounder.
 
         None if one of them is a bias, or both are zero.
         """

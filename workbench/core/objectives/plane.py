@@ -25,12 +25,12 @@ class Plane:
         return weights @ self.directions.T
 
     def moved(self, weights: Floats, position: Floats) -> Floats:
-        """The weights, changed only within the plane so as to appear at this position."""
+        """Return the weights, changed only within the plane so as to appear at this position."""
         return np.asarray(weights + (position - self.project(weights)) @ self.directions)
 
 
 def plane_of_paths(anchor: Floats, weights: Floats) -> Plane:
-    """Through the anchor, and nearest to these weights (points, size) by least squares."""
+    """Return the plane through the anchor that is nearest to weights (points, size) by least squares."""
     offsets = np.vstack([weights - anchor, np.zeros((2, len(anchor)))])
     directions = np.linalg.svd(offsets, full_matrices=False).Vh[:2]
     # A direction's sign is arbitrary. Fixing it keeps the picture from flipping.
@@ -38,7 +38,7 @@ def plane_of_paths(anchor: Floats, weights: Floats) -> Plane:
 
 
 def share_held(plane: Plane, weights: Floats) -> float:
-    """Of the squared distances of these weights from the anchor."""
+    """Return the plane's share of the squared distances of weights (points, size) from the anchor."""
     offsets = weights - plane.anchor
     return (
         float(np.square(plane.project(offsets)).sum() / whole) if (whole := np.square(offsets).sum()) else 1.0

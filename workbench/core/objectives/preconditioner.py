@@ -42,7 +42,7 @@ class Preconditioner:
     def of(
         cls, design: Floats, products: Floats, *, bias: bool, standardized: bool, offset: float = 0.0
     ) -> Self:
-        """`products` is the design's Gram matrix, over N."""
+        """Find coordinates for a design (features, rows), whose Gram matrix over N is `products`."""
         size, rows = design.shape
         if standardized and bias:
             basis = inverse = identity(size)
@@ -84,7 +84,7 @@ class Preconditioner:
 
     @cached_property
     def design(self) -> Floats:
-        """(features, rows), equal to basis.T @ the original."""
+        """The preconditioned design (features, rows), which equals basis.T @ the original."""
         return self.make_design()
 
     @cached_property
@@ -99,7 +99,7 @@ class Preconditioner:
         return np.asarray(np.sqrt(np.maximum(values, 0))[:, None] * vectors.T @ self.inverse)
 
     def restore(self, weights: Floats, *, shortest: bool) -> Floats:
-        """Weights (features, outputs) in the original coordinates, perhaps without what changes no score."""
+        """Return weights (features, outputs) in the original coordinates, perhaps without idle directions."""
         matrix, rank = self.basis @ weights, self.rank
         if shortest and rank < len(matrix):
             matrix -= self.null_space @ (self.null_space.T @ matrix)
@@ -151,7 +151,7 @@ def _scaled(design: Floats, scaling: Scaling, bias: bool) -> Floats:
 
 
 def change_of_basis(scaling: Scaling, bias: bool) -> tuple[Floats, Floats]:
-    """The matrix that takes weights on scaled features to the original ones, and its inverse."""
+    """Return the matrix that takes weights on scaled features to the original ones, and its inverse."""
     size = bias + len(scaling.scale)
     inverse = identity(size) * np.array([1.0] * bias + scaling.scale.tolist())
     basis = identity(size) / inverse.diagonal()

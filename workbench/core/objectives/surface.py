@@ -19,7 +19,7 @@ _TRIAL_ROWS = 2_000  # The cells are laid out on a sample.
 def mean_losses(
     loss: Loss, design: Floats, targets: Floats, spanning: Floats, mix: Floats, *, preview: bool
 ) -> Floats:
-    """At each mix (points, 3) of three sets of weights (3, outputs, features). Scores mix as weights do.
+    """Return the mean loss at each mix (points, 3) of three sets of weights (3, outputs, features).
 
     A preview merges rows that are alike into weighted centroids.
     """
@@ -33,7 +33,7 @@ def mean_losses(
 
 
 def _summed(loss: Loss, mix: Floats, parts: Floats, targets: Floats, *, merge: bool) -> Floats:
-    """The loss of these rows for each mix of the three sets of scores in `parts`."""
+    """Return the loss of these rows for each mix of the three sets of scores in `parts`."""
     total = np.zeros(len(mix))
     if not loss.couples_outputs:  # Outputs that the plane does not touch add a constant.
         touched = np.asarray(parts[1:].any(axis=(0, 2)))
@@ -64,7 +64,7 @@ def _summed(loss: Loss, mix: Floats, parts: Floats, targets: Floats, *, merge: b
 
 
 def _merged(parts: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """Rows with like targets and like scores across the plane, as centroids with their counts."""
+    """Merge rows with like targets and scores, and return the centroids' scores, targets and counts."""
     flat = parts.reshape(-1, parts.shape[-1])
     groups = (np.arange(1, len(targets) + 1) ** 2 @ (targets - targets.min())).astype(np.intp)
     groups = (np.cumsum(np.bincount(groups) > 0) - 1)[groups]  # Numbered without gaps.
@@ -91,7 +91,7 @@ def _merged(parts: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _cells(groups: Ints, places: Floats, width: float) -> Ints:
-    """Each row's cell, by number. The outermost cells also take all that lies beyond them."""
+    """Return the number of each row's cell. The outermost cells also take all that lies beyond them."""
     cells = groups
     for along in places:
         steps = np.clip(along / width + _SIDE / 2, 0, _SIDE - 1).astype(np.intp)

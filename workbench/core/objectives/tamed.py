@@ -25,7 +25,7 @@ class Tamed:
 
     @classmethod
     def of(cls, plain: Floats, scaling: Scaling | None, *, bias: bool) -> Self:
-        """`plain` is the design before `scaling`, which may have rounded the ordinary rows together."""
+        """Find the coordinates from the design before `scaling`, which may round ordinary rows together."""
         design, features = plain.copy(), plain[bias:]
         centre = np.median(features, axis=1) if bias else np.zeros(len(features))
         design[bias:] -= centre[:, None]
@@ -48,12 +48,12 @@ class Tamed:
 
     @cached_property
     def tangled(self) -> Bools:
-        """Rows with several wild cells, whose products with the weights can cancel."""
+        """Whether each row has several extreme cells, whose products with the weights can cancel."""
         return np.asarray((np.abs(self.design) > _WILD).sum(axis=0) > 1)
 
     @cached_property
     def levelled(self) -> Preconditioner:
-        """Of the rows brought to one size, which changes neither the rank nor what can be separated."""
+        """The preconditioner of the rows brought to one size, which keeps rank and separability."""
         design = self.design / self.sizes
         return Preconditioner.of(design, design @ design.T / len(self.sizes), bias=False, standardized=False)
 

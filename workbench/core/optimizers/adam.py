@@ -19,7 +19,7 @@ from workbench.core.settings import setting, settings
 
 @settings
 class Adam(FirstOrder):
-    """Kingma and Ba (2015), with their ε = 1e-8."""
+    """Algorithm 1 of Kingma and Ba (2015), with their names and their ε."""
 
     title: ClassVar[str] = "Adam"
     about: ClassVar[str] = "Momentum with a step size of its own for each weight."

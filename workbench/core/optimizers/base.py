@@ -35,7 +35,7 @@ _OF_THE_STEP = (
 
 
 class Optimizer(Kind):
-    """A method needs only `moves`. Where it says no more, the product claims no more."""
+    """A way to lower J. A kind needs only `moves`. Where it says no more, the product claims no more."""
 
     short: ClassVar[str] = ""  # For a model's name, if the title is long.
     rule: ClassVar[str] = ""  # Its step, in LaTeX.
@@ -59,11 +59,11 @@ class Optimizer(Kind):
 
     @classmethod
     def objection(cls, loss: Loss) -> str | None:
-        """Why this optimizer has no meaning on that loss, if so."""
+        """Return why this optimizer has no meaning on that loss, if so."""
         return None
 
     def refuse_if_absent(self) -> None:
-        """Raises a `WorkbenchError` if only its name is known."""
+        """Raise a `WorkbenchError` if only the method's name is known, and not its code."""
 
     def rule_on(self, objective: Objective) -> str:
         return self.proximal_rule if objective.penalty.l1 else self.rule
@@ -82,43 +82,43 @@ class Optimizer(Kind):
         return 1.0
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        """`start` is the method's own, and it may change its weights in place."""
+        """Yield each step from a start (size,), which is a copy that the method may change in place."""
         raise NotImplementedError
 
     def arrows(self, point: Waypoint) -> dict[str, Floats]:
-        """What the Weights view draws from a point, head to tail."""
+        """Return the named arrows (size,) that the Weights view draws from a point, head to tail."""
         return {"−∇J": -point.gradient}
 
     def full_arrow(self, point: Waypoint) -> tuple[str, Floats] | None:
-        """What the last of the `arrows` would be on all the rows, if it is a batch's."""
+        """Return what the last of the `arrows` would be on all the rows, if it is a batch's."""
         return None
 
     def describe_batch(self, rows: int) -> str:
         return f"the next batch, of {count(rows, 'point')}"
 
     def rate_advice(self, objective: Objective, run: Run) -> Diagnosis | None:
-        """On steps that were too large."""
+        """Diagnose steps that were too large."""
         return None
 
     def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
-        """On a run that crawls or wanders."""
+        """Diagnose a run that crawls or wanders."""
         return None
 
     def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
-        """On how the problem suits the method."""
+        """Diagnose a problem that does not suit the method."""
         return None
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
-        """Lines that move the weights W on from their start, `steps` times."""
+        """Add the lines that move the weights W on from their start, `steps` times."""
         raise WorkbenchError(f"{self.title} cannot be written as a script. Choose another method.")
 
     def script_caveats(self, objective: Objective, run: Run) -> Iterator[str]:
-        """Why the script's numbers may differ from the run's."""
+        """Yield the reasons why the script's numbers may differ from the run's."""
         yield from ()
 
 
 def overflowed(objective: Objective, run: Run) -> Diagnosis | None:
-    """For a method that cannot overshoot, so that only the units can make it diverge."""
+    """Diagnose the divergence of a method that cannot overshoot, which only the units can cause."""
     if run.outcome != "diverged":
         return None
     message = "The weights are too large to compute with in these units."

@@ -76,7 +76,7 @@ class GradientDescent(GradientMethod):
         return self.learning_rate
 
     def progress_advice(self, objective: Objective, run: Run, optimum: Waypoint | None) -> Diagnosis | None:
-        """It crawls if it has gone less than half way, at a rate far below the safe one."""
+        """Diagnose a run that has gone less than half way, at a rate far below the safe one."""
         if optimum is None or not (lipschitz := objective.lipschitz()):
             return self.wandering(objective, run, optimum)
         left, whole = run.last.value - optimum.value, run.values[0] - optimum.value
@@ -107,7 +107,7 @@ class Sgd(GradientMethod):
 
 @settings
 class Momentum(FirstOrder):
-    """v ← βv − η∇J, then w ← w + v (Polyak, 1964)."""
+    """The heavy ball of Polyak (1964): v ← βv − η∇J, then w ← w + v."""
 
     title: ClassVar[str] = "Momentum"
     about: ClassVar[str] = "Gradient descent that keeps part of its previous step."

@@ -73,7 +73,7 @@ class Exact(Optimizer):
         return True
 
     def _wild_moves(self, objective: LinearObjective) -> Moves:
-        """With extreme values, an answer counts only if it is checked."""
+        """Solve for data with extreme values, where an answer counts only if it is checked."""
         tamed, working = objective.tamed, objective.tamed_objective
         assert tamed
         if objective.loss.solved_by == "quadratic programme":
@@ -163,7 +163,7 @@ class Exact(Optimizer):
 
 
 def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
-    """The loss is its own quadratic, so one proximal step solves it. Any more mend the rounding."""
+    """Solve the lasso by one proximal step, as the loss is its own quadratic. Any more mend the rounding."""
     for move in islice(proximal_newton(objective, weights), _MOST_MENDINGS):
         weights = move.weights
         if objective.stationarity(objective.evaluate(weights).gradient) < 1e-14:
@@ -189,7 +189,7 @@ def _without_noise(objective: LinearObjective, weights: Floats) -> Floats:
 
 
 def _lstsq(objective: LinearObjective) -> Floats:
-    """The penalty enters as the extra rows √(λN)·I, with targets of zero."""
+    """Return the least-squares weights. The penalty enters as extra rows √(λN)·I, with targets of zero."""
     working = objective.preconditioned
     design, targets = working.design.T, objective.targets.T
     if objective.penalty:

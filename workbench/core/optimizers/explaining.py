@@ -14,7 +14,7 @@ MOST_CHECKED = 12  # Weights.
 
 
 def quadratic_rings(objective: Objective, point: Waypoint, directions: Floats) -> list[Floats] | None:
-    """Contours of the quadratic of J's smooth part, as their shadows on a plane. None if it has no bottom."""
+    """Return contours (n, 2) of Newton's quadratic as shadows on a plane, or None if it has no bottom."""
     hessian = LinearObjective.required(objective, "Newton's quadratic").hessian(point.weights)
     values, vectors = np.linalg.eigh(hessian)
     if not (values[-1] > 0 and values[0] > -1e-9 * values[-1]):
@@ -38,7 +38,7 @@ class GradientCheck:
 
 
 def check_gradient(objective: Objective, weights: Floats) -> GradientCheck:
-    """At a kink, a central difference must give the mean of the two slopes, and a forward one the right."""
+    """Compare ∇J with finite differences. At a kink, a central one must give the mean of the two slopes."""
     value, prices = objective.evaluate(weights).value, np.resize(objective.penalty.prices, len(weights))
     gradient, jumps = objective.gradient(weights) + prices * np.sign(weights), prices * (weights == 0)
     checked = np.unique(np.linspace(0, len(weights) - 1, min(len(weights), MOST_CHECKED)).astype(np.intp))

@@ -61,7 +61,7 @@ class FirstOrder(Optimizer):
         return min(getattr(self, "batch_size", None) or rows, rows)
 
     def schedule(self, rows: int) -> Iterator[tuple[float, Ints | None, float]]:
-        """Each step's rate, batch, and share of the rows."""
+        """Yield each step's rate, its batch or None for all rows, and its share of the rows."""
         size = self.batch_rows(rows)
         batches = repeat(None) if size == rows else _shuffled(rows, size, getattr(self, "seed", 0))
         for step, batch in zip(count(), batches):
@@ -72,7 +72,7 @@ class FirstOrder(Optimizer):
             )
 
     def add_loop(self, script: Script, objective: Objective, state: list[str], update: list[str]) -> None:
-        """The schedule as a script. `state` comes before the loop, and `update` moves W by `rate` and `g`."""
+        """Add the schedule as a loop. `state` comes before it, and `update` moves W by `rate` and `g`."""
         size, loop = self.batch_rows(objective.rows), "for step in range(steps):"
         objective.add_gradient(script, batched=(batched := size < objective.rows))
         if batched:

@@ -63,7 +63,7 @@ def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
 
 
 def solve_wild_hinge(tamed: Tamed, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
-    """The weights, and whether they are shown to be the optimum.
+    """Return the weights, and whether they are shown to be the optimum.
 
     Counting a wild row's loss at a small share can only lower J. Weights that solve that milder problem, and
     have the same J in the real one, solve the real one too. The last try takes the rows as they are.
@@ -90,7 +90,7 @@ def solve_wild_hinge(tamed: Tamed, signs: Floats, penalty: Floats) -> tuple[Floa
 
 
 def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floats, Floats]:
-    """The best weights, and the last α."""
+    """Return the best weights (features,), and the last α (rows,)."""
     rows, weights = signed.shape[1], np.zeros(len(signed))
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
     best, least = weights, np.inf
@@ -116,7 +116,7 @@ def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floa
 def _direction(
     signed: Floats, ridge: Floats, margins: Floats | float, weights: Floats, state: Floats, wanted: Floats
 ) -> tuple[Floats, Floats]:
-    """Newton's step on the optimality conditions, changing the products sα and ξμ by `wanted`."""
+    """Return Newton's step on the optimality conditions, changing the products sα and ξμ by `wanted`."""
     slack, excess, alpha, mu = state
     stiffness = 1 / (excess / mu + slack / alpha)
     shortfall = margins + slack - excess - weights @ signed + wanted[0] / alpha - wanted[1] / mu

@@ -41,7 +41,7 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
     weights, step, passes, seconds, kept = start, 0, 0.0, 0.0, True
 
     def ended(outcome: Outcome) -> Run:
-        """A last step that overflowed is not kept."""
+        """Return the run up to here, without a last step that overflowed."""
         if kept:
             return Run((*path, Waypoint(step, weights, value, gradient, passes, seconds)), outcome)
         last = Waypoint(step, *objective.evaluate(weights), passes, seconds)

@@ -89,7 +89,7 @@ class Newton(Optimizer):
             yield Move(weights, (StepTerm(-rate, step, "H⁻¹∇J"),), None, tries)
 
     def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
-        """The same steps, computed so that extreme values do not round the other rows away."""
+        """Yield Newton's steps, computed so that extreme values do not round the other rows away."""
         tamed = objective.tamed
         assert tamed
         place = tamed.conditioned(start)
@@ -106,7 +106,7 @@ class Newton(Optimizer):
     def _search(
         self, objective: LinearObjective, here: Evaluation, uphill: Floats
     ) -> tuple[Evaluation, Floats | None, float, int] | None:
-        """Where the step lands, the Hessian there if it came cheaply, the rate, and the number of tries."""
+        """Return where a step lands, the Hessian there if it came cheaply, the rate and the tries."""
         if (length := largest(uphill)) <= 1e-11 * largest(here.weights):  # It is lost in rounding.
             return None
         rate, promise = self.learning_rate, -_SUFFICIENT_DECREASE * float(here.gradient.dot(uphill))

@@ -53,15 +53,15 @@ class Problem:
 
     @property
     def rows(self) -> int:
-        """How many training rows there are."""
+        """The number of training rows."""
         return self._objective.rows
 
     def value(self, w: Any) -> float:
-        """J(w): the mean loss plus the penalty."""
+        """Return J(w): the mean loss plus the penalty."""
         return float(self._objective.evaluate(self._on_all_rows(w, "value")).value)
 
     def gradient(self, w: Any, batch: Any = None) -> Floats:
-        """∇J(w). With `batch`, some row numbers from 0, the mean loss is over those rows."""
+        """Return ∇J(w). With `batch`, some row numbers from 0, the mean loss is over those rows."""
         if batch is None:
             return self._objective.gradient(self._on_all_rows(w, "gradient")).copy()
         rows = self._rows(batch)
@@ -69,7 +69,7 @@ class Problem:
         return self._objective.gradient(self._weights(w, "gradient"), rows)
 
     def hessian(self, w: Any) -> Floats:
-        """The matrix of J's second derivatives."""
+        """Return the matrix of J's second derivatives."""
         objective = LinearObjective.required(self._objective, "problem.hessian")
         if objective.loss.max_curvature is None and not objective.loss.is_opaque:
             raise WorkbenchError(
@@ -84,7 +84,7 @@ class Problem:
         return weights
 
     def _on_all_rows(self, w: Any, method: str) -> Floats:
-        """All that is asked about one point costs one pass, as it does the built-in methods."""
+        """Return the checked weights, and count one pass for all that is asked about one point."""
         weights = self._weights(w, method)
         self._passes += weights.tobytes() != self._latest
         self._latest = weights.tobytes()
@@ -153,7 +153,7 @@ class OwnOptimizer(OwnKind, Optimizer):
         raise CodeError(f"{where}“{self.named}” yielded {fault}")
 
     def remark(self, objective: Objective, run: Run) -> Diagnosis | None:
-        """Only what can be seen in the path. Why it went so is not known."""
+        """Diagnose only what can be seen in the path, since why it went so is not known."""
         steps = count(run.last.step, "step")
         if run.outcome == "diverged":
             return Diagnosis("own-code", f"The run of “{self.named}” diverges after {steps}.")

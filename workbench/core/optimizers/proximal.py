@@ -41,7 +41,7 @@ def sparse_step(H, g, w, l1):
 
 
 def sparse_step(hessian: Floats, gradient: Floats, weights: Floats, prices: Floats) -> Floats:
-    """The d that minimises gᵀd + ½dᵀHd + Σ price·|w + d|, by an active set.
+    """Return the d that minimises gᵀd + ½dᵀHd + Σ price·|w + d|, by an active set.
 
     With the signs fixed the problem is a linear system. A weight that would change its sign stops at zero,
     and one at zero is freed if its slope exceeds its price.
@@ -117,7 +117,7 @@ def proximal_newton(
 
 
 def shifted(weights: Floats, means: Floats | None) -> Floats:
-    """With the biases that give the same scores once `means` are taken from the features."""
+    """Return the weights with the biases that keep the scores once `means` are taken from the features."""
     if means is None:
         return weights
     by_output = weights.reshape(-1, len(means)).copy()
@@ -141,7 +141,7 @@ def _direction(
 
 
 def add_direction(script: Script, objective: LinearObjective) -> None:
-    """Defines direction(W, g), from the gradient g of J's smooth part."""
+    """Add a definition of direction(W, g), for the gradient g of J's smooth part."""
     loss, ridge = objective.loss, "np.diag(penalty)" if objective.penalty.l2 else ""
     script.add(_SPARSE_STEP)
     if loss.couples_outputs:

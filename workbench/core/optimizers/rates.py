@@ -29,7 +29,7 @@ def ends_far_worse(objective: Objective, run: Run) -> bool:
 def unproven_advice(
     rate: float, objective: Objective, run: Run, gentle: float | None = None
 ) -> Diagnosis | None:
-    """Where no rate is proven safe. A `gentle` one moves a typical score by about 1 at most."""
+    """Diagnose too large a rate where none is proven safe. A `gentle` one moves a score by 1 at most."""
     if run.outcome != "diverged" and not (run.last.step >= 20 and ends_far_worse(objective, run)):
         return None
     return too_large(
@@ -38,7 +38,7 @@ def unproven_advice(
 
 
 def still_wandering(objective: Objective, run: Run, optimum: Waypoint) -> Diagnosis | None:
-    """Batches and kinks keep a run with a constant rate moving, however small the rate."""
+    """Diagnose a run that batches or kinks keep moving, as they do at any constant rate."""
     if run.outcome != "step-limit" or run.last.step < 40:
         return None
     gap = np.mean([point.value for point in run.late]) - optimum.value
@@ -57,7 +57,7 @@ def _at_zero(objective: Objective) -> float:
 
 
 def use_rate(rate: float) -> Remedy:
-    """Rounded down to two digits."""
+    """Return the remedy that sets this rate, rounded down to two digits."""
     digits = 10.0 ** (math.floor(math.log10(rate)) - 1)
     rounded = float(f"{math.floor(rate / digits + 1e-9) * digits:.2g}")
     return Remedy(f"Use η = {number(rounded)}", {"model.optimizer.learning_rate": rounded})

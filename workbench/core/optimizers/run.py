@@ -13,7 +13,7 @@ Outcome = Literal["converged", "step-limit", "diverged", "no-optimum", "running"
 
 
 class StepTerm(NamedTuple):
-    """A step is the sum of each factor times its vector."""
+    """One term of a step, which is the sum of each term's factor times its vector (size,)."""
 
     factor: float
     vector: Floats
@@ -42,7 +42,7 @@ class Waypoint(NamedTuple):
 
     @property
     def terms(self) -> tuple[StepTerm, ...]:
-        """Of the move made from here. A method that names none shows its step whole."""
+        """The terms of the move made from here. A method that names none shows its step whole."""
         assert self.leaving
         return self.leaving.terms or (StepTerm(1.0, self.leaving.weights - self.weights, "step"),)
 
@@ -59,7 +59,7 @@ class Run:
         return self.path[-1]
 
     def index_at(self, step: int | None) -> int:
-        """The last waypoint not after this step. None is the end."""
+        """Return the index of the last waypoint that is not after this step. None is the end."""
         return (
             len(self.path) - 1
             if step is None
@@ -87,7 +87,7 @@ class Run:
         return bool(np.median([point.value for point in self.late]) > value * (1 + 1e-9))
 
     def oscillates(self) -> bool:
-        """Whether the late steps get nowhere and do not shrink.
+        """Return whether the late steps get nowhere and do not shrink.
 
         J is no guide: it can be level round a cycle, and a thinned path may see one phase only.
         """

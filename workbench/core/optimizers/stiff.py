@@ -70,7 +70,7 @@ def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
 
 
 def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
-    """R and r, where RᵀR is the Hessian of these rows and the penalty, and Rᵀr is their gradient."""
+    """Return R and r, where RᵀR is the Hessian of these rows and the penalty, and Rᵀr is their gradient."""
     if not len(rows):
         return np.zeros((0, working.size)), np.zeros(0)
     share = len(rows) / working.rows
@@ -87,7 +87,7 @@ def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tup
 
 
 def _wild_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
-    """The same for each row and output by itself: (rows, outputs, weights) and (rows, outputs)."""
+    """Return R (rows, outputs, weights) and r (rows, outputs) for each extreme row and output by itself."""
     scores, targets, own = working.scores(weights, rows), working.targets[:, rows], np.eye(working.outputs)
     if working.loss.couples_outputs:
         chances = np.exp(log_softmax(scores)).T
@@ -110,7 +110,7 @@ def _wild_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[F
 def stiff_descent(
     objective: LinearObjective, weights: Floats, first_rate: float = 1.0, *, backtracking: bool = True
 ) -> Generator[tuple[Floats, Floats, float, int], None, bool]:
-    """Each landing, with its direction, rate and tries. Returns whether it ends at the lowest J."""
+    """Yield each landing with its direction, rate and tries, and return whether the last has the lowest J."""
     working = objective.tamed_objective
     value = working.evaluate(weights).value
     while True:
@@ -132,7 +132,7 @@ def stiff_descent(
 
 
 def stiff_minimum(objective: LinearObjective) -> tuple[Floats, bool]:
-    """From zero: the last weights, and whether J is lowest there."""
+    """Descend from zero, and return the last weights and whether J is lowest there."""
     weights = np.zeros(objective.size)
     descent = stiff_descent(objective, weights)
     try:

@@ -11,7 +11,7 @@ _LAST_STEP = 1e-6  # It leaves about its square.
 
 
 def head_start(objective: LinearObjective, nearby: Floats) -> Floats:
-    """Bare Newton steps from a neighbour's optimum, for as long as they lower J.
+    """Return a start, from bare Newton steps that leave a neighbour's optimum for as long as they lower J.
 
     They have no safeguards, so they only propose a start. The optimizer's own run judges and finishes it.
     """

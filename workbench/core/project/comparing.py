@@ -23,12 +23,12 @@ from workbench.core.wording import number
 
 
 def rivals(project: Project, setup: Setup) -> list[Setup]:
-    """Those with its objective, itself among them."""
+    """Return the setups that have this one's objective, itself among them."""
     return [other for other in project.setups if objective_of(other) == objective_of(setup)]
 
 
 def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) -> Project:
-    """A race has one start. Weights that are set by hand belong to their setup alone."""
+    """Give the setup and its whole race this start. Weights that are set by hand belong to one setup."""
     for other in rivals(project, setup):
         if other.model.optimizer and (
             other.id == setup.id or (other.offers(Trajectory) and setup.offers(Trajectory))
@@ -38,7 +38,7 @@ def with_start(project: Project, setup: Setup, start: tuple[float, ...] | None) 
 
 
 def with_seed(project: Project, setup: Setup, seed: int) -> Project:
-    """A race has one start. A copy with the same method keeps its own, so that starts can be compared."""
+    """Give the setup and its race this seed. A copy with the same method keeps its own, to compare starts."""
     for other in rivals(project, setup):
         races = (
             other.offers(Trajectory)
@@ -55,14 +55,14 @@ def _free_ids(project: Project) -> list[int]:
 
 
 def with_copy(project: Project, setup: Setup) -> Project:
-    """The copy comes last."""
+    """Return the project with a copy of the setup as its last."""
     if not (free := _free_ids(project)):
         raise WorkbenchError(f"At most {MAX_SETUPS} models can be compared. Remove one first.")
     return replace(project, setups=(*project.setups, replace(setup, id=free[0], name="")))
 
 
 def with_race(project: Project, setup: Setup) -> Project:
-    """Further optimizers on the setup's objective, from its start, until there are four."""
+    """Add setups with other optimizers on this one's objective and start, until there are four."""
     if (optimizer := (model := setup.model).optimizer) is None:
         raise WorkbenchError(f"{model.title} has no optimizer to race.")
     steps = optimizer.step_limit if setup.offers(Trajectory) else 80
@@ -97,7 +97,7 @@ def with_race(project: Project, setup: Setup) -> Project:
 
 
 def titles(setups: Sequence[Setup]) -> dict[int, str]:
-    """Setups that would share a title are told apart by the first setting in which they differ."""
+    """Return each setup's title by id. Equal ones are told apart by the first setting that differs."""
     found = {}
     for setup in setups:
         twins = [
@@ -115,7 +115,7 @@ def titles(setups: Sequence[Setup]) -> dict[int, str]:
 
 
 def short_titles(setups: Sequence[Setup]) -> dict[int, str]:
-    """For a narrow list: without the model's or the optimizer's name, where all of them share it."""
+    """Return titles for a narrow list, without the model's or the optimizer's name where all share it."""
     whole = titles(setups)
     parts = {setup.id: re.split(" · |, ", whole[setup.id], maxsplit=2) for setup in setups if not setup.name}
     shared = set.intersection(*map(set, parts.values())) if len(parts) > 1 else set()

@@ -19,7 +19,7 @@ from workbench.core.wording import number
 
 
 def opening_project() -> Project:
-    """Two overlapping classes, and a descent that starts well away from its optimum."""
+    """Return the demo: two overlapping classes, and a descent that starts well away from its optimum."""
     return Project(DEMO_POINTS.draw(), (Setup(model=DEMO_MODEL),), generator=DEMO_POINTS)
 
 
@@ -55,7 +55,7 @@ def with_new_data(
 def with_real_table(
     project: Project, dataset: Dataset, shown: tuple[str, ...] | None = None
 ) -> tuple[Project, list[str]]:
-    """Sentences say what was set up for the table. Settings that the user chose stay, and presets go."""
+    """Open a table, keeping only the settings that the user chose. Also return sentences on what was set."""
     chosen = with_chosen_settings(project)
     opened, said = with_new_data(chosen, dataset, shown), _said_of_presets(project, chosen)
     if used := opened.setups[0].features.columns:
@@ -95,7 +95,7 @@ def with_class_named(dataset: Dataset, code: int, name: str) -> Dataset:
 
 
 def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:
-    """Going back to one class a point, each keeps its first label, and those with none go."""
+    """Allow several labels a point, or go back to one: each then keeps its first, and those with none go."""
     if not multilabel:
         dataset = dataset.take(dataset.labels.masks != 0)
     masks = dataset.labels.masks if multilabel else masks_of(dataset.labels.codes)
@@ -103,7 +103,7 @@ def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:
 
 
 def with_model_kind(setup: Setup, kind: type[Model] | Model, earlier: Model | None = None) -> Setup:
-    """Another kind of model, with the settings that still make sense.
+    """Return the setup with another kind of model, which takes over the settings that still make sense.
 
     Coming back to a model with an optimizer, those are the settings of the `earlier` one that had one.
     """

@@ -11,7 +11,7 @@ from workbench.core.project.project import Project
 
 
 def rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice, Bools]:
-    """The rows of each that share an id, and which of those pairs are equal."""
+    """Return the rows of each that share an id, and which of those pairs are equal."""
     here: Ints | slice
     there: Ints | slice
     shared = slice(min(len(old), len(new)))
@@ -26,7 +26,7 @@ def rows_alike(old: Dataset, new: Dataset) -> tuple[Ints | slice, Ints | slice, 
 
 
 def _heading(dataset: Dataset) -> tuple[object, ...]:
-    """All of a dataset that is not in its rows."""
+    """Return all of a dataset that is not in its rows."""
     labels = dataset.labels
     source = (dataset.name, dataset.skipped, dataset.notes, dataset.conventions, dataset.counted_by)
     return dataset.columns, labels.classes, labels.multilabel, labels.name, source
@@ -92,7 +92,7 @@ class History:
         return self.done[-1] if self.done else None
 
     def since(self, mark: object) -> list[ProjectDiff] | None:
-        """These were done or undone since `mark` was the latest. None means that it has left the history."""
+        """Return the changes done or undone since `mark` was the latest, or None if it is forgotten."""
         line = [None, *self.done, *reversed(self.undone)]
         place = next((place for place, change in enumerate(line) if change is mark), None)
         if place is None:
@@ -106,12 +106,12 @@ class History:
             self.undone.clear()
 
     def merge_last_two(self) -> None:
-        """For two changes that leave the table alone."""
+        """Make one entry of the last two changes, which must leave the table alone."""
         last = self.done.pop()
         self.done[-1] = replace(last, before=self.done[-1].before)
 
     def undo(self) -> ProjectDiff:
-        """The change to apply."""
+        """Step back, and return the change to apply."""
         self.undone.append(self.done.pop())
         return self.undone[-1].reversed()
 

@@ -23,7 +23,7 @@ class Library:
 
     @property
     def contents(self) -> str:
-        """In words."""
+        """The file's optimizers and losses, in words."""
         groups = (("optimizer", "optimizers", self.optimizers), ("loss", "losses", self.models))
         return ", and ".join(
             f"the {one if len(kinds) == 1 else several} {listing(kind.named for kind in kinds)}"
@@ -32,7 +32,7 @@ class Library:
         )
 
     def bind(self, project: Project) -> Project:
-        """With this file's code for each name. It is the same project if nothing changes."""
+        """Return the project with this file's code for each name, or the same project if nothing changes."""
         setups = tuple(map(self._bound_setup, project.setups))
         return project if setups == project.setups else replace(project, setups=setups)
 
@@ -61,5 +61,5 @@ def own_kinds(project: Project) -> list[OwnModel | OwnOptimizer]:
 
 
 def own_names(project: Project) -> str:
-    """Those of its optimizers and losses that need a Python file, in words."""
+    """Return in words the project's optimizers and losses that need a Python file."""
     return listing(names) if (names := sorted({f"“{kind.named}”" for kind in own_kinds(project)})) else ""

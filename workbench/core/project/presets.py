@@ -18,7 +18,7 @@ DEMO_MODEL = Logistic(l2=0.01, optimizer=GradientDescent(learning_rate=0.8, step
 
 
 def _settings(owner: object, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Each setting is listed by its path, and a choice of kind by that kind's name."""
+    """Yield each setting's path and value. The value of a choice of kind is that kind's name."""
     for name, spec in specs(owner):
         value = getattr(owner, name)
         yield prefix + name, value.kind if spec.kinds else value
@@ -33,13 +33,13 @@ def _scene_settings(project: Project, setup: Setup) -> dict[str, object]:
 
 
 def as_preset(project: Project) -> Project:
-    """None of the scene's settings counts as the user's choice."""
+    """Return the project with none of its settings counted as the user's choice."""
     pairs = (pair for setup in project.setups for pair in _scene_settings(project, setup).items())
     return replace(project, presets=frozenset(pairs))
 
 
 def presets_of(project: Project) -> Presets:
-    """A project that does not list them has the demo's, if it still has the demo's points, start or run."""
+    """Return the project's presets. If it lists none, they are the demo's while it still resembles that."""
     if project.presets is not None:
         return project.presets
     is_demo = project.generator == DEMO_POINTS or any(
@@ -50,7 +50,7 @@ def presets_of(project: Project) -> Presets:
 
 
 def with_choices_noted(before: Project, after: Project) -> Project:
-    """What an edit sets is chosen, as is the kind that it belongs to. What a new kind inherits is not."""
+    """Count what an edit sets as chosen, with the kind that holds it, but not what a new kind inherits."""
     presets = presets_of(before) if after.presets is None else after.presets
     for setup in after.setups if presets else ():
         if (earlier := before.setup(setup.id)).id != setup.id:
@@ -74,7 +74,7 @@ def _defaults(owner: Any) -> dict[str, Any]:
 
 
 def without_presets(owner: T, presets: Presets, prefix: str = "", usual: object = None) -> T:
-    """Each preset goes back to its value in `usual`, if that is of the same kind, or else to its default."""
+    """Put each preset back to its value in `usual`, if that is of the same kind, or else to its default."""
     defaults = _defaults(owner) | (vars(usual) if type(usual) is type(owner) else {})
     for name, spec in sorted(specs(owner), key=lambda pair: bool(pair[1].kinds)):  # Objections come last.
         path, value, default = prefix + name, getattr(owner, name), defaults[name]
@@ -90,13 +90,13 @@ def without_presets(owner: T, presets: Presets, prefix: str = "", usual: object 
 
 
 def _is_plain(kind: object) -> bool:
-    """A kind in which the user has set anything must stay."""
+    """Return whether a kind has all its defaults. One in which the user has set anything must stay."""
     defaults = _defaults(kind)
     return all(getattr(kind, name) == defaults[name] for name, _ in specs(kind) if name != "start")
 
 
 def with_chosen_settings(project: Project) -> Project:
-    """Models that differed only by presets become one. The rows stay split as they are."""
+    """Drop all presets, and merge the models that differed only by them. The rows stay split as they are."""
     presets = presets_of(project)
     setups: list[Setup] = []
     for setup in project.setups:

@@ -31,7 +31,7 @@ class ValidationSplit:
     )
 
     def apply(self, dataset: Dataset) -> Dataset:
-        """Stratified: each class, or set of labels, gives its share and keeps at least one training row."""
+        """Hold out a share of each class or set of labels, each of which keeps at least one training row."""
         held_out = np.zeros(len(dataset), dtype=bool)
         order = np.random.default_rng(self.seed).permutation(len(dataset))
         order = order[np.argsort(dataset.labels.masks[order], kind="stable")]
@@ -111,7 +111,7 @@ class Project:
     presets: Presets | None = field(default=None, compare=False)
 
     def setup(self, setup_id: int) -> Setup:
-        """The setup with this id, or else the first."""
+        """Return the setup with this id, or else the first."""
         return next((setup for setup in self.setups if setup.id == setup_id), self.setups[0])
 
     def with_setup(self, new: Setup) -> Self:

@@ -12,7 +12,7 @@ _LEAST_SHARE_LEFT = 0.5  # Of a table's rows. With fewer, edits cannot be told f
 
 
 def _share_left(old: Dataset, new: Dataset) -> float:
-    """A row is left if it has the same values and labels, whether or not it is held out."""
+    """Return the share of the old rows that still have the same values and labels, held out or not."""
     if old.column_names != new.column_names or old.name != new.name:
         return 0.0
     _, _, same = rows_alike(*(replace(one, held_out=np.zeros(len(one), dtype=bool)) for one in (old, new)))
@@ -20,7 +20,7 @@ def _share_left(old: Dataset, new: Dataset) -> float:
 
 
 def loses_data(saved: Project, project: Project, *, may_be_edited: bool) -> bool:
-    """Nothing is lost if the table is still there, perhaps in a lesson's step, or was only drawn."""
+    """Return whether the saved table would be lost. One that a step holds, or that was drawn, is not."""
     table = saved.dataset
     if not len(table):
         return False

@@ -30,7 +30,7 @@ class Deal:
 
 @settings
 class Stamp:
-    """Settings are kept whole, and not as a digest, so one that a later version adds gets its default."""
+    """How a question was put. Settings are whole, not a digest, so that a later version can add one."""
 
     question: Name  # Its id.
     prompt: Name  # A digest.

@@ -69,7 +69,7 @@ def _comparison_row(folds: Folds, setup: Setup) -> ComparisonRow:
 
 
 def compare_gradually(project: Project) -> Iterator[Comparison]:
-    """A model at a time. One that cannot be fitted has its reason, and takes no rows from the others."""
+    """Yield the comparison after each model. One that cannot be fitted takes no rows from the others."""
     results: dict[int, ComparisonRow | WorkbenchError] = {}
     for setup in project.setups:
         try:

@@ -32,7 +32,7 @@ class Folds:
 
     @classmethod
     def of(cls, dataset: Dataset, setups: Sequence[Setup], validation: Validation) -> Self:
-        """Stratified: the rows are shuffled, sorted by class, and dealt out like cards."""
+        """Make stratified folds: the rows are shuffled, sorted by class, and dealt out like cards."""
         usable = np.logical_and.reduce([select(dataset, setup.features).usable for setup in setups])
         rows = dataset.take(usable & ~dataset.held_out)
         folds = validation.folds or len(rows)
@@ -58,7 +58,7 @@ class Folds:
         return [f"{subject} one training row, which cross-validation must get wrong."]
 
     def split(self, fold: int) -> tuple[Dataset, Dataset]:
-        """The rows to fit, and those to predict."""
+        """Return the rows to fit, and those to predict."""
         inside = self.numbers == fold
         return self.rows.take(~inside), self.rows.take(inside)
 
@@ -87,7 +87,7 @@ def fit_fold(rows: Dataset, setup: Setup, fold: int, earlier: Fit | None = None)
 
 
 def is_unsettled(fit: Fit) -> bool:
-    """Whether the run ended short of an optimum, or on rows that it separates, where there is none."""
+    """Return whether the run ended short of an optimum, or on rows that it separates, where there is none."""
     if (descent := fit.descent) is None:
         return False
     objective = descent.objective
@@ -96,7 +96,7 @@ def is_unsettled(fit: Fit) -> bool:
 
 
 def fold_fits(folds: Folds, setup: Setup) -> Iterator[tuple[Fit, Dataset]]:
-    """Each fold's fit, with the rows that it has not seen."""
+    """Yield each fold's fit, with the rows that it has not seen."""
     for fold in range(folds.count):
         fitted_rows, unseen = folds.split(fold)
         with as_part(fold, folds.count):

@@ -50,7 +50,7 @@ class LearningCurve:
 
 
 def _evenly_mixed(rows: Dataset, seed: int) -> Ints:
-    """An order in which any first part holds each class in about its share, and every class comes early."""
+    """Return an order in which any first part holds each class in about its share, and none comes late."""
     order = np.random.default_rng(seed).permutation(len(rows))
     order = order[np.argsort(rows.labels.masks[order], kind="stable")]
     _, firsts, sizes = np.unique(rows.labels.masks[order], return_index=True, return_counts=True)
@@ -79,7 +79,7 @@ def _stage(folds: Folds, setup: Setup, size: int, truth: TrueSample | None) -> L
 
 
 def learn_gradually(setup: Setup, folds: Folds, truth: TrueSample | None = None) -> Iterator[LearningCurve]:
-    """Every other size first, then those between."""
+    """Yield the curve at every other size, and then with the sizes between."""
     most = len(folds.rows) - int(np.bincount(folds.numbers).max())
     fewest = min(max(3 * int(np.count_nonzero(folds.rows.labels.counts)), most // 100), most)
     sizes = tuple(np.unique(np.geomspace(fewest, most, SIZES).round().astype(int)).tolist())

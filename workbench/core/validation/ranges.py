@@ -44,7 +44,7 @@ class NumericSetting:
         return found
 
     def set(self, setup: Setup, value: float) -> Setup:
-        """As with the flags, a degree or a number of centres chooses its basis."""
+        """Return the setup with this value. As with the flags, a degree or a count picks its basis."""
         if self.name == "degree":
             setup = changed(setup, {"features.basis": Linear() if value == 1 else Polynomial()})
             return setup if value == 1 else changed(setup, {self.path: value})
@@ -53,7 +53,7 @@ class NumericSetting:
         return changed(setup, {self.path: value})
 
     def usual_values(self, setup: Setup, rows: int) -> tuple[float, ...]:
-        """Across its slider, and on to the present value if that lies beyond."""
+        """Return values across the setting's slider, and on to the present value if that lies beyond."""
         low, high = self.spec.sweep or self.spec.slider or (0, VALUES - 1)
         if present := self.value(setup):
             low, high = min(low, present), max(high, present)
@@ -68,7 +68,7 @@ class NumericSetting:
 
 
 def numeric_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting]:
-    """Those that have an effect here, by keyword."""
+    """Return the numeric settings that have an effect on this data, by keyword."""
     situation, found = setup.situation(dataset), {}
     for name, option in SETUP_OPTIONS.items():
         try:
@@ -87,7 +87,7 @@ def numeric_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting
 
 
 def offered_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting]:
-    """For a menu: without those that would replace a basis in use. The most telling comes first."""
+    """Return the settings for a menu, most telling first, without those that would replace a basis in use."""
     found = {
         name: setting
         for name, setting in numeric_settings(setup, dataset).items()
@@ -103,7 +103,7 @@ class SweepRange:
 
 
 def range_of(swept: Swept, setup: Setup, dataset: Dataset, rows: int) -> SweepRange:
-    """`rows` is the fewest that a fit will have."""
+    """Return the values to sweep, or refuse them. `rows` is the fewest that a fit will have."""
     known = numeric_settings(setup, dataset)
     if (setting := known.get(swept.name.replace("-", "_"))) is None:
         names = listing((name.replace("_", "-") for name in known), 30)

@@ -34,7 +34,7 @@ def cv_report(found: CrossValidation) -> Report:
 
 
 def sweep_report(sweep: Sweep) -> Report:
-    """Over two settings, each list of results is a list of rows: one for each value of the first."""
+    """Return a sweep as plain data. Over two settings, each list has a row for each value of the first."""
     if sweep.failures:
         raise WorkbenchError(sweep.failures[0])
     trials, shape = list(sweep.trials.values()), [len(one.values) for one in sweep.ranges]
@@ -71,7 +71,7 @@ def sweep_report(sweep: Sweep) -> Report:
 
 
 def learning_report(curve: LearningCurve) -> Report:
-    """Sizes too small to fit are left out."""
+    """Return a learning curve as plain data, without the sizes that were too small to fit."""
     if not (stages := curve.stages):
         raise WorkbenchError(curve.failures[-1])
     return {

@@ -30,7 +30,7 @@ def folds_of(project: Project, setup: Setup) -> Folds:
 
 
 def ranges_of(project: Project, setup: Setup, swept: Sequence[Swept]) -> list[SweepRange]:
-    """With nothing named, the setup's most telling setting."""
+    """Return the ranges of the named settings, or with none named, of the setup's most telling one."""
     dataset, folds = project.dataset, project.validation.folds
     if not (swept := swept or [Swept(name=name) for name in offered_settings(setup, dataset)][:1]):
         raise WorkbenchError(f"{setup.model.title} has no number to sweep here.")
@@ -65,13 +65,13 @@ def fold_stages(project: Project, setup: Setup) -> Iterator[CrossValidation]:
 
 
 def shown_sweep(project: Project, setup: Setup, view: View) -> list[SweepRange]:
-    """As `ranges_of`, but what the view names for another model gives way."""
+    """Return the ranges that the view names, leaving out settings that this model lacks."""
     known = numeric_settings(setup, project.dataset)
     return ranges_of(project, setup, [one for one in view.swept if one.name in known])
 
 
 def study_report(name: str, project: Project, view: View) -> Any:
-    """Of the study that the plot of this name shows."""
+    """Return as plain data the study that the plot of this name shows."""
     setup = project.setup(view.setup)
     if name == "comparison":
         return comparison_report(whole(compare_gradually(project)))

@@ -69,7 +69,7 @@ def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
 def try_setups(
     folds: Folds, setups: Sequence[Setup], truth: TrueSample | None, *, validates: bool = True
 ) -> list[Trial | WorkbenchError]:
-    """Each fit starts from the one before it, so neighbours in `setups` should be alike.
+    """Return each setup's trial. Each fit starts from the one before it, so neighbours should be alike.
 
     Without validation it is the runs that are compared, so each is made from its own start.
     """
@@ -146,14 +146,14 @@ class Sweep:
 
     @property
     def chooses_by_log_loss(self) -> bool:
-        """Not where it cannot tell the values apart: it may be infinite, and it ignores the threshold."""
+        """Whether the log loss picks the best. It cannot if it is always infinite, or for a threshold."""
         losses = {one.validation.loss for one in self.trials.values() if one.validation.rows}
         ignores = any(one.setting.name in ("threshold", "top") for one in self.ranges)
         return self.setup.model.abilities.likelihood and not ignores and bool(losses - {None, math.inf})
 
     @property
     def best(self) -> Place | None:
-        """By validation alone. A tie goes to the simpler model."""
+        """The place with the best validation score. A tie goes to the simpler model."""
         by_loss = self.chooses_by_log_loss
         costs = {
             place: float(one.validation.loss or 0 if by_loss else one.validation.errors)
@@ -184,7 +184,7 @@ def sweep_gradually(
     validates: bool = True,
     at_once: bool = False,
 ) -> Iterator[Sweep]:
-    """From a coarse sweep to the whole one."""
+    """Yield the sweep at ever finer strides, from a coarse one to the whole."""
     sweep = Sweep(setup, tuple(ranges), folds, truth.bayes if truth else None, {})
     stride = (
         1

@@ -18,7 +18,7 @@ from workbench.core.wording import exponential, number
 
 @dataclass(frozen=True, eq=False)
 class BayesianClassifier(LinearClassifier):
-    """Its scores are the mode's f, and under it the predictive log odds. A single row stands for both."""
+    """A classifier with two scores: the mode's f, and the predictive log odds. One row stands for both."""
 
     root: Floats  # Of the posterior's covariance. It has no columns if the weights are taken as certain.
     log_evidence: float
@@ -28,7 +28,7 @@ class BayesianClassifier(LinearClassifier):
         return super().work_per_row + len(self.root) + 16
 
     def _moments(self, values: Floats) -> tuple[Floats, Floats]:
-        """The mean and the variance of f."""
+        """Return the mean and the variance of f, each (rows,), for raw rows (rows, columns)."""
         features = self.transform(values)
         return self.weights[:, 0] @ features, np.square(self.root.T @ features).sum(axis=0)
 
@@ -63,7 +63,7 @@ class BayesianClassifier(LinearClassifier):
         return not self.root.size
 
     def with_weights(self, weights: Floats) -> Self:
-        """As one draw from the posterior, which has no doubt of its own."""
+        """Return the classifier of one draw from the posterior, which takes its weights as certain."""
         return replace(super().with_weights(weights), root=self.root[:, :0])
 
     def explain(self, row: Floats) -> Explanation:

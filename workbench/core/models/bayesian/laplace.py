@@ -15,7 +15,7 @@ _WELL_CONDITIONED = 1e6
 
 @dataclass(frozen=True, eq=False)
 class NegativeLogPosterior(LinearObjective):
-    """Over N, and up to a constant. With no points it has one row of zeros, which favours no weights."""
+    """−log posterior over N, up to a constant. Without points it has one row of zeros, which is neutral."""
 
     def stationarity(self, gradient: Floats) -> float:
         # Under a wide prior, J can be all but flat a long way from the mode.
@@ -28,7 +28,7 @@ class Laplace(NamedTuple):
 
 
 def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: float) -> Laplace:
-    """`value` is J at the mode."""
+    """Return Laplace's approximation around the mode (weights,), where J has this value."""
     design, prior = objective.design, np.eye(len(mode)) / prior_sd
     if not design.any():  # Each row is a toss of a coin.
         return Laplace(prior_sd * np.eye(len(mode)), -objective.rows * value)

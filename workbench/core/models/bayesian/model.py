@@ -147,7 +147,7 @@ class BayesianLogistic(Model):
 
 
 def _learned(training: Training, features: Features) -> tuple[Transform, Floats]:
-    """With no points nothing is standardized, and a basis is laid out around the origin."""
+    """Return the transform and the design. With no points, a basis is laid out around the origin."""
     columns, values = training.dataset.columns, training.values
     if len(values):
         return training.transformed(features)

@@ -17,7 +17,7 @@ _FAR = -30.0  # Standard deviations. A little further out, Φ underflows.
 
 @cache
 def _rule() -> tuple[Floats, Floats]:
-    """Gauss's quadrature in log s: the values of s², and their weights."""
+    """Return gauss's quadrature in log s: the values of s², and their weights."""
     logs, terms = np.linspace(-1.2, 2.7, 160), np.arange(1, 41)[:, None]
     powers = np.square(terms) * np.exp(2 * logs) / 2
     density = np.maximum(((-1) ** (terms + 1) * powers * np.exp(-powers)).sum(axis=0), 0)
@@ -27,7 +27,7 @@ def _rule() -> tuple[Floats, Floats]:
 
 
 def predictive_log_odds(mean: Floats, variance: Floats) -> Floats:
-    """They have the sign of the mean, and keep their digits far out in the tails."""
+    """Return the log odds of the mean of σ(f), which have the mean's sign and keep their digits far out."""
     from scipy.special import log_ndtr, ndtr
 
     squares, weights = _rule()

@@ -11,7 +11,7 @@ from workbench.core.sigmoids import SIGMOID
 
 
 def add_any_features(script: Script, training: Training, features: Features, transform: Transform) -> str:
-    """As `add_features`, but there may be no training rows."""
+    """Add the lines of `add_features`, also where there are no training rows."""
     if len(training.values):
         return add_features(script, training, features, transform)
     origin = [float(training.dataset.columns[index].name in features.log) for index in training.used]

@@ -22,14 +22,14 @@ _MOST_COLUMNS = 3  # Of a covariance matrix that is shown whole.
 
 @dataclass(frozen=True, eq=False)
 class GenerativeClassifier(Classifier):
-    """Its scores are log πₖ + log p(x | k)."""
+    """A classifier whose scores are log πₖ + log p(x | k)."""
 
     densities: Densities
     is_linear: bool = False  # The classes share a covariance, so the log odds are linear in the features.
 
     @cached_property
     def discriminants(self) -> Floats | None:
-        """Rows (b, w) as logistic regression has them: one for two classes, else one each, summing to 0."""
+        """The rows (b, w) of a linear boundary: one for two classes, or else one each, summing to 0."""
         if not self.is_linear:
             return None
         rows = self.densities.linear_discriminants()

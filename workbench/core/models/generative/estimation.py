@@ -69,7 +69,7 @@ def _plain(features: Features) -> Features:
 def _floors(
     model: Assumptions, means: Floats, scatters: Floats, counts: list[int]
 ) -> list[tuple[Floats, bool]]:
-    """Each class's covariance, and whether it needed the floor."""
+    """Return each class's covariance, and whether it needed the floor."""
     raw = _covariances(model, scatters, counts)
     if plainly_regular(raw):
         return [(covariance, False) for covariance in raw]

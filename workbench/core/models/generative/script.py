@@ -88,7 +88,7 @@ def is_floored(fit: Fitted[GenerativeClassifier]) -> bool:
 
 
 def condition(classifier: GenerativeClassifier) -> float:
-    """The worst of the classes' correlation matrices."""
+    """Return the worst condition number among the classes' correlation matrices."""
     if not classifier.densities.covariances.size:
         return 1.0
     sizes = np.sqrt(np.einsum("kii->ki", classifier.densities.covariances))
@@ -102,7 +102,7 @@ def _estimator(
     *,
     set_priors: bool,
 ) -> tuple[str, str, str, str] | None:
-    """The module, name, options and means of scikit-learn's estimator, if it has this very model."""
+    """Return the module, name, options and means of scikit-learn's estimator, if it has this very model."""
     form, shrinkage = model.covariance, model.shrinkage
     numbers = bool(classifier.transform.names)
     if not classifier.densities.priors.all():

@@ -21,7 +21,7 @@ _MOST_STAGES, _MOST_STEPS = 40, 200
 def solve_block(
     matrix: Floats, residuals: Floats, start: Floats, low: Floats, high: Floats, tolerance: float
 ) -> tuple[Floats, float]:
-    """β, and the change in the bias. `residuals` are z − f at the start, which must be feasible."""
+    """Return β and the change in the bias. `residuals` are z − f at the start, which must be feasible."""
     sizes, bound = matrix.diagonal(), float(high[0] - low[0])
     violation = max(residuals[start < high].max(initial=0), -residuals[start > low].min(initial=0), tolerance)
     level = min(10 * min(bound * sizes.min(), 100) / violation, _STIFFEST)
@@ -41,7 +41,7 @@ def solve_block(
 def _solve_stage(
     matrix: Floats, residuals: Floats, anchor: Floats, low: Floats, high: Floats, stiffness: Floats
 ) -> tuple[Floats, Floats, float, int] | None:
-    """β, its residuals, the change in the bias and the steps taken. None if rounding prevents it."""
+    """Return β, its residuals, the bias's change and the steps taken, or None if rounding prevents it."""
     from scipy.linalg.lapack import dposv
 
     weights, shift, bound, softness = anchor, 0.0, high[0] - low[0], 1 / stiffness
@@ -93,7 +93,7 @@ def _solve_stage(
 def _best_length(
     slope: float, curvature: float, wish: Floats, rise: Floats, low: Floats, high: Floats, stiffness: Floats
 ) -> float:
-    """Along a step, the slope is piecewise linear: it bends where a row enters or leaves the corner."""
+    """Return the best share of a step. The slope bends wherever a row enters or leaves the corner."""
     if not slope < 0:  # Only rounding is left.
         return 1.0
     speed = stiffness * rise

@@ -75,7 +75,7 @@ class KernelClassifier(Classifier):
         return super().output_names(classes)[int(self.is_binary) :]
 
     def explain(self, row: Floats) -> Explanation:
-        """Of several scores, the highest is taken apart."""
+        """Take the row's highest score apart into its support vectors' shares."""
         plain, output = super().explain(row), int(self.scores(row)[:, 0].argmax())
         own = self.weights[output].nonzero()[0]
         weights = self.weights[output, own]

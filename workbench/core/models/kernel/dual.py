@@ -95,7 +95,7 @@ def _measured(weights: Floats, bias: float, sums: Floats, signs: Floats, l2: flo
 
 
 def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tuple[Floats, float, Ints]:
-    """Feasible weights, a bias, and the first block."""
+    """Return feasible weights, a bias, and the first block."""
     rows = len(signs)
     weights = np.zeros(rows)
     if rows <= _FIRST_BLOCK:
@@ -118,7 +118,7 @@ def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tu
 def _most_in_doubt(
     residuals: Floats, weights: Floats, low: Floats, high: Floats, size: int, *, with_free: bool
 ) -> Ints:
-    """The rows that most want to rise and to fall, perhaps those on the margin, and then the nearest."""
+    """Return the rows that most want to rise or fall, perhaps those on the margin, and then the nearest."""
     if size >= len(weights):
         return np.arange(len(weights))
     rising, falling = (

@@ -14,7 +14,7 @@ _FAR = 1e3  # Past this γ‖x‖², distances from inner products would lose di
 
 
 class Kernel:
-    """Points are (rows, features)."""
+    """A likeness k(x, x′) between points, which are given as (rows, features)."""
 
     gamma: float
     factors_on_grids: ClassVar[bool] = False  # Its sums over a grid are far quicker than over other points.
@@ -23,11 +23,11 @@ class Kernel:
         raise NotImplementedError
 
     def largest(self, points: Floats) -> float:
-        """Of k(x, x)."""
+        """Return the largest k(x, x) among the points."""
         raise NotImplementedError
 
     def sums(self, points: Floats, centres: Floats, weights: Floats) -> Floats:
-        """Σ weight × k(centre, point), as (outputs, points). `weights` is (outputs, centres)."""
+        """Return Σ weight × k(centre, point) as (outputs, points), for weights (outputs, centres)."""
         sums = np.zeros((len(weights), len(points)))
         if len(centres):
             at_once = max(_BLOCK // len(centres), 64)
@@ -77,7 +77,7 @@ class RadialKernel(Kernel):
         return 1.0
 
     def sums(self, points: Floats, centres: Floats, weights: Floats) -> Floats:
-        """On a grid the kernel is a factor across times a factor up, so one matrix product gives all."""
+        """Return the sums, by one product on a grid, where the kernel is a factor across times one up."""
         if not len(centres) or (found := _as_grid(points)) is None:
             return super().sums(points, centres, weights)
         nodes, runs_across = found
@@ -92,7 +92,7 @@ def _exp(exponents: Floats) -> Floats:
 
 
 def _as_grid(points: Floats) -> tuple[Floats, Bools] | None:
-    """(up, across, features) and which features change across, if each changes one way only."""
+    """Return the points as (up, across, features) and which features change across, if they are a grid."""
     if len(points) < 256 or (runs_across := points[0] != points[1]).all() or not runs_across.any():
         return None
     across = int((points[:, ~runs_across] != points[0, ~runs_across]).any(axis=1).argmax())

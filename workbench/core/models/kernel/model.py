@@ -92,7 +92,7 @@ class KernelSvm(Model):
         return f"Solved for the weights α of {points_of(fitted)}."
 
     def inheriting(self, other: Model) -> Self:
-        """Without a penalty there is no widest margin."""
+        """Take over the other model's penalty if it has one, since without it there is no widest margin."""
         l2 = getattr(other, "l2", 0.0)
         return replace(self, l2=l2) if l2 >= _LEAST_L2 else self
 

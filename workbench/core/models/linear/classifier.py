@@ -158,7 +158,7 @@ class LinearClassifier(Parametric):
         return replace(self, weights=weights.reshape(self.weights.shape[1], -1).T)
 
     def weight_names(self, classes: Sequence[str]) -> list[str]:
-        """b, w₁, w₂…, with the class in brackets if there are several outputs."""
+        """Return b, w₁, w₂…, with the class in brackets if there are several outputs."""
         names = [f"w{subscript(index + 1)}" for index in range(len(self.transform.names))]
         names = ["b", *names] if self.transform.bias else names
         if self.weights.shape[1] == 1:
@@ -176,7 +176,7 @@ class LinearClassifier(Parametric):
                 yield ParameterRow([next(names), feature], numbers[:columns], ruled=not place)
 
     def readout(self) -> list[str]:
-        """In the file's units. The Parameters tab has every weight in full."""
+        """Return the score's formula in the file's units, or a count of the weights of several scores."""
         if (score := self.part(LinearScore)) is None:
             return [f"{count(self.weights.shape[1], 'output')}, {count(self.weights.size, 'weight')}"]
         return score.lines(self.transform.names)

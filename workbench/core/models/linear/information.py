@@ -31,7 +31,7 @@ _known: WeakKeyDictionary[LinearObjective, Uncertainty | str] = WeakKeyDictionar
 
 class StandardErrors(WeightSpread):
     def gaussian(self, descent: Descent) -> Uncertainty | str:
-        """It lies about the optimum, wherever the run ended, and is worked out once for each objective."""
+        """Return the Gaussian about the optimum, wherever the run ended. Each objective's is cached."""
         objective = LinearObjective.required(descent.objective, "A standard error")
         if descent.optimizer and descent.optimizer.is_manual:
             return _BY_HAND
@@ -52,7 +52,7 @@ class StandardErrors(WeightSpread):
 
 @np.errstate(all="ignore")
 def _at_optimum(objective: LinearObjective, transform: Transform, weights: Floats) -> Uncertainty | str:
-    """Worked out in coordinates where units, offsets and extreme values cost no digits."""
+    """Return the Gaussian, from coordinates in which units, offsets and extreme values cost no digits."""
     if tamed := objective.tamed:
         working, basis, place = objective.tamed_objective, tamed.basis, tamed.conditioned(weights)
     else:
@@ -75,7 +75,7 @@ def _at_optimum(objective: LinearObjective, transform: Transform, weights: Float
 
 
 def _root(objective: LinearObjective, weights: Floats) -> Floats | None:
-    """R with RRᵀ = (N·H)⁻¹, if this is a true minimum. A drag cannot wait for the proof of separation."""
+    """Return R with RRᵀ = (N·H)⁻¹, or None unless this is a true minimum. It needs no proof of separation."""
     here, hessian = objective.expand(weights)
     scale = np.sqrt(hessian.diagonal())
     if not np.isfinite(scaled := hessian / scale / scale[:, None]).all():

@@ -163,7 +163,7 @@ class Svm(LinearModel):
 
 
 def _suits_svc(objective: LinearObjective, weights: Floats) -> bool:
-    """Not if a range of biases is equally good, nor where it crawls: on a hard or crowded margin."""
+    """Return whether SVC would agree: not if many biases are as good, nor on a hard or crowded margin."""
     size = np.square(objective.design).sum(axis=0).mean()
     if not objective.bias or objective.rows > _MOST_SVC_ROWS or not size < 1e4 * objective.penalty.l2:
         return False

@@ -148,14 +148,14 @@ class LinearModel(DescendingModel):
         return self.short
 
     def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
-        """And how many outputs there are."""
+        """Return the loss for such labels, and the number of outputs."""
         return self.base_loss, 1 if classes <= 2 and not multilabel else classes
 
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return False
 
     def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
-        """scikit-learn's, if it has this model and the way to the optimum was not the user's choice."""
+        """Return scikit-learn's estimator, if it has this model and the user did not choose the method."""
         return None
 
     def formula(self, situation: Situation) -> str:
@@ -244,7 +244,7 @@ class LinearModel(DescendingModel):
         return ()
 
     def _forgets_its_start(self, objective: LinearObjective) -> bool:
-        """Whether the run ends at one and the same optimum from anywhere."""
+        """Return whether the run ends at one and the same optimum from anywhere."""
         is_unique = bool(objective.penalty) and not objective.loss.saturates
         return is_unique and self.optimizer.is_precise and self.optimizer == self.usual_optimizer()
 
@@ -333,7 +333,7 @@ class LinearModel(DescendingModel):
                 yield "The features are ill-conditioned, so rounding can change the weights."
 
     def _suitable_estimator(self, fitted: Fitted[LinearClassifier]) -> Estimator | None:
-        """Only where the fit is at its one optimum. With λ₁, scikit-learn only creeps towards that."""
+        """Return the estimator if the fit is at its one optimum. With λ₁, scikit-learn only creeps there."""
         if self.l1:
             return None
         objective = linear_objective(fitted)

@@ -35,7 +35,7 @@ from workbench.core.wording import count, number
 
 @dataclass(frozen=True, eq=False)
 class OwnClassifier(LinearClassifier):
-    """Its scores have no known scale, so it has no probabilities, margins or threshold to set."""
+    """A classifier whose scores have no known scale, and so no probabilities, margins or threshold to set."""
 
     boundary: float
 
@@ -48,7 +48,7 @@ class OwnClassifier(LinearClassifier):
         return None
 
     def outputs(self, scores: Floats) -> Outputs:
-        """Moved so that the boundary is at ½."""
+        """Return the scores, shifted so that the boundary is at ½."""
         shift = 0.5 - self.boundary
         name = f"f {'+' if shift > 0 else '−'} {number(abs(shift))}" if shift else "output f"
         return self._outputs(name, scores + shift)
@@ -101,7 +101,7 @@ class OwnModel(OwnKind, LinearModel):
         )
 
     def checked(self, fitted: F) -> F:
-        """A wrong slope comes alone, since any other advice would blame the method for it."""
+        """Add the diagnoses. A wrong slope comes alone, since other advice would blame the method for it."""
         run = fitted.need(Descent).run
         objective, name = linear_objective(fitted), self.base_loss.name
         names = fitted.classifier.weight_names(fitted.dataset.classes)

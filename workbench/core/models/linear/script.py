@@ -123,7 +123,7 @@ def add_weights(script: Script, classifier: LinearClassifier, features: str) -> 
 def add_standard_errors(
     script: Script, classifier: LinearClassifier, features: str, unfixed: Bools | None
 ) -> None:
-    """After `add_weights`, of logistic regression at its optimum."""
+    """Add Wald's table for logistic regression at its optimum. It must follow `add_weights`."""
     scaled, bias = classifier.transform.scaling is not None, classifier.transform.bias
     script.imports.add("import math")
     inverting = ['    root = np.linalg.inv(np.linalg.qr(design * root_curvatures[:, None], mode="r"))']

@@ -43,7 +43,7 @@ class NetworkClassifier(Parametric):
 
     @cached_property
     def head(self) -> LinearClassifier:
-        """The last layer is logistic regression on the units, and says what the scores mean."""
+        """The last layer, as logistic regression on the units. It says what the scores mean."""
         shared = (self.transform, self.classes, self.multilabel, self.threshold)
         return LinearClassifier(*shared, self._matrices[1].T, self.loss, self.top, 3.0, True)
 
@@ -99,7 +99,7 @@ class NetworkClassifier(Parametric):
         return replace(self, weights=weights)
 
     def weight_names(self, classes: Sequence[str]) -> list[str]:
-        """c₁, W₁,₁, W₁,₂… for each unit, then b, v₁, v₂…, with the class if there are several outputs."""
+        """Return c₁, W₁,₁, W₁,₂… for each unit, then b, v₁, v₂…, with the class if there are several."""
         units, features = (
             [*map(subscript, range(1, n + 1))] for n in (self.units, len(self.transform.names))
         )

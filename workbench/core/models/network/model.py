@@ -124,7 +124,7 @@ class Network(DescendingModel):
         return self.hidden, _LAST_LAYER.weights_layout(replace(features, bias=True), dataset)
 
     def inheriting(self, other: Model) -> Self:
-        """A method and a penalty that suit a line would leave a network untrained."""
+        """Take over only the decision rule. A line's method and penalty would leave a network untrained."""
         return replace(self, threshold=other.threshold or self.threshold, top=other.top)
 
     def fit(

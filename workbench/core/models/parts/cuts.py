@@ -8,7 +8,7 @@ from workbench.core.models.predictor import Part
 
 @dataclass(frozen=True, eq=False)
 class Cuts(Part):
-    """With it, regions are drawn as exact rectangles. Categories need none, as each level has its band."""
+    """The values at which a prediction can change, which make exact regions. Categories need none."""
 
     absence = "does not cut along the axes"
     columns: Ints  # Of the dataset.

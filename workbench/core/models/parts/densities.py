@@ -36,7 +36,7 @@ class Densities(Part):
         return [whitening(covariance) for covariance in self.covariances]
 
     def linear_discriminants(self) -> Floats:
-        """If the classes share a covariance: each one's (b, w), less what is common to them all."""
+        """Return each class's (b, w) less their mean, as (classes, 1 + features), for a shared covariance."""
         whiten, centre = self._whitenings[0][0], self.means.mean(axis=0)
         white = (self.means - centre) @ whiten.T  # About the centre, so that offsets cost no digits.
         with np.errstate(divide="ignore"):
@@ -64,7 +64,7 @@ class Densities(Part):
         return [square_root(covariance) for covariance in self.covariances]
 
     def sample(self, typical: Floats, size: int, seed: int) -> tuple[Floats, Ints]:
-        """Rows, and each one's place among the classes."""
+        """Draw rows (size, columns), and return them with each one's place among the classes."""
         inputs = self.transform.inputs
         if not self.transform.expansion.is_identity or any(one.level is not None for one in inputs):
             raise WorkbenchError("A Gaussian over one-hot or derived features has no points to draw.")

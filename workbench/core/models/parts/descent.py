@@ -135,7 +135,7 @@ class Trajectory(Descent, Timeline):
         return np.array([getattr(point, pace) for point in self.run.path])
 
     def table(self, classes: Sequence[str]) -> list[PathColumn]:
-        """Weights of single features are given in the file's units, and also as the optimizer saw them."""
+        """Return the path's columns, with weights in the file's units and also as the optimizer saw them."""
         run, transform = self.run, self.classifier.transform
         columns: list[PathColumn] = [
             ("passes", self.positions("passes")),

@@ -40,7 +40,7 @@ LOG_ODDS_MARGINS = Margins("log odds of the true class", true_log_odds)
 
 @dataclass(frozen=True, eq=False)
 class SupportVectors(Part):
-    """An SVM's margins lie at f = ±1. One that is solved for its rows' weights also lists those."""
+    """The rows on or inside an SVM's margins, f = ±1. A solver of the dual also gives their weights."""
 
     absence = "has no support vectors"
     weighted: tuple[Ints, Floats] | None = None  # Rows of the dataset, and each one's largest α.

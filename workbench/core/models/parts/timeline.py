@@ -20,7 +20,7 @@ ERROR_MEASURES: Mapping[Measure, str] = {"errors": "errors (%)", "validation": "
 
 
 class Timeline(Part):
-    """A kind needs `steps` and `at`. An index counts the recorded steps, which may be fewer than all."""
+    """The stages of learning. A kind needs `steps` and `at`. An index counts only the recorded steps."""
 
     absence = "takes no steps"
     # The titles of what can be plotted along it. The first is the usual one.

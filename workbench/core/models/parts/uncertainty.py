@@ -36,7 +36,7 @@ class Uncertainty:
         return np.asarray(scale * directions * np.sqrt(np.maximum(variances, 0)))
 
     def is_centred_on(self, weights: Floats) -> bool:
-        """Whether these weights are as good as the centre, so that its errors are theirs."""
+        """Return whether these weights are as good as the centre, so that its errors are theirs."""
         gap = weights - self.centre
         with np.errstate(all="ignore"):
             if not gap.any():
@@ -45,7 +45,7 @@ class Uncertainty:
             return bool(np.linalg.norm(np.linalg.solve(directions, gap)[: self.root.shape[1]]) < _NEAR)
 
     def fixes(self, directions: Floats) -> bool:
-        """Whether the data settles the weights along each of these directions, (count, weights)."""
+        """Return whether the data settles the weights along each of these directions, (count, weights)."""
         return self.flat is None or bool(abs(directions @ np.linalg.qr(self.flat).Q).max() < 1e-6)
 
 
@@ -61,7 +61,7 @@ class WeightSpread(Part):
 
 @dataclass(frozen=True, eq=False)
 class Posterior(WeightSpread):
-    """The predictor averages over this. The first row of its scores is the mode's own f."""
+    """A Gaussian that the predictor averages over. The first row of its scores is then the mode's f."""
 
     absence = "has no posterior"
     laplace: Uncertainty
