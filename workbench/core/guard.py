@@ -122,11 +122,11 @@ def _words(error: BaseException) -> str:
 
 def _placed(error: BaseException, words: str) -> str:
     """Return the words after the number and text of the student's innermost line in the traceback."""
-    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_students(frame)]
-    if not own:
+    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_students(frame)]
+    if not frames:
         return words
-    file = own[0][0].f_code.co_filename
-    frame, line = next(found for found in reversed(own) if found[0].f_code.co_filename == file)
+    file = frames[0][0].f_code.co_filename
+    frame, line = next(found for found in reversed(frames) if found[0].f_code.co_filename == file)
     lines = frame.f_globals.get(SOURCE_LINES) or linecache.getlines(file)
     text = lines[line - 1].strip()[:80] if line and line <= len(lines) else ""
     return f"{place(file, line)}{f', “{text}”' if text else ''}: {words}"

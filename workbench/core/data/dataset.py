@@ -170,8 +170,8 @@ class Dataset:
         with np.errstate(over="ignore", invalid="ignore"):
             for first in range(0, len(self), _BLOCK):
                 block = columns[:, first : first + _BLOCK]
-                own = np.vecdot(block, block)
-                squares = np.maximum(squares, own) if first else own
+                of_block = np.vecdot(block, block)
+                squares = np.maximum(squares, of_block) if first else of_block
         return list(map(math.sqrt, squares.tolist()))
 
     @cached_property

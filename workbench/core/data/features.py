@@ -28,7 +28,7 @@ class Features:
         "Basis",
         "What the model sees in place of the plain columns.",
         kinds=BASES,
-        when=lambda own, at: at.abilities.basis or own.basis != Linear(),
+        when=lambda features, situation: situation.abilities.basis or features.basis != Linear(),
     )
     standardize: bool = setting(
         True,
@@ -36,21 +36,21 @@ class Features:
         "Give each feature mean 0 and variance 1 on the training rows. Distances, the penalty and the "
         "optimizer then work in these units. Without a bias, features are scaled but not centred.",
         flag="--standardize",
-        when=lambda own, at: at.abilities.standardizes,
+        when=lambda features, situation: situation.abilities.standardizes,
     )
     bias: bool = setting(
         True,
         "Bias",
         "Fit an intercept b. Without it the boundary passes through the origin.",
         flag="--bias",
-        when=lambda own, at: at.abilities.bias,
+        when=lambda features, situation: situation.abilities.bias,
     )
     fill: bool = setting(
         False,
         "Fill missing values",
         "Give a missing value the training rows' mean, or their commonest level. Else its row is skipped.",
         flag="--fill",
-        when=lambda own, at: at.missing or own.fill,
+        when=lambda features, situation: situation.missing or features.fill,
     )
     log: tuple[str, ...] = setting((), "Log of", "Columns to replace by their natural logarithm.", rare=True)
     skip_nonpositive: bool = setting(
@@ -59,7 +59,7 @@ class Features:
         "Leave out rows in which a logged column is zero or negative.",
         flag="--skip-nonpositive",
         rare=True,
-        when=lambda own, at: bool(own.log),
+        when=lambda features, situation: bool(features.log),
     )
     all_levels: bool = setting(
         False,
@@ -67,7 +67,7 @@ class Features:
         "One-hot coding drops each category's first level, unless this is on.",
         flag="--all-levels",
         rare=True,
-        when=lambda own, at: at.categories and not at.abilities.keeps_all_levels,
+        when=lambda features, situation: situation.categories and not situation.abilities.keeps_all_levels,
     )
 
     def used(self, dataset: Dataset) -> list[int]:
@@ -90,10 +90,10 @@ class EncodedColumn:
         return not self.log and self.level is None
 
     def __call__(self, values: Floats) -> Floats:
-        own = values[:, self.column]
+        column = values[:, self.column]
         if self.level is not None:
-            return np.where(np.isnan(own), np.nan, own == self.level)
-        return np.log(np.where(own > 0, own, np.nan)) if self.log else own
+            return np.where(np.isnan(column), np.nan, column == self.level)
+        return np.log(np.where(column > 0, column, np.nan)) if self.log else column
 
 
 @dataclass(frozen=True, eq=False)

@@ -159,7 +159,7 @@ class Generator:
         ge=2,
         le=12,
         slider=(2, 12),
-        when=lambda own, at: SHAPES[own.shape].any_classes,
+        when=lambda generator, situation: SHAPES[generator.shape].any_classes,
     )
     seed: int = setting(0, "Seed", "The same seed draws the same points.", ge=0, le=2**32, slider=(0, 50))
 

@@ -71,7 +71,9 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
     values, membership = dataset.values, dataset.labels.membership.T
     if kept < len(mask):
         values, membership = values.T.compress(mask, axis=1).T, membership.compress(mask, axis=1)
-    classes = np.array([code for code, own in enumerate(membership) if np.count_nonzero(own)], dtype=np.intp)
+    classes = np.array(
+        [code for code, members in enumerate(membership) if np.count_nonzero(members)], dtype=np.intp
+    )
     if dataset.labels.multilabel:
         if not len(classes):
             raise WorkbenchError("No training point has a label.")

@@ -37,8 +37,8 @@ def is_separable(objective: LinearObjective, best: Waypoint) -> bool:
     if objective.loss.couples_outputs:
         return _decide(working, weights.ravel(), rank * (objective.outputs - 1))
     return any(
-        _decide(replace(working, loss=LogLoss(), targets=signs[None]), own, rank)
-        for signs, own in zip(objective.targets, weights, strict=True)
+        _decide(replace(working, loss=LogLoss(), targets=signs[None]), of_output, rank)
+        for signs, of_output in zip(objective.targets, weights, strict=True)
     )
 
 

@@ -30,7 +30,9 @@ class ClassGaussian:
         if not any(self.logged) and not any(axis.log for axis in axes.shown):
             return points
         columns = zip(points.T, axes.shown, self.logged, strict=True)
-        return np.column_stack([axis.position(np.exp(own) if log else own) for own, axis, log in columns])
+        return np.column_stack(
+            [axis.position(np.exp(values) if log else values) for values, axis, log in columns]
+        )
 
     def centre(self, axes: Axes) -> Floats:
         return self._place(self.mean[None], axes)

@@ -95,12 +95,12 @@ class _Cloud:
 
     def slope_of(self, score: Floats) -> Floats:
         """Return the score's least-squares slope (inputs,), which is w itself where the score is linear."""
-        own = _training(score[None], self.fit)[0]
-        known = own[np.isfinite(own)]
+        trained = _training(score[None], self.fit)[0]
+        known = trained[np.isfinite(trained)]
         if not len(known) or known.min() == known.max():
             return np.zeros(len(self.inputs))
-        own = np.nan_to_num(np.clip(own, known.min(), known.max())) / np.abs(known).max()
-        return np.asarray(self._precision @ (_training(self.points, self.fit) @ (own - own.mean())))
+        trained = np.nan_to_num(np.clip(trained, known.min(), known.max())) / np.abs(known).max()
+        return np.asarray(self._precision @ (_training(self.points, self.fit) @ (trained - trained.mean())))
 
 
 def _training(points: Floats, fit: Fit) -> Floats:
@@ -138,12 +138,12 @@ class ProjectedAxes(Axes):
         return f"Projected: {count(mixed, 'column')}, standardized on training rows{logs}{left_out}"
 
     def positions(self, dataset: Dataset, rows: Ints | slice = slice(None)) -> Floats:
-        own = self.cloud.fit.dataset
-        if dataset.ids is own.ids:
+        placed = self.cloud.fit.dataset
+        if dataset.ids is placed.ids:
             return self.places[rows]
         ids = dataset.ids[rows]
-        at = np.minimum(np.searchsorted(own.ids, ids), len(own) - 1)
-        return np.where((own.ids[at] == ids)[:, None], self.places[at], np.nan)
+        at = np.minimum(np.searchsorted(placed.ids, ids), len(placed) - 1)
+        return np.where((placed.ids[at] == ids)[:, None], self.places[at], np.nan)
 
     @cached_property
     def _lift(self) -> Floats:
@@ -158,8 +158,8 @@ class ProjectedAxes(Axes):
         for one, lift, mean, scale in zip(
             cloud.inputs, self._lift.T, cloud.scaling.mean, cloud.scaling.scale, strict=True
         ):
-            own = mean + scale * (positions @ lift)
-            rows[:, one.column] = np.exp(np.clip(own, -700, 700)) if one.log else own
+            column = mean + scale * (positions @ lift)
+            rows[:, one.column] = np.exp(np.clip(column, -700, 700)) if one.log else column
         return rows
 
     def predict_across(self, positions: Floats) -> Prediction:
@@ -220,7 +220,8 @@ def project(
 def _agreement(vectors: Floats, inputs: tuple[EncodedColumn, ...], earlier: ProjectedAxes) -> Floats:
     """Return −1 for each vector that points against the earlier one over their shared columns, else 1."""
     before = {
-        (o.column, o.level): own for o, own in zip(earlier.cloud.inputs, earlier.vectors.T, strict=True)
+        (o.column, o.level): entries
+        for o, entries in zip(earlier.cloud.inputs, earlier.vectors.T, strict=True)
     }
     matched = np.array([before.get((one.column, one.level), (0, 0)) for one in inputs]).T
     return np.where((vectors * matched).sum(axis=1) < 0, -1.0, 1.0)

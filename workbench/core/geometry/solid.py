@@ -116,7 +116,7 @@ class Terrain:
         """Return the sheet's heights at places on the floor, bilinear within a cell."""
         nodes, flat = len(self.heights), self.heights.ravel()
         # With fmax, NaN becomes a place on the grid. Whoever passed it still has it in x or y.
-        x, y = (np.fmin(np.fmax((own + 1) * ((nodes - 1) / 2), 0), nodes - 1 - 1e-9) for own in (x, y))
+        x, y = (np.fmin(np.fmax((along + 1) * ((nodes - 1) / 2), 0), nodes - 1 - 1e-9) for along in (x, y))
         column, row = x.astype(np.intp), y.astype(np.intp)
         x, y, first = x - column, y - row, row * nodes + column
         near = flat[first] * (1 - x) + flat[first + 1] * x
@@ -171,11 +171,11 @@ def _by_region(quads: Floats, ranks: Floats) -> tuple[Floats, Ints, Ints]:
             parts, kept = clipped(parts, np.where((winners[cells] == rival).any(axis=1)[:, None], lead, 1))
             cells = cells[kept]
         found.append((parts[..., :3], cells, np.full(len(cells), region)))
-    width = max(own[0].shape[1] for own in found)
+    width = max(group[0].shape[1] for group in found)
     return (
-        np.concatenate([_widened(own[0], width) for own in found]),
-        np.concatenate([own[1] for own in found]),
-        np.concatenate([own[2] for own in found]),
+        np.concatenate([_widened(group[0], width) for group in found]),
+        np.concatenate([group[1] for group in found]),
+        np.concatenate([group[2] for group in found]),
     )
 
 

@@ -64,16 +64,18 @@ class Wiring:
     @property
     def first_weights(self) -> Floats:
         """The first layer's weights (units or else outputs, inputs), with the biases as a last input's."""
-        own = (
+        layer = (
             (self.layers.hidden_weights, self.layers.hidden_biases)
             if self.layers
             else (self.last.weights, self.last.biases)
         )
-        return np.column_stack(own) if self.classifier.transform.bias else own[0]
+        return np.column_stack(layer) if self.classifier.transform.bias else layer[0]
 
     @property
     def largest_weight(self) -> float:
-        return float(max(np.abs(own).max(initial=0) for own in (self.first_weights, self.last.weights)))
+        return float(
+            max(np.abs(weights).max(initial=0) for weights in (self.first_weights, self.last.weights))
+        )
 
     @property
     def input_strengths(self) -> Floats:

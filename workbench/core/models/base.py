@@ -206,5 +206,5 @@ def threshold_setting(*, rare: bool = False) -> Any:
         slider=(0.01, 0.99),
         flag="--threshold",
         rare=rare,
-        when=lambda own, at: own.top is None if at.multilabel else at.classes <= 2,
+        when=lambda model, situation: model.top is None if situation.multilabel else situation.classes <= 2,
     )

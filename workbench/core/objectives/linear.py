@@ -200,8 +200,8 @@ class LinearObjective:
     def survives_rounding(self, tamed_weights: Floats) -> bool:
         """Return whether these weights give the same J in the model's own coordinates."""
         assert self.tamed
-        own = self.evaluate(self.tamed.restored(tamed_weights)).value
-        return abs(own - self.tamed_objective.evaluate(tamed_weights).value) < 1e-6
+        value = self.evaluate(self.tamed.restored(tamed_weights)).value
+        return abs(value - self.tamed_objective.evaluate(tamed_weights).value) < 1e-6
 
     def conditioned(self, weights: Floats) -> Floats:
         """Return these weights in the coordinates of `preconditioned`."""

@@ -162,8 +162,8 @@ class NetworkObjective:
     @cached_property
     def _feature_sizes(self) -> Floats:
         """The size of what each weight multiplies, or 1 if that is more. Tiny units make a tiny gradient."""
-        sizes, own = np.ones(self.size), np.abs(self.design).max(axis=1)
-        self.layers(sizes)[0][:] = np.where(own > 0, np.minimum(own, 1), 1)
+        sizes, peaks = np.ones(self.size), np.abs(self.design).max(axis=1)
+        self.layers(sizes)[0][:] = np.where(peaks > 0, np.minimum(peaks, 1), 1)
         return sizes
 
     def lipschitz(self, *, of_any_row: bool = False) -> float | None:

@@ -82,8 +82,8 @@ class Penalty:
 
         None if one of them is a bias, or both are zero.
         """
-        own, penalised = weights[list(pair)], self.selector.sum(axis=0) > 0
-        level = self.l1 * abs(own).sum() + self.l2 / 2 * own.dot(own)
+        chosen, penalised = weights[list(pair)], self.selector.sum(axis=0) > 0
+        level = self.l1 * abs(chosen).sum() + self.l2 / 2 * chosen.dot(chosen)
         if not (0 < level < np.inf and penalised[np.mod(pair, len(penalised))].all()):
             return None
         angles = np.linspace(0, 2 * np.pi, 129)

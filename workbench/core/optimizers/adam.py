@@ -41,7 +41,7 @@ class Adam(FirstOrder):
         rare=True,
     )
     batch_size: int | None = batch_setting(None, unset="all", rare=True)
-    seed: int = seed_setting(when=lambda own, at: own.batch_size is not None)
+    seed: int = seed_setting(when=lambda optimizer, situation: optimizer.batch_size is not None)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights, mean, square = start, np.zeros_like(start), np.zeros_like(start)

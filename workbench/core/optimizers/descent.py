@@ -125,7 +125,7 @@ class Momentum(FirstOrder):
         flag="--momentum",
     )
     batch_size: int | None = batch_setting(None, unset="all", rare=True)
-    seed: int = seed_setting(when=lambda own, at: own.batch_size is not None)
+    seed: int = seed_setting(when=lambda optimizer, situation: optimizer.batch_size is not None)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
         weights, velocity = start, np.zeros_like(start)

@@ -48,7 +48,7 @@ class Exact(Optimizer):
         "which square its condition number.",
         choices={"lstsq": "lstsq", "solve": "solve", "inverse": "Explicit inverse"},
         flag="--solver",
-        when=lambda own, at: at.abilities.normal_equations and not at.kinked,
+        when=lambda optimizer, situation: situation.abilities.normal_equations and not situation.kinked,
     )
 
     @classmethod
@@ -78,7 +78,7 @@ class Exact(Optimizer):
         assert tamed
         if objective.loss.solved_by == "quadratic programme":
             solved = [solve_wild_hinge(tamed, signs, working.penalty.hessian) for signs in objective.targets]
-            place, lowest = np.concatenate([own for own, _ in solved]), all(shown for _, shown in solved)
+            place, lowest = np.concatenate([found for found, _ in solved]), all(shown for _, shown in solved)
             weights = tamed.restored(place)
         else:
             place, lowest = stiff_minimum(objective)

@@ -149,7 +149,7 @@ class Newton(Optimizer):
                 else "    f = A @ W.T",
                 f"    curvatures = {loss.formulas.curvature}",
                 f"    hessians = [({at.design}.T * c) @ {at.design} / N{penalty} for c in curvatures.T]",
-                f"    return np.array([solve(H, -own) for H, own in zip(hessians, g)]){at.back}",
+                f"    return np.array([solve(H, -g_k) for H, g_k in zip(hessians, g)]){at.back}",
             ]
         script.add(
             "def direction(W, g):", '    """−H⁻¹g, where H holds the second derivatives of J."""', *body

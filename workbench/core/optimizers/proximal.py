@@ -157,7 +157,7 @@ def add_direction(script: Script, objective: LinearObjective) -> None:
             "    f = A @ W.T",
             f"    curvatures = {loss.formulas.curvature}",
             f"    hessians = [(A.T * c) @ A / N{ridge and ' + ' + ridge} for c in curvatures.T]",
-            "    return np.array([sparse_step(H, own, w, l1) for H, own, w in zip(hessians, g, W)])",
+            "    return np.array([sparse_step(H, g_k, w, l1) for H, g_k, w in zip(hessians, g, W)])",
         ]
     script.add(
         "def direction(W, g):", '    """To the bottom of the local quadratic plus the L1 penalty."""', *body

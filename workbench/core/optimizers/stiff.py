@@ -88,18 +88,18 @@ def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tup
 
 def _wild_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
     """Return R (rows, outputs, weights) and r (rows, outputs) for each extreme row and output by itself."""
-    scores, targets, own = working.scores(weights, rows), working.targets[:, rows], np.eye(working.outputs)
+    scores, targets, eye = working.scores(weights, rows), working.targets[:, rows], np.eye(working.outputs)
     if working.loss.couples_outputs:
         chances = np.exp(log_softmax(scores)).T
-        others = chances @ (1 - own)  # 1 − p, with its digits.
+        others = chances @ (1 - eye)  # 1 − p, with its digits.
         slopes, curvatures = np.where(targets.T > 0, -others, chances), chances
-        mix = np.where(own > 0, others[:, :, None], -chances[:, None, :])
+        mix = np.where(eye > 0, others[:, :, None], -chances[:, None, :])
     else:
         slopes, curvatures = (
             working.loss.slopes(scores, targets).T,
             working.loss.curvatures(scores, targets).T,
         )
-        mix = own[None]
+        mix = eye[None]
     root = np.sqrt(np.maximum(np.abs(curvatures), 1e-12 * np.abs(slopes)))
     roots = np.einsum("nkj,fn->nkjf", root[:, :, None] * mix, working.design[:, rows])
     residuals = np.divide(slopes, root, out=np.zeros_like(root), where=root > 0)

@@ -80,7 +80,9 @@ def with_race(project: Project, setup: Setup) -> Project:
         presets |= {("model.optimizer.learning_rate", rate / 2)}
     project = replace(project, presets=presets)
     running = [
-        own.kind for other in rivals(project, setup) if (own := other.model.optimizer) and own.takes_steps
+        method.kind
+        for other in rivals(project, setup)
+        if (method := other.model.optimizer) and method.takes_steps
     ]
     entrants = [one for one in field if one.kind not in running and not model.objection(one)]
     for optimizer in entrants[: max(4 - len(running), 0)]:
@@ -103,10 +105,12 @@ def titles(setups: Sequence[Setup]) -> dict[int, str]:
         twins = [
             dict(_phrases(other)) for other in setups if other.title == setup.title and other is not setup
         ]
-        own = (
+        differences = (
             words for path, words in _phrases(setup) if any(twin.get(path, words) != words for twin in twins)
         )
-        found[setup.id] = setup.title if setup.name else ", ".join(filter(None, [setup.title, next(own, "")]))
+        found[setup.id] = (
+            setup.title if setup.name else ", ".join(filter(None, [setup.title, next(differences, "")]))
+        )
     repeats, seen = Counter(found.values()), Counter[str]()
     for setup_id, title in found.items():
         seen[title] += 1
@@ -120,8 +124,8 @@ def short_titles(setups: Sequence[Setup]) -> dict[int, str]:
     parts = {setup.id: re.split(" · |, ", whole[setup.id], maxsplit=2) for setup in setups if not setup.name}
     shared = set.intersection(*map(set, parts.values())) if len(parts) > 1 else set()
     return whole | {
-        setup_id: " · ".join(part for part in own if part not in shared) or whole[setup_id]
-        for setup_id, own in parts.items()
+        setup_id: " · ".join(part for part in words if part not in shared) or whole[setup_id]
+        for setup_id, words in parts.items()
         if len(parts) > 1
     }
 

@@ -43,16 +43,16 @@ class Library:
             setup = changed(setup, {"model.optimizer": self._bound(method, self.optimizers, "optimizer")})
         return setup
 
-    def _bound(self, own: OwnT, offered: tuple[OwnT, ...], noun: str) -> OwnT:
-        if own.code and not own.code.is_from_file:  # It was handed to the API.
-            return own
-        if found := next((one for one in offered if one.named == own.named), None):
-            return replace(own, code=found.code)
+    def _bound(self, kind: OwnT, offered: tuple[OwnT, ...], noun: str) -> OwnT:
+        if kind.code and not kind.code.is_from_file:  # It was handed to the API.
+            return kind
+        if found := next((one for one in offered if one.named == kind.named), None):
+            return replace(kind, code=found.code)
         if not self.file:
-            return replace(own, code=None)
-        failure = self.failure or f"{self.file} has no {noun} “{own.named}”. It has {self.contents}."
-        is_known = own.code and own.code.failure == failure
-        return own if is_known else replace(own, code=Code(is_from_file=True, failure=failure))
+            return replace(kind, code=None)
+        failure = self.failure or f"{self.file} has no {noun} “{kind.named}”. It has {self.contents}."
+        is_known = kind.code and kind.code.failure == failure
+        return kind if is_known else replace(kind, code=Code(is_from_file=True, failure=failure))
 
 
 def own_kinds(project: Project) -> list[OwnModel | OwnOptimizer]:

@@ -48,7 +48,7 @@ def sweep_report(sweep: Sweep) -> Report:
     values = [[int(v) if one.setting.is_whole else v for v in one.values] for one in sweep.ranges]
 
     def at(place: Place | None) -> Any:
-        return place and of_ranges([own[index] for own, index in zip(values, place, strict=True)])
+        return place and of_ranges([of_range[index] for of_range, index in zip(values, place, strict=True)])
 
     has_losses = trials[0].validation.loss is not None
     return {

@@ -38,10 +38,10 @@ class TrueSample:
     def risk(self, classifier: Classifier) -> Risk:
         prediction = classifier.predict(self.points)
         said = prediction.masks >> np.arange(len(self.chances), dtype=np.uint64)[:, None] & np.uint64(1)
-        if (own := prediction.log_probabilities) is None:
+        if (predicted := prediction.log_probabilities) is None:
             return Risk(self._error(said > 0), None)
         logs, complements = np.full_like(self.chances, -np.inf), np.zeros_like(self.chances)
-        logs[classifier.classes] = np.where(prediction.valid, own, -np.inf)
+        logs[classifier.classes] = np.where(prediction.valid, predicted, -np.inf)
         if self.multilabel:
             complements[classifier.classes] = classifier.log_complements(prediction.scores)
         return Risk(self._error(said > 0), self._log_loss(logs, complements))

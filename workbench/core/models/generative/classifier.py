@@ -99,10 +99,13 @@ class GenerativeClassifier(Classifier):
                 yield ParameterRow([name], [number(weight, 6)])
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
-        own, names = self.densities, self.transform.names
+        densities, names = self.densities, self.transform.names
         is_small = len(names) <= _MOST_COLUMNS
         spreads = [f"cov. with {name}" for name in names] if is_small else ["variance"]
-        headings = ["mean or P" if names and own.tables else "P" if own.tables else "mean", *spreads]
+        headings = [
+            "mean or P" if names and densities.tables else "P" if densities.tables else "mean",
+            *spreads,
+        ]
         if self.discriminants is None:
             yield ParameterRow([""], headings)
         else:
@@ -110,15 +113,15 @@ class GenerativeClassifier(Classifier):
             yield from self._weight_rows(dataset, self.discriminants)
             yield ParameterRow([""], headings, ruled=True)
         pair = [f for column in shown if (f := self.transform.feature_of(column)) is not None]
-        for place, (code, covariance) in enumerate(zip(self.classes, own.covariances, strict=True)):
-            heading = f"{dataset.classes[code]}: prior {number(own.priors[place])}"
+        for place, (code, covariance) in enumerate(zip(self.classes, densities.covariances, strict=True)):
+            heading = f"{dataset.classes[code]}: prior {number(densities.priors[place])}"
             yield ParameterRow([heading], code=int(code), ruled=True)
-            for index, (name, mean) in enumerate(zip(names, own.means[place], strict=True)):
+            for index, (name, mean) in enumerate(zip(names, densities.means[place], strict=True)):
                 spread = covariance[index] if is_small else [covariance[index, index]]
                 yield ParameterRow([name], [number(value) for value in (mean, *spread)])
             if len(pair) == 2 and not is_small:
                 yield ParameterRow(["covariance of those shown"], ["", number(covariance[pair[0], pair[1]])])
-            for table in own.tables:
+            for table in densities.tables:
                 column = dataset.columns[table.column]
                 assert column.levels
                 for level, chance in zip(table.levels, table.probabilities[place], strict=True):

@@ -81,14 +81,18 @@ def _floors(
 
 def _covariances(model: Assumptions, scatters: Floats, counts: list[int]) -> Floats:
     form, shrinkage = model.covariance, model.shrinkage or 0.0
-    own = scatters / np.array([max(amount - model.unbiased, 1) for amount in counts])[:, None, None]
+    per_class = scatters / np.array([max(amount - model.unbiased, 1) for amount in counts])[:, None, None]
     if form == "full" and not shrinkage:
-        return np.asarray(own)
+        return np.asarray(per_class)
     identity = np.eye(scatters.shape[1])
     shared = scatters.sum(axis=0) / max(sum(counts) - model.unbiased * len(counts), 1)
     if form == "identity":
         return np.broadcast_to(identity, scatters.shape)
-    chosen = {"full": own, "shared": np.broadcast_to(shared, own.shape), "diagonal": own * identity}[form]
+    chosen = {
+        "full": per_class,
+        "shared": np.broadcast_to(shared, per_class.shape),
+        "diagonal": per_class * identity,
+    }[form]
     return np.asarray((1 - shrinkage) * chosen + shrinkage * shared * identity)
 
 

@@ -129,10 +129,10 @@ class Gaussian(GenerativeModel):
         slider=(0, 1),
         smooths=True,
         flag="--shrinkage",
-        when=lambda own, at: own.covariance != "identity",
+        when=lambda model, situation: model.covariance != "identity",
     )
     threshold: float = threshold_setting()
-    unbiased: bool = _unbiased_setting(when=lambda own, at: own.covariance != "identity")
+    unbiased: bool = _unbiased_setting(when=lambda model, situation: model.covariance != "identity")
     priors: tuple[float, ...] | None = _priors_setting()
 
     @property
@@ -165,7 +165,7 @@ class NaiveBayes(GenerativeModel):
         log=True,
         smooths=True,
         flag="--smoothing",
-        when=lambda own, at: at.categories,
+        when=lambda model, situation: situation.categories,
     )
     threshold: float = threshold_setting()
     one_hot: bool = setting(
@@ -173,7 +173,7 @@ class NaiveBayes(GenerativeModel):
         "One-hot categories",
         "Split each category into yes/no columns and treat those as independent, which they are not.",
         flag="--one-hot",
-        when=lambda own, at: at.categories,
+        when=lambda model, situation: situation.categories,
     )
     unbiased: bool = _unbiased_setting()
     priors: tuple[float, ...] | None = _priors_setting()

@@ -67,7 +67,7 @@ def add_generative(
         )
         levels = "[range(table.shape[1]) for table in tables]"
     else:
-        _add_own(script, fit, model, features)
+        _add_from_scratch(script, fit, model, features)
         levels = "[np.unique(column[train]) for column in codes.T]"
     numbers = bool(classifier.transform.names)
     script.add(
@@ -132,7 +132,7 @@ def _estimator(
     return "discriminant_analysis", "LinearDiscriminantAnalysis", 'solver="lsqr"', "means_"
 
 
-def _add_own(
+def _add_from_scratch(
     script: Script, fit: Fitted[GenerativeClassifier], model: Assumptions, features: Features
 ) -> None:
     classifier = fit.classifier
@@ -170,8 +170,8 @@ def _add_gaussians(script: Script, fit: Fitted[GenerativeClassifier], model: Ass
     if is_floored(fit):
         script.add(_FLOORED)
     script.add(_LOG_DENSITY)
-    all_rows, own_rows = ("max(N - K, 1)", "max(n - 1, 1)") if model.unbiased else ("N", "n")
-    own = "np.diag(np.diag(S))" if form == "diagonal" else "S"
+    all_rows, class_rows = ("max(N - K, 1)", "max(n - 1, 1)") if model.unbiased else ("N", "n")
+    scatter = "np.diag(np.diag(S))" if form == "diagonal" else "S"
     script.add(
         groups,
         means,
@@ -179,7 +179,7 @@ def _add_gaussians(script: Script, fit: Fitted[GenerativeClassifier], model: Ass
         (form == "shared" or bool(shrinkage)) and f"shared = sum(scatters) / {all_rows}",
         "covariances = [shared] * K"
         if form == "shared"
-        else f"covariances = [{own} / {own_rows} for S, n in zip(scatters, counts)]",
+        else f"covariances = [{scatter} / {class_rows} for S, n in zip(scatters, counts)]",
         bool(shrinkage) and f"gamma = {shrinkage!r}  # Shrinkage, towards the shared covariance's diagonal.",
         bool(shrinkage)
         and "covariances = [(1 - gamma) * C + gamma * np.diag(np.diag(shared)) for C in covariances]",

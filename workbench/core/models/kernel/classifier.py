@@ -77,14 +77,16 @@ class KernelClassifier(Classifier):
     def explain(self, row: Floats) -> Explanation:
         """Take the row's highest score apart into its support vectors' shares."""
         plain, output = super().explain(row), int(self.scores(row)[:, 0].argmax())
-        own = self.weights[output].nonzero()[0]
-        weights = self.weights[output, own]
-        likeness = self.kernel.between(self._points(row), self.centres[own])[0] if len(own) else weights
+        support = self.weights[output].nonzero()[0]
+        weights = self.weights[output, support]
+        likeness = (
+            self.kernel.between(self._points(row), self.centres[support])[0] if len(support) else weights
+        )
         likeness[abs(likeness) < 1e-99] = 0
         order = np.argsort(-abs(weights * likeness), kind="stable")
         code = None if self.is_binary else int(self.classes[output])
         parts = Parts(weights[order], likeness[order], float(self.biases[output]), code)
-        return Explanation(plain.columns, plain.before, rows=self.rows[own[order]], parts=parts)
+        return Explanation(plain.columns, plain.before, rows=self.rows[support[order]], parts=parts)
 
     def readout(self) -> list[str]:
         lines, gamma = [count(len(self.rows), "support vector")], number(self.kernel.gamma, 3)

@@ -46,12 +46,12 @@ def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, roug
     missed, closest = 1.0, np.inf  # How far the conditions for the optimum are from holding.
     is_small = False
     for turn in range(_MOST_ROUNDS):
-        own, residuals = points[block], (signs - sums - bias)[block]
-        matrix = kernel.between(own, own)
+        chosen, residuals = points[block], (signs - sums - bias)[block]
+        matrix = kernel.between(chosen, chosen)
         aim = tolerance / 4 if len(block) == rows else max(tolerance / 4, min(_EARLY * missed, missed**2))
         solved, shift = solve_block(matrix, residuals, weights[block], low[block], high[block], aim)
         change, weights[block] = solved - weights[block], solved
-        sums += matrix @ change if len(block) == rows else _sums(kernel, points, own, change)
+        sums += matrix @ change if len(block) == rows else _sums(kernel, points, chosen, change)
         # The bias must be at least the first of these, and at most the second.
         wanted = signs - sums
         least, most = wanted[weights < high].max(), wanted[weights > low].min()

@@ -83,7 +83,7 @@ class RadialKernel(Kernel):
         nodes, runs_across = found
         across = self.between(centres[:, runs_across], nodes[0][:, runs_across])
         up = self.between(centres[:, ~runs_across], nodes[:, 0][:, ~runs_across])
-        return np.array([((up.T * own) @ across).ravel() for own in weights])
+        return np.array([((up.T * of_output) @ across).ravel() for of_output in weights])
 
 
 def _exp(exponents: Floats) -> Floats:
@@ -100,7 +100,7 @@ def _as_grid(points: Floats) -> tuple[Floats, Bools] | None:
         return None
     nodes = points.reshape(-1, across, points.shape[1])
     for feature, is_across in enumerate(runs_across):
-        own = nodes[:, :, feature]
-        if not (own == (own[:1] if is_across else own[:, :1])).all():
+        values = nodes[:, :, feature]
+        if not (values == (values[:1] if is_across else values[:, :1])).all():
             return None
     return nodes, runs_across

@@ -70,7 +70,7 @@ class KernelSvm(Model):
         le=10,
         slider=(1, 6),
         flag="--kernel-degree",
-        when=lambda own, at: own.kernel == "polynomial",
+        when=lambda model, situation: model.kernel == "polynomial",
     )
     l2: float = setting(
         0.01,

@@ -145,14 +145,14 @@ class LinearClassifier(Parametric):
     @property
     def neurons(self) -> Neurons:
         bias = int(self.transform.bias)
-        own = self.weights[bias:].T, self.weights[:bias].sum(axis=0)
+        layer = self.weights[bias:].T, self.weights[:bias].sum(axis=0)
         if self.loss.couples_outputs:
-            return Neurons(*own, "softmax")
+            return Neurons(*layer, "softmax")
         if self.has_probabilities or self.loss.saturates:
-            return Neurons(*own, "sigmoid")
+            return Neurons(*layer, "sigmoid")
         if not self.loss.signed:
-            return Neurons(*own, "none")
-        return Neurons(*own, "step" if self.is_binary or self.multilabel else "largest")
+            return Neurons(*layer, "none")
+        return Neurons(*layer, "step" if self.is_binary or self.multilabel else "largest")
 
     def with_weights(self, weights: Floats) -> Self:
         return replace(self, weights=weights.reshape(self.weights.shape[1], -1).T)

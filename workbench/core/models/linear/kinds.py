@@ -55,7 +55,7 @@ class LeastSquares(LinearModel):
         "One output for each class, or a single output on the numbers 1 to K, rounded.",
         choices={"one-hot": "One-hot", "codes": "Codes 1, 2, 3…"},
         flag="--coding",
-        when=lambda own, at: at.classes > 2 and not at.multilabel,
+        when=lambda model, situation: situation.classes > 2 and not situation.multilabel,
     )
 
     def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:

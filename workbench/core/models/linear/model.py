@@ -22,7 +22,7 @@ from workbench.core.models.linear.script import (
     WELL_CONDITIONED,
     Estimator,
     add_estimator,
-    add_own_fit,
+    add_fit_from_scratch,
     add_standard_errors,
     add_weights,
     choice,
@@ -93,7 +93,7 @@ def top_setting() -> Any:
         slider=(1, 6),
         unset="off",
         flag="--top",
-        when=lambda own, at: at.multilabel,
+        when=lambda model, situation: situation.multilabel,
     )
 
 
@@ -104,7 +104,7 @@ def optimizer_setting(default: type[Optimizer] | Optimizer) -> Any:
         "How the weights are found.",
         kinds=OPTIMIZERS,
         flag="--optimizer",
-        objection=lambda own, kind: own.objection(kind),
+        objection=lambda model, kind: model.objection(kind),
     )
 
 
@@ -130,7 +130,7 @@ class LinearModel(DescendingModel):
         unset="zero",
         flag="--start",
         rare=True,
-        when=lambda own, at: own.optimizer.takes_start,
+        when=lambda model, situation: model.optimizer.takes_start,
     )
 
     @field_validator("start", mode="before")
@@ -313,7 +313,7 @@ class LinearModel(DescendingModel):
         if estimator := self._suitable_estimator(fitted):
             add_estimator(script, fitted.classifier, estimator)
         else:
-            add_own_fit(script, fitted, linear_objective(fitted), self.optimizer)
+            add_fit_from_scratch(script, fitted, linear_objective(fitted), self.optimizer)
         add_weights(script, fitted.classifier, names)
         found = fitted.uncertainty()
         end = fitted.classifier.weights.T.ravel()

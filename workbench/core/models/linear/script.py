@@ -64,7 +64,7 @@ def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estim
         )
 
 
-def add_own_fit(
+def add_fit_from_scratch(
     script: Script, fitted: Fitted[LinearClassifier], objective: LinearObjective, method: Optimizer
 ) -> None:
     run = fitted.need(Descent).run

@@ -83,7 +83,7 @@ class Network(DescendingModel):
         ge=0,
         le=MAX_SEED,
         flag="--start-seed",
-        when=lambda own, at: own.start is None,
+        when=lambda model, situation: model.start is None,
     )
     start: tuple[float, ...] | None = setting(
         None,

@@ -54,9 +54,9 @@ class Densities(Part):
             if (codes == codes[:1]).all():  # As in a plot's slice, for all columns but two.
                 codes = codes[:1]
             missing = np.isnan(codes)
-            own = table.log_likelihoods.take(np.where(missing, 0, codes).astype(np.intp), axis=1)
-            own[:, missing] = np.nan
-            logs += own
+            of_table = table.log_likelihoods.take(np.where(missing, 0, codes).astype(np.intp), axis=1)
+            of_table[:, missing] = np.nan
+            logs += of_table
         return logs
 
     @cached_property
@@ -76,11 +76,13 @@ class Densities(Part):
         )
         places, rows = _pick(self.priors, picks[0]), np.tile(typical, (size, 1))
         for place, (mean, root) in enumerate(zip(self.means, self._roots, strict=True)):
-            own = places == place
-            for one, feature in zip(inputs, (mean + noise[own] @ root).T, strict=True):
-                rows[own, one.column] = np.exp(np.minimum(feature, 700)) if one.log else feature
+            members = places == place
+            for one, feature in zip(inputs, (mean + noise[members] @ root).T, strict=True):
+                rows[members, one.column] = np.exp(np.minimum(feature, 700)) if one.log else feature
             for table, pick in zip(self.tables, picks[1:], strict=True):
-                rows[own, table.column] = np.array(table.levels)[_pick(table.probabilities[place], pick[own])]
+                rows[members, table.column] = np.array(table.levels)[
+                    _pick(table.probabilities[place], pick[members])
+                ]
         return rows, places
 
 
