@@ -26,7 +26,9 @@ class Training:
     membership: Bools  # (those classes, those rows)
     skipped: tuple[tuple[int, str], ...]  # Counts with their causes.
     logged: tuple[str, ...] = ()
-    extremes: tuple[tuple[int, Ints], ...] = ()  # Columns, with the places in `values` of their wild cells.
+    extremes: tuple[
+        tuple[int, Ints], ...
+    ] = ()  # Columns, with the places in `values` of their extreme cells.
     fills: Floats | None = None  # By column. `values` are already filled.
     has_gaps: bool = False  # Some rows are skipped for a missing value.
 

@@ -23,8 +23,8 @@ def dependence(objective: LinearObjective, transform: Transform) -> str:
 
 def flat_directions(objective: LinearObjective) -> Floats:
     """Return the directions (weights of one output, count) along which no training row's score changes."""
-    if tamed := objective.tamed:
-        return np.asarray(tamed.basis @ tamed.levelled.basis[:, tamed.levelled.rank :])
+    if robust := objective.robust:
+        return np.asarray(robust.basis @ robust.levelled.basis[:, robust.levelled.rank :])
     return objective.preconditioner.basis[:, objective.preconditioner.rank :]
 
 

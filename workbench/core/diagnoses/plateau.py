@@ -38,9 +38,9 @@ def is_flat(objective: LinearObjective, point: Waypoint) -> bool:
     """
     if not objective.loss.saturates:
         return False
-    if tamed := objective.tamed:
-        stiff = stiff_step(objective, tamed.conditioned(point.weights))
-        return stiff.drift > 0.1 or stiff.curved < tamed.levelled.rank * objective.outputs
+    if robust := objective.robust:
+        stiff = stiff_step(objective, robust.conditioned(point.weights))
+        return stiff.drift > 0.1 or stiff.curved < robust.levelled.rank * objective.outputs
     working = objective.preconditioned
     weights = objective.conditioned(point.weights)
     hessian = working.hessian(weights)

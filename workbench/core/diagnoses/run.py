@@ -53,7 +53,7 @@ def review(
     transform: Transform,
 ) -> tuple[Run, Waypoint | None, list[Diagnosis]]:
     """Return the run with its true outcome, the optimum if there really is one, and the diagnoses."""
-    unproven = objective.tamed and run.outcome == "step-limit" and optimizer.tolerance > 0
+    unproven = objective.robust and run.outcome == "step-limit" and optimizer.tolerance > 0
     if unproven and optimum and abs(run.last.value - optimum.value) < 1e-9:  # The gradient could not show it.
         run = replace(run, outcome="converged")
     separable, flat = is_separable(objective, optimum or run.last), saturation(objective, run, optimum)
@@ -100,7 +100,7 @@ def _held_back(
     optimizer: Optimizer, objective: LinearObjective, run: Run, optimum: Waypoint | None
 ) -> Diagnosis | None:
     """Diagnose a run that extreme values kept from the optimum."""
-    if not objective.tamed or run.outcome != "step-limit" or objective.loss.mistake_driven:
+    if not objective.robust or run.outcome != "step-limit" or objective.loss.mistake_driven:
         return None
     if optimum:
         message = (
@@ -165,7 +165,7 @@ def _has_ties(objective: LinearObjective, weights: Floats) -> bool:
         ranked, half = np.sort(objective.matrix(weights)[int(objective.bias) :]), objective.outputs // 2
         if (ranked[:, half] > ranked[:, half - 1]).any():
             return True
-    if objective.tamed or objective.preconditioner.rank == len(objective.design):
+    if objective.robust or objective.preconditioner.rank == len(objective.design):
         return False
     slopes = objective.gradient(weights).reshape(objective.outputs, -1)
     for in_play in abs(slopes) >= objective.penalty.prices * (1 - 1e-4):
@@ -182,8 +182,8 @@ def _rank_deficient(
         return _TIED if run.outcome == "converged" and _has_ties(objective, run.last.weights) else None
     if objective.penalty:
         return None
-    tamed = objective.tamed
-    size, rank = len(objective.design), (tamed.levelled if tamed else objective.preconditioner).rank
+    robust = objective.robust
+    size, rank = len(objective.design), (robust.levelled if robust else objective.preconditioner).rank
     if rank == size:
         return None
     cause = (
@@ -193,7 +193,7 @@ def _rank_deficient(
     )
     which = ""
     # Only at a smooth loss's optimum are the scores settled, and with them the shortest weights.
-    if has_optimum and run.outcome == "converged" and objective.loss.max_curvature and not tamed:
+    if has_optimum and run.outcome == "converged" and objective.loss.max_curvature and not robust:
         weights = objective.matrix(run.last.weights)
         idle = np.linalg.norm(objective.preconditioner.null_space.T @ weights)
         which = (

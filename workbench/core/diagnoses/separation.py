@@ -24,11 +24,11 @@ def is_separable(objective: LinearObjective, best: Waypoint) -> bool:
     """Return whether the data is separable. `best`, the lowest point known, often settles that quickly."""
     if objective.penalty or not objective.loss.falls_for_ever:
         return False
-    if objective.tamed:
+    if objective.robust:
         if objective.loss.couples_outputs:
-            return _decide_wild(objective)
+            return _decide_extreme(objective)
         return any(
-            _decide_wild(replace(objective, loss=LogLoss(), targets=signs[None]))
+            _decide_extreme(replace(objective, loss=LogLoss(), targets=signs[None]))
             for signs in objective.targets
         )
     working = objective.preconditioned
@@ -55,10 +55,10 @@ def _decide(objective: LinearObjective, weights: Floats, rank: int) -> bool:
     return _linear_programme(objective, weights)
 
 
-def _decide_wild(objective: LinearObjective) -> bool:
+def _decide_extreme(objective: LinearObjective) -> bool:
     """Return whether data with extreme values is separable, by the same three tests as `_decide`."""
-    assert objective.tamed
-    working, levelled = objective.tamed_objective, objective.tamed.levelled
+    assert objective.robust
+    working, levelled = objective.robust_objective, objective.robust.levelled
     weights, lowest = stiff_minimum(objective)
     if _margins(working, weights).min() > 1:
         return True

@@ -21,8 +21,8 @@ from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
 from workbench.core.objectives.preconditioner import Coordinates, Preconditioner
+from workbench.core.objectives.robust import RobustCoordinates
 from workbench.core.objectives.surface import mean_losses
-from workbench.core.objectives.tamed import Tamed
 from workbench.core.script import Script
 
 # The weights' bytes, J, its gradient, and that of its smooth part.
@@ -38,7 +38,7 @@ class LinearObjective:
     bias: bool
     standardized: bool = False
     offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
-    tamed: Tamed | None = None  # Only if the data has extreme values.
+    robust: RobustCoordinates | None = None  # Only if the data has extreme values.
     # The optimizer and the loop ask for the same point in turn.
     _latest: list[_Point] = field(default_factory=list, init=False, repr=False)
 
@@ -185,23 +185,23 @@ class LinearObjective:
     @property
     def centred(self) -> tuple["LinearObjective", Floats | None]:
         """The objective with the features' means moved into the bias, which keeps ‖w‖₁, and those means."""
-        if self.standardized or self.tamed or not self.bias:
+        if self.standardized or self.robust or not self.bias:
             return self, None
         means = np.append(0.0, self.design[1:].mean(axis=1))
         return replace(self, design=self.design - means[:, None]), means
 
     @cached_property
-    def tamed_objective(self) -> "LinearObjective":
-        """The same objective in the coordinates of `tamed`."""
-        assert self.tamed
-        penalty = self.penalty.rebased(self.tamed.basis)
-        return LinearObjective(self.loss, self.tamed.design, self.targets, penalty, self.bias)
+    def robust_objective(self) -> "LinearObjective":
+        """The same objective in the coordinates of `robust`."""
+        assert self.robust
+        penalty = self.penalty.rebased(self.robust.basis)
+        return LinearObjective(self.loss, self.robust.design, self.targets, penalty, self.bias)
 
-    def survives_rounding(self, tamed_weights: Floats) -> bool:
+    def survives_rounding(self, robust_weights: Floats) -> bool:
         """Return whether these weights give the same J in the model's own coordinates."""
-        assert self.tamed
-        value = self.evaluate(self.tamed.restored(tamed_weights)).value
-        return abs(value - self.tamed_objective.evaluate(tamed_weights).value) < 1e-6
+        assert self.robust
+        value = self.evaluate(self.robust.restored(robust_weights)).value
+        return abs(value - self.robust_objective.evaluate(robust_weights).value) < 1e-6
 
     def conditioned(self, weights: Floats) -> Floats:
         """Return these weights in the coordinates of `preconditioned`."""
@@ -222,9 +222,9 @@ class LinearObjective:
         return np.asarray(abs(self._by_output(weights)) * np.sqrt(squares) < share * whole).ravel()
 
     def stationarity(self, gradient: Floats) -> float:
-        if self.tamed and self.penalty.l1:  # As λ₁‖w‖₁ ≤ J, this bounds the share of J that is left to gain.
+        if self.robust and self.penalty.l1:  # As λ₁‖w‖₁ ≤ J, this bounds the share of J that is left to gain.
             return largest(gradient) / min(self.penalty.l1, 1)
-        if self.tamed:  # In a wild column's units, the slope can be tiny far from the optimum.
+        if self.robust:  # In an extreme column's units, the slope can be tiny far from the optimum.
             return math.inf if self.loss.falls_for_ever or gradient.any() else 0.0
         if self.preconditioner.is_identity:
             return largest(gradient)

@@ -15,7 +15,7 @@ from workbench.core.objectives.base import Objective
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Moves, Optimizer, overflowed
-from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_hinge, solve_wild_hinge
+from workbench.core.optimizers.interior_point import SOLVE_SVM, solve_extreme_hinge, solve_hinge
 from workbench.core.optimizers.proximal import add_direction, proximal_newton, shifted
 from workbench.core.optimizers.run import Move, Run
 from workbench.core.optimizers.stiff import stiff_minimum
@@ -59,8 +59,8 @@ class Exact(Optimizer):
         objective = LinearObjective.required(objective, self.title)
         if objective.penalty.l1:
             return (yield from _lasso(objective, start))
-        if objective.tamed:
-            return (yield from self._wild_moves(objective))
+        if objective.robust:
+            return (yield from self._extreme_moves(objective))
         if objective.loss.solved_by == "quadratic programme":
             working = objective.preconditioned
             solved = []
@@ -72,17 +72,19 @@ class Exact(Optimizer):
             yield Move(_lstsq(objective) if self.solver == "lstsq" else self._normal_equations(objective))
         return True
 
-    def _wild_moves(self, objective: LinearObjective) -> Moves:
+    def _extreme_moves(self, objective: LinearObjective) -> Moves:
         """Solve for data with extreme values, where an answer counts only if it is checked."""
-        tamed, working = objective.tamed, objective.tamed_objective
-        assert tamed
+        robust, working = objective.robust, objective.robust_objective
+        assert robust
         if objective.loss.solved_by == "quadratic programme":
-            solved = [solve_wild_hinge(tamed, signs, working.penalty.hessian) for signs in objective.targets]
+            solved = [
+                solve_extreme_hinge(robust, signs, working.penalty.hessian) for signs in objective.targets
+            ]
             place, lowest = np.concatenate([found for found, _ in solved]), all(shown for _, shown in solved)
-            weights = tamed.restored(place)
+            weights = robust.restored(place)
         else:
             place, lowest = stiff_minimum(objective)
-            weights = tamed.restored(place) if self.solver == "lstsq" else self._normal_equations(objective)
+            weights = robust.restored(place) if self.solver == "lstsq" else self._normal_equations(objective)
         yield Move(weights)
         return lowest and abs(objective.evaluate(weights).value - working.evaluate(place).value) < 1e-6
 

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.core.algebra import solve_symmetric
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
-from workbench.core.objectives.tamed import Tamed
+from workbench.core.objectives.robust import RobustCoordinates
 
 _MOST_ITERATIONS = 200
 _GAP = 1e-12  # Relative to J.
@@ -62,25 +62,25 @@ def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
     return _solve(design * signs, len(signs) * penalty, 1.0)[0]
 
 
-def solve_wild_hinge(tamed: Tamed, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
+def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
     """Return the weights, and whether they are shown to be the optimum.
 
-    Counting a wild row's loss at a small share can only lower J. Weights that solve that milder problem, and
-    have the same J in the real one, solve the real one too. The last try takes the rows as they are.
+    Counting an extreme row's loss at a small share can only lower J. Weights that solve that milder problem,
+    and have the same J in the real one, solve the real one too. The last try takes the rows as they are.
     """
     rows = len(signs)
-    signed, ridge = tamed.design * signs, rows * penalty
+    signed, ridge = robust.design * signs, rows * penalty
     best, least, floor = np.zeros(len(signed)), float(rows), 0.0
     for cap in (10.0 * rows, 1e4 * rows, np.inf):
-        shares = np.minimum(1, cap / tamed.sizes)
+        shares = np.minimum(1, cap / robust.sizes)
         milder = signed * shares
-        # A little more margin keeps a wild row clear of the kink, where rounding would cost dearly.
+        # A little more margin keeps an extreme row clear of the kink, where rounding would cost dearly.
         weights, alpha = _solve(milder, ridge, shares + 1e-9 * (shares < 1))
         cost = 0.5 * weights @ ridge @ weights
         if (total := np.maximum(0, 1 - weights @ signed).sum() + cost) < least:
             best, least = weights, total
         # Where the pulls cancel, the dual's value is a floor under J.
-        lone = ~tamed.tangled
+        lone = ~robust.tangled
         slack = 1e-7 * rows + 1e-10 * (np.abs(milder[:, lone]) @ alpha[lone] + np.sqrt(ridge.diagonal()))
         if (np.abs(milder @ alpha - ridge @ weights) < slack).all():
             floor = max(floor, float(alpha @ shares - cost))

@@ -69,7 +69,7 @@ class Newton(Optimizer):
                     objective, start, self.learning_rate, backtracking=self.backtracking
                 )
             )
-        if objective.tamed:
+        if objective.robust:
             return (yield from self._stiff_moves(objective, start))
         single = objective.outputs == 1
         working = objective if single and objective.preconditioner.is_optional else objective.preconditioned
@@ -90,9 +90,9 @@ class Newton(Optimizer):
 
     def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
         """Yield Newton's steps, computed so that extreme values do not round the other rows away."""
-        tamed = objective.tamed
-        assert tamed
-        place = tamed.conditioned(start)
+        robust = objective.robust
+        assert robust
+        place = robust.conditioned(start)
         descent = stiff_descent(objective, place, self.learning_rate, backtracking=self.backtracking)
         while True:
             try:
@@ -100,7 +100,7 @@ class Newton(Optimizer):
             except StopIteration as end:
                 return bool(end.value) and objective.survives_rounding(place)
             yield Move(
-                tamed.restored(place), (StepTerm(-rate, -tamed.restored(direction), "H⁻¹∇J"),), passes=tries
+                robust.restored(place), (StepTerm(-rate, -robust.restored(direction), "H⁻¹∇J"),), passes=tries
             )
 
     def _search(

@@ -21,7 +21,7 @@ def find_optimum(objective: Objective, known: Run | None = None) -> Waypoint | N
     method = next((one for one in _METHODS if not one.objection(objective.loss)), None)
     if method is None:
         return None
-    if isinstance(objective, LinearObjective) and objective.tamed and method.takes_steps:
+    if isinstance(objective, LinearObjective) and objective.robust and method.takes_steps:
         method, known = Newton(steps=MOST_STEPS), known if known and known.outcome == "converged" else None
     run = known or descend(objective, method, np.zeros(objective.size))
     return run.last if run.outcome == "converged" else None

@@ -111,7 +111,7 @@ def proximal_newton(
             return working.stationarity(here.gradient) < 1e-6
         landing = shifted(place, None if means is None else -means)
         yield Move(landing, (StepTerm(share, (landing - weights) / share, "d"),), passes=tries)
-        if is_last and not objective.tamed:
+        if is_last and not objective.robust:
             return working.stationarity(there.gradient) < 1e-6
         here, weights, hessian = there, landing, working.hessian(place) if bend is None else bend
 

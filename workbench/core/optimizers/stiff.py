@@ -1,7 +1,7 @@
 """Newton's step when a few rows curve J vastly more than the rest.
 
-Added into one Hessian, a wild row would round the others away. So the step is found as a least-squares
-problem, in which each wild row stays a row of its own. All weights here are in tamed coordinates.
+Added into one Hessian, an extreme row would round the others away. So the step is found as a least-squares
+problem, in which each extreme row stays a row of its own. All weights here are in robust coordinates.
 """
 
 from collections.abc import Generator
@@ -15,7 +15,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.sigmoids import log_softmax
 
-MOST_STEPS = 500  # A wild cell of size x fades in about ln x steps.
+MOST_STEPS = 500  # An extreme cell of size x fades in about ln x steps.
 _SETTLED = 1e-13  # Twice the fall in J that a step promises.
 _RIDGE = 1e-9  # Keeps the step out of directions that change nothing.
 _CURVED = 3e-5  # The root of a curvature that is clear of rounding.
@@ -25,9 +25,9 @@ class StiffStep(NamedTuple):
     direction: Floats
     promise: float  # gᵀH⁻¹g
     drift: float  # The most that it changes an ordinary row's score.
-    fading: bool  # A wild row's loss is still falling away, and its curvature hides the other rows' pull.
+    fading: bool  # An extreme row's loss is still falling away, and its curvature hides the other rows' pull.
     curved: int  # Directions in which J plainly curves.
-    trusted: bool  # The wild rows' rounding is too small to block a direction.
+    trusted: bool  # The extreme rows' rounding is too small to block a direction.
 
     @property
     def settled(self) -> bool:
@@ -37,11 +37,11 @@ class StiffStep(NamedTuple):
 def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
     from scipy.linalg import qr, solve_triangular
 
-    assert objective.tamed
-    working, wild, size = objective.tamed_objective, objective.tamed.wild, objective.size
-    roots, residuals = _wild_rows(working, weights, np.flatnonzero(wild))
+    assert objective.robust
+    working, extreme, size = objective.robust_objective, objective.robust.extreme, objective.size
+    roots, residuals = _extreme_rows(working, weights, np.flatnonzero(extreme))
     stiff = roots.reshape(-1, size)
-    ordinary, pulls = _ordinary_rows(working, weights, np.flatnonzero(~wild))
+    ordinary, pulls = _ordinary_rows(working, weights, np.flatnonzero(~extreme))
     held = _RIDGE * np.eye(size)
     if objective.loss.couples_outputs:  # Adding one number to every output changes no probability.
         free = np.eye(len(working.design))[: int(objective.bias) if objective.penalty else None]
@@ -58,11 +58,11 @@ def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
     heights = np.abs(roots).max(axis=2, initial=0)
     taken = -(roots @ direction) * np.sign(residuals) > 0.4 * np.abs(residuals)
     fading = objective.loss.falls_for_ever and (taken & (heights > 1e-3) & (np.abs(residuals) < 1e-4)).any()
-    mixing = objective.tamed.tangled[wild] | objective.loss.couples_outputs
+    mixing = objective.robust.tangled[extreme] | objective.loss.couples_outputs
     return StiffStep(
         direction,
         float(along @ along),
-        float(np.abs(working.scores(direction)[:, ~wild]).max(initial=0)),
+        float(np.abs(working.scores(direction)[:, ~extreme]).max(initial=0)),
         bool(fading),
         int((np.abs(triangle.diagonal()) > _CURVED).sum()),
         bool(heights[mixing].max(initial=0) < 1e13 or mixing.sum() == 1 == objective.outputs),
@@ -86,7 +86,7 @@ def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tup
     return gain * roots[:, None] * vectors.T * scale, gain * (here.gradient / scale) @ vectors / roots
 
 
-def _wild_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
+def _extreme_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
     """Return R (rows, outputs, weights) and r (rows, outputs) for each extreme row and output by itself."""
     scores, targets, eye = working.scores(weights, rows), working.targets[:, rows], np.eye(working.outputs)
     if working.loss.couples_outputs:
@@ -111,7 +111,7 @@ def stiff_descent(
     objective: LinearObjective, weights: Floats, first_rate: float = 1.0, *, backtracking: bool = True
 ) -> Generator[tuple[Floats, Floats, float, int], None, bool]:
     """Yield each landing with its direction, rate and tries, and return whether the last has the lowest J."""
-    working = objective.tamed_objective
+    working = objective.robust_objective
     value = working.evaluate(weights).value
     while True:
         checkpoint()

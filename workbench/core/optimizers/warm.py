@@ -15,7 +15,7 @@ def head_start(objective: LinearObjective, nearby: Floats) -> Floats:
 
     They have no safeguards, so they only propose a start. The optimizer's own run judges and finishes it.
     """
-    if objective.outputs > 1 or objective.tamed:
+    if objective.outputs > 1 or objective.robust:
         return nearby
     best, least, weights = nearby, np.inf, nearby
     for _ in range(_MOST_STEPS):

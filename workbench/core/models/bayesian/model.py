@@ -24,7 +24,7 @@ from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.penalty import Penalty
-from workbench.core.objectives.tamed import Tamed
+from workbench.core.objectives.robust import RobustCoordinates
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.stiff import MOST_STEPS
@@ -120,11 +120,13 @@ class BayesianLogistic(Model):
         loss, prior = self.base_loss, Penalty(1 / (self.prior_sd**2 * max(rows, 1)), np.eye(size))
         if not rows:
             return NegativeLogPosterior(loss, np.zeros((size, 1)), np.ones((1, 1)), prior, bias)
-        tamed = None
+        robust = None
         if training.extremes:
-            tamed = Tamed.of(replace(transform, scaling=None)(training.values), scaling, bias=bias)
+            robust = RobustCoordinates.of(
+                replace(transform, scaling=None)(training.values), scaling, bias=bias
+            )
         targets, offset = loss.targets(training.membership, 1), scaling.offset if scaling else 0.0
-        return NegativeLogPosterior(loss, design, targets, prior, bias, scaling is not None, offset, tamed)
+        return NegativeLogPosterior(loss, design, targets, prior, bias, scaling is not None, offset, robust)
 
     def report(self, fitted: Fitted[BayesianClassifier]) -> dict[str, Any]:
         weights = fitted.need(Coefficients).in_file_units

@@ -41,7 +41,7 @@ class StandardErrors(WeightSpread):
             return _PENALISED
         if objective.rows < len(objective.design):
             return _FEW_ROWS
-        if objective.tamed and objective.tamed.levelled.rank < len(objective.design):
+        if objective.robust and objective.robust.levelled.rank < len(objective.design):
             return _DEPENDENT
         if descent.optimum is None:
             return _SEPARABLE if descent.outcome == "no-optimum" else _NO_OPTIMUM
@@ -53,8 +53,8 @@ class StandardErrors(WeightSpread):
 @np.errstate(all="ignore")
 def _at_optimum(objective: LinearObjective, transform: Transform, weights: Floats) -> Uncertainty | str:
     """Return the Gaussian, from coordinates in which units, offsets and extreme values cost no digits."""
-    if tamed := objective.tamed:
-        working, basis, place = objective.tamed_objective, tamed.basis, tamed.conditioned(weights)
+    if robust := objective.robust:
+        working, basis, place = objective.robust_objective, robust.basis, robust.conditioned(weights)
     else:
         working, basis = objective.preconditioned, objective.preconditioner.basis
         place = objective.conditioned(weights)

@@ -37,7 +37,7 @@ from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
-from workbench.core.objectives.tamed import Tamed
+from workbench.core.objectives.robust import RobustCoordinates
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
@@ -284,11 +284,13 @@ class LinearModel(DescendingModel):
         transform, design = training.transformed(features)
         penalty, scaling = self._penalty(len(design), bias=bias), transform.scaling
         targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
-        tamed = None
+        robust = None
         if training.extremes:
-            tamed = Tamed.of(replace(transform, scaling=None)(training.values), scaling, bias=bias)
+            robust = RobustCoordinates.of(
+                replace(transform, scaling=None)(training.values), scaling, bias=bias
+            )
         return transform, LinearObjective(
-            loss, design, targets, penalty, bias, scaling is not None, offset, tamed
+            loss, design, targets, penalty, bias, scaling is not None, offset, robust
         )
 
     def checked(self, fitted: F) -> F:
@@ -327,7 +329,7 @@ class LinearModel(DescendingModel):
             yield from estimator.caveats
         elif fitted.need(Descent).run.last.step:
             yield from run_caveats(self.optimizer, fitted)
-            if objective.tamed:
+            if objective.robust:
                 yield "The data has extreme values, so the script can stop short, at other weights."
             elif self.optimizer.is_precise and objective.design_condition() > WELL_CONDITIONED:
                 yield "The features are ill-conditioned, so rounding can change the weights."
@@ -337,7 +339,7 @@ class LinearModel(DescendingModel):
         if self.l1:
             return None
         objective = linear_objective(fitted)
-        if fitted.outcome != "converged" or objective.tamed or len(objective.design) == objective.bias:
+        if fitted.outcome != "converged" or objective.robust or len(objective.design) == objective.bias:
             return None
         if objective.design_condition() > WELL_CONDITIONED or not np.ptp(objective.targets, axis=1).all():
             return None

@@ -1,7 +1,7 @@
 """Coordinates for data with extreme values.
 
-One wild cell takes over its column's mean and variance, and crams the other rows into the last digits.
-The median and the median distance from it leave those rows as they are, and the wild cell large.
+One extreme cell takes over its column's mean and variance, and crams the other rows into the last digits.
+The median and the median distance from it leave those rows as they are, and the extreme cell large.
 """
 
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from workbench.core.arrays import Bools, Floats
 from workbench.core.data.scaling import Scaling
 from workbench.core.objectives.preconditioner import Preconditioner, change_of_basis
 
-_WILD = 100.0  # In usual distances.
+_EXTREME = 100.0  # In usual distances.
 
 
 @dataclass(frozen=True, eq=False)
-class Tamed:
+class RobustCoordinates:
     design: Floats  # (features, rows)
     basis: Floats  # Original weights are basis @ these weights.
     inverse: Floats
@@ -43,13 +43,13 @@ class Tamed:
         return np.asarray(np.abs(self.design).max(axis=0, initial=1.0))
 
     @cached_property
-    def wild(self) -> Bools:
-        return self.sizes > _WILD
+    def extreme(self) -> Bools:
+        return self.sizes > _EXTREME
 
     @cached_property
     def tangled(self) -> Bools:
         """Whether each row has several extreme cells, whose products with the weights can cancel."""
-        return np.asarray((np.abs(self.design) > _WILD).sum(axis=0) > 1)
+        return np.asarray((np.abs(self.design) > _EXTREME).sum(axis=0) > 1)
 
     @cached_property
     def levelled(self) -> Preconditioner:
