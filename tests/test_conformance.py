@@ -1,6 +1,7 @@
 """What every model, optimizer and loss must do. The lists come from the registries."""
 
 import json
+import pickle
 from dataclasses import replace
 from typing import ClassVar, Literal
 
@@ -76,6 +77,16 @@ def test_it_is_saved_and_reopened_and_its_flags_and_keywords_agree(model, tmp_pa
     assert json.loads(capsys.readouterr().out) == expected
     assert workbench.fit(workbench.load_project(path), **options).report() == expected
     assert main(["fit", str(path), *flags]) == 0 and model.title in capsys.readouterr().out
+
+
+@each_pairing
+@pytest.mark.parametrize("standardize", [True, False])
+def test_its_fit_can_cross_to_another_process(model, standardize):
+    result = fitted(TWO, short(model), standardize=standardize)
+    expected = report(result, TWO.values)  # This fills the caches, which must cross too.
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy.setup == result.setup and report(copy, TWO.values) == expected
+    assert_allclose(copy.at(1).scores(TWO.values), result.at(1).scores(TWO.values))
 
 
 @each_kind

@@ -3,7 +3,6 @@
 Only methods whose answer is the same in any coordinates use them: Newton, the exact solvers, tests of rank.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -30,13 +29,14 @@ class Coordinates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Preconditioner:
-    make_design: Callable[[], Floats]
+    source: Floats  # The preconditioned design, but for any `pending` scaling.
     basis: Floats  # Original weights are basis @ preconditioned weights.
     inverse: Floats
     gram: Floats  # Of the preconditioned design, over N.
     rank: int  # The features after these are zero.
     is_identity: bool = False
     is_optional: bool = False  # The original coordinates are nearly as good.
+    pending: Scaling | None = None  # It is applied on demand, since most fits then never need it.
 
     @classmethod
     def of(
@@ -47,23 +47,20 @@ class Preconditioner:
         if standardized and bias:
             basis = inverse = identity(size)
             if condition_below(products, _WELL_CONDITIONED):
-                return cls(lambda: design, basis, inverse, products, size, is_identity=True, is_optional=True)
+                return cls(design, basis, inverse, products, size, is_identity=True, is_optional=True)
             return cls._whitened(design, basis, inverse, offset)
         if bias and condition_below(products, _HARMLESS):  # Then its moments have lost no digits.
             mean = products[0, 1:]
             scaling = Scaling(mean, np.sqrt(products.diagonal()[1:] - mean * mean), np.zeros(size - 1, bool))
             basis, inverse = change_of_basis(scaling, bias)
             products = basis.T.dot(products).dot(basis)
-            return cls(
-                lambda: _scaled(design, scaling, bias), basis, inverse, products, size, is_optional=True
-            )
-
+            return cls(design, basis, inverse, products, size, is_optional=True, pending=scaling)
         scaling = Scaling.of(design[bias:], centre=bias)
         scale = scaling.scale if bias else np.abs(design).max(axis=1)
         scaling = Scaling(scaling.mean, np.where(scale > 0, scale, 1.0), scaling.constant)
         scaled, (basis, inverse) = _scaled(design, scaling, bias), change_of_basis(scaling, bias)
         if condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
-            return cls(lambda: scaled, basis, inverse, products, size)
+            return cls(scaled, basis, inverse, products, size)
         return cls._whitened(scaled, basis, inverse, scaling.offset)
 
     @classmethod
@@ -78,14 +75,12 @@ class Preconditioner:
         whiten = turn / stretch[:, None]
         design = whiten @ design
         design[rank:] = 0
-        return cls(
-            lambda: design, basis @ whiten.T, stretch[:, None] * turn @ inverse, gram(design) / rows, rank
-        )
+        return cls(design, basis @ whiten.T, stretch[:, None] * turn @ inverse, gram(design) / rows, rank)
 
     @cached_property
     def design(self) -> Floats:
         """The preconditioned design (features, rows), which equals basis.T @ the original."""
-        return self.make_design()
+        return _scaled(self.source, self.pending, bias=True) if self.pending else self.source
 
     @cached_property
     def null_space(self) -> Floats:
