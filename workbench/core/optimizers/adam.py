@@ -16,6 +16,8 @@ from workbench.core.optimizers.run import Move, Run, StepTerm, Waypoint
 from workbench.core.script import Script
 from workbench.core.settings import setting, settings
 
+EPSILON = 1e-8
+
 
 @settings
 class Adam(FirstOrder):
@@ -44,20 +46,20 @@ class Adam(FirstOrder):
     seed: int = seed_setting(when=lambda optimizer, situation: optimizer.batch_size is not None)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        weights, mean, square = start, np.zeros_like(start), np.zeros_like(start)
-        # On a few weights, numpy takes as long to convert a float as to multiply by it.
-        beta1, beta2, rest1, rest2 = map(np.array, (self.beta1, self.beta2, 1 - self.beta1, 1 - self.beta2))
-        for step, (rate, batch, share) in enumerate(self.schedule(objective.rows), 1):
-            gradient = objective.gradient(weights, batch)
-            remembered = beta1 * mean
-            mean = remembered + rest1 * gradient
-            square = beta2 * square + rest2 * np.square(gradient)
-            root, back = math.sqrt(1 - self.beta2**step), np.array(-rate)  # Corrections cost less as scalars.
-            scale = root / (1 - self.beta1**step) / (np.sqrt(square) + 1e-8 * root)
-            direction = scale * mean
-            weights = weights + back * direction
-            term = StepTerm(-rate, direction, "m̂ / (√v̂ + ε)")
-            yield Move(weights, (term,), batch, share, None, back * scale * remembered)
+        beta1, beta2 = self.beta1, self.beta2
+        weights, m, v = start, np.zeros_like(start), np.zeros_like(start)
+        for t, (rate, batch, share) in enumerate(self.schedule(objective.rows), 1):
+            g, m_before = objective.gradient(weights, batch), m
+            m = beta1 * m + (1 - beta1) * g
+            v = beta2 * v + (1 - beta2) * g**2
+            m_hat = m / (1 - beta1**t)
+            v_hat = v / (1 - beta2**t)
+            divisor = np.sqrt(v_hat) + EPSILON
+            direction = m_hat / divisor
+            weights = weights - rate * direction
+
+            carried = -rate * beta1 / (1 - beta1**t) * m_before / divisor
+            yield Move(weights, (StepTerm(-rate, direction, "m̂ / (√v̂ + ε)"),), batch, share, carried=carried)
         return False
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:

@@ -28,11 +28,11 @@ class GradientMethod(FirstOrder):
         for rate, batch, share in self.schedule(objective.rows):
             gradient = objective.gradient(weights, batch)
             weights = weights - rate * gradient
-            terms: tuple[StepTerm, ...] = (_downhill(rate, gradient, batch),)
-            if l1:
-                plain, weights = weights, objective.penalty.shrunk(weights, rate)
-                smooth = StepTerm(-rate, gradient, terms[0].name.replace("J", "J₀"))
-                terms = (smooth, StepTerm(-rate * l1, (plain - weights) / (rate * l1), _SHRINK))
+            terms: tuple[StepTerm, ...] = (_downhill(rate, gradient, batch, "∇J₀" if l1 else "∇J"),)
+            if l1:  # The gradient was that of J₀, the smooth part. The proximal step takes care of the rest.
+                shrunk = objective.penalty.shrunk(weights, rate)
+                terms += (StepTerm(-rate * l1, (weights - shrunk) / (rate * l1), _SHRINK),)
+                weights = shrunk
             yield Move(weights, terms, batch, share)
         return False
 
@@ -128,14 +128,14 @@ class Momentum(FirstOrder):
     seed: int = seed_setting(when=lambda optimizer, situation: optimizer.batch_size is not None)
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        weights, velocity = start, np.zeros_like(start)
+        weights, v, beta = start, np.zeros_like(start), self.momentum
         for rate, batch, share in self.schedule(objective.rows):
-            gradient = objective.gradient(weights, batch)
-            terms = (StepTerm(self.momentum, velocity, "v"), _downhill(rate, gradient, batch))
-            carried = self.momentum * velocity
-            velocity = carried - rate * gradient
-            weights = weights + velocity
-            yield Move(weights, terms if self.momentum else terms[1:], batch, share, None, carried)
+            gradient, v_before = objective.gradient(weights, batch), v
+            v = beta * v - rate * gradient
+            weights = weights + v
+
+            terms = (StepTerm(beta, v_before, "v"), _downhill(rate, gradient, batch))
+            yield Move(weights, terms if beta else terms[1:], batch, share, carried=beta * v_before)
         return False
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
@@ -155,8 +155,8 @@ class Momentum(FirstOrder):
         return self.wandering(objective, run, optimum)
 
 
-def _downhill(rate: float, gradient: Floats, batch: Ints | None) -> StepTerm:
-    return StepTerm(-rate, gradient, "∇J" if batch is None else "∇J of batch")
+def _downhill(rate: float, gradient: Floats, batch: Ints | None, name: str = "∇J") -> StepTerm:
+    return StepTerm(-rate, gradient, name if batch is None else f"{name} of batch")
 
 
 def _on_all_rows(point: Waypoint) -> tuple[str, Floats] | None:

@@ -64,29 +64,27 @@ class Newton(Optimizer):
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
         if objective.penalty.l1:
-            return (
-                yield from proximal_newton(
-                    objective, start, self.learning_rate, backtracking=self.backtracking
-                )
-            )
+            return proximal_newton(objective, start, self.learning_rate, backtracking=self.backtracking)
         if objective.robust:
-            return (yield from self._stiff_moves(objective, start))
-        single = objective.outputs == 1
-        working = objective if single and objective.preconditioner.is_optional else objective.preconditioned
-        direct, weights = working is objective, start
-        place = start if direct else objective.conditioned(start)
-        here = working.evaluate(place)
+            return self._stiff_moves(objective, start)
+        return self._smooth_moves(objective, start)
+
+    def _smooth_moves(self, objective: LinearObjective, weights: Floats) -> Moves:
+        """Yield the steps −ηH⁻¹∇J. Being the same in any coordinates, they are found in well-scaled ones."""
+        as_it_is = objective.outputs == 1 and objective.preconditioner.is_optional
+        working = objective if as_it_is else objective.preconditioned
+        here = working.evaluate(weights if working is objective else objective.conditioned(weights))
         hessian: Floats | None = None
         while True:
             if hessian is None:
                 hessian = working.hessian(here.weights)
-            uphill, _ = solve_symmetric(hessian, here.gradient, downhill=self.backtracking)
-            step = uphill if direct and single else objective.restored(uphill)
-            if not (landing := self._search(working, here, step if direct else uphill)):
+            solution, _ = solve_symmetric(hessian, here.gradient, downhill=self.backtracking)
+            step = solution if as_it_is else objective.restored(solution)
+            if not (landing := self._backtrack(working, here, step if working is objective else solution)):
                 return largest(here.gradient) < 1e-6
             here, hessian, rate, tries = landing
-            weights = here.weights if direct else weights - rate * step
-            yield Move(weights, (StepTerm(-rate, step, "H⁻¹∇J"),), None, tries)
+            weights = weights - rate * step
+            yield Move(weights, (StepTerm(-rate, step, "H⁻¹∇J"),), passes=tries)
 
     def _stiff_moves(self, objective: LinearObjective, start: Floats) -> Moves:
         """Yield Newton's steps, computed so that extreme values do not round the other rows away."""
@@ -103,20 +101,20 @@ class Newton(Optimizer):
                 robust.restored(place), (StepTerm(-rate, -robust.restored(direction), "H⁻¹∇J"),), passes=tries
             )
 
-    def _search(
-        self, objective: LinearObjective, here: Evaluation, uphill: Floats
+    def _backtrack(
+        self, objective: LinearObjective, here: Evaluation, step: Floats
     ) -> tuple[Evaluation, Floats | None, float, int] | None:
         """Return where a step lands, the Hessian there if it came cheaply, the rate and the tries."""
-        if (length := largest(uphill)) <= 1e-11 * largest(here.weights):  # It is lost in rounding.
+        if (length := largest(step)) <= 1e-11 * largest(here.weights):  # It is lost in rounding.
             return None
-        rate, promise = self.learning_rate, -_SUFFICIENT_DECREASE * float(here.gradient.dot(uphill))
+        rate, promise = self.learning_rate, -_SUFFICIENT_DECREASE * float(here.gradient.dot(step))
         for tries in range(1, _MOST_HALVINGS + 2):
-            place = here.weights - (uphill if rate == 1 else rate * uphill)
+            place = here.weights - rate * step
             if tries == 1 and length > _LAST_STEP:
                 there, hessian = objective.expand(place)
             else:
                 there, hessian = objective.evaluate(place), None
-            # The last term lets a step through whose gain is lost in the rounding of J.
+            # Armijo's condition. The last term lets a step through whose gain is lost in the rounding of J.
             if not self.backtracking or there.value <= here.value + rate * promise + 1e-14 * here.value:
                 return there, hessian, rate, tries
             rate /= 2

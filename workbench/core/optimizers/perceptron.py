@@ -1,6 +1,6 @@
 """Rosenblatt's rule."""
 
-from dataclasses import replace
+from itertools import chain
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -39,28 +39,17 @@ class PerceptronRule(Optimizer):
         return None if loss.mistake_driven else "The perceptron rule belongs to the perceptron."
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        objective = replace(
-            LinearObjective.required(objective, self.title), penalty=objective.penalty.removed()
-        )
-        weights, row, clean = start, 0, 0
-        while clean < objective.rows:
-            checkpoint()
-            ahead = slice(row, row + _LOOK_AHEAD)
-            wrong = (objective.scores(weights, ahead) * objective.targets[:, ahead] <= 0).any(axis=0)
-            seen = int(wrong.argmax()) + 1 if wrong.any() else wrong.size
-            clean, row = clean + seen, row + seen
-            if wrong.any():
-                batch = np.array([row - 1])
-                gradient = objective.gradient(weights, batch)
-                weights = weights - self.learning_rate * gradient
-                yield Move(
-                    weights,
-                    (StepTerm(self.learning_rate, -gradient, "z φ(x)"),),
-                    batch,
-                    clean / objective.rows,
-                )
-                clean = 0
-            row %= objective.rows
+        objective = LinearObjective.required(objective, self.title)
+        weights, rate, row = start, self.learning_rate, 0
+        while (mistake := _next_mistake(objective, weights, row)) is not None:
+            batch = np.array([mistake])
+            x, z = objective.design[:, batch], objective.targets[:, batch]
+            f = objective.scores(weights, batch)
+            correction = np.outer(z * (z * f <= 0), x).ravel()  # Only the wrong outputs move.
+            weights = weights + rate * correction
+
+            rows_seen, row = (mistake - row) % objective.rows + 1, mistake + 1
+            yield Move(weights, (StepTerm(rate, correction, "z φ(x)"),), batch, rows_seen / objective.rows)
         return True
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
@@ -96,3 +85,14 @@ class PerceptronRule(Optimizer):
         message = "The classic perceptron rule takes no penalty: λ is counted in J, but changes no step."
         remedy = Remedy("Remove the penalty", {"model.l2": 0.0})
         return Diagnosis("unused-setting", message, remedy) if objective.penalty else None
+
+
+def _next_mistake(objective: LinearObjective, weights: Floats, row: int) -> int | None:
+    """Return the first row with z·f ≤ 0, going round from this one, or None after a clean pass."""
+    for first in chain(range(row, objective.rows, _LOOK_AHEAD), range(0, row, _LOOK_AHEAD)):
+        checkpoint()
+        ahead = slice(first, first + _LOOK_AHEAD)
+        wrong = (objective.targets[:, ahead] * objective.scores(weights, ahead) <= 0).any(axis=0)
+        if wrong.any():
+            return first + int(wrong.argmax())
+    return None
