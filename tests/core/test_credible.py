@@ -15,7 +15,7 @@ from workbench.core.objectives.plane import Plane
 from workbench.core.project.project import Project
 
 COVARIANCE = np.array([[4.0, 1.5, -1.0], [1.5, 1.0, 0.1], [-1.0, 0.1, 2.0]])
-GAUSSIAN = Uncertainty(np.array([1.0, -2.0, 3.0]), COVARIANCE, is_posterior=True)
+GAUSSIAN = Uncertainty(np.array([1.0, -2.0, 3.0]), np.linalg.cholesky(COVARIANCE), is_posterior=True)
 
 
 def test_the_marginal_ellipse_holds_its_mass_of_the_shadows():
@@ -33,7 +33,7 @@ def test_draws_have_the_covariance_and_move_little_when_it_does():
     assert np.cov(sample.T) == pytest.approx(COVARIANCE, abs=0.1)
     assert sample.mean(axis=0) == pytest.approx(GAUSSIAN.centre, abs=0.05)
     # Near a round Gaussian, the principal axes can swing anywhere.
-    one, other = (Uncertainty(np.zeros(2), np.array([[1, r], [r, 1]]), True) for r in (-1e-3, 1e-3))
+    one, other = (Uncertainty(np.zeros(2), np.linalg.cholesky([[1, r], [r, 1]]), True) for r in (-1e-3, 1e-3))
     assert np.abs(draws(one, 0) - draws(other, 0)).max() < 0.01
 
 

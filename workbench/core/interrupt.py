@@ -39,7 +39,7 @@ def watched(handler: Handler) -> Iterator[None]:
 @contextmanager
 def as_part(done: float, parts: float) -> Iterator[None]:
     """Count the progress of the work inside as that of one of several equal parts."""
-    whole = _handler.get() or (lambda share: None)
+    whole = current_handler()
     whole(done / parts)
     with watched(lambda share: whole(None if share is None else (done + share) / parts)):
         yield
@@ -52,7 +52,7 @@ class _TooLong(Cancelled):
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """End the work inside with a `WorkbenchError` once this thread has computed for so long."""
-    outer, end = _handler.get() or (lambda share: None), thread_time() + seconds
+    outer, end = current_handler(), thread_time() + seconds
 
     def handler(share: float | None) -> None:
         outer(None)
@@ -69,6 +69,6 @@ def time_limit(seconds: float) -> Iterator[None]:
 @contextmanager
 def without_progress() -> Iterator[None]:
     """Let the work inside be paused and abandoned, but keep its progress from counting as the whole's."""
-    whole = _handler.get() or (lambda share: None)
+    whole = current_handler()
     with watched(lambda share: whole(None)):
         yield

@@ -170,8 +170,7 @@ class Dataset:
         with np.errstate(over="ignore", invalid="ignore"):
             for first in range(0, len(self), _BLOCK):
                 block = columns[:, first : first + _BLOCK]
-                of_block = np.vecdot(block, block)
-                squares = np.maximum(squares, of_block) if first else of_block
+                squares = np.maximum(squares, np.vecdot(block, block))
         return list(map(math.sqrt, squares.tolist()))
 
     @cached_property

@@ -21,10 +21,8 @@ def _errors(loss: OwnLoss, f: Floats, y: Floats) -> tuple[Floats, Floats]:
     slopes, values, wrong = loss.raw("slope", f, y), loss.raw("value", f, y), np.ones(len(f), dtype=bool)
     for nudge in _NUDGES:
         by = nudge * np.maximum(1, np.abs(f))
-        left, right = (
-            (values - loss.raw("value", f - by, y)) / by,
-            (loss.raw("value", f + by, y) - values) / by,
-        )
+        left = (values - loss.raw("value", f - by, y)) / by
+        right = (loss.raw("value", f + by, y) - values) / by
         slack = 1e-5 * (np.abs(left) + np.abs(right)) + 1e-14 * (1 + np.abs(values)) / by
         wrong &= (slopes < np.minimum(left, right) - slack) | (slopes > np.maximum(left, right) + slack)
     return slopes, np.where(wrong, slopes - (left + right) / 2, 0.0)

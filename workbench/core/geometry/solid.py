@@ -171,12 +171,10 @@ def _by_region(quads: Floats, ranks: Floats) -> tuple[Floats, Ints, Ints]:
             parts, kept = clipped(parts, np.where((winners[cells] == rival).any(axis=1)[:, None], lead, 1))
             cells = cells[kept]
         found.append((parts[..., :3], cells, np.full(len(cells), region)))
-    width = max(group[0].shape[1] for group in found)
-    return (
-        np.concatenate([_widened(group[0], width) for group in found]),
-        np.concatenate([group[1] for group in found]),
-        np.concatenate([group[2] for group in found]),
-    )
+    polygons, sources, regions = zip(*found, strict=True)
+    width = max(group.shape[1] for group in polygons)
+    widened = [_widened(group, width) for group in polygons]
+    return np.concatenate(widened), np.concatenate(sources), np.concatenate(regions)
 
 
 def joined(lines: list[Floats], columns: int = 2) -> Floats:

@@ -64,12 +64,10 @@ class Wiring:
     @property
     def first_weights(self) -> Floats:
         """The first layer's weights (units or else outputs, inputs), with the biases as a last input's."""
-        layer = (
-            (self.layers.hidden_weights, self.layers.hidden_biases)
-            if self.layers
-            else (self.last.weights, self.last.biases)
-        )
-        return np.column_stack(layer) if self.classifier.transform.bias else layer[0]
+        weights, biases = self.last.weights, self.last.biases
+        if self.layers:
+            weights, biases = self.layers.hidden_weights, self.layers.hidden_biases
+        return np.column_stack([weights, biases]) if self.classifier.transform.bias else weights
 
     @property
     def largest_weight(self) -> float:

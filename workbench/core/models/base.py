@@ -1,7 +1,7 @@
 """What a kind of model is: frozen settings that fit a classifier, and answer for themselves."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from workbench.core.data.dataset import Dataset
@@ -76,12 +76,8 @@ class Fitted(Generic[C]):
         """Return a Gaussian over the weights, or why this fit has none, or None if its kind never has."""
         return spread.gaussian(self.need(Descent)) if (spread := self.part(WeightSpread)) else None
 
-    def but(self, **changes: Any) -> Self:
-        """Return what `replace` would, in a third of the time."""
-        return type(self)(**vars(self) | changes)
-
     def with_part(self, old: Part, new: Part) -> Self:
-        return self.but(parts=tuple(new if part is old else part for part in self.parts))
+        return replace(self, parts=tuple(new if part is old else part for part in self.parts))
 
 
 F = TypeVar("F", bound=Fitted[Any])

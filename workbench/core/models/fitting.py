@@ -1,7 +1,7 @@
 """From a dataset and a setup to a result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -93,4 +93,4 @@ def check(result: Fit) -> Fit:
     if result.checked:
         return result
     result = result.setup.model.checked(result)
-    return result.but(diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)
+    return replace(result, diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)

@@ -39,12 +39,10 @@ class Setup:
         return self.model.optimizer is not None and self.model.optimizer.is_manual
 
     def situation(self, dataset: Dataset) -> Situation:
-        used = self.features.columns
+        used, labels = self.features.columns, dataset.labels
         return Situation(
-            classes=len(dataset.classes)
-            if dataset.labels.multilabel
-            else int((dataset.labels.counts > 0).sum()),
-            multilabel=dataset.labels.multilabel,
+            classes=len(labels.classes) if labels.multilabel else int((labels.counts > 0).sum()),
+            multilabel=labels.multilabel,
             categories=any(c.categorical for c in dataset.columns if used is None or c.name in used),
             missing=any(name in dataset.gappy_columns for name in used or dataset.column_names),
             kinked=self.model.l1 > 0,

@@ -1,12 +1,18 @@
 """A linear model's loss, summed over as many rows as stay in the processor's cache. Weights are flat."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from operator import add
+from typing import TypeVar, cast
 
 import numpy as np
 
 from workbench.core.algebra import weighted_gram
 from workbench.core.arrays import Floats
+from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.losses import Loss
+
+T = TypeVar("T", bound=tuple[object, ...])
 
 _MOST_ROWS, _MOST_CELLS, _LEAST_ROWS = 16_384, 200_000, 2_048
 _MOST_PAIRED = 3  # Features. Up to this, keeping their products makes a Hessian one call.
@@ -71,3 +77,13 @@ def chunks_of(loss: Loss, design: Floats, targets: Floats) -> list[Chunk]:
         return [kind(loss, design, targets)]
     spans = [slice(first, first + length) for first in range(0, rows, length)]
     return [Chunk(loss, design[:, span], targets[:, span]) for span in spans]
+
+
+def summed(parts: Iterator[T]) -> T:
+    """Add up each chunk's tuple entry by entry, with a checkpoint for each."""
+    checkpoint()
+    total = next(parts)
+    for part in parts:
+        checkpoint()
+        total = cast(T, tuple(map(add, total, part)))
+    return total

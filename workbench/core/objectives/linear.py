@@ -13,10 +13,11 @@ import numpy as np
 
 from workbench.core.algebra import gram, largest
 from workbench.core.arrays import Bools, Floats, Ints, frozen
-from workbench.core.errors import WorkbenchError
-from workbench.core.interrupt import checkpoint
+from workbench.core.data.features import Transform
+from workbench.core.data.training import Training
+from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.objectives.base import Evaluation, Objective
-from workbench.core.objectives.chunks import Chunk, chunks_of
+from workbench.core.objectives.chunks import Chunk, chunks_of, summed
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
@@ -41,6 +42,27 @@ class LinearObjective:
     robust: RobustCoordinates | None = None  # Only if the data has extreme values.
     # The optimizer and the loop ask for the same point in turn.
     _latest: list[_Point] = field(default_factory=list, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        loss: Loss,
+        training: Training,
+        transform: Transform,
+        design: Floats,
+        targets: Floats,
+        penalty: Penalty,
+    ) -> Self:
+        """Return the objective on the design that a transform gave, or refuse one without weights."""
+        if not len(design):
+            remedy = Remedy("Add a bias", {"features.bias": True})
+            raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
+        bias, scaling, robust = transform.bias, transform.scaling, None
+        if training.extremes:
+            plain = replace(transform, scaling=None)(training.values)
+            robust = RobustCoordinates.of(plain, scaling, bias=bias)
+        offset = scaling.offset if scaling else 0.0
+        return cls(loss, design, targets, penalty, bias, scaling is not None, offset, robust)
 
     @classmethod
     def required(cls, objective: Objective, method: str) -> Self:
@@ -82,11 +104,6 @@ class LinearObjective:
     def _chunks(self) -> list[Chunk]:
         return chunks_of(self.loss, self.design, self.targets)
 
-    @cached_property
-    def _divisor(self) -> Floats:
-        """N. On a few weights, numpy takes as long to convert a number as to divide by it."""
-        return np.array(float(self.rows))
-
     def evaluate(self, weights: Floats) -> Evaluation:
         _, value, gradient, _ = self._point(weights)
         return Evaluation(weights, value, gradient)
@@ -98,24 +115,14 @@ class LinearObjective:
         if not weights[0] and (shortcut := self._at_zero(weights)):
             pull = shortcut[1] * self.design.dot(self.targets[0])
             return self._from_sums(weights, self.rows * shortcut[0], pull)
-        checkpoint()
-        total, pull = self._chunks[0].sums(weights)
-        for chunk in self._chunks[1:]:
-            checkpoint()
-            part, more = chunk.sums(weights)
-            total, pull = total + part, pull + more
+        total, pull = summed(chunk.sums(weights) for chunk in self._chunks)
         return self._from_sums(weights, total, pull)
 
     def expand(self, weights: Floats) -> tuple[Evaluation, Floats]:
         """Return what `evaluate` and `hessian` give, in one pass over the rows."""
-        checkpoint()
-        total, pull, bend = self._chunks[0].expansion(weights)
-        for chunk in self._chunks[1:]:
-            checkpoint()
-            part, more, hessian = chunk.expansion(weights)
-            total, pull, bend = total + part, pull + more, bend + hessian
+        total, pull, bend = summed(chunk.expansion(weights) for chunk in self._chunks)
         _, value, gradient, _ = self._from_sums(weights, total, pull)
-        return Evaluation(weights, value, gradient), self._with_penalty(bend / self._divisor)
+        return Evaluation(weights, value, gradient), self._with_penalty(bend / self.rows)
 
     def _at_zero(self, weights: Floats) -> tuple[float, float, float] | None:
         """Return the value, slope and curvature that all rows share if the weights are zero, or None."""
@@ -130,7 +137,7 @@ class LinearObjective:
         penalty, by_output = self.penalty, self._by_output(weights)
         cost, shrink = penalty.value_and_gradient(by_output)
         value = total / self.rows + cost
-        gradient = smooth = frozen(pull / self._divisor + shrink.ravel())
+        gradient = smooth = frozen(pull / self.rows + shrink.ravel())
         if penalty.l1:
             gradient = frozen(penalty.least_subgradient(by_output, self._by_output(smooth)).ravel())
         self._latest[:] = [point := (weights.tobytes(), value, gradient, smooth)]
@@ -146,11 +153,8 @@ class LinearObjective:
     def hessian(self, weights: Floats) -> Floats:
         if shortcut := self._at_zero(weights):
             return shortcut[2] * self._gram + self.penalty.hessian
-        total = np.zeros((self.size, self.size))
-        for chunk in self._chunks:
-            checkpoint()
-            total += chunk.hessian(weights)
-        return self._with_penalty(total / self._divisor)
+        (total,) = summed((chunk.hessian(weights),) for chunk in self._chunks)
+        return self._with_penalty(total / self.rows)
 
     def _with_penalty(self, hessian: Floats) -> Floats:
         if self.outputs == 1:
@@ -163,7 +167,7 @@ class LinearObjective:
     @cached_property
     @np.errstate(over="ignore")
     def _gram(self) -> Floats:
-        return gram(self.design) / self._divisor
+        return gram(self.design) / self.rows
 
     @cached_property
     def preconditioner(self) -> Preconditioner:

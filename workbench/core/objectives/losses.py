@@ -4,18 +4,16 @@ Scores and targets have the shape (outputs, rows); `values` also takes further a
 """
 
 import math
-from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from workbench.core.algebra import weighted_gram
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.arrays import Bools, Floats
 from workbench.core.script import ScriptLine
 from workbench.core.sigmoids import LOG_SOFTMAX, SIGMOID, log_softmax, sigmoid, softplus
 
 _BLOCK = 128  # Factors to a logarithm.
-_ONE = np.array(1.0)  # On a few rows, numpy takes as long to convert a float as to add it.
 
 
 class Formulas(NamedTuple):
@@ -48,10 +46,7 @@ class Loss:
         if outputs == 1 and len(membership) > 2:
             return np.asarray(membership.argmax(axis=0)[None] + 1.0)
         targets = membership[-outputs:].astype(float)
-        if self.signed:
-            targets *= 2
-            targets -= 1
-        return targets
+        return 2 * targets - 1 if self.signed else targets
 
     def values(self, scores: Floats, targets: Floats) -> Floats:
         """Return the loss of each score, in the scores' shape."""
@@ -172,18 +167,13 @@ class LogLoss(Loss):
         Logarithms are the dearest part, so the total takes them of products. None if a product overflows.
         """
         odds = np.exp(shortfalls, shortfalls)
-        divisors = odds + _ONE
-        total = sum(map(math.log, np.multiply.reduceat(divisors, _block_starts(len(odds))).tolist()))
+        divisors = odds + 1
+        total = sum(map(math.log, np.multiply.reduceat(divisors, np.arange(0, len(odds), _BLOCK)).tolist()))
         if not total < math.inf:
             return None
         if total <= 0.02 * len(odds):  # The loss is so small that adding 1 has cost it digits.
             total = float(np.log1p(odds).sum())
         return total, np.divide(odds, divisors, odds), divisors
-
-
-@lru_cache(maxsize=8)
-def _block_starts(size: int) -> Ints:
-    return np.arange(0, size, _BLOCK)
 
 
 class Softmax(Loss):

@@ -15,6 +15,7 @@ from workbench.core.arrays import Floats, Ints, frozen
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.activations import Activation
 from workbench.core.objectives.base import Evaluation
+from workbench.core.objectives.chunks import summed
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
@@ -27,9 +28,8 @@ _PREVIEW_ROWS = 300
 def split_layers(weights: Floats, units: int, inputs: int) -> tuple[Floats, Floats]:
     """Return views (…, units, inputs) and (…, outputs, 1 + units). The bias's 1 counts as an input."""
     front, cut = weights.shape[:-1], units * inputs
-    return weights[..., :cut].reshape(*front, units, inputs), weights[..., cut:].reshape(
-        *front, -1, units + 1
-    )
+    first, last = weights[..., :cut], weights[..., cut:]
+    return first.reshape(*front, units, inputs), last.reshape(*front, -1, units + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,24 +128,14 @@ class NetworkObjective:
             back.dot(design.T, first)
         return total, pull
 
-    def _summed(self, weights: Floats, chunks: list[tuple[Floats, Floats]]) -> tuple[float, Floats]:
-        checkpoint()
-        total, pull = self._backpropagate(weights, *chunks[0])
-        for chunk in chunks[1:]:
-            checkpoint()
-            part, more = self._backpropagate(weights, *chunk)
-            total, pull = total + part, pull + more
-        return total, pull
-
     def evaluate(self, weights: Floats) -> Evaluation:
         key = weights.tobytes()
         for known, value, gradient in self._latest[:]:
             if known == key:
                 return Evaluation(weights, value, gradient)
-        total, gradient = self._summed(weights, self._chunks)
+        total, gradient = summed(self._backpropagate(weights, *chunk) for chunk in self._chunks)
         shrink = self._strengths * weights
-        gradient /= float(self.rows)
-        gradient += shrink
+        gradient = gradient / self.rows + shrink
         value = total / self.rows + 0.5 * float(shrink.dot(weights))
         self._latest[:] = [(key, value, frozen(gradient))]
         return Evaluation(weights, value, gradient)
@@ -154,7 +144,8 @@ class NetworkObjective:
         if batch is None:
             return self.evaluate(weights).gradient
         chunks = self._pieces(self.design.take(batch, axis=1), self.targets.take(batch, axis=1))
-        return self._summed(weights, chunks)[1] / len(batch) + self._strengths * weights
+        _, pull = summed(self._backpropagate(weights, *chunk) for chunk in chunks)
+        return pull / len(batch) + self._strengths * weights
 
     def stationarity(self, gradient: Floats) -> float:
         return largest(gradient) if self.standardized else largest(gradient / self._feature_sizes)

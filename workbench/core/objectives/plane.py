@@ -40,6 +40,5 @@ def plane_of_paths(anchor: Floats, weights: Floats) -> Plane:
 def share_held(plane: Plane, weights: Floats) -> float:
     """Return the plane's share of the squared distances of weights (points, size) from the anchor."""
     offsets = weights - plane.anchor
-    return (
-        float(np.square(plane.project(offsets)).sum() / whole) if (whole := np.square(offsets).sum()) else 1.0
-    )
+    whole = np.square(offsets).sum()
+    return float(np.square(plane.project(offsets)).sum() / whole) if whole else 1.0

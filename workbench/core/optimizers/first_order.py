@@ -1,7 +1,7 @@
 """What the first-order methods share: a schedule of rates and of batches."""
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -63,13 +63,11 @@ class FirstOrder(Optimizer):
     def schedule(self, rows: int) -> Iterator[tuple[float, Ints | None, float]]:
         """Yield each step's rate, its batch or None for all rows, and its share of the rows."""
         size = self.batch_rows(rows)
-        batches = repeat(None) if size == rows else _shuffled(rows, size, getattr(self, "seed", 0))
-        for step, batch in zip(count(), batches):
-            yield (
-                self.learning_rate / (1 + self.decay * step),
-                batch,
-                1 if batch is None else len(batch) / rows,
-            )
+        seed = getattr(self, "seed", 0)
+        batches: Iterator[Ints | None] = repeat(None) if size == rows else _shuffled(rows, size, seed)
+        for step, batch in enumerate(batches):
+            share = 1 if batch is None else len(batch) / rows
+            yield self.learning_rate / (1 + self.decay * step), batch, share
 
     def add_loop(self, script: Script, objective: Objective, state: list[str], update: list[str]) -> None:
         """Add the schedule as a loop. `state` comes before it, and `update` moves W by `rate` and `g`."""

@@ -32,11 +32,8 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
     # The perceptron's J starts at 0 and grows with the data's units; only a penalty can blow it up.
     bounded = objective.loss.mistake_driven and not (objective.penalty and optimizer.takes_penalty)
     first_value, ceiling = value, math.inf if bounded else _BLOWN_UP * max(value, 1.0)
-    moves, limit, tolerance = (
-        optimizer.moves(objective, start.copy()),
-        optimizer.step_limit,
-        optimizer.tolerance,
-    )
+    moves = optimizer.moves(objective, start.copy())
+    limit, tolerance = optimizer.step_limit, optimizer.tolerance
     path: list[Waypoint] = []  # A waypoint joins it when the move from there is known.
     weights, step, passes, seconds, kept = start, 0, 0.0, 0.0, True
 
@@ -53,7 +50,8 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
     while True:
         if objective.stationarity(gradient) <= tolerance:
             return ended("converged")
-        if step >= limit and not _may_finish_idle(optimizer):
+        # A method that ignores the gradient shows that it has converged by having no next move.
+        if step >= limit and tolerance >= 0:
             return ended("step-limit")
         if watcher and not watcher(so_far):
             return ended("stopped")
@@ -88,10 +86,6 @@ def descend(objective: Objective, optimizer: Optimizer, start: Floats, watcher: 
 
 
 def _copied(move: Move) -> Move:
-    terms = tuple([StepTerm(factor, vector.copy(), name) for factor, vector, name in move.terms])
-    return Move(move.weights.copy(), terms, *move[2:5], None if move.carried is None else move.carried.copy())
-
-
-def _may_finish_idle(optimizer: Optimizer) -> bool:
-    """One that ignores the gradient shows that it has converged by having no next move."""
-    return optimizer.tolerance < 0
+    terms = tuple(StepTerm(factor, vector.copy(), name) for factor, vector, name in move.terms)
+    carried = None if move.carried is None else move.carried.copy()
+    return move._replace(weights=move.weights.copy(), terms=terms, carried=carried)

@@ -60,11 +60,9 @@ class Run:
 
     def index_at(self, step: int | None) -> int:
         """Return the index of the last waypoint that is not after this step. None is the end."""
-        return (
-            len(self.path) - 1
-            if step is None
-            else max(0, bisect_right(self.path, step, key=lambda p: p.step) - 1)
-        )
+        if step is None:
+            return len(self.path) - 1
+        return max(0, bisect_right(self.path, step, key=lambda point: point.step) - 1)
 
     @cached_property
     def steps(self) -> Floats:

@@ -95,10 +95,8 @@ def _extreme_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tupl
         slopes, curvatures = np.where(targets.T > 0, -others, chances), chances
         mix = np.where(eye > 0, others[:, :, None], -chances[:, None, :])
     else:
-        slopes, curvatures = (
-            working.loss.slopes(scores, targets).T,
-            working.loss.curvatures(scores, targets).T,
-        )
+        slopes = working.loss.slopes(scores, targets).T
+        curvatures = working.loss.curvatures(scores, targets).T
         mix = eye[None]
     root = np.sqrt(np.maximum(np.abs(curvatures), 1e-12 * np.abs(slopes)))
     roots = np.einsum("nkj,fn->nkjf", root[:, :, None] * mix, working.design[:, rows])

@@ -45,11 +45,9 @@ def with_new_data(
     if generator is None:  # Weights for other columns mean nothing here.
         setups = tuple(changed(s, {"model.start": None}) if s.model.start else s for s in setups)
     fresh = replace(project, dataset=dataset, setups=setups, generator=generator)
-    return (
-        fresh.with_split(project.split)
-        if generator
-        else replace(fresh, split=ValidationSplit(seed=project.split.seed))
-    )
+    if generator:
+        return fresh.with_split(project.split)
+    return replace(fresh, split=ValidationSplit(seed=project.split.seed))
 
 
 def with_real_table(
@@ -116,11 +114,9 @@ def with_model_kind(setup: Setup, kind: type[Model] | Model, earlier: Model | No
 def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:
     """Put a setup's first weights here: its start, or the weights of a fit by hand."""
     scale = setup.model.optimizer.start_scale if setup.model.optimizer else 1.0
-    return (
-        with_start(project, setup, tuple((weights / scale).tolist()))
-        if np.isfinite(weights).all()
-        else project
-    )
+    if not np.isfinite(weights).all():
+        return project
+    return with_start(project, setup, tuple((weights / scale).tolist()))
 
 
 def reconciled(before: Project, after: Project) -> Project:

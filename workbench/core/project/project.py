@@ -104,9 +104,7 @@ class Project:
     generator: Generator | None = None  # What drew the points, if anything.
     lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
     validation: Validation = field(default_factory=Validation)
-    answer: Answer | None = (
-        None  # To the question of the step whose scene this is. So it is undone and saved.
-    )
+    answer: Answer | None = None  # To the question of this scene's step, so that it is undone and saved.
     # What the demo or a built-in lesson set, and the user has not chosen since. None is unknown.
     presets: Presets | None = field(default=None, compare=False)
 

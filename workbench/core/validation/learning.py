@@ -58,17 +58,15 @@ def _evenly_mixed(rows: Dataset, seed: int) -> Ints:
     return order[np.argsort(shares, kind="stable")]
 
 
-def _stage(folds: Folds, setup: Setup, size: int, truth: TrueSample | None) -> LearningPoint:
+def _learning_point(folds: Folds, setup: Setup, size: int, truth: TrueSample | None) -> LearningPoint:
     train, validation, risks, unsettled = Tally(), Tally(), [], 0
     for fold in range(folds.count):
         rows, unseen = folds.split(fold)
         rows = rows.take(np.sort(_evenly_mixed(rows, folds.seed + fold)[:size]))
         with as_part(fold, folds.count):
             fit = fit_fold(rows, setup, fold)
-        train, validation = (
-            train + Tally.of(fit.classifier, rows),
-            validation + Tally.of(fit.classifier, unseen),
-        )
+        train += Tally.of(fit.classifier, rows)
+        validation += Tally.of(fit.classifier, unseen)
         unsettled += is_unsettled(fit)
         if truth and fold < _JUDGED_FOLDS:
             risks.append(truth.risk(fit.classifier))
@@ -89,7 +87,7 @@ def learn_gradually(setup: Setup, folds: Folds, truth: TrueSample | None = None)
         for size in batch:
             try:
                 with as_part(len(results), len(sizes)):
-                    results[size] = _stage(folds, setup, size, truth)
+                    results[size] = _learning_point(folds, setup, size, truth)
             except WorkbenchError as error:
                 results[size] = error.with_traceback(None)
         yield (curve := replace(curve, results=results))

@@ -84,7 +84,7 @@ def learning_report(curve: LearningCurve) -> Report:
     }
 
 
-def _standing(one: ComparisonRow | None) -> Report:
+def _row_report(one: ComparisonRow | None) -> Report:
     tallies = (
         dict.fromkeys(("train", "cv", "test"), None)
         if one is None
@@ -107,6 +107,6 @@ def comparison_report(comparison: Comparison) -> list[Report]:
     rows = []
     for setup_id, title in comparison.titles.items():
         one = comparison.results[setup_id]
-        standing, problem = (one, None) if isinstance(one, ComparisonRow) else (None, str(one))
-        rows.append({"model": title, **_standing(standing), "problem": problem})
+        row, problem = (one, None) if isinstance(one, ComparisonRow) else (None, str(one))
+        rows.append({"model": title, **_row_report(row), "problem": problem})
     return rows

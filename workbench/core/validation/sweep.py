@@ -44,11 +44,8 @@ class Trial:
 
 def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
     classifier, descent = fit.classifier, fit.descent
-    run, coefficients, posterior = (
-        descent.run if descent else None,
-        fit.part(Coefficients),
-        fit.part(Posterior),
-    )
+    run = descent.run if descent else None
+    coefficients, posterior = fit.part(Coefficients), fit.part(Posterior)
     late = run.values[run.index_at(run.last.step // 2) :] if run else np.zeros(1)
     return Trial(
         Tally.of(classifier, fit.dataset),
@@ -186,12 +183,8 @@ def sweep_gradually(
 ) -> Iterator[Sweep]:
     """Yield the sweep at ever finer strides, from a coarse one to the whole."""
     sweep = Sweep(setup, tuple(ranges), folds, truth.bayes if truth else None, {})
-    stride = (
-        1
-        if at_once
-        else 2
-        ** max(0, math.ceil(math.log2(max(max(len(one.values) for one in ranges) - 1, 1) / (_COARSE - 1))))
-    )
+    gaps = max(max(len(one.values) for one in ranges) - 1, 1)
+    stride = 1 if at_once else 2 ** max(0, math.ceil(math.log2(gaps / (_COARSE - 1))))
     while stride:
         marked = [{*range(0, len(one.values), stride), len(one.values) - 1} for one in ranges]
         places = sorted(set(product(*marked)) - sweep.results.keys(), key=sweep.complexity)

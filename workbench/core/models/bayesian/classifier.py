@@ -51,8 +51,7 @@ class BayesianClassifier(LinearClassifier):
     def make_parts(self) -> Iterator[Part]:
         yield from super().make_parts()
         if self.root.size:
-            laplace = Uncertainty(self.weights[:, 0], self.root @ self.root.T, True, self.root)
-            yield Posterior(laplace, self.log_evidence)
+            yield Posterior(Uncertainty(self.weights[:, 0], self.root, is_posterior=True), self.log_evidence)
 
     @property
     def margins(self) -> Margins:

@@ -24,7 +24,6 @@ from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.penalty import Penalty
-from workbench.core.objectives.robust import RobustCoordinates
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
 from workbench.core.optimizers.stiff import MOST_STEPS
@@ -113,20 +112,13 @@ class BayesianLogistic(Model):
         return Fitted(training, classifier, notes, (descent,))
 
     def _objective(self, training: Training, transform: Transform, design: Floats) -> NegativeLogPosterior:
-        (size, rows), bias, scaling = design.shape, transform.bias, transform.scaling
-        if not size:
-            remedy = Remedy("Add a bias", {"features.bias": True})
-            raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
-        loss, prior = self.base_loss, Penalty(1 / (self.prior_sd**2 * max(rows, 1)), np.eye(size))
-        if not rows:
-            return NegativeLogPosterior(loss, np.zeros((size, 1)), np.ones((1, 1)), prior, bias)
-        robust = None
-        if training.extremes:
-            robust = RobustCoordinates.of(
-                replace(transform, scaling=None)(training.values), scaling, bias=bias
-            )
-        targets, offset = loss.targets(training.membership, 1), scaling.offset if scaling else 0.0
-        return NegativeLogPosterior(loss, design, targets, prior, bias, scaling is not None, offset, robust)
+        (size, rows), loss = design.shape, self.base_loss
+        prior = Penalty(1 / (self.prior_sd**2 * max(rows, 1)), np.eye(size))
+        if rows:
+            targets = loss.targets(training.membership, 1)
+        else:
+            design, targets = np.zeros((size, 1)), np.ones((1, 1))
+        return NegativeLogPosterior.of(loss, training, transform, design, targets, prior)
 
     def report(self, fitted: Fitted[BayesianClassifier]) -> dict[str, Any]:
         weights = fitted.need(Coefficients).in_file_units

@@ -136,14 +136,9 @@ def _priors(
         raise WorkbenchError(
             "Priors cannot be negative, and the classes that have points cannot all have 0.", reset
         )
-    notes = []
-    if abs(priors.sum() - 1) > 1e-6:
-        notes.append(
-            Diagnosis(
-                "priors-rescaled", f"The priors in use sum to {number(priors.sum())}; they are scaled to 1."
-            )
-        )
-    return priors / priors.sum(), notes
+    total = priors.sum()
+    note = Diagnosis("priors-rescaled", f"The priors in use sum to {number(total)}; they are scaled to 1.")
+    return priors / total, [note] if abs(total - 1) > 1e-6 else []
 
 
 def _singular(model: Assumptions, classes: list[str], *, can_shrink: bool) -> Diagnosis:

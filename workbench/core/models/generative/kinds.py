@@ -188,10 +188,8 @@ class NaiveBayes(GenerativeModel):
         return r"P(k \mid x) \propto \pi_k \prod_j p(x_j \mid k)"
 
     def does_anyway(self, option: str, value: object) -> bool:
-        return option in ("smoothing", "one_hot", "standardize") or (option, value) == (
-            "covariance",
-            "diagonal",
-        )
+        is_diagonal = (option, value) == ("covariance", "diagonal")
+        return is_diagonal or option in ("smoothing", "one_hot", "standardize")
 
     def refuse_ignored(self, training: Training, features: Features) -> None:
         if features.basis != Linear() and all(training.dataset.columns[i].categorical for i in training.used):

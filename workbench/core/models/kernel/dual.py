@@ -121,10 +121,8 @@ def _most_in_doubt(
     """Return the rows that most want to rise or fall, perhaps those on the margin, and then the nearest."""
     if size >= len(weights):
         return np.arange(len(weights))
-    rising, falling = (
-        np.where(weights < high, residuals, -np.inf),
-        np.where(weights > low, -residuals, -np.inf),
-    )
+    rising = np.where(weights < high, residuals, -np.inf)
+    falling = np.where(weights > low, -residuals, -np.inf)
     urge = np.maximum(rising, falling)
     if with_free:
         urge[(low < weights) & (weights < high)] += abs(urge).max()

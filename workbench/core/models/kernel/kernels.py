@@ -71,7 +71,8 @@ class RadialKernel(Kernel):
             from scipy.spatial.distance import cdist
 
             exponents = -self.gamma * cdist(some, others, "sqeuclidean")
-        return _exp(exponents)
+        np.clip(exponents, _LEAST_EXPONENT, 0, out=exponents)
+        return np.asarray(np.exp(exponents, out=exponents))
 
     def largest(self, points: Floats) -> float:
         return 1.0
@@ -84,11 +85,6 @@ class RadialKernel(Kernel):
         across = self.between(centres[:, runs_across], nodes[0][:, runs_across])
         up = self.between(centres[:, ~runs_across], nodes[:, 0][:, ~runs_across])
         return np.array([((up.T * of_output) @ across).ravel() for of_output in weights])
-
-
-def _exp(exponents: Floats) -> Floats:
-    np.clip(exponents, _LEAST_EXPONENT, 0, out=exponents)
-    return np.exp(exponents, out=exponents)
 
 
 def _as_grid(points: Floats) -> tuple[Floats, Bools] | None:

@@ -19,6 +19,7 @@ from workbench.core.models.linear.kinds import Svm
 from workbench.core.models.parts.margins import Margins, SupportVectors
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import Hinge, Loss
+from workbench.core.optimizers.base import STANDARDIZE
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import number
@@ -153,7 +154,7 @@ class KernelSvm(Model):
             return Remedy("Raise the penalty", {"model.l2": min(max(100 * self.l2, 1e-6), 1e12)})
         if features.standardize:
             return Remedy("Use the radial kernel", {"model.kernel": "rbf"})
-        return Remedy("Standardize", {"features.standardize": True})
+        return STANDARDIZE
 
     def report(self, fitted: Fitted[KernelClassifier]) -> dict[str, Any]:
         classifier = fitted.classifier

@@ -71,7 +71,7 @@ def _at_optimum(objective: LinearObjective, transform: Transform, weights: Float
             return _FLAT
         root[output * size : (output + 1) * size, output * rank : (output + 1) * rank] = basis @ block
     flats = None if unfixed is None else np.kron(np.eye(objective.outputs), flat).astype(float)
-    return Uncertainty(weights, root @ root.T, False, root, flats, unfixed)
+    return Uncertainty(weights, root, False, flats, unfixed)
 
 
 def _root(objective: LinearObjective, weights: Floats) -> Floats | None:

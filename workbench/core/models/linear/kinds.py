@@ -59,11 +59,8 @@ class LeastSquares(LinearModel):
     )
 
     def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
-        return (
-            (self.base_loss, 1)
-            if self.coding == "codes" and not multilabel
-            else super().loss_for(classes, multilabel)
-        )
+        uses_codes = self.coding == "codes" and not multilabel
+        return (self.base_loss, 1) if uses_codes else super().loss_for(classes, multilabel)
 
     @property
     def objective_key(self) -> Hashable:

@@ -37,7 +37,6 @@ from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
-from workbench.core.objectives.robust import RobustCoordinates
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.loop import descend
 from workbench.core.optimizers.newton import Newton
@@ -215,12 +214,8 @@ class LinearModel(DescendingModel):
         # The reference optimum comes first, so that a streamed run can be drawn against it.
         is_reference = self.optimizer == self.usual_optimizer() and not largest(start)
         optimum = None if is_reference else (rival and rival.need(Descent).optimum) or find_optimum(objective)
-        run = descend(
-            objective,
-            self.optimizer,
-            start,
-            watcher and (lambda run: watcher(lambda: result(run(), optimum))),
-        )
+        watch = watcher and (lambda run: watcher(lambda: result(run(), optimum)))
+        run = descend(objective, self.optimizer, start, watch)
         return result(run, find_optimum(objective, run) if is_reference else optimum)
 
     def refit(
@@ -278,33 +273,18 @@ class LinearModel(DescendingModel):
         if (size := (bias + training.feature_count(features)) * outputs) > MAX_WEIGHTS:
             problem = f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}."
             raise training.size_refusal(problem, features)
-        if not size:
-            remedy = Remedy("Add a bias", {"features.bias": True})
-            raise WorkbenchError("There is nothing to fit: no feature and no bias.", remedy)
         transform, design = training.transformed(features)
-        penalty, scaling = self._penalty(len(design), bias=bias), transform.scaling
-        targets, offset = loss.targets(membership, outputs), scaling.offset if scaling else 0.0
-        robust = None
-        if training.extremes:
-            robust = RobustCoordinates.of(
-                replace(transform, scaling=None)(training.values), scaling, bias=bias
-            )
-        return transform, LinearObjective(
-            loss, design, targets, penalty, bias, scaling is not None, offset, robust
-        )
+        penalty, targets = self._penalty(len(design), bias=bias), loss.targets(membership, outputs)
+        return transform, LinearObjective.of(loss, training, transform, design, targets, penalty)
 
     def checked(self, fitted: F) -> F:
         descent, objective = fitted.need(Descent), linear_objective(fitted)
+        training, transform = fitted.training, fitted.classifier.transform
         run, optimum, found = review(
-            self.optimizer,
-            objective,
-            descent.run,
-            descent.optimum,
-            fitted.training,
-            fitted.classifier.transform,
+            self.optimizer, objective, descent.run, descent.optimum, training, transform
         )
         reviewed = fitted.with_part(descent, replace(descent, run=run, optimum=optimum))
-        return reviewed.but(diagnoses=(*found, *fitted.diagnoses))
+        return replace(reviewed, diagnoses=(*found, *fitted.diagnoses))
 
     def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
         weights = fitted.need(Coefficients).in_file_units

@@ -175,7 +175,8 @@ class Network(DescendingModel):
         run, found = review(
             NetworkRun(_objective_of(descent), self.optimizer, descent.run, seed, _USUAL_METHOD)
         )
-        return fitted.with_part(descent, replace(descent, run=run)).but(diagnoses=(*fitted.diagnoses, *found))
+        reviewed = fitted.with_part(descent, replace(descent, run=run))
+        return replace(reviewed, diagnoses=(*fitted.diagnoses, *found))
 
     def write_script(self, script: Script, fitted: Fitted[NetworkClassifier], features: Features) -> str:
         descent = fitted.need(Descent)

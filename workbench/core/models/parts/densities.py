@@ -70,10 +70,8 @@ class Densities(Part):
             raise WorkbenchError("A Gaussian over one-hot or derived features has no points to draw.")
         # The noise does not depend on the model, so that the points glide as it changes.
         random = np.random.default_rng(seed)
-        picks, noise = (
-            random.random((1 + len(self.tables), size)),
-            random.standard_normal((size, len(inputs))),
-        )
+        picks = random.random((1 + len(self.tables), size))
+        noise = random.standard_normal((size, len(inputs)))
         places, rows = _pick(self.priors, picks[0]), np.tile(typical, (size, 1))
         for place, (mean, root) in enumerate(zip(self.means, self._roots, strict=True)):
             members = places == place

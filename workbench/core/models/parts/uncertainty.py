@@ -18,22 +18,17 @@ class Uncertainty:
     """A Gaussian over the weights as the optimizer sees them, in the order of the objective's vector."""
 
     centre: Floats
-    covariance: Floats
+    # An R with RRᵀ equal to the covariance, which has twice the digits where weights are strongly correlated.
+    root: Floats  # (weights, rank)
     is_posterior: bool  # Or else it says how the estimate would scatter over fresh samples.
-    known_root: Floats | None = None  # A root has twice the digits where weights are strongly correlated.
     # With dependent features: the directions (weights, count) that the data leaves free, and which of an
     # output's weights in the file's units, (1 + features,), can move along them.
     flat: Floats | None = None
     unfixed: Bools | None = None
 
     @cached_property
-    def root(self) -> Floats:
-        """An R with RRᵀ equal to the covariance. It is square unless some directions are flat."""
-        if self.known_root is not None:
-            return self.known_root
-        scale = np.sqrt(self.covariance.diagonal())[:, None]
-        variances, directions = np.linalg.eigh(self.covariance / scale / scale.T)
-        return np.asarray(scale * directions * np.sqrt(np.maximum(variances, 0)))
+    def covariance(self) -> Floats:
+        return self.root @ self.root.T
 
     def is_centred_on(self, weights: Floats) -> bool:
         """Return whether these weights are as good as the centre, so that its errors are theirs."""
