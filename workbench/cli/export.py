@@ -17,6 +17,7 @@ from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.projection import objection
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
+from workbench.core.models.tree.tree import Tree
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.view import Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
@@ -45,6 +46,7 @@ _OF_VIEW = (
     "held_out_curve",
     "camera",
     "lift",
+    "node",
     *_CHOICES,
 )  # Named as the view's fields.
 _PLOT_OF = {
@@ -130,6 +132,12 @@ def _parser() -> Parser:
         "--camera", type=_camera, metavar="AZ,EL", help="For the 3D plots: azimuth and elevation in degrees."
     )
     flag("--lift", type=_share, metavar="SHARE", help="In lift-3d, how far the points have risen, 0 to 1.")
+    flag(
+        "--node",
+        type=_node,
+        metavar="WAY",
+        help="A tree's chosen node: root, or L (yes) and R (no), as in LR.",
+    )
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: a row for each step in place of the predictions.")
     return parser
@@ -145,6 +153,12 @@ def _step(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"“{text}” is not a whole number from 0 up")
     return int(text)
+
+
+def _node(text: str) -> str:
+    if text != "root" and (not text or text.strip("LR")):
+        raise argparse.ArgumentTypeError(f"“{text}” is not root, or a way from it such as LR")
+    return text.removeprefix("root")
 
 
 def _camera(text: str) -> Camera:
@@ -238,6 +252,8 @@ def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
             raise WorkbenchError(f"--show needs {count(axes, 'different column')}, not {len(shown)}.")
         source = source.looking(shown=tuple(dataset.column_names[dataset.index_of(name)] for name in shown))
         source = source.looking(projection="columns")
+    if "node" in options and not source.setup.offers(Tree):
+        raise WorkbenchError(f"--node does not apply to {source.setup.title}, which is not a tree.")
     if "step" in options:
         drawn = source.project.setups if ending in _PICTURES else (source.setup,)
         if not any(setup.offers(Timeline) for setup in drawn):

@@ -105,6 +105,8 @@ class View:
     lift: float = field(default=1.0, metadata={"ge": 0, "le": 1})  # How far the lifted points have risen.
     side_by_side: bool = False
     probe: tuple[float, float] | None = None  # Where the probe is pinned.
+    # The chosen node of a tree, as its way from the root: L for yes and R for no.
+    node: str | None = field(default=None, metadata={"pattern": "^[LR]*$"})
     section: Segment | None = None  # The user's line for the cross-section.
     resample: int = field(
         default=0, metadata={"ge": 0}

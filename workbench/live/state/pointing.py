@@ -1,5 +1,7 @@
 """What the pointer is over in one view, for the others to show. It is never saved or exported."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
@@ -9,15 +11,44 @@ from workbench.core.models.fitting import Fit
 from workbench.live.state.scene import Scene
 
 
+class TrialCut(NamedTuple):
+    """A split of a tree's node that is pointed at, and not yet made."""
+
+    node: int
+    feature: int
+    threshold: float
+
+
 class Pointing(QObject):
     moved = Signal()
-    lit = Signal()  # Another draw is pointed at.
+    lit = Signal()  # Another draw, node or cut is pointed at.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.unit: int | None = None  # A hidden unit of the chosen model.
         self.draw: int | None = None  # One of the draws from the chosen model's posterior.
+        self.node: int | None = None  # Of the chosen model's tree.
+        self.cut: TrialCut | None = None
+        self.hovered_row: Floats | None = None  # Under the pointer on a tree's regions, with any tool.
+        self._hovered_leaf: int | None = None
         self._row: Floats | None = None
+
+    def at_node(self, node: int | None) -> None:
+        if node != self.node:
+            self.node = node
+            self.lit.emit()
+
+    def at_cut(self, cut: TrialCut | None) -> None:
+        if cut != self.cut:
+            self.cut = cut
+            self.lit.emit()
+
+    def hover(self, row: Floats | None, leaf: int | None) -> None:
+        """Nothing is drawn again while the pointer stays in one leaf."""
+        self.hovered_row = row
+        if leaf != self._hovered_leaf:
+            self._hovered_leaf = leaf
+            self.lit.emit()
 
     def at_draw(self, draw: int | None) -> None:
         if draw != self.draw:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from workbench.core.arrays import Floats, Ints, Masks
 from workbench.core.data.dataset import codes_of
-from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.grid import CellGrid, Grid
 from workbench.core.geometry.regions import Regions
 from workbench.core.interrupt import checkpoint
 from workbench.ui.canvas.frame import Frame
@@ -84,7 +84,7 @@ def region_marks(regions: Regions, frame: Frame) -> list[Mark]:
     """A smooth picture, or for a vector file, bands."""
     theme, classifier = frame.theme, regions.prediction.classifier
     if not frame.vector:
-        return [_region_picture(regions, theme)]
+        return [_region_picture(regions, frame)]
     marks: list[Mark] = []
     for code, lead in zip(classifier.classes, regions.lead, strict=True):
         colour, confidence = theme.class_colour(code), regions.confidence(lead)
@@ -102,7 +102,17 @@ def region_marks(regions: Regions, frame: Frame) -> list[Mark]:
     return marks
 
 
-def _region_picture(regions: Regions, theme: Theme) -> Picture:
+def _on_cells(pixels: NDArray[np.uint32], grid: CellGrid, frame: Frame) -> Picture:
+    """Return a picture in which each pixel of the screen has the colour of the rectangle at its centre."""
+    columns, rows = grid.nodes_at_pixels(
+        *(round(side * frame.density) for side in (frame.width, frame.height))
+    )
+    cells = pixels.reshape(grid.up, grid.across)
+    return Picture(cells.take(columns, axis=1).take(rows[::-1], axis=0), grid.window, smooth=False)
+
+
+def _region_picture(regions: Regions, frame: Frame) -> Picture:
+    theme = frame.theme
     prediction, classes = regions.prediction, regions.prediction.classifier.classes
     if prediction.classifier.multilabel:
         tints = (
@@ -116,6 +126,8 @@ def _region_picture(regions: Regions, theme: Theme) -> Picture:
     )
     pixels = ramps[prediction.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0)))]
     pixels[~prediction.valid] = _packed(np.array(rgb(theme.card)))
+    if isinstance(regions.grid, CellGrid):
+        return _on_cells(pixels, regions.grid, frame)
     return _on_grid(pixels, regions.grid)
 
 

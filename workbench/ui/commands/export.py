@@ -67,8 +67,8 @@ class Exporter(QObject):
         )
         add(
             "export:path",
-            "Optimizer's path…",
-            "Save each step of the playback, such as its weights and J, as CSV",
+            "Steps of the playback…",
+            "Save each step of the playback, such as its weights or its split, as CSV",
             ask("Export the path", "path.csv", "path"),
             enabled=lambda: fit() and workspace.document.setup.offers(Timeline),
         )

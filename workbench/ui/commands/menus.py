@@ -33,7 +33,7 @@ MENUS: Mapping[str, Entries] = {
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",
         ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
-        "new start", "by hand", "resample", "imagine", "-",
+        ("Splits", ["splits:"]), "new start", "by hand", "resample", "imagine", "-",
         ("Your own code", ["code:"]), "-", "remedy", "next diagnosis",
     ],
     "&Playback": [

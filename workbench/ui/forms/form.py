@@ -10,7 +10,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import set_shown
 from workbench.ui.forms.entries import Entry
-from workbench.ui.forms.list_rows import ColumnsRow, PriorsRow, StartRow
+from workbench.ui.forms.list_rows import ColumnsRow, HandSplitsRow, PriorsRow, StartRow
 from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row, SeedRow
 
 _ROWS_BY_NAME: dict[str, type[Row]] = {
@@ -19,6 +19,7 @@ _ROWS_BY_NAME: dict[str, type[Row]] = {
     "start": StartRow,
     "start_seed": SeedRow,
     "priors": PriorsRow,
+    "hand_splits": HandSplitsRow,
 }
 _HALF_A_LINE = 12  # Letters.
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.wording import listing, number
+from workbench.core.wording import count, listing, number
 from workbench.live.state.scene import Scene
 from workbench.ui.controls.numbers import Field, parse_number
 from workbench.ui.controls.widgets import (
@@ -15,10 +15,12 @@ from workbench.ui.controls.widgets import (
     button,
     column,
     described,
+    label,
     lazy_menu,
     literal,
     row,
     set_shown,
+    tip,
 )
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.rows import NumberRow, Row
@@ -137,3 +139,18 @@ class PriorsRow(Row):
         others = np.delete(self._priors, code)
         shares = others / others.sum() if others.any() else np.ones(len(others)) / max(len(others), 1)
         return tuple(np.insert(shares * (1 - prior), code, prior).tolist())
+
+
+class HandSplitsRow(Row):
+    """How many splits the user has chosen. They are made in the Split view."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.amount = label()
+        self.clear = button("Clear", "Drop all the splits that you made by hand.")
+        self.clear.clicked.connect(lambda: self.chosen.emit(()))
+        row(self.caption("By hand"), (self.amount, 1), self.clear, on=self, spacing=6)
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        self.amount.setText(count(len(entry.value), "split"))
+        self.amount.setToolTip(tip("\n".join(entry.value)))

@@ -34,6 +34,8 @@ class _Kinds(Mapping[str, T]):
 
 _TABS = {
     "loss": "loss:LossPlot",
+    "split": "tree.split:SplitPlot",
+    "importance": "tree.importance:ImportancePlot",
     "scores": "scores.plot:ScoresPlot",
     "sweep": "validation.sweep:SweepPlot",
     "folds": "validation.folds:FoldsPlot",
@@ -53,14 +55,18 @@ _TABS = {
 }
 # How menus list them.
 TOPICS = {
-    "Training": ("loss", "step", "shapes", "check"),
-    "The fit and the data": ("scores", "parameters", "section", "table"),
+    "Training": ("loss", "step", "split", "shapes", "check"),
+    "The fit and the data": ("scores", "parameters", "importance", "section", "table"),
     "Validate": ("sweep", "folds", "learning", "comparison"),
     "Neurons": ("network", "hidden"),
     "3D": ("surface-3d", "score-3d", "lift-3d"),
 }
 # The first of these that applies stands beside the data plot. Without one, the scores do.
-_UPPER = {"weights": "weights.plot:WeightsPlot", "density": "density:DensityPlot"}
+_UPPER = {
+    "weights": "weights.plot:WeightsPlot",
+    "density": "density:DensityPlot",
+    "tree": "tree.plot:TreePlot",
+}
 _VIEWS = _UPPER | _TABS
 _PLOTS = {"data": "data.plot:DataPlot"} | {name: place for name, place in _VIEWS.items() if name != "table"}
 TABS: Mapping[str, type[View]] = _Kinds(_TABS)

@@ -37,6 +37,7 @@ from workbench.ui.commands.playback import add_playback_actions
 from workbench.ui.commands.questions import add_question_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
+from workbench.ui.commands.splits import add_split_actions
 from workbench.ui.commands.system import add_system_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
@@ -127,6 +128,7 @@ class MainWindow(QMainWindow):
         add_view_actions(actions, document, self.editor)
         add_playback_actions(actions, workspace, self.strip)
         add_model_actions(actions, workspace, self.side)
+        add_split_actions(actions, workspace)
         add_code_actions(actions, workspace, self)
         self.side.models.offer(actions)
         for part in (self.opener, self.saver, self.recovery, self.exporter, self.marking):

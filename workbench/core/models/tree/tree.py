@@ -162,7 +162,15 @@ class Tree(Part):
         return low, high
 
 
+def _digits_needed(threshold: float, gap: float) -> int:
+    return next((n for n in range(4, 17) if abs(float(f"{threshold:.{n}g}") - threshold) <= gap / 4), 17)
+
+
 def spelled_threshold(threshold: float, gap: float) -> str:
     """Return a threshold in four digits, or in as many more as it takes to part the same rows."""
-    digits = (n for n in range(4, 17) if abs(float(f"{threshold:.{n}g}") - threshold) <= gap / 4)
-    return number(threshold, next(digits, 17))
+    return number(threshold, _digits_needed(threshold, gap))
+
+
+def rounded_threshold(threshold: float, gap: float) -> float:
+    """Return the number that `spelled_threshold` writes."""
+    return float(f"{threshold:.{_digits_needed(threshold, gap)}g}")

@@ -12,6 +12,7 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.view import Limits
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import Card
@@ -27,6 +28,7 @@ from workbench.ui.views.data.card_room import CardRoom
 from workbench.ui.views.data.overlays.base import Notes, Overlays, overlay_kinds
 from workbench.ui.views.data.overlays.draws import Draws
 from workbench.ui.views.data.overlays.models import Models
+from workbench.ui.views.data.overlays.nodes import Nodes
 from workbench.ui.views.data.overlays.normal import Normal
 from workbench.ui.views.data.overlays.points import Points
 from workbench.ui.views.data.overlays.probe import Probe
@@ -59,6 +61,12 @@ class DataPlot(Plot):
         self.projector, self.card_room = Projector(workspace), CardRoom(self)
         self.moved.connect(lambda pointer: self.draws.point_at(pointer.pixel, self.frame))
         self.left.connect(lambda: self.draws.point_at(None, self.frame))
+        self.moved.connect(self._hover)
+        self.left.connect(lambda: overlays[Nodes].point_at(None))
+
+    def _hover(self, pointer: Pointer) -> None:
+        is_over = self.frame.inside(pointer.pixel) and not self.is_dragged
+        self.overlays[Nodes].point_at(pointer.point if is_over else None)
 
     @property
     def is_projected(self) -> bool:

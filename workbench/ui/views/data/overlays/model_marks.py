@@ -6,7 +6,7 @@ from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.ellipses import ClassGaussian
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.regions import Regions, exact_grid
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.parts.linear import LinearScore
 from workbench.ui.canvas.captions import Label
@@ -42,9 +42,12 @@ def straight_score(classifier: Classifier, axes: Axes) -> LinearScore | None:
 def boundary_grid(
     frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int, *, coarse: bool = False
 ) -> Grid:
-    """A straight boundary is found exactly from the window's corners."""
+    """A straight boundary is found exactly from the window's corners, and rectangles from their cuts."""
     if straight_score(classifier, axes):
         return Grid(frame.window, 2, 2)
+    pixels = frame.width * frame.density, frame.height * frame.density
+    if cells := exact_grid(classifier, axes, frame.window, pixels):
+        return cells
     return grid_for(frame, axes, work_per_node, coarse=coarse)
 
 

@@ -1,0 +1,234 @@
+"""A tree as a mark, whose coordinates are pixels. It holds only the nodes that are in view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from workbench.core.arrays import Floats
+from workbench.core.models.classifier import Classifier, Prediction
+from workbench.core.models.tree.tree import Tree
+from workbench.core.wording import count
+from workbench.ui.canvas.frame import Frame
+from workbench.ui.views.base.point_marks import class_marker
+from workbench.ui.views.tree.layout import Outline, box_centres
+
+_MOST_BOXES = 127
+_LEFT, _CENTRE, _RIGHT = (
+    int(side | Qt.AlignmentFlag.AlignVCenter)
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
+)
+LINE_HEIGHT = 1.36  # Of the outline, in units of the type's size.
+
+
+class Words(NamedTuple):
+    text: str
+    room: QRectF
+    alignment: int
+    muted: bool = False
+
+
+class DrawnNode(NamedTuple):
+    node: int
+    room: QRectF
+    bar: QRectF  # Of its class shares.
+    counts: list[int]
+    words: list[Words]
+    links: list[QLineF]  # From its parent.
+    predicts: int | None  # For a leaf, the code of its class.
+    marker_at: QPointF | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class TreeDrawing:
+    nodes: Sequence[DrawnNode]
+    codes: Sequence[int]  # Of the fitted classes.
+    is_boxed: bool
+    passing: Sequence[QLineF] = ()  # Links to nodes that are out of view.
+    way: frozenset[int] = frozenset()  # The nodes on a row's way from the root.
+    lit: int | None = None
+    chosen: int | None = None
+    newest: tuple[int, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(" ".join(words.text for words in one.words) for one in self.nodes)
+
+    def node_under(self, pixel: Floats) -> int | None:
+        point = QPointF(*pixel)
+        return next((one.node for one in self.nodes if one.room.contains(point)), None)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        theme = frame.theme
+        for one in self.nodes:
+            self._paint_ground(painter, frame, one)
+        painter.setPen(QPen(QColor(theme.faded(theme.muted, 0.6)), frame.scale))
+        painter.drawLines([*self.passing, *(link for one in self.nodes for link in one.links)])
+        painter.setPen(QPen(QColor(theme.accent), 2.4 * frame.scale))
+        painter.drawLines([link for one in self.nodes if one.node in self.way for link in one.links])
+        colours = [QColor(theme.class_colour(code)) for code in self.codes]
+        inks = QColor(theme.text), QColor(theme.muted)
+        for one in self.nodes:
+            left, top, height = one.bar.left(), one.bar.top(), one.bar.height()
+            per_row = one.bar.width() / sum(one.counts)
+            for colour, rows in zip(colours, one.counts, strict=True):
+                if rows:
+                    painter.fillRect(QRectF(left, top, rows * per_row, height), colour)
+                    left += rows * per_row
+            for text, room, alignment, muted in one.words:
+                painter.setPen(inks[muted])
+                painter.drawText(room, alignment, text)
+            if one.marker_at is not None and one.predicts is not None:
+                class_marker(one.predicts, 8, theme).scaled(frame.scale).paint(painter, one.marker_at)
+
+    def _paint_ground(self, painter: QPainter, frame: Frame, one: DrawnNode) -> None:
+        theme, is_marked = frame.theme, one.node in (self.lit, self.chosen)
+        is_tinted = one.node in self.way or one.node == self.lit
+        if not (self.is_boxed or is_marked or is_tinted or one.node in self.newest):
+            return
+        fill, edge = theme.card, theme.faded(theme.muted, 0.45)
+        if self.is_boxed and one.predicts is not None:
+            fill = theme.faded(theme.class_colour(one.predicts), 0.16)
+        elif is_tinted or one.node in self.newest:
+            fill = theme.tint if is_tinted else theme.warning
+        if is_marked or (self.is_boxed and is_tinted):
+            painter.setPen(QPen(QColor(theme.accent), (2 if self.is_boxed else 1.3) * frame.scale))
+        elif self.is_boxed:
+            painter.setPen(QPen(QColor(theme.text if one.node in self.newest else edge), frame.scale))
+        else:
+            painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(fill))
+        painter.drawRoundedRect(one.room, 4 * frame.scale, 4 * frame.scale)
+
+
+class TreeDrafter:
+    """Lays out one tree in one type."""
+
+    def __init__(self, classifier: Classifier, classes: Sequence[str], metrics: QFontMetricsF, em: float):
+        tree = classifier.part(Tree)
+        assert tree
+        self._classifier, self._tree, self._classes = classifier, tree, classes
+        self._metrics, self._em = metrics, em
+
+    def _cut(self, text: str, room: float) -> str:
+        return self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, room)
+
+    def _rule(self, node: int, room: float) -> str:
+        """Return a node's rule. A long name gives way, but never the threshold."""
+        rule = self._tree.rule(node) or "all rows"
+        if not node or self._tree.threshold((node - 1) // 2) is None:
+            return self._cut(rule, room)
+        name, sign, threshold = rule.rsplit(" ", 2)
+        test = f" {sign} {threshold}"
+        return self._cut(name, room - self._metrics.horizontalAdvance(test)) + test
+
+    def _predictions(self, nodes: list[int]) -> list[int | None]:
+        tree, classifier = self._tree, self._classifier
+        codes = Prediction(classifier, tree.counts[nodes].T / tree.rows[nodes]).codes.tolist()
+        are_leaves = (tree.split_at[nodes] >= tree.steps).tolist()
+        return [code if is_leaf else None for code, is_leaf in zip(codes, are_leaves, strict=True)]
+
+    def as_boxes(self, room: QRectF) -> TreeDrawing | None:
+        """Return the tree from the root down, with yes to the left, or None if it does not fit."""
+        tree, em, advance = self._tree, self._em, self._metrics.horizontalAdvance
+        if tree.size > _MOST_BOXES:
+            return None
+        depth, height = int(tree.depths.max()), round(2.9 * em)
+        pitch = min((room.height() - height) / max(depth, 1), 6 * em)
+        if pitch < height + 0.7 * em:
+            return None
+        nodes = list(range(tree.size))
+        predictions, titles = self._predictions(nodes), list[str]()
+        for node, code in enumerate(predictions):
+            yes = 2 * int(tree.split_at[node]) + 1
+            titles.append(
+                self._rule(yes, 15 * em) if code is None else self._cut(self._classes[code], 8 * em)
+            )
+        sizes = [
+            count(rows, "row") + " · by hand" * (node in tree.by_hand and predictions[node] is None)
+            for node, rows in enumerate(tree.rows.tolist())
+        ]
+        widths = [round(max(map(advance, pair)) + 0.8 * em) for pair in zip(titles, sizes, strict=True)]
+        centres, width = box_centres(tree, widths, 0.4 * em)
+        if width > room.width():
+            return None
+        if (roomier := box_centres(tree, widths, 2.5 * em))[1] <= room.width():
+            centres, width = roomier
+        start, drawn = room.center().x() - width / 2, list[DrawnNode]()
+        for node, level, counts in zip(nodes, tree.depths.tolist(), tree.counts.tolist(), strict=True):
+            left, top = round(start + centres[node] - widths[node] / 2), round(room.top() + level * pitch)
+            box, links = QRectF(left + 0.5, top + 0.5, widths[node], height), []
+            words = [
+                Words(titles[node], QRectF(left, top + 0.05 * em, widths[node], 1.25 * em), _CENTRE),
+                Words(sizes[node], QRectF(left, top + 1.1 * em, widths[node], 1.25 * em), _CENTRE, True),
+            ]
+            if node:
+                above = drawn[tree.splits.nodes[(node - 1) // 2]].room
+                links = [QLineF(above.center().x(), above.bottom(), box.center().x(), box.top())]
+                if pitch >= height + 1.3 * em and node <= 2:
+                    words.append(self._answer(node, box))
+            bar = QRectF(left + 0.4 * em, top + 2.35 * em, widths[node] - 0.7 * em, 0.35 * em)
+            drawn.append(DrawnNode(node, box, bar, counts, words, links, predictions[node]))
+        return TreeDrawing(drawn, self._classifier.classes.tolist(), is_boxed=True)
+
+    def _answer(self, node: int, box: QRectF) -> Words:
+        em, is_yes = self._em, node % 2 == 1
+        left = box.center().x() + (-3.2 if is_yes else 0.2) * em
+        room = QRectF(left, box.top() - 1.3 * em, 3 * em, 1.25 * em)
+        return Words("yes" if is_yes else "no", room, _RIGHT if is_yes else _LEFT, True)
+
+    def as_outline(self, outline: Outline, first: int, pages: Sequence[QRectF], lines: int) -> TreeDrawing:
+        """Return so many lines on each page, starting at the line `first`."""
+        drawn, passing = list[DrawnNode](), list[QLineF]()
+        for number, page in enumerate(pages):
+            if nodes := outline.nodes[first + number * lines :][:lines].tolist():
+                self._add_page(outline, nodes, page, drawn, passing)
+        return TreeDrawing(drawn, self._classifier.classes.tolist(), is_boxed=False, passing=passing)
+
+    def _add_page(
+        self, outline: Outline, nodes: list[int], page: QRectF, drawn: list[DrawnNode], passing: list[QLineF]
+    ) -> None:
+        tree, em, depths = self._tree, self._em, outline.depths[nodes].tolist()
+        height, base = round(LINE_HEIGHT * em), max(min(depths) - 1, 0)
+        indent = min(1.1 * em, 0.3 * page.width() / max(max(depths) - base, 1))
+        bar_width = min(6 * em, 0.14 * page.width())
+        bar_left = page.right() - bar_width - 1.4 * em
+        rows_left = bar_left - self._metrics.horizontalAdvance(f"{tree.rows[0]:,}") - 0.9 * em
+        bottoms: dict[int, float] = {}
+
+        def stem(node: int, down_to: float) -> QLineF:
+            """Return the line that comes down from a node's parent."""
+            x = round(page.left() + (outline.depths[node] - 1 - base) * indent + 0.6 * em) + 0.5
+            return QLineF(x, bottoms.get(int(tree.splits.nodes[(node - 1) // 2]), page.top()), x, down_to)
+
+        for line, (node, depth, code) in enumerate(zip(nodes, depths, self._predictions(nodes), strict=True)):
+            top, left = page.top() + line * height, page.left() + (depth - base) * indent + 0.3 * em
+            middle, bottoms[node], links = top + height // 2 + 0.5, top + height - 1, []
+            if node:
+                down = stem(node, middle)
+                links = [down, QLineF(down.x2(), middle, max(left - 2, down.x2()), middle)]
+            tail = " (by hand)" if node and tree.splits.nodes[(node - 1) // 2] in tree.by_hand else ""
+            rule = self._rule(node, rows_left - left - self._metrics.horizontalAdvance(tail)) + tail
+            words = [
+                Words(rule, QRectF(left, top, bar_left - left, height), _LEFT),
+                Words(
+                    f"{tree.rows[node]:,}",
+                    QRectF(left, top, bar_left - left - 0.5 * em, height),
+                    _RIGHT,
+                    True,
+                ),
+            ]
+            room = QRectF(page.left() + 0.5, top + 0.5, page.width(), height - 1)
+            bar = QRectF(bar_left, top + round(0.28 * height), bar_width, round(0.5 * height))
+            marker_at = QPointF(page.right() - 0.65 * em, middle)
+            drawn.append(
+                DrawnNode(node, room, bar, tree.counts[node].tolist(), words, links, code, marker_at)
+            )
+        bottom = page.top() + len(nodes) * height
+        node = nodes[-1]
+        while node and outline.depths[node] > base:  # Each yes on the way has a no that is further down.
+            if node % 2:
+                passing.append(stem(node + 1, bottom))
+            node = int(tree.splits.nodes[(node - 1) // 2])

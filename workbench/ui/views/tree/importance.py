@@ -1,0 +1,66 @@
+"""The Importance view: how much the model owes to each column."""
+
+import numpy as np
+from PySide6.QtGui import QWheelEvent
+
+from workbench.core.models.parts.importance import Importance
+from workbench.live.state.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.captions import Key
+from workbench.ui.canvas.marks import Area, Mark, box
+from workbench.ui.canvas.sheet import Line, Sheet, line_height
+from workbench.ui.views.base.plot import NotApplicable, Plot
+
+_BARS = (0.6, 0.98)  # Their ends, across the plot.
+
+
+class ImportancePlot(Plot):
+    title = "Importance"
+    about = "Each column's share of what the model has gained on the training rows, up to the playhead."
+    needs = Importance
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._first = 0
+
+    def legend(self, scene: Scene) -> list[Key]:
+        return self.setup_keys(scene, self.shown_fits(scene))
+
+    def is_all_words(self, scene: Scene) -> bool:
+        return True
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._first -= int(np.sign(event.angleDelta().y()))
+        self.workspace.changed.emit()
+
+    def compose(self, scene: Scene) -> None:
+        fit = self.fit_of(scene)
+        importance = scene.classifier(fit).part(Importance)
+        if importance is None or not importance.shares.any():
+            raise NotApplicable("No column has gained anything by this step.")
+        frame = self.set_axes((0, 1, max(self.height(), 10), 0), None, None)
+        height, columns = line_height(self.type.pixelSize()), len(importance.names)
+        room = max(2, int(frame.height / height)) - 1
+        shown = columns if columns <= room else max(room - 1, 1)
+        self._first = max(0, min(self._first, columns - shown))
+        ranked = np.argsort(-importance.shares, kind="stable")[self._first :][:shown].tolist()
+        lines = [Line([importance.names[one], f"{importance.shares[one]:.1%}"]) for one in ranked]
+        lengths = importance.shares[ranked] / importance.shares.max() * (_BARS[1] - _BARS[0])
+        colour = self.theme.setups[fit.setup.id]
+        marks: list[Mark] = [
+            Area(box(_BARS[0], _BARS[0] + length, (line + 0.8) * height, (line + 0.2) * height), colour, 0.8)
+            for line, length in enumerate(lengths.tolist(), 1)
+        ]
+        marks += [
+            Sheet([Line([f"Shares of {importance.title}"], muted=True)]),
+            Sheet(lines, place=(0, height / frame.height, _BARS[0])),
+        ]
+        if shown < columns:
+            rest = max(1 - importance.shares[ranked].sum(), 0)
+            words = f"{columns - shown:,} more share {rest:.1%}" + " · scroll for them" * (
+                not frame.standalone
+            )
+            marks.append(
+                Sheet([Line([words], muted=True)], place=(0, (shown + 1) * height / frame.height, 1))
+            )
+        self.draw({"bars": marks})

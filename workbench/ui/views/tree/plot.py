@@ -1,0 +1,209 @@
+"""The Tree view: each node's rule, rows and class shares."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QHideEvent, QWheelEvent
+
+from workbench.core.arrays import Floats
+from workbench.core.models.fitting import Fit
+from workbench.core.models.tree.tree import Tree
+from workbench.core.wording import count, number
+from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.canvas import Pointer
+from workbench.ui.canvas.captions import Key
+from workbench.ui.canvas.marks import Area, Mark, box
+from workbench.ui.canvas.sheet import Line, Sheet, line_height
+from workbench.ui.views.base.dragging import Drag, Dragging
+from workbench.ui.views.base.plot import NotApplicable, Plot
+from workbench.ui.views.base.point_marks import class_marker
+from workbench.ui.views.tree.choosing import marked_node, tree_at_playhead
+from workbench.ui.views.tree.diagram import LINE_HEIGHT, TreeDrafter, TreeDrawing
+from workbench.ui.views.tree.layout import Outline
+
+_PAGE_WIDTH = 25  # The least, in units of the type's size.
+_CLICK = 4  # Pixels that a press may slip without becoming a drag.
+
+
+class TreePlot(Plot):
+    title = "Tree"
+    about = (
+        "Each node's rule, rows and class shares. Point at a node to see it on the data, "
+        "and click to choose it. A large tree scrolls."
+    )
+    needs = Tree
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.drawing: TreeDrawing | None = None
+        self.first_line = 0.0  # Of the outline. A trackpad scrolls by parts of a line.
+        self._tree: Tree | None = None
+        self._followed: dict[str, int | None] = {}
+        self._subject: object = None
+        self._outline: Derived[Outline] = workspace.derived()
+        self._drawing: Derived[TreeDrawing | None] = workspace.derived()
+        self._boxes: Derived[TreeDrawing | None] = workspace.derived()
+        self._pointer_at: Floats | None = None
+        self.moved.connect(lambda pointer: self._point_at(pointer.pixel))
+        self.left.connect(lambda: self._point_at(None))
+        workspace.pointing.moved.connect(self._follow_probe)
+        Dragging(self, self._press)
+
+    def legend(self, scene: Scene) -> list[Key]:
+        names = enumerate(scene.dataset.classes)
+        keys = [Key(name, self.theme.text, class_marker(code, 9, self.theme)) for code, name in names]
+        setups = self.setup_keys(scene, self.shown_fits(scene))
+        return keys + [replace(key, colour=self.theme.card) for key in setups]
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._point_at(None)
+        super().hideEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        is_fine = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        self._scroll_to(
+            self.first_line
+            - (event.pixelDelta().y() / self._line if is_fine else event.angleDelta().y() / 40)
+        )
+
+    @property
+    def _line(self) -> int:
+        return round(LINE_HEIGHT * self.look.font_size)
+
+    def _scroll_to(self, line: float) -> None:
+        self.first_line = line
+        self.workspace.changed.emit()
+
+    def _follow_probe(self) -> None:
+        if self.isVisible():
+            self.workspace.changed.emit()
+
+    def _point_at(self, pixel: Floats | None) -> None:
+        self._pointer_at = pixel
+        node = self.drawing.node_under(pixel) if self.drawing and pixel is not None else None
+        self.set_cursor(Qt.CursorShape.ArrowCursor if node is None else Qt.CursorShape.PointingHandCursor)
+        self.workspace.pointing.at_node(node)
+
+    def _press(self, press: Pointer) -> Drag:
+        """A drag scrolls. A click chooses a node, and a click on the chosen one or on none lets it go."""
+        tree, drawing, start, is_click = self._tree, self.drawing, self.first_line, True
+        if not (tree and drawing):
+            return
+        per_pixel = -1 / self._line
+        if not drawing.is_boxed and press.pixel[0] > self.frame.width - self.look.font_size:
+            per_pixel, is_click = tree.size / self.frame.height, False  # On the scroll bar.
+            self._scroll_to(start := press.pixel[1] * per_pixel - len(drawing.nodes) / 2)
+        try:
+            while True:
+                moved = (yield).pixel[1] - press.pixel[1]
+                if not (is_click := is_click and abs(moved) < _CLICK + press.slack):
+                    self._scroll_to(start + moved * per_pixel)
+        finally:
+            if is_click:
+                document, node = self.workspace.document, drawing.node_under(press.pixel)
+                path = None if node is None else tree.path_of(node)
+                document.look(node=None if path == document.view.node else path)
+
+    def compose(self, scene: Scene) -> None:
+        was_outline, self.drawing = bool(self.drawing and not self.drawing.is_boxed), None
+        fit = self.fit_of(scene)
+        tree = self._tree = tree_at_playhead(scene, fit)
+        if scene.subject(fit) != self._subject:
+            self._subject, self.first_line, self._followed = scene.subject(fit), 0, {}
+        frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0), None, None)
+        em, moment = self.look.font_size, (scene.moment(fit), frame, self.look)
+        foot = 0 if self.look.bare else line_height(round(em))
+        room = QRectF(4, 3, frame.width - 8, frame.height - foot - 4)
+        way, chosen = self._way(scene, fit, tree), marked_node(scene, fit, tree)
+        newest = (tree.size - 2, tree.size - 1) if tree.steps and scene.view.step is not None else ()
+
+        def drafter() -> TreeDrafter:
+            return TreeDrafter(scene.classifier(fit), fit.dataset.classes, QFontMetricsF(self.type), em)
+
+        drawing = None
+        if not (was_outline and scene.in_gesture):  # A drag must not flick between the two.
+            drawing = self._boxes.get(moment, lambda: drafter().as_boxes(room))
+        scroll_bar: list[Mark] = []
+        if drawing is None:
+            if (whole := self._outline.get(fit.classifier, lambda: Outline.of(fit.need(Tree)))) is None:
+                raise NotApplicable(self._outline.why_none())
+            outline, lines = whole.up_to(tree.size), max(1, int(room.height() / self._line))
+            pages = _pages(room.adjusted(0, 0, -0.8 * em, 0), em, -(-tree.size // lines))
+            of_interest = {
+                "newest": newest[0] if newest else None,
+                "chosen": chosen,
+                "probed": way[-1] if way else None,
+            }
+            first = self._follow(outline, lines * len(pages), of_interest)
+            drawing = self._drawing.get(
+                (moment, first), lambda: drafter().as_outline(outline, first, pages, lines)
+            )
+            if drawing is None:
+                raise NotApplicable(self._drawing.why_none())
+            if len(drawing.nodes) < tree.size:
+                scroll_bar = self._scroll_bar(room, first / tree.size, len(drawing.nodes) / tree.size)
+        self.drawing = drawing
+        if self._pointer_at is not None:  # The tree may have moved under it.
+            self._point_at(self._pointer_at)
+        pointed = self.workspace.pointing.node
+        lit = pointed if pointed is not None else way[-1] if way else None
+        words = self._caption(fit, tree, drawing, lit)
+        caption = Sheet([Line([words], muted=True)], place=(0, 1 - foot / frame.height, 1))
+        marked = replace(drawing, way=frozenset(way), lit=lit, chosen=chosen, newest=newest)
+        self.draw({"tree": [marked, *scroll_bar], "notes": [caption] if foot else []})
+
+    def _way(self, scene: Scene, fit: Fit, tree: Tree) -> list[int]:
+        """Return the nodes that the probe passes through, or else the pointer on the data plot."""
+        pointing = self.workspace.pointing
+        if (row := pointing.probed(scene, fit)) is None:
+            row = pointing.hovered_row
+        if row is None or row.shape[1] != len(fit.dataset.columns):
+            return []
+        design = tree.design(row)
+        return tree.way_to(int(tree.route(design)[0])) if np.isfinite(design).all() else []
+
+    def _follow(self, outline: Outline, shown: int, of_interest: dict[str, int | None]) -> int:
+        """Return the first line, after scrolling to whichever node has just become of interest."""
+        before, self._followed = self._followed, of_interest
+        is_free = self._pointer_at is None or self.workspace.playback.playing
+        for role, node in of_interest.items():
+            if is_free and node is not None and node != before.get(role):
+                line, margin = outline.line_of(node), min(2, (shown - 1) // 2)
+                self.first_line = min(max(self.first_line, line + margin + 1 - shown), line - margin)
+        self.first_line = max(0, min(self.first_line, len(outline.nodes) - shown))
+        return round(self.first_line)
+
+    def _scroll_bar(self, room: QRectF, start: float, share: float) -> list[Mark]:
+        theme, em = self.theme, self.look.font_size
+        length = max(share * room.height(), em)
+        top = room.top() + start / (1 - share) * (room.height() - length)
+        left, right = room.right() - 0.45 * em, room.right()
+        return [
+            Area(box(left, right, room.bottom(), room.top()), theme.grid),
+            Area(box(left, right, top + length, top), theme.faded(theme.muted, 0.6)),
+        ]
+
+    def _caption(self, fit: Fit, tree: Tree, drawing: TreeDrawing, lit: int | None) -> str:
+        if lit is not None and lit < tree.size and not self.look.standalone:
+            pairs = zip(tree.counts[lit].tolist(), drawing.codes, strict=True)
+            classes = ", ".join(f"{rows:,} {fit.dataset.classes[code]}" for rows, code in pairs if rows)
+            return f"{classes} · impurity {number(tree.impurities[lit], 3)}"
+        leaves = count(tree.steps + 1, "leaf", "leaves")
+        if drawing.is_boxed:
+            return f"{leaves} · yes goes left" if tree.steps else f"{leaves}, with no split"
+        if (shown := len(drawing.nodes)) == tree.size:
+            return f"{leaves} · each line: rule, rows, class shares"
+        first = round(self.first_line)
+        rest = "the rest need a larger picture" if self.look.standalone else "scroll for more"
+        return f"{leaves} · nodes {first + 1:,}–{first + shown:,} of {tree.size:,} · {rest}"
+
+
+def _pages(room: QRectF, em: float, wanted: int) -> list[QRectF]:
+    """Return the columns in which an outline is set, side by side."""
+    amount = max(1, min(wanted, int(room.width() / (_PAGE_WIDTH * em))))
+    width = min((room.width() + em) / amount, 40 * em)
+    left = round(room.center().x() - (amount * width - em) / 2)
+    return [QRectF(left + round(n * width), room.top(), width - em, room.height()) for n in range(amount)]
