@@ -29,6 +29,7 @@ from workbench.ui.views.tree.choosing import examined_node, tree_at_playhead
 from workbench.ui.views.tree.panels import NodeSplits, PossibleSplit, node_splits
 
 _PANEL_WIDTH = 9  # The least, in units of the type's size.
+_SHORT_LINE = 46  # Letters.
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class _Examined(NamedTuple):
         rule = int(tree.splits.features[index]), float(tree.splits.thresholds[index])
         found = ((n, panel.split_like(*rule)) for n, panel in enumerate(self.splits.panels))
         return next(((n, split) for n, split in found if split), None)
+
+
+def _unbroken(line: str) -> str:
+    """Return a short line with spaces at which it will not wrap, so that a rule stays by its number."""
+    return line.replace(" ", "\N{NO-BREAK SPACE}") if len(line) <= _SHORT_LINE else line
 
 
 class SplitPlot(Plot):
@@ -255,4 +261,4 @@ class SplitPlot(Plot):
             mark(*self._trial, Marker("circle", 7, theme.text, theme.card, 1), True)
         if other:  # It takes the first line's place, so that the curves do not move under the pointer.
             lines = [f"{other[0]}, {other[1].rule}: {number(other[1].impurity)}", lines[1]]
-        self.draw({"grid": ground, "curves": marks, "notes": [Note("\n".join(lines))]})
+        self.draw({"grid": ground, "curves": marks, "notes": [Note("\n".join(map(_unbroken, lines)))]})
