@@ -3,7 +3,7 @@
 import pytest
 
 from tests.lessons.support import step
-from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, pieces
 from workbench.core.project.view import PANES
@@ -41,6 +41,7 @@ TEACHING_ORDER = [
     "kernels",
     "network",
     "uncertainty",
+    "trees",
 ]
 
 
@@ -103,7 +104,7 @@ def test_every_step_names_views_and_columns_that_exist(scenes):
 def test_an_open_loss_tab_has_a_run_to_show(scenes):
     for scene in scenes:
         if "details" in scene.view.panes and scene.view.tab == "loss":
-            assert any(setup.offers(Trajectory) for setup in scene.project.setups), scene.words
+            assert any(setup.offers(Timeline) for setup in scene.project.setups), scene.words
 
 
 def test_every_slider_applies_to_one_of_the_steps_models(scenes):

@@ -12,7 +12,7 @@ from scipy.stats import norm
 from workbench.core.data.dataset import masks_of
 from workbench.core.project.lesson import pieces
 from workbench.core.project.question import Answer
-from workbench.core.questions.homework import doubts, students_copy
+from workbench.core.questions.homework import doubts, step_for, students_copy
 from workbench.core.questions.marking import key_of, mark_of
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
@@ -52,7 +52,17 @@ NUMBERS = {
     "neighbours:6": 2,
     "network:7": 5 * 3 + 6,
     "uncertainty:10": 1 / sqrt(16 * 0.25 * 0.75),
+    "trees:8": 5 / 8 * (2 * 0.2 * 0.8),
+    "trees:9": (7 + 9) / 2,
 }
+
+
+def runs_of_one_class(dataset):
+    return 1 + np.count_nonzero(np.diff(dataset.labels.codes[dataset.values[:, 0].argsort()]))
+
+
+# From each student's own points.
+PERSONAL_NUMBERS = {"trees:10": runs_of_one_class}
 
 
 def between_means(dataset, *, slanted):
@@ -127,7 +137,7 @@ def test_a_lesson_has_short_questions_with_clear_keys_for_every_student(listing)
 
 
 def test_every_number_drawing_and_goal_is_solved_here():
-    for kind, solved in ("number", NUMBERS), ("drawing", DRAWINGS), ("goal", GOALS):
+    for kind, solved in ("number", [*NUMBERS, *PERSONAL_NUMBERS]), ("drawing", DRAWINGS), ("goal", GOALS):
         assert {source for source, own in every_question().items() if own.kind == kind} == set(solved)
 
 
@@ -146,6 +156,13 @@ def test_a_number_worked_out_from_the_words_is_right(source):
     assert key == pytest.approx(worked, abs=0.006 if from_rounded_figures else 1e-5)
     assert is_right(step, number=round(worked, 2)) and not is_right(step, number=worked + 0.05)
     assert not step.question.personal
+
+
+@pytest.mark.parametrize("source", PERSONAL_NUMBERS)
+def test_a_number_worked_out_from_a_students_own_points_is_right(source):
+    steps = [step_for(asking(source), f"student {number}") for number in range(20)]
+    keys = [key_of(StepScene.as_written(step)).value for step in steps]
+    assert keys == [PERSONAL_NUMBERS[source](step.project.dataset) for step in steps] and len(set(keys)) > 2
 
 
 def test_the_rounded_figures_are_those_of_the_scene():

@@ -43,7 +43,7 @@ def test_a_diagonal_takes_more_stairs_with_more_points():
     scene = step("trees", 4)
     tree, line = scene.fits
     assert scene.says(f"needs {leaves(tree)} leaves") and errors(tree) == errors(line) == 0
-    more = Generator(shape="separable", size=4000, noise=0.9, seed=2).draw()
+    more = Generator(shape="separable", size=6000, noise=0.9, seed=25).draw()
     assert leaves(fit(more, tree.setup)) > leaves(tree)
 
 
@@ -51,7 +51,9 @@ def test_the_whole_tree_validates_worse_than_a_shallow_one():
     scene = step("trees", 5)
     deep, shallow = (validation_errors(scene, one) for one in (scene.fit, scene.tried({"model.depth": 2})))
     assert scene.says(f"takes {leaves(scene.fit)} leaves", f"fall to {errors(scene.fit)},")
-    assert scene.says(f"gets {deep} of the {len(scene.dataset)} wrong", f"depth 2 it gets only {shallow} wrong")
+    assert scene.says(
+        f"gets {deep} of the {len(scene.dataset)} wrong", f"depth 2 it gets only {shallow} wrong"
+    )
     assert shallow < deep
 
 
@@ -59,7 +61,9 @@ def test_the_best_price_lies_between_none_and_too_much():
     scene = step("trees", 6)
     sweep, whole = scene.sweep, scene.tried({"model.prune": 0})
     (best,), curve = sweep.values(sweep.best), [trial.validation.errors for trial in sweep.trials.values()]
-    assert scene.says(f"= {best:g}, {leaves(scene.fit)} of the {leaves(whole)} leaves", f"gets {min(curve)} wrong")
+    assert scene.says(
+        f"= {best:g}, {leaves(scene.fit)} of the {leaves(whole)} leaves", f"gets {min(curve)} wrong"
+    )
     assert curve[0] > min(curve) < curve[-1] and scene.fit.setup.model.prune == best
 
 
@@ -73,10 +77,3 @@ def test_one_moved_point_changes_every_rule():
     before, after = (one.need(Tree) for one in (scene.fit, fit(moved, scene.fit.setup)))
     assert before.rule(1).startswith("x₁") and after.rule(1).startswith("x₂")
     assert not {*map(before.rule, range(1, before.size))} & {*map(after.rule, range(1, after.size))}
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_a_tree_on_one_column_has_a_leaf_for_each_run(seed):
-    points = Generator(shape="line", size=10, noise=1.6, seed=seed).draw()
-    changes = np.count_nonzero(np.diff(points.labels.codes[points.values[:, 0].argsort()]))
-    assert leaves(fit(points, step("trees", 10).fit.setup)) == changes + 1

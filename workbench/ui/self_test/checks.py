@@ -209,6 +209,7 @@ CHECKS: dict[str, Callable[[Driver, Path], None]] = {
     "tables": _tables,
     "own code": _own_code,
     "neighbours, kernel and network": models.bent_boundaries,
+    "decision tree": models.decision_tree,
     "three dimensions": models.three_dimensions,
     "posterior and standard errors": models.uncertainty,
     "cross-validation and a sweep": models.validation,

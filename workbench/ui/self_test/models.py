@@ -13,6 +13,7 @@ from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.network.model import Network
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.setup import Setup
+from workbench.core.models.tree.model import DecisionTree
 from workbench.core.project.project import Project
 from workbench.core.project.view import Camera, View
 from workbench.ui.self_test.driver import Driver, expect
@@ -62,3 +63,13 @@ def validation(user: Driver, folder: Path) -> None:
     expect("best λ" in user.words(sweep), "a sweep to find the best penalty")
     _tab(user, "folds")
     expect(not np.isnan(user.menu("next fold").vertices("boundary")).all(), "a fold's boundary")
+
+
+def decision_tree(user: Driver, folder: Path) -> None:
+    split = _show(user, DecisionTree(leaves=3), "moons", "split")
+    diagram = user.window.upper.view()
+    assert isinstance(diagram, Plot)
+    expect("3 leaves" in user.words(diagram) and len(user.vertices("boundary")), "a tree and its rectangles")
+    user.click((0.5, float(np.mean(split.frame.window[2:]))), split)
+    expect("Yours" in user.words(split), "a click on a curve to split by hand")
+    expect("%" in user.words(_tab(user, "importance")), "the columns' importance")

@@ -44,7 +44,8 @@ def candidates_of(tree: Tree, node: int, training: Training) -> list[Candidates]
         values = values[order := values.argsort()]
         if len(places := np.flatnonzero((values[1:] > values[:-1]) & is_large_enough)):
             gains = tree.criterion.gains(codes[None, order], frontier)[0, places]
-            impurities = np.maximum(tree.impurities[node] - gains / len(rows), 0)
+            impurities = tree.impurities[node] - gains / len(rows)
+            impurities[impurities < TIE] = 0  # Two pure children leave only rounding.
             found.append(Candidates(feature, values[places], values[places + 1], impurities))
     return found
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.core.models.classifier import Classifier, Prediction
@@ -45,6 +45,7 @@ class DrawnNode(NamedTuple):
 class TreeDrawing:
     nodes: Sequence[DrawnNode]
     codes: Sequence[int]  # Of the fitted classes.
+    font: QFont
     is_boxed: bool
     passing: Sequence[QLineF] = ()  # Links to nodes that are out of view.
     way: frozenset[int] = frozenset()  # The nodes on a row's way from the root.
@@ -61,7 +62,8 @@ class TreeDrawing:
         return next((one.node for one in self.nodes if one.room.contains(point)), None)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        theme = frame.theme
+        theme, usual_font = frame.theme, painter.font()
+        painter.setFont(self.font)
         for one in self.nodes:
             self._paint_ground(painter, frame, one)
         painter.setPen(QPen(QColor(theme.faded(theme.muted, 0.6)), frame.scale))
@@ -82,6 +84,7 @@ class TreeDrawing:
                 painter.drawText(room, alignment, text)
             if one.marker_at is not None and one.predicts is not None:
                 class_marker(one.predicts, 8, theme).scaled(frame.scale).paint(painter, one.marker_at)
+        painter.setFont(usual_font)
 
     def _paint_ground(self, painter: QPainter, frame: Frame, one: DrawnNode) -> None:
         theme, is_marked = frame.theme, one.node in (self.lit, self.chosen)
@@ -106,11 +109,13 @@ class TreeDrawing:
 class TreeDrafter:
     """Lays out one tree in one type."""
 
-    def __init__(self, classifier: Classifier, classes: Sequence[str], metrics: QFontMetricsF, em: float):
+    def __init__(self, classifier: Classifier, classes: Sequence[str], font: QFont, em: int) -> None:
         tree = classifier.part(Tree)
         assert tree
         self._classifier, self._tree, self._classes = classifier, tree, classes
-        self._metrics, self._em = metrics, em
+        self._font, self._em = QFont(font), em
+        self._font.setPixelSize(em)
+        self._metrics = QFontMetricsF(self._font)
 
     def _cut(self, text: str, room: float) -> str:
         return self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, room)
@@ -171,7 +176,7 @@ class TreeDrafter:
                     words.append(self._answer(node, box))
             bar = QRectF(left + 0.4 * em, top + 2.35 * em, widths[node] - 0.7 * em, 0.35 * em)
             drawn.append(DrawnNode(node, box, bar, counts, words, links, predictions[node]))
-        return TreeDrawing(drawn, self._classifier.classes.tolist(), is_boxed=True)
+        return TreeDrawing(drawn, self._classifier.classes.tolist(), self._font, is_boxed=True)
 
     def _answer(self, node: int, box: QRectF) -> Words:
         em, is_yes = self._em, node % 2 == 1
@@ -185,7 +190,9 @@ class TreeDrafter:
         for number, page in enumerate(pages):
             if nodes := outline.nodes[first + number * lines :][:lines].tolist():
                 self._add_page(outline, nodes, page, drawn, passing)
-        return TreeDrawing(drawn, self._classifier.classes.tolist(), is_boxed=False, passing=passing)
+        return TreeDrawing(
+            drawn, self._classifier.classes.tolist(), self._font, is_boxed=False, passing=passing
+        )
 
     def _add_page(
         self, outline: Outline, nodes: list[int], page: QRectF, drawn: list[DrawnNode], passing: list[QLineF]

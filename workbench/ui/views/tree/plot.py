@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QHideEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QWheelEvent
 
 from workbench.core.arrays import Floats
+from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.tree.tree import Tree
 from workbench.core.wording import count, number
@@ -25,6 +26,7 @@ from workbench.ui.views.tree.diagram import LINE_HEIGHT, TreeDrafter, TreeDrawin
 from workbench.ui.views.tree.layout import Outline
 
 _PAGE_WIDTH = 25  # The least, in units of the type's size.
+_ZOOMS = (1.6, 1.3, 1.0)  # Of the type, for boxes that have room to spare.
 _CLICK = 4  # Pixels that a press may slip without becoming a drag.
 
 
@@ -108,7 +110,7 @@ class TreePlot(Plot):
                 document.look(node=None if path == document.view.node else path)
 
     def compose(self, scene: Scene) -> None:
-        was_outline, self.drawing = bool(self.drawing and not self.drawing.is_boxed), None
+        before, self.drawing = self.drawing, None
         fit = self.fit_of(scene)
         tree = self._tree = tree_at_playhead(scene, fit)
         if scene.subject(fit) != self._subject:
@@ -120,12 +122,7 @@ class TreePlot(Plot):
         way, chosen = self._way(scene, fit, tree), marked_node(scene, fit, tree)
         newest = (tree.size - 2, tree.size - 1) if tree.steps and scene.view.step is not None else ()
 
-        def drafter() -> TreeDrafter:
-            return TreeDrafter(scene.classifier(fit), fit.dataset.classes, QFontMetricsF(self.type), em)
-
-        drawing = None
-        if not (was_outline and scene.in_gesture):  # A drag must not flick between the two.
-            drawing = self._boxes.get(moment, lambda: drafter().as_boxes(room))
+        drawing = self._as_boxes(scene, fit, room, before)
         scroll_bar: list[Mark] = []
         if drawing is None:
             if (whole := self._outline.get(fit.classifier, lambda: Outline.of(fit.need(Tree)))) is None:
@@ -139,7 +136,8 @@ class TreePlot(Plot):
             }
             first = self._follow(outline, lines * len(pages), of_interest)
             drawing = self._drawing.get(
-                (moment, first), lambda: drafter().as_outline(outline, first, pages, lines)
+                (moment, first),
+                lambda: self._drafter(scene.classifier(fit), fit).as_outline(outline, first, pages, lines),
             )
             if drawing is None:
                 raise NotApplicable(self._drawing.why_none())
@@ -154,6 +152,31 @@ class TreePlot(Plot):
         caption = Sheet([Line([words], muted=True)], place=(0, 1 - foot / frame.height, 1))
         marked = replace(drawing, way=frozenset(way), lit=lit, chosen=chosen, newest=newest)
         self.draw({"tree": [marked, *scroll_bar], "notes": [caption] if foot else []})
+
+    def _drafter(self, classifier: Classifier, fit: Fit, size: int = 0) -> TreeDrafter:
+        return TreeDrafter(classifier, fit.dataset.classes, self.type, size or self.type.pixelSize())
+
+    def _as_boxes(
+        self, scene: Scene, fit: Fit, room: QRectF, before: TreeDrawing | None
+    ) -> TreeDrawing | None:
+        """Return the boxes, if they fit, in the largest type that will also hold the grown tree."""
+        sizes = [round(zoom * self.type.pixelSize()) for zoom in _ZOOMS]
+        if scene.in_gesture and before:  # In a drag the picture may only get smaller, so it cannot flicker.
+            if not before.is_boxed:
+                return None
+            sizes = [size for size in sizes if size <= before.font.pixelSize()]
+
+        def lay_out() -> TreeDrawing | None:
+            classifier = scene.classifier(fit)
+            for size in sizes:
+                grown = self._drafter(fit.classifier, fit, size).as_boxes(room)
+                if classifier is not fit.classifier and (grown or size == sizes[-1]):
+                    grown = self._drafter(classifier, fit, size).as_boxes(room)
+                if grown:
+                    return grown
+            return None
+
+        return self._boxes.get((scene.moment(fit), self.frame, self.look, tuple(sizes)), lay_out)
 
     def _way(self, scene: Scene, fit: Fit, tree: Tree) -> list[int]:
         """Return the nodes that the probe passes through, or else the pointer on the data plot."""

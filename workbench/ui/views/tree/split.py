@@ -207,7 +207,7 @@ class SplitPlot(Plot):
             )
             title += f", in {which} {columns:,} columns" + " · scroll" * (not self.look.standalone)
         low = min(best.impurity for best in splits.bests)
-        span = max(splits.impurity - low, 0.25 * splits.impurity)
+        span = max(splits.impurity - low, 0.08 * splits.impurity)
         headroom = line_height(em) / max(self.height() - 7 * em, 3 * em)  # For the columns' names.
         top, bottom = splits.impurity, splits.impurity - 1.14 * span
         window = (0, len(shown), bottom, top + 1.25 * span * headroom / (1 - headroom) + 0.03 * span)
