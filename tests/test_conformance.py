@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -15,11 +15,14 @@ from tests.files.test_scripts import assert_reproduces
 from tests.kinds import PAIRINGS, each_kind, each_pairing
 from workbench.cli import main
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.metrics import area_under_roc
 from workbench.core.evaluation.report import report
 from workbench.core.models.base import Model
+from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic
 from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import GradientDescent
@@ -61,7 +64,11 @@ def test_it_fits_reports_and_writes_a_script_that_agrees(model, data, tmp_path):
     assert told["train"]["errors"] == wrong[~data.held_out].sum()
     if result.classifier.has_probabilities:
         assert_allclose([sum(row["probabilities"]) for row in told["predictions"]], 1)
-    assert_reproduces(result, tmp_path / "fit.py", 1e-5)
+    if type(model).write_script is Model.write_script:
+        with pytest.raises(WorkbenchError, match=f"{model.title} cannot be written as a script"):
+            assert_reproduces(result, tmp_path / "fit.py")
+    else:
+        assert_reproduces(result, tmp_path / "fit.py", 1e-5)
 
 
 @each_kind
@@ -174,3 +181,28 @@ def test_colliding_flags_and_names_are_refused():
         options_of({"model": (Logistic, Rival)})
     with pytest.raises(TypeError, match="Two kinds are called 'logistic'"):
         one_of((Logistic, Rival))
+
+
+@each_kind
+def test_it_has_only_the_parts_that_it_offers(model):
+    result = fitted(TWO, short(model))
+    assert all(model.offers(type(part)) for part in (*result.parts, *result.classifier.parts))
+    assert model.offers(Timeline) == (result.timeline is not None)
+    assert model.report(result).keys() <= set(model.report_keys)
+
+
+def test_a_classifier_needs_only_a_score_for_each_class():
+    @dataclass(frozen=True, eq=False)
+    class NearestOfTwo(Classifier):
+        def scores(self, values):
+            return -np.square(values[:, 0] - np.array([[0], [1]]))
+
+    linear = fitted(data := table([-3, 0.4, 0.6, 5], [0, 0, 1, 1]), LeastSquares())
+    result = replace(
+        linear, classifier=NearestOfTwo(linear.classifier.transform, np.arange(2), False, 0.5), parts=()
+    )
+    outputs = result.classifier.predict(data.values).outputs
+    assert list(outputs.curves[0] >= outputs.thresholds[0]) == [False, False, True, True]
+    assert area_under_roc(result.classifier, data, result.training.mask) == 1
+    with pytest.raises(WorkbenchError, match="Least squares takes no steps"):
+        result.need(Timeline)

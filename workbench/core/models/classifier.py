@@ -31,7 +31,7 @@ def leads(decision_scores: Floats) -> Floats:
 class Classifier(Predictor):
     """A predictor of classes. Inner arrays are (outputs or fitted classes, rows).
 
-    A kind needs `scores` and `decision_scores`. The other methods say what its scores mean.
+    A kind needs only `scores`, with a row for each class. The other methods say what other scores mean.
     """
 
     classes: Ints  # The dataset's classes that had training rows, in order.
@@ -40,7 +40,7 @@ class Classifier(Predictor):
 
     def decision_scores(self, scores: Floats) -> Floats:
         """Return a row a class, with the threshold counted in. The largest wins; a label is on from 0 up."""
-        raise NotImplementedError
+        return scores
 
     def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
@@ -83,13 +83,17 @@ class Classifier(Predictor):
 
     def ranking_scores(self, scores: Floats) -> Floats:
         """Return what a ROC curve ranks by: (classes, rows), or of two classes (1, rows) for the positive."""
-        return scores[-1:] if self.is_binary else scores
+        return scores[1:] - scores[:1] if self.is_binary and len(scores) == 2 else scores
 
     def as_threshold(self, ranking_scores: Floats) -> Floats:
         return ranking_scores
 
     def outputs(self, scores: Floats) -> Outputs:
         if not self.has_probabilities:
+            if self.is_binary:
+                return self._outputs(
+                    f"lead + {self.threshold:g}", self.ranking_scores(scores) + self.threshold
+                )
             return self._outputs("score f", scores)
         chances = np.exp(self.log_probabilities(scores)[int(self.is_binary) :])
         return self._outputs("probability", chances, is_probability=True)

@@ -45,6 +45,9 @@ class SharesClassifier(Classifier):
     def log_probabilities(self, scores: Floats) -> Floats:
         return np.log(scores)
 
+    def ranking_scores(self, scores: Floats) -> Floats:
+        return scores[int(self.is_binary) :]
+
     def outputs(self, scores: Floats) -> Outputs:
         return self._outputs(f"share of {self.share_of}", scores[int(self.is_binary) :], is_probability=True)
 
