@@ -19,7 +19,7 @@ RELEASE = f"classifier-workbench-{VERSION}-{SYSTEM}-{platform.machine().lower()}
 
 
 def freeze(one_file: bool) -> Path:
-    """The folder in which PyInstaller has left what the recipe names."""
+    """Runs PyInstaller, and returns the folder that holds its output."""
     frozen = WORK / "frozen"
     if WORK.exists():
         shutil.rmtree(WORK)

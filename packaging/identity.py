@@ -50,7 +50,7 @@ MACOS_PROPERTIES = {
 
 
 def draw_icon(drawing: Path, picture: Path) -> Path:
-    """PyInstaller makes each system's own format from a PNG."""
+    """Renders the SVG icon as a PNG, from which PyInstaller makes each system's own format."""
     image = QImage(1024, 1024, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:

@@ -45,7 +45,10 @@ def run_step(command: list[str], failure: str) -> None:
 
 
 def check_system() -> None:
-    """PySide6 6.12.1 has no wheel for older systems, and pip would say only that it finds no version."""
+    """Exits with a plain message if this system is too old.
+
+    PySide6 6.12.1 has no wheel for older systems, and pip would say only that it finds no version.
+    """
     if sys.platform == "darwin":
         name, found, needed = "macOS", platform.mac_ver()[0], "14"
         if found == "10.16":  # What every later macOS tells a Python that was built for an older one.

@@ -33,7 +33,7 @@ in that source, and at https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
 _SYMBOLS = """Copyright 2011 Günter Milde. Unchanged from latex2mathml, and under the LaTeX Project Public
 License 1.3 or later: https://www.latex-project.org/lppl.txt"""
 
-Notice = tuple[str, str]  # A heading and its text.
+LicenceNotice = tuple[str, str]  # A heading and its text.
 
 
 def _read(path: Path) -> str:
@@ -54,7 +54,7 @@ def _crates(bill: Path) -> str:
     return "\n".join(lines)
 
 
-def of_package(package: Distribution) -> Notice:
+def of_package(package: Distribution) -> LicenceNotice:
     facts = package.metadata.json
     texts = [
         _read(Path(str(file.locate())))
@@ -70,19 +70,19 @@ def of_package(package: Distribution) -> Notice:
     return f"{package.name} {package.version}", "\n\n".join(dict.fromkeys(texts))
 
 
-def _of_font(path: Path) -> Notice:
+def _of_font(path: Path) -> LicenceNotice:
     names = Font(path).info.names
     return f"The font {path.name}", f"{names.copyright}\n\n{names.license}"
 
 
-def of_python() -> Notice:
+def of_python() -> LicenceNotice:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
     conda = Path(sys.base_prefix, "LICENSE_PYTHON.txt")
     licence = conda if conda.exists() else Path(folder, "LICENSE.txt")
     return f"Python {platform.python_version()}", _read(licence)
 
 
-def _of_system(libraries: Iterable[Path]) -> Iterator[Notice]:
+def _of_system(libraries: Iterable[Path]) -> Iterator[LicenceNotice]:
     for library in libraries:
         if not shutil.which("dpkg-query"):
             print(f"NOTICES.txt lacks the licence of {library}: only Debian's are found.", file=sys.stderr)
@@ -93,11 +93,11 @@ def _of_system(libraries: Iterable[Path]) -> Iterator[Notice]:
 
 
 def compose(sources: Iterable[Path]) -> str:
-    """`sources` are the files that go into the executable, where they lie now."""
+    """The text of NOTICES.txt for an executable that bundles the files at `sources`."""
     bundled = set(sources)
-    own = distribution("classifier-workbench").name
+    this_project = distribution("classifier-workbench").name
     packages = {found.name: found for found in distributions() if not bundled.isdisjoint(_paths(found))}
-    packages.pop(own, None)
+    packages.pop(this_project, None)
     packages["pyinstaller"] = distribution("pyinstaller")  # Its loader starts the program.
     libraries = [path for path in sorted(bundled) if path.match("lib*.so*")]
     system = [path for path in libraries if str(path).startswith(("/lib", "/usr/lib"))]

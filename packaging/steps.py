@@ -1,4 +1,4 @@
-"""A stage of the set-up: one line, and the program's own output only if it fails."""
+"""Runs a stage of the set-up, and shows the program's output only if it fails."""
 
 import os
 import subprocess
@@ -11,7 +11,7 @@ def say(message: str) -> None:
 
 
 def run_quietly(command: list[str], **environment: str) -> bool:
-    """Whether it succeeded."""
+    """Runs a command, and returns True if it succeeded. Its output is shown only if it failed."""
     done = subprocess.run(
         command,
         stdin=subprocess.DEVNULL,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from workbench.api.options import SPLIT_OPTIONS, Options, Spell
+from workbench.api.options import SPLIT_OPTIONS, OptionValues, Spell
 from workbench.core.data.bases import Linear, Polynomial, Rbf
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
@@ -22,7 +22,7 @@ T = TypeVar("T")
 # Where these do not apply, no value could change the result: nothing is random, logged and so on.
 _ALWAYS_HARMLESS = frozenset({"seed", "all_levels", "skip_nonpositive", "fill"})
 # These values ask for what a model or optimizer without the setting does anyway.
-_DONE_ANYWAY: Options = {
+_DONE_ANYWAY: OptionValues = {
     "l2": 0,
     "l1": 0,
     "top": None,
@@ -43,27 +43,30 @@ _DONE_ANYWAY: Options = {
 _KINDS_OF_DATA = (Situation(categories=True), Situation(classes=3), Situation(multilabel=True))
 
 
-def apply_to_split(split: ValidationSplit, options: Options, spell: Spell) -> ValidationSplit:
+def apply_to_split(split: ValidationSplit, options: OptionValues, spell: Spell) -> ValidationSplit:
     for name, option in SPLIT_OPTIONS.items():
         if name in options:
             split = _set(split, option.path, name, options[name], spell)
     return split
 
 
-def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
-    """Another model, optimizer or basis starts from its own defaults. Raises a `UsageError`."""
+def apply_to_setup(setup: Setup, options: OptionValues, spell: Spell) -> Setup:
+    """Returns the setup with the options applied, or raises a `UsageError`.
+
+    Another model, optimizer or basis starts from its own defaults.
+    """
     given = [(option, options[name]) for name, option in SETUP_OPTIONS.items() if name in options]
     setup = _with_basis(setup, options, spell)
     for option, value in given:
-        is_own = isinstance(value, OwnModel if option.name == "model" else OwnOptimizer)
-        if option.kinds and not (is_own or (isinstance(value, str) and value in option.kinds)):
+        is_users_code = isinstance(value, OwnModel if option.name == "model" else OwnOptimizer)
+        if option.kinds and not (is_users_code or (isinstance(value, str) and value in option.kinds)):
             raise UsageError(f"{spell(option.name, value)} is not one of {listing(option.kinds, 20)}.")
         if (holder := _holder(setup, option)) is None:
             if not option.kinds:  # A value out of bounds is wrong even where it is not needed.
                 _set(option.owners[-1](), option.field, option.name, value, spell)
         elif not option.kinds:
             setup = _set(setup, option.path, option.name, value, spell)
-        elif is_own:  # One of the same name keeps its settings.
+        elif is_users_code:  # One of the same name keeps its settings.
             now: Kind = getattr(holder, option.field)
             changes = (
                 {f"{option.path}.code": value.code} if now.title == value.title else {option.path: value}
@@ -84,8 +87,8 @@ def apply_to_setup(setup: Setup, options: Options, spell: Spell) -> Setup:
     return setup
 
 
-def fit_strictly(dataset: Dataset, setup: Setup, options: Options, spell: Spell) -> Fit:
-    """As `fit`, but a setting that does not suit the data is an error. `options` are those the user gave."""
+def fit_strictly(dataset: Dataset, setup: Setup, options: OptionValues, spell: Spell) -> Fit:
+    """Fits the setup, and raises an error if any of the user's `options` does not suit the data."""
     training = select(dataset, setup.features)
     data = replace(setup.situation(dataset), classes=len(training.classes))
     for name, option in SETUP_OPTIONS.items():
@@ -112,7 +115,7 @@ def _set(root: T, path: str, name: str, value: Any, spell: Spell) -> T:
         raise UsageError(f"{spell(name, value)}: {error}") from None
 
 
-def _with_basis(setup: Setup, options: Options, spell: Spell) -> Setup:
+def _with_basis(setup: Setup, options: OptionValues, spell: Spell) -> Setup:
     if "degree" in options and "rbf" in options:
         both = listing(spell(name, options[name]) for name in ("degree", "rbf"))
         raise UsageError(f"{both} each choose the basis; give only one.")
@@ -124,7 +127,7 @@ def _with_basis(setup: Setup, options: Options, spell: Spell) -> Setup:
 
 
 def _holder(setup: Setup, option: Option) -> Any:
-    """The part of the setup that has this setting, if any."""
+    """The part of the setup that has this option's setting, or None if no part has it."""
     try:
         holder = value_at(setup, option.place) if option.place else setup
     except AttributeError:

@@ -13,7 +13,7 @@ from workbench.core.data.dataset import Conventions, Dataset, Labels, masks_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
 from workbench.files.tables import Declared, ReadOptions, Table
-from workbench.files.tables.cells import NO_WORD, Cells, CellsBuilder
+from workbench.files.tables.cells import Cells, CellsBuilder
 from workbench.files.tables.decoding import identity
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.matrices import cell_text
@@ -24,8 +24,8 @@ _ROWS_TO_GUESS_FROM = 1_000
 
 
 @dataclass(frozen=True)
-class _Block:
-    """An array's columns."""
+class _ArrayColumns:
+    """The columns of an array or data frame, each of shape (rows,)."""
 
     columns: list[NDArray[Any]]
     names: list[str] | None = None
@@ -39,8 +39,12 @@ def labelled_table(
     columns: Sequence[str] | None = None,
     like: Table | None = None,
 ) -> Table:
-    """The columns of X, then those of y, declared as the label. Test rows are `like` a first table."""
-    features, labels = _block(X, "X"), _block(y, "y")
+    """Makes a table of the columns of X and then those of y, which are declared as the label.
+
+    X has shape (rows, columns), and y (rows,) or (rows, labels). A test table takes its names and
+    conventions from the training table, `like`.
+    """
+    features, labels = _columns_of(X, "X"), _columns_of(y, "y")
     width, outputs = len(features.columns), len(labels.columns)
     if len(features.columns[0]) != len(labels.columns[0]):
         raise WorkbenchError(
@@ -76,21 +80,24 @@ def labelled_table(
 
 
 def unlabelled_table(X: Any, order: Sequence[str], first: Conventions) -> Table:
-    """Rows to predict, whose columns are in `order` if unnamed. A flat list is one row, or one column."""
-    block = _block(X, "X")
-    if len(order) > 1 and len(block.columns) == 1 and np.ndim(X) == 1:
-        block = _block([list(X)], "X")
-    if block.names is None and len(block.columns) != len(order):
+    """Makes a table of rows to predict from X, of shape (rows, columns).
+
+    Unnamed columns are taken to be in `order`. A flat list is one row, or one column if `order` has one.
+    """
+    given = _columns_of(X, "X")
+    if len(order) > 1 and len(given.columns) == 1 and np.ndim(X) == 1:
+        given = _columns_of([list(X)], "X")
+    if given.names is None and len(given.columns) != len(order):
         raise WorkbenchError(
-            f"The rows to predict have {count(len(block.columns), 'column')}; "
+            f"The rows to predict have {count(len(given.columns), 'column')}; "
             f"they need {len(order)}: {listing(order, 40)}."
         )
     layout = ReadOptions(missing=first.missing, first=first)
-    return _table("the rows to predict", block.names or list(order), block.columns, layout)
+    return _table("the rows to predict", given.names or list(order), given.columns, layout)
 
 
 def in_order_of_y(dataset: Dataset, table: Table) -> Dataset:
-    """A file's several labels are sorted, but a predicted matrix must line up with `y`."""
+    """Puts a multilabel dataset's classes in the order of y's columns, so that predictions line up with y."""
     labels = dataset.labels
     if not labels.multilabel:
         return dataset
@@ -100,11 +107,11 @@ def in_order_of_y(dataset: Dataset, table: Table) -> Dataset:
     return replace(dataset, labels=replace(labels, classes=classes, masks=masks))
 
 
-def own_labels(labels: Labels, targets: Sequence[Any]) -> NDArray[Any]:
-    """The classes as the values that they have in `y`, so that predictions can be compared with it."""
+def classes_as_in_y(labels: Labels, targets: Sequence[Any]) -> NDArray[Any]:
+    """Each class as the value that it has in y, in an array of shape (classes,)."""
     if labels.multilabel:
         return np.array(labels.classes)
-    seen = dict.fromkeys(value for y in targets for value in _block(y, "y").columns[0].tolist())
+    seen = dict.fromkeys(value for y in targets for value in _columns_of(y, "y").columns[0].tolist())
     seen.pop(None, None)
     exact, alike = {_text(value): value for value in seen}, {identity(_text(value)): value for value in seen}
     values = [exact[name] if name in exact else alike[identity(name)] for name in labels.classes]
@@ -112,7 +119,7 @@ def own_labels(labels: Labels, targets: Sequence[Any]) -> NDArray[Any]:
 
 
 def _check_index(X: Any, y: Any) -> None:
-    """Rows are paired by position, which is wrong if their ids in pandas are in another order."""
+    """Refuses X and y whose pandas indices are in different orders, since rows are paired by position."""
     rows, labels = _index_of(X), _index_of(y)
     if rows != labels and Counter(rows) == Counter(labels):
         raise WorkbenchError(
@@ -126,7 +133,7 @@ def _index_of(values: Any) -> list[Any]:
     return list(index.tolist()) if hasattr(index, "tolist") else []
 
 
-def _block(values: Any, title: str) -> _Block:
+def _columns_of(values: Any, title: str) -> _ArrayColumns:
     if hasattr(values, "columns"):
         if len(set(values.columns)) < len(values.columns):
             raise WorkbenchError(f"Two columns of {title} have the same name.")
@@ -145,7 +152,7 @@ def _block(values: Any, title: str) -> _Block:
         series, names = list(array.T) if array.ndim == 2 else [array], [None]
     if not series or not len(series[0]):
         raise WorkbenchError(f"{title} is empty.")
-    return _Block(
+    return _ArrayColumns(
         list(map(_plain_column, series)),
         list(map(str, names)) if any(isinstance(name, str) for name in names) else None,
         tuple(
@@ -155,7 +162,7 @@ def _block(values: Any, title: str) -> _Block:
 
 
 def _plain_column(column: Any) -> NDArray[Any]:
-    """A masked cell becomes None, and a time becomes an object that is written as a file has it."""
+    """Converts a column to shape (rows,), with None for masked cells and Python objects for times."""
     if np.ma.isMaskedArray(column):
         return np.array(column.tolist(), dtype=object)
     array = np.asarray(column)
@@ -179,7 +186,7 @@ def _table(title: str, names: list[str], columns: list[NDArray[Any]], layout: Re
 
 
 def _decimal_mark(columns: list[NDArray[Any]], first: Conventions | None) -> str | None:
-    """As in a workbook, there is a decimal mark only if numbers are stored as text."""
+    """The decimal mark of the numbers that are stored as text, or None if there are none."""
     worded = [column[:_ROWS_TO_GUESS_FROM].tolist() for column in columns if column.dtype.kind in "OUT"]
     marked = [v for values in worded for v in values if isinstance(v, str) and ("," in v or "." in v)]
     return guess_decimal(filter(is_number, marked[:CELLS_AT_A_TIME]), None, first)
@@ -187,14 +194,14 @@ def _decimal_mark(columns: list[NDArray[Any]], first: Conventions | None) -> str
 
 def _cells(column: NDArray[Any], missing_told: bool, decimal: str) -> Cells:
     if column.dtype.kind in "iuf" and not np.isinf(column).any():
-        return Cells(column.astype(np.float64), np.full(len(column), NO_WORD, np.int16), ())
+        return Cells.of_numbers(column.astype(np.float64))
     builder = CellsBuilder(frozenset({""}) if missing_told else MISSING)
     builder.add([_text(value, decimal) for value in column.tolist()], decimal)
     return builder.finish()
 
 
 def _text(value: object, decimal: str = ".") -> str:
-    """None, NaN and pandas' NA and NaT are empty cells, whichever words mean missing."""
+    """A value as a cell's text. None, NaN and pandas' NA and NaT become empty cells."""
     if isinstance(value, str | bytes):
         return cell_text(value)
     if value is None or str(value) in ("nan", "<NA>", "NaT"):

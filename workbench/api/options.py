@@ -13,7 +13,7 @@ from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import Kind
 from workbench.files.tables import StrayWord
 
-Options = Mapping[str, Any]
+OptionValues = Mapping[str, Any]
 # How a message writes an option with its value.
 Spell = Callable[[str, Any], str]
 
@@ -44,7 +44,7 @@ def _item(value: object) -> str:
 
 
 def advice(remedy: Remedy | None, spell: Spell) -> str:
-    """A sentence to append, which names the options that apply the remedy."""
+    """A sentence that names the options that apply the remedy, or "" if there are none."""
     words = []
     for path, value in remedy.changes.items() if remedy else ():
         if value == Linear():
@@ -56,7 +56,7 @@ def advice(remedy: Remedy | None, spell: Spell) -> str:
 
 @contextmanager
 def advising(spell: Spell) -> Iterator[None]:
-    """Adds the options that would cure it to an error's message."""
+    """Appends to the message of any error raised inside it the options that would cure that error."""
     try:
         yield
     except StrayWord as error:

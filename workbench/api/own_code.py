@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from workbench.api.options import Options, Spell
+from workbench.api.options import OptionValues, Spell
 from workbench.core.errors import UsageError
 from workbench.core.guard import LONGEST_NAME, Code
 from workbench.core.models.linear.own import OwnModel
@@ -14,8 +14,11 @@ from workbench.core.project.library import Library
 from workbench.core.wording import listing
 
 
-def with_code(options: Options, spell: Spell) -> dict[str, Any]:
-    """`code` becomes a `Library`. Its names come before the built-in ones."""
+def with_code(options: OptionValues, spell: Spell) -> dict[str, Any]:
+    """Returns the options with the student's functions and names resolved to kinds of model and optimizer.
+
+    The `code` option becomes a `Library`, whose names come before the built-in ones.
+    """
     found = dict(options)
     if callable(method := found.get("optimizer")):
         name = getattr(getattr(method, "func", method), "__name__", "optimizer")  # It may be a partial.

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.api.applying import apply_to_setup
-from workbench.api.arrays import in_order_of_y, labelled_table, own_labels, unlabelled_table
+from workbench.api.arrays import classes_as_in_y, in_order_of_y, labelled_table, unlabelled_table
 from workbench.api.options import advising, as_keyword
 from workbench.api.own_code import with_code
-from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, Reading
+from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, SourceReader
 from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
 from workbench.api.window import open_window
 from workbench.core.arrays import Floats, Ints
@@ -43,9 +43,9 @@ class Data:
     """Labelled rows, from `read_table` or `from_arrays`."""
 
     def __init__(
-        self, source: ChosenSetup, reading: Reading, classes: NDArray[Any], order: Sequence[str]
+        self, source: ChosenSetup, reader: SourceReader, classes: NDArray[Any], order: Sequence[str]
     ) -> None:
-        self._source, self._reading, self._classes = source, reading, classes
+        self._source, self._reader, self._classes = source, reader, classes
         self._dataset = source.project.dataset
         self._order = order  # Of the columns of a matrix to predict.
 
@@ -61,7 +61,7 @@ class Data:
 
     @property
     def classes(self) -> list[Any]:
-        """In the order of probabilities. They are strings for a file, and the values of `y` for arrays."""
+        """The classes, in the order of the probabilities: strings for a file, and y's values for arrays."""
         return list(self._classes.tolist())
 
 
@@ -70,7 +70,7 @@ class Project(Data):
 
     @property
     def setups(self) -> list[str]:
-        """Their titles."""
+        """The titles of the project's setups."""
         return [setup.title for setup in self._source.project.setups]
 
 
@@ -109,18 +109,21 @@ class Fit:
         return f"<Fit: {self._fit.setup.title}, {self._fit.outcome}>"
 
     def report(self) -> dict[str, Any]:
-        """What `workbench fit --json` prints."""
+        """The report that `workbench fit --json` prints, as a dictionary."""
         return report(self._fit) | deepcopy(self._validation)
 
     def predict(self, rows: Any) -> NDArray[Any]:
-        """Each row's class; for multilabel data, a 0/1 matrix. `rows` is a matrix, a data frame or a path."""
+        """Each row's class, of shape (rows,); for multilabel data, a 0/1 matrix of shape (rows, classes).
+
+        `rows` is a matrix of shape (rows, columns), a data frame or a path.
+        """
         prediction = self._predict(rows)
         if self._fit.classifier.multilabel:
             return replace(self._fit.dataset.labels, masks=prediction.masks).membership.astype(int)
         return self._data._classes[prediction.codes]
 
     def probabilities(self, rows: Any) -> Floats:
-        """Shape (rows, classes)."""
+        """The probability of each class for each row, of shape (rows, classes)."""
         table = self._predict(rows).probabilities(len(self._data._classes))
         if table is None:
             raise WorkbenchError(
@@ -139,7 +142,7 @@ class Fit:
     def _predict(self, rows: Any) -> Prediction:
         data = self._data
         if isinstance(rows, str | os.PathLike):
-            table = data._reading.table_to_predict(rows, data._source)
+            table = data._reader.table_to_predict(rows, data._source)
         else:
             table = unlabelled_table(rows, data._order, data._dataset.conventions)
         return predict_new_rows(self._fit, data._source.rows_to_predict(table, self._fit))
@@ -150,11 +153,11 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     if projects.is_project(path):
         raise WorkbenchError(f"“{os.fspath(path)}” is a project; open it with load_project.")
     options = _checked(options, SOURCE_OPTIONS)
-    reading = Reading.of(options, as_keyword)
+    reader = SourceReader.of(options, as_keyword)
     with advising(as_keyword):
-        source = reading.open(path, options.get("test"))
+        source = reader.open(path, options.get("test"))
     dataset = source.project.dataset
-    return Data(source, reading, np.array(dataset.classes), sources_of(dataset.columns))
+    return Data(source, reader, np.array(dataset.classes), sources_of(dataset.columns))
 
 
 def from_arrays(
@@ -165,30 +168,34 @@ def from_arrays(
     test: tuple[Any, Any] | None = None,
     **options: Any,
 ) -> Data:
-    """A matrix or data frame, and each row's class or a 0/1 matrix of labels. `test` is another (X, y)."""
+    """Make data from a matrix or data frame X, of shape (rows, columns), and its labels y.
+
+    y has each row's class, of shape (rows,), or is a 0/1 matrix of shape (rows, labels). `test` is
+    another (X, y).
+    """
     for_files = {*LAYOUT_OPTIONS, "label", "test", "test_labels_from"} - {"missing", "decimal"}
     options = _checked(options, [name for name in SOURCE_OPTIONS if name not in for_files])
-    reading = Reading.of(options if test is None else options | {"test": test}, as_keyword)
-    table = labelled_table(X, y, reading.layout, columns)
+    reader = SourceReader.of(options if test is None else options | {"test": test}, as_keyword)
+    table = labelled_table(X, y, reader.layout, columns)
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
         raise WorkbenchError("test must be a pair, (X, y).")
-    second = None if test is None else labelled_table(test[0], test[1], reading.layout, like=table)
+    second = None if test is None else labelled_table(test[0], test[1], reader.layout, like=table)
     features = table.column_names[: -len(table.declared.label)]
     with advising(as_keyword):
-        source = reading.source(table, second)
+        source = reader.source(table, second)
     dataset = in_order_of_y(source.project.dataset, table)
     source = replace(source, project=replace(source.project, dataset=dataset))
     order = [name for name in features if name != dataset.counted_by]
-    return Data(source, reading, own_labels(dataset.labels, [y] if test is None else [y, test[1]]), order)
+    return Data(source, reader, classes_as_in_y(dataset.labels, [y] if test is None else [y, test[1]]), order)
 
 
 def load_project(path: str | os.PathLike[str]) -> Project:
     """Open a saved project, whatever its name ends in."""
     saved, view = projects.load_project(path)
     dataset = saved.dataset
-    reading = Reading.of({}, as_keyword)
+    reader = SourceReader.of({}, as_keyword)
     return Project(
-        ChosenSetup(saved, view=view), reading, np.array(dataset.classes), sources_of(dataset.columns)
+        ChosenSetup(saved, view=view), reader, np.array(dataset.classes), sources_of(dataset.columns)
     )
 
 
@@ -231,7 +238,7 @@ def _scene(source: Data | Fit | None, setup: Which, projection: str | None) -> t
 def _arranged(
     data: Data | None, setup: Which, options: Mapping[str, Any]
 ) -> tuple[ChosenSetup, dict[str, Any]]:
-    """The data with the setup in place and chosen, and all the keywords that went into it."""
+    """The data with the setup in place and chosen, and all the keywords that went into that setup."""
     source, given = _expect(data, Data)._source, _checked(options, _SETUP_KEYWORDS)
     if isinstance(data, Project) and isinstance(setup, str | int):
         source = source.choosing(str(setup))
@@ -248,7 +255,7 @@ def _expect(value: object, kind: type[T]) -> T:
 
 
 def _checked(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    """Keywords in the form that flags are parsed to. None leaves one at its default."""
+    """Validates keywords, and converts them to the form that flags are parsed to. Drops any that is None."""
     checked = {}
     for name, value in options.items():
         if name not in known:

@@ -1,4 +1,4 @@
-"""From a source and the options that say how to read it, to a project."""
+"""Turns a source, and the options that say how to read it, into a project."""
 
 import os
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
-from workbench.api.options import SPLIT_OPTIONS, Options, Spell
+from workbench.api.options import SPLIT_OPTIONS, OptionValues, Spell
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import UsageError, WorkbenchError
@@ -31,8 +31,8 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What the user said about a source, checked before any file is opened."""
+class SourceReader:
+    """The user's options for reading and splitting a source, checked before any file is opened."""
 
     layout: ReadOptions
     choices: Choices
@@ -40,7 +40,7 @@ class Reading:
     test_labels_from: str | None = None
 
     @classmethod
-    def of(cls, options: Options, spell: Spell) -> Self:
+    def of(cls, options: OptionValues, spell: Spell) -> Self:
         told = {name: options[name] for name in LAYOUT_OPTIONS if name in options}
         if "separator" in told:
             told["separator"] = _SEPARATORS.get(told["separator"], told["separator"])
@@ -102,7 +102,7 @@ class ChosenSetup:
         return self.project.setup(self.view.setup)
 
     def choosing(self, word: str) -> Self:
-        """The setup of this title, in any case, or else of this number from 1."""
+        """Chooses the setup that has this title, ignoring case, or else this number from 1."""
         setups = self.project.setups
         found = (
             [setup for setup in setups if setup.title == word]
@@ -116,11 +116,11 @@ class ChosenSetup:
         return self._changed(self.project, replace(self.view, setup=found[0].id))
 
     def with_setup(self, setup: Setup) -> Self:
-        """In place of the chosen one."""
+        """Returns a copy in which this setup replaces the chosen one."""
         return self._changed(self.project.with_setup(replace(setup, id=self.setup.id)), self.view)
 
-    def with_options(self, options: Options, spell: Spell) -> Self:
-        """Options of features, model and optimizer, on top of the chosen setup."""
+    def with_options(self, options: OptionValues, spell: Spell) -> Self:
+        """Applies the options of features, model and optimizer on top of the chosen setup."""
         project = options["code"].bind(self.project) if "code" in options else self.project
         setup = project.setup(self.view.setup)
         if options.keys() & SETUP_OPTIONS:
@@ -137,7 +137,7 @@ class ChosenSetup:
         return replace(self, project=project).with_setup(setup)
 
     def using(self, words: Sequence[str]) -> Self:
-        """Other columns for the chosen setup. The plot leaves any that it no longer uses."""
+        """Gives the chosen setup these columns, and moves the plot off any column that it no longer uses."""
         names = self.columns(words)
         source = self.with_setup(changed(self.setup, {"features.columns": names}))
         if set(self._axes.names) <= set(names):
@@ -149,20 +149,24 @@ class ChosenSetup:
         return self._changed(self.project, replace(self.view, **changes))
 
     def columns(self, words: Sequence[str]) -> tuple[str, ...]:
-        """By name, or else by number: in the table, or without one in the project."""
+        """The names of the columns that are given by name or by number from 1.
+
+        Numbers count the table's columns, or the project's if there is no table.
+        """
         dataset = self.project.dataset
         heading = Table(dataset.name, dataset.column_names, (), dataset.ids, ReadOptions())
         table = heading if self.table is None else self.table
         picked = named_words(table, words, dataset.columns)
         return tuple(dict.fromkeys(word if word in picked else table.resolve([word])[0] for word in words))
 
-    def fit(self, options: Options, spell: Spell) -> Fit:
-        """A setup that no option touches fits as in the window, where an unused setting is no error."""
+    def fit(self, options: OptionValues, spell: Spell) -> Fit:
+        """Fits the chosen setup. An unused setting is an error only if the options change the setup."""
         if options.keys() & SETUP_OPTIONS:
             return fit_strictly(self.project.dataset, self.setup, options, spell)
         return fit(self.project.dataset, self.setup)
 
     def rows_to_predict(self, table: Table, fit: Fit) -> Floats:
+        """The table's values, of shape (rows, the dataset's columns), with NaN in the unused columns."""
         used = [fit.dataset.columns[index].name for index in fit.training.used]
         return tables.rows_to_predict(table, fit.dataset, used, self.table, may_lack=fit.setup.features.fill)
 
@@ -171,7 +175,7 @@ class ChosenSetup:
         return Axes.of(self.project.dataset, self.view, self.setup.features)
 
     def _changed(self, project: Project, view: View) -> Self:
-        """A saved zoom means nothing on other axes, or among other weights."""
+        """Returns a copy with this project and view, less any zoom whose axes or weights have changed."""
         new = replace(self, project=project, view=view)
         if new._axes != self._axes:
             view = replace(view, window=None, equal_aspect=None)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api.options import Options, Spell
+from workbench.api.options import OptionValues, Spell
 from workbench.api.sources import ChosenSetup
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.evaluation.report import Report
@@ -17,8 +17,8 @@ from workbench.core.validation.studies import folds_of, ranges_of, study_report
 VALIDATION_OPTIONS = ("folds", "fold_seed", "sweep", "learning_curve", "compare")
 
 
-def with_validation(source: ChosenSetup, options: Options, spell: Spell) -> ChosenSetup:
-    """With the folds and the swept settings in its project and view, where they are saved and drawn."""
+def with_validation(source: ChosenSetup, options: OptionValues, spell: Spell) -> ChosenSetup:
+    """Puts the options' folds and swept settings into the project and view, to be saved and drawn."""
     validation = source.project.validation
     for name, field in ("folds", "folds"), ("fold_seed", "seed"):
         if name in options:
@@ -39,7 +39,7 @@ def with_validation(source: ChosenSetup, options: Options, spell: Spell) -> Chos
 
 
 def _swept(given: Any) -> tuple[Swept, ...]:
-    """From "l2=0.1,1", "l2", ("l2", [0.1, 1]) or {"l2": [0.1, 1]}, or two of a kind."""
+    """Parses one or two swept settings, each like "l2=0.1,1", "l2", ("l2", [0.1, 1]) or {"l2": [0.1, 1]}."""
     parts: list[Any]
     match given:
         case Mapping():
@@ -68,8 +68,8 @@ def _swept(given: Any) -> tuple[Swept, ...]:
     return tuple(found)
 
 
-def validation_report(source: ChosenSetup, options: Options) -> Report:
-    """The keys that the options ask for."""
+def validation_report(source: ChosenSetup, options: OptionValues) -> Report:
+    """The report's entries for each validation study that the options ask for."""
     wanted = {
         "cv": ("folds", options.keys() & {"folds", "fold_seed", "sweep"}),
         "sweep" if len(source.view.swept) < 2 else "sweep_map": ("sweep", "sweep" in options),

@@ -24,7 +24,10 @@ def has_display() -> bool:
 
 @contextmanager
 def _plain_imports() -> Iterator[None]:
-    """PySide reads the source of each module imported after it, for its unused `__feature__` switches."""
+    """Suspends PySide's import hook, which slows the start.
+
+    PySide reads the source of each module imported after it, for its unused `__feature__` switches.
+    """
     plain = builtins.__import__
     import_module("PySide6.QtCore")
     hooked, builtins.__import__ = builtins.__import__, plain

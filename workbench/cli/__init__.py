@@ -1,4 +1,4 @@
-"""The commands."""
+"""The commands of the `workbench` program."""
 
 from workbench.cli.dispatch import main
 

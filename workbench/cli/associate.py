@@ -1,4 +1,4 @@
-"""`workbench associate`."""
+"""`workbench associate` makes Windows open project files with this copy of the program."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`workbench export`. Only pictures load Qt."""
+"""`workbench export` fits, and writes a picture, a table or a script. Only pictures load Qt."""
 
 import argparse
 import os
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args, get_type_hints
 
-from workbench.api.options import Options, advising, as_flag
+from workbench.api.options import OptionValues, advising, as_flag
 from workbench.api.own_code import with_code
-from workbench.api.sources import ChosenSetup, Reading
+from workbench.api.sources import ChosenSetup, SourceReader
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
@@ -77,10 +77,10 @@ def run(words: Sequence[str]) -> int:
     _check_usage(options, out, ending)
     _check_axes(options, must_project=must_project)
     options = with_code(options, as_flag)
-    reading = Reading.of(options, as_flag)
+    reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
-        source = _framed(open_source(options, reading), options, ending)
-        fit, text = fit_and_describe(source, options, reading)
+        source = _framed(open_source(options, reader), options, ending)
+        fit, text = fit_and_describe(source, options, reader)
         source = _projected(source, fit, options, must_project=must_project)
         written = _write(source, fit, out, ending, options)
     save_if_asked(source, options)
@@ -186,7 +186,7 @@ def _layers(text: str) -> list[str]:
     return names
 
 
-def _check_usage(options: Options, out: Path, ending: str) -> None:
+def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
     if ending not in _ENDINGS:
         raise UsageError(f"“{out}” must end in one of {', '.join(_ENDINGS)}, which says what to write.")
     for name, endings in _ENDINGS_OF.items():
@@ -218,7 +218,7 @@ def _check_usage(options: Options, out: Path, ending: str) -> None:
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 
 
-def _check_axes(options: Options, *, must_project: bool) -> None:
+def _check_axes(options: OptionValues, *, must_project: bool) -> None:
     kind = options.get("projection")
     if "show" in options and (must_project or kind not in (None, "columns")):
         raise UsageError("--show puts columns on the axes, so it does not apply to a projection.")
@@ -226,8 +226,8 @@ def _check_axes(options: Options, *, must_project: bool) -> None:
         raise UsageError("--projection columns does not apply to --plot projection.")
 
 
-def _projected(source: ChosenSetup, fit: Fit, options: Options, *, must_project: bool) -> ChosenSetup:
-    """A projection that was asked for is drawn or refused. The window would fall back on columns."""
+def _projected(source: ChosenSetup, fit: Fit, options: OptionValues, *, must_project: bool) -> ChosenSetup:
+    """Settles which projection is drawn, and refuses one that was asked for but does not suit the fit."""
     kind = source.view.projection
     if must_project and kind in ("auto", "columns"):
         kind = "principal" if objection("score", fit) else "score"
@@ -244,7 +244,7 @@ def _is_same_file(out: Path, other: str) -> bool:
         return False
 
 
-def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
+def _framed(source: ChosenSetup, options: OptionValues, ending: str) -> ChosenSetup:
     dataset = source.project.dataset
     if "show" in options:
         shown, axes = source.columns(options["show"]), min(2, len(dataset.columns))
@@ -267,7 +267,7 @@ def _framed(source: ChosenSetup, options: Options, ending: str) -> ChosenSetup:
     return source.looking(**changes)
 
 
-def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Options) -> list[Path]:
+def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: OptionValues) -> list[Path]:
     if ending == ".py":
         return write_script(fit, out)
     if "path" in options:
@@ -285,8 +285,11 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
     return [out]
 
 
-def _moment(fit: Fit, source: ChosenSetup, options: Options, ending: str) -> str:
-    """The step really written, as the summary is about the last, and a long path does not keep every one."""
+def _moment(fit: Fit, source: ChosenSetup, options: OptionValues, ending: str) -> str:
+    """The words “, at step k of n” for the step that was really written, or "" if there is none.
+
+    The summary is about the last step, and a long run does not record every step.
+    """
     step = source.view.step if ending in _STILLS else options.get("step")
     if step is None or fit.timeline is None:
         return ""

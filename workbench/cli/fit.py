@@ -1,11 +1,11 @@
-"""`workbench fit`, and the parts of it that `export` shares."""
+"""`workbench fit` fits a classifier and describes it. `workbench export` shares parts of this."""
 
 import json
 from collections.abc import Sequence
 
-from workbench.api.options import Options, advising, as_flag
+from workbench.api.options import OptionValues, advising, as_flag
 from workbench.api.own_code import with_code
-from workbench.api.sources import ChosenSetup, Reading
+from workbench.api.sources import ChosenSetup, SourceReader
 from workbench.api.validating import validation_report
 from workbench.cli.flags import parser_with_flags
 from workbench.cli.opening import open_source
@@ -22,24 +22,24 @@ def run(words: Sequence[str]) -> int:
         "Fit a classifier to a table, a project or a lesson's step.",
     )
     options = with_code(parser.read(words), as_flag)
-    reading = Reading.of(options, as_flag)
+    reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
-        source = open_source(options, reading)
-        _, text = fit_and_describe(source, options, reading)
+        source = open_source(options, reader)
+        _, text = fit_and_describe(source, options, reader)
     save_if_asked(source, options)
     print(text)
     return 0
 
 
-def fit_and_describe(source: ChosenSetup, options: Options, reading: Reading) -> tuple[Fit, str]:
-    """The fit, and its summary or report."""
-    new = reading.table_to_predict(options["predict"], source) if "predict" in options else None
+def fit_and_describe(source: ChosenSetup, options: OptionValues, reader: SourceReader) -> tuple[Fit, str]:
+    """Fits the chosen setup, and returns the fit with its summary or JSON report."""
+    new = reader.table_to_predict(options["predict"], source) if "predict" in options else None
     fit = source.fit(options, as_flag)
     result = report(fit, None if new is None else source.rows_to_predict(new, fit))
     result |= validation_report(source, options)
     return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
 
 
-def save_if_asked(source: ChosenSetup, options: Options) -> None:
+def save_if_asked(source: ChosenSetup, options: OptionValues) -> None:
     if "save" in options:
         save_project(options["save"], source.project, source.view)

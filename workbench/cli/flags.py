@@ -17,7 +17,10 @@ _GROUPS = {"": "model", "model.optimizer": "optimizer", "features.basis": "featu
 
 
 def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
-    """Only flags that are given reach the result, so that they can apply on top of a setup."""
+    """Makes a parser of the flags that `fit` and `export` share.
+
+    Only flags that are given reach its result, so that they can apply on top of a setup.
+    """
     parser = Parser(
         prog=prog,
         usage=usage,
@@ -157,7 +160,7 @@ def _project_file(text: str) -> str:
 
 
 def names_in(text: str) -> list[str]:
-    """As a row of CSV, so that a name with a comma can be quoted."""
+    """Splits a list of names as a row of CSV, so that a name with a comma can be quoted."""
     row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     if not (names := [name.strip() for name in row if name.strip()]):
         raise argparse.ArgumentTypeError("the list is empty")

@@ -1,4 +1,4 @@
-"""`workbench self-test`."""
+"""`workbench self-test` checks an installation by driving the real window."""
 
 import os
 import tempfile

@@ -18,7 +18,7 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See `{self.prog} --help`.")
 
     def read(self, words: Sequence[str]) -> dict[str, Any]:
-        """Unlike argparse alone, this takes the -1,2,3 of `--start -1,2,3` for a value."""
+        """Parses the words. Unlike argparse alone, this takes `--start -1,2,3` as a flag and its value."""
         takes_value = {
             flag for action in self._actions if action.nargs is None for flag in action.option_strings
         }

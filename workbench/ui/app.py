@@ -20,13 +20,13 @@ from workbench.ui.application.process import Application, collect_garbage, prepa
 from workbench.ui.window.main_window import MainWindow
 
 # A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
-Content = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
+WindowContent = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
 
 windows: list[MainWindow] = []
 _LAUNCH_LASTS = 5_000  # Milliseconds.
 
 
-def _window_on(content: Content) -> MainWindow:
+def _window_on(content: WindowContent) -> MainWindow:
     if content is None:
         window = MainWindow(opening_project(), View(step=0))
         window.workspace.playback.play()
@@ -48,7 +48,7 @@ def _window_on(content: Content) -> MainWindow:
     return window
 
 
-def open_window(content: Content = None) -> MainWindow:
+def open_window(content: WindowContent = None) -> MainWindow:
     with nullcontext() if windows else appearance().unstyled():
         windows.append(window := _window_on(content))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -99,9 +99,10 @@ def _open_in_front(path: Path) -> None:
 
 @contextmanager
 def _taking_opened_files(app: QApplication) -> Iterator[None]:
-    """At launch macOS also sends each path on Python's command line, the script's own among them.
+    """Opens the files that macOS sends as events, except its echoes of the command line.
 
-    Qt drops those among its own arguments. It is not given them, as it would take some for its options.
+    At launch macOS also sends each path on Python's command line, the script's own among them. Qt drops
+    those among its own arguments, but it is not given them, as it would take some for its options.
     """
     echoes = {os.path.realpath(word) for word in (*sys.orig_argv, *sys.argv)}
     QTimer.singleShot(_LAUNCH_LASTS, lambda: echoes.clear())
@@ -118,7 +119,7 @@ def _taking_opened_files(app: QApplication) -> Iterator[None]:
             QObject.disconnect(link)
 
 
-def run(content: Content = None, code: str | None = None) -> int:
+def run(content: WindowContent = None, code: str | None = None) -> int:
     app = prepare()
     with responsive(), reported(_tell):
         window = open_window(content)

@@ -1,4 +1,4 @@
-"""A fit as a Python script that needs nothing of the workbench."""
+"""Writes a fit as a Python script that needs nothing of the workbench."""
 
 from workbench.files.scripts.writing import write_script
 

@@ -22,7 +22,7 @@ class ScriptData:
 
     @cached_property
     def classes(self) -> Ints:
-        """Those without training rows come last, so that class k is the model's k-th."""
+        """The class codes, of shape (classes,), in the model's order and then those without training rows."""
         everyone = np.arange(len(self.training.dataset.classes))
         return np.concatenate([self.training.classes, np.setdiff1d(everyone, self.training.classes)])
 
@@ -42,6 +42,7 @@ class ScriptData:
         return [" ".join(name.split()) for name in ([*names, "held out"] if self.has_split else names)]
 
     def table(self, rows: slice) -> Floats:
+        """These rows of the data, of shape (rows, headings)."""
         dataset, labels = self.training.dataset, self.training.dataset.labels
         values = dataset.values[rows][:, self.training.used]
         columns = [
@@ -54,7 +55,7 @@ class ScriptData:
 
     @cached_property
     def inline(self) -> str | None:
-        """The table as a literal, if it is small."""
+        """Python source that defines the table as `data`, or None if the table is too large for a script."""
         if len(self.training.dataset) * len(self.headings) * len("0, ") > _MOST_INLINE:
             return None
         if not len(self.training.dataset):

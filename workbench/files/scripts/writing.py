@@ -20,7 +20,7 @@ _PACKAGES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
 
 
 def write_script(fit: Fit, path: str | os.PathLike[str]) -> list[Path]:
-    """Returns the script's path and, if the data is too large to go in it, that of the data."""
+    """Writes the fit as a script, and returns its path, then that of its data if that is a separate file."""
     script, fit = Path(path), check(fit)
     if script.suffix == ".py" and (script.stem in _PACKAGES or script.stem in sys.stdlib_module_names):
         raise WorkbenchError(
@@ -37,7 +37,7 @@ def write_script(fit: Fit, path: str | os.PathLike[str]) -> list[Path]:
 
 
 def _place_for(data: ScriptData, script: Path) -> tuple[Path, bool]:
-    """The first name that is free or holds this very data, and whether it does."""
+    """The first path for the data that is free or already holds it, and True if it holds it."""
     names = (f"{script.stem}-data{f'-{copy}' if copy > 1 else ''}.csv" for copy in count(1))
     folder = script.parent
     place = next(p for name in names if not os.path.lexists(p := folder / name) or _holds(p, data))

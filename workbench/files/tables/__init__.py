@@ -1,4 +1,4 @@
-"""Tables in. A format's reader makes a `Table`; `plan` and `to_dataset` say what it means."""
+"""Reads tables. A format's reader makes a `Table`; `plan` and `to_dataset` say what it means."""
 
 from workbench.files.tables.converting import to_dataset
 from workbench.files.tables.decoding import StrayWord

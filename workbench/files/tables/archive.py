@@ -21,7 +21,10 @@ _COLUMN = re.compile(r"[A-Za-z]{1,7}")
 
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
-    """zipfile, expat and calamine have many errors for a bad file, and a Rust panic is no Exception."""
+    """Reports any failure inside it as a damaged workbook.
+
+    zipfile, expat and calamine have many errors for a bad file, and a Rust panic is no Exception.
+    """
     try:
         yield
     except (WorkbenchError, Cancelled, KeyboardInterrupt, SystemExit, MemoryError):
@@ -39,7 +42,7 @@ class Extent:
     errors: Sequence[tuple[range, range]] = ()  # Rows and columns, from 0, of error cells that store a value.
 
 
-class Archive:
+class XlsxArchive:
     def __init__(self, raw: bytes, name: str) -> None:
         self._name = name
         self._package = Package(raw, name)
@@ -47,10 +50,10 @@ class Archive:
         self.readable = self._package.in_usual_layout()
 
     def measure(self, sheet: str, progress: float) -> Extent:
-        """Refuses a sheet past the limits. The size that it declares is often wrong, and is ignored."""
-        ruler = _Ruler(self._name, self._text_lengths, self._package.unpacked_size)
-        self._package.walk(self._package.sheets[sheet], ruler.start, ruler.text, progress)
-        return Extent(ruler.rows, ruler.uncalculated)
+        """Measures a sheet from its cells, and refuses one past the limits. Its stated size is ignored."""
+        measurer = _SheetMeasurer(self._name, self._text_lengths, self._package.unpacked_size)
+        self._package.walk(self._package.sheets[sheet], measurer.start, measurer.text, progress)
+        return Extent(measurer.rows, measurer.uncalculated)
 
     def _shared_text_lengths(self) -> list[int]:
         lengths = [0]  # Of what stands before the first entry.
@@ -71,7 +74,7 @@ class Archive:
         return lengths[1:]
 
 
-class _Ruler:
+class _SheetMeasurer:
     """Follows a sheet's XML, and stops at the first value that takes it past a limit."""
 
     def __init__(self, name: str, text_lengths: list[int], unpacked: int) -> None:

@@ -27,7 +27,7 @@ NO_WORD = -1
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Each cell is a number, a word, or missing."""
+    """The cells of one column, each a number, a word or missing. `numbers` and `codes` have shape (rows,)."""
 
     numbers: Floats  # NaN where there is none.
     codes: NDArray[np.int16]  # Indices into `words`, or NO_WORD.
@@ -35,6 +35,11 @@ class Cells:
     unkept: tuple[str, ...] = ()  # The cells past MAX_WORDS, as runs of lines, for `texts`.
     missing_told: bool = False  # The user said what is missing, so no word is taken for that.
     written: "Cells | None" = None  # All as words, where a column of few values has numbers such as “1.10”.
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> "Cells":
+        """Makes a column without words from numbers of shape (rows,)."""
+        return cls(numbers, np.full(len(numbers), NO_WORD, np.int16), ())
 
     @property
     def overflowed(self) -> bool:
@@ -46,6 +51,7 @@ class Cells:
 
     @cached_property
     def distinct_numbers(self) -> Floats:
+        """The column's different numbers, sorted, in an array of shape (distinct numbers,)."""
         ordered = np.sort(self.numbers[~np.isnan(self.numbers)])  # Unlike np.unique, this frees the GIL.
         return frozen(np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]]))
 
@@ -55,6 +61,7 @@ class Cells:
 
     @cached_property
     def word_counts(self) -> Ints:
+        """How often each word occurs, in an array of shape (words,)."""
         return frozen(np.bincount(self.codes[self.codes != NO_WORD], minlength=len(self.words)))
 
     @property
@@ -80,19 +87,20 @@ class Cells:
         return {word: times for word, times in pairs if self.missing_told or not is_missing_number(word)}
 
     def stray_rows(self) -> Bools:
+        """A mask of shape (rows,) of the cells that hold one of the `stray_words`."""
         return np.array([*(word in self.stray_words for word in self.words), False])[self.codes]
 
     def without(self, missing: Iterable[str], decimal: str = ".") -> "Cells":
-        """With these words and numbers as the missing values."""
+        """Returns a copy in which these words and numbers are missing values."""
         words = {tidy(word) for word in missing}
         read = [(parse_number(word, decimal), parse_number(word, ".")) for word in words]
-        codes = [plain if own is None else own for own, plain in read]
+        codes = [plain if local is None else local for local, plain in read]
         gone = np.isin(self.numbers, [code for code in codes if code is not None])
         cells = self.with_numbers(dict.fromkeys(words, math.nan))
         return replace(cells, numbers=frozen(np.where(gone, np.nan, cells.numbers)), missing_told=True)
 
     def with_numbers(self, meanings: Mapping[str, float]) -> "Cells":
-        """With numbers in place of these words."""
+        """Returns a copy in which each word of `meanings` is replaced by its number."""
         kept = {word: code for code, word in enumerate(w for w in self.words if w not in meanings)}
         values = np.array([*(meanings.get(word, math.nan) for word in self.words), math.nan])
         codes = np.array([*(kept.get(word, NO_WORD) for word in self.words), NO_WORD], np.int16)
@@ -100,7 +108,7 @@ class Cells:
         return replace(self, numbers=frozen(numbers), codes=frozen(codes[self.codes]), words=tuple(kept))
 
     def as_words(self) -> "Cells":
-        """With each number as the word that it was written as, if that is known."""
+        """Returns a copy in which each number is the word that it was written as, if that is known."""
         if self.written is None:
             return self
         present = (self.codes != NO_WORD) | ~np.isnan(self.numbers)
@@ -110,7 +118,7 @@ class Cells:
         return Cells(np.full(len(codes), np.nan), codes, words, missing_told=self.missing_told)
 
     def repeated(self, counts: Ints) -> "Cells":
-        """Each row as often as it counts. Not for free text."""
+        """Returns a copy with each row repeated by its count, of shape (rows,). Free text is not kept."""
         written = self.written and replace(self.written, codes=self.written.codes.repeat(counts))
         numbers, codes = self.numbers.repeat(counts), self.codes.repeat(counts)
         return replace(self, numbers=numbers, codes=codes, unkept=(), written=written)
@@ -122,7 +130,7 @@ class Cells:
         return "" if math.isnan(value) else spell_number(value)
 
     def texts(self) -> Iterator[str]:
-        """Every cell in full, however many different ones there are."""
+        """Yields the full text of every cell, including the words past MAX_WORDS."""
         unkept = (line for run in self.unkept for line in run.split("\n"))
         for row in range(len(self.codes)):
             text = self.text(row)
@@ -203,7 +211,7 @@ class CellsBuilder:
 
 
 def _plain_numbers(cells: Sequence[str], decimal: str, missing: frozenset[str]) -> Floats | None:
-    """The quick way, for cells that are all plain numbers or missing."""
+    """Quickly parses cells that are all plain numbers or missing, to shape (rows,). Else returns None."""
     joined = "".join(cells)
     if "_" in joined or has_thousands_mark(joined, decimal):
         return None

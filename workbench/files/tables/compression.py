@@ -21,7 +21,7 @@ _MOST_LAYERS = 2  # A web server may compress a file that is compressed already.
 
 
 def unpacked(raw: bytes, name: str) -> bytes:
-    """A compressed file gives its contents, and any other file stays as it is."""
+    """The contents of a compressed file, or the same bytes if they are not compressed."""
     try:
         for _ in range(_MOST_LAYERS):
             if (stream := _opened(raw, name)) is None:

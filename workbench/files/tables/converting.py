@@ -1,4 +1,4 @@
-"""The one place where a table becomes a dataset."""
+"""Converts a table to a dataset."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
 from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, flags, places_in, refuse_strays
-from workbench.files.tables.kinds import Kind, holds_numbers
+from workbench.files.tables.kinds import ColumnKind, holds_numbers
 from workbench.files.tables.labelling import rival_labels
 from workbench.files.tables.planning import GUESS, NOT_CHOSEN, Choices, Role, plan
 from workbench.files.tables.spelling import quoted
@@ -68,7 +68,7 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
             notes.append(f"“{label[0]}” is taken as the label.")
     left_out = [f"“{c.name}” ({c.reason})" for c in planned.columns if c.reason not in ("", NOT_CHOSEN)]
     if left_out:
-        advice = words_advice([c.name for c in planned.columns if c.reason == Kind.FREE_TEXT])
+        advice = words_advice([c.name for c in planned.columns if c.reason == ColumnKind.FREE_TEXT])
         notes.append(f"Left out: {listing(left_out, 20)}.{advice}")
     if counted_by is not None and counts is not None:
         notes.append(counts_note(counted_by, counts))
@@ -79,7 +79,10 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
 
 
 def _picked_words(table: Table, choices: Choices) -> dict[str, Column]:
-    """The features may name single words, as the remedy for a word that is in every row does."""
+    """The word columns that the chosen features name, by name.
+
+    The features may name single words, as the remedy for a word that is in every row does.
+    """
     names = [str(name) for name in choices.features or ()]
     if not choices.words or all(map(table.find, names)):
         return {}
@@ -122,8 +125,8 @@ def _kept(classes: Sequence[str], wanted: Sequence[str] | None) -> Sequence[str]
     return list(dict.fromkeys(classes[place] for place in places))
 
 
-class _Sieve:
-    """The rows that are still in, and why the others are not."""
+class _RowFilter:
+    """Tracks which rows are kept, and counts the others by the reason for skipping them."""
 
     def __init__(self, table: Table, skip_stray: bool) -> None:
         self._table, self._skip_stray = table, skip_stray
@@ -151,45 +154,45 @@ def read_rows(
     coded: bool,
     spelled: Collection[str] = (),
 ) -> Dataset:
-    """The table's rows, with its classes and levels following those that `labels` and `features` have.
+    """Makes a dataset of the table's rows, whose classes and levels extend those of `labels` and `features`.
 
     `features` is keyed by the table's names. `coded` says that a word in the label column is a stray.
     No spellings are merged in the columns that are `spelled`.
     """
-    sieve = _Sieve(table, choices.skip_stray)
+    row_filter = _RowFilter(table, choices.skip_stray)
     notes = []
     found = None
     masks = np.zeros(table.row_count, np.uint64)
     if labels.multilabel:
         for bit, name in zip(masks_of(range(len(label))), label, strict=True):
             ticked = flags(table, name)
-            sieve.drop(np.isnan(ticked), "with no label")
+            row_filter.drop(np.isnan(ticked), "with no label")
             masks[ticked == 1] |= bit
     else:
         found = categories(table, label[0], coded=coded, exact=label[0] in spelled, known=labels.classes)
         notes += found.notes(label[0])
-        sieve.drop(found.codes < 0, "with no label")
+        row_filter.drop(found.codes < 0, "with no label")
         if choices.classes is not None:
             names = labels.classes or found.names  # Those of the first table, which is what was chosen from.
             wanted = set(places_in(names, choices.classes)) - {-1}
             places = places_in(names, found.names, exact=found.exact)
             others = [code for code, place in enumerate(places) if place not in wanted]
-            sieve.drop(np.isin(found.codes, others), "of other classes")
+            row_filter.drop(np.isin(found.codes, others), "of other classes")
         elif coded:
-            sieve.drop_strays(label[0])
+            row_filter.drop_strays(label[0])
     for name, column in features.items():
         checkpoint()
         if not column.categorical and table.column(name).stray_words:
-            sieve.drop_strays(name)
-    skipped = [(rows, reason) for reason, rows in sieve.skipped.items()]
-    if not sieve.kept.any():
+            row_filter.drop_strays(name)
+    skipped = [(rows, reason) for reason, rows in row_filter.skipped.items()]
+    if not row_filter.kept.any():
         reasons = listing(f"{rows:,} {reason}" for rows, reason in skipped) or "it has only a header"
         raise WorkbenchError(f"“{table.name}” has no usable rows: {reasons}.")
 
     if found is None:
-        labels = replace(labels, masks=masks[sieve.kept])
+        labels = replace(labels, masks=masks[row_filter.kept])
     else:
-        classes, codes = found.recoded(labels.classes, sieve.kept)
+        classes, codes = found.recoded(labels.classes, row_filter.kept)
         if len(classes) > MAX_CLASSES:
             raise WorkbenchError(
                 f"With “{table.name}” there are {len(classes)} classes; the limit is {MAX_CLASSES}."
@@ -200,11 +203,11 @@ def read_rows(
     for index, (name, column) in enumerate(features.items()):
         checkpoint()
         if column.levels is None:
-            values[:, index] = table.column(name).numbers[sieve.kept]
+            values[:, index] = table.column(name).numbers[row_filter.kept]
             columns.append(column)
         else:
             found = categories(table, name, exact=name in spelled, known=column.levels)
-            levels, codes = found.recoded(column.levels, sieve.kept)
+            levels, codes = found.recoded(column.levels, row_filter.kept)
             values[:, index] = np.where(codes < 0, np.nan, codes)
             columns.append(replace(column, levels=levels))
             notes += found.notes(name)

@@ -1,4 +1,4 @@
-"""A column that says how many rows each row stands for."""
+"""Handles a column that says how many rows each row stands for."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -27,13 +27,14 @@ def counts_problem(table: Table, name: str) -> str:
 
 
 def counts_in(table: Table, name: str) -> Ints:
+    """Each row's count, of shape (rows,). Raises an error if the column cannot be counts."""
     if problem := counts_problem(table, name):
         raise WorkbenchError(problem)
     return table.column(name).numbers.astype(np.intp)
 
 
 def repeated(table: Table, counts: Ints, wanted: Collection[str]) -> Table:
-    """The wanted columns, with each row as often as it counts."""
+    """A table of the wanted columns, with each row repeated by its count, of shape (rows,)."""
     names = tuple(name for name in table.column_names if name in wanted)
     check_shape(table.name, int(counts.sum()), len(names))
     cells = tuple(table.column(name).repeated(counts) for name in names)

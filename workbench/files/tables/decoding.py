@@ -1,4 +1,4 @@
-"""A column's cells as numbers, categories or yes and no."""
+"""Interprets a column's cells as numbers, categories or yes and no."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,18 +32,18 @@ def refuse_strays(table: Table, name: str, among: Bools) -> None:
 
 
 def identity(name: str) -> str:
-    """What all spellings of one class or level share."""
+    """A key that is the same for all spellings of one class or level."""
     value = parse_number(name, ".")
     return key_of(name) if value is None else spell_number(value)
 
 
 def have_twins(names: Sequence[str]) -> bool:
-    """Whether some differ only in spelling."""
+    """True if any two of the names differ only in spelling."""
     return len(set(map(identity, names))) < len(set(names))
 
 
 def places_in(known: Sequence[str], names: Sequence[str], *, exact: bool = False) -> list[int]:
-    """Where each name stands among those known, or -1. True, yes and 1 are one where all known are such."""
+    """The index of each name among the known ones, or -1. True, yes and 1 match if all known are such."""
     written = {name: place for place, name in enumerate(known)}
     alike: dict[str | float, list[int]] = {}
     keys = list(map(identity, known))
@@ -71,7 +71,10 @@ class Categories:
     exact: bool = False  # Each spelling stands for itself.
 
     def recoded(self, known: Sequence[str], rows: Bools) -> tuple[tuple[str, ...], Ints]:
-        """The codes of these rows in `known`, which the other names in use then follow, sorted."""
+        """The `known` names followed by the new ones in sorted order, and the chosen rows' codes among them.
+
+        `rows` is a mask of shape (rows,). The codes have shape (chosen rows,), with -1 for a missing value.
+        """
         codes = self.codes[rows]
         places = dict(zip(self.names, places_in(known, self.names, exact=self.exact), strict=True))
         in_use = np.flatnonzero(np.bincount(codes + 1)[1:])
@@ -90,8 +93,9 @@ class Categories:
 def categories(
     table: Table, name: str, *, coded: bool = False, exact: bool = False, known: Sequence[str] = ()
 ) -> Categories:
-    """With `coded`, the column is one of numbers, so words such as “none” and “-” are missing values.
+    """Reads a column as categories.
 
+    With `coded`, the column is one of numbers, so words such as “none” and “-” are missing values.
     With `exact`, or where the `known` names need it, no spellings are merged.
     """
     cells = table.column(name)
@@ -123,7 +127,7 @@ def categories(
 
 
 def flags(table: Table, name: str) -> Floats:
-    """One of several label columns, as 0, 1 or NaN."""
+    """Reads one of several label columns as 0, 1 or NaN, in an array of shape (rows,)."""
     cells = table.column(name)
     by_word = np.array([*(FLAGS.get(key_of(word), np.nan) for word in cells.words), np.nan])
     values = np.where(np.isnan(cells.numbers), by_word[cells.codes], cells.numbers)

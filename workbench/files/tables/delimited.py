@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.files.tables.grid import read_grid
 from workbench.files.tables.lines import count_lines
 from workbench.files.tables.messages import is_labelled_messages, message_rows
-from workbench.files.tables.splitting import Numbered, guess_separator, is_blank, split_rows
+from workbench.files.tables.splitting import NumberedRow, guess_separator, is_blank, split_rows
 from workbench.files.tables.table import ReadOptions, Table
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n\0])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -28,7 +28,7 @@ def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     )
 
 
-def _numbered_rows(text: str, separator: str, name: str) -> Iterator[Numbered]:
+def _numbered_rows(text: str, separator: str, name: str) -> Iterator[NumberedRow]:
     number = 0
     try:
         for number, row in enumerate(split_rows(text, separator, progress=True), 1):

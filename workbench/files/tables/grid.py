@@ -7,29 +7,29 @@ from itertools import chain, islice
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count
 from workbench.files.tables import orange
-from workbench.files.tables.heading import Heading, find_heading, trimmed
+from workbench.files.tables.heading import HeaderLayout, find_heading, trimmed
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.quoting import without_single_quotes
 from workbench.files.tables.spelling import is_number, key_of, quoted, tidy
-from workbench.files.tables.splitting import SPACES, Numbered, Row, is_blank, is_remark
+from workbench.files.tables.splitting import SPACES, NumberedRow, TextRow, is_blank, is_remark
 from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, TableBuilder
 
 _FIRST_ROWS = 100
 _TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "mean", "average"})
 
 
-def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOptions) -> Table:
-    """`rows` are those of the `lines` that are not blank. `options` has a separator or a sheet."""
+def read_grid(rows: Iterator[NumberedRow], lines: int, name: str, options: ReadOptions) -> Table:
+    """Builds a table from `rows`, the numbered rows that are not blank in a file of so many `lines`.
+
+    `options` has a separator or a sheet.
+    """
     top = list(islice(rows, _FIRST_ROWS))
     if not top:
         raise WorkbenchError(f"“{name}” is empty.")
     check_shape(name, 0, max(len(trimmed(row)) for _, row in top))
     top, rows = without_single_quotes(top, rows)
     three_rows = None if options.header is False else orange.three_row_header(top, name)
-    heading, columns = three_rows or (
-        _heading(top, options),
-        [],
-    )
+    heading, columns = three_rows or (_heading(top, options), [])
     check_shape(name, lines - heading.data_start, heading.width)
 
     above = [row for number, row in top if number < heading.first_row]
@@ -57,22 +57,22 @@ def read_grid(rows: Iterator[Numbered], lines: int, name: str, options: ReadOpti
         fixed_decimal=options.sheet is not None and options.decimal is None,
         missing=[column.missing for column in columns],
     )
-    squaring = _Squaring(name, heading.width, options.separator, heading.names, pads=bool(columns))
+    aligner = _RowAligner(name, heading.width, options.separator, heading.names, pads=bool(columns))
     rows = chain(data, rows)
     batch = list(islice(rows, max(_FIRST_ROWS, CELLS_AT_A_TIME // heading.width)))
     while batch:
         following = list(islice(rows, max(20, CELLS_AT_A_TIME // heading.width)))
         if len(following) < 20:  # What ends the file must be in one batch.
             batch, following = batch + following, []
-            notes += squaring.drop_footer(batch)
-        builder.add(*squaring.square(batch))
+            notes += aligner.drop_footer(batch)
+        builder.add(*aligner.align(batch))
         batch = following
-    notes += squaring.notes() + orange.notes(columns)
+    notes += aligner.notes() + orange.notes(columns)
     return builder.finish(declared=orange.declared(columns, builder.names), titles=titles, notes=notes)
 
 
-def _heading(top: list[Numbered], options: ReadOptions) -> Heading:
-    """The user's words for a missing value must not make a row of data look like names."""
+def _heading(top: list[NumberedRow], options: ReadOptions) -> HeaderLayout:
+    """Finds the header, with the user's words for a missing value masked, lest data look like names."""
     gaps = {word for word in options.missing or () if not is_number(word)}
     masked = [(number, ["?" if cell.strip() in gaps else cell for cell in row]) for number, row in top]
     spaced = options.separator == SPACES
@@ -86,7 +86,7 @@ def _heading(top: list[Numbered], options: ReadOptions) -> Heading:
     return heading
 
 
-def _names(header: Row | None, width: int, data: list[Numbered], name: str) -> Row:
+def _names(header: TextRow | None, width: int, data: list[NumberedRow], name: str) -> TextRow:
     if header is None:
         return [""] * width
     if len(header) >= width:
@@ -105,17 +105,17 @@ def _names(header: Row | None, width: int, data: list[Numbered], name: str) -> R
     )
 
 
-class _Squaring:
+class _RowAligner:
     """Brings rows to the table's width, where that can be done without guessing."""
 
     def __init__(
-        self, name: str, width: int, separator: str | None, header: Row | None, *, pads: bool
+        self, name: str, width: int, separator: str | None, header: TextRow | None, *, pads: bool
     ) -> None:
         self._pads = pads  # Orange lets a row omit its last cells.
         self._name, self._width, self._separator, self._header = name, width, separator, header
         self._comments = self._repeats = 0
 
-    def square(self, batch: list[Numbered]) -> tuple[list[Row], list[int]]:
+    def align(self, batch: list[NumberedRow]) -> tuple[list[TextRow], list[int]]:
         rows, numbers = [], []
         for number, row in batch:
             if row == self._header:
@@ -127,7 +127,7 @@ class _Squaring:
                 numbers.append(number)
         return rows, numbers
 
-    def _fitted(self, number: int, row: Row) -> Row:
+    def _fitted(self, number: int, row: TextRow) -> TextRow:
         filled = [cell for cell in row if cell.strip()]
         if self._separator == "\t" and len(filled) == self._width:
             return filled  # Tabs doubled to line the columns up.
@@ -142,8 +142,8 @@ class _Squaring:
             f"but the table has {count(self._width, 'column')}: {quoted(written)}."
         )
 
-    def drop_footer(self, batch: list[Numbered]) -> list[str]:
-        """Take totals and lines of prose off the end."""
+    def drop_footer(self, batch: list[NumberedRow]) -> list[str]:
+        """Removes totals and lines of prose from the end of the batch, and returns a note on each."""
         notes: list[str] = []
         while len(batch) > 1 and self._width > 1 and len(notes) < 10:
             number, row = batch[-1]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.spelling import is_missing_number, is_number, key_of
-from workbench.files.tables.splitting import Row, is_remark, usual_length
+from workbench.files.tables.splitting import TextRow, is_remark, usual_length
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€£]|°\w?|[kcmµnd]?(m|g|s|l|Hz|V|W)[²³23]?(/\w+)?|h|min|years?|units?|USD|EUR"
@@ -16,87 +16,95 @@ _ROWS_TO_TYPE_FROM = 20
 
 
 @dataclass(frozen=True)
-class Heading:
-    """Rows are given by their number in the file."""
+class HeaderLayout:
+    """Where a table's header and data begin, by row number in the file, and the header's names."""
 
     width: int
-    names: Row | None
+    names: TextRow | None
     first_row: int  # What lies above it is titles.
     data_start: int  # The data follows this row.
     units: int | None = None
     repeated: str = ""  # A name that is also a value in its column.
 
 
-def trimmed(row: Row) -> Row:
+def trimmed(row: TextRow) -> TextRow:
     end = len(row)
     while end and not row[end - 1].strip():
         end -= 1
     return row[:end]
 
 
-def find_heading(top: Sequence[tuple[int, Row]], header: bool | None, *, spaced: bool = False) -> Heading:
-    """`top` is the first rows that are not blank, with their numbers."""
+def find_heading(
+    top: Sequence[tuple[int, TextRow]], header: bool | None, *, spaced: bool = False
+) -> HeaderLayout:
+    """Finds the header and the start of the data in `top`, the first numbered rows that are not blank."""
     rows = dict(top)
-    body = _Body([row for row in rows.values() if not is_remark(row)] or list(rows.values()))
+    profile = _DataProfile([row for row in rows.values() if not is_remark(row)] or list(rows.values()))
     names = {number: _uncommented(row, spaced) for number, row in top}
     wide = [
         number
         for number, row in top
-        if body.spans(names[number]) and (not is_remark(row) or len(trimmed(names[number])) == body.width)
+        if profile.spans(names[number])
+        and (not is_remark(row) or len(trimmed(names[number])) == profile.width)
     ] or list(rows)
 
-    first = next((number for number in wide if body.resembles(rows[number])), None)
+    first = next((number for number in wide if profile.resembles(rows[number])), None)
     # Export details such as “Rows,150” can pass for data, but an empty row follows them.
     for number in wide[1:10]:
-        if first is not None and number > first and number - 1 not in rows and body.is_named_by(rows[number]):
+        if (
+            first is not None
+            and number > first
+            and number - 1 not in rows
+            and profile.is_named_by(rows[number])
+        ):
             if names[number] != names[wide[0]]:
-                first = next((n for n in wide if n > number and body.resembles(rows[n])), None)
+                first = next((n for n in wide if n > number and profile.resembles(rows[n])), None)
             break
     above = [number for number in wide if first is None or number < first]
-    if first is None or not body.numeric:
+    if first is None or not profile.numeric:
         above = [number for number in above if not is_remark(rows[number])][:1] or above[-1:]
 
-    def merit(number: int) -> tuple[int, bool, int]:
-        """The header has the most different names; of equals, it is the last to open a block of rows."""
-        variety = min(body.width, len({cell.strip() for cell in names[number]} - {""}))
+    def rank(number: int) -> tuple[int, bool, int]:
+        """Ranks a row as the header: by its different names, then by opening a block, then by lateness."""
+        variety = min(profile.width, len({cell.strip() for cell in names[number]} - {""}))
         opens = (
             number - 1 not in above
             or is_remark(rows[number - 1])
             or len(rows[number - 1]) != len(rows[number])
         )
-        return variety, opens and not (number - 1 in above and body.is_units(rows[number])), number
+        return variety, opens and not (number - 1 in above and profile.is_units(rows[number])), number
 
     if above:
-        start = max(above, key=merit)
+        start = max(above, key=rank)
     else:
         # A sparse row with a number in it is data with gaps, and no title.
-        start = next(n for n, row in top if n == first or body.is_sparse_data(row))
+        start = next(n for n, row in top if n == first or profile.is_sparse_data(row))
     if not (bool(above) if header is None else header):
-        return Heading(body.width, None, start, start - 1)
-    width = max(body.width, len(trimmed(names[start])))
-    if start + 1 in rows and body.is_units(rows[start + 1]):
-        return Heading(width, names[start][:width], start, start + 1, start + 1)
-    return Heading(width, names[start][:width], start, start, repeated=body.repeated_in(rows[start]))
+        return HeaderLayout(profile.width, None, start, start - 1)
+    width = max(profile.width, len(trimmed(names[start])))
+    if start + 1 in rows and profile.is_units(rows[start + 1]):
+        return HeaderLayout(width, names[start][:width], start, start + 1, start + 1)
+    return HeaderLayout(width, names[start][:width], start, start, repeated=profile.repeated_in(rows[start]))
 
 
-def _uncommented(row: Row, spaced: bool) -> Row:
-    """numpy writes its header as a comment."""
+def _uncommented(row: TextRow, spaced: bool) -> TextRow:
+    """Strips the comment mark that numpy writes before a header."""
     if spaced and row[0] == "#" and len(row) > 1:
         return row[1:]
     return [re.sub(r"^# +(?!of\b)", "", row[0]), *row[1:]]
 
 
 def _counts_up(numbers: Sequence[str]) -> bool:
-    """Years, or the 0, 1, 2 that pandas gives to columns without names."""
+    """True for consecutive years, or the 0, 1, 2 that pandas gives to columns without names."""
     if not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
         return False
     return list(numbers) == [str(int(numbers[0]) + step) for step in range(len(numbers))]
 
 
-class _Body:
-    """What the rows of data look like, going by the last of those at hand."""
+class _DataProfile:
+    """A profile of the rows of data, inferred from the last of the sampled rows."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[TextRow]) -> None:
         length = usual_length(rows)
         self._rows = [row for row in rows if len(row) == length]
         self.width = max(len(trimmed(row)) for row in self._rows)
@@ -112,36 +120,37 @@ class _Body:
         self._fractional = any(not cell.strip().isdecimal() for i in self.numeric for cell in filled[i])
         self._tallies: dict[int, Counter[str]] = {}
 
-    def spans(self, row: Row) -> bool:
-        """Whether a row is too full to be a title. A saved index has no name."""
+    def spans(self, row: TextRow) -> bool:
+        """True if the row is too full to be a title, allowing for an index column without a name."""
         filled = sum(bool(cell.strip()) for cell in row)
         unnamed_index = not row[0].strip() or len(row) == self.width - 1 > 1
         return 2 * (filled + unnamed_index) > self._in_use and len(row) >= self.width - unnamed_index
 
-    def _numbers_and_words(self, row: Row) -> tuple[list[str], list[str]]:
-        """What a row has in the columns of numbers."""
+    def _numbers_and_words(self, row: TextRow) -> tuple[list[str], list[str]]:
+        """The numbers, and the words, that a row has in the numeric columns."""
         cells = [row[i].strip() for i in sorted(self.numeric) if i < len(row)]
         return [c for c in cells if is_number(c)], [
             c for c in cells if not (is_number(c) or is_missing_number(c))
         ]
 
-    def _recurs(self, row: Row, columns: Sequence[int]) -> bool:
-        """Whether another row has the same value in one of these columns."""
-        own = self._rows.count(row)
+    def _recurs(self, row: TextRow, columns: Sequence[int]) -> bool:
+        """True if another row has the same value in one of these columns."""
+        copies = self._rows.count(row)
         if not self.numeric:
-            own = min(own, 1)  # Among words alone, a row that comes twice is data and no repeated header.
+            # Among words alone, a row that comes twice is data and no repeated header.
+            copies = min(copies, 1)
         for i in columns:
             if i not in self._tallies:
                 self._tallies[i] = Counter(key_of(other[i]) for other in self._rows)
-            if row[i].strip() and self._tallies[i][key_of(row[i])] > own:
+            if row[i].strip() and self._tallies[i][key_of(row[i])] > copies:
                 return True
         return False
 
-    def repeated_in(self, row: Row) -> str:
+    def repeated_in(self, row: TextRow) -> str:
         return next((row[i] for i in self._worded if i < len(row) and self._recurs(row, [i])), "")
 
-    def _names_a_class(self, row: Row) -> bool:
-        """Whether a row is a header in which a column is named after one of its values, as “spam” can be."""
+    def _names_a_class(self, row: TextRow) -> bool:
+        """True for a header in which a column is named after one of its values, as “spam” can be."""
         again = [i for i in self._worded if self._recurs(row, [i])]
         if self.numeric:
             numbers, words = self._numbers_and_words(row)
@@ -157,7 +166,7 @@ class _Body:
         ]
         return len(self._rows) > 4 and len(new) >= len(again) > 0 and len(again) <= 2
 
-    def resembles(self, row: Row) -> bool:
+    def resembles(self, row: TextRow) -> bool:
         checkpoint(0.0)
         if is_remark(row) or len(row) < self.width:
             return False
@@ -173,12 +182,12 @@ class _Body:
         # A stray word in the first row of data, or numbers as names? A label that comes again tells.
         return self._recurs(row, self._worded or [self.width - 1]) and (bool(numbers) or len(words) == 1)
 
-    def is_named_by(self, row: Row) -> bool:
+    def is_named_by(self, row: TextRow) -> bool:
         return len(self._numbers_and_words(row)[1]) == len(self.numeric) > 0 and not self.resembles(row)
 
-    def is_sparse_data(self, row: Row) -> bool:
+    def is_sparse_data(self, row: TextRow) -> bool:
         return self.resembles(row) and not self._numbers_and_words(row)[1]
 
-    def is_units(self, row: Row) -> bool:
+    def is_units(self, row: TextRow) -> bool:
         written = [row[i].strip() for i in self.numeric if i < len(row) and row[i].strip()]
         return bool(written) and all(map(_UNIT.fullmatch, written)) and not self.resembles(row)

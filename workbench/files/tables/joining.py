@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import count, listing
-from workbench.files.tables.cells import NO_WORD, Cells
-from workbench.files.tables.kinds import Kind, guess_kind
+from workbench.files.tables.cells import Cells
+from workbench.files.tables.kinds import ColumnKind, guess_kind
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.pairing import is_one_hot
 from workbench.files.tables.spelling import quoted
@@ -15,7 +15,7 @@ from workbench.files.tables.table import Table, default_name
 
 
 def with_labels(table: Table, labels: Table) -> Table:
-    """Row for row. Ids in the second file are no labels, but must agree with the first's."""
+    """Appends a second file's label columns, row for row. Its ids must agree with the table's."""
     rows, width = table.row_count, len(table.cells)
     notes = [
         f"The labels are from “{labels.name}”, row for row.",
@@ -34,7 +34,7 @@ def with_labels(table: Table, labels: Table) -> Table:
         numbers = np.column_stack([cells.numbers for cells in taken.values()])
         found = list(taken.values())
         if is_one_hot(numbers):
-            found = [Cells(numbers.argmax(axis=1) + 1.0, np.full(rows, NO_WORD, np.int16), ())]
+            found = [Cells.of_numbers(numbers.argmax(axis=1) + 1.0)]
             notes.append(f"“{labels.name}” is one-hot: the classes are its columns, from 1.")
         if not table.has_header:
             taken = {default_name(width + index): cells for index, cells in enumerate(found)}
@@ -62,7 +62,7 @@ def with_labels(table: Table, labels: Table) -> Table:
 
 
 def _beside_ids(table: Table, labels: Table) -> tuple[str, ...]:
-    """The file's columns are its labels, apart from ids, which are checked against the table's."""
+    """The names of the label file's columns other than ids. Checks those ids against the table's."""
     ids = [name for index, name in enumerate(labels.column_names) if _holds_ids(labels, index)]
     if len(ids) == len(labels.column_names):
         ids.pop()
@@ -74,11 +74,14 @@ def _beside_ids(table: Table, labels: Table) -> tuple[str, ...]:
 def _holds_ids(table: Table, index: int) -> bool:
     cells = table.cells[index]
     never_repeats = cells.distinct == table.row_count > 2 or cells.overflowed
-    return never_repeats or guess_kind(table, index) in (Kind.ID, Kind.ROW_NUMBERS)
+    return never_repeats or guess_kind(table, index) in (ColumnKind.ID, ColumnKind.ROW_NUMBERS)
 
 
 def _check_order(table: Table, labels: Table, name: str) -> None:
-    """The table's ids are in the column of the same name, or else in one that has the same values."""
+    """Refuses a label file whose ids are in another order than the table's.
+
+    The table's ids are in the column of the same name, or else in one that has the same values.
+    """
     ids = list(labels.column(name).texts())
     namesake = table.named(name) if table.has_header and labels.has_header else None
     names = [

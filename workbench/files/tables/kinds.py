@@ -10,8 +10,8 @@ from workbench.files.tables.cells import Cells
 from workbench.files.tables.table import Table, default_name
 
 
-class Kind(StrEnum):
-    """Past the first two, the value is the reason for leaving such a column out."""
+class ColumnKind(StrEnum):
+    """What a column holds. Past the first two, the value is the reason for leaving the column out."""
 
     NUMBER = "number"
     CATEGORY = "category"
@@ -38,12 +38,12 @@ _COUNTERS_IF_CONSECUTIVE = frozenset(
 
 
 def words_in(name: str) -> list[str]:
-    """“PassengerId” and “passenger_id” both give passenger and id."""
+    """Splits a name into lower-case words: “PassengerId” and “passenger_id” both give passenger and id."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def holds_numbers(cells: Cells) -> bool:
-    """Whether any words in a column are better taken for slips than for categories."""
+    """True if the column is numeric, so that any words in it are slips rather than categories."""
     strays = cells.stray_words
     words = sum(strays.values())
     if not cells.number_count or not words:
@@ -57,60 +57,60 @@ def holds_numbers(cells: Cells) -> bool:
 
 
 def is_side_notes(table: Table, index: int) -> bool:
-    """A few cells in a column that the header does not name."""
+    """True if the column has no name in the header and is less than half full."""
     unnamed = table.has_header and table.column_names[index] == default_name(index)
     return unnamed and 2 * table.cells[index].filled < table.row_count
 
 
-def guess_kind(table: Table, index: int) -> Kind:
+def guess_kind(table: Table, index: int) -> ColumnKind:
     cells = table.cells[index]
     name = table.column_names[index]
     words = [] if name == default_name(index) else words_in(name)
     if not cells.filled:
-        return Kind.EMPTY
+        return ColumnKind.EMPTY
     if is_side_notes(table, index):
-        return Kind.SIDE_NOTES
+        return ColumnKind.SIDE_NOTES
     varied = cells.distinct > min(MAX_CLASSES, cells.filled / 2)
     if varied and cells.whole and {"id", "uuid", "identifier"} & {*words[:1], *words[-1:]}:
-        return Kind.ID
+        return ColumnKind.ID
     if holds_numbers(cells):
         return _kind_of_numbers(table, index, " ".join(words))
     return _kind_of_words(cells)
 
 
-def _kind_of_numbers(table: Table, index: int, name: str) -> Kind:
+def _kind_of_numbers(table: Table, index: int, name: str) -> ColumnKind:
     cells, rows = table.cells[index], table.row_count
     distinct = cells.distinct_numbers
     if not cells.whole or cells.number_count < rows or rows < 2 or distinct[0] < 0:
-        return Kind.NUMBER
+        return ColumnKind.NUMBER
     if len(distinct) == rows:
         if table.has_header and name in _COUNTERS and (name or index == 0):
-            return Kind.ROW_NUMBERS
+            return ColumnKind.ROW_NUMBERS
         consecutive = distinct[0] <= 1 and bool(np.all(np.diff(cells.numbers) == 1))
         # In a short table, or beside nothing but the label, 1, 2, 3… is likelier a measurement.
         leading = index == 0 and rows >= 30 and len(table.cells) > 2
         if consecutive and (leading or name in _COUNTERS_IF_CONSECUTIVE):
-            return Kind.ROW_NUMBERS
+            return ColumnKind.ROW_NUMBERS
     serial = rows >= 30 and len(distinct) > 0.9 * rows and distinct[len(distinct) // 2] >= 500_000
     if serial and index == 0 and not table.has_header and len(table.cells) > 3:
-        return Kind.ID
-    return Kind.NUMBER
+        return ColumnKind.ID
+    return ColumnKind.NUMBER
 
 
-def _kind_of_words(cells: Cells) -> Kind:
+def _kind_of_words(cells: Cells) -> ColumnKind:
     sample = cells.words[:50]
 
     def mostly(pattern: re.Pattern[str]) -> bool:
         return sum(bool(pattern.fullmatch(word[:80])) for word in sample) >= 0.8 * len(sample)
 
     if mostly(_DATE):
-        return Kind.DATES
+        return ColumnKind.DATES
     distinct = cells.distinct_ignoring_case
     seldom_repeats = distinct == cells.filled >= 5 or distinct > max(12, cells.filled / 2)
     if mostly(_DRESSED_NUMBER) and (seldom_repeats or distinct > 12 or distinct == cells.filled > 2):
-        return Kind.NUMBER  # So that its words are named, and not quietly made categories.
+        return ColumnKind.NUMBER  # So that its words are named, and not quietly made categories.
     if seldom_repeats or distinct > _MOST_LEVELS_UNASKED:
         codes = distinct == cells.filled or cells.overflowed
         spaced = 2 * sum(" " in word for word in sample) >= len(sample)
-        return Kind.ID if codes and not spaced else Kind.FREE_TEXT
-    return Kind.CATEGORY
+        return ColumnKind.ID if codes and not spaced else ColumnKind.FREE_TEXT
+    return ColumnKind.CATEGORY

@@ -1,11 +1,11 @@
-"""Which column is the label, and which could not be."""
+"""Guesses which column is the label, and says why a column cannot be."""
 
 from collections.abc import Sequence
 
 from workbench.core.data.dataset import MAX_CLASSES
 from workbench.core.wording import listing
 from workbench.files.tables.cells import Cells
-from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers, is_side_notes, words_in
+from workbench.files.tables.kinds import ColumnKind, guess_kind, holds_numbers, is_side_notes, words_in
 from workbench.files.tables.table import Table
 from workbench.files.tables.words import words_advice
 
@@ -31,7 +31,7 @@ def _has_few_values(cells: Cells) -> bool:
 
 
 def likely_labels(table: Table) -> list[str]:
-    """The columns of a few values that repeat, fewest first."""
+    """The names of the columns that have a few repeating values, those with the fewest first."""
     counts = {
         name: cells.distinct_ignoring_case
         for name, cells in zip(table.column_names, table.cells, strict=True)
@@ -70,7 +70,7 @@ def guess_label(table: Table, features: Sequence[str]) -> tuple[str, ...]:
 
 def _is_free_text(table: Table, name: str) -> bool:
     kind = guess_kind(table, table.column_names.index(name))
-    return kind is Kind.FREE_TEXT and not _is_named_as_label(name)
+    return kind is ColumnKind.FREE_TEXT and not _is_named_as_label(name)
 
 
 def _is_named_as_label(name: str) -> bool:
@@ -79,7 +79,7 @@ def _is_named_as_label(name: str) -> bool:
 
 
 def rival_labels(table: Table, label: str, features: Sequence[str]) -> list[str]:
-    """A label that was taken for its place alone may have columns beside it that are as likely."""
+    """The other columns that are as likely to be the label as one that was guessed from its position."""
     if _is_named_as_label(label):
         return []
     likely = [name for name in likely_labels(table) if name != label and name not in features]
@@ -89,7 +89,7 @@ def rival_labels(table: Table, label: str, features: Sequence[str]) -> list[str]
     others = {
         name: table.cells[index]
         for index, name in enumerate(table.column_names)
-        if name != label and guess_kind(table, index) in (Kind.NUMBER, Kind.CATEGORY)
+        if name != label and guess_kind(table, index) in (ColumnKind.NUMBER, ColumnKind.CATEGORY)
     }
     if len(others) < 2:
         return []
@@ -112,7 +112,7 @@ def _values(cells: Cells) -> set[str | float]:
 
 
 def label_problem(table: Table, name: str, *, as_category: bool) -> str | None:
-    """Why a column cannot be the label, with the columns that could."""
+    """A message on why the column cannot be the label and which columns could, or None if it can."""
     cells = table.column(name)
     amount = cells.distinct_ignoring_case
     if not cells.filled:

@@ -10,7 +10,7 @@ from workbench.files.tables.decoding import identity
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.lines import PIECE, count_lines, numbered_lines
 from workbench.files.tables.spelling import quoted
-from workbench.files.tables.splitting import Numbered
+from workbench.files.tables.splitting import NumberedRow
 from workbench.files.tables.table import Declared, ReadOptions, Table, TableBuilder
 
 _PAIR = re.compile(r"(\d+|qid):[^:,;]+")
@@ -25,7 +25,7 @@ class _Survey:
 
 
 def is_libsvm(text: str) -> bool:
-    """Most words, and not all, so that a slip in the file is named as such."""
+    """True if most words are index:value pairs. A few may not be, so that a slip is reported as one."""
     lines = text[:PIECE].splitlines()[:200]
     words = [word for line in lines for word in line.partition("#")[0].split()[1:50]]
     return sum(bool(_PAIR.fullmatch(word)) for word in words) > 0.7 * len(words)
@@ -45,7 +45,7 @@ def read_libsvm(text: str, name: str, missing: tuple[str, ...] | None = None) ->
 
 
 def _survey(text: str, name: str) -> _Survey:
-    """The width is known only at the end, and is checked before any row is made that wide."""
+    """Finds the feature indices and the labels in a first pass, so the width is checked before rows exist."""
     lines = count_lines(text, name)
     first, last, queries = 1, 0, False
     labels: set[str] = set()
@@ -65,15 +65,15 @@ def _survey(text: str, name: str) -> _Survey:
     return _Survey(range(first, last + 1), tuple(classes), queries)
 
 
-def _rows(text: str, name: str, survey: _Survey) -> Iterator[Numbered]:
+def _rows(text: str, name: str, survey: _Survey) -> Iterator[NumberedRow]:
     for number, line in numbered_lines(text, "#", (_SURVEYED, 1)):
         label, values = _parse(line, number, name)
         row = ["0"] * len(survey.indices)
         for index, value in values.items():
             row[index - survey.indices.start] = value
         if survey.classes:
-            own = set(map(identity, label.split(",")))
-            row += ["1" if word in own else "0" for word in survey.classes]
+            row_labels = set(map(identity, label.split(",")))
+            row += ["1" if word in row_labels else "0" for word in survey.classes]
         else:
             row.append(label)
         yield number, row

@@ -1,4 +1,4 @@
-"""How large a table may be."""
+"""The limits on a table's size, and the checks that enforce them."""
 
 from workbench.core.errors import WorkbenchError
 
@@ -38,7 +38,7 @@ def check_sheet(name: str, rows: int, columns: int, last_cell: str) -> None:
 
 
 def check_sheets(name: str, cells: int) -> None:
-    """For formats whose sheets are all read at once."""
+    """Refuses a workbook whose sheets together have too many cells, in formats that are read whole."""
     if cells > MAX_SHEET_CELLS:
         raise WorkbenchError(
             f"The sheets of “{name}” together are past the limit of {MAX_SHEET_CELLS:,} cells, "

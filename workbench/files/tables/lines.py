@@ -14,7 +14,7 @@ _ROOM_FOR_HEADING = 5_000
 
 
 def count_lines(text: str, name: str) -> int:
-    """Counted first, so that too long a file is refused before the slow work."""
+    """Counts the lines, and refuses too long a file or line before the slow work begins."""
     lines = 0
     for start in range(0, len(text), MAX_LINE):
         checkpoint(0.0)
@@ -28,7 +28,7 @@ def count_lines(text: str, name: str) -> int:
 
 
 def pieces(text: str, progress: tuple[float, float]) -> Iterator[str]:
-    """Runs of whole lines. The progress goes from the first share to the second."""
+    """Yields the text in runs of whole lines, reporting progress from the first share to the second."""
     first, last = progress
     start = 0
     while start < len(text):
@@ -40,6 +40,6 @@ def pieces(text: str, progress: tuple[float, float]) -> Iterator[str]:
 
 
 def numbered_lines(text: str, comment: str, progress: tuple[float, float]) -> Iterator[tuple[int, str]]:
-    """The lines that are neither blank nor comments, stripped."""
+    """Yields each line that is neither blank nor a comment, stripped, with its number from 1."""
     lines = (line.strip() for piece in pieces(text, progress) for line in io.StringIO(piece, newline=""))
     return ((number, line) for number, line in enumerate(lines, 1) if line and line[0] != comment)

@@ -1,4 +1,4 @@
-"""From a path or pasted text to the reader of its format."""
+"""Hands a file or pasted text to the reader of its format."""
 
 import math
 import os
@@ -38,7 +38,7 @@ _OTHER_FORMATS = {
 def load_table(
     path: str | os.PathLike[str], options: ReadOptions = _GUESS, *, testing: bool = False
 ) -> Table:
-    """With `testing`, a workbook or a file of arrays gives its test part, if it has one."""
+    """Reads a file as a table. With `testing`, a workbook or a file of arrays gives its test part, if any."""
     table = _load(Path(path), replace(options, labels_from=None), testing)
     if options.labels_from is None:
         return table
@@ -46,7 +46,7 @@ def load_table(
 
 
 def load_messages(path: str | os.PathLike[str], dataset: Dataset, options: ReadOptions) -> Table | None:
-    """Rows to predict, if the dataset is the words of one column and the file has a message on each line."""
+    """Reads a file with a message on each line, for a dataset of one column's words. Else returns None."""
     if not all(column.word_in for column in dataset.columns):
         return None
     file = Path(path)
@@ -116,7 +116,7 @@ def _bytes_of(file: Path) -> bytes:
 
 
 def _decoded(raw: bytes, name: str, options: ReadOptions) -> tuple[str, str]:
-    """The text and its encoding."""
+    """Decodes a file's bytes, and returns the text and its encoding."""
     refuse_foreign(raw, name)
     if options.encoding:
         try:

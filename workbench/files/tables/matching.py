@@ -26,28 +26,30 @@ from workbench.files.tables.words import sources_of, with_words
 def with_test_rows(
     dataset: Dataset, table: Table, first: Table | None = None, choices: Choices = GUESS
 ) -> Dataset:
-    """Append the table's rows as held-out rows.
+    """Returns the dataset with the table's rows appended as held-out rows.
 
     `first` is the table that the dataset came from, whose order a table without a header follows. Of the
     `choices` made for it, `classes` and `skip_stray` apply here too.
     """
-    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    label = _label_columns(dataset)
     sources = sources_of(dataset.columns)
     wanted = (*sources, *label)
     counted_by = dataset.counted_by
     order = _file_order(first, (*wanted, counted_by) if counted_by else wanted) or wanted
     table, names = _matched(table, dataset, wanted, [order, wanted])
-    own_counts = _counts_column(table, counted_by, order)
+    counts_column = _counts_column(table, counted_by, order)
     table, features = with_words(table, dataset.columns, dict(zip(sources, names, strict=False)))
-    if own_counts:
-        counts = counts_in(table, own_counts)
+    if counts_column:
+        counts = counts_in(table, counts_column)
         check_shape(table.name, len(dataset) + int(counts.sum()), len(features))
         table = repeated(table, counts, {*features, *names})
-        table = replace(table, notes=(*table.notes, counts_note(own_counts, counts)))
+        table = replace(table, notes=(*table.notes, counts_note(counts_column, counts)))
     elif counted_by:
         table = replace(table, notes=(*table.notes, f"Without “{counted_by}”, each row counts once."))
     coded = bool(dataset.classes) and all(map(is_number, dataset.classes))
-    spelled = [name for own, name in zip(wanted, names, strict=True) if own in dataset.conventions.spelled]
+    spelled = [
+        name for source, name in zip(wanted, names, strict=True) if source in dataset.conventions.spelled
+    ]
     test = read_rows(
         table, features, names[len(sources) :], dataset.labels, choices, coded=coded, spelled=spelled
     )
@@ -69,8 +71,8 @@ def with_test_rows(
 def rows_to_predict(
     table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None, *, may_lack: bool = False
 ) -> Floats:
-    """Shape (rows, the dataset's columns), with NaN in those that are not used."""
-    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    """The table's values, of shape (rows, the dataset's columns), with NaN in the columns not `used`."""
+    label = _label_columns(dataset)
     sources = sources_of(dataset.columns)
     whole = _file_order(first, (*sources, *label))
     unlabelled = [name for name in whole if name not in label]
@@ -82,32 +84,36 @@ def rows_to_predict(
     table, names = with_words(table, columns, dict(zip(needed, found, strict=True)))
     values = np.full((table.row_count, len(dataset.columns)), np.nan, order="F")
     every_row = np.ones(table.row_count, dtype=bool)
-    for own_name, name in zip(used, names, strict=True):
-        index = dataset.index_of(own_name)
+    for wanted_name, name in zip(used, names, strict=True):
+        index = dataset.index_of(wanted_name)
         levels = dataset.columns[index].levels
         if levels is None:
             refuse_strays(table, name, every_row)
             values[:, index] = table.column(name).numbers
         else:
-            exact = own_name in dataset.conventions.spelled
+            exact = wanted_name in dataset.conventions.spelled
             _, codes = categories(table, name, exact=exact, known=levels).recoded(levels, every_row)
             if len(unknown := np.flatnonzero(codes >= len(levels))):
                 word, row = table.column(name).text(unknown[0]), table.row_numbers[unknown[0]]
                 raise WorkbenchError(
                     f"{quoted(word)} in row {row:,} of “{table.name}” is not a known value of "
-                    f"“{own_name}”, which has {listing(levels)}."
+                    f"“{wanted_name}”, which has {listing(levels)}."
                 )
             values[:, index] = np.where(codes < 0, np.nan, codes)
         if not may_lack and len(missing := np.flatnonzero(np.isnan(values[:, index]))):
             raise WorkbenchError(
-                f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{own_name}”.",
+                f"Row {table.row_numbers[missing[0]]:,} of “{table.name}” has no value for “{wanted_name}”.",
                 FILL,
             )
     return values
 
 
+def _label_columns(dataset: Dataset) -> tuple[str, ...]:
+    return dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+
+
 def _counts_column(table: Table, name: str | None, order: Sequence[str]) -> str | None:
-    """The table's column of counts, if it has one like the first table's."""
+    """The name of the table's column of counts, or None if it has none like the first table's."""
     if name is None:
         return None
     if table.has_header and (found := table.named(name)):
@@ -119,7 +125,7 @@ def _counts_column(table: Table, name: str | None, order: Sequence[str]) -> str 
 
 
 def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
-    """The first file's columns, as far as they are known."""
+    """The names of the first file's columns in order, or nothing if that order is unknown."""
     if first is not None:
         return first.column_names
     numbered = [re.fullmatch(r"column (\d{1,4})", name) for name in names]
@@ -131,7 +137,7 @@ def _file_order(first: Table | None, names: Sequence[str]) -> Sequence[str]:
 def _matched(
     table: Table, dataset: Dataset, wanted: Sequence[str], orders: Sequence[Sequence[str]]
 ) -> tuple[Table, list[str]]:
-    """The reading of the table that has the columns wanted, and its names for them."""
+    """The reading of the table that has the wanted columns, and its names for them."""
     whole = _with_zeros(_with_first_row(table, dataset), wanted)
     try:
         names = _match(whole, wanted, orders)
@@ -140,9 +146,9 @@ def _matched(
             raise
         return _matched(table.otherwise, dataset, wanted, orders)
     cells = dict(zip(whole.column_names, whole.cells, strict=True))
-    for own, name in zip(wanted, names, strict=True):
+    for wanted_name, name in zip(wanted, names, strict=True):
         meanings = {word: FLAGS[key_of(word)] for word in cells[name].words if key_of(word) in FLAGS}
-        if meanings and _is_zero_or_one(dataset, own):
+        if meanings and _is_zero_or_one(dataset, wanted_name):
             cells[name] = cells[name].with_numbers(meanings)
     return replace(whole, cells=tuple(cells.values())), names
 
@@ -184,22 +190,22 @@ def _match(table: Table, wanted: Sequence[str], orders: Sequence[Sequence[str]])
 
 
 def _with_zeros(table: Table, wanted: Sequence[str]) -> Table:
-    """A sparse file does not mention a column that is 0 in all its rows."""
+    """Adds a column of zeros for each wanted column that a sparse file does not mention."""
     pattern = table.declared.zero_if_absent
     absent = [name for name in wanted if re.fullmatch(pattern, name) and name not in table.column_names]
     if not absent:
         return table
     check_shape(table.name, table.row_count, len(wanted))
-    zeros = Cells(np.zeros(table.row_count), np.full(table.row_count, NO_WORD, np.int16), ())
+    zeros = Cells.of_numbers(np.zeros(table.row_count))
     return replace(
         table, column_names=(*table.column_names, *absent), cells=table.cells + (zeros,) * len(absent)
     )
 
 
 def _with_first_row(table: Table, dataset: Dataset) -> Table:
-    """A first row of words passes for a header, until they turn out to be the dataset's categories."""
+    """Turns a supposed header back into a row of data if its words are the dataset's categories."""
     known = {identity(level) for column in dataset.columns for level in column.levels or ()}
-    label = dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
+    label = _label_columns(dataset)
     known.update(() if dataset.labels.multilabel else map(identity, dataset.classes))
     if known & FLAGS.keys():
         known.update(FLAGS)
@@ -215,8 +221,10 @@ def _with_first_row(table: Table, dataset: Dataset) -> Table:
     header_row = int(table.row_numbers[0]) - 1 if table.row_count else 1
     rows: list[Sequence[str]] = [names, *table.preview]
     every_row = enumerate(zip(*(cells.texts() for cells in table.cells), strict=True))
-    for row, own in islice(every_row, len(table.preview), None):
-        pairs = [(text, cells.codes[row] == NO_WORD) for text, cells in zip(own, table.cells, strict=True)]
+    for row, row_texts in islice(every_row, len(table.preview), None):
+        pairs = [
+            (text, cells.codes[row] == NO_WORD) for text, cells in zip(row_texts, table.cells, strict=True)
+        ]
         rows.append([text.replace(".", layout.decimal or ".") if number else text for text, number in pairs])
     builder.add(rows, [header_row, *table.row_numbers.tolist()])
     return builder.finish(notes=[note for note in table.notes if "as the header" not in note])

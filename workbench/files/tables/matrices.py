@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.wording import listing
-from workbench.files.tables.cells import NO_WORD, Cells, CellsBuilder
+from workbench.files.tables.cells import Cells, CellsBuilder
 from workbench.files.tables.limits import check_shape
 from workbench.files.tables.pairing import (
     column_names_of,
@@ -37,7 +37,7 @@ from workbench.files.tables.workbook import SheetError, sheet_named
 def read_matrices(
     variables: Variables, notes: list[str], name: str, options: ReadOptions, *, testing: bool
 ) -> Table:
-    """With `testing`, a matrix named as test or validation data comes before the others."""
+    """Makes a table of one matrix and its labels. With `testing`, test or validation data is preferred."""
     unread = [key for key, array in variables.items() if array is None]
     arrays = {
         key: array for key, array in variables.items() if key not in unread and math.prod(array.shape) > 1
@@ -126,6 +126,7 @@ def _table(
 
 
 def _dense(array: Any, rows: int) -> NDArray[Any]:
+    """Flattens a dense or sparse array to a dense one of shape (rows, columns)."""
     return dense(array).reshape(rows, -1)
 
 
@@ -136,7 +137,7 @@ def cell_text(value: object) -> str:
 def _cells(column: NDArray[Any], missing: tuple[str, ...] | None) -> Cells:
     checkpoint()
     if column.dtype.kind in "biuf" and not np.isinf(column).any():
-        return Cells(column.astype(np.float64), np.full(len(column), NO_WORD, np.int16), ())
+        return Cells.of_numbers(column.astype(np.float64))
     builder = CellsBuilder() if missing is None else CellsBuilder(frozenset({""}))
     texts = list(map(cell_text, column.tolist()))
     builder.add(texts, ".")

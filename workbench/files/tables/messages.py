@@ -1,4 +1,4 @@
-"""Text with a message on each line, whose commas and quotation marks are only punctuation."""
+"""Reads text with a message on each line, whose commas and quotation marks are only punctuation."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.files.tables.decoding import identity
 from workbench.files.tables.lines import count_lines, pieces
-from workbench.files.tables.splitting import Numbered
+from workbench.files.tables.splitting import NumberedRow
 from workbench.files.tables.table import ReadOptions, Table, TableBuilder
 from workbench.files.tables.words import sources_of
 
@@ -27,7 +27,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def is_labelled_messages(text: str) -> bool:
-    """Every line is a label, a tab and a message, or the other way round."""
+    """True if every line is a label, a tab and a message, or the other way round."""
     top = [line.split("\t") for _, line in islice(_lines(text), _SAMPLE)]
     if not top or any(len(row) != 2 for row in top):
         return False
@@ -38,7 +38,7 @@ def is_labelled_messages(text: str) -> bool:
     ) and all(line.count("\t") == 1 for _, line in _lines(text))
 
 
-def message_rows(text: str) -> Iterator[Numbered]:
+def message_rows(text: str) -> Iterator[NumberedRow]:
     return ((number, list(map(_unquoted, line.split("\t")))) for number, line in _lines(text))
 
 
@@ -48,7 +48,7 @@ def _unquoted(cell: str) -> str:
 
 
 def bare_messages(text: str, name: str, dataset: Dataset, missing: tuple[str, ...] | None) -> Table | None:
-    """Each line as one message, if that is all that the dataset needs and the text is no table."""
+    """Reads each line as one message. Returns None if the dataset needs more, or the text is a table."""
     source, *others = sources_of(dataset.columns)
     if others or not dataset.columns[0].word_in:
         return None

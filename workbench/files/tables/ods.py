@@ -80,7 +80,10 @@ class OdsArchive:
             self._add_text(_times(attributes, "text:c"))
 
     def _watch_for_error(self, attributes: Attributes, repeated: int) -> None:
-        """An error is stored as 0 or as text, and unless LibreOffice has marked it, its text must tell."""
+        """Records a cell that LibreOffice marked as an error, or notes one that may be.
+
+        An error is stored as 0 or as text, and unless LibreOffice has marked it, its text must tell.
+        """
         place = (
             range(self._row - self._rows_repeated, self._row),
             range(self._column - repeated, self._column),

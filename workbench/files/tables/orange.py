@@ -1,4 +1,4 @@
-"""Orange's headers, which give each column a type and a role: in three rows, or as prefixes like “cD#”."""
+"""Reads Orange's headers, which give columns their types and roles, in rows or in prefixes like “cD#”."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
 from workbench.files.tables.decoding import have_twins
-from workbench.files.tables.heading import Heading, trimmed
+from workbench.files.tables.heading import HeaderLayout, trimmed
 from workbench.files.tables.spelling import MISSING, is_number, quoted, tidy
-from workbench.files.tables.splitting import Numbered, Row
+from workbench.files.tables.splitting import NumberedRow, TextRow
 from workbench.files.tables.table import Declared
 
 _TYPES = {
@@ -34,8 +34,8 @@ class Variable:
     levels: tuple[str, ...] = ()
 
 
-def three_row_header(top: Sequence[Numbered], name: str) -> tuple[Heading, list[Variable]] | None:
-    """Names, types and roles, if the first rows that are not blank have them."""
+def three_row_header(top: Sequence[NumberedRow], name: str) -> tuple[HeaderLayout, list[Variable]] | None:
+    """Parses the rows of names, types and roles at the top of a file. Returns None if it has none."""
     width = max(len(trimmed(row)) for _, row in top[:20])
     rows = {
         number: [cell.strip() for cell in row[:width]] + [""] * (width - len(row)) for number, row in top[:20]
@@ -60,12 +60,14 @@ def three_row_header(top: Sequence[Numbered], name: str) -> tuple[Heading, list[
                     f"Row {second} of “{name}” has Orange’s column types, so row {third} must be empty or "
                     f"hold the roles class, meta, ignore and weight, but it has {quoted(strange[0])}."
                 )
-            return Heading(width, rows[first], first, third), list(map(_variable, rows[first], types, flags))
+            return HeaderLayout(width, rows[first], first, third), list(
+                map(_variable, rows[first], types, flags)
+            )
     return None
 
 
-def _are_types(types: Row, flags: Row, data: Sequence[Row], *, at_top: bool) -> bool:
-    """Types and roles can be single letters, and so can data: it takes more than that to tell."""
+def _are_types(types: TextRow, flags: TextRow, data: Sequence[TextRow], *, at_top: bool) -> bool:
+    """True if the two rows are Orange's types and roles, and not data that happens to be single letters."""
     known = [cell in _TYPES for cell in types]
     if not all(cell in _TYPES or len(_words(cell)) != 1 for cell in types):
         return False
@@ -78,7 +80,7 @@ def _are_types(types: Row, flags: Row, data: Sequence[Row], *, at_top: bool) -> 
     return above_numbers or fully_typed or bool(_UNMISTAKABLE.intersection(words))
 
 
-def _strange_roles(flags: Row) -> list[str]:
+def _strange_roles(flags: TextRow) -> list[str]:
     return [word for cell in flags for word in _words(cell) if "=" not in word and word not in _ROLES]
 
 
@@ -89,8 +91,11 @@ def _variable(name: str, kind: str, flags: str) -> Variable:
     return Variable(name, "category" if levels else _TYPES.get(kind, ""), roles, missing, tuple(levels))
 
 
-def from_prefixes(names: Row) -> list[Variable]:
-    """Empty unless some name has a prefix. Its capital is the type, and its small letter the role."""
+def from_prefixes(names: TextRow) -> list[Variable]:
+    """Parses names with prefixes, whose capital is the type and whose small letter is the role.
+
+    Returns nothing if no name has a prefix.
+    """
     found = [_PREFIXED.fullmatch(name.strip()) for name in names]
     variables = []
     for name, match in zip(names, found, strict=True):
@@ -101,7 +106,7 @@ def from_prefixes(names: Row) -> list[Variable]:
 
 
 def declared(variables: Sequence[Variable], names: Sequence[str]) -> Declared:
-    """`names` are those that the variables have in the table."""
+    """What the variables declare about the columns that have these `names` in the table."""
     pairs = list(zip(names, variables, strict=False))
     return Declared(
         label=tuple(name for name, v in pairs if v.roles == {"class"}),

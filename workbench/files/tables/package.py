@@ -43,7 +43,7 @@ class Package:
         self.texts = self._beside_workbook("sharedStrings")
 
     def in_usual_layout(self) -> bytes:
-        """calamine looks for parts where Excel puts them, so a file laid out otherwise is packed anew."""
+        """The file's bytes, repacked if its parts are not in Excel's usual places, which calamine needs."""
         usual = {_WORKBOOK: self._workbook, _TEXTS: self.texts, _STYLES: self._beside_workbook("styles")}
         links = {key: link for key, link in self._links.items() if link["part"] in self.sheets.values()}
         if all(part in (None, place.lower()) for place, part in usual.items()) and all(
@@ -96,7 +96,7 @@ class Package:
         return found
 
     def _links_from(self, part: str) -> dict[str, Attributes]:
-        """Each relationship is given by its id, with the `part` that it leads to."""
+        """A part's relationships by id, each with the `part` that it leads to."""
         folder, file = posixpath.split(part)
         listed = posixpath.join(folder, "_rels", f"{file}.rels")
         links = self._all(listed, "Relationship") if listed in self._parts else []
@@ -108,7 +108,7 @@ class Package:
         return {link["Id"]: link for link in links}
 
     def _beside_workbook(self, kind: str) -> str | None:
-        """Some programs write the texts or the styles without a relationship to them."""
+        """The path of the shared texts or the styles, or None. They may have no relationship."""
         usual = posixpath.join(posixpath.dirname(self._workbook), f"{kind.lower()}.xml")
         return next((part for part in (_of_type(self._links, kind), usual) if part in self._parts), None)
 

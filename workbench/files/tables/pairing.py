@@ -19,7 +19,7 @@ _NOT_OF_COLUMNS = re.compile(r"class|target|species|group|row", re.IGNORECASE)
 
 
 def pairs_among(arrays: Variables) -> dict[str, str | None]:
-    """Each matrix is given with its labels, if it has any. The likeliest training data comes first."""
+    """Maps each matrix's name to that of its labels, or to None. The likeliest training data comes first."""
     pairs: dict[str, str | None] = {}
     for key, array in arrays.items():
         named = [
@@ -48,13 +48,13 @@ def pairs_among(arrays: Variables) -> dict[str, str | None]:
 
 
 def named_as_labels(key: str, others: Iterable[str]) -> list[str]:
-    """“ytrain” and “train_labels” are named as the labels of “Xtrain”, or of “train”."""
+    """Those of `others` that are named as the labels of `key`, as “ytrain” is for “Xtrain” or “train”."""
     endings = _endings(key, _FEATURES) | {_plain(key)}
     return [other for other in others if other != key and endings & _endings(other, _LABELS)]
 
 
 def column_names_of(key: str, arrays: Variables) -> str | None:
-    """The array that has a different word for each column of a matrix holds the columns' names."""
+    """The name of the array that has a different word for each column of the matrix `key`, or None."""
     shape = arrays[key].shape
     lists = [other for other in arrays if _is_list_of_names(arrays[other])]
     fitting = [other for other in lists if len(shape) == 2 and arrays[other].size == shape[1]]
@@ -66,7 +66,7 @@ def is_vector(array: Any) -> bool:
 
 
 def is_one_hot(y: NDArray[Any]) -> bool:
-    """A one-hot matrix has one 1 in each row, among 0s or among −1s."""
+    """True if y, of shape (rows, columns), has one 1 in each row, among 0s or among −1s."""
     if y.shape[1] < 2 or y.dtype.kind not in "biuf":
         return False
     return bool(((y == 1).sum(axis=1) == 1).all() and np.isin(y, (-1, 0, 1)).all())
@@ -77,7 +77,7 @@ def dense(array: Any) -> NDArray[Any]:
 
 
 def _only_labels(key: str, candidates: Iterable[str], arrays: Variables) -> str | None:
-    """Names do not tell, so the labels are the one candidate that suits the matrix best."""
+    """The one candidate whose shape and values best suit it to be the matrix's labels, or None."""
     matrix = arrays[key]
     merits = {
         other: _merit(arrays[other], matrix)
@@ -95,7 +95,7 @@ def _only_labels(key: str, candidates: Iterable[str], arrays: Variables) -> str 
 
 
 def _merit(labels: Any, matrix: Any) -> tuple[bool, bool, int]:
-    """Labels are the likelier if they fit the matrix, if they repeat, and the more of them there are."""
+    """Ranks an array as a matrix's labels: by fitting its shape, then by repeating, then by length."""
     length = max(labels.shape)
     fits = length in (matrix.shape[0], matrix.shape[-1])
     return fits, fits and (not is_vector(labels) or _repeats(labels)), length

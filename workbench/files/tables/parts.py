@@ -14,20 +14,23 @@ _ONLY_A_PART = re.compile(
 
 
 def held_out_parts(names: Iterable[str]) -> list[str]:
-    """The names that speak of test data come first, and then those that speak of validation."""
+    """The names that speak of test data, followed by those that speak of validation."""
     others = [name for name in names if not _TRAINING.search(name)]
     tests = [name for name in others if _TEST.search(name)]
     return tests + [name for name in others if name not in tests and _VALIDATION.search(name)]
 
 
 def sheets_for_testing(sheets: Sequence[str]) -> list[str]:
-    """“Test scores” and “t-test” are taken for test data only beside a sheet that is named for training."""
+    """The sheets whose names mark them as test or validation data.
+
+    “Test scores” and “t-test” are taken for test data only beside a sheet that is named for training.
+    """
     has_training = any(map(_TRAINING.search, sheets))
     return [s for s in held_out_parts(sheets) if has_training or _ONLY_A_PART.fullmatch("".join(words_in(s)))]
 
 
 def sheets_in_order(sheets: Sequence[str], *, testing: bool) -> list[str]:
-    """The sheets that are meant for the purpose come first."""
+    """Sorts the sheets with test data first if `testing`, and last otherwise."""
     held_out = sheets_for_testing(sheets)
     others = [sheet for sheet in sheets if sheet not in held_out]
     if held_out:

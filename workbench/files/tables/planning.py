@@ -1,11 +1,11 @@
-"""What each column of a table is to be: the user's choices, and guesses for the rest."""
+"""Decides each column's role, from the user's choices and from guesses for the rest."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from workbench.core.interrupt import checkpoint
 from workbench.files.tables.counting import counts_problem
-from workbench.files.tables.kinds import Kind, guess_kind, holds_numbers
+from workbench.files.tables.kinds import ColumnKind, guess_kind, holds_numbers
 from workbench.files.tables.labelling import guess_label, label_problem
 from workbench.files.tables.limits import MAX_LEVELS
 from workbench.files.tables.table import Table, other_sheets
@@ -17,7 +17,7 @@ _DECLARED_UNUSED = "marked so in the file"
 
 @dataclass(frozen=True)
 class Choices:
-    """Columns by name, or else by number from 1. None means guess."""
+    """The user's choices of columns, by name or else by number from 1. None leaves one to be guessed."""
 
     label: tuple[str, ...] | None = None  # Several 0/1 columns make multilabel data.
     features: tuple[str, ...] | None = None
@@ -67,7 +67,7 @@ class Plan:
 
 
 def plan(table: Table, choices: Choices = GUESS) -> Plan:
-    """Raises only for a column that does not exist."""
+    """Gives each column a role. Only an unknown column raises an error; other faults become `problem`."""
     chosen = None if choices.features is None else tuple(dict.fromkeys(table.resolve(choices.features)))
     words = tuple(dict.fromkeys(table.resolve(choices.words)))
     counts = table.resolve([] if choices.counts is None else [choices.counts])
@@ -132,7 +132,7 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
     problems += [_feature_problem(table, name, used[name]) for name in features]
     if not features:
         left_out = "".join(f"; “{c.name}” is left out ({c.reason})" for c in columns[:8] if c.reason)
-        advice = words_advice([c.name for c in columns if c.reason == Kind.FREE_TEXT])
+        advice = words_advice([c.name for c in columns if c.reason == ColumnKind.FREE_TEXT])
         problems.append(
             f"“{table.name}” has no column to use as a feature beside the label{left_out}.{advice}"
         )
@@ -142,27 +142,31 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
 
 
 def _unfit_as_declared(table: Table, index: int) -> str:
-    """Why a column is left out, by what the file says of it or in spite of that."""
+    """The reason for leaving out a column that the file declares, or "" if it can be used."""
     name, cells, declared = table.column_names[index], table.cells[index], table.declared
     if name in declared.ignored:
         return _DECLARED_UNUSED
     if name in declared.dates:
-        return Kind.DATES.value
+        return ColumnKind.DATES.value
     if name in declared.categorical:
         return (
-            "too many categories" if cells.distinct > MAX_LEVELS else "" if cells.filled else Kind.EMPTY.value
+            "too many categories"
+            if cells.distinct > MAX_LEVELS
+            else ""
+            if cells.filled
+            else ColumnKind.EMPTY.value
         )
     if name in declared.numeric and not cells.stray_words:
         kind = guess_kind(table, index)
-        return kind.value if kind in (Kind.EMPTY, Kind.ROW_NUMBERS, Kind.ID) else ""
+        return kind.value if kind in (ColumnKind.EMPTY, ColumnKind.ROW_NUMBERS, ColumnKind.ID) else ""
     return ""
 
 
 def _guess_role(table: Table, index: int, wanted: bool) -> tuple[Role, str]:
     kind = guess_kind(table, index)
-    if kind is Kind.NUMBER:
+    if kind is ColumnKind.NUMBER:
         return Role.NUMBER, ""
-    if kind is Kind.CATEGORY:
+    if kind is ColumnKind.CATEGORY:
         return Role.CATEGORY, ""
     if wanted:
         return Role.NUMBER if holds_numbers(table.cells[index]) else Role.CATEGORY, ""

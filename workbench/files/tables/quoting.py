@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from workbench.files.tables.spelling import MISSING
-from workbench.files.tables.splitting import Numbered, Row, usual_length
+from workbench.files.tables.splitting import NumberedRow, TextRow, usual_length
 
 
 def without_single_quotes(
-    top: list[Numbered], rest: Iterator[Numbered]
-) -> tuple[list[Numbered], Iterator[Numbered]]:
-    """The first rows decide which columns are quoted. The header may be quoted or not."""
+    top: list[NumberedRow], rest: Iterator[NumberedRow]
+) -> tuple[list[NumberedRow], Iterator[NumberedRow]]:
+    """Strips single quotes from the columns that the `top` rows show to be quoted, and from the header."""
     length = usual_length([row for _, row in top])
     full = [(n, row) for n, row in top if len(row) == length and 2 * sum(map(bool, row)) > length]
     if not full:
@@ -18,7 +18,7 @@ def without_single_quotes(
     columns = {index for index in range(length) if _all_quoted([row[index] for row in body])}
     header = full[0][0] if _all_quoted(full[0][1]) else None
 
-    def bare(numbered: Numbered) -> Numbered:
+    def bare(numbered: NumberedRow) -> NumberedRow:
         number, row = numbered
         every = number == header or (number < full[0][0] and _all_quoted(row))
         return number, [_bare(cell) if every or i in columns else cell for i, cell in enumerate(row)]
@@ -26,7 +26,7 @@ def without_single_quotes(
     return list(map(bare, top)), map(bare, rest) if columns else rest
 
 
-def _all_quoted(cells: Row) -> bool:
+def _all_quoted(cells: TextRow) -> bool:
     filled = [cell for cell in cells if cell.strip() not in MISSING]
     return bool(filled) and all(_bare(cell) != cell for cell in filled)
 

@@ -20,7 +20,7 @@ from workbench.files.tables.words import sources_of
 def load_table_to_predict(
     path: str | os.PathLike[str], first: Table | None, told: ReadOptions, dataset: Dataset
 ) -> Table:
-    """A second table, or else a message on each line."""
+    """Reads rows to predict, from a file with a message on each line or else as a second table."""
     messages = load_messages(path, dataset, _following(dataset.conventions, told))
     return load_second_table(path, first, told, dataset, scoring=False) if messages is None else messages
 
@@ -34,9 +34,9 @@ def load_second_table(
     labels_from: str | None = None,
     scoring: bool = True,
 ) -> Table:
-    """What the user has `told` holds for both tables. Without the `first`, its `dataset` stands in for it.
+    """Reads a second table with the conventions of the `first`, or without that of its `dataset`.
 
-    A table for `scoring` avoids the sheet that was trained on.
+    What the user has `told` holds for both tables. For `scoring`, the training sheet is avoided.
     """
     usual, names, words = _known(first, dataset)
     options = replace(_following(usual, told), labels_from=labels_from)
@@ -73,9 +73,9 @@ def load_second_table(
         alike = read(separator)
     except WorkbenchError:
         return guessed
-    own, other = _familiarity(alike, names, words), _familiarity(guessed, names, words)
-    if own != other:
-        return alike if own > other else guessed
+    alike_score, guessed_score = _familiarity(alike, names, words), _familiarity(guessed, names, words)
+    if alike_score != guessed_score:
+        return alike if alike_score > guessed_score else guessed
     if usual.decimal and alike.conventions.decimal not in (None, usual.decimal):
         return replace(guessed, otherwise=alike)
     return replace(alike, otherwise=guessed)
@@ -88,7 +88,7 @@ def _part_beside_training(
     first: Table | None,
     dataset: Dataset | None,
 ) -> str | None:
-    """The training file is tested on another of its sheets with the same columns, if it has one."""
+    """The sheet to test on if the test file is the training file and has one with its columns, or None."""
     if not Path(path).is_file():
         return None
 
@@ -126,7 +126,7 @@ def _part_beside_training(
 
 
 def _has_same_cells(table: Table, first: Table) -> bool:
-    """The first table may have more columns, from a file of labels."""
+    """True if the tables' cells are equal, ignoring the first's extra columns from a file of labels."""
     return all(
         np.array_equal(one.numbers, other.numbers, equal_nan=True) and np.array_equal(one.codes, other.codes)
         for one, other in zip(table.cells, first.cells, strict=False)
@@ -158,7 +158,10 @@ def _known(first: Table | None, dataset: Dataset | None) -> tuple[Conventions, s
 
 
 def _familiarity(table: Table, names: set[str], words: set[str]) -> tuple[int, float]:
-    """How many names the first table has too, and the share of cells that are numbers or its words."""
+    """The number of column names that the first table has too, and the share of familiar cells.
+
+    A cell is familiar if it is a number or one of the first table's words.
+    """
     familiar = sum(
         cells.number_count
         + sum(

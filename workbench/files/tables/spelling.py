@@ -28,12 +28,12 @@ _DIGIT = re.compile(r"\d")
 
 
 def tidy(cell: str) -> str:
-    """A cell on one line, with single spaces and composed accents."""
+    """Puts a cell's text on one line, with single spaces and composed accents."""
     return unicodedata.normalize("NFC", " ".join(cell.replace("\ufeff", "").replace("\u200b", "").split()))
 
 
 def key_of(word: str) -> str:
-    """What words share that differ only in case, spaces, width of letters or a final full stop."""
+    """A key that is the same for words that differ only in case, spaces, width or a final full stop."""
     return unicodedata.normalize("NFKC", tidy(word)).casefold().removesuffix(".")
 
 
@@ -42,7 +42,7 @@ def is_missing_number(word: str) -> bool:
 
 
 def parse_number(cell: str, decimal: str) -> float | None:
-    """The finite number in a cell, if it holds one and nothing else."""
+    """The finite number in a cell, or None if it holds anything else."""
     if "_" in cell or not _DIGIT.search(cell):
         return None
     text = cell.strip()
@@ -63,7 +63,7 @@ _PLAIN = str.maketrans("−–－＋．，\xa0\u202f\u2009", "---+.,   ", "\ufef
 
 
 def is_number(cell: str) -> bool:
-    """Whether a cell is a number with either decimal mark."""
+    """True if the cell is a number with either decimal mark."""
     return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
@@ -74,7 +74,7 @@ def spell_number(value: float) -> str:
 def guess_decimal(
     cells: Iterable[str], separator: str | None, first: Conventions | None = None
 ) -> str | None:
-    """The mark that most numbers need, or None where no cell has one. A `first` table settles doubt."""
+    """The decimal mark that most numbers need, or None if no cell has one. A `first` table settles doubt."""
     votes = {".": 0, ",": 0}
     either = []
     for cell in cells:
@@ -110,6 +110,6 @@ def has_thousands_mark(cell: str, decimal: str) -> bool:
 
 
 def quoted(word: str) -> str:
-    """A cell as a message shows it."""
+    """Quotes a cell for a message, cut to 60 printable characters."""
     shown = "".join(letter if letter.isprintable() else "�" for letter in word[:60])
     return f"“{shown}{'…' if len(word) > 60 else ''}”"

@@ -82,7 +82,7 @@ class Table:
 
     @property
     def has_header(self) -> bool:
-        """Whether the columns have names of their own, as they do in formats without that choice."""
+        """True if the file names the columns, as it always does in formats with no choice of header."""
         return self.layout.header is not False
 
     @property
@@ -99,7 +99,7 @@ class Table:
         return Conventions(layout.separator, decimal, layout.encoding, layout.missing, self.declared.spelled)
 
     def with_missing(self, missing: tuple[str, ...] | None) -> "Table":
-        """With the user's words and numbers as the missing values."""
+        """Returns a copy in which the user's words and numbers are the missing values."""
         if missing is None:
             return self
         cells = tuple(column.without(missing, self.layout.decimal or ".") for column in self.cells)
@@ -113,7 +113,7 @@ class Table:
         return self.preview[:n] + tuple(tuple(cells.text(row) for cells in self.cells) for row in later)
 
     def named(self, word: str) -> str | None:
-        """The column of this name. Case and spaces are forgiven where only one column fits."""
+        """The column that has this name, or None. Case and spaces are forgiven where only one column fits."""
         if word in self.column_names:
             return word
         for simplify in (tidy, key_of):
@@ -127,7 +127,7 @@ class Table:
         return tuple(self._resolve(str(word)) for word in words)
 
     def find(self, word: str) -> str | None:
-        """A column is found by its name, or else by its number from 1."""
+        """The name of the column that has this name, or else this number from 1. None if there is none."""
         if name := self.named(word):
             return name
         digits = word.strip()
@@ -149,7 +149,7 @@ def default_name(index: int) -> str:
 
 
 def other_sheets(sheets: Sequence[str], sheet: str | None) -> str:
-    """What follows a message about one sheet of several."""
+    """A sentence that names the sheet and the workbook's other sheets, or "" if it has no others."""
     others = [quoted(other) for other in sheets if other != sheet]
     return (
         f" The sheet is {quoted(sheet)}; the workbook also has {listing(others, 20)}."
@@ -159,7 +159,7 @@ def other_sheets(sheets: Sequence[str], sheet: str | None) -> str:
 
 
 class TableBuilder:
-    """What a format's reader feeds with rows of text, all as long as `names`.
+    """Builds a table from the rows of text that a format's reader feeds it, all as long as `names`.
 
     With `fixed_decimal`, the format's numbers always have a point. `missing` gives each column's spellings of
     a missing value, where the format has its own.

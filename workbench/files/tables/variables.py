@@ -1,4 +1,4 @@
-"""The named arrays in a MATLAB or NumPy file. Sizes are checked first, and nothing is unpickled."""
+"""Reads the named arrays in a MATLAB or NumPy file. Sizes are checked first, and nothing is unpickled."""
 
 import io
 import math
@@ -18,11 +18,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, checkpoint
 from workbench.core.wording import listing
 from workbench.files.tables import limits
+from workbench.files.tables.compression import ZIP
 from workbench.files.tables.spelling import quoted
 
 Variables = dict[str, Any]  # Arrays, dense or sparse, and None for what cannot be read.
 
-_NUMPY, _ZIP, _HDF5 = b"\x93NUMPY", b"PK\3\4", b"\x89HDF"
+_NUMPY, _HDF5 = b"\x93NUMPY", b"\x89HDF"
 _MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
 _OCTAVE = re.compile(rb"# Created by Octave|Octave-1-[LB]")
 _HDF5_AT = 512
@@ -31,7 +32,7 @@ _PIECE = 16_384
 
 
 def variables_in(raw: bytes, name: str) -> tuple[Variables, list[str]] | None:
-    """The arrays, and notes on what is left unread. None for a file of another kind."""
+    """The file's arrays by name and notes on what is left unread, or None for a file of another kind."""
     named_mat = bool(re.search(r"\.mat(\.\w+)?$", name, re.IGNORECASE))  # Also as “data.mat.gz”.
     # Some releases of MATLAB write “7.0” at the head of an HDF5 file.
     is_hdf5 = _MATLAB.match(raw) and (raw.startswith(b"MATLAB 7.3") or raw.startswith(_HDF5, _HDF5_AT))
@@ -49,7 +50,7 @@ def variables_in(raw: bytes, name: str) -> tuple[Variables, list[str]] | None:
             return _matlab(raw, name)
         if raw.startswith(_NUMPY):
             return _without_objects({Path(name).stem: _numpy(io.BytesIO(raw), name)}, name)
-    if not raw.startswith(_ZIP) or not re.match(rb"(?s).{30}[^\0]{1,255}?\.npy", raw[:300]):
+    if not raw.startswith(ZIP) or not re.match(rb"(?s).{30}[^\0]{1,255}?\.npy", raw[:300]):
         return None
     with _refusing_damage(name), zipfile.ZipFile(io.BytesIO(raw)) as archive:
         limits.check_unpacked(name, sum(part.file_size for part in archive.infolist()))
@@ -59,7 +60,7 @@ def variables_in(raw: bytes, name: str) -> tuple[Variables, list[str]] | None:
 
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
-    """numpy and scipy have many errors for a bad file."""
+    """Reports any failure inside it as a damaged file, since numpy and scipy raise many types of error."""
     try:
         yield
     except (WorkbenchError, Cancelled):
@@ -69,7 +70,7 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 
 def _numpy(stream: IO[bytes], name: str) -> Any:
-    """None for Python objects, which only unpickling could read."""
+    """Reads one .npy array. Returns None for Python objects, which only unpickling could read."""
     checkpoint(0.0)
     npy: Any = np.lib.format
     with stream:
@@ -149,7 +150,7 @@ def _matlab_variables(stream: Any, name: str) -> Variables:
 
 
 def _plain(value: Any) -> Any:
-    """A matrix as it is, a cell array of single texts or numbers as a matrix, and otherwise None."""
+    """Returns a matrix as it is, a cell array of single texts or numbers as a matrix, and otherwise None."""
     if hasattr(value, "toarray"):
         value.tocsc().check_format()
         return value
@@ -163,7 +164,10 @@ def _plain(value: Any) -> Any:
 
 
 def _check_inflated(raw: bytes, name: str) -> None:
-    """The file does not say how large its compressed variables are, so they are counted piece by piece."""
+    """Refuses a MAT-file that inflates past the limit.
+
+    The file does not say how large its compressed variables are, so they are counted piece by piece.
+    """
     order = "<" if raw[126:128] == b"IM" else ">"
     at, total = 128, 0
     while at + 8 <= len(raw):

@@ -1,4 +1,4 @@
-"""Free text as yes/no columns, one for each of its commonest words."""
+"""Turns free text into yes/no columns, one for each of its commonest words."""
 
 import re
 import unicodedata
@@ -26,7 +26,10 @@ _WORD = re.compile(f"[^ {_INSIDE_WORDS}]+(?:(?:[{_INSIDE_WORDS}]|[\u200c\u200d]+
 
 
 class _Letters(dict[int, str]):
-    """For `str.translate`. A pattern's \\w would cut Hindi or Tamil words at their vowel signs."""
+    """A table for `str.translate` that turns all but words into spaces.
+
+    A pattern's \\w would cut Hindi or Tamil words at their vowel signs.
+    """
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
@@ -58,7 +61,10 @@ def _rows_of_words(cells: Cells) -> Iterable[tuple[int, set[str]]]:
 
 
 def word_columns(table: Table, sources: Sequence[str], most: int, counts: Ints | None) -> list[Column]:
-    """For each source, the words that are in the most rows. Equals come in alphabetical order."""
+    """A yes/no column for each of the `most` commonest words of each source. Ties go alphabetically.
+
+    `counts`, of shape (rows,), says how often each row counts.
+    """
     taken, columns = set(table.column_names), []
     for source in sources:
         tally: Counter[str] = Counter()
@@ -79,7 +85,7 @@ def word_columns(table: Table, sources: Sequence[str], most: int, counts: Ints |
 
 
 def named_words(table: Table, names: Sequence[str], columns: Iterable[Column]) -> dict[str, Column]:
-    """Names stand for word columns only if some name is not the table's, since “2” can be either."""
+    """The word columns among `names`. There are none if the table has every name, since “2” can be either."""
     if all(map(table.find, names)):
         return {}
     return {column.name: column for column in columns if column.word_in and column.name in names}
@@ -99,12 +105,12 @@ def with_words(
     keys: dict[Column, str] = {}
     no_numbers = np.full(table.row_count, np.nan)
     for source in sources_of(worded):
-        own = {c.word_in[1]: c for c in worded if c.word_in and c.source == source}
-        places = {word: place for place, word in enumerate(own)}
-        present = np.zeros((len(own), table.row_count), np.int16)
+        by_word = {c.word_in[1]: c for c in worded if c.word_in and c.source == source}
+        places = {word: place for place, word in enumerate(by_word)}
+        present = np.zeros((len(by_word), table.row_count), np.int16)
         for row, words in _rows_of_words(table.column(names[source])):
             present[[places[word] for word in words if word in places], row] = 1
-        for column, codes in zip(own.values(), present, strict=True):
+        for column, codes in zip(by_word.values(), present, strict=True):
             key = column.name
             while key in table.column_names or key in made:
                 key += " (word)"
@@ -114,7 +120,7 @@ def with_words(
 
 
 def sources_of(columns: Iterable[Column]) -> tuple[str, ...]:
-    """What a table needs, to give these columns."""
+    """The names of the table's columns that these dataset columns are made from."""
     return tuple(dict.fromkeys(column.source for column in columns))
 
 
@@ -127,7 +133,7 @@ def words_note(columns: Sequence[Column]) -> str:
 
 
 def words_advice(free_text: Sequence[str]) -> str:
-    """A sentence to append, if these columns of free text are left out."""
+    """A sentence on how to use the first of these left-out columns of free text, or "" if there are none."""
     if not free_text:
         return ""
     return f" To use the words of “{free_text[0]}”, take that column as words (--words)."

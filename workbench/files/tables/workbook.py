@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint, watched
 from workbench.core.wording import count, listing
-from workbench.files.tables.archive import Archive, Extent, refusing_damage
+from workbench.files.tables.archive import Extent, XlsxArchive, refusing_damage
 from workbench.files.tables.grid import read_grid
 from workbench.files.tables.ods import OdsArchive, is_ods
 from workbench.files.tables.parts import sheets_for_testing, sheets_in_order
 from workbench.files.tables.spelling import guess_decimal, is_number, key_of, quoted, spell_number
-from workbench.files.tables.splitting import Numbered, is_blank
+from workbench.files.tables.splitting import NumberedRow, is_blank
 from workbench.files.tables.table import CELLS_AT_A_TIME, ReadOptions, Table, other_sheets
 from workbench.files.tables.xls import OLD_OFFICE, XlsArchive
 
@@ -40,7 +40,7 @@ class _EmptySheet(SheetError):
 
 
 def read_workbook(raw: bytes, name: str, options: ReadOptions, *, testing: bool) -> Table:
-    """With `testing`, a sheet named as test data comes before the others, and otherwise after them."""
+    """Reads the chosen sheet, or the first with data. Test sheets come first if `testing`, and else last."""
     book = _Workbook(raw, name, options)
     if options.sheet is not None:
         return book.read(sheet_named(book.sheets, options.sheet, name))
@@ -61,7 +61,7 @@ def read_workbook(raw: bytes, name: str, options: ReadOptions, *, testing: bool)
 
 
 def _holds_data(table: Table) -> bool:
-    """Numbers, or values that repeat, as against a cover or a page of notes."""
+    """True if the sheet has numbers or repeating values, unlike a cover or a page of notes."""
     filled = [cells for cells in table.cells if cells.filled > 1]
     return len(filled) > 1 and any(
         3 * cells.number_count > 2 * cells.filled or cells.distinct < cells.filled for cells in filled
@@ -86,7 +86,7 @@ class _Workbook:
 
         self._name, self._options = name, options
         with refusing_damage(name):
-            kind = XlsArchive if raw.startswith(OLD_OFFICE) else OdsArchive if is_ods(raw) else Archive
+            kind = XlsArchive if raw.startswith(OLD_OFFICE) else OdsArchive if is_ods(raw) else XlsxArchive
             self._archive = kind(raw, name)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(self._archive.readable))
         grids = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -126,7 +126,7 @@ class _Workbook:
         return replace(table, sheets=self.sheets, notes=(*notes, *table.notes))
 
     def _decimal(self, sheet: "CalamineSheet") -> str | None:
-        """A sheet has a decimal mark only if it has numbers stored as text."""
+        """The decimal mark of the sheet's numbers that are stored as text, or None if there are none."""
         values = (value for row in islice(sheet.iter_rows(), _ROWS_TO_GUESS_FROM) for value in row)
         marked = (value for value in values if isinstance(value, str) and ("," in value or "." in value))
         numbers = list(filter(is_number, islice(marked, CELLS_AT_A_TIME)))
@@ -135,7 +135,7 @@ class _Workbook:
         )
 
 
-def _numbered_rows(sheet: "CalamineSheet", extent: Extent, name: str, decimal: str) -> Iterator[Numbered]:
+def _numbered_rows(sheet: "CalamineSheet", extent: Extent, name: str, decimal: str) -> Iterator[NumberedRow]:
     rows, left = extent.rows, sheet.start[1] if sheet.start else 0
     errors: dict[int, list[range]] = {}
     for error_rows, columns in extent.errors:

@@ -57,7 +57,7 @@ class XlsArchive:
                 raise _locked(name)
 
     def measure(self, sheet: str, progress: float) -> Extent:
-        """No sheet has more rows than this."""
+        """An upper bound on the sheet's rows, which is the height of the tallest sheet."""
         return Extent(self._tallest, 0)
 
 
@@ -111,7 +111,7 @@ def _chain(body: bytes, size: int, following: Sequence[int], sector: int) -> byt
 
 
 def _records(stream: bytes) -> Iterator[tuple[int, list[bytes]]]:
-    """Each record's kind, and its data with that of the records that continue it."""
+    """Yields each record's kind, and its data with that of the records that continue it."""
     at = seen = kind = 0
     parts: list[bytes] = []
     while at + 4 <= len(stream):
@@ -127,7 +127,10 @@ def _records(stream: bytes) -> Iterator[tuple[int, list[bytes]]]:
 
 
 def _text_lengths(parts: Sequence[bytes]) -> Iterator[int]:
-    """Of the shared texts, in bytes. One that runs into the next part says again how wide its letters are."""
+    """Yields the length in bytes of each shared text.
+
+    A text that runs into the next part says again how wide its letters are.
+    """
     rest = iter(parts)
     part, at = next(rest), 8
     while True:

@@ -1,4 +1,4 @@
-"""The font, and light or dark, following the system unless the user chooses."""
+"""Sets the font and the light or dark theme, which follows the system unless the user chooses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ def application() -> QApplication:
 
 
 def _usual_font() -> QFont:
-    """The shipped one, at the system's size unless that is too small."""
+    """The shipped font, at the system's size unless that is too small."""
     font = application().font()
     if load_font():
         font.setFamilies([FAMILY])
@@ -49,7 +49,10 @@ class Appearance(QObject):
 
     @contextmanager
     def unstyled(self) -> Iterator[None]:
-        """Under a style sheet, Qt styles a widget and all its children each time it gets a parent."""
+        """Removes the style sheet while a window is built, to save time.
+
+        Under a style sheet, Qt styles a widget and all its children each time it gets a parent.
+        """
         application().setStyleSheet("")
         try:
             yield
@@ -78,7 +81,7 @@ def appearance() -> Appearance:
 
 def add_theme_actions(actions: Actions) -> None:
     for name, title in CHOICES.items():
-        is_chosen = partial(lambda own: appearance().choice == own, name)
+        is_chosen = partial(lambda choice: appearance().choice == choice, name)
         actions.add(
             f"theme:{name}",
             title,

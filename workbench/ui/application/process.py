@@ -41,7 +41,10 @@ def prepare() -> QApplication:
 
 
 def _tune_the_heap() -> None:
-    """By default glibc keeps a heap for each thread, and each fills with holes as a large table grows."""
+    """Makes glibc use one heap for all threads.
+
+    By default glibc keeps a heap for each thread, and each fills with holes as a large table grows.
+    """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         for option, value in _HEAP_OPTIONS.items():
             mallopt(option, value)
@@ -49,7 +52,7 @@ def _tune_the_heap() -> None:
 
 @contextmanager
 def responsive() -> Iterator[None]:
-    """Settings of the whole process that keep frames coming while a thread computes."""
+    """Tunes the interpreter, the collector and BLAS so that frames keep coming while a thread computes."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(0.001)
     gc.disable()  # It would crash if it freed a widget on a job's thread.
@@ -68,7 +71,7 @@ def responsive() -> Iterator[None]:
 
 
 def collect_garbage() -> None:
-    """On the GUI thread, by the collector's own thresholds."""
+    """Runs a collection if the collector's thresholds call for one. Only the GUI thread may call this."""
     counts, limits = gc.get_count(), gc.get_threshold()
     if counts[0] > limits[0]:
         gc.collect(2 if counts[2] > 10 * max(limits[2], 10) else 1 if counts[1] > limits[1] else 0)

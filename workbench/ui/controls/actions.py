@@ -51,7 +51,7 @@ class Actions:
         enabled: Callable[[], object] | None = None,
         checked: Callable[[], object] | None = None,
     ) -> None:
-        """What is given as a function is asked again at each `refresh`."""
+        """Adds a named action. An argument that is a function is called again at each `refresh`."""
         action = QAction(
             text if isinstance(text, str) else text(), self._window, checkable=checked is not None
         )

@@ -13,7 +13,7 @@ class ButtonStrip(QWidget):
     """As many buttons as fit in a row, the checked one always among them, and a menu for the rest."""
 
     def __init__(self, role: str = "", spacing: int = 4, *, index: QToolButton | None = None) -> None:
-        """An `index` has a menu of everything. It takes the place of More, and is always there."""
+        """An `index` button has a menu of everything. It replaces More, and is always shown."""
         super().__init__()
         self.buttons: list[QToolButton] = []
         self._spacing = spacing
@@ -48,13 +48,16 @@ class ButtonStrip(QWidget):
         self.arrange()
 
     def wrap(self) -> None:
-        """From now on the buttons go on to further lines, in place of the menu."""
+        """Makes the buttons flow on to further lines from now on, instead of into the menu."""
         self._wraps, policy = True, QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
     def heightForWidth(self, width: int) -> int:
-        """Were it to set its own height when resized, a scroll area round it could resize it without end."""
+        """The height of the wrapped lines at this width, or -1 if the strip does not wrap.
+
+        Were it to set its own height when resized, a scroll area round it could resize it without end.
+        """
         if not self._wraps:
             return -1
         return max((place.bottom() + 1 + self._spacing for place in self._wrapped(width)), default=0)
@@ -62,11 +65,11 @@ class ButtonStrip(QWidget):
     def _wrapped(self, width: int) -> Iterator[QRect]:
         left = top = 0
         height = self.sizeHint().height()
-        for own in (one.sizeHint().width() for one in self.buttons):
-            if left and left + own > width:
+        for needed in (one.sizeHint().width() for one in self.buttons):
+            if left and left + needed > width:
                 left, top = 0, top + height + self._spacing
-            yield QRect(left, top, own, height)
-            left += own + self._spacing
+            yield QRect(left, top, needed, height)
+            left += needed + self._spacing
 
     def arrange(self) -> None:
         if self._wraps:
@@ -96,9 +99,9 @@ class ButtonStrip(QWidget):
 
     def _fill(self, menu: QMenu) -> None:
         for one in self.buttons:
-            if one.isHidden() and (own := one.menu()):
-                own.setTitle(one.accessibleName())
-                menu.addMenu(own)
+            if one.isHidden() and (submenu := one.menu()):
+                submenu.setTitle(one.accessibleName())
+                menu.addMenu(submenu)
             elif one.isHidden():
                 add_entry(menu, one.accessibleName(), one.click, about=one.accessibleDescription()).setIcon(
                     one.icon()

@@ -16,7 +16,7 @@ _HANDLE = 14  # Pixels across, as in the style sheet.
 
 
 def parse_number(text: str) -> float:
-    """Takes a decimal comma, unless it could as well separate thousands."""
+    """Parses a typed number. A comma is a decimal mark, unless it could as well separate thousands."""
     plain = text.strip().replace("−", "-").replace(" ", "")
     whole, comma, rest = plain.lstrip("+-").partition(",")
     if comma and len(rest) == 3 and rest.isdigit() and whole.lstrip("0"):
@@ -43,7 +43,7 @@ class Track:
     def of(
         cls, low: float, high: float, *, log: bool, whole: bool, first: tuple[float | None, ...] = ()
     ) -> "Track":
-        """`first` goes before the range: a zero on a log scale, or a setting's None."""
+        """Makes a track from `low` to `high`, after the values `first`: a log scale's zero, or a None."""
         shares = [notch / _NOTCHES for notch in range(_NOTCHES + 1)]
         if log:
             values = [float(f"{low * (high / low) ** share:.2g}") for share in shares]
@@ -57,7 +57,9 @@ class Track:
     def notch(self, value: float | None) -> int:
         if value in self.values:
             return self.values.index(value)
-        known = [(abs(own - (value or 0)), notch) for notch, own in enumerate(self.values) if own is not None]
+        known = [
+            (abs(stop - (value or 0)), notch) for notch, stop in enumerate(self.values) if stop is not None
+        ]
         return min(known)[1]
 
 
@@ -97,7 +99,7 @@ class Slider(QSlider):
 
 
 class Field(QLineEdit):
-    """Hands the keyboard back on Enter or Escape, so that the single-key shortcuts work again."""
+    """A text field that gives up the focus on Enter or Escape, so that single-key shortcuts work again."""
 
     typed = Signal(str)
     left = Signal()

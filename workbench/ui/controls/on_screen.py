@@ -24,7 +24,7 @@ def keep_within(window: QWidget, room: QRect) -> None:
 
 
 def _let_scroll(window: QWidget) -> None:
-    """A last row with the default button stays in sight."""
+    """Moves the window's contents into a scroll area, except a last row that has the default button."""
     layout, focus, size = window.layout(), window.focusWidget(), window.size()
     if layout is None or window.property("scrolls"):
         return
@@ -52,7 +52,7 @@ def _let_scroll(window: QWidget) -> None:
 
 
 class DialogFitter(QObject):
-    """An event filter for dialogs, which can also grow while they are open."""
+    """An event filter that keeps a dialog on the screen, both when it opens and when it grows."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest) and isinstance(watched, QWidget):

@@ -23,7 +23,7 @@ class Scroller(QScrollArea):
         self.verticalScrollBar().rangeChanged.connect(self._offer_focus)
 
     def _offer_focus(self, least: int, most: int) -> None:
-        """Tab stops here only when the arrow keys have something to scroll."""
+        """Lets Tab stop here only when the arrow keys have something to scroll."""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if most else Qt.FocusPolicy.NoFocus)
 
     def sizeHint(self) -> QSize:
@@ -34,7 +34,10 @@ class Scroller(QScrollArea):
         return QSize(0, self.fontMetrics().height())
 
     def _refit(self) -> None:
-        """A scroll bar narrows the text, which can then need the very bar that it could do without."""
+        """Turns the scroll bar off if the contents fit without it.
+
+        A scroll bar narrows the text, which can then need the very bar that it could do without.
+        """
         fits = self.column.totalHeightForWidth(self.width()) <= self.height()
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded)
@@ -48,7 +51,7 @@ class Scroller(QScrollArea):
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """It hears from the window, and from the widget that it scrolls."""
+        """Refits when the window is resized, or the scrolled widget asks for a new layout."""
         if event.type() == (QEvent.Type.LayoutRequest if watched is self.widget() else QEvent.Type.Resize):
             self._refit()
         return super().eventFilter(watched, event)

@@ -33,7 +33,7 @@ def tip(text: str) -> str:
 
 
 def literal(text: str, most: int = 60) -> str:
-    """For a button or a menu, where an ampersand would mark a shortcut."""
+    """Shortens text for a button or a menu, and escapes the ampersands that would mark a shortcut."""
     text = " ".join(text.split())
     return (text if len(text) <= most else text[: most - 1] + "…").replace("&", "&&")
 
@@ -86,7 +86,7 @@ def _box(
 def row(
     *items: Any, on: QWidget | None = None, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 4
 ) -> QBoxLayout:
-    """Items are widgets, layouts, (either, stretch), a gap in pixels, or None for a spring."""
+    """Lays out items from left to right: widgets, layouts, (either, stretch), pixels, or None to stretch."""
     return _box(QBoxLayout.Direction.LeftToRight, items, on, margins, spacing)
 
 
@@ -120,7 +120,7 @@ def action_button(action: QAction, role: str = "", *, with_text: bool = False) -
 
 
 class StayingMenu(QMenu):
-    """Stays open when an entry is ticked, so that several can be."""
+    """A menu that stays open when an entry is ticked, so that several can be."""
 
     _pressed: QAction | None = None
 
@@ -161,7 +161,7 @@ def add_entry(
 
 
 def set_shown(widget: QWidget, shown: bool) -> None:
-    """Even a needless `setVisible` makes Qt lay the window out again."""
+    """Shows or hides a widget only if that is a change, since any `setVisible` lays the window out again."""
     if widget.isHidden() == shown:
         widget.setVisible(shown)
 
@@ -184,7 +184,7 @@ class LiveText(QWidget):
         return self._text
 
     def set_text(self, text: str, about: str = "", shorter: Sequence[str] = ()) -> None:
-        """Where the text does not fit, the first of `shorter` that does is shown."""
+        """Sets the text and tooltip. If the text does not fit, the first of `shorter` that fits shows."""
         if text != self._text:
             self._text, self._shorter = text, list(shorter)
             self.setToolTip(tip(about or text) if text else "")
@@ -208,7 +208,7 @@ class LiveText(QWidget):
                 (self.palette().placeholderText() if self._muted else self.palette().text()).color()
             )
             metrics, texts = painter.fontMetrics(), [self._text, *self._shorter]
-            text = next((own for own in texts if metrics.horizontalAdvance(own) < self.width()), texts[-1])
+            text = next((one for one in texts if metrics.horizontalAdvance(one) < self.width()), texts[-1])
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), self._align | Qt.TextFlag.TextSingleLine, shown)
 
@@ -230,7 +230,7 @@ class Popup(QFrame):
 
 
 class PopupButton(QToolButton):
-    """Looks like a button with a menu."""
+    """A button that is drawn as if it had a menu."""
 
     def __init__(self) -> None:
         super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -241,7 +241,7 @@ class PopupButton(QToolButton):
 
 
 def add_heading(menu: QMenu, text: str) -> None:
-    """Qt's own sections lose their words under a style sheet."""
+    """Adds a section heading to a menu. Qt's own sections lose their words under a style sheet."""
     heading = QWidgetAction(menu)
     heading.setDefaultWidget(label(text, "topic"))
     heading.setText(text)
@@ -265,7 +265,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(list(options).index(current) if current in options else -1)
 
     def showPopup(self) -> None:
-        """Wide enough for its longest entry."""
+        """Opens the list, wide enough for its longest entry."""
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
         super().showPopup()
 

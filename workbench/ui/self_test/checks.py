@@ -169,8 +169,12 @@ def _own_code(user: Driver, folder: Path) -> None:
     library = user.settle().workspace.code.library
     expect(library and library.models and library.optimizers, "the starter file to load")
     assert library
-    own = {"model": library.models[0], "model.optimizer": library.optimizers[0], "model.optimizer.steps": 5}
-    user.document.edit_setup("Use own code", own)
+    changes = {
+        "model": library.models[0],
+        "model.optimizer": library.optimizers[0],
+        "model.optimizer.steps": 5,
+    }
+    user.document.edit_setup("Use own code", changes)
     mine = user.settle().fit
     user.document.edit_setup("Use ours", {"model": LeastSquares(optimizer=GradientDescent(steps=5))})
     ours = user.settle().fit
@@ -187,10 +191,10 @@ def _own_code(user: Driver, folder: Path) -> None:
 
 def _lessons_and_help(user: Driver, folder: Path) -> None:
     formulas = 0
-    for own in catalogue():
-        user.window.teaching.follow(own.name)
+    for lesson in catalogue():
+        user.window.teaching.follow(lesson.name)
         user.workspace.playback.to_end()
-        expect(user.settle().fit, f"the lesson {own.name} to fit")
+        expect(user.settle().fit, f"the lesson {lesson.name} to fit")
         formulas += sum(isinstance(part, Formula) for part in user.window.lesson_card.text.parts)
     expect(formulas, "typeset formulas")
     manual = user.menu("close lesson").menu("manual").window.help_menu.dialog
@@ -220,7 +224,7 @@ CHECKS: dict[str, Callable[[Driver, Path], None]] = {
 
 
 def run_checks(folder: Path, say: Callable[[str], None]) -> None:
-    """Raises a `WorkbenchError` at the first that fails."""
+    """Runs every check in a new window, and raises a `WorkbenchError` at the first that fails."""
     prepare()
     exceptions: list[str] = []
     with responsive(), reported(exceptions.append):

@@ -16,7 +16,7 @@ from workbench.core.models.fitting import Fit, fit
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.window.main_window import MainWindow
 
-Point = Sequence[float] | Floats
+DataPoint = Sequence[float] | Floats
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -54,28 +54,28 @@ class Driver:
     def settle(self) -> Self:
         return self.until(lambda: self.window.is_idle).until(lambda: self.window.is_idle)
 
-    def _place(self, point: Point, plot: Plot | None) -> tuple[QWidget, QPoint]:
+    def _place(self, point: DataPoint, plot: Plot | None) -> tuple[QWidget, QPoint]:
         plot = plot or self.window.plot
         return plot.viewport(), plot.position_of(np.asarray(point, dtype=float)).toPoint()
 
-    def press(self, point: Point, plot: Plot | None = None, button: Qt.MouseButton = LEFT) -> Self:
+    def press(self, point: DataPoint, plot: Plot | None = None, button: Qt.MouseButton = LEFT) -> Self:
         widget, place = self._place(point, plot)
         QTest.mousePress(widget, button, PLAIN, place)
         return self
 
-    def move(self, point: Point, plot: Plot | None = None) -> Self:
+    def move(self, point: DataPoint, plot: Plot | None = None) -> Self:
         QTest.mouseMove(*self._place(point, plot))
         return self.settle()
 
-    def release(self, point: Point, plot: Plot | None = None, button: Qt.MouseButton = LEFT) -> Self:
+    def release(self, point: DataPoint, plot: Plot | None = None, button: Qt.MouseButton = LEFT) -> Self:
         widget, place = self._place(point, plot)
         QTest.mouseRelease(widget, button, PLAIN, place)
         return self.settle()
 
-    def click(self, point: Point, plot: Plot | None = None, **how: Any) -> Self:
+    def click(self, point: DataPoint, plot: Plot | None = None, **how: Any) -> Self:
         return self.press(point, plot, **how).release(point, plot, **how)
 
-    def drag(self, start: Point, end: Point, plot: Plot | None = None) -> Self:
+    def drag(self, start: DataPoint, end: DataPoint, plot: Plot | None = None) -> Self:
         self.press(start, plot)
         for share in (0.3, 0.6, 1):
             self.move(np.add(start, share * np.subtract(end, start)), plot)
@@ -92,6 +92,7 @@ class Driver:
         return self.settle()
 
     def vertices(self, layer: str, plot: Plot | None = None) -> Floats:
+        """The vertices of all the lines in a layer, of shape (vertices, 2)."""
         marks = (plot or self.window.plot).layers[layer]
         return np.vstack([line for mark in marks for line in getattr(mark, "lines", ())])
 

@@ -14,11 +14,13 @@ _FILES = ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 
 @cache
 def load_font() -> bool:
-    """Whether all of it is there. Without it the window still opens, in one of the system's."""
+    """Loads the shipped font, and returns True if all its files are there. Else a system font is used."""
     return min(QFontDatabase.addApplicationFont(str(resource(f"fonts/{name}"))) for name in _FILES) >= 0
 
 
 def missing_glyphs(font: QFont, text: str) -> str:
     """The characters that this font would leave to another, or draw as empty boxes."""
     face = QRawFont.fromFont(font)
-    return "".join(sorted(own for own in set(text) if own > " " and not face.supportsCharacter(ord(own))))
+    return "".join(
+        sorted(letter for letter in set(text) if letter > " " and not face.supportsCharacter(ord(letter)))
+    )

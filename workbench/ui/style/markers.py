@@ -90,20 +90,20 @@ class Marker:
 
 
 def _round_a_square(start: float, share: float) -> list[QPointF]:
-    """The part of a square of side 1 that lies in a slice, clockwise from the top."""
+    """The corners of the part of a unit square's outline that lies in a slice, clockwise from the top."""
     corners = (turn / 8 for turn in (1, 3, 5, 7) if start < turn / 8 < start + share)
     ways = [(math.sin(math.tau * t), -math.cos(math.tau * t)) for t in (start, *corners, start + share)]
     return [QPointF(x, y) / (2 * max(abs(x), abs(y))) for x, y in ways]
 
 
 def _angles(start: float, share: float) -> tuple[int, int]:
-    """Qt counts sixteenths of a degree, anticlockwise from the right."""
+    """Converts a slice's start and share to Qt's sixteenths of a degree, anticlockwise from the right."""
     return round(5760 * (0.25 - start)), round(-5760 * share)
 
 
 @lru_cache(maxsize=4096)
 def sprite(marker: Marker, density: float) -> QPixmap:
-    """An odd number of device pixels wide, with the marker on the middle one."""
+    """Draws the marker on the middle pixel of a pixmap that is an odd number of device pixels wide."""
     marker = marker.scaled(density)
     reach = marker.size * (0.5 if marker.shape == "circle" else 0.78) + marker.edge_width / 2
     side = 2 * math.ceil(reach) + 1

@@ -38,7 +38,7 @@ class Theme:
         return self.classes[code % len(self.classes)]
 
     def faded(self, colour: str, strength: float) -> str:
-        """An opaque blend with the plots' background."""
+        """The colour, blended with the plots' background into an opaque one."""
         return _blend(colour, self.card, strength)
 
     def palette(self) -> QPalette:
@@ -71,7 +71,7 @@ class Theme:
 @lru_cache(maxsize=1024)
 def _blend(colour: str, ground: str, strength: float) -> str:
     pairs = zip(rgb(colour), rgb(ground), strict=True)
-    return "#" + "".join(f"{round(strength * own + (1 - strength) * under):02x}" for own, under in pairs)
+    return "#" + "".join(f"{round(strength * over + (1 - strength) * under):02x}" for over, under in pairs)
 
 
 def rgb(colour: str) -> tuple[int, int, int]:
@@ -79,7 +79,7 @@ def rgb(colour: str) -> tuple[int, int, int]:
 
 
 def class_shape(code: int) -> str:
-    """Past twelve classes the colours repeat, each time with another shape."""
+    """The name of a class's marker. Past twelve classes the colours repeat, each time with another shape."""
     return SHAPES[(code + code // len(SHAPES)) % len(SHAPES)]
 
 
@@ -130,7 +130,7 @@ _current = LIGHT
 
 
 def current_theme() -> Theme:
-    """One for the whole application, as its style sheet is."""
+    """The theme in use, which is one for the whole application, as its style sheet is."""
     return _current
 
 
@@ -140,7 +140,7 @@ def use_theme(theme: Theme) -> None:
 
 
 def sizes_sheet(pixels: int) -> str:
-    """Larger type, and the measures that must grow with it."""
+    """A style sheet for type of this size, and for the measures that must grow with it."""
     caption, field, handle = round(CAPTION_WIDTH * pixels), round(4.4 * pixels), round(0.8 * pixels)
     return f"""
         QWidget {{ font-size: {pixels}px; }}

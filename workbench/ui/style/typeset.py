@@ -1,4 +1,4 @@
-"""Formulas, from LaTeX to outlines."""
+"""Typesets formulas, from LaTeX to outlines."""
 
 import math
 import re
@@ -33,7 +33,7 @@ class Formula:
     descent: float  # How far it reaches below the baseline.
 
     def paint(self, painter: QPainter, room: QRectF, colour: str, size: float) -> None:
-        """In the middle of the room, and smaller than `size` only if it must be."""
+        """Paints the formula in the middle of `room`, smaller than `size` only if it must be."""
         scale = min(size / SIZE, room.width() / self.width, room.height() / self.height)
         place = QRectF(0, 0, self.width * scale, self.height * scale)
         place.moveCenter(room.center())
@@ -42,7 +42,7 @@ class Formula:
 
 @lru_cache(maxsize=512)
 def typeset(latex: str, displayed: bool = False) -> Formula:
-    """The first call takes a fifth of a second, so the window makes it on a worker."""
+    """Typesets LaTeX. The first call takes a fifth of a second, so the window makes it on a worker."""
     with _one_at_a_time:
         import ziamath
 
@@ -62,14 +62,14 @@ def _work(element: ElementTree.Element, rows: int = 0) -> float:
 
 
 def _ems(element: ElementTree.Element) -> float:
-    """Roughly, the sum of the lengths that it asks for."""
+    """The rough sum, in ems, of the lengths that a MathML element asks for."""
     lengths = " ".join(value for name, value in element.items() if _LENGTHS.fullmatch(name))
     found = re.findall(r"([\d.][\d._]*(?:e[-+]?\d+)?|inf|nan)\s*(%|[a-z]*)", lengths.lower())
     return sum(float(number) * _EMS.get(unit, 1) for number, unit in found)
 
 
 def _is_quick(latex: str, displayed: bool) -> bool:
-    """Judged from its MathML, where all the ways of nesting look alike."""
+    """True if the formula is cheap to typeset, judging by its MathML, where all nesting looks alike."""
     with _one_at_a_time:
         from ziamath.tex import tex2mml
 
@@ -78,7 +78,10 @@ def _is_quick(latex: str, displayed: bool) -> bool:
 
 
 def typeset_or_none(latex: str, *, displayed: bool = False) -> Formula | None:
-    """For what users write. Definitions are refused, since they could expand without end."""
+    """Typesets a user's LaTeX, or returns None if it is invalid, too costly or has definitions.
+
+    Definitions could expand without end.
+    """
     untagged = re.sub(r"\\tag\{.*\}", "", latex)  # What ziamath converts.
     if re.search(r"\\(def|let|(re)?new|Declare)", untagged):
         return None

@@ -1,4 +1,4 @@
-"""Where the panes go. A small window folds: one pane stays, and the rest take turns beside it under tabs."""
+"""Places the panes. A small window folds: one pane stays, and the rest take turns beside it under tabs."""
 
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.pane import Pane
 from workbench.ui.panels.side import SidePanel
 from workbench.ui.views import registry as views
-from workbench.ui.window.lectern import Lectern, Staging, suits_a_column, would_flatten
+from workbench.ui.window.step_panel import PresentedParts, StepPanel, suits_a_column, would_flatten
 
 SMALLEST = QSize(640, 300)  # Within 1366 × 768 at 200%, less a title bar and a task bar.
 ROOMY = QSize(800, 520)  # A window that is smaller either way folds.
@@ -27,7 +27,7 @@ _TABS = {
 }
 
 
-class _Placing(NamedTuple):
+class _PresentedLayout(NamedTuple):
     is_brief: bool  # The panel has only the step's controls, and stands with the text.
     has_text: bool
     is_column: bool
@@ -51,10 +51,10 @@ class Arrangement(QWidget):
         self._middle = _splitter(Qt.Orientation.Vertical, [(panes["upper"], 335), (panes["details"], 265)])
         self.panes = _splitter(Qt.Orientation.Horizontal, [(panes["data"], 620), (self._middle, 410)])
         stage = QWidget()
-        self.lectern = Lectern(card, side)
-        self._staged: _Placing | None = None
+        self.step_panel = StepPanel(card, side)
+        self._presented: _PresentedLayout | None = None
         self._spread: object = None
-        self._stage = column(self.lectern, card, (self.panes, 1), on=stage, spacing=6)
+        self._stage = column(self.step_panel, card, (self.panes, 1), on=stage, spacing=6)
         self.outer = _splitter(Qt.Orientation.Horizontal, [(stage, 1037), (side, 306)])
         self.outer.setStretchFactor(0, 1)
         self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
@@ -73,19 +73,19 @@ class Arrangement(QWidget):
         row((left, 1), (right, 1), on=self._folded, spacing=5)
         column(self.outer, self._folded, on=self, spacing=0)
         card.hide()
-        self.lectern.hide()
+        self.step_panel.hide()
         self._folded.hide()
 
     def states(self) -> dict[str, QByteArray]:
-        """Of the splitters, as they were before any folding, presenting or borrowing."""
+        """The splitters' states by name, as they were before any folding, presenting or borrowing of room."""
         self._lend_room(False)
-        if self.is_folded or self._staged:
+        if self.is_folded or self._presented:
             return self._states
         return {name: splitter.saveState() for name, splitter in self.splitters.items()}
 
-    def arrange(self, scene: Scene, *, folded: bool, staging: Staging | None = None) -> None:
+    def arrange(self, scene: Scene, *, folded: bool, presented: PresentedParts | None = None) -> None:
         shown = [name for name in PANES if name in scene.view.panes] or ["data"]
-        has_text = bool(self._workspace.tutor.lesson) and (staging is None or staging.text)
+        has_text = bool(self._workspace.tutor.lesson) and (presented is None or presented.text)
         offered = [*(["lesson"] if has_text else []), *shown, "side"]
         if folded != self.is_folded:
             self._present(None)
@@ -103,45 +103,45 @@ class Arrangement(QWidget):
             offered = [shown[0], self._offer(scene, [name for name in offered if name != shown[0]])]
         else:
             set_shown(self._middle, shown != ["data"])
-            is_brief = bool(staging and not staging.all_settings)
+            is_brief = bool(presented and not presented.all_settings)
             is_column = is_brief and has_text and suits_a_column(scene, shown)
-            self._present(_Placing(is_brief, has_text, is_column) if staging else None)
-            is_stacked = "data" in shown and not (staging and (has_text or is_brief))
+            self._present(_PresentedLayout(is_brief, has_text, is_column) if presented else None)
+            is_stacked = "data" in shown and not (presented and (has_text or is_brief))
             self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
-        is_over_plots = self._staged == _Placing(is_brief=True, has_text=True, is_column=False)
+        is_over_plots = self._presented == _PresentedLayout(is_brief=True, has_text=True, is_column=False)
         self._side.readout.is_terse = is_over_plots and would_flatten(scene)
-        self._side.offer_only(None if not staging or staging.all_settings else scene.view.sliders or ())
-        self._side.show_classes(bool(staging and not staging.toolbar and "data" in shown))
+        self._side.offer_only(None if not presented or presented.all_settings else scene.view.sliders or ())
+        self._side.show_classes(bool(presented and not presented.toolbar and "data" in shown))
         for name, part in self.parts.items():
             set_shown(part, name in offered)
-        if self._staged:
+        if self._presented:
             self._share_out(shown, 2 if scene.view.side_by_side else 1)
         elif not folded and not scene.in_gesture:
             self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.open_tab(scene)].group))
 
-    def _present(self, placing: _Placing | None) -> None:
-        if placing == self._staged:
+    def _present(self, layout: _PresentedLayout | None) -> None:
+        if layout == self._presented:
             return
-        self._states, self._staged, self._spread = self.states(), placing, None
-        is_brief, has_text, is_column = placing or (False, True, False)
+        self._states, self._presented, self._spread = self.states(), layout, None
+        is_brief, has_text, is_column = layout or (False, True, False)
         if is_brief:
-            self.lectern.box.addWidget(self._card, 1)
-            self.lectern.box.addWidget(self._side)
+            self.step_panel.box.addWidget(self._card, 1)
+            self.step_panel.box.addWidget(self._side)
         else:
             self._stage.insertWidget(1, self._card)
             self.outer.addWidget(self._side)
         way = QBoxLayout.Direction
         self._stage.setDirection(way.LeftToRight if is_column else way.TopToBottom)
-        self.lectern.stand(as_column=is_column)
-        set_shown(self.lectern, is_brief)
+        self.step_panel.stand(as_column=is_column)
+        set_shown(self.step_panel, is_brief)
         self._card.is_presented = is_brief
         self._card.fill_height(is_column)
         self._side.take_shape("whole" if not is_brief else "brief" if has_text else "bar")
-        if placing is None:
+        if layout is None:
             self._restore()
 
     def _share_out(self, shown: list[str], data_plots: int) -> None:
-        """Presented plots are equally wide, and the panel is as narrow as it can be."""
+        """Makes the presented plots equally wide, and the panel as narrow as it can be."""
         if (state := (shown, data_plots, self.width(), self._middle.orientation())) != self._spread:
             self._spread, width = state, self.width()
             is_stacked = self._middle.orientation() == Qt.Orientation.Vertical
@@ -152,7 +152,7 @@ class Arrangement(QWidget):
             self.outer.setSizes([width, 1])
 
     def _lend_room(self, wanted: bool) -> None:
-        """The views in groups have too much to show for the usual size of their pane."""
+        """Enlarges the details pane for a view in a group, which has more to show, or restores its size."""
         if wanted and not self._usual_sizes and any(self._middle.sizes()):
             for splitter, share in (self._middle, 0.62), (self.panes, 0.47):
                 self._usual_sizes[splitter] = sizes = splitter.sizes()
@@ -182,7 +182,10 @@ class Arrangement(QWidget):
                 (self._left if name == kept else self._right).addWidget(part, 1)
 
     def _offer(self, scene: Scene, names: list[str]) -> str:
-        """A new step brings its text to the front, and a tab chosen from the menu its pane."""
+        """Offers these panes as tabs, and returns the name of the chosen one.
+
+        A new step brings its text to the front, and a tab chosen from the menu its pane.
+        """
         tutor = self._workspace.tutor
         if (step := tutor.visit and (tutor.visit.name, tutor.place)) != self._step:
             self._chosen = "lesson"

@@ -60,7 +60,10 @@ class FrameClock(QObject):
             self._timer.start(max(0, round(1000 * (due - now))))
 
     def due(self, views: list[T], scene: Scene) -> list[T]:
-        """Of the views beside the data. While points are dragged or a run streams in, they may take turns."""
+        """Chooses which of the views beside the data are drawn in this frame.
+
+        While points are dragged or a run streams in, they may take turns.
+        """
         owed, self._changed = len(views) if self._changed else min(self._owed, len(views)), False
         is_busy = scene.lifted is not None or (scene.leader is not None and scene.leader.outcome == "running")
         if not self._has_begun:  # The data plot need not wait for their controls to be made.
@@ -77,7 +80,10 @@ class FrameClock(QObject):
         return [views[self._turn % len(views)]]
 
     def puts_data_first(self, scene: Scene) -> bool:
-        """Edited points do not wait for the other panes. A new scene or layout appears all at once."""
+        """True if the data plot is to be painted before the other panes are drawn.
+
+        Edited points do not wait for the other panes. A new scene or layout appears all at once.
+        """
         drawn, seen, self._seen = self._workspace.drawn_project, self._seen, (scene.table_number, scene.view)
         return drawn is not None and drawn.dataset is not scene.dataset and seen == self._seen
 

@@ -145,7 +145,7 @@ class MainWindow(QMainWindow):
         actions.refresh()
 
     def _fill_menus(self) -> None:
-        """In the second frame, since their entries need every view imported."""
+        """Fills the menus. This waits for the second frame, since their entries need every view imported."""
         from workbench.ui.commands.tabs import add_tab_actions
         from workbench.ui.commands.validation import add_validation_actions
 
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
 
     @property
     def is_idle(self) -> bool:
-        """Whether what is drawn is final."""
+        """True if no work or frame is pending, so that what is drawn is final."""
         workspace = self.workspace
         return not (
             workspace.jobs.busy or self.clock.pending or workspace.task.title or workspace.exports.busy
@@ -175,13 +175,13 @@ class MainWindow(QMainWindow):
         folded = self.size().expandedTo(ROOMY) != self.size()
         if folded != self.arrangement.is_folded:
             self._space_out(folded=folded)
-        staging = self.presentation.staging(scene)
-        set_shown(self.toolbar, staging is None or staging.toolbar)
-        self.banners["recovery"].refresh(may_show=staging is None)  # The hall has no use for the offer.
+        presented = self.presentation.presented_parts(scene)
+        set_shown(self.toolbar, presented is None or presented.toolbar)
+        self.banners["recovery"].refresh(may_show=presented is None)  # An audience has no use for the offer.
         self.banners["autosave"].refresh()
         large: list[QWidget] = [self.lesson_card, self.data, self.upper, self.details]
         self.presentation.size_type(large=large, numbers=[self.strip], small=[self.playbar], panel=self.side)
-        self.arrangement.arrange(scene, folded=folded, staging=staging)
+        self.arrangement.arrange(scene, folded=folded, presented=presented)
         saves_room = self.teaching.presenting or self.height() < _LOW
         set_shown(
             self.playbar, not saves_room or any(setup.offers(Timeline) for setup in scene.project.setups)
@@ -198,7 +198,7 @@ class MainWindow(QMainWindow):
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
         self.data.show_hint(self.editor.hint)
         if not scene.in_gesture:
-            self.arrangement.lectern.fit()
+            self.arrangement.step_panel.fit()
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)
             self.commands.refresh()
@@ -230,7 +230,7 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def _works_a_control(self, event: QEvent) -> bool:
-        """A control that the keyboard has reached keeps the keys that work it."""
+        """True if the focused control needs this key, which then triggers no shortcut."""
         assert isinstance(event, QKeyEvent)
         focus = self.focusWidget()
         if event.modifiers() & Qt.KeyboardModifier.AltModifier and event.key() in (

@@ -12,7 +12,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import action_button, row, set_shown
 from workbench.ui.style.theme import sizes_sheet
-from workbench.ui.window.lectern import Staging
+from workbench.ui.window.step_panel import PresentedParts
 
 _LINES_A_SCREEN = 38  # Sets the usual size of type.
 _NOTCH, _NOTCHES = 1.1, range(-4, 5)  # Each press of a key, and how far they go.
@@ -64,7 +64,7 @@ class Presentation:
                 f"While presenting, make type, points and lines {name}",
                 partial(self._resize, by),
                 keys,
-                enabled=partial(lambda own: self.is_on and self._notch + own in _NOTCHES, by),
+                enabled=partial(lambda change: self.is_on and self._notch + change in _NOTCHES, by),
             )
         add(
             "type:usual",
@@ -93,8 +93,11 @@ class Presentation:
             body.setFocus()
         self._workspace.changed.emit()
 
-    def staging(self, scene: Scene) -> Staging | None:
-        """A new step has the controls that it was written with, and a question is never asked unseen."""
+    def presented_parts(self, scene: Scene) -> PresentedParts | None:
+        """The parts to present beside the plots, or None if the window is not presenting.
+
+        A new step has the controls that it was written with, and a question is never asked unseen.
+        """
         if not self.is_on:
             return None
         tutor = self._workspace.tutor
@@ -102,7 +105,7 @@ class Presentation:
             self._step, self._wants_controls = step, None
             self.has_text |= scene.asking is not None
         set_shown(self._text_link, tutor.lesson is not None)
-        return Staging(self.has_text, self._has_all_controls, bool(self._wants_controls))
+        return PresentedParts(self.has_text, self._has_all_controls, bool(self._wants_controls))
 
     def size_type(
         self, *, large: list[QWidget], numbers: list[QWidget], small: list[QWidget], panel: QWidget
@@ -116,8 +119,8 @@ class Presentation:
         wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * lesser)
         wanted |= dict.fromkeys(small, _CONTROLS * lesser)
         wanted[panel] = _CONTROLS * min(size, plain) if self._has_all_controls else _NUMBERS * lesser
-        for part, own in wanted.items():
-            if (pixels := max(usual, round(own)) if self.is_on else None) != self._sizes.get(part):
+        for part, type_size in wanted.items():
+            if (pixels := max(usual, round(type_size)) if self.is_on else None) != self._sizes.get(part):
                 self._sizes[part] = pixels
                 part.setStyleSheet(sizes_sheet(pixels) if pixels else "")
 
@@ -137,7 +140,7 @@ class Presentation:
         self.has_text = not self.has_text
 
     def _offer_a_change(self) -> None:
-        """A copy of a model is made in order to change it."""
+        """Brings out all controls after a model is copied, since a copy is made in order to change it."""
         asking = self._workspace.document.open_question
         if self.is_on and not self._has_all_controls and not (asking and "settings" in asking.locks):
             self._wants_controls = True

@@ -18,8 +18,8 @@ _MOST_NARROWINGS = 4  # What a column holds wraps anew at each width, so two wid
 
 
 @dataclass(frozen=True)
-class Staging:
-    """What is presented beside the plots."""
+class PresentedParts:
+    """Which parts of the window are presented beside the plots."""
 
     text: bool
     all_settings: bool
@@ -27,18 +27,21 @@ class Staging:
 
 
 def suits_a_column(scene: Scene, panes: list[str]) -> bool:
-    """One plot needs height, and several need width, unless they are so many that they make two rows."""
+    """True if the step's text should stand beside the plots rather than over them.
+
+    One plot needs height, and several need width, unless they are so many that they make two rows.
+    """
     is_row = scene.view.side_by_side and "data" in panes and len(scene.project.setups) < _TALL_PANEL
     return len(panes) == 1 and not is_row
 
 
 def would_flatten(scene: Scene) -> bool:
-    """Whether the panel, with all its numbers, is too tall to stand over plots. A question needs them all."""
+    """True if the panel is too tall to stand over plots with all its numbers, and no question needs them."""
     lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
     return lines >= _TALL_PANEL and not scene.asking
 
 
-class Lectern(QWidget):
+class StepPanel(QWidget):
     is_column = False
 
     def __init__(self, card: LessonCard, side: SidePanel) -> None:
@@ -52,7 +55,7 @@ class Lectern(QWidget):
         card.body.verticalScrollBar().rangeChanged.connect(self.fit, Qt.ConnectionType.QueuedConnection)
 
     def stand(self, *, as_column: bool) -> None:
-        """Beside the plots, or over them."""
+        """Lays the text and controls out as a column beside the plots, or as a row over them."""
         self.is_column, self._fitted = as_column, None
         way, policy = QBoxLayout.Direction, QSizePolicy.Policy
         self.box.setDirection(way.TopToBottom if as_column else way.LeftToRight)
@@ -67,7 +70,7 @@ class Lectern(QWidget):
         return handled
 
     def fit(self) -> None:
-        """A column is the narrowest that shows all of the text, up to half of the window.
+        """Makes a column the narrowest that shows all of the text, up to half of the window.
 
         It has room from the start for what an answer reveals, so the prediction stays where it was drawn.
         Formulas and results arrive late, so it may narrow again, but only until the step is worked on.
@@ -77,12 +80,12 @@ class Lectern(QWidget):
         size, most = self._card.fontInfo().pixelSize(), self.window().width() // 2
         room = self.height() - self._side.sizeHint().height() - _GAP - size // 2  # Some to spare.
         room -= self._side.height_to_come()
-        widths = [min(size * own, most) for own in _WIDTHS]
+        widths = [min(size * ems, most) for ems in _WIDTHS]
         state = (widths, self.window().height(), self._card.title.text(), self._card.text.parts)
         is_new, self._fitted = state != self._fitted, state
         self._narrowings = 0 if is_new else self._narrowings
         may_narrow = is_new or (self._card.is_untouched and self._narrowings < _MOST_NARROWINGS)
-        allowed = [own for own in widths if may_narrow or own >= self.width()]
-        width = next((own for own in allowed if self._card.height_needed(own) <= room), widths[-1])
+        allowed = [width for width in widths if may_narrow or width >= self.width()]
+        width = next((one for one in allowed if self._card.height_needed(one) <= room), widths[-1])
         self._narrowings += width < self.width()
         self.setFixedWidth(width)
