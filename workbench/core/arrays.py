@@ -1,4 +1,4 @@
-"""Names for the kinds of array in use."""
+"""Names for the kinds of array in use, and small helpers that make arrays."""
 
 from typing import Any, TypeVar
 
@@ -17,3 +17,9 @@ def frozen(array: A) -> A:
     """Return the same array, read-only, so that threads and undo can share it."""
     array.setflags(write=False)
     return array
+
+
+def unit_circle(sides: int) -> Floats:
+    """Return the corners (sides + 1, 2) of a closed polygon on the unit circle."""
+    angles = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])

@@ -84,6 +84,11 @@ class Labels:
     def counts(self) -> Ints:
         return frozen(np.asarray(self.membership.sum(axis=0)))
 
+    def shuffled_by_class(self, seed: int) -> Ints:
+        """Return the rows sorted by their labels, and in a random order among equal ones."""
+        order = np.random.default_rng(seed).permutation(len(self.masks))
+        return order[np.argsort(self.masks[order], kind="stable")]
+
     def take(self, rows: Ints | Bools) -> Self:
         return replace(self, masks=self.masks[rows])
 

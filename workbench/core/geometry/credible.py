@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, unit_circle
 from workbench.core.models.covariance import mass_radius, square_root
 from workbench.core.models.parts.uncertainty import Uncertainty
 from workbench.core.objectives.base import Objective
@@ -17,8 +17,7 @@ DRAWS = 20
 _RAYS, _RINGS = 128, 48
 EXACT_NODES = _RAYS * _RINGS
 _NEGLIGIBLE = 12.0  # A fall in log density beyond which the mass does not count.
-_ANGLES = np.linspace(0, 2 * np.pi, _RAYS + 1)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CIRCLE = unit_circle(_RAYS)
 
 
 @dataclass(frozen=True, eq=False)

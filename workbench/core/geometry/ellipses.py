@@ -5,15 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, unit_circle
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.covariance import mass_radius, mean_and_scatter, square_root
 from workbench.core.models.parts.densities import Densities
 
-_ANGLES = np.linspace(0, 2 * np.pi, 65)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CIRCLE = unit_circle(64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """A linear model's loss, summed over as many rows as stay in the processor's cache. Weights are flat."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from operator import add
 from typing import TypeVar, cast
 
@@ -15,7 +14,6 @@ from workbench.core.objectives.losses import Loss
 T = TypeVar("T", bound=tuple[object, ...])
 
 _MOST_ROWS, _MOST_CELLS, _LEAST_ROWS = 16_384, 200_000, 2_048
-_MOST_PAIRED = 3  # Features. Up to this, keeping their products makes a Hessian one call.
 
 
 class Chunk:
@@ -56,17 +54,7 @@ class SignedChunk(Chunk):
             return super().expansion(weights)
         total, slopes, divisors = terms
         curvatures = np.divide(slopes, divisors, divisors)
-        return total, self._signed.dot(slopes), self._weighted_gram(curvatures)
-
-    def _weighted_gram(self, curvatures: Floats) -> Floats:
-        if (size := len(self.design)) > _MOST_PAIRED:
-            return weighted_gram(self.design, curvatures)
-        return np.asarray(self._pairs.dot(curvatures)).reshape(size, size)
-
-    @cached_property
-    def _pairs(self) -> Floats:
-        """Each row's x xᵀ, as (features², rows)."""
-        return (self.design[:, None] * self.design).reshape(len(self.design) ** 2, -1)
+        return total, self._signed.dot(slopes), weighted_gram(self.design, curvatures)
 
 
 def chunks_of(loss: Loss, design: Floats, targets: Floats) -> list[Chunk]:

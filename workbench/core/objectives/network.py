@@ -135,7 +135,8 @@ class NetworkObjective:
                 return Evaluation(weights, value, gradient)
         total, gradient = summed(self._backpropagate(weights, *chunk) for chunk in self._chunks)
         shrink = self._strengths * weights
-        gradient = gradient / self.rows + shrink
+        gradient /= self.rows
+        gradient += shrink
         value = total / self.rows + 0.5 * float(shrink.dot(weights))
         self._latest[:] = [(key, value, frozen(gradient))]
         return Evaluation(weights, value, gradient)

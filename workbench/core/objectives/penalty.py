@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.algebra import identity
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, unit_circle
 from workbench.core.script import Script
 
 
@@ -86,8 +86,7 @@ class Penalty:
         level = self.l1 * abs(chosen).sum() + self.l2 / 2 * chosen.dot(chosen)
         if not (0 < level < np.inf and penalised[np.mod(pair, len(penalised))].all()):
             return None
-        angles = np.linspace(0, 2 * np.pi, 129)
-        rays = np.column_stack([np.cos(angles), np.sin(angles)])
+        rays = unit_circle(128)
         slope = self.l1 * abs(rays).sum(axis=1, keepdims=True)
         return np.asarray(rays * 2 * level / (slope + np.sqrt(slope**2 + 2 * self.l2 * level)))
 

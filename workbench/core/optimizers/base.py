@@ -52,7 +52,7 @@ class Optimizer(Kind):
     is_precise: ClassVar[bool] = False  # It goes on to the last digits, where rounding decides.
 
     def __init_subclass__(cls) -> None:
-        """A subclass that steps in its own way inherits nothing that describes its parent's step."""
+        """Keep a subclass with `moves` of its own from inheriting what describes its parent's step."""
         if "moves" in vars(cls):
             for name in set(_OF_THE_STEP) - vars(cls).keys():
                 setattr(cls, name, vars(Optimizer)[name])

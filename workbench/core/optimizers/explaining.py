@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, unit_circle
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.run import Waypoint
@@ -23,8 +23,7 @@ def quadratic_rings(objective: Objective, point: Waypoint, directions: Floats) -
     root = vectors[:, curved] / np.sqrt(values[curved])  # H⁻¹ = root rootᵀ
     reach = root.T @ objective.gradient(point.weights)
     spread, turn = np.linalg.eigh(directions @ root @ root.T @ directions.T)
-    angles = np.linspace(0, 2 * np.pi, 97)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(np.maximum(spread, 0)) @ turn.T
+    ring = unit_circle(96) * np.sqrt(np.maximum(spread, 0)) @ turn.T
     bottom = directions @ (point.weights - root @ reach)
     return [bottom + share * np.linalg.norm(reach) * ring for share in (1, 2 / 3, 1 / 3)]
 

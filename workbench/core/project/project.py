@@ -33,8 +33,7 @@ class ValidationSplit:
     def apply(self, dataset: Dataset) -> Dataset:
         """Hold out a share of each class or set of labels, each of which keeps at least one training row."""
         held_out = np.zeros(len(dataset), dtype=bool)
-        order = np.random.default_rng(self.seed).permutation(len(dataset))
-        order = order[np.argsort(dataset.labels.masks[order], kind="stable")]
+        order = dataset.labels.shuffled_by_class(self.seed)
         for rows in np.split(order, np.flatnonzero(np.diff(dataset.labels.masks[order])) + 1):
             held_out[rows[: min(int(self.fraction * len(rows) + 0.5), len(rows) - 1)]] = True
         return replace(dataset, held_out=held_out)

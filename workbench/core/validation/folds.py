@@ -43,8 +43,7 @@ class Folds:
             raise WorkbenchError(f"That makes {folds:,} folds; the limit is {MOST_FOLDS:,}. Use fewer folds.")
         numbers = np.arange(len(rows))
         if validation.folds:
-            order = np.random.default_rng(validation.seed).permutation(len(rows))
-            numbers[order[np.argsort(rows.labels.masks[order], kind="stable")]] = numbers % folds
+            numbers[rows.labels.shuffled_by_class(validation.seed)] = numbers % folds
         return cls(rows, dataset.take(usable & dataset.held_out), numbers, folds, validation.seed)
 
     @property

@@ -51,8 +51,7 @@ class LearningCurve:
 
 def _evenly_mixed(rows: Dataset, seed: int) -> Ints:
     """Return an order in which any first part holds each class in about its share, and none comes late."""
-    order = np.random.default_rng(seed).permutation(len(rows))
-    order = order[np.argsort(rows.labels.masks[order], kind="stable")]
+    order = rows.labels.shuffled_by_class(seed)
     _, firsts, sizes = np.unique(rows.labels.masks[order], return_index=True, return_counts=True)
     shares = (np.arange(len(rows)) - firsts.repeat(sizes)) / sizes.repeat(sizes)
     return order[np.argsort(shares, kind="stable")]

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,16 +21,11 @@ class NegativeLogPosterior(LinearObjective):
         return super().stationarity(gradient) / min(1.0, 1e4 * self.penalty.l2)
 
 
-class Laplace(NamedTuple):
-    root: Floats  # Its product with its own transpose is the covariance.
-    log_evidence: float
-
-
-def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: float) -> Laplace:
-    """Return Laplace's approximation around the mode (weights,), where J has this value."""
+def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: float) -> tuple[Floats, float]:
+    """Return R with RRᵀ the covariance, and the log evidence, from the mode (weights,) and J there."""
     design, prior = objective.design, np.eye(len(mode)) / prior_sd
     if not design.any():  # Each row is a toss of a coin.
-        return Laplace(prior_sd * np.eye(len(mode)), -objective.rows * value)
+        return prior_sd * np.eye(len(mode)), -objective.rows * value
     curvatures = objective.loss.curvatures(mode @ design, objective.targets[0])
     precision = weighted_gram(design, curvatures) + prior / prior_sd
     if condition_below(precision, _WELL_CONDITIONED):
@@ -39,4 +33,4 @@ def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: fl
     else:  # The products have lost digits that the rows still hold.
         upper = np.asarray(np.linalg.qr(np.vstack([(design * np.sqrt(curvatures)).T, prior]), mode="r"))
     shrinkage = len(mode) * math.log(prior_sd) + float(np.log(np.abs(upper.diagonal())).sum())
-    return Laplace(np.linalg.inv(upper), -objective.rows * value - shrinkage)
+    return np.linalg.inv(upper), -objective.rows * value - shrinkage
