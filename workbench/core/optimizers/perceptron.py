@@ -45,7 +45,7 @@ class PerceptronRule(Optimizer):
             batch = np.array([mistake])
             x, z = objective.design[:, batch], objective.targets[:, batch]
             f = objective.scores(weights, batch)
-            correction = np.outer(z * (z * f <= 0), x).ravel()  # Only the wrong outputs move.
+            correction = (z * (z * f <= 0) * x.T).ravel()  # Only the wrong outputs move.
             weights = weights + rate * correction
 
             rows_seen, row = (mistake - row) % objective.rows + 1, mistake + 1
