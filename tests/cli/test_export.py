@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from workbench.cli.dispatch import main
 from workbench.core.project.layers import LAYERS
 from workbench.ui.views.registry import PLOTS
 
@@ -153,3 +154,13 @@ def test_the_manual_has_every_flag(shell, capsys):
         shell.text("export --help")
     own = capsys.readouterr().out.partition("what is written:")[2].split()
     assert {word.rstrip(",") in MANUAL for word in own if word.startswith("--")} == {True}
+
+
+def test_a_trees_chosen_node_is_exported_and_saved(tmp_path):
+    picture, project = tmp_path / "split.svg", tmp_path / "tree.workbench"
+    words = ["lesson:trees:7", str(picture), "--plot", "split", "--node", "R", "--save", str(project)]
+    assert main(["export", *words]) == 0
+    assert "41 rows at x₁ >" in " ".join(picture.read_text(encoding="utf-8").split())
+    assert main(["export", str(project), str(again := tmp_path / "again.svg"), "--plot", "split"]) == 0
+    assert "41 rows at x₁ >" in " ".join(again.read_text(encoding="utf-8").split())
+    assert main(["export", "lesson:logistic", str(picture), "--node", "R"]) != 0

@@ -121,13 +121,14 @@ class TreeDrafter:
         return self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, room)
 
     def _rule(self, node: int, room: float) -> str:
-        """Return a node's rule. A long name gives way, but never the threshold."""
+        """Return a node's rule. A long name gives way, before the threshold does."""
         rule = self._tree.rule(node) or "all rows"
         if not node or self._tree.threshold((node - 1) // 2) is None:
             return self._cut(rule, room)
         name, sign, threshold = rule.rsplit(" ", 2)
         test = f" {sign} {threshold}"
-        return self._cut(name, room - self._metrics.horizontalAdvance(test)) + test
+        name = self._cut(name, room - self._metrics.horizontalAdvance(test))
+        return name + test if name else self._cut(rule, room)
 
     def _predictions(self, nodes: list[int]) -> list[int | None]:
         tree, classifier = self._tree, self._classifier
@@ -184,6 +185,16 @@ class TreeDrafter:
         room = QRectF(left, box.top() - 1.3 * em, 3 * em, 1.25 * em)
         return Words("yes" if is_yes else "no", room, _RIGHT if is_yes else _LEFT, True)
 
+    def pages(self, room: QRectF, wanted: int) -> list[QRectF]:
+        """Return the columns in which an outline is set, side by side."""
+        tree, em = self._tree, self._em
+        names = (tree.transform.names[one] for one in set(tree.splits.features[: tree.steps].tolist()))
+        least = min(max(map(self._metrics.horizontalAdvance, names), default=0), 14 * em) + 16.5 * em
+        amount = max(1, min(wanted, int((room.width() + em) / least)))
+        width = min((room.width() + em) / amount, 40 * em)
+        left = round(room.center().x() - (amount * width - em) / 2)
+        return [QRectF(left + round(n * width), room.top(), width - em, room.height()) for n in range(amount)]
+
     def as_outline(self, outline: Outline, first: int, pages: Sequence[QRectF], lines: int) -> TreeDrawing:
         """Return so many lines on each page, starting at the line `first`."""
         drawn, passing = list[DrawnNode](), list[QLineF]()
@@ -199,10 +210,12 @@ class TreeDrafter:
     ) -> None:
         tree, em, depths = self._tree, self._em, outline.depths[nodes].tolist()
         height, base = round(LINE_HEIGHT * em), max(min(depths) - 1, 0)
-        indent = min(1.1 * em, 0.3 * page.width() / max(max(depths) - base, 1))
         bar_width = min(6 * em, 0.14 * page.width())
         bar_left = page.right() - bar_width - 1.4 * em
         rows_left = bar_left - self._metrics.horizontalAdvance(f"{tree.rows[0]:,}") - 0.9 * em
+        widest = max(self._metrics.horizontalAdvance(tree.rule(node)) for node in nodes)
+        spare = max(rows_left - page.left() - widest - 0.5 * em, 0.15 * page.width())
+        indent = min(1.1 * em, spare / max(max(depths) - base, 1))
         bottoms: dict[int, float] = {}
 
         def stem(node: int, down_to: float) -> QLineF:

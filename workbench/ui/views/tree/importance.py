@@ -1,7 +1,7 @@
 """The Importance view: how much the model owes to each column."""
 
 import numpy as np
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontMetricsF, QWheelEvent
 
 from workbench.core.models.parts.importance import Importance
 from workbench.live.state.scene import Scene
@@ -11,7 +11,7 @@ from workbench.ui.canvas.marks import Area, Mark, box
 from workbench.ui.canvas.sheet import Line, Sheet, line_height
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
-_BARS = (0.6, 0.98)  # Their ends, across the plot.
+_LATEST_START, _END = 0.6, 0.98  # Of the bars, across the plot.
 
 
 class ImportancePlot(Plot):
@@ -45,15 +45,18 @@ class ImportancePlot(Plot):
         self._first = max(0, min(self._first, columns - shown))
         ranked = np.argsort(-importance.shares, kind="stable")[self._first :][:shown].tolist()
         lines = [Line([importance.names[one], f"{importance.shares[one]:.1%}"]) for one in ranked]
-        lengths = importance.shares[ranked] / importance.shares.max() * (_BARS[1] - _BARS[0])
+        advance = QFontMetricsF(self.type).horizontalAdvance
+        widest = max(advance(f"{importance.names[one]} 100.0%") for one in ranked)
+        start = min((widest + 2 * height) / frame.width, _LATEST_START)
+        lengths = importance.shares[ranked] / importance.shares.max() * (_END - start)
         colour = self.theme.setups[fit.setup.id]
         marks: list[Mark] = [
-            Area(box(_BARS[0], _BARS[0] + length, (line + 0.8) * height, (line + 0.2) * height), colour, 0.8)
+            Area(box(start, start + length, (line + 0.8) * height, (line + 0.2) * height), colour, 0.8)
             for line, length in enumerate(lengths.tolist(), 1)
         ]
         marks += [
             Sheet([Line([f"Shares of {importance.title}"], muted=True)]),
-            Sheet(lines, place=(0, height / frame.height, _BARS[0])),
+            Sheet(lines, place=(0, height / frame.height, start)),
         ]
         if shown < columns:
             rest = max(1 - importance.shares[ranked].sum(), 0)

@@ -25,7 +25,6 @@ from workbench.ui.views.tree.choosing import marked_node, tree_at_playhead
 from workbench.ui.views.tree.diagram import LINE_HEIGHT, TreeDrafter, TreeDrawing
 from workbench.ui.views.tree.layout import Outline
 
-_PAGE_WIDTH = 25  # The least, in units of the type's size.
 _ZOOMS = (1.6, 1.3, 1.0)  # Of the type, for boxes that have room to spare.
 _CLICK = 4  # Pixels that a press may slip without becoming a drag.
 
@@ -128,7 +127,8 @@ class TreePlot(Plot):
             if (whole := self._outline.get(fit.classifier, lambda: Outline.of(fit.need(Tree)))) is None:
                 raise NotApplicable(self._outline.why_none())
             outline, lines = whole.up_to(tree.size), max(1, int(room.height() / self._line))
-            pages = _pages(room.adjusted(0, 0, -0.8 * em, 0), em, -(-tree.size // lines))
+            drafter = self._drafter(scene.classifier(fit), fit)
+            pages = drafter.pages(room.adjusted(0, 0, -0.8 * em, 0), -(-tree.size // lines))
             of_interest = {
                 "newest": newest[0] if newest else None,
                 "chosen": chosen,
@@ -137,7 +137,7 @@ class TreePlot(Plot):
             first = self._follow(outline, lines * len(pages), of_interest)
             drawing = self._drawing.get(
                 (moment, first),
-                lambda: self._drafter(scene.classifier(fit), fit).as_outline(outline, first, pages, lines),
+                lambda: drafter.as_outline(outline, first, pages, lines),
             )
             if drawing is None:
                 raise NotApplicable(self._drawing.why_none())
@@ -220,13 +220,5 @@ class TreePlot(Plot):
         if (shown := len(drawing.nodes)) == tree.size:
             return f"{leaves} · each line: rule, rows, class shares"
         first = round(self.first_line)
-        rest = "the rest need a larger picture" if self.look.standalone else "scroll for more"
+        rest = "the rest need a taller picture" if self.look.standalone else "scroll for more"
         return f"{leaves} · nodes {first + 1:,}–{first + shown:,} of {tree.size:,} · {rest}"
-
-
-def _pages(room: QRectF, em: float, wanted: int) -> list[QRectF]:
-    """Return the columns in which an outline is set, side by side."""
-    amount = max(1, min(wanted, int(room.width() / (_PAGE_WIDTH * em))))
-    width = min((room.width() + em) / amount, 40 * em)
-    left = round(room.center().x() - (amount * width - em) / 2)
-    return [QRectF(left + round(n * width), room.top(), width - em, room.height()) for n in range(amount)]

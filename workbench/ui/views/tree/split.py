@@ -192,7 +192,12 @@ class SplitPlot(Plot):
         width = (self.width() - 5 * em) / len(shown)
         for place, panel in enumerate(splits.panels[n] for n in shown):
             if panel.is_category:
-                ticks.append((place + 0.5, count(len(panel.members), "level")))
+                levels = [
+                    tree.transform.names[one.feature].removeprefix(f"{panel.name}=") for one in panel.members
+                ]
+                if 0.62 * em * max(map(len, levels)) * len(levels) > width:
+                    levels = [count(len(levels), "level")]
+                ticks += [(place + (n + 0.5) / len(levels), level) for n, level in enumerate(levels)]
                 continue
             edge = -np.inf  # Of the last tick's words, in pixels.
             for value, text in Scale().ticks(*panel.span, max(3, width / em / 3.5)):

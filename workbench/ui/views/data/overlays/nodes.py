@@ -135,7 +135,7 @@ def _node_marks(
     over: list[Mark] = [Lines(outlines, theme.card, 5), Lines(outlines, theme.accent, 2.6)] if node else []
     under: list[Mark] = []
     if not outlines:
-        note = "The node’s region is not in this view"
+        note = "The node’s region is out of this view, or too thin to see"
     if with_rows:
         holds = tree.holds(node, tree.design(filled(dataset.values, fit.training.fills)))
         rows = np.flatnonzero(holds & fit.training.usable & ~dataset.held_out)
