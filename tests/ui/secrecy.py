@@ -44,6 +44,9 @@ def check_the_frame_tells_nothing(user):
     (hidden, cut), step, scene = secrets(user), open_step(user), user.workspace.scene()
     assert not hidden & scene.fits.keys()
     for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
+        if own.descent is None:
+            assert step.view.step is None or own.timeline.last_step <= step.view.step
+            continue
         assert own.descent.optimum is None and own.descent.run.last.leaving is None
         assert step.view.step is None or own.descent.run.last.step <= step.view.step
     for plot in user.window.data_view.plots:
@@ -75,6 +78,10 @@ def check_the_outcome_is_hidden(user):
     for setup_id in hidden:
         assert isinstance(scene.results[setup_id], Unfit)
     for own in (scene.fits[setup_id] for setup_id in cut & scene.fits.keys()):
+        if own.descent is None:
+            expected, rows = fit(scene.dataset, own.setup).at(step.view.step), own.training.values
+            assert np.array_equal(own.classifier.scores(rows), expected.scores(rows))
+            continue
         assert np.array_equal(
             own.descent.run.last.weights,
             fit(scene.dataset, own.setup).descent.waypoint(step.view.step).weights,

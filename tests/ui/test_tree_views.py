@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
+from tests.ui.secrecy import check_the_outcome_is_hidden
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
@@ -158,6 +159,7 @@ def test_a_dragged_threshold_is_one_edit_and_compares_with_greed(start):
     user.push(plot.compare)
     assert [len(one.model.hand_splits) for one in user.document.project.setups] == [1, 0]
     assert user.document.view.side_by_side
+    assert [*user.workspace.scene().titles.values()] == ["Tree, 1 split by hand", "Tree, greedy"]
     user.push(user.row("model.hand_splits").clear)
     assert tree_of(user).rule(1) == greedy.rule(1)
     assert tree_of(user.menu("undo")).rule(1) == tree.rule(1)
@@ -190,4 +192,4 @@ def test_a_question_keeps_the_next_split_hidden_and_its_settings_locked(start):
     user.click((0.5, np.mean(plot.frame.window[2:])), plot)
     assert not user.document.setup.model.hand_splits and user.document.view.node is None
     user.click(middle_of(user, 2), diagram(user))
-    assert "give the next split away" in plot.why_not
+    assert "give the next split away" in plot.why_not and check_the_outcome_is_hidden(user)

@@ -84,6 +84,7 @@ class Spec:
     smooths: bool = False  # A larger value makes a simpler model.
     counts_rows: bool = False  # It cannot pass the number of training rows.
     sweep: tuple[float, float] | None = None  # The range of a sweep, if not the slider's.
+    phrase: Callable[[Any], str] | None = None  # Words a value for a title, if it is too long to spell out.
     when: Callable[[Any, Situation], bool] | None = None  # Given the object that holds the setting.
     objection: Callable[[Any, Any], str | None] | None = None  # Given that and one of the kinds: why not.
 

@@ -137,6 +137,8 @@ def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
         if spec.kinds:
             yield prefix + name, value.title
             yield from _phrases(value, f"{prefix}{name}.")
+        elif spec.phrase:
+            yield prefix + name, spec.phrase(value)
         elif isinstance(value, bool):
             yield prefix + name, title if value else f"no {title}"
         elif isinstance(value, int | float):

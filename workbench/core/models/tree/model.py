@@ -106,6 +106,7 @@ class DecisionTree(Model):
         "Splits that you chose, each as STEP:NODE:RULE, such as 1:root:x<=0.5 or 2:L:colour=red. "
         "A node is its way from the root, with L for yes and R for no. The other splits stay greedy.",
         flag="--hand-splits",
+        phrase=lambda splits: f"{count(len(splits), 'split')} by hand" if splits else "greedy",
         when=lambda model, situation: bool(model.hand_splits),
     )
 
