@@ -220,7 +220,7 @@ class TreeDrafter:
 
         def stem(node: int, down_to: float) -> QLineF:
             """Return the line that comes down from a node's parent."""
-            x = round(page.left() + (outline.depths[node] - 1 - base) * indent + 0.6 * em) + 0.5
+            x = round(page.left() + (outline.depths[node] - 1 - base) * indent + min(0.6 * em, indent)) + 0.5
             return QLineF(x, bottoms.get(int(tree.splits.nodes[(node - 1) // 2]), page.top()), x, down_to)
 
         for line, (node, depth, code) in enumerate(zip(nodes, depths, self._predictions(nodes), strict=True)):
