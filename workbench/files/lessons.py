@@ -21,7 +21,7 @@ from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _folded(text: str) -> str:
 
 
 @cache
-def _files() -> dict[str, Table]:
+def _files() -> dict[str, TomlTable]:
     """Return each lesson's table by its name.
 
     A file's name is its place in the teaching order, a hyphen, and the lesson's name.
@@ -78,7 +78,7 @@ def shipped_lesson(name: str) -> Lesson:
     return identified(Lesson(table["title"], steps, table["summary"]))
 
 
-def _step(step: Table, data: Project) -> Step:
+def _step(step: TomlTable, data: Project) -> Step:
     setups = tuple(
         _adapter(Setup).validate_python({"id": place, **setup}) for place, setup in enumerate(step["setup"])
     )
@@ -94,7 +94,7 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _data(table: Table) -> Project:
+def _data(table: TomlTable) -> Project:
     """Return a project with the drawn points or built-in table, any rows written out, and the split."""
     generator = Generator(**table["draw"]) if "draw" in table else None
     if generator:

@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"\s*[-+=@－＋＝＠].|[\t\r]", re.DOTALL)  # A sign alo
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
-Cells = list[str]  # Part of one column, ready for the file.
+ColumnTexts = list[str]  # Part of one column, ready for the file.
 
 
 def write_predictions(fit: Fit, path: str | os.PathLike[str], step: int | None = None) -> None:
@@ -45,7 +45,7 @@ def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
         ("step", timeline.positions("step")), *timeline.table(fit.dataset.classes), strict=True
     )
 
-    def cells(column: Floats | list[str]) -> Cells:
+    def cells(column: Floats | list[str]) -> ColumnTexts:
         return list(map(text_cell, column)) if isinstance(column, list) else number_cells(column)
 
     rows = spans(len(timeline.steps), len(columns))
@@ -59,7 +59,7 @@ def text_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def number_cells(values: Floats, missing: str = "") -> Cells:
+def number_cells(values: Floats, missing: str = "") -> ColumnTexts:
     """Return the shortest spellings that read back as the same numbers."""
     cells = [repr(value).removesuffix(".0") for value in values.tolist()]
     for row in np.flatnonzero(~np.isfinite(values)).tolist():
@@ -75,14 +75,16 @@ def spans(rows: int, columns: int) -> Iterator[slice]:
         yield slice(first, first + size)
 
 
-def csv_bytes(headings: Sequence[str], blocks: Iterable[list[Cells]]) -> Iterator[bytes]:
+def csv_bytes(headings: Sequence[str], blocks: Iterable[list[ColumnTexts]]) -> Iterator[bytes]:
     """Yield a CSV file in pieces. Without its byte-order mark, Excel would not read it as UTF-8."""
     yield _encoded(["\ufeff" + ",".join(_distinct(headings))])
     for columns in blocks:
         yield _encoded(map(",".join, zip(*columns, strict=True)))
 
 
-def _write(path: str | os.PathLike[str], headings: Sequence[str], blocks: Iterable[list[Cells]]) -> None:
+def _write(
+    path: str | os.PathLike[str], headings: Sequence[str], blocks: Iterable[list[ColumnTexts]]
+) -> None:
     with replacing(path) as temporary, temporary.open("wb") as stream:
         stream.writelines(csv_bytes(headings, blocks))
 
@@ -91,7 +93,7 @@ def _encoded(lines: Iterable[str]) -> bytes:
     return ("\r\n".join(lines) + "\r\n").encode(errors="backslashreplace")
 
 
-def _distinct(headings: Sequence[str]) -> Cells:
+def _distinct(headings: Sequence[str]) -> ColumnTexts:
     """Return the headings, with a number on any that is taken. The user's come first, and keep theirs."""
     wanted = {text_cell(heading).casefold() for heading in headings}
     cells: dict[str, str] = {}
@@ -104,12 +106,14 @@ def _distinct(headings: Sequence[str]) -> Cells:
     return list(cells.values())
 
 
-def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice]) -> Iterator[list[Cells]]:
+def _prediction_blocks(
+    fit: Fit, classifier: Classifier, parts: Iterable[slice]
+) -> Iterator[list[ColumnTexts]]:
     dataset = fit.dataset
     levels = [None if column.levels is None else _choices(column.levels) for column in dataset.columns]
     classes, splits = _choices(dataset.classes), _choices(["train", "held-out", "skipped"])
 
-    def label_cells(masks: Masks, codes: Ints) -> list[Cells]:
+    def label_cells(masks: Masks, codes: Ints) -> list[ColumnTexts]:
         """Return the columns of cells for some rows' labels, which are empty where the code is -1."""
         if not dataset.labels.multilabel:
             return [_pick(classes, codes)]
@@ -135,10 +139,10 @@ def _prediction_blocks(fit: Fit, classifier: Classifier, parts: Iterable[slice])
         ]
 
 
-def _choices(names: Iterable[str]) -> Cells:
+def _choices(names: Iterable[str]) -> ColumnTexts:
     """Return a cell for each name, and then an empty one, which the code -1 picks."""
     return [*map(text_cell, names), ""]
 
 
-def _pick(choices: Cells, codes: Ints) -> Cells:
+def _pick(choices: ColumnTexts, codes: Ints) -> ColumnTexts:
     return [choices[code] for code in codes.tolist()]

@@ -11,22 +11,22 @@ from workbench.ui.canvas.canvas import Canvas, Pointer
 from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.frame import Frame
 
-Key = Qt.Key
+KeyCode = Qt.Key
 Button = Qt.MouseButton
 Modifier = Qt.KeyboardModifier
 _WAYS: dict[int, tuple[int, int]] = {
-    Key.Key_Left: (-1, 0),
-    Key.Key_Right: (1, 0),
-    Key.Key_Up: (0, -1),
-    Key.Key_Down: (0, 1),
+    KeyCode.Key_Left: (-1, 0),
+    KeyCode.Key_Right: (1, 0),
+    KeyCode.Key_Up: (0, -1),
+    KeyCode.Key_Down: (0, 1),
 }
 _CLICKS: dict[int, Button] = {
-    Key.Key_Return: Button.LeftButton,
-    Key.Key_Enter: Button.LeftButton,
-    Key.Key_Delete: Button.RightButton,
-    Key.Key_Backspace: Button.RightButton,
+    KeyCode.Key_Return: Button.LeftButton,
+    KeyCode.Key_Enter: Button.LeftButton,
+    KeyCode.Key_Delete: Button.RightButton,
+    KeyCode.Key_Backspace: Button.RightButton,
 }
-KEYS = {*_WAYS, *_CLICKS, Key.Key_Space, Key.Key_Escape}
+KEYS = {*_WAYS, *_CLICKS, KeyCode.Key_Space, KeyCode.Key_Escape}
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,9 @@ class KeyboardCanvas(Canvas):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = event.key(), event.modifiers()
         event.setAccepted(key in KEYS)
-        if key == Key.Key_Escape:
+        if key == KeyCode.Key_Escape:
             self.clearFocus()
-        if key == Key.Key_Escape or key not in KEYS:
+        if key == KeyCode.Key_Escape or key not in KEYS:
             return
         if key in _WAYS:
             stride = (
@@ -80,7 +80,7 @@ class KeyboardCanvas(Canvas):
             step = stride * np.array(_WAYS[key]) / (self.frame.width, self.frame.height)
             self._cursor_share = np.clip(self._cursor_share + step, 0, 1)
             self.moved.emit(self._key_pointer())
-        elif key == Key.Key_Space or self._is_key_held:
+        elif key == KeyCode.Key_Space or self._is_key_held:
             self._is_key_held = not self._is_key_held
             (self.pressed if self._is_key_held else self.released).emit(self._key_pointer())
         else:

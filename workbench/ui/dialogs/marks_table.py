@@ -13,7 +13,7 @@ from workbench.files.marks import MarkedFile
 from workbench.ui.controls.widgets import tip
 from workbench.ui.forms.questions.options import verdict_colour
 
-Role = Qt.ItemDataRole
+ItemRole = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
 _BEFORE, _AFTER = ("Student", "Status", "Total"), ("File", "Note")
 _VERDICTS = {True: ("✓", "Right"), False: ("✗", "Wrong"), None: ("–", "No answer")}
@@ -40,28 +40,28 @@ class MarksModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.columns)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
             return None
         heading = self.columns[section]
-        if role == Role.ToolTipRole and isinstance(heading, int):
+        if role == ItemRole.ToolTipRole and isinstance(heading, int):
             return tip(f"Step {heading + 1}: {self._prompts[heading]}")
-        if role == Role.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return str(heading + 1) if isinstance(heading, int) else heading
         return None
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         row, heading = self.rows[index.row()], self.columns[index.column()]
-        if role == Role.TextAlignmentRole and (isinstance(heading, int) or heading == "Total"):
+        if role == ItemRole.TextAlignmentRole and (isinstance(heading, int) or heading == "Total"):
             return Qt.AlignmentFlag.AlignCenter
-        if role == Role.ForegroundRole:
+        if role == ItemRole.ForegroundRole:
             one = row.marks.get(heading) if isinstance(heading, int) else None
             if row.status != "marked":
                 return QColor(verdict_colour(None))
             return QColor(verdict_colour(one.mark.is_right)) if isinstance(one, MarkedAnswer) else None
-        if role == Role.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return " ".join(_cell(row, heading)[0].split())
-        if role == Role.ToolTipRole and (about := _cell(row, heading)[1]):
+        if role == ItemRole.ToolTipRole and (about := _cell(row, heading)[1]):
             return tip(about)
         return None
 

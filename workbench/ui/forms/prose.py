@@ -27,7 +27,7 @@ from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.style.theme import current_theme
 from workbench.ui.style.typeset import SIZE, Formula, typeset_or_none
 
-Part = str | Formula
+ProsePiece = str | Formula
 # These three are shares of the font's height.
 _LEADING = 0.22
 _BLANK_LINE = 0.5
@@ -39,7 +39,7 @@ _UNSET = "…"  # It stands for a formula that is still being set.
 
 @dataclass
 class Paragraph:
-    parts: list[Part]
+    parts: list[ProsePiece]
     displayed: bool = False
     right_to_left: bool = False
 
@@ -173,7 +173,7 @@ class Prose(QWidget):
         self.setSizePolicy(policy)
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[ProsePiece]:
         return [part for paragraph in self._paragraphs for part in paragraph.parts]
 
     def show_text(self, text: str, *, draft_of: object = None) -> None:

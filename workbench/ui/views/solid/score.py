@@ -27,7 +27,7 @@ from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.data.overlays.models import slice_note
 from workbench.ui.views.solid.base import Faint, SolidPlot, floor_scales, some_points
-from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SolidSheet, Stroke
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SheetLine, SolidSheet
 from workbench.ui.views.solid.stage import SolidStage
 
 _UNBOUNDED = (-0.75, 1.75)  # The heights shown of an output that is no probability.
@@ -133,9 +133,9 @@ def _colours(theme: Theme, codes: Ints, facets: Facets) -> Floats:
     return pale[facets.regions]
 
 
-def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[Stroke]:
+def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[SheetLine]:
     """A net, which shows the shape, and the boundary, if one output has it."""
-    grid, strokes = terrain.grid, list[Stroke]()
+    grid, strokes = terrain.grid, list[SheetLine]()
     assert terrain.ranks is not None
     nodes = np.reshape(grid.points, (grid.up, grid.across, 2))
     every = grid.across // 8

@@ -16,7 +16,7 @@ from workbench.ui.views.solid.stage import SolidStage
 NODES = 65  # Along each side. Odd, so that every second one makes the coarse mesh.
 COARSE_NODES = NODES // 2 + 1
 
-Stroke = tuple[Floats, str, float]  # A line on the sheet, its colour and its width.
+SheetLine = tuple[Floats, str, float]  # A line on the sheet, its colour and its width.
 
 
 @lru_cache(maxsize=8192)
@@ -36,14 +36,14 @@ def lit(colours: Floats, light: Floats, opacity: float = 1.0) -> list[QBrush]:
 class SolidSheet:
     terrain: Terrain
     colours: Callable[[Facets], Floats]
-    strokes: Callable[[Terrain], Sequence[Stroke]]
+    strokes: Callable[[Terrain], Sequence[SheetLine]]
 
     @cached_property
     def coarse(self) -> "SolidSheet":
         return replace(self, terrain=self.terrain.halved()) if len(self.terrain.heights) == NODES else self
 
     @cached_property
-    def _made(self) -> tuple[Facets, list[QBrush], Sequence[Stroke]]:
+    def _made(self) -> tuple[Facets, list[QBrush], Sequence[SheetLine]]:
         facets = self.terrain.facets()
         return facets, lit(self.colours(facets), facets.light), self.strokes(self.terrain)
 

@@ -25,7 +25,7 @@ from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import Faint, SolidPlot
-from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SolidSheet, Stroke
+from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SheetLine, SolidSheet
 from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
 
 _RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
@@ -156,7 +156,7 @@ def _colours(theme: Theme, facets: Facets) -> Floats:
     return np.column_stack([np.interp(shares, (0.2, 0.6, 1), channel) for channel in stops.T])
 
 
-def _contours(theme: Theme, terrain: Terrain) -> list[Stroke]:
+def _contours(theme: Theme, terrain: Terrain) -> list[SheetLine]:
     levels = TALL * np.array([0.08, 0.2, 0.4, 0.6, 0.8, 1.0])
     lines = [
         np.column_stack([line, np.full(len(line), level)])

@@ -15,7 +15,7 @@ from workbench.ui.style.icons import class_icon
 from workbench.ui.style.theme import current_theme
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+ItemRole = Qt.ItemDataRole
 _TOP = QModelIndex()
 _USES = ("train", "held out")
 
@@ -60,8 +60,8 @@ class RowsModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role != Role.DisplayRole:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        if role != ItemRole.DisplayRole:
             return None
         return (
             self._titles(self.dataset)[section] if orientation == Qt.Orientation.Horizontal else section + 1
@@ -86,21 +86,21 @@ class RowsModel(QAbstractTableModel):
             return float(labels.membership[row, index.column()] if labels.multilabel else labels.codes[row])
         return float(dataset.values[row, place] if place < len(dataset.columns) else dataset.held_out[row])
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role in (Role.DisplayRole, Role.EditRole):
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if role in (ItemRole.DisplayRole, ItemRole.EditRole):
             value, choices = self.value(index), self.choices(index.column())
             if choices and not np.isnan(value):
                 return choices[int(value)]
-            return _spelled(value) if role == Role.DisplayRole else "" if np.isnan(value) else repr(value)
-        if role == Role.TextAlignmentRole and self.choices(index.column()) is None:
+            return _spelled(value) if role == ItemRole.DisplayRole else "" if np.isnan(value) else repr(value)
+        if role == ItemRole.TextAlignmentRole and self.choices(index.column()) is None:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        if role == Role.DecorationRole and index.column() == 0 and not self.dataset.labels.multilabel:
+        if role == ItemRole.DecorationRole and index.column() == 0 and not self.dataset.labels.multilabel:
             return class_icon(int(self.value(index)), current_theme())
         return None
 
-    def setData(self, index: Index, text: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, text: Any, role: int = ItemRole.EditRole) -> bool:
         document, choices = self._workspace.document, self.choices(index.column())
-        if document.dataset is not self.dataset or text == self.data(index, Role.EditRole):
+        if document.dataset is not self.dataset or text == self.data(index, ItemRole.EditRole):
             return False
         try:
             value = choices.index(text) if choices else parse_number(text) if text.strip() else np.nan

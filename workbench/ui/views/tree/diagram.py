@@ -23,7 +23,7 @@ _LEFT, _CENTRE, _RIGHT = (
 LINE_HEIGHT = 1.36  # Of the outline, in units of the type's size.
 
 
-class Words(NamedTuple):
+class NodeText(NamedTuple):
     text: str
     room: QRectF
     alignment: int
@@ -35,7 +35,7 @@ class DrawnNode(NamedTuple):
     room: QRectF
     bar: QRectF  # Of its class shares.
     counts: list[int]
-    words: list[Words]
+    words: list[NodeText]
     links: list[QLineF]  # From its parent.
     predicts: int | None  # For a leaf, the code of its class.
     marker_at: QPointF | None = None
@@ -167,8 +167,8 @@ class TreeDrafter:
             left, top = round(start + centres[node] - widths[node] / 2), round(room.top() + level * pitch)
             box, links = QRectF(left + 0.5, top + 0.5, widths[node], height), []
             words = [
-                Words(titles[node], QRectF(left, top + 0.05 * em, widths[node], 1.25 * em), _CENTRE),
-                Words(sizes[node], QRectF(left, top + 1.1 * em, widths[node], 1.25 * em), _CENTRE, True),
+                NodeText(titles[node], QRectF(left, top + 0.05 * em, widths[node], 1.25 * em), _CENTRE),
+                NodeText(sizes[node], QRectF(left, top + 1.1 * em, widths[node], 1.25 * em), _CENTRE, True),
             ]
             if node:
                 above = drawn[tree.splits.nodes[(node - 1) // 2]].room
@@ -179,11 +179,11 @@ class TreeDrafter:
             drawn.append(DrawnNode(node, box, bar, counts, words, links, predictions[node]))
         return TreeDrawing(drawn, self._classifier.classes.tolist(), self._font, is_boxed=True)
 
-    def _answer(self, node: int, box: QRectF) -> Words:
+    def _answer(self, node: int, box: QRectF) -> NodeText:
         em, is_yes = self._em, node % 2 == 1
         left = box.center().x() + (-3.2 if is_yes else 0.2) * em
         room = QRectF(left, box.top() - 1.3 * em, 3 * em, 1.25 * em)
-        return Words("yes" if is_yes else "no", room, _RIGHT if is_yes else _LEFT, True)
+        return NodeText("yes" if is_yes else "no", room, _RIGHT if is_yes else _LEFT, True)
 
     def pages(self, room: QRectF, wanted: int) -> list[QRectF]:
         """Return the columns in which an outline is set, side by side."""
@@ -232,8 +232,8 @@ class TreeDrafter:
             tail = " (by hand)" if node and tree.splits.nodes[(node - 1) // 2] in tree.by_hand else ""
             rule = self._rule(node, rows_left - left - self._metrics.horizontalAdvance(tail)) + tail
             words = [
-                Words(rule, QRectF(left, top, bar_left - left, height), _LEFT),
-                Words(
+                NodeText(rule, QRectF(left, top, bar_left - left, height), _LEFT),
+                NodeText(
                     f"{tree.rows[node]:,}",
                     QRectF(left, top, bar_left - left - 0.5 * em, height),
                     _RIGHT,

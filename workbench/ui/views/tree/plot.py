@@ -56,8 +56,7 @@ class TreePlot(Plot):
     def legend(self, scene: Scene) -> list[Key]:
         names = enumerate(scene.dataset.classes)
         keys = [Key(name, self.theme.text, class_marker(code, 9, self.theme)) for code, name in names]
-        setups = self.setup_keys(scene, self.shown_fits(scene))
-        return keys + [replace(key, colour=self.theme.card) for key in setups]
+        return keys + self.setup_keys(scene, self.shown_fits(scene))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._point_at(None)

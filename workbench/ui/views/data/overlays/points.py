@@ -30,7 +30,7 @@ from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
 
-class Lane(NamedTuple):
+class StackSlot(NamedTuple):
     """Where one kind of singled-out row is shown on a stack. Each has its own, so that none hides another."""
 
     what: str
@@ -39,9 +39,9 @@ class Lane(NamedTuple):
     shape: str = "circle"
 
 
-MISTAKES = Lane("mistakes", 0, 4.2)
-SUPPORT = Lane("support vectors", -1, 8.4)
-LEFT_OUT = Lane("left out", 1, 12.6, "square")
+MISTAKES = StackSlot("mistakes", 0, 4.2)
+SUPPORT = StackSlot("support vectors", -1, 8.4)
+LEFT_OUT = StackSlot("left out", 1, 12.6, "square")
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,17 +109,17 @@ class Points(Overlay):
         self.stacks: Stacks | None = None  # As last drawn.
         self.bars: Bars | None = None  # If that is how.
 
-    def on_stacks(self, ids: Ints, lane: Lane, colour: str, notes: Notes) -> tuple[list[Mark], Bools]:
+    def on_stacks(self, ids: Ints, slot: StackSlot, colour: str, notes: Notes) -> tuple[list[Mark], Bools]:
         """One mark for these rows' share of each stack; and which of them stand alone, and need their own."""
         stacks, bars = self.stacks, self.bars
         if stacks is None or stacks.multilabel or not len(ids):
             return [], np.ones(len(ids), bool)
         if bars:
-            notes.add(f"{bars.stroke_words(lane.side)}: {lane.what}")
+            notes.add(f"{bars.stroke_words(slot.side)}: {slot.what}")
         marks = (
-            bars.strokes(ids, colour, lane.side)
+            bars.strokes(ids, colour, slot.side)
             if bars
-            else stacks.rings(ids, colour, lane.extra, lane.shape)
+            else stacks.rings(ids, colour, slot.extra, slot.shape)
         )
         return marks, ~np.isin(ids, stacks.ids)
 

@@ -21,7 +21,7 @@ from workbench.ui.views.base.point_marks import (
 )
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
-from workbench.ui.views.data.overlays.points import MISTAKES, SUPPORT, Lane, Points
+from workbench.ui.views.data.overlays.points import MISTAKES, SUPPORT, Points, StackSlot
 
 _SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
 
@@ -39,11 +39,11 @@ class Rings(Overlay):
             return {}
         bulk = 6 if fit.dataset.labels.multilabel else 0
 
-        def rings(ids: Ints, lane: Lane, colour: str, extra: float) -> list[Mark]:
+        def rings(ids: Ints, slot: StackSlot, colour: str, extra: float) -> list[Mark]:
             if len(ids) > MOST_RINGS:
-                notes.add(f"Too many {lane.what} to ring")
+                notes.add(f"Too many {slot.what} to ring")
                 return []
-            arcs, alone = self.siblings[Points].on_stacks(ids, lane, colour, notes)
+            arcs, alone = self.siblings[Points].on_stacks(ids, slot, colour, notes)
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
             return [ring(points, len(scene.dataset), colour, extra=extra + bulk), *arcs]
 
@@ -70,8 +70,8 @@ class Rings(Overlay):
             )
             if ids is not None:
                 how_many = count(len(ids), "support vector")
-                lane = SUPPORT._replace(what=how_many) if len(ids) <= MOST_RINGS else SUPPORT
-                layers["support"] = rings(ids, lane, frame.theme.setups[scene.setup.id], 12)
+                slot = SUPPORT._replace(what=how_many) if len(ids) <= MOST_RINGS else SUPPORT
+                layers["support"] = rings(ids, slot, frame.theme.setups[scene.setup.id], 12)
                 if not (
                     self.siblings[Points].bars and 0 < len(ids) <= MOST_RINGS
                 ):  # Else their note has counted them.
