@@ -1,6 +1,6 @@
 from threading import Event, Thread
 
-from workbench.live.fits.heats import Turns
+from workbench.live.fits.batches import Turns
 
 
 def taking(turns):

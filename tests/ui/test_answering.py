@@ -184,6 +184,13 @@ def test_a_short_stroke_shows_the_line_that_is_judged_and_a_dot_is_no_answer(use
     assert card(user.key("Ctrl+K")).status.text().startswith("✓ Right.")
 
 
+def test_a_dot_is_told_that_a_line_is_needed(user):
+    assert "Drag to draw a line" in following(user, BOUNDARY).click((0, 0)).strip
+    assert "Drag to draw a line" not in user.drag((-3, 0), (3, 0)).strip
+    assert "Drag to draw a line" in user.drag((1, 1), (1.05, 1.05)).strip
+    assert len(user.workspace.quiz.answer.strokes) == 1
+
+
 def test_the_next_step_is_clicked_in_the_weights_plot(user):
     landing = following(user, LANDING).fresh_fit().descent.run.weights[2, 1:]
     user.click(landing, user.window.upper.view()).key("Ctrl+K")

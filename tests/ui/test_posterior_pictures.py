@@ -34,7 +34,7 @@ def test_each_dot_is_its_line_and_pointing_at_one_lights_the_other(at_step):
     user, weights = at_step(5)
     dots, lines, pointing = (
         weights.posterior.dots,
-        user.window.plot.draws.traced.by_draw,
+        user.window.plot.draws.traced,
         weights.workspace.pointing,
     )
     for dot, (line,) in zip(dots, lines, strict=True):
@@ -63,7 +63,7 @@ def test_on_a_basis_the_draws_are_curves_and_there_is_no_exact_contour(at_step):
     user, _ = at_step(5)
     said = user.choose("features.basis", Polynomial.title).everything_said()
     assert "marginal" in said and "exact 95%" not in said
-    assert all(max(map(len, own)) > 10 for own in user.window.plot.draws.traced.by_draw)
+    assert all(max(map(len, own)) > 10 for own in user.window.plot.draws.traced)
 
 
 def test_the_prior_is_a_surface_of_the_bayesian_model_alone(at_step):

@@ -41,8 +41,8 @@ class Notice(NamedTuple):
     lasting: bool = False  # It outlives the next edit.
 
 
-class Sureness(NamedTuple):
-    """With the fit that it is about, which may be an earlier one."""
+class FitUncertainty(NamedTuple):
+    """The uncertainty of a fit's weights, with that fit, which may be an earlier one."""
 
     fit: Fit
     uncertainty: Uncertainty | str
@@ -83,12 +83,12 @@ class Workspace(QObject):
         self.exports.changed.connect(self.changed)
         self.standing: dict[Standing, Notice] = {}  # These stay in view, whatever else is said.
         self.drawn_project: Project | None = None
-        self._errors: dict[int, Derived[Mistakes]] = {}
+        self._errors: dict[int, Derived[Mistakes]] = defaultdict(self.derived)
         # The fan's classifiers by setup id, and whether their samples were fresh. The data plots share them.
         self.refits: dict[int, Derived[tuple[list[Classifier], bool]]] = defaultdict(
             lambda: self.derived("background", explained=True)
         )
-        self._sureness: dict[int, Derived[Sureness | None]] = defaultdict(self.derived)
+        self._uncertainties: dict[int, Derived[FitUncertainty | None]] = defaultdict(self.derived)
         self.pointing.lit.connect(self.changed)
         self.document.edited.connect(self._restart_refits)
         self.jobs.progressed.connect(self.changed)
@@ -97,7 +97,7 @@ class Workspace(QObject):
 
     @property
     def is_behind(self) -> bool:
-        """Whether a drag's last edit is still to be drawn or, on a large table, fitted."""
+        """True if a drag's last edit is still to be drawn or, on a large table, fitted."""
         document = self.document
         if self.drawn_project is not document.project:
             return True
@@ -110,7 +110,7 @@ class Workspace(QObject):
 
     @property
     def progress(self) -> list[float | None]:
-        """Of each piece of slow work that Stop would end. None is unknown."""
+        """The share done of each piece of slow work that Stop would end. None is unknown."""
         return [*self.fitter.progress.values(), *self.jobs.background_progress]
 
     def stop(self) -> None:
@@ -157,10 +157,8 @@ class Workspace(QObject):
         return Derived(self.jobs, self.changed.emit, lane, explained=explained)
 
     def errors(self, scene: Scene, fit: Fit) -> Mistakes | None:
-        """At the playhead. Several views want them, so they are found once."""
+        """Return the mistakes at the playhead. Several views want them, so they are found once."""
         step = scene.step(fit)
-        if fit.setup.id not in self._errors:
-            self._errors[fit.setup.id] = self.derived()
         # With few rows, the rings are found for the points as they now stand, even if the fit lags.
         dataset = scene.dataset if len(scene.dataset) == len(fit.dataset) <= 10_000 else fit.dataset
         return self._errors[fit.setup.id].get(
@@ -168,11 +166,11 @@ class Workspace(QObject):
             lambda: Mistakes.of(fit.at(step), dataset, fit),
             work=len(dataset) * fit.classifier.work_per_row,
             subject=scene.subject(fit),
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
 
     def fan(self, scene: Scene, fit: Fit) -> tuple[list[Classifier], bool] | None:
-        """The refits, and whether their samples were fresh."""
+        """Return the refits, and whether their samples were fresh."""
         project, setup, seed = scene.project, scene.project.setup(fit.setup.id), scene.view.resample
         return self.refits[setup.id].get(
             (scene.dataset, setup, seed),
@@ -187,17 +185,17 @@ class Workspace(QObject):
             if not (scene.shows("fan") and setup_id in scene.fits):
                 samples.forget()
 
-    def uncertainty(self, scene: Scene, fit: Fit) -> Sureness | None:
-        """Found once, so that the views agree on the draws."""
+    def uncertainty(self, scene: Scene, fit: Fit) -> FitUncertainty | None:
+        """Return the uncertainty of a fit's weights. It is found once, so views agree on the draws."""
         if not (fit.part(WeightSpread) and fit.descent):
             return None
         objective = fit.descent.objective
-        return self._sureness[fit.setup.id].get(
+        return self._uncertainties[fit.setup.id].get(
             fit,
-            lambda: Sureness(fit, found) if (found := fit.uncertainty()) else None,
+            lambda: FitUncertainty(fit, found) if (found := fit.uncertainty()) else None,
             work=(objective.rows + 10 * objective.size) * objective.size**2,
             subject=(scene.subject(fit), objective.size, fit.dataset.columns),
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
 
     def close(self) -> None:

@@ -25,8 +25,7 @@ _EARLY_STEPS, _EARLY_SECONDS = 20, 1.0
 # A network's boundary keeps changing until late, so runs that were cut at different steps would flicker.
 _NETWORK_PATIENCE = 0.3
 _UNCHECKED = Diagnosis(
-    "unchecked",
-    "The checks were stopped, so this fit may have unseen faults. Any edit starts them again.",
+    "unchecked", "The checks were stopped, so this fit may have unseen faults. Any edit starts them again."
 )
 
 

@@ -11,8 +11,8 @@ from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check
 from workbench.core.models.parts.timeline import Timeline
 from workbench.live.fits import fit_request
+from workbench.live.fits.batches import Batches
 from workbench.live.fits.fit_request import FitRequest, Result
-from workbench.live.fits.heats import Heats
 from workbench.live.state.document import Document
 from workbench.live.state.scene import is_result_of, is_same_problem
 from workbench.live.work import staleness
@@ -37,7 +37,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, FitRequest] = {}
-        self._heats = Heats()
+        self._batches = Batches()
         self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
@@ -56,7 +56,7 @@ class Fitter(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(queue.busy for queue in self._queues.values()) or bool(self._heats.waiting)
+        return any(queue.busy for queue in self._queues.values()) or bool(self._batches.waiting)
 
     @property
     def overdue(self) -> frozenset[int]:
@@ -70,12 +70,12 @@ class Fitter(QObject):
 
     @property
     def is_awaited(self) -> bool:
-        """Whether an edit has had no result at all yet."""
+        """True if an edit has had no result at all yet."""
         return any(request.latest is None for request in self._requests.values())
 
     @property
     def progress(self) -> dict[int, float | None]:
-        """By setup, of the fits and checks that stream or have taken more than a moment. None is unknown."""
+        """The share done of each fit or check that streams or is slow, by setup id. None is unknown."""
         shares: dict[int, float | None] = {}
         for setup_id, request in self._requests.items():
             if fit := request.running:
@@ -85,7 +85,7 @@ class Fitter(QObject):
         return shares
 
     def _tick(self) -> None:
-        self._start_heat()
+        self._start_batch()
         if all(age.since is None for age in self._check_ages.values()):
             self._ticker.stop()
         if self.progress:
@@ -104,11 +104,11 @@ class Fitter(QObject):
         self._stop_timer.start()
 
     def _abandon_stopped(self) -> None:
-        """An exact solver, or one slow step, does not come back to ask whether to go on."""
+        """Give up on stopped work. An exact solver, or one slow step, never asks whether to go on."""
         for setup_id, request in list(self._requests.items()):
             if (remains := request.abandoned()) is not None:
                 self._queues[setup_id].cancel()
-                self._heats.waiting.pop(setup_id, None)
+                self._batches.waiting.pop(setup_id, None)
                 self._take(request, remains)
 
     def refresh(self) -> None:
@@ -120,7 +120,7 @@ class Fitter(QObject):
         for setup_id, old in list(self._requests.items()):
             if replaced or kinds.get(setup_id) != old.setup.model.kind:  # No stand-in for another kind.
                 self._queues[setup_id].cancel()
-                for table in (self._requests, self.results, self.checked, self._heats.waiting):
+                for table in (self._requests, self.results, self.checked, self._batches.waiting):
                     table.pop(setup_id, None)
                 self._caught_up(setup_id, checked=True)
         for setup in project.setups:
@@ -131,7 +131,7 @@ class Fitter(QObject):
                 self._check(request)
             else:
                 self._fit(FitRequest(project.dataset, setup))
-        self._start_heat()
+        self._start_batch()
         self.changed.emit()
 
     def _fit(self, request: FitRequest) -> None:
@@ -139,7 +139,7 @@ class Fitter(QObject):
         if earlier := self._requests.get(setup_id):
             earlier.outdated, earlier.job = request.asked, None
         self._requests[setup_id] = request
-        self._heats.waiting.pop(setup_id, None)
+        self._batches.waiting.pop(setup_id, None)
         self._check_ages[setup_id].fall_behind(request.asked)
         shown = self.results.get(setup_id)
         if shown and is_result_of(shown, request.dataset, request.setup):  # As after a quick undo.
@@ -155,12 +155,12 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=True)
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup))
-        elif not (len(self._requests) > 1 and self._heats.enter(request)):
+        elif not (len(self._requests) > 1 and self._batches.enter(request)):
             self._submit(request, partial(fit_request.run, request))
 
-    def _start_heat(self) -> None:
-        is_busy = any(self._queues[setup_id].busy for setup_id in self._heats.waiting)
-        for request, work in self._heats.start(may_wait=is_busy and self._document.in_gesture):
+    def _start_batch(self) -> None:
+        is_busy = any(self._queues[setup_id].busy for setup_id in self._batches.waiting)
+        for request, work in self._batches.start(may_wait=is_busy and self._document.in_gesture):
             self._submit(request, work)
 
     def _submit(self, request: FitRequest, work: Callable[[Job], Fit], patience: float = 2.0) -> None:
@@ -206,5 +206,5 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=False)  # An undo has come back to it.
         else:
             self._result_ages[setup_id].restart(request.outdated)
-        self._start_heat()
+        self._start_batch()
         self.changed.emit()

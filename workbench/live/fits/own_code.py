@@ -32,7 +32,7 @@ class CodeFile(QObject):
 
     @property
     def offered(self) -> Mapping[str, tuple[Kind, ...]]:
-        """Further kinds, by their path in a setup."""
+        """The further kinds that the file offers, by their path in a setup."""
         library = self.library
         return {"model": library.models, "model.optimizer": library.optimizers} if library else {}
 
@@ -48,7 +48,7 @@ class CodeFile(QObject):
         self._use(Library())
 
     def _look(self) -> None:
-        """A file that is still changing is left until it rests."""
+        """Run the file again if it has changed, and is no longer changing."""
         assert self.path
         earlier, self._seen = self._seen, stamp_of(self.path)
         if self._stamp != self._seen == earlier:
@@ -77,6 +77,6 @@ class CodeFile(QObject):
         self._document.edited.emit()
 
     def _bind(self) -> None:
-        """No edit: nothing that is saved changes, and undo must not bring old code back."""
+        """Give the project the file's code. It is no edit, since undo must not bring old code back."""
         if self.library:
             self._document.project = self.library.bind(self._document.project)

@@ -42,7 +42,7 @@ class Playback(QObject):
         return timeline.index_at(self._document.view.step) if (timeline := self.timeline) else 0
 
     def seek(self, index: int) -> None:
-        """The end is remembered as the end, wherever a later edit puts it."""
+        """Move the playhead. The end is remembered as the end, wherever a later edit puts it."""
         if timeline := self.timeline:
             at_end = index >= len(timeline.steps) - 1
             self._document.look(step=None if at_end else int(timeline.steps[max(index, 0)]))

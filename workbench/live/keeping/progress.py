@@ -25,10 +25,8 @@ def built_in_visit(name: str) -> Visit:
             visit.steps[place] = Work.opened(project, view)
         elif is_kept:
             visit.steps[place] = Work.opened(replace(step.project, answer=project.answer), step.view)
-        if (
-            is_whole
-            or ProjectDiff.between("", step.project, replace(project, answer=None), whole=False).is_empty
-        ):
+        unanswered = replace(project, answer=None)
+        if is_whole or ProjectDiff.between("", step.project, unanswered, whole=False).is_empty:
             del visit.earlier[place]
     return visit
 

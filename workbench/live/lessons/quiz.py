@@ -59,7 +59,7 @@ class Quiz:
 
     @property
     def target(self) -> str:
-        """What a drag or a click on a plot now draws, or "" if nothing."""
+        """The thing that a drag or a click on a plot now draws, or "" if nothing."""
         asking = self._document.asking
         return asking.target if asking and self.takes_answer else ""
 

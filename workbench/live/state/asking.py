@@ -30,7 +30,7 @@ class Asking:
 
     @property
     def target(self) -> str:
-        """What is to be drawn on a plot, or "" if nothing is."""
+        """The thing to be drawn on a plot, or "" if there is none."""
         return self.question.drawing_target
 
     @cached_property

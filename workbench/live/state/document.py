@@ -48,12 +48,12 @@ class Work(NamedTuple):
         return self._replace(path=path, stamp=stamp, saved_at=self.history.latest, modified=False)
 
     def after(self, text: str, project: Project, view: View, *, whole: bool = True) -> Self:
-        """With exactly this scene, as one edit."""
+        """Return the work with exactly this scene, recorded as one edit."""
         self.history.record(ProjectDiff.between(text, self.project, project, whole=whole))
         return self._replace(project=project, view=view, modified=self.history.latest is not self.saved_at)
 
     def would_replace_data(self, read_saved: Callable[[], Project | None]) -> bool:
-        """Saving loses the file's data if that has been replaced, and not merely edited or drawn again."""
+        """Return whether saving would replace the file's data, and not merely edit it or draw it again."""
         changes = self.history.since(self.saved_at)
         has_new_table = any(change.whole for change in (self.history.done if changes is None else changes))
         if changes is not None and not has_new_table:
@@ -73,9 +73,8 @@ class Document(QObject):
         self.view = self._framed(view or View())
         self.history = History()
         self.selection = NO_ROWS  # Row ids.
-        self.lifted: Ints | None = (
-            None  # In a gesture that adds or moves rows and changes no others, their ids.
-        )
+        # In a gesture that adds or moves rows and changes no others, their ids.
+        self.lifted: Ints | None = None
         self.table_number = 0  # Goes up when the table is replaced, not merely edited.
         self.before_gesture: Project | None = None
         self._text, self._replaced = "", False
@@ -88,7 +87,7 @@ class Document(QObject):
 
     @property
     def open_question(self) -> Asking | None:
-        """The one whose veil and locks are in force."""
+        """The question whose veil and locks are in force, or None."""
         asking = self.asking
         return asking if asking and asking.is_open(self.project) else None
 
@@ -118,16 +117,8 @@ class Document(QObject):
 
     @property
     def work(self) -> Work:
-        return Work(
-            self.project,
-            self.view,
-            self.history,
-            self.path,
-            self._stamp,
-            self._saved_at,
-            self.modified,
-            self.asking,
-        )
+        file = self.path, self._stamp, self._saved_at
+        return Work(self.project, self.view, self.history, *file, self.modified, self.asking)
 
     def mark_saved(self, path: Path | None = None, stamp: str = "") -> None:
         self.path, self._stamp, self._saved_at = path, stamp, self.history.latest
@@ -168,7 +159,7 @@ class Document(QObject):
     def edit(
         self, text: str, project: Project, *, new_table: bool = False, lifted: Ints | None = None
     ) -> None:
-        """`text` names the edit in the Undo menu entry."""
+        """Replace the project, unless a question forbids it. `text` names the edit in the Undo menu entry."""
         if (asking := self.open_question) and (objection := asking.objection(self.project, project)):
             self._refusal = objection if self.in_gesture else ""
             self.refused.emit(objection)
@@ -232,9 +223,8 @@ class Document(QObject):
         changes: dict[str, object] = {}
         if objective_of(before) != objective_of(other):
             changes["weights_window"] = None
-        if Axes.of(self.dataset, self.view, before.features) != Axes.of(
-            self.dataset, self.view, other.features
-        ):
+        axes = Axes.of(self.dataset, self.view, before.features)
+        if axes != Axes.of(self.dataset, self.view, other.features):
             changes |= {"window": None, "equal_aspect": None}
         self.look(setup=other.id, **changes)
 
@@ -253,17 +243,17 @@ class Document(QObject):
 
     def _switch_to(self, project: Project, *, new_table: bool) -> None:
         before, self.project = self.project, project
-        old_axes = Axes.of(before.dataset, self.view, before.setup(self.view.setup).features)
-        if new_table or self.setup.features.columns != before.setup(self.view.setup).features.columns:
+        was = before.setup(self.view.setup)
+        old_axes = Axes.of(before.dataset, self.view, was.features)
+        if new_table or self.setup.features.columns != was.features.columns:
             used = self.setup.features.columns or self.dataset.column_names
             shown = None if new_table else self.view.shown
             if len(used) <= 2:  # Then the plot can show all that the model sees.
                 shown = old_axes.names if sorted(used) == sorted(old_axes.names) else used
             self.view = replace(self.view, shown=shown, plane=None, weights_window=None)
-        was = before.setup(self.view.setup)
         if self.view.setup != self.setup.id:  # The chosen one has gone, as when a copy is undone.
             left = {setup.id for setup in project.setups}
-            earlier = (own for own in self._chosen_before if own in left)
+            earlier = (setup_id for setup_id in self._chosen_before if setup_id in left)
             self.view = replace(self.view, setup=next(earlier, self.setup.id))
         if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
             self.view = replace(self.view, weights_window=None, projection_window=None)  # Other weights.

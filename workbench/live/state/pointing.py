@@ -44,7 +44,7 @@ class Pointing(QObject):
             self.lit.emit()
 
     def hover(self, row: Floats | None, leaf: int | None) -> None:
-        """Nothing is drawn again while the pointer stays in one leaf."""
+        """Note the row under the pointer. Nothing is drawn again while it stays in one leaf."""
         self.hovered_row = row
         if leaf != self._hovered_leaf:
             self._hovered_leaf = leaf
@@ -70,7 +70,7 @@ class Pointing(QObject):
             self.moved.emit()
 
     def probed(self, scene: Scene, fit: Fit) -> Floats | None:
-        """The row (1, columns) under the probe, or else where it is pinned."""
+        """Return the row (1, columns) under the probe, or else where it is pinned."""
         if self._row is not None and self._row.shape[1] == len(fit.dataset.columns):
             return self._row
         if scene.view.probe is None or scene.projection != "columns" or scene.axes.is_doubled:

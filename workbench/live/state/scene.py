@@ -32,7 +32,7 @@ def is_result_of(result: Fit | Unfit, dataset: Dataset, setup: Setup) -> bool:
 
 
 def is_same_problem(one: Setup, other: Setup) -> bool:
-    """A new name needs no new fit."""
+    """Return whether two setups differ at most in name, which needs no new fit."""
     return one is other or replace(one, name=other.name) == other
 
 
@@ -69,12 +69,12 @@ class Scene:
 
     @cached_property
     def projection(self) -> Projection:
-        """What the data plot has for axes, which is the columns where the view's wish cannot be met."""
+        """The data plot's kind of axes, which is the columns where the view's wish cannot be met."""
         return kind_shown(self.view.projection, self.fit)
 
     @cached_property
     def fits(self) -> dict[int, Fit]:
-        """Those that are about this table, in the project's order."""
+        """The fits that are about this table, by setup id in the project's order."""
         found = ((setup.id, self.results.get(setup.id)) for setup in self.project.setups)
         return {
             setup_id: result
@@ -90,20 +90,20 @@ class Scene:
         return self.fits.get(self.setup.id)
 
     def is_current(self, result: Fit | Unfit) -> bool:
-        """Whether it was made from the data and the setup as they now stand."""
+        """Return whether a result was made from the data and the setup as they now stand."""
         return is_result_of(result, self.dataset, self.project.setup(result.setup.id))
 
     def is_cut_short(self, fit: Fit) -> bool:
-        """Whether a run is shown unfinished because the edits come faster than it can end."""
+        """Return whether a run is shown unfinished because the edits come faster than it can end."""
         return fit.outcome == "running" and (self.in_gesture or not self.is_current(fit))
 
     def subject(self, fit: Fit) -> object:
-        """For `Derived.get`: what was computed for one model never stands in for another."""
+        """Return a subject for `Derived.get`, so that one model's value never stands in for another's."""
         return self.table_number, fit.setup.id, fit.setup.model.kind
 
     @cached_property
     def unequal_rows(self) -> str:
-        """The counts, if the models skip different rows, so that their scores do not compare."""
+        """The models' numbers of rows in words, if they skip different ones, and otherwise ""."""
         trainings = [fit.training for fit in self.fits.values()]
         if len(trainings) < 2 or not any(training.skipped for training in trainings):
             return ""
@@ -125,7 +125,7 @@ class Scene:
 
     @property
     def is_settled(self) -> bool:
-        """Whether this is a moment at which axes may move."""
+        """True if this is a moment at which axes may move."""
         return not self.in_gesture and all(
             fit.checked or fit.outcome == "running" for fit in self.fits.values()
         )
@@ -136,7 +136,7 @@ class Scene:
 
     @property
     def panels(self) -> list[int | None]:
-        """What each data plot shows alone."""
+        """The id of the setup that each data plot shows alone, or [None] for one plot of them all."""
         ids: list[int | None] = [setup.id for setup in self.project.setups]
         return ids if self.view.side_by_side and len(ids) > 1 else [None]
 
@@ -162,8 +162,8 @@ class Scene:
         return leading_timeline(self.timelines, self.pace)
 
     @property
-    def rest(self) -> float:
-        """In a gesture, work that is not the boundary takes a small share of the time. See `Derived.get`."""
+    def throttle(self) -> float:
+        """The `throttle` for `Derived.get`. In a gesture, work other than the boundary gets little time."""
         return 8.0 if self.in_gesture else 0.0
 
     def has_open(self, tab: str) -> bool:
@@ -190,7 +190,7 @@ class Scene:
         return fit.at(self.step(fit))
 
     def moment(self, fit: Fit) -> tuple[Classifier, int]:
-        """Equal for two scenes exactly when `classifier` gives the same."""
+        """Return a key that is equal for two scenes exactly when `classifier` gives the same."""
         return fit.classifier, self.index(fit)
 
     def shows(self, layer: str) -> bool:

@@ -24,7 +24,7 @@ class Veil:
         return Diagnosis("hidden", self.message)
 
     def hides(self, setup: Setup) -> bool:
-        """An exact solution has no steps to cut: it is itself where a run would end."""
+        """Return whether a setup's fit is hidden. An exact solution has no steps to cut, so it is."""
         return not (setup.offers(Timeline) or setup.is_by_hand) if self.cuts else setup.id not in self.shown
 
     def hides_layer(self, layer: str) -> bool:

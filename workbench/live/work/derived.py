@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
+from functools import partial
 from time import perf_counter, thread_time
 from typing import Any, Generic, TypeVar
 
@@ -45,7 +46,7 @@ def reading() -> Iterator[ValuesRead]:
 
 
 def weakened(key: object) -> object:
-    """A key must not keep an old table alive. All that can hold one compares by identity."""
+    """Return a key with weak references to what compares by identity, so that it keeps no old table alive."""
     if isinstance(key, tuple):
         return tuple(map(weakened, key))
     return weakref.ref(key) if is_dataclass(key) and type(key).__hash__ is object.__hash__ else key
@@ -55,7 +56,7 @@ class Derived(Generic[T]):
     def __init__(
         self, jobs: JobPool, ready: Callable[[], None], lane: Lane = "quick", *, explained: bool = False
     ) -> None:
-        """With `explained`, its view has words of its own for a value that is late or has failed."""
+        """Pass `explained` if the view has words of its own for a value that is late or has failed."""
         self.explained = explained
         self._staleness = Staleness(jobs, ready)
         self._queue, self._ready = jobs.queue(lane), ready
@@ -74,7 +75,7 @@ class Derived(Generic[T]):
 
     @property
     def is_overdue(self) -> bool:
-        """Whether an earlier value has stood in for more than a moment."""
+        """True if an earlier value has stood in for more than a moment."""
         return self._staleness.is_overdue
 
     @property
@@ -82,7 +83,7 @@ class Derived(Generic[T]):
         return self._value is not None and not self.is_current
 
     def why_none(self, waiting: str = "Computing…") -> str:
-        """What a view says in place of the value."""
+        """Return what a view says in place of the value."""
         return str(self.error or waiting)
 
     def get(
@@ -93,21 +94,23 @@ class Derived(Generic[T]):
         work: float = 0,
         subject: object = None,
         patience: float | None = None,
-        rest: float = 0,
+        throttle: float = 0,
     ) -> T | None:
-        """The value for this key. Small work is done at once; other work goes to a thread.
+        """Return the value for this key. Small work is done at once; other work goes to a thread.
 
         Until that is done the previous value stands in, provided that it was about the same `subject`.
-        With `rest`, the thread is left idle for so many times as long as it last worked.
+        With `throttle`, the thread is left idle for so many times as long as it last worked.
         """
         key = weakened(key)
         if subject != self._subject:
             self.forget()
             self._subject = subject
-        self._is_put_off = key != self._wanted and rest > 0 and work > INLINE_WORK and self._value is not None
-        self._is_put_off &= self._queue.busy or perf_counter() < self._done_at + rest * self._took
+        self._is_put_off = (
+            key != self._wanted and throttle > 0 and work > INLINE_WORK and self._value is not None
+        )
+        self._is_put_off &= self._queue.busy or perf_counter() < self._done_at + throttle * self._took
         if self._is_put_off:
-            self._remind(rest * self._took)
+            self._remind(throttle * self._took)
         elif key != self._wanted:
             self._wanted, self.error = key, None
             if work <= INLINE_WORK:
@@ -115,16 +118,10 @@ class Derived(Generic[T]):
                 self._keep(key, attempt(compute))
                 report_unexpected(self.error)
             else:
-                asked = perf_counter()
-                self._queue.submit(
-                    Job(
-                        lambda job: self._timed(compute),
-                        lambda value: self._take(key, value, asked),
-                        patience,
-                    )
-                )
+                take = partial(self._take, key, asked=perf_counter())
+                self._queue.submit(Job(lambda job: self._timed(compute), take, patience))
         lags = self._lags
-        if not lags or (self._staleness.since is None and not rest):  # In a gesture it stays overdue.
+        if not lags or (self._staleness.since is None and not throttle):  # In a gesture it stays overdue.
             self._staleness.catch_up()
         if lags:
             self._staleness.fall_behind(perf_counter())

@@ -37,11 +37,11 @@ class Exports(QObject):
 
     @property
     def files(self) -> list[Path]:
-        """These are still to be written."""
+        """The files that are still to be written."""
         return [path for path, task in self._tasks.items() if path and task.title]
 
     def task_for(self, path: Path | None) -> Task:
-        """Only a later export to the same file takes an earlier one's place. None is the clipboard."""
+        """Return the task for a file, or with None for the clipboard. A later export there replaces it."""
         if (task := self._tasks.pop(path, None)) is None:
             task = Task(self._jobs, self)
             task.changed.connect(self.changed)

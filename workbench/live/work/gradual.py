@@ -36,23 +36,28 @@ class Gradual(Derived[S]):
         return super()._lags and not self._number
 
     def follow(
-        self, problem: object, stages: Callable[[], Iterator[S]], *, subject: object, rest: float
+        self, problem: object, stages: Callable[[], Iterator[S]], *, subject: object, throttle: float
     ) -> S | None:
-        """`stages` must do nothing until it is stepped. With `rest`, in a gesture, only the first is made."""
+        """Return the latest stage. `stages` must be lazy. With `throttle`, only the first stage is made."""
         if subject != self._subject:
             self.forget()
         if (problem := weakened(problem)) != self._problem:
             self._problem, self._stages, self._number = problem, stages(), 0
-        elif self.is_current and self._value and not (self._value.is_complete or rest):
+        elif self.is_current and self._value and not (self._value.is_complete or throttle):
             self._number += 1
         self._subject = subject
         advance = partial(next, self._stages)
         return self.get(
-            (self._stages, self._number), advance, work=math.inf, subject=subject, patience=0, rest=rest
+            (self._stages, self._number),
+            advance,
+            work=math.inf,
+            subject=subject,
+            patience=0,
+            throttle=throttle,
         )
 
     def abandon(self) -> None:
-        """Finished work is kept."""
+        """Forget the work, unless it is finished."""
         if not (self.is_current and self._value and self._value.is_complete):
             self.forget()
 

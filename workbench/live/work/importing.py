@@ -13,7 +13,7 @@ TableReader = Callable[[ReadOptions], Table]
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """Making one can take seconds, so it belongs on a worker."""
+    """A table as it is being read. Making one can take seconds, so it belongs on a worker."""
 
     name: str
     reader: TableReader
@@ -33,18 +33,17 @@ class Draft:
             return replace(draft, problem=error.with_traceback(None))
 
     def read_again(self, options: ReadOptions) -> Self:
-        """The choices stay, as far as the columns and classes do."""
+        """Read the table with other options. The choices stay, as far as the columns and classes do."""
         draft, old = self.read(self.name, self.reader, options), self.choices
         if draft.table is None:
             return replace(draft, choices=old)
         names = draft.table.column_names
         if self.table is None or names != self.table.column_names:
+            counts = old.counts if old.counts in names else None
+            words = tuple(name for name in old.words if name in names)
             return draft.with_choices(
                 Choices(
-                    keep_spelling=old.keep_spelling,
-                    counts=old.counts if old.counts in names else None,
-                    words=tuple(name for name in old.words if name in names),
-                    word_count=old.word_count,
+                    keep_spelling=old.keep_spelling, counts=counts, words=words, word_count=old.word_count
                 )
             )
         same = draft.with_choices(old)

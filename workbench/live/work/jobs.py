@@ -50,7 +50,7 @@ class UnexpectedError(WorkbenchError):
 
 
 def attempt(work: Callable[[], T]) -> T | WorkbenchError:
-    """The result or the failure, as a value. Pass it to `report_unexpected` on the GUI thread."""
+    """Return the result or the failure, as a value. Pass it to `report_unexpected` on the GUI thread."""
     try:
         with np.errstate(all="ignore"):
             return work()
@@ -63,7 +63,7 @@ def attempt(work: Callable[[], T]) -> T | WorkbenchError:
 
 
 def report_unexpected(outcome: object) -> None:
-    """Once, even if the outcome is raised and caught again."""
+    """Report a bug behind this outcome, but only once, even if it is raised and caught again."""
     if isinstance(outcome, UnexpectedError) and (cause := outcome.cause):
         outcome.cause = None
         sys.excepthook(type(cause), cause, cause.__traceback__)
@@ -94,7 +94,7 @@ class Job:
 
 @dataclass(eq=False)
 class JobQueue:
-    """One of its jobs runs at a time, and only the latest waits."""
+    """A queue in which one job runs at a time, and only the latest waits."""
 
     pool: "JobPool"
     lane: Lane
@@ -143,7 +143,7 @@ class JobPool(QObject):
 
     @property
     def background_progress(self) -> list[float | None]:
-        """Of each job, if known. Empty until the work has gone on for a moment."""
+        """The share done of each background job, if known. It is empty until the work has lasted a moment."""
         lasted = perf_counter() - self._background_since
         return [job.progress for job in self.background] if lasted > _MOMENT else []
 
@@ -164,7 +164,7 @@ class JobPool(QObject):
                 self._free.set()
 
     def close(self) -> None:
-        """Within a bounded time, even if a job never reaches a checkpoint."""
+        """End all work within a bounded time, even if a job never reaches a checkpoint."""
         self._closed, deadline = True, perf_counter() + _CLOSE_WITHIN
         for queue in set(self._jobs.values()):
             queue.cancel()
@@ -207,7 +207,7 @@ class JobPool(QObject):
         return any(job.age < _URGENT_FOR for lane in _URGENT for job in self._threads[lane].running)
 
     def _perform(self, lane: Lane, job: Job) -> None:
-        """On a thread of the lane."""
+        """Run a job. This is called on a thread of the lane."""
 
         def at_checkpoint(share: float | None) -> None:
             if share is not None:

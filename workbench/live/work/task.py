@@ -34,7 +34,7 @@ class Task(QObject):
         return (self._job and self._job.progress) or 0.0
 
     def start(self, title: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
-        """On a thread. Any earlier work is cancelled."""
+        """Start work on a thread, and cancel any earlier work."""
         self._queue.submit(self._begin(title, work, done))
 
     def start_steps(self, title: str, steps: Steps[T], done: Callable[[T], None]) -> None:

@@ -42,7 +42,7 @@ class ThreadGroup(Generic[T]):
             return list(self._running.values())
 
     def put(self, key: object, item: T) -> T | None:
-        """Returns the item that was waiting under this key. The new one takes its place in the line."""
+        """Queue an item, and return the one that was waiting under this key, whose place it takes."""
         with self._wake:
             replaced, self._waiting[key] = self._waiting.get(key), item
             wanted = len(self._waiting.keys() | self._running.keys())
@@ -77,7 +77,7 @@ class ThreadGroup(Generic[T]):
             self._wake.notify_all()
 
     def join(self, deadline: float) -> None:
-        """A thread that outlasts the deadline is left to finish by itself."""
+        """Wait for the threads. One that outlasts the deadline is left to finish by itself."""
         _abandoned[:] = [thread for thread in _abandoned if thread.isRunning()]
         while self._threads:
             thread = self._threads.pop()

@@ -44,6 +44,12 @@ class Look:
     standalone: bool = False  # An exported plot must itself say what the window's controls say.
     notes: bool = True
 
+    def shown(self, marks: Sequence[Mark]) -> list[Mark]:
+        """Return the marks without the words that this look leaves out."""
+        if self.bare:
+            return [mark for mark in marks if not isinstance(mark, Label | Note | Legend)]
+        return list(marks) if self.notes else [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
+
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
@@ -142,7 +148,7 @@ class Canvas(pg.GraphicsView):
 
     @property
     def notes(self) -> list[str]:
-        """Those for the margin."""
+        """The notes that go in the margin."""
         return notes_in(mark for marks in self.layers.values() for mark in marks)
 
     @property
@@ -155,23 +161,13 @@ class Canvas(pg.GraphicsView):
             self.viewport().setCursor(shape)
 
     def position_of(self, point: Floats) -> QPointF:
-        """Where a point of the plot is in the widget."""
+        """Return where a point of the plot is in the widget."""
         position: QPointF = self._ink.pos() + QPointF(*self.frame.pixels(point))
         return position
 
     def draw(self, layers: Layers) -> None:
-        """Marks compare by identity or by value, so a plot that has not changed is not painted again."""
-        layers = {name: list(marks) for name, marks in layers.items()}
-        if self.look.bare:
-            layers = {
-                name: [m for m in marks if not isinstance(m, Label | Note | Legend)]
-                for name, marks in layers.items()
-            }
-        elif not self.look.notes:
-            layers = {
-                name: [m for m in marks if not (isinstance(m, Note) and m.is_aside)]
-                for name, marks in layers.items()
-            }
+        """Show these layers. They are painted again only if a mark has changed, by identity or by value."""
+        layers = {name: self.look.shown(marks) for name, marks in layers.items()}
         # The window paints before the scene looks for changes, and then the scene forgets where a note was.
         self.viewport().update(self.margin.hold(layers, self.frame, self._ink.font).toAlignedRect())
         if layers != self._ink.layers:
@@ -179,15 +175,17 @@ class Canvas(pg.GraphicsView):
             self._repaint_ink()
 
     def _repaint_ink(self) -> None:
-        """Straight on the widget. Through the scene it would wait for another turn of the event loop."""
+        """Ask the widget itself to repaint. Through the scene it would wait for a turn of the event loop."""
         self.viewport().update(self._ink.sceneBoundingRect().toRect())
 
     def draw_cursor(self, mark: Mark | None) -> None:
         self._ink.key_cursor = mark
         self._repaint_ink()
 
-    def set_axes(self, window: Limits, x: Scale | None, y: Scale | None, *, equal: bool = False) -> Frame:
-        """Without scales, the whole widget is a blank sheet."""
+    def set_axes(
+        self, window: Limits, x: Scale | None = None, y: Scale | None = None, *, equal: bool = False
+    ) -> Frame:
+        """Lay the axes out, and return their frame. Without scales, the whole widget is a blank sheet."""
         self._asked = None
         room = (self.width(), self.height(), self.margin_height, self.devicePixelRatioF())
         wanted = (window, x, y, equal, self.look, room)
@@ -199,13 +197,12 @@ class Canvas(pg.GraphicsView):
     def grid_lines(self) -> Lines:
         left, right, bottom, top = self.frame.window
         xs, ys = self._tick_positions
-        lines = [np.array([(x, bottom), (x, top)]) for x in xs] + [
-            np.array([(left, y), (right, y)]) for y in ys
-        ]
+        lines = [np.array([(x, bottom), (x, top)]) for x in xs]
+        lines += [np.array([(left, y), (right, y)]) for y in ys]
         return Lines(lines, self.look.theme.grid)
 
     def paint_onto(self, painter: QPainter) -> None:
-        """For a canvas that is not on the screen."""
+        """Paint a canvas that is not on the screen."""
         for item in (*self._axes, *self._titles, self._ink, self.margin):
             if item.isVisible():
                 painter.save()
@@ -237,11 +234,8 @@ class Canvas(pg.GraphicsView):
 
         # The margin depends on the labels, and at equal aspect the labels depend a little on the margin.
         widest = max((metrics.horizontalAdvance(text) for _, text in ticks_for(3 * line)[1][1]), default=0)
-        left = (
-            round(max(widest, metrics.horizontalAdvance("−0.0")) + 10 + (line + 2 if y.title else 0))
-            if y
-            else right
-        )
+        widest = max(widest, metrics.horizontalAdvance("−0.0"))
+        left = round(widest + 10 + (line + 2 if y.title else 0)) if y else right
         shown, ticks = ticks_for(left)
         width = max(self.width() - left - right, 10)
 
@@ -287,7 +281,7 @@ class Canvas(pg.GraphicsView):
         return np.array([offset.x(), offset.y()])
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        """Qt makes mouse events of a touch or a pen that no widget takes."""
+        """Return where a mouse event points. Qt makes these of a touch or a pen too."""
         pixel = self._pixel(event.position())
         slack = _FINGER if event.deviceType() == QInputDevice.DeviceType.TouchScreen else 0
         return Pointer(pixel, self.frame.points(pixel), event.button(), event.modifiers(), slack)
@@ -313,7 +307,7 @@ class Canvas(pg.GraphicsView):
         self.left.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Only fingers scroll in phases. A Mac gives pixels for a mouse's wheel too."""
+        """Pan for fingers, which alone scroll in phases, or else zoom. A Mac gives pixels for a wheel too."""
         by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
         if by_fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             if not (by := event.pixelDelta()).isNull():
@@ -333,7 +327,7 @@ class Canvas(pg.GraphicsView):
 
     @property
     def _coming_frame(self) -> Frame:
-        """A trackpad reports faster than the screen draws, so each step builds on the one before."""
+        """The frame that was last asked for. A trackpad reports faster than the screen draws."""
         return replace(self.frame, window=self._asked) if self._asked else self.frame
 
     def _ask(self, signal: SignalInstance, window: Limits) -> None:

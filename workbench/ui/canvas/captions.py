@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.ui.canvas.frame import Frame
+from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.placement import Placement, rects_at
 from workbench.ui.style.markers import Marker
 
@@ -55,21 +56,14 @@ class _Tag:
         room: float = 1e4,
         centred: bool = True,
     ) -> None:
-        self._text, self._colour, self._ground, self._margin, self._font = (
-            text,
-            colour,
-            ground,
-            margin,
-            QFont(),
-        )
+        self._text, self._colour, self._ground, self._margin = text, colour, ground, margin
+        self._font = QFont()
         self._font.fromString(font)
         self._font.setBold(bold)
         self._flags = _WRAPPED | int(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
         needed = QFontMetricsF(self._font).boundingRect(QRectF(0, 0, room, 1e4), self._flags, text)
-        self.width, self.height = (
-            math.ceil(needed.width()) + 2 * margin + 6,
-            math.ceil(needed.height()) + 2 * margin,
-        )
+        self.width = math.ceil(needed.width()) + 2 * margin + 6
+        self.height = math.ceil(needed.height()) + 2 * margin
         self._image = QImage()
 
     def paint(self, painter: QPainter, frame: Frame, left: float, top: float) -> None:
@@ -143,7 +137,7 @@ class Label:
             self._tag(font, frame).paint(painter, frame, rect.left(), rect.top())
 
     def _paint_leader(self, painter: QPainter, frame: Frame, rect: QRectF, x: float, y: float) -> None:
-        """It touches a line, and stops short of a marker."""
+        """Paint a leader, which touches a line but stops short of a marker."""
         leader = QLineF(min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom()), x, y)
         if (length := leader.length() - (self.elsewhere is None) * LABEL_GAP * frame.scale) > 0:
             leader.setLength(length)
@@ -161,7 +155,7 @@ class Note:
 
     @property
     def is_aside(self) -> bool:
-        """Whether an export without notes leaves it out."""
+        """True if an export without notes leaves it out."""
         return not self.strong and self.corner != "middle"
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
@@ -174,6 +168,11 @@ class Note:
         )
         place = _in_corner(frame, self.corner, made.width, made.height)
         made.paint(painter, frame, place.left(), place.top())
+
+
+def joined_notes(notes: Sequence[str], corner: Corner = "margin") -> list[Mark]:
+    """Return one note that says all of these, or no mark if there are none."""
+    return [Note(" · ".join(notes), corner)] if notes else []
 
 
 @dataclass(frozen=True)

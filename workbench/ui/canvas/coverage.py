@@ -22,7 +22,7 @@ class Coverage:
 
     @cached_property
     def _sums(self) -> Ints:
-        """Of the points above and to the left of each node. Then any rectangle takes four look-ups."""
+        """The number of points above and to the left of each node. Any rectangle then takes four look-ups."""
         across, up = self._cells + 1
         x, y = (self._pixels() if callable(self._pixels) else self._pixels).T / _CELL + 1
         seen = (x >= 1) & (x < across) & (y >= 1) & (y < up)

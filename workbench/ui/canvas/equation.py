@@ -21,12 +21,8 @@ class EquationHeading:
     height: float
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        self.formula.paint(
-            painter,
-            QRectF(6, 2, frame.width - 12, self.height),
-            frame.theme.text,
-            1.45 * painter.font().pixelSize(),
-        )
+        room = QRectF(6, 2, frame.width - 12, self.height)
+        self.formula.paint(painter, room, frame.theme.text, 1.45 * painter.font().pixelSize())
 
 
 @dataclass(frozen=True)

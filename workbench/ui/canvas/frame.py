@@ -39,15 +39,12 @@ class Frame:
             return (points - self._corner) * self.pixels_per_unit
 
     def place(self, point: Floats, margin: float = 0) -> tuple[float, float] | None:
-        """One point's pixel, or None if it is out of sight. For so little, numpy is ten times slower."""
+        """Return one point's pixel, or None if it is out of sight. Here numpy is ten times slower."""
         left, right, bottom, top = self.window
-        x, y = (
-            (float(point[0]) - left) / (right - left) * self.width,
-            (top - float(point[1])) / (top - bottom) * self.height,
-        )
-        return (
-            (x, y) if -margin <= x <= self.width + margin and -margin <= y <= self.height + margin else None
-        )
+        x = (float(point[0]) - left) / (right - left) * self.width
+        y = (top - float(point[1])) / (top - bottom) * self.height
+        is_seen = -margin <= x <= self.width + margin and -margin <= y <= self.height + margin
+        return (x, y) if is_seen else None
 
     def points(self, pixels: Floats) -> Floats:
         return np.asarray(np.asarray(pixels) / self.pixels_per_unit + (self.window[0], self.window[3]))
@@ -57,21 +54,18 @@ class Frame:
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
     def zoomed(self, about: Floats, factors: tuple[float, float]) -> Limits:
-        """Stops where float64 could no longer tell pixels apart."""
+        """Return the window zoomed about a point, unless float64 could then no longer tell pixels apart."""
         ranges = np.reshape(self.window, (2, 2))
         new = about[:, None] + (ranges - about[:, None]) * np.array(factors)[:, None]
         span, size = new[:, 1] - new[:, 0], np.abs(new).max(axis=1)
-        return (
-            _as_window(new)
-            if (span > np.maximum(1e-12 * size, 1e-200)).all() and size.max() < 1e200
-            else self.window
-        )
+        is_resolved = (span > np.maximum(1e-12 * size, 1e-200)).all() and size.max() < 1e200
+        return _as_window(new) if is_resolved else self.window
 
     def panned(self, pixels: Floats) -> Limits:
         return _as_window(np.reshape(self.window, (2, 2)) - (pixels / self.pixels_per_unit)[:, None])
 
     def clipped(self, line: Floats) -> list[Floats]:
-        """A line in pixels, cut where it goes far out of sight. Qt stalls on huge coordinates."""
+        """Return a line in pixels, cut where it goes far out of sight. Qt stalls on huge coordinates."""
         if np.abs(line).max() < 500 + max(self.width, self.height):
             return [line]
         with np.errstate(all="ignore"):
@@ -91,12 +85,12 @@ class Frame:
 
 
 def _as_window(ranges: Floats) -> Limits:
-    left, right, bottom, top = (float(value) for value in ranges.ravel())
+    left, right, bottom, top = map(float, ranges.ravel())
     return left, right, bottom, top
 
 
 def with_equal_aspect(window: Limits, width: float, height: float) -> Limits:
-    """The window, widened one way so that a unit is as long across as up."""
+    """Return the window, widened one way so that a unit is as long across as up."""
     ranges = np.reshape(window, (2, 2))
     size = np.array([width, height])
     half = (np.diff(ranges, axis=1).ravel() / size).max() * size / 2

@@ -27,7 +27,7 @@ def title_in(marks: Iterable[Mark]) -> Key | None:
 
 
 def said_once(notes: Sequence[tuple[str, Sequence[str]]]) -> str:
-    """The notes of several titled plots. One that is not true of them all says whose it is."""
+    """Return the notes of several titled plots. One that is not true of them all says whose it is."""
     owners: dict[str, list[str]] = {}
     for title, lines in notes:
         for line in dict.fromkeys(lines):
@@ -72,7 +72,7 @@ class Margin(QGraphicsItem):
         return QRectF(0, 0, self._frame.width, self.height)
 
     def hold(self, layers: Mapping[str, Sequence[Mark]], frame: Frame, font: QFont) -> QRectF:
-        """Gives what must be painted again.
+        """Take the title and the notes from these layers, and return the area to paint again.
 
         A plot with a title stands among others, and their notes are said once for them all.
         """

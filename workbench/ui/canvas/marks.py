@@ -239,7 +239,7 @@ class Cached:
 
 @dataclass(frozen=True)
 class Opacity:
-    """Holds for the marks that follow."""
+    """The opacity of the marks that follow it."""
 
     share: float
 

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 
 
 def open_polygon(corners: int) -> tuple[QPolygonF, Floats]:
-    """With an array that is its corners, for as long as it lives."""
+    """Return a polygon, and an array (corners, 2) that shares its memory for as long as it lives."""
     made = QPolygonF()
     made.resize(corners)
     memory = Shiboken.VoidPtr(made.data(), 16 * corners, True)  # type: ignore[arg-type, call-arg]

@@ -21,7 +21,7 @@ _BANDS = 10  # The same, in a vector file.
 
 
 def sign_colours(theme: Theme) -> Colours:
-    """Green and purple: no class has them first, and colour-blind eyes tell them apart."""
+    """Return green and purple: no class has them first, and colour-blind eyes tell them apart."""
     return theme.setups[1], theme.setups[0]
 
 
@@ -57,7 +57,7 @@ def _shades(theme: Theme, colours: Colours, depth: float) -> NDArray[np.uint32]:
 def response_marks(
     shares: Floats, grids: list[Grid], colours: Colours, frame: Frame, depth: float = 0.7
 ) -> list[Mark]:
-    """A row of `shares`, from −1 to 1, for each of some grids of one size. NaN is left blank."""
+    """Return a map for each of some grids of one size, from its row of `shares` (−1 to 1). NaN is blank."""
     if not grids:
         return []
     theme, shares = frame.theme, np.clip(np.nan_to_num(shares), -1, 1)

@@ -25,7 +25,7 @@ _CELL = 2  # Pixels across a dot of a crowded plot.
 
 
 def _packed(colours: Floats, alpha: Floats | float = 255) -> NDArray[np.uint32]:
-    """From (3, …) to ARGB."""
+    """Return colours (3, …) as ARGB integers."""
     red, green, blue = (np.asarray(colours) + 0.5).astype(np.uint32)
     return np.asarray(
         np.asarray(alpha).astype(np.uint32) << 24 | red << 16 | green << 8 | blue, dtype=np.uint32
@@ -43,7 +43,7 @@ def _shade_of(shares: Floats) -> Ints:
 
 
 def _on_grid(pixels: NDArray[np.uint32], grid: Grid) -> Picture:
-    """A pixel is centred on each node, so the picture overhangs the window by half a cell."""
+    """Return a picture with a pixel centred on each node. It overhangs the window by half a cell."""
     left, right, bottom, top = grid.window
     across, up = (right - left) / (grid.across - 1) / 2, (top - bottom) / (grid.up - 1) / 2
     rows = np.ascontiguousarray(pixels.reshape(grid.up, grid.across)[::-1])
@@ -64,16 +64,15 @@ def _stops(theme: Theme, negative: int, positive: int, graded: bool) -> list[tup
 
 
 def ramp_marks(regions: Regions, frame: Frame) -> list[Mark] | None:
-    """The regions of a straight boundary, from the window's corners. None where a gradient will not do."""
+    """Return a straight boundary's regions as a gradient, or None where a gradient will not do."""
     classifier, (lower_left, _, corner, upper_right) = regions.prediction.classifier, regions.lead[1].tolist()
     slope = complex((upper_right - corner) / frame.width, (lower_left - corner) / frame.height)
     steepness = math.hypot(slope.real, slope.imag)
     if not (0 < steepness < math.inf and abs(corner) < 1e4 * steepness):
         return None
     reach = _RAMP_REACH * classifier.confident_lead / steepness if classifier.confident_lead else 50
-    if (
-        not 0.5 < reach < 2e3
-    ):  # Qt has 1,024 shades for the whole length, too few to keep a long one's edge true.
+    # Qt has 1,024 shades for the whole length, too few to keep a long one's edge true.
+    if not 0.5 < reach < 2e3:
         return None
     start, end = ((-corner / steepness + side * reach) * slope / steepness for side in (-1, 1))
     stops = _stops(frame.theme, *classifier.classes.tolist(), classifier.confident_lead is not None)
@@ -81,7 +80,7 @@ def ramp_marks(regions: Regions, frame: Frame) -> list[Mark] | None:
 
 
 def region_marks(regions: Regions, frame: Frame) -> list[Mark]:
-    """A smooth picture, or for a vector file, bands."""
+    """Return the regions as a smooth picture, or for a vector file as bands."""
     theme, classifier = frame.theme, regions.prediction.classifier
     if not frame.vector:
         return [_region_picture(regions, frame)]
@@ -143,7 +142,7 @@ def height_marks(shares: Floats, grid: Grid, frame: Frame) -> list[Mark]:
 
 
 def crowd_picture(points: Floats, masks: Masks, frame: Frame, colours: list[str]) -> Picture:
-    """Very many points as small dots. Where they overlap, colours mix by their numbers and grow denser.
+    """Return a crowd as small dots. Where they overlap, colours mix by their numbers and grow denser.
 
     The first colour is for rows with no class.
     """
@@ -156,12 +155,8 @@ def crowd_picture(points: Floats, masks: Masks, frame: Frame, colours: list[str]
         rows = slice(first, first + _AT_ONCE)
         x, y = (points[rows, 0] - left) * per_unit[0], (points[rows, 1] - top) * per_unit[1]
         seen = (x >= 0) & (x < across) & (y >= 0) & (y < up)
-        cells = (
-            (y[seen].astype(np.intp) * across + x[seen].astype(np.intp)) * len(colours)
-            + codes_of(masks[rows])[seen]
-            + 1
-        )
-        tally += np.bincount(cells, minlength=len(tally))
+        cells = y[seen].astype(np.intp) * across + x[seen].astype(np.intp)
+        tally += np.bincount(cells * len(colours) + codes_of(masks[rows])[seen] + 1, minlength=len(tally))
     counts = tally.reshape(-1, len(colours)).astype(np.float32)
     total = counts.sum(axis=1)
     opacity = np.where(total > 0, 0.55 + 0.45 * np.log1p(total) / np.log1p(max(total.max(), 1)), 0)

@@ -46,11 +46,9 @@ class Sheet:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics, theme = QFontMetricsF(painter.font()), frame.theme
         height = self.spacing * line_height(painter.font().pixelSize())
-        start, top, end = (
-            self.place[0] * frame.width + 6,
-            self.place[1] * frame.height,
-            self.place[2] * frame.width - 6,
-        )
+        start = self.place[0] * frame.width + 6
+        top = self.place[1] * frame.height
+        end = self.place[2] * frame.width - 6
         indent = 16 * frame.scale if any(line.marker for line in self.lines) else 0
         widths = self._widths(metrics, end - start - indent)
         for line in self.lines:
@@ -73,7 +71,7 @@ class Sheet:
             top += height
 
     def _widths(self, metrics: QFontMetricsF, room: float) -> list[float]:
-        """Words give way where there is too little room. A number is never cut: its column is left off."""
+        """Return the columns' widths. Words give way, but a number is never cut: its column is left off."""
         rows = [line for line in self.lines if len(line.cells) > 1] or [Line([""])]
 
         def needs(index: int, lines: list[Line]) -> float:

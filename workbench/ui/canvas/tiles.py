@@ -19,7 +19,7 @@ class Tiles:
     order: Ints  # In which they are painted.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        """Without antialiasing, neighbours meet with no seam, and are several times quicker to fill."""
+        """Paint without antialiasing, so that neighbours meet with no seam. It is also much quicker."""
         shape, memory = open_polygon(self.corners.shape[1])
         pixels = frame.pixels(self.corners[self.order])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.vector)

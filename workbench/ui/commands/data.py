@@ -27,7 +27,7 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
             draw_points(workspace, replace(generator, seed=(generator.seed + 1) % 2**32))
 
     def clear() -> None:
-        """The columns, the classes and the axes stay."""
+        """Remove every point, and keep the columns, the classes and the axes."""
         emptied = replace(document.dataset.take(NO_ROWS), name="", skipped=(), notes=())
         document.edit("Clear the points", replace(document.project, dataset=emptied, generator=None))
 
@@ -60,13 +60,7 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
         "R",
         enabled=lambda: document.project.generator,
     )
-    add(
-        "data settings",
-        "Size and noise…",
-        "Set how the points are drawn",
-        choose_data,
-        "D",
-    )
+    add("data settings", "Size and noise…", "Set how the points are drawn", choose_data, "D")
     add("hold out", "Hold out rows…", "Keep a share of the rows from training, to test on", choose_data)
     add(
         "multilabel",

@@ -57,7 +57,7 @@ def add_edit_actions(
             partial(editor.choose_tool, name),
             tool.key,
             icon=name,
-            checked=partial(lambda own: editor.tool == own, name),
+            checked=partial(lambda tool: editor.tool == tool, name),
         )
     add("cursor", "Keyboard cursor", "Work the data plot with the arrow keys", plot.setFocus, "K")
     add(
@@ -110,7 +110,7 @@ def add_edit_actions(
             "Place points of this class, or give it to the selected ones",
             partial(editor.choose_class, code),
             str((code + 1) % 10),
-            checked=partial(lambda own: editor.active_class == own, code),
+            checked=partial(lambda code: editor.active_class == code, code),
         )
     add(
         "next class",

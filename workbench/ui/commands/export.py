@@ -39,7 +39,7 @@ class Exporter(QObject):
             return partial(ask_to_save, self._window, title, suggestion, partial(self.write_result, what))
 
         def fit() -> bool:
-            """Whether there is one, or one on its way."""
+            """Return whether there is a fit, or one on its way."""
             if (veil := workspace.document.veil) and veil.cuts:
                 return False
             return not isinstance(workspace.fitter.results.get(workspace.document.setup.id), Unfit)
@@ -88,7 +88,7 @@ class Exporter(QObject):
         )
 
     def when_written(self, then: Callable[[], object]) -> None:
-        """A box says what is being waited for. If an export fails, the window stays to say so."""
+        """Go on once the exports are written, with a box that says so. If one fails, the window stays."""
         exports, role = self._workspace.exports, QMessageBox.ButtonRole
         box = QMessageBox(QMessageBox.Icon.NoIcon, "Export", "", parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -135,14 +135,8 @@ class Exporter(QObject):
         from workbench.ui.export.pictures import write_picture
 
         workspace, document = self._workspace, self._workspace.document
-        steps = write_picture(
-            document.project,
-            document.view,
-            layout,
-            dict(workspace.fitter.checked),
-            path,
-            document.asking,
-        )
+        known = dict(workspace.fitter.checked)
+        steps = write_picture(document.project, document.view, layout, known, path, document.asking)
         workspace.exports.task_for(path).start_steps(
             f"Drawing {path.name}…", steps, lambda _: workspace.say(f"Saved {path.name}.")
         )
@@ -200,11 +194,9 @@ class Exporter(QObject):
                 results.write_predictions(fit, path, scene.step(fit))
             return [path]
 
-        step = (
-            f", as at step {fit.recorded_step(scene.step(fit)):,}"
-            if what == "predictions" and fit.timeline
-            else ""
-        )
+        step = ""
+        if what == "predictions" and fit.timeline:
+            step = f", as at step {fit.recorded_step(scene.step(fit)):,}"
         workspace.exports.task_for(path).start(
             f"Writing {path.name}…",
             write,

@@ -33,7 +33,7 @@ _TABLES = (
 
 
 def can_open(offered: QMimeData) -> bool:
-    """Never an address: the product uses no network."""
+    """Return whether this is text or a local file. An address never is: the product uses no network."""
     return offered.urls()[0].isLocalFile() if offered.urls() else offered.hasText()
 
 
@@ -54,11 +54,7 @@ class Opener(QObject):
     def add_actions(self, actions: Actions) -> None:
         add, standard = actions.add, QKeySequence.StandardKey
         ask = partial(
-            ask_to_open,
-            self._window,
-            "Open",
-            [f"Tables and projects ({_PROJECTS} {_TABLES})"],
-            self.open,
+            ask_to_open, self._window, "Open", [f"Tables and projects ({_PROJECTS} {_TABLES})"], self.open
         )
         ask_test = partial(
             ask_to_open, self._window, "Add a test table", [f"Tables ({_TABLES})"], self.add_test_rows
@@ -101,7 +97,7 @@ class Opener(QObject):
             self._read(path.name, partial(load_table, path), preview, path)
 
     def take(self, offered: QMimeData | None) -> None:
-        """What was dropped or pasted."""
+        """Open what was dropped or pasted."""
         from workbench.files.tables import parse_text
 
         if offered is None or not can_open(offered):
@@ -124,25 +120,19 @@ class Opener(QObject):
 
         document, draft = self._workspace.document, self._draft
         before = document.dataset
-        own = (
-            draft if draft and draft.dataset is not None and draft.dataset.columns == before.columns else None
-        )
-        first, choices = (own.table, own.choices) if own else (None, Choices())
+        if draft and (draft.dataset is None or draft.dataset.columns != before.columns):
+            draft = None
+        first, choices = (draft.table, draft.choices) if draft else (None, Choices())
+        needs_labels = draft and draft.options.labels_from and not labels
         # The test table takes the place of a random split.
         whole = ValidationSplit().apply(before) if document.project.split.fraction else before
 
         def read() -> Dataset | None:
-            """None if, like the first table, it needs a file of labels."""
+            """Return the joined rows, or None if this table needs a file of labels, as the first did."""
             table = load_second_table(
                 path, first, ReadOptions(), before, labels_from=str(labels) if labels else None
             )
-            if (
-                own
-                and first
-                and own.options.labels_from
-                and not labels
-                and len(table.cells) < len(first.cells)
-            ):
+            if needs_labels and first and len(table.cells) < len(first.cells):
                 return None
             return with_test_rows(whole, table, first, choices)
 

@@ -11,47 +11,20 @@ from workbench.ui.panels.strip import Strip
 
 def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -> None:
     add, playback = actions.add, workspace.playback
+    add_for_steps = partial(add, enabled=lambda: playback.timeline)
 
-    def has_steps() -> bool:
-        return playback.timeline is not None
-
-    add(
+    add_for_steps(
         "play",
         lambda: "Pause" if playback.playing else "Play",
         "Play or pause the model's steps",
         playback.toggle,
         "Space",
         icon=lambda: "pause" if playback.playing else "play",
-        enabled=has_steps,
     )
-    add(
-        "forward",
-        "Step",
-        "Go one step on",
-        partial(playback.step, 1),
-        "Right",
-        icon="forward",
-        enabled=has_steps,
-    )
-    add(
-        "back",
-        "Step back",
-        "Go one step back",
-        partial(playback.step, -1),
-        "Left",
-        icon="back",
-        enabled=has_steps,
-    )
-    add(
-        "first",
-        "To the start",
-        "Go to the first step",
-        playback.rewind,
-        "Home",
-        icon="first",
-        enabled=has_steps,
-    )
-    add("last", "To the end", "Go to the last step", playback.to_end, "End", icon="last", enabled=has_steps)
+    add_for_steps("forward", "Step", "Go one step on", partial(playback.step, 1), "Right", icon="forward")
+    add_for_steps("back", "Step back", "Go one step back", partial(playback.step, -1), "Left", icon="back")
+    add_for_steps("first", "To the start", "Go to the first step", playback.rewind, "Home", icon="first")
+    add_for_steps("last", "To the end", "Go to the last step", playback.to_end, "End", icon="last")
     add(
         "stop",
         "Stop",
@@ -66,7 +39,7 @@ def add_playback_actions(actions: Actions, workspace: Workspace, strip: Strip) -
             speed_name(speed),
             "How fast the playback runs",
             partial(playback.set_speed, speed),
-            checked=partial(lambda own: playback.speed == own, speed),
+            checked=partial(lambda speed: playback.speed == speed, speed),
         )
     add(
         "remedy",

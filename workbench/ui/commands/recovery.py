@@ -57,7 +57,7 @@ class Recovery(QObject):
         self._left = [copy for copy in abandoned_copies() if not copy.is_discarded]
 
     def offer(self) -> None:
-        """The offer stands beside whatever the window has to say of a file that it opens."""
+        """Offer to restore unsaved work. The offer stands beside anything said of a file that is opened."""
         self._look()
         path = self._left[0].origin[0] if len(self._left) == 1 else None
         where = f"“{path.name}”" if path else count(len(self._left), "window")
@@ -67,7 +67,7 @@ class Recovery(QObject):
         self._workspace.post("recovery", notice if self._left else None)
 
     def revise_offer(self) -> None:
-        """Another window may have restored the work."""
+        """Renew the offer, since another window may have restored the work."""
         if "recovery" in self._workspace.standing:
             self.offer()
 
@@ -81,7 +81,7 @@ class Recovery(QObject):
         return copies
 
     def _restore_each(self, copies: list[Copy]) -> None:
-        """Each gets a window. This one serves if it is untouched, or has the work's file as saved."""
+        """Restore each copy in a window. This one serves if untouched, or if it has that file as saved."""
         work = self._workspace.tutor.own_work
         suited = (copy for copy in copies if work.path in (None, copy.origin[0]) and not work.modified)
         if here := next(suited, None):

@@ -168,7 +168,7 @@ class Saver(QObject):
             keep_discarded(work, f"{name} ({table})" if name == "Untitled" and table else name)
 
     def when_all_safe(self, then: Then, let_go: tuple[Visit, ...] = ()) -> None:
-        """The same, after the edits in each lesson file. Nothing is dropped until every answer is in."""
+        """Go on once the project and the lessons are safe. Nothing is dropped until every answer is in."""
 
         def go_on() -> None:
             for discarded in let_go:
@@ -184,19 +184,19 @@ class Saver(QObject):
             self.when_safe(go_on)
 
     def open(self, path: Path) -> None:
-        """The file is read first, so that a damaged one leaves the open work alone. So does a lesson."""
+        """Open a project. It is read first, so that a damaged file leaves the open work alone."""
         path = path.absolute()
         stamp = stamp_of(path)
 
         def arrived(scene: tuple[Project, View]) -> None:
-            work, lesson, own = Work.opened(*scene, path, stamp), scene[0].lesson, self._tutor.own_work
+            work, lesson, present = Work.opened(*scene, path, stamp), scene[0].lesson, self._tutor.own_work
             remember_file(path)
             earlier = next((v for v in self._tutor.visits if v.file and v.file.path == path), None)
             if lesson and earlier and earlier.modified:
                 self._tutor.start(earlier)
-            elif lesson and own.path == path and own.stamp == stamp and own.project.lesson:
+            elif lesson and (present.path, present.stamp) == (path, stamp) and present.project.lesson:
                 self._tutor.start_own()
-            elif lesson is None or self.is_untouched or own.path == path:
+            elif lesson is None or self.is_untouched or present.path == path:
                 self.when_safe(partial(self.take_up, work, follow=True))
             else:
                 self._tutor.start(Visit(lesson, file=work, place=lesson.place))

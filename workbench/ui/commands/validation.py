@@ -56,7 +56,7 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
             text,
             "How the training rows are cut for cross-validation",
             partial(set_folds, document, folds),
-            checked=partial(lambda own: document.project.validation.folds == own, folds),
+            checked=partial(lambda folds: document.project.validation.folds == folds, folds),
         )
     add("shuffle folds", "Shuffle the folds", "Deal the rows out anew", partial(shuffle_folds, document))
     add("next fold", "Next fold", "Show a fold's rows and boundary", partial(step_fold, workspace, 1), "O")

@@ -43,11 +43,9 @@ class _CountBar(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.words, self.amount, self.bar = (
-            _RefreshingProse(workspace),
-            label(),
-            QProgressBar(textVisible=False),
-        )
+        self.words = _RefreshingProse(workspace)
+        self.amount = label()
+        self.bar = QProgressBar(textVisible=False)
         self.amount.setMinimumWidth(90)
         row((self.bar, 1), self.amount, on=self, margins=(0, 0, 0, 4), spacing=10)
 

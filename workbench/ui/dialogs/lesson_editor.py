@@ -69,9 +69,7 @@ class LessonEditor(QDialog):
         )
         self.heading = described(LimitedLine(MAX_TITLE), "Step title", "A few words on what the step shows.")
         self.text = described(
-            LimitedText(),
-            "Text",
-            "Two or three sentences. LaTeX goes between dollar signs.",
+            LimitedText(), "Text", "Two or three sentences. LaTeX goes between dollar signs."
         )
         self.task = described(LimitedLine(MAX_TEXT), "Something to try", "What the learner should do next.")
         self.plays = described(
@@ -163,13 +161,10 @@ class LessonEditor(QDialog):
     def _arrange(self) -> None:
         add, up, down, remove, show, use, run, save = self.buttons.values()
         form = QFormLayout()
-        for caption, field in (
-            ("Title", self.heading),
-            ("Text", self.text),
-            ("", self.remark),
-            ("Try", self.task),
-        ):
-            form.addRow(caption, field)
+        form.addRow("Title", self.heading)
+        form.addRow("Text", self.text)
+        form.addRow("", self.remark)
+        form.addRow("Try", self.task)
         steps = column(self.steps, add, row(up, down, remove), self.assign)
         column(
             form,
@@ -227,27 +222,17 @@ class LessonEditor(QDialog):
             self.steps.clear()
             self.steps.addItems([_listed(number, step) for number, step in enumerate(steps, 1)])
             self.steps.setCurrentRow(place)
-            words = (
-                (lesson.title, steps[place].title, steps[place].task, steps[place].text)
-                if lesson
-                else ("",) * 4
-            )
+            words = ("", "", "", "")
+            if lesson:
+                words = (lesson.title, steps[place].title, steps[place].task, steps[place].text)
             for field, text in zip((self.name, self.heading, self.task), words, strict=False):
                 if field.text() != text:
                     field.setText(text)
             self.text.show_text(words[3])
         self._show_caution()
         self.plays.setChecked(bool(steps) and steps[place].plays)
-        for part in (
-            self.name,
-            self.heading,
-            self.text,
-            self.task,
-            self.plays,
-            self.controls,
-            self.add_question,
-            *[*self.buttons.values()][1:],
-        ):
+        fields = (self.name, self.heading, self.text, self.task, self.plays, self.controls)
+        for part in (*fields, self.add_question, *[*self.buttons.values()][1:]):
             part.setEnabled(bool(steps))
 
     def _show_question(self, step: Step | None) -> None:
@@ -300,11 +285,9 @@ class LessonEditor(QDialog):
 
     def _set(self, steps: list[Step], place: int | None = None, **changes: Any) -> None:
         project = self._document.project
-        lesson = (
-            replace(project.lesson or Lesson("My lesson", ()), steps=tuple(steps), **changes)
-            if steps
-            else None
-        )
+        lesson = None
+        if steps:
+            lesson = replace(project.lesson or Lesson("My lesson", ()), steps=tuple(steps), **changes)
         self._document.edit("Edit the lesson", replace(project, lesson=lesson))
         self.refresh()
         if place is not None:

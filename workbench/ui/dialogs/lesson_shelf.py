@@ -23,9 +23,8 @@ class Shelf(QListWidget):
     def __init__(self, listings: Sequence[LessonListing]) -> None:
         super().__init__()
         self.listings, self.answered = listings, [0] * len(listings)
-        self.headings: dict[
-            int, int
-        ] = {}  # The first card of a topic in a line, and the cards that it spans.
+        # The first card of a topic in a line, and the cards that it spans.
+        self.headings: dict[int, int] = {}
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -55,10 +54,8 @@ class Shelf(QListWidget):
 
         A topic too long for the rest of a line starts the next. The card before it fills the gap.
         """
-        cell, room = (
-            self.cell,
-            self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width(),
-        )
+        cell = self.cell
+        room = self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width()
         columns = max(1, (room - 2) // cell.width())
         spans, used, last = dict.fromkeys(self.shown, 1), 0, 0
         self.headings = {}

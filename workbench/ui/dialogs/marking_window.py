@@ -215,14 +215,9 @@ class MarkingWindow(QDialog):
         if self.marks and (place := self.panel.question.currentData()) in self.marks.answers:
             chosen = self._chosen
             judged = chosen.marks.get(place) if chosen else None
-            self.panel.show_answers(
-                self.marks.answers[place], judged if isinstance(judged, MarkedAnswer) else None
-            )
-            given = (
-                f"Step {place + 1}: {judged.mark.given or 'no answer'}"
-                if isinstance(judged, MarkedAnswer)
-                else ""
-            )
+            judged = judged if isinstance(judged, MarkedAnswer) else None
+            self.panel.show_answers(self.marks.answers[place], judged)
+            given = f"Step {place + 1}: {judged.mark.given or 'no answer'}" if judged else ""
             parts = [chosen.file, given, chosen.notes] if chosen else []
             self.detail.set_text(" · ".join(filter(None, parts)))
             self._arrange()

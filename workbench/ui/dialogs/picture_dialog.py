@@ -70,11 +70,8 @@ class PictureDialog(QDialog):
         self.copy.clicked.connect(lambda: self.copy_wanted.emit(self._layout()))
 
     def start(self, scene: Scene, suffix: str) -> None:
-        names = [
-            name
-            for name in ("data", views.upper_view(scene)[1], *views.tab_views(scene)[0])
-            if name in views.PLOTS
-        ]
+        shown = ("data", views.upper_view(scene)[1], *views.tab_views(scene)[0])
+        names = [name for name in shown if name in views.PLOTS]
         options = {name: views.PLOTS[name].title for name in names} | {"all": "All three"}
         in_sight = {"data": "data", "upper": views.upper_view(scene)[1], "details": scene.view.tab}
         wanted = (self.plot.currentData(), *(in_sight[pane] for pane in scene.view.panes), "data")

@@ -196,10 +196,8 @@ class TableDialog(QDialog):
 
         if role is Role.LABEL:
             features = choices.features and having(choices.features, False)
-            label, counts = (
-                having(plan.label if further else (), True),
-                None if choices.counts == name else choices.counts,
-            )
+            label = having(plan.label if further else (), True)
+            counts = None if choices.counts == name else choices.counts
             self._choose(
                 label=label,
                 features=features,
@@ -224,19 +222,13 @@ class TableDialog(QDialog):
 
     def _fill_classes(self, menu: QMenu) -> None:
         for name in self._classes:
-            add_entry(
-                menu,
-                name,
-                partial(self._toggle_class, name),
-                checked=name in (self.draft.choices.classes or self._classes),
-            )
+            is_kept = name in (self.draft.choices.classes or self._classes)
+            add_entry(menu, name, partial(self._toggle_class, name), checked=is_kept)
 
     def _toggle_class(self, name: str) -> None:
         kept = self.draft.choices.classes or self._classes
-        self._choose(
-            classes=tuple(other for other in self._classes if (other in kept) != (other == name)) or None,
-            positive=None,
-        )
+        classes = tuple(other for other in self._classes if (other in kept) != (other == name))
+        self._choose(classes=classes or None, positive=None)
 
     def _confirm(self) -> None:
         self.accept()

@@ -65,12 +65,7 @@ class TableExtras(QWidget):
             box: label(box.accessibleName(), "muted")
             for box in (self.encoding, self.missing, self.positive, self.word_count)
         }
-        for box, letters in (
-            (self.encoding, 24),
-            (self.missing, 16),
-            (self.positive, 12),
-            (self.word_count, 8),
-        ):
+        for box, letters in zip(self._captions, (24, 16, 12, 8), strict=True):
             box.setMinimumWidth(letters * self.fontMetrics().averageCharWidth())
         parts = (part for box, caption in self._captions.items() for part in (caption, box))
         row(*parts, self.spelling, self.labels, None, on=self, spacing=8)

@@ -22,9 +22,8 @@ _ROLES = {
 
 
 class TablePreview(QTableWidget):
-    role_chosen = Signal(
-        object, object, bool
-    )  # A column's name, its role, and whether it is a further label.
+    # A column's name, its role, and whether it is a further label.
+    role_chosen = Signal(object, object, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,19 +77,10 @@ class TablePreview(QTableWidget):
         column, menu = self._plan.columns[index], QMenu(self, toolTipsVisible=True)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for role, (title, about) in _ROLES.items():
-            add_entry(
-                menu,
-                title,
-                partial(self.role_chosen.emit, column.name, role, False),
-                about=about,
-                checked=role is column.role,
-            )
+            choose = partial(self.role_chosen.emit, column.name, role, False)
+            add_entry(menu, title, choose, about=about, checked=role is column.role)
         if column.role is not Role.LABEL:
             further = partial(self.role_chosen.emit, column.name, Role.LABEL, True)
-            add_entry(
-                menu,
-                "A further label (0 or 1)",
-                further,
-                about="Several 0/1 columns let a row have several labels.",
-            )
+            about = "Several 0/1 columns let a row have several labels."
+            add_entry(menu, "A further label (0 or 1)", further, about=about)
         menu.popup(self.viewport().mapToGlobal(QPoint(self.columnViewportPosition(index), 0)))

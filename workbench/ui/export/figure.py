@@ -55,7 +55,7 @@ class Layout:
 
 
 def usual_layout(plot: str, suffix: str) -> Layout:
-    """Sized for a slide."""
+    """Return a layout that is sized for a slide."""
     layout = Layout(plot, scale=1.0 if suffix.lower() == ".gif" else 2.0)
     return replace(layout, width=1280, height=720) if plot == "all" else layout
 
@@ -74,15 +74,9 @@ class Figure:
         self.workspace, self.layout = Workspace(project, view, known=known, asking=asking), layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         self.theme = theme = DARK if layout.dark else LIGHT
+        font_size, density = round(17 * size), 1 if vector else layout.scale
         self._look = Look(
-            theme,
-            1.3 * size,
-            round(17 * size),
-            1 if vector else layout.scale,
-            vector,
-            layout.bare,
-            True,
-            layout.notes,
+            theme, 1.3 * size, font_size, density, vector, layout.bare, standalone=True, notes=layout.notes
         )
         self._heading = round(1.7 * self._look.font_size) if layout.plot == "all" else 0
         self._key_lines: list[list[tuple[Key, str, float]]] = []
@@ -154,7 +148,7 @@ class Figure:
                 left += width
 
     def settle(self) -> Steps[None]:
-        """Until the plots hold their exact, final marks."""
+        """Yield until the plots hold their exact, final marks."""
         while True:
             while self.workspace.jobs.busy:
                 yield None
@@ -170,7 +164,7 @@ class Figure:
             raise WorkbenchError(reason)
 
     def _make_room_for_notes(self, scene: Scene) -> bool:
-        """Whether they needed more."""
+        """Make room for the shared notes, and return whether they needed more."""
         self._notes = shared_notes([plot for plot, _ in self.plots if isinstance(plot, DataPlot)], scene)
         if not self._notes:
             return False

@@ -42,11 +42,8 @@ def export_picture(
     dark: bool = False,
     notes: bool = True,
 ) -> None:
-    given = {
-        name: value
-        for name, value in (("width", width), ("height", height), ("scale", scale))
-        if value is not None
-    }
+    sizes = {"width": width, "height": height, "scale": scale}
+    given = {name: value for name, value in sizes.items() if value is not None}
     layout = replace(usual_layout(plot, Path(path).suffix), dark=dark, notes=notes, **given)  # type: ignore[arg-type]
     prepare()
     with responsive():

@@ -11,9 +11,8 @@ _UNKNOWN = 255  # Also left free for the GIF's transparency.
 
 
 def _codes(image: QImage) -> NDArray[np.uint32]:
-    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()) & np.uint32(
-        0xFFFFFF
-    )
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    return pixels & np.uint32(0xFFFFFF)
 
 
 def _channels(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:

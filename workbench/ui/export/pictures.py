@@ -31,7 +31,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _painted(paint: Callable[[QBuffer], object]) -> bytes:
-    """Qt's writers keep quiet about a full disk, so they write to memory."""
+    """Return the bytes that `paint` writes. They go to memory, as Qt keeps quiet about a full disk."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     paint(buffer)
@@ -43,10 +43,8 @@ def _png(image: QImage, buffer: QBuffer) -> None:
 
 
 def _svg(figure: Figure, buffer: QBuffer) -> None:
-    svg, size = (
-        QSvgGenerator(QSvgGenerator.SvgVersion.Svg11),
-        QSize(figure.layout.width, figure.layout.height),
-    )
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    size = QSize(figure.layout.width, figure.layout.height)
     svg.setOutputDevice(buffer)
     svg.setTitle(figure.plots[0][0].title)
     svg.setSize(size)
@@ -57,12 +55,12 @@ def _svg(figure: Figure, buffer: QBuffer) -> None:
 
 
 def _well_formed(svg: bytes) -> bytes:
-    """Qt passes on characters that XML forbids. Each becomes the sign for an unknown character."""
+    """Replace the characters that XML forbids, which Qt passes on, by the sign for an unknown one."""
     return _NOT_XML.sub("\ufffd", svg.decode(errors="replace")).encode()
 
 
 def _with_css_families(svg: bytes) -> bytes:
-    """Qt names one font, and a browser that lacks it would use one with serifs."""
+    """Add fallback fonts. Qt names only one, and a browser that lacks it would use serifs."""
     return re.sub(rb'(<[^<>]*\sfont-family=")[^"]*', rb"\1" + CSS_FAMILIES.encode(), svg)
 
 
@@ -146,7 +144,7 @@ def write_picture(
     path: Path,
     asking: Asking | None = None,
 ) -> Steps[None]:
-    """`known` holds results that need not be fitted again. `asking` brings a question's veil."""
+    """Write a picture. `known` holds results that need no new fit, and `asking` brings a question's veil."""
     suffix = path.suffix.lower()
     with closing(
         Figure(project, view, layout, known, vector=suffix in (".svg", ".pdf"), asking=asking)

@@ -124,12 +124,9 @@ class PriorsRow(Row):
         made = NumberRow(replace(self.entry, spec=spec))
         code = len(self.rows)
         made.chosen.connect(lambda prior: self.choose(lambda: self._with(code, prior)))
-        for signal, passed_on in (
-            (made.began, self.began),
-            (made.ended, self.ended),
-            (made.refused, self.refused),
-        ):
-            signal.connect(passed_on)
+        made.began.connect(self.began)
+        made.ended.connect(self.ended)
+        made.refused.connect(self.refused)
         self._column.addWidget(made)
         self.rows.append(made)
 
@@ -142,7 +139,7 @@ class PriorsRow(Row):
 
 
 class HandSplitsRow(Row):
-    """How many splits the user has chosen. They are made in the Split view."""
+    """A row that counts the splits made by hand. They are made in the Split view."""
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)

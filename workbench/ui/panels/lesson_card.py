@@ -40,13 +40,7 @@ class LessonCard(QFrame):
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
         self._buttons = [*steps, *links]
         self._heading, self._is_tall = row(self.title, (self.position, 1), *steps, *links), False
-        self._column = column(
-            self._heading,
-            (self.body, 1),
-            on=self,
-            margins=(10, 3, 8, 4),
-            spacing=0,
-        )
+        self._column = column(self._heading, (self.body, 1), on=self, margins=(10, 3, 8, 4), spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def fill_height(self, tall: bool) -> None:

@@ -22,7 +22,7 @@ _HEADINGS = ("training", "held out")
 
 
 def _draw_cells(painter: QPainter, room: QRectF, cells: Sequence[str], column_width: float) -> float:
-    """In columns, from the right. Returns the width that they take."""
+    """Draw the cells in columns from the right, and return the width that they take."""
     for place, cell in enumerate(reversed(cells)):
         flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(room.adjusted(0, 0, -place * column_width, 0), int(flags), cell)
@@ -34,7 +34,7 @@ def _column_width(widget: QWidget) -> float:
 
 
 class _Headings(QWidget):
-    """Over the columns of the buttons' numbers."""
+    """The headings over the columns of the buttons' numbers."""
 
     def __init__(self, below: QWidget) -> None:
         super().__init__()
@@ -98,11 +98,8 @@ class SetupButton(QAbstractButton):
             painter.setPen(QColor(theme.muted))
             width = int(room.width() - _draw_cells(painter, room, cells, _column_width(self)) - unit)
             painter.setPen(QColor(theme.text))
-            painter.drawText(
-                room,
-                int(Qt.AlignmentFlag.AlignVCenter),
-                self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width),
-            )
+            title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width)
+            painter.drawText(room, int(Qt.AlignmentFlag.AlignVCenter), title)
 
 
 class ModelsList(QWidget):

@@ -23,7 +23,7 @@ from workbench.ui.controls.widgets import (
     set_shown,
 )
 from workbench.ui.views.base.plot import Plot
-from workbench.ui.views.base.view import View
+from workbench.ui.views.base.view import PaneView
 from workbench.ui.views.registry import TOPICS
 
 Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from, and the one to show.
@@ -31,12 +31,12 @@ Offer = Callable[[Scene], tuple[Sequence[str], str]]  # The views to choose from
 
 class Pane(QFrame):
     def __init__(
-        self, workspace: Workspace, kinds: Mapping[str, type[View]], offer: Offer, *, tabbed: bool = False
+        self, workspace: Workspace, kinds: Mapping[str, type[PaneView]], offer: Offer, *, tabbed: bool = False
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._workspace, self._kinds, self._offer = workspace, kinds, offer
-        self._views: dict[str, tuple[View, ControlRow]] = {}
+        self._views: dict[str, tuple[PaneView, ControlRow]] = {}
         self._offered: object = None
         self._names: Sequence[str] = ()
         self.current = ""
@@ -58,7 +58,7 @@ class Pane(QFrame):
             heading = row(5, self._title, 6, self._controls, (self.hint, 1), 10)
             column(heading, (self._stack, 1), on=self, margins=(4, 3, 2, 3), spacing=0)
 
-    def view(self, name: str = "") -> View:
+    def view(self, name: str = "") -> PaneView:
         name = name or self.current
         if name not in self._views:
             view = self._kinds[name](self._workspace)
@@ -86,8 +86,8 @@ class Pane(QFrame):
         view.show_scene(scene)
         if not scene.in_gesture:
             is_blank = isinstance(view, Plot) and view.why_not and not view.keeps_controls
-            for own, controls in self._views.values():
-                set_shown(controls, own is view and bool(view.controls) and not is_blank)
+            for owner, controls in self._views.values():
+                set_shown(controls, owner is view and bool(view.controls) and not is_blank)
             self._views[self.current][1].arrange()
 
     def _show_tabs(self, names: Sequence[str]) -> None:
@@ -127,11 +127,8 @@ class Pane(QFrame):
             add_heading(menu, topic)
             for name in names:
                 kind, is_offered = self._kinds[name], name in self._names
-                about = (
-                    kind.about
-                    if is_offered
-                    else f"{kind.about} This pane does not offer it for this model and data."
-                )
+                lack = " This pane does not offer it for this model and data."
+                about = kind.about if is_offered else kind.about + lack
                 choose = partial(self._choose, name)
                 entry = add_entry(menu, kind.title, choose, about=about, checked=name == self.current)
                 entry.setEnabled(is_offered)

@@ -1,5 +1,6 @@
 """The playhead's controls, and the progress of a long run or of background work."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from workbench.core.models.parts.timeline import Timeline
@@ -24,10 +25,7 @@ class Playbar(QFrame):
         self.slider.sliderPressed.connect(playback.pause)
         self.slider.valueChanged.connect(playback.seek)
         self.position = LiveText(letters=34)
-        self.progress = described(
-            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the work has come."
-        )
-        self.progress.setFixedWidth(90)
+        self.progress = progress_bar(90)
         self.stop = action_button(actions["stop"], with_text=True)
         self.speed = Picker("Speed", "How fast the playback runs.")
         self.speed.picked.connect(playback.set_speed)
@@ -42,16 +40,13 @@ class Playbar(QFrame):
         timeline = playback.timeline
         self.slider.setEnabled(timeline is not None)
         if self.slider.maximum() != (last := len(timeline.steps) - 1 if timeline else 0):
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(last)
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(last)
         self.slider.show_position(playback.index)
         self.speed.offer({speed: speed_name(speed) for speed in SPEEDS}, playback.speed)
         if timeline:
-            step, ending = (
-                timeline.steps[playback.index],
-                _ending(scene, timeline, at_end=playback.index == last),
-            )
+            step = timeline.steps[playback.index]
+            ending = _ending(scene, timeline, at_end=playback.index == last)
             self.position.set_text(
                 " · ".join(filter(None, [f"step {step:,} / {timeline.last_step:,}", ending]))
             )
@@ -76,6 +71,12 @@ def _ending(scene: Scene, timeline: Timeline, *, at_end: bool) -> str:
     return (
         timeline.ending if at_end and is_chosen and is_steady and not (scene.veil and scene.veil.cuts) else ""
     )
+
+
+def progress_bar(width: int) -> QProgressBar:
+    bar = QProgressBar(textVisible=False, maximum=1000)
+    bar.setFixedWidth(width)
+    return described(bar, "Progress", "How far the work has come.")
 
 
 def show_shares(bar: QProgressBar, shares: list[float | None]) -> None:

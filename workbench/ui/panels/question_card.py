@@ -39,10 +39,8 @@ class QuestionCard(QWidget):
         self.clear, self.reveal = (
             action_button(actions[name], "link") for name in ("clear drawing", "reveal")
         )
-        self.commit, self.again = (
-            action_button(actions["commit"], "remedy"),
-            action_button(actions["try again"], "link"),
-        )
+        self.commit = action_button(actions["commit"], "remedy")
+        self.again = action_button(actions["try again"], "link")
         self.words = described(
             LimitedText("Your reasoning, in a few sentences (optional)"),
             "Your reasoning",
@@ -52,17 +50,8 @@ class QuestionCard(QWidget):
         self.words.edited.connect(lambda text: self._quiz.type_in("Type your reasoning", words=text))
         self.words.refused.connect(workspace.warn)
         self._line = QWidget()
-        self._row = row(
-            *self._inlines,
-            (self.status, _NEARLY_ALL),
-            None,
-            self.clear,
-            self.reveal,
-            self.commit,
-            self.again,
-            on=self._line,
-            spacing=8,
-        )
+        buttons = (self.clear, self.reveal, self.commit, self.again)
+        self._row = row(*self._inlines, (self.status, _NEARLY_ALL), None, *buttons, on=self._line, spacing=8)
         parts = (frame("rule"), self.prompt, *self._blocks, self._line, self.words, self.explanation)
         self._column = column(*parts, on=self, margins=(0, 3, 0, 1), spacing=3)
 

@@ -31,7 +31,7 @@ class Readout(QWidget):
         set_shown(self._rule, shown)
 
     def height_to_come(self) -> int:
-        """About how much it grows when a hidden result is shown."""
+        """Estimate how much the readout grows when a hidden result is shown."""
         return sum(line.sizeHint().height() for line in self.lines[:_USUAL_LINES] if line.isHidden())
 
     def text(self) -> str:
@@ -58,10 +58,8 @@ class Readout(QWidget):
         if (descent := fit.descent) and descent.optimizer:
             lines.append(descent.readout(scene.step(fit)))
         if not self.is_terse and descent and (accuracy := fit.part(Accuracy)):
-            work, line = (
-                len(fit.training.values) * fit.classifier.work_per_row,
-                partial(accuracy.readout, descent),
-            )
+            work = len(fit.training.values) * fit.classifier.work_per_row
+            line = partial(accuracy.readout, descent)
             lines.append(self._solver.get(fit.classifier, line, work=work, subject=scene.subject(fit)) or "")
         return lines
 

@@ -40,7 +40,7 @@ def _section_of(entry: Entry) -> str:
 
 
 def _is_plain_start(entry: Entry) -> bool:
-    """One that takes the place of a seed also takes that of the seed's row."""
+    """Return whether this is a start that has no seed. One that replaces a seed takes the seed's row."""
     return entry.name == "start" and entry.owner.start_seed is None
 
 
@@ -62,9 +62,8 @@ class SetupEditor:
             document.edit("Change the start", with_start(document.project, setup, value))
         elif entry.path == "model.start_seed" and isinstance(value, int):
             self.use_seed(value)
-        elif entry.key in {
-            own.key for own in entries_of(setup, document.dataset)
-        }:  # A row can lag a frame behind.
+        # A row can lag a frame behind.
+        elif entry.key in {offered.key for offered in entries_of(setup, document.dataset)}:
             document.edit_setup(f"Change {entry.spec.title}", {entry.path: value})
 
     def _use_model(self, model: Model) -> None:
@@ -83,7 +82,7 @@ class SetupEditor:
             document.edit("New start", with_seed(document.project, document.setup, seed))
 
     def use_optimizer(self, optimizer: Optimizer) -> None:
-        """The hand takes the weights at the playhead, and hands its own on as the next start."""
+        """Change the method. Fitting by hand starts at the playhead, and its weights are the next start."""
         scene, changes = self._workspace.scene(), dict[str, object]({"model.optimizer": optimizer})
         if not (model := scene.setup.model).optimizer:
             return
@@ -163,7 +162,7 @@ class SetupPanel(QWidget):
         column(*self.sections.values(), on=self, spacing=0)
 
     def pack_into(self, room: int) -> None:
-        """The rows close up, and then the formula gives way. Only what is unfolded may scroll."""
+        """Fit the panel into a height: close the rows up, then drop the formula. Unfolded rows may scroll."""
         shown = [section for section in self.sections.values() if not section.isHidden()]
         if self.only is not None or any(section.unfolded for section in shown):
             return
@@ -173,7 +172,7 @@ class SetupPanel(QWidget):
             return sum(section.height_with(gap) for section in shown) + has_formula * formula
 
         # If nothing helps, it scrolls with the formula in it.
-        packing = next((own for own in _PACKINGS if height(*own) <= room), _PACKINGS[1])
+        packing = next((tried for tried in _PACKINGS if height(*tried) <= room), _PACKINGS[1])
         if packing != self._packing:
             self._packing = gap, has_formula = packing
             set_shown(self.formula, has_formula)
@@ -185,18 +184,8 @@ class SetupPanel(QWidget):
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
         only = self.only
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
-        if (
-            state := (
-                scene.setup,
-                table,
-                dataset.gappy_columns,
-                scene.project.split,
-                scene.axes,
-                scene.offered,
-                unfolded,
-                only,
-            )
-        ) != self._shown:
+        rows = (dataset.gappy_columns, scene.project.split)
+        if (state := (scene.setup, table, rows, scene.axes, scene.offered, unfolded, only)) != self._shown:
             self._shown = state
             set_shown(self.formula, only is None and self._packing[1])
             found = [

@@ -50,7 +50,7 @@ class SidePanel(QFrame):
         column((self.scroller, 1), self._foot, on=self, margins=(0, 3, 0, 5), spacing=0)
 
     def scroll_readout(self, scrolls: bool) -> None:
-        """In a low window the numbers would leave the settings no room."""
+        """Let the readout scroll with the settings, or not. In a low window it would leave them no room."""
         (self._scrolled if scrolls else self._foot).addWidget(self.readout)
 
     def take_shape(self, shape: Shape) -> None:
@@ -64,7 +64,7 @@ class SidePanel(QFrame):
         self._refit()
 
     def offer_only(self, paths: Sequence[str] | None) -> None:
-        """None offers every setting, and the buttons that add and remove models."""
+        """Offer only these settings. None offers all, and the buttons that add and remove models."""
         self.settings.only = paths
         self.models.show_buttons(paths is None)
 
@@ -72,7 +72,7 @@ class SidePanel(QFrame):
         set_shown(self._classes, shown)
 
     def height_to_come(self) -> int:
-        """About how much it will grow when the open question is answered."""
+        """Estimate how much the panel will grow when the open question is answered."""
         if not self._document.veil:
             return 0
         return max(0, self.readout.height_to_come() - (0 if self._lock.isHidden() else self._lock.height()))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from workbench.core.errors import Diagnosis, Remedy
 from workbench.core.models.fitting import Fit, Unfit
@@ -13,7 +13,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.workspace import Notice, Workspace
 from workbench.ui.controls.keys import with_local_keys
 from workbench.ui.controls.widgets import button, described, label, literal, row, set_shown, tip
-from workbench.ui.panels.playbar import show_shares
+from workbench.ui.panels.playbar import progress_bar, show_shares
 
 _NOTICE_LASTS = 8_000  # Milliseconds, unless it is a warning or lasting.
 _LAST = {"unequal-rows": 1, "skipped-rows": 2}  # After the faults of the fit itself.
@@ -36,24 +36,12 @@ class Strip(QFrame):
         self.next.clicked.connect(self.show_next)
         self.dismiss = button("Dismiss", "Put this message away.", "link")
         self.dismiss.clicked.connect(self.forget_notice)
-        self.progress = described(
-            QProgressBar(textVisible=False, maximum=1000), "Progress", "How far the work has come."
-        )
-        self.progress.setFixedWidth(180)
+        self.progress = progress_bar(180)
         self.shows_stop = False  # In place of the playbar, when that is hidden.
         self.stop = button("Stop", "End the fit where it is.", "link")
         self.stop.clicked.connect(workspace.stop)
-        row(
-            (self.message, 1),
-            self.progress,
-            self.stop,
-            self.next,
-            self.remedy,
-            self.dismiss,
-            on=self,
-            margins=(10, 0, 4, 0),
-            spacing=8,
-        )
+        parts = ((self.message, 1), self.progress, self.stop, self.next, self.remedy, self.dismiss)
+        row(*parts, on=self, margins=(10, 0, 4, 0), spacing=8)
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_LASTS)
         self._expiry.timeout.connect(self.forget_notice)
         workspace.noticed.connect(self._take_notice)
@@ -131,13 +119,9 @@ class Strip(QFrame):
             self._place = 0
             shown = Notice(result.setup.model.describe_fit(result) if isinstance(result, Fit) else "Fitting…")
         # The diagnoses wait for the end of a gesture.
-        is_held = (
-            bool(result)
-            and is_old
-            and not (task.title or export or self._notice)
-            and scene.setup.id not in scene.overdue
-        )
-        if is_held := is_held and (scene.in_gesture or not is_slow):
+        is_of_the_fit = bool(result) and not (task.title or export or self._notice)
+        is_waiting = is_old and scene.setup.id not in scene.overdue and (scene.in_gesture or not is_slow)
+        if is_held := is_of_the_fit and is_waiting:
             shown = shown._replace(text=f"Before this change: {shown.text}")
         self.message.setEnabled(not is_held)
         work = self._workspace.progress if self.shows_stop and not scene.in_gesture else []
@@ -162,11 +146,8 @@ class Strip(QFrame):
 
     def _explain(self, diagnosis: Diagnosis, prefix: str) -> Notice:
         remedy, is_fault = diagnosis.remedy, diagnosis.code != "hidden"
-        return Notice(
-            prefix + diagnosis.message,
-            is_fault,
-            (remedy.label, partial(self._cure, remedy)) if remedy else None,
-        )
+        offer = (remedy.label, partial(self._cure, remedy)) if remedy else None
+        return Notice(prefix + diagnosis.message, is_fault, offer)
 
     def _cure(self, remedy: Remedy) -> None:
         """A remedy is for the settings that were diagnosed. The model may since have become another kind."""

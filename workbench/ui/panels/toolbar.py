@@ -47,26 +47,13 @@ class Toolbar(QWidget):
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit view")]
         self._beside, self._below = row(self._group), row(None)
         actions["gallery"].setIconText("Lessons")
-        lessons, present = (
-            action_button(actions["gallery"]),
-            action_button(actions["present"], with_text=True),
-        )
+        lessons = action_button(actions["gallery"])
+        present = action_button(actions["present"], with_text=True)
         self._is_below = self.keeps_to_one_row = False
         self._worded = [one for one in (*self._tools, present) if one.toolButtonStyle() == _WITH_WORDS]
         self._spare = (lessons, present, self._add_class, *others[1:])  # The menus have them too.
-        self._first = row(
-            *self._tools,
-            12,
-            self._beside,
-            12,
-            *others,
-            12,
-            self.data_button,
-            self.layers_button,
-            None,
-            lessons,
-            present,
-        )
+        menus = (self.data_button, self.layers_button)
+        self._first = row(*self._tools, 12, self._beside, 12, *others, 12, *menus, None, lessons, present)
         column(self._first, self._below, on=self, spacing=4)
 
     def minimumSizeHint(self) -> QSize:
@@ -124,7 +111,5 @@ class Toolbar(QWidget):
         self._mass.show_entries(list(entries(scene.view, Situation())), scene)
 
     def _set_view(self, entry: Entry, value: object) -> None:
-        changed(
-            self._workspace.document.view, {entry.name: value}
-        )  # Only to name a value that is out of bounds.
+        changed(self._workspace.document.view, {entry.name: value})  # It names a value out of bounds.
         self._workspace.document.look(**{entry.name: value})

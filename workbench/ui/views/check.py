@@ -47,12 +47,8 @@ class CheckPlot(Plot):
             for e in (found.central, found.forward)
         )
         both = np.nan_to_num(np.append(central[:, 1], forward[:, 1]), posinf=0)
-        window = (
-            -13.4,
-            0.4,
-            min(-13, 2 * np.floor(both.min() / 2) - 1),
-            max(3, 2 * np.ceil(both.max() / 2) + 3),
-        )
+        bottom, top = min(-13, 2 * np.floor(both.min() / 2) - 1), max(3, 2 * np.ceil(both.max() / 2) + 3)
+        window = (-13.4, 0.4, bottom, top)
         frame = self.set_axes(window, Scale("ε", log=True), Scale("largest error", log=True))
         colour, best = self.theme.setups[fit.setup.id], int(np.nan_to_num(found.central, nan=np.inf).argmin())
         keys = [

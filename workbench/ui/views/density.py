@@ -11,7 +11,6 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend
 from workbench.ui.canvas.marks import Area, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.steady_window import SteadyWindow
 
@@ -24,8 +23,7 @@ class DensityPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
-        self.picker = Picker("Column", "The column to look along.")
-        self.picker.picked.connect(lambda name: workspace.document.look(along=name))
+        self.picker = self.picker_of("along", "Column", "The column to look along.")
         self.controls = [self.picker]
 
     def compose(self, scene: Scene) -> None:
@@ -38,32 +36,23 @@ class DensityPlot(Plot):
             raise NotApplicable("No column varies, so the model has only its priors.")
         name = next((name for name in (scene.view.along, *scene.axes.names) if name in names), names[0])
         self.picker.offer({name: name for name in names}, name)
-        marks = (
-            self._bars(scene, model, codes, tables[name])
-            if name in tables
-            else self._bells(scene, model, codes, name)
-        )
+        if name in tables:
+            marks = self._bars(scene, model, codes, tables[name])
+        else:
+            marks = self._bells(scene, model, codes, name)
         keys = [
             Key(f"{fit.dataset.classes[code]}: prior {number(prior, 3)}", self.theme.class_colour(code))
             for code, prior in zip(codes, model.priors, strict=True)
         ]
-        self.draw(
-            {
-                "grid": [self.grid_lines()],
-                "classes": marks,
-                "legend": [Legend(keys)] if len(keys) <= 5 else [],
-            }
-        )
+        legend = [Legend(keys)] if len(keys) <= 5 else []
+        self.draw({"grid": [self.grid_lines()], "classes": marks, "legend": legend})
 
     def _bells(self, scene: Scene, model: Densities, codes: Ints, name: str) -> list[Mark]:
         feature = model.transform.names.index(name)
         means, spreads = model.means[:, feature], np.sqrt(model.covariances[:, feature, feature])
         peaks = model.priors / spreads / np.sqrt(2 * np.pi)
-        wanted = (
-            *padded_range(np.append(means - 3 * spreads, means + 3 * spreads), 0.05),
-            0.0,
-            1.5 * peaks.max(),
-        )
+        across = padded_range(np.append(means - 3 * spreads, means + 3 * spreads), 0.05)
+        wanted = (*across, 0.0, 1.5 * peaks.max())
         window = self._steady.follow(wanted, (scene.table_number, name), settled=scene.is_settled, slack=0.1)
         self.set_axes(window, Scale(name), Scale("prior × density"))
         reach, marks = np.linspace(-5, 5, 121), list[Mark]()

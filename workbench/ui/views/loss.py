@@ -19,10 +19,10 @@ from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
-from workbench.ui.canvas.captions import Key, Label, Note
+from workbench.ui.canvas.captions import Key, Label, joined_notes
 from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker, label
+from workbench.ui.controls.widgets import label
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.path_marks import cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -51,10 +51,12 @@ class LossPlot(Plot):
         self._validated: dict[int, Derived[_Placed]] = defaultdict(
             partial(workspace.derived, "background", explained=True)
         )
-        self.measure = Picker("Measure", "What the curves show. J* is the lowest possible J.")
-        self.pace = Picker("Pace", "What the runs are compared by, here and in the playback.", 22)
-        self.measure.picked.connect(lambda name: workspace.document.look(measure=name))
-        self.pace.picked.connect(lambda name: workspace.document.look(pace=name))
+        self.measure = self.picker_of(
+            "measure", "Measure", "What the curves show. J* is the lowest possible J."
+        )
+        self.pace = self.picker_of(
+            "pace", "Pace", "What the runs are compared by, here and in the playback.", 22
+        )
         self.controls = [self.measure, label("against", "muted"), self.pace]
         Dragging(self, self._scrub)
 
@@ -133,7 +135,7 @@ class LossPlot(Plot):
                 "playhead": [Lines([np.array([(playhead, y) for y in window[2:]])], theme.muted)],
                 "curve": marks,
                 "names": self.line_names(scene, whole),
-                "notes": [Note(" · ".join(notes))] if notes else [],
+                "notes": joined_notes(notes),
             }
         )
 
@@ -144,7 +146,7 @@ class LossPlot(Plot):
             lambda: _placed(fit, found, scene.pace) if (found := curve(fit, measure)) else None,
             work=steps * (5_000 + len(fit.dataset) * fit.classifier.work_per_row),
             subject=(scene.subject(fit), measure, scene.pace),
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
 
     def _second_curves(
@@ -165,7 +167,7 @@ class LossPlot(Plot):
                 work=np.inf,
                 subject=(scene.subject(fit), scene.pace),
                 patience=1,
-                rest=scene.rest,
+                throttle=scene.throttle,
             ):
                 found[fit] = placed.places, placed.curve.values
             if derived.error or placed is None or derived.is_overdue:

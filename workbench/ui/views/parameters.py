@@ -26,7 +26,7 @@ _DIGIT, _LETTER = 0.64, 0.56  # Their widths, in font sizes.
 _NAME_LETTERS = 10  # Longer names give way to the numbers.
 
 
-class _Column(NamedTuple):
+class _EstimateColumn(NamedTuple):
     heading: str
     cells: list[str]
     digits: int  # Its usual width, so that a drag seldom moves a column to another table.
@@ -36,11 +36,11 @@ class _Column(NamedTuple):
         return max(_DIGIT * max(self.digits, *map(len, self.cells)), _LETTER * len(self.heading))
 
 
-class _Table(NamedTuple):
-    """With more columns than a pane has room for."""
+class _EstimateTable(NamedTuple):
+    """The weights with their uncertainty, in more columns than a pane may have room for."""
 
     labels: list[ParameterRow]
-    columns: list[_Column]
+    columns: list[_EstimateColumn]
     note: str
 
 
@@ -51,7 +51,7 @@ class ParametersPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._first = self._size = 0.0
-        self._estimates: Derived[_Table | str | None] = workspace.derived()
+        self._estimates: Derived[_EstimateTable | str | None] = workspace.derived()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first = max(0, self._first - event.angleDelta().y() / 40)
@@ -72,21 +72,23 @@ class ParametersPlot(Plot):
         largest, sizes = self.look, self._sizes(scene)
         whole = replace(self.frame, width=self.width(), height=self.height())
         rows = []
-        if not isinstance(found, _Table):
+        if not isinstance(found, _EstimateTable):
             every = scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
             rows = list(islice(every, int(self._first) + lines_that_fit(whole, sizes[-1]) + 2))
-        note = found.note if isinstance(found, _Table) else found or ""
+        note = found.note if isinstance(found, _EstimateTable) else found or ""
         for size in sizes:
             width = (whole.width - 12) / size
             notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
             room = max(lines_that_fit(whole, size) - len(notes) - bool(found), 3)  # One is for the gaps.
-            groups = _grouped(found, width, GAP / size) if isinstance(found, _Table) else []
-            if (len(groups) * (len(found.labels) + 1) if isinstance(found, _Table) else len(rows)) <= room:
+            groups = _grouped(found, width, GAP / size) if isinstance(found, _EstimateTable) else []
+            if (
+                len(groups) * (len(found.labels) + 1) if isinstance(found, _EstimateTable) else len(rows)
+            ) <= room:
                 break
-        tables = [_rows(found, group) for group in groups] if isinstance(found, _Table) else [rows]
+        tables = [_rows(found, group) for group in groups] if isinstance(found, _EstimateTable) else [rows]
         self._size = size
         self.look = replace(largest, font_size=size, scale=largest.scale * size / largest.font_size)
-        frame = self.set_axes((0, 1, 0, 1), None, None)
+        frame = self.set_axes((0, 1, 0, 1))
         sheets: list[Mark] = []
         top, height = 0.0, line_height(size) / frame.height
         for lines, left in [*self._scrolled(tables, room), *([(notes, 1)] if notes else [])]:
@@ -95,7 +97,7 @@ class ParametersPlot(Plot):
         self.draw({"sheet": sheets})
 
     def _sizes(self, scene: Scene) -> list[float]:
-        """Of type, to try in turn. It grows with the pane only as far as all the numbers stay in sight."""
+        """Return the font sizes to try in turn, from the largest that the pane allows."""
         largest, usual = self.look.font_size, 12 * self.fontInfo().pixelSize() / 13
         if self.fixed_look:
             return [largest]
@@ -104,7 +106,7 @@ class ParametersPlot(Plot):
         return [*(largest - less for less in range(int(largest - usual))), usual]
 
     def _scrolled(self, tables: Sequence[list[ParameterRow]], room: int) -> Iterator[tuple[list[Line], int]]:
-        """What is in sight of each table, under its heading, with how many columns are words."""
+        """Yield the visible lines of each table, under its heading, and how many columns are words."""
         places = [(table, row) for table, rows in enumerate(tables) for row in range(len(rows))]
         self._first = min(self._first, max(len(places) - room, 0))
         shown = places[int(self._first) :]
@@ -124,7 +126,7 @@ class ParametersPlot(Plot):
         return Line([*row.words, *row.numbers], marker, ruled=row.ruled)
 
 
-def _table(fit: Fit, found: WeightEstimates) -> _Table:
+def _table(fit: Fit, found: WeightEstimates) -> _EstimateTable:
     first, features = int(not found.transform.bias), ["bias", *found.transform.names]
     names, outputs = iter(fit.weight_names), range(len(found.seen))
     labels = [
@@ -137,29 +139,36 @@ def _table(fit: Fit, found: WeightEstimates) -> _Table:
         return ["–" if isnan(one) else spelled(one, digits) for one in values[:, first:].ravel().tolist()]
 
     ends = zip(*(cells(end, number, 3) for end in found.interval), strict=True)
-    tests = [_Column("z", cells(found.z, number, 3), 5), _Column("p", cells(found.log_p, exponential, 3), 7)]
+    tests = [
+        _EstimateColumn("z", cells(found.z, number, 3), 5),
+        _EstimateColumn("p", cells(found.log_p, exponential, 3), 7),
+    ]
     columns = [
-        _Column("mode" if found.uncertainty.is_posterior else "estimate", cells(found.weights, number, 5), 8),
-        _Column(found.error_name, cells(found.errors, number, 4), 7),
+        _EstimateColumn(
+            "mode" if found.uncertainty.is_posterior else "estimate", cells(found.weights, number, 5), 8
+        ),
+        _EstimateColumn(found.error_name, cells(found.errors, number, 4), 7),
         *([] if found.uncertainty.is_posterior else tests),
-        _Column(
+        _EstimateColumn(
             found.level if found.uncertainty.is_posterior else "95% interval",
             [low if low == "–" else f"{low} to {high}" for low, high in ends],
             15,
         ),
-        _Column("odds ratio", cells(found.weights, exponential, 4), 7),
+        _EstimateColumn("odds ratio", cells(found.weights, exponential, 4), 7),
     ]
     if found.transform.scaling:
-        columns.append(_Column("standardized", [number(seen, 5) for seen in found.seen.ravel().tolist()], 8))
+        columns.append(
+            _EstimateColumn("standardized", [number(seen, 5) for seen in found.seen.ravel().tolist()], 8)
+        )
     units = "All but “standardized” are in the data’s units." if found.transform.scaling else ""
-    return _Table(labels, columns, f"{units} {found.caveat}".strip())
+    return _EstimateTable(labels, columns, f"{units} {found.caveat}".strip())
 
 
-def _grouped(table: _Table, width: float, gap: float) -> list[list[_Column]]:
-    """Columns for which there is no room go on in a table below. Widths are in font sizes."""
+def _grouped(table: _EstimateTable, width: float, gap: float) -> list[list[_EstimateColumn]]:
+    """Return the columns in groups that each fit the width. Widths are in font sizes."""
     for words in zip(*(label.words for label in table.labels), strict=True):
         width -= _DIGIT * min(max(map(len, words)), _NAME_LETTERS) + gap
-    groups: list[list[_Column]] = [[]]
+    groups: list[list[_EstimateColumn]] = [[]]
     for column in table.columns:
         if groups[-1] and sum(one.width + gap for one in groups[-1]) + column.width > width:
             groups.append([])
@@ -167,7 +176,7 @@ def _grouped(table: _Table, width: float, gap: float) -> list[list[_Column]]:
     return groups
 
 
-def _rows(table: _Table, group: list[_Column]) -> list[ParameterRow]:
+def _rows(table: _EstimateTable, group: list[_EstimateColumn]) -> list[ParameterRow]:
     numbers = zip(*(column.cells for column in group), strict=True)
     rows = (
         label._replace(numbers=row_numbers) for label, row_numbers in zip(table.labels, numbers, strict=True)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.live.state.scene import Scene
 from workbench.ui.views.base.plot import Plot
-from workbench.ui.views.base.view import View
+from workbench.ui.views.base.view import PaneView
 
 T = TypeVar("T")
 
@@ -69,8 +69,8 @@ _UPPER = {
 }
 _VIEWS = _UPPER | _TABS
 _PLOTS = {"data": "data.plot:DataPlot"} | {name: place for name, place in _VIEWS.items() if name != "table"}
-TABS: Mapping[str, type[View]] = _Kinds(_TABS)
-VIEWS: Mapping[str, type[View]] = _Kinds(_VIEWS)
+TABS: Mapping[str, type[PaneView]] = _Kinds(_TABS)
+VIEWS: Mapping[str, type[PaneView]] = _Kinds(_VIEWS)
 PLOTS: Mapping[str, type[Plot]] = _Kinds(_PLOTS)
 
 
@@ -91,7 +91,7 @@ def open_tab(scene: Scene) -> str:
 
 
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
-    """Without steps there is no curve, and the parameters take its place."""
+    """Return the tabs on offer, and the open one. Without a loss curve, the parameters come first."""
     names = [name for name in TABS if is_offered(name, scene)]
     if "loss" not in names:
         names.sort(key=lambda name: name != "parameters")

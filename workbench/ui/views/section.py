@@ -38,9 +38,7 @@ class SectionPlot(Plot):
         return class_keys(scene.dataset, self.theme)
 
     def compose(self, scene: Scene) -> None:
-        latest, view = scene.fit, scene.view
-        if latest is None:
-            raise NotApplicable(scene.why_no_fit)
+        latest, view = self.fit_of(scene), scene.view
         set_shown(self.reset, view.section is not None)
         set_shown(self._hint, view.section is None)
         found = self._section.get(
@@ -73,15 +71,13 @@ class SectionPlot(Plot):
         if scene.shows("truth") and scene.project.generator and cut.rows:
             logs = scene.project.generator.distribution.log_posterior(cut.rows(along))
             truth = section_marks.truth_curves(along, logs, dataset.labels.multilabel, frame)
+        dots = self._points.get((cut, frame), points, work=8 * len(dataset), subject=scene.subject(fit))
         whose = "" if cut.rows else ", for the average point at each distance"
         self.draw(
             {
                 "band": section_marks.band_marks(frame),
                 "interval": section_marks.interval_marks(along, cut.band, shown, colour, frame),
-                "points": self._points.get(
-                    (cut, frame), points, work=8 * len(dataset), subject=scene.subject(fit)
-                )
-                or [],
+                "points": dots or [],
                 "truth": truth,
                 "output": section_marks.output_marks(along, shown, colour, frame),
                 "threshold": section_marks.threshold_marks(shown, frame, cut.band, whose),

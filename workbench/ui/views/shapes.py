@@ -15,7 +15,7 @@ from workbench.core.wording import count
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.captions import joined_notes
 from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
@@ -66,18 +66,16 @@ class ShapesPlot(Plot):
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
             name = loss.name if loss.signed else f"{loss.name} (y = ±1)"
             curves[name] = Lines([line], colour, 3.0 if loss.name in used else 1.3)
-        beneath, notes = (
-            self._beneath(*found[:2])
-            if found
-            else ([], ["Class codes have no margins"] if self._margins.is_current else [])
-        )
+        beneath, notes = self._beneath(*found[:2]) if found else ([], [])
+        if not found and self._margins.is_current:
+            notes.append("Class codes have no margins")
         ground = Area(box(*_WINDOW[:3], 0), theme.muted, 0.08)
         layers: dict[str, Sequence[Mark]] = {
             "grid": [self.grid_lines(), ground],
             "margins": beneath,
             "curves": list(curves.values()),
             "names": self.labels.names(list(curves.items())),
-            "notes": [Note(" · ".join(notes))] if notes else [],
+            "notes": joined_notes(notes),
         }
         self.draw_with_labels_on_top(layers)
 

@@ -8,7 +8,7 @@ from workbench.core.wording import count, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.captions import joined_notes
 from workbench.ui.canvas.equation import EquationHeading, Sum, Vector
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.style.typeset import Formula, typeset
@@ -36,7 +36,7 @@ class StepPlot(Plot):
         point = next((p for p in trajectory.run.path[scene.index(fit) :: -1] if p.leaving), None)
         if point is None or point.leaving is None:
             raise NotApplicable(scene.veil.message if scene.veil else "This run ended where it began.")
-        frame, line = self.set_axes((0, 1, 0, 1), None, None), 1.35 * self.look.font_size
+        frame, line = self.set_axes((0, 1, 0, 1)), 1.35 * self.look.font_size
         latex = trajectory.optimizer.rule_on(trajectory.objective)
         rule = self._rule.get(latex, lambda: typeset(latex), work=np.inf) if latex else None
         names, theme = fit.weight_names, self.theme
@@ -48,25 +48,14 @@ class StepPlot(Plot):
         def entries(vector: Floats) -> list[str]:
             return [number(value, 4) for value in vector[:rows]] + more
 
-        vectors = [
-            Vector(
-                "",
-                "",
-                [name if len(name) <= 10 else name[:8] + "…]" for name in names[:rows]] + more,
-            )
-        ]
+        short_names = [name if len(name) <= 10 else name[:8] + "…]" for name in names[:rows]]
+        vectors = [Vector("", "", short_names + more)]
         vectors.append(Vector("", f"step {point.step:,}", entries(point.weights), theme.text))
         for factor, vector, name in point.terms:
-            vectors.append(
-                Vector(
-                    f"{'−' if factor < 0 else '+'} {number(abs(factor))}", name, entries(vector), theme.text
-                )
-            )
-        vectors.append(
-            Vector(
-                "=", f"step {point.step + 1:,}", entries(point.leaving.weights), theme.setups[fit.setup.id]
-            )
-        )
+            before = f"{'−' if factor < 0 else '+'} {number(abs(factor))}"
+            vectors.append(Vector(before, name, entries(vector), theme.text))
+        landing = entries(point.leaving.weights)
+        vectors.append(Vector("=", f"step {point.step + 1:,}", landing, theme.setups[fit.setup.id]))
         notes = ["standardized weights"] if fit.setup.features.standardize else []
         if trajectory.objective.penalty.l1:
             notes.append("J₀ is J without λ₁‖w‖₁")
@@ -75,10 +64,5 @@ class StepPlot(Plot):
         if point is not scene.waypoint(fit):
             notes.append("the last step made")
         heading: list[Mark] = [EquationHeading(rule, 2.8 * line)] if rule else []
-        self.draw(
-            {
-                "rule": heading,
-                "numbers": [Sum(vectors, 3.1 * line)],
-                "notes": [Note(" · ".join(notes), "bottom left")] if notes else [],
-            }
-        )
+        numbers = Sum(vectors, 3.1 * line)
+        self.draw({"rule": heading, "numbers": [numbers], "notes": joined_notes(notes, "bottom left")})

@@ -78,7 +78,7 @@ def pan(canvas: Canvas, press: Pointer, show: Callable[[Limits], None]) -> Drag:
 
 
 def as_one_edit(document: Document, drag: Drag) -> Drag:
-    """One undo entry for the whole drag. Any other edit, such as an undo from the keyboard, ends the drag."""
+    """Make a whole drag one undo entry. Any other edit, such as an undo from the keyboard, ends it."""
     document.begin()
     began = document.before_gesture
     try:

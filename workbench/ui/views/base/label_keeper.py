@@ -32,7 +32,7 @@ class LabelKeeper:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether there are labels that will search again when the drag or the edit is over."""
+        """True if there are labels that will search again when the drag or the edit is over."""
         return self._is_held and bool(self._placed)
 
     def follow(self, scene: Scene, playing: object) -> None:
@@ -61,16 +61,8 @@ class LabelKeeper:
 
     def arrange(self, labels: Sequence[Label], avoided: Sequence[Mark]) -> list[Label]:
         """Return the labels as they are to be drawn."""
-        frame = self._canvas.frame
-        asked = (
-            labels,
-            avoided,
-            self._canvas.type,
-            frame,
-            frame.obstacles.points,
-            self._is_held,
-            self._playing,
-        )
+        frame, font = self._canvas.frame, self._canvas.type
+        asked = (labels, avoided, font, frame, frame.obstacles.points, self._is_held, self._playing)
         if asked != self._asked:
             self._labels, self._avoided, keys = labels, avoided, identities(labels)
             subject = (keys, frame, self._playing)

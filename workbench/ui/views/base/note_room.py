@@ -10,7 +10,7 @@ from workbench.ui.canvas.canvas import Canvas
 
 
 class NoteRoom:
-    """It holds still in a gesture, and shrinks only for a new subject, so that axes do not jump."""
+    """The room holds still in a gesture, and shrinks only for a new subject, so that axes do not jump."""
 
     def __init__(self, workspace: Workspace, owner: QWidget) -> None:
         self._workspace, self._owner = workspace, owner

@@ -24,7 +24,7 @@ def dot(setup_id: int, size: float, frame: Frame) -> Marker:
 
 
 def trail(points: Floats, now: int, setup_id: int, frame: Frame, *, dotted: bool = False) -> list[Mark]:
-    """Bold up to the playhead, and faint beyond."""
+    """Return a run's line, bold up to the playhead and faint beyond."""
     colour, is_long = frame.theme.setups[setup_id], len(points) > _MOST_BOLD
     recent = max(0, now - 30) if is_long and dotted else 0
     older = min(frame.scale, 1.4)  # In a hall a thin trail is lost among the contours.
@@ -54,14 +54,10 @@ class StepArrows:
             return []
         here, move, marks = plane.project(point.weights), point.leaving, list[Mark]()
         if method.uses_hessian:
-            key, work = (
-                (scene.moment(fit), plane.directions.tobytes()),
-                objective.rows * objective.size**2 + objective.size**3,
-            )
             rings = self._rings.get(
-                key,
+                (scene.moment(fit), plane.directions.tobytes()),
                 lambda: quadratic_rings(objective, point, plane.directions),
-                work=work,
+                work=objective.rows * objective.size**2 + objective.size**3,
                 subject=scene.subject(fit),
             )
             marks.append(Lines(rings or [], frame.theme.accent, 1.4))
@@ -113,12 +109,12 @@ def _named_arrow(
 
 
 def _longest(parts: dict[str, Floats], plane: Plane, frame: Frame) -> float:
-    """In pixels."""
+    """Return the length of the longest arrow, in pixels."""
     return float(max(np.hypot(*(plane.project(part) * frame.pixels_per_unit)) for part in parts.values()))
 
 
 def _usual_length(fit: Fit, plane: Plane, frame: Frame) -> float | None:
-    """Of the arrows of a run on batches. One magnification serves it all, so that lengths compare."""
+    """Return the usual length of a run's arrows on batches. One magnification lets their lengths compare."""
     if (trajectory := fit.part(Trajectory)) is None:
         return None
     some = trajectory.run.path[:: len(trajectory.steps) // 32 + 1]
@@ -132,6 +128,6 @@ def _usual_length(fit: Fit, plane: Plane, frame: Frame) -> float | None:
 
 
 def _round_up(factor: float) -> float:
-    """To 1, 2, 5, 10, 20…"""
+    """Return the factor rounded up to 1, 2, 5, 10, 20 and so on."""
     power = 10.0 ** np.floor(np.log10(max(factor, 1)))
     return float(next(step * power for step in (1, 2, 5, 10) if step * power >= factor))

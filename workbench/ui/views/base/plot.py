@@ -17,6 +17,7 @@ from workbench.ui.canvas.canvas import Layers, Look
 from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.keyboard import KeyboardCanvas
 from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.controls.widgets import Picker
 from workbench.ui.style.theme import Theme, current_theme
 from workbench.ui.views.base.fading import Fading
 from workbench.ui.views.base.label_keeper import LabelKeeper
@@ -75,6 +76,12 @@ class Plot(KeyboardCanvas):
     def theme(self) -> Theme:
         return self.look.theme
 
+    def picker_of(self, field: str, name: str, about: str, letters: int = 16) -> Picker:
+        """Return a control for the heading, which sets that field of the document's view."""
+        picker, document = Picker(name, about, letters), self.workspace.document
+        picker.picked.connect(lambda value: document.look(**{field: value}))
+        return picker
+
     def show_scene(self, scene: Scene) -> None:
         zoom = self.fontInfo().pixelSize() / 13  # Lines and points grow with the type.
         if self.is_all_words(scene):
@@ -99,7 +106,7 @@ class Plot(KeyboardCanvas):
                 self.compose(scene)
         except (NotApplicable, MissingPartError) as reason:
             self.why_not = str(reason)
-            self.set_axes((0, 1, 0, 1), None, None)
+            self.set_axes((0, 1, 0, 1))
             self.draw({"note": [Note(str(reason), "middle")]})
 
     def compose(self, scene: Scene) -> None:
@@ -114,7 +121,7 @@ class Plot(KeyboardCanvas):
 
     @property
     def failure(self) -> WorkbenchError | None:
-        """Why a part of the plot is missing, if one is."""
+        """The reason why a part of the plot is missing, or None."""
         return next((one.error for one in self.read if one.error), None)
 
     def _stratum(self, name: str) -> Stratum:

@@ -47,7 +47,7 @@ def point_marks(dataset: Dataset, rows: Ints | slice, axes: Axes, frame: Frame) 
 def marks_at(
     points: Floats, dataset: Dataset, rows: Ints | slice, frame: Frame, size: float = 0
 ) -> list[Mark]:
-    """One mark for each class, since a colour for each point is very slow."""
+    """Return one mark for each class, since a colour for each point is very slow."""
     theme, labels = frame.theme, dataset.labels
     if len(points) > CROWD:
         colours = [theme.muted, *map(theme.class_colour, range(len(labels.classes)))]

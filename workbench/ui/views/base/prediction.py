@@ -25,11 +25,9 @@ _SPACING = 3  # Pixels between a stroke's vertices, at least.
 
 def _strokes(scene: Scene, target: str) -> list[Floats]:
     answer, asking = scene.project.answer, scene.asking
-    return (
-        [np.array(stroke) for stroke in answer.strokes if stroke]
-        if answer and asking and asking.target == target
-        else []
-    )
+    if not (answer and asking and asking.target == target):
+        return []
+    return [np.array(stroke) for stroke in answer.strokes if stroke]
 
 
 def _whose(scene: Scene) -> str:
@@ -49,7 +47,7 @@ def _asked_axes(asking: Asking) -> Axes:
 
 
 def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
-    """A drawing shows only on the axes that it was drawn on. The line that it stands for is dashed."""
+    """Return the drawing, if these are the axes that it was drawn on. The line that is judged is dashed."""
     strokes = _strokes(scene, "boundary")
     if not (strokes and scene.asking) or scene.projected or scene.axes != _asked_axes(scene.asking):
         return []
@@ -71,7 +69,7 @@ def boundary_marks(scene: Scene, theme: Theme) -> list[Mark]:
 
 
 def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
-    """`axes` are the plot's, or None in a projection."""
+    """Add a stroke to the learner's drawing. `axes` are the plot's, or None in a projection."""
     from workbench.core.questions.strokes import is_dot
 
     workspace = plot.workspace
@@ -83,8 +81,10 @@ def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
         document.choose_setup(view.setup)
         document.look(projection="columns", shown=view.shown, log_axes=view.log_axes, window=view.window)
 
+    stroke: Stroke = (_vertex(plot, press),)
+
     def trace() -> Drag:
-        stroke: Stroke = (_vertex(plot, press),)
+        nonlocal stroke
         last = press
         while len(stroke) < MAX_VERTICES:
             pointer = yield
@@ -100,7 +100,11 @@ def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
     elif len(earlier) >= MAX_STROKES:
         workspace.say(f"A drawing has at most {MAX_STROKES} strokes. Clear it to start again.")
     else:
-        yield from as_one_edit(document, trace())
+        try:
+            yield from as_one_edit(document, trace())
+        finally:  # After the gesture, whose end clears what has been said.
+            if is_dot(stroke, window):
+                workspace.say("A dot is no boundary. Drag to draw a line.")
 
 
 def _asked_pair(asking: Asking, fit: Fit) -> tuple[int, int]:
@@ -116,15 +120,13 @@ def _is_asked_plane(asking: Asking, fit: Fit, plane: Plane) -> bool:
 
 
 def landing_window(scene: Scene, fit: Fit, plane: Plane) -> Limits | None:
-    """Close up on the step that is asked about, until the playhead leaves it."""
+    """Return a window close round the step that is asked about, until the playhead leaves it."""
     asking = scene.asking
     if not (asking and asking.target == "next-step" and _is_asked_plane(asking, fit, plane)):
         return None
     point = fit.need(Descent).waypoint(asking.step.view.step)
-    here, reach = (
-        plane.project(point.weights),
-        trajectory.reach if (trajectory := fit.part(Trajectory)) else 0.0,
-    )
+    here = plane.project(point.weights)
+    reach = trajectory.reach if (trajectory := fit.part(Trajectory)) else 0.0
     if point.leaving and scene.waypoint(fit).step - point.step in (0, 1):
         ends = np.vstack([plane.project(point.leaving.weights), *_strokes(scene, "next-step")])
         reach = float(np.abs(ends - here).max())

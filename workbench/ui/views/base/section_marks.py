@@ -21,7 +21,7 @@ def level_line(frame: Frame, height: float) -> Floats:
 
 
 def band_marks(frame: Frame) -> list[Mark]:
-    """Where no probability can be."""
+    """Return grey bands below 0 and above 1, where no probability can be."""
     left, right, bottom, top = frame.window
     bands = [box(left, right, min(bottom, 0), 0), box(left, right, 1, max(top, 1))]
     return [
@@ -30,17 +30,17 @@ def band_marks(frame: Frame) -> list[Mark]:
     ]
 
 
+def _curve_colours(shown: Outputs, colour: str, frame: Frame) -> list[str]:
+    return [colour] if shown.codes is None else [frame.theme.class_colour(code) for code in shown.codes]
+
+
 def output_marks(places: Floats, shown: Outputs, colour: str, frame: Frame, width: float = 2.4) -> list[Mark]:
-    theme = frame.theme
-    colours = [colour] if shown.codes is None else [theme.class_colour(code) for code in shown.codes]
-    return [
-        Lines([np.column_stack([places, c])], ink, width)
-        for c, ink in zip(shown.curves, colours, strict=True)
-    ]
+    curves = zip(shown.curves, _curve_colours(shown, colour, frame), strict=True)
+    return [Lines([np.column_stack([places, curve])], ink, width) for curve, ink in curves]
 
 
 def crossing_marks(boundary: Lines, shown: Outputs, frame: Frame) -> Lines:
-    """Many boundaries would be a thicket, so they become strokes through the threshold, or at the foot."""
+    """Return the boundaries, or for many, short strokes through the threshold or at the foot."""
     if len(boundary.lines) <= 2:
         return boundary
     reach = 11 * frame.scale / abs(frame.pixels_per_unit[1])
@@ -56,16 +56,15 @@ def interval_marks(
 ) -> list[Mark]:
     if band is None:
         return []
-    colours = [colour] if shown.codes is None else [frame.theme.class_colour(code) for code in shown.codes]
     marks: list[Mark] = []
-    for (low, high), ink in zip(band.limits(places), colours, strict=True):
+    for (low, high), ink in zip(band.limits(places), _curve_colours(shown, colour, frame), strict=True):
         outline = np.column_stack([np.append(places, places[::-1]), np.append(low, high[::-1])])
         marks.append(Area(outline[np.isfinite(outline[:, 1])], ink, 0.16))
     return marks
 
 
 def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None, whose: str = "") -> list[Mark]:
-    """`whose` follows the band's title."""
+    """Return the thresholds' lines, and a note on the curve. `whose` follows the band's title."""
     lines = [level_line(frame, height) for height in shown.thresholds]
     marks: list[Mark] = [Lines(lines, frame.theme.muted, dashed=True)]
     if len(lines) == 1:
@@ -78,12 +77,7 @@ def threshold_marks(shown: Outputs, frame: Frame, band: Band | None = None, whos
 
 
 def truth_curves(places: Floats, log_chances: Floats, multilabel: bool, frame: Frame) -> list[Mark]:
-    if len(log_chances) == 2 and not multilabel:
-        return [
-            Lines([np.column_stack([places, np.exp(log_chances[1])])], frame.theme.text, 1.8, dashed=True)
-        ]
-    curves = enumerate(np.exp(log_chances))
-    return [
-        Lines([np.column_stack([places, c])], frame.theme.class_colour(k), 1.4, dashed=True)
-        for k, c in curves
-    ]
+    curves = [np.column_stack([places, chances]) for chances in np.exp(log_chances)]
+    if len(curves) == 2 and not multilabel:
+        return [Lines(curves[1:], frame.theme.text, 1.8, dashed=True)]
+    return [Lines([curve], frame.theme.class_colour(k), 1.4, dashed=True) for k, curve in enumerate(curves)]

@@ -13,7 +13,7 @@ class SteadyWindow:
         self._subject: object = None
 
     def follow(self, wanted: Limits, subject: object, *, settled: bool, slack: float = 0.05) -> Limits:
-        """`slack` is the share of the wanted window that is mere margin, and may be cut off."""
+        """Return the window to show. `slack` is the share of the wanted one that may be cut off."""
         if self._window is None or subject != self._subject:
             self._window, self._subject = wanted, subject
         elif settled:

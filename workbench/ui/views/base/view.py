@@ -8,8 +8,8 @@ from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 
 
-class View(Protocol):
-    """Also a QWidget."""
+class PaneView(Protocol):
+    """A widget that a pane can show. Each is also a QWidget."""
 
     title: ClassVar[str]
     about: ClassVar[str]

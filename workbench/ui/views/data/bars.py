@@ -15,7 +15,7 @@ _FEWEST = 8  # Stacks that overlap a neighbour, before bars are better.
 
 
 @dataclass(frozen=True, eq=False)
-class _Boxes:
+class _BarRects:
     rects: list[QRectF]  # In pixels of one frame.
     colours: list[QColor]
     frame: Frame
@@ -28,7 +28,7 @@ class _Boxes:
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    """Each is centred on its place, and as long as its rows are many."""
+    """Stacks as bars. Each is centred on its place, and as long as its rows are many."""
 
     stacks: Stacks
     axis: int  # Along which the bars lie.
@@ -41,7 +41,7 @@ class Bars:
         return [self._boxes(self.stacks.counts, self.thickness, colours)]
 
     def strokes(self, ids: Ints, colour: str, side: int) -> list[Mark]:
-        """In place of rings: a line by the part of each bar that these rows make.
+        """Return a line by the part of each bar that these rows make, in place of rings.
 
         `side` is 0 for one through the bar, and −1 or 1 for one along its near or far edge.
         """
@@ -53,7 +53,7 @@ class Bars:
         return edges[side > 0] if side else "Struck through"
 
     def _pixels(self, lengths: Ints, thickness: float) -> tuple[Floats, Ints]:
-        """Left, top, width and height, the longest bars first; and the kind of each."""
+        """Return each bar's left, top, width and height (bars, 4), the longest first, and its kind."""
         stacks, pixels = self.stacks, self.frame.pixels(self.stacks.points)
         stack, kind = np.nonzero(lengths * self.frame.inside(pixels, 200)[:, None])
         order = np.argsort(-stacks.totals[stack], kind="stable")
@@ -68,10 +68,12 @@ class Bars:
     def _boxes(self, lengths: Ints, thickness: float, colours: list[str], aside: float = 0) -> Mark:
         (rects, kinds), inks = self._pixels(lengths, thickness), [QColor(colour) for colour in colours]
         rects[:, 1 - self.axis] += aside
-        return _Boxes([QRectF(*rect) for rect in rects.tolist()], [inks[kind] for kind in kinds], self.frame)
+        return _BarRects(
+            [QRectF(*rect) for rect in rects.tolist()], [inks[kind] for kind in kinds], self.frame
+        )
 
     def spread(self) -> Floats:
-        """A pixel for each row, where its share of a bar lies."""
+        """Return a pixel for each row, where its share of a bar lies."""
         totals = self.stacks.totals
         pixels = np.repeat(self.frame.pixels(self.stacks.points), totals, axis=0)
         pixels[:, self.axis] += self.unit * (
@@ -81,7 +83,7 @@ class Bars:
 
 
 def room_for_bars(stacks: Stacks, frame: Frame) -> tuple[int, float, float] | None:
-    """The axis, unit and thickness, if the stacks crowd one another along lines that are far apart."""
+    """Return the bars' axis, unit and thickness, if stacks crowd along lines that are far apart."""
     if stacks.multilabel or len(stacks.points) <= _FEWEST:
         return None
     pixels, size = frame.pixels(stacks.points), stacks.size * frame.scale

@@ -25,7 +25,7 @@ class CardRoom:
         self.outside: _Outside | None = None
 
     def fit(self, card: Card, *, hovering: bool, held: bool, opacity: float = 1) -> Card:
-        """Only a card that follows the pointer may leave the plot, since it then lies over controls."""
+        """Return the card at a size that has room. Only one that follows the pointer may leave the plot."""
         font, frame = self._plot.type, self._plot.frame
         shares = [one for one in _SHARES if one is None or one * font.pixelSize() >= _SMALLEST]
         if not hovering:
@@ -76,7 +76,7 @@ class _Outside(QWidget):
         return QRect(left, top, width, height)
 
     def _area(self, plot: Canvas) -> np.ndarray:
-        """Of its data and its notes, in the window."""
+        """Return the rectangle of a plot's data and notes, in the window's pixels."""
         frame = plot.frame
         corner, inset = plot.mapTo(self.window(), QPoint()), plot.position_of(frame.points(np.zeros(2)))
         left = corner.x() + inset.x()

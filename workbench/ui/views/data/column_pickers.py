@@ -43,7 +43,7 @@ class ColumnPickers:
             set_shown(self.projection, len(names) > 2 or wanted not in ("auto", "columns"))
 
     def pick(self, place: int, name: str | None) -> None:
-        """A model that uses just the columns shown goes on doing so."""
+        """Show a column on an axis. A model that uses just the columns shown goes on doing so."""
         document = self._document
         everything, before = document.dataset.column_names, document.view.shown or ()
         shown = tuple(

@@ -33,7 +33,7 @@ class Editor(QObject):
         self._guard_real_data()
 
     def attach(self, plot: DataPlot) -> None:
-        """Of plots side by side, the editor works on the one that the pointer is in."""
+        """Listen to a plot. Of plots side by side, the editor works on the one that the pointer is in."""
         for signal in (plot.pressed, plot.moved, plot.zoomed, plot.panned):
             signal.connect(partial(self._turn_to, plot))
         self._draggings[plot] = Dragging(plot, self._start)
@@ -53,7 +53,7 @@ class Editor(QObject):
 
     @property
     def _draws(self) -> bool:
-        """While a question asks for a boundary, the Add tool is the pen."""
+        """True if the Add tool is a pen, as it is while a question asks for a boundary."""
         return self.tool == "add" and self._plot.workspace.quiz.target == "boundary"
 
     @property
@@ -74,11 +74,11 @@ class Editor(QObject):
         self.tool, self._own_tool = tool, ""
         self._document.select(NO_ROWS)
         self._plot.set_cursor(TOOLS[tool].cursor)
-        self._leave()
+        hover.clear(self._plot)
         self.changed.emit()
 
     def choose_class(self, code: int) -> None:
-        """Selected points take the class too."""
+        """Choose the class to place, and give it to the selected points."""
         dataset = self._document.dataset
         if code >= len(dataset.classes):
             return
@@ -103,7 +103,7 @@ class Editor(QObject):
         self._zoom(frame.zoomed(np.reshape(frame.window, (2, 2)).mean(axis=1), (factor, factor)))
 
     def _guard_real_data(self) -> None:
-        """On a table that was read, a stray click must not invent a row. A lesson asks for such clicks."""
+        """Choose the probe for a table read outside a lesson, or a stray click would invent a row."""
         document, in_lesson = self._document, self._plot.workspace.tutor.visit is not None
         if self._guarded != (document.table_number, in_lesson):
             self._guarded, tool = (document.table_number, in_lesson), self.tool
@@ -126,7 +126,7 @@ class Editor(QObject):
     def _turn_to(self, plot: DataPlot, *_: object) -> None:
         if plot is not self._plot:
             self.dragging.finish()
-            self._leave()
+            hover.clear(self._plot)
             self._plot = plot
 
     def _start(self, press: Pointer) -> Drag:

@@ -11,14 +11,14 @@ GRIP = 9  # Pixels within which a line or a pin can be taken.
 
 
 def row_at(plot: DataPlot, pixel: Floats, slack: float = 0) -> Ints:
-    """The nearest point within reach: one row or none."""
+    """Return the nearest point within reach: one row or none."""
     reach = (point_size(len(plot.workspace.document.dataset)) / 2 + 3.5) * plot.frame.scale + slack
     rows, offsets = _rows_around(plot, pixel, reach)
     return rows[np.argsort(np.hypot(*offsets.T))[:1]]
 
 
 def rows_along(plot: DataPlot, start: Floats, end: Floats, reach: float) -> Ints:
-    """The points within reach of the segment between two pixels."""
+    """Return the points within reach of the segment between two pixels."""
     stroke = end - start
     rows, offsets = _rows_around(plot, start, reach + np.abs(stroke).max())
     with np.errstate(all="ignore"):
@@ -27,7 +27,7 @@ def rows_along(plot: DataPlot, start: Floats, end: Floats, reach: float) -> Ints
 
 
 def _rows_around(plot: DataPlot, pixel: Floats, reach: float) -> tuple[Ints, Floats]:
-    """Those in a square about a pixel, and their offsets from it. One column rules out most."""
+    """Return the rows in a square about a pixel, and their offsets (rows, 2) from it."""
     frame, document = plot.frame, plot.workspace.document
     axes, dataset = plot.axes, document.dataset
     if plot.why_not:
@@ -41,7 +41,7 @@ def _rows_around(plot: DataPlot, pixel: Floats, reach: float) -> tuple[Ints, Flo
 
 
 def handle_at(plot: DataPlot, pixel: Floats) -> str:
-    """Which part of a boundary that is fitted by hand is at a pixel: "arrow", "line", or none."""
+    """Return which part of a boundary that is fitted by hand is at a pixel: "arrow", "line", or none."""
     if plot.normal.handles is None:
         return ""
     (line, foot, tip), frame = plot.normal.handles, plot.frame
@@ -56,6 +56,6 @@ def handle_at(plot: DataPlot, pixel: Floats) -> str:
 
 
 def can_grab(plot: DataPlot, pixel: Floats) -> bool:
-    """Asked at every move of the pointer, so a crowd of points is not searched."""
+    """Return whether a point or a handle is at a pixel. A crowd is too slow to search at every move."""
     is_sparse = len(plot.workspace.document.dataset) <= CROWD
     return not plot.is_projected and bool((is_sparse and len(row_at(plot, pixel))) or handle_at(plot, pixel))

@@ -34,7 +34,7 @@ def eraser(plot: DataPlot, pointer: Pointer, options: ToolOptions, dragging: boo
 
 
 def held_point(plot: DataPlot, pointer: Pointer, options: ToolOptions, dragging: bool) -> None:
-    """In a large table the point itself moves only as fast as it is fitted."""
+    """Show a marker under the pointer in a large table, whose point moves only as fast as it is fitted."""
     document, theme = plot.workspace.document, plot.frame.theme
     if dragging and document.lifted is not None and len(document.dataset) > LARGE:
         show_marks(plot, [Dots(pointer.point, Marker("circle", 12, theme.card, theme.text, 2))])

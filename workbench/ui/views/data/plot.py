@@ -25,7 +25,7 @@ from workbench.ui.views.base.prediction import boundary_marks
 from workbench.ui.views.base.section_marks import height_scale
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.card_room import CardRoom
-from workbench.ui.views.data.overlays.base import Notes, Overlays, overlay_kinds
+from workbench.ui.views.data.overlays.base import Overlays, overlay_kinds
 from workbench.ui.views.data.overlays.draws import Draws
 from workbench.ui.views.data.overlays.models import Models
 from workbench.ui.views.data.overlays.nodes import Nodes
@@ -93,7 +93,7 @@ class DataPlot(Plot):
         view, self.normal.handles, self.models.drawn_fit = scene.view, None, None
         self.draws.traced = None
         projected = self.projector.follow(scene)
-        notes, is_beside = Notes(), self.setup_id not in (None, view.setup)
+        notes, is_beside = list[str](), self.setup_id not in (None, view.setup)
         self.models.lines = {}
         self.projector.explain(scene, self.overlays, notes)
         scene = replace(scene, projected=projected) if projected else scene
@@ -109,7 +109,7 @@ class DataPlot(Plot):
         ]
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
         layers["probe"] = self._with_room_for_the_card(scene, layers.get("probe", ()))
-        captions: list[Mark] = [Note("\n".join(notes.lines))] if notes.lines else []
+        captions: list[Mark] = [Note("\n".join(notes))] if notes else []
         if sentence := _sentence(scene):
             is_blank = not (len(scene.dataset) or scene.fit)  # A prior is drawn even without points.
             captions.append(Note(sentence, "middle" if is_blank else "top", strong=True))

@@ -101,7 +101,7 @@ def remove_or_pan(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
 
 
 def relabel(document: Document, rows: Ints, code: int) -> None:
-    """With several labels the points gain the class, or lose it if all had it."""
+    """Give the rows a class. With several labels they gain it, or lose it if all had it."""
     dataset, bit = document.dataset, masks_of([code])
     masks: Masks = bit
     if dataset.labels.multilabel:

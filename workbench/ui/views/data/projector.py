@@ -10,7 +10,7 @@ from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
-from workbench.ui.views.data.overlays.base import Notes, Overlays
+from workbench.ui.views.data.overlays.base import Overlays
 
 
 class Projector:
@@ -23,7 +23,7 @@ class Projector:
         self._earlier: ProjectedAxes | None = None
 
     def follow(self, scene: Scene) -> ProjectedAxes | None:
-        """None for the columns. Raises `NotApplicable` while the projection is on its way."""
+        """Return the projected axes, or None for the columns. Raise `NotApplicable` while waiting."""
         fit, self.axes = scene.fit, None
         if self._table_number != scene.table_number:
             self._table_number, self._earlier, self.kind = scene.table_number, None, "columns"
@@ -36,16 +36,13 @@ class Projector:
                 self._earlier = None
             return None
         inputs = fit.classifier.transform.inputs
+        whose = scene.subject(fit) if kind == "score" else scene.table_number
         self.axes = self._found.get(
             scene.moment(fit) if kind == "score" else (fit.dataset, fit.setup.features, inputs),
             partial(project, kind, fit, scene.classifier(fit), self._earlier),
             work=len(fit.dataset) * fit.classifier.work_per_row + len(inputs) ** 3,
-            subject=(
-                scene.subject(fit) if kind == "score" else scene.table_number,
-                kind,
-                fit.dataset.columns,
-            ),
-            rest=scene.rest,
+            subject=(whose, kind, fit.dataset.columns),
+            throttle=scene.throttle,
         )
         if self.axes is None:
             raise NotApplicable(self._found.why_none("Projecting…"))
@@ -59,26 +56,26 @@ class Projector:
         subject = (scene.table_number, scene.setup.id, axes.kind)
         return self._steady.follow(axes.window, subject, settled=scene.is_settled, slack=0.08)
 
-    def explain(self, scene: Scene, overlays: Overlays, notes: Notes) -> None:
+    def explain(self, scene: Scene, overlays: Overlays, notes: list[str]) -> None:
         """Note what the projection shows and leaves out. `scene` has the columns for its axes."""
         fit, axes, wanted = scene.fit, self.axes, scene.view.projection
         if fit and axes is None and wanted not in ("auto", "columns"):
-            notes.add(f"{objection(wanted, fit)}, so columns are shown")
+            notes.append(f"{objection(wanted, fit)}, so columns are shown")
         if not (fit and axes):
             return
         is_exact = axes.is_exact_for(scene.classifier(fit))
         if scene.alone is not None:  # Side by side, there is little room.
             regions = "exact regions" if is_exact else "regions are a slice"
-            notes.add(f"Standardized and projected; {regions}")
+            notes.append(f"Standardized and projected; {regions}")
         elif is_exact:
             whose = "This model’s regions" if len(scene.overlaid_fits) > 1 else "Regions"
-            notes.add(f"{axes.about}\n{whose} are exact: each point lies where it is predicted")
+            notes.append(f"{axes.about}\n{whose} are exact: each point lies where it is predicted")
         else:
-            notes.add(
+            notes.append(
                 f"{axes.about}\nRegions are a slice through the mean; mistakes are counted on all columns"
             )
         if names := [name for overlay in overlays for name in overlay.left_out(scene)]:
-            notes.add(f"Not drawn on these axes: {listing(names, len(names))}")
+            notes.append(f"Not drawn on these axes: {listing(names, len(names))}")
         has_others = len(scene.overlaid_fits) > 1 or scene.shows("fan") or scene.has_open("folds")
         if has_others and axes.kind != "score":
-            notes.add("Other boundaries are cut by this same plane")
+            notes.append("Other boundaries are cut by this same plane")

@@ -25,7 +25,7 @@ class SharedNotes(QWidget):
         self.hide()
 
     def say(self, text: str, like: DataPlot, width: int) -> int:
-        """In the type of this plot. Gives the height that it takes."""
+        """Show the text in that plot's font, and return the height that it takes."""
         if (text, like.type, like.theme) != (self.text, self._font, self._theme):
             self.text, self._font, self._theme = text, like.type, like.theme
             self.setAccessibleName(text)

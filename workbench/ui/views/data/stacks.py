@@ -12,7 +12,7 @@ from workbench.ui.canvas.captions import tag
 from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
-from workbench.ui.canvas.placement import overlaps
+from workbench.ui.canvas.placement import Placement, overlaps
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
 from workbench.ui.views.base.point_marks import CROWD, class_marker, point_size
@@ -23,13 +23,13 @@ _TURN = 24  # Steps of a pie. Each different pie is one mark, so they must be fe
 
 
 def _keys(points: Floats) -> np.ndarray:
-    """Equal for equal places. Those that are missing never are."""
+    """Return keys that are equal for equal places, and never for missing ones."""
     keys: np.ndarray = np.ascontiguousarray(points, dtype=float).view(complex).ravel()
     return keys
 
 
 def _may_repeat(points: Floats) -> bool:
-    """Far quicker than finding out where, and nearly always the answer is no."""
+    """Return False if no two points coincide, as is usual. It is far quicker than finding which do."""
     mixed = np.sort(points[:, 0] + 0.7310585786300049 * points[:, 1])
     return bool((mixed[1:] == mixed[:-1]).any())
 
@@ -50,7 +50,7 @@ class Stacks:
 
     @cached_property
     def sizes(self) -> Floats:
-        """One step larger for each doubling, up to 16."""
+        """The size of each stack's marker: one step larger for each doubling, up to 16."""
         return np.asarray(self.size * (1.2 + 0.2 * np.minimum(np.floor(np.log2(self.totals)), 4)))
 
     def marks(self, theme: Theme) -> list[Mark]:
@@ -69,36 +69,25 @@ class Stacks:
         return marks
 
     def count_of(self, ids: Ints) -> Ints:
-        """Like `counts`, of these rows alone."""
+        """Return `counts` for these rows alone."""
         chosen = np.bincount(self.cells[np.isin(self.ids, ids)], None, self.counts.size)
         return chosen.reshape(self.counts.shape)
 
     def rings(self, ids: Ints, colour: str, extra: float, shape: str = "circle") -> list[Mark]:
-        """An arc round the share of each stack that these rows make, beside their slices."""
-        chosen = self.count_of(ids)
+        """Return an arc round the share of each stack that these rows make, beside their slices."""
+        chosen, width = self.count_of(ids), 1.2 * min(1, self.size / 8)
         table = np.hstack([_steps(self.counts, self.totals), _steps(chosen, self.totals)])
         marks: list[Mark] = []
         for (size, *both), points in self._alike(table, chosen.sum(axis=1)):
             steps, ringed = both[: len(both) // 2], both[len(both) // 2 :]
             whole = sum(steps)
             arcs = tuple((sum(steps[:k]) / whole, part / whole) for k, part in enumerate(ringed) if part)
-            marks.append(
-                Dots(
-                    points,
-                    Marker(
-                        shape,
-                        size + extra * self.size / 9,
-                        None,
-                        colour,
-                        1.2 * min(1, self.size / 8),
-                        arcs=arcs,
-                    ),
-                )
-            )
+            marker = Marker(shape, size + extra * self.size / 9, None, colour, width, arcs=arcs)
+            marks.append(Dots(points, marker))
         return marks
 
     def _alike(self, table: Ints, among: np.ndarray | None = None) -> list[tuple[tuple[float, ...], Floats]]:
-        """The stacks' places by size and row of the table, with the largest first, to lie underneath."""
+        """Return the stacks' places by size and row of the table, the largest first, to lie underneath."""
         groups: dict[tuple[float, ...], list[int]] = {}
         indices = np.arange(len(table)) if among is None else np.flatnonzero(among)
         rows = np.column_stack([self.sizes, table])[indices].tolist()
@@ -107,7 +96,7 @@ class Stacks:
         return [(key, self.points[groups[key]]) for key in sorted(groups, reverse=True)]
 
     def words(self, index: int) -> str:
-        """Such as 2+1, in the order of the classes."""
+        """Return a stack's counts in the order of the classes, such as 2+1."""
         by_class = [amount for amount in self.counts[index].reshape(-1, 2).sum(axis=1).tolist() if amount]
         return "+".join(f"{amount:,}" for amount in (by_class if len(by_class) <= 3 else [sum(by_class)]))
 
@@ -117,12 +106,12 @@ def kind_colour(kind: int, theme: Theme) -> str:
 
 
 def _steps(counts: Ints, totals: Ints) -> Ints:
-    """A share that is not zero never rounds to it."""
+    """Return each count's steps of a pie. A share that is not zero never rounds to it."""
     return np.maximum(np.rint(_TURN * counts / totals[:, None]), counts > 0).astype(np.intp)
 
 
 def find_stacks(points: Floats, dataset: Dataset, in_line: int | None = None) -> Stacks | None:
-    """With `in_line`, a lone row counts too if it shares that coordinate with a stack."""
+    """Return the stacks, or None. With `in_line`, a lone row counts if it shares that coordinate with one."""
     is_crowd, multilabel = len(points) > CROWD, dataset.labels.multilabel
     if is_crowd:
         some = _keys(points[:: len(points) // (4 * _MOST_PLACES)])
@@ -142,15 +131,8 @@ def find_stacks(points: Floats, dataset: Dataset, in_line: int | None = None) ->
     cells = stack * kinds + dataset.held_out[rows] + (0 if multilabel else 2 * dataset.labels.codes[rows])
     counts = np.bincount(cells, None, int(shared.sum()) * kinds).reshape(-1, kinds)
     at = np.column_stack([places.real, places.imag])[shared]
-    return Stacks(
-        at,
-        counts,
-        rows,
-        dataset.ids[rows],
-        cells,
-        point_size(len(places) if is_crowd else len(dataset)),
-        multilabel,
-    )
+    size = point_size(len(places) if is_crowd else len(dataset))
+    return Stacks(at, counts, rows, dataset.ids[rows], cells, size, multilabel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,8 +156,8 @@ class StackCounts:
         middles = pixels[largest, None] + ways * (halves + radii[largest, None] + 1.5 * frame.scale)
         rects = np.concatenate([middles - halves, middles + halves], axis=2).reshape(-1, 4)
         bodies = np.hstack([pixels - radii, pixels + radii])[seen]
-        is_free = (self.coverage.under(rects) == 0) & frame.inside(rects.reshape(-1, 2, 2)).all(axis=1)
-        is_free[is_free] = overlaps(rects[is_free], bodies) == 0
+        is_free = Placement(self.coverage, taken=bodies).costs(rects) == 0
+        is_free &= frame.inside(rects.reshape(-1, 2, 2)).all(axis=1)
         found, room = [], rects + np.array([-3, -1, 3, 1])
         for index, text in enumerate(words):
             if (sides := is_free[4 * index : 4 * index + 4]).any():

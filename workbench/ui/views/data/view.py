@@ -17,7 +17,7 @@ from workbench.ui.views.data.shared_notes import SharedNotes, shared_notes
 
 
 def cells(room: QRect, amount: int) -> list[QRect]:
-    """The grid whose cells are most nearly square."""
+    """Return the grid whose cells are most nearly square."""
     across = max(
         range(1, amount + 1), key=lambda n: min(room.width() / n, 1.2 * room.height() / -(-amount // n))
     )

@@ -17,7 +17,7 @@ def pan_view(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
 
 
 def refuse(plot: DataPlot, why: str) -> Drag:
-    """For what a projection cannot do. The rest of the drag does nothing."""
+    """Say why a projection cannot do this, and ignore the rest of the drag."""
     workspace = plot.workspace
     workspace.document.end()  # Now, since the end of a gesture clears what has been said.
     workspace.say(why, offer=("Show columns", lambda: workspace.document.look(projection="columns")))

@@ -18,7 +18,7 @@ class NetworkView(Plot):
         workspace.pointing.moved.connect(self._follow_pointer)
 
     def probed(self, scene: Scene, fit: Fit) -> Floats | None:
-        """The probe's row, if the model has an answer there."""
+        """Return the probe's row, if the model has an answer there."""
         row = self.workspace.pointing.probed(scene, fit)
         return row if row is not None and np.isfinite(features_of(fit.classifier, row)).all() else None
 

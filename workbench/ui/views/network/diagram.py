@@ -51,7 +51,7 @@ class DiagramPlan:
 
 
 def nodes_across(layout: NetworkLayout, frame: Frame) -> int:
-    """Of every map. An export has time for finer ones."""
+    """Return the number of grid nodes across every map. An export has time for more."""
     side = max(layout.outputs.side, layout.units.side if len(layout.units) else 0)
     return 96 if frame.standalone and not frame.vector else int(np.clip(side / 2, 28, 56))
 
@@ -66,7 +66,7 @@ def tile_maps(shares: Floats, tiles: TileLayout, colours: Colours, frame: Frame)
 
 
 def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
-    """Each node's value over the plane. The units share one scale, and each input has its own."""
+    """Return each node's value over the plane. The units share one scale, and each input has its own."""
     layout, theme, classifier = plan.layout, frame.theme, wiring.classifier
     signs, inputs = sign_colours(theme), plane.inputs[plan.inputs]
     inputs = inputs / np.fmax(np.fmax.reduce(np.abs(inputs), axis=1, keepdims=True), 1e-300)
@@ -86,7 +86,7 @@ def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, frame: Frame) -> l
 
 
 def fixed_marks(plan: DiagramPlan, wiring: Wiring, frame: Frame) -> list[Mark]:
-    """Outlines, links and names."""
+    """Return the diagram's outlines, links and names."""
     layout, theme, squashing = plan.layout, frame.theme, wiring.last.squashing
     edge, half = theme.faded(theme.muted, 0.6), (layout.units.side / 2, 0)
     links = [*zip(layout.units.entries, layout.units.centres - half, strict=True)]
@@ -125,7 +125,7 @@ def fixed_marks(plan: DiagramPlan, wiring: Wiring, frame: Frame) -> list[Mark]:
 
 
 def unit_numbers(plan: DiagramPlan, frame: Frame) -> list[Mark]:
-    """To match the lines on the data, where the maps have room for them."""
+    """Return the units' numbers, which match their lines on the data, if the maps have room."""
     tiles, em = plan.layout.units, plan.em
     corners = tiles.centres - tiles.side / 2 + np.array([0.5 * em, 0.6 * em])
     pairs = zip(corners, plan.units, strict=True) if tiles.side > 3 * em else ()
@@ -133,7 +133,7 @@ def unit_numbers(plan: DiagramPlan, frame: Frame) -> list[Mark]:
 
 
 def _on_curve(wiring: Wiring, sums: Floats) -> Floats:
-    """Places in a box of side 1 about the origin, on a sketch of the squashing."""
+    """Return places in a box of side 1 about the origin, on a sketch of the squashing."""
     across = np.clip(sums / _CURVE_REACH, -1, 1)
     sketches = {"none": across, "step": np.where(sums >= 0, 1, -1)}
     return np.column_stack([0.4 * across, -0.32 * sketches.get(wiring.last.squashing, np.tanh(sums / 2))])
@@ -161,13 +161,13 @@ class Signals:
 
     @cached_property
     def widest(self) -> float:
-        """What the thickest wire stands for, rounded up to two digits."""
+        """The value that the thickest wire stands for, rounded up to two digits."""
         most = max(largest(self._first), largest(self._second), self.final_weight, 1e-300)
         step = 10.0 ** (np.floor(np.log10(most)) - 1)
         return float(np.ceil(most / step) * step) if most > 1e-300 else 1.0
 
     def _bundle(self, starts: Floats, ends: Floats, values: Floats, strength: float = 1) -> Wires:
-        """`values` are (ends, starts)."""
+        """Return a wire from every start to every end. `values` are (ends, starts)."""
         pairs = np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0)
         return Wires(*pairs, values.ravel() / self.widest, strength)
 
@@ -194,7 +194,7 @@ class Signals:
         ]
 
     def details(self, frame: Frame) -> list[Mark]:
-        """The numbers on a single neuron's wires, or on those of the unit that is pointed at."""
+        """Return the numbers on a single neuron's wires, or on those of the unit that is pointed at."""
         plan, theme, sums = self.plan, frame.theme, self.plan.layout.sums
         if not self.wiring.layers:
             (wires,) = self.wires()
@@ -222,7 +222,7 @@ class Signals:
 def probe_marks(
     plan: DiagramPlan, wiring: Wiring, flow: Flow, place: Floats | None, frame: Frame
 ) -> list[Mark]:
-    """Each node's value. `place` is the probe's on a map of side 1 about the origin, if it lies on one."""
+    """Return each node's value. `place` is the probe's on a map of side 1 about the origin, or None."""
     layout, theme, marks = plan.layout, frame.theme, list[Mark]()
 
     def write(
@@ -244,11 +244,8 @@ def probe_marks(
         marks.append(Dots(layout.squashes.centres + on_curve, spot.scaled(1.3)))
     write(layout.inputs, flow.inputs[plan.inputs], below_or(layout.inputs, (1, 0)))
     rightmost = layout.units.centres[:, 0].max(initial=0)
-    write(
-        layout.units,
-        flow.hidden[plan.units],
-        [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres],
-    )
+    outward = [(1 if x == rightmost else -1, 0) for x, _ in layout.units.centres]
+    write(layout.units, flow.hidden[plan.units], outward)
     if len(plan.outputs) == 1:
         write(layout.sums, flow.sums[plan.outputs], [(0, 1.2)], "f = ")
         write(layout.outputs, flow.outputs[plan.outputs], [(0, 1)])

@@ -96,11 +96,8 @@ class HiddenPlot(NetworkView):
         self.draw({**(marks or {}), **over, "notes": [Note(words)]})
 
     def _mistakes(self, scene: Scene, seen: _Seen) -> list[Mark]:
-        errors = (
-            self.workspace.errors(scene, seen.fit)
-            if scene.shows("mistakes") and seen.fit is scene.fit
-            else None
-        )
+        is_wanted = scene.shows("mistakes") and seen.fit is scene.fit
+        errors = self.workspace.errors(scene, seen.fit) if is_wanted else None
         if errors is None or len(errors.ids) > MOST_RINGS:
             return []
         places = seen.places[seen.fit.dataset.rows_of(errors.ids)]
@@ -146,9 +143,9 @@ def _marks(seen: _Seen, meshed: Scene | None, frame: Frame) -> Layers:
     regions = regions_on(2, 2) if seen.classifier.is_binary else regions_on(*nodes)
     shading = ramp_marks(regions, frame) if seen.classifier.is_binary and not frame.vector else None
     boundaries = [line for lines in regions.boundaries for line in lines]
+    shading = shading or region_marks(regions_on(*nodes) if seen.classifier.is_binary else regions, frame)
     return {
-        "regions": shading
-        or region_marks(regions_on(*nodes) if seen.classifier.is_binary else regions, frame),
+        "regions": shading,
         "mesh": [Lines(_mesh(seen, meshed), theme.faded(theme.muted, 0.45), 0.8)] if meshed else [],
         "dots": marks_at(seen.places, dataset, slice(None), frame, min(point_size(len(dataset)), 7)),
         "boundary": [Lines(boundaries, theme.setups[seen.fit.setup.id], 2.4)],
@@ -156,7 +153,7 @@ def _marks(seen: _Seen, meshed: Scene | None, frame: Frame) -> Layers:
 
 
 def _mesh(seen: _Seen, scene: Scene) -> list[Floats]:
-    """A square grid on the data plot, as the hidden layer bends it."""
+    """Return a square grid on the data plot, as the hidden layer bends it."""
     assert scene.view.window
     few, many = _MESH
     level = Grid(scene.view.window, many, few).points

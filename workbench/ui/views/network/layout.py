@@ -11,7 +11,7 @@ from workbench.core.project.view import Limits
 
 @dataclass(frozen=True, eq=False)
 class TileLayout:
-    """Squares of one size."""
+    """The places of some squares of one size."""
 
     centres: Floats
     side: float
@@ -26,7 +26,7 @@ class TileLayout:
 
     @property
     def entries(self) -> Floats:
-        """Where wires end: level with each tile, at the left of them all."""
+        """The points where wires end: level with each tile, at the left of them all."""
         return self._at(self.centres[:, 0].min(initial=np.inf) - self.side / 2)
 
     @property
@@ -53,7 +53,7 @@ class NetworkLayout:
 
 
 def _tiles(centres: Floats, side: float) -> TileLayout:
-    """On whole pixels, so that their edges are sharp."""
+    """Return tiles on whole pixels, so that their edges are sharp."""
     return TileLayout(np.round(centres), 2 * max(side // 2, 1))
 
 
@@ -64,7 +64,7 @@ def _column(x: float, top: float, bottom: float, amount: int, side: float, pitch
 
 
 def _zigzag(x: float, top: float, bottom: float, amount: int, largest: float, em: float) -> TileLayout:
-    """In two staggered columns, tiles can be twice as large. Wires pass through the gaps."""
+    """Return tiles in one column, or in two staggered ones, where they can be twice as large."""
     single = _column(x, top, bottom, amount, largest, 2.2 * largest)
     if single.side >= min(3.4 * em, largest - 2) or amount < 3:
         return single
@@ -85,7 +85,7 @@ def _shelf(width: float, bottom: float, amount: int, em: float) -> TileLayout:
 def lay_out(
     size: tuple[float, float], em: float, counts: tuple[int, int, int], margins: tuple[float, float, float]
 ) -> NetworkLayout:
-    """`counts` are of inputs, units and outputs. `margins` are left, right and below, for words."""
+    """Place the nodes. `counts` are of inputs, units and outputs; `margins` are left, right and below."""
     (width, height), (inputs, units, outputs), (left, right, below) = size, counts, margins
     top, bottom = 2 * em, max(height - below, 5 * em)
 

@@ -51,7 +51,7 @@ class NetworkPlot(NetworkView):
         self.left.connect(lambda: workspace.pointing.at_unit(None))
 
     def legend(self, scene: Scene) -> list[Key]:
-        """Without the model's line, which would pass for a wire."""
+        """Return the model's key without its line, which would pass for a wire."""
         return [
             replace(key, colour=self.theme.card) for key in self.setup_keys(scene, self.shown_fits(scene))
         ]
@@ -66,7 +66,7 @@ class NetworkPlot(NetworkView):
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)
         wiring, end = Wiring.of(scene.classifier(fit)), Wiring.of(fit.classifier)
-        frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0), None, None)
+        frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0))
         axes, window = self._plane(scene)
         plan, words = self._plan(scene, fit, end, frame, _about_maps(fit, axes))
         moment, unit = scene.moment(fit), self.workspace.pointing.unit
@@ -102,7 +102,7 @@ class NetworkPlot(NetworkView):
         self.draw({**layers, "key": key, "notes": [Note(words, "bottom left")]})
 
     def _plane(self, scene: Scene) -> tuple[Axes, Limits]:
-        """The data plot's. The score is no plane in the data, so there the columns serve."""
+        """Return the data plot's axes and window. The score is no plane, so there the columns serve."""
         if scene.projection in ("principal", "fisher") and (axes := self._projector.follow(scene)):
             return axes, self._projector.window(scene, axes)
         assert scene.view.window
@@ -116,7 +116,7 @@ class NetworkPlot(NetworkView):
         return QFontMetricsF(font)
 
     def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> tuple[DiagramPlan, str]:
-        """What is left out is chosen at the run's end, and holds still in a drag."""
+        """Return the plan and its note. What is left out is chosen at the run's end, and kept in a drag."""
         names, outputs = end.input_names, fit.output_names
         wanted = (scene.subject(fit), frame, self.look, names, outputs, end.units, end.last.squashing, maps)
         activation = end.layers and end.layers.activation.title
@@ -165,7 +165,7 @@ class NetworkPlot(NetworkView):
         return plan, maps + _left_out(plan, (len(names), end.units, len(outputs)))
 
     def _key(self, signals: Signals, response: tuple[float, float] | None, frame: Frame) -> list[Mark]:
-        """In one line: the thickest wire of each sign, and the units' shades."""
+        """Return a key in one line: the thickest wire of each sign, and the units' shades."""
         metrics, em, marks = self._metrics, signals.plan.em, list[Mark]()
         x, y = 0.7 * em, signals.plan.layout.bottom + 1.1 * em
 
@@ -193,7 +193,7 @@ class NetworkPlot(NetworkView):
 
 
 def _on_map(row: Floats, axes: Axes, window: Limits) -> Floats | None:
-    """Where a row lies in a square of side 1 about the origin, with y down."""
+    """Return where a row lies in a square of side 1 about the origin, with y down."""
     if min(axes.columns) < 0:  # A projection's axes are no columns.
         return None
     ranges, place = np.reshape(window, (2, 2)), np.zeros(2)

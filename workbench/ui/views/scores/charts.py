@@ -28,9 +28,8 @@ _MOST_KEYS = 6
 class Chart:
     layers: Layers
     scales: tuple[Scale, Scale] | None = None
-    stops: Floats | None = (
-        None  # Where the threshold can go: a point, and the interval of thresholds that give it.
-    )
+    # Where the threshold can go: a point, and the interval of thresholds that give it.
+    stops: Floats | None = None
 
 
 def _groups(fit: Fit) -> dict[str, Bools]:
@@ -39,7 +38,7 @@ def _groups(fit: Fit) -> dict[str, Bools]:
 
 
 def _predicted(fit: Fit, classifier: Classifier, rows: Bools) -> tuple[Prediction, Bools]:
-    """With the membership (classes, rows) of the classes that are scored: of two, only the positive one."""
+    """Return the prediction, and the membership (classes, rows). Of two classes, only the positive counts."""
     member = fit.dataset.labels.membership[rows].T[classifier.classes]
     return classifier.predict(fit.dataset.values[rows]), member[1:] if classifier.is_binary else member
 
@@ -59,22 +58,16 @@ def confusion(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     groups, marks, names = _groups(fit), list[Mark](), fit.dataset.classes
     markers = [class_marker(code, 9, theme) for code in range(len(names))]
     for place, (name, rows) in enumerate(groups.items()):
-        scores, span = (
-            Tally.of(classifier, fit.dataset.take(rows)),
-            (place / len(groups), (place + 1) / len(groups)),
-        )
+        scores = Tally.of(classifier, fit.dataset.take(rows))
+        span = (place / len(groups), (place + 1) / len(groups))
         if scores.confusion is not None:
             marks.append(Matrix(_summary(name, scores), scores.confusion, names, markers, span))
             continue
         prediction, member = _predicted(fit, classifier, rows)
         said = classifier.chosen_labels(prediction.scores)
-        counts = np.array(
-            [(said & member).sum(axis=1), (~said & member).sum(axis=1), (said & ~member).sum(axis=1)]
-        ).T
-        lines = [
-            *(Line([words]) for words in _summary(name, scores)),
-            Line(["", "hit", "miss", "false"], muted=True),
-        ]
+        counts = np.sum([said & member, ~said & member, said & ~member], axis=2).T
+        lines = [Line([words]) for words in _summary(name, scores)]
+        lines.append(Line(["", "hit", "miss", "false"], muted=True))
         lines += [
             Line([names[k], *map("{:,}".format, row)], markers[k])
             for k, row in zip(classifier.classes, counts, strict=True)
@@ -101,14 +94,9 @@ def roc(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
             keys.append(Key(f"{whose}: area {found.area:.4f}", colour, dashed=dashed))
             said = (prediction.masks >> np.uint64(code)) & np.uint64(1)
             point = np.array([said[~positive].mean(), said[positive].mean()])
-            dots.append(
-                Dots(
-                    point,
-                    Marker("circle", 10, theme.card, colour, 2)
-                    if dashed
-                    else Marker("circle", 11, colour, theme.card),
-                )
-            )
+            hollow = Marker("circle", 10, theme.card, colour, 2)
+            solid = Marker("circle", 11, colour, theme.card)
+            dots.append(Dots(point, hollow if dashed else solid))
             if len(member) == 1 and not dashed and classifier.has_threshold and fit.setup.model.threshold:
                 edges = np.clip([1, *classifier.as_threshold(found.cuts), 0], 0, 1)
                 stops = np.column_stack([found.points, edges[1:], edges[:-1]])[edges[:-1] - edges[1:] > 1e-12]

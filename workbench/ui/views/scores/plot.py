@@ -11,7 +11,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
-from workbench.ui.controls.widgets import Picker, label, set_shown
+from workbench.ui.controls.widgets import label, set_shown
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.scores import charts
@@ -28,8 +28,7 @@ class ScoresPlot(Plot):
         super().__init__(workspace)
         self._made: Derived[Chart | str] = workspace.derived()
         self._chart: Chart | None = None
-        self.picker = Picker("Chart", "Which scores to show.", 20)
-        self.picker.picked.connect(lambda name: workspace.document.look(chart=name))
+        self.picker = self.picker_of("chart", "Chart", "Which scores to show.", 20)
         self._hint = label("drag the dot to set the threshold", "muted")
         self.controls = [self.picker, self._hint]
         self.keeps_controls = True
@@ -56,7 +55,7 @@ class ScoresPlot(Plot):
             self.set_axes((-0.03, 1.03, -0.05, 1.05), *chart.scales)
             self.draw({"grid": [self.grid_lines()], **chart.layers})
         else:
-            self.set_axes((0, 1, 0, 1), None, None)
+            self.set_axes((0, 1, 0, 1))
             self.draw(chart.layers)
 
     def _drag_threshold(self, pointer: Pointer) -> Drag:
@@ -74,7 +73,7 @@ class ScoresPlot(Plot):
 
 
 def _roundest(between: Floats) -> float:
-    """The number with the fewest digits that lies inside an interval."""
+    """Return the number with the fewest digits that lies inside an interval."""
     low, high = between
     rounded = (float(number((low + high) / 2, digits).replace("−", "-")) for digits in range(1, 18))
     return next((value for value in rounded if low < value < high), float((low + high) / 2))

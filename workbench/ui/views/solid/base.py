@@ -18,7 +18,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Layers, Pointer
-from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.captions import Note, joined_notes
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Mark, Opacity
 from workbench.ui.canvas.ticks import Scale
@@ -79,15 +79,11 @@ class SolidPlot(Plot):
         return [] if self.workspace.playback.timeline else full_turn(scene.view.camera)
 
     def stage(self, scene: Scene, notes: Sequence[str]) -> SolidStage:
-        frame = self.set_axes((0, max(self.width(), 10), 0, max(self.height(), 10)), None, None)
+        frame = self.set_axes((0, max(self.width(), 10), 0, max(self.height(), 10)))
         line = 1.2 * self.look.font_size
         rows = np.ceil(0.46 * line * len(" · ".join(notes)) / max(frame.width - 30, 30))
-        return SolidStage(
-            frame,
-            self._held or scene.view.camera,
-            line,
-            0 if self.look.bare or not self.look.notes else float(rows * line),
-        )
+        footer = 0 if self.look.bare or not self.look.notes else float(rows * line)
+        return SolidStage(frame, self._held or scene.view.camera, line, footer)
 
     def backdrop(
         self,
@@ -97,7 +93,7 @@ class SolidPlot(Plot):
         key: object,
         make: Callable[[], list[Mark]],
     ) -> tuple[list[Mark], list[Mark]]:
-        """The scenery and what stands in it, painted once while the camera is still; and the axes' words."""
+        """Return the scenery and its contents, cached while the camera is still, and the axes' words."""
 
         def compute() -> tuple[Mark, list[Mark]]:
             behind, words = stage.scenery(box, scales)
@@ -107,7 +103,7 @@ class SolidPlot(Plot):
         return ([found[0]], found[1]) if found else ([], [])
 
     def finish(self, layers: Layers, notes: Sequence[str], *, coarse: bool) -> None:
-        captions = [Note(" · ".join(notes), "bottom left")] if notes else []
+        captions = joined_notes(notes, "bottom left")
         self.draw({**layers, "notes": captions + [Note("coarser while moving", "top right")] * coarse})
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -125,7 +121,7 @@ class SolidPlot(Plot):
         self.draw_cursor(Note("Arrows turn · Enter resets · Esc leaves", "top"))
 
     def _turn(self, press: Pointer) -> Drag:
-        """Only this plot is drawn meanwhile. A change of the view would draw the whole window."""
+        """Turn the camera, and draw only this plot meanwhile. A change of view would draw them all."""
         document = self.workspace.document
         camera = document.view.camera
         try:
@@ -166,7 +162,7 @@ def floor_scales(axes: Axes) -> list[Scale]:
 
 
 def some_points(dataset: Dataset, axes: Axes, notes: list[str]) -> tuple[Ints, Floats]:
-    """The rows to draw, and their places on the data plot."""
+    """Return the rows to draw, and their places on the data plot."""
     rows = np.arange(len(dataset))
     if len(rows) > MOST_POINTS:
         rows = np.sort(np.random.default_rng(0).choice(len(rows), MOST_POINTS, replace=False))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QSlider
 
@@ -40,7 +40,7 @@ _SQUARE = np.array([(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)])
 
 @dataclass(frozen=True, eq=False)
 class _Bowl:
-    """In the box's units, at the full lift."""
+    """The bowl, the points and the plane, in the box's units at the full lift."""
 
     box: Box
     facets: Facets
@@ -102,9 +102,8 @@ class LiftPlot(SolidPlot):
             raise NotApplicable("There are no points to lift.")
         if np.nanmax(np.abs(places)) > 1e70:
             raise NotApplicable("These values are too large to square. Rescale the columns.")
-        self.slider.blockSignals(True)
-        self.slider.setValue(round(100 * share))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(100 * share))
         subject = (scene.table_number, axes)
         window = self._steady.follow(_window(axes, dataset), subject, settled=not scene.in_gesture)
         bowl = self._bowl.get(
@@ -124,7 +123,7 @@ class LiftPlot(SolidPlot):
 
 
 def _window(axes: Axes, dataset: Dataset) -> Limits:
-    """Wide enough for a round rim, if the points surround the origin."""
+    """Return a window that is wide enough for a round rim, if the points surround the origin."""
     left, right, bottom, top = window = axes.fitting_window(dataset)
     reach = 1.08 * float(np.nanmax(np.hypot(*axes.positions(dataset).T)))
     return (-reach, reach, -reach, reach) if 0 < reach < min(right - left, top - bottom) else window
@@ -172,7 +171,7 @@ def _bowl(dataset: Dataset, axes: Axes, window: Limits, theme: Theme) -> _Bowl:
 
 
 def _marks(stage: SolidStage, bowl: _Bowl, share: float) -> list[Mark]:
-    """The bowl is glass. All that is beyond the plane comes first, and so is veiled by it."""
+    """Return the glass bowl and the plane. What is beyond the plane comes first, and so is veiled by it."""
     theme, squash, cut = stage.frame.theme, np.array([1, 1, share]), bowl.cut
     order = bowl.facets.far_to_near(stage.camera)
     # Squashing the scene is the same as stretching the line of sight.
@@ -204,7 +203,7 @@ def _marks(stage: SolidStage, bowl: _Bowl, share: float) -> list[Mark]:
 
 
 def _outline(cut: CuttingPlane) -> Floats:
-    """A large square of the plane, cut by each face of the box."""
+    """Return a large square of the plane, cut by each face of the box."""
     if not cut.normal.any():
         return np.empty((0, 3))
     nearest = -cut.intercept * cut.normal / (cut.normal @ cut.normal)

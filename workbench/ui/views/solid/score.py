@@ -20,7 +20,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker, set_shown
+from workbench.ui.controls.widgets import set_shown
 from workbench.ui.style.theme import Theme, rgb
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import class_keys
@@ -53,8 +53,9 @@ class ScorePlot(SolidPlot):
         super().__init__(workspace)
         self._steady = SteadyWindow()
         self._relief: Derived[_Relief] = workspace.derived()
-        self.picker = Picker("Height", "Each class's prior times its density, or the probability from them.")
-        self.picker.picked.connect(lambda name: workspace.document.look(relief=name))
+        self.picker = self.picker_of(
+            "relief", "Height", "Each class's prior times its density, or the probability from them."
+        )
         self.controls = [self.picker, self.reset]
 
     def legend(self, scene: Scene) -> list[Key]:
@@ -127,14 +128,14 @@ def _relief(scene: Scene, fit: Fit, grid: Grid, hills: bool, theme: Theme) -> _R
 
 
 def _colours(theme: Theme, codes: Ints, facets: Facets) -> Floats:
-    """Pale enough for the points, which have the same colours, to stand out."""
+    """Return the facets' colours (facets, 3), pale enough for points of the same hue to stand out."""
     strength = 0.4 if theme.name == "light" else 0.5
     pale = np.array([rgb(theme.faded(theme.class_colour(code), strength)) for code in codes], dtype=float)
     return pale[facets.regions]
 
 
 def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[SheetLine]:
-    """A net, which shows the shape, and the boundary, if one output has it."""
+    """Return a net, which shows the shape, and the boundary, if one output has it."""
     grid, strokes = terrain.grid, list[SheetLine]()
     assert terrain.ranks is not None
     nodes = np.reshape(grid.points, (grid.up, grid.across, 2))
@@ -149,7 +150,7 @@ def _strokes(theme: Theme, edge: str | None, terrain: Terrain) -> list[SheetLine
 
 
 def _points(stage: SolidStage, sheet: SolidSheet, relief: _Relief) -> list[Mark]:
-    """Each has a stem to the surface: its residual."""
+    """Return the points, each with a stem to the surface that shows its residual."""
     points, terrain, marks = relief.points, sheet.terrain, list[Mark]()
     hidden = terrain.hides(points, stage.camera, 0.04)
     if len(points) <= _MOST_STEMS:

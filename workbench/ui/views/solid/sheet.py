@@ -25,7 +25,7 @@ def _brush(argb: int) -> QBrush:
 
 
 def lit(colours: Floats, light: Floats, opacity: float = 1.0) -> list[QBrush]:
-    """Colours are (facets, 3), from 0 to 255."""
+    """Return a brush for each facet, shaded by its light. Colours are (facets, 3), from 0 to 255."""
     channels = np.clip(colours * (0.56 + 0.5 * light[:, None]), 0, 255).astype(np.int64)
     return [
         _brush(code) for code in (channels @ (1 << 16, 1 << 8, 1) + (round(255 * opacity) << 24)).tolist()

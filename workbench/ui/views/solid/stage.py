@@ -30,7 +30,7 @@ class SolidStage:
 
     @cached_property
     def _mapping(self) -> tuple[Floats, Floats]:
-        """Sized for every azimuth, so that the box does not swell and shrink as it turns."""
+        """The matrix and offset from box to pixels. They suit every azimuth, so the box keeps its size."""
         rows, frame, tilt = basis(self.camera)[:2], self.frame, np.radians(self.camera.elevation)
         below, above = self.footer + 2.0 * self.line, 0.8 * self.line
         across = max(frame.width - 6 * self.line, 20) / 2.83
@@ -46,7 +46,7 @@ class SolidStage:
     def lines(
         self, line: Floats, colour: str, width: float, shown: Bools | None = None, *, jagged: bool = False
     ) -> Lines:
-        """NaN leaves a gap, and so does each vertex that is not `shown`."""
+        """Return a line as it is seen. NaN leaves a gap, as does each vertex that is not `shown`."""
         points = self.flat(line)
         kept = np.isfinite(points[:, 0]) & (True if shown is None else shown)
         edges = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
@@ -56,7 +56,7 @@ class SolidStage:
         return marks_at(self.flat(places[shown]), dataset, rows[shown], self.frame) if shown.any() else []
 
     def scenery(self, space: Box, scales: Sequence[Scale]) -> tuple[list[Mark], list[Mark]]:
-        """The floor and the far walls, which go behind all else; and the axes' words."""
+        """Return the floor and the far walls, which go behind all else; and the axes' words."""
         theme, ranges = self.frame.theme, (space.window[:2], space.window[2:], (space.low, space.high))
         right = basis(self.camera)[0]
         near = np.where(nearward(self.camera) >= 0, 1.0, -1.0)
@@ -101,7 +101,7 @@ class SolidStage:
 
 
 def _rule(axis: int, at: float, near: Floats) -> Floats:
-    """A tick's line: across the floor and up a far wall, or along both far walls."""
+    """Return a tick's line: across the floor and up a far wall, or along both far walls."""
     x, y = near
     return np.array(
         [

@@ -12,7 +12,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.view import Limits
-from workbench.core.wording import count, number
+from workbench.core.wording import number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -26,7 +26,7 @@ from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.solid.base import Faint, SolidPlot
 from workbench.ui.views.solid.sheet import COARSE_NODES, NODES, SheetLine, SolidSheet
-from workbench.ui.views.weights.choice import PlaneChoice, racers_of, window_around
+from workbench.ui.views.weights.choice import PlaneChoice, other_objectives_note, racers_of, window_around
 
 _RAMPS = {"light": ("#fdf3d0", "#bfe3dc", "#8fb4e3"), "dark": ("#232c44", "#2f5470", "#5f8fa3")}  # Low first.
 _VERTICES = 600  # A path is bent over the surface at about so many places.
@@ -77,24 +77,16 @@ class SurfacePlot(SolidPlot):
         wanted = window_around(racers, fit, plane, None)
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = scene.view.weights_window or window
-        if elsewhere := sum(other.descent is not None for other in scene.fits.values()) - len(racers):
-            notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
+        notes += other_objectives_note(scene, racers)
         starts = tuple(float(one.run.values[0]) for racer in racers if (one := racer.part(Trajectory)))
         rough = scene.in_gesture
+        where = (plane.anchor.tobytes(), plane.directions.tobytes())
         land = self._landscape.get(
-            (
-                descent.objective,
-                plane.anchor.tobytes(),
-                plane.directions.tobytes(),
-                window,
-                starts,
-                theme,
-                rough,
-            ),
+            (descent.objective, where, window, starts, theme, rough),
             partial(_landscape, fit, plane, window, starts, theme, rough),
             work=np.inf,
             subject=subject,
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
         if land is None:
             raise NotApplicable(self._landscape.why_none())
@@ -134,7 +126,7 @@ def _lies_in(plane: Plane, weights: Floats) -> bool:
 def _landscape(
     fit: Fit, plane: Plane, window: Limits, starts: tuple[float, ...], theme: Theme, rough: bool
 ) -> _Landscape:
-    """Cut off somewhat above the highest start, or the far corners would flatten all that matters."""
+    """Return J's surface, cut off somewhat above the highest start. Far corners would flatten the rest."""
     objective, nodes = fit.need(Descent).objective, COARSE_NODES if rough else NODES
     preview = objective.rows * objective.outputs > (400 if rough else _EXACT_UP_TO)
     values = objective.on_plane(plane, Grid(window, nodes, nodes).points, preview=preview)
@@ -143,9 +135,8 @@ def _landscape(
     wanted = max(low + 1.3 * (max(starts, default=low) - low), float(np.quantile(values, 0.6)))
     high = max(min(highest, wanted), low + 1e-9 * (abs(low) or 1))
     box = Box(window, low - 0.04 * (high - low), high)
-    notes = ["approximate surface"] * (preview or rough) + [f"cut off above J = {number(high, 3)}"] * (
-        highest > high
-    )
+    notes = ["approximate surface"] if preview or rough else []
+    notes += [f"cut off above J = {number(high, 3)}"] if highest > high else []
     sheet = SolidSheet(Terrain(box.height(values)), partial(_colours, theme), partial(_contours, theme))
     return _Landscape(box, sheet, notes)
 
@@ -174,16 +165,15 @@ def _dots(points: Floats, hidden: Bools, marker: Marker) -> list[Mark]:
 def _trails(
     scene: Scene, racers: list[Fit], plane: Plane, land: _Landscape
 ) -> tuple[list[_Trail], list[str]]:
-    """With notes, which are about the whole runs so that they hold still in playback."""
+    """Return the runs' trails, and notes. Those are about whole runs, so that they hold still in playback."""
     trails, notes, terrain = [], list[str](), land.sheet.terrain
     for racer in racers:
         weights = racer.need(Descent).visited
         places = land.box.floor(plane.project(weights))
         trails.append(_trail(terrain, places[: scene.index(racer) + 1], racer.setup.id, _width(places)))
+        is_off = not _lies_in(plane, weights)
         applies = {
-            "paths leave this plane: these are their shadows on it, not their own J": not _lies_in(
-                plane, weights
-            ),
+            "paths leave this plane: these are their shadows on it, not their own J": is_off,
             "long paths are thinned": len(places) > _MOST_STEPS,
             "steps outside the box are not drawn": np.isnan(terrain.draped(places)).any(),
             "faint: behind the surface": True,
@@ -193,7 +183,7 @@ def _trails(
 
 
 def _width(places: Floats) -> float:
-    """Thinner for a run that goes to and fro, or its strokes would merge."""
+    """Return a path's width, which is less for a run that goes to and fro, or its strokes would merge."""
     seen = places[(np.abs(places) <= 1).all(axis=1)]
     if len(seen) < 3 or not (reach := np.hypot(*np.ptp(seen, axis=0))):
         return _WIDEST
@@ -202,7 +192,7 @@ def _width(places: Floats) -> float:
 
 
 def _trail(terrain: Terrain, places: Floats, setup_id: int, width: float) -> _Trail:
-    """Each step is straight in the weights, so it is bent to follow the ground."""
+    """Return a run laid on the surface. Each step is straight in the weights, and bent to the ground."""
     steps = np.linspace(0, len(places) - 1, min(len(places), _MOST_STEPS)).round().astype(np.intp)
     places = np.clip(np.nan_to_num(places[steps], nan=9), -1e6, 1e6)
     travelled = np.append(0, np.cumsum(np.minimum(np.hypot(*np.diff(places, axis=0).T), 6)))

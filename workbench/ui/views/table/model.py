@@ -68,7 +68,7 @@ class RowsModel(QAbstractTableModel):
         )
 
     def choices(self, column: int) -> tuple[str, ...] | None:
-        """What a cell may hold, unless it is a number."""
+        """Return what a cell may hold, unless it is a number."""
         dataset, place = self.dataset, column - self._first_value
         if place < 0:
             return ("0", "1") if dataset.labels.multilabel else dataset.classes
@@ -79,7 +79,7 @@ class RowsModel(QAbstractTableModel):
         return max(map(_spelled, values), key=len, default="")
 
     def value(self, index: Index) -> float:
-        """A number, or a place among the `choices`."""
+        """Return a number, or a place among the `choices`."""
         dataset, row, place = self.dataset, index.row(), index.column() - self._first_value
         if place < 0:
             labels = dataset.labels

@@ -26,7 +26,7 @@ _MOST_STRETCHES = 2_000  # Qt is slow with more separate stretches of selected r
 _MOST_MEASURED = 500  # Rows. A longer table's columns have room for any number.
 
 
-class _Cells(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     def __init__(self, rows: RowsModel) -> None:
         super().__init__(rows)
         self._rows = rows
@@ -58,14 +58,13 @@ class TablePane(QTableView):
         self._document, self.rows = workspace.document, RowsModel(workspace, self)
         self._selected: Ints | None = None
         self._sized: object = None
-        self._roomy: list[
-            int
-        ] = []  # The columns' widths with room for any number, and as they were last set.
+        # The columns' widths with room for any number, and as they were last set.
+        self._roomy: list[int] = []
         self._widths: list[int] = []
         self._is_measured = False
         self._following = False
         self.setModel(self.rows)
-        self.setItemDelegate(_Cells(self.rows))
+        self.setItemDelegate(_CellDelegate(self.rows))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
@@ -83,9 +82,8 @@ class TablePane(QTableView):
             self._selected = self._selected if dataset.ids is self.rows.dataset.ids else None
             self.rows.show_dataset(dataset)
             self._is_measured = False
-        if (
-            heading := (dataset.columns, dataset.classes, dataset.labels.multilabel, self.font())
-        ) != self._sized:
+        heading = (dataset.columns, dataset.classes, dataset.labels.multilabel, self.font())
+        if heading != self._sized:
             self._sized = heading
             self._size_columns()
         if not (self._is_measured or scene.in_gesture):
@@ -100,10 +98,8 @@ class TablePane(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         self._roomy, self._widths = [], []
         for column in range(self.rows.columnCount()):
-            widest = max(map(measure, (self.rows.choices(column) or ("−0.0000000",))[:50])) + 22 * (
-                column == 0
-            )
-            self._roomy.append(self._width(column, widest))
+            widest = max(map(measure, (self.rows.choices(column) or ("−0.0000000",))[:50]))
+            self._roomy.append(self._width(column, widest + 22 * (column == 0)))
         self._fit_columns()
 
     def _width(self, column: int, widest: int) -> int:

@@ -155,7 +155,7 @@ class SplitPlot(Plot):
             lambda: node_splits(fit, tree, node),
             work=8 * len(fit.training.values) * len(tree.is_level),
             subject=subject,
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
         if splits is None:
             is_known = self._splits.is_current

@@ -22,17 +22,16 @@ from workbench.ui.views.base.plot import NotApplicable, Plot
 FOLD_CHOICES = {folds: Validation(folds=folds).title.capitalize() for folds in (2, 3, 5, 10, 20, None)}
 
 
+def _edit_validation(document: Document, text: str, **changes: int | None) -> None:
+    document.edit(text, replace(document.project, validation=changed(document.project.validation, changes)))
+
+
 def set_folds(document: Document, folds: int | None) -> None:
-    validation = changed(document.project.validation, {"folds": folds})
-    document.edit("Change the folds", replace(document.project, validation=validation))
+    _edit_validation(document, "Change the folds", folds=folds)
 
 
 def shuffle_folds(document: Document) -> None:
-    validation = document.project.validation
-    document.edit(
-        "Shuffle the folds",
-        replace(document.project, validation=replace(validation, seed=(validation.seed + 1) % 2**32)),
-    )
+    _edit_validation(document, "Shuffle the folds", seed=(document.project.validation.seed + 1) % 2**32)
 
 
 def unsettled_note(fits: int) -> list[str]:
@@ -56,14 +55,14 @@ class ValidationPlot(Plot):
         return []  # It makes fits of its own.
 
     def study(self, scene: Scene, problem: object, stages: Callable[[], Iterator[S]], subject: object) -> S:
-        """The latest stage. It is begun again when `problem`, the data or the folds change."""
+        """Return the latest stage of a study. It restarts when `problem`, the data or the folds change."""
         if scene.veil:
             self.work.forget()
             raise NotApplicable(scene.veil.message)
         project = scene.project
         problem = (problem, project.dataset, project.generator, project.validation)
         found: S | None = self.work.follow(
-            problem, stages, subject=(scene.table_number, subject), rest=scene.rest
+            problem, stages, subject=(scene.table_number, subject), throttle=scene.throttle
         )
         self.work.explained = self.work.is_stopped  # A banner would cover the plot's own notes.
         self.show_folds(scene)
@@ -90,12 +89,8 @@ class ValidationPlot(Plot):
     def _fill_folds(self, menu: QMenu) -> None:
         document = self.workspace.document
         for folds, text in FOLD_CHOICES.items():
-            add_entry(
-                menu,
-                text,
-                partial(set_folds, document, folds),
-                checked=folds == document.project.validation.folds,
-            )
+            is_chosen = folds == document.project.validation.folds
+            add_entry(menu, text, partial(set_folds, document, folds), checked=is_chosen)
         menu.addSeparator()
         add_entry(
             menu, "Shuffle the folds", partial(shuffle_folds, document), about="Deal the rows out anew."

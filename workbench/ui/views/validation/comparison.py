@@ -18,7 +18,7 @@ from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.sheet import Line, Sheet, lines_that_fit
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker, button
+from workbench.ui.controls.widgets import button
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
@@ -58,8 +58,9 @@ class ComparisonPlot(ValidationPlot):
         super().__init__(workspace)
         self._first = 0.0
         self._shown: Comparison | None = None
-        self.picker = Picker("Chart", "The scores as a table, or the models' ROC curves together.")
-        self.picker.picked.connect(lambda name: workspace.document.look(comparison=name))
+        self.picker = self.picker_of(
+            "comparison", "Chart", "The scores as a table, or the models' ROC curves together."
+        )
         copy = button("Copy", "Copy the table, to paste into a spreadsheet.", "link")
         copy.clicked.connect(self._copy)
         self.controls = [self.picker, *self.controls, copy]
@@ -77,7 +78,7 @@ class ComparisonPlot(ValidationPlot):
         if scene.view.comparison == "roc":
             self._draw_curves(found)
             return
-        frame = self.set_axes((0, 1, 0, 1), None, None)
+        frame = self.set_axes((0, 1, 0, 1))
         is_wide = frame.width > _WIDE * 0.85 * self.look.font_size
         heading, *lines = self._lines(found, scene, is_wide=is_wide)
         room = lines_that_fit(frame, self.look.font_size) - 1
@@ -89,11 +90,9 @@ class ComparisonPlot(ValidationPlot):
 
     def _lines(self, found: Comparison, scene: Scene, *, is_wide: bool) -> Iterator[Line]:
         standings = [one for one in found.results.values() if isinstance(one, ComparisonRow)]
-        heads = (
-            [*(["model", *_facts(standings[0])] if is_wide else []), *_scores(standings[0])]
-            if standings
-            else [""]
-        )
+        heads = [""]
+        if standings:
+            heads = [*(["model", *_facts(standings[0])] if is_wide else []), *_scores(standings[0])]
         yield Line(heads, muted=True)
         awaited = "stopped" if self.work.is_stopped else "validating…"
         for setup_id, title in found.titles.items():
@@ -108,14 +107,11 @@ class ComparisonPlot(ValidationPlot):
                 )
                 yield Line(list(_scores(one).values()))
         rows = count(len(found.folds.rows), "training row")
+        left_out = f"Left out: {count(found.left_out, 'row')} that some model cannot use."
         notes = [
             "% wrong ± a rough standard error. Log loss, AUC: validated.",
             f"All on the same {rows}, {scene.project.validation.title}.",
-            *(
-                [f"Left out: {count(found.left_out, 'row')} that some model cannot use."]
-                if found.left_out
-                else []
-            ),
+            *([left_out] if found.left_out else []),
             *found.folds.notes,
             *(["AUC needs two classes."] if len(scene.dataset.classes) > 2 else []),
             *(f"{note}." for note in unsettled_note(sum(one.unsettled for one in standings))),

@@ -27,7 +27,7 @@ HEADROOM = 0.12  # Of the height of the curves, for their names.
 
 
 def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> MeanWithError:
-    """In the units of the axis, and NaN where there is none."""
+    """Return a score in the units of the axis, or NaN where there is none."""
     value = None if found is None else found.log_loss if measure == "log-loss" else found.error
     mean, spread = value if isinstance(value, MeanWithError) else (np.nan if value is None else value, 0.0)
     return MeanWithError(mean, spread) if measure == "log-loss" else MeanWithError(100 * mean, 100 * spread)
@@ -62,7 +62,7 @@ class Curves:
 
     @property
     def span(self) -> tuple[float, float]:
-        """A log loss that explodes leaves by the top, or it would flatten all else."""
+        """The vertical range. A log loss that explodes leaves by the top, or it would flatten the rest."""
         every = np.concatenate(
             [*self.heights.values(), self.heights["validation"] + self.spread, [self.bayes]]
         )

@@ -13,13 +13,13 @@ NOTE = "higher is better; validation is summed over the rows"
 
 
 def heights(sweep: Sweep, places: list[Place]) -> Floats:
-    """(2, places): the log evidence, and the sum of the out-of-fold log probabilities."""
+    """Return the log evidence and the summed out-of-fold log probabilities, as (2, places)."""
     trials = [sweep.trials[place] for place in places]
     return np.array([(one.log_evidence, -(one.validation.loss or 0)) for one in trials], dtype=float).T
 
 
 def span(curves: Floats) -> tuple[float, float]:
-    """A curve that plunges leaves by the bottom, or it would flatten both peaks."""
+    """Return the vertical range. A curve that plunges leaves by the bottom, or it would flatten the peaks."""
     known = np.nan_to_num(curves, nan=-np.inf, neginf=-np.inf)
     top, lower_peak = float(known.max()), float(known.max(axis=1).min())
     bottom = max(float(known.min()), lower_peak - max(2 * abs(lower_peak), 10))

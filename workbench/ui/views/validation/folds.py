@@ -51,10 +51,10 @@ class FoldsPlot(ValidationPlot):
             scene, setup, partial(fold_stages, scene.project, setup), (setup.id, setup.model.kind)
         )
         theme, folds, pooled = self.theme, found.folds.count, found.pooled
-        room = max(1, lines_that_fit(self.set_axes((0, 1, 0, 1), None, None), self.look.font_size) - 3)
+        room = max(1, lines_that_fit(self.set_axes((0, 1, 0, 1)), self.look.font_size) - 3)
         chosen, colour = scene.view.fold % folds, theme.setups[setup.id]
         self._listed = range(chosen // room * room, min(chosen // room * room + room, folds))
-        self.set_axes((0, 1, -len(self._listed) - 2.7, 0.6), None, None)
+        self.set_axes((0, 1, -len(self._listed) - 2.7, 0.6))
         bounds = np.interp(np.cumsum([0, *(one.rows for one in found.tallies)]), (0, pooled.rows), _BAR)
 
         def words(

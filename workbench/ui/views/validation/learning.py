@@ -10,9 +10,8 @@ from workbench.core.project.view import SweepMeasure
 from workbench.core.validation.studies import learning_stages
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.captions import Note
+from workbench.ui.canvas.captions import joined_notes
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
@@ -26,8 +25,7 @@ class LearningPlot(ValidationPlot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
-        self.measure = Picker("Measure", "What the curves show.")
-        self.measure.picked.connect(lambda name: workspace.document.look(sweep_measure=name))
+        self.measure = self.picker_of("sweep_measure", "Measure", "What the curves show.")
         self.controls.insert(0, self.measure)
 
     def compose(self, scene: Scene) -> None:
@@ -72,6 +70,6 @@ class LearningPlot(ValidationPlot):
             {
                 "grid": [self.grid_lines()],
                 "curves": curves.marks(frame, self.theme.setups[setup.id]),
-                "notes": [Note(" · ".join(notes))],
+                "notes": joined_notes(notes),
             }
         )

@@ -23,11 +23,11 @@ from workbench.core.wording import number
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
-from workbench.ui.canvas.captions import Label, Note
+from workbench.ui.canvas.captions import Label, joined_notes
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker, add_entry, button, label, lazy_menu, literal, set_shown
+from workbench.ui.controls.widgets import add_entry, button, label, lazy_menu, literal, set_shown
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable
@@ -41,7 +41,7 @@ WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes th
 
 
 def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
-    """Those that apply. The first is the usual one."""
+    """Return the measures that apply to this sweep, the usual one first."""
     found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.abilities.likelihood else ["errors"]
     if setup.offers(Posterior):
         found.append("evidence")
@@ -56,11 +56,8 @@ def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
 
 
 def _scale(swept: SweepRange) -> Scale:
-    return Scale(
-        swept.setting.spec.title + (" (log)" if is_log(swept) else ""),
-        is_log(swept),
-        whole=swept.setting.is_whole,
-    )
+    title, log = swept.setting.spec.title, is_log(swept)
+    return Scale(f"{title} (log)" if log else title, log, whole=swept.setting.is_whole)
 
 
 class SweepPlot(ValidationPlot):
@@ -72,8 +69,7 @@ class SweepPlot(ValidationPlot):
         self._steady = SteadyWindow()
         self.drawn_sweep: Sweep | None = None
         self._map: tuple[object, Mark, list[str]] | None = None
-        self.measure = Picker("Measure", "What the sweep shows.", 17)
-        self.measure.picked.connect(lambda name: workspace.document.look(sweep_measure=name))
+        self.measure = self.picker_of("sweep_measure", "Measure", "What the sweep shows.", 17)
         about = "The setting to sweep. A second one makes a map."
         self.setting = button("Setting", about, "quiet", menu=lazy_menu(self._fill_settings, self))
         self.controls[:0] = [self.measure, label("by", "muted"), self.setting]
@@ -112,7 +108,7 @@ class SweepPlot(ValidationPlot):
                 "grid": [self.grid_lines()],
                 "sweep": marks,
                 "present": self._present(setup, sweep),
-                "notes": [Note(" · ".join(notes))] if notes else [],
+                "notes": joined_notes(notes),
             }
         )
 
@@ -124,10 +120,8 @@ class SweepPlot(ValidationPlot):
     def _curves(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
         (swept,), colour = sweep.ranges, self.theme.setups[scene.setup.id]
         places = sorted(sweep.trials, key=sweep.values)
-        trials, xs = (
-            [sweep.trials[place] for place in places],
-            positions(swept)[[index for (index,) in places]],
-        )
+        trials = [sweep.trials[place] for place in places]
+        xs = positions(swept)[[index for (index,) in places]]
         across, up = padded_range(positions(swept), 0.04), Scale(MEASURES[measure], lowest=0)
         if measure == "steps":
             most = max(1, *(trial.steps for trial in trials))
@@ -186,17 +180,12 @@ class SweepPlot(ValidationPlot):
     def _cells(self, scene: Scene, sweep: Sweep, measure: SweepMeasure, notes: list[str]) -> list[Mark]:
         across, up = (sweep_marks.edges(np.unique(positions(swept))) for swept in sweep.ranges)
         wanted = (across[0], across[-1], up[0], up[-1])
-        frame, colour = (
-            self._frame(scene, sweep, wanted, replace(_scale(sweep.ranges[1]), highest=up[-1])),
-            self.theme.setups[scene.setup.id],
-        )
+        frame = self._frame(scene, sweep, wanted, replace(_scale(sweep.ranges[1]), highest=up[-1]))
+        colour = self.theme.setups[scene.setup.id]
         if self._map is None or self._map[0] != (sweep, measure, frame):
             said: list[str] = []
-            self._map = (
-                (sweep, measure, frame),
-                Cached(sweep_marks.map_marks(sweep, measure, colour, frame, said)),
-                said,
-            )
+            cells = Cached(sweep_marks.map_marks(sweep, measure, colour, frame, said))
+            self._map = (sweep, measure, frame), cells, said
         notes += self._map[2]
         chosen = sweep.best_by_evidence if measure == "evidence" else sweep.best
         if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else chosen) is None:
@@ -206,7 +195,7 @@ class SweepPlot(ValidationPlot):
         return [self._map[1], Dots(point, Marker("diamond", 10, self.theme.card, self.theme.text)), tag]
 
     def _present(self, setup: Setup, sweep: Sweep) -> list[Mark]:
-        """Where the model itself stands."""
+        """Return marks at the values that the model now has."""
         values, ink = [swept.setting.value(setup) for swept in sweep.ranges], self.theme.text
         if None in values:
             return []
@@ -219,16 +208,8 @@ class SweepPlot(ValidationPlot):
         line = np.array([(np.clip(at[0], left, right), y) for y in (bottom, top)])
         words = f"now {number(values[0] or 0, 3)}"
         if not left <= at[0] <= right:
-            return [
-                Label(
-                    line[0],
-                    f"← {words}" if at[0] < left else f"{words} →",
-                    ink,
-                    (0, -0.6),
-                    backed=True,
-                    stays=True,
-                )
-            ]
+            words = f"← {words}" if at[0] < left else f"{words} →"
+            return [Label(line[0], words, ink, (0, -0.6), backed=True, stays=True)]
         return [Lines([line], ink), Label(line[0], words, ink, (0.9, -0.6), backed=True, stays=True)]
 
     def _set_value(self, pointer: Pointer) -> Drag:
@@ -252,13 +233,8 @@ class SweepPlot(ValidationPlot):
             document.look(swept=tuple(Swept(name=name) for name in chosen))
 
         for name, setting in offered.items():
-            add_entry(
-                menu,
-                setting.spec.title,
-                partial(choose, name),
-                about=setting.spec.help,
-                checked=name == names[0],
-            )
+            spec = setting.spec
+            add_entry(menu, spec.title, partial(choose, name), about=spec.help, checked=name == names[0])
         menu.addSeparator()
         if len(offered) > 1:
             second = menu.addMenu("Map with")
@@ -270,10 +246,5 @@ class SweepPlot(ValidationPlot):
                     )
         if document.dataset.held_out.any():
             is_shown = document.view.held_out_curve
-            add_entry(
-                menu,
-                "Show the held-out curve",
-                partial(document.look, held_out_curve=not is_shown),
-                about=WHY_HIDDEN,
-                checked=is_shown,
-            )
+            toggle = partial(document.look, held_out_curve=not is_shown)
+            add_entry(menu, "Show the held-out curve", toggle, about=WHY_HIDDEN, checked=is_shown)

@@ -27,13 +27,13 @@ def positions(swept: SweepRange, values: Floats | None = None) -> Floats:
 
 
 def weight_paths(trials: list[Trial]) -> Floats | None:
-    """(weights, trials)"""
+    """Return the weights along the sweep (weights, trials), or None if the model has none."""
     found = [trial.weights for trial in trials if trial.weights is not None]
     return np.transpose(found) if found and len(found[0]) else None
 
 
 def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: list[str]) -> list[Mark]:
-    """The weights that hold out longest against the penalty are named."""
+    """Return the weights' paths. Those that hold out longest against the penalty are named."""
     theme, order = frame.theme, np.lexsort((-np.abs(paths).sum(axis=1), -np.count_nonzero(paths, axis=1)))
     lines = [np.column_stack([xs, paths[index]]) for index in order[:_MOST_PATHS]]
     marks: list[Mark] = [
@@ -55,14 +55,8 @@ def path_marks(xs: Floats, paths: Floats, trial: Trial, frame: Frame, notes: lis
 def _ending_marks(points: Floats, trials: list[Trial], frame: Frame, notes: list[str]) -> list[Mark]:
     endings = np.array([trial.outcome for trial in trials])
     rings = np.array([trial.rings for trial in trials]) & (endings != "diverged")
-    notes += [
-        words
-        for words, found in (
-            ("×\N{NO-BREAK SPACE}diverges", endings == "diverged"),
-            ("○\N{NO-BREAK SPACE}rings", rings),
-        )
-        if found.any()
-    ]
+    notes += ["×\N{NO-BREAK SPACE}diverges"] if (endings == "diverged").any() else []
+    notes += ["○\N{NO-BREAK SPACE}rings"] if rings.any() else []
     return [
         Dots(points[endings == "diverged"], Marker("cross", 7, frame.theme.classes[4])),
         Dots(points[rings], Marker("circle", 4.5, frame.theme.card, frame.theme.text, 0.8)),
@@ -83,7 +77,7 @@ def step_marks(xs: Floats, trials: list[Trial], colour: str, frame: Frame, notes
 
 
 def edges(places: Floats) -> Floats:
-    """Of the cells round some ascending places."""
+    """Return the edges of the cells round some ascending places."""
     if len(places) == 1:
         return np.asarray(places + np.array([-0.5, 0.5]))
     middles = (places[1:] + places[:-1]) / 2
@@ -102,7 +96,7 @@ def _cost(trial: Trial, measure: SweepMeasure) -> float:
 
 
 def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, notes: list[str]) -> list[Mark]:
-    """A cell for each pair that has been tried, so they shrink as the map fills in."""
+    """Return a cell for each pair that has been tried. They shrink as the map fills in."""
     trials, theme = sweep.trials, frame.theme
     costs = np.array([_cost(trial, measure) for trial in trials.values()])
     points = np.column_stack(
@@ -115,11 +109,8 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
     across, up = map(edges, tried)
     known = costs[np.isfinite(costs)]
     logs = np.log(costs + (1 if measure != "log-loss" else 1e-3))
-    heights = (
-        (logs - logs[np.isfinite(logs)].min(initial=np.inf)) / (np.ptp(logs[np.isfinite(logs)]) or 1)
-        if len(known)
-        else logs
-    )
+    finite = logs[np.isfinite(logs)]
+    heights = (logs - finite.min(initial=np.inf)) / (np.ptp(finite) or 1) if len(known) else logs
     marks: list[Mark] = []
     for (x, y), height in zip(points, heights, strict=True):
         column, row = np.searchsorted(tried[0], x), np.searchsorted(tried[1], y)

@@ -13,7 +13,7 @@ from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import objective_of
 from workbench.core.objectives.plane import Plane, plane_of_paths, share_held
 from workbench.core.project.view import Limits
-from workbench.core.wording import listing
+from workbench.core.wording import count, listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import weakened
 from workbench.live.workspace import Workspace
@@ -40,14 +40,8 @@ class PlaneChoice:
         view, racers, size = scene.view, racers_of(scene), fit.need(Descent).objective.size
         if size < 2:
             raise NotApplicable("This model has a single weight, so there is no plane of weights to show.")
-        subject = (
-            scene.table_number,
-            view.plane,
-            view.path_plane,
-            fit.setup.features,
-            fit.setup.model.kind,
-            size,
-        )
+        model = (fit.setup.features, fit.setup.model.kind, size)
+        subject = (scene.table_number, view.plane, view.path_plane, model)
         plane, titles, notes = self._plane(scene, fit, racers, subject)
         units = " (standardized)" if fit.setup.features.standardize else ""
         return plane, [title + units for title in titles], notes, subject
@@ -55,7 +49,7 @@ class PlaneChoice:
     def _plane(
         self, scene: Scene, fit: Fit, racers: list[Fit], subject: object
     ) -> tuple[Plane, list[str], list[str]]:
-        """With its axes' titles, and a note on where it lies."""
+        """Return the plane, its axes' titles, and a note on where it lies."""
         descent = fit.need(Descent)
         names, size, chosen = fit.weight_names, descent.objective.size, scene.view.plane
         by_hand = fit.setup.is_by_hand
@@ -83,11 +77,8 @@ class PlaneChoice:
             return plane, ["axis 1", "axis 2"], [f"plane {where}; {off:.1%} of the path lies off it"]
         others = [name for index, name in enumerate(names) if index not in self.pair]
         what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
-        return (
-            Plane.of_pair(anchor, self.pair),
-            [names[i] for i in self.pair],
-            [f"slice with {what} {where}"] if others else [],
-        )
+        notes = [f"slice with {what} {where}"] if others else []
+        return Plane.of_pair(anchor, self.pair), [names[i] for i in self.pair], notes
 
     def _pick(self, place: int, index: int) -> None:
         pair = list(self.pair)
@@ -102,28 +93,28 @@ def best_name(fit: Fit) -> str:
 
 
 def racers_of(scene: Scene) -> list[Fit]:
-    """The fits on the chosen one's objective, which comes last so as to be drawn on top."""
+    """Return the fits on the chosen one's objective, which comes last so as to be drawn on top."""
     if (fit := scene.fit) is None or (descent := fit.descent) is None:
         return []
     same = (other for other in scene.fits.values() if objective_of(other.setup) == objective_of(fit.setup))
-    return [
-        *(
-            o
-            for o in same
-            if o is not fit and o.descent and o.descent.objective.size == descent.objective.size
-        ),
-        fit,
-    ]
+    size = descent.objective.size
+    rivals = [one for one in same if one is not fit and one.descent and one.descent.objective.size == size]
+    return [*rivals, fit]
+
+
+def other_objectives_note(scene: Scene, racers: list[Fit]) -> list[str]:
+    elsewhere = sum(fit.descent is not None for fit in scene.fits.values()) - len(racers)
+    return [f"not shown: {count(elsewhere, 'model')} with another J"] if elsewhere else []
 
 
 def _sane_weights(fit: Fit) -> Floats:
-    """A run that blows up is followed only for its first few swings."""
+    """Return a run's weights (steps, size). One that blows up is followed only for its first few swings."""
     run = fit.need(Descent).run
     return np.asarray(run.weights[run.values <= 30 * max(run.values[0], 0.1)])
 
 
 def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Limits:
-    """Around the paths, the optimum and any outlines, such as the penalty's contour."""
+    """Return a window round the paths, the optimum and any outlines, such as the penalty's contour."""
     optimum = fit.need(Descent).optimum
     points = plane.project(np.vstack([*map(_sane_weights, racers), *([optimum.weights] if optimum else [])]))
     if not any(racer.timeline for racer in racers):

@@ -19,7 +19,7 @@ from workbench.ui.style.theme import Theme
 
 
 @dataclass
-class Doubt:
+class UncertaintyMarks:
     """What Weights draws about how sure a fit is."""
 
     marks: list[Mark] = field(default_factory=list)
@@ -44,48 +44,48 @@ def small_dots(points: Floats, fit: Fit, theme: Theme) -> Mark:
 
 
 def close_up(outline: Floats, margin: float) -> Limits:
-    """With so many times its size on each side."""
+    """Return a window round an outline, with `margin` times its size on each side."""
     size = np.ptp(outline, axis=0)
     low, high = outline.min(axis=0) - margin * size, outline.max(axis=0) + margin * size
     return low[0], high[0], low[1], high[1]
 
 
-def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> Doubt:
-    doubt, has_fan = Doubt(), scene.shows("fan")
+def confidence(workspace: Workspace, scene: Scene, fit: Fit, plane: Plane, theme: Theme) -> UncertaintyMarks:
+    spread, has_fan = UncertaintyMarks(), scene.shows("fan")
     if not (scene.shows("ellipse") or has_fan) or (found := workspace.uncertainty(scene, fit)) is None:
-        return doubt
+        return spread
     ellipse = None
     if isinstance(found.uncertainty, str):
-        doubt.notes += [found.uncertainty] if scene.shows("ellipse") else []
+        spread.notes += [found.uncertainty] if scene.shows("ellipse") else []
     elif not found.uncertainty.fixes(plane.directions):
-        doubt.notes += ["no ellipse: the data does not fix these weights"] if scene.shows("ellipse") else []
+        spread.notes += ["no ellipse: the data does not fix these weights"] if scene.shows("ellipse") else []
     else:
         ellipse = Ellipse.marginal(found.uncertainty, plane)
-        doubt.marks += labelled_ring(ellipse.outline, f"{MASS:.0%} confidence", theme.accent)
-        doubt.extent = ellipse.outline
-        doubt.notes += ["the ellipse is marginal"] if len(plane.anchor) > 2 else []
+        spread.marks += labelled_ring(ellipse.outline, f"{MASS:.0%} confidence", theme.accent)
+        spread.extent = ellipse.outline
+        spread.notes += ["the ellipse is marginal"] if len(plane.anchor) > 2 else []
     if has_fan and (refits := workspace.fan(scene, fit)):
         weights = weights_of_refits(fit, refits[0])
         if not workspace.refits[fit.setup.id].is_current:
-            doubt.notes.append("the fan’s dots are out of date")
+            spread.notes.append("the fan’s dots are out of date")
         elif not len(weights):
-            doubt.notes.append("no dots: the fan’s refits have other features")
+            spread.notes.append("no dots: the fan’s refits have other features")
         else:
-            _count_refits(doubt, plane.project(weights), ellipse, theme, fresh=refits[1])
-        doubt.dots.append(small_dots(plane.project(weights), fit, theme))
-    return doubt
+            _count_refits(spread, plane.project(weights), ellipse, theme, fresh=refits[1])
+        spread.dots.append(small_dots(plane.project(weights), fit, theme))
+    return spread
 
 
 def _count_refits(
-    doubt: Doubt, points: Floats, ellipse: Ellipse | None, theme: Theme, *, fresh: bool
+    spread: UncertaintyMarks, points: Floats, ellipse: Ellipse | None, theme: Theme, *, fresh: bool
 ) -> None:
     words = f"{len(points)} {'fresh' if fresh else 'bootstrap'} refits"
     if ellipse is None:
-        doubt.notes.append(f"dots: {words}")
+        spread.notes.append(f"dots: {words}")
         return
     words = f"{ellipse.count_inside(points)} of {words} inside"
     if fresh:  # They scatter round the truth, which this fit misses by as much as any of them.
         moved = ellipse.moved_to(np.median(points, axis=0))
-        doubt.marks.append(Lines([moved.outline], theme.accent, 1.2, dashed=True))
+        spread.marks.append(Lines([moved.outline], theme.accent, 1.2, dashed=True))
         words += f", {moved.count_inside(points)} in the dashed copy centred on them"
-    doubt.notes.append(words)
+    spread.notes.append(words)

@@ -11,21 +11,26 @@ from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.objectives.plane import Plane
 from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Limits
-from workbench.core.wording import count, number
+from workbench.core.wording import number
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
-from workbench.ui.canvas.captions import Key, Label, Note
+from workbench.ui.canvas.captions import Key, Label, joined_notes
 from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
-from workbench.ui.controls.widgets import Picker
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.prediction import landing_marks, landing_window, place_landing
 from workbench.ui.views.base.steady_window import SteadyWindow
-from workbench.ui.views.weights.choice import PlaneChoice, best_name, racers_of, window_around
+from workbench.ui.views.weights.choice import (
+    PlaneChoice,
+    best_name,
+    other_objectives_note,
+    racers_of,
+    window_around,
+)
 from workbench.ui.views.weights.confidence import close_up, confidence
 from workbench.ui.views.weights.posterior import PosteriorLayer, posterior_window
 from workbench.ui.views.weights.surface_layer import SurfaceLayer, surface_shown, surfaces_of
@@ -40,21 +45,19 @@ class WeightsPlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._steady, self._surface, self._arrows = (
-            SteadyWindow(),
-            SurfaceLayer(workspace),
-            StepArrows(workspace),
-        )
+        self._steady = SteadyWindow()
+        self._surface = SurfaceLayer(workspace)
+        self._arrows = StepArrows(workspace)
         self._shown: tuple[Fit, Plane] | None = None
         self._choice = PlaneChoice(workspace)
         self.posterior = PosteriorLayer(workspace)
         self.pickers = self._choice.pickers
-        self.surface_picker = Picker(
+        self.surface_picker = self.picker_of(
+            "surface",
             "Surface",
             "What the shading shows: the objective, the loss without the penalty, or the share of mistakes. "
             "For a Bayesian model: the prior, the likelihood or the posterior, deeper where it is higher.",
         )
-        self.surface_picker.picked.connect(lambda name: workspace.document.look(surface=name))
         self.controls = [*self.pickers, self.surface_picker]
         Dragging(self, self._start_drag)
         self.zoomed.connect(self._look_at)
@@ -78,14 +81,14 @@ class WeightsPlot(Plot):
         self._shown = fit, plane
         shown = surface_shown(scene, fit)
         if fit.part(Posterior):
-            ball, doubt = None, self.posterior.draw(scene, fit, plane, self.theme, subject)
-            wanted = posterior_window(fit, doubt.extent, shown)
+            ball, spread = None, self.posterior.draw(scene, fit, plane, self.theme, subject)
+            wanted = posterior_window(fit, spread.extent, shown)
         else:
             ball = self._ball(fit, plane, shown)
-            doubt = confidence(self.workspace, scene, fit, plane, self.theme)
-            wanted = window_around(racers, fit, plane, ball, doubt.extent)
-            if doubt.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
-                wanted = close_up(doubt.extent, 0.45)
+            spread = confidence(self.workspace, scene, fit, plane, self.theme)
+            wanted = window_around(racers, fit, plane, ball, spread.extent)
+            if spread.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
+                wanted = close_up(spread.extent, 0.45)
         wanted = landing_window(scene, fit, plane) or wanted
         window = self._steady.follow(wanted, subject, settled=scene.is_settled, slack=0.12)
         window = view.weights_window or window
@@ -95,9 +98,8 @@ class WeightsPlot(Plot):
 
         surface = self._surface.draw(scene, fit, plane, frame, subject, notes)
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
-        if elsewhere := sum(other.descent is not None for other in scene.fits.values()) - len(racers):
-            notes.append(f"not shown: {count(elsewhere, 'model')} with another J")
-        notes += [*doubt.notes, *self.fading.mixed_runs(scene, racers)]
+        notes += other_objectives_note(scene, racers)
+        notes += [*spread.notes, *self.fading.mixed_runs(scene, racers)]
         runs = {racer: plane.project(racer.need(Descent).visited) for racer in racers if racer.timeline}
         path: list[Mark] = []
         for racer, points in runs.items():
@@ -107,14 +109,14 @@ class WeightsPlot(Plot):
         whole = {racer.setup.id: Lines([points], colours[racer.setup.id]) for racer, points in runs.items()}
         penalty = self._ball_marks(fit, ball)
         optimum, start = self._optimum_marks(fit, plane, shown), self._start_marks(fit, plane)
-        if doubt.dots and optimum:  # Its label would hide them.
+        if spread.dots and optimum:  # Its label would hide them.
             notes.append(f"star: the {best_name(fit)}")
             optimum = [mark for mark in optimum if not isinstance(mark, Label)]
         self.draw_with_labels_on_top(
             {
                 "surface": surface,
                 "penalty": penalty,
-                "doubt": doubt.marks,
+                "doubt": spread.marks,
                 "path": path,
                 "names": self.line_names(scene, whole),
                 "optimum": optimum,
@@ -126,13 +128,13 @@ class WeightsPlot(Plot):
                     if not r.part(Posterior)  # It would pass for a draw.
                 ],
                 "prediction": landing_marks(scene, fit, plane, self.theme),
-                "dots": doubt.dots,
-                "notes": [Note(" · ".join(notes))] if notes else [],
+                "dots": spread.dots,
+                "notes": joined_notes(notes),
             }
         )
 
     def _ball(self, fit: Fit, plane: Plane, shown: str) -> Floats | None:
-        """The penalty's contour through the optimum. A circle comes only with the loss that it holds back."""
+        """Return the penalty's contour through the optimum. A circle is shown only over the loss alone."""
         descent = fit.need(Descent)
         penalty, is_pair = descent.objective.penalty, (plane.directions[[0, 1], self._choice.pair] == 1).all()
         if descent.optimum and is_pair and (penalty.l1 or shown == "loss"):
@@ -179,18 +181,13 @@ class WeightsPlot(Plot):
             ]
         asking = self.workspace.document.open_question
         words = "start" if self.look.standalone or (asking and "settings" in asking.locks) else "start (drag)"
-        marks = [
-            Label(point, words, ink, (0, 1.1), backed=True),
-            Dots(point, Marker("square", 12, self.theme.card, ink, 1.3)),
-        ]
-        return marks if fit.timeline else []  # type: ignore[return-value]
+        handle = Dots(point, Marker("square", 12, self.theme.card, ink, 1.3))
+        return [Label(point, words, ink, (0, 1.1), backed=True), handle] if fit.timeline else []
 
     def _start(self, fit: Fit) -> Floats:
-        """The setting itself where it can be, so that the handle never lags behind the pointer."""
-        start, fitted = (
-            first_weights(self.workspace.document.setup.model),
-            fit.need(Descent).run.path[0].weights,
-        )
+        """Return the starting weights, from the setting if possible, so that the handle never lags."""
+        start = first_weights(self.workspace.document.setup.model)
+        fitted = fit.need(Descent).run.path[0].weights
         return np.array(start) if start and len(start) == len(fitted) else fitted
 
     def _is_on_start(self, pointer: Pointer) -> bool:
@@ -207,14 +204,11 @@ class WeightsPlot(Plot):
         )
 
     def _start_drag(self, press: Pointer) -> Drag:
-        if (
-            self._shown
-            and press.button == Qt.MouseButton.LeftButton
-            and self.workspace.quiz.target == "next-step"
-        ):
-            return place_landing(self, press, *self._shown)
-        if self._shown and press.button == Qt.MouseButton.LeftButton and self._is_on_start(press):
-            return as_one_edit(self.workspace.document, self._drag_start(*self._shown, press))
+        if self._shown and press.button == Qt.MouseButton.LeftButton:
+            if self.workspace.quiz.target == "next-step":
+                return place_landing(self, press, *self._shown)
+            if self._is_on_start(press):
+                return as_one_edit(self.workspace.document, self._drag_start(*self._shown, press))
         return pan(self, press, self._look_at)
 
     def _drag_start(self, fit: Fit, plane: Plane, press: Pointer) -> Drag:
@@ -223,16 +217,14 @@ class WeightsPlot(Plot):
         while True:
             pointer = yield
             moved = plane.moved(start, plane.project(start) + pointer.point - press.point)
-            document.edit(
-                "Move the weights" if setup.is_by_hand else "Move the start",
-                with_weights(document.project, setup, moved),
-            )
+            text = "Move the weights" if setup.is_by_hand else "Move the start"
+            document.edit(text, with_weights(document.project, setup, moved))
 
     def _look_at(self, window: Limits | None) -> None:
         self.workspace.document.look(weights_window=window)
 
 
 def _is_about_the_answer(racers: list[Fit]) -> bool:
-    """And not about the way there, as with a race, a slow method or a start of the user's."""
+    """Return whether the end matters and not the path: no race, no slow method and no chosen start."""
     model = racers[-1].setup.model
     return len(racers) == 1 and model.start is None and bool(model.optimizer and model.optimizer.is_precise)

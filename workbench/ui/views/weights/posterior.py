@@ -23,7 +23,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme
-from workbench.ui.views.weights.confidence import Doubt, close_up, labelled_ring, small_dots
+from workbench.ui.views.weights.confidence import UncertaintyMarks, close_up, labelled_ring, small_dots
 
 _PRIOR_REACH = 3.0  # Standard deviations.
 _SMALLEST = 0.15  # The share of the prior's window below which the posterior gets one of its own.
@@ -37,27 +37,27 @@ class PosteriorLayer:
         self.dots: Floats | None = None  # The draws, as last shown.
         self._exact: Derived[ExactRegion] = workspace.derived("slow")
 
-    def draw(self, scene: Scene, fit: Fit, plane: Plane, theme: Theme, subject: object) -> Doubt:
-        doubt, found = Doubt(), self.workspace.uncertainty(scene, fit)
+    def draw(self, scene: Scene, fit: Fit, plane: Plane, theme: Theme, subject: object) -> UncertaintyMarks:
+        spread, found = UncertaintyMarks(), self.workspace.uncertainty(scene, fit)
         if found is None or isinstance(found.uncertainty, str):
-            return Doubt(notes=[str(found.uncertainty)] if found else [])
+            return UncertaintyMarks(notes=[str(found.uncertainty)] if found else [])
         laplace = Ellipse.marginal(found.uncertainty, plane)
-        doubt.extent = laplace.outline
+        spread.extent = laplace.outline
         if fit.need(Descent).objective.size > 2:
-            doubt.notes.append("the ellipse is marginal")
+            spread.notes.append("the ellipse is marginal")
         elif exact := self._exact_region(scene, found.fit, plane, laplace, subject):
-            doubt.marks += labelled_ring(
+            spread.marks += labelled_ring(
                 exact.outline, f"exact {MASS:.0%}", theme.text, above=False, dashed=True
             )
-            doubt.notes.append(f"the ellipse holds {exact.in_ellipse:.0%} of the exact posterior")
-        doubt.marks += labelled_ring(laplace.outline, f"Laplace {MASS:.0%}", theme.accent)
+            spread.notes.append(f"the ellipse holds {exact.in_ellipse:.0%} of the exact posterior")
+        spread.marks += labelled_ring(laplace.outline, f"Laplace {MASS:.0%}", theme.accent)
         if scene.shows("draws"):
             self.dots = plane.project(draws(found.uncertainty, scene.view.resample))
-            doubt.dots.append(small_dots(self.dots, fit, theme))
-            doubt.notes.append("dots: Laplace’s draws")
+            spread.dots.append(small_dots(self.dots, fit, theme))
+            spread.notes.append("dots: Laplace’s draws")
             if (lit := self.workspace.pointing.draw) is not None:
-                doubt.dots.append(Dots(self.dots[lit], Marker("circle", 12, theme.accent, theme.card, 1.5)))
-        return doubt
+                spread.dots.append(Dots(self.dots[lit], Marker("circle", 12, theme.accent, theme.card, 1.5)))
+        return spread
 
     def _exact_region(
         self, scene: Scene, fit: Fit, plane: Plane, laplace: Ellipse, subject: object
@@ -71,7 +71,7 @@ class PosteriorLayer:
             lambda: exact_region(objective, plane, laplace),
             work=EXACT_NODES * (objective.rows + 100),
             subject=subject,
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
 
     def draw_under(self, pixel: Floats, frame: Frame) -> int | None:
@@ -82,7 +82,7 @@ class PosteriorLayer:
 
 
 def posterior_window(fit: Fit, outline: Floats | None, shown: str) -> Limits:
-    """The prior's, so that the posterior is seen to shrink within it, until it is too small to see."""
+    """Return the prior's window, so that the posterior is seen to shrink, until it is too small to see."""
     reach = _PRIOR_REACH * prior_sd(fit.need(Descent).objective)
     prior = reach * np.array([[-1.0, -1.0], [1.0, 1.0]])
     if outline is None:

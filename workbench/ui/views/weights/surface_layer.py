@@ -39,12 +39,11 @@ class SurfaceLayer:
         self, scene: Scene, fit: Fit, plane: Plane, frame: Frame, subject: object, notes: list[str]
     ) -> list[Mark]:
         objective, shown = fit.need(Descent).objective, surface_shown(scene, fit)
-        counts_errors = shown == "errors"
         size = objective.rows * objective.outputs
 
         def compute(nodes: int, preview: bool) -> _Surface:
             words = ["preview"] if preview else []
-            if counts_errors:
+            if shown == "errors":
                 grid = Grid(frame.window, 2 * nodes, 2 * nodes)
                 shares = error_surface(fit, plane, grid, preview=preview)
                 words.insert(0, f"wrong: {shares.min():.0%} (low) to {shares.max():.0%}")
@@ -59,17 +58,11 @@ class SurfaceLayer:
                 _bowl(objective.on_plane(plane, grid.points, preview=preview), grid, frame), words
             )
 
-        key = (
-            objective,
-            plane.anchor.tobytes(),
-            plane.directions.tobytes(),
-            frame.window,
-            frame.theme,
-            _ink(frame),
-        )
+        where = (plane.anchor.tobytes(), plane.directions.tobytes(), frame.window)
+        key = (objective, where, frame.theme, _ink(frame))
         subject, large = (subject, shown), size > _EXACT_AT_ONCE
         surface = self._rough.get(
-            key, lambda: compute(32, large), work=np.inf, subject=subject, rest=scene.rest
+            key, lambda: compute(32, large), work=np.inf, subject=subject, throttle=scene.throttle
         )
         if scene.in_gesture or (not fit.checked and fit.outcome != "running"):
             self._exact.forget()
@@ -84,7 +77,7 @@ class SurfaceLayer:
 
 
 def surfaces_of(fit: Fit) -> dict[str, str]:
-    """Their titles. Without a penalty, the loss alone is J. With a prior, the two stand for densities."""
+    """Return the titles of the surfaces on offer. With a prior, J and the loss stand for densities."""
     descent = fit.need(Descent)
     errors = {"errors": "0-1 loss"} if len(fit.training.values) else {}
     if fit.part(Posterior):
@@ -99,7 +92,7 @@ def surface_shown(scene: Scene, fit: Fit) -> str:
 def _density(
     fit: Fit, shown: str, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
 ) -> _Surface:
-    """As a share of its highest value in view."""
+    """Shade a density, as a share of its highest value in view."""
     descent = fit.need(Descent)
     logs = np.zeros(len(grid.points))
     if shown != "loss":
@@ -118,7 +111,7 @@ def _density(
 def _loss_alone(
     fit: Fit, plane: Plane, grid: Grid, frame: Frame, words: list[str], *, preview: bool
 ) -> _Surface:
-    """With its contour through the optimum, which just touches the penalty's."""
+    """Shade the loss alone, with its contour through the optimum, which just touches the penalty's."""
     descent = fit.need(Descent)
     bare = descent.objective.with_penalty(descent.objective.penalty.removed())
     values = bare.on_plane(plane, grid.points, preview=preview)
@@ -130,24 +123,22 @@ def _loss_alone(
 
 
 def _ink(frame: Frame) -> str:
-    """Quiet on a desk. Enlarged for a hall, it has a contrast of 3 to 1 even on the highest ground."""
+    """Return the contours' colour. Enlarged for a hall, its contrast is 3 to 1 even on the deepest shade."""
     return frame.theme.faded(frame.theme.text, 0.74 if frame.scale > _ENLARGED else 0.42)
 
 
 def _bowl(values: Floats, grid: Grid, frame: Frame, *more: Mark) -> Mark:
-    """Shaded by the square root of the height, which shows the shape near the bottom."""
+    """Shade a surface by the square root of its height, which shows the shape near the bottom."""
     values = np.nan_to_num(values, nan=0, posinf=1e300)
     heights = (values - values.min()) / (np.ptp(values) or 1)
     levels = (np.arange(1, _CONTOURS + 1) / (_CONTOURS + 0.6)) ** 2.6
     lines = [line for contour in grid.contours(heights, *levels) for line in contour]
-    return Cached(
-        [*height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame), Lines(lines, _ink(frame)), *more],
-        opaque=True,
-    )
+    shading = height_marks(0.12 + 0.88 * np.sqrt(heights), grid, frame)
+    return Cached([*shading, Lines(lines, _ink(frame)), *more], opaque=True)
 
 
 def _terraces(shares: Floats, grid: Grid, frame: Frame) -> Mark:
-    """With few enough levels, each gets its edge, so that the flat ground between shows."""
+    """Shade a stepped surface. With few enough levels each gets its edge, so that the flats show."""
     levels = np.unique(shares)
     edges = ((levels[1:] + levels[:-1]) / 2)[:: len(levels) // 40 + 1]
     lines = [line for contour in grid.contours(shares, *edges) for line in contour]

@@ -18,16 +18,6 @@ SLICES: tuple[Projection, ...] = ("columns", "principal", "fisher")  # Planes th
 ALL_AXES: tuple[Projection, ...] = (*SLICES, "score")
 
 
-class Notes:
-    """What a viewer must know about the marks."""
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-
-    def add(self, line: str) -> None:
-        self.lines.append(line)
-
-
 class Overlay:
     """Draws on the data plot. Every subclass in this folder is found and used, so none is listed anywhere."""
 
@@ -49,8 +39,8 @@ class Overlay:
         needs = LAYERS[self.layer].needs
         return scene.shows(self.layer) and (needs is None or bool(scene.fit and scene.fit.part(needs)))
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        """Return its marks by stratum. It is asked even while its layer is off."""
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        """Return its marks by stratum, and append its notes. It is asked even while its layer is off."""
         raise NotImplementedError
 
     def left_out(self, scene: Scene) -> Iterator[str]:

@@ -13,7 +13,7 @@ from workbench.ui.canvas.captions import Label, Note
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Lines, Mark
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import Overlay
 from workbench.ui.views.data.overlays.probe import Probe
 
 _ARC = 30  # Pixels from the origin.
@@ -24,25 +24,21 @@ class DotProduct(Overlay):
     turn = 70
     strata: ClassVar = {"dot": Stratum(32), "arithmetic": Stratum(91)}
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         if not scene.shows("dot") or (fit := scene.fit) is None:
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
-            notes.add("wᵀx as a projection needs a straight boundary between two classes")
+            notes.append("wᵀx as a projection needs a straight boundary between two classes")
             return {}
-        if (
-            place := scene.view.probe
-            if self.siblings[Probe].pointer is None
-            else self.siblings[Probe].pointer
-        ) is None:
-            notes.add("Point with the Probe tool to see wᵀx as a projection")
+        if (place := self.siblings[Probe].place(scene)) is None:
+            notes.append("Point with the Probe tool to see wᵀx as a projection")
             return {}
         if len(line.classifier.transform.inputs) > 2:
-            notes.add("w and x are their parts in these two columns; b takes in the others")
+            notes.append("w and x are their parts in these two columns; b takes in the others")
         if abs(np.divide(*frame.pixels_per_unit) + 1) > 1e-5:
-            notes.add("Angles look true only at equal aspect")
+            notes.append("Angles look true only at equal aspect")
         if not frame.place(np.zeros(2)):
-            notes.add("w and x start at the origin, which is out of sight")
+            notes.append("w and x start at the origin, which is out of sight")
         point = np.array(place, dtype=float)
         marks = _marks(line, point, frame, frame.theme.setups[fit.setup.id])
         return {"dot": marks, "arithmetic": [Note(_words(line, line.shadow(point)), "top left", strong=True)]}
@@ -67,7 +63,7 @@ def _marks(line: Hyperplane, point: Floats, frame: Frame, colour: str) -> list[M
     side = 1 if shadow.angle >= 0 else -1
 
     def at(offsets: np.ndarray) -> Floats:
-        """Complex offsets, with w along the real axis."""
+        """Return complex offsets as points (offsets, 2), with w along the real axis."""
         return np.column_stack([(offsets * along).real, (offsets * along).imag])
 
     away = (side * line.direction[1], side * line.direction[0])  # From x, on the screen.

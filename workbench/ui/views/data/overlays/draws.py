@@ -1,6 +1,5 @@
 """The boundaries of weights drawn from a posterior."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -20,22 +19,13 @@ from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 
 _REACH = 5  # Pixels.
 
 
-@dataclass(frozen=True, eq=False)
-class _Traced:
-    by_draw: list[list[Floats]]
-
-    def nearest(self, pixel: Floats, frame: Frame) -> int | None:
-        gaps = [
-            min((_gap(pixel, frame.pixels(line)) for line in boundary), default=np.inf)
-            for boundary in self.by_draw
-        ]
-        return int(np.argmin(gaps)) if min(gaps) <= _REACH * frame.scale else None
+Boundaries = list[list[Floats]]  # The lines of each draw.
 
 
 class Draws(Overlay):
@@ -45,10 +35,10 @@ class Draws(Overlay):
     strata: ClassVar = {"draws": Stratum(30), "lit draw": Stratum(62)}
 
     def prepare(self) -> None:
-        self._lines: Derived[_Traced] = self.workspace.derived()
-        self.traced: _Traced | None = None  # As last shown.
+        self._lines: Derived[Boundaries] = self.workspace.derived()
+        self.traced: Boundaries | None = None  # As last shown.
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, axes, seed = scene.fit, scene.axes, scene.view.resample
         if not (fit and self.is_on(scene)) or axes.is_doubled:
             return {}
@@ -56,45 +46,49 @@ class Draws(Overlay):
         if found is None or isinstance(found.uncertainty, str):
             return {}
         cost = fit.classifier.work_per_row + 4 * DRAWS
-        one_draw = found.fit.need(Descent).classifier.with_weights(
-            found.uncertainty.centre
-        )  # Its boundary may be straight.
+        # The boundary of one draw may be straight.
+        one_draw = found.fit.need(Descent).classifier.with_weights(found.uncertainty.centre)
         grid = boundary_grid(frame, axes, one_draw, cost, coarse=scene.in_gesture)
         self.traced = self._lines.get(
             (found.uncertainty, seed, grid),
             partial(_trace, found.fit, found.uncertainty, seed, axes, grid),
             work=grid.across * grid.up * cost,
             subject=(scene.subject(fit), axes),
-            rest=scene.rest / 4,
+            throttle=scene.throttle / 4,
         )
         if self.traced is None:
             return {}
-        notes.add(f"Thin lines: {DRAWS} draws from Laplace’s posterior")
-        lines = [line for boundary in self.traced.by_draw for line in boundary]
+        notes.append(f"Thin lines: {DRAWS} draws from Laplace’s posterior")
+        lines = [line for boundary in self.traced for line in boundary]
         layers = {"draws": [Lines(lines, "#55" + frame.theme.setups[fit.setup.id][1:])]}
         if (lit := self.workspace.pointing.draw) is not None and fit.setup.id == scene.view.setup:
-            layers["lit draw"] = [Lines(self.traced.by_draw[lit], frame.theme.accent, 2.8)]
-            if not self.traced.by_draw[lit]:
-                notes.add("This draw’s boundary is out of view")
+            layers["lit draw"] = [Lines(self.traced[lit], frame.theme.accent, 2.8)]
+            if not self.traced[lit]:
+                notes.append("This draw’s boundary is out of view")
         return layers
 
     def point_at(self, pixel: Floats | None, frame: Frame) -> None:
         if self.traced is None or pixel is None or self.workspace.document.in_gesture:
             self.workspace.pointing.at_draw(None)
         else:
-            self.workspace.pointing.at_draw(self.traced.nearest(pixel, frame))
+            self.workspace.pointing.at_draw(_nearest(self.traced, pixel, frame))
 
 
-def _trace(fit: Fit, uncertainty: Uncertainty, seed: int, axes: Axes, grid: Grid) -> _Traced:
+def _trace(fit: Fit, uncertainty: Uncertainty, seed: int, axes: Axes, grid: Grid) -> Boundaries:
     design = fit.classifier.transform(axes.rows(grid.points, fit.dataset))
     scores = draws(uncertainty, seed) @ design
     if axes.is_line:
-        return _Traced([[np.column_stack([grid.xs, sigmoid(score[: grid.across])])] for score in scores])
-    return _Traced([grid.contours(score, logit(fit.classifier.threshold))[0] for score in scores])
+        return [[np.column_stack([grid.xs, sigmoid(score[: grid.across])])] for score in scores]
+    return [grid.contours(score, logit(fit.classifier.threshold))[0] for score in scores]
+
+
+def _nearest(boundaries: Boundaries, pixel: Floats, frame: Frame) -> int | None:
+    gaps = [min((_gap(pixel, frame.pixels(line)) for line in lines), default=np.inf) for lines in boundaries]
+    return int(np.argmin(gaps)) if min(gaps) <= _REACH * frame.scale else None
 
 
 def _gap(pixel: Floats, line: Floats) -> float:
-    """To the nearest of its segments."""
+    """Return the distance from a pixel to the nearest segment of a line."""
     starts, steps = line[:-1], np.diff(line, axis=0)
     along = ((pixel - starts) * steps).sum(axis=1) / np.maximum(np.square(steps).sum(axis=1), 1e-12)
     feet = starts + np.clip(along, 0, 1)[:, None] * steps

@@ -16,7 +16,7 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 from workbench.ui.views.data.overlays.points import LEFT_OUT, Points
 
 
@@ -58,35 +58,26 @@ class Fold(Overlay):
         if scene.projection == "score" and scene.has_open("folds"):
             yield "the fold’s boundary"
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        if (
-            scene.veil
-            or not scene.has_open("folds")
-            or scene.axes.is_doubled
-            or scene.setup.id != scene.view.setup
-        ):
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        is_chosen = scene.setup.id == scene.view.setup
+        if scene.veil or scene.axes.is_doubled or not (is_chosen and scene.has_open("folds")):
             self._shown.forget()
             return {}
+        axes = "score" if scene.projection == "score" else scene.axes
         shown = self._shown.get(
             (scene.dataset, scene.setup, scene.project.validation, scene.view.fold, frame),
             partial(_shown, scene, frame),
             work=np.inf,
-            subject=(
-                scene.table_number,
-                scene.setup.id,
-                "score" if scene.projection == "score" else scene.axes,
-            ),
+            subject=(scene.table_number, scene.setup.id, axes),
             patience=0.2,
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
         if shown is None or self._shown.is_overdue:
             return {}
         is_boxed = len(shown.ids) <= MOST_RINGS and not self.siblings[Points].bars
-        notes.add(shown.note.format("boxed" if is_boxed else "left-out"))
-        ids, colour = (
-            shown.ids[: 0 if len(shown.ids) > MOST_RINGS else None],
-            frame.theme.setups[scene.setup.id],
-        )
+        notes.append(shown.note.format("boxed" if is_boxed else "left-out"))
+        ids = shown.ids[: 0 if len(shown.ids) > MOST_RINGS else None]
+        colour = frame.theme.setups[scene.setup.id]
         shares, alone = self.siblings[Points].on_stacks(ids, LEFT_OUT, colour, notes)
         points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
         square = Marker("square", 2.1 * point_size(len(scene.dataset)), None, colour, 1.4)

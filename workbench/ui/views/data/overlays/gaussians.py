@@ -14,7 +14,7 @@ from workbench.ui.canvas.marks import Lines
 from workbench.ui.views.base.point_marks import CROWD
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import Overlay
 
 
 class Gaussians(Overlay):
@@ -33,7 +33,7 @@ class Gaussians(Overlay):
         if scene.fit and scene.fit.part(Densities) and self.is_on(scene):
             yield "the Gaussians"
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         axes, dataset, mass, theme = scene.axes, scene.dataset, scene.view.mass, frame.theme
         if not (scene.shows("gaussians") and axes.is_numeric_plane and len(dataset)):
             return {}
@@ -41,10 +41,9 @@ class Gaussians(Overlay):
             return {}  # The data's own are all but the model's.
         classifier = scene.fit.classifier if scene.fit else None
         fitted = ellipses.from_model(classifier, axes) if classifier else None
+        rows = None
         if scene.fit and scene.fit.training.skipped and not scene.fit.training.usable.all():
             dataset, rows = scene.fit.dataset, scene.fit.training.usable
-        else:
-            rows = None
 
         def compute() -> Layers:
             gaussians = fitted or ellipses.from_points(dataset if rows is None else dataset.take(rows), axes)
@@ -56,15 +55,15 @@ class Gaussians(Overlay):
             compute,
             work=0 if fitted else 8 * len(dataset),
             subject=(scene.subject(scene.fit) if fitted and scene.fit else scene.table_number, axes),
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
         if layers and layers["gaussians"]:
             masses = f"{'50% and ' if mass > 0.6 else ''}{number(100 * mass, 4)}%"
             if fitted:
-                notes.add(f"Ellipses: {masses} of the model’s Gaussians")
+                notes.append(f"Ellipses: {masses} of the model’s Gaussians")
             else:
-                notes.add(f"Dashed ellipses: {masses} Gaussians of the data, not the model")
-        if layers and len(dataset) > CROWD:  # In the classes' fitted colours they would vanish.
+                notes.append(f"Dashed ellipses: {masses} Gaussians of the data, not the model")
+        if layers and len(dataset) > CROWD:  # In the classes' own colours they would vanish.
             lines = [line for mark in layers["gaussians"] if isinstance(mark, Lines) for line in mark.lines]
             return {
                 "over a crowd": [Lines(lines, theme.text, 1.2, dashed=not fitted)],

@@ -42,7 +42,7 @@ def straight_score(classifier: Classifier, axes: Axes) -> LinearScore | None:
 def boundary_grid(
     frame: Frame, axes: Axes, classifier: Classifier, work_per_node: int, *, coarse: bool = False
 ) -> Grid:
-    """A straight boundary is found exactly from the window's corners, and rectangles from their cuts."""
+    """Return the grid to trace on: corners for a straight boundary, cuts for rectangles, or a fine one."""
     if straight_score(classifier, axes):
         return Grid(frame.window, 2, 2)
     pixels = frame.width * frame.density, frame.height * frame.density
@@ -66,12 +66,7 @@ def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) ->
 
 
 def labelled_lines(
-    lines: list[Floats],
-    text: str,
-    colour: str,
-    frame: Frame,
-    width: float = 1.0,
-    along: float = 0.1,
+    lines: list[Floats], text: str, colour: str, frame: Frame, width: float = 1.0, along: float = 0.1
 ) -> list[Mark]:
     marks: list[Mark] = [Lines(lines, colour, width, dashed=True)]
     if lines:
@@ -113,7 +108,7 @@ def margin_marks(regions: Regions, colour: str, frame: Frame) -> list[Mark]:
 def gaussian_marks(
     gaussians: list[ClassGaussian], mass: float, axes: Axes, theme: Theme, *, of_the_model: bool
 ) -> dict[str, list[Mark]]:
-    """The ellipses go under the points, and the means over them. Only a model's own are solid."""
+    """Return the ellipses and the means, by stratum. Only a model's own ellipses are solid."""
     ellipses: list[Mark] = []
     means: list[Mark] = []
     for gaussian in gaussians:

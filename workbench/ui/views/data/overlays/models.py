@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -27,7 +27,9 @@ from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.views.base import section_marks
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
+
+T = TypeVar("T")
 
 
 class Models(Overlay):
@@ -57,67 +59,54 @@ class Models(Overlay):
         if scene.projection == "score" and len(scene.overlaid_fits) > 1:
             yield "the other models"
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         self.drawn_fit, self.lines = None, {}
         if scene.axes.is_doubled:
             return {}
         others: list[Mark] = []
         for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
-                grid = _grid(scene, fit, frame)
-                compute, work = (
-                    partial(_other, scene, fit, grid, frame),
-                    len(grid.points) * _node_work(scene, fit),
-                )
-                marks = (
-                    self._others[fit.setup.id].get(
-                        (scene.moment(fit), frame, scene.view.layers, grid),
-                        compute,
-                        work=work,
-                        subject=(scene.subject(fit), scene.axes),
-                    )
-                    or []
-                )
+                marks = _on_grid(self._others[fit.setup.id], _other, scene, fit, frame) or []
                 others += marks
                 self._name(fit, marks, frame)
         if scene.fit is None:
             return {"others": others}
-        for note in () if scene.projected else slice_note(scene, scene.fit):
-            notes.add(note)
-        grid = _grid(scene, scene.fit, frame)
-        key, work = (
-            (scene.moment(scene.fit), frame, scene.view.layers, grid),
-            len(grid.points) * _node_work(scene, scene.fit) + scene.axes.is_line * estimating_work(scene.fit),
-        )
-        found = self._chosen.get(
-            key,
-            partial(_in_full, scene, scene.fit, grid, frame),
-            work=work,
-            subject=(scene.subject(scene.fit), scene.axes),
-        )
+        if not scene.projected:
+            notes += slice_note(scene, scene.fit)
+        band_work = scene.axes.is_line * estimating_work(scene.fit)
+        found = _on_grid(self._chosen, _in_full, scene, scene.fit, frame, band_work)
         self.drawn_fit, layers = found or (None, {})
         if "mode" in layers:
-            notes.add("0.1 and 0.9: dashed over the posterior, grey by its mode alone")
+            notes.append("0.1 and 0.9: dashed over the posterior, grey by its mode alone")
         if scene.axes.is_line and len(scene.overlaid_fits) > 1 and "boundary" in layers:
             layers = {**layers, "boundary": layers["crossings"]}
         self._name(scene.fit, [*layers.get("boundary", ()), *layers.get("output", ())], frame)
         return {**layers, "others": others}
 
     def _name(self, fit: Fit, marks: Sequence[Mark], frame: Frame) -> None:
-        """The last in the setup's own colour: its curve if it has one, or else its boundary."""
+        """Note the line that bears a setup's name: its curve if it has one, or else its boundary."""
         for mark in marks:
             if isinstance(mark, Lines) and mark.colour == frame.theme.setups[fit.setup.id]:
                 self.lines[fit.setup.id] = mark
 
 
-def _node_work(scene: Scene, fit: Fit) -> int:
+def _on_grid(
+    derived: Derived[T],
+    draw: Callable[[Scene, Fit, Grid, Frame], T],
+    scene: Scene,
+    fit: Fit,
+    frame: Frame,
+    more_work: float = 0,
+) -> T | None:
+    """Return what `draw` makes of a fit on the grid that suits it, or None until that is ready."""
     is_plane = not (scene.projected or scene.axes.is_line)
-    return fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
-
-
-def _grid(scene: Scene, fit: Fit, frame: Frame) -> Grid:
-    return model_marks.boundary_grid(
-        frame, scene.axes, fit.classifier, _node_work(scene, fit), coarse=scene.in_gesture
+    cost = fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
+    grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, cost, coarse=scene.in_gesture)
+    return derived.get(
+        (scene.moment(fit), frame, scene.view.layers, grid),
+        partial(draw, scene, fit, grid, frame),
+        work=len(grid.points) * cost + more_work,
+        subject=(scene.subject(fit), scene.axes),
     )
 
 
@@ -129,10 +118,8 @@ def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
         grid = model_marks.grid_for(frame, scene.axes, 1, coarse=scene.in_gesture)
         # The scores are linear, so those at the corners give all the others.
         lower_left, lower_right, upper_left, _ = score.of(regions.prediction.scores)
-        across, up = (
-            np.linspace(0, lower_right - lower_left, grid.across),
-            np.linspace(lower_left, upper_left, grid.up),
-        )
+        across = np.linspace(0, lower_right - lower_left, grid.across)
+        up = np.linspace(lower_left, upper_left, grid.up)
         regions = Regions(grid, Prediction(classifier, score.scores_at((up[:, None] + across).ravel())))
     return region_marks(regions, frame)
 
@@ -147,20 +134,15 @@ def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     boundary = Lines(model_marks.traced_boundary(classifier, grid, rows), colour, 1.7)
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
         curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
-        return (
-            [section_marks.crossing_marks(boundary, shown, frame), *curve]
-            if scene.shows("boundary")
-            else curve
-        )
+        crossings = [section_marks.crossing_marks(boundary, shown, frame)] if scene.shows("boundary") else []
+        return [*crossings, *curve]
     return [boundary]
 
 
 def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Layers]:
     axes, theme, classifier = scene.axes, frame.theme, scene.classifier(fit)
-    colour, regions = (
-        theme.setups[fit.setup.id],
-        Regions(grid, classifier.predict(axes.rows(grid.points, fit.dataset))),
-    )
+    colour = theme.setups[fit.setup.id]
+    regions = Regions(grid, classifier.predict(axes.rows(grid.points, fit.dataset)))
     makers: dict[str, Callable[[], list[Mark]]] = {
         "regions": lambda: _shading(regions, scene, frame),
         "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),

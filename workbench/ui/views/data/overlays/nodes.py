@@ -23,7 +23,7 @@ from workbench.ui.canvas.marks import Cached, Dots, Fill, Lines, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
 from workbench.ui.views.data.overlays.model_marks import boundary_grid
 from workbench.ui.views.tree.choosing import marked_node, tree_at_playhead
 
@@ -66,7 +66,7 @@ class Nodes(Overlay):
                 leaf = int(tree.route(tree.design(row))[0])
         self.workspace.pointing.hover(row, leaf)
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, axes, pointing, self._drawn = scene.fit, scene.axes, self.workspace.pointing, None
         if fit is None or not fit.part(Tree) or axes.is_doubled:
             return {}
@@ -93,7 +93,7 @@ class Nodes(Overlay):
             subject=(subject, tree.path_of(node), is_pointed),
         )
         if found and found[1]:
-            notes.add(found[1])
+            notes.append(found[1])
         return {**layers, **(found[0] if found else {})}
 
 

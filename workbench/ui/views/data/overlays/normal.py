@@ -15,7 +15,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Arrow, Dots, Lines, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import Overlay
 
 _LENGTH = 62  # Pixels. The arrow shows only the direction.
 
@@ -27,25 +27,24 @@ class Normal(Overlay):
 
     def prepare(self) -> None:
         self.pivot: Floats | None = None  # Where the boundary was last held.
-        self.handles: tuple[Hyperplane, Floats, Floats] | None = (
-            None  # The line, and the arrow's foot and tip.
-        )
+        # The line, and the arrow's foot and tip.
+        self.handles: tuple[Hyperplane, Floats, Floats] | None = None
 
     def left_out(self, scene: Scene) -> Iterator[str]:
         yield from super().left_out(scene)
         if scene.setup.is_by_hand:
             yield "the boundary’s handles"
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, by_hand, self.handles = scene.fit, scene.setup.is_by_hand, None
         if fit is None or not (by_hand or scene.shows("normal") or scene.shows("offset")):
             return {}
         if (line := Hyperplane.of(scene.classifier(fit), scene.axes, fit.dataset)) is None:
             if by_hand and not (frame.standalone or scene.asking):
                 where = "" if "upper" in scene.view.panes else ", under View ▸ Panes"
-                notes.add(f"No single line to hold: drag the dot in Weights{where}")
+                notes.append(f"No single line to hold: drag the dot in Weights{where}")
             elif scene.shows("offset"):
-                notes.add("The offset needs a straight boundary between two classes")
+                notes.append("The offset needs a straight boundary between two classes")
             return {}
         colour, marks = frame.theme.setups[fit.setup.id], list[Mark]()
         if scene.shows("offset"):
@@ -65,7 +64,7 @@ class Normal(Overlay):
                     Dots(np.array([foot, tip]), Marker("circle", 13, "#44" + colour[1:], colour, 1.4))
                 )
                 shift = "the boundary to shift it, and " if line.classifier.transform.bias else ""
-                notes.add(f"Drag {shift}the arrow to turn it")
+                notes.append(f"Drag {shift}the arrow to turn it")
         return {"normal": marks}
 
     def _foot(self, line: Hyperplane, frame: Frame, by_hand: bool) -> Floats | None:

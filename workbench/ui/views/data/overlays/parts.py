@@ -11,7 +11,6 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.sheet import Line
 from workbench.ui.views.base.point_marks import class_marker
-from workbench.ui.views.data.overlays.base import Notes
 
 _MOST_LINES, _LISTED = 100, 4
 _FAINTEST = 0.02  # Of the largest part.
@@ -19,15 +18,15 @@ _WIDTHS = 8
 
 
 def part_marks(
-    scene: Scene, fit: Fit, point: Floats, rows: Ints, parts: Parts, frame: Frame, notes: Notes
+    scene: Scene, fit: Fit, point: Floats, rows: Ints, parts: Parts, frame: Frame, notes: list[str]
 ) -> tuple[list[Mark], Floats]:
-    """Lines as wide as the parts are large, and where the listed rows are."""
+    """Return lines as wide as the parts are large, and where the listed rows are."""
     amounts, theme = parts.weights * parts.likeness, frame.theme
     amounts = amounts[abs(amounts) > _FAINTEST * abs(amounts).max(initial=0)][:_MOST_LINES]
     if not len(amounts):
         return [], point[None]
     if len(amounts) < len(rows):
-        notes.add(f"Lines to the {len(amounts)} largest of {len(rows):,} parts in the score")
+        notes.append(f"Lines to the {len(amounts)} largest of {len(rows):,} parts in the score")
     places = scene.axes.positions(fit.dataset, rows[: len(amounts)])
     # A part has the colour of the class that it speaks for.
     if parts.code is None:
@@ -47,7 +46,7 @@ def part_marks(
 
 
 def part_lines(fit: Fit, rows: Ints, parts: Parts, frame: Frame) -> list[Line]:
-    """They add up to the score."""
+    """Return the card's lines for the parts, which add up to the score."""
     amounts, labels = parts.weights * parts.likeness, fit.dataset.labels
     title = "parts of f" if parts.code is None else f"parts of f for {labels.classes[parts.code]}"
     lines = [Line([title, "α·z × k"], muted=True, ruled=True)]

@@ -17,16 +17,10 @@ from workbench.ui.canvas.coverage import Coverage
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Mark
 from workbench.ui.style.markers import Marker
-from workbench.ui.views.base.point_marks import (
-    CROWD,
-    MOST_RINGS,
-    marks_at,
-    point_marks,
-    point_size,
-)
+from workbench.ui.views.base.point_marks import CROWD, MOST_RINGS, marks_at, point_marks, point_size
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.bars import Bars, room_for_bars
-from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
 
@@ -50,8 +44,8 @@ class _Resting:
     undrawn: int
     unseen: int
     coverage: Coverage
-    stacks: Stacks | None
-    bars: Bars | None
+    stacks: Stacks | None = None
+    bars: Bars | None = None
 
 
 def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Resting:
@@ -65,9 +59,7 @@ def _resting(dataset: Dataset, moved: Ints, axes: Axes, frame: Frame) -> _Restin
     stacks, bars = find_stacks(points, dataset), None
     if stacks is None:
         coverage = _coverage(frame.pixels(points[:: len(points) // CROWD + 1]), len(dataset), frame)
-        return _Resting(
-            Cached(marks_at(points, dataset, slice(None), frame)), undrawn, unseen, coverage, None, None
-        )
+        return _Resting(Cached(marks_at(points, dataset, slice(None), frame)), undrawn, unseen, coverage)
     if (room := room_for_bars(stacks, frame)) and (lined := find_stacks(points, dataset, room[0])):
         stacks, bars = lined, Bars(lined, *room, frame)
     is_single = np.isfinite(points[:, 0]) & np.isfinite(points[:, 1])
@@ -109,22 +101,22 @@ class Points(Overlay):
         self.stacks: Stacks | None = None  # As last drawn.
         self.bars: Bars | None = None  # If that is how.
 
-    def on_stacks(self, ids: Ints, slot: StackSlot, colour: str, notes: Notes) -> tuple[list[Mark], Bools]:
-        """One mark for these rows' share of each stack; and which of them stand alone, and need their own."""
+    def on_stacks(
+        self, ids: Ints, slot: StackSlot, colour: str, notes: list[str]
+    ) -> tuple[list[Mark], Bools]:
+        """Return a mark for these rows' share of each stack, and which of the rows stand alone."""
         stacks, bars = self.stacks, self.bars
         if stacks is None or stacks.multilabel or not len(ids):
             return [], np.ones(len(ids), bool)
         if bars:
-            notes.add(f"{bars.stroke_words(slot.side)}: {slot.what}")
-        marks = (
-            bars.strokes(ids, colour, slot.side)
-            if bars
-            else stacks.rings(ids, colour, slot.extra, slot.shape)
-        )
+            notes.append(f"{bars.stroke_words(slot.side)}: {slot.what}")
+            marks = bars.strokes(ids, colour, slot.side)
+        else:
+            marks = stacks.rings(ids, colour, slot.extra, slot.shape)
         return marks, ~np.isin(ids, stacks.ids)
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
-        """Resting points are painted once, and those in motion over them."""
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        """Paint the resting points once, and those in motion over them."""
         dataset, resting, axes = scene.dataset, scene.resting, scene.axes
         lifted = np.empty(0, np.intp) if scene.lifted is None else scene.lifted
         moved = resting.rows_of(lifted)
@@ -139,16 +131,16 @@ class Points(Overlay):
         if painted and painted.undrawn:
             logs = scene.setup.features.log if scene.projected else any(axis.log for axis in axes.shown)
             cause = "a missing value or no log" if logs else "a missing value"
-            notes.add(f"Not drawn: {count(painted.undrawn, 'row')} with {cause} on these axes")
+            notes.append(f"Not drawn: {count(painted.undrawn, 'row')} with {cause} on these axes")
         if painted and painted.unseen:
-            notes.add(f"{count(painted.unseen, 'point')} out of view")
+            notes.append(f"{count(painted.unseen, 'point')} out of view")
         if self.stacks:
-            notes.add(_about(self.stacks, self.bars))
+            notes.append(_about(self.stacks, self.bars))
         elif len(dataset) > CROWD:
-            notes.add("Many points: drawn as dots, mixed where they overlap, held-out ones too")
+            notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
         selected = dataset.rows_of(scene.selection)
         if len(selected):
-            notes.add(f"{count(len(selected), 'point')} selected")
+            notes.append(f"{count(len(selected), 'point')} selected")
         selected = selected[:: len(selected) // MOST_RINGS + 1]
         glow = Marker(
             "circle", 2.4 * point_size(len(dataset)), "#55" + frame.theme.accent[1:], frame.theme.accent

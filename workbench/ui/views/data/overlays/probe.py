@@ -22,7 +22,7 @@ from workbench.ui.canvas.sheet import Card, Line
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import class_marker
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 from workbench.ui.views.data.overlays.parts import part_lines, part_marks
 
 _MOST_CLASSES = 6
@@ -38,6 +38,10 @@ class Probe(Overlay):
     def prepare(self) -> None:
         self.pointer: Floats | None = None  # While the probe tool is over the plot.
 
+    def place(self, scene: Scene) -> Floats | tuple[float, float] | None:
+        """Return where the probe is: under the pointer, or else where it is pinned."""
+        return scene.view.probe if self.pointer is None else self.pointer
+
     def left_out(self, scene: Scene) -> Iterator[str]:
         fit = scene.fit
         if fit and scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None:
@@ -45,7 +49,7 @@ class Probe(Overlay):
         if scene.view.probe is not None:
             yield "the pinned probe"
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, theme, layers = scene.fit, frame.theme, dict[str, list[Mark]]()
         if fit is None and scene.veil and scene.view.probe and not (scene.projected or scene.axes.is_doubled):
             pin = np.array(scene.view.probe)  # A question may be about this place.
@@ -60,7 +64,7 @@ class Probe(Overlay):
                 Arrow(ends[0], ends[1], theme.text, 1.4),
                 Dots(ends[0], Marker("circle", 6, theme.text)),
             ]
-        if (place := scene.view.probe if self.pointer is None else self.pointer) is not None:
+        if (place := self.place(scene)) is not None:
             point = np.array(place, dtype=float)
             row = scene.axes.rows(point[None], fit.dataset)
             if self.pointer is not None:
@@ -70,8 +74,8 @@ class Probe(Overlay):
             layers |= _card(scene, fit, point, row, where, frame, notes)
         return layers
 
-    def _at_nearest_row(self, scene: Scene, fit: Fit, frame: Frame, notes: Notes) -> Layers:
-        """A place in a projection stands for many rows, so only real ones are probed."""
+    def _at_nearest_row(self, scene: Scene, fit: Fit, frame: Frame, notes: list[str]) -> Layers:
+        """Probe the nearest real row, since a place in a projection stands for many."""
         if self.pointer is None:
             return {}
         places = scene.axes.positions(fit.dataset)
@@ -87,7 +91,7 @@ class Probe(Overlay):
 
 
 def _card(
-    scene: Scene, fit: Fit, point: Floats, row: Floats, where: str, frame: Frame, notes: Notes
+    scene: Scene, fit: Fit, point: Floats, row: Floats, where: str, frame: Frame, notes: list[str]
 ) -> dict[str, list[Mark]]:
     theme, layers = frame.theme, dict[str, list[Mark]]()
     spot = Dots(point, Marker("circle", 11, None, theme.text, 2))
@@ -99,7 +103,7 @@ def _card(
         lines[-1:-1] = part_lines(fit, why.rows, why.parts, frame)
     elif why and why.rows is not None:
         if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
-            notes.add(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
+            notes.append(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
         places = scene.axes.positions(fit.dataset, rows)
         layers["voters"] = [Lines([np.array([point, place]) for place in places], theme.text, 1.2)]
     return layers | {"probe": [Card(point, lines, places), spot]}
@@ -122,13 +126,9 @@ def _lines(
     if table:
         lines.append(Line(["", *table], muted=True))
         best = np.sort(np.argsort(-prediction.decision_scores[:, 0])[:_MOST_CLASSES])
-        lines += [
-            Line(
-                [names[codes[k]], *(c[k] for c in table.values())],
-                class_marker(int(codes[k]), 9, frame.theme),
-            )
-            for k in best
-        ]
+        for k in best:
+            marker = class_marker(int(codes[k]), 9, frame.theme)
+            lines.append(Line([names[codes[k]], *(cells[k] for cells in table.values())], marker))
         if len(best) < len(codes):
             lines.append(Line([f"and {len(codes) - len(best)} less likely"], muted=True))
     predicted = ", ".join(name for code, name in enumerate(names) if int(prediction.masks[0]) >> code & 1)

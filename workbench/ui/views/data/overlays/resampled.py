@@ -23,7 +23,7 @@ from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import class_shape
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
 
 IMAGINED = 300
 
@@ -39,7 +39,7 @@ class Fan(Overlay):
             partial(self.workspace.derived, "slow", explained=True)
         )
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         self.workspace.end_unwanted_refits(scene)
         if not (scene.shows("fan") and scene.overlaid_fits) or scene.axes.is_doubled:
             return {}
@@ -60,7 +60,7 @@ class Fan(Overlay):
                 unfinished.insert(0, "stopped until an edit or Resample" if stopped else str(error))
             elif not samples.is_current or lines.is_overdue:
                 unfinished.append("resampling…")
-        notes.add(f"Fan: {unfinished[0] if unfinished else done}")
+        notes.append(f"Fan: {unfinished[0] if unfinished else done}")
         return {"fan": [mark for mark in marks if mark]}
 
 
@@ -98,11 +98,11 @@ class Imagined(Overlay):
     def prepare(self) -> None:
         self._drawn: Derived[Dataset] = self.workspace.derived("slow")
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         if not (scene.shows("imagined") and (fit := scene.fit)):
             return {}
         if not fit.part(Densities):
-            notes.add("Only a generative model can draw points")
+            notes.append("Only a generative model can draw points")
             return {}
         seed = scene.view.resample
         drawn = self._drawn.get(
@@ -110,13 +110,13 @@ class Imagined(Overlay):
             partial(_imagined, fit, seed),
             work=work_to_imagine(fit, IMAGINED),
             subject=(scene.subject(fit), fit.dataset.columns),
-            rest=scene.rest,
+            throttle=scene.throttle,
         )
         if drawn is None:
             if not self._drawn.error:
-                notes.add("Drawing points from the model…")
+                notes.append("Drawing points from the model…")
             return {}
-        notes.add(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
+        notes.append(f"Small: {count(IMAGINED, 'point')} drawn from the model, not part of the data")
         points, codes = scene.axes.positions(drawn), drawn.labels.codes
         colour = frame.theme.class_colour
         return {

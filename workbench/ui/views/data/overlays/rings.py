@@ -14,13 +14,9 @@ from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.style.markers import Marker
-from workbench.ui.views.base.point_marks import (
-    MOST_RINGS,
-    point_size,
-    ring,
-)
+from workbench.ui.views.base.point_marks import MOST_RINGS, point_size, ring
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 from workbench.ui.views.data.overlays.points import MISTAKES, SUPPORT, Points, StackSlot
 
 _SIZES = 8  # Of weighted rings. Each size is one mark, since a size for each point is very slow.
@@ -34,14 +30,14 @@ class Rings(Overlay):
     def prepare(self) -> None:
         self._support: Derived[Ints] = self.workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         if (fit := scene.fit) is None:
             return {}
         bulk = 6 if fit.dataset.labels.multilabel else 0
 
         def rings(ids: Ints, slot: StackSlot, colour: str, extra: float) -> list[Mark]:
             if len(ids) > MOST_RINGS:
-                notes.add(f"Too many {slot.what} to ring")
+                notes.append(f"Too many {slot.what} to ring")
                 return []
             arcs, alone = self.siblings[Points].on_stacks(ids, slot, colour, notes)
             points = scene.axes.positions(scene.dataset, scene.dataset.rows_of(ids[alone]))
@@ -53,7 +49,7 @@ class Rings(Overlay):
             if len(points := points[~np.isnan(points).any(axis=1)]):
                 veil = Marker("circle", 1.4 * point_size(len(scene.dataset)), "#b8" + frame.theme.card[1:])
                 layers["skipped"] = [Dots(points, veil)]
-                notes.add(f"Pale: {count(len(points), 'point')} that the model skips")
+                notes.append(f"Pale: {count(len(points), 'point')} that the model skips")
         if scene.shows("mistakes") and (errors := self.workspace.errors(scene, fit)):
             layers["mistakes"] = rings(errors.ids, MISTAKES, frame.theme.text, 7)
         support = fit.part(SupportVectors) if scene.shows("margins") else None
@@ -72,19 +68,18 @@ class Rings(Overlay):
                 how_many = count(len(ids), "support vector")
                 slot = SUPPORT._replace(what=how_many) if len(ids) <= MOST_RINGS else SUPPORT
                 layers["support"] = rings(ids, slot, frame.theme.setups[scene.setup.id], 12)
-                if not (
-                    self.siblings[Points].bars and 0 < len(ids) <= MOST_RINGS
-                ):  # Else their note has counted them.
-                    notes.add(f"{how_many}, in wide rings" if layers["support"] else how_many)
+                is_counted = self.siblings[Points].bars and 0 < len(ids) <= MOST_RINGS  # In the bars' note.
+                if not is_counted:
+                    notes.append(f"{how_many}, in wide rings" if layers["support"] else how_many)
         return layers
 
 
 def _weighted_rings(
-    scene: Scene, fit: Fit, rows: Ints, weights: Floats, points: Points, frame: Frame, notes: Notes
+    scene: Scene, fit: Fit, rows: Ints, weights: Floats, points: Points, frame: Frame, notes: list[str]
 ) -> list[Mark]:
     how_many = count(len(rows), "support vector")
     if not 0 < len(rows) <= MOST_RINGS:
-        notes.add(f"{how_many}, too many to ring" if len(rows) else how_many)
+        notes.append(f"{how_many}, too many to ring" if len(rows) else how_many)
         return []
     colour, least = frame.theme.setups[scene.setup.id], 9 if fit.dataset.labels.multilabel else 3
     arcs, alone = points.on_stacks(
@@ -92,10 +87,10 @@ def _weighted_rings(
     )
     if not alone.any():
         if not points.bars:
-            notes.add(f"{how_many}, in wide arcs")
+            notes.append(f"{how_many}, in wide arcs")
         return arcs
     ids, weights, where = ids[alone], weights[alone], "" if alone.all() else " where alone"
-    notes.add(f"{how_many}, ringed by weight{where}: the widest is α = {number(weights.max(), 3)}")
+    notes.append(f"{how_many}, ringed by weight{where}: the widest is α = {number(weights.max(), 3)}")
     sizes = np.ceil(_SIZES * weights / weights.max())
     return arcs + [
         ring(

@@ -10,7 +10,7 @@ from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import Notes, Overlay
+from workbench.ui.views.data.overlays.base import Overlay
 
 
 class ScoreRegions(Overlay):
@@ -20,14 +20,14 @@ class ScoreRegions(Overlay):
     def prepare(self) -> None:
         self._layers: Derived[Layers] = self.workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         axes = scene.projected
         assert axes
         return self._layers.get((axes, frame, scene.view.layers), lambda: _layers(axes, scene, frame)) or {}
 
 
 def _layers(axes: ProjectedAxes, scene: Scene, frame: Frame) -> Layers:
-    """Of the classifier that placed the points, which may lag behind the scene's."""
+    """Return the layers of the classifier that placed the points, which may lag behind the scene's."""
     corners, fine = (
         Regions(grid, axes.predict_across(grid.points))
         for grid in (Grid(frame.window, 2, 2), Grid(frame.window, int(frame.width) + 2, 2))

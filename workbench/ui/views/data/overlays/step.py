@@ -13,7 +13,7 @@ from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import ALL_AXES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 
 _SIZES = 24  # Steps from no pull to the strongest.
 
@@ -26,17 +26,13 @@ class Pulls(Overlay):
     def prepare(self) -> None:
         self._strengths: Derived[Floats] = self.workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, theme = scene.fit, frame.theme
         if fit is None or not scene.opens_step:
             return {}
         if (descent := fit.descent) is None or descent.objective.rows > MOST_RINGS:
-            why = (
-                "Too many points to size by their pull"
-                if descent
-                else "This model has no gradient to pull on"
-            )
-            notes.add(why)
+            too_many = "Too many points to size by their pull"
+            notes.append(too_many if descent else "This model has no gradient to pull on")
             return {}
         objective, point = descent.objective, scene.waypoint(fit)
         strengths = self._strengths.get(
@@ -48,7 +44,7 @@ class Pulls(Overlay):
         points, size = scene.axes.positions(fit.dataset, fit.training.rows), point_size(objective.rows)
         discs: list[Mark] = []
         if strengths is not None and 0 < strengths.max() < np.inf:
-            notes.add("Discs: area in proportion to each point’s pull on ∇J")
+            notes.append("Discs: area in proportion to each point’s pull on ∇J")
             steps = np.round(_SIZES * np.sqrt(strengths / strengths.max())).astype(int)
             fill = "#38" + theme.setups[fit.setup.id][1:]
             discs = [
@@ -57,11 +53,8 @@ class Pulls(Overlay):
                 if n
             ]
         lit: list[Mark] = []
-        if (
-            point.leaving
-            and (batch := point.leaving.batch) is not None
-            and (method := fit.setup.model.optimizer)
-        ):
-            notes.add(f"Lit: {method.describe_batch(len(batch))}")
+        batch = point.leaving.batch if point.leaving else None
+        if batch is not None and (method := fit.setup.model.optimizer):
+            notes.append(f"Lit: {method.describe_batch(len(batch))}")
             lit = [Dots(points[batch], Marker("circle", 2.7 * size, "#aaffe14d", theme.text, 2))]
         return {"pulls": discs, "batch": lit}

@@ -15,7 +15,7 @@ from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.views.base.section_marks import truth_curves
 from workbench.ui.views.base.strata import Stratum
 from workbench.ui.views.data.overlays import model_marks
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
 
 
 class TrueBoundary(Overlay):
@@ -27,16 +27,16 @@ class TrueBoundary(Overlay):
     def prepare(self) -> None:
         self._marks: Derived[list[Mark]] = self.workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         if not scene.shows("truth") or scene.axes.is_doubled:
             return {}
         generator, axes = scene.project.generator, scene.axes
         if generator is None:
-            notes.add("The truth is known only for points drawn from the Data menu")
+            notes.append("The truth is known only for points drawn from the Data menu")
             return {}
         what = "true probability" if axes.is_line else "Bayes-optimal boundary"
         where = ", on this slice" if len(axes.shown) < len(scene.dataset.columns) else ""
-        notes.add(f"Dashed: the generator’s {what}{where}")
+        notes.append(f"Dashed: the generator’s {what}{where}")
         key = (generator.shape, generator.noise, generator.classes, frame, scene.shows("probability"))
         marks = self._marks.get(
             key,
@@ -48,11 +48,9 @@ class TrueBoundary(Overlay):
 
 
 def _marks(truth: Distribution, scene: Scene, frame: Frame) -> list[Mark]:
-    grid, multilabel, ink = (
-        model_marks.grid_for(frame, scene.axes, 1),
-        scene.dataset.labels.multilabel,
-        frame.theme.text,
-    )
+    grid = model_marks.grid_for(frame, scene.axes, 1)
+    multilabel = scene.dataset.labels.multilabel
+    ink = frame.theme.text
     logs = truth.log_posterior(scene.axes.rows(grid.points, scene.dataset))
     if scene.axes.is_line:
         return truth_curves(grid.xs, logs[:, : grid.across], multilabel, frame)

@@ -16,7 +16,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.responses import response_marks, sign_colours
 from workbench.ui.views.base.strata import Stratum
-from workbench.ui.views.data.overlays.base import SLICES, Notes, Overlay
+from workbench.ui.views.data.overlays.base import SLICES, Overlay
 from workbench.ui.views.data.overlays.model_marks import grid_for
 
 _MOST_NUMBERED = 8
@@ -32,7 +32,7 @@ class Units(Overlay):
         self._lines: Derived[list[Mark]] = self.workspace.derived()
         self._pointed: Derived[Layers] = self.workspace.derived()
 
-    def draw(self, scene: Scene, frame: Frame, notes: Notes) -> Layers:
+    def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, axes, unit = scene.fit, scene.axes, self.workspace.pointing.unit
         if not (scene.shows("units") or unit is not None) or fit is None or axes.is_doubled:
             return {}
@@ -44,7 +44,7 @@ class Units(Overlay):
         grid = Grid(frame.window, 2, 2) if is_flat and not any(axis.log for axis in axes.shown) else fine
         moment, subject = (scene.moment(fit), frame, fine), (scene.subject(fit), axes)
         if scene.shows("units"):
-            notes.add("Grey lines: where each hidden unit’s input is zero")
+            notes.append("Grey lines: where each hidden unit’s input is zero")
             work = grid.across * grid.up * cost
             lines = self._lines.get(
                 moment, lambda: _lines(scene, fit, grid, frame), work=work, subject=subject
@@ -52,7 +52,7 @@ class Units(Overlay):
             layers["units"] = lines or []
         if unit is None or unit >= len(hidden.hidden_biases) or scene.setup.id != scene.view.setup:
             return layers
-        notes.add(f"Shading: unit {unit + 1}’s response, purple above zero and green below")
+        notes.append(f"Shading: unit {unit + 1}’s response, purple above zero and green below")
         pointed = self._pointed.get(
             moment,
             lambda: _response(scene, fit, unit, fine, frame),
@@ -82,11 +82,9 @@ def _lines(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
 
 
 def _response(scene: Scene, fit: Fit, unit: int, grid: Grid, frame: Frame) -> Layers:
-    classifier = scene.classifier(fit)
-    inputs = unit_inputs(classifier, hidden_layer(classifier), scene.axes.rows(grid.points, fit.dataset))[
-        unit
-    ]
-    response = hidden_layer(classifier).activation(inputs)
+    hidden = hidden_layer(classifier := scene.classifier(fit))
+    inputs = unit_inputs(classifier, hidden, scene.axes.rows(grid.points, fit.dataset))[unit]
+    response = hidden.activation(inputs)
     shares = response / np.fmax(1, np.fmax.reduce(np.abs(response)))
     return {
         "regions": response_marks(shares[None], [grid], sign_colours(frame.theme), frame, 0.4),

@@ -13,7 +13,7 @@ from workbench.core.models.linear.kinds import LeastSquares, Logistic, SigmoidSq
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project
-from workbench.live.fits import fit_request, heats
+from workbench.live.fits import batches, fit_request
 
 
 def race(workspace, settle):
@@ -31,7 +31,7 @@ def test_a_dragged_race_runs_every_entrant_on_the_same_points(qapp, workspace, s
             seen[setup_id].add(result.dataset.values[0, 0])
 
     workspace.fitter.changed.connect(note)
-    with mock.patch.object(heats, "_LONGEST_HEAT", 60):
+    with mock.patch.object(batches, "_LONGEST_BATCH", 60):
         document.begin()
         while min(map(len, seen.values()), default=0) < 5:
             document.edit("Move", replace(document.project, dataset=moved(document, 0.01)))

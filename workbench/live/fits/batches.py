@@ -12,7 +12,7 @@ from workbench.live.fits import fit_request
 from workbench.live.fits.fit_request import FitRequest
 from workbench.live.work.jobs import Job
 
-_LONGEST_HEAT = 0.32  # Seconds. Nobody waits out a heat or a turn that proves longer.
+_LONGEST_BATCH = 0.32  # Seconds. Nobody waits out a batch or a turn that proves longer.
 _SMALL_TABLE = 10_000  # Rows. Past this, numpy leaves the GIL free for long enough to use a second core.
 
 
@@ -34,25 +34,25 @@ class Turns:
             done.set()
 
 
-class Heats:
-    """A heat is a batch of runs on the same points, which share work."""
+class Batches:
+    """Runs on the same points start as one batch, so that they can share work."""
 
     def __init__(self) -> None:
         self.waiting: dict[int, FitRequest] = {}  # By setup id.
-        self._began, self._turns = 0.0, Turns(_LONGEST_HEAT)
+        self._began, self._turns = 0.0, Turns(_LONGEST_BATCH)
 
     def enter(self, request: FitRequest) -> bool:
-        """Keep the request for the next heat if it is a short run, and return whether it is."""
+        """Keep the request for the next batch if it is a short run, and return whether it is."""
         if is_short := request.setup.offers(Trajectory) and len(request.dataset) <= _SMALL_TABLE:
             self.waiting[request.setup.id] = request
         return is_short
 
     def start(self, *, may_wait: bool) -> Iterator[tuple[FitRequest, Callable[[Job], Fit]]]:
-        """Yield each waiting request with its work, unless the last heat should be given more time."""
-        if not self.waiting or (may_wait and perf_counter() < self._began + _LONGEST_HEAT):
+        """Yield each waiting request with its work, unless the last batch should be given more time."""
+        if not self.waiting or (may_wait and perf_counter() < self._began + _LONGEST_BATCH):
             return
-        entrants, self.waiting, self._began, finished = self.waiting, {}, perf_counter(), list[Fit]()
-        for request in entrants.values():
+        batch, self.waiting, self._began, finished = self.waiting, {}, perf_counter(), list[Fit]()
+        for request in batch.values():
             yield request, partial(self._run_in_turn, request, finished)
 
     def _run_in_turn(self, request: FitRequest, finished: list[Fit], job: Job) -> Fit:
