@@ -129,7 +129,7 @@ class Workspace(QObject):
         self.noticed.emit(Notice(text, warning=True, lasting=lasting))
 
     def post(self, topic: Standing, notice: Notice | None) -> None:
-        """The notice stands until None is posted on its topic."""
+        """Show a notice, which stands until None is posted on its topic."""
         if notice != self.standing.get(topic):
             self.standing.pop(topic, None)
             self.standing |= {topic: notice} if notice else {}

@@ -32,7 +32,7 @@ class Fitter(QObject):
         parent: QObject | None = None,
         known: Mapping[int, Result] | None = None,
     ) -> None:
-        """Results that are `known` are not fitted again, if they are up to date."""
+        """Start fitting. Results that are `known` are not fitted again, if they are up to date."""
         super().__init__(parent)
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
@@ -173,7 +173,7 @@ class Fitter(QObject):
             self._check_ages[setup_id].catch_up()
 
     def _check(self, request: FitRequest) -> None:
-        """The slow diagnoses wait for the end of a gesture."""
+        """Start the slow diagnoses of a finished fit, unless a gesture is under way."""
         if self._document.in_gesture:
             return
         if finished := request.finished:

@@ -137,7 +137,7 @@ class Document(QObject):
         self.take_up(self.work.after(text, project, view))
 
     def begin(self) -> None:
-        """Edits from here to `end` make one undo entry."""
+        """Begin a gesture. The edits from here to `end` make one undo entry."""
         self.end()
         self.before_gesture = self.project
 

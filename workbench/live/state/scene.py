@@ -63,9 +63,8 @@ class Scene:
 
     @cached_property
     def axes(self) -> Axes:
-        return self.projected or Axes.of(
-            self.dataset, self.view, self.project.setup(self.view.setup).features
-        )
+        chosen = self.project.setup(self.view.setup)
+        return self.projected or Axes.of(self.dataset, self.view, chosen.features)
 
     @cached_property
     def projection(self) -> Projection:

@@ -107,7 +107,7 @@ class JobQueue:
         self.pool._submit(self, job)
 
     def cancel(self) -> None:
-        """Nothing submitted so far will be delivered."""
+        """Cancel the jobs, so that nothing submitted so far will be delivered."""
         self.pool._cancel(self)
 
 

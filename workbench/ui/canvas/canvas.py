@@ -292,7 +292,7 @@ class Canvas(pg.GraphicsView):
             self.pressed.emit(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Two quick clicks are also two presses."""
+        """Report a double click, and a press too, since two quick clicks are also two presses."""
         self.mousePressEvent(event)
         self.double_clicked.emit(self._pointer(event))
 
@@ -335,7 +335,7 @@ class Canvas(pg.GraphicsView):
         signal.emit(window)
 
     def _zoom(self, place: QPointF, factor: float) -> None:
-        """Over an axis, only that axis zooms."""
+        """Ask to zoom about a place. Over an axis, only that axis zooms."""
         frame, pixel = self._coming_frame, self._pixel(place)
         factors = (factor if pixel[0] >= 0 else 1, factor if pixel[1] <= frame.height else 1)
         self._ask(self.zoomed, frame.zoomed(frame.points(pixel), factors))

@@ -16,7 +16,7 @@ class Coverage:
     def __init__(
         self, pixels: Floats | Callable[[], Floats], reach: float, size: tuple[float, float]
     ) -> None:
-        """`reach` is a marker's radius, and `size` the plot's. A function is called only if need be."""
+        """Take a marker's radius as `reach`, and the plot's `size`. A function is called only if need be."""
         self._pixels, self._reach = pixels, reach
         self._cells = np.ceil(np.divide(size, _CELL)).astype(np.intp)
 

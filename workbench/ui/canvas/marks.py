@@ -61,7 +61,7 @@ class Lines:
                     self._paint_quickly(painter, piece, pen)
 
     def _paint_quickly(self, painter: QPainter, piece: Floats, pen: QPen) -> None:
-        """Qt fills a wide polyline's outline, which is 3 to 20 times slower than drawing its segments."""
+        """Paint a line in the quickest way. Qt fills a wide polyline 3 to 20 times slower than segments."""
         if len(piece) == 2:
             painter.drawLine(QLineF(*piece.ravel().tolist()))
             return

@@ -217,11 +217,8 @@ class Teaching(QObject):
             return
         self._show_editor()
         if visit and visit.name:
-            lesson = visit.lesson
-            users_lesson = self._document.project.lesson
-            joined = (
-                replace(users_lesson, steps=users_lesson.steps + lesson.steps) if users_lesson else lesson
-            )
+            lesson, present = visit.lesson, self._document.project.lesson
+            joined = replace(present, steps=present.steps + lesson.steps) if present else lesson
             if len(joined.steps) > MAX_STEPS:
                 raise WorkbenchError(f"With your own steps, that would pass the limit of {MAX_STEPS}.")
             self._document.edit("Copy a lesson", replace(self._document.project, lesson=joined))

@@ -24,7 +24,7 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
         ask_to_open(window, "Run a Python file", ["Python files (*.py)"], code.pick)
 
     def watch_absent() -> None:
-        """The strip speaks of the chosen model only, and another may be the one that lacks its code."""
+        """Watch for any model that lacks its code, since the strip speaks only of the chosen one."""
         names = sorted({f"“{kind.named}”" for kind in own_kinds(document.project) if kind.code is None})
         if set(names) - set(absent):
             QTimer.singleShot(0, window, tell_absent)  # After the message that the project has opened.
@@ -46,7 +46,7 @@ def add_code_actions(actions: Actions, workspace: Workspace, window: QWidget) ->
             code.pick(path)
 
     def race() -> None:
-        """The file's first optimizer joins the chosen model, on the same J and from the same start."""
+        """Race the file's first optimizer with the chosen model, on the same J and from the same start."""
         setup = document.setup
         if not (code.library and code.library.optimizers and setup.model.optimizer):
             return

@@ -69,7 +69,7 @@ class Saver(QObject):
         )
 
     def save(self, then: Then | None = None) -> None:
-        """A project that a browser has renamed or zipped gets a proper name, which a double click opens."""
+        """Save the project. One that a browser has renamed or zipped is first given a proper name."""
         from workbench.files.projects import has_project_ending
 
         self._document.end()

@@ -20,7 +20,7 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor) -> No
         return name in getattr(document.view, field)
 
     def is_offered(name: str) -> bool:
-        """A layer that the user has switched on can always be switched off."""
+        """Return whether a layer can be switched. One that the user has switched on always can."""
         layer = LAYERS[name]
         if layer.needs is None or (not layer.usual and is_on("layers", name)):
             return True

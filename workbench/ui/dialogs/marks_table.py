@@ -83,12 +83,8 @@ class MarksModel(QAbstractTableModel):
 def _usual_order(row: MarkedFile) -> tuple[bool, bool, str, bool]:
     """Return a key that sorts what needs a look first, and keeps a student's files together."""
     student = student_key(row.hand_in.student) if row.hand_in else ""
-    return (
-        row.status == "not a hand-in",
-        bool(row.marks) or row.status == "repeated",
-        student,
-        row.status != "marked",
-    )
+    is_settled = bool(row.marks) or row.status == "repeated"
+    return row.status == "not a hand-in", is_settled, student, row.status != "marked"
 
 
 def _cell(row: MarkedFile, heading: str | int) -> tuple[str, str]:

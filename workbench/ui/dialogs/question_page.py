@@ -39,10 +39,8 @@ def _trials(step: Step) -> tuple[list[str], str]:
     if found := list(doubts(step)):
         return found, ""
     if step.question and step.question.is_about_edits:
-        return (
-            [],
-            f"All {SAMPLE_STUDENTS} trial students start short of it. Run the lesson to try reaching it.",
-        )
+        short = f"All {SAMPLE_STUDENTS} trial students start short of it."
+        return [], f"{short} Run the lesson to try reaching it."
     return [], f"It has a clear answer for all {SAMPLE_STUDENTS} trial students."
 
 

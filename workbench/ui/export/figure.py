@@ -119,7 +119,7 @@ class Figure:
         return plot
 
     def _lay_out(self, scene: Scene) -> None:
-        """The legend runs in lines under the plots, where it hides nothing."""
+        """Place the plots, and the legend in lines under them, where it hides nothing."""
         metrics, room = QFontMetricsF(self._font), self.layout.width - 24
         self._key_lines = []
         for key in dict.fromkeys(

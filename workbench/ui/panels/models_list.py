@@ -74,7 +74,7 @@ class SetupButton(QAbstractButton):
         return QSize(100, self.fontMetrics().height() + 6)
 
     def nextCheckState(self) -> None:
-        """The scene decides which is checked."""
+        """Do nothing, since the scene decides which button is checked."""
 
     def show_words(self, words: tuple[str, ...], name: str, about: str, *, is_old: bool) -> None:
         if (words, name + about, is_old) != (self.words, self._about, self._is_old):

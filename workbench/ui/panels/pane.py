@@ -71,7 +71,7 @@ class Pane(QFrame):
         return self._views[name][0]
 
     def show_hint(self, text: str) -> None:
-        """A narrow pane leaves out its last clauses whole."""
+        """Show a hint. A narrow pane leaves out its last clauses whole."""
         self.hint.set_text(text, shorter=[text.rsplit(" · ", n + 1)[0] for n in range(text.count(" · "))])
 
     def show_scene(self, scene: Scene) -> None:
@@ -91,7 +91,7 @@ class Pane(QFrame):
             self._views[self.current][1].arrange()
 
     def _show_tabs(self, names: Sequence[str]) -> None:
-        """A group's tab is a menu of its views, and bears the name of the one on show."""
+        """Show the tabs. A group's tab is a menu of its views, and bears the name of the one on show."""
         groups: dict[str, list[str]] = {}
         for name in names:
             groups.setdefault(self._kinds[name].group or name, []).append(name)
@@ -122,7 +122,7 @@ class Pane(QFrame):
                 add_entry(menu, kind.title, choose, about=kind.about, checked=name == self.current)
 
     def _fill_index(self, menu: QMenu) -> None:
-        """What this model lacks is greyed, so that one can learn that it exists."""
+        """List every view. What this model lacks is greyed, so that one can learn that it exists."""
         for topic, names in TOPICS.items():
             add_heading(menu, topic)
             for name in names:

@@ -68,9 +68,8 @@ def _ending(scene: Scene, timeline: Timeline, *, at_end: bool) -> str:
         return "out of date"
     is_chosen = scene.fit is not None and scene.fit.timeline is timeline
     is_steady = timeline.outcome == "running" or not scene.in_gesture
-    return (
-        timeline.ending if at_end and is_chosen and is_steady and not (scene.veil and scene.veil.cuts) else ""
-    )
+    is_cut = scene.veil and scene.veil.cuts
+    return timeline.ending if at_end and is_chosen and is_steady and not is_cut else ""
 
 
 def progress_bar(width: int) -> QProgressBar:

@@ -132,7 +132,7 @@ class Section(QWidget):
         workspace.changed.emit()
 
     def show_entries(self, found: Sequence[Entry], scene: Scene, *, whole: bool) -> None:
-        """A rare setting that has an effect is never hidden. The start shows in the Weights pane."""
+        """Show the settings, and fold away the rare ones that have no effect."""
         self._in_use &= {entry.key for entry in found}
         self._in_use |= {e.key for e in found if e.spec.rare and not e.is_default and not _is_plain_start(e)}
         plain_plane = len(scene.dataset.columns) <= 2 and scene.setup.features.columns is None

@@ -89,7 +89,7 @@ class SidePanel(QFrame):
         return False
 
     def _refit(self) -> None:
-        """A presented panel is as tall as what it holds, but the plots must hold still under the pointer."""
+        """Size the panel for what it holds, except in a gesture, when the plots must hold still."""
         zoom = self.fontInfo().pixelSize() / 13 if self.styleSheet() else 1
         self.setMinimumWidth(min(round(_WIDTH * zoom), max(_WIDTH, self.window().width() // 3)))
         if self._holds_still:

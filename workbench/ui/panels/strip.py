@@ -150,7 +150,7 @@ class Strip(QFrame):
         return Notice(prefix + diagnosis.message, is_fault, offer)
 
     def _cure(self, remedy: Remedy) -> None:
-        """A remedy is for the settings that were diagnosed. The model may since have become another kind."""
+        """Apply a remedy, unless the model has changed since it was diagnosed."""
         document = self._workspace.document
         diagnosed = self._workspace.fitter.checked.get(document.setup.id)
         if diagnosed and diagnosed.setup.model == document.setup.model:

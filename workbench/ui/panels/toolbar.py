@@ -83,7 +83,7 @@ class Toolbar(QWidget):
             self._place_classes()
 
     def _place_classes(self) -> None:
-        """Many classes get a row of their own."""
+        """Give the classes a row of their own if they are too many to stand beside the tools."""
         # Summed from the parts, since the row's own hint depends on where the classes now are.
         parts = (self._first.itemAt(place) for place in range(self._first.count()))
         others = sum(part.sizeHint().width() + 4 for part in parts if part and part.layout() is None)

@@ -47,14 +47,13 @@ class SectionPlot(Plot):
             work=max(len(latest.dataset) * latest.classifier.work_per_row, estimating_work(latest)),
             subject=(scene.subject(latest), scene.axes),
         )
-        if found is None or found[1] is None:
-            why = (
-                "With one column, the data plot is the cross-section."
-                if scene.axes.is_line
-                else "There is no direction to look along. Draw a line with the Probe tool."
-            )
-            raise NotApplicable(why if found else self._section.why_none())
-        fit, cut = found[0], found[1]
+        if found is None:
+            raise NotApplicable(self._section.why_none())
+        fit, cut = found
+        if cut is None and scene.axes.is_line:
+            raise NotApplicable("With one column, the data plot is the cross-section.")
+        if cut is None:
+            raise NotApplicable("There is no direction to look along. Draw a line with the Probe tool.")
         wanted = (*padded_range(np.append(cut.places, cut.must_show), 0.06), -0.55, 1.55)
         window = self._steady.follow(
             wanted, (scene.table_number, cut.title), settled=scene.is_settled, slack=0.06

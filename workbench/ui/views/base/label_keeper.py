@@ -36,7 +36,7 @@ class LabelKeeper:
         return self._is_held and bool(self._placed)
 
     def follow(self, scene: Scene, playing: object) -> None:
-        """In a drag nothing is searched for, and each label keeps its side of its point.
+        """Note whether labels are held. In a drag they are, and each keeps its side of its point.
 
         `playing` stands for the runs in playback. Their labels are placed once, or they would hop.
         """

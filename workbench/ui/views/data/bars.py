@@ -76,9 +76,8 @@ class Bars:
         """Return a pixel for each row, where its share of a bar lies."""
         totals = self.stacks.totals
         pixels = np.repeat(self.frame.pixels(self.stacks.points), totals, axis=0)
-        pixels[:, self.axis] += self.unit * (
-            np.arange(len(pixels)) + 0.5 - np.repeat(totals.cumsum() - totals / 2, totals)
-        )
+        middles = np.repeat(totals.cumsum() - totals / 2, totals)
+        pixels[:, self.axis] += self.unit * (np.arange(len(pixels)) + 0.5 - middles)
         return pixels
 
 

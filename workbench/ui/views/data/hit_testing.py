@@ -49,9 +49,8 @@ def handle_at(plot: DataPlot, pixel: Floats) -> str:
     along = np.clip((pixel - start) @ (end - start) / np.square(end - start).sum(), 0.4, 1)
     if np.hypot(*(start + along * (end - start) - pixel)) <= 1.3 * GRIP * frame.scale:
         return "arrow"
-    gap = abs(line.direction @ frame.points(pixel) - line.distance) / np.hypot(
-        *(line.direction / frame.pixels_per_unit)
-    )
+    slope = np.hypot(*(line.direction / frame.pixels_per_unit))
+    gap = abs(line.direction @ frame.points(pixel) - line.distance) / slope
     return "line" if gap <= GRIP * frame.scale else ""
 
 

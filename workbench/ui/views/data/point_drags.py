@@ -116,9 +116,8 @@ def _add(plot: DataPlot, points: Floats, code: int, text: str) -> None:
     if axes.is_line and not dataset.labels.multilabel:  # Here the height is the label.
         last = len(dataset.classes) - 1
         codes = np.clip(np.round(points[:, 1] * last), 0, last).astype(np.intp)
-    grown = dataset.with_rows(
-        dataset.in_kind(axes.rows(points, dataset), range(len(dataset.columns))), masks_of(codes)
-    )
+    values = dataset.in_kind(axes.rows(points, dataset), range(len(dataset.columns)))
+    grown = dataset.with_rows(values, masks_of(codes))
     earlier = NO_ROWS if document.lifted is None else document.lifted
     document.edit_data(text, grown, np.concatenate([earlier, grown.ids[len(dataset) :]]))
 

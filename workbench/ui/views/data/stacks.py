@@ -54,7 +54,7 @@ class Stacks:
         return np.asarray(self.size * (1.2 + 0.2 * np.minimum(np.floor(np.log2(self.totals)), 4)))
 
     def marks(self, theme: Theme) -> list[Mark]:
-        """A stack of one kind keeps its shape. Any other is a pie, with held-out rows pale."""
+        """Return the marks. A stack of one kind keeps its shape; any other is a pie, pale if held out."""
         if self.multilabel:
             return []
         marks: list[Mark] = []

@@ -26,7 +26,7 @@ def refuse(plot: DataPlot, why: str) -> Drag:
 
 
 def probe(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
-    """A click pins the probe, or frees it. A drag draws the cross-section's line."""
+    """Pin or free the probe with a click, or draw the cross-section's line with a drag."""
     if plot.is_projected:
         yield from refuse(
             plot, "Point at a row to probe it. A pin or a cross-section needs columns for axes."

@@ -108,7 +108,7 @@ class TablePane(QTableView):
         return min(max(widest + 12, title), measure("m" * 16))
 
     def _fit_columns(self) -> None:
-        """Columns of short numbers give up their spare room, if the table then need not scroll sideways."""
+        """Narrow the columns of short numbers, if the table then need not scroll sideways."""
         self._is_measured, widths, room = True, self._roomy, self.viewport().width()
         columns, excess = range(len(widths)), sum(widths) - room
         is_small = len(widths) == self.rows.columnCount() and len(self.rows.dataset) <= _MOST_MEASURED

@@ -25,7 +25,7 @@ from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
 
 class StackSlot(NamedTuple):
-    """Where one kind of singled-out row is shown on a stack. Each has its own, so that none hides another."""
+    """The place on a stack for one kind of singled-out row, so that no kind hides another."""
 
     what: str
     side: int  # Of a bar.
