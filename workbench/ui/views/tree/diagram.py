@@ -130,7 +130,8 @@ class TreeDrafter:
         name = self._cut(name, room - self._metrics.horizontalAdvance(test))
         return name + test if name else self._cut(rule, room)
 
-    def _predictions(self, nodes: list[int]) -> list[int | None]:
+    def predictions(self, nodes: list[int]) -> list[int | None]:
+        """Return the code of each leaf's class, and None for a node that is split."""
         tree, classifier = self._tree, self._classifier
         codes = Prediction(classifier, tree.counts[nodes].T / tree.rows[nodes]).codes.tolist()
         are_leaves = (tree.split_at[nodes] >= tree.steps).tolist()
@@ -146,7 +147,7 @@ class TreeDrafter:
         if pitch < height + 0.7 * em:
             return None
         nodes = list(range(tree.size))
-        predictions, titles = self._predictions(nodes), list[str]()
+        predictions, titles = self.predictions(nodes), list[str]()
         for node, code in enumerate(predictions):
             yes = 2 * int(tree.split_at[node]) + 1
             titles.append(
@@ -223,7 +224,7 @@ class TreeDrafter:
             x = round(page.left() + (outline.depths[node] - 1 - base) * indent + min(0.6 * em, indent)) + 0.5
             return QLineF(x, bottoms.get(int(tree.splits.nodes[(node - 1) // 2]), page.top()), x, down_to)
 
-        for line, (node, depth, code) in enumerate(zip(nodes, depths, self._predictions(nodes), strict=True)):
+        for line, (node, depth, code) in enumerate(zip(nodes, depths, self.predictions(nodes), strict=True)):
             top, left = page.top() + line * height, page.left() + (depth - base) * indent + 0.3 * em
             middle, bottoms[node], links = top + height // 2 + 0.5, top + height - 1, []
             if node:

@@ -24,8 +24,10 @@ from workbench.ui.views.base.point_marks import class_marker
 from workbench.ui.views.tree.choosing import marked_node, tree_at_playhead
 from workbench.ui.views.tree.diagram import LINE_HEIGHT, TreeDrafter, TreeDrawing
 from workbench.ui.views.tree.layout import Outline
+from workbench.ui.views.tree.miniature import LEAST_PITCH, MINIATURE_WIDTH, Miniature, miniature_places
 
 _ZOOMS = (1.6, 1.3, 1.0)  # Of the type, for boxes that have room to spare.
+_LEAST_WIDTH = 26  # Of a plot with a miniature, in units of the type's size.
 _CLICK = 4  # Pixels that a press may slip without becoming a drag.
 
 
@@ -33,7 +35,7 @@ class TreePlot(Plot):
     title = "Tree"
     about = (
         "Each node's rule, rows and class shares. Point at a node to see it on the data, "
-        "and click to choose it. A large tree scrolls."
+        "and click to choose it. A large tree scrolls, beside a miniature of the whole."
     )
     needs = Tree
 
@@ -42,6 +44,7 @@ class TreePlot(Plot):
         self.drawing: TreeDrawing | None = None
         self.first_line = 0.0  # Of the outline. A trackpad scrolls by parts of a line.
         self._tree: Tree | None = None
+        self._scroller: QRectF | None = None  # The room of the scroll bar or the miniature.
         self._followed: dict[str, int | None] = {}
         self._subject: object = None
         self._outline: Derived[Outline] = workspace.derived()
@@ -93,9 +96,10 @@ class TreePlot(Plot):
         if not (tree and drawing):
             return
         per_pixel = -1 / self._line
-        if not drawing.is_boxed and press.pixel[0] > self.frame.width - self.look.font_size:
-            per_pixel, is_click = tree.size / self.frame.height, False  # On the scroll bar.
-            self._scroll_to(start := press.pixel[1] * per_pixel - len(drawing.nodes) / 2)
+        if (scroller := self._scroller) is not None and press.pixel[0] > scroller.left():
+            per_pixel, is_click = tree.size / scroller.height(), False
+            start = (press.pixel[1] - scroller.top()) * per_pixel - len(drawing.nodes) / 2
+            self._scroll_to(start)
         try:
             while True:
                 moved = (yield).pixel[1] - press.pixel[1]
@@ -108,7 +112,7 @@ class TreePlot(Plot):
                 document.look(node=None if path == document.view.node else path)
 
     def compose(self, scene: Scene) -> None:
-        before, self.drawing = self.drawing, None
+        before, self.drawing, self._scroller = self.drawing, None, None
         fit = self.fit_of(scene)
         tree = self._tree = tree_at_playhead(scene, fit)
         if scene.subject(fit) != self._subject:
@@ -122,12 +126,22 @@ class TreePlot(Plot):
 
         drawing = self._as_boxes(scene, fit, room, before)
         scroll_bar: list[Mark] = []
+        miniature: Miniature | None = None
         if drawing is None:
             if (whole := self._outline.get(fit.classifier, lambda: Outline.of(fit.need(Tree)))) is None:
                 raise NotApplicable(self._outline.why_none())
             outline, lines = whole.up_to(tree.size), max(1, int(room.height() / self._line))
             drafter = self._drafter(scene.classifier(fit), fit)
-            pages = drafter.pages(room.adjusted(0, 0, -0.8 * em, 0), -(-tree.size // lines))
+            wanted = -(-tree.size // lines)
+            pages = drafter.pages(room.adjusted(0, 0, -0.8 * em, 0), wanted)
+            has_miniature = (
+                len(pages) < wanted
+                and tree.size * LEAST_PITCH <= room.height()
+                and room.width() >= _LEAST_WIDTH * em
+            )
+            aside = (MINIATURE_WIDTH if has_miniature else 0.8) * em
+            if has_miniature:
+                pages = drafter.pages(room.adjusted(0, 0, -aside - 0.3 * em, 0), wanted)
             of_interest = {
                 "newest": newest[0] if newest else None,
                 "chosen": chosen,
@@ -141,7 +155,12 @@ class TreePlot(Plot):
             if drawing is None:
                 raise NotApplicable(self._drawing.why_none())
             if len(drawing.nodes) < tree.size:
-                scroll_bar = self._scroll_bar(room, first / tree.size, len(drawing.nodes) / tree.size)
+                self._scroller = room.adjusted(room.width() - aside, 0, 0, 0)
+                start, share = first / tree.size, len(drawing.nodes) / tree.size
+                if has_miniature:
+                    miniature = self._miniature(drafter, tree, outline, self._scroller, start, share)
+                else:
+                    scroll_bar = self._scroll_bar(room, start, share)
         self.drawing = drawing
         if self._pointer_at is not None:  # The tree may have moved under it.
             self._point_at(self._pointer_at)
@@ -150,6 +169,9 @@ class TreePlot(Plot):
         words = self._caption(fit, tree, drawing, lit)
         caption = Sheet([Line([words], muted=True)], place=(0, 1 - foot / frame.height, 1))
         marked = replace(drawing, way=frozenset(way), lit=lit, chosen=chosen, newest=newest)
+        if miniature:
+            end = lit if lit is not None and lit < tree.size else chosen
+            scroll_bar = [replace(miniature, way=() if end is None else tree.way_to(end))]
         self.draw({"tree": [marked, *scroll_bar], "notes": [caption] if foot else []})
 
     def _drafter(self, classifier: Classifier, fit: Fit, size: int = 0) -> TreeDrafter:
@@ -197,6 +219,14 @@ class TreePlot(Plot):
                 self.first_line = min(max(self.first_line, line + margin + 1 - shown), line - margin)
         self.first_line = max(0, min(self.first_line, len(outline.nodes) - shown))
         return round(self.first_line)
+
+    @staticmethod
+    def _miniature(
+        drafter: TreeDrafter, tree: Tree, outline: Outline, room: QRectF, start: float, share: float
+    ) -> Miniature:
+        in_view = QRectF(room.left(), room.top() + start * room.height(), room.width(), share * room.height())
+        predictions = drafter.predictions(list(range(tree.size)))
+        return Miniature(miniature_places(tree, outline, room), tree.splits.nodes, predictions, in_view)
 
     def _scroll_bar(self, room: QRectF, start: float, share: float) -> list[Mark]:
         theme, em = self.theme, self.look.font_size
