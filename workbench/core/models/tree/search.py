@@ -40,6 +40,11 @@ def halfway(below: Floats, above: Floats) -> Floats:
     return np.where(middle < above, middle, below)
 
 
+def _work_below(sizes: Ints) -> float:
+    """Estimate the work left in nodes of these sizes. Each of n rows has some log n splits still to pass."""
+    return float(sizes @ np.log(sizes))
+
+
 def search_splits(
     design: Floats,
     codes: Codes,
@@ -53,10 +58,10 @@ def search_splits(
     `design` is (features, rows). `by_hand` gives a feature and a threshold for paths such as "LR".
     """
     search = _Search(design, codes, classes, criterion, limits)
-    paths, split_by_hand = {0: ""}, {}
+    paths, split_by_hand, all_work = {0: ""}, {}, _work_below(np.array([len(codes)]))
     while len(search.nodes):
-        checkpoint(1 - search.order.shape[1] / len(codes))
         frontier, nodes = Frontier(search.counts), search.nodes
+        checkpoint(1 - _work_below(frontier.sizes) / all_work)
         features, thresholds, gaps, gains = search.best_splits(frontier)
         places = {node: place for node in paths for place in np.flatnonzero(nodes == node).tolist()}
         for node, place in places.items():
