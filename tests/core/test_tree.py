@@ -217,7 +217,7 @@ def test_its_script_grows_the_same_tree_and_prints_its_rules(seed, tmp_path, cap
         result = fitted(data, replace(model, hand_splits=(text,)), **features)
         assert result.part(Tree).by_hand == {0}
     assert_reproduces(result, tmp_path / "fit.py")
-    assert capsys.readouterr().out.count(" rows, ") == result.part(Tree).size
+    assert capsys.readouterr().out.count(" (n = ") == result.part(Tree).size
 
 
 def test_growing_reports_its_progress_and_can_be_stopped():
@@ -232,6 +232,15 @@ def test_growing_reports_its_progress_and_can_be_stopped():
         fitted(table(*overlapping(rows=2000)), DecisionTree())
     known = [share for share in shares if share is not None]
     assert len(known) > 3 and known == sorted(known)
+
+
+def test_progress_moves_before_any_leaf_is_pure():
+    random, shares = np.random.default_rng(0), []
+    values = random.normal(size=(4000, 2))
+    codes = (values[:, 0] + 2 * random.normal(size=4000) > 0).astype(int)
+    with watched(shares.append):
+        fitted(table(values, codes), DecisionTree(depth=3))
+    assert max(share for share in shares if share is not None) > 0.1
 
 
 @pytest.mark.parametrize("log", [(), ("x0",)])

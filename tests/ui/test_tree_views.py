@@ -193,3 +193,23 @@ def test_a_question_keeps_the_next_split_hidden_and_its_settings_locked(start):
     assert not user.document.setup.model.hand_splits and user.document.view.node is None
     user.click(middle_of(user, 2), diagram(user))
     assert "give the next split away" in plot.why_not and check_the_outcome_is_hidden(user)
+
+
+def test_a_miniature_shows_all_of_a_tree_that_scrolls_and_a_click_there_goes_to_that_part(start):
+    user = start(planted(NOISY))
+    plot = diagram(user)
+    miniature = plot.layers["tree"][1]
+    leaves = [node for node, code in enumerate(miniature.predictions) if code is not None]
+    assert len(leaves) == 30 and len(set(miniature.places[leaves, 1])) == 30
+    assert max(one.room.right() for one in drawing(user).nodes) < miniature.places[:, 0].min()
+    last = leaves[miniature.places[leaves, 1].argmax()]
+    assert last not in {one.node for one in drawing(user).nodes}
+    user.click(tuple(miniature.places[last]), plot=plot)
+    assert last in {one.node for one in drawing(user).nodes} and user.document.view.node is None
+
+
+def test_a_class_named_by_a_number_is_not_run_into_its_count(start):
+    points = Dataset.of([Column("x")], np.arange(3.0)[:, None], Labels(("0", "1"), masks_of([0, 0, 1])))
+    user = start(planted(points))
+    user.workspace.pointing.at_node(0)
+    assert "2 of class 0, 1 of class 1" in user.settle().words(diagram(user))

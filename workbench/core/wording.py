@@ -19,6 +19,11 @@ def count(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def class_rows(amount: int, name: str) -> str:
+    """Return ``12 Adelie``, or ``12 of class 0`` where the name would read as part of the number."""
+    return f"{amount:,} {name}" if name[:1].isalpha() else f"{amount:,} of class {name}"
+
+
 def listing(names: Iterable[str], most: int = 8) -> str:
     """Return names as ``a, b and c``, cut short after `most` of them."""
     items = list(names)

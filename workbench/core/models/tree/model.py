@@ -26,7 +26,7 @@ from workbench.core.models.tree.search import GrowthLimits, search_splits
 from workbench.core.models.tree.tree import Tree, level_features, with_levels_low
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
-from workbench.core.wording import count, listing
+from workbench.core.wording import class_rows, count, listing
 
 _MOST_RULES = 127  # Lines of the printed summary.
 
@@ -229,7 +229,7 @@ class DecisionTree(Model):
         names, rules = fitted.classifier.output_names(fitted.dataset.classes), [self.describe_fit(fitted)]
         for node in islice(tree.walk(), _MOST_RULES):
             classes = ", ".join(
-                f"{n:,} {name}" for n, name in zip(tree.counts[node], names, strict=True) if n
+                class_rows(n, name) for n, name in zip(tree.counts[node], names, strict=True) if n
             )
             rules.append(
                 f"{'  ' * (tree.depths[node] + 1)}{tree.rule(node).replace('−', '-') or 'all'}: {classes}"

@@ -65,14 +65,14 @@ probabilities, visits = np.empty((len(X), K)), [(nodes[0], np.arange(len(X)), "a
 while visits:
     node, rows, rule = visits.pop()
     shares = node["counts"] / len(node["rows"])
-    parts = [f"{{share:.0%}} {{name}}" for share, name in zip(shares, CLASSES) if share]
-    print("  " * len(node["path"]) + f"{{rule}}: {{len(node['rows'])}} rows,", ", ".join(parts))
+    parts = [f"{{name}}: {{share:.0%}}" for share, name in zip(shares, CLASSES) if share]
+    print("  " * len(node["path"]) + f"{{rule}} (n = {{len(node['rows'])}})", ", ".join(parts), sep="   ")
     if node["rule"] is None:
         probabilities[rows] = shares
         continue
     (feature, threshold), (if_yes, if_no) = node["rule"], node["children"]
     name, yes = {names}[feature], X[rows, feature] <= threshold
-    rules = f"{{name}} <= {{threshold}}", f"{{name}} > {{threshold}}"
+    rules = f"{{name}} <= {{threshold:.15g}}", f"{{name}} > {{threshold:.15g}}"
     if feature in levels:
         rules = name, f"not {{name}}"
     visits += [(nodes[if_no], rows[~yes], rules[1]), (nodes[if_yes], rows[yes], rules[0])]"""

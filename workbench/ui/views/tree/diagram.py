@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -186,11 +187,20 @@ class TreeDrafter:
         room = QRectF(left, box.top() - 1.3 * em, 3 * em, 1.25 * em)
         return NodeText("yes" if is_yes else "no", room, _RIGHT if is_yes else _LEFT, True)
 
+    @cached_property
+    def _name_width(self) -> float:
+        tree = self._tree
+        names = (tree.transform.names[one] for one in set(tree.splits.features[: tree.steps].tolist()))
+        return min(max(map(self._metrics.horizontalAdvance, names), default=0), 14 * self._em)
+
+    def outline_fits(self, width: float) -> bool:
+        """Return whether one column of the outline can be read in this width."""
+        return width >= self._name_width + 14 * self._em
+
     def pages(self, room: QRectF, wanted: int) -> list[QRectF]:
         """Return the columns in which an outline is set, side by side."""
-        tree, em = self._tree, self._em
-        names = (tree.transform.names[one] for one in set(tree.splits.features[: tree.steps].tolist()))
-        least = min(max(map(self._metrics.horizontalAdvance, names), default=0), 14 * em) + 16.5 * em
+        em = self._em
+        least = self._name_width + 16.5 * em
         amount = max(1, min(wanted, int((room.width() + em) / least)))
         width = min((room.width() + em) / amount, 40 * em)
         left = round(room.center().x() - (amount * width - em) / 2)

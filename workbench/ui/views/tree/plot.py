@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.tree.tree import Tree
-from workbench.core.wording import count, number
+from workbench.core.wording import class_rows, count, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -27,7 +27,6 @@ from workbench.ui.views.tree.layout import Outline
 from workbench.ui.views.tree.miniature import LEAST_PITCH, MINIATURE_WIDTH, Miniature, miniature_places
 
 _ZOOMS = (1.6, 1.3, 1.0)  # Of the type, for boxes that have room to spare.
-_LEAST_WIDTH = 26  # Of a plot with a miniature, in units of the type's size.
 _CLICK = 4  # Pixels that a press may slip without becoming a drag.
 
 
@@ -137,7 +136,7 @@ class TreePlot(Plot):
             has_miniature = (
                 len(pages) < wanted
                 and tree.size * LEAST_PITCH <= room.height()
-                and room.width() >= _LEAST_WIDTH * em
+                and drafter.outline_fits(room.width() - MINIATURE_WIDTH * em)
             )
             aside = (MINIATURE_WIDTH if has_miniature else 0.8) * em
             if has_miniature:
@@ -241,7 +240,7 @@ class TreePlot(Plot):
     def _caption(self, fit: Fit, tree: Tree, drawing: TreeDrawing, lit: int | None) -> str:
         if lit is not None and lit < tree.size and not self.look.standalone:
             pairs = zip(tree.counts[lit].tolist(), drawing.codes, strict=True)
-            classes = ", ".join(f"{rows:,} {fit.dataset.classes[code]}" for rows, code in pairs if rows)
+            classes = ", ".join(class_rows(rows, fit.dataset.classes[code]) for rows, code in pairs if rows)
             return f"{classes} · impurity {number(tree.impurities[lit], 3)}"
         leaves = count(tree.steps + 1, "leaf", "leaves")
         if drawing.is_boxed:
