@@ -52,7 +52,7 @@ class LossPlot(Plot):
             partial(workspace.derived, "background", explained=True)
         )
         self.measure = self.picker_of(
-            "measure", "Measure", "What the curves show. J* is the lowest possible J."
+            "measure", "Measure", "What the curves show. J* is the lowest possible J.", 22
         )
         self.pace = self.picker_of(
             "pace", "Pace", "What the runs are compared by, here and in the playback.", 22
