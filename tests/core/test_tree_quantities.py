@@ -44,6 +44,7 @@ def written(project):
         ("steps", {}, 2),
         ("threshold", {}, 2.5),
         ("threshold", {"index": 1}, 4.5),
+        ("threshold", {"index": 1, "step": 1}, 4.5),
         ("impurity", {}, 4 / 9),
         ("impurity", {"index": 1}, 4 / 9),
         ("total-impurity", {"step": 0}, 4 / 9),
@@ -61,9 +62,9 @@ def test_a_split_is_named_by_its_place_and_rule():
     assert describe(quantity, scene) == "A split’s threshold (split 2: x ≤ 4.5)"
 
 
-def test_a_split_that_is_not_made_yet_or_asks_for_a_category_has_no_threshold():
-    with pytest.raises(WorkbenchError, match="no split"):
-        measure(Quantity(name="threshold", index=1, step=1), written(line()))
+def test_a_split_that_is_never_made_or_asks_for_a_category_has_no_threshold():
+    with pytest.raises(WorkbenchError, match="no split 3 "):
+        measure(Quantity(name="threshold", index=2), written(line()))
     colours = tree_on(Column("colour", ("red", "blue")), [0, 0, 1, 1], [0, 0, 1, 1])
     with pytest.raises(WorkbenchError, match="Split 1 asks for a category"):
         measure(Quantity(name="threshold"), written(colours))

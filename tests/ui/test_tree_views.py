@@ -187,6 +187,8 @@ def test_a_long_curve_keeps_its_lowest_point():
 def test_a_question_keeps_the_next_split_hidden_and_its_settings_locked(start):
     user = start(replace(planted(), lesson=shipped_lesson("trees")))
     user.workspace.tutor.start_own(8)
+    assert "give the next split away" in user.settle().everything_said()
+    user.document.look(node=None)
     plot = user.settle().window.details.view()
     assert tree_of(user).steps == 1 and "≤ 8" not in user.words(diagram(user))
     user.click((0.5, np.mean(plot.frame.window[2:])), plot)

@@ -41,15 +41,21 @@ def _class_errors(at: Measurement) -> list[int]:
     return [int((dataset.labels.masks[wrong] >> k & 1).sum()) for k in range(len(dataset.classes))]
 
 
+def _tree_with_split(at: Measurement) -> Tree:
+    """Return the grown tree, since a split is the same at every step that has it."""
+    tree = at.fit.need(Tree)
+    return at.required(tree if at.quantity.index < tree.steps else None, f"split {at.quantity.index + 1:,}")
+
+
 def _thresholds(at: Measurement) -> Floats:
-    tree, index = at.part(Tree), at.quantity.index
-    if index < tree.steps and tree.threshold(index) is None:
+    tree, index = _tree_with_split(at), at.quantity.index
+    if tree.threshold(index) is None:
         raise WorkbenchError(f"Split {index + 1:,} asks for a category, so it has no threshold.")
     return tree.splits.thresholds[: tree.steps]
 
 
 def _split_impurities(at: Measurement) -> Floats:
-    tree = at.part(Tree)
+    tree = _tree_with_split(at)
     return tree.impurities[tree.splits.nodes[: tree.steps]]
 
 
@@ -189,7 +195,7 @@ QUANTITIES: Mapping[str, QuantityKind] = {
         "A tree’s depth", "levels in the tree", lambda at: at.part(Tree).depths.max(), needs=Tree
     ),
     "threshold": QuantityKind(
-        "A split’s threshold", "the split’s threshold", _thresholds, needs=Tree, selector=SPLIT
+        "A split’s threshold", "the split’s threshold", _thresholds, needs=Tree, selector=SPLIT, scope="fit"
     ),
     "impurity": QuantityKind(
         "A node’s impurity, before its split",
@@ -197,6 +203,7 @@ QUANTITIES: Mapping[str, QuantityKind] = {
         _split_impurities,
         needs=Tree,
         selector=SPLIT,
+        scope="fit",
     ),
     "total-impurity": QuantityKind(
         "A tree’s total impurity", "the total impurity", lambda at: at.part(Tree).total_impurity, needs=Tree
