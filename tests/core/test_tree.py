@@ -20,6 +20,7 @@ from workbench.core.evaluation.report import report
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.regions import Regions, exact_grid
 from workbench.core.interrupt import Cancelled, watched
+from workbench.core.models.parts.cuts import Lattice
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.tree import search
 from workbench.core.models.tree.by_hand import HandSplit, with_hand_split
@@ -261,3 +262,19 @@ def test_its_boundary_runs_exactly_along_its_thresholds(log):
     centres = [(4 + (x + 0.5) / 5, 4 + (y + 0.5) / 4) for y in range(40) for x in range(50)]
     shaded = regions.prediction.codes.reshape(grid.up, grid.across)[rows][:, columns]
     assert (shaded.ravel() == result.classifier.predict(np.array(centres)).codes).all()
+
+
+@pytest.mark.parametrize("column", range(4))
+@pytest.mark.parametrize("step", [0, 7, None])
+def test_a_lattice_is_predicted_as_its_rows_are(column, step):
+    random = np.random.default_rng(column)
+    values = np.column_stack([random.normal(size=(300, 2)), random.integers(3, size=300), random.random(300)])
+    data = table(values, random.integers(3, size=300), {2: ("a", "b", "c")})
+    classifier = fitted(data, DecisionTree(), log=("x3",)).at(step)
+    places = data.values[random.integers(300, size=40)]
+    places[::7, 3] = -1  # It has no log.
+    rows = np.repeat(places[:25], 15, axis=0)
+    rows[:, column] = np.tile(places[25:, column], 25)
+    found = classifier.predict_lattice(Lattice(rows, 15, column)).scores
+    assert np.isnan(found).any()
+    np.testing.assert_array_equal(found, classifier.predict(rows).scores)

@@ -77,6 +77,9 @@ def test_every_plot_exports_or_says_why_not(user, tmp_path):
     refusals = {
         "density": "Logistic regression is not generative, so it has no likelihoods.",
         "hidden": "Logistic regression has no hidden layer.",
+        "tree": "Logistic regression is not a tree.",
+        "split": "Logistic regression is not a tree.",
+        "importance": "Logistic regression does not rank its columns.",
     }
     for name in [*PLOTS, "all"]:
         try:

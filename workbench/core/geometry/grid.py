@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -137,7 +138,7 @@ class CellGrid(Grid):
         return super()._heights(values).repeat(2, axis=0).repeat(2, axis=1)
 
     def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
-        return [list(map(_corners, lines)) for lines in super().contours(values, *levels)]
+        return [_corners(lines) for lines in super().contours(values, *levels)]
 
     def nodes_at_pixels(self, across: int, up: int) -> tuple[Ints, Ints]:
         """Return the column of nodes for each pixel from the left, and their row for each from the bottom."""
@@ -148,11 +149,19 @@ class CellGrid(Grid):
         return columns.clip(0, self.across - 1), rows.clip(0, self.up - 1)
 
 
-def _corners(line: Floats) -> Floats:
-    """Return a line along the axes without its repeated vertices, or those in the middle of a side."""
-    reach = np.ptp(line, axis=0) * 1e-9 + np.abs(line).max(axis=0) * 1e-15  # Of interpolation's rounding.
-    moves = np.abs(np.diff(line, axis=0)) > reach
-    if not len(steps := np.flatnonzero(moves.any(axis=1))):
-        return line[[0, -1]]
-    is_across = moves[steps, 0]
-    return line[[0, *steps[1:][is_across[1:] != is_across[:-1]], -1]]
+def _corners(lines: list[Floats]) -> list[Floats]:
+    """Return lines along the axes without their repeated vertices, or those in the middle of a side."""
+    if not lines:
+        return []
+    vertices, lengths = np.concatenate(lines), np.array([len(line) for line in lines])
+    ends, line_at = lengths.cumsum(), np.arange(len(lines)).repeat(lengths)
+    low, high = (extreme.reduceat(vertices, ends - lengths) for extreme in (np.minimum, np.maximum))
+    reach = (high - low) * 1e-9 + np.maximum(-low, high) * 1e-15  # Of interpolation's rounding.
+    across, up = (np.abs(np.diff(vertices, axis=0)) > reach.repeat(lengths, axis=0)[1:]).T
+    steps = np.flatnonzero((across | up) & (line_at[1:] == line_at[:-1]))
+    before, after = steps[:-1], steps[1:]
+    is_kept = np.zeros(len(vertices), dtype=bool)
+    is_kept[after] = (across[before] != across[after]) & (line_at[before] == line_at[after])
+    is_kept[ends - lengths] = is_kept[ends - 1] = True
+    kept, bounds = vertices[is_kept], [0, *is_kept.cumsum()[ends - 1].tolist()]
+    return [kept[first:end] for first, end in pairwise(bounds)]

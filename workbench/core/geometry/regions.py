@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import CellGrid, Grid
 from workbench.core.models.classifier import Classifier, Prediction, leads
-from workbench.core.models.parts.cuts import Cuts
+from workbench.core.models.parts.cuts import Cuts, Lattice
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.project.view import Limits
 
@@ -61,6 +62,14 @@ class Regions:
         return [
             line for lines in self.grid.contours(self.prediction.scores[0], -_ODDS, _ODDS) for line in lines
         ]
+
+
+def lattice_of(grid: Grid, axes: Axes, dataset: Dataset) -> Lattice:
+    """Return the rows at a grid's nodes. Unless each axis is a column of its own, each is a line."""
+    rows = axes.rows(grid.points, dataset)
+    if axes.is_line or axes.is_doubled or min(axes.columns) < 0:
+        return Lattice(rows, 1, -1)
+    return Lattice(rows, grid.across, axes.columns[0])
 
 
 def exact_grid(

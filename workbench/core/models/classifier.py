@@ -10,6 +10,7 @@ from workbench.core.arrays import Bools, Floats, Ints, Masks
 from workbench.core.data.dataset import masks_of
 from workbench.core.data.filling import filled
 from workbench.core.models.displays import Explanation, Outputs
+from workbench.core.models.parts.cuts import Lattice
 from workbench.core.models.predictor import Predictor
 from workbench.core.wording import number
 
@@ -45,6 +46,10 @@ class Classifier(Predictor):
     def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
             return Prediction(self, self.scores(filled(values, self.transform.fills)))
+
+    def predict_lattice(self, lattice: Lattice) -> "Prediction":
+        """Return what `predict` gives for the lattice's rows. A kind with `Cuts` may know a quicker way."""
+        return self.predict(lattice.rows)
 
     def chosen_labels(self, scores: Floats) -> Bools:
         return self.decision_scores(scores) >= 0

@@ -13,9 +13,10 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPat
 from workbench.core.arrays import Floats
 from workbench.core.project.view import Limits
 from workbench.ui.canvas.frame import Frame
-from workbench.ui.canvas.qt_arrays import draw_segments, draw_sprites, polygon
+from workbench.ui.canvas.qt_arrays import draw_segments, draw_separate_segments, draw_sprites, polygon
 from workbench.ui.style.markers import Marker, sprite
 
+_MANY_LINES, _FEW_VERTICES = 8, 16
 _LONG_SEGMENT = 6  # Pixels. The overlapping ends of shorter ones would roughen a curve.
 
 
@@ -52,6 +53,14 @@ class Lines:
             pen.setDashPattern([4, 3.5])
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
+        if len(self.lines) > _MANY_LINES and not (self.dashed or frame.vector):
+            lengths = np.array([len(line) for line in self.lines])
+            pixels = frame.pixels(np.concatenate(self.lines))
+            # The small islands of a tree's boundary are drawn in one call.
+            if lengths.mean() < _FEW_VERTICES and lengths.all() and np.abs(pixels).max() < 1e4:
+                segments = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
+                draw_separate_segments(painter, np.delete(segments, lengths.cumsum()[:-1] - 1, axis=0))
+                return
         for line in self.lines:
             for piece in frame.clipped(frame.pixels(line)) if len(line) > 1 else ():
                 piece = _without_needless_vertices(piece)

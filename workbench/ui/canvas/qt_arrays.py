@@ -23,11 +23,15 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 
 def draw_segments(painter: QPainter, line: Floats) -> None:
-    table = np.empty((len(line) - 1, 4))  # A row is laid out as a QLineF.
-    table[:, :2], table[:, 2:] = line[:-1], line[1:]
-    first = Shiboken.wrapInstance(table.ctypes.data, QLineF)
-    assert isinstance(first, QLineF)
-    painter.drawLines(first, len(table))
+    draw_separate_segments(painter, np.concatenate([line[:-1], line[1:]], axis=1))
+
+
+def draw_separate_segments(painter: QPainter, ends: Floats) -> None:
+    """Draw segments (count, 4). Each row is laid out as a QLineF."""
+    if len(table := np.ascontiguousarray(ends, dtype=np.float64)):
+        first = Shiboken.wrapInstance(table.ctypes.data, QLineF)
+        assert isinstance(first, QLineF)
+        painter.drawLines(first, len(table))
 
 
 def draw_sprites(painter: QPainter, centres: Floats, pixmap: QPixmap, scale: float) -> None:

@@ -12,7 +12,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.filling import filled
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.displays import Explanation, ParameterRow
-from workbench.core.models.parts.cuts import Cuts
+from workbench.core.models.parts.cuts import Cuts, Lattice
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, PathColumn, Timeline
 from workbench.core.models.predictor import Part
@@ -37,6 +37,16 @@ class TreeClassifier(SharesClassifier):
         """Return the class shares (classes, rows) of the rows' leaves."""
         counts = self.tree.splits.counts.take(leaves, axis=0).T
         return np.where(np.isfinite(design).all(axis=0), counts / counts.sum(axis=0), np.nan)
+
+    def predict_lattice(self, lattice: Lattice) -> Prediction:
+        counts = self.tree.counts.T
+        shares = np.column_stack([counts / counts.sum(axis=0), np.full(len(counts), np.nan)])
+        with np.errstate(all="ignore"):
+            return Prediction(self, shares.take(self.tree.route_lattice(lattice), axis=1))
+
+    @property
+    def work_per_node(self) -> int:
+        return 2 * len(self.classes) if self.tree.routes_by_boxes else self.work_per_row
 
     @property
     def least_lead(self) -> float:

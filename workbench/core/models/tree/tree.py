@@ -9,11 +9,15 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.features import Transform
+from workbench.core.data.filling import filled
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.parts.cuts import Lattice
 from workbench.core.models.predictor import Part
 from workbench.core.models.tree.impurity import Criterion
 from workbench.core.models.tree.search import Splits
 from workbench.core.wording import number
+
+_MOST_BOXES = 2_000  # With more leaves, it is quicker to route each row of a lattice from the root.
 
 
 def level_features(transform: Transform) -> Bools:
@@ -145,6 +149,34 @@ class Tree(Part):
             nodes[rows] = reached = 2 * at + 1 + says_no
             at = self.split_at[reached]
         return nodes
+
+    @property
+    def routes_by_boxes(self) -> bool:
+        return self.steps < _MOST_BOXES and self.transform.expansion.is_identity
+
+    def route_lattice(self, lattice: Lattice) -> Ints:
+        """Return the leaf of each of a lattice's rows, or −1 for a row outside the features' domain."""
+        rows, length, column = lattice
+        fills = self.transform.fills
+        if length == 1 or not self.routes_by_boxes:
+            design = self.design(filled(rows, fills))
+            return np.where(np.isfinite(design).all(axis=0), self.route(design), -1)
+        # A node's box is some places along a line times some of the lines, so only those are tested.
+        design = self.design(filled(np.vstack([rows[:length], rows[::length]]), fills))
+        is_along = np.array([one.column == column for one in self.transform.inputs], dtype=bool)
+        applies = is_along[:, None] == (np.arange(design.shape[1]) < length)
+        features = self.splits.features[: self.steps]
+        says_no, is_free = design[features] > self.splits.thresholds[: self.steps, None], ~applies[features]
+        inside = np.empty((self.size, design.shape[1]), dtype=bool)
+        inside[0] = (np.isfinite(design) | ~applies).all(axis=0)
+        inside[1::2], inside[2::2] = ~says_no | is_free, says_no | is_free
+        ancestors = np.append(0, self.splits.nodes[: self.steps].repeat(2))
+        while ancestors.any():  # Each round takes in the rules of twice as many ancestors.
+            inside &= inside[ancestors]
+            ancestors = ancestors[ancestors]
+        inside &= inside[0]
+        boxes, numbers = inside[self.leaves].astype(np.float32), (self.leaves + 1).astype(np.float32)
+        return np.asarray((boxes[:, length:].T * numbers) @ boxes[:, :length]).ravel().astype(np.intp) - 1
 
     def holds(self, node: int, design: Floats) -> Bools:
         """Return which rows pass through a node."""

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import Grid
-from workbench.core.geometry.regions import Regions
+from workbench.core.geometry.regions import Regions, lattice_of
 from workbench.core.geometry.section import band_along
 from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.displays import Outputs
@@ -130,8 +130,8 @@ def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs
 
 def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, colour = scene.classifier(fit), frame.theme.setups[fit.setup.id]
-    rows = scene.axes.rows(grid.points, fit.dataset)
-    boundary = Lines(model_marks.traced_boundary(classifier, grid, rows), colour, 1.7)
+    regions = Regions(grid, classifier.predict_lattice(lattice_of(grid, scene.axes, fit.dataset)))
+    boundary = Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
         curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
         crossings = [section_marks.crossing_marks(boundary, shown, frame)] if scene.shows("boundary") else []
@@ -142,7 +142,7 @@ def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
 def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Layers]:
     axes, theme, classifier = scene.axes, frame.theme, scene.classifier(fit)
     colour = theme.setups[fit.setup.id]
-    regions = Regions(grid, classifier.predict(axes.rows(grid.points, fit.dataset)))
+    regions = Regions(grid, classifier.predict_lattice(lattice_of(grid, axes, fit.dataset)))
     makers: dict[str, Callable[[], list[Mark]]] = {
         "regions": lambda: _shading(regions, scene, frame),
         "boundary": lambda: model_marks.boundary_marks(regions, colour, 1.4 if axes.is_line else 2.6, theme),

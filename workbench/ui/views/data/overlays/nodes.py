@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.filling import filled
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import CellGrid, Grid
+from workbench.core.geometry.regions import lattice_of
 from workbench.core.models.fitting import Fit
 from workbench.core.models.tree.tree import Tree
 from workbench.live.state.pointing import TrialCut
@@ -20,6 +20,7 @@ from workbench.live.work.derived import Derived
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Cached, Dots, Fill, Lines, Mark
+from workbench.ui.canvas.qt_arrays import draw_separate_segments
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.point_marks import MOST_RINGS, point_size
 from workbench.ui.views.base.strata import Stratum
@@ -39,7 +40,7 @@ class CutLines:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         pixels = frame.pixels(self.ends).reshape(-1, 4).clip(-1e4, 1e4)
         painter.setPen(QPen(QColor(self.colour), self.width * frame.scale))
-        painter.drawLines([QLineF(*ends) for ends in pixels.tolist()])
+        draw_separate_segments(painter, pixels)
 
 
 class Nodes(Overlay):
@@ -76,7 +77,10 @@ class Nodes(Overlay):
         work, layers = grid.across * grid.up * cost, dict[str, list[Mark]]()
         if scene.shows("boundary") and not scene.projected:
             cuts = self._cuts.get(
-                moment, lambda: _cut_marks(scene, fit, tree, grid, frame), work=work, subject=subject
+                moment,
+                lambda: _cut_marks(scene, fit, tree, grid, frame),
+                work=grid.across * grid.up * fit.classifier.work_per_node,
+                subject=subject,
             )
             layers["cuts"] = cuts or []
         if scene.setup.id != scene.view.setup:
@@ -104,8 +108,7 @@ def _runs(is_cut: Bools, across: Floats, along: Floats) -> Floats:
 
 
 def _cut_marks(scene: Scene, fit: Fit, tree: Tree, grid: Grid, frame: Frame) -> list[Mark]:
-    design = tree.design(scene.axes.rows(grid.points, fit.dataset))
-    leaves = np.where(np.isfinite(design).all(axis=0), tree.route(design), -1)
+    leaves = tree.route_lattice(lattice_of(grid, scene.axes, fit.dataset))
     colour = frame.theme.faded(frame.theme.setups[fit.setup.id], 0.6)
     leaves = leaves.reshape(grid.up, grid.across)
     if isinstance(grid, CellGrid):
