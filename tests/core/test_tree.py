@@ -20,7 +20,7 @@ from workbench.core.evaluation.report import report
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.regions import Regions, exact_grid
 from workbench.core.interrupt import Cancelled, watched
-from workbench.core.models.parts.cuts import Lattice
+from workbench.core.models.classifier import Lattice
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.tree import search
 from workbench.core.models.tree.by_hand import HandSplit, with_hand_split

@@ -9,8 +9,8 @@ from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import CellGrid, Grid
-from workbench.core.models.classifier import Classifier, Prediction, leads
-from workbench.core.models.parts.cuts import Cuts, Lattice
+from workbench.core.models.classifier import Classifier, Lattice, Prediction, leads
+from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.project.view import Limits
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from workbench.core.arrays import Bools, Floats, Ints, Masks
 from workbench.core.data.dataset import masks_of
 from workbench.core.data.filling import filled
 from workbench.core.models.displays import Explanation, Outputs
-from workbench.core.models.parts.cuts import Lattice
 from workbench.core.models.predictor import Predictor
 from workbench.core.wording import number
 
@@ -26,6 +26,14 @@ def leads(decision_scores: Floats) -> Floats:
         np.maximum(second, np.minimum(best, row), out=second)
         np.maximum(best, row, out=best)
     return np.asarray(decision_scores - np.where(decision_scores == best, second, best))
+
+
+class Lattice(NamedTuple):
+    """Rows in lines of equal length. One column changes along a line, and the others between the lines."""
+
+    rows: Floats  # (lines × length, columns)
+    length: int
+    column: int
 
 
 @dataclass(frozen=True, eq=False)

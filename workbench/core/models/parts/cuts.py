@@ -1,18 +1,9 @@
 """The part of a model whose prediction changes only across lines that run along the axes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.models.predictor import Part
-
-
-class Lattice(NamedTuple):
-    """Rows in lines of equal length. One column changes along a line, and the others between the lines."""
-
-    rows: Floats  # (lines × length, columns)
-    length: int
-    column: int
 
 
 @dataclass(frozen=True, eq=False)

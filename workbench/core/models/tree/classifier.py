@@ -10,9 +10,9 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.filling import filled
-from workbench.core.models.classifier import Prediction
+from workbench.core.models.classifier import Lattice, Prediction
 from workbench.core.models.displays import Explanation, ParameterRow
-from workbench.core.models.parts.cuts import Cuts, Lattice
+from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, PathColumn, Timeline
 from workbench.core.models.predictor import Part

@@ -11,7 +11,7 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.features import Transform
 from workbench.core.data.filling import filled
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.parts.cuts import Lattice
+from workbench.core.models.classifier import Lattice
 from workbench.core.models.predictor import Part
 from workbench.core.models.tree.impurity import Criterion
 from workbench.core.models.tree.search import Splits
