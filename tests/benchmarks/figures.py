@@ -1,9 +1,10 @@
 """A measure's options in, and its result out. Nothing heavy is imported, so that it does not count."""
 
 import json
-import resource
+import re
 import statistics
 import sys
+from pathlib import Path
 
 
 def options():
@@ -21,8 +22,13 @@ def words(times):
     return f"{times['median']:,.{decimals}f} / {times['p99']:,.{decimals}f} ms"
 
 
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+def peak_megabytes(helper):
+    """The peaks of this process and of its helper, added."""
+    peaks = [
+        re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+        for pid in ("self", helper.process.pid)
+    ]
+    return sum(int(peak[1]) for peak in peaks) * 1024 / 1e6
 
 
 def finish(figure, detail="", **more):

@@ -24,7 +24,9 @@ def main(size, edits):
         rig.settle()
         assert len(rig.workspace.document.history.done) == edits
         finish(
-            peak_megabytes(), f"{words(spread(times))} for a whole gesture's events", gestures=spread(times)
+            peak_megabytes(rig.workspace.jobs.helper),
+            f"{words(spread(times))} for a whole gesture's events",
+            gestures=spread(times),
         )
 
 

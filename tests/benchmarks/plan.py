@@ -50,13 +50,17 @@ ROWS = [
     ),
     *(
         Row(
-            f"Edit against the notebook, {title}, {size:,}", "edit", {"scene": model, "size": size}, "×", 3, 8
+            f"Edit against the notebook, {title}, {size:,}",
+            "edit",
+            {"scene": model, "size": size},
+            "×",
+            *((6, 10) if (model, size) == ("kernel", 2_000) else (3, 8)),
         )
         for model, title in (("neighbours", "neighbours"), ("kernel", "kernel SVM"), ("tree", "tree"))
         for size in (200, 2_000)
     ),
     *(
-        Row(f"Placing a point against the notebook, {title}, {way}, 2,000", "placing", options, "×", 4, 6)
+        Row(f"Placing a point against the notebook, {title}, {way}, 2,000", "placing", options, "×", 5, 8)
         for model, title in MODELS.items()
         for way in ("tap", "press")
         for options in [{"scene": model, "size": 2_000, "way": way}]
@@ -66,14 +70,14 @@ ROWS = [
         for model, title in MODELS.items()
         for size, must, goal in ((2_000, 85, 98), (100_000, 70, 90), (1_000_000, 45, 75))
     ),
-    Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 80, 95),
+    Row("Drag, Bayesian against logistic, 2,000", "bayesian", {"size": 2_000}, "%", 85, 95),
     Row("Drag, tree, 200", "frames", {"scene": "tree", "size": 200}, "%"),
-    Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 75, 95),
-    Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 60, 90),
+    Row("Drag, opening descent, 2,000", "frames", {"scene": "descent", "size": 2_000}, "%", 90, 98),
+    Row("Drag, race of four, 2,000", "frames", {"scene": "race", "size": 2_000}, "%", 85, 98),
     Row("Refits a second, dragging a race of four, 2,000", "refits", {"size": 2_000}, "", 25, 50),
-    Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 45, 90, density=2),
+    Row("Drag, 2× display, 2,000", "frames", {"scene": "newton", "size": 2_000}, "%", 80, 98, density=2),
     *(
-        Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 50, 90)
+        Row(f"Playing a network with its diagram, {units} units", "diagram", {"units": units}, "%", 75, 95)
         for units in (8, 64)
     ),
     Row("p99 frame gap in a long SGD run, against idle", "gaps", {}, "×", 2, 1.2),
@@ -116,7 +120,7 @@ ROWS = [
     ),
     Row("Network steps against scikit-learn, 8 units, 200", "network", {"size": 200, "units": 8}, "×", 2, 5),
     *(
-        Row(f"Turning {tab}, {title}, 200", "turning", {"tab": tab, "scene": scene, "size": 200}, "%", 50, 90)
+        Row(f"Turning {tab}, {title}, 200", "turning", {"tab": tab, "scene": scene, "size": 200}, "%", 75, 95)
         for tab, scene, title in (
             ("surface-3d", "race", "race of four"),
             ("score-3d", "newton", "logistic"),
@@ -125,7 +129,7 @@ ROWS = [
     ),
     Row("Marking 200 hand-ins of ten questions", "marking", {"students": 200}, " s", 60, 20),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.5, 1.3),
-    Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 250, 180),
+    Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 300, 250),
     *(
         Row(f"Peak memory after 100 edits, {size:,}", "memory", {"size": size, "edits": 100}, " MB")
         for size in (2_000, 20_000, 200_000)

@@ -132,7 +132,9 @@ def running(project, settle=True):
         rig = Rig(project)
         rig.setGeometry(0, 0, 1366, 768)
         rig.show()
+        rig.workspace.start_helper()
         rig.wait(1)
+        rig.until(lambda: rig.workspace.jobs.helper.is_ready)
         if settle:
             rig.settle()
         assert rig.data.isVisible() and rig.upper.isVisible() and rig.details.isVisible()

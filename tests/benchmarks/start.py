@@ -24,7 +24,7 @@ app.exec()
 
 # The real command, which is asked each few milliseconds whether a boundary has been painted.
 OURS = """
-import os, resource, sys, threading, time
+import os, sys, threading, time
 def watch():
     while (windows := getattr(sys.modules.get("workbench.ui.app"), "windows", None)) is None:
         time.sleep(0.05)  # Each look takes the GIL from the imports, which the bare window is spared.
@@ -32,7 +32,9 @@ def watch():
         time.sleep(0.005)
     if sys.argv[1] == "memory":
         time.sleep(10)
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, flush=True)
+        from tests.benchmarks.figures import peak_megabytes
+        print(peak_megabytes(windows[0].workspace.jobs.helper), end="")
+    print(flush=True)
     os._exit(0)
 threading.Thread(target=watch).start()
 from workbench.cli import main

@@ -10,6 +10,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.interrupt import checkpoint
+from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Svm
@@ -17,9 +18,10 @@ from workbench.core.models.setup import Setup
 from workbench.core.optimizers import exact
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
-from workbench.core.project.editing import with_new_data
-from workbench.live.fits import fit_request
-from workbench.live.work import jobs
+from workbench.core.project.comparing import with_race
+from workbench.core.project.editing import opening_project, with_new_data
+from workbench.live.fits import running
+from workbench.live.work import job
 
 ENDLESS = {"model.optimizer": Sgd(steps=10_000_000)}
 
@@ -124,7 +126,7 @@ def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
     setups = tuple(replace(document.setup, id=number) for number in range(6))
     document.edit("Compare", replace(document.project, setups=setups))
     qtbot.waitUntil(lambda: [one.outcome for one in results.values()] == ["running"] * 6, timeout=30_000)
-    workspace.jobs.queue().submit(jobs.Job(lambda job: "seventh", got.append))
+    workspace.jobs.queue().submit(job.Job(lambda _: "seventh", got.append))
     early = {number: one.descent.run.last.step for number, one in results.items()}
     qtbot.waitUntil(lambda: all(results[n].descent.run.last.step > early[n] for n in early), timeout=30_000)
     qtbot.waitUntil(lambda: got == ["seventh"])
@@ -132,7 +134,7 @@ def test_six_endless_runs_all_stream_and_other_work_goes_on(qtbot, workspace):
 
 def test_a_bug_in_a_fit_is_reported_once(qtbot, workspace, settle, monkeypatch):
     settle()
-    monkeypatch.setattr(fit_request, "fit_unchecked", lambda *problem: 1 / 0)
+    monkeypatch.setattr(running, "fit_unchecked", lambda *problem: 1 / 0)
     with qtbot.captureExceptions() as reported:
         workspace.document.edit_setup("Model", {"model": Svm()})
         assert "unexpectedly" in settle().reason.message
@@ -164,9 +166,9 @@ def test_stop_reaches_a_solver_that_takes_no_steps(workspace, settle, monkeypatc
 
 def test_a_slow_exact_fit_never_shows_its_zero_start(qapp, workspace, settle, monkeypatch):
     settle()
-    monkeypatch.setattr(fit_request, "_PATIENCE", 0)
-    monkeypatch.setattr(fit_request, "_EARLY_SECONDS", 0)
-    monkeypatch.setattr(jobs, "_REPORT_EVERY", 0)
+    monkeypatch.setattr(running, "_PATIENCE", 0)
+    monkeypatch.setattr(running, "_EARLY_SECONDS", 0)
+    monkeypatch.setattr(job, "_REPORT_EVERY", 0)
     steps, document = set(), workspace.document
     document.edit_setup("Model", {"model": LeastSquares()})
     settle()
@@ -176,6 +178,14 @@ def test_a_slow_exact_fit_never_shows_its_zero_start(qapp, workspace, settle, mo
         qapp.processEvents()
     settle()
     assert steps == {1}
+
+
+@pytest.mark.parametrize("model", [LeastSquares(), Svm(), BayesianLogistic()])
+def test_a_slow_fit_with_no_timeline_streams_nothing_and_is_not_cut_short(model):
+    sent, data = [], opening_project().dataset
+    slow = job.Job(print, superseded=True, started=-1e9, send=sent.append)
+    result = running.run_here(data, Setup(model=model), slow)
+    assert (result.outcome, sent) == ("converged", [])
 
 
 def test_closing_during_a_fit_ends_it(qtbot, qapp, workspace):
@@ -188,10 +198,10 @@ def test_closing_during_a_fit_ends_it(qtbot, qapp, workspace):
 
 def test_a_late_result_that_an_undo_came_back_to_is_not_out_of_date(qtbot, workspace, settle, monkeypatch):
     settle()
-    document, permits, usual = workspace.document, threading.Semaphore(0), fit_request.fit_unchecked
+    document, permits, usual = workspace.document, threading.Semaphore(0), running.fit_unchecked
     began = threading.Event()
     monkeypatch.setattr(
-        fit_request, "fit_unchecked", lambda *problem: began.set() or (permits.acquire() and usual(*problem))
+        running, "fit_unchecked", lambda *problem: began.set() or (permits.acquire() and usual(*problem))
     )
     document.edit_setup("Penalty", {"model.l2": 0.5})
     assert began.wait(30)
@@ -204,3 +214,27 @@ def test_a_late_result_that_an_undo_came_back_to_is_not_out_of_date(qtbot, works
         assert not workspace.fitter.overdue
     finally:
         permits.release(9)
+
+
+def race(workspace, settle):
+    document = workspace.document
+    document.edit("Race", with_race(document.project, document.setup))
+    settle()
+    return document
+
+
+def test_an_entrant_that_hangs_does_not_hold_up_a_dragged_race(qtbot, workspace, settle, monkeypatch):
+    document, gate, usual = race(workspace, settle), threading.Event(), running.fit_unchecked
+    monkeypatch.setattr(
+        running,
+        "fit_unchecked",
+        lambda data, setup, *rest: (setup.id or gate.wait(60)) and usual(data, setup, *rest),
+    )
+    document.begin()
+    for _ in range(2):
+        document.edit("Move", replace(document.project, dataset=moved(document, 0.01)))
+    try:
+        qtbot.waitUntil(lambda: workspace.fitter.results[1].dataset is document.dataset, timeout=30_000)
+        assert workspace.fitter.results[0].dataset is not document.dataset
+    finally:
+        gate.set()

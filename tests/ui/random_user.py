@@ -32,7 +32,7 @@ from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.files.projects import load_project, save_project
-from workbench.live.fits import fit_request
+from workbench.live.fits import running
 from workbench.ui.application.process import collect_garbage, prepare, responsive
 from workbench.ui.controls.numbers import Field, Slider
 from workbench.ui.controls.widgets import Picker
@@ -108,7 +108,7 @@ class RandomUser(RandomStudent):
         self.tally()
 
     def run(self, actions):
-        with mock.patch.object(fit_request, "fit_unchecked", self.slowed):
+        with mock.patch.object(running, "fit_unchecked", self.slowed):
             self.act(actions)
 
     def act(self, actions):

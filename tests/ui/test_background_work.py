@@ -179,7 +179,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 import workbench
 from workbench.cli import main
-from workbench.live.fits import fit_request
+from workbench.live.fits import running
 from workbench.ui import app
 from workbench.ui.application.process import prepare
 
@@ -194,7 +194,7 @@ def close():
     if started.is_set() and app.windows:
         app.windows[0].close()
 
-fit_request.fit_unchecked = stuck
+running.fit_unchecked = stuck
 timer = QTimer(prepare(), interval=100, timeout=close)
 timer.start()
 {run}

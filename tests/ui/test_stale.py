@@ -15,7 +15,7 @@ from workbench.core.models.registry import MODELS
 from workbench.core.optimizers.descent import Sgd
 from workbench.core.project.editing import opening_project
 from workbench.core.settings import changed
-from workbench.live.fits import fit_request, fitter
+from workbench.live.fits import fitter, running
 from workbench.live.work import derived, staleness
 from workbench.ui.canvas.marks import Arrow, Opacity
 from workbench.ui.export.figure import Layout
@@ -52,7 +52,7 @@ def nudge(user):
 
 
 def test_another_kind_is_never_shown_and_its_export_waits(user, hold, tmp_path):
-    gate, window, path = hold(fit_request, "fit_unchecked"), user.window, tmp_path / "model.py"
+    gate, window, path = hold(running, "fit_unchecked"), user.window, tmp_path / "model.py"
     user.document.edit_setup("Kind", {"model": KINDS["svm"]})
     user.until(window.playbar.stop.isVisible, 10)
     check_nothing_stale_passes_for_current(user)
@@ -68,7 +68,7 @@ def test_another_kind_is_never_shown_and_its_export_waits(user, hold, tmp_path):
 
 
 def test_an_old_result_is_faded_and_labelled_everywhere(user, hold, tmp_path):
-    gate, path = hold(fit_request, "fit_unchecked"), tmp_path / "path.csv"
+    gate, path = hold(running, "fit_unchecked"), tmp_path / "path.csv"
     nudge(user)
     user.until(lambda: "out of date" in user.strip, 10)
     check_nothing_stale_passes_for_current(user)
@@ -100,7 +100,7 @@ def test_a_slow_count_of_mistakes_is_labelled(user, hold, monkeypatch):
 def test_slow_work_can_be_stopped_when_presenting(user, hold, work, said):
     user.window.teaching.present(True)
     user.settle()
-    hold(fitter if work == "check" else fit_request, work)
+    hold(fitter if work == "check" else running, work)
     user.document.edit_setup("Kind", {"model": KINDS["svm"]})
     user.until(lambda: work != "check" or user.fit).until(user.window.strip.stop.isVisible, 10)
     assert user.window.strip.progress.isVisible()
@@ -110,15 +110,15 @@ def test_slow_work_can_be_stopped_when_presenting(user, hold, work, said):
 @pytest.mark.slow
 def test_runs_cut_short_in_a_dragged_race_are_marked(user, monkeypatch):
     user.menu("race").menu("last")
-    real = fit_request.run
-    monkeypatch.setattr(fit_request, "run", lambda *given: fit_request.with_outcome(real(*given), "running"))
+    real = running.run
+    monkeypatch.setattr(running, "run", lambda *given: running.with_outcome(real(*given), "running"))
     point = user.dataset.values[0, :2]
     user.press(point).move(point + 0.5)
     for plot in (user.window.upper.view(), user.window.details.view()):
         assert user.words(plot).count("cut short") == len(user.document.project.setups)
     assert user.window.side.models.buttons[0].words[1] == "cut short"
     gate = threading.Event()
-    monkeypatch.setattr(fit_request, "run", lambda *given: gate.wait(10) and real(*given))
+    monkeypatch.setattr(running, "run", lambda *given: gate.wait(10) and real(*given))
     nudge(user)
     user.until(lambda: "different moments" in user.words(user.window.details.view()), 10)
     gate.set()

@@ -58,6 +58,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    if list(words) == ["--helper"]:  # A window starts this. It is no command for users.
+        return int(import_module("workbench.cli.helper").run())
     if words and words[0] in COMMANDS:
         module, _, function = COMMANDS[words[0]][0].partition(":")
         return int(getattr(import_module(module), function or "run")(words[1:]))

@@ -27,6 +27,7 @@ class Kind:
     kind: str
     title: ClassVar[str]
     about: ClassVar[str]
+    is_portable: ClassVar[bool] = True  # Its settings alone are enough for another process to run it.
 
     @property
     def called(self) -> str:

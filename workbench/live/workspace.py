@@ -113,6 +113,10 @@ class Workspace(QObject):
         """The share done of each piece of slow work that Stop would end. None is unknown."""
         return [*self.fitter.progress.values(), *self.jobs.background_progress]
 
+    def start_helper(self) -> None:
+        """Start the process for long runs. Until it is ready, and without it, they run on threads."""
+        self.jobs.helper.start()
+
     def stop(self) -> None:
         self.fitter.stop()
         self.jobs.stop_background()

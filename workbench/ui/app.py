@@ -53,6 +53,7 @@ def open_window(content: WindowContent = None) -> MainWindow:
         windows.append(window := _window_on(content))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.workspace.changed.connect(collect_garbage)
+    window.workspace.drawn.connect(window.workspace.start_helper, Qt.ConnectionType.SingleShotConnection)
     window.recovery.window_wanted.connect(open_window)
     window.closed.connect(lambda: _forget(window))
     _restore_layout(window)

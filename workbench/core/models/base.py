@@ -115,12 +115,6 @@ class Model(Kind):
         """Return whether its fits can have this part. The window asks before there is a fit."""
         return any(issubclass(part, kind) for part in self.parts)
 
-    def fit_beside(
-        self, rival: Fitted[Any], features: Features, watcher: FitWatcher[Any] | None
-    ) -> Fitted[Any]:
-        """Return exactly what `fit` would. `rival` has the same rows, features and J, which may save work."""
-        return self.fit(rival.training, features, watcher)
-
     def refit(self, training: Training, features: Features, earlier: Fitted[Any] | None) -> Fitted[Any]:
         """Fit for validation, where diagnoses and the optimum do not count.
 

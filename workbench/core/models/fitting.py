@@ -1,6 +1,5 @@
 """From a dataset and a setup to a result."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +11,7 @@ from workbench.core.models.base import Fitted, FitWatcher
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.parts.descent import Descent
-from workbench.core.models.setup import Setup, objective_of
+from workbench.core.models.setup import Setup
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,17 +49,9 @@ def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) 
 
 
 @np.errstate(all="ignore")
-def fit_unchecked(
-    dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None, others: Iterable[Fit] = ()
-) -> Fit:
-    """Return the same numbers as `fit`, without the diagnoses that are too slow for a frame.
-
-    A rival among the `others` saves the work that the entrants of a race have in common.
-    """
+def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) -> Fit:
+    """Return the same numbers as `fit`, without the diagnoses that are too slow for a frame."""
     watch = watcher and (lambda so_far: watcher(lambda: _named(so_far(), setup)))
-    for other in others:
-        if other.dataset is dataset and other.descent and objective_of(other.setup) == objective_of(setup):
-            return _named(setup.model.fit_beside(other, setup.features, watch), setup)
     return _named(setup.model.fit(_selected(dataset, setup), setup.features, watch), setup)
 
 

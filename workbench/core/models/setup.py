@@ -38,6 +38,11 @@ class Setup:
     def is_by_hand(self) -> bool:
         return self.model.optimizer is not None and self.model.optimizer.is_manual
 
+    @property
+    def is_portable(self) -> bool:
+        """Whether another process can fit it, which it cannot with a student's code."""
+        return self.model.is_portable and (self.model.optimizer is None or self.model.optimizer.is_portable)
+
     def situation(self, dataset: Dataset) -> Situation:
         used, labels = self.features.columns, dataset.labels
         return Situation(

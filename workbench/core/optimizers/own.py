@@ -33,6 +33,7 @@ OwnCode = Annotated[InstanceOf[Code] | None, Field(exclude=True)]
 class OwnKind(Kind):
     """A kind that goes by the name of a student's function."""
 
+    is_portable: ClassVar[bool] = False
     named: str
 
     @property

@@ -10,15 +10,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check
 from workbench.core.models.parts.timeline import Timeline
-from workbench.live.fits import fit_request
-from workbench.live.fits.batches import Batches
+from workbench.live.fits import running
 from workbench.live.fits.fit_request import FitRequest, Result
 from workbench.live.state.document import Document
 from workbench.live.state.scene import is_result_of, is_same_problem
 from workbench.live.work import staleness
-from workbench.live.work.jobs import Job, JobPool, JobQueue, UnexpectedError
+from workbench.live.work.job import Job
+from workbench.live.work.jobs import JobPool, JobQueue, UnexpectedError
 from workbench.live.work.staleness import Staleness
 
+_FEW_ROWS = 100  # An edit that adds no more leaves a run about as long as it was.
 _STOP_WITHIN = 500  # Milliseconds. A step that is still going after that is abandoned.
 
 
@@ -37,7 +38,7 @@ class Fitter(QObject):
         self._document = document
         self._queues: dict[int, JobQueue] = defaultdict(lambda: jobs.queue("fit"))
         self._requests: dict[int, FitRequest] = {}
-        self._batches = Batches()
+        self._helper = jobs.helper
         self._table_number, self._veil = document.table_number, document.veil
         self.results: dict[int, Result] = {}  # The latest, which may be an edit or two behind.
         self.checked: dict[int, Result] = {}  # The latest with all its diagnoses. A gesture holds it still.
@@ -56,7 +57,7 @@ class Fitter(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(queue.busy for queue in self._queues.values()) or bool(self._batches.waiting)
+        return any(queue.busy for queue in self._queues.values())
 
     @property
     def overdue(self) -> frozenset[int]:
@@ -85,7 +86,6 @@ class Fitter(QObject):
         return shares
 
     def _tick(self) -> None:
-        self._start_batch()
         if all(age.since is None for age in self._check_ages.values()):
             self._ticker.stop()
         if self.progress:
@@ -108,7 +108,6 @@ class Fitter(QObject):
         for setup_id, request in list(self._requests.items()):
             if (remains := request.abandoned()) is not None:
                 self._queues[setup_id].cancel()
-                self._batches.waiting.pop(setup_id, None)
                 self._take(request, remains)
 
     def refresh(self) -> None:
@@ -120,7 +119,7 @@ class Fitter(QObject):
         for setup_id, old in list(self._requests.items()):
             if replaced or kinds.get(setup_id) != old.setup.model.kind:  # No stand-in for another kind.
                 self._queues[setup_id].cancel()
-                for table in (self._requests, self.results, self.checked, self._batches.waiting):
+                for table in (self._requests, self.results, self.checked):
                     table.pop(setup_id, None)
                 self._caught_up(setup_id, checked=True)
         for setup in project.setups:
@@ -131,15 +130,18 @@ class Fitter(QObject):
                 self._check(request)
             else:
                 self._fit(FitRequest(project.dataset, setup))
-        self._start_batch()
         self.changed.emit()
 
     def _fit(self, request: FitRequest) -> None:
         setup_id = request.setup.id
         if earlier := self._requests.get(setup_id):
             earlier.outdated, earlier.job = request.asked, None
+            if (
+                is_same_problem(earlier.setup, request.setup)
+                and len(request.dataset) <= len(earlier.dataset) + _FEW_ROWS
+            ):
+                request.routing = earlier.routing
         self._requests[setup_id] = request
-        self._batches.waiting.pop(setup_id, None)
         self._check_ages[setup_id].fall_behind(request.asked)
         shown = self.results.get(setup_id)
         if shown and is_result_of(shown, request.dataset, request.setup):  # As after a quick undo.
@@ -155,13 +157,10 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=True)
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup))
-        elif not (len(self._requests) > 1 and self._batches.enter(request)):
-            self._submit(request, partial(fit_request.run, request))
-
-    def _start_batch(self) -> None:
-        is_busy = any(self._queues[setup_id].busy for setup_id in self._batches.waiting)
-        for request, work in self._batches.start(may_wait=is_busy and self._document.in_gesture):
-            self._submit(request, work)
+        else:
+            self._submit(
+                request, partial(running.run, self._helper, request.dataset, request.setup, request.routing)
+            )
 
     def _submit(self, request: FitRequest, work: Callable[[Job], Fit], patience: float = 2.0) -> None:
         request.job = Job(work, partial(self._take, request), patience)
@@ -206,5 +205,4 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=False)  # An undo has come back to it.
         else:
             self._result_ages[setup_id].restart(request.outdated)
-        self._start_batch()
         self.changed.emit()

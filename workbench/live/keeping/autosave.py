@@ -17,7 +17,7 @@ from workbench.live.keeping.remembered import StepEdit, remember
 from workbench.live.keeping.storage import home
 from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Work
-from workbench.live.work.jobs import Job
+from workbench.live.work.job import Job
 from workbench.live.workspace import Notice, Workspace
 
 _DELAY = 1_000  # Milliseconds from an edit to its copy.

@@ -4,10 +4,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from time import perf_counter, sleep
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -15,6 +15,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.setup import MAX_SETUPS
+from workbench.live.work.helper.process import Helper
+from workbench.live.work.job import Job
 from workbench.live.work.threads import ThreadGroup
 
 T = TypeVar("T")
@@ -31,7 +33,6 @@ _URGENT: tuple[Lane, ...] = ("fit", "quick")
 
 # In seconds.
 _URGENT_FOR = 0.1
-_REPORT_EVERY = 0.08  # A signal for each step would starve the window.
 _LONGEST_PAUSE = 0.05
 _MOMENT = 0.3  # Background work that ends sooner shows no progress.
 _CLOSE_WITHIN = 0.5
@@ -70,29 +71,6 @@ def report_unexpected(outcome: object) -> None:
 
 
 @dataclass(eq=False)
-class Job:
-    work: Callable[["Job"], Any]
-    deliver: Callable[[Any], None]  # Runs on the GUI thread, with the result or a WorkbenchError.
-    patience: float | None = None  # Seconds after which a newer request cancels it. None lets it finish.
-    progress: float | None = None
-    superseded: bool = False
-    cancelled: bool = False
-    started: float = 0.0
-    _reported: float = 0.0
-    _send: Callable[[Any], None] = field(default=lambda value: None, repr=False)
-
-    @property
-    def age(self) -> float:
-        return perf_counter() - self.started
-
-    def report(self, so_far: Callable[[], Any]) -> None:
-        """Deliver a partial result, unless one went out a moment ago."""
-        if perf_counter() - max(self._reported, self.started) > _REPORT_EVERY:
-            self._send(so_far())
-            self._reported = perf_counter()
-
-
-@dataclass(eq=False)
 class JobQueue:
     """A queue in which one job runs at a time, and only the latest waits."""
 
@@ -124,6 +102,7 @@ class JobPool(QObject):
         }
         self._free = threading.Event()
         self._free.set()
+        self.helper = Helper()  # It does nothing until it is started.
         self._closed = False
         self._background_since = 0.0
         self._ticker = QTimer(self, interval=200)
@@ -173,6 +152,7 @@ class JobPool(QObject):
         self._free.set()
         for threads in self._threads.values():
             threads.close()
+        self.helper.close()
         self.closing.emit()
         for threads in self._threads.values():
             threads.join(deadline)
@@ -210,11 +190,7 @@ class JobPool(QObject):
         """Run a job. This is called on a thread of the lane."""
 
         def at_checkpoint(share: float | None) -> None:
-            if share is not None:
-                job.progress = share
-            if job.cancelled or (job.superseded and job.patience is not None and job.age > job.patience):
-                job.cancelled = True
-                raise Cancelled
+            job.at_checkpoint(share)
             if not self._free.is_set():
                 self._free.wait(_LONGEST_PAUSE)
             elif lane not in _URGENT and self._is_urgent():
@@ -224,7 +200,7 @@ class JobPool(QObject):
             if not self._closed:  # Else the pool may have been deleted.
                 self._arrived.emit(job, value, final)
 
-        job.started, job._send = perf_counter(), send
+        job.begin(send)
         try:
             with watched(at_checkpoint):
                 at_checkpoint(None)
@@ -232,7 +208,7 @@ class JobPool(QObject):
         except Cancelled:
             send(None, final=True)
         finally:
-            job._send = lambda value: None
+            job.end()
 
     @Slot(object, object, bool)
     def _deliver(self, job: Job, value: object, final: bool) -> None:

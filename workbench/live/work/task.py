@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.work.jobs import Job, JobPool, UnexpectedError, attempt, report_unexpected
+from workbench.live.work.job import Job
+from workbench.live.work.jobs import JobPool, UnexpectedError, attempt, report_unexpected
 
 T = TypeVar("T")
 # Work for the GUI thread that yields, with its progress if known, whenever the window should have a turn.

@@ -10,6 +10,8 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, QThread
 
+from workbench.live.work.job import STACK_BYTES
+
 T = TypeVar("T")
 
 _abandoned: list[QThread] = []  # Qt aborts the process if a running thread is destroyed.
@@ -19,6 +21,7 @@ class _Thread(QThread):
     def __init__(self, serve: Callable[[], bool], parent: QObject) -> None:
         super().__init__(parent)
         self._serve = serve
+        self.setStackSize(STACK_BYTES)
 
     def run(self) -> None:
         while self._serve():

@@ -14,7 +14,7 @@ from workbench.core.project.view import View
 from workbench.core.wording import listing
 from workbench.live.state.asking import Asking
 from workbench.live.state.scene import Scene
-from workbench.live.work.jobs import Job
+from workbench.live.work.job import Job
 from workbench.live.work.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Look

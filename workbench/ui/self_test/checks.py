@@ -18,6 +18,8 @@ from workbench.core.project.editing import opening_project
 from workbench.files.lessons import catalogue
 from workbench.files.own_code import STARTER, write_starter
 from workbench.files.samples import SAMPLES
+from workbench.live.fits.running import run_here
+from workbench.live.work.job import Job
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout
@@ -60,6 +62,15 @@ def _edit_and_fit(user: Driver, folder: Path) -> None:
         np.allclose(user.fresh_fit().classifier.scores(user.vertices("boundary")), 0), "the boundary at f = 0"
     )
     expect(user.window.plot.painted["boundary"] == user.window.plot.layers["boundary"], "it to be painted")
+
+
+def _helper(user: Driver, folder: Path) -> None:
+    """The helper keeps running, so the later checks use it as a user's window would."""
+    user.workspace.start_helper()
+    helper, here = user.workspace.jobs.helper, user.fresh_fit()
+    user.until(lambda: helper.is_ready)
+    there = helper.perform(Job(lambda job: None), run_here, user.dataset, user.document.setup)
+    expect(np.allclose(there.need(Descent).visited, here.need(Descent).visited), "the same path from it")
 
 
 def _play(user: Driver, folder: Path) -> None:
@@ -206,6 +217,7 @@ def _lessons_and_help(user: Driver, folder: Path) -> None:
 CHECKS: dict[str, Callable[[Driver, Path], None]] = {
     "glyphs": _glyphs,
     "edit and fit": _edit_and_fit,
+    "helper process": _helper,
     "play": _play,
     "save and reopen": _save_and_reopen,
     "export": _export,

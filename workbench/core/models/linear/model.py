@@ -189,21 +189,7 @@ class LinearModel(DescendingModel):
     def fit(
         self, training: Training, features: Features, watcher: FitWatcher[Any] | None
     ) -> Fitted[LinearClassifier]:
-        return self._fit(training, features, watcher, None)
-
-    def fit_beside(
-        self, rival: Fitted[LinearClassifier], features: Features, watcher: FitWatcher[Any] | None
-    ) -> Fitted[LinearClassifier]:
-        return self._fit(rival.training, features, watcher, rival)
-
-    def _fit(
-        self,
-        training: Training,
-        features: Features,
-        watcher: FitWatcher[Any] | None,
-        rival: Fitted[LinearClassifier] | None,
-    ) -> Fitted[LinearClassifier]:
-        transform, objective = self._objective(training, features, rival)
+        transform, objective = self._objective(training, features)
         start, notes = starting_weights(self, objective, np.zeros(objective.size))
 
         def result(run: Run, optimum: Waypoint | None) -> Fitted[LinearClassifier]:
@@ -213,7 +199,7 @@ class LinearModel(DescendingModel):
 
         # The reference optimum comes first, so that a streamed run can be drawn against it.
         is_reference = self.optimizer == self.usual_optimizer() and not largest(start)
-        optimum = None if is_reference else (rival and rival.need(Descent).optimum) or find_optimum(objective)
+        optimum = None if is_reference else find_optimum(objective)
         watch = watcher and (lambda run: watcher(lambda: result(run(), optimum)))
         run = descend(objective, self.optimizer, start, watch)
         return result(run, find_optimum(objective, run) if is_reference else optimum)

@@ -1,0 +1,73 @@
+"""Pickles a call's results, without what the other process already has.
+
+A call's inputs come back as the very objects that were sent, since the window compares them by identity.
+A streamed run repeats all its earlier steps in each report, so one pickle memo serves many reports.
+"""
+
+import io
+import pickle
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+_RESULTS_A_MEMO = 64  # A memo keeps all that it has seen alive, so both ends begin afresh at this count.
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, stream: io.BytesIO, inputs: Sequence[object]) -> None:
+        super().__init__(stream, pickle.HIGHEST_PROTOCOL)
+        self._places = {id(value): place for place, value in enumerate(inputs)}
+
+    def persistent_id(self, value: object) -> int | None:
+        return self._places.get(id(value))
+
+    def reducer_override(self, value: object) -> Any:
+        """Pack a vector as its bytes. A path has thousands, and numpy's own way takes five times as long."""
+        if type(value) is np.ndarray and value.ndim == 1 and value.dtype == np.float64:
+            content = value.tobytes()
+            return np.frombuffer, (bytearray(content) if value.flags.writeable else content,)
+        return NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, stream: io.BytesIO, inputs: Sequence[object]) -> None:
+        super().__init__(stream)
+        self._inputs = inputs
+
+    def persistent_load(self, place: int) -> object:
+        return self._inputs[place]
+
+
+class Packer:
+    def __init__(self, inputs: Sequence[object]) -> None:
+        self._inputs, self._stream, self._count = inputs, io.BytesIO(), 0
+
+    def pack(self, result: object) -> bytes:
+        if self._count % _RESULTS_A_MEMO == 0:
+            self._pickler = _Pickler(self._stream, self._inputs)
+        self._count += 1
+        _refill(self._stream, b"")
+        self._pickler.dump(result)
+        return self._stream.getvalue()
+
+
+class Unpacker:
+    """It must be given everything that its `Packer` made, in order."""
+
+    def __init__(self, inputs: Sequence[object]) -> None:
+        self._inputs, self._stream, self._count = inputs, io.BytesIO(), 0
+
+    def unpack(self, payload: bytes) -> Any:
+        if self._count % _RESULTS_A_MEMO == 0:
+            self._unpickler = _Unpickler(self._stream, self._inputs)
+        self._count += 1
+        _refill(self._stream, payload)
+        return self._unpickler.load()
+
+
+def _refill(stream: io.BytesIO, content: bytes) -> None:
+    stream.seek(0)
+    stream.truncate()
+    stream.write(content)
+    stream.seek(0)
