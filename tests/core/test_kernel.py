@@ -17,7 +17,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.geometry.grid import Grid
 from workbench.core.interrupt import Cancelled, watched
-from workbench.core.models.fitting import fit
+from workbench.core.models.fitting import check, fit, warm_fit
 from workbench.core.models.kernel.model import MAX_ROWS, KernelSvm
 from workbench.core.models.linear.kinds import Logistic, Svm
 from workbench.core.models.setup import Setup
@@ -155,3 +155,16 @@ def test_a_tied_sweep_goes_to_the_smaller_gamma_and_the_larger_penalty():
     )
     for sweep, best in (("gamma=1,0.5,2", 0.5), ("l2=0.01,0.1,0.001", 0.1)):
         assert workbench.fit(data, model="kernel-svm", sweep=sweep).report()["sweep"]["best"] == best
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "polynomial"])
+@pytest.mark.parametrize(("classes", "rows"), [(2, 60), (3, 90), (2, 700)])
+def test_a_warm_fit_is_the_cold_fit_to_the_tolerance_and_its_check_to_the_last_bit(kernel, classes, rows):
+    data, random = table(*overlapping(classes, rows)), np.random.default_rng(rows)
+    warm = fitted(data, KernelSvm(kernel=kernel))
+    for turn in range(6):
+        data = data.with_values(random.integers(rows - 1, size=1), [turn % 2], 3 * random.normal())
+        data = data.take(np.arange(rows - 1)) if turn == 4 else data  # The earlier weights no longer suit.
+        warm, cold = warm_fit(data, warm), fitted(data, warm.setup.model)
+        assert np.allclose(warm.classifier.scores(data.values), cold.classifier.scores(data.values), 0, 1e-7)
+        assert report(check(warm)) == report(cold)

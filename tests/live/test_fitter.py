@@ -13,6 +13,7 @@ from workbench.core.interrupt import checkpoint
 from workbench.core.models.bayesian.model import BayesianLogistic
 from workbench.core.models.fitting import Unfit, fit
 from workbench.core.models.generative.kinds import Gaussian
+from workbench.core.models.kernel.model import KernelSvm
 from workbench.core.models.linear.kinds import LeastSquares, Svm
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers import exact
@@ -238,3 +239,14 @@ def test_an_entrant_that_hangs_does_not_hold_up_a_dragged_race(qtbot, workspace,
         assert workspace.fitter.results[0].dataset is not document.dataset
     finally:
         gate.set()
+
+
+def test_a_kernel_svm_starts_warm_in_a_drag_and_is_fitted_afresh_at_release(workspace, settle):
+    document = workspace.document
+    document.edit_setup("Model", {"model": KernelSvm()})
+    settle()
+    document.begin()
+    document.edit_data("Move", moved(document, 2))
+    assert settle().is_warm and not workspace.fitter.checked[0].is_warm
+    document.end()
+    assert not settle().is_warm and answer(settle()) == fresh_answer(document.dataset, document.setup)

@@ -49,6 +49,7 @@ class Abilities:
     basis: bool = False  # It can take a basis in place of the plain columns.
     standardizes: bool = False  # Standardizing changes its result.
     bias: bool = False  # Its intercept can be left out.
+    starts_warm: bool = False  # In a drag, the last fit can save it work.
     multilabel: bool = False  # A row can have several labels.
     keeps_all_levels: bool = False  # It never drops a category's first level.
     normal_equations: bool = False  # Its exact solution can be found in several ways.

@@ -115,6 +115,13 @@ class Model(Kind):
         """Return whether its fits can have this part. The window asks before there is a fit."""
         return any(issubclass(part, kind) for part in self.parts)
 
+    def warm_fit(self, training: Training, features: Features, earlier: Fitted[Any]) -> Fitted[Any]:
+        """Return what `fit` would, to the solver's tolerance, if the kind `starts_warm`.
+
+        `earlier` is a fit with the same settings, to rows of which a few may since have changed.
+        """
+        raise NotImplementedError
+
     def refit(self, training: Training, features: Features, earlier: Fitted[Any] | None) -> Fitted[Any]:
         """Fit for validation, where diagnoses and the optimum do not count.
 

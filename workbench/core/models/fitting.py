@@ -20,6 +20,7 @@ class Fit(Fitted[Classifier]):
 
     setup: Setup
     checked: bool = False  # Whether the slow diagnoses have been made.
+    is_warm: bool = False  # It began at an earlier fit, on which its last digits depend.
 
     @property
     def title(self) -> str:
@@ -56,6 +57,14 @@ def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | Non
 
 
 @np.errstate(all="ignore")
+def warm_fit(dataset: Dataset, earlier: Fit) -> Fit:
+    """Fit edited data, starting from an earlier fit. `check` does it again from nothing."""
+    setup = earlier.setup
+    fitted = setup.model.warm_fit(_selected(dataset, setup), setup.features, earlier)
+    return replace(_named(fitted, setup), is_warm=True)
+
+
+@np.errstate(all="ignore")
 def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
     """Fit for validation, with no diagnoses. An `earlier` fit with other numeric settings may save work."""
     if earlier and not (earlier.dataset is dataset and earlier.setup.features == setup.features):
@@ -83,5 +92,7 @@ def check(result: Fit) -> Fit:
     """Add the remaining diagnoses, and with them the outcome `no-optimum`."""
     if result.checked:
         return result
+    if result.is_warm:
+        result = fit_unchecked(result.dataset, result.setup)
     result = result.setup.model.checked(result)
     return replace(result, diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)

@@ -8,8 +8,9 @@ from time import perf_counter
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import Diagnosis, WorkbenchError
-from workbench.core.models.fitting import Fit, Unfit, check
+from workbench.core.models.fitting import Fit, Unfit, check, warm_fit
 from workbench.core.models.parts.timeline import Timeline
+from workbench.core.models.setup import Setup
 from workbench.live.fits import running
 from workbench.live.fits.fit_request import FitRequest, Result
 from workbench.live.state.document import Document
@@ -157,10 +158,15 @@ class Fitter(QObject):
             self._caught_up(setup_id, checked=True)
         elif veil and veil.cuts:
             self._submit(request, lambda job: veil.cut_fit(request.dataset, request.setup))
+        elif isinstance(shown, Fit) and self._starts_warm(request.setup, shown):
+            self._submit(request, lambda job: warm_fit(request.dataset, shown))
         else:
             self._submit(
                 request, partial(running.run, self._helper, request.dataset, request.setup, request.routing)
             )
+
+    def _starts_warm(self, setup: Setup, shown: Fit) -> bool:
+        return self._document.in_gesture and setup.model.abilities.starts_warm and shown.setup == setup
 
     def _submit(self, request: FitRequest, work: Callable[[Job], Fit], patience: float = 2.0) -> None:
         request.job = Job(work, partial(self._take, request), patience)

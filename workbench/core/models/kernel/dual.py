@@ -1,7 +1,7 @@
 """The kernel SVM for one output: f(x) = b + Σ β k(xₙ, x), where β = αz and 0 ≤ α ≤ C = 1/(λN).
 
 The whole kernel matrix is never held. Each round solves exactly for a block of the rows most in doubt,
-and a fit to a quarter of the rows tells which those are at first. Nothing is kept from an earlier fit.
+and a fit to a quarter of the rows tells which those are at first.
 """
 
 from typing import NamedTuple
@@ -33,17 +33,33 @@ class Solution(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def solve_dual(kernel: Kernel, points: Floats, signs: Floats, l2: float, *, rough: bool = False) -> Solution:
+def solve_dual(
+    kernel: Kernel,
+    points: Floats,
+    signs: Floats,
+    l2: float,
+    start: Floats | None = None,
+    *,
+    rough: bool = False,
+) -> Solution:
+    """Return the solution for points (rows, features). `start` may give feasible weights to begin from."""
     rows, tolerance = len(signs), _ROUGH if rough else _TOLERANCE
     if abs(signs.sum()) == rows:  # A label that all rows have, or none.
         return Solution(np.zeros(rows), float(signs[0]), 0.0, 0.0, signs)
     bound = 1 / (l2 * rows)
     low, high = np.minimum(bound * signs, 0), np.maximum(bound * signs, 0)
-    with without_progress():
-        weights, bias, block = _first_guess(kernel, points, signs, l2)
-    sums = _sums(kernel, points, points, weights)
+    if start is None:
+        with without_progress():
+            weights, bias, block = _first_guess(kernel, points, signs, l2)
+        sums = _sums(kernel, points, points, weights)
+    else:
+        weights, sums = start.copy(), _sums(kernel, points, points, start)
+        is_free = (low < weights) & (weights < high)
+        bias = float(np.median((signs - sums)[is_free])) if is_free.any() else 0.0
+        amount = min(_FIRST_BLOCK // 2 + int(is_free.sum()), _LARGEST_BLOCK)
+        block = _most_in_doubt(signs - sums - bias, weights, low, high, amount, with_free=True)
     size, best, idle, floor = 0.6 * _FIRST_BLOCK, None, 0, -np.inf
-    missed, closest = 1.0, np.inf  # How far the conditions for the optimum are from holding.
+    missed, closest = float(start is None), np.inf  # How far the conditions for the optimum are from holding.
     is_small = False
     for turn in range(_MOST_ROUNDS):
         chosen, residuals = points[block], (signs - sums - bias)[block]

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features
 from workbench.core.data.training import Training
@@ -34,7 +35,9 @@ _LEAST_L2 = 1e-12
 class KernelSvm(Model):
     title: ClassVar[str] = "Kernel SVM"
     about: ClassVar[str] = "The widest margin in a kernel's space, which is a curved boundary in the data's."
-    abilities: ClassVar[Abilities] = Abilities(basis=True, standardizes=True, multilabel=True)
+    abilities: ClassVar[Abilities] = Abilities(
+        basis=True, standardizes=True, starts_warm=True, multilabel=True
+    )
     parts: ClassVar[tuple[type[Part], ...]] = (Margins, SupportVectors)
     report_keys: ClassVar[tuple[str, ...]] = ("objective", "outputs", "gamma")
     formula_help: ClassVar[str] = (
@@ -98,6 +101,25 @@ class KernelSvm(Model):
         return replace(self, l2=l2) if l2 >= _LEAST_L2 else self
 
     def fit(self, training: Training, features: Features, watcher: object) -> Fitted[KernelClassifier]:
+        return self._fit(training, features, None)
+
+    def warm_fit(
+        self, training: Training, features: Features, earlier: Fitted[KernelClassifier]
+    ) -> Fitted[KernelClassifier]:
+        """Start from the earlier weights if they are still feasible, as they are when points only move."""
+        before = earlier.training
+        is_feasible = (
+            before.dataset.labels.multilabel == training.dataset.labels.multilabel
+            and np.array_equal(before.membership, training.membership)
+        )
+        if not is_feasible:
+            return self._fit(training, features, None)
+        starts = np.zeros((len(earlier.classifier.weights), len(training.values)))
+        starts[:, before.rows.searchsorted(earlier.classifier.rows)] = earlier.classifier.weights
+        warm = self._fit(training, features, starts)
+        return self._fit(training, features, None) if warm.diagnoses and not earlier.diagnoses else warm
+
+    def _fit(self, training: Training, features: Features, starts: Floats | None) -> Fitted[KernelClassifier]:
         dataset, rows = training.dataset, len(training.values)
         if rows > MAX_ROWS:
             raise WorkbenchError(
@@ -118,7 +140,8 @@ class KernelSvm(Model):
         targets, solutions = 2.0 * training.membership[int(is_binary) :] - 1, []
         for output, signs in enumerate(targets):
             with as_part(output, len(targets)):
-                solutions.append(solve_dual(kernel, points, signs, self.l2))
+                start = None if starts is None else starts[output]
+                solutions.append(solve_dual(kernel, points, signs, self.l2, start))
         weights, biases, objectives, gaps, scores, cancels = map(np.array, zip(*solutions, strict=True))
         support = weights.any(axis=0)
         classifier = KernelClassifier(
