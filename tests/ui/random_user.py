@@ -108,6 +108,7 @@ class RandomUser(RandomStudent):
         self.tally()
 
     def run(self, actions):
+        self.workspace.start_helper()
         with mock.patch.object(running, "fit_unchecked", self.slowed):
             self.act(actions)
 
