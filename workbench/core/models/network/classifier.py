@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -19,7 +19,15 @@ from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.network import split_layers
 from workbench.core.wording import count, number, subscript
 
-_AT_ONCE = 65_536  # Responses.
+_AT_ONCE = 16_384  # Responses. More would not fit in the processor's cache.
+
+
+@lru_cache(maxsize=4)  # The Weights plot asks for them in every frame.
+def _weight_names(units: int, features: int, outputs: tuple[str, ...]) -> tuple[str, ...]:
+    js, sources = ([*map(subscript, range(1, amount + 1))] for amount in (units, features))
+    first = (name for j in js for name in (f"c{j}", *(f"W{j},{i}" for i in sources)))
+    suffixes = [f" [{output}]" for output in outputs] if len(outputs) > 1 else [""]
+    return *first, *(name + suffix for suffix in suffixes for name in ("b", *(f"v{j}" for j in js)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,13 +108,7 @@ class NetworkClassifier(Parametric):
 
     def weight_names(self, classes: Sequence[str]) -> list[str]:
         """Return c₁, W₁,₁, W₁,₂… for each unit, then b, v₁, v₂…, with the class if there are several."""
-        units, features = (
-            [*map(subscript, range(1, n + 1))] for n in (self.units, len(self.transform.names))
-        )
-        names = [name for j in units for name in (f"c{j}", *(f"W{j},{i}" for i in features))]
-        outputs = self.output_names(classes)
-        suffixes = [f" [{output}]" for output in outputs] if len(outputs) > 1 else [""]
-        return names + [name + suffix for suffix in suffixes for name in ("b", *(f"v{j}" for j in units))]
+        return [*_weight_names(self.units, len(self.transform.names), tuple(self.output_names(classes)))]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         (first, last), columns = self._matrices, 2 if self.transform.scaling else 1

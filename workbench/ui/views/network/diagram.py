@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.wiring import Flow, Wiring
+from workbench.core.project.view import Limits
 from workbench.core.wording import count, number
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
@@ -57,12 +58,16 @@ def nodes_across(layout: NetworkLayout, frame: Frame) -> int:
 
 
 def largest(values: Floats) -> float:
-    return float(np.abs(values[np.isfinite(values)]).max(initial=0))
+    return float(np.abs(values).max(initial=0, where=np.isfinite(values)))
 
 
 def tile_maps(shares: Floats, tiles: TileLayout, colours: Colours, frame: Frame) -> list[Mark]:
-    nodes = math.isqrt(shares.shape[1])
-    return response_marks(shares, [Grid(window, nodes, nodes) for window in tiles.windows], colours, frame)
+    return response_marks(shares, _grids(tuple(tiles.windows), math.isqrt(shares.shape[1])), colours, frame)
+
+
+@lru_cache(maxsize=32)
+def _grids(windows: tuple[Limits, ...], nodes: int) -> list[Grid]:
+    return [Grid(window, nodes, nodes) for window in windows]
 
 
 def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,17 +20,17 @@ class TileLayout:
     def __len__(self) -> int:
         return len(self.centres)
 
-    @property
+    @cached_property
     def windows(self) -> list[Limits]:
         half = self.side / 2
         return [(x - half, x + half, y + half, y - half) for x, y in self.centres.tolist()]
 
-    @property
+    @cached_property
     def entries(self) -> Floats:
         """The points where wires end: level with each tile, at the left of them all."""
         return self._at(self.centres[:, 0].min(initial=np.inf) - self.side / 2)
 
-    @property
+    @cached_property
     def exits(self) -> Floats:
         return self._at(self.centres[:, 0].max(initial=0) + self.side / 2)
 

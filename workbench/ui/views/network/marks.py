@@ -1,6 +1,7 @@
 """The marks of a diagram. Its coordinates are pixels."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -25,20 +26,26 @@ class Wires:
     strength: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        colours, shares = sign_colours(frame.theme), np.clip(np.nan_to_num(self.shares), -1, 1)
+        shares = np.clip(np.nan_to_num(self.shares), -1, 1)
+        negative, positive, nil = map(QColor, (*sign_colours(frame.theme), frame.theme.muted))
         order = np.argsort(np.abs(shares))
         pen = QPen(Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for x, y, to_x, to_y, share in np.column_stack([self.starts, self.ends, shares])[order].tolist():
-            colour = QColor(colours[share > 0] if share else frame.theme.muted)
+            colour = positive if share > 0 else negative if share else nil
             colour.setAlphaF(self.strength * (0.3 + 0.6 * abs(share) ** 0.5))
             pen.setColor(colour)
             pen.setWidthF(frame.scale * (_THINNEST + (THICKEST - _THINNEST) * abs(share)))
-            path, middle = QPainterPath(), (x + to_x) / 2
-            path.moveTo(x, y)
-            path.cubicTo(middle, y, middle, to_y, to_x, to_y)
-            painter.strokePath(path, pen)
+            painter.strokePath(_curve(x, y, to_x, to_y), pen)
+
+
+@lru_cache(maxsize=1024)  # In playback only the wires' pens change.
+def _curve(x: float, y: float, to_x: float, to_y: float) -> QPainterPath:
+    path, middle = QPainterPath(), (x + to_x) / 2
+    path.moveTo(x, y)
+    path.cubicTo(middle, y, middle, to_y, to_x, to_y)
+    return path
 
 
 def along_wire(start: Floats, end: Floats, share: float) -> Floats:

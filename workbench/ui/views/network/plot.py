@@ -46,6 +46,7 @@ class NetworkPlot(NetworkView):
         self._projector = Projector(workspace)
         self._maps: Derived[tuple[list[Mark], float, float]] = workspace.derived()
         self._wires: Derived[tuple[Signals, list[Mark], list[Mark]]] = workspace.derived()
+        self._keyed: Derived[list[Mark]] = workspace.derived()
         self.moved.connect(self._point)
         self.pressed.connect(self._point)  # A finger cannot hover.
         self.left.connect(lambda: workspace.pointing.at_unit(None))
@@ -95,7 +96,8 @@ class NetworkPlot(NetworkView):
         if wired is None:
             raise NotApplicable(self._wires.why_none())
         signals, under, over = wired
-        key = self._key(signals, found[1:] if found and wiring.layers else None, frame)
+        scales = (signals.widest, signals.probed is not None, found[1:] if found and wiring.layers else None)
+        key = self._keyed.get((plan, frame, scales), lambda: self._key(plan, *scales, frame)) or []
         layers = {"wires": under, "maps": found[0] if found else [], "nodes": self._fixed, "values": over}
         if scene.shows("units"):
             layers["numbers"] = diagram.unit_numbers(plan, frame)
@@ -164,10 +166,12 @@ class NetworkPlot(NetworkView):
         self.plan, self._planned = plan, (wanted, activation)
         return plan, maps + _left_out(plan, (len(names), end.units, len(outputs)))
 
-    def _key(self, signals: Signals, response: tuple[float, float] | None, frame: Frame) -> list[Mark]:
+    def _key(
+        self, plan: DiagramPlan, widest: float, is_probed: bool, response: tuple[float, float] | None, frame: Frame
+    ) -> list[Mark]:
         """Return a key in one line: the thickest wire of each sign, and the units' shades."""
-        metrics, em, marks = self._metrics, signals.plan.em, list[Mark]()
-        x, y = 0.7 * em, signals.plan.layout.bottom + 1.1 * em
+        metrics, em, marks = self._metrics, plan.em, list[Mark]()
+        x, y = 0.7 * em, plan.layout.bottom + 1.1 * em
 
         def write(words: str, after: float = 0.4) -> None:
             nonlocal x
@@ -175,11 +179,11 @@ class NetworkPlot(NetworkView):
             marks.append(Label(np.array([x + width / 2, y]), words, self.theme.muted))
             x += width + after * em
 
-        write("weight × value" if signals.probed else "weight", 0.6)
+        write("weight × value" if is_probed else "weight", 0.6)
         for sign, words in ((-1, "−"), (1, "+")):
             marks.append(Wires(np.array([(x, y)]), np.array([(x + 1.3 * em, y)]), np.array([sign], float)))
             x += 1.6 * em
-            write(words + number(signals.widest, 2), 0.7)
+            write(words + number(widest, 2), 0.7)
         if response and x + 13 * em < frame.width:
             low, high = response
             x += 0.8 * em
