@@ -108,6 +108,19 @@ def test_the_probes_values_flow_through_the_diagram(start):
     assert "weight × value" not in user.key("A").words(view)
 
 
+def test_what_playback_keeps_is_made_again_for_another_fit(start):
+    def words(user):
+        return [user.words(pane.view()) for pane in (user.window.details, user.window.upper)]
+
+    user, other = start(project(network(3))), project(network(3, l2=0.05))
+    before = words(user.key("Left").settle())
+    user.document.edit("Penalty", replace(user.document.project, setups=other.setups))
+    user.window.workspace.playback.to_end()
+    after = words(user.settle())
+    assert after == words(start(other))
+    assert after[0] != before[0] and after[1] != before[1] and "of the path lies off it" in after[1]
+
+
 def test_the_hidden_space_of_two_units_is_their_responses(start):
     user = start(project(network(2), "xor"), View(tab="hidden"))
     dots = user.dots("dots", user.window.details.view())

@@ -167,7 +167,12 @@ class NetworkPlot(NetworkView):
         return plan, maps + _left_out(plan, (len(names), end.units, len(outputs)))
 
     def _key(
-        self, plan: DiagramPlan, widest: float, is_probed: bool, response: tuple[float, float] | None, frame: Frame
+        self,
+        plan: DiagramPlan,
+        widest: float,
+        is_probed: bool,
+        response: tuple[float, float] | None,
+        frame: Frame,
     ) -> list[Mark]:
         """Return a key in one line: the thickest wire of each sign, and the units' shades."""
         metrics, em, marks = self._metrics, plan.em, list[Mark]()

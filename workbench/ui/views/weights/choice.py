@@ -28,6 +28,8 @@ class PlaneChoice:
         self.workspace, self.pair = workspace, (0, 1)
         self._path_plane: tuple[object, Floats] | None = None
         self._planed_paths: object = None
+        self._measured_paths: object = None
+        self._share_off = 0.0  # Of those paths, from that plane.
         self.pickers = [
             Picker(f"Weight {way}", f"The weight on the {way} axis.", 13)
             for way in ("horizontal", "vertical")
@@ -66,14 +68,16 @@ class PlaneChoice:
             picker.offer(options | dict(enumerate(names)), _PATH_PLANE if follows else index)
         set_shown(self.pickers[1], not follows)
         if follows:
-            weights = np.vstack([_sane_weights(racer) for racer in racers if racer.timeline])
             paths = weakened((fit, *racers))  # Playback changes none, and the plane is dear to find.
             is_stale = scene.is_settled and paths != self._planed_paths
             if self._path_plane is None or self._path_plane[0] != subject or is_stale:
-                self._path_plane = subject, plane_of_paths(anchor, weights).directions
-                self._planed_paths = paths
+                self._path_plane = subject, plane_of_paths(anchor, _all_paths(racers)).directions
+                self._planed_paths, self._measured_paths = paths, None
             plane = Plane(anchor, self._path_plane[1])
-            off = max(0.0, 1 - share_held(plane, weights))
+            if paths != self._measured_paths:
+                self._share_off = max(0.0, 1 - share_held(plane, _all_paths(racers)))
+                self._measured_paths = paths
+            off = self._share_off
             return plane, ["axis 1", "axis 2"], [f"plane {where}; {off:.1%} of the path lies off it"]
         others = [name for index, name in enumerate(names) if index not in self.pair]
         what = listing(others) if len(others) <= 2 else f"{len(others)} other weights"
@@ -111,6 +115,10 @@ def _sane_weights(fit: Fit) -> Floats:
     """Return a run's weights (steps, size). One that blows up is followed only for its first few swings."""
     run = fit.need(Descent).run
     return np.asarray(run.weights[run.values <= 30 * max(run.values[0], 0.1)])
+
+
+def _all_paths(racers: list[Fit]) -> Floats:
+    return np.vstack([_sane_weights(racer) for racer in racers if racer.timeline])
 
 
 def window_around(racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Limits:

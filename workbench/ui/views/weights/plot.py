@@ -13,6 +13,7 @@ from workbench.core.project.editing import with_weights
 from workbench.core.project.view import Limits
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, joined_notes
@@ -21,7 +22,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import StepArrows, cut_short_marks, dot, trail
-from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.prediction import landing_marks, landing_window, place_landing
 from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.weights.choice import (
@@ -46,6 +47,7 @@ class WeightsPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._steady = SteadyWindow()
+        self._around: Derived[Limits] = workspace.derived()
         self._surface = SurfaceLayer(workspace)
         self._arrows = StepArrows(workspace)
         self._shown: tuple[Fit, Plane] | None = None
@@ -86,7 +88,7 @@ class WeightsPlot(Plot):
         else:
             ball = self._ball(fit, plane, shown)
             spread = confidence(self.workspace, scene, fit, plane, self.theme)
-            wanted = window_around(racers, fit, plane, ball, spread.extent)
+            wanted = self._window_around(racers, fit, plane, ball, spread.extent)
             if spread.extent is not None and scene.shows("ellipse") and _is_about_the_answer(racers):
                 wanted = close_up(spread.extent, 0.45)
         wanted = landing_window(scene, fit, plane) or wanted
@@ -132,6 +134,16 @@ class WeightsPlot(Plot):
                 "notes": joined_notes(notes),
             }
         )
+
+    def _window_around(self, racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Limits:
+        """Return the window round the whole runs, which playback does not change."""
+        arrays = (None if one is None else one.tobytes() for one in (plane.directions, *outlines))
+        window = self._around.get(
+            (fit, *racers, *arrays), lambda: window_around(racers, fit, plane, *outlines)
+        )
+        if window is None:
+            raise NotApplicable(self._around.why_none())
+        return window
 
     def _ball(self, fit: Fit, plane: Plane, shown: str) -> Floats | None:
         """Return the penalty's contour through the optimum. A circle is shown only over the loss alone."""
