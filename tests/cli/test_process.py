@@ -39,6 +39,18 @@ def test_fit_loads_no_qt_and_its_json_survives_an_ascii_console(command):
     assert "PySide6" not in done.stderr
 
 
+@pytest.mark.parametrize("chosen", [None, "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"])
+def test_fit_uses_one_blas_thread_unless_the_user_chose_more(chosen, command, monkeypatch):
+    for name in [name for name in os.environ if name.endswith("_THREADS")]:
+        monkeypatch.delenv(name)
+    environment = {chosen: "2"} if chosen else {}
+    show = "import numpy, threadpoolctl; print({p['num_threads'] for p in threadpoolctl.threadpool_info()})"
+    path = str(command.file("t.csv", TABLE))
+    ours = python("-c", f"from workbench.cli import main; main(['fit', {path!r}]); {show}", **environment)
+    plain = python("-c", show, **(environment or {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}))
+    assert ours.stdout.splitlines()[-1] == plain.stdout.strip()
+
+
 def test_the_summary_survives_an_ascii_console(command):
     done = python("-m", "workbench", "fit", command.file("t.csv", TABLE), PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr, "separable" in done.stdout) == (0, "", True)

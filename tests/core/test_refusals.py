@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,6 +10,7 @@ from workbench.core.data.bases import Polynomial, Rbf
 from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
+from workbench.core.memory import installed_gigabytes
 from workbench.core.models.fitting import fit
 from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import LeastSquares, Logistic
@@ -21,6 +25,7 @@ from workbench.core.settings import changed
         ((24, 30), Polynomial(degree=10), "847,660,527 features; the limit is 1,000"),
         ((24, 2), Rbf(count=10**9), "1,000,000,000 features"),
         ((120_000, 1), Rbf(count=900), "108,000,000 numbers; the limit is 100,000,000"),
+        ((500_000, 1), Rbf(count=1000), "would need at least 8.0 GB of memory"),
         ((24, 2), Rbf(count=300), "3,612 weights; the limit is 2,500"),
     ],
 )
@@ -28,6 +33,24 @@ def test_a_size_past_the_limit_is_refused_before_any_feature_is_made(shape, basi
     monkeypatch.delattr(features, "_gather")
     with pytest.raises(WorkbenchError, match=words):
         fitted(table(np.ones(shape), np.arange(shape[0]) % 12), Logistic(), basis=basis)
+
+
+def test_a_fit_that_is_larger_than_the_memory_is_refused_with_its_size(monkeypatch):
+    monkeypatch.delattr(features, "_gather")
+    monkeypatch.setattr(features, "installed_gigabytes", lambda: 1.0)
+    with pytest.raises(WorkbenchError, match=r"at least 1\.6 GB of memory, and this computer has 1\.0 GB"):
+        fitted(table(np.ones(100_000), np.arange(100_000) % 2), Logistic(), basis=Rbf(count=1000))
+
+
+def test_unknown_memory_refuses_nothing(monkeypatch):
+    monkeypatch.setattr(features, "installed_gigabytes", lambda: None)
+    assert fitted(table(*SIX), Logistic()).outcome == "converged"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The oracle is Linux's")
+def test_the_memory_is_what_the_system_reports():
+    kilobytes = int(Path("/proc/meminfo").read_text().split()[1])
+    assert installed_gigabytes() >= 0.99 * kilobytes * 1024 / 1e9  # A container may be shown less.
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ COMMANDS = {
         "drive the window through its main jobs, to check an installation",
     ),
 }
+_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -57,7 +58,18 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
 
 
+def _limit_blas_threads() -> None:
+    """Ask for one thread, before numpy loads, unless the user has chosen a number.
+
+    More threads mostly spin while they wait, and they round sums differently from the window's one.
+    """
+    if not os.environ.get("OMP_NUM_THREADS"):  # A library's own variable would override it.
+        for name in _BLAS_THREADS:
+            os.environ.setdefault(name, "1")
+
+
 def _run(words: Sequence[str]) -> int:
+    _limit_blas_threads()
     if list(words) == ["--helper"]:  # A window starts this. It is no command for users.
         return int(import_module("workbench.cli.helper").run())
     if words and words[0] in COMMANDS:

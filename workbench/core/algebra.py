@@ -1,14 +1,19 @@
 """Linear algebra for the inner loops, where NumPy's general routines cost more than the arithmetic."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from workbench.core.arrays import Floats, frozen
+from workbench.core.blocks import is_large, row_spans, spans_of
 from workbench.core.script import Script
 
 _NARROW = 4  # Up to this many features, plain dot products and Python's own floats beat BLAS and LAPACK.
+# In rows × columns². NumPy's QR holds the GIL, for some 30 ms at the first size. A block takes 10 ms.
+_QR_AT_ONCE, _QR_BLOCK = 500_000_000, 120_000_000
 
 
 def largest(array: Floats) -> float:
@@ -26,6 +31,9 @@ def gram(features: Floats) -> Floats:
     """Return Σ x xᵀ over the rows of a (features, rows) array."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot(features[:, None], features))
+    if is_large(features.size):
+        blocks = (features[:, span] for span in row_spans(features.shape[1], len(features)))
+        return np.asarray(sum(block @ block.T for block in blocks))
     return features @ features.T
 
 
@@ -33,7 +41,37 @@ def weighted_gram(features: Floats, weights: Floats) -> Floats:
     """Return Σ w x xᵀ, for weights that are not negative."""
     if len(features) <= _NARROW:
         return np.asarray(np.vecdot((features * weights)[:, None], features))
+    if is_large(features.size):
+        spans = row_spans(len(weights), len(features))
+        return np.asarray(sum(gram(features[:, span] * np.sqrt(weights[span])) for span in spans))
     return gram(features * np.sqrt(weights))  # BLAS computes only half of a symmetric product.
+
+
+def sum_of_squares(features: Floats) -> float:
+    spans = row_spans(features.shape[1], len(features))
+    return sum(float(np.square(features[:, span]).sum()) for span in spans)
+
+
+def is_tall(rows: int, columns: int) -> bool:
+    """Return whether such a matrix is factorised a block of rows at a time."""
+    return rows > columns and (rows * columns**2 > _QR_AT_ONCE or is_large(rows * columns))
+
+
+def triangle(
+    block: Callable[[slice], Floats], rows: int, columns: int, below: Floats | None = None
+) -> Floats:
+    """Return the R of a matrix's QR. `block` gives any span of its rows, and more rows may stand `below`."""
+    extra = [] if below is None else [below]
+    if not is_tall(rows, columns):
+        whole = block(slice(None))
+        return np.asarray(np.linalg.qr(np.vstack([whole, *extra]) if extra else whole, mode="r"))
+    from scipy.linalg.lapack import dtpqrt  # The R of a triangle stacked on a block.
+
+    upper: Floats = np.zeros((columns, columns), order="F")
+    spans = spans_of(rows, min(_QR_BLOCK // columns**2 + 1, 16_384))
+    for part in chain(map(block, spans), extra):
+        upper = np.asarray(dtpqrt(0, min(columns, 32), upper, part, overwrite_a=True)[0], dtype=float)
+    return upper
 
 
 def condition_below(matrix: Floats, limit: float) -> bool:

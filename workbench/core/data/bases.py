@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.blocks import is_large, row_spans
 from workbench.core.data.scaling import Scaling
 from workbench.core.errors import WorkbenchError
+from workbench.core.interrupt import checkpoint
 from workbench.core.script import Script, packed
 from workbench.core.settings import Kind, one_of, setting, settings
 from workbench.core.wording import subscript, superscript
@@ -46,7 +48,10 @@ class Monomials(Expansion):
     def __call__(self, inputs: Floats) -> Floats:
         features = np.empty((len(self.terms), inputs.shape[1]))
         place = {term: index for index, term in enumerate(self.terms)}
+        is_slow = is_large(features.size)
         for row, term in zip(features, self.terms, strict=True):
+            if is_slow:
+                checkpoint()
             np.multiply(features[place[term[:-1]]] if len(term) > 1 else 1.0, inputs[term[-1]], out=row)
         return features
 
@@ -68,10 +73,13 @@ class Bumps(Expansion):
         return self.centres
 
     def __call__(self, inputs: Floats) -> Floats:
-        distance = np.zeros((len(self.centres), inputs.shape[1]))
-        for values, centres, width in zip(inputs, self.centres.T, self.widths, strict=True):
-            distance += np.square((values - centres[:, None]) / width)
-        return np.exp(-0.5 * distance)
+        features = np.zeros((len(self.centres), inputs.shape[1]))
+        for span in row_spans(inputs.shape[1], len(features)):
+            distance = features[:, span]
+            for values, centres, width in zip(inputs[:, span], self.centres.T, self.widths, strict=True):
+                distance += np.square((values - centres[:, None]) / width)
+            np.exp(-0.5 * distance, out=distance)
+        return features
 
     def names(self, inputs: Sequence[str]) -> list[str]:
         return [f"φ{subscript(index + 1)}" for index in range(len(self.centres))]

@@ -11,10 +11,12 @@ from workbench.core.data.bases import BASES, AnyBasis, Expansion, Linear, YesNo
 from workbench.core.data.dataset import Column, Dataset
 from workbench.core.data.scaling import Scaling
 from workbench.core.errors import Remedy, WorkbenchError
+from workbench.core.memory import gigabytes, installed_gigabytes
 from workbench.core.settings import setting, settings
 
 MAX_FEATURES = 1_000
 MAX_CELLS = 100_000_000  # Rows times features: 800 MB.
+_COPIES = 2  # Of the features, which a fit holds at once. Some models take more.
 _LARGEST = 1e150  # Squares of anything larger overflow.
 
 
@@ -247,11 +249,18 @@ def size_refusal(
 def _refuse_if_large(
     size: int, features: Features, columns: Sequence[Column], used: Sequence[int], values: Floats
 ) -> None:
+    cells = size * len(values)
     if size > MAX_FEATURES:
         problem = f"These settings make {size:,} features; the limit is {MAX_FEATURES:,}."
-    elif (cells := size * len(values)) > MAX_CELLS:
+    elif cells > MAX_CELLS:
         problem = (
-            f"{len(values):,} rows of {size:,} features make {cells:,} numbers; the limit is {MAX_CELLS:,}."
+            f"{len(values):,} rows of {size:,} features make {cells:,} numbers; the limit is {MAX_CELLS:,}. "
+            f"The fit would need at least {gigabytes(_COPIES * cells):,.1f} GB of memory."
+        )
+    elif (installed := installed_gigabytes()) and (needed := gigabytes(_COPIES * cells)) > installed:
+        problem = (
+            f"A fit to {len(values):,} rows of {size:,} features would need at least {needed:.1f} GB of "
+            f"memory, and this computer has {installed:.1f} GB."
         )
     else:
         return

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
+from workbench.core.blocks import is_large, row_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,11 @@ class Scaling:
         return max(map(abs, (self.mean / self.scale)[~self.constant].tolist()), default=0.0)
 
     def __call__(self, features: Floats, out: Floats | None = None) -> Floats:
+        if out is not None and is_large(features.size):
+            for span in row_spans(*features.shape):
+                np.subtract(features[span], self.mean[span, None], out=out[span])
+                out[span] /= self.scale[span, None]
+            return out
         scaled: Floats = np.subtract(features, self.mean[:, None], out=out)
         scaled /= self.scale[:, None]
         return scaled
@@ -45,6 +51,9 @@ class Scaling:
 def _moments(features: Floats) -> tuple[Floats, Floats]:
     """Return each feature's mean and sd. They are measured from the first row, so offsets cost no digits."""
     rows = features.shape[1]
+    if is_large(features.size) and len(features) > 1:  # Some features at a time, which saves a copy.
+        means, spreads = zip(*(_moments(features[span]) for span in row_spans(*features.shape)), strict=True)
+        return np.concatenate(means), np.concatenate(spreads)
     shifted = features - features[:, :1]
     middle = np.add.reduce(shifted, axis=1) / rows
     shifted -= middle[:, None]

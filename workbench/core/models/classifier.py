@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints, Masks
+from workbench.core.blocks import is_large, row_spans
 from workbench.core.data.dataset import masks_of
 from workbench.core.data.filling import filled
 from workbench.core.models.displays import Explanation, Outputs
 from workbench.core.models.predictor import Predictor
 from workbench.core.wording import number
+
+_FEW_ROWS = 2_000  # Their features are small, however many there are.
 
 
 def leads(decision_scores: Floats) -> Floats:
@@ -53,7 +56,11 @@ class Classifier(Predictor):
 
     def predict(self, values: Floats) -> "Prediction":
         with np.errstate(all="ignore"):
-            return Prediction(self, self.scores(filled(values, self.transform.fills)))
+            values = filled(values, self.transform.fills)
+            if len(values) > _FEW_ROWS and is_large(len(values) * (width := len(self.transform.names))):
+                blocks = [self.scores(values[span]) for span in row_spans(len(values), width)]
+                return Prediction(self, np.concatenate(blocks, axis=1))
+            return Prediction(self, self.scores(values))
 
     def predict_lattice(self, lattice: Lattice) -> "Prediction":
         """Return what `predict` gives for the lattice's rows. A kind with `Cuts` may know a quicker way."""

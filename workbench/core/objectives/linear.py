@@ -11,8 +11,9 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.algebra import gram, largest
+from workbench.core.algebra import gram, largest, sum_of_squares
 from workbench.core.arrays import Bools, Floats, Ints, frozen
+from workbench.core.blocks import SlowProperty, row_spans
 from workbench.core.data.features import Transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
@@ -92,7 +93,7 @@ class LinearObjective:
 
     @property
     def reach(self) -> float:
-        return float(np.square(self.design).sum()) / self.rows
+        return sum_of_squares(self.design) / self.rows
 
     def matrix(self, weights: Floats) -> Floats:
         return weights.reshape(self.outputs, -1).T
@@ -164,18 +165,18 @@ class LinearObjective:
             hessian[first : first + size, first : first + size] += self.penalty.hessian
         return hessian
 
-    @cached_property
+    @SlowProperty
     @np.errstate(over="ignore")
     def _gram(self) -> Floats:
         return gram(self.design) / self.rows
 
-    @cached_property
+    @SlowProperty
     def preconditioner(self) -> Preconditioner:
         return Preconditioner.of(
             self.design, self._gram, bias=self.bias, standardized=self.standardized, offset=self.offset
         )
 
-    @cached_property
+    @SlowProperty
     def _rebased(self) -> "LinearObjective":
         return replace(
             self, design=self.preconditioner.design, penalty=self.penalty.rebased(self.preconditioner.basis)
@@ -243,7 +244,9 @@ class LinearObjective:
         if (most := self.loss.max_curvature) is None:
             return None
         if of_any_row:
-            return float(most * np.square(self.design).sum(axis=0).max() + self.penalty.max_curvature)
+            spans = row_spans(self.rows, len(self.design))
+            longest = max(np.square(self.design[:, span]).sum(axis=0).max() for span in spans)
+            return float(most * longest + self.penalty.max_curvature)
         return float(self.curvature_bounds(most)[-1])
 
     def valley_condition(self) -> float | None:

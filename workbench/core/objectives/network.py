@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench.core.algebra import largest
+from workbench.core.algebra import largest, sum_of_squares
 from workbench.core.arrays import Floats, Ints, frozen
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.activations import Activation
@@ -65,7 +65,7 @@ class NetworkObjective:
 
     @property
     def reach(self) -> float:
-        return float(np.square(self.design).sum()) / self.rows + self.units
+        return sum_of_squares(self.design) / self.rows + self.units
 
     def layers(self, weights: Floats) -> tuple[Floats, Floats]:
         return split_layers(weights, self.units, len(self.design))

@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.core.algebra import condition_below, gram, identity
+from workbench.core.algebra import condition_below, gram, identity, triangle
 from workbench.core.arrays import Floats
+from workbench.core.blocks import is_large, row_spans
 from workbench.core.data.scaling import Scaling
 from workbench.core.script import Script, comment
 
@@ -61,21 +62,30 @@ class Preconditioner:
         scaled, (basis, inverse) = _scaled(design, scaling, bias), change_of_basis(scaling, bias)
         if condition_below(products := gram(scaled) / rows, _WELL_CONDITIONED):
             return cls(scaled, basis, inverse, products, size)
-        return cls._whitened(scaled, basis, inverse, scaling.offset)
+        return cls._whitened(scaled, basis, inverse, scaling.offset, overwrite=True)
 
     @classmethod
-    def _whitened(cls, design: Floats, basis: Floats, inverse: Floats, offset: float) -> Self:
+    def _whitened(
+        cls, design: Floats, basis: Floats, inverse: Floats, offset: float, *, overwrite: bool = False
+    ) -> Self:
         size, rows = design.shape
-        _, singular, turn = np.linalg.svd(np.linalg.qr(design.T, mode="r") / np.sqrt(rows))
+        _, singular, turn = np.linalg.svd(
+            triangle(lambda span: design[:, span].T, rows, size) / np.sqrt(rows)
+        )
         # Centring a column with a large offset leaves its rounding behind, which is no real direction.
         noise = max(1e-11, 10 * np.finfo(float).eps * offset)
         rank = int((singular > min(noise, 1e-4) * singular[0]).sum())
         stretch = np.ones(size)
         stretch[:rank] = singular[:rank]
         whiten = turn / stretch[:, None]
-        design = whiten @ design
-        design[rank:] = 0
-        return cls(design, basis @ whiten.T, stretch[:, None] * turn @ inverse, gram(design) / rows, rank)
+        if is_large(design.size):
+            white = design if overwrite else np.empty(design.shape)
+            for span in row_spans(rows, size):
+                white[:rank, span] = whiten[:rank] @ design[:, span]
+        else:
+            white = whiten @ design
+        white[rank:] = 0
+        return cls(white, basis @ whiten.T, stretch[:, None] * turn @ inverse, gram(white) / rows, rank)
 
     @cached_property
     def design(self) -> Floats:

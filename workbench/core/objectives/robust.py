@@ -10,7 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from workbench.core.algebra import gram
 from workbench.core.arrays import Bools, Floats
+from workbench.core.blocks import SlowProperty, is_large
 from workbench.core.data.scaling import Scaling
 from workbench.core.objectives.preconditioner import Preconditioner, change_of_basis
 
@@ -51,11 +53,12 @@ class RobustCoordinates:
         """Whether each row has several extreme cells, whose products with the weights can cancel."""
         return np.asarray((np.abs(self.design) > _EXTREME).sum(axis=0) > 1)
 
-    @cached_property
+    @SlowProperty
     def levelled(self) -> Preconditioner:
         """The preconditioner of the rows brought to one size, which keeps rank and separability."""
         design = self.design / self.sizes
-        return Preconditioner.of(design, design @ design.T / len(self.sizes), bias=False, standardized=False)
+        products = gram(design) if is_large(design.size) else design @ design.T
+        return Preconditioner.of(design, products / len(self.sizes), bias=False, standardized=False)
 
     def conditioned(self, weights: Floats) -> Floats:
         return np.asarray(weights.reshape(-1, len(self.basis)) @ self.inverse.T).ravel()

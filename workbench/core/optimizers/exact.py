@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from workbench.core.algebra import add_solve
+from workbench.core.algebra import add_solve, is_tall, triangle
 from workbench.core.arrays import Floats
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
 from workbench.core.interrupt import as_part
@@ -194,11 +194,15 @@ def _lstsq(objective: LinearObjective) -> Floats:
     """Return the least-squares weights. The penalty enters as extra rows √(λN)·I, with targets of zero."""
     working = objective.preconditioned
     design, targets = working.design.T, objective.targets.T
+    (rows, size), cutoff = design.shape, None
+    if is_tall(rows, width := size + objective.outputs):  # Its triangle has the same solution.
+        upper = triangle(lambda span: np.vstack([design[span].T, targets[span].T]).T, rows, width)
+        design, targets, cutoff = upper[:size, :size], upper[:size, size:], rows * np.finfo(float).eps
     if objective.penalty:
         extra = np.sqrt(objective.rows) * working.penalty.root
         design = np.vstack([design, extra])
         targets = np.vstack([targets, np.zeros((len(extra), objective.outputs))])
     lengths = np.linalg.norm(design, axis=0)
     lengths[lengths == 0] = 1
-    solved = np.linalg.lstsq(design / lengths, targets)[0] / lengths[:, None]
+    solved = np.linalg.lstsq(design / lengths, targets, cutoff)[0] / lengths[:, None]
     return objective.restored(solved.T.ravel())

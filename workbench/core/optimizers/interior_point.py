@@ -8,8 +8,9 @@ so the time grows only linearly with the rows. SciPy has no solver for quadratic
 
 import numpy as np
 
-from workbench.core.algebra import solve_symmetric
+from workbench.core.algebra import solve_symmetric, weighted_gram
 from workbench.core.arrays import Floats
+from workbench.core.blocks import is_large
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.robust import RobustCoordinates
 
@@ -121,7 +122,8 @@ def _direction(
     stiffness = 1 / (excess / mu + slack / alpha)
     shortfall = margins + slack - excess - weights @ signed + wanted[0] / alpha - wanted[1] / mu
     right = signed @ (alpha + stiffness * shortfall) - ridge @ weights
-    step, _ = solve_symmetric(ridge + (signed * stiffness) @ signed.T, right)
+    bend = weighted_gram(signed, stiffness) if is_large(signed.size) else (signed * stiffness) @ signed.T
+    step, _ = solve_symmetric(ridge + bend, right)
     rise = stiffness * (shortfall - step @ signed)
     return step, np.array([(wanted[0] - slack * rise) / alpha, (wanted[1] + excess * rise) / mu, rise, -rise])
 

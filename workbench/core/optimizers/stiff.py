@@ -4,13 +4,14 @@ Added into one Hessian, an extreme row would round the others away. So the step 
 problem, in which each extreme row stays a row of its own. All weights here are in robust coordinates.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.blocks import BLOCK_CELLS, spans_of
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.sigmoids import log_softmax
@@ -35,28 +36,32 @@ class StiffStep(NamedTuple):
 
 
 def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
-    from scipy.linalg import qr, solve_triangular
+    from scipy.linalg import solve_triangular
 
     assert objective.robust
     working, extreme, size = objective.robust_objective, objective.robust.extreme, objective.size
-    roots, residuals = _extreme_rows(working, weights, np.flatnonzero(extreme))
-    stiff = roots.reshape(-1, size)
+    blocks = _extreme_blocks(working, weights, np.flatnonzero(extreme))
+    roots, residuals = next(blocks)
+    stiff, pushes, is_whole = roots.reshape(-1, size), residuals.ravel(), True
+    for roots, residuals in blocks:  # A triangle stands for all the rows before this block.
+        triangle, along, columns = _reduced(stiff, pushes)
+        stiff = np.vstack([triangle[:, np.argsort(columns)], roots.reshape(-1, size)])
+        pushes, is_whole = np.concatenate([along, residuals.ravel()]), False
     ordinary, pulls = _ordinary_rows(working, weights, np.flatnonzero(~extreme))
     held = _RIDGE * np.eye(size)
     if objective.loss.couples_outputs:  # Adding one number to every output changes no probability.
         free = np.eye(len(working.design))[: int(objective.bias) if objective.penalty else None]
         held = np.vstack([held, np.tile(free, objective.outputs)])
     rows = np.vstack([stiff, ordinary, held])
-    right = np.concatenate([residuals.ravel(), pulls, np.zeros(len(held))])
-    # With the largest rows first and the columns pivoted, each row keeps its own digits.
-    order = np.argsort(-np.abs(rows).max(axis=1))
-    turn, triangle, columns = qr(rows[order], mode="economic", pivoting=True, check_finite=False)
-    along, direction = right[order] @ turn, np.empty(size)
+    right = np.concatenate([pushes, pulls, np.zeros(len(held))])
+    (triangle, along, columns), direction = _reduced(rows, right), np.empty(size)
     direction[columns] = -solve_triangular(triangle, along, check_finite=False)
 
+    again = [(roots, residuals)] if is_whole else _extreme_blocks(working, weights, np.flatnonzero(extreme))
+    measures = [(np.abs(part).max(axis=2, initial=0), part @ direction, rest) for part, rest in again]
+    heights, changes, residuals = map(np.concatenate, zip(*measures, strict=True))
     # On a loss's exponential tail, the step takes up the whole of the row's residual.
-    heights = np.abs(roots).max(axis=2, initial=0)
-    taken = -(roots @ direction) * np.sign(residuals) > 0.4 * np.abs(residuals)
+    taken = -changes * np.sign(residuals) > 0.4 * np.abs(residuals)
     fading = objective.loss.falls_for_ever and (taken & (heights > 1e-3) & (np.abs(residuals) < 1e-4)).any()
     mixing = objective.robust.tangled[extreme] | objective.loss.couples_outputs
     return StiffStep(
@@ -67,6 +72,23 @@ def stiff_step(objective: LinearObjective, weights: Floats) -> StiffStep:
         int((np.abs(triangle.diagonal()) > _CURVED).sum()),
         bool(heights[mixing].max(initial=0) < 1e13 or mixing.sum() == 1 == objective.outputs),
     )
+
+
+def _reduced(rows: Floats, right: Floats) -> tuple[Floats, Floats, Ints]:
+    """Return a triangle and a right side with the same least-squares solution, and the columns' order."""
+    from scipy.linalg import qr
+
+    # With the largest rows first and the columns pivoted, each row keeps its own digits.
+    order = np.argsort(-np.abs(rows).max(axis=1))
+    turn, triangle, columns = qr(rows[order], mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(triangle, dtype=float), right[order] @ turn, np.asarray(columns, dtype=np.intp)
+
+
+def _extreme_blocks(working: LinearObjective, weights: Floats, rows: Ints) -> Iterator[tuple[Floats, Floats]]:
+    """Yield `_extreme_rows` a block at a time, since the whole can be many times as large as the design."""
+    length = max(BLOCK_CELLS // working.size, 2 * working.size) // working.outputs
+    for span in spans_of(len(rows), length):
+        yield _extreme_rows(working, weights, rows[span])
 
 
 def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:

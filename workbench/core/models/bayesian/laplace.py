@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.algebra import condition_below, weighted_gram
+from workbench.core.algebra import condition_below, triangle, weighted_gram
 from workbench.core.arrays import Floats
 from workbench.core.objectives.linear import LinearObjective
 
@@ -31,6 +31,7 @@ def laplace(objective: LinearObjective, mode: Floats, value: float, prior_sd: fl
     if condition_below(precision, _WELL_CONDITIONED):
         upper = np.linalg.cholesky(precision).T
     else:  # The products have lost digits that the rows still hold.
-        upper = np.asarray(np.linalg.qr(np.vstack([(design * np.sqrt(curvatures)).T, prior]), mode="r"))
+        roots = np.sqrt(curvatures)
+        upper = triangle(lambda span: (design[:, span] * roots[span]).T, objective.rows, len(mode), prior)
     shrinkage = len(mode) * math.log(prior_sd) + float(np.log(np.abs(upper.diagonal())).sum())
     return np.linalg.inv(upper), -objective.rows * value - shrinkage
