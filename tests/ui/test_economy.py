@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QRect, QSize, QTimer
+from PySide6.QtGui import QRegion
 from PySide6.QtTest import QTest
 
 from workbench.cli import main
@@ -65,3 +66,17 @@ def test_a_window_at_rest_has_no_timer_running(user):
     assert [
         timer for timer in user.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()
     ] == []
+
+
+@pytest.mark.parametrize("model", [Logistic(l2=0.01), Gaussian()], ids=["gradient", "picture"])
+def test_marks_painted_alone_look_as_they_do_with_the_axes(start, model):
+    user = start(Project(Generator(size=60).draw(), (Setup(model=model),)))
+    for plot in (user.window.plot, user.window.upper.view(), user.window.details.view()):
+        left, _, _, top = plot.frame.window
+        corner = plot.position_of(np.array([left, top])).toPoint()
+        area = QRect(corner, QSize(plot.frame.width, plot.frame.height))
+        whole = plot.viewport().grab().toImage()
+        alone = whole.copy()
+        alone.fill(0)
+        plot.viewport().render(alone, corner, QRegion(area))
+        assert alone.copy(area) == whole.copy(area), plot.title

@@ -46,3 +46,10 @@ def test_a_coarse_picture_is_not_shifted(qapp):
     errors = {shift: np.abs(np.roll(quick, shift, (0, 1)) - plain).mean() for shift in shifts}
     assert min(errors, key=errors.get) == (0, 0)
     assert errors[0, 0] < 3
+
+
+def test_a_segment_is_placed_as_any_line_is_unless_it_must_be_clipped():
+    frame, ends = Frame((-1, 3, 0.1, 0.7), SIDE, 2 * SIDE, LIGHT), np.array([(-0.3, 0.2), (3.3, 0.9)])
+    assert frame.segment(ends) == tuple(frame.pixels(ends).ravel())
+    for far in (1e9, -np.inf, np.nan):
+        assert frame.segment(np.array([(0, 0.2), (1, far)])) is None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QPen,
     QResizeEvent,
     QWheelEvent,
@@ -25,7 +27,7 @@ from workbench.core.project.view import Limits
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
 from workbench.ui.canvas.margin import Margin, notes_in
-from workbench.ui.canvas.marks import Lines, Mark
+from workbench.ui.canvas.marks import Lines, Mark, Ramp
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.theme import LIGHT, Theme
 
@@ -72,6 +74,11 @@ class _Ink(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self.frame.width, self.frame.height)
 
+    @property
+    def is_opaque(self) -> bool:
+        """True if its first mark hides all that lies beneath."""
+        return isinstance(next(filter(None, self.layers.values()), [None])[0], Ramp)
+
     def itemChange(self, change: object, value: object) -> object:
         return value  # pyqtgraph's looks for a ViewBox, and there is none.
 
@@ -82,9 +89,8 @@ class _Ink(pg.GraphicsObject):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self.font)
             with np.errstate(all="ignore"):
-                for marks in self.layers.values():
-                    for mark in marks:
-                        mark.paint(painter, self.frame)
+                for mark in chain.from_iterable(self.layers.values()):
+                    mark.paint(painter, self.frame)
             self.painted = self.layers
             if self.key_cursor:
                 self.key_cursor.paint(painter, self.frame)
@@ -167,7 +173,7 @@ class Canvas(pg.GraphicsView):
 
     def draw(self, layers: Layers) -> None:
         """Show these layers. They are painted again only if a mark has changed, by identity or by value."""
-        layers = {name: self.look.shown(marks) for name, marks in layers.items()}
+        layers = {name: self.look.shown(marks) if marks else [] for name, marks in layers.items()}
         # The window paints before the scene looks for changes, and then the scene forgets where a note was.
         self.viewport().update(self.margin.hold(layers, self.frame, self._ink.font).toAlignedRect())
         if layers != self._ink.layers:
@@ -177,6 +183,20 @@ class Canvas(pg.GraphicsView):
     def _repaint_ink(self) -> None:
         """Ask the widget itself to repaint. Through the scene it would wait for a turn of the event loop."""
         self.viewport().update(self._ink.sceneBoundingRect().toRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the marks alone if nothing else has changed. The scene would fetch both axes as well."""
+        area = self._ink.sceneBoundingRect().toRect()
+        # At a fractional density, the pixels of the edge are shared with the axes.
+        is_apart = self.devicePixelRatioF().is_integer() and self.margin.height <= area.top()
+        if not (is_apart and area.contains(event.rect())):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            if not self._ink.is_opaque:
+                painter.fillRect(area, self.backgroundBrush())
+            painter.translate(area.topLeft())
+            self._ink.paint(painter)
 
     def draw_cursor(self, mark: Mark | None) -> None:
         self._ink.key_cursor = mark

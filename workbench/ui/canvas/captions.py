@@ -121,20 +121,23 @@ class Label:
         return made.width, made.height
 
     def place(self, font: QFont, frame: Frame) -> QRectF | None:
-        if (pixel := frame.place(self.point)) is None:
-            return None
-        made, (across, down) = self._tag(font, frame), self.shift
+        pixel = frame.place(self.point)
+        return self._beside(pixel, self._tag(font, frame), frame) if pixel else None
+
+    def _beside(self, pixel: tuple[float, float], made: _Tag, frame: Frame) -> QRectF:
+        across, down = self.shift
         gap = (LABEL_GAP + self.further) * frame.scale
         left = min(pixel[0] - made.width / 2 + across * (made.width / 2 + gap), frame.width - made.width)
         top = min(pixel[1] - made.height / 2 + down * (made.height / 2 + gap), frame.height - made.height)
         return QRectF(max(0, left), max(0, top), made.width, made.height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        font = painter.font()
-        if rect := self.place(font, frame):
-            if self.further and self.has_leader and (pixel := frame.place(self.point)):
+        if pixel := frame.place(self.point):
+            made = self._tag(painter.font(), frame)
+            rect = self._beside(pixel, made, frame)
+            if self.further and self.has_leader:
                 self._paint_leader(painter, frame, rect, *pixel)
-            self._tag(font, frame).paint(painter, frame, rect.left(), rect.top())
+            made.paint(painter, frame, rect.left(), rect.top())
 
     def _paint_leader(self, painter: QPainter, frame: Frame, rect: QRectF, x: float, y: float) -> None:
         """Paint a leader, which touches a line but stops short of a marker."""

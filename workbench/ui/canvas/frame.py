@@ -34,6 +34,10 @@ class Frame:
     def _corner(self) -> Floats:
         return np.array([self.window[0], self.window[3]])
 
+    @cached_property
+    def _far(self) -> float:
+        return 500 + max(self.width, self.height)
+
     def pixels(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
             return (points - self._corner) * self.pixels_per_unit
@@ -45,6 +49,15 @@ class Frame:
         y = (top - float(point[1])) / (top - bottom) * self.height
         is_seen = -margin <= x <= self.width + margin and -margin <= y <= self.height + margin
         return (x, y) if is_seen else None
+
+    def segment(self, ends: Floats) -> tuple[float, float, float, float] | None:
+        """Return the pixels of a segment's two ends without numpy, or None if it must be `clipped`."""
+        (x1, y1), (x2, y2) = ends.tolist()
+        (left, top), (across, down) = self._corner.tolist(), self.pixels_per_unit.tolist()
+        x1, y1, x2, y2 = (x1 - left) * across, (y1 - top) * down, (x2 - left) * across, (y2 - top) * down
+        far = self._far
+        is_near = -far < x1 < far and -far < y1 < far and -far < x2 < far and -far < y2 < far
+        return (x1, y1, x2, y2) if is_near else None
 
     def points(self, pixels: Floats) -> Floats:
         return np.asarray(np.asarray(pixels) / self.pixels_per_unit + (self.window[0], self.window[3]))
@@ -66,7 +79,7 @@ class Frame:
 
     def clipped(self, line: Floats) -> list[Floats]:
         """Return a line in pixels, cut where it goes far out of sight. Qt stalls on huge coordinates."""
-        if np.abs(line).max() < 500 + max(self.width, self.height):
+        if np.abs(line).max() < self._far:
             return [line]
         with np.errstate(all="ignore"):
             start, delta = line[:-1], np.diff(line, axis=0)

@@ -76,7 +76,7 @@ class Margin(QGraphicsItem):
 
         A plot with a title stands among others, and their notes are said once for them all.
         """
-        marks = [mark for layer in layers.values() for mark in layer]
+        marks = [mark for layer in layers.values() for mark in layer if isinstance(mark, (Note, Legend))]
         title = title_in(marks)
         text = "" if title else BETWEEN.join(notes_in(marks))
         if (shown := (title, text, frame.width, frame.theme, frame.scale, font)) == self._shown:

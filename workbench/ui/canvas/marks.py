@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -27,13 +28,23 @@ class Mark(Protocol):
 def _without_needless_vertices(line: Floats) -> Floats:
     """Drop those that a straight stretch passes through, and those that repeat a pixel."""
     if len(line) > 80:
-        moved = np.asarray(np.diff(np.floor(line), axis=0).any(axis=1))
-        line = line[np.concatenate([[True], moved[:-1], [True]])]
-        steps = np.diff(line, axis=0)
-        turn = steps[:-1, 0] * steps[1:, 1] - steps[:-1, 1] * steps[1:, 0]
-        bends = (np.abs(turn) > 1e-6) | (np.einsum("ij,ij->i", steps[:-1], steps[1:]) <= 0)
-        line = line[np.concatenate([[True], bends, [True]])]
+        is_kept, (x, y) = np.ones(len(line), dtype=bool), np.floor(line).T
+        is_kept[1:-1] = (x[1:-1] != x[:-2]) | (y[1:-1] != y[:-2])
+        line = line.compress(is_kept, axis=0)
+        is_kept, (x, y) = np.ones(len(line), dtype=bool), (line[1:] - line[:-1]).T
+        turn, onward = x[:-1] * y[1:] - y[:-1] * x[1:], x[:-1] * x[1:] + y[:-1] * y[1:]
+        is_kept[1:-1] = (np.abs(turn) > 1e-6) | (onward <= 0)
+        line = line.compress(is_kept, axis=0)
     return line
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str, width: float, *, dashed: bool, vector: bool) -> QPen:
+    pen = QPen(QColor(colour), width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if vector else Qt.PenJoinStyle.BevelJoin)
+    if dashed:
+        pen.setDashPattern([4, 3.5])
+    return pen
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +56,9 @@ class Lines:
     jagged: bool = False  # May cross itself often, which makes a wide polyline very slow to fill.
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not any(len(line) > 1 for line in self.lines):
+        if max(map(len, self.lines), default=0) < 2:
             return
-        pen = QPen(QColor(self.colour), self.width * frame.scale)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if frame.vector else Qt.PenJoinStyle.BevelJoin)
-        if self.dashed:
-            pen.setDashPattern([4, 3.5])
+        pen = _pen(self.colour, self.width * frame.scale, dashed=self.dashed, vector=frame.vector)
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if len(self.lines) > _MANY_LINES and not (self.dashed or frame.vector):
@@ -62,6 +70,9 @@ class Lines:
                 draw_separate_segments(painter, np.delete(segments, lengths.cumsum()[:-1] - 1, axis=0))
                 return
         for line in self.lines:
+            if len(line) == 2 and not frame.vector and (ends := frame.segment(line)):
+                painter.drawLine(QLineF(*ends))
+                continue
             for piece in frame.clipped(frame.pixels(line)) if len(line) > 1 else ():
                 piece = _without_needless_vertices(piece)
                 if frame.vector:
@@ -74,11 +85,11 @@ class Lines:
         if len(piece) == 2:
             painter.drawLine(QLineF(*piece.ravel().tolist()))
             return
-        ink = np.abs(piece[1:] - piece[:-1]).sum()
+        ink = np.abs(piece[1:] - piece[:-1]).sum() if self.jagged or not self.dashed else 0
         if self.jagged and len(piece) > 150 and ink > 12_000:  # Only a hairline is quick enough for so much.
             painter.setPen(QPen(pen.color(), 0))
             painter.drawPolyline(polygon(piece))
-        elif self.jagged or (not self.dashed and ink > _LONG_SEGMENT * len(piece)):
+        elif self.jagged or ink > _LONG_SEGMENT * len(piece):
             draw_segments(painter, piece)
         else:
             painter.drawPolyline(polygon(piece))
@@ -129,8 +140,10 @@ class Dots:
         if self.points.size == 2 and not frame.vector and not any(self.shift):
             self._paint_one(painter, frame, marker)
             return
-        pixels = frame.pixels(np.reshape(self.points, (-1, 2))) + np.multiply(self.shift, frame.scale)
-        pixels = pixels[frame.inside(pixels, marker.size)]
+        pixels = frame.pixels(self.points.reshape(-1, 2))
+        if any(self.shift):
+            pixels += np.multiply(self.shift, frame.scale)
+        pixels = pixels.compress(frame.inside(pixels, marker.size), axis=0)
         if frame.vector:
             for x, y in pixels:
                 marker.paint(painter, QPointF(x, y))
@@ -143,8 +156,9 @@ class Dots:
     def _paint_one(self, painter: QPainter, frame: Frame, marker: Marker) -> None:
         if place := frame.place(self.points.ravel(), marker.size):
             pixmap, density = sprite(marker, frame.density), frame.density
-            left, top = (math.floor(along * density) - pixmap.width() // 2 for along in place)
-            side = pixmap.width() / density
+            width = pixmap.width()
+            left, top = (math.floor(along * density) - width // 2 for along in place)
+            side = width / density
             painter.drawPixmap(
                 QRectF(left / density, top / density, side, side), pixmap, QRectF(pixmap.rect())
             )

@@ -14,6 +14,8 @@ from workbench.ui.style.markers import Marker
 
 GAP = 10
 _TIGHT = 0.8
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 _DIAGONALS = np.array([(True, True), (False, True), (True, False), (False, False)])  # Right, and below.
 _ANYWHERE = np.mgrid[0:1:13j, 0:1:13j].reshape(2, -1).T
 
@@ -62,26 +64,22 @@ class Sheet:
             for index, (cell, width) in enumerate(zip(line.cells, widths, strict=False)):
                 room = end - left if len(line.cells) == 1 else width
                 is_words = index < self.left or len(line.cells) == 1
-                side = Qt.AlignmentFlag.AlignLeft if is_words else Qt.AlignmentFlag.AlignRight
                 shown = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideMiddle, room + 1)
-                painter.drawText(
-                    QRectF(left, top, room + 1, height), int(side | Qt.AlignmentFlag.AlignVCenter), shown
-                )
+                painter.drawText(QRectF(left, top, room + 1, height), _LEFT if is_words else _RIGHT, shown)
                 left += width + GAP
             top += height
 
     def _widths(self, metrics: QFontMetricsF, room: float) -> list[float]:
         """Return the columns' widths. Words give way, but a number is never cut: its column is left off."""
         rows = [line for line in self.lines if len(line.cells) > 1] or [Line([""])]
+        every = [list(map(metrics.horizontalAdvance, line.cells)) for line in rows]
+        body = [cells for line, cells in zip(rows, every, strict=True) if not line.muted]
 
-        def needs(index: int, lines: list[Line]) -> float:
-            return max(
-                (metrics.horizontalAdvance(one.cells[index]) for one in lines if index < len(one.cells)),
-                default=0,
-            )
+        def needs(index: int, lines: list[list[float]]) -> float:
+            return max([cells[index] for cells in lines if index < len(cells)], default=0)
 
-        size, body = max(len(one.cells) for one in rows), [one for one in rows if not one.muted]
-        wanted = [needs(index, rows) for index in range(size)]
+        size = max(map(len, every))
+        wanted = [needs(index, every) for index in range(size)]
         least = [
             min(wanted[i], 3 * metrics.height()) if i < self.left else needs(i, body) for i in range(size)
         ]

@@ -158,6 +158,7 @@ class ModelsList(QWidget):
         headings = _HEADINGS[: 1 + bool(scene.resting.held_out.any())]
         is_lone_number = len(ids) == len(headings) == 1  # It needs no line for a heading.
         self.headings.show_cells(() if is_lone_number else headings, self.buttons[ids[0]])
+        titles, short_titles = scene.titles, scene.short_titles
         for setup_id in ids:
             score = about = ""
             shares = []
@@ -183,8 +184,8 @@ class ModelsList(QWidget):
                 shares = [f"{shares[0]} right"] if is_lone_number else shares
                 if not any(rows for _, rows in counts):
                     shares, about = [], ""
-            words = (scene.short_titles[setup_id], *(shares or [score]))
-            self.buttons[setup_id].show_words(words, scene.titles[setup_id], about, is_old=is_old)
+            words = (short_titles[setup_id], *(shares or [score]))
+            self.buttons[setup_id].show_words(words, titles[setup_id], about, is_old=is_old)
             self.buttons[setup_id].setChecked(setup_id == scene.setup.id)
 
     def _choose(self, setup_id: int, *_: object) -> None:

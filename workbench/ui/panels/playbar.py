@@ -16,6 +16,9 @@ def speed_name(speed: float) -> str:
     return f"{speed:g}×"
 
 
+_SPEED_NAMES = {speed: speed_name(speed) for speed in SPEEDS}
+
+
 class Playbar(QFrame):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
@@ -38,15 +41,16 @@ class Playbar(QFrame):
     def show_scene(self, scene: Scene) -> None:
         playback = self._workspace.playback
         timeline = playback.timeline
+        index = timeline.index_at(scene.view.step) if timeline else 0
         self.slider.setEnabled(timeline is not None)
         if self.slider.maximum() != (last := len(timeline.steps) - 1 if timeline else 0):
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(last)
-        self.slider.show_position(playback.index)
-        self.speed.offer({speed: speed_name(speed) for speed in SPEEDS}, playback.speed)
+        self.slider.show_position(index)
+        self.speed.offer(_SPEED_NAMES, playback.speed)
         if timeline:
-            step = timeline.steps[playback.index]
-            ending = _ending(scene, timeline, at_end=playback.index == last)
+            step = timeline.steps[index]
+            ending = _ending(scene, timeline, at_end=index == last)
             self.position.set_text(
                 " · ".join(filter(None, [f"step {step:,} / {timeline.last_step:,}", ending]))
             )

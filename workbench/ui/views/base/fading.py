@@ -43,6 +43,9 @@ class Fading:
             words.append(f"Out of date: {self._refitting or 'redrawing'}…")
             faded: dict[str, Sequence[Mark]] = {}
             for name, marks in layers.items():
+                if not marks:
+                    faded[name] = marks
+                    continue
                 whose = stratum(name).fades_with
                 is_old = whose and (lags or whose == "any" or whose in self._overdue)
                 faded |= {f"opacity of {name}": [Opacity(FADED if is_old else 1)], name: marks}

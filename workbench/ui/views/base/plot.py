@@ -167,10 +167,10 @@ class Plot(KeyboardCanvas):
 
     def line_names(self, scene: Scene, lines: Mapping[int, Lines]) -> list[Label]:
         """Return the setups' names for their lines, if there are several."""
-        named = [
-            (scene.short_titles[setup_id], lines[setup_id]) for setup_id in sorted(lines) if len(lines) > 1
-        ]
-        return self.labels.names(named)
+        if len(lines) < 2:
+            return self.labels.names([])
+        titles = scene.short_titles
+        return self.labels.names([(titles[setup_id], lines[setup_id]) for setup_id in sorted(lines)])
 
     def _place_labels(self) -> None:
         is_free = self.isVisible() and not (self.is_dragged or self.workspace.scene().in_gesture)

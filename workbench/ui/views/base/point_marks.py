@@ -54,6 +54,8 @@ def marks_at(
         return [crowd_picture(points, labels.masks[rows], frame, colours)]
     size = size or point_size(len(dataset))
     member, held_out = labels.membership[rows], dataset.held_out[rows]
+    if len(points) == 1 and (classes := member[0].tolist()).count(True) == 1:  # The usual drag.
+        return [Dots(points, class_marker(classes.index(True), size, theme, hollow=bool(held_out[0])))]
     # A point with several labels shows their shapes side by side.
     totals = member.sum(axis=1)
     slots = np.cumsum(member, axis=1) - (totals[:, None] + 1) / 2

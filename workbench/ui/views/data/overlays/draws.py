@@ -79,7 +79,8 @@ def _trace(fit: Fit, uncertainty: Uncertainty, seed: int, axes: Axes, grid: Grid
     scores = draws(uncertainty, seed) @ design
     if axes.is_line:
         return [[np.column_stack([grid.xs, sigmoid(score[: grid.across])])] for score in scores]
-    return [grid.contours(score, logit(fit.classifier.threshold))[0] for score in scores]
+    level = float(logit(fit.classifier.threshold))
+    return [grid.contours(score, level)[0] for score in scores]
 
 
 def _nearest(boundaries: Boundaries, pixel: Floats, frame: Frame) -> int | None:

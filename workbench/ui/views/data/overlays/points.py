@@ -138,16 +138,14 @@ class Points(Overlay):
             notes.append(_about(self.stacks, self.bars))
         elif len(dataset) > CROWD:
             notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
-        selected = dataset.rows_of(scene.selection)
-        if len(selected):
+        halos: list[Mark] = []
+        if len(scene.selection) and len(selected := dataset.rows_of(scene.selection)):
             notes.append(f"{count(len(selected), 'point')} selected")
-        selected = selected[:: len(selected) // MOST_RINGS + 1]
-        glow = Marker(
-            "circle", 2.4 * point_size(len(dataset)), "#55" + frame.theme.accent[1:], frame.theme.accent
-        )
-        halo = Dots(axes.positions(dataset, selected), glow)
+            accent = frame.theme.accent
+            glow = Marker("circle", 2.4 * point_size(len(dataset)), "#55" + accent[1:], accent)
+            halos.append(Dots(axes.positions(dataset, selected[:: len(selected) // MOST_RINGS + 1]), glow))
         return {
             "points": [painted.mark] if painted else [],
             "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
-            "selection": [halo] if len(selected) else [],
+            "selection": halos,
         }
