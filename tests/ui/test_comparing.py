@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.models.fitting import fit
 from workbench.core.models.setup import MAX_SETUPS
+from workbench.core.project.comparing import with_race
+from workbench.core.project.editing import opening_project
 
 
 def fits(user):
@@ -84,3 +86,13 @@ def test_side_by_side_plots_share_axes_and_each_edits(user):
             result.classifier.predict(user.vertices("boundary", plot)).probabilities(2), 0.5, atol=0.01
         )
         assert not plot.layers["others"]
+
+
+def test_the_playbar_does_not_depend_on_which_racer_finished_first(start):
+    project = opening_project()
+    user = start(with_race(project, project.setups[0]))
+    playbar, scene = user.window.playbar, user.workspace.scene()
+    for order in (sorted(scene.results), sorted(scene.results, reverse=True)):
+        user.workspace.fitter.results = {setup_id: scene.results[setup_id] for setup_id in order}
+        playbar.show_scene(user.workspace.scene())
+        assert playbar.position.text() == "step 80 / 80 · step limit"

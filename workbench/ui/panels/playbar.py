@@ -39,8 +39,7 @@ class Playbar(QFrame):
         self.stop.hide()
 
     def show_scene(self, scene: Scene) -> None:
-        playback = self._workspace.playback
-        timeline = playback.timeline
+        playback, timeline = self._workspace.playback, scene.leader
         index = timeline.index_at(scene.view.step) if timeline else 0
         self.slider.setEnabled(timeline is not None)
         if self.slider.maximum() != (last := len(timeline.steps) - 1 if timeline else 0):
