@@ -55,6 +55,8 @@ def with_choices_noted(before: Project, after: Project) -> Project:
     for setup in after.setups if presets else ():
         if (earlier := before.setup(setup.id)).id != setup.id:
             continue
+        if earlier is setup and (before.split, before.validation) == (after.split, after.validation):
+            continue  # As in every frame of a drag.
         old, new = _scene_settings(before, earlier), _scene_settings(after, setup)
         edited = [path for path, value in new.items() if path not in old or old[path] != value]
         chosen = [path for path in edited if not any(path.startswith(f"{kind}.") for kind in edited)]

@@ -72,8 +72,10 @@ class Fitter(QObject):
 
     @property
     def is_awaited(self) -> bool:
-        """True if an edit has had no result at all yet."""
-        return any(request.latest is None for request in self._requests.values())
+        """True if an edit has had no result at all yet. Runs that share the helper are not worth a wait."""
+        requests = self._requests.values()
+        is_shared = self._helper.is_ready and sum(request.routing.is_long for request in requests) > 1
+        return any(one.latest is None and not (is_shared and one.routing.is_long) for one in requests)
 
     @property
     def progress(self) -> dict[int, float | None]:

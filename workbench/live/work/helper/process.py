@@ -11,7 +11,6 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from workbench.core.interrupt import checkpoint
 from workbench.live.work.helper.messages import GREETING, Message, Sender, Verb, received
 from workbench.live.work.helper.packing import Unpacker
 from workbench.live.work.job import Job
@@ -110,7 +109,7 @@ class Helper:
                 if is_asked and verb not in told:
                     told.add(verb)
                     requests.send(Message(verb, call))
-            checkpoint()
+            job.at_checkpoint(None)
             with suppress(Empty):
                 return inbox.get(timeout=_LOOK_EVERY)
         self._kill()
