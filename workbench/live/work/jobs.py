@@ -203,8 +203,7 @@ class JobPool(QObject):
         job.begin(send)
         try:
             with watched(at_checkpoint):
-                # A fit may be bound for the helper, which need not wait for the frame.
-                (job.at_checkpoint if lane == "fit" else at_checkpoint)(None)
+                at_checkpoint(None)
                 send(attempt(lambda: job.work(job)), final=True)
         except Cancelled:
             send(None, final=True)

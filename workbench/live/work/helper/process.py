@@ -11,6 +11,7 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from workbench.core.interrupt import checkpoint
 from workbench.live.work.helper.messages import GREETING, Message, Sender, Verb, received
 from workbench.live.work.helper.packing import Unpacker
 from workbench.live.work.job import Job
@@ -109,9 +110,11 @@ class Helper:
                 if is_asked and verb not in told:
                     told.add(verb)
                     requests.send(Message(verb, call))
-            job.at_checkpoint(None)
             with suppress(Empty):
-                return inbox.get(timeout=_LOOK_EVERY)
+                reply = inbox.get(timeout=_LOOK_EVERY)
+                checkpoint()  # Unpacking waits for the end of a frame.
+                return reply
+            checkpoint()
         self._kill()
         raise HelperError
 
