@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Ints
+from workbench.core.geometry.regions import lattice_of
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.ui.canvas.canvas import Layers
@@ -41,7 +42,7 @@ def _shown(scene: Scene, frame: Frame) -> _Shown:
             unseen.ids, Lines([], frame.theme.text), f"The fit without fold {fold + 1:,} gets {wrong}"
         )
     grid = model_marks.boundary_grid(frame, scene.axes, classifier, classifier.work_per_row)
-    lines = model_marks.traced_boundary(classifier, grid, scene.axes.rows(grid.points, scene.dataset))
+    lines = model_marks.traced_boundary(classifier, grid, lattice_of(grid, scene.axes, scene.dataset))
     boundary = Lines(lines, frame.theme.text, 2, dashed=True)
     return _Shown(unseen.ids, boundary, f"Dashed: the fit without fold {fold + 1:,}, with {wrong}")
 

@@ -7,7 +7,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.ellipses import ClassGaussian
 from workbench.core.geometry.grid import Grid
 from workbench.core.geometry.regions import Regions, exact_grid
-from workbench.core.models.classifier import Classifier
+from workbench.core.models.classifier import Classifier, Lattice
 from workbench.core.models.parts.linear import LinearScore
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
@@ -51,9 +51,9 @@ def boundary_grid(
     return grid_for(frame, axes, work_per_node, coarse=coarse)
 
 
-def traced_boundary(classifier: Classifier, grid: Grid, rows: Floats) -> list[Floats]:
-    """Return the lines between the classes. `rows` (nodes, columns) stand for the grid's nodes."""
-    return [line for lines in Regions(grid, classifier.predict(rows)).boundaries for line in lines]
+def traced_boundary(classifier: Classifier, grid: Grid, lattice: Lattice) -> list[Floats]:
+    """Return the lines between the classes. The lattice's rows stand for the grid's nodes."""
+    return [line for lines in Regions(grid, classifier.predict_lattice(lattice)).boundaries for line in lines]
 
 
 def boundary_marks(regions: Regions, colour: str, width: float, theme: Theme) -> list[Mark]:

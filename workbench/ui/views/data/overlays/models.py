@@ -130,8 +130,8 @@ def _curves(classifier: Classifier, axes: Axes, fit: Fit, grid: Grid) -> Outputs
 
 def _other(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> list[Mark]:
     classifier, colour = scene.classifier(fit), frame.theme.setups[fit.setup.id]
-    regions = Regions(grid, classifier.predict_lattice(lattice_of(grid, scene.axes, fit.dataset)))
-    boundary = Lines([line for lines in regions.boundaries for line in lines], colour, 1.7)
+    lattice = lattice_of(grid, scene.axes, fit.dataset)
+    boundary = Lines(model_marks.traced_boundary(classifier, grid, lattice), colour, 1.7)
     if scene.axes.is_line and (shown := _curves(classifier, scene.axes, fit, grid)).codes is None:
         curve = section_marks.output_marks(grid.xs, shown, colour, frame, 1.7)
         crossings = [section_marks.crossing_marks(boundary, shown, frame)] if scene.shows("boundary") else []

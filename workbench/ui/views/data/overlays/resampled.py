@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.data.dataset import Dataset, Labels, masks_of
 from workbench.core.evaluation.resampling import FAN, imagined_rows, work_to_imagine
 from workbench.core.geometry.grid import CellGrid
+from workbench.core.geometry.regions import lattice_of
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
@@ -71,17 +72,18 @@ def _fan_note(fitted: int, *, fresh: bool) -> str:
 
 def _fan_lines(classifiers: list[Classifier], scene: Scene, fit: Fit, frame: Frame) -> Mark:
     grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, FAN * fit.classifier.work_per_row)
-    rows, lines = scene.axes.rows(grid.points, fit.dataset), []
+    lattice, lines = lattice_of(grid, scene.axes, fit.dataset), []
     for classifier in classifiers:
         if isinstance(grid, CellGrid):  # Each refit has cuts of its own.
             grid = model_marks.boundary_grid(frame, scene.axes, classifier, classifier.work_per_row)
-            rows = scene.axes.rows(grid.points, fit.dataset)
+            lattice = lattice_of(grid, scene.axes, fit.dataset)
         if scene.axes.is_line:
             lines += [
-                np.column_stack([grid.xs, c]) for c in classifier.predict(rows[: grid.across]).outputs.curves
+                np.column_stack([grid.xs, c])
+                for c in classifier.predict(lattice.rows[: grid.across]).outputs.curves
             ]
         else:
-            lines += model_marks.traced_boundary(classifier, grid, rows)
+            lines += model_marks.traced_boundary(classifier, grid, lattice)
     return Cached([Lines(lines, "#66" + frame.theme.setups[fit.setup.id][1:], 1.1)])
 
 
