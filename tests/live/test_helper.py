@@ -25,9 +25,9 @@ from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.editing import opening_project
 from workbench.core.settings import changed
 from workbench.files.own_code import write_starter
+from workbench.helper import packing, process
+from workbench.helper.job import Job
 from workbench.live.fits import running
-from workbench.live.work.helper import packing, process
-from workbench.live.work.job import Job
 
 DATA = opening_project().dataset
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import QThread
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.helper.job import Job
 from workbench.live.work.derived import Derived
-from workbench.live.work.job import Job
 from workbench.live.work.jobs import THREADS, Stopped, UnexpectedError
 from workbench.live.work.task import Task
 

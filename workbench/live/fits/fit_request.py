@@ -7,8 +7,8 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.models.setup import Setup
+from workbench.helper.job import Job
 from workbench.live.fits.running import Routing, with_outcome
-from workbench.live.work.job import Job
 
 Result = Fit | Unfit
 

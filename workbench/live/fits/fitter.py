@@ -11,12 +11,12 @@ from workbench.core.errors import Diagnosis, WorkbenchError
 from workbench.core.models.fitting import Fit, Unfit, check, warm_fit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
+from workbench.helper.job import Job
 from workbench.live.fits import running
 from workbench.live.fits.fit_request import FitRequest, Result
 from workbench.live.state.document import Document
 from workbench.live.state.scene import is_result_of, is_same_problem
 from workbench.live.work import staleness
-from workbench.live.work.job import Job
 from workbench.live.work.jobs import JobPool, JobQueue, UnexpectedError
 from workbench.live.work.staleness import Staleness
 

@@ -9,8 +9,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.library import Library
 from workbench.core.settings import Kind
 from workbench.files.atomic import stamp_of
+from workbench.helper.job import Job
 from workbench.live.state.document import Document
-from workbench.live.work.job import Job
 from workbench.live.work.jobs import JobPool, Stopped
 
 _LOOK_EVERY = 200  # Milliseconds. A watcher would lose the file when an editor saves by renaming.

@@ -12,8 +12,8 @@ from workbench.core.models.fitting import Fit, fit_unchecked
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
-from workbench.live.work.helper.process import Helper, HelperError
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
+from workbench.helper.process import Helper, HelperError
 
 # A run that is out of date gets this many seconds to finish. After that, what it has so far is shown.
 _PATIENCE = 0.08

@@ -12,12 +12,12 @@ from PySide6.QtCore import QObject, QTimer
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled
 from workbench.core.project.project import Project
+from workbench.helper.job import Job
 from workbench.live.keeping.copies import Copy
 from workbench.live.keeping.remembered import StepEdit, remember
 from workbench.live.keeping.storage import home
 from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Work
-from workbench.live.work.job import Job
 from workbench.live.workspace import Notice, Workspace
 
 _DELAY = 1_000  # Milliseconds from an edit to its copy.

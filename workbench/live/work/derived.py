@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QTimer
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
 from workbench.live.work.jobs import JobPool, Lane, attempt, report_unexpected
 from workbench.live.work.staleness import Staleness
 

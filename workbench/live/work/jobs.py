@@ -15,8 +15,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.setup import MAX_SETUPS
-from workbench.live.work.helper.process import Helper
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
+from workbench.helper.process import Helper
 from workbench.live.work.threads import ThreadGroup
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import WorkbenchError
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
 from workbench.live.work.jobs import JobPool, UnexpectedError, attempt, report_unexpected
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, QThread
 
-from workbench.live.work.job import STACK_BYTES
+from workbench.helper.job import STACK_BYTES
 
 T = TypeVar("T")
 

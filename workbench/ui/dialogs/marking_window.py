@@ -14,7 +14,7 @@ from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.wording import count
 from workbench.files.marks import MarkedFile, class_answers, mark_folder, summary, unmarked, write_marks
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
 from workbench.live.work.jobs import Stopped
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import LiveText, button, column, described, label, row

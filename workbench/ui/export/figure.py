@@ -12,9 +12,9 @@ from workbench.core.models.fitting import Fit, Unfit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import listing
+from workbench.helper.job import Job
 from workbench.live.state.asking import Asking
 from workbench.live.state.scene import Scene
-from workbench.live.work.job import Job
 from workbench.live.work.task import Steps
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Look

@@ -18,8 +18,8 @@ from workbench.core.project.editing import opening_project
 from workbench.files.lessons import catalogue
 from workbench.files.own_code import STARTER, write_starter
 from workbench.files.samples import SAMPLES
+from workbench.helper.job import Job
 from workbench.live.fits.running import run_here
-from workbench.live.work.job import Job
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout

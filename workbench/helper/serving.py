@@ -13,9 +13,9 @@ from time import perf_counter
 from typing import NoReturn
 
 from workbench.core.interrupt import Cancelled, watched
-from workbench.live.work.helper.messages import GREETING, Message, Sender, Verb, received
-from workbench.live.work.helper.packing import Packer
-from workbench.live.work.job import STACK_BYTES, Job
+from workbench.helper.job import STACK_BYTES, Job
+from workbench.helper.messages import GREETING, Message, Sender, Verb, received
+from workbench.helper.packing import Packer
 
 _SLICE = 0.02  # Seconds for which a call computes while others wait.
 _FLAGS = {Verb.SUPERSEDE: "superseded", Verb.STOP: "stopped", Verb.CANCEL: "cancelled"}

@@ -12,9 +12,9 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from workbench.core.interrupt import checkpoint
-from workbench.live.work.helper.messages import GREETING, Message, Sender, Verb, received
-from workbench.live.work.helper.packing import Unpacker
-from workbench.live.work.job import Job
+from workbench.helper.job import Job
+from workbench.helper.messages import GREETING, Message, Sender, Verb, received
+from workbench.helper.packing import Unpacker
 
 T = TypeVar("T")
 
