@@ -13,9 +13,9 @@ from sklearn.linear_model import LinearRegression
 import workbench
 from workbench import Loss, WorkbenchError, fit
 from workbench.cli import main
-from workbench.core.objectives import own as own_losses
 from workbench.core.optimizers import own as own_optimizers
 from workbench.files import own_code
+from workbench.helper import process
 
 RANDOM = np.random.default_rng(4)
 X = RANDOM.normal(size=(60, 2))
@@ -54,8 +54,6 @@ def said(result):
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     np.savetxt("t.csv", np.column_stack([X, Y]), delimiter=",", header="a,b,class", comments="")
-    for module, name in ((own_losses, "CALL"), (own_optimizers, "STEP"), (own_code, "LOAD")):
-        monkeypatch.setattr(module, f"{name}_SECONDS", 0.2)
 
     def running(line, code=own_code.STARTER):
         Path("mine.py").write_text(code, encoding="utf-8")
@@ -149,6 +147,12 @@ def test_a_function_that_never_yields_is_ended(monkeypatch):
 
 STEP = "import sys\ndef mine(problem, w):\n    "
 LOSS = "import numpy as np, workbench\nmine = workbench.Loss(lambda f, y: f * f, lambda f, y: {})"
+# The file runs in a process of its own, which only it can reach.
+SHORT_LIMITS = """
+from workbench.core.objectives import own as _losses
+from workbench.core.optimizers import own as _optimizers
+_losses.CALL_SECONDS = _optimizers.STEP_SECONDS = 0.5
+"""
 SWALLOWING = """while True:
         try:
             problem.gradient(w)
@@ -157,12 +161,17 @@ SWALLOWING = """while True:
     yield w"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "words"),
     [
         ("x = 1\ndef mine(problem, w)\n", "mine.py, line 2, “def mine(problem, w)”: SyntaxError"),
         ("\nimport nowhere", "mine.py, line 2, “import nowhere”: ModuleNotFoundError"),
-        ("while True: pass", "line 1, “while True: pass”: The file was still running"),
+        (STEP + "yield __import__('time').sleep(600)", "line 3, “yield __import__('time').sleep(600)”"),
+        (STEP + "yield __import__('os')._exit(0)", "mine.py crashed or exited"),
+        (STEP + "yield __import__('os').abort()", "mine.py crashed or exited"),
+        (STEP + "yield sys.stdin.read()", "yielded a str"),
+        ("import os\nos._exit(3)", "mine.py crashed or exited"),
         ("x = 1", "has no optimizer"),
         ("x = '\0'", "mine.py"),
         (STEP + "yield w / nothing", "line 3, “yield w / nothing”: NameError"),
@@ -186,8 +195,25 @@ SWALLOWING = """while True:
 )
 def test_a_mistake_gets_one_plain_line(run, code, words):
     flag = "--model" if "Loss" in code else "--optimizer"
-    status, out, err = run(f"fit t.csv --code mine.py {flag} mine", code)
+    status, out, err = run(f"fit t.csv --code mine.py {flag} mine", code + SHORT_LIMITS)
     assert (status, out, err.count("\n")) == (1, "", 1) and words in err, err
+
+
+@pytest.mark.slow
+def test_a_call_that_holds_the_gil_is_ended(run, monkeypatch):
+    monkeypatch.setattr(process, "_SILENT_LOOKS", 50)
+    status, _, err = run("fit t.csv --code mine.py --optimizer mine", STEP + "yield sum(iter(int, 1))")
+    assert status == 1 and "mine.py was ended, since one call into a library did not return" in err
+
+
+def test_the_api_runs_a_file_in_its_own_process_with_the_same_limits(run, monkeypatch):
+    Path("mine.py").write_text(own_code.STARTER)
+    mixed = fit(DATA, code="mine.py", model=SQUARED, optimizer="descent")
+    assert mixed.report()["objective"] == fit(DATA, model=SQUARED, optimizer=descent).report()["objective"]
+    monkeypatch.setattr(own_code, "LOAD_SECONDS", 0.2)
+    Path("mine.py").write_text("x = 0\nwhile True:\n    x += 1")
+    with pytest.raises(WorkbenchError, match=r"mine\.py, line [23], .*The file was still running"):
+        fit(DATA, code="mine.py")
 
 
 def test_names_come_from_the_file_and_printing_spares_the_report(run):

@@ -21,8 +21,8 @@ from workbench.core.optimizers.descent import Sgd
 from workbench.core.optimizers.hand import ByHand
 from workbench.core.project.comparing import with_race
 from workbench.core.project.editing import opening_project, with_new_data
+from workbench.helper import job
 from workbench.live.fits import running
-from workbench.live.work import job
 
 ENDLESS = {"model.optimizer": Sgd(steps=10_000_000)}
 

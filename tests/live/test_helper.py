@@ -24,7 +24,7 @@ from workbench.core.optimizers.descent import GradientDescent, Sgd
 from workbench.core.optimizers.registry import OPTIMIZERS
 from workbench.core.project.editing import opening_project
 from workbench.core.settings import changed
-from workbench.files.own_code import write_starter
+from workbench.files.own_code import STARTER
 from workbench.helper import packing, process
 from workbench.helper.job import Job
 from workbench.live.fits import running
@@ -140,12 +140,18 @@ def test_a_refusal_in_the_helper_reaches_the_window(workspace, settle, helper):
     assert "second class" in settle().reason.message and helper.perform.call_count == 2
 
 
-def test_a_students_code_stays_in_the_windows_process(workspace, settle, helper, tmp_path):
-    write_starter(path := tmp_path / "mine.py")
+def test_a_students_file_runs_in_a_helper_of_its_own(workspace, settle, helper, tmp_path):
+    (path := tmp_path / "mine.py").write_text(f"import os\nassert os.getpid() != {os.getpid()}\n{STARTER}")
     workspace.code.pick(path)
     settle()
-    workspace.document.edit_setup("Mine", {"model.optimizer": workspace.code.library.optimizers[0]})
+    library = workspace.code.library
+    workspace.document.edit_setup(
+        "Mine", {"model": library.models[0], "model.optimizer": library.optimizers[0]}
+    )
     assert settle().descent.run.last.step > 10 and not helper.perform.called
+    process = workspace.code._host.started().process
+    workspace.close()
+    assert process.wait(30) is not None
 
 
 def test_closing_ends_the_helper(qtbot, workspace, helper):

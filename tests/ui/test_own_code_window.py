@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from workbench.core.objectives import own
+from tests.test_own_code import SHORT_LIMITS
 from workbench.files.own_code import STARTER
+from workbench.helper.hosting import CodeHost
 from workbench.ui.views.registry import TABS, VIEWS
 
 ENDLESS = "def descent(problem, w):\n    while True:\n        pass\n    yield w\n"
@@ -82,8 +83,8 @@ def test_a_project_opens_without_the_code_and_comes_alive(start, user, path, tmp
 
 @pytest.mark.slow
 def test_no_view_runs_a_loss_on_the_gui_thread_and_the_check_places_a_wrong_slope(user, path, monkeypatch):
-    threads, raw = set(), own.OwnLoss.raw
-    monkeypatch.setattr(own.OwnLoss, "raw", lambda *all: threads.add(threading.get_ident()) or raw(*all))
+    threads, call = set(), CodeHost.call
+    monkeypatch.setattr(CodeHost, "call", lambda *all: threads.add(threading.get_ident()) or call(*all))
     user.choose("model", "squared (yours)").type("model.optimizer.steps", "4").drag((-2.5, 2.5), (2, -2))
     for tab in TABS:
         user.document.look(tab=tab, step=2)
@@ -111,8 +112,31 @@ def test_stop_ends_an_endless_step_and_an_endless_import_and_the_window_closes(u
     save(user, path, ENDLESS).until(lambda: user.workspace.progress, 10)  # The fixture checks the threads.
 
 
-def test_an_endless_loss_is_ended_once(user, path, monkeypatch):
-    monkeypatch.setattr(own, "CALL_SECONDS", 0.2)
+@pytest.mark.slow
+@pytest.mark.parametrize("call", ["time.sleep(600)", "sum(iter(int, 1))"])
+def test_stop_ends_a_call_into_a_library(user, path, call):
+    user.choose("model.optimizer", "descent (yours)")
+    stuck = user.workspace.code._host.started().process
+    save(user, path, "import time\n" + ENDLESS.replace("pass", call)).until(
+        lambda: user.workspace.progress, 10
+    )
+    assert "stopped" in user.menu("stop").strip and stuck.wait(30) is not None
+    assert save(user, path, STARTER).settle().fit
+
+
+@pytest.mark.slow
+def test_a_crash_costs_neither_the_window_nor_a_rival(user, path):
+    user.choose("model.optimizer", "descent (yours)").type("model.optimizer.steps", "3000")
+    user.menu("compare").choose("model.optimizer", "stochastic (yours)")
+    before = user.workspace.scene().fits[0].descent.run.weights
+    save(
+        user, path, STARTER.replace("random.integers", "__import__('os')._exit(0) or random.integers")
+    ).settle()
+    assert "mine.py crashed or exited" in user.strip and user.fit is None
+    assert np.array_equal(user.workspace.scene().fits[0].descent.run.weights, before)
+
+
+def test_an_endless_loss_is_ended_once(user, path):
     user.choose("model", "squared (yours)")
-    save(user, path, STARTER.replace("y: f - y", "y: sum(1 for _ in iter(int, 1))")).settle()
+    save(user, path, STARTER.replace("y: f - y", "y: sum(1 for _ in iter(int, 1))") + SHORT_LIMITS).settle()
     assert "line 29" in user.strip and "took more than" in user.strip

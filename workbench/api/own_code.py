@@ -1,6 +1,6 @@
 """Turns a student's functions, or their names in a file, into kinds of optimizer and model."""
 
-import os
+from pathlib import Path
 from typing import Any
 
 from workbench.api.options import OptionValues, Spell
@@ -14,10 +14,11 @@ from workbench.core.project.library import Library
 from workbench.core.wording import listing
 
 
-def with_code(options: OptionValues, spell: Spell) -> dict[str, Any]:
+def with_code(options: OptionValues, spell: Spell, *, hosted: bool = False) -> dict[str, Any]:
     """Returns the options with the student's functions and names resolved to kinds of model and optimizer.
 
-    The `code` option becomes a `Library`, whose names come before the built-in ones.
+    The `code` option becomes a `Library`, whose names come before the built-in ones. If `hosted`, the
+    file runs in a process of its own.
     """
     found = dict(options)
     if callable(method := found.get("optimizer")):
@@ -29,8 +30,10 @@ def with_code(options: OptionValues, spell: Spell) -> dict[str, Any]:
         return found
     if not isinstance(library := found["code"], Library):
         from workbench.files.own_code import load_code
+        from workbench.helper.hosting import CodeHost
 
-        library = found["code"] = load_code(os.fspath(library))
+        path = Path(library)
+        library = found["code"] = load_code(path, CodeHost(path.name) if hosted else None)
     for name, kinds in (("optimizer", library.optimizers), ("model", library.models)):
         if isinstance(word := found.get(name), str):
             found[name] = next((kind for kind in kinds if kind.called == word), word)

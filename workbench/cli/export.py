@@ -76,7 +76,7 @@ def run(words: Sequence[str]) -> int:
         options = {**options, "plot": "data"}
     _check_usage(options, out, ending)
     _check_axes(options, must_project=must_project)
-    options = with_code(options, as_flag)
+    options = with_code(options, as_flag, hosted=True)
     reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
         source = _framed(open_source(options, reader), options, ending)

@@ -21,7 +21,7 @@ def run(words: Sequence[str]) -> int:
         "workbench fit SOURCE [flags]",
         "Fit a classifier to a table, a project or a lesson's step.",
     )
-    options = with_code(parser.read(words), as_flag)
+    options = with_code(parser.read(words), as_flag, hosted=True)
     reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
         source = open_source(options, reader)

@@ -3,14 +3,17 @@
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from workbench.cli.usage import LESSON_PREFIX, Parser
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.interrupt import watched
+from workbench.core.spreading import spreading
 from workbench.core.wording import count, listing
 from workbench.files.homework import answer_key, find_lesson, write_students_copy
 from workbench.files.marks import mark_folder, summary, unmarked, write_marks
+from workbench.helper.pool import HelperPool
 
 
 def _parser(command: str, about: str) -> Parser:
@@ -66,7 +69,7 @@ def mark(words: Sequence[str]) -> int:
         if share is not None and sys.stderr.isatty() and shown != (shown := f"Marking: {share:4.0%}"):
             print(shown, end="\r", file=sys.stderr, flush=True)
 
-    with watched(show_progress):
+    with watched(show_progress), closing(HelperPool()) as helpers, spreading(helpers.spread):
         rows = mark_folder(lesson, options["folder"], without=out.resolve())
     write_marks(lesson, rows, out)
     print(f"Wrote {out}, for {count(len(rows), 'file')}: {summary(rows)}.")

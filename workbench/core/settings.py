@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, TypeVar, cast, dataclass_transform
 import pydantic
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.guard import Host
 
 T = TypeVar("T")
 
@@ -28,6 +29,11 @@ class Kind:
     title: ClassVar[str]
     about: ClassVar[str]
     is_portable: ClassVar[bool] = True  # Its settings alone are enough for another process to run it.
+
+    @property
+    def host(self) -> Host | None:
+        """The process that must run it, if it is from a student's file."""
+        return None
 
     @property
     def called(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
@@ -18,11 +19,13 @@ from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import AnswerMark, key_of, mark_of
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.students import student_key, tidy_id
+from workbench.core.spreading import spread
 from workbench.core.wording import count, listing
 from workbench.files.spreadsheets import name_cell, one_line
 from workbench.files.studies import write_rows
 from workbench.files.submissions import Submission, submissions
 
+_MARKED = ("marked", "superseded")
 _SECONDS = 10  # For one goal: a student's settings may ask for ten million steps.
 
 
@@ -62,12 +65,16 @@ def mark_folder(
         found, lesson = submissions(Path(folder), without), identified(lesson)
     rows = _with_repeats_named([_of_this_lesson(MarkedFile(**vars(one)), lesson) for one in found])
     shared: dict[int, StepScene] = {}  # The scenes that are the same for all are fitted once.
-    for done, row in enumerate(rows):
-        if row.hand_in and row.status in ("marked", "superseded"):
-            with as_part(done, len(rows)):
-                marks = {place: _mark(lesson, place, row.hand_in, shared) for place in lesson.asking}
-            rows[done] = replace(row, marks=marks)
+    due = {at: row.hand_in for at, row in enumerate(rows) if row.hand_in and row.status in _MARKED}
+    for at, marks in zip(due, spread(partial(_marks, lesson, shared), list(due.values())), strict=True):
+        rows[at] = replace(rows[at], marks=marks)
     return rows
+
+
+def _marks(
+    lesson: Lesson, shared: dict[int, StepScene], hand_in: HandIn
+) -> dict[int, MarkedAnswer | WorkbenchError]:
+    return {place: _mark(lesson, place, hand_in, shared) for place in lesson.asking}
 
 
 def class_answers(lesson: Lesson, rows: Sequence[MarkedFile], place: int) -> ClassAnswers:

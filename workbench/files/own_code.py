@@ -1,28 +1,31 @@
 """A student's Python file. Only a path that the user has just given may come here."""
 
-import ast
 import builtins
 import inspect
 import os
 import sys
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
+from uuid import UUID, uuid4
+from weakref import WeakValueDictionary
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.guard import LONGEST_NAME, SOURCE_LINES, Code, CodeError, place
-from workbench.core.interrupt import checkpoint
+from workbench.core.guard import LONGEST_NAME, SOURCE_LINES, Code, CodeError, Host, guarded, place
 from workbench.core.models.linear.own import OwnModel
 from workbench.core.objectives.own import Loss
 from workbench.core.optimizers.own import OwnOptimizer
 from workbench.core.project.library import Library
 from workbench.files.atomic import cause
+from workbench.helper.hosting import CodeHost
 
 LOAD_SECONDS = 20.0
 MAX_BYTES = 1_000_000
-_MODULE, _CHECKPOINT = "own_code", "__workbench_checkpoint__"
+_MODULE = "own_code"
 
 STARTER = '''\
 """Your own optimizers and losses. Save this file, and the workbench runs it again."""
@@ -70,73 +73,111 @@ def write_starter(path: Path) -> None:
         raise WorkbenchError(f"“{path}” cannot be written: {cause(error)}.") from None
 
 
-def load_code(path: str | os.PathLike[str]) -> Library:
-    """Run a Python file as it now stands, and return its kinds. No compiled copy is read or written."""
-    path = Path(path)
-    compiled, text = _compiled(path)
-    names = vars(module := ModuleType(_MODULE))
-    names |= {
-        "__file__": str(path),
-        "__builtins__": vars(builtins) | _BUILTINS,
-        SOURCE_LINES: text.split("\n"),
-    }
-    sys.modules[_MODULE] = module  # A dataclass looks its module up.
-    endless = f"The file was still running after {LOAD_SECONDS:g} seconds."
-    Code(is_from_file=True).run(lambda: exec(compiled, names), LOAD_SECONDS, endless)
-    public = {name[:LONGEST_NAME]: value for name, value in names.items() if not name.startswith("_")}
+@dataclass(frozen=True)
+class _Source:
+    """A file as it stood when it was read. Each reading is run anew."""
+
+    path: Path
+    text: str
+    reading: UUID = field(default_factory=uuid4)
+
+
+_codes: WeakValueDictionary[tuple[_Source, str], "_FileCode"] = WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class _FileCode(Code):
+    """A name in a file. It crosses between processes as the file's text, which runs where it is needed."""
+
+    content: tuple[_Source, str]
+
+    def load(self) -> Any:
+        source, name = self.content
+        return _offered_values(source)[name]
+
+    def __reduce__(self) -> tuple[Callable[..., Code], tuple[_Source, str]]:
+        return _code, self.content
+
+
+def _code(source: _Source, name: str, host: Host | None = None) -> Code:
+    """Return this process's one `Code` for the name."""
+    return _codes.setdefault((source, name), _FileCode((source, name), is_from_file=True, host=host))
+
+
+def load_code(path: str | os.PathLike[str], host: CodeHost | None = None) -> Library:
+    """Run a Python file as it now stands, and return its kinds. No compiled copy is read or written.
+
+    It runs in the host's process, or in this one if there is no host or that will not start.
+    """
+    source = _read(Path(path))
+    host = host if host and host.started() else None
+    optimizers, losses = host.call(_offered, source) if host else _offered(source)
     library = Library(
-        path.name,
-        tuple(
-            OwnOptimizer(named=n, code=Code(v, True)) for n, v in public.items() if _is_optimizer(v, names)
-        ),
-        tuple(OwnModel(named=n, code=Code(v, True)) for n, v in public.items() if isinstance(v, Loss)),
+        source.path.name,
+        tuple(OwnOptimizer(named=name, code=_code(source, name, host)) for name in optimizers),
+        tuple(OwnModel(named=name, code=_code(source, name, host)) for name in losses),
     )
     if not library.contents:
         raise CodeError(
-            f"{path.name} has no optimizer, such as “def descent(problem, w):” with a yield, "
+            f"{library.file} has no optimizer, such as “def descent(problem, w):” with a yield, "
             "and no loss, such as “squared = workbench.Loss(value=…, slope=…)”."
         )
     return library
 
 
-def _compiled(path: Path) -> tuple[CodeType, str]:
+def _read(path: Path) -> _Source:
     try:
         if path.exists() and not path.is_file():
             raise OSError("it is not an ordinary file")
         if path.stat().st_size > MAX_BYTES:
             raise OSError(f"it has more than the limit of {MAX_BYTES:,} bytes")
-        text = decode_source(path.read_bytes())
-        tree = _with_checkpoints(ast.parse(text, path.name))
-        return compile(tree, path.name, "exec", dont_inherit=True), text
+        return _Source(path, decode_source(path.read_bytes()))
     except OSError as error:
         raise CodeError(f"“{path.name}” cannot be read: {cause(error)}.") from None
+    except (SyntaxError, ValueError):
+        raise _not_python(path) from None
+
+
+def _not_python(path: Path) -> CodeError:
+    return CodeError(f"“{path.name}” cannot be read as Python. Save it as plain text in UTF-8.")
+
+
+def _compiled(source: _Source) -> CodeType:
+    try:
+        return compile(source.text, source.path.name, "exec", dont_inherit=True)
     except SyntaxError as error:
         line = f", “{error.text.strip()[:80]}”" if error.text and error.text.strip() else ""
         raise CodeError(
-            f"{place(path.name, error.lineno)}{line}: {type(error).__name__}: {error.msg}"
+            f"{place(source.path.name, error.lineno)}{line}: {type(error).__name__}: {error.msg}"
         ) from None
     except (ValueError, RecursionError):
-        raise CodeError(f"“{path.name}” cannot be read as Python. Save it as plain text in UTF-8.") from None
+        raise _not_python(source.path) from None
 
 
-def _with_checkpoints(tree: ast.Module) -> ast.Module:
-    """Return the code with a checkpoint in each loop and function, where it can be paused or stopped.
+@lru_cache(maxsize=8)
+def _offered_values(source: _Source) -> dict[str, Any]:
+    """Run the file, and return its optimizers and losses by name."""
+    compiled, names = _compiled(source), vars(module := ModuleType(_MODULE))
+    names |= {
+        "__file__": str(source.path),
+        "__builtins__": vars(builtins) | _BUILTINS,
+        SOURCE_LINES: source.text.split("\n"),
+    }
+    sys.modules[_MODULE] = module  # A dataclass looks its module up.
+    endless = f"The file was still running after {LOAD_SECONDS:g} seconds."
+    guarded(lambda: exec(compiled, names), LOAD_SECONDS, endless)
+    return {
+        name[:LONGEST_NAME]: value
+        for name, value in names.items()
+        if not name.startswith("_") and (isinstance(value, Loss) or _is_optimizer(value, names))
+    }
 
-    Lines keep their numbers.
-    """
 
-    def call(beside: ast.AST) -> ast.Call:
-        return ast.copy_location(ast.Call(ast.Name(_CHECKPOINT, ast.Load()), [], []), beside)
-
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.While | ast.For | ast.FunctionDef):
-            has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
-            node.body.insert(has_docstring, ast.copy_location(ast.Expr(call(node)), node))
-        elif isinstance(node, ast.Lambda):
-            node.body = ast.copy_location(ast.BoolOp(ast.Or(), [call(node), node.body]), node.body)
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, ast.copy_location(ast.UnaryOp(ast.Not(), call(node.iter)), node.iter))
-    return ast.fix_missing_locations(tree)
+def _offered(source: _Source) -> tuple[list[str], list[str]]:
+    """Return the names of the file's optimizers, and those of its losses."""
+    values = _offered_values(source)
+    losses = [name for name, value in values.items() if isinstance(value, Loss)]
+    return [name for name in values if name not in losses], losses
 
 
 def _is_optimizer(value: object, names: dict[str, Any]) -> bool:
@@ -163,7 +204,6 @@ def _print(*values: object, **options: Any) -> None:
 
 
 _BUILTINS = {
-    _CHECKPOINT: checkpoint,
     "input": _no_keyboard,
     "breakpoint": _no_keyboard,
     "print": _print,

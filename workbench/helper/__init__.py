@@ -1,1 +1,1 @@
-"""A second process that does long Python work, so that it does not hold the window's GIL."""
+"""Further processes, for long Python work that would hold the window's GIL, and for a student's file."""

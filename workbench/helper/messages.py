@@ -3,6 +3,7 @@
 import struct
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import IntEnum, auto
 from typing import IO, NamedTuple
 
@@ -22,7 +23,14 @@ class Verb(IntEnum):
     # From the helper.
     REPORT = auto()
     RETURN = auto()
-    FAIL = auto()
+    RAISE = auto()  # A `WorkbenchError`.
+    FAIL = auto()  # A bug, or the end of a call that was cancelled.
+    ENTER = auto()  # From now on, any student's code that runs is this call's.
+    OVERRUN = auto()  # Like RAISE, and the process is ending.
+    PRINT = auto()
+    ALIVE = auto()
+    # From the window to itself.
+    ENDED = auto()
 
 
 class Message(NamedTuple):
@@ -38,9 +46,9 @@ class Sender:
         self._stream, self._lock = stream, threading.Lock()
 
     def send(self, message: Message) -> None:
-        """Write the message, or raise `OSError` or `ValueError` if the other end has gone."""
+        """Write the message, unless the other end has gone. This end's reader will find that out."""
         whole = _HEADER.pack(message.verb, message.call, len(message.payload)) + message.payload
-        with self._lock:
+        with self._lock, suppress(OSError, ValueError):
             self._stream.write(whole)
             self._stream.flush()
 

@@ -1,7 +1,7 @@
 """Other samples that might have been: from the generator, by bootstrap, or from a fitted model."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
-from workbench.core.interrupt import as_part
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, fit_unchecked
 from workbench.core.models.parts.densities import Densities
@@ -18,6 +17,7 @@ from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.settings import changed
+from workbench.core.spreading import spread
 
 FAN = 20
 
@@ -40,23 +40,25 @@ def is_as_drawn(project: Project) -> bool:
 
 def refits(project: Project, setup: Setup, seed: int) -> tuple[list[Classifier], bool]:
     """Return the classifiers of up to `FAN` other samples, and whether those were drawn fresh."""
-    fresh, dataset, found = is_as_drawn(project), project.dataset, []
+    generator = project.generator if is_as_drawn(project) else None
     if setup.is_by_hand:  # The hand cannot be asked again.
         setup = changed(setup, {"model.optimizer": type(setup.model)().optimizer, "model.start": None})
+    found = spread(partial(_refit, project.dataset, generator, setup), np.random.default_rng(seed).spawn(FAN))
+    return [classifier for classifier in found if classifier], generator is not None
+
+
+def _refit(
+    dataset: Dataset, generator: Generator | None, setup: Setup, random: np.random.Generator
+) -> Classifier | None:
     training = np.flatnonzero(~dataset.held_out)
-    for done, random in enumerate(np.random.default_rng(seed).spawn(FAN)):
-        if fresh and project.generator:
-            sample = replace(
-                project.generator, seed=int(random.integers(2**32)), size=max(len(training), 2)
-            ).draw()
-        else:
-            sample = dataset.take(random.choice(training, len(training)))
-        try:
-            with as_part(done, FAN):
-                found.append(fit_unchecked(sample, setup).classifier)
-        except WorkbenchError:
-            continue
-    return found, fresh
+    if generator:
+        sample = replace(generator, seed=int(random.integers(2**32)), size=max(len(training), 2)).draw()
+    else:
+        sample = dataset.take(random.choice(training, len(training)))
+    try:
+        return fit_unchecked(sample, setup).classifier
+    except WorkbenchError:
+        return None
 
 
 def weights_of_refits(fit: Fit, classifiers: list[Classifier]) -> Floats:

@@ -52,6 +52,8 @@ def fit(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) 
 @np.errstate(all="ignore")
 def fit_unchecked(dataset: Dataset, setup: Setup, watcher: FitWatcher[Fit] | None = None) -> Fit:
     """Return the same numbers as `fit`, without the diagnoses that are too slow for a frame."""
+    if host := setup.host:
+        return host.call(fit_unchecked, dataset, setup, watcher)
     watch = watcher and (lambda so_far: watcher(lambda: _named(so_far(), setup)))
     return _named(setup.model.fit(_selected(dataset, setup), setup.features, watch), setup)
 
@@ -67,6 +69,8 @@ def warm_fit(dataset: Dataset, earlier: Fit) -> Fit:
 @np.errstate(all="ignore")
 def refit(dataset: Dataset, setup: Setup, earlier: Fit | None = None) -> Fit:
     """Fit for validation, with no diagnoses. An `earlier` fit with other numeric settings may save work."""
+    if host := setup.host:
+        return host.call(refit, dataset, setup, earlier)
     if earlier and not (earlier.dataset is dataset and earlier.setup.features == setup.features):
         earlier = None
     training = earlier.training if earlier else _selected(dataset, setup)

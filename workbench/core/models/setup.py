@@ -5,12 +5,13 @@ from dataclasses import field
 from workbench.core.data.bases import BASES
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.features import Features
+from workbench.core.guard import Host
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.predictor import Part
 from workbench.core.models.registry import ALL_MODELS, MODELS, AnyModel
 from workbench.core.optimizers.registry import ALL_OPTIMIZERS
 from workbench.core.options import options_of
-from workbench.core.settings import Situation, setting, settings
+from workbench.core.settings import Kind, Situation, setting, settings
 
 MAX_SETUPS = 6
 
@@ -40,8 +41,18 @@ class Setup:
 
     @property
     def is_portable(self) -> bool:
-        """Whether another process can fit it, which it cannot with a student's code."""
-        return self.model.is_portable and (self.model.optimizer is None or self.model.optimizer.is_portable)
+        """Whether any helper can fit it, which it cannot with a student's code."""
+        return all(kind.is_portable for kind in self._kinds)
+
+    @property
+    def host(self) -> Host | None:
+        """The process that must fit it, if one holds all its student's code."""
+        hosts = {kind.host for kind in self._kinds if not kind.is_portable}
+        return hosts.pop() if len(hosts) == 1 else None
+
+    @property
+    def _kinds(self) -> list[Kind]:
+        return [kind for kind in (self.model, self.model.optimizer) if kind]
 
     def situation(self, dataset: Dataset) -> Situation:
         used, labels = self.features.columns, dataset.labels

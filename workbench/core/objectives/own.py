@@ -1,18 +1,21 @@
 """A loss that a student wrote. Nothing is known of it but its values and its slopes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from math import isfinite
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.guard import Code, CodeError, EndlessError, required
+from workbench.core.guard import Code, CodeError, FatalError, guarded, required
 from workbench.core.objectives import losses
 from workbench.core.wording import number
+
+T = TypeVar("T")
 
 CALL_SECONDS = 3.0
 _AT_ONCE = 16_384  # Scores in a call, so that one time limit suits any table.
@@ -58,6 +61,16 @@ def described(given: object) -> str:
     return "None" if given is None else f"a {type(given).__name__}"
 
 
+@contextmanager
+def _failing_once(code: Code) -> Iterator[None]:
+    """Remember a fatal error. Else each view would wait as long again."""
+    try:
+        yield
+    except FatalError as error:
+        code.failure = str(error)
+        raise
+
+
 class OwnLoss(losses.Loss):
     latex = r"\ell(f(x_n), y_n)"
     is_opaque = True
@@ -80,7 +93,8 @@ class OwnLoss(losses.Loss):
 
     def raw(self, part: str, scores: Floats, targets: Floats) -> Floats:
         """Return what the student's function gives, even if that is NaN."""
-        code = required(self._code, self._called, "loss")
+        if (code := required(self._code, self._called, "loss")).host:
+            return self._hosted(OwnLoss.raw, part, scores, targets)
         f, y = (np.array(one, dtype=float).ravel() for one in np.broadcast_arrays(scores, targets))
         for first in range(0, len(f), _AT_ONCE):  # These are copies, so it may change them in place.
             some = slice(first, first + _AT_ONCE)
@@ -89,7 +103,9 @@ class OwnLoss(losses.Loss):
 
     def boundary(self) -> float | None:
         """Return the score above which y = 1 has the lower loss, or None if there is none."""
-        if (given := required(self._code, self._called, "loss").content.boundary) is not None:
+        if (code := required(self._code, self._called, "loss")).host:
+            return self._hosted(OwnLoss.boundary)
+        if (given := code.load().boundary) is not None:
             return float(given)
 
         def lead(scores: Floats) -> Floats:
@@ -108,22 +124,24 @@ class OwnLoss(losses.Loss):
         near = rises[np.abs(grid[rises]).argmin()]
         return float(brentq(lambda f: np.nan_to_num(lead(np.array([f]))[0]), grid[near], grid[near + 1]))
 
+    def _hosted(self, method: Callable[..., T], *inputs: object) -> T:
+        assert self._code and self._code.host
+        with _failing_once(self._code):
+            return self._code.host.call(method, self, *inputs)
+
     def _call(self, code: Code, part: str, f: Floats, y: Floats) -> Floats:
-        what, shape = f"The {part} of {self.name}", f.shape
+        what, shape, loss = f"The {part} of {self.name}", f.shape, code.load()
 
         def work() -> Floats:
-            given = getattr(code.content, part)(f, y)
+            given = getattr(loss, part)(f, y)
             if (array := as_numbers(given)) is None or array.shape != shape:
                 raise CodeError(
                     f"{what} must return one number for each score: shape {shape}, not {described(given)}."
                 )
             return array
 
-        try:
-            return code.run(work, CALL_SECONDS, f"{what} took more than {CALL_SECONDS:g} seconds.")
-        except EndlessError as error:
-            code.failure = str(error)  # Else each view would wait as long again.
-            raise
+        with _failing_once(code):
+            return guarded(work, CALL_SECONDS, f"{what} took more than {CALL_SECONDS:g} seconds.")
 
     def _finite(self, part: str, scores: Floats, targets: Floats) -> Floats:
         found = self.raw(part, scores, targets)

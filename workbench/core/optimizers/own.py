@@ -13,7 +13,7 @@ from pydantic import Field, InstanceOf
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import Diagnosis, WorkbenchError
-from workbench.core.guard import LONGEST_NAME, Code, CodeError, place, required
+from workbench.core.guard import LONGEST_NAME, Code, CodeError, Host, guarded, place, required
 from workbench.core.interrupt import Cancelled
 from workbench.core.objectives.base import Objective
 from workbench.core.objectives.linear import LinearObjective
@@ -35,6 +35,11 @@ class OwnKind(Kind):
 
     is_portable: ClassVar[bool] = False
     named: str
+    code: Code | None
+
+    @property
+    def host(self) -> Host | None:
+        return self.code.host if self.code and not self.code.failure else None
 
     @property
     def called(self) -> str:
@@ -113,10 +118,10 @@ class OwnOptimizer(OwnKind, Optimizer):
         required(self.code, self.named, "optimizer")
 
     def moves(self, objective: Objective, start: Floats) -> Moves:
-        code, problem = required(self.code, self.named, "optimizer"), Problem(objective)
+        method, problem = required(self.code, self.named, "optimizer").load(), Problem(objective)
         seconds = round(STEP_SECONDS + objective.rows * (1e-4 + 1e-6 * objective.size), 1)
         endless = f"“{self.named}” ran for {seconds:.0f} seconds without a yield."
-        steps = code.run(lambda: code.content(problem, start), seconds, endless)
+        steps = guarded(lambda: method(problem, start), seconds, endless)
         if not isinstance(steps, Iterator):
             raise CodeError(
                 f"“{self.named}” returns {described(steps)}, and yields nothing. "
@@ -126,7 +131,7 @@ class OwnOptimizer(OwnKind, Optimizer):
         try:
             while True:
                 clock, taken = perf_counter(), taken + 1
-                landing = code.run(partial(self._next, steps, objective.size, taken), seconds, endless)
+                landing = guarded(partial(self._next, steps, objective.size, taken), seconds, endless)
                 if landing is None:
                     return objective.stationarity(objective.gradient(weights)) < 1e-6
                 weights, passes, problem._passes = landing, problem._passes, 0.0
@@ -135,7 +140,7 @@ class OwnOptimizer(OwnKind, Optimizer):
         finally:
             if isinstance(steps, GeneratorType):  # Else its `finally` would run unguarded, on any thread.
                 with suppress(CodeError, Cancelled):
-                    code.run(steps.close, 1.0, endless)
+                    guarded(steps.close, 1.0, endless)
 
     def _next(self, steps: Iterator[Any], size: int, step: int) -> Floats | None:
         try:

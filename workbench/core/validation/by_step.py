@@ -1,22 +1,28 @@
 """The cross-validated error at each step of a timeline, from one fit to each fold."""
 
+from functools import partial
+
 import numpy as np
 
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Dataset
 from workbench.core.evaluation.curves import ErrorCurve, errors_along, judged_indices
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.project import Validation
-from workbench.core.validation.folds import Folds, fold_fits
+from workbench.core.validation.folds import Folds, measure_folds
 
 
 def validation_curve(fit: Fit, validation: Validation) -> ErrorCurve:
     """Return the percentage wrong at the fit's own steps. A fold that ends sooner stays at its end."""
     timeline, folds = fit.need(Timeline), Folds.of(fit.dataset, [fit.setup], validation)
     indices = judged_indices(timeline, len(fit.dataset))
-    errors = np.zeros(len(indices))
-    for fold_fit, unseen in fold_fits(folds, fit.setup):
-        of_fold = fold_fit.need(Timeline)
-        reached = np.searchsorted(of_fold.steps, timeline.steps[indices], side="right") - 1
-        distinct, places = np.unique(reached, return_inverse=True)
-        errors += errors_along(of_fold, distinct, unseen)[places]
+    errors = np.sum(measure_folds(folds, fit.setup, partial(_errors_at, timeline.steps[indices])), axis=0)
     return ErrorCurve(indices, 100 * errors / len(folds.rows))
+
+
+def _errors_at(steps: Ints, fit: Fit, unseen: Dataset) -> Floats:
+    timeline = fit.need(Timeline)
+    reached = np.searchsorted(timeline.steps, steps, side="right") - 1
+    distinct, places = np.unique(reached, return_inverse=True)
+    return errors_along(timeline, distinct, unseen)[places]

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
 
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.ranking import Roc, roc
 from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
-from workbench.core.models.fitting import refit
+from workbench.core.models.fitting import Fit, refit
 from workbench.core.models.setup import Setup
 from workbench.core.project.comparing import titles
 from workbench.core.project.project import Project
-from workbench.core.validation.folds import Folds, fold_fits, is_unsettled
+from workbench.core.validation.folds import Folds, is_unsettled, judged, measure_folds
 
 _QUICK = 0.03  # Seconds. A quicker fit is timed three times, since a frame may have held it up.
 
@@ -43,6 +46,15 @@ class Comparison:
         return len(self.results) == len(self.titles)
 
 
+def _ranked(is_binary: bool, fit: Fit, unseen: Dataset) -> tuple[Tally, bool, Floats | None, Bools | None]:
+    """Return a fold's judgement and, of two classes, the unseen rows' scores and which are positive."""
+    if not is_binary:
+        return *judged(fit, unseen), None, None
+    classifier = fit.classifier
+    scores = classifier.ranking_scores(classifier.predict(unseen.values).scores)[0]
+    return *judged(fit, unseen), scores, unseen.labels.membership[:, classifier.classes[1]]
+
+
 def _comparison_row(folds: Folds, setup: Setup) -> ComparisonRow:
     times: list[float] = []
     while len(times) < 3 and min(times, default=0) < _QUICK:
@@ -50,21 +62,17 @@ def _comparison_row(folds: Folds, setup: Setup) -> ComparisonRow:
         with as_part(0, np.inf):
             whole = refit(folds.rows, setup)
         times.append(perf_counter() - began)
-    validation, scores, positive, unsettled = Tally(), [], [], int(is_unsettled(whole))
-    for fit, unseen in fold_fits(folds, setup):
-        classifier = fit.classifier
-        validation, unsettled = validation + Tally.of(classifier, unseen), unsettled + is_unsettled(fit)
-        if whole.classifier.is_binary:
-            scores.append(classifier.ranking_scores(classifier.predict(unseen.values).scores)[0])
-            positive.append(unseen.labels.membership[:, classifier.classes[1]])
+    tallies, unsettled, scores, positive = zip(
+        *measure_folds(folds, setup, partial(_ranked, whole.classifier.is_binary)), strict=True
+    )
     return ComparisonRow(
         tuple(folds.rows.columns[index].name for index in whole.training.used),
         Tally.of(whole.classifier, folds.rows),
-        validation,
+        sum(tallies, Tally()),
         Tally.of(whole.classifier, folds.held_out) if len(folds.held_out) else None,
-        roc(np.concatenate(scores), np.concatenate(positive)) if scores else None,
+        roc(np.concatenate(scores), np.concatenate(positive)) if whole.classifier.is_binary else None,
         min(times),
-        unsettled,
+        sum(unsettled) + is_unsettled(whole),
     )
 
 

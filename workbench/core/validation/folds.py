@@ -1,9 +1,9 @@
 """Cutting the training rows into folds, and predicting each from the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, partial
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.training import select
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.tally import Tally
-from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Validation
 from workbench.core.settings import changed
+from workbench.core.spreading import spread
 from workbench.core.wording import count, listing
+
+T = TypeVar("T")
 
 MOST_FOLDS = 5_000
 
@@ -94,13 +96,19 @@ def is_unsettled(fit: Fit) -> bool:
     return is_endless or fit.outcome != "converged"
 
 
-def fold_fits(folds: Folds, setup: Setup) -> Iterator[tuple[Fit, Dataset]]:
-    """Yield each fold's fit, with the rows that it has not seen."""
-    for fold in range(folds.count):
-        fitted_rows, unseen = folds.split(fold)
-        with as_part(fold, folds.count):
-            fit = fit_fold(fitted_rows, setup, fold)
-        yield fit, unseen
+def _measure_fold(folds: Folds, setup: Setup, measure: Callable[[Fit, Dataset], T], fold: int) -> T:
+    rows, unseen = folds.split(fold)
+    return measure(fit_fold(rows, setup, fold), unseen)
+
+
+def measure_folds(folds: Folds, setup: Setup, measure: Callable[[Fit, Dataset], T]) -> list[T]:
+    """Return the measure of each fold's fit, which is also given the rows that the fit has not seen."""
+    return spread(partial(_measure_fold, folds, setup, measure), range(folds.count))
+
+
+def judged(fit: Fit, unseen: Dataset) -> tuple[Tally, bool]:
+    """Return the errors on the unseen rows, and whether the fit is unsettled."""
+    return Tally.of(fit.classifier, unseen), is_unsettled(fit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,5 +127,5 @@ class CrossValidation:
 
 
 def cross_validate(folds: Folds, setup: Setup) -> CrossValidation:
-    found = [(Tally.of(fit.classifier, rows), is_unsettled(fit)) for fit, rows in fold_fits(folds, setup)]
+    found = measure_folds(folds, setup, judged)
     return CrossValidation(folds, tuple(tally for tally, _ in found), sum(flag for _, flag in found))

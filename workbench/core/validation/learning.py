@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.setup import Setup
+from workbench.core.spreading import spread
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
 from workbench.core.validation.truth import Risk, TrueSample
 
@@ -75,6 +77,15 @@ def _learning_point(folds: Folds, setup: Setup, size: int, truth: TrueSample | N
     return LearningPoint(train, validation, true, unsettled)
 
 
+def _try_size(
+    folds: Folds, setup: Setup, truth: TrueSample | None, size: int
+) -> LearningPoint | WorkbenchError:
+    try:
+        return _learning_point(folds, setup, size, truth)
+    except WorkbenchError as error:
+        return error.with_traceback(None)
+
+
 def learn_gradually(setup: Setup, folds: Folds, truth: TrueSample | None = None) -> Iterator[LearningCurve]:
     """Yield the curve at every other size, and then with the sizes between."""
     most = len(folds.rows) - int(np.bincount(folds.numbers).max())
@@ -82,11 +93,6 @@ def learn_gradually(setup: Setup, folds: Folds, truth: TrueSample | None = None)
     sizes = tuple(np.unique(np.geomspace(fewest, most, SIZES).round().astype(int)).tolist())
     curve = LearningCurve(folds, sizes, truth.bayes if truth else None, {})
     for batch in filter(None, (sizes[::2], sizes[1::2])):
-        results = dict(curve.results)
-        for size in batch:
-            try:
-                with as_part(len(results), len(sizes)):
-                    results[size] = _learning_point(folds, setup, size, truth)
-            except WorkbenchError as error:
-                results[size] = error.with_traceback(None)
-        yield (curve := replace(curve, results=results))
+        with as_part(len(curve.results) / len(batch), len(sizes) / len(batch)):
+            found = spread(partial(_try_size, folds, setup, truth), batch)
+        yield (curve := replace(curve, results={**curve.results, **dict(zip(batch, found, strict=True))}))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,17 +11,19 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.tally import Tally
-from workbench.core.interrupt import as_part, checkpoint
+from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
-from workbench.core.validation.folds import Folds, fit_fold, is_unsettled
+from workbench.core.spreading import spread
+from workbench.core.validation.folds import Folds, fit_fold, is_unsettled, judged
 from workbench.core.validation.ranges import SweepRange
 from workbench.core.validation.truth import Risk, TrueSample
 
 Place = tuple[int, ...]  # An index into each range.
+FoldResult = tuple[Tally, bool] | WorkbenchError  # As `judged` gives it.
 _COARSE = 5  # Values along each range, at first.
 
 
@@ -70,29 +73,55 @@ def try_setups(
 
     Without validation it is the runs that are compared, so each is made from its own start.
     """
+    if not validates:
+        return [trial for (trial,) in spread(partial(_try_all_rows, folds, truth), [[one] for one in setups])]
+    with as_part(0, 1 + folds.count):
+        trials = _try_all_rows(folds, truth, setups)
+    fitted = [index for index, trial in enumerate(trials) if isinstance(trial, Trial)]
+    with as_part(1 / folds.count, 1 + 1 / folds.count):
+        by_fold = spread(partial(_try_fold, folds, [setups[index] for index in fitted]), range(folds.count))
+    for results in by_fold:
+        for index, result in zip(fitted, results, strict=True):
+            trials[index] = _with_fold(trials[index], result)
+    return trials
+
+
+def _try_all_rows(
+    folds: Folds, truth: TrueSample | None, setups: Sequence[Setup]
+) -> list[Trial | WorkbenchError]:
     trials: list[Trial | WorkbenchError] = []
-    parts, earlier = len(setups) * (1 + validates * folds.count), None
-    for setup in setups:
-        checkpoint(len(trials) / parts)
+    earlier = None
+    for done, setup in enumerate(setups):
         try:
-            with as_part(len(trials), parts):
-                earlier = refit(folds.rows, setup, earlier if validates else None)
+            with as_part(done, len(setups)):
+                earlier = refit(folds.rows, setup, earlier)
             trials.append(_trial(earlier, folds, truth))
         except WorkbenchError as error:
             trials.append(error.with_traceback(None))
-    for fold in range(folds.count if validates else 0):
-        (rows, unseen), earlier = folds.split(fold), None
-        for index, (setup, trial) in enumerate(zip(setups, trials, strict=True)):
-            if isinstance(trial, Trial):
-                try:
-                    with as_part((fold + 1) * len(setups) + index, parts):
-                        earlier = fit_fold(rows, setup, fold, earlier)
-                    pooled = trial.validation + Tally.of(earlier.classifier, unseen)
-                    unsettled = trial.unsettled + is_unsettled(earlier)
-                    trials[index] = replace(trial, validation=pooled, unsettled=unsettled)
-                except WorkbenchError as error:
-                    trials[index] = error.with_traceback(None)
     return trials
+
+
+def _try_fold(folds: Folds, setups: Sequence[Setup], fold: int) -> list[FoldResult]:
+    results: list[FoldResult] = []
+    (rows, unseen), earlier = folds.split(fold), None
+    for done, setup in enumerate(setups):
+        try:
+            with as_part(done, len(setups)):
+                earlier = fit_fold(rows, setup, fold, earlier)
+            results.append(judged(earlier, unseen))
+        except WorkbenchError as error:
+            results.append(error.with_traceback(None))
+    return results
+
+
+def _with_fold(trial: Trial | WorkbenchError, result: FoldResult) -> Trial | WorkbenchError:
+    """Return the trial with one more fold pooled into it, or the first failure."""
+    if isinstance(trial, WorkbenchError):
+        return trial
+    if isinstance(result, WorkbenchError):
+        return result
+    tally, unsettled = result
+    return replace(trial, validation=trial.validation + tally, unsettled=trial.unsettled + unsettled)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.project.library import Library
 from workbench.core.settings import Kind
 from workbench.files.atomic import stamp_of
+from workbench.helper.hosting import CodeHost
 from workbench.helper.job import Job
 from workbench.live.state.document import Document
 from workbench.live.work.jobs import JobPool, Stopped
@@ -25,10 +26,11 @@ class CodeFile(QObject):
         self._document, self._queue = document, jobs.queue("background")
         self.path: Path | None = None
         self.library: Library | None = None
+        self._host: CodeHost | None = None
         self._stamp = self._seen = ""
         self._timer = QTimer(self, interval=_LOOK_EVERY)
         self._timer.timeout.connect(self._look)
-        jobs.closing.connect(self._timer.stop)
+        jobs.closing.connect(self._end)
         document.edited.connect(self._bind)
 
     @property
@@ -38,15 +40,21 @@ class CodeFile(QObject):
         return {"model": library.models, "model.optimizer": library.optimizers} if library else {}
 
     def pick(self, path: Path) -> None:
-        self.path = path.absolute()
+        self._end()
+        self.path, self._host = path.absolute(), CodeHost(path.name)
         self._timer.start()
         self._load(is_picked=True)
 
     def forget(self) -> None:
-        self._timer.stop()
-        self._queue.cancel()
+        self._end()
         self.path = None
         self._use(Library())
+
+    def _end(self) -> None:
+        self._timer.stop()
+        self._queue.cancel()
+        if self._host:
+            self._host.close()
 
     def _look(self) -> None:
         """Run the file again if it has changed, and is no longer changing."""
@@ -58,7 +66,7 @@ class CodeFile(QObject):
     def _load(self, *, is_picked: bool) -> None:
         from workbench.files.own_code import load_code
 
-        path = self.path
+        path, host = self.path, self._host
         assert path
 
         def take(found: Library | WorkbenchError) -> None:
@@ -71,7 +79,7 @@ class CodeFile(QObject):
 
         self._stamp = self._seen = stamp_of(path)
         self._queue.cancel()
-        self._queue.submit(Job(lambda job: load_code(path), take))
+        self._queue.submit(Job(lambda job: load_code(path, host), take))
 
     def _use(self, library: Library) -> None:
         self.library = library

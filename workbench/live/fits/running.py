@@ -12,6 +12,7 @@ from workbench.core.models.fitting import Fit, fit_unchecked
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.run import Outcome
+from workbench.helper.hosting import CodeHost
 from workbench.helper.job import Job
 from workbench.helper.process import Helper, HelperError
 
@@ -46,6 +47,8 @@ class _HandOver(Cancelled):
 
 def run(helper: Helper, dataset: Dataset, setup: Setup, routing: Routing, job: Job) -> Fit:
     """Fit on the job's thread or, if the run proves long, in the helper. The numbers are the same."""
+    if isinstance(host := setup.host, CodeHost):
+        return host.perform(job, run_here, dataset, setup)
     if helper.is_ready and setup.is_portable and dataset.values.size <= _MOST_CELLS:
         if not routing.is_long:
             with suppress(_HandOver):

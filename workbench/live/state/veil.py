@@ -1,7 +1,6 @@
 """What is kept from a learner until they answer. The fitter applies it, so no view ever holds the outcome."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import Diagnosis
@@ -10,6 +9,17 @@ from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.predictor import Part
 from workbench.core.models.setup import Setup
 from workbench.core.project.layers import LAYERS
+
+
+@dataclass
+class _Countdown:
+    """Lets a run take so many steps. Unlike a lambda, it can go with a student's code to its process."""
+
+    steps: int
+
+    def __call__(self, so_far: object) -> bool:
+        self.steps -= 1
+        return self.steps >= 0
 
 
 @dataclass(frozen=True)
@@ -33,8 +43,7 @@ class Veil:
 
     def cut_fit(self, dataset: Dataset, setup: Setup) -> Fit:
         """Return a fit that ends at the veil's step, with nothing that tells where it would go."""
-        steps = count()
-        fit = fit_unchecked(dataset, setup, lambda _: self.step is None or next(steps) <= self.step + 1)
+        fit = fit_unchecked(dataset, setup, None if self.step is None else _Countdown(self.step + 2))
         parts: tuple[Part, ...] = ()
         if timeline := fit.timeline:
             parts = (timeline.stopped_at(timeline.index_at(self.step)),)

@@ -15,8 +15,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, watched
 from workbench.core.models.setup import MAX_SETUPS
+from workbench.core.spreading import spreading
 from workbench.helper.job import Job
-from workbench.helper.process import Helper
+from workbench.helper.pool import HelperPool
 from workbench.live.work.threads import ThreadGroup
 
 T = TypeVar("T")
@@ -102,7 +103,8 @@ class JobPool(QObject):
         }
         self._free = threading.Event()
         self._free.set()
-        self.helper = Helper()  # It does nothing until it is started.
+        self._helpers = HelperPool()
+        self.helper = self._helpers.first  # It does nothing until it is started.
         self._closed = False
         self._background_since = 0.0
         self._ticker = QTimer(self, interval=200)
@@ -152,7 +154,7 @@ class JobPool(QObject):
         self._free.set()
         for threads in self._threads.values():
             threads.close()
-        self.helper.close()
+        self._helpers.close()
         self.closing.emit()
         for threads in self._threads.values():
             threads.join(deadline)
@@ -202,7 +204,7 @@ class JobPool(QObject):
 
         job.begin(send)
         try:
-            with watched(at_checkpoint):
+            with watched(at_checkpoint), spreading(self._helpers.spread):
                 at_checkpoint(None)
                 send(attempt(lambda: job.work(job)), final=True)
         except Cancelled:

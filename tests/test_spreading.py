@@ -1,0 +1,98 @@
+"""Work that is shared with real helper processes gives what one thread gives."""
+
+import os
+import time
+from contextlib import closing
+from functools import partial
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.resampling import refits
+from workbench.core.guard import Code
+from workbench.core.interrupt import Cancelled, watched
+from workbench.core.project.editing import opening_project
+from workbench.core.project.view import View
+from workbench.core.spreading import spread, spreading
+from workbench.core.validation.studies import STUDIES, study_report
+from workbench.helper import pool
+
+
+def where(cargo, item):
+    time.sleep(0.02)
+    return item, os.getpid()
+
+
+def refusing(item):
+    time.sleep(0.02)
+    if item in (5, 11):
+        raise WorkbenchError(f"Not {item}.")
+    return item
+
+
+def dying(home, item):
+    time.sleep(0.02)
+    return item if os.getpid() == home else os._exit(1)
+
+
+@pytest.fixture
+def helpers(monkeypatch):
+    monkeypatch.setattr(pool, "free_cores", lambda: 8)
+    with closing(pool.HelperPool()) as helpers:
+        helpers.first.start()
+        assert helpers.first.wait_until_ready()
+        helpers.first.perform = mock.Mock(wraps=helpers.first.perform)
+        yield helpers
+
+
+def test_studies_and_fans_are_the_same_to_the_last_bit(helpers, monkeypatch):
+    monkeypatch.setattr(pool, "_SHARE_AFTER", 0.0001)
+    project = opening_project()
+
+    def everything():
+        reports = {name: study_report(name, project, View()) for name in STUDIES}
+        reports["comparison"] = [{**row, "seconds": 0} for row in reports["comparison"]]
+        return reports, [one.weights.tolist() for one in refits(project, project.setups[0], 3)[0]]
+
+    alone = everything()
+    with spreading(helpers.spread):
+        assert everything() == alone
+    assert helpers.first.perform.call_count >= 5
+
+
+def test_results_keep_their_order_and_progress_never_falls(helpers):
+    shares = []
+    with spreading(helpers.spread), watched(shares.append):
+        items, processes = zip(*spread(partial(where, None), range(12)), strict=True)
+    assert items == tuple(range(12)) and set(processes) == {os.getpid(), helpers.first.process.pid}
+    assert shares == sorted(shares) and 0.5 < shares[-1] <= 1
+
+
+@pytest.mark.parametrize(
+    "cargo", [np.zeros(3_000_000), Code(print), lambda: None], ids=["large", "code", "lambda"]
+)
+def test_what_must_not_cross_stays_here(helpers, cargo):
+    assert {process for _, process in helpers.spread(partial(where, cargo), range(5))} == {os.getpid()}
+
+
+def test_the_earliest_error_is_raised_and_a_dead_helper_loses_nothing(helpers):
+    with pytest.raises(WorkbenchError, match="Not 5"):
+        helpers.spread(refusing, range(12))
+    assert helpers.spread(partial(dying, os.getpid()), range(8)) == list(range(8))
+
+
+@pytest.mark.slow
+def test_long_work_gets_a_bounded_number_of_helpers_which_end_when_idle(helpers, monkeypatch):
+    monkeypatch.setattr(pool, "_IDLE", 0.05)
+    ready = []
+
+    def until_all_help(share):
+        ready[:] = helpers.helpers(starts_more=False)
+        if len(ready) == pool.MOST_HELPERS:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watched(until_all_help):
+        helpers.spread(partial(where, None), range(10_000))
+    assert all(spare.process.wait(30) is not None for spare in ready[1:]) and helpers.first.is_ready
