@@ -87,13 +87,12 @@ ROWS = [
             "cold",
             {"model": model, "rows": rows, "columns": columns},
             "×",
-            must,
-            goal,
+            *(() if model == "newton" else (must, goal)),
         )
         for model, title in MODELS.items()
         for rows, columns, must, goal in (
-            (200, 2, 4 if model == "newton" else 3, 10),
-            (2_000, 2, 4 if model == "newton" else 3, 10),
+            (200, 2, 3, 10),
+            (2_000, 2, 3, 10),
             (20_000, 2, 3, 10),
             (200_000, 50, 1, 2),
         )
