@@ -190,7 +190,7 @@ class Dataset:
     def in_kind(self, values: Floats, columns: Sequence[int]) -> Floats:
         """Return new values (rows, columns), rounded where the column holds only whole numbers."""
         sample = self.values[: _TELLING_ROWS[1], columns]
-        whole = (np.nan_to_num(sample) % 1 == 0).all(axis=0) & (len(sample) >= _TELLING_ROWS[0])
+        whole = ~(np.floor(sample) < sample).any(axis=0) & (len(sample) >= _TELLING_ROWS[0])
         return np.where(whole, np.round(values) + 0.0, values)
 
     @cached_property

@@ -114,7 +114,8 @@ class Axes:
         rows = np.empty((len(dataset.columns), len(positions))).T
         if len(dataset.columns) > len(set(self.columns)):
             rows[:] = dataset.typical_row
-        rows[:, self.columns] = self.values(positions)
+        for place, axis in enumerate(self.shown):
+            rows[:, axis.index] = axis.value(positions[:, place])
         return rows
 
     def fitting_window(self, dataset: Dataset) -> Limits:

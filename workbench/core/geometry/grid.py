@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.project.view import Limits
+
+if TYPE_CHECKING:
+    from contourpy import ContourGenerator
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,36 @@ class Grid:
     def _traced_on(self) -> tuple[Floats, Floats]:
         return _hugging_edges(self.xs, self.bands[0]), _hugging_edges(self.ys, self.bands[1])
 
+    @cached_property
+    def _mesh(self) -> tuple[Floats, Floats]:
+        across, up = np.meshgrid(*self._traced_on)
+        return across, up
+
+    def _tracer(self, values: Floats) -> "ContourGenerator":
+        """Return contourpy's generator. Its own factory goes through masked arrays, which outlast a trace."""
+        from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+
+        heights = self._heights(values)
+        gaps = np.isnan(heights)
+        return SerialContourGenerator(
+            *self._mesh,
+            heights,
+            gaps if gaps.any() else np.array(False),
+            corner_mask=True,
+            line_type=LineType.Separate,
+            fill_type=FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
+        )
+
     def contours(self, values: Floats, *levels: float) -> list[list[Floats]]:
         """For each level, its lines as (vertices, 2). NaN leaves a gap."""
         if self._is_one_cell:
             return [self._across_one_cell(values.ravel().tolist(), level) for level in levels]
-        from contourpy import contour_generator
-
         low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
         if not any(low < level < high for level in levels):
             return [[] for _ in levels]
-        heights = self._heights(np.clip(values, -1e300, 1e300))
-        generator = contour_generator(*self._traced_on, heights, line_type="Separate")
+        generator = self._tracer(values if max(-low, high) <= 1e300 else values.clip(-1e300, 1e300))
         return [
             [np.asarray(line) for line in generator.lines(level)] if low < level < high else []
             for level in levels
@@ -74,16 +96,19 @@ class Grid:
 
     def above(self, values: Floats, level: float) -> list[Floats]:
         """Closed outlines of where the values pass a level. NaN counts as below."""
-        from contourpy import contour_generator
-
-        heights = self._heights(np.clip(np.nan_to_num(values, nan=-1e100), -1e100, 1e100))
-        generator = contour_generator(*self._traced_on, heights, fill_type="OuterOffset")
+        generator = self._tracer(np.fmax(values, -1e100).clip(max=1e100))
         shapes = zip(*generator.filled(level, np.inf), strict=True)
         return [
             part
             for points, starts in shapes
             for part in np.split(np.asarray(points), np.asarray(starts)[1:-1])
         ]
+
+
+@lru_cache(maxsize=8)
+def kept_grid(window: Limits, across: int, up: int, bands: tuple[int, ...] = (0, 0)) -> Grid:
+    """Return the same grid from frame to frame, so that its nodes are laid out only once."""
+    return Grid(window, across, up, bands)
 
 
 def _hugging_edges(nodes: Floats, bands: int) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, without_nan
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.grid import CellGrid, Grid
@@ -43,7 +43,7 @@ class Regions:
         if clear is None:
             return np.full_like(lead, 0.5)
         rivals = 1 if self.prediction.classifier.multilabel else len(self.lead) - 1
-        return np.tanh(np.nan_to_num(lead) * rivals / clear)  # Among many classes, leads are small.
+        return np.tanh(without_nan(lead) * (rivals / clear))  # Among many classes, leads are small.
 
     def probability_contours(self) -> dict[float, list[Floats]]:
         """Of the positive class at 0.1 and 0.9, or with more classes, of each at 0.9."""

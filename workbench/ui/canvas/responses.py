@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, without_nan
 from workbench.core.geometry.grid import Grid
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Fill, Mark
@@ -60,7 +60,7 @@ def response_marks(
     """Return a map for each of some grids of one size, from its row of `shares` (−1 to 1). NaN is blank."""
     if not grids:
         return []
-    theme, shares = frame.theme, np.clip(np.nan_to_num(shares), -1, 1)
+    theme, shares = frame.theme, without_nan(shares).clip(-1, 1)
     if frame.vector:
         return [
             Fill(outlines, theme.faded(colour, depth * (band + 1) / _BANDS))
@@ -69,6 +69,8 @@ def response_marks(
             for band in range(_BANDS)
             if (outlines := grid.above(sign * response, (band + 0.5) / _BANDS))
         ]
-    shades = (shares * _SHADES + (_SHADES + 0.5)).astype(np.intp).reshape(-1, grids[0].up, grids[0].across)
-    pixels = np.ascontiguousarray(_shades(theme, colours, depth)[shades[:, ::-1]])
+    shares *= _SHADES
+    shares += _SHADES + 0.5
+    shades = shares.reshape(-1, grids[0].up, grids[0].across)[:, ::-1].astype(np.intp, order="C")
+    pixels = _shades(theme, colours, depth).take(shades)
     return [_Maps(pixels, np.array([grid.window for grid in grids]))]

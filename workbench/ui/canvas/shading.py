@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from workbench.core.arrays import Floats, Ints, Masks
+from workbench.core.arrays import Floats, Ints, Masks, without_nan
 from workbench.core.data.dataset import codes_of
 from workbench.core.geometry.grid import CellGrid, Grid
 from workbench.core.geometry.regions import Regions
@@ -39,7 +39,7 @@ def _ramp(start: str, end: str, low: float = 0, high: float = 1) -> NDArray[np.u
 
 
 def _shade_of(shares: Floats) -> Ints:
-    return (np.clip(np.nan_to_num(shares), 0, 1) * (_SHADES - 1)).astype(np.intp)
+    return np.asarray(without_nan(shares).clip(0, 1) * (_SHADES - 1), dtype=np.intp)
 
 
 def _on_grid(pixels: NDArray[np.uint32], grid: Grid) -> Picture:
@@ -123,8 +123,9 @@ def _region_picture(regions: Regions, frame: Frame) -> Picture:
     ramps = np.concatenate(
         [_ramp(theme.card, theme.class_colour(code), _PALEST, _DEEPEST[theme.name]) for code in classes]
     )
-    pixels = ramps[prediction.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0)))]
-    pixels[~prediction.valid] = _packed(np.array(rgb(theme.card)))
+    pixels = ramps.take(prediction.winner * _SHADES + _shade_of(regions.confidence(regions.lead.max(axis=0))))
+    if not prediction.valid.all():
+        pixels[~prediction.valid] = _packed(np.array(rgb(theme.card)))
     if isinstance(regions.grid, CellGrid):
         return _on_cells(pixels, regions.grid, frame)
     return _on_grid(pixels, regions.grid)

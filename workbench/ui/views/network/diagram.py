@@ -58,6 +58,9 @@ def nodes_across(layout: NetworkLayout, frame: Frame) -> int:
 
 
 def largest(values: Floats) -> float:
+    """Return the largest finite size."""
+    if np.isfinite(most := max(values.max(initial=0), -values.min(initial=0))):
+        return float(most)
     return float(np.abs(values).max(initial=0, where=np.isfinite(values)))
 
 
@@ -70,15 +73,14 @@ def _grids(windows: tuple[Limits, ...], nodes: int) -> list[Grid]:
     return [Grid(window, nodes, nodes) for window in windows]
 
 
-def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, frame: Frame) -> list[Mark]:
-    """Return each node's value over the plane. The units share one scale, and each input has its own."""
+def map_marks(plan: DiagramPlan, wiring: Wiring, plane: Flow, reach: float, frame: Frame) -> list[Mark]:
+    """Return each node's value over the plane. The units' scale ends at `reach`; each input has its own."""
     layout, theme, classifier = plan.layout, frame.theme, wiring.classifier
     signs, inputs = sign_colours(theme), plane.inputs[plan.inputs]
     inputs = inputs / np.fmax(np.fmax.reduce(np.abs(inputs), axis=1, keepdims=True), 1e-300)
-    hidden = plane.hidden / max(1, largest(plane.hidden))
     marks = tile_maps(inputs, layout.inputs, signs, frame)
-    marks += tile_maps(hidden[plan.units], layout.units, signs, frame)
-    marks += tile_maps(hidden[plan.shelf], layout.shelf, signs, frame)
+    marks += tile_maps(plane.hidden[plan.units] / reach, layout.units, signs, frame)
+    marks += tile_maps(plane.hidden[plan.shelf] / reach, layout.shelf, signs, frame)
     colours = [theme.class_colour(code) for code in classifier.classes]
     if classifier.is_binary:
         return marks + tile_maps(2 * plane.outputs - 1, layout.outputs, (colours[0], colours[1]), frame)

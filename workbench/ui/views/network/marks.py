@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, without_nan
 from workbench.core.project.view import Limits
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.responses import sign_colours
@@ -26,7 +26,7 @@ class Wires:
     strength: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        shares = np.clip(np.nan_to_num(self.shares), -1, 1)
+        shares = without_nan(self.shares).clip(-1, 1)
         negative, positive, nil = map(QColor, (*sign_colours(frame.theme), frame.theme.muted))
         order = np.argsort(np.abs(shares))
         pen = QPen(Qt.PenStyle.SolidLine)

@@ -8,14 +8,14 @@ from PySide6.QtGui import QFont, QFontMetricsF, QHideEvent
 
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import Axes
-from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.grid import Grid, kept_grid
 from workbench.core.geometry.wiring import Wiring, strongest
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import Neurons
 from workbench.core.project.view import Limits
 from workbench.core.wording import listing, number
 from workbench.live.state.scene import Scene
-from workbench.live.work.derived import Derived
+from workbench.live.work.derived import Derived, weakened
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key, Label, Note
@@ -42,6 +42,8 @@ class NetworkPlot(NetworkView):
         super().__init__(workspace)
         self.plan: DiagramPlan | None = None
         self._planned: object = None
+        self._planned_for: object = None
+        self._words = ""
         self._fixed: list[Mark] = []
         self._projector = Projector(workspace)
         self._maps: Derived[tuple[list[Mark], float, float]] = workspace.derived()
@@ -69,16 +71,20 @@ class NetworkPlot(NetworkView):
         wiring, end = Wiring.of(scene.classifier(fit)), Wiring.of(fit.classifier)
         frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0))
         axes, window = self._plane(scene)
-        plan, words = self._plan(scene, fit, end, frame, _about_maps(fit, axes))
+        if (wanted := weakened((fit, axes, frame, self.look, scene.in_gesture))) != self._planned_for:
+            self._plan(scene, fit, end, frame, _about_maps(fit, axes))
+            self._planned_for = wanted
+        plan, words = self.plan, self._words
+        assert plan
         moment, unit = scene.moment(fit), self.workspace.pointing.unit
 
         nodes = diagram.nodes_across(plan.layout, frame)
 
         def maps() -> tuple[list[Mark], float, float]:
-            plane = wiring.flow(axes.rows(Grid(window, nodes, nodes).points, fit.dataset))
+            plane = wiring.flow(axes.rows(kept_grid(window, nodes, nodes).points, fit.dataset))
             reach = max(1, diagram.largest(plane.hidden))
             low = -reach if wiring.layers and wiring.layers.activation(np.array([-1.0]))[0] < 0 else 0
-            return diagram.map_marks(plan, wiring, plane, frame), low, reach
+            return diagram.map_marks(plan, wiring, plane, reach, frame), low, reach
 
         work = nodes**2 * fit.classifier.work_per_row
         found = self._maps.get((moment, axes, window, frame), maps, work=work, subject=plan)
@@ -117,8 +123,8 @@ class NetworkPlot(NetworkView):
         font.setPixelSize(round(self.look.font_size))
         return QFontMetricsF(font)
 
-    def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> tuple[DiagramPlan, str]:
-        """Return the plan and its note. What is left out is chosen at the run's end, and kept in a drag."""
+    def _plan(self, scene: Scene, fit: Fit, end: Wiring, frame: Frame, maps: str) -> None:
+        """Make the plan and its note. What is left out is chosen at the run's end, and kept in a drag."""
         names, outputs = end.input_names, fit.output_names
         wanted = (scene.subject(fit), frame, self.look, names, outputs, end.units, end.last.squashing, maps)
         activation = end.layers and end.layers.activation.title
@@ -164,7 +170,7 @@ class NetworkPlot(NetworkView):
             fixed = diagram.fixed_marks(plan, end, frame)
             self._fixed = [Cached([m for m in fixed if not (self.look.bare and isinstance(m, Label))])]
         self.plan, self._planned = plan, (wanted, activation)
-        return plan, maps + _left_out(plan, (len(names), end.units, len(outputs)))
+        self._words = maps + _left_out(plan, (len(names), end.units, len(outputs)))
 
     def _key(
         self,

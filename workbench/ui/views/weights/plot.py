@@ -48,6 +48,7 @@ class WeightsPlot(Plot):
         super().__init__(workspace)
         self._steady = SteadyWindow()
         self._around: Derived[Limits] = workspace.derived()
+        self._paths: Derived[list[Floats]] = workspace.derived()
         self._surface = SurfaceLayer(workspace)
         self._arrows = StepArrows(workspace)
         self._shown: tuple[Fit, Plane] | None = None
@@ -102,7 +103,8 @@ class WeightsPlot(Plot):
         arrows = self._arrows.draw(scene, fit, plane, frame, notes) if scene.opens_step else []
         notes += other_objectives_note(scene, racers)
         notes += [*spread.notes, *self.fading.mixed_runs(scene, racers)]
-        runs = {racer: plane.project(racer.need(Descent).visited) for racer in racers if racer.timeline}
+        played = [racer for racer in racers if racer.timeline]
+        runs = dict(zip(played, self._paths_of(played, plane), strict=True))
         path: list[Mark] = []
         for racer, points in runs.items():
             path += trail(points, scene.index(racer), racer.setup.id, frame, dotted=True)
@@ -134,6 +136,16 @@ class WeightsPlot(Plot):
                 "notes": joined_notes(notes),
             }
         )
+
+    def _paths_of(self, racers: list[Fit], plane: Plane) -> list[Floats]:
+        """Return the runs' whole paths on the plane, which playback does not change."""
+        paths = self._paths.get(
+            (*racers, plane.directions.tobytes()),
+            lambda: [plane.project(racer.need(Descent).visited) for racer in racers],
+        )
+        if paths is None:
+            raise NotApplicable(self._paths.why_none())
+        return paths
 
     def _window_around(self, racers: list[Fit], fit: Fit, plane: Plane, *outlines: Floats | None) -> Limits:
         """Return the window round the whole runs, which playback does not change."""

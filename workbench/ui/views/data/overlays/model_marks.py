@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.ellipses import ClassGaussian
-from workbench.core.geometry.grid import Grid
+from workbench.core.geometry.grid import Grid, kept_grid
 from workbench.core.geometry.regions import Regions, exact_grid
 from workbench.core.models.classifier import Classifier, Lattice
 from workbench.core.models.parts.linear import LinearScore
@@ -28,7 +28,7 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
         np.sqrt(frame.width * frame.height * work_per_node / _MOST_WORK),
     )
     bands = tuple(len(axis.column.levels or ()) for axis in axes.shown)
-    return Grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2, bands)
+    return kept_grid(frame.window, int(frame.width / cell) + 2, int(frame.height / cell) + 2, bands)
 
 
 def straight_score(classifier: Classifier, axes: Axes) -> LinearScore | None:
@@ -44,7 +44,7 @@ def boundary_grid(
 ) -> Grid:
     """Return the grid to trace on: corners for a straight boundary, cuts for rectangles, or a fine one."""
     if straight_score(classifier, axes):
-        return Grid(frame.window, 2, 2)
+        return kept_grid(frame.window, 2, 2)
     pixels = frame.width * frame.density, frame.height * frame.density
     if cells := exact_grid(classifier, axes, frame.window, pixels):
         return cells
