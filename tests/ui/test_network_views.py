@@ -166,3 +166,18 @@ def test_both_export_as_vectors_and_as_a_playback(plot, tmp_path, qapp):
     assert "<image" not in svg and "unit" in svg
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 5
+
+
+@pytest.mark.parametrize("units", [2, 64])
+def test_quick_playback_keeps_the_boundary_in_step_and_says_when_it_is_coarse(start, units):
+    user = start(project(Network(hidden=units, optimizer=Adam(steps=600))))
+    playback, plot = user.window.workspace.playback, user.window.plot
+    playback.replay()
+    user.until(lambda: user.document.view.step)
+    user.window.clock.draw_now()
+    assert plot.read.is_current
+    assert ("coarser" in user.words()) == (units == 64)
+    assert user.window.commands["play"].text() == "Pause"
+    playback.to_end()
+    assert "coarser" not in user.settle().words()
+    assert user.window.commands["play"].text() == "Play"

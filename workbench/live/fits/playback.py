@@ -41,6 +41,11 @@ class Playback(QObject):
     def index(self) -> int:
         return timeline.index_at(self._document.view.step) if (timeline := self.timeline) else 0
 
+    def rate(self, timeline: Timeline) -> float:
+        """Return how many of a timeline's recorded steps are played in a second."""
+        slowest, fastest = _STEPS_A_SECOND
+        return self.speed * min(max(len(timeline.steps) / _SECONDS_A_RUN, slowest), fastest)
+
     def seek(self, index: int) -> None:
         """Move the playhead. The end is remembered as the end, wherever a later edit puts it."""
         if timeline := self.timeline:
@@ -90,8 +95,7 @@ class Playback(QObject):
             if not self._fitter.busy:
                 self.to_end()
             return
-        slowest, fastest = _STEPS_A_SECOND
-        self._owed += elapsed * self.speed * min(max(len(timeline.steps) / _SECONDS_A_RUN, slowest), fastest)
+        self._owed += elapsed * self.rate(timeline)
         if whole := int(self._owed):
             self._owed -= whole
             if self.index + whole < len(timeline.steps) - 1:

@@ -19,8 +19,9 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.wording import listing, number
 from workbench.live.state.scene import Scene
-from workbench.live.work.derived import Derived
+from workbench.live.work.derived import INLINE_WORK, Derived
 from workbench.ui.canvas.canvas import Layers
+from workbench.ui.canvas.captions import Note
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.shading import ramp_marks, region_marks
@@ -30,6 +31,9 @@ from workbench.ui.views.data.overlays import model_marks
 from workbench.ui.views.data.overlays.base import SLICES, Overlay
 
 T = TypeVar("T")
+
+_BRISK = 20  # Steps a second. Slower playback leaves a thread time for each.
+_PLAYBACK_SHARE = 3  # With no fit to wait for, a frame has time for so many times the usual work.
 
 
 class Models(Overlay):
@@ -47,10 +51,12 @@ class Models(Overlay):
         "output": Stratum(53, avoided=True),
         "boundary": Stratum(60, avoided=True),
         "centres": Stratum(71, avoided=True),
+        "coarse": Stratum(89, fades_with=None),
     }
 
     def prepare(self) -> None:
         self.drawn_fit: Fit | None = None  # Which may lag behind the scene's.
+        self._is_coarse = False  # For the sake of playback, in this frame.
         self.lines: dict[int, Lines] = {}  # For each setup, the line that can bear its name.
         self._chosen: Derived[tuple[Fit, Layers]] = self.workspace.derived()
         self._others: dict[int, Derived[list[Mark]]] = defaultdict(self.workspace.derived)
@@ -60,13 +66,13 @@ class Models(Overlay):
             yield "the other models"
 
     def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
-        self.drawn_fit, self.lines = None, {}
+        self.drawn_fit, self.lines, self._is_coarse = None, {}, False
         if scene.axes.is_doubled:
             return {}
         others: list[Mark] = []
         for fit in scene.overlaid_fits if scene.shows("boundary") or scene.axes.is_line else ():
             if fit is not scene.fit:
-                marks = _on_grid(self._others[fit.setup.id], _other, scene, fit, frame) or []
+                marks = self._on_grid(self._others[fit.setup.id], _other, scene, fit, frame) or []
                 others += marks
                 self._name(fit, marks, frame)
         if scene.fit is None:
@@ -74,40 +80,53 @@ class Models(Overlay):
         if not scene.projected:
             notes += slice_note(scene, scene.fit)
         band_work = scene.axes.is_line * estimating_work(scene.fit)
-        found = _on_grid(self._chosen, _in_full, scene, scene.fit, frame, band_work)
+        found = self._on_grid(self._chosen, _in_full, scene, scene.fit, frame, band_work)
         self.drawn_fit, layers = found or (None, {})
         if "mode" in layers:
             notes.append("0.1 and 0.9: dashed over the posterior, grey by its mode alone")
         if scene.axes.is_line and len(scene.overlaid_fits) > 1 and "boundary" in layers:
             layers = {**layers, "boundary": layers["crossings"]}
         self._name(scene.fit, [*layers.get("boundary", ()), *layers.get("output", ())], frame)
-        return {**layers, "others": others}
+        coarse = [Note("coarser while playing", "top right")] * self._is_coarse
+        return {**layers, "others": others, "coarse": coarse}
+
+    def _on_grid(
+        self,
+        derived: Derived[T],
+        draw: Callable[[Scene, Fit, Grid, Frame], T],
+        scene: Scene,
+        fit: Fit,
+        frame: Frame,
+        more_work: float = 0,
+    ) -> T | None:
+        """Return what `draw` makes of a fit on the grid that suits it, or None until that is ready."""
+        is_plane = not (scene.projected or scene.axes.is_line)
+        cost = fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
+        grid_of = partial(model_marks.boundary_grid, frame, scene.axes, fit.classifier, cost)
+        grid = grid_of(coarse=scene.in_gesture)
+        share = _PLAYBACK_SHARE if fit.timeline and self._plays_briskly(scene, frame) else 1
+        if share > 1 and grid.across * grid.up * cost > share * INLINE_WORK:
+            fine, grid = grid, grid_of(coarse=True)
+            self._is_coarse |= grid != fine
+        return derived.get(
+            (scene.moment(fit), frame, scene.view.layers, grid),
+            partial(draw, scene, fit, grid, frame),
+            work=(grid.across * grid.up * cost + more_work) / share,
+            subject=(scene.subject(fit), scene.axes),
+        )
+
+    def _plays_briskly(self, scene: Scene, frame: Frame) -> bool:
+        """Return whether steps pass so quickly that a boundary traced on a thread would miss many."""
+        playback = self.workspace.playback
+        if not playback.playing or scene.in_gesture or frame.standalone or scene.leader is None:
+            return False
+        return playback.rate(scene.leader) > _BRISK
 
     def _name(self, fit: Fit, marks: Sequence[Mark], frame: Frame) -> None:
         """Note the line that bears a setup's name: its curve if it has one, or else its boundary."""
         for mark in marks:
             if isinstance(mark, Lines) and mark.colour == frame.theme.setups[fit.setup.id]:
                 self.lines[fit.setup.id] = mark
-
-
-def _on_grid(
-    derived: Derived[T],
-    draw: Callable[[Scene, Fit, Grid, Frame], T],
-    scene: Scene,
-    fit: Fit,
-    frame: Frame,
-    more_work: float = 0,
-) -> T | None:
-    """Return what `draw` makes of a fit on the grid that suits it, or None until that is ready."""
-    is_plane = not (scene.projected or scene.axes.is_line)
-    cost = fit.classifier.work_per_node if is_plane else fit.classifier.work_per_row
-    grid = model_marks.boundary_grid(frame, scene.axes, fit.classifier, cost, coarse=scene.in_gesture)
-    return derived.get(
-        (scene.moment(fit), frame, scene.view.layers, grid),
-        partial(draw, scene, fit, grid, frame),
-        work=len(grid.points) * cost + more_work,
-        subject=(scene.subject(fit), scene.axes),
-    )
 
 
 def _shading(regions: Regions, scene: Scene, frame: Frame) -> list[Mark]:
