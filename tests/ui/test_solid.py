@@ -43,6 +43,14 @@ def test_it_turns_by_mouse_and_keys_and_resets(start, tab):
     assert user.document.view.camera.elevation == Camera().elevation + 10
 
 
+def test_closing_the_window_ends_a_turn(start):
+    user = start(opening_project(), View(tab="score-3d"))
+    plot = user.window.details.view()
+    user.press((200, 150), plot).move((150, 125), plot).until(lambda: plot.is_turning)
+    user.window.close_without_asking()
+    assert not plot.is_turning
+
+
 def test_the_path_follows_the_playhead_and_says_when_it_is_a_shadow(start):
     user = start(opening_project(), View(tab="surface-3d"))
     plot = user.window.details.view()

@@ -17,6 +17,7 @@ _WAIT_FOR_FIT = 0.008  # A quick fit is worth waiting for, so that a point and i
 # After a pause there is no rate to keep up. A frame without the fit would only hold up the one with it.
 _PAUSE, _WAIT_AFTER_PAUSE = 0.05, 0.03
 _AFFORDABLE = 0.009  # A frame that takes no longer leaves time for the fit.
+_CONTROLS_EVERY = 0.1  # In playback.
 
 
 class FrameClock(QObject):
@@ -30,6 +31,8 @@ class FrameClock(QObject):
         self._changed = True
         self._standing: object = None
         self._seen: object = None
+        self._played: tuple[int | None, object] = None, None
+        self._controls_due = 0.0
         self._turn = self._owed = 0  # Owed are the views that have not seen the latest change.
         self._is_whole, self._whole_takes = True, 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -78,6 +81,15 @@ class FrameClock(QObject):
             return views if self._is_whole else []
         self._turn, self._owed = self._turn + 1, owed - 1
         return [views[self._turn % len(views)]]
+
+    def spares_controls(self, scene: Scene) -> bool:
+        """True if playback has only moved the playhead, so that the toolbar and the commands can wait."""
+        project, now = (id(scene.project) if self._workspace.playback.playing else None), perf_counter()
+        (step, before), self._played = self._played, (scene.view.step, project)
+        if project and project == before and step != scene.view.step and now < self._controls_due:
+            return True
+        self._controls_due = now + _CONTROLS_EVERY
+        return False
 
     def puts_data_first(self, scene: Scene) -> bool:
         """True if the data plot is to be painted before the other panes are drawn.

@@ -52,6 +52,7 @@ from workbench.ui.panels.side import SidePanel
 from workbench.ui.panels.strip import Strip
 from workbench.ui.panels.toolbar import Toolbar
 from workbench.ui.views import registry as views
+from workbench.ui.views.base.dragging import Dragging
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.editor import Editor
 from workbench.ui.views.data.view import DataView
@@ -187,9 +188,12 @@ class MainWindow(QMainWindow):
             self.playbar, not saves_room or any(setup.offers(Timeline) for setup in scene.project.setups)
         )
         self.strip.shows_stop = self.playbar.isHidden()
+        spares_controls = self.clock.spares_controls(scene)
         first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
         for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
+            if part is self.toolbar and spares_controls:
+                continue
             try:
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
@@ -197,7 +201,7 @@ class MainWindow(QMainWindow):
             if part is self.data and self.clock.puts_data_first(scene):
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
         self.data.show_hint(self.editor.hint)
-        if not scene.in_gesture:
+        if not (scene.in_gesture or spares_controls):
             self.arrangement.step_panel.fit()
             self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.workspace.tutor.has_unsaved_work)
@@ -266,7 +270,8 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.editor.dragging.finish()
+        for dragging in self.findChildren(Dragging):  # Else a drag would end after its plot has gone.
+            dragging.finish()
         if self.workspace.exports.files and not self._may_close:
             event.ignore()
             self.teaching.present(False)
