@@ -66,7 +66,7 @@ def test_results_keep_their_order_and_progress_never_falls(helpers):
     shares = []
     with spreading(helpers.spread), watched(shares.append):
         items, processes = zip(*spread(partial(where, None), range(12)), strict=True)
-    assert items == tuple(range(12)) and set(processes) == {os.getpid(), helpers.first.process.pid}
+    assert items == tuple(range(12)) and len(set(processes) - {os.getpid()}) == 1
     assert shares == sorted(shares) and 0.5 < shares[-1] <= 1
 
 

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -194,9 +195,11 @@ def _own_code(user: Driver, folder: Path) -> None:
         "its descent on its loss to take the path of ours",
     )
     user.menu("undo")
-    path.write_text(STARTER.replace("0.5 *", "rate *"), encoding="utf-8")
-    user.until(lambda: code.library is not library).settle()
-    expect("mine.py, line 12" in user.workspace.scene().why_no_fit, "a saved mistake to show its line")
+    for mistake, words in (("__import__('os')._exit(1) *", "crashed"), ("rate *", "mine.py, line 12")):
+        before = code.library
+        path.write_text(STARTER.replace("0.5 *", mistake), encoding="utf-8")
+        user.until(partial(lambda before: code.library is not before, before)).settle()
+        expect(words in user.workspace.scene().why_no_fit, "a saved mistake to be named")
     user.menu("code:forget").menu("undo")
 
 
