@@ -1,6 +1,7 @@
 """Pickles a call's results, without what the other process already has.
 
 A call's inputs come back as the very objects that were sent, since the window compares them by identity.
+That holds for instances of classes; Python's own containers are copied.
 A streamed run repeats all its earlier steps in each report, so one pickle memo serves many reports.
 """
 
@@ -14,19 +15,28 @@ import numpy as np
 _RESULTS_A_MEMO = 64  # A memo keeps all that it has seen alive, so both ends begin afresh at this count.
 
 
+def _input(place: int) -> object:
+    """Stand in a pickle for one of a call's inputs. `_Unpickler` puts its own lookup in this one's place."""
+    raise pickle.UnpicklingError("Only an Unpacker has the inputs.")
+
+
 class _Pickler(pickle.Pickler):
     def __init__(self, stream: io.BytesIO, inputs: Sequence[object]) -> None:
         super().__init__(stream, pickle.HIGHEST_PROTOCOL)
         self._places = {id(value): place for place, value in enumerate(inputs)}
 
-    def persistent_id(self, value: object) -> int | None:
-        return self._places.get(id(value))
-
     def reducer_override(self, value: object) -> Any:
-        """Pack a vector as its bytes. A path has thousands, and numpy's own way takes five times as long."""
+        """Pack inputs, vectors and named tuples in quick ways, since a path has thousands of the last two.
+
+        A `persistent_id` for the inputs would be called for every float as well.
+        """
+        if id(value) in self._places:
+            return _input, (self._places[id(value)],)
         if type(value) is np.ndarray and value.ndim == 1 and value.dtype == np.float64:
             content = value.tobytes()
             return np.frombuffer, (bytearray(content) if value.flags.writeable else content,)
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return tuple.__new__, (type(value), value[:])
         return NotImplemented
 
 
@@ -35,8 +45,10 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(stream)
         self._inputs = inputs
 
-    def persistent_load(self, place: int) -> object:
-        return self._inputs[place]
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, _input.__name__):
+            return self._inputs.__getitem__
+        return super().find_class(module, name)
 
 
 class Packer:
