@@ -61,6 +61,17 @@ def test_the_points_gaussians_leave_out_held_out_rows_and_survive_a_lone_point()
     assert ellipses.from_model(fitted(dataset, Gaussian(), columns=("x0",)).classifier, axes) is None
 
 
+def test_the_points_gaussians_are_the_same_in_blocks(monkeypatch):
+    values, codes = overlapping()
+    dataset = table(values + 1e6, codes)
+    whole = ellipses.from_points(dataset, axes_of(dataset))
+    monkeypatch.setattr(ellipses, "_AT_ONCE", 7)
+    for one, other in zip(whole, ellipses.from_points(dataset, axes_of(dataset)), strict=True):
+        assert one.code == other.code
+        assert_allclose(one.mean, other.mean, rtol=1e-13)
+        assert_allclose(one.covariance, other.covariance, atol=1e-8)
+
+
 def regions_of(result):
     grid = Grid(axes_of(result.dataset).fitting_window(result.dataset), 150, 110)
     return Regions(grid, result.classifier.predict(grid.points))

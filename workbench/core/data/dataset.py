@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -34,6 +34,11 @@ def masks_of(codes: Ints | Sequence[int]) -> Masks:
 def codes_of(masks: Masks) -> Ints:
     """Return each row's first class, or -1 where it has none."""
     return np.asarray(np.bitwise_count(masks ^ (masks - np.uint64(1))) * (masks != 0), dtype=np.intp) - 1
+
+
+@lru_cache(maxsize=1)
+def _counting(blocks: int) -> Ints:
+    return frozen(np.arange(blocks * _BLOCK))
 
 
 @dataclass(frozen=True)
@@ -220,12 +225,17 @@ class Dataset:
 
     def with_rows(self, values: Floats, masks: Masks, *, held_out: bool = False) -> Self:
         first_id = self.ids[-1] + 1 if len(self) else 0
+        if first_id == len(self):  # The ids have no gaps, so all the table's versions can share them.
+            rows = len(self) + len(values)
+            ids = _counting(rows // _BLOCK + 1)[:rows]
+        else:
+            ids = np.concatenate([self.ids, first_id + np.arange(len(values))])
         return replace(
             self,
             values=np.concatenate([self.values, values]),
             labels=replace(self.labels, masks=np.concatenate([self.labels.masks, masks])),
             held_out=np.concatenate([self.held_out, np.full(len(values), held_out)]),
-            ids=np.concatenate([self.ids, first_id + np.arange(len(values))]),
+            ids=ids,
         )
 
     def with_values(self, rows: Ints, columns: Sequence[int], values: Floats) -> Self:

@@ -1,11 +1,14 @@
 """Each class's Gaussian, as it appears on the data plot."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Floats, unit_circle
+from workbench.core.blocks import spans_of
 from workbench.core.data.dataset import Dataset
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.classifier import Classifier
@@ -13,6 +16,7 @@ from workbench.core.models.covariance import mass_radius, mean_and_scatter, squa
 from workbench.core.models.parts.densities import Densities
 
 _CIRCLE = unit_circle(64)
+_AT_ONCE = 65_536  # Rows. A large table is not copied whole.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +68,30 @@ def from_model(classifier: Classifier, axes: Axes) -> list[ClassGaussian] | None
 def from_points(dataset: Dataset, axes: Axes) -> list[ClassGaussian]:
     """Return the training points' mean and covariance (divisor Nₖ), in the plot's coordinates."""
     logged = tuple(axis.log for axis in axes.shown)
-    places = axes.positions(dataset).T[: len(logged)]
-    if any(logged):
-        places = places * np.where(logged, np.log(10), 1)[:, None]
-    drawn = np.isfinite(places).all(axis=0) & ~dataset.held_out
-    found = []
-    for code, members in enumerate(dataset.labels.membership.T):
-        points = places.compress(members & drawn, axis=1)
-        if points.size:
-            mean, scatter = mean_and_scatter(points)
-            if np.isfinite(scatter).all():
-                found.append(ClassGaussian(code, mean, scatter / points.shape[1], logged))
-    return found
+    blocks: dict[int, list[_Moments]] = defaultdict(list)
+    for rows in spans_of(len(dataset), _AT_ONCE):
+        places = axes.positions(dataset, rows).T[: len(logged)]
+        if any(logged):
+            places = places * np.where(logged, np.log(10), 1)[:, None]
+        drawn = np.isfinite(places).all(axis=0) & ~dataset.held_out[rows]
+        for code, members in enumerate(dataset.labels.membership[rows].T):
+            if (points := places.compress(members & drawn, axis=1)).size:
+                blocks[code].append(_Moments(points.shape[1], *mean_and_scatter(points)))
+    whole = {code: reduce(_pooled, blocks[code]) for code in sorted(blocks)}
+    return [
+        ClassGaussian(code, mean, scatter / rows, logged)
+        for code, (rows, mean, scatter) in whole.items()
+        if np.isfinite(scatter).all()
+    ]
+
+
+class _Moments(NamedTuple):
+    rows: int
+    mean: Floats
+    scatter: Floats
+
+
+def _pooled(one: _Moments, other: _Moments) -> _Moments:
+    rows, gap = one.rows + other.rows, other.mean - one.mean
+    between = np.outer(gap, gap) * (one.rows * other.rows / rows)
+    return _Moments(rows, one.mean + gap * (other.rows / rows), one.scatter + other.scatter + between)
