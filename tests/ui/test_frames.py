@@ -22,7 +22,14 @@ def test_the_first_frame_imports_nothing_that_it_does_not_show():
     done = subprocess.run([sys.executable, "-c", FIRST_FRAME], capture_output=True, text=True, timeout=120)
     loaded = set(done.stdout.split())
     assert "workbench.ui.views.data.plot" in loaded, done.stderr
-    late = ("core.validation", "core.questions", "files.tables", "ui.export", "ui.views.solid")
+    late = (
+        "core.validation",
+        "core.questions",
+        "files.tables",
+        "ui.export",
+        "ui.views.solid",
+        "ui.views.weights",
+    )
     assert not loaded & {"scipy", "numpy.ma", *(f"workbench.{name}" for name in late)}
 
 

@@ -1,6 +1,8 @@
 """The files that come with the product."""
 
+from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 # fmt: off
@@ -12,8 +14,13 @@ _PAGES = (
 # fmt: on
 
 
+@cache
+def _resources() -> Traversable:
+    return files("workbench.resources")
+
+
 def resource(name: str) -> Path:
-    return Path(str(files("workbench.resources") / name))
+    return Path(str(_resources() / name))
 
 
 def manual_file(name: str) -> Path:

@@ -90,6 +90,12 @@ def open_tab(scene: Scene) -> str:
     return next(name for name in ("loss", "parameters", *TABS) if is_offered(name, scene))
 
 
+def opens_group(scene: Scene) -> bool:
+    """Return whether the open tab is one of a group. For the usual tabs, no view need be imported to tell."""
+    is_usual = scene.view.tab in ("", "loss") and not scene.setup.offers(HiddenLayer)
+    return not is_usual and bool(TABS[open_tab(scene)].group)
+
+
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:
     """Return the tabs on offer, and the open one. Without a loss curve, the parameters come first."""
     names = [name for name in TABS if is_offered(name, scene)]

@@ -117,7 +117,7 @@ class Arrangement(QWidget):
         if self._presented:
             self._share_out(shown, 2 if scene.view.side_by_side else 1)
         elif not folded and not scene.in_gesture:
-            self._lend_room(len(shown) == len(PANES) and bool(views.TABS[views.open_tab(scene)].group))
+            self._lend_room(len(shown) == len(PANES) and views.opens_group(scene))
 
     def _present(self, layout: _PresentedLayout | None) -> None:
         if layout == self._presented:
