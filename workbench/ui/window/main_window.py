@@ -189,7 +189,9 @@ class MainWindow(QMainWindow):
         )
         self.strip.shows_stop = self.playbar.isHidden()
         spares_controls = self.clock.spares_controls(scene)
-        first = (self.toolbar, self.lesson_card, self.playbar, self.strip, self.data)
+        data_first = self.data.isVisible() and self.clock.puts_data_first(scene)
+        bars = (self.toolbar, self.lesson_card, self.playbar, self.strip)
+        first = (self.data, *bars) if data_first else (*bars, self.data)
         others = [part for part in (self.upper, self.details, self.side) if part.isVisible()]
         for part in (*(part for part in first if part.isVisible()), *self.clock.due(others, scene)):
             if part is self.toolbar and spares_controls:
@@ -198,7 +200,7 @@ class MainWindow(QMainWindow):
                 part.show_scene(scene)
             except Exception as error:  # One faulty view must not freeze the others.
                 sys.excepthook(type(error), error, error.__traceback__)
-            if part is self.data and self.clock.puts_data_first(scene):
+            if part is self.data and data_first:
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
         self.data.show_hint(self.editor.hint)
         if not (scene.in_gesture or spares_controls):

@@ -56,6 +56,14 @@ def marks_at(
     member, held_out = labels.membership[rows], dataset.held_out[rows]
     if len(points) == 1 and (classes := member[0].tolist()).count(True) == 1:  # The usual drag.
         return [Dots(points, class_marker(classes.index(True), size, theme, hollow=bool(held_out[0])))]
+    if not labels.multilabel:
+        return [
+            Dots(points.compress(members, axis=0), class_marker(code, size, theme, hollow=hollow))
+            for hollow in (True, False)
+            if (group := held_out == hollow).any()
+            for code, column in enumerate(member.T)
+            if (members := group & column).any()
+        ]
     # A point with several labels shows their shapes side by side.
     totals = member.sum(axis=1)
     slots = np.cumsum(member, axis=1) - (totals[:, None] + 1) / 2
