@@ -124,16 +124,16 @@ def _add(plot: DataPlot, points: Floats, code: int, text: str) -> None:
 
 def _move(plot: DataPlot, rows: Ints, press: Pointer, text: str) -> Drag:
     document = plot.workspace.document
-    axes, dataset = plot.axes, document.dataset
-    origins = axes.positions(dataset, rows)
+    axes, ids = plot.axes, document.dataset.ids[rows]
+    origins = axes.positions(document.dataset, rows)
     pointer = yield from _until_moved(press)
     if plot.is_projected:
         yield from refuse(plot, _NO_PLACE)
     while True:
         frame = plot.frame
         point = frame.points(np.clip(pointer.pixel, 0, (frame.width, frame.height)))
-        values = dataset.in_kind(axes.values(origins + (point - press.point)), axes.columns)
-        document.edit_data(text, dataset.with_values(rows, axes.columns, values), dataset.ids[rows])
+        values = document.dataset.in_kind(axes.values(origins + (point - press.point)), axes.columns)
+        document.edit_data(text, document.dataset.with_values(rows, axes.columns, values), ids)
         pointer = yield
 
 
