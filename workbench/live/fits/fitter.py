@@ -78,6 +78,11 @@ class Fitter(QObject):
         return any(one.latest is None and not (is_shared and one.routing.is_long) for one in requests)
 
     @property
+    def uses_helper(self) -> bool:
+        """True if a run is made in the helper, where it goes on during a frame."""
+        return self._helper.is_ready and any(one.routing.is_long for one in self._requests.values())
+
+    @property
     def progress(self) -> dict[int, float | None]:
         """The share done of each fit or check that streams or is slow, by setup id. None is unknown."""
         shares: dict[int, float | None] = {}

@@ -16,6 +16,7 @@ _SHORTEST_GAP = 0.0155  # Seconds between frames.
 _WAIT_FOR_FIT = 0.008  # A quick fit is worth waiting for, so that a point and its boundary move together.
 # After a pause there is no rate to keep up. A frame without the fit would only hold up the one with it.
 _PAUSE, _WAIT_AFTER_PAUSE = 0.05, 0.03
+_HURRIED_WAIT = 0.003  # Enough for the threads to pass runs to the helper, and to unpack its results.
 _AFFORDABLE = 0.009  # A frame that takes no longer leaves time for the fit.
 _CONTROLS_EVERY = 0.1  # In playback.
 
@@ -29,6 +30,8 @@ class FrameClock(QObject):
         self._awaited_since: float | None = None
         self._fit_takes = 0.0  # Until the latest had a result, with any frame that held it up.
         self._changed = True
+        # An edit was waiting when the last frame ended, and its runs go on in the helper during the next.
+        self._is_hurried = False
         self._standing: object = None
         self._seen: object = None
         self._played: tuple[int | None, object] = None, None
@@ -57,7 +60,8 @@ class FrameClock(QObject):
             if self._workspace.fitter.is_awaited:
                 self._awaited_since = self._awaited_since or now
                 is_patient = self._asked > self._last + _PAUSE and self._fit_takes < 2 * _WAIT_AFTER_PAUSE
-                due = max(due, self._asked + (_WAIT_AFTER_PAUSE if is_patient else _WAIT_FOR_FIT))
+                wait = _WAIT_AFTER_PAUSE if is_patient else _WAIT_FOR_FIT
+                due = max(due, self._asked + (_HURRIED_WAIT if self._is_hurried else wait))
             elif self._awaited_since:
                 self._fit_takes, self._awaited_since = now - self._awaited_since, None
             self._timer.start(max(0, round(1000 * (due - now))))
@@ -94,23 +98,34 @@ class FrameClock(QObject):
     def puts_data_first(self, scene: Scene) -> bool:
         """True if the data plot is to be painted before the other panes are drawn.
 
-        Edited points do not wait for the other panes. A new scene or layout appears all at once.
+        Edited points do not wait for the other panes. A new scene or layout appears all at once, and so does
+        a hurried frame, which has no time to paint twice.
         """
         drawn, seen, self._seen = self._workspace.drawn_project, self._seen, (scene.table_number, scene.view)
-        return drawn is not None and drawn.dataset is not scene.dataset and seen == self._seen
+        is_edited = drawn is not None and drawn.dataset is not scene.dataset and seen == self._seen
+        return is_edited and not self._is_hurried
 
     def draw_now(self) -> None:
         self._timer.stop()
         self._last, self._asked, project = perf_counter(), None, self._workspace.document.project
-        with self._workspace.jobs.paused(), np.errstate(all="ignore"):
-            self._draw()
+        with self._workspace.jobs.paused():  # Also for a drag's next edit, which `drawn` sets off.
+            with np.errstate(all="ignore"):
+                self._draw()
+            self._note_frame()
+            self._workspace.drawn_project = project
+            self._workspace.drawn.emit()
+            is_edited = self._workspace.document.project is not project
+            self._is_hurried = is_edited and self._workspace.fitter.uses_helper
+            if self._is_hurried:
+                self._schedule()
+
+    def _note_frame(self) -> None:
+        """Note what the frame took, and ask for another if a view is owed one."""
         if self._is_whole:
             self._whole_takes += 0.3 * (perf_counter() - self._last - self._whole_takes)
         if self._owed:
             self._last = perf_counter() if self._workspace.drawn_project is None else self._last
             self._schedule()
-        self._workspace.drawn_project = project
-        self._workspace.drawn.emit()
 
     def stop(self) -> None:
         self._running = False
