@@ -1,6 +1,7 @@
 """The plane of the data plot: which columns it shows, and how values become positions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -79,7 +80,7 @@ class Axes:
         """Whether one column is on both axes, so that the plane off the diagonal means nothing."""
         return len(set(self.columns)) < len(self.shown)
 
-    @property
+    @cached_property
     def is_numeric_plane(self) -> bool:
         return not (self.is_line or self.is_doubled or any(axis.column.categorical for axis in self.shown))
 

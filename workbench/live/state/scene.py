@@ -162,8 +162,11 @@ class Scene:
 
     @property
     def throttle(self) -> float:
-        """The `throttle` for `Derived.get`. In a gesture, work other than the boundary gets little time."""
-        return 8.0 if self.in_gesture else 0.0
+        """The `throttle` for `Derived.get`. In a gesture, work other than the boundary gets little time.
+
+        It gets less still beside several models, whose results take more of each frame.
+        """
+        return (8.0 if len(self.project.setups) < 3 else 16.0) if self.in_gesture else 0.0
 
     def has_open(self, tab: str) -> bool:
         return self.view.tab == tab and "details" in self.view.panes

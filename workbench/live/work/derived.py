@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
-from functools import partial
+from functools import cache, partial
 from time import perf_counter, thread_time
 from typing import Any, Generic, TypeVar
 
@@ -50,7 +50,13 @@ def weakened(key: object) -> object:
     """Return a key with weak references to what compares by identity, so that it keeps no old table alive."""
     if isinstance(key, tuple):
         return tuple(map(weakened, key))
-    return weakref.ref(key) if is_dataclass(key) and type(key).__hash__ is object.__hash__ else key
+    kind: type = type(key)
+    return weakref.ref(key) if _compares_by_identity(kind) else key
+
+
+@cache
+def _compares_by_identity(kind: type) -> bool:
+    return is_dataclass(kind) and kind.__hash__ is object.__hash__
 
 
 class Derived(Generic[T]):

@@ -20,6 +20,8 @@ from workbench.ui.application.appearance import appearance
 TITLE = "Classifier Workbench"
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with the largest arrays kept out of it.
 _HEAP_OPTIONS = {-8: 1, -3: 6_000_000, -1: 64_000_000}
+# At Python's own threshold every frame of a race would search the runs' new paths, which hold no cycles.
+_YOUNG_OBJECTS = 7_000
 
 
 class Application(QApplication):
@@ -71,7 +73,7 @@ def responsive() -> Iterator[None]:
 
 
 def collect_garbage() -> None:
-    """Runs a collection if the collector's thresholds call for one. Only the GUI thread may call this."""
+    """Runs a collection if enough objects have been made. Only the GUI thread may call this."""
     counts, limits = gc.get_count(), gc.get_threshold()
-    if counts[0] > limits[0]:
+    if counts[0] > _YOUNG_OBJECTS:
         gc.collect(2 if counts[2] > 10 * max(limits[2], 10) else 1 if counts[1] > limits[1] else 0)
