@@ -65,7 +65,7 @@ def unparsed(monkeypatch):
     from python_calamine import CalamineWorkbook
 
     asked = []
-    monkeypatch.setattr(CalamineWorkbook, "get_sheet_by_name", lambda _, name: asked.append(name))
+    monkeypatch.setattr(CalamineWorkbook, "get_sheet_by_name", lambda _, name, **how: asked.append(name))
     yield
     assert not asked
 

@@ -105,7 +105,7 @@ class _Workbook:
     def _table(self, sheet: str) -> Table | None:
         with refusing_damage(self._name):
             extent = self._archive.measure(sheet, _MEASURED)
-            cells = self._book.get_sheet_by_name(sheet)
+            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             if cells.start is None:
                 return None
             layout = replace(
