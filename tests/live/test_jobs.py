@@ -84,8 +84,7 @@ def test_nothing_arrives_after_cancel_and_the_queue_goes_on(qtbot, jobs, finishe
 def test_closing_ends_the_threads_and_refuses_more_work(qapp, jobs):
     got = []
     queue, _ = busy_queue(jobs, got)
-    with jobs.paused():
-        jobs.close()
+    jobs.close()
     for late in (queue, jobs.queue()):
         late.submit(Job(lambda job: "late", got.append))
         assert not late.busy

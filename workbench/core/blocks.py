@@ -1,4 +1,4 @@
-"""Work on a tall array some rows at a time, so that it can be paused and needs no copy of the whole."""
+"""Work on a tall array some rows at a time, so that it can be stopped and needs no copy of the whole."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar

@@ -1,4 +1,4 @@
-"""Lets a thread pause or abandon long work without the work knowing about threads."""
+"""Lets a thread abandon long work without the work knowing about threads."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -68,7 +68,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 @contextmanager
 def without_progress() -> Iterator[None]:
-    """Let the work inside be paused and abandoned, but keep its progress from counting as the whole's."""
+    """Let the work inside be abandoned, but keep its progress from counting as the whole's."""
     whole = current_handler()
     with watched(lambda share: whole(None)):
         yield

@@ -1,12 +1,9 @@
 """Work off the GUI thread: one `JobPool` a window, with queues in which the latest request wins."""
 
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -30,11 +27,8 @@ THREADS: dict[Lane, int] = {
     "slow": 2,  # View work that can take seconds.
     "background": 2,  # Work that can take for ever. It shows its progress, and Stop ends it.
 }
-_URGENT: tuple[Lane, ...] = ("fit", "quick")
 
 # In seconds.
-_URGENT_FOR = 0.1
-_LONGEST_PAUSE = 0.05
 _MOMENT = 0.3  # Background work that ends sooner shows no progress.
 _CLOSE_WITHIN = 0.5
 
@@ -99,10 +93,8 @@ class JobPool(QObject):
         super().__init__(parent)
         self._jobs: dict[Job, JobQueue] = {}  # Not yet delivered. Only the GUI thread touches this.
         self._threads: dict[Lane, ThreadGroup[Job]] = {
-            lane: ThreadGroup(most, partial(self._perform, lane), self) for lane, most in THREADS.items()
+            lane: ThreadGroup(most, self._perform, self) for lane, most in THREADS.items()
         }
-        self._free = threading.Event()
-        self._free.set()
         self._helpers = HelperPool()
         self.helper = self._helpers.first  # It does nothing until it is started.
         self._closed = False
@@ -133,17 +125,6 @@ class JobPool(QObject):
             queue.cancel()
             job.deliver(Stopped("This was stopped."))
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Hold the jobs at their next checkpoint, so that a frame need not fight them for the GIL."""
-        was_free = self._free.is_set()
-        self._free.clear()
-        try:
-            yield
-        finally:
-            if was_free:
-                self._free.set()
-
     def close(self) -> None:
         """End all work within a bounded time, even if a job never reaches a checkpoint."""
         self._closed, deadline = True, perf_counter() + _CLOSE_WITHIN
@@ -151,7 +132,6 @@ class JobPool(QObject):
             queue.cancel()
         self._jobs.clear()
         self._ticker.stop()
-        self._free.set()
         for threads in self._threads.values():
             threads.close()
         self._helpers.close()
@@ -185,18 +165,8 @@ class JobPool(QObject):
             self._ticker.stop()
         self.progressed.emit()
 
-    def _is_urgent(self) -> bool:
-        return any(job.age < _URGENT_FOR for lane in _URGENT for job in self._threads[lane].running)
-
-    def _perform(self, lane: Lane, job: Job) -> None:
-        """Run a job. This is called on a thread of the lane."""
-
-        def at_checkpoint(share: float | None) -> None:
-            job.at_checkpoint(share)
-            if not self._free.is_set():
-                self._free.wait(_LONGEST_PAUSE)
-            elif lane not in _URGENT and self._is_urgent():
-                sleep(0.001)  # Leaves it the GIL.
+    def _perform(self, job: Job) -> None:
+        """Run a job. This is called on a thread of its lane."""
 
         def send(value: object, final: bool = False) -> None:
             if not self._closed:  # Else the pool may have been deleted.
@@ -204,8 +174,8 @@ class JobPool(QObject):
 
         job.begin(send)
         try:
-            with watched(at_checkpoint), spreading(self._helpers.spread):
-                at_checkpoint(None)
+            with watched(job.at_checkpoint), spreading(self._helpers.spread):
+                job.at_checkpoint(None)
                 send(attempt(lambda: job.work(job)), final=True)
         except Cancelled:
             send(None, final=True)

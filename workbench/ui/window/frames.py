@@ -108,16 +108,15 @@ class FrameClock(QObject):
     def draw_now(self) -> None:
         self._timer.stop()
         self._last, self._asked, project = perf_counter(), None, self._workspace.document.project
-        with self._workspace.jobs.paused():  # Also for a drag's next edit, which `drawn` sets off.
-            with np.errstate(all="ignore"):
-                self._draw()
-            self._note_frame()
-            self._workspace.drawn_project = project
-            self._workspace.drawn.emit()
-            is_edited = self._workspace.document.project is not project
-            self._is_hurried = is_edited and self._workspace.fitter.uses_helper
-            if self._is_hurried:
-                self._schedule()
+        with np.errstate(all="ignore"):
+            self._draw()
+        self._note_frame()
+        self._workspace.drawn_project = project
+        self._workspace.drawn.emit()  # This sets off a drag's next edit.
+        is_edited = self._workspace.document.project is not project
+        self._is_hurried = is_edited and self._workspace.fitter.uses_helper
+        if self._is_hurried:
+            self._schedule()
 
     def _note_frame(self) -> None:
         """Note what the frame took, and ask for another if a view is owed one."""

@@ -216,9 +216,6 @@ class MainWindow(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
-        if kind == QEvent.Type.UpdateRequest:
-            with self.workspace.jobs.paused():
-                return super().event(event)
         if kind in (QEvent.Type.Show, QEvent.Type.Resize):
             self.workspace.changed.emit()
         elif kind == QEvent.Type.WindowActivate:

@@ -139,9 +139,8 @@ class SolidPlot(Plot):
 
     def _show_turn(self) -> None:
         self._shown_at = perf_counter()
-        with self.workspace.jobs.paused():
-            self._redraw()
-            self.viewport().repaint()
+        self._redraw()
+        self.viewport().repaint()
 
     def _zoom_to(self, window: Limits) -> None:
         camera = self.workspace.document.view.camera
