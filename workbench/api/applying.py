@@ -44,6 +44,8 @@ _KINDS_OF_DATA = (Situation(categories=True), Situation(classes=3), Situation(mu
 
 
 def apply_to_split(split: ValidationSplit, options: OptionValues, spell: Spell) -> ValidationSplit:
+    if "holdout" in options or "train_rows" in options:  # Each takes the place of the other.
+        split = ValidationSplit(seed=split.seed)
     for name, option in SPLIT_OPTIONS.items():
         if name in options:
             split = _set(split, option.path, name, options[name], spell)

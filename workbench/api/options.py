@@ -31,7 +31,7 @@ def as_flag(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return f"--{flag}" if value else f"--no-{flag}"
     if value is None:
-        return f"--{flag} {SETUP_OPTIONS[name].unset}"
+        return f"--{flag} {(SETUP_OPTIONS | SPLIT_OPTIONS)[name].unset}"
     items = value if isinstance(value, list | tuple) else [value]
     return f"--{flag} {shlex.quote(','.join(map(_item, items)))}"
 

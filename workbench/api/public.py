@@ -17,6 +17,8 @@ from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, S
 from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
 from workbench.api.window import open_window
 from workbench.core.arrays import Floats, Ints
+from workbench.core.data.dataset import Dataset
+from workbench.core.data.deriving import given_columns
 from workbench.core.errors import WorkbenchError as WorkbenchError
 from workbench.core.evaluation.report import Report, predict_new_rows, report
 from workbench.core.models import fitting
@@ -35,7 +37,7 @@ T = TypeVar("T")
 
 _SETUP_KEYWORDS = (*SETUP_OPTIONS, "log", "code")
 _LISTS_OF_NAMES = frozenset(
-    {"label", "features", "categorical", "numeric", "classes", "log", "missing", "words"}
+    {"label", "features", "categorical", "numeric", "classes", "log", "missing", "words", "derive"}
 )
 
 
@@ -157,7 +159,7 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> Data:
     with advising(as_keyword):
         source = reader.open(path, options.get("test"))
     dataset = source.project.dataset
-    return Data(source, reader, np.array(dataset.classes), sources_of(dataset.columns))
+    return Data(source, reader, np.array(dataset.classes), _matrix_columns(dataset))
 
 
 def from_arrays(
@@ -194,9 +196,7 @@ def load_project(path: str | os.PathLike[str]) -> Project:
     saved, view = projects.load_project(path)
     dataset = saved.dataset
     reader = SourceReader.of({}, as_keyword)
-    return Project(
-        ChosenSetup(saved, view=view), reader, np.array(dataset.classes), sources_of(dataset.columns)
-    )
+    return Project(ChosenSetup(saved, view=view), reader, np.array(dataset.classes), _matrix_columns(dataset))
 
 
 def save_project(
@@ -222,6 +222,12 @@ def show(source: Data | Fit | None = None, setup: Which = None, *, projection: s
     """Open the window on data or a project, perhaps with a setup, or on a fit. Returns when it is closed."""
     is_bare = source is None and setup is None and projection is None
     open_window(None if is_bare else _scene(source, setup, projection))
+
+
+def _matrix_columns(dataset: Dataset) -> Sequence[str]:
+    """The names of the columns of a matrix to predict, in order."""
+    given = given_columns(dataset, dataset.default_columns)
+    return sources_of(dataset.columns[dataset.index_of(name)] for name in given)
 
 
 def _scene(source: Data | Fit | None, setup: Which, projection: str | None) -> tuple[project.Project, View]:

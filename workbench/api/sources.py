@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
+import numpy as np
+
 from workbench.api.applying import apply_to_setup, apply_to_split, fit_strictly
 from workbench.api.options import SPLIT_OPTIONS, OptionValues, Spell
+from workbench.api.preparing import PREPARING_OPTIONS, Preparer, derived_among
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.deriving import given_columns, with_derived, without_derived
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.geometry.axes import Axes
 from workbench.core.models.fitting import Fit, fit
@@ -23,8 +27,15 @@ from workbench.files.tables.spelling import quoted
 from workbench.files.tables.words import named_words
 
 LAYOUT_OPTIONS = tuple(one.name for one in fields(ReadOptions) if one.name != "first")
-CHOICE_OPTIONS = tuple(one.name for one in fields(Choices))
-SOURCE_OPTIONS = (*LAYOUT_OPTIONS, *CHOICE_OPTIONS, *SPLIT_OPTIONS, "test", "test_labels_from")
+CHOICE_OPTIONS = tuple(one.name for one in fields(Choices) if one.name not in ("unlabelled", "for_formulas"))
+SOURCE_OPTIONS = (
+    *LAYOUT_OPTIONS,
+    *CHOICE_OPTIONS,
+    *PREPARING_OPTIONS,
+    *SPLIT_OPTIONS,
+    "test",
+    "test_labels_from",
+)
 if _TAKEN := SETUP_OPTIONS.keys() & {*SOURCE_OPTIONS, "log", "predict", "setup", "save", "json", "code"}:
     raise TypeError(f"A setting's flag is taken by an option of the data: {listing(_TAKEN)}.")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -37,6 +48,7 @@ class SourceReader:
     layout: ReadOptions
     choices: Choices
     split: ValidationSplit
+    preparer: Preparer
     test_labels_from: str | None = None
 
     @classmethod
@@ -51,8 +63,13 @@ class SourceReader:
         except WorkbenchError as error:
             raise UsageError(str(error)) from None
         split = apply_to_split(ValidationSplit(), options, spell)
-        if split.fraction and "test" in options:
-            raise UsageError(f"{spell('holdout', split.fraction)} cannot be combined with a test table.")
+        ways = [name for name in ("holdout", "train_rows", "holdout_where") if options.get(name)]
+        if len(ways) > 1:
+            raise UsageError(
+                f"{listing(spell(n, options[n]) for n in ways)} each hold rows out; give only one."
+            )
+        if ways and "test" in options:
+            raise UsageError(f"{spell(ways[0], options[ways[0]])} cannot be combined with a test table.")
         for name, needed in ("word_count", "words"), ("test_labels_from", "test"):
             if name in options and needed not in options:
                 raise UsageError(f"{spell(name, options[name])} needs {spell(needed, '…')}.")
@@ -60,7 +77,9 @@ class SourceReader:
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
         if "positive" in chosen:
             chosen["positive"] = str(chosen["positive"])
-        return cls(layout, Choices(**chosen), split, options.get("test_labels_from"))
+        return cls(
+            layout, Choices(**chosen), split, Preparer.of(options, spell), options.get("test_labels_from")
+        )
 
     def open(self, path: str | os.PathLike[str], test: str | os.PathLike[str] | None = None) -> "ChosenSetup":
         table = tables.load_table(path, self.layout)
@@ -72,14 +91,20 @@ class SourceReader:
         return tables.load_second_table(path, first, self.layout, dataset, labels_from=self.test_labels_from)
 
     def table_to_predict(self, path: str | os.PathLike[str], source: "ChosenSetup") -> Table:
-        return tables.load_table_to_predict(path, source.table, self.layout, source.project.dataset)
+        return tables.load_table_to_predict(
+            path, source.table, self.layout, without_derived(source.project.dataset)
+        )
 
     def source(self, table: Table, test: Table | None = None) -> "ChosenSetup":
-        dataset = tables.to_dataset(table, self.choices)
+        choices = self.preparer.choices_for(table, self.choices)
+        dataset = tables.to_dataset(table, choices)
         if test is not None:
-            dataset = tables.with_test_rows(dataset, test, table, self.choices)
-        project = Project(dataset, split=self.split)
-        return ChosenSetup(split_anew(project, self.split) if self.split.fraction else project, table)
+            dataset = tables.with_test_rows(dataset, test, table, choices)
+        project = self.preparer.prepare_table(dataset, table, self.choices)
+        project = (
+            split_anew(project, self.split) if self.split.is_random else replace(project, split=self.split)
+        )
+        return ChosenSetup(project, table).with_setup(Setup())
 
 
 def split_anew(project: Project, split: ValidationSplit) -> Project:
@@ -117,6 +142,11 @@ class ChosenSetup:
 
     def with_setup(self, setup: Setup) -> Self:
         """Returns a copy in which this setup replaces the chosen one."""
+        if (
+            setup.features.columns is None
+            and (usual := self.project.dataset.preparation.features) is not None
+        ):
+            setup = changed(setup, {"features.columns": usual})
         return self._changed(self.project.with_setup(replace(setup, id=self.setup.id)), self.view)
 
     def with_options(self, options: OptionValues, spell: Spell) -> Self:
@@ -157,7 +187,10 @@ class ChosenSetup:
         heading = Table(dataset.name, dataset.column_names, (), dataset.ids, ReadOptions())
         table = heading if self.table is None else self.table
         picked = named_words(table, words, dataset.columns)
-        return tuple(dict.fromkeys(word if word in picked else table.resolve([word])[0] for word in words))
+        known = dict(zip(picked, picked, strict=True)) | derived_among(
+            words, dataset.preparation.derived_names
+        )
+        return tuple(dict.fromkeys(known.get(word) or table.resolve([word])[0] for word in words))
 
     def fit(self, options: OptionValues, spell: Spell) -> Fit:
         """Fits the chosen setup. An unused setting is an error only if the options change the setup."""
@@ -167,8 +200,13 @@ class ChosenSetup:
 
     def rows_to_predict(self, table: Table, fit: Fit) -> Floats:
         """The table's values, of shape (rows, the dataset's columns), with NaN in the unused columns."""
-        used = [fit.dataset.columns[index].name for index in fit.training.used]
-        return tables.rows_to_predict(table, fit.dataset, used, self.table, may_lack=fit.setup.features.fill)
+        dataset, given = fit.dataset, without_derived(fit.dataset)
+        used, may_lack = [dataset.columns[index].name for index in fit.training.used], fit.setup.features.fill
+        values = tables.rows_to_predict(
+            table, given, given_columns(dataset, used), self.table, may_lack=may_lack
+        )
+        derived = np.full((len(values), len(dataset.columns) - len(given.columns)), np.nan)
+        return with_derived(dataset, np.hstack([values, derived]), used) if derived.shape[1] else values
 
     @property
     def _axes(self) -> Axes:

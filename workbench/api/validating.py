@@ -80,5 +80,5 @@ def validation_report(source: ChosenSetup, options: OptionValues) -> Report:
         key: study_report(name, source.project, source.view) for key, (name, asked) in wanted.items() if asked
     }
     if found:
-        found["notes"] = [*source.project.dataset.notes, *folds_of(source.project, source.setup).notes]
+        found["notes"] = [*source.project.dataset.all_notes, *folds_of(source.project, source.setup).notes]
     return found

@@ -269,7 +269,7 @@ def _framed(source: ChosenSetup, options: OptionValues, ending: str) -> ChosenSe
 
 def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: OptionValues) -> list[Path]:
     if ending == ".py":
-        return write_script(fit, out)
+        return write_script(fit, out, source.project.set_aside)
     if "path" in options:
         write_path(fit, out)
     elif ending == ".csv" and "plot" in options:

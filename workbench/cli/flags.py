@@ -36,7 +36,16 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     flag("--setup", metavar="NAME", help="Which setup of a project or lesson, by title or number from 1.")
     flag("--save", type=_project_file, metavar=f"OUT{SUFFIX}", help="Save data and settings as a project.")
     flag("--code", metavar="FILE.py", help="Run this file, and offer its names to --optimizer and --model.")
-    titles = ("data", "layout of files", "held-out rows", "features", "model", "optimizer", "validation")
+    titles = (
+        "data",
+        "preparing",
+        "layout of files",
+        "held-out rows",
+        "features",
+        "model",
+        "optimizer",
+        "validation",
+    )
     groups = {title: parser.add_argument_group(title).add_argument for title in titles}
 
     names = partial(groups["data"], type=names_in, action="extend", metavar="COLS")
@@ -56,6 +65,22 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
     groups["data"]("--counts", metavar="COL", help="Each row stands for as many as this column says.")
     names("--words", help="Free text, to become a yes/no column for each of its commonest words.")
     groups["data"]("--word-count", type=int, metavar="N", help="How many words. Default: 100.")
+
+    preparing = groups["preparing"]
+    preparing("--where", metavar="RULE", help='Keep the rows that meet a rule, such as "age >= 18".')
+    preparing(
+        "--derive",
+        action="append",
+        metavar='"NAME = FORMULA"',
+        help="Add a column, which can be the label. It can be repeated.",
+    )
+    preparing(
+        "--reference",
+        action="append",
+        metavar="COL=LEVEL",
+        help="The level of a category that one-hot coding drops. Default: the first.",
+    )
+    groups["held-out rows"]("--holdout-where", metavar="RULE", help="Hold out the rows that meet a rule.")
 
     layout = groups["layout of files"]
     layout("--separator", metavar="CHAR", help="One character, or tab or space. Default: guessed.")

@@ -8,8 +8,10 @@ from workbench.api.sources import CHOICE_OPTIONS, LAYOUT_OPTIONS, ChosenSetup, S
 from workbench.api.validating import with_validation
 from workbench.cli.lessons import find_step
 from workbench.cli.usage import LESSON_PREFIX
+from workbench.core.data.deriving import without_derived
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.models.setup import Setup
+from workbench.core.project.preparing import with_more_rows
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.core.wording import count
@@ -39,7 +41,7 @@ def open_source(options: OptionValues, reader: SourceReader) -> ChosenSetup:
 
 def _refuse_flags_for_tables(options: OptionValues, kind: str) -> None:
     """Refuses the flags for reading a table, unless the files of --test or --predict can use them."""
-    useful = {"features"}
+    useful = {"features", "label", "positive"} if "derive" in options else {"features"}
     if "test" in options or "predict" in options:
         useful |= set(LAYOUT_OPTIONS) - {"sheet", "labels_from"}
     if "test" in options:
@@ -50,9 +52,10 @@ def _refuse_flags_for_tables(options: OptionValues, kind: str) -> None:
 
 
 def _saved(project: Project, view: View, options: OptionValues, reader: SourceReader) -> ChosenSetup:
+    project = reader.preparer.prepare_again(project, reader.choices)
     split = apply_to_split(project.split, options, as_flag)
     # A seed alone must not turn the rows of a test table into training rows.
-    if "holdout" in options or (split.fraction and options.keys() & SPLIT_OPTIONS):
+    if "holdout" in options or (split.is_random and options.keys() & SPLIT_OPTIONS):
         project = split_anew(project, split)
     project = replace(project, split=split)
     if "test" in options:
@@ -61,9 +64,9 @@ def _saved(project: Project, view: View, options: OptionValues, reader: SourceRe
                 f"The project holds out {count(held_out, 'row')}, which would mix with the test rows. "
                 f"Train on all of the project's rows: {as_flag('holdout', 0)}"
             )
-        test = reader.test_table(options["test"], None, project.dataset)
-        dataset = tables.with_test_rows(project.dataset, test, None, reader.choices)
-        project = replace(project, dataset=dataset)
+        given = without_derived(project.dataset)
+        test = reader.test_table(options["test"], None, given)
+        project = with_more_rows(project, tables.with_test_rows(given, test, None, reader.choices))
     source = ChosenSetup(project, view=view)
     if "setup" in options:
         source = source.choosing(options["setup"])

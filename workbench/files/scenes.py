@@ -11,6 +11,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Dataset, Labels
 from workbench.core.data.generators import Generator
+from workbench.core.data.preparation import Formula, Preparation
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, Validation, ValidationSplit
 from workbench.core.project.question import Answer
@@ -24,6 +25,7 @@ Arrays = dict[str, NDArray[Any]]
 _DTYPES = {"values": "<f8", "labels": "<u8", "held_out": "u1", "ids": "<i8"}
 _FIRST_ERROR = Field(fail_fast=True)  # A long list of wrong items would fill memory with errors.
 _Names = Annotated[tuple[str, ...], _FIRST_ERROR]
+_Skipped = Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR]
 _Preset = tuple[str, bool | int | float | str | Annotated[tuple[float, ...], _FIRST_ERROR] | _Names | None]
 
 
@@ -32,6 +34,7 @@ class _ColumnRecord:
     name: str
     levels: _Names | None = None
     word_in: tuple[str, str] | None = None
+    reference: str | None = None
 
 
 @settings
@@ -44,6 +47,26 @@ class _ConventionsRecord:
 
 
 @settings
+class _FormulaRecord:
+    text: str
+    constants: Annotated[tuple[tuple[str, float], ...], _FIRST_ERROR] = ()
+
+
+@settings
+class _PreparationRecord:
+    where: _FormulaRecord | None = None
+    derived: Annotated[tuple[tuple[str, _FormulaRecord], ...], _FIRST_ERROR] = ()
+    holdout_where: _FormulaRecord | None = None
+    features: _Names | None = None
+    skipped: _Skipped = ()
+
+    def preparation(self) -> Preparation:
+        where, holdout = (Formula(**asdict(r)) if r else None for r in (self.where, self.holdout_where))
+        derived = tuple((name, Formula(**asdict(formula))) for name, formula in self.derived)
+        return Preparation(where, derived, holdout, self.features, self.skipped)
+
+
+@settings
 class _DatasetRecord:
     name: str = ""
     rows: NonNegativeInt
@@ -51,15 +74,17 @@ class _DatasetRecord:
     label: str = "class"
     classes: Annotated[_Names, Field(max_length=MAX_CLASSES)]
     multilabel: bool = False
-    skipped: Annotated[tuple[tuple[NonNegativeInt, str], ...], _FIRST_ERROR] = ()
+    skipped: _Skipped = ()
     notes: _Names = ()
     conventions: _ConventionsRecord = field(default_factory=_ConventionsRecord)
     counted_by: str | None = None
+    preparation: _PreparationRecord = field(default_factory=_PreparationRecord)
 
 
 @settings
 class _SceneRecord:
     dataset: NonNegativeInt = 0
+    set_aside: NonNegativeInt | None = None
     setups: Annotated[tuple[Setup, ...], _FIRST_ERROR] = field(default_factory=lambda: (Setup(),))
     split: ValidationSplit = field(default_factory=ValidationSplit)
     validation: Validation = field(default_factory=Validation)
@@ -86,20 +111,23 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
     """Return the scenes' manifest and arrays. Raise `InvalidContent` for what could not be read back."""
     datasets: list[tuple[_DatasetRecord, Arrays]] = []
     indices: dict[int, int] = {}  # By identity: a lesson's steps mostly share one, which may be large.
+
+    def index_of(dataset: Dataset) -> int:
+        if id(dataset) not in indices:
+            encoded = _encode_dataset(dataset)
+            equal = (index for index, other in enumerate(datasets) if _equal(encoded, other))
+            indices[id(dataset)] = next(equal, len(datasets))
+            if indices[id(dataset)] == len(datasets):
+                datasets.append(encoded)
+        return indices[id(dataset)]
+
     records = []
     for project, view in scenes:
         check_scene(project, view)
-        if (index := indices.get(id(project.dataset))) is None:
-            encoded = _encode_dataset(project.dataset)
-            index = next(
-                (index for index, other in enumerate(datasets) if _equal(encoded, other)), len(datasets)
-            )
-            indices[id(project.dataset)] = index
-            if index == len(datasets):
-                datasets.append(encoded)
         records.append(
             _SceneRecord(
-                dataset=index,
+                dataset=index_of(project.dataset),
+                set_aside=None if project.set_aside is None else index_of(project.set_aside),
                 setups=project.setups,
                 split=project.split,
                 validation=project.validation,
@@ -119,11 +147,11 @@ def encode_scenes(scenes: Sequence[tuple[Project, View]]) -> tuple[dict[str, Any
 def decode_scenes(content: Mapping[str, Any], archive: StoredArchive) -> list[tuple[Project, View]]:
     """Return the stored scenes. Call it inside `open_archive`, which words the errors."""
     records = _adapter().validate_python(content)
-    check_scene_count(max(len(records.scenes), len(records.datasets)))
+    check_scene_count(max(len(records.scenes), len(records.datasets) // 2))  # A scene can have two.
     datasets = [_decode_dataset(record, index, archive) for index, record in enumerate(records.datasets)]
     scenes = []
     for record in records.scenes:
-        if record.dataset >= len(datasets):
+        if max(record.dataset, record.set_aside or 0) >= len(datasets):
             raise InvalidContent("a scene's dataset is missing")
         project = Project(
             datasets[record.dataset],
@@ -132,6 +160,7 @@ def decode_scenes(content: Mapping[str, Any], archive: StoredArchive) -> list[tu
             record.generator,
             validation=record.validation,
             answer=record.answer,
+            set_aside=None if record.set_aside is None else datasets[record.set_aside],
             presets=None if record.presets is None else frozenset(record.presets),
         )
         check_scene(project, record.view)
@@ -149,9 +178,7 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
     record = _DatasetRecord(
         name=dataset.name,
         rows=len(dataset),
-        columns=tuple(
-            _ColumnRecord(name=c.name, levels=c.levels, word_in=c.word_in) for c in dataset.columns
-        ),
+        columns=tuple(_ColumnRecord(**vars(column)) for column in dataset.columns),
         label=dataset.labels.name,
         classes=dataset.classes,
         multilabel=dataset.labels.multilabel,
@@ -159,6 +186,7 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
         notes=dataset.notes,
         conventions=_ConventionsRecord(**asdict(dataset.conventions)),
         counted_by=dataset.counted_by,
+        preparation=_PreparationRecord(**asdict(dataset.preparation)),
     )
     parts = zip(_DTYPES, (dataset.values, dataset.labels.masks, dataset.held_out, dataset.ids), strict=True)
     return record, {part: np.asarray(array, _DTYPES[part]) for part, array in parts}
@@ -170,7 +198,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: StoredArchive) 
 
     check_shape(record.rows, len(record.columns))
     dataset = Dataset(
-        tuple(Column(column.name, column.levels, column.word_in) for column in record.columns),
+        tuple(Column(**asdict(column)) for column in record.columns),
         read("values", len(record.columns)),
         Labels(record.classes, np.asarray(read("labels"), np.uint64), record.multilabel, record.label),
         read("held_out") != 0,
@@ -180,6 +208,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: StoredArchive) 
         record.notes,
         Conventions(**asdict(record.conventions)),
         record.counted_by,
+        record.preparation.preparation(),
     )
     check_dataset(dataset)
     return dataset

@@ -6,6 +6,7 @@ from dataclasses import fields
 import numpy as np
 
 from workbench.core.data.dataset import Dataset
+from workbench.core.data.preparation import MAX_DERIVED
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Project
@@ -39,6 +40,11 @@ def check_dataset(dataset: Dataset) -> None:
     _require(
         dataset.labels.multilabel or (np.bitwise_count(masks) == 1).all(), "a row has no class, or several"
     )
+    derived = dataset.preparation.derived_names
+    _check_limit(len(derived), MAX_DERIVED, "formulas")
+    numeric = {column.name for column in dataset.columns if not column.categorical}
+    _require({*derived} <= {*numeric, dataset.labels.name}, "a formula's column does not exist")
+    _require({*dataset.default_columns} <= {*dataset.column_names}, "a default column does not exist")
     for number, (column, values) in enumerate(zip(dataset.columns, dataset.values.T, strict=True), 1):
         if column.levels is not None:
             _check_limit(len(column.levels), MAX_LEVELS, "categories in a column")
@@ -57,6 +63,12 @@ def check_scene(project: Project, view: View) -> None:
     """
     _require(bool(project.setups), "it has no setup")
     _check_unique([setup.id for setup in project.setups], "two setups have the same id")
+    if (aside := project.set_aside) is not None:
+        kinds = {column.name: column.categorical for column in project.dataset.columns}
+        is_alike = all(
+            kinds.get(column.name, column.categorical) == column.categorical for column in aside.columns
+        )
+        _require(is_alike, "the rows set aside have other kinds of column")
     _check_view(view)
 
 

@@ -9,11 +9,13 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints, Masks, frozen
+from workbench.core.data.preparation import Preparation
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import listing
 
 MAX_CLASSES = 64  # One bit of a row's mask each.
 _BITS = frozen(np.left_shift(np.uint64(1), np.arange(MAX_CLASSES, dtype=np.uint64)))
+_UNPREPARED = Preparation()
 _BLOCK = 4_096  # Rows.
 _TELLING_ROWS = (30, 1_000)  # Fewer whole numbers may be a hand-made example; more tell nothing new.
 
@@ -48,6 +50,7 @@ class Column:
     name: str
     levels: tuple[str, ...] | None = None
     word_in: tuple[str, str] | None = None  # A table's column of text, and the word that this one looks for.
+    reference: str | None = None  # The level that one-hot coding drops, if not the first.
 
     @property
     def source(self) -> str:
@@ -75,6 +78,16 @@ class Labels:
         if len(self.classes) > MAX_CLASSES:
             raise WorkbenchError(f"There are {len(self.classes):,} classes; the limit is {MAX_CLASSES}.")
         frozen(self.masks)
+
+    @classmethod
+    def none(cls, rows: int) -> Self:
+        """Return the labels of a table that has no label column: all rows are in one class."""
+        return cls(("all",), np.ones(rows, dtype=np.uint64), name="")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the table's columns that hold these labels."""
+        return self.classes if self.multilabel else (self.name,) if self.name else ()
 
     @cached_property
     def codes(self) -> Ints:
@@ -123,6 +136,7 @@ class Dataset:
     notes: tuple[str, ...] = ()  # Sentences on what else the reader left out or merged.
     conventions: Conventions = Conventions()
     counted_by: str | None = None  # The column by which the rows were repeated, as a test table's will be.
+    preparation: Preparation = _UNPREPARED
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asfortranarray(self.values, dtype=np.float64)))
@@ -156,6 +170,16 @@ class Dataset:
     @cached_property
     def column_names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def default_columns(self) -> tuple[str, ...]:
+        """The columns that a model uses unless it is told which."""
+        features = self.preparation.features
+        return self.column_names if features is None else features
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *self.preparation.notes]
 
     def index_of(self, name: str) -> int:
         if name not in self.column_names:

@@ -1,6 +1,6 @@
 """The part of a script that turns the columns X into the model's features."""
 
-from workbench.core.data.features import Features, Transform, yes_no_columns
+from workbench.core.data.features import Features, Transform, levels_in, reference_level, yes_no_columns
 from workbench.core.data.filling import add_filling
 from workbench.core.data.training import Training
 from workbench.core.script import Script, listed
@@ -28,7 +28,7 @@ def add_features(
                 bool(transform.inputs) and "X = np.delete(X, list(LEVELS), axis=1)  # The numbers.",
             )
         else:
-            _one_hot(script, features)
+            _one_hot(script, training, features)
     if transform.inputs:
         features.basis.write_script(script, yes_no_columns(features, transform.inputs, training.values))
     _standardize(script, transform)
@@ -39,7 +39,24 @@ def add_features(
     return "FEATURES"
 
 
-def _one_hot(script: Script, features: Features) -> None:
+def _one_hot(script: Script, training: Training, features: Features) -> None:
+    columns = {index: training.dataset.columns[index] for index in training.used}
+    if not features.all_levels and any(column.reference for column in columns.values()):
+        dropped = {
+            place: reference_level(column, levels_in(training.values[:, index]))
+            for place, (index, column) in enumerate(columns.items())
+            if column.categorical
+        }
+        script.add(f"DROPPED = {dropped}  # The reference level of each category.")
+        script.add(
+            "def one_hot(column, reference):",
+            '    """A 0/1 feature for each level seen in training but the reference."""',
+            "    return 1.0 * (column[:, None] == np.setdiff1d(column[train], reference))",
+        )
+        script.add(
+            "X = np.column_stack([one_hot(x, DROPPED[j]) if j in LEVELS else x for j, x in enumerate(X.T)])"
+        )
+        return
     which, cut = ("", "") if features.all_levels else (" but the first", "[1:]")
     script.add(
         "def one_hot(column):",

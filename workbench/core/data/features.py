@@ -66,7 +66,7 @@ class Features:
     all_levels: bool = setting(
         False,
         "Keep every category level",
-        "One-hot coding drops each category's first level, unless this is on.",
+        "One-hot coding drops each category's reference level, unless this is on.",
         flag="--all-levels",
         rare=True,
         when=lambda features, situation: situation.categories and not situation.abilities.keeps_all_levels,
@@ -213,11 +213,18 @@ def levels_in(codes: Floats) -> list[int]:
     return [int(level) for level in np.flatnonzero(np.bincount(codes.astype(np.intp)))]
 
 
+def reference_level(column: Column, seen: list[int]) -> int:
+    """Return the level that one-hot coding drops: the chosen one if it was seen, and else the first."""
+    return next((level for level in seen if (column.levels or ())[level] == column.reference), seen[0])
+
+
 def _inputs(features: Features, column: Column, index: int, values: Floats) -> list[EncodedColumn]:
     if column.levels is None:
         logged = column.name in features.log
         return [EncodedColumn(index, f"log({column.name})" if logged else column.name, log=logged)]
-    levels = levels_in(values[:, index])[0 if features.all_levels else 1 :]
+    levels = levels_in(values[:, index])
+    if levels and not features.all_levels:
+        levels.remove(reference_level(column, levels))
     return [EncodedColumn(index, f"{column.name}={column.levels[level]}", level=level) for level in levels]
 
 

@@ -100,7 +100,7 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
         and column.name not in features.log
         and len(rows := extreme_rows(values[:, index], dataset.bounds[index]))
     )
-    causes = (*dataset.skipped, *skipped)
+    causes = (*dataset.skipped, *dataset.preparation.skipped, *skipped)
     return Training(
         dataset,
         used,

@@ -46,7 +46,7 @@ def report(fit: Fit, new_rows: Floats | None = None) -> Report:
             **dict.fromkeys(OF_VALIDATION),
             "predictions": None if new_rows is None else _predictions(fit, new_rows),
             "diagnoses": [{"code": found.code, "message": found.message} for found in fit.diagnoses],
-            "notes": list(dataset.notes),
+            "notes": dataset.all_notes,
         }
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.bases import Linear
 from workbench.core.data.dataset import Column, Dataset, Labels, first_columns, masks_of
 from workbench.core.data.generators import Generator, class_name
@@ -44,9 +44,10 @@ def with_new_data(
     )
     if generator is None:  # Weights for other columns mean nothing here.
         setups = tuple(changed(s, {"model.start": None}) if s.model.start else s for s in setups)
-    fresh = replace(project, dataset=dataset, setups=setups, generator=generator)
+    fresh = replace(project, dataset=dataset, setups=setups, generator=generator, set_aside=None)
     if generator:
-        return fresh.with_split(project.split)
+        is_too_few = len(dataset) <= (project.split.train_rows or -1)
+        return fresh.with_split(ValidationSplit(seed=project.split.seed) if is_too_few else project.split)
     return replace(fresh, split=ValidationSplit(seed=project.split.seed))
 
 
@@ -98,6 +99,22 @@ def with_multilabel(dataset: Dataset, multilabel: bool) -> Dataset:
         dataset = dataset.take(dataset.labels.masks != 0)
     masks = dataset.labels.masks if multilabel else masks_of(dataset.labels.codes)
     return replace(dataset, labels=replace(dataset.labels, masks=masks, multilabel=multilabel))
+
+
+def with_classes_swapped(dataset: Dataset) -> Dataset:
+    """Make the other of two classes the positive one."""
+    labels = dataset.labels
+    return replace(
+        dataset, labels=replace(labels, classes=labels.classes[::-1], masks=masks_of(1 - labels.codes))
+    )
+
+
+def with_held_out(project: Project, rows: Ints, held_out: bool) -> Project:
+    """Hold these rows out, or train on them. The others stay as they are, but follow no share or rule."""
+    dataset, mask = project.dataset, project.dataset.held_out.copy()
+    mask[rows] = held_out
+    dataset = replace(dataset, held_out=mask, preparation=replace(dataset.preparation, holdout_where=None))
+    return replace(project, dataset=dataset, split=ValidationSplit(seed=project.split.seed))
 
 
 def with_model_kind(setup: Setup, kind: type[Model] | Model, earlier: Model | None = None) -> Setup:

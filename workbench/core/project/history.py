@@ -29,7 +29,7 @@ def _heading(dataset: Dataset) -> tuple[object, ...]:
     """Return all of a dataset that is not in its rows."""
     labels = dataset.labels
     source = (dataset.name, dataset.skipped, dataset.notes, dataset.conventions, dataset.counted_by)
-    return dataset.columns, labels.classes, labels.multilabel, labels.name, source
+    return dataset.columns, dataset.preparation, labels.classes, labels.multilabel, labels.name, source
 
 
 @dataclass(frozen=True)

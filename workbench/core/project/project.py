@@ -5,8 +5,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.generators import Generator
+from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
 from workbench.core.project.question import Answer, Homework, Question
 from workbench.core.project.view import View
@@ -26,17 +28,49 @@ class ValidationSplit:
         slider=(0, 0.9),
         flag="--holdout",
     )
+    train_rows: int | None = setting(
+        None,
+        "Training rows",
+        "Train on exactly so many rows, in the classes' proportions, and hold out the rest.",
+        ge=2,
+        unset="by share",
+        flag="--train-rows",
+    )
     seed: int = setting(
         0, "Split seed", "Fixes which rows are held out.", ge=0, le=2**32, flag="--split-seed"
     )
+
+    @property
+    def is_random(self) -> bool:
+        """Whether it holds any rows out."""
+        return bool(self.fraction or self.train_rows)
 
     def apply(self, dataset: Dataset) -> Dataset:
         """Hold out a share of each class or set of labels, each of which keeps at least one training row."""
         held_out = np.zeros(len(dataset), dtype=bool)
         order = dataset.labels.shuffled_by_class(self.seed)
-        for rows in np.split(order, np.flatnonzero(np.diff(dataset.labels.masks[order])) + 1):
-            held_out[rows[: min(int(self.fraction * len(rows) + 0.5), len(rows) - 1)]] = True
-        return replace(dataset, held_out=held_out)
+        groups = np.split(order, np.flatnonzero(np.diff(dataset.labels.masks[order])) + 1)
+        for rows, amount in zip(groups, self._amounts(np.array([*map(len, groups)])), strict=True):
+            held_out[rows[:amount]] = True
+        preparation = replace(dataset.preparation, holdout_where=None)
+        return replace(dataset, held_out=held_out, preparation=preparation)
+
+    def _amounts(self, sizes: Ints) -> Ints:
+        """Return how many rows of each group are held out."""
+        if self.train_rows is None:
+            return np.minimum((self.fraction * sizes + 0.5).astype(np.intp), sizes - 1)
+        rows = int(sizes.sum())
+        if not len(sizes) <= self.train_rows < rows:
+            raise WorkbenchError(
+                f"The training rows must number from {len(sizes):,} to {max(rows - 1, 0):,}: one for each "
+                f"class, and fewer than all {rows:,}."
+            )
+        exact = sizes * self.train_rows / rows
+        kept = np.maximum(exact.astype(np.intp), 1)
+        while spare := self.train_rows - int(kept.sum()):  # By the largest remainders.
+            may_change = kept < sizes if spare > 0 else kept > 1
+            kept[np.where(may_change, np.sign(spare) * (exact - kept), -np.inf).argmax()] += np.sign(spare)
+        return sizes - kept
 
 
 @settings
@@ -104,6 +138,7 @@ class Project:
     lesson: Lesson | None = None  # One that is being written, or that the file holds for students.
     validation: Validation = field(default_factory=Validation)
     answer: Answer | None = None  # To the question of this scene's step, so that it is undone and saved.
+    set_aside: Dataset | None = None  # Rows that the preparation left out, as in `whole_table`.
     # What the demo or a built-in lesson set, and the user has not chosen since. None is unknown.
     presets: Presets | None = field(default=None, compare=False)
 

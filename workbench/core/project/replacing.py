@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.data.dataset import Dataset
+from workbench.core.errors import WorkbenchError
 from workbench.core.project.history import rows_alike
 from workbench.core.project.project import Project
+from workbench.core.project.whole_table import whole_table
 
 _LEAST_SHARE_LEFT = 0.5  # Of a table's rows. With fewer, edits cannot be told from another table.
 
@@ -19,12 +21,40 @@ def _share_left(old: Dataset, new: Dataset) -> float:
     return int(np.count_nonzero(same)) / len(old)
 
 
+def _is_prepared_from(saved: Project, project: Project) -> bool:
+    """Return whether the two are one table, which has been prepared in different ways."""
+    one, other = saved.dataset, project.dataset
+    if (one.preparation, one.columns, one.labels.classes) == (
+        other.preparation,
+        other.columns,
+        other.classes,
+    ):
+        return False
+    try:
+        old, new = whole_table(one, saved.set_aside), whole_table(other, project.set_aside)
+        order = [
+            new.index_of(name)
+            for name in old.column_names
+            if name not in (one.labels.name, other.labels.name)
+        ]
+    except WorkbenchError:
+        return False
+    places = [old.index_of(new.column_names[index]) for index in order]
+    old, new = (
+        replace(table, columns=tuple(table.columns[i] for i in kept), values=table.values[:, kept])
+        for table, kept in ((old, places), (new, order))
+    )
+    return bool(order) and _share_left(old, new) >= _LEAST_SHARE_LEFT
+
+
 def loses_data(saved: Project, project: Project, *, may_be_edited: bool) -> bool:
     """Return whether the saved table would be lost. One that a step holds, or that was drawn, is not."""
     table = saved.dataset
     if not len(table):
         return False
     if _share_left(table, project.dataset) >= (_LEAST_SHARE_LEFT if may_be_edited else 1):
+        return False
+    if _is_prepared_from(saved, project):
         return False
     in_steps = {step.project.dataset for step in project.lesson.steps} if project.lesson else set()
     if any(_share_left(table, other) == 1 for other in in_steps):

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import as_part
-from workbench.core.project.project import Lesson, Project, Step
+from workbench.core.project.project import Lesson, Project, Step, ValidationSplit
 from workbench.core.project.question import Homework
 from workbench.core.questions.identities import identified
 from workbench.core.questions.marking import key_of, question_of
@@ -53,10 +53,10 @@ def own_data(project: Project, student: str) -> Project:
             project = replace(
                 project, dataset=dataset.with_masks(rows, drawn.labels.masks), generator=generator
             )
-            return project.with_split(project.split) if project.split.fraction else project
+            return project.with_split(project.split) if project.split.is_random else project
     if len(dataset) < _FEWEST_TO_SAMPLE:
         return project
-    left_out = replace(project.split, fraction=0.1, seed=seed).apply(dataset).held_out
+    left_out = ValidationSplit(fraction=0.1, seed=seed).apply(dataset).held_out
     name = f"{dataset.name or 'Points'}, your own nine tenths"
     return replace(project, dataset=replace(dataset.take(~left_out), name=name), generator=None)
 

@@ -10,15 +10,20 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.training import Training
 from workbench.core.script import Script, comment, listed, packed
 from workbench.files.results import csv_bytes, number_cells, spans
+from workbench.files.scripts.preparing import ScriptSteps
 
 _MOST_INLINE = 10_000  # Characters.
 
 
 @dataclass(frozen=True, eq=False)
 class ScriptData:
-    """The columns in use, the labels and the split, as one table of numbers."""
+    """The columns in use, the labels and the split, as one table of numbers; or what `steps` begin with."""
 
     training: Training
+    steps: ScriptSteps | None = None
+
+    def __len__(self) -> int:
+        return len(self.steps.table if self.steps else self.training.dataset)
 
     @cached_property
     def classes(self) -> Ints:
@@ -39,10 +44,13 @@ class ScriptData:
         dataset = self.training.dataset
         labels = self.class_names if dataset.labels.multilabel else [dataset.labels.name]
         names = [*(dataset.columns[index].name for index in self.training.used), *labels]
-        return [" ".join(name.split()) for name in ([*names, "held out"] if self.has_split else names)]
+        names = self.steps.names if self.steps else [*names, "held out"] if self.has_split else names
+        return [" ".join(name.split()) for name in names]
 
     def table(self, rows: slice) -> Floats:
         """These rows of the data, of shape (rows, headings)."""
+        if self.steps:
+            return self.steps.table[rows]
         dataset, labels = self.training.dataset, self.training.dataset.labels
         values = dataset.values[rows][:, self.training.used]
         columns = [
@@ -56,16 +64,16 @@ class ScriptData:
     @cached_property
     def inline(self) -> str | None:
         """Python source that defines the table as `data`, or None if the table is too large for a script."""
-        if len(self.training.dataset) * len(self.headings) * len("0, ") > _MOST_INLINE:
+        if len(self) * len(self.headings) * len("0, ") > _MOST_INLINE:
             return None
-        if not len(self.training.dataset):
+        if not len(self):
             return f"data = np.zeros((0, {len(self.headings)}))"
         rows = (", ".join(number_cells(row, "np.nan")) for row in self.table(slice(None)))
         literal = packed("data = np.array([", (f"[{row}]" for row in rows), "], dtype=float)")
         return literal if len(literal) <= _MOST_INLINE else None
 
     def csv(self) -> Iterator[bytes]:
-        parts = spans(len(self.training.dataset), len(self.headings))
+        parts = spans(len(self), len(self.headings))
         return csv_bytes(self.headings, ([number_cells(c, "nan") for c in self.table(p).T] for p in parts))
 
 
@@ -100,6 +108,11 @@ def add_data(script: Script, data: ScriptData, logged: list[int], file_name: str
     fills = training.fills is not None
     known = np.isfinite(dataset.values[:, training.used]).all(axis=1) | fills
     has_log = f"~(data[:, {logged}] <= 0).any(axis=1)" if fills else f"(data[:, {logged}] > 0).all(axis=1)"
+    if data.steps:
+        loading = data.steps.add_to(script, loading, data.has_split)
+    elif done := dataset.preparation.notes:
+        said = "The points were edited after these steps, so the data holds their result:"
+        script.add(comment(said), *(comment(repr(note)) for note in done))
     script.add(
         layout,
         bool(levels) and "# A category is an index into its LEVELS.",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.core.data.dataset import Dataset
 from workbench.core.data.feature_script import logged_places
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
@@ -14,19 +15,20 @@ from workbench.core.models.fitting import Fit, check
 from workbench.core.script import Script, comment
 from workbench.files.atomic import replacing
 from workbench.files.scripts.data import ScriptData, add_data
+from workbench.files.scripts.preparing import ScriptSteps
 
 _CHUNK = 32_768
 _PACKAGES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
 
 
-def write_script(fit: Fit, path: str | os.PathLike[str]) -> list[Path]:
+def write_script(fit: Fit, path: str | os.PathLike[str], set_aside: Dataset | None = None) -> list[Path]:
     """Writes the fit as a script, and returns its path, then that of its data if that is a separate file."""
     script, fit = Path(path), check(fit)
     if script.suffix == ".py" and (script.stem in _PACKAGES or script.stem in sys.stdlib_module_names):
         raise WorkbenchError(
             f"A script called “{script.name}” would hide Python's module {script.stem}. Choose another name."
         )
-    data = ScriptData(fit.training)
+    data = ScriptData(fit.training, ScriptSteps.of(fit.training, set_aside))
     with replacing(script) as temporary:
         beside, is_there = (None, True) if data.inline else _place_for(data, script)
         temporary.write_text(_text(fit, data, beside.name if beside else None), encoding="utf-8")

@@ -1,6 +1,6 @@
 """Reads tables. A format's reader makes a `Table`; `plan` and `to_dataset` say what it means."""
 
-from workbench.files.tables.converting import to_dataset
+from workbench.files.tables.converting import to_dataset, with_positive
 from workbench.files.tables.decoding import StrayWord
 from workbench.files.tables.loading import load_table, parse_text
 from workbench.files.tables.matching import rows_to_predict, with_test_rows
@@ -26,5 +26,6 @@ __all__ = [
     "plan",
     "rows_to_predict",
     "to_dataset",
+    "with_positive",
     "with_test_rows",
 ]

@@ -9,6 +9,7 @@ from workbench.core.arrays import Bools
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, masks_of, sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.core.project.editing import with_classes_swapped
 from workbench.core.wording import listing
 from workbench.files.tables.counting import counts_in, counts_note, repeated
 from workbench.files.tables.decoding import categories, flags, places_in, refuse_strays
@@ -33,20 +34,22 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
     if len(planned.label) > 1:
         label = tuple(sort_names(_kept(planned.label, choices.classes)))
         labels = Labels(label, masks_of([]), True, ", ".join(label))
+    elif not (label := planned.label):
+        labels = Labels.none(0)
     else:
-        label = planned.label
         labels = Labels((), masks_of([]), name=label[0])
         if choices.classes is not None:
             kept = _kept(categories(table, label[0], exact=label[0] in spelled).names, choices.classes)
             choices = replace(choices, classes=tuple(kept))
-    as_words = label[0] in (*table.resolve(choices.categorical), *table.declared.categorical)
-    coded = not as_words and holds_numbers(table.column(label[0]))
+    as_words = {*table.resolve(choices.categorical), *table.declared.categorical}
+    coded = any(name not in as_words and holds_numbers(table.column(name)) for name in label[:1])
     counted_by = next((name for name, role in roles.items() if role is Role.COUNTS), None)
     counts = None if counted_by is None else counts_in(table, counted_by)
     texts = [name for name in planned.features if roles[name] is Role.WORDS]
     words = word_columns(table, texts, choices.word_count, counts)
     columns: list[Column] = []
-    for name in [n if n in picked else table.resolve([n])[0] for n in names] if picked else planned.features:
+    named = [n if n in picked else table.resolve([n])[0] for n in names] if picked else planned.features
+    for name in (*named, *(name for name in choices.for_formulas if name in planned.features)):
         plain = picked.get(name) or Column(name, () if roles[name] is Role.CATEGORY else None)
         columns += [word for word in words if word.source == name] or [plain]
     columns = list(dict.fromkeys(columns))
@@ -55,10 +58,10 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
         rows = repeated(rows, counts, {*features, *label})
     dataset = read_rows(rows, features, label, labels, choices, coded=coded, spelled=spelled)
     if choices.positive is not None:
-        dataset = replace(dataset, labels=_with_positive(dataset.labels, choices.positive))
+        dataset = with_positive(dataset, choices.positive)
 
     notes = list(table.notes)
-    if not choices.label and not table.declared.label:
+    if label and not choices.label and not table.declared.label:
         if rivals := rival_labels(table, label[0], table.resolve(choices.features or ())):
             others = " or ".join(f"“{rival}”" for rival in rivals)
             notes.append(
@@ -97,7 +100,8 @@ def _picked_words(table: Table, choices: Choices) -> dict[str, Column]:
     return picked
 
 
-def _with_positive(labels: Labels, positive: str) -> Labels:
+def with_positive(dataset: Dataset, positive: str) -> Dataset:
+    labels = dataset.labels
     if labels.multilabel:
         raise WorkbenchError("With several label columns there is no positive class to choose.")
     (chosen,) = _kept(labels.classes, [positive])
@@ -106,9 +110,7 @@ def _with_positive(labels: Labels, positive: str) -> Labels:
             f"A positive class is one of two, but “{labels.name}” has {listing(labels.classes, 20)}."
             + (" Choose two classes to keep (--classes)." if len(labels.classes) > 2 else "")
         )
-    if chosen == labels.classes[1]:
-        return labels
-    return replace(labels, classes=labels.classes[::-1], masks=masks_of(1 - labels.codes))
+    return dataset if chosen == labels.classes[1] else with_classes_swapped(dataset)
 
 
 def _kept(classes: Sequence[str], wanted: Sequence[str] | None) -> Sequence[str]:
@@ -168,6 +170,8 @@ def read_rows(
             ticked = flags(table, name)
             row_filter.drop(np.isnan(ticked), "with no label")
             masks[ticked == 1] |= bit
+    elif not label:
+        masks[:] = 1
     else:
         found = categories(table, label[0], coded=coded, exact=label[0] in spelled, known=labels.classes)
         notes += found.notes(label[0])

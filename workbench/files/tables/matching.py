@@ -31,7 +31,7 @@ def with_test_rows(
     `first` is the table that the dataset came from, whose order a table without a header follows. Of the
     `choices` made for it, `classes` and `skip_stray` apply here too.
     """
-    label = _label_columns(dataset)
+    label = dataset.labels.names
     sources = sources_of(dataset.columns)
     wanted = (*sources, *label)
     counted_by = dataset.counted_by
@@ -72,7 +72,7 @@ def rows_to_predict(
     table: Table, dataset: Dataset, used: Sequence[str], first: Table | None = None, *, may_lack: bool = False
 ) -> Floats:
     """The table's values, of shape (rows, the dataset's columns), with NaN in the columns not `used`."""
-    label = _label_columns(dataset)
+    label = dataset.labels.names
     sources = sources_of(dataset.columns)
     whole = _file_order(first, (*sources, *label))
     unlabelled = [name for name in whole if name not in label]
@@ -106,10 +106,6 @@ def rows_to_predict(
                 FILL,
             )
     return values
-
-
-def _label_columns(dataset: Dataset) -> tuple[str, ...]:
-    return dataset.classes if dataset.labels.multilabel else (dataset.labels.name,)
 
 
 def _counts_column(table: Table, name: str | None, order: Sequence[str]) -> str | None:
@@ -205,7 +201,7 @@ def _with_zeros(table: Table, wanted: Sequence[str]) -> Table:
 def _with_first_row(table: Table, dataset: Dataset) -> Table:
     """Turns a supposed header back into a row of data if its words are the dataset's categories."""
     known = {identity(level) for column in dataset.columns for level in column.levels or ()}
-    label = _label_columns(dataset)
+    label = dataset.labels.names
     known.update(() if dataset.labels.multilabel else map(identity, dataset.classes))
     if known & FLAGS.keys():
         known.update(FLAGS)

@@ -30,6 +30,8 @@ class Choices:
     counts: str | None = None  # Each row stands for as many as this column says.
     words: tuple[str, ...] = ()  # Free text, to become a yes/no column for each of its commonest words.
     word_count: int = 100  # How many, for each column of `words`.
+    unlabelled: bool = False  # No column is the label, since a formula will make it.
+    for_formulas: tuple[str, ...] = ()  # These are read even if they are no features.
 
 
 GUESS = Choices()
@@ -74,6 +76,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
     label = (
         tuple(dict.fromkeys(table.resolve(choices.label)))
         if choices.label
+        else ()
+        if choices.unlabelled
         else guess_label(table, (*(chosen or ()), *words, *counts))
     )
     numeric, categorical = table.resolve(choices.numeric), table.resolve(choices.categorical)
@@ -90,6 +94,8 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
             role, reason = Role.LABEL, ""
         elif name in counts or name in words:
             role, reason = Role.COUNTS if name in counts else Role.WORDS, ""
+        elif name in choices.for_formulas:
+            role, reason = (told[name], "") if name in told else _guess_role(table, index, True)
         elif chosen is not None and name not in chosen:
             role, reason = Role.LEFT_OUT, NOT_CHOSEN
         elif (
@@ -105,12 +111,12 @@ def plan(table: Table, choices: Choices = GUESS) -> Plan:
         strays = tuple(cells.stray_words)[:20] if role is Role.NUMBER or coded else ()
         columns.append(ColumnPlan(name, role, reason, strays))
     used = {column.name: column.role for column in columns if column.role in _FEATURES}
-    features = tuple(name for name in dict.fromkeys((*(chosen or used), *words)) if name in used)
+    features = tuple(name for name in dict.fromkeys((*(chosen or used), *words, *used)) if name in used)
 
     problems = [f"“{table.name}” has a header but no rows of data."] if not table.row_count else []
-    if table.declared.unread_label and not choices.label and not table.declared.label:
+    if table.declared.unread_label and not (choices.label or choices.unlabelled or table.declared.label):
         problems.append(f"The labels in “{table.name}” cannot be read.")
-    if not label:
+    if not (label or choices.unlabelled):
         problems.append("No column is left to be the label.")
     problems += [
         f"“{name}” cannot be both the label and a feature." for name in label if name in (chosen or ())

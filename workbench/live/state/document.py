@@ -182,12 +182,24 @@ class Document(QObject):
         self.lifted = lifted
         self._text, self._replaced = text, self._replaced or new_table
         project = with_choices_noted(self.project, project)
+        if not new_table and project.dataset is not self.dataset:
+            project = self._following_formulas(project)
         # A slider that redraws the table in a gesture must not move the axes.
         self._switch_to(reconciled(self.project, project), new_table=new_table and alone)
         if alone:
             self.end()
         else:
             self.edited.emit()
+
+    def _following_formulas(self, edited: Project) -> Project:
+        if not (edited.dataset.preparation.formulas or edited.set_aside is not None):
+            return edited
+        from workbench.core.project.following import followed, overruled
+
+        project = followed(self.project, edited)
+        if names := overruled(self.dataset, edited.dataset, project.dataset, self.view.shown or ()):
+            self._refusal = f"“{names[0]}” follows its formula. Change the columns that it is made from."
+        return project
 
     def edit_data(self, text: str, dataset: Dataset, lifted: Ints | None = None) -> None:
         self.edit(text, replace(self.project, dataset=dataset), lifted=lifted)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from workbench.core.data.generators import SHAPES, Generator
-from workbench.core.project.editing import empty_dataset, with_multilabel, with_new_data
+from workbench.core.errors import WorkbenchError
+from workbench.core.project.editing import empty_dataset, with_held_out, with_multilabel, with_new_data
 from workbench.live.state.document import NO_ROWS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
@@ -28,14 +29,18 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
 
     def clear() -> None:
         """Remove every point, and keep the columns, the classes and the axes."""
-        emptied = replace(document.dataset.take(NO_ROWS), name="", skipped=(), notes=())
-        document.edit("Clear the points", replace(document.project, dataset=emptied, generator=None))
+        steps = replace(document.dataset.preparation, where=None, skipped=())
+        emptied = replace(document.dataset.take(NO_ROWS), name="", skipped=(), notes=(), preparation=steps)
+        cleared = replace(document.project, dataset=emptied, generator=None, set_aside=None)
+        document.edit("Clear the points", cleared)
 
     def start_afresh() -> None:
         document.edit("Start a blank plane", with_new_data(document.project, empty_dataset()), new_table=True)
 
     def toggle_multilabel() -> None:
         before, on = document.dataset, not document.dataset.labels.multilabel
+        if before.preparation.formulas or document.project.set_aside is not None or not before.labels.name:
+            raise WorkbenchError("This table’s preparation rests on its label. Remove its steps first.")
         document.edit_data("Several labels" if on else "One class a point", with_multilabel(before, on))
         if on:
             workspace.say("Click a point to give it the chosen class as a label, or to take that label away.")
@@ -43,6 +48,15 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
             workspace.say(
                 f"Points keep their first label; {len(before) - len(document.dataset):,} with none are gone."
             )
+
+    def is_selection_held_out() -> bool:
+        rows = document.dataset.rows_of(document.selection)
+        return bool(len(rows) and document.dataset.held_out[rows].all())
+
+    def hold_out_selection() -> None:
+        rows, holds = document.dataset.rows_of(document.selection), not is_selection_held_out()
+        text = "Hold out the selection" if holds else "Train on the selection"
+        document.edit(text, with_held_out(document.project, rows, holds))
 
     for name, shape in SHAPES.items():
         add(
@@ -62,6 +76,13 @@ def add_data_actions(actions: Actions, workspace: Workspace, choose_data: Callab
     )
     add("data settings", "Size and noise…", "Set how the points are drawn", choose_data, "D")
     add("hold out", "Hold out rows…", "Keep a share of the rows from training, to test on", choose_data)
+    add(
+        "hold out selection",
+        lambda: "Train on the selected rows" if is_selection_held_out() else "Hold out the selected rows",
+        "Keep the selected rows from training, or bring them back",
+        hold_out_selection,
+        enabled=lambda: len(document.selection),
+    )
     add(
         "multilabel",
         "Several labels a point",

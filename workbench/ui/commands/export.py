@@ -187,7 +187,7 @@ class Exporter(QObject):
 
         def write() -> list[Path]:
             if what == "script":
-                return scripts.write_script(fit, path)
+                return scripts.write_script(fit, path, scene.project.set_aside)
             if what == "path":
                 results.write_path(fit, path)
             else:

@@ -28,7 +28,8 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Data": [
         ("Draw points", ["shape:"]), ("Built-in tables", ["sample:"]), "draw again", "data settings", "-",
-        "read again", "hold out", "test table", "multilabel", "-", "clear", "blank",
+        "read again", "prepare", "multilabel", "-", "hold out", "hold out selection", "test table", "-",
+        "clear", "blank",
     ],
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",

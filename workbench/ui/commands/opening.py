@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.project.editing import with_real_table
-from workbench.core.project.project import ValidationSplit
+from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.wording import count
 from workbench.files.samples import SAMPLES, Sample
 from workbench.live.keeping.storage import recent_files, remember_file
@@ -38,6 +38,9 @@ def can_open(offered: QMimeData) -> bool:
 
 
 class Opener(QObject):
+    read_again = Signal(object)  # The table was read in another way. This is the dataset that it replaced.
+    label_wanted = Signal()
+
     def __init__(
         self,
         workspace: Workspace,
@@ -116,28 +119,31 @@ class Opener(QObject):
         self._workspace.task.start(f"Reading {sample.title}…", sample.load, arrived)
 
     def add_test_rows(self, path: Path, labels: Path | None = None) -> None:
+        from workbench.core.data.deriving import without_derived
+        from workbench.core.project.preparing import with_more_rows
         from workbench.files.tables import Choices, ReadOptions, load_second_table, with_test_rows
 
         document, draft = self._workspace.document, self._draft
-        before = document.dataset
-        if draft and (draft.dataset is None or draft.dataset.columns != before.columns):
+        project, before = document.project, document.dataset
+        if draft and not _is_read_from(draft, before):
             draft = None
         first, choices = (draft.table, draft.choices) if draft else (None, Choices())
         needs_labels = draft and draft.options.labels_from and not labels
-        # The test table takes the place of a random split.
-        whole = ValidationSplit().apply(before) if document.project.split.fraction else before
+        if project.split.is_random or before.preparation.holdout_where:  # The test table takes their place.
+            project = project.with_split(ValidationSplit())
 
-        def read() -> Dataset | None:
+        def read() -> Project | None:
             """Return the joined rows, or None if this table needs a file of labels, as the first did."""
+            given = without_derived(project.dataset)
             table = load_second_table(
-                path, first, ReadOptions(), before, labels_from=str(labels) if labels else None
+                path, first, ReadOptions(), given, labels_from=str(labels) if labels else None
             )
             if needs_labels and first and len(table.cells) < len(first.cells):
                 return None
-            return with_test_rows(whole, table, first, choices)
+            return with_more_rows(project, with_test_rows(given, table, first, choices))
 
-        def arrived(dataset: Dataset | None) -> None:
-            if dataset is None:
+        def arrived(joined: Project | None) -> None:
+            if joined is None:
                 ask_to_open(
                     self._window, f"Open the labels of {path.name}", [], partial(self.add_test_rows, path)
                 )
@@ -145,9 +151,9 @@ class Opener(QObject):
             if document.dataset is not before:
                 self._workspace.warn(f"The points changed while {path.name} was read. Add it again.")
                 return
-            document.edit(
-                "Add a test table", replace(document.project, dataset=dataset, split=ValidationSplit())
-            )
+            dataset, aside = joined.dataset, joined.set_aside
+            joined = replace(document.project, dataset=dataset, set_aside=aside, split=ValidationSplit())
+            document.edit("Add a test table", joined)
             added = f"{count(len(dataset) - len(before), 'row')} of {path.name} are held out."
             self._workspace.say(" ".join([added, *dataset.notes[len(before.notes) :]]))
 
@@ -177,9 +183,13 @@ class Opener(QObject):
 
     def _take_draft(self, draft: "Draft", shown: tuple[str, ...] | None) -> None:
         assert draft.dataset is not None
-        self._draft = draft
+        before, earlier, self._draft = self._workspace.document.dataset, self._draft, draft
         said = self._show(draft.dataset, shown)
         self._workspace.say(_summary(draft.dataset, said), offer=("Label and columns…", self.review))
+        if earlier and earlier.reader is draft.reader and _is_read_from(earlier, before):
+            self.read_again.emit(before)
+        if not draft.dataset.labels.name:
+            self.label_wanted.emit()
 
     def _show(self, dataset: Dataset, shown: tuple[str, ...] | None) -> list[str]:
         self._workspace.tutor.leave()  # A table belongs with the user's own work, where it is autosaved.
@@ -192,11 +202,22 @@ class Opener(QObject):
         return said
 
 
+def _is_read_from(draft: "Draft", dataset: Dataset) -> bool:
+    if draft.dataset is None or draft.dataset.name != dataset.name:
+        return False
+    read, held = ({*one.column_names, *one.labels.names} for one in (draft.dataset, dataset))
+    return read == held.difference(dataset.preparation.derived_names)
+
+
 def _summary(dataset: Dataset, said: list[str]) -> str:
     classes = count(
         len(dataset.classes), *(("label",) if dataset.labels.multilabel else ("class", "classes"))
     )
     named = f"“{dataset.labels.name}”"
-    source = "" if any(note.startswith(named) for note in dataset.notes) else f" in {named}"
+    source = (
+        ""
+        if not dataset.labels.name or any(note.startswith(named) for note in dataset.notes)
+        else f" in {named}"
+    )
     skipped = [f"Skipped {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
     return " ".join([f"{count(len(dataset), 'row')}, {classes}{source}.", *said, *skipped, *dataset.notes])

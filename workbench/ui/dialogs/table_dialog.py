@@ -38,6 +38,7 @@ _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
     "decimal": ("Decimal mark", "As in 1.5 or in 1,5.", {".": "Point", ",": "Comma"}),
     "header": ("First row", "Whether the first row names the columns.", {True: "Names", False: "Data"}),
 }
+_BY_FORMULA = "Make it by a formula…"
 
 
 class TableDialog(QDialog):
@@ -62,7 +63,7 @@ class TableDialog(QDialog):
         self.preview = TablePreview()
         self.preview.role_chosen.connect(self._set_role)
         self.label_box = Choice("Label", "The column that holds each row's class.")
-        self.label_box.picked.connect(lambda name: self._set_role(name, Role.LABEL))
+        self.label_box.picked.connect(self._set_label)
         self.axis_boxes = [
             Choice(f"{way} axis", "A column to show, and to fit at first.")
             for way in ("Horizontal", "Vertical")
@@ -151,8 +152,8 @@ class TableDialog(QDialog):
         labels = draft.plan.label if draft.plan else ()
         several = {None: listing(labels)} if len(labels) > 1 else {}
         self.label_box.offer(
-            {**several, **{n: n for n in (table.column_names if table is not None else ())}},
-            None if several or not labels else labels[0],
+            {**several, **{n: n for n in (table.column_names if table is not None else ())}, "": _BY_FORMULA},
+            "" if draft.choices.unlabelled else None if several or not labels else labels[0],
         )
         if dataset is not None:
             self._classes = self._classes if draft.choices.classes else dataset.classes
@@ -184,6 +185,14 @@ class TableDialog(QDialog):
         self.draft = draft = replace(self.draft, choices=replace(self.draft.choices, **changes))
         self._work(lambda: draft.with_choices(draft.choices))
 
+    def _set_label(self, name: str | None) -> None:
+        if name == "":
+            chosen, label = self.draft.choices.features, self.draft.plan.label if self.draft.plan else ()
+            features = chosen and (*chosen, *label)
+            self._choose(label=None, unlabelled=True, features=features, classes=None, positive=None)
+        else:
+            self._set_role(name, Role.LABEL)
+
     def _set_role(self, name: str | None, role: Role, further: bool = False) -> None:
         """Give a column its role. With `further`, it becomes one more 0/1 label."""
         plan, choices = self.draft.plan, self.draft.choices
@@ -200,6 +209,7 @@ class TableDialog(QDialog):
             counts = None if choices.counts == name else choices.counts
             self._choose(
                 label=label,
+                unlabelled=False,
                 features=features,
                 classes=None,
                 positive=None,
@@ -241,4 +251,5 @@ def _outcome(dataset: Dataset) -> str:
         6,
     )
     skipped = [f"Skipped: {count(amount, 'row')} {cause}." for amount, cause in dataset.skipped]
+    classes = classes if dataset.labels.name else "you make their label next"
     return " ".join([f"{count(len(dataset), 'row')}: {classes}.", *skipped, *dataset.notes])

@@ -34,6 +34,7 @@ class ColumnsRow(Row):
         self._offered: tuple[str, ...] = ()
         self._shown: tuple[str, ...] = ()
         self._picked: tuple[str, ...] = ()
+        self._usual: tuple[str, ...] | None = None
         self.button = button("", entry.spec.help, menu=lazy_menu(self._fill, self, stays_open=True))
         self.button.setAccessibleName(entry.spec.title)
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -45,14 +46,18 @@ class ColumnsRow(Row):
             names = tuple(
                 c.name for c in scene.dataset.columns if not c.categorical and c.name in (used or names)
             )
-        self._offered, self._shown = names, scene.axes.names
+        self._offered, self._shown, self._usual = names, scene.axes.names, scene.dataset.preparation.features
         self._picked = names if entry.value is None else tuple(name for name in entry.value if name in names)
         words = ", ".join(self._picked) or "none"
         self.button.setText(literal(words if len(words) <= 19 else f"{len(self._picked)} of {len(names)}"))
 
     def _fill(self, menu: QMenu) -> None:
         shown = tuple(name for name in self._offered if name in self._shown)
-        add_entry(menu, "All", lambda: self.chosen.emit(None if self.entry.spec.unset else self._offered))
+        every = self._usual if self.entry.spec.unset else self._offered
+        left_out = [name for name in self._offered if every is not None and name not in every]
+        add_entry(
+            menu, f"All but {listing(left_out, 2)}" if left_out else "All", lambda: self.chosen.emit(every)
+        )
         add_entry(menu, "Those shown", lambda: self.chosen.emit(shown), about=listing(shown))
         if not self.entry.spec.unset:
             add_entry(menu, "None", lambda: self.chosen.emit(()))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from workbench.core.data.generators import SHAPES, Generator
 from workbench.core.project.editing import with_new_data
+from workbench.core.project.project import ValidationSplit
 from workbench.core.settings import Situation, changed
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
@@ -31,7 +32,9 @@ class DataChooser(Popup):
         self.form, self.split_form = Form(workspace, self._apply), Form(workspace, self._apply)
         shapes = self._grid(actions, [f"shape:{name}" for name in SHAPES], closes=False)
         tables = self._grid(
-            actions, [*(n for n in actions if n.startswith("sample:")), "open", "clear"], closes=True
+            actions,
+            [*(n for n in actions if n.startswith("sample:")), "open", "prepare", "clear"],
+            closes=True,
         )
         parts = (
             label("Draw points", "heading"),
@@ -63,13 +66,16 @@ class DataChooser(Popup):
     def show_scene(self, scene: Scene) -> None:
         generator, split = scene.project.generator, scene.project.split
         self.form.show_entries([*entries(generator, Situation(), "generator.")] if generator else [], scene)
-        found = [e for e in entries(split, Situation(), "split.") if e.name == "fraction" or split.fraction]
+        hidden = {"seed": not split.is_random, "train_rows": bool(generator) and split.train_rows is None}
+        found = [entry for entry in entries(split, Situation(), "split.") if not hidden.get(entry.name)]
         self.split_form.show_entries(found, scene)
 
     def _apply(self, entry: Entry, value: object) -> None:
         project = self._workspace.document.project
         if entry.path.startswith("split."):
-            split = changed(project.split, {entry.name: value})
+            # A share and a number of rows each take the place of the other.
+            kept = project.split if entry.name == "seed" else ValidationSplit(seed=project.split.seed)
+            split = changed(kept, {entry.name: value})
             self._workspace.document.edit("Hold out points", project.with_split(split))
         elif project.generator:
             draw_points(self._workspace, changed(project.generator, {entry.name: value}))

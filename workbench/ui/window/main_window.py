@@ -34,6 +34,7 @@ from workbench.ui.commands.model import add_model_actions
 from workbench.ui.commands.opening import Opener, can_open
 from workbench.ui.commands.own_code import add_code_actions
 from workbench.ui.commands.playback import add_playback_actions
+from workbench.ui.commands.preparing import Preparing
 from workbench.ui.commands.questions import add_question_actions
 from workbench.ui.commands.recovery import Recovery
 from workbench.ui.commands.saving import Saver
@@ -89,6 +90,7 @@ class MainWindow(QMainWindow):
         self.marking = Marking(workspace, self)
         self.opener = Opener(workspace, self, self.saver.open, self.marking.open)
         self.commands = Actions(self, self.clock.request, workspace.warn)
+        self.preparing = Preparing(workspace, self, self.commands, self.opener)
         self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
         self.help_menu = HelpMenu(self, self.commands)
         self.presentation = Presentation(self, workspace, self.commands)
@@ -132,7 +134,7 @@ class MainWindow(QMainWindow):
         add_split_actions(actions, workspace)
         add_code_actions(actions, workspace, self)
         self.side.models.offer(actions)
-        for part in (self.opener, self.saver, self.recovery, self.exporter, self.marking):
+        for part in (self.opener, self.preparing, self.saver, self.recovery, self.exporter, self.marking):
             part.add_actions(actions)
         self.teaching.add_actions()
         self.presentation.add_actions()

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
+from workbench.core.data.generators import SHAPES
 from workbench.core.project.view import Limits
 from workbench.live.state.document import NO_ROWS
 from workbench.ui.canvas.canvas import Pointer
@@ -107,7 +108,9 @@ class Editor(QObject):
         document, in_lesson = self._document, self._plot.workspace.tutor.visit is not None
         if self._guarded != (document.table_number, in_lesson):
             self._guarded, tool = (document.table_number, in_lesson), self.tool
-            was_read = document.project.generator is None and bool(document.dataset.name)
+            # Drawn points lose their generator when they are prepared, but keep its name.
+            drawn = ("", *(shape.title for shape in SHAPES.values()))
+            was_read = document.project.generator is None and document.dataset.name not in drawn
             is_real = was_read and len(document.dataset) > 0 and not in_lesson
             if is_real and TOOLS[tool].edits:
                 self.choose_tool("probe")
