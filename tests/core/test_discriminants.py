@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from tests.core.support import fitted, overlapping, probabilities, table
-from workbench.cli.summary import summary
+from workbench.api.summary import summary
 from workbench.core.evaluation.report import report
 from workbench.core.models.generative.kinds import Gaussian, NaiveBayes
 

@@ -72,7 +72,7 @@ def test_the_comparison_is_copied_with_names_as_text_and_overlays_its_curves(use
     user.push("+ Compare").type("model.l2", "5")
     user.document.edit_setup("Rename", {"name": "=1+1"})
     plot = show(user, "Comparison")
-    user.push("Copy")
+    user.push("Copy").settle()
     rows = list(csv.DictReader(QGuiApplication.clipboard().text().splitlines(), delimiter="\t"))
     assert rows[1]["model"] == "'=1+1" and float(rows[1]["cv_error"]) == errors(user).error.mean
     assert user.window.side.models.headings.cells == ("training", "held out")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from workbench.api.options import OptionValues, advising, as_flag
 from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, SourceReader
+from workbench.api.summary import summary
 from workbench.api.validating import validation_report
 from workbench.cli.flags import parser_with_flags
 from workbench.cli.opening import open_source
-from workbench.cli.summary import summary
 from workbench.core.evaluation.report import report
 from workbench.core.models.fitting import Fit
 from workbench.files.projects import save_project

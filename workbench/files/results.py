@@ -52,10 +52,14 @@ def write_path(fit: Fit, path: str | os.PathLike[str]) -> None:
     _write(path, headings, ([cells(column[span]) for column in columns] for span in rows))
 
 
+def as_text(text: str) -> str:
+    """Return the text, with an apostrophe before what a spreadsheet would take for a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
 def text_cell(text: str) -> str:
-    """Return a CSV cell, with an apostrophe before what a spreadsheet would take for a formula."""
-    if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
-        text = f"'{text}"
+    """Return a CSV cell that a spreadsheet will not take for a formula."""
+    text = as_text(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 

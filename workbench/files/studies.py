@@ -1,4 +1,4 @@
-"""A validation's report as a table, for a file or the clipboard."""
+"""A validation's report as a table."""
 
 import os
 from collections.abc import Sequence
@@ -51,8 +51,3 @@ def write_rows(rows: Rows, path: str | os.PathLike[str]) -> None:
     columns = [[_cell(row[key]) for row in rows] for key in rows[0]]
     with replacing(path) as temporary, temporary.open("wb") as stream:
         stream.writelines(csv_bytes(list(rows[0]), [columns]))
-
-
-def tabbed_text(rows: Rows) -> str:
-    """Return the rows as text with tabs, which a spreadsheet can paste."""
-    return "".join("\t".join(map(_cell, line)) + "\n" for line in (rows[0], *(row.values() for row in rows)))

@@ -22,7 +22,8 @@ MENUS: Mapping[str, Entries] = {
         ("Clean up", ["discard"]), "system:", "-", "quit",
     ],
     "&Edit": [
-        "undo", "redo", "-", "copy", "paste", "-", "tool:", "cursor", "larger brush", "smaller brush", "-",
+        "undo", "redo", "-", "copy", "copy table", "paste", "-",
+        "tool:", "cursor", "larger brush", "smaller brush", "-",
         "select all", "select none", "delete", "-",
         ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
     ],
@@ -33,7 +34,7 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",
-        ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve", "copy table"]),
+        ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve"]),
         ("Splits", ["splits:"]), "new start", "by hand", "resample", "imagine", "-",
         ("Your own code", ["code:"]), "-", "remedy", "next diagnosis",
     ],

@@ -3,11 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.validation.studies import STUDIES, study_report
-from workbench.files.studies import rows_of, tabbed_text, write_rows
+from workbench.files.studies import rows_of, write_rows
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.dialogs.files import ask_to_save
@@ -38,18 +37,6 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
             lambda _: workspace.say(f"Saved {path.name}."),
         )
 
-    def copy() -> None:
-        def take(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            workspace.say("The table is on the clipboard.")
-
-        if is_hidden():
-            return
-        name, project, view = study(), document.project, document.view
-        workspace.exports.task_for(None).start(
-            "Validating…", lambda: tabbed_text(rows_of(name, study_report(name, project, view))), take
-        )
-
     for folds, text in FOLD_CHOICES.items():
         add(
             f"folds:{folds or 'loo'}",
@@ -67,13 +54,6 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
         lambda: document.look(tab="sweep", held_out_curve=not document.view.held_out_curve),
         enabled=lambda: document.dataset.held_out.any(),
         checked=lambda: document.view.held_out_curve,
-    )
-    add(
-        "copy table",
-        lambda: f"Copy the {TABS[study()].title.lower()} table",
-        "For a spreadsheet",
-        copy,
-        enabled=lambda: not document.veil,
     )
     add(
         "export:study",

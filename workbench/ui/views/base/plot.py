@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -27,7 +28,7 @@ from workbench.ui.views.base.strata import Stratum
 _OF_A_RESULT, _OF_THE_DATA = Stratum(fades_with="any", avoided=True), Stratum(fades_with=None, avoided=True)
 
 
-class NotApplicable(Exception):
+class NotApplicable(WorkbenchError):
     """Raised with one line on why a plot has nothing to show."""
 
 
@@ -108,6 +109,11 @@ class Plot(KeyboardCanvas):
             self.why_not = str(reason)
             self.set_axes((0, 1, 0, 1))
             self.draw({"note": [Note(str(reason), "middle")]})
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # The right button opens the menu that copies the numbers, and must not also start a drag.
+        if event.button() != Qt.MouseButton.RightButton or not hasattr(self, "tabulate"):
+            super().mousePressEvent(event)
 
     def compose(self, scene: Scene) -> None:
         """Set the axes and draw the layers."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu
@@ -11,12 +11,16 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.models.fitting import Fit
 from workbench.core.project.project import Validation
 from workbench.core.settings import changed
+from workbench.core.validation.studies import study_report
 from workbench.core.wording import count
+from workbench.files.number_tables import NumberTable
+from workbench.files.studies import rows_of
 from workbench.live.state.document import Document
 from workbench.live.state.scene import Scene
 from workbench.live.work.gradual import Gradual, S
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import add_entry, button, lazy_menu, set_shown
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
 FOLD_CHOICES = {folds: Validation(folds=folds).title.capitalize() for folds in (2, 3, 5, 10, 20, None)}
@@ -40,6 +44,7 @@ def unsettled_note(fits: int) -> list[str]:
 
 class ValidationPlot(Plot):
     group = "Validate"
+    study_name: ClassVar[str]  # One of `STUDIES`.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -69,6 +74,10 @@ class ValidationPlot(Plot):
         if found is None:
             raise NotApplicable(self.work.why_none("Validating…"))
         return found
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        name = self.study_name
+        return lambda: [NumberTable.of_records(rows_of(name, study_report(name, scene.project, scene.view)))]
 
     def show_folds(self, scene: Scene) -> None:
         folds = scene.project.validation.folds

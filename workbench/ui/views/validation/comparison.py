@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QGuiApplication, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.tally import Tally
 from workbench.core.validation.comparison import Comparison, ComparisonRow, compare_gradually
-from workbench.core.validation.report import comparison_report
 from workbench.core.wording import count, listing, number
-from workbench.files.studies import tabbed_text
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
@@ -20,6 +18,7 @@ from workbench.ui.canvas.sheet import Line, Sheet, lines_that_fit
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import button
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.copying import copy_numbers
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
 
@@ -51,18 +50,18 @@ def _facts(one: ComparisonRow) -> dict[str, str]:
 
 
 class ComparisonPlot(ValidationPlot):
+    study_name = "comparison"
     title = "Comparison"
     about = "Every model's errors, log loss and ROC curve, on the same rows and the same folds."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._first = 0.0
-        self._shown: Comparison | None = None
         self.picker = self.picker_of(
             "comparison", "Chart", "The scores as a table, or the models' ROC curves together."
         )
         copy = button("Copy", "Copy the table, to paste into a spreadsheet.", "link")
-        copy.clicked.connect(self._copy)
+        copy.clicked.connect(lambda: copy_numbers(self, workspace))
         self.controls = [self.picker, *self.controls, copy]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -70,11 +69,8 @@ class ComparisonPlot(ValidationPlot):
         self.workspace.changed.emit()
 
     def compose(self, scene: Scene) -> None:
-        self._shown = None
         self.picker.offer({"table": "Table", "roc": "ROC curves"}, scene.view.comparison)
-        self._shown = found = self.study(
-            scene, scene.project.setups, partial(compare_gradually, scene.project), None
-        )
+        found = self.study(scene, scene.project.setups, partial(compare_gradually, scene.project), None)
         if scene.view.comparison == "roc":
             self._draw_curves(found)
             return
@@ -137,10 +133,3 @@ class ComparisonPlot(ValidationPlot):
         notes = [*self.progress_note(is_complete=found.is_complete), "each row as predicted without its fold"]
         captions: list[Mark] = [Legend(keys, "bottom right", 0.8), Note(" · ".join(notes))]
         self.draw({"grid": [self.grid_lines()], "curves": marks, "notes": captions})
-
-    def _copy(self) -> None:
-        if not (self._shown and self._shown.is_complete and self.work.is_current):
-            self.workspace.warn("The comparison is not ready, so nothing was copied.")
-            return
-        QGuiApplication.clipboard().setText(tabbed_text(comparison_report(self._shown)))
-        self.workspace.say("The comparison is on the clipboard.")

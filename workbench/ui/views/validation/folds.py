@@ -30,6 +30,7 @@ def step_fold(workspace: Workspace, by: int) -> None:
 
 
 class FoldsPlot(ValidationPlot):
+    study_name = "folds"
     title = "Folds"
     about = "Cross-validation, fold by fold. Click a fold to see its rows and its boundary on the data."
 

@@ -19,6 +19,7 @@ from workbench.ui.views.validation.curves import MEASURES, Curves
 
 
 class LearningPlot(ValidationPlot):
+    study_name = "learning"
     title = "Learning curve"
     about = "Would more data help? The errors against the number of training rows."
 

@@ -61,6 +61,7 @@ def _scale(swept: SweepRange) -> Scale:
 
 
 class SweepPlot(ValidationPlot):
+    study_name = "sweep"
     title = "Sweep"
     about = "Training and validation error against a setting. Click or drag to set its value."
 
