@@ -15,7 +15,7 @@ from tests.files.test_scripts import assert_reproduces
 from tests.kinds import PAIRINGS, each_kind, each_pairing
 from workbench.cli import main
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.metrics import area_under_roc
+from workbench.core.evaluation.metrics import roc_of
 from workbench.core.evaluation.report import report
 from workbench.core.models.base import Model
 from workbench.core.models.classifier import Classifier
@@ -203,6 +203,6 @@ def test_a_classifier_needs_only_a_score_for_each_class():
     )
     outputs = result.classifier.predict(data.values).outputs
     assert list(outputs.curves[0] >= outputs.thresholds[0]) == [False, False, True, True]
-    assert area_under_roc(result.classifier, data, result.training.mask) == 1
+    assert roc_of(result.classifier, data, result.training.mask).area == 1
     with pytest.raises(WorkbenchError, match="Least squares takes no steps"):
         result.need(Timeline)

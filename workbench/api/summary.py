@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from workbench.api.options import advice, as_flag
 from workbench.core.data.bases import Linear
+from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.report import Report
 from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
@@ -203,16 +204,42 @@ def _scores(title: str, scores: Report | None, fit: Fit) -> list[list[str]]:
     parts = [f"{scores['errors']:,} of {count(scores['rows'], 'row')} wrong"]
     parts.append(f"{'exact match' if fit.classifier.multilabel else 'accuracy'} {scores['accuracy']:.2%}")
     if scores["auc"] is not None:
-        parts.append(f"AUC {scores['auc']:.4f}")
+        parts.append(f"AUC {scores['auc']:.4f}, average precision {scores['average_precision']:.4f}")
     if scores["hamming_loss"] is not None:
         parts.append(f"Hamming loss {_cell(scores['hamming_loss'])}")
     if fit.classifier.has_probabilities:
         parts.append(f"log loss {'infinite' if scores['log_loss'] is None else _cell(scores['log_loss'])}")
     line = f"{title}: {', '.join(parts)}"
     if scores["confusion"] is None:
-        return [[line]]
+        return [[line, *_rates(scores)]]
     true = [f"true {name}" for name in fit.dataset.classes]
-    return [_table(line, [f"as {name}" for name in fit.dataset.classes], _named(true, scores["confusion"]))]
+    table = _table(line, [f"as {name}" for name in fit.dataset.classes], _named(true, scores["confusion"]))
+    return [[*table, *_rates(scores)]]
+
+
+def _percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{rate:.2%}"
+
+
+def _rates(scores: Report) -> list[str]:
+    """Return a line on the positive class, or without one a table of every class."""
+    if scores["positive"] is not None:
+        rates = ", ".join(f"{title} {_percent(scores[rate])}" for rate, title in RATES.items())
+        return [f"  With {scores['positive']} as positive: {rates}"]
+    rows = ([one["class"], *(_percent(one[rate]) for rate in RATES)] for one in scores["by_class"])
+    return _table("  Each against the rest", list(RATES.values()), rows)
+
+
+def _compared_rates(comparison: Sequence[Report]) -> list[list[str]]:
+    return [
+        _table(
+            f"Rates of the positive class, {title}",
+            list(RATES.values()),
+            ([one["model"], *(_percent(one[f"{rows}_{rate}"]) for rate in RATES)] for one in comparison),
+        )
+        for rows, title in {"cv": "cross-validated", "test": "on the test rows"}.items()
+        if any(one[f"{rows}_{rate}"] is not None for one in comparison for rate in RATES)
+    ]
 
 
 def _validation(report: Report) -> list[list[str]]:
@@ -223,22 +250,26 @@ def _validation(report: Report) -> list[list[str]]:
             f"accuracy {cv['accuracy']:.2%} ± {cv['standard_error']:.2%} (a rough standard error)",
             *([] if cv["log_loss"] is None else [f"log loss {_cell(cv['log_loss'])}"]),
         ]
-        sections.append([f"Cross-validation, {cv['folds']:,} folds: {', '.join(parts)}"])
+        sections.append([f"Cross-validation, {cv['folds']:,} folds: {', '.join(parts)}", *_rates(cv)])
         if cv["unsettled"]:
             sections[-1].append(f"{cv['unsettled']:,} of the folds' fits reached no optimum.")
     for key, (name, title) in _STUDIES.items():
         if report[key]:
             rows = rows_of(name, report[key])
             first, *heads = (head for head in rows[0] if any(row[head] is not None for row in rows))
+            best_by = report[key]["best_by"] if name == "sweep" else ""
             heads = [
                 head
                 for head in heads
-                if head != "columns" and (head != "unsettled" or any(row[head] for row in rows))
+                if head not in ("columns", "best_by")
+                and (head != "unsettled" or any(row[head] for row in rows))
+                if head == best_by
+                or not head.endswith(tuple(RATES))  # With every rate it would not fit a terminal.
             ]
-            best = f", the best by {report[key]['best_by']}" if name == "sweep" else ""
+            best = best_by and f", the best by {best_by}"
             cells = ([row[first], *(row[head] for head in heads)] for row in rows)
             sections.append(_table(title + best, heads, cells, corner=first))
-    return sections
+    return sections + _compared_rates(report["comparison"] or ())
 
 
 def _predictions(report: Report) -> list[str]:

@@ -18,7 +18,7 @@ def rows_of(name: str, report: Any) -> Rows:
     if name == "comparison":
         return list(report)
     if name == "folds":
-        return [report]
+        return [{key: value for key, value in report.items() if key != "by_class"}]
     if name == "learning":
         return [dict(zip(report, row, strict=True)) for row in zip(*report.values(), strict=True)]
     is_map = isinstance(report["setting"], list)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset, Labels, masks_of
-from workbench.core.evaluation.ranking import roc
+from workbench.core.evaluation.ranking import Roc, roc
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.classifier import Classifier, Prediction
 
@@ -36,10 +36,9 @@ def log_losses(prediction: Prediction, labels: Labels) -> Floats | None:
     return np.where(is_foreseen & prediction.valid, losses, np.inf)
 
 
-def area_under_roc(classifier: Classifier, dataset: Dataset, rows: Bools) -> float | None:
-    """Return the area under the ROC curve, or None unless there are two classes and the rows hold both."""
+def roc_of(classifier: Classifier, dataset: Dataset, rows: Bools) -> Roc | None:
+    """Return the ROC curve, or None unless there are two classes and the rows hold both."""
     if not classifier.is_binary:
         return None
     scores = classifier.ranking_scores(classifier.predict(dataset.values[rows]).scores)[0]
-    curve = roc(scores, dataset.labels.membership[rows, classifier.classes[1]])
-    return curve.area if curve else None
+    return roc(scores, dataset.labels.membership[rows, classifier.classes[1]])

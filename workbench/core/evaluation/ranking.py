@@ -12,12 +12,37 @@ _ROUNDING = 1e-14  # Scores that all lie within this of each other rank nothing.
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    points: Floats  # (false positive rate, true positive rate), from (0, 0).
-    cuts: Floats  # Point i + 1 calls a row positive from cuts[i] up.
+    """What each threshold finds, which gives both the ROC curve and the precision-recall curve."""
+
+    counts: Ints  # (cuts, 2): the false and the true positives. Tied rows enter together.
+    cuts: Floats  # Descending. Each calls a row positive from itself up.
+
+    @property
+    def points(self) -> Floats:
+        """The false and the true positive rate, at (0, 0) and then at each cut."""
+        return np.vstack([(0, 0), self.counts / self.counts[-1]])
+
+    @property
+    def precision_points(self) -> Floats:
+        """The recall and the precision at each cut."""
+        alarms, found = self.counts.T
+        return np.column_stack([found / found[-1], found / (found + alarms)])
+
+    @property
+    def base_rate(self) -> float:
+        """The share of the rows that are positive, which is the precision of a guess."""
+        return float(self.counts[-1, 1] / self.counts[-1].sum())
+
+    @property
+    def average_precision(self) -> float:
+        """The precision at each cut, weighted by the recall that it adds. Nothing is interpolated."""
+        recall, precision = self.precision_points.T
+        return float(np.diff(recall, prepend=0) @ precision)
 
     @property
     def area(self) -> float:
-        return float(np.trapezoid(self.points[:, 1], self.points[:, 0]))
+        across, up = self.points.T
+        return float(np.trapezoid(up, across))
 
 
 def roc(scores: Floats, positive: Bools) -> Roc | None:
@@ -30,8 +55,7 @@ def roc(scores: Floats, positive: Bools) -> Roc | None:
         ranked = np.full_like(ranked, ranked[-1])
     ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
     hits = np.cumsum(positive[order])[ends]
-    counts = np.column_stack([ends + 1 - hits, hits])
-    return Roc(np.vstack([(0, 0), counts / counts[-1]]), ranked[ends])
+    return Roc(np.column_stack([ends + 1 - hits, hits]), ranked[ends])
 
 
 def calibration(chances: Floats, happened: Bools) -> tuple[Floats, Ints]:

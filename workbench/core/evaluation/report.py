@@ -1,12 +1,14 @@
 """A fit as plain data. Its keys are public, and it is strict JSON: what is not finite is None."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.metrics import area_under_roc
+from workbench.core.evaluation.metrics import roc_of
+from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Prediction
 from workbench.core.models.estimates import WeightEstimates, estimates
@@ -70,6 +72,18 @@ def plain(numbers: Floats | float | None) -> Any:
     return np.where(np.isfinite(array), np.asarray(array + 0.0, dtype=object), np.array(None)).tolist()
 
 
+def rates_report(tally: Tally, classes: Sequence[str]) -> Report:
+    """Return the rates of the positive class, which it names, and those of each class against the rest."""
+    return {
+        "positive": None if tally.positive is None else classes[tally.positive],
+        **{rate: tally.rate(rate) for rate in RATES},
+        "by_class": [
+            {"class": name, "rows": counts.rows, **{rate: counts.rate(rate) for rate in RATES}}
+            for name, counts in zip(classes, tally.by_class, strict=True)
+        ],
+    }
+
+
 def _of_the_model(fit: Fit) -> Report:
     found = fit.setup.model.report(fit)
     if isinstance(estimated := estimates(fit), WeightEstimates):
@@ -84,13 +98,18 @@ def _of_the_model(fit: Fit) -> Report:
 def _scores(fit: Fit, rows: Bools) -> Report | None:
     if not rows.any():
         return None
-    scores = Tally.of(fit.classifier, fit.dataset.take(rows))
+    scores, curve = (
+        Tally.of(fit.classifier, fit.dataset.take(rows)),
+        roc_of(fit.classifier, fit.dataset, rows),
+    )
     return {
         "rows": scores.rows,
         "errors": scores.errors,
         "accuracy": scores.accuracy,
         "log_loss": plain(scores.log_loss.mean) if scores.log_loss else None,
-        "auc": area_under_roc(fit.classifier, fit.dataset, rows),
+        "auc": curve.area if curve else None,
+        "average_precision": curve.average_precision if curve else None,
+        **rates_report(scores, fit.dataset.classes),
         "confusion": None if scores.confusion is None else scores.confusion.tolist(),
         "hamming_loss": scores.hamming_loss,
         "exact_match": scores.accuracy if fit.classifier.multilabel else None,

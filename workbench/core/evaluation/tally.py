@@ -1,16 +1,23 @@
 """The one record of how predictions went on some rows, from one classifier or pooled over folds."""
 
 import math
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.evaluation.metrics import log_losses, wrong_labels
+from workbench.core.evaluation.rates import ClassCounts, Rate
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
+
+_Sum = TypeVar("_Sum", float, Ints)
+
+
+def _pooled(one: _Sum | None, other: _Sum | None) -> _Sum | None:
+    return None if one is None or other is None else one + other
 
 
 class MeanWithError(NamedTuple):
@@ -27,7 +34,10 @@ class Tally:
     loss: float | None = 0.0  # The sum of the rows' log losses, or None without probabilities.
     squared_loss: float = 0.0
     wrong_shares: float | None = None  # For multilabel data, the sum of each row's share of wrong labels.
-    confusion: Ints | None = field(default=None, compare=False)  # Rows are true classes. Not pooled.
+    confusion: Ints | None = field(default=None, compare=False)  # Rows are true classes.
+    # For multilabel data, each label's true positives, false negatives and false positives.
+    label_counts: Ints | None = field(default=None, compare=False)
+    positive: int | None = None  # Of two classes, the one that the rates are about.
 
     @classmethod
     def of(cls, classifier: Classifier, rows: Dataset) -> Self:
@@ -36,17 +46,49 @@ class Tally:
         loss, squared = (None, 0.0) if losses is None else (float(losses.sum()), float(losses @ losses))
         errors = int(np.count_nonzero(differing))
         if labels.multilabel:
-            return cls(len(rows), errors, loss, squared, float(np.bitwise_count(differing).sum() / size))
+            shares = float(np.bitwise_count(differing).sum() / size)
+            member, said = labels.membership, replace(labels, masks=prediction.masks).membership
+            counts = np.count_nonzero([member & said, member & ~said, ~member & said], axis=1).T
+            return cls(len(rows), errors, loss, squared, shares, label_counts=counts)
         cells = (labels.codes * size + prediction.codes)[prediction.valid]
-        return cls(
-            len(rows), errors, loss, squared, None, np.bincount(cells, minlength=size**2).reshape(size, size)
-        )
+        confusion = np.bincount(cells, minlength=size**2).reshape(size, size)
+        positive = int(classifier.classes[1]) if classifier.is_binary else None
+        return cls(len(rows), errors, loss, squared, confusion=confusion, positive=positive)
 
     def __add__(self, other: "Tally") -> "Tally":
-        loss = None if self.loss is None or other.loss is None else self.loss + other.loss
+        if not self.rows:
+            return other
         return Tally(
-            self.rows + other.rows, self.errors + other.errors, loss, self.squared_loss + other.squared_loss
+            self.rows + other.rows,
+            self.errors + other.errors,
+            _pooled(self.loss, other.loss),
+            self.squared_loss + other.squared_loss,
+            _pooled(self.wrong_shares, other.wrong_shares),
+            _pooled(self.confusion, other.confusion),
+            _pooled(self.label_counts, other.label_counts),
+            self.positive if self.positive == other.positive else None,
         )
+
+    @property
+    def by_class(self) -> list[ClassCounts]:
+        """Each of the dataset's classes against the rest."""
+        if self.confusion is None:
+            counts, rows = self.label_counts, self.rows
+        else:
+            found, rows = self.confusion.diagonal(), int(self.confusion.sum())
+            counts = np.column_stack([found, *(self.confusion.sum(axis=way) - found for way in (1, 0))])
+        return (
+            [] if counts is None else [ClassCounts._make([*one, rows - sum(one)]) for one in counts.tolist()]
+        )
+
+    @property
+    def of_positive(self) -> ClassCounts | None:
+        """The counts of the positive class, or None unless there are two classes."""
+        return None if self.positive is None else self.by_class[self.positive]
+
+    def rate(self, rate: Rate) -> float | None:
+        """Return a rate of the positive class, or None if there is no such class or the rate is 0/0."""
+        return counts.rate(rate) if (counts := self.of_positive) else None
 
     @property
     def accuracy(self) -> float:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.evaluation.report import Report, plain
+from workbench.core.evaluation.rates import RATES
+from workbench.core.evaluation.report import Report, plain, rates_report
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.validation.comparison import Comparison, ComparisonRow
@@ -29,6 +30,7 @@ def cv_report(found: CrossValidation) -> Report:
         "accuracy": pooled.accuracy,
         "standard_error": pooled.error.standard_error,
         "log_loss": _log_loss(pooled),
+        **rates_report(pooled, found.folds.rows.classes),
         "unsettled": found.unsettled,
     }
 
@@ -98,6 +100,8 @@ def _row_report(one: ComparisonRow | None) -> Report:
         "cv_log_loss": _log_loss(tallies["cv"]),
         "test_log_loss": _log_loss(tallies["test"]),
         "cv_auc": one.roc.area if one and one.roc else None,
+        "cv_average_precision": one.roc.average_precision if one and one.roc else None,
+        **{f"{name}_{rate}": tally and tally.rate(rate) for name, tally in tallies.items() for rate in RATES},
         "seconds": one and one.seconds,
         "unsettled": one and one.unsettled,
     }
