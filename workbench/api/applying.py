@@ -32,6 +32,8 @@ _DONE_ANYWAY: OptionValues = {
     "shrinkage": 0,
     "unbiased": False,
     "priors": None,
+    "class_weights": None,
+    "mistake_costs": None,
     "one_hot": True,
     "decay": 0,
     "batch_size": None,
@@ -58,6 +60,7 @@ def apply_to_setup(setup: Setup, options: OptionValues, spell: Spell) -> Setup:
     Another model, optimizer or basis starts from its own defaults.
     """
     given = [(option, options[name]) for name, option in SETUP_OPTIONS.items() if name in options]
+    _refuse_rivals(options, spell)
     setup = _with_basis(setup, options, spell)
     for option, value in given:
         is_users_code = isinstance(value, OwnModel if option.name == "model" else OwnOptimizer)
@@ -97,7 +100,7 @@ def fit_strictly(dataset: Dataset, setup: Setup, options: OptionValues, spell: S
         if name in options and _is_ignored(setup, option, options[name], data):
             if not data.multilabel:
                 reason = f"data with {count(data.classes, 'class', 'classes')} and one label a row"
-            elif name == "threshold":
+            elif "threshold" in (name, option.spec.stands_for):
                 reason = f"labels chosen by {spell('top', setup.model.top)}"
             else:
                 reason = "multilabel data"
@@ -115,6 +118,14 @@ def _set(root: T, path: str, name: str, value: Any, spell: Spell) -> T:
         return changed(root, {path: value})
     except WorkbenchError as error:
         raise UsageError(f"{spell(name, value)}: {error}") from None
+
+
+def _refuse_rivals(options: OptionValues, spell: Spell) -> None:
+    for name, option in SETUP_OPTIONS.items():
+        if options.get(name) is not None and (rival := option.spec.stands_for) and rival in options:
+            both = listing(spell(one, options[one]) for one in (name, rival))
+            what = SETUP_OPTIONS[rival].spec.title
+            raise UsageError(f"{both} each set the {what[0].lower()}{what[1:]}; give only one.")
 
 
 def _with_basis(setup: Setup, options: OptionValues, spell: Spell) -> Setup:

@@ -74,8 +74,9 @@ def _named(names: Sequence[str], rows: Iterable[Iterable[object]]) -> list[list[
 def _settings(owner: object, situation: Situation) -> str:
     """Those in force, as the flags that would give them."""
     flags = []
+    decided = {spec.stands_for for field, spec in specs(owner) if getattr(owner, field) is not None}
     for field, spec in specs(owner):
-        value = getattr(owner, field)
+        value = None if field in decided else getattr(owner, field)
         off = value is None or (value is False and not getattr(type(owner)(), field))
         if spec.flag and not spec.kinds and not off and spec.applies(owner, situation):
             flags.append(as_flag(spec.flag.removeprefix("--"), value))
@@ -93,6 +94,8 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         *(("Note", note) for note in report["notes"]),
         ("Model", model.title + _settings(model, situation)),
     ]
+    if model.mistake_costs and fit.classifier.has_threshold:
+        facts.append(("Threshold", f"{_cell(model.threshold)}, from the costs of the two mistakes"))
     if features.basis != Linear():
         facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
     if model.abilities.standardizes:
@@ -112,6 +115,8 @@ def _heading(fit: Fit, report: Report) -> list[str]:
     if report["residual"] is not None:
         condition = _cell(report["condition_number"] or "infinite")
         facts.append(("Residual", f"{_cell(report['residual'])}, condition number {condition}"))
+    if report["deviance"] is not None:
+        facts.append(("Deviance", f"{report['deviance']:.7g}, AIC {report['aic']:.7g}"))
     if report["log_evidence"] is not None:
         facts.append(
             ("Evidence", f"log evidence {_cell(report['log_evidence'])}, by Laplace's approximation")

@@ -4,7 +4,7 @@ import argparse
 import csv
 from dataclasses import fields
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from workbench.api.options import SPLIT_OPTIONS
 from workbench.cli.usage import Parser
@@ -154,10 +154,15 @@ def _argument(option: Option) -> dict[str, Any]:
         return {"choices": list(choices), "metavar": "NAME", "help": text}
     if field.type == tuple[str, ...]:
         return {"type": names_in, "action": "extend", "metavar": "TEXT,...", "help": text}
-    many = field.type == tuple[float, ...] | None
+    many = _holds_numbers(field.type)
     unset = list(dict.fromkeys(filter(None, map(option.unset_of, option.owners))))
-    metavar = "|".join(["X,..." if many else "X", *unset])
-    return {"type": partial(_numbers, many=many, unset=unset), "metavar": metavar, "help": text}
+    metavar = "|".join(["X,..." if many else "X", *option.spec.words, *unset])
+    parse = partial(_numbers, many=many, unset=unset, words=option.spec.words)
+    return {"type": parse, "metavar": metavar, "help": text}
+
+
+def _holds_numbers(kind: object) -> bool:
+    return kind == tuple[float, ...] or any(map(_holds_numbers, get_args(kind)))
 
 
 def _defaults(option: Option) -> str:
@@ -192,13 +197,16 @@ def names_in(text: str) -> list[str]:
     return names
 
 
-def _numbers(text: str, *, many: bool, unset: list[str]) -> float | tuple[float, ...] | str | None:
+def _numbers(
+    text: str, *, many: bool, unset: list[str], words: tuple[str, ...]
+) -> float | tuple[float, ...] | str | None:
+    if text in words:
+        return text
     if text in unset:  # Of several words, it is for the model to say which is its default.
         return text if len(unset) > 1 else None
     plain = text.replace("−", "-")  # As the window writes it.
     try:
         return tuple(map(float, plain.split(","))) if many else float(plain)
     except ValueError:
-        raise argparse.ArgumentTypeError(
-            f"“{text}” is not a {'list of numbers' if many else 'number'}"
-        ) from None
+        wanted = ["a list of numbers" if many else "a number", *(f"“{word}”" for word in words)]
+        raise argparse.ArgumentTypeError(f"“{text}” is not {' or '.join(wanted)}") from None

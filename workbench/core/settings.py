@@ -88,6 +88,8 @@ class Spec:
     choices: Mapping[str, str] | None = None  # Value to label.
     kinds: tuple[type[Kind], ...] = ()
     unset: str | None = None  # What None means, if it is allowed.
+    words: tuple[str, ...] = ()  # Those that it takes in place of numbers.
+    stands_for: str | None = None  # Unless it is None, it decides this other setting. Setting that unsets it.
     rare: bool = False  # Folded away until asked for.
     smooths: bool = False  # A larger value makes a simpler model.
     counts_rows: bool = False  # It cannot pass the number of training rows.
@@ -133,8 +135,9 @@ def _replace(owner: Any, path: list[str], value: object) -> Any:
     name, *rest = path
     if rest:
         value = _replace(getattr(owner, name), rest, value)
+    stand_ins = {other: None for other, spec in specs(owner) if spec.stands_for == name}
     try:
-        return dataclasses.replace(owner, **{name: value})
+        return dataclasses.replace(owner, **{name: value}, **stand_ins)
     except pydantic.ValidationError as error:
         spec = dict(specs(owner)).get(name)
         reason = error.errors()[0]["msg"].removeprefix("Input ").removeprefix("Value error, ")

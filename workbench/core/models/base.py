@@ -13,11 +13,13 @@ from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.parts.uncertainty import Uncertainty, WeightSpread
 from workbench.core.models.predictor import P, Part, part_among
+from workbench.core.models.thresholds import MistakeCosts, cheapest_threshold
+from workbench.core.models.weighting import ClassWeights, carried_over
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import Optimizer
 from workbench.core.optimizers.run import Outcome
 from workbench.core.script import Script
-from workbench.core.settings import Abilities, Kind, Situation, changed, setting, specs
+from workbench.core.settings import Abilities, Kind, Situation, changed, specs
 from workbench.core.wording import count
 
 C = TypeVar("C", bound=Classifier, covariant=True)
@@ -106,6 +108,12 @@ class Model(Kind):
     threshold: float | None = None
     top: int | None = None
     l1: float = 0.0
+    class_weights: ClassWeights = None
+    mistake_costs: MistakeCosts = None
+
+    def __post_init__(self) -> None:
+        if self.mistake_costs:
+            object.__setattr__(self, "threshold", cheapest_threshold(*self.mistake_costs))
 
     def fit(self, training: Training, features: Features, watcher: FitWatcher[Any] | None) -> Fitted[Any]:
         """Fit quickly enough for a drag, or raise a `WorkbenchError` if there can be no result."""
@@ -173,12 +181,14 @@ class Model(Kind):
 
     def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         """Return the model without the settings that an edit has made meaningless."""
-        return self
+        weighed = before if before and before.model.class_weights == self.class_weights else after
+        weights = carried_over(self.class_weights, weighed.dataset.classes, after.dataset.classes)
+        return self if weights == self.class_weights else changed(self, {"class_weights": weights})
 
     def inheriting(self, other: "Model") -> Self:
         """Return the model with those of another kind's settings that still make sense."""
-        shared = dict(specs(self)).keys() & dict(specs(other)).keys()
-        return changed(self, {name: getattr(other, name) for name in shared})
+        theirs = dict(specs(other))
+        return changed(self, {name: getattr(other, name) for name, _ in specs(self) if name in theirs})
 
     def does_anyway(self, option: str, value: object) -> bool:
         """Return whether an option that this model has no use for could not have changed the result."""
@@ -190,18 +200,3 @@ class Model(Kind):
 
 def points_of(fitted: Fitted[Any]) -> str:
     return count(len(fitted.training.values), "point")
-
-
-def threshold_setting(*, rare: bool = False) -> Any:
-    return setting(
-        0.5,
-        "Threshold",
-        "The probability, share of the vote or least-squares output from which a point goes to the "
-        "positive (second) class.",
-        gt=0,
-        lt=1,
-        slider=(0.01, 0.99),
-        flag="--threshold",
-        rare=rare,
-        when=lambda model, situation: model.top is None if situation.multilabel else situation.classes <= 2,
-    )

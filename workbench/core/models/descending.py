@@ -41,12 +41,13 @@ class DescendingModel(Model):
         raise NotImplementedError
 
     def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
+        model = super().reconciled(before, after)
         if not (before and self.start and self.start == before.model.start):
-            return self
+            return model
         assert isinstance(before.model, DescendingModel)
         layout = before.model.weights_layout(before.features, before.dataset)
         is_alike = layout == self.weights_layout(after.features, after.dataset)
-        return self if is_alike else changed(self, {"start": None})
+        return model if is_alike else changed(model, {"start": None})
 
     def report(self, fitted: Fitted[Any]) -> dict[str, Any]:
         last = fitted.need(Descent).run.last

@@ -15,9 +15,10 @@ from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
-from workbench.core.models.base import Fitted, Model, points_of, threshold_setting
+from workbench.core.models.base import Fitted, Model, points_of
 from workbench.core.models.displays import Explanation, ParameterRow
 from workbench.core.models.shares import ROUNDING, SharesClassifier
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import count, number
@@ -156,6 +157,7 @@ class Neighbours(Model):
         flag="--neighbours",
     )
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
 
     @property
     def name(self) -> str:

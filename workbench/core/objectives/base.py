@@ -7,7 +7,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.objectives.plane import Plane
-from workbench.core.script import Script
+from workbench.core.script import Script, ScriptLine
 
 
 class Evaluation(NamedTuple):
@@ -27,6 +27,10 @@ class Objective(Protocol):
 
     @property
     def rows(self) -> int: ...
+
+    @property
+    def row_weights(self) -> Floats | None:
+        """How much each row's loss counts, (rows,) with a mean of 1, or None if they all count alike."""
 
     @property
     def outputs(self) -> int: ...
@@ -78,3 +82,8 @@ class Objective(Protocol):
 
     def add_gradient(self, script: Script, *, batched: bool = False) -> None:
         """Add a definition of gradient(W), or of gradient(W, batch)."""
+
+
+def weighing_line(objective: Objective, name: str, rows: str = "") -> ScriptLine:
+    """Return the line of a script's function that weights an array (rows, outputs), if there are weights."""
+    return objective.row_weights is not None and f"    {name} = {name} * row_weights[{rows or ':'}, None]"

@@ -57,13 +57,33 @@ class SignedChunk(Chunk):
         return total, self._signed.dot(slopes), weighted_gram(self.design, curvatures)
 
 
-def chunks_of(loss: Loss, design: Floats, targets: Floats) -> list[Chunk]:
+class WeightedChunk(Chunk):
+    """A chunk in which each row's loss counts by that row's weight."""
+
+    def __init__(self, loss: Loss, design: Floats, targets: Floats, row_weights: Floats) -> None:
+        super().__init__(loss, design, targets)
+        self._row_weights, self._roots = row_weights, np.sqrt(row_weights)
+
+    def sums(self, weights: Floats) -> tuple[float, Floats]:
+        total, slopes = self.loss.weighted_terms(self._scores(weights), self.targets, self._row_weights)
+        return total, (slopes @ self.design.T).ravel()
+
+    def expansion(self, weights: Floats) -> tuple[float, Floats, Floats]:
+        return *self.sums(weights), self.hessian(weights)
+
+    def hessian(self, weights: Floats) -> Floats:
+        return self.loss.hessian(self.design * self._roots, self._scores(weights), self.targets)
+
+
+def chunks_of(loss: Loss, design: Floats, targets: Floats, row_weights: Floats | None) -> list[Chunk]:
     features, rows = design.shape
     length = min(max(_MOST_CELLS // features, _LEAST_ROWS), _MOST_ROWS)
+    spans = (slice(first, first + length) for first in range(0, rows, length))
+    if row_weights is not None:
+        return [WeightedChunk(loss, design[:, span], targets[:, span], row_weights[span]) for span in spans]
     if rows <= length:  # Only a small design is worth a copy.
         kind = SignedChunk if loss.has_shortcut and len(targets) == 1 else Chunk
         return [kind(loss, design, targets)]
-    spans = [slice(first, first + length) for first in range(0, rows, length)]
     return [Chunk(loss, design[:, span], targets[:, span]) for span in spans]
 
 

@@ -1,4 +1,4 @@
-"""J = (1/N) Σ loss(f, y) + penalty, where the scores f are linear in the weights.
+"""J = (1/N) Σ c·loss(f, y) + penalty, where the scores f are linear in the weights, and c has a mean of 1.
 
 The vector runs output by output, each with its bias first. As a matrix, weights are (features, outputs).
 """
@@ -17,7 +17,7 @@ from workbench.core.blocks import SlowProperty, row_spans
 from workbench.core.data.features import Transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
-from workbench.core.objectives.base import Evaluation, Objective
+from workbench.core.objectives.base import Evaluation, Objective, weighing_line
 from workbench.core.objectives.chunks import Chunk, chunks_of, summed
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
@@ -41,6 +41,7 @@ class LinearObjective:
     standardized: bool = False
     offset: float = 0.0  # The largest mean, in standard deviations, that standardising took away.
     robust: RobustCoordinates | None = None  # Only if the data has extreme values.
+    row_weights: Floats | None = None
     # The optimizer and the loop ask for the same point in turn.
     _latest: list[_Point] = field(default_factory=list, init=False, repr=False)
 
@@ -53,6 +54,7 @@ class LinearObjective:
         design: Floats,
         targets: Floats,
         penalty: Penalty,
+        row_weights: Floats | None = None,
     ) -> Self:
         """Return the objective on the design that a transform gave, or refuse one without weights."""
         if not len(design):
@@ -63,7 +65,7 @@ class LinearObjective:
             plain = replace(transform, scaling=None)(training.values)
             robust = RobustCoordinates.of(plain, scaling, bias=bias)
         offset = scaling.offset if scaling else 0.0
-        return cls(loss, design, targets, penalty, bias, scaling is not None, offset, robust)
+        return cls(loss, design, targets, penalty, bias, scaling is not None, offset, robust, row_weights)
 
     @classmethod
     def required(cls, objective: Objective, method: str) -> Self:
@@ -75,7 +77,7 @@ class LinearObjective:
     def with_penalty(self, penalty: Penalty) -> Self:
         """Return the objective with another penalty, keeping what has been worked out from the data alone."""
         other = replace(self, penalty=penalty)
-        shared = ("_chunks", "_gram", "preconditioner")
+        shared = ("_chunks", "_gram", "_root_gram", "preconditioner")
         vars(other).update({name: vars(self)[name] for name in shared if name in vars(self)})
         return other
 
@@ -101,9 +103,17 @@ class LinearObjective:
     def scores(self, weights: Floats, rows: Ints | slice = slice(None)) -> Floats:
         return self.matrix(weights).T @ self.design[:, rows]
 
+    def weighed(self, values: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """Return values (…, rows), each multiplied by its row's weight."""
+        return values if self.row_weights is None else values * self.row_weights[rows]
+
+    def rooted(self, values: Floats, rows: slice = slice(None)) -> Floats:
+        """Return values (…, rows), each multiplied by the root of its row's weight, for least squares."""
+        return values if self.row_weights is None else values * np.sqrt(self.row_weights[rows])
+
     @cached_property
     def _chunks(self) -> list[Chunk]:
-        return chunks_of(self.loss, self.design, self.targets)
+        return chunks_of(self.loss, self.design, self.targets, self.row_weights)
 
     def evaluate(self, weights: Floats) -> Evaluation:
         _, value, gradient, _ = self._point(weights)
@@ -127,7 +137,8 @@ class LinearObjective:
 
     def _at_zero(self, weights: Floats) -> tuple[float, float, float] | None:
         """Return the value, slope and curvature that all rows share if the weights are zero, or None."""
-        return self.loss.at_zero if self.outputs == 1 and not any(weights.tolist()) else None
+        are_alike = self.outputs == 1 and self.row_weights is None
+        return self.loss.at_zero if are_alike and not any(weights.tolist()) else None
 
     def _by_output(self, flat: Floats) -> Floats:
         """Return flat weights as (outputs, features), or as they are for one output."""
@@ -148,7 +159,9 @@ class LinearObjective:
         if batch is None:
             return self._point(weights)[3]
         by_output, design = weights.reshape(self.outputs, -1), self.design.take(batch, axis=1)
-        slopes = self.loss.slopes(by_output.dot(design), self.targets.take(batch, axis=1))
+        slopes = self.weighed(
+            self.loss.slopes(by_output.dot(design), self.targets.take(batch, axis=1)), batch
+        )
         return np.asarray(slopes.dot(design.T) / len(batch) + self.penalty.gradient(by_output)).ravel()
 
     def hessian(self, weights: Floats) -> Floats:
@@ -177,6 +190,12 @@ class LinearObjective:
         )
 
     @SlowProperty
+    def _root_gram(self) -> Floats:
+        if self.row_weights is None:
+            return self.preconditioner.root_gram
+        return self.preconditioner.weighted_root_gram(self.row_weights)
+
+    @SlowProperty
     def _rebased(self) -> "LinearObjective":
         return replace(
             self, design=self.preconditioner.design, penalty=self.penalty.rebased(self.preconditioner.basis)
@@ -200,7 +219,9 @@ class LinearObjective:
         """The same objective in the coordinates of `robust`."""
         assert self.robust
         penalty = self.penalty.rebased(self.robust.basis)
-        return LinearObjective(self.loss, self.robust.design, self.targets, penalty, self.bias)
+        return LinearObjective(
+            self.loss, self.robust.design, self.targets, penalty, self.bias, row_weights=self.row_weights
+        )
 
     def survives_rounding(self, robust_weights: Floats) -> bool:
         """Return whether these weights give the same J in the model's own coordinates."""
@@ -237,7 +258,7 @@ class LinearObjective:
 
     def curvature_bounds(self, curvature: float = 1.0) -> Floats:
         """Return eigenvalues, ascending, of one output's Hessian if each row's loss had this curvature."""
-        stacked = np.vstack([np.sqrt(curvature) * self.preconditioner.root_gram, self.penalty.root])
+        stacked = np.vstack([np.sqrt(curvature) * self._root_gram, self.penalty.root])
         return np.square(np.linalg.svd(stacked, compute_uv=False))[::-1]
 
     def lipschitz(self, *, of_any_row: bool = False) -> float | None:
@@ -245,7 +266,9 @@ class LinearObjective:
             return None
         if of_any_row:
             spans = row_spans(self.rows, len(self.design))
-            longest = max(np.square(self.design[:, span]).sum(axis=0).max() for span in spans)
+            longest = max(
+                self.weighed(np.square(self.design[:, span]).sum(axis=0), span).max() for span in spans
+            )
             return float(most * longest + self.penalty.max_curvature)
         return float(self.curvature_bounds(most)[-1])
 
@@ -271,7 +294,7 @@ class LinearObjective:
         return np.asarray(np.linalg.norm(by_output[:, :, int(self.bias) :], axis=(1, 2)))
 
     def pulls(self, weights: Floats) -> Floats:
-        slopes = self.loss.slopes(self.scores(weights), self.targets)
+        slopes = self.weighed(self.loss.slopes(self.scores(weights), self.targets))
         return np.asarray(np.einsum("kn,fn->nkf", slopes, self.design).reshape(self.rows, -1) / self.rows)
 
     def scorer(self, plane: Plane, rows: slice) -> Callable[[Floats], Floats]:
@@ -285,7 +308,9 @@ class LinearObjective:
         spanning = np.vstack([plane.moved(plane.anchor, middle), plane.directions * reach[:, None]])
         spanning = spanning.reshape(3, self.outputs, -1)
         mix = np.column_stack([np.ones(len(points)), (points - middle) / reach])
-        losses = mean_losses(self.loss, self.design, self.targets, spanning, mix, preview=preview)
+        losses = mean_losses(
+            self.loss, self.design, self.targets, self.row_weights, spanning, mix, preview=preview
+        )
         return losses + self.penalty.on_span(spanning, mix)
 
     def add_value(self, script: Script) -> None:
@@ -295,6 +320,7 @@ class LinearObjective:
             f'    """The mean {self.loss.name} loss{in_words}."""',
             "    f, t = A @ W.T, T",
             f"    losses = {self.loss.formulas.value}",
+            weighing_line(self, "losses"),
             f"    return losses.sum() / N{in_code}",
         )
 
@@ -306,8 +332,14 @@ class LinearObjective:
             f'    """Of the mean {self.loss.name} loss{" of a batch" if batched else ""}{in_words}."""',
             f"    f, t = A{rows} @ W.T, T{rows}  # Scores and targets.",
             f"    slopes = {self.loss.formulas.slope}  # ∂loss/∂f",
+            weighing_line(self, "slopes", "batch" if batched else ""),
             f"    return slopes.T @ A{rows} / {size}{in_code}",
         )
+
+    @property
+    def script_weighing(self) -> str:
+        """What multiplies a script's array (…, rows) by the rows' weights."""
+        return "" if self.row_weights is None else " * row_weights"
 
     def add_coordinates(self, script: Script) -> Coordinates:
         return self.preconditioner.write_script(

@@ -67,6 +67,11 @@ class Loss:
     def total_and_slopes(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
         return float(self.values(scores, targets).sum()), self.slopes(scores, targets)
 
+    def weighted_terms(self, scores: Floats, targets: Floats, row_weights: Floats) -> tuple[float, Floats]:
+        """Return the total and the slopes, with each row's multiplied by its weight."""
+        total = float(self.values(scores, targets).dot(row_weights).sum())
+        return total, self.slopes(scores, targets) * row_weights
+
     def of_shortfalls(self, shortfalls: Floats) -> tuple[float, Floats, Floats] | None:
         """Return the total, the slopes by −z f, and slopes over curvatures. It overwrites −z f (rows,).
 
@@ -86,7 +91,7 @@ class Loss:
             blocks[k, :, k] = (design * curvature) @ design.T
         return blocks.reshape(outputs * size, -1)
 
-    def hessian_lines(self, design: str, penalty: str) -> list[ScriptLine]:
+    def hessian_lines(self, design: str, penalty: str, weighing: str) -> list[ScriptLine]:
         """Return a script's lines that leave H as (K, size, K, size), for a loss that couples its outputs."""
         raise NotImplementedError
 
@@ -209,13 +214,13 @@ class Softmax(Loss):
                 blocks[j, :, j] += block
         return blocks.reshape(outputs * size, -1)
 
-    def hessian_lines(self, design: str, penalty: str) -> list[ScriptLine]:
+    def hessian_lines(self, design: str, penalty: str, weighing: str) -> list[ScriptLine]:
         return [
             "    P = np.exp(log_softmax(A @ W.T))",
             "    H = np.zeros((K, g.shape[1], K, g.shape[1]))  # The Hessian, from each pair of classes.",
             "    for k in range(K):",
             "        for j in range(k):",
-            f"            block = ({design}.T * P[:, k] * P[:, j]) @ {design} / N",
+            f"            block = ({design}.T * P[:, k] * P[:, j]{weighing}) @ {design} / N",
             "            H[k, :, j] = H[j, :, k] = -block",
             "            H[k, :, k] += block",
             "            H[j, :, j] += block",

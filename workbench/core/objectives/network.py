@@ -1,4 +1,4 @@
-"""J = (1/N) Σ loss(f, y) + penalty, where f = b + V g(c + Wx).
+"""J = (1/N) Σ loss(f, y) + penalty, where f = b + V g(c + Wx). Each row's loss may have a weight.
 
 The vector runs unit by unit and then output by output, each with its bias first.
 """
@@ -6,7 +6,7 @@ The vector runs unit by unit and then output by output, each with its bias first
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from workbench.core.algebra import largest, sum_of_squares
 from workbench.core.arrays import Floats, Ints, frozen
 from workbench.core.interrupt import checkpoint
 from workbench.core.objectives.activations import Activation
-from workbench.core.objectives.base import Evaluation
+from workbench.core.objectives.base import Evaluation, weighing_line
 from workbench.core.objectives.chunks import summed
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.penalty import Penalty
@@ -32,6 +32,12 @@ def split_layers(weights: Floats, units: int, inputs: int) -> tuple[Floats, Floa
     return first.reshape(*front, units, inputs), last.reshape(*front, -1, units + 1)
 
 
+class _Rows(NamedTuple):
+    design: Floats
+    targets: Floats
+    row_weights: Floats | None
+
+
 @dataclass(frozen=True, eq=False)
 class NetworkObjective:
     loss: Loss
@@ -41,6 +47,7 @@ class NetworkObjective:
     activation: Activation
     penalty: Penalty  # As the last layer has it. The hidden layer has the same λ.
     standardized: bool = False
+    row_weights: Floats | None = None
     # The optimizer and the loop ask for the same point in turn. The key is a copy of the weights.
     _latest: list[tuple[bytes, float, Floats]] = field(default_factory=list, init=False, repr=False)
 
@@ -92,24 +99,43 @@ class NetworkObjective:
     def _strengths(self) -> Floats:
         return self.penalty.l2 * self._penalised
 
-    def _pieces(self, design: Floats, targets: Floats) -> list[tuple[Floats, Floats]]:
+    def _pieces(self, design: Floats, targets: Floats, row_weights: Floats | None) -> list[_Rows]:
         length = _CHUNK // self.units
         spans = [slice(first, first + length) for first in range(0, design.shape[1], length)]
-        return [(np.ascontiguousarray(design[:, s]), np.ascontiguousarray(targets[:, s])) for s in spans]
+        return [
+            _Rows(
+                np.ascontiguousarray(design[:, s]),
+                np.ascontiguousarray(targets[:, s]),
+                None if row_weights is None else row_weights[s],
+            )
+            for s in spans
+        ]
 
     @cached_property
-    def _chunks(self) -> list[tuple[Floats, Floats]]:
-        return self._pieces(self.design, self.targets)
+    def _chunks(self) -> list[_Rows]:
+        return self._pieces(self.design, self.targets, self.row_weights)
+
+    @cached_property
+    def _preview(self) -> list[_Rows]:
+        """A sample of the rows, in which each has a chance in proportion to its weight."""
+        generator = np.random.default_rng(0)
+        if self.row_weights is None:
+            sample = generator.choice(self.rows, _PREVIEW_ROWS, replace=False)
+        else:
+            sample = generator.choice(self.rows, _PREVIEW_ROWS, p=self.row_weights / self.rows)
+        return self._pieces(self.design[:, sample], self.targets[:, sample], None)
 
     def passes(self, weights: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
         """Yield the activations (units, rows), the scores and the targets, some training rows at a time."""
         first, last = self.layers(weights)
-        for design, targets in self._chunks:
+        for design, targets, _ in self._chunks:
             checkpoint()
             hidden = self.activation.in_place(first @ design)
             yield hidden, last[:, 1:] @ hidden + last[:, :1], targets
 
-    def _backpropagate(self, weights: Floats, design: Floats, targets: Floats) -> tuple[float, Floats]:
+    def _backpropagate(
+        self, weights: Floats, design: Floats, targets: Floats, row_weights: Floats | None
+    ) -> tuple[float, Floats]:
         """Return the loss and its gradient (size,), summed over these rows.
 
         A small network's step costs by the number of numpy calls, so results are written where they belong.
@@ -118,7 +144,10 @@ class NetworkObjective:
         last, seen = weights[cut:].reshape(-1, units + 1), np.empty((units + 1, design.shape[1]))
         seen[0] = 1.0
         hidden = self.activation.in_place(weights[:cut].reshape(units, -1).dot(design, seen[1:]))
-        total, slopes = self.loss.total_and_slopes(last.dot(seen), targets)
+        if row_weights is None:
+            total, slopes = self.loss.total_and_slopes(last.dot(seen), targets)
+        else:
+            total, slopes = self.loss.weighted_terms(last.dot(seen), targets, row_weights)
         slopes.dot(seen.T, pull[cut:].reshape(last.shape))
         back, first = self.activation.slopes(hidden), pull[:cut].reshape(units, -1)
         if len(last) == 1:  # Then v comes out of the sum over the rows.
@@ -144,7 +173,8 @@ class NetworkObjective:
     def gradient(self, weights: Floats, batch: Ints | None = None) -> Floats:
         if batch is None:
             return self.evaluate(weights).gradient
-        chunks = self._pieces(self.design.take(batch, axis=1), self.targets.take(batch, axis=1))
+        row_weights = None if self.row_weights is None else self.row_weights[batch]
+        chunks = self._pieces(self.design.take(batch, axis=1), self.targets.take(batch, axis=1), row_weights)
         _, pull = summed(self._backpropagate(weights, *chunk) for chunk in chunks)
         return pull / len(batch) + self._strengths * weights
 
@@ -173,6 +203,8 @@ class NetworkObjective:
         hidden = self.activation.in_place(first @ self.design)
         seen = np.vstack([np.ones(self.rows), hidden])
         slopes = self.loss.slopes(last @ seen, self.targets) / self.rows
+        if self.row_weights is not None:
+            slopes *= self.row_weights
         back = last[:, 1:].T @ slopes * self.activation.slopes(hidden)
         pairs = ((back, self.design), (slopes, seen))
         return np.hstack([np.einsum("kn,fn->nkf", *pair).reshape(self.rows, -1) for pair in pairs])
@@ -187,11 +219,11 @@ class NetworkObjective:
 
     def scorer(self, plane: Plane, rows: slice) -> Callable[[Floats], Floats]:
         origin = plane.moved(plane.anchor, np.zeros(2))
-        chunks = self._pieces(self.design[:, rows], self.targets[:, rows])
+        chunks = self._pieces(self.design[:, rows], self.targets[:, rows], None)
 
         def scores_at(points: Floats) -> Floats:
             weights = origin + points @ plane.directions
-            return np.concatenate([self._scores(weights, part) for part, _ in chunks], axis=2).swapaxes(0, 1)
+            return np.concatenate([self._scores(weights, one.design) for one in chunks], 2).swapaxes(0, 1)
 
         return scores_at
 
@@ -199,20 +231,21 @@ class NetworkObjective:
         """Return J at points (n, 2) of a plane. A preview takes a sample of the rows."""
         chunks, rows = self._chunks, self.rows
         if preview and rows > _PREVIEW_ROWS:
-            sample = np.random.default_rng(0).choice(rows, rows := _PREVIEW_ROWS, replace=False)
-            chunks = self._pieces(self.design[:, sample], self.targets[:, sample])
+            chunks, rows = self._preview, _PREVIEW_ROWS
         origin, values = plane.moved(plane.anchor, np.zeros(2)), np.zeros(len(points))
         # Single precision is several times faster, and ample unless the window barely moves the weights.
         extent = largest(points) + largest(origin)
         ample = self.standardized and extent < 1e6 and np.ptp(points, axis=0).min() > 0.05 * max(extent, 4)
         kind: Any = np.float32 if ample else np.float64
         for chunk in chunks:
-            design, targets = (part.astype(kind) for part in chunk)
+            design, targets = chunk.design.astype(kind), chunk.targets.astype(kind)
             at_once = 4 * _CHUNK // max(self.units * design.shape[1], self.size) + 1
             for node in range(0, len(points), at_once):
                 checkpoint()
                 weights = origin + points[node : node + at_once] @ plane.directions
                 losses = self.loss.quick_values(self._scores(weights.astype(kind), design), targets)
+                if chunk.row_weights is not None:
+                    losses = losses.dot(chunk.row_weights.astype(kind))
                 values[node : node + at_once] += losses.reshape(len(weights), -1).sum(axis=1)
         span = np.vstack([origin, plane.directions])
         mix = np.column_stack([np.ones(len(points)), points])
@@ -248,6 +281,7 @@ class NetworkObjective:
             f'    """The mean {self.loss.name} loss, plus (λ/2)‖w‖²."""',
             "    f, t = forward(W, A)[1], T",
             f"    losses = {self.loss.formulas.value}",
+            weighing_line(self, "losses"),
             "    return losses.sum() / N + (penalty * W**2).sum() / 2",
         )
 
@@ -259,6 +293,7 @@ class NetworkObjective:
             f"    rows, t = A{rows}, T{rows}",
             "    h, f = forward(W, rows)",
             f"    slopes = {self.loss.formulas.slope}  # ∂loss/∂f",
+            weighing_line(self, "slopes", "batch" if batched else ""),
             f"    back = slopes @ layers(W)[1][:, 1:] * {self.activation.slope_formula}  # ∂loss/∂a",
             "    first, last = back.T @ rows, np.column_stack([slopes.sum(axis=0), slopes.T @ h])",
             "    return np.append(first, last) / len(rows) + penalty * W",

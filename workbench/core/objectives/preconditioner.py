@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.core.algebra import condition_below, gram, identity, triangle
+from workbench.core.algebra import condition_below, gram, identity, triangle, weighted_gram
 from workbench.core.arrays import Floats
 from workbench.core.blocks import is_large, row_spans
 from workbench.core.data.scaling import Scaling
@@ -100,7 +100,14 @@ class Preconditioner:
     @cached_property
     def root_gram(self) -> Floats:
         """A square R with RᵀR = XᵀX/N for the original design X."""
-        values, vectors = np.linalg.eigh(self.gram)
+        return self._root(self.gram)
+
+    def weighted_root_gram(self, row_weights: Floats) -> Floats:
+        """Return a square R with RᵀR = XᵀCX/N, where C has the rows' weights on its diagonal."""
+        return self._root(weighted_gram(self.design, row_weights) / len(row_weights))
+
+    def _root(self, products: Floats) -> Floats:
+        values, vectors = np.linalg.eigh(products)
         return np.asarray(np.sqrt(np.maximum(values, 0))[:, None] * vectors.T @ self.inverse)
 
     def restore(self, weights: Floats, *, shortest: bool) -> Floats:

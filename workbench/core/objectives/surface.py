@@ -17,12 +17,34 @@ _TRIAL_ROWS = 2_000  # The cells are laid out on a sample.
 
 
 def mean_losses(
-    loss: Loss, design: Floats, targets: Floats, spanning: Floats, mix: Floats, *, preview: bool
+    loss: Loss,
+    design: Floats,
+    targets: Floats,
+    row_weights: Floats | None,
+    spanning: Floats,
+    mix: Floats,
+    *,
+    preview: bool,
 ) -> Floats:
     """Return the mean loss at each mix (points, 3) of three sets of weights (3, outputs, features).
 
     A preview merges rows that are alike into weighted centroids.
     """
+    if row_weights is None:
+        return _plain_means(loss, design, targets, spanning, mix, preview=preview)
+    total = np.zeros(len(mix))
+    for weight in np.unique(
+        row_weights
+    ):  # A preview then samples each class by itself, and loses no rare one.
+        rows = row_weights == weight
+        some = design.compress(rows, axis=1), targets.compress(rows, axis=1)
+        total += weight * rows.mean() * _plain_means(loss, *some, spanning, mix, preview=preview)
+    return total
+
+
+def _plain_means(
+    loss: Loss, design: Floats, targets: Floats, spanning: Floats, mix: Floats, *, preview: bool
+) -> Floats:
     count = design.shape[1]
     stride = count // _MOST_MERGED + 1 if preview else 1
     total = np.zeros(len(mix))

@@ -64,7 +64,7 @@ class Exact(Optimizer):
         if objective.loss.solved_by == "quadratic programme":
             working = objective.preconditioned
             solved = []
-            for done, signs in enumerate(objective.targets):
+            for done, signs in enumerate(objective.weighed(objective.targets)):
                 with as_part(done, len(objective.targets)):
                     solved.append(solve_hinge(working.design, signs, working.penalty.hessian))
             yield Move(_without_noise(objective, objective.restored(np.concatenate(solved))))
@@ -78,7 +78,8 @@ class Exact(Optimizer):
         assert robust
         if objective.loss.solved_by == "quadratic programme":
             solved = [
-                solve_extreme_hinge(robust, signs, working.penalty.hessian) for signs in objective.targets
+                solve_extreme_hinge(robust, signs, working.penalty.hessian)
+                for signs in objective.weighed(objective.targets)
             ]
             place, lowest = np.concatenate([found for found, _ in solved]), all(shown for _, shown in solved)
             weights = robust.restored(place)
@@ -89,8 +90,9 @@ class Exact(Optimizer):
         return lowest and abs(objective.evaluate(weights).value - working.evaluate(place).value) < 1e-6
 
     def _normal_equations(self, objective: LinearObjective) -> Floats:
-        normal = objective.design @ objective.design.T + objective.rows * objective.penalty.hessian
-        right = objective.design @ objective.targets.T
+        design = objective.rooted(objective.design)
+        normal = design @ design.T + objective.rows * objective.penalty.hessian
+        right = design @ objective.rooted(objective.targets).T
         try:
             weights = (
                 np.linalg.solve(normal, right) if self.solver == "solve" else np.linalg.inv(normal) @ right
@@ -120,10 +122,14 @@ class Exact(Optimizer):
                 f"R = N * {at.penalty}"
                 if objective.penalty
                 else f"R = np.diag(np.zeros({at.design}.shape[1]))  # λ = 0",
-                f"W = np.array([solve_svm({at.design} * t[:, None], R) for t in T.T]){at.back}",
+                f"W = np.array([solve_svm({at.design} * t[:, None], R) for t in T.T]){at.back}"
+                if objective.row_weights is None
+                else "c = row_weights  # c·max(0, 1 − zf) = max(0, c − czf): c scales a row and its margin.\n"
+                f"W = np.array([solve_svm({at.design} * (c * t)[:, None], R, c) for t in T.T]){at.back}",
             )
         elif self.solver == "lstsq":
             at = objective.add_coordinates(script)
+            _add_roots(script, objective, at.design)
             if objective.penalty:
                 script.add(
                     "# Least squares. The penalty enters as the extra rows √(λN)·I, with targets of zero.",
@@ -135,6 +141,7 @@ class Exact(Optimizer):
             else:
                 script.add(f"W = np.linalg.lstsq({at.design}, T, rcond=None)[0].T{at.back}  # Least squares.")
         else:
+            _add_roots(script, objective, "A")
             script.add(
                 "# Least squares, by the normal equations.",
                 f"normal = A.T @ A{' + N * np.diag(penalty)' if objective.penalty else ''}",
@@ -164,6 +171,14 @@ class Exact(Optimizer):
         return overflowed(objective, run)
 
 
+def _add_roots(script: Script, objective: LinearObjective, design: str) -> None:
+    if objective.row_weights is not None:
+        script.add(
+            "roots = np.sqrt(row_weights)[:, None]  # Least squares on these rows is the weighted one.",
+            f"{design}, T = roots * {design}, roots * T",
+        )
+
+
 def _lasso(objective: LinearObjective, weights: Floats) -> Moves:
     """Solve the lasso by one proximal step, as the loss is its own quadratic. Any more mend the rounding."""
     for move in islice(proximal_newton(objective, weights), _MOST_MENDINGS):
@@ -184,7 +199,7 @@ def _without_noise(objective: LinearObjective, weights: Floats) -> Floats:
         trial = by_output.copy()
         trial[output, is_tiny[output]] = 0
         if is_tiny[output, bias:].all():  # Then the larger class stands exactly on its margin.
-            trial[output, :bias] = np.sign(objective.targets[output].sum())
+            trial[output, :bias] = np.sign(objective.weighed(objective.targets[output]).sum())
         if objective.evaluate(trial.ravel()).value <= highest:
             by_output = trial
     return by_output.ravel()
@@ -193,7 +208,7 @@ def _without_noise(objective: LinearObjective, weights: Floats) -> Floats:
 def _lstsq(objective: LinearObjective) -> Floats:
     """Return the least-squares weights. The penalty enters as extra rows √(λN)·I, with targets of zero."""
     working = objective.preconditioned
-    design, targets = working.design.T, objective.targets.T
+    design, targets = objective.rooted(working.design).T, objective.rooted(objective.targets).T
     (rows, size), cutoff = design.shape, None
     if is_tall(rows, width := size + objective.outputs):  # Its triangle has the same solution.
         upper = triangle(lambda span: np.vstack([design[span].T, targets[span].T]).T, rows, width)

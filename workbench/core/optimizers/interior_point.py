@@ -4,6 +4,8 @@
 
 α and μ = 1 − α are the multipliers of s and ξ. Each iteration solves a system of the weights' size,
 so the time grows only linearly with the rows. SciPy has no solver for quadratic programmes of this size.
+
+A row's weight c multiplies both the row and its margin of 1, since c·max(0, 1 − z f) = max(0, c − c z f).
 """
 
 import numpy as np
@@ -25,8 +27,8 @@ def longest_step(state, change):
     return 1 / max(1, (-change / state).max())
 
 
-def solve_svm(S, R):
-    """Minimise Σξ + ½wᵀRw where Sw + ξ − 1 = s, s ≥ 0 and ξ ≥ 0, by an interior-point method.
+def solve_svm(S, R, margins=1):
+    """Minimise Σξ + ½wᵀRw where Sw + ξ − margins = s, s ≥ 0 and ξ ≥ 0, by an interior-point method.
 
     A row of S is a row of the design times its target. α and μ are the multipliers of s and ξ.
     """
@@ -36,7 +38,7 @@ def solve_svm(S, R):
         """On the conditions for an optimum, changing the products sα and ξμ by `wanted`."""
         s, xi, alpha, mu = state
         stiffness = 1 / (xi / mu + s / alpha)
-        shortfall = 1 + s - xi - S @ w + wanted[0] / alpha - wanted[1] / mu
+        shortfall = margins + s - xi - S @ w + wanted[0] / alpha - wanted[1] / mu
         step = solve(R + (S.T * stiffness) @ S, (alpha + stiffness * shortfall) @ S - R @ w)
         rise = stiffness * (shortfall - S @ step)
         changes = [(wanted[0] - s * rise) / alpha, (wanted[1] + xi * rise) / mu, rise, -rise]
@@ -44,7 +46,7 @@ def solve_svm(S, R):
 
     best, least = w, np.inf
     for _ in range(200):
-        total = np.maximum(0, 1 - S @ w).sum() + w @ R @ w / 2
+        total = np.maximum(0, margins - S @ w).sum() + w @ R @ w / 2
         if total < least:
             best, least = w, total
         products = state[:2] * state[2:]  # All are zero at the optimum.
@@ -60,7 +62,8 @@ def solve_svm(S, R):
 
 
 def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
-    return _solve(design * signs, len(signs) * penalty, 1.0)[0]
+    """Return the weights. Each sign (rows,) is multiplied by its row's weight."""
+    return _solve(design * signs, len(signs) * penalty, abs(signs))[0]
 
 
 def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
@@ -69,28 +72,28 @@ def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Float
     Counting an extreme row's loss at a small share can only lower J. Weights that solve that milder problem,
     and have the same J in the real one, solve the real one too. The last try takes the rows as they are.
     """
-    rows = len(signs)
+    rows, margins = len(signs), abs(signs)
     signed, ridge = robust.design * signs, rows * penalty
     best, least, floor = np.zeros(len(signed)), float(rows), 0.0
     for cap in (10.0 * rows, 1e4 * rows, np.inf):
         shares = np.minimum(1, cap / robust.sizes)
         milder = signed * shares
         # A little more margin keeps an extreme row clear of the kink, where rounding would cost dearly.
-        weights, alpha = _solve(milder, ridge, shares + 1e-9 * (shares < 1))
+        weights, alpha = _solve(milder, ridge, margins * (shares + 1e-9 * (shares < 1)))
         cost = 0.5 * weights @ ridge @ weights
-        if (total := np.maximum(0, 1 - weights @ signed).sum() + cost) < least:
+        if (total := np.maximum(0, margins - weights @ signed).sum() + cost) < least:
             best, least = weights, total
         # Where the pulls cancel, the dual's value is a floor under J.
         lone = ~robust.tangled
         slack = 1e-7 * rows + 1e-10 * (np.abs(milder[:, lone]) @ alpha[lone] + np.sqrt(ridge.diagonal()))
         if (np.abs(milder @ alpha - ridge @ weights) < slack).all():
-            floor = max(floor, float(alpha @ shares - cost))
+            floor = max(floor, float(alpha @ (margins * shares) - cost))
         if least - floor < 1e-7 * rows:
             return best, True
     return best, False
 
 
-def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floats, Floats]:
+def _solve(signed: Floats, ridge: Floats, margins: Floats) -> tuple[Floats, Floats]:
     """Return the best weights (features,), and the last α (rows,)."""
     rows, weights = signed.shape[1], np.zeros(len(signed))
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
@@ -115,7 +118,7 @@ def _solve(signed: Floats, ridge: Floats, margins: Floats | float) -> tuple[Floa
 
 
 def _direction(
-    signed: Floats, ridge: Floats, margins: Floats | float, weights: Floats, state: Floats, wanted: Floats
+    signed: Floats, ridge: Floats, margins: Floats, weights: Floats, state: Floats, wanted: Floats
 ) -> tuple[Floats, Floats]:
     """Return Newton's step on the optimality conditions, changing the products sα and ξμ by `wanted`."""
     slack, excess, alpha, mu = state

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from workbench.core.algebra import add_solve, largest, solve_symmetric
 from workbench.core.arrays import Floats
 from workbench.core.errors import Diagnosis, Remedy
-from workbench.core.objectives.base import Evaluation, Objective
+from workbench.core.objectives.base import Evaluation, Objective, weighing_line
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
 from workbench.core.optimizers.base import (
@@ -133,7 +133,7 @@ class Newton(Optimizer):
         if loss.couples_outputs:
             free = "[:, 0]" if penalised else ""
             body = [
-                *loss.hessian_lines(at.design, at.penalty if penalised else ""),
+                *loss.hessian_lines(at.design, at.penalty if penalised else "", objective.script_weighing),
                 f"    d = solve(H.reshape(g.size, g.size), -g.ravel()).reshape(g.shape){at.back}",
                 (objective.bias or not penalised)
                 and f"    d{free} -= d{free}.mean(axis=0)  # A shift of all classes changes nothing.",
@@ -146,6 +146,7 @@ class Newton(Optimizer):
                 if re.search(r"\bt\b", loss.formulas.curvature)
                 else "    f = A @ W.T",
                 f"    curvatures = {loss.formulas.curvature}",
+                weighing_line(objective, "curvatures"),
                 f"    hessians = [({at.design}.T * c) @ {at.design} / N{penalty} for c in curvatures.T]",
                 f"    return np.array([solve(H, -g_k) for H, g_k in zip(hessians, g)]){at.back}",
             ]

@@ -41,18 +41,22 @@ class PerceptronRule(Optimizer):
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
         weights, rate, row = start, self.learning_rate, 0
+        term = "z φ(x)" if objective.row_weights is None else "c z φ(x)"
         while (mistake := _next_mistake(objective, weights, row)) is not None:
             batch = np.array([mistake])
             x, z = objective.design[:, batch], objective.targets[:, batch]
             f = objective.scores(weights, batch)
-            correction = (z * (z * f <= 0) * x.T).ravel()  # Only the wrong outputs move.
+            correction = (
+                objective.weighed(z * (z * f <= 0), batch) * x.T
+            ).ravel()  # Only the wrong outputs move.
             weights = weights + rate * correction
 
             rows_seen, row = (mistake - row) % objective.rows + 1, mistake + 1
-            yield Move(weights, (StepTerm(rate, correction, "z φ(x)"),), batch, rows_seen / objective.rows)
+            yield Move(weights, (StepTerm(rate, correction, term),), batch, rows_seen / objective.rows)
         return True
 
     def write_script(self, script: Script, objective: Objective, steps: int) -> None:
+        weight = "" if objective.row_weights is None else " * row_weights[row]"
         script.add(
             "# The perceptron rule goes round the rows in order, and takes a step at each mistake.",
             bool(objective.penalty) and "# It ignores λ.",
@@ -60,7 +64,7 @@ class PerceptronRule(Optimizer):
             "row = step = clean = 0",
             "while step < steps and clean < N:",
             "    mistaken = T[row] * (W @ A[row]) <= 0",
-            "    W = W + rate * np.outer(mistaken * T[row], A[row])",
+            f"    W = W + rate{weight} * np.outer(mistaken * T[row], A[row])",
             "    step, clean = (step + 1, 0) if mistaken.any() else (step, clean + 1)",
             "    row = (row + 1) % N",
         )

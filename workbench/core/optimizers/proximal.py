@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.algebra import largest
 from workbench.core.arrays import Floats
 from workbench.core.interrupt import checkpoint
+from workbench.core.objectives.base import weighing_line
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.optimizers.run import Move, StepTerm
 from workbench.core.script import Script
@@ -146,7 +147,7 @@ def add_direction(script: Script, objective: LinearObjective) -> None:
     script.add(_SPARSE_STEP)
     if loss.couples_outputs:
         body = [
-            *loss.hessian_lines("A", ridge),
+            *loss.hessian_lines("A", ridge, objective.script_weighing),
             "    H = H.reshape(g.size, g.size)",
             "    d = sparse_step(H, g.ravel(), W.ravel(), np.tile(l1, K)).reshape(g.shape)",
             objective.bias and "    d[:, 0] -= d[:, 0].mean()  # A shift of all biases changes nothing.",
@@ -156,6 +157,7 @@ def add_direction(script: Script, objective: LinearObjective) -> None:
         body = [
             "    f = A @ W.T",
             f"    curvatures = {loss.formulas.curvature}",
+            weighing_line(objective, "curvatures"),
             f"    hessians = [(A.T * c) @ A / N{ridge and ' + ' + ridge} for c in curvatures.T]",
             "    return np.array([sparse_step(H, g_k, w, l1) for H, g_k, w in zip(hessians, g, W)])",
         ]

@@ -98,6 +98,8 @@ def _ordinary_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tup
     share = len(rows) / working.rows
     penalty = replace(working.penalty, l2=working.penalty.l2 / share)
     part = replace(working, design=working.design[:, rows], targets=working.targets[:, rows], penalty=penalty)
+    if working.row_weights is not None:
+        part = replace(part, row_weights=working.row_weights[rows])
     here, hessian = part.expand(weights)
     scale = np.sqrt(np.abs(hessian.diagonal()))
     scale[scale < 1e-140] = 1
@@ -120,6 +122,7 @@ def _extreme_rows(working: LinearObjective, weights: Floats, rows: Ints) -> tupl
         slopes = working.loss.slopes(scores, targets).T
         curvatures = working.loss.curvatures(scores, targets).T
         mix = eye[None]
+    slopes, curvatures = working.weighed(slopes.T, rows).T, working.weighed(curvatures.T, rows).T
     root = np.sqrt(np.maximum(np.abs(curvatures), 1e-12 * np.abs(slopes)))
     roots = np.einsum("nkj,fn->nkjf", root[:, :, None] * mix, working.design[:, rows])
     residuals = np.divide(slopes, root, out=np.zeros_like(root), where=root > 0)

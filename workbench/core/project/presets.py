@@ -9,7 +9,7 @@ from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.project import Presets, Project
-from workbench.core.settings import changed, specs
+from workbench.core.settings import specs
 
 T = TypeVar("T")
 
@@ -87,7 +87,7 @@ def without_presets(owner: T, presets: Presets, prefix: str = "", usual: object 
                 value = default
         elif (path, value) in presets:
             value = default
-        owner = changed(owner, {name: value})
+        owner = replace(owner, **{name: value})  # type: ignore[type-var]
     return owner
 
 

@@ -42,7 +42,10 @@ class Entry:
 
 def entries(owner: object, situation: Situation, prefix: str = "") -> Iterator[Entry]:
     """Yield an entry for each setting that applies. A choice of kind is followed by that kind's settings."""
-    for name, spec in specs(owner):
+    declared = dict(specs(owner))
+    order = list(declared)
+    for name in sorted(order, key=lambda name: order.index(declared[name].stands_for or name)):
+        spec = declared[name]
         if spec.applies(owner, situation):
             yield (entry := Entry(prefix + name, spec, owner))
             if spec.kinds:

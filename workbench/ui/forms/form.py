@@ -9,6 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import set_shown
+from workbench.ui.forms.cost_rows import ClassWeightsRow, MistakeCostsRow
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.list_rows import ColumnsRow, HandSplitsRow, PriorsRow, StartRow
 from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row, SeedRow
@@ -19,6 +20,8 @@ _ROWS_BY_NAME: dict[str, type[Row]] = {
     "start": StartRow,
     "start_seed": SeedRow,
     "priors": PriorsRow,
+    "class_weights": ClassWeightsRow,
+    "mistake_costs": MistakeCostsRow,
     "hand_splits": HandSplitsRow,
 }
 _HALF_A_LINE = 12  # Letters.

@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data.features import Features, Transform, learn_transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy, WorkbenchError
-from workbench.core.models.base import Fitted, FitWatcher, Model, points_of, threshold_setting
+from workbench.core.models.base import Fitted, FitWatcher, Model, points_of
 from workbench.core.models.bayesian.classifier import BayesianClassifier
 from workbench.core.models.bayesian.laplace import NegativeLogPosterior, laplace
 from workbench.core.models.bayesian.script import add_any_features, add_posterior, choice
@@ -22,6 +22,7 @@ from workbench.core.models.parts.margins import Margins
 from workbench.core.models.parts.neurons import Neurons
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.predictor import Part
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.penalty import Penalty
 from workbench.core.optimizers.loop import descend
@@ -75,6 +76,7 @@ class BayesianLogistic(Model):
         flag="--prior-sd",
     )
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ from workbench.core.data.bases import Linear
 from workbench.core.data.features import Features
 from workbench.core.data.training import Training
 from workbench.core.errors import WorkbenchError
-from workbench.core.models.base import FitInputs, Fitted, Model, points_of, threshold_setting
+from workbench.core.models.base import FitInputs, Fitted, Model, points_of
 from workbench.core.models.generative.classifier import GenerativeClassifier
 from workbench.core.models.generative.estimation import Assumptions, estimate
 from workbench.core.models.generative.script import add_generative, condition
@@ -15,6 +15,7 @@ from workbench.core.models.parts.densities import Densities
 from workbench.core.models.parts.linear import LinearScore
 from workbench.core.models.parts.margins import Margins
 from workbench.core.models.predictor import Part
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, changed, setting, settings
 
@@ -132,6 +133,7 @@ class Gaussian(GenerativeModel):
         when=lambda model, situation: model.covariance != "identity",
     )
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
     unbiased: bool = _unbiased_setting(when=lambda model, situation: model.covariance != "identity")
     priors: tuple[float, ...] | None = _priors_setting()
 
@@ -168,6 +170,7 @@ class NaiveBayes(GenerativeModel):
         when=lambda model, situation: situation.categories,
     )
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
     one_hot: bool = setting(
         False,
         "One-hot categories",

@@ -15,6 +15,7 @@ from workbench.core.objectives.penalty import Penalty
 
 _BY_HAND = "No standard errors: the weights are set by hand, not estimated."
 _PENALISED = "No standard errors: the penalty pulls the weights towards 0, so their intervals would mislead."
+_WEIGHTED = "No standard errors: class weights count some rows as several, so the intervals would mislead."
 _SOFTMAX = "No standard errors: with more than two classes, only differences between their weights are fixed."
 _DEPENDENT = (
     "No standard errors: the weights are not unique, as a feature is constant or follows from others."
@@ -39,6 +40,8 @@ class StandardErrors(WeightSpread):
             return _SOFTMAX
         if objective.penalty:
             return _PENALISED
+        if objective.row_weights is not None:
+            return _WEIGHTED
         if objective.rows < len(objective.design):
             return _FEW_ROWS
         if objective.robust and objective.robust.levelled.rank < len(objective.design):

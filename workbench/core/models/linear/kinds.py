@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.models.base import Fitted, Model, threshold_setting
+from workbench.core.models.base import Fitted, Model
 from workbench.core.models.linear.classifier import LinearClassifier
+from workbench.core.models.linear.deviance import Likelihood, criteria_of
 from workbench.core.models.linear.information import StandardErrors
 from workbench.core.models.linear.model import LINEAR, LinearModel, l1_setting, l2_setting, optimizer_setting
 from workbench.core.models.linear.script import Estimator, l2_line
@@ -16,6 +17,7 @@ from workbench.core.models.parts.accuracy import Accuracy
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.models.predictor import Part
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import (
     Hinge,
@@ -49,6 +51,7 @@ class LeastSquares(LinearModel):
     l1: float = l1_setting()
     optimizer: AnyOptimizer = optimizer_setting(Exact)
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
     coding: Literal["one-hot", "codes"] = setting(
         "one-hot",
         "Targets",
@@ -89,10 +92,12 @@ class Logistic(LinearModel):
     about: ClassVar[str] = "Maximum likelihood through a sigmoid, or a softmax for more than two classes."
     base_loss: ClassVar[Loss] = LogLoss()
     abilities: ClassVar[Abilities] = replace(LINEAR, likelihood=True)
-    parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, StandardErrors)
+    parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, StandardErrors, Likelihood)
+    report_keys: ClassVar[tuple[str, ...]] = (*LinearModel.report_keys, "deviance", "aic")
     kind: Literal["logistic"] = "logistic"
     l1: float = l1_setting()
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
 
     def loss_for(self, classes: int, multilabel: bool) -> tuple[Loss, int]:
         return (
@@ -119,7 +124,11 @@ class Logistic(LinearModel):
         return True
 
     def _more_parts(self, descent: Descent) -> tuple[Part, ...]:
-        return (StandardErrors(),)
+        return StandardErrors(), Likelihood()
+
+    def report(self, fitted: Fitted[LinearClassifier]) -> dict[str, Any]:
+        found = criteria_of(fitted)
+        return super().report(fitted) | ({"deviance": found.deviance, "aic": found.aic} if found else {})
 
 
 @settings
@@ -130,6 +139,7 @@ class SigmoidSquares(LinearModel):
     base_loss: ClassVar[Loss] = SigmoidSquared()
     kind: Literal["sigmoid-squares"] = "sigmoid-squares"
     threshold: float = threshold_setting()
+    mistake_costs: MistakeCosts = mistake_costs_setting()
 
     def has_probabilities(self, classes: int, multilabel: bool) -> bool:
         return classes == 2 or multilabel
@@ -167,10 +177,10 @@ def _suits_svc(objective: LinearObjective, weights: Floats) -> bool:
     signs = objective.targets
     margins = signs * objective.scores(weights)
     slopes = [  # Of J, as the bias moves either way.
-        (-way * signs * (margins < 1 - 1e-6 * way * signs)).sum(axis=1) for way in (-1, 1)
+        objective.weighed(-way * signs * (margins < 1 - 1e-6 * way * signs)).sum(axis=1) for way in (-1, 1)
     ]
     on_margin = (np.abs(margins - 1) < 1e-4).sum(axis=1)
-    return bool(np.min(slopes) > 0 and on_margin.max() <= 2 * len(objective.design))
+    return bool(np.min(slopes) > 1e-9 and on_margin.max() <= 2 * len(objective.design))
 
 
 @settings

@@ -33,6 +33,7 @@ from workbench.core.models.parts.margins import Margins
 from workbench.core.models.parts.neurons import Neurons
 from workbench.core.models.parts.uncertainty import Uncertainty
 from workbench.core.models.predictor import Part
+from workbench.core.models.weighting import ClassWeights, add_row_weights, class_weights_setting, row_weights
 from workbench.core.objectives import losses
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import Loss
@@ -113,7 +114,8 @@ class LinearModel(DescendingModel):
     parts: ClassVar[tuple[type[Part], ...]] = (Coefficients, LinearScore, Neurons, Margins)
     report_keys: ClassVar[tuple[str, ...]] = (*DescendingModel.report_keys, "intercept", "coefficients")
     formula_help: ClassVar[str] = (
-        "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1."
+        "What the fit minimises. f(x) = b + wᵀφ(x); a label is y = 0 or 1, or z = 2y − 1. "
+        "Any cₙ is the weight of the row's class."
     )
     short: ClassVar[str]
     base_loss: ClassVar[losses.Loss]
@@ -121,6 +123,7 @@ class LinearModel(DescendingModel):
 
     l2: float = l2_setting(0.0)
     top: int | None = top_setting()
+    class_weights: ClassWeights = class_weights_setting()
     optimizer: AnyOptimizer = optimizer_setting(Newton)
     start: tuple[float, ...] | None = setting(
         None,
@@ -164,6 +167,8 @@ class LinearModel(DescendingModel):
             index, term = "n,k", term.replace("f(", "f_k(").replace("z_n", "z_{nk}").replace("y_n", "y_{nk}")
         ridge = r" + \frac{\lambda}{2} \|w\|^2" if self.l2 or not self.l1 else ""
         lasso = r" + \lambda_1 \|w\|_1" if self.l1 else ""
+        if self.class_weights and not situation.multilabel:
+            return rf"J = \frac{{1}}{{\Sigma c_n}} \sum_{{{index}}} c_n \, {term}{ridge}{lasso}"
         return rf"J = \frac{{1}}{{N}} \sum_{{{index}}} {term}{ridge}{lasso}"
 
     def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
@@ -174,7 +179,7 @@ class LinearModel(DescendingModel):
 
     @property
     def objective_key(self) -> Hashable:
-        return self.kind, self.l2, self.l1
+        return self.kind, self.l2, self.l1, self.class_weights
 
     def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
         columns = [c for c in dataset.columns if features.columns is None or c.name in features.columns]
@@ -261,7 +266,8 @@ class LinearModel(DescendingModel):
             raise training.size_refusal(problem, features)
         transform, design = training.transformed(features)
         penalty, targets = self._penalty(len(design), bias=bias), loss.targets(membership, outputs)
-        return transform, LinearObjective.of(loss, training, transform, design, targets, penalty)
+        weights = row_weights(self.class_weights, training)
+        return transform, LinearObjective.of(loss, training, transform, design, targets, penalty, weights)
 
     def checked(self, fitted: F) -> F:
         descent, objective = fitted.need(Descent), linear_objective(fitted)
@@ -278,8 +284,10 @@ class LinearModel(DescendingModel):
 
     def write_script(self, script: Script, fitted: Fitted[LinearClassifier], features: Features) -> str:
         names = add_features(script, fitted.training, features, fitted.classifier.transform)
+        add_row_weights(script, self.class_weights, fitted.training)
         if estimator := self._suitable_estimator(fitted):
-            add_estimator(script, fitted.classifier, estimator)
+            is_weighted = linear_objective(fitted).row_weights is not None
+            add_estimator(script, fitted.classifier, estimator, is_weighted=is_weighted)
         else:
             add_fit_from_scratch(script, fitted, linear_objective(fitted), self.optimizer)
         add_weights(script, fitted.classifier, names)

@@ -30,7 +30,10 @@ def l2_line(l2: float, knob: str) -> str:
     return f"l2 = {l2!r}  # λ. With J = mean loss + (λ/2)‖w‖², scikit-learn's {knob}."
 
 
-def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estimator) -> None:
+def add_estimator(
+    script: Script, classifier: LinearClassifier, estimator: Estimator, *, is_weighted: bool
+) -> None:
+    weights = ", sample_weight=row_weights" if is_weighted else ""
     script.uses(estimator.module, estimator.name)
     options = estimator.options if classifier.transform.bias else ["fit_intercept=False", *estimator.options]
     making = (estimator.preamble, packed(f"model = {estimator.name}(", options, ")"))
@@ -38,14 +41,14 @@ def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estim
         script.add(
             targets_line(classifier),
             *making,
-            "model.fit(X[train], T)",
+            f"model.fit(X[train], T{weights})",
             "w, b = np.atleast_2d(model.coef_), model.intercept_ + np.zeros(T.shape[1])",
             "scores = X @ w.T + b",
         )
     elif classifier.is_binary or classifier.loss.couples_outputs:
         script.add(
             *making,
-            "model.fit(X[train], y[train])",
+            f"model.fit(X[train], y[train]{weights})",
             "w, b = model.coef_, model.intercept_",
             "scores = X @ w.T + b",
             classifier.has_probabilities and "probabilities = model.predict_proba(X)",
@@ -56,7 +59,7 @@ def add_estimator(script: Script, classifier: LinearClassifier, estimator: Estim
         script.add(
             *making,
             f"# One model for each {'label' if classifier.multilabel else 'class, against the rest'}.",
-            f"models = [clone(model).fit(X[train], {target}) for k in range(K)]",
+            f"models = [clone(model).fit(X[train], {target}{weights}) for k in range(K)]",
             "w, b = np.vstack([m.coef_ for m in models]), np.hstack([m.intercept_ for m in models])",
             "scores = X @ w.T + b",
             classifier.has_probabilities

@@ -12,7 +12,7 @@ from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.diagnoses.network import RANDOM_START, NetworkRun, review
 from workbench.core.errors import Remedy, WorkbenchError
-from workbench.core.models.base import F, Fitted, FitWatcher, Model, threshold_setting
+from workbench.core.models.base import F, Fitted, FitWatcher, Model
 from workbench.core.models.descending import DescendingModel, run_caveats, starting_weights, steps_line
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.linear.model import l2_setting, optimizer_setting, top_setting
@@ -22,6 +22,8 @@ from workbench.core.models.parts.descent import Descent, descent_of
 from workbench.core.models.parts.margins import Margins
 from workbench.core.models.parts.neurons import HiddenLayer, Neurons
 from workbench.core.models.predictor import Part
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
+from workbench.core.models.weighting import ClassWeights, add_row_weights, class_weights_setting, row_weights
 from workbench.core.objectives.activations import ACTIVATIONS
 from workbench.core.objectives.losses import LogLoss, Loss
 from workbench.core.objectives.network import NetworkObjective
@@ -50,7 +52,8 @@ class Network(DescendingModel):
     parts: ClassVar[tuple[type[Part], ...]] = (HiddenLayer, Neurons, Margins)
     formula_help: ClassVar[str] = (
         "What the fit lowers. f(x) = b + vᵀg(c + Wx), with the activation g. The penalty's w is W and v. "
-        "A label is z = ±1. J is not convex, so another start can end elsewhere."
+        "A label is z = ±1, and any cₙ is the weight of its class. "
+        "J is not convex, so another start can end elsewhere."
     )
     base_loss: ClassVar[Loss] = LogLoss()
 
@@ -74,7 +77,9 @@ class Network(DescendingModel):
     )
     l2: float = l2_setting(0.0003)
     top: int | None = top_setting()
+    class_weights: ClassWeights = class_weights_setting()
     threshold: float = threshold_setting(rare=True)
+    mistake_costs: MistakeCosts = mistake_costs_setting()
     optimizer: AnyOptimizer = optimizer_setting(_USUAL_METHOD)
     start_seed: int = setting(
         0,
@@ -105,7 +110,7 @@ class Network(DescendingModel):
         return "Network"
 
     def formula(self, situation: Situation) -> str:
-        return _LAST_LAYER.formula(situation)
+        return replace(_LAST_LAYER, class_weights=self.class_weights).formula(situation)
 
     def objection(self, optimizer: Optimizer | type[Optimizer]) -> str | None:
         if optimizer.uses_hessian:
@@ -116,7 +121,7 @@ class Network(DescendingModel):
 
     @property
     def objective_key(self) -> Hashable:
-        return self.kind, self.l2, self.hidden, self.activation
+        return self.kind, self.l2, self.hidden, self.activation, self.class_weights
 
     def weights_layout(self, features: Features, dataset: Dataset) -> Hashable:
         if self.start and len(self.start) == 1:
@@ -124,8 +129,15 @@ class Network(DescendingModel):
         return self.hidden, _LAST_LAYER.weights_layout(replace(features, bias=True), dataset)
 
     def inheriting(self, other: Model) -> Self:
-        """Take over only the decision rule. A line's method and penalty would leave a network untrained."""
-        return replace(self, threshold=other.threshold or self.threshold, top=other.top)
+        """Take over only what mistakes cost. A line's method and penalty would leave a network untrained."""
+        threshold = other.threshold or self.threshold
+        return replace(
+            self,
+            threshold=threshold,
+            mistake_costs=other.mistake_costs,
+            top=other.top,
+            class_weights=other.class_weights,
+        )
 
     def fit(
         self, training: Training, features: Features, watcher: FitWatcher[Any] | None
@@ -168,6 +180,7 @@ class Network(DescendingModel):
             ACTIVATIONS[self.activation],
             Penalty.of(self.l2, self.hidden + 1, bias=True),
             transform.scaling is not None,
+            row_weights(self.class_weights, training),
         )
 
     def checked(self, fitted: F) -> F:
@@ -186,6 +199,7 @@ class Network(DescendingModel):
             targets_line(head),
             "A = np.column_stack([np.ones(N), X[train]])  # The design. Its ones carry the biases.",
         )
+        add_row_weights(script, self.class_weights, fitted.training)
         script.add(objective.loss.formulas.helper)
         objective.add_forward(script)
         script.add(

@@ -12,10 +12,11 @@ from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy
-from workbench.core.models.base import FitInputs, Fitted, Model, points_of, threshold_setting
+from workbench.core.models.base import FitInputs, Fitted, Model, points_of
 from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.predictor import Part
+from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.models.tree.by_hand import MOST_HAND_SPLITS, HandSplit
 from workbench.core.models.tree.candidates import codes_of_rows
 from workbench.core.models.tree.classifier import Growth, TreeClassifier
@@ -100,6 +101,7 @@ class DecisionTree(Model):
         flag="--min-leaf",
     )
     threshold: float = threshold_setting(rare=True)
+    mistake_costs: MistakeCosts = mistake_costs_setting()
     hand_splits: tuple[str, ...] = setting(
         (),
         "Splits by hand",
