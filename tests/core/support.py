@@ -64,6 +64,8 @@ def contents(project):
         labels.classes,
         labels.multilabel,
         labels.name,
+        data.preparation,
+        None if project.set_aside is None else project.set_aside.values.tobytes(),
     )
     return arrays, heading, project.setups, project.split, project.generator, project.validation
 

@@ -24,6 +24,7 @@ from tests.ui.honesty import check_nothing_stale_passes_for_current, check_what_
 from tests.ui.random_student import EVERYTHING, RandomStudent
 from tests.ui.secrecy import check_the_frame_tells_nothing, check_the_outcome_is_hidden
 from tests.ui.user import LEFT, PLAIN, RIGHT
+from workbench.core.formulas.reading import spelled_name
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.fitting import fit_unchecked
 from workbench.core.models.parts.descent import Trajectory
@@ -98,6 +99,7 @@ class RandomUser(RandomStudent):
             self.open_the_lesson_file: 0.5,
             self.slow_the_fits: 1,
             self.open_a_table: 0.7,
+            self.prepare_the_table: 2,
             self.save: 1,
             **self.more_deeds,
         }
@@ -311,6 +313,23 @@ class RandomUser(RandomStudent):
             )
         (path := self.folder / "table.csv").write_text("\n".join(lines))
         self.window.opener.open(path, preview=False)
+
+    def prepare_the_table(self):
+        self.window.commands["prepare"].trigger()
+        dialog, draw = self.window.preparing.dialog, self.random
+        one, other = (spelled_name(name) for name in draw.choices(self.document.dataset.column_names, k=2))
+        step = draw.choice([dialog.where, dialog.holdout, *dialog.derived * 2])
+        formula = draw.choice(("", f"{one} > mean({one})", f"{one} * {other}", f"log({one}) < {other}"))
+        if draw.random() < 0.6:
+            step.field.setText(
+                f"new{draw.randrange(9)} = {formula}" if formula and step in dialog.derived else formula
+            )
+            QTest.keyClick(step.field, Qt.Key.Key_Return)
+        else:
+            box = draw.choice((dialog.label_box, dialog.label_box, dialog.positive, dialog.reference))
+            if box.isVisible():
+                QTest.keyClick(box, draw.choice((Qt.Key.Key_End, Qt.Key.Key_Up, Qt.Key.Key_Down)))
+        dialog.close()
 
     def save(self):
         """The file must hold all that the window does, and the lesson that it held before."""

@@ -140,9 +140,9 @@ def test_a_table_with_no_label_opens_to_have_one_made(user, tmp_path):
     )
     user.window.opener.open(path)
     preview = user.settle().window.opener.dialog
-    user.choose(preview.label_box, "Make it by a formula…").push(preview.confirm)
+    user.push(preview.by_formula).push(preview.confirm)
     dialog = user.window.preparing.dialog
-    user.type(dialog.derived[0].field, "good = sales > 0").push(dialog.label_links[0])
+    user.type(dialog.derived[0].field, "good = sales > 0")
     assert user.fit.training.used == [0, 1] and user.dataset.labels.counts[1] == (values[:, 2] > 0).sum()
     user.menu("read again").push(preview.confirm)
     assert user.dataset.labels.name == "good"

@@ -83,6 +83,8 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
         classes = np.sort(np.argsort(~membership.any(axis=1), kind="stable")[:2])
     elif len(classes) < 2:
         name = dataset.classes[classes[0]]
+        if not dataset.labels.name:
+            raise WorkbenchError("The table has no label yet. Choose one, or make one by a formula.")
         if _lost_classes(dataset, usable, classes):
             raise WorkbenchError(
                 f"{_skipping(skipped)} All that are not skipped are in class {name}.", remedy

@@ -3,7 +3,6 @@
 from workbench.core.formulas.evaluating import Constants
 from workbench.core.formulas.terms import (
     COMPARISONS,
-    LOGIC,
     STATISTICS,
     HasLevel,
     Literal,
@@ -11,6 +10,7 @@ from workbench.core.formulas.terms import (
     Operation,
     Recoded,
     Term,
+    is_rule,
 )
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
@@ -39,7 +39,7 @@ def number_source(term: Term, constants: Constants, least: int = 0) -> str:
 
 
 def _number(term: Term, constants: Constants) -> tuple[str, int]:
-    if isinstance(term, HasLevel) or (isinstance(term, Operation) and term.sign in (*LOGIC, *COMPARISONS)):
+    if isinstance(term, HasLevel) or is_rule(term):
         return f"1.0 * ({truth_source(term, constants)})", _PRECEDENCE["*"]
     match term:
         case Literal():

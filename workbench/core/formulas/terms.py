@@ -64,3 +64,8 @@ def walk(term: Term, *, into_statistics: bool = True) -> Iterator[Term]:
 def names_in_term(term: Term, *, into_statistics: bool = True) -> list[str]:
     found = walk(term, into_statistics=into_statistics)
     return list(dict.fromkeys(one.name for one in found if isinstance(one, Name)))
+
+
+def is_rule(term: Term) -> bool:
+    """Return whether the term is true or false by its very form."""
+    return isinstance(term, Operation) and term.sign in (*LOGIC, *COMPARISONS)

@@ -1,6 +1,7 @@
 """Edits that touch several parts of a project, and keep those parts consistent."""
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -80,6 +81,10 @@ def _said_of_presets(before: Project, after: Project) -> list[str]:
 def with_new_class(dataset: Dataset) -> Dataset:
     taken = {name.casefold() for name in dataset.classes}
     name = next(name for code in range(len(taken) + 1) if (name := class_name(code)).casefold() not in taken)
+    if not dataset.labels.name:  # With a second class the table has a label, which needs a name.
+        spare = ("class" + "'" * marks for marks in count())
+        label = next(label for label in spare if label not in dataset.column_names)
+        dataset = replace(dataset, labels=replace(dataset.labels, name=label))
     return dataset.with_classes([*dataset.classes, name])
 
 

@@ -213,6 +213,7 @@ def _summary(dataset: Dataset, said: list[str]) -> str:
     classes = count(
         len(dataset.classes), *(("label",) if dataset.labels.multilabel else ("class", "classes"))
     )
+    classes = classes if dataset.labels.name else "no label"
     named = f"“{dataset.labels.name}”"
     source = (
         ""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.project.project import Project
+from workbench.core.project.view import View
 from workbench.core.wording import count, listing
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.opening import Opener
@@ -15,7 +16,7 @@ from workbench.ui.controls.actions import Actions
 
 if TYPE_CHECKING:
     from workbench.core.project.preparing import Recipe
-    from workbench.ui.dialogs.preparing import PreparingDialog
+    from workbench.ui.dialogs.preparing.dialog import PreparingDialog
 
 _PREPARED = (
     "dataset",
@@ -39,7 +40,7 @@ class Preparing(QObject):
         actions.add("prepare", "Prepare the table…", about, self.open)
 
     def open(self) -> None:
-        from workbench.ui.dialogs.preparing import PreparingDialog
+        from workbench.ui.dialogs.preparing.dialog import PreparingDialog
 
         if self.dialog is None:
             self.dialog = PreparingDialog(self._workspace, self._actions, self._window)
@@ -56,11 +57,11 @@ class Preparing(QObject):
             if document.project.dataset is not before.dataset or document.project.setups != before.setups:
                 self._workspace.warn("The points or the model changed meanwhile. Prepare the table again.")
                 return
-            shown = document.view.shown
+            view = document.view
             parts = {name: getattr(project, name) for name in _PREPARED}
             document.edit(text, replace(document.project, **parts), new_table=True)
             if document.dataset is project.dataset:  # Else a question has forbidden it.
-                self._look_again(shown, before.dataset)
+                self._look_again(view, before.dataset)
                 self._tell(before, project)
 
         self._workspace.task.start("Preparing the table…", lambda: prepared(before, recipe), arrived)
@@ -72,13 +73,14 @@ class Preparing(QObject):
         if earlier.preparation.formulas:
             self.apply("Prepare the table again", Recipe.of(earlier))
 
-    def _look_again(self, shown: tuple[str, ...] | None, before: Dataset) -> None:
+    def _look_again(self, view: View, before: Dataset) -> None:
         """Go back to the axes that were shown, unless one has gone or now gives the label away."""
         document, dataset = self._workspace.document, self._workspace.document.dataset
         used = document.setup.features.columns or dataset.column_names
         is_same_label = before.labels.name == dataset.labels.name
         allowed = dataset.column_names if is_same_label else dataset.default_columns
-        if shown:
+        document.look(projection=view.projection)
+        if shown := view.shown:
             names = tuple(dict.fromkeys([*(name for name in shown if name in allowed), *used]))
             document.look(shown=names[: len(shown)] or None, window=None, equal_aspect=None)
         self._workspace.playback.to_end()

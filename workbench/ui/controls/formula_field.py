@@ -41,6 +41,8 @@ class FormulaField(QLineEdit):
         self.choices = QCompleter(self._offered, self)
         self.choices.setWidget(self)
         self.choices.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        if popup := self.choices.popup():
+            popup.setProperty("role", "popup")
         self.choices.activated.connect(self._complete)
         self.textEdited.connect(self._offer)
         self.editingFinished.connect(self.entered)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QWidget
 from workbench.core.data.dataset import Dataset, first_columns
 from workbench.core.wording import count, listing
 from workbench.files.tables import Role, SheetError, StrayWord
+from workbench.files.tables.labelling import label_problem
 from workbench.live.work.importing import Draft
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import (
@@ -38,7 +39,7 @@ _LAYOUT: dict[str, tuple[str, str, Mapping[Any, str]]] = {
     "decimal": ("Decimal mark", "As in 1.5 or in 1,5.", {".": "Point", ",": "Comma"}),
     "header": ("First row", "Whether the first row names the columns.", {True: "Names", False: "Data"}),
 }
-_BY_FORMULA = "Make it by a formula…"
+_BY_FORMULA = "By a formula"
 
 
 class TableDialog(QDialog):
@@ -79,9 +80,13 @@ class TableDialog(QDialog):
             "Leave out each row that has a word in a column of numbers.",
         )
         self.skip.clicked.connect(lambda on: self._choose(skip_stray=on))
+        self.by_formula = button(
+            "Make the label by a formula", "Open the table without a label, and make one next."
+        )
+        self.by_formula.clicked.connect(lambda: self._set_label(""))
         self.message, self._card = label(wrap=True), frame("card")
         self.message.setMinimumHeight(3 * self.fontMetrics().height())
-        row((self.message, 1), self.skip, on=self._card, margins=(10, 4, 10, 4), spacing=12)
+        row((self.message, 1), self.skip, self.by_formula, on=self._card, margins=(10, 4, 10, 4), spacing=12)
         self.confirm = described(
             QPushButton("Open", default=True),
             "Open",
@@ -163,6 +168,9 @@ class TableDialog(QDialog):
         self._card.style().polish(self._card)
         self.skip.setChecked(draft.choices.skip_stray)
         set_shown(self.skip, draft.choices.skip_stray or isinstance(draft.problem, StrayWord))
+        is_unfit = table is not None and any(label_problem(table, n, as_category=False) for n in labels)
+        set_shown(self.by_formula, dataset is None and is_unfit)
+        set_shown(self.classes, not draft.choices.unlabelled)
         self.classes.setEnabled(dataset is not None or bool(draft.choices.classes))
         for part in (self.confirm, *self.axis_boxes):
             part.setEnabled(dataset is not None)

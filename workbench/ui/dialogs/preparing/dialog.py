@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QPushButton, QScrollArea, QToolButton, QWidget
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.deriving import variables_of
-from workbench.core.data.preparation import Formula
 from workbench.core.errors import WorkbenchError
-from workbench.core.formulas.reading import read_definition, spelled_name
+from workbench.core.formulas.reading import read_definition, read_formula, spelled_name
+from workbench.core.formulas.terms import is_rule
 from workbench.core.project.editing import with_classes_swapped
 from workbench.core.project.preparing import Recipe, with_reference
-from workbench.core.project.project import Project
-from workbench.core.wording import count, listing, number
+from workbench.core.wording import listing
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import (
@@ -29,13 +29,14 @@ from workbench.ui.controls.widgets import (
     row,
     set_shown,
 )
-from workbench.ui.dialogs.step_field import Describe, StepField
+from workbench.ui.dialogs.preparing.previews import first_values, rows_held_out, rows_kept
+from workbench.ui.dialogs.preparing.step_field import Describe, StepField
 
 _LANGUAGE = (
     "A formula has numbers, columns, 'words', brackets, + − * / ^, == != < <= > >=, and, or, not, "
     "and the functions log, exp, sqrt, abs, sigmoid, mean, median and sd."
 )
-_FIRST_VALUES = 5
+_FEW_VALUES = 12
 
 
 class PreparingDialog(QDialog):
@@ -46,9 +47,14 @@ class PreparingDialog(QDialog):
         self.setWindowTitle("Prepare the table")
         self._workspace, self._document = workspace, workspace.document
         self._shown: Dataset | None = None
-        self.where = self._step("Keep rows where", "Only the rows that meet this rule are kept.", "every row")
+        self.where = self._step(
+            "Keep rows where", "Only the rows that meet this rule are kept.", "every row", rows_kept
+        )
         self.holdout = self._step(
-            "Hold out where", "The rows that meet this rule are kept from training, to test on.", "no rule"
+            "Hold out where",
+            "The rows that meet this rule are kept from training, to test on.",
+            "no rule",
+            rows_held_out,
         )
         self.holdout.line.addWidget(action_button(actions["hold out selection"], "link"))
         self.derived: list[StepField] = []  # The last is empty, and adds a column.
@@ -72,9 +78,11 @@ class PreparingDialog(QDialog):
         for box in self.label_box, self.positive, self.category, self.reference:
             box.setMinimumWidth(150)
 
+        self._chosen_references = label(role="muted", wrap=True)
+
         content = QWidget()
         self._form = form = QFormLayout(content, horizontalSpacing=12, verticalSpacing=8)
-        self._references = row(self.category, self.reference, None, spacing=8)
+        self._references = row(self.category, self.reference, (self._chosen_references, 1), spacing=8)
         form.addRow("Keep rows where", self.where)
         form.addRow("New columns", self._derived)
         form.addRow("Label", row(self.label_box, 8, self._positive_caption, self.positive, None, spacing=8))
@@ -88,7 +96,8 @@ class PreparingDialog(QDialog):
         foot = row((label(_LANGUAGE, "muted", wrap=True), 1), close, margins=(10, 0, 10, 0), spacing=16)
         column((scroller, 1), foot, on=self, margins=(4, 6, 4, 10), spacing=6)
         self.addActions([actions[name] for name in ("undo", "redo", "save")])
-        self.resize(680, 390)
+        self.resize(700, 380)
+        self.move(parent.geometry().topRight() + QPoint(-self.width() - 12, 90))  # Beside the data plot.
         self._document.edited.connect(self._follow)
 
     def present(self) -> None:
@@ -98,8 +107,8 @@ class PreparingDialog(QDialog):
         self._follow()
         (self.where if self._document.dataset.labels.name else self.derived[-1]).field.setFocus()
 
-    def _step(self, title: str, about: str, example: str, *, defines: bool = False) -> StepField:
-        made = StepField(self._workspace, title, about, example, defines=defines)
+    def _step(self, title: str, about: str, example: str, describe: Describe) -> StepField:
+        made = StepField(self._workspace, title, about, example, describe, defines=describe is first_values)
         made.requested.connect(partial(self.requested.emit, "Prepare the table"))
         return made
 
@@ -108,10 +117,8 @@ class PreparingDialog(QDialog):
         if not self.isVisible() or self._document.in_gesture or dataset is self._shown:
             return
         self._shown, recipe = dataset, Recipe.of(dataset)
-        self.where.show_step(recipe.where, lambda text: replace(recipe, where=text), lambda _: _kept)
-        self.holdout.show_step(
-            recipe.holdout_where, lambda text: replace(recipe, holdout_where=text), lambda _: _held_out
-        )
+        self.where.show_step(recipe.where, lambda text: replace(recipe, where=text))
+        self.holdout.show_step(recipe.holdout_where, lambda text: replace(recipe, holdout_where=text))
         self._show_derived(dataset, recipe)
         levels = variables_of(dataset.take(np.arange(0))).levels
         derived = dataset.preparation.derived_names
@@ -119,6 +126,10 @@ class PreparingDialog(QDialog):
         for place, step in (0, self.where), *enumerate(self.derived):
             step.field.columns = {name: kind for name, kind in levels.items() if name not in derived[place:]}
 
+        self._show_label(dataset)
+        self._show_references(dataset)
+
+    def _show_label(self, dataset: Dataset) -> None:
         labels = dataset.labels
         present = {None: listing(labels.names, 3) or "none yet"}
         self.label_box.offer(present | {name: name for name in dataset.column_names}, None)
@@ -127,6 +138,11 @@ class PreparingDialog(QDialog):
         )
         for part in self.positive, self._positive_caption:
             set_shown(part, len(labels.classes) == 2 and not labels.multilabel)
+
+    def _show_references(self, dataset: Dataset) -> None:
+        self._chosen_references.setText(
+            listing(f"{c.name} = {c.reference}" for c in dataset.columns if c.reference)
+        )
         categories = {c.name: c.name for c in dataset.columns if c.categorical and not c.word_in}
         chosen = [self.category.currentData(), *(c.name for c in dataset.columns if c.reference), *categories]
         self.category.offer(categories, next((name for name in chosen if name in categories), None))
@@ -139,32 +155,24 @@ class PreparingDialog(QDialog):
         while len(self.derived) > len(recipe.derived) + 1:
             self.label_links.pop()
             self.derived.pop().deleteLater()
-        names = dataset.preparation.derived_names
-        for place, step in enumerate(self.derived):
-            text = recipe.derived[place] if place < len(names) else ""
-            step.show_step(text, partial(_with_derived, recipe, place), _describing_column)
-            values = (
-                dataset.values[:, dataset.index_of(names[place])]
-                if names[place:] and names[place] in dataset.column_names
-                else None
-            )
-            set_shown(self.label_links[place], values is not None and _is_whole(values))
-        numeric = next((c.name for c in dataset.columns if not c.categorical), "x")
-        self.derived[-1].field.setPlaceholderText(
-            f"high = {spelled_name(numeric)} > median({spelled_name(numeric)})"
-        )
+        names, wants_label = (*dataset.preparation.derived_names, ""), not dataset.labels.name
+        for place, (step, text) in enumerate(zip(self.derived, (*recipe.derived, ""), strict=True)):
+            step.show_step(text, partial(_with_derived, recipe, place, wants_label=wants_label))
+            set_shown(self.label_links[place], _could_be_label(dataset, names[place]))
+        name = spelled_name(next((c.name for c in dataset.columns if not c.categorical), "x"))
+        example = "name = formula" if recipe.derived else f"such as: high = {name} > median({name})"
+        self.derived[-1].field.setPlaceholderText(example)
 
     def _add_derived(self) -> None:
-        place, about = (
-            len(self.derived),
-            "A name, an equals sign and a formula. It can use the columns above it.",
-        )
-        step = self._step("New column", about, "", defines=True)
+        about = "A name, an equals sign and a formula. It can use the columns above it."
+        place, step = len(self.derived), self._step("New column", about, "", first_values)
         link = button("Use as label", "Make this column the label.", "link")
         link.clicked.connect(lambda: self._set_label(self._document.dataset.preparation.derived_names[place]))
         step.line.insertWidget(1, link)
         self._derived.addWidget(step)
-        self.setTabOrder((self.derived[-1].remove if self.derived else self.where.remove), step.field)
+        above = (self.derived[-1] if self.derived else self.where).remove
+        for first, second in pairwise((above, step.field, link, step.remove)):
+            self.setTabOrder(first, second)
         self.derived.append(step)
         self.label_links.append(link)
 
@@ -200,52 +208,18 @@ class PreparingDialog(QDialog):
         self._follow()
 
 
-def _with_derived(recipe: Recipe, place: int, text: str) -> Recipe:
+def _with_derived(recipe: Recipe, place: int, text: str, *, wants_label: bool) -> Recipe:
     """Return the recipe with this formula in that place. A label that is renamed stays the label."""
     derived = (*recipe.derived[:place], *filter(None, [text]), *recipe.derived[place + 1 :])
     was_label = any(name == recipe.label for name, _ in recipe.definitions()[place : place + 1])
     if was_label and not text:
         raise WorkbenchError(f"“{recipe.label}” is the label. Choose another label first.")
-    return replace(recipe, derived=derived, label=read_definition(text)[0] if was_label else recipe.label)
+    is_label = was_label or (wants_label and bool(text) and is_rule(read_formula(read_definition(text)[1])))
+    return replace(recipe, derived=derived, label=read_definition(text)[0] if is_label else recipe.label)
 
 
-def _is_whole(values: np.typing.NDArray[np.float64]) -> bool:
-    return not (np.floor(values[:1_000]) < values[:1_000]).any()
-
-
-def _with_remark(text: str, formula: Formula | None) -> str:
-    return f"{text}; {formula.remark}." if formula and formula.remark else f"{text}."
-
-
-def _kept(project: Project) -> str:
-    rows, aside = len(project.dataset), 0 if project.set_aside is None else len(project.set_aside)
-    return _with_remark(
-        f"{rows:,} of {count(rows + aside, 'row')} are kept", project.dataset.preparation.where
+def _could_be_label(dataset: Dataset, name: str) -> bool:
+    return (
+        name in dataset.column_names
+        and len(np.unique(dataset.values[:1_000, dataset.index_of(name)])) <= _FEW_VALUES
     )
-
-
-def _held_out(project: Project) -> str:
-    dataset, held = project.dataset, int(project.dataset.held_out.sum())
-    text = f"{count(held, 'row')} held out, and {len(dataset) - held:,} to train on"
-    return _with_remark(text, dataset.preparation.holdout_where)
-
-
-def _describing_column(text: str) -> Describe:
-    return partial(_first_values, read_definition(text)[0])
-
-
-def _first_values(name: str, project: Project) -> str:
-    dataset = project.dataset
-    if name in dataset.column_names:
-        values = dataset.values[:, dataset.index_of(name)]
-    else:
-        values = np.array(dataset.classes, dtype=float)[dataset.labels.codes]
-    first = ", ".join("missing" if np.isnan(value) else number(value) for value in values[:_FIRST_VALUES])
-    text, known = first + ", …" * (len(values) > _FIRST_VALUES), values[~np.isnan(values)]
-    if ((known == 0) | (known == 1)).all():
-        text += f"  True in {int(known.sum()):,} of {count(len(values), 'row')}"
-    else:
-        text += f"  From {number(known.min())} to {number(known.max())}"
-    if len(known) < len(values):
-        text += f", and missing in {len(values) - len(known):,}"
-    return _with_remark(text, dict(dataset.preparation.derived)[name])
