@@ -5,9 +5,9 @@ import pytest
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from workbench.core.data.features import Features
 
 import workbench
+from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
 from workbench.core.evaluation.ranking import roc
 from workbench.core.evaluation.rates import RATES, ClassCounts

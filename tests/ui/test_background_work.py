@@ -19,7 +19,7 @@ from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.export.headless import finish
 from workbench.ui.views import check, section
 from workbench.ui.views.registry import tab_views
-from workbench.ui.views.scores import charts
+from workbench.ui.views.scores.confusion import Confusions
 
 EMPTY_SPOT = (-2.5, 2.5)
 
@@ -99,7 +99,7 @@ VIEWS = pytest.mark.parametrize(
     [
         ("tab:check", check, "check_gradient"),
         ("tab:section", section, "section"),
-        ("tab:scores", charts, "confusion"),
+        ("tab:scores", Confusions, "of"),
         ("resample", live, "refits"),
     ],
 )

@@ -49,3 +49,10 @@ def exponential(log: float, digits: int = 4) -> str:
         return "≈ 0" if log < 0 else "≈ ∞"
     mantissa = number(10 ** (log / math.log(10) - power), digits)
     return f"1e{number(power + 1, 12)}" if mantissa == "10" else f"{mantissa}e{number(power, 12)}"
+
+
+def percent(share: float | None) -> str:
+    """Return a share as a percentage, or a dash if there is none. Only none and all round to 0 and 100."""
+    if share is None:
+        return "–"
+    return "<0.1%" if 0 < share < 0.0005 else ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"

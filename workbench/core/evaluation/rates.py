@@ -3,6 +3,10 @@
 import math
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from workbench.core.arrays import Bools
+
 Rate = Literal["recall", "specificity", "precision", "f1"]
 RATES: dict[Rate, str] = {
     "recall": "recall (sensitivity)",
@@ -19,6 +23,12 @@ class ClassCounts(NamedTuple):
     false_negatives: int
     false_positives: int
     true_negatives: int
+
+    @classmethod
+    def of(cls, member: Bools, said: Bools) -> "ClassCounts":
+        """Count the rows, given which are in the class and which are predicted to be."""
+        found, rows, called = (int(np.count_nonzero(flags)) for flags in (member & said, member, said))
+        return cls(found, rows - found, called - found, len(member) - rows - called + found)
 
     @property
     def rows(self) -> int:

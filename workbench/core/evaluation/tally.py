@@ -7,10 +7,10 @@ from typing import NamedTuple, Self, TypeVar
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.core.data.dataset import Dataset
+from workbench.core.data.dataset import Dataset, Labels
 from workbench.core.evaluation.metrics import log_losses, wrong_labels
 from workbench.core.evaluation.rates import ClassCounts, Rate
-from workbench.core.models.classifier import Classifier
+from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 
 _Sum = TypeVar("_Sum", float, Ints)
@@ -41,7 +41,11 @@ class Tally:
 
     @classmethod
     def of(cls, classifier: Classifier, rows: Dataset) -> Self:
-        prediction, labels, size = classifier.predict(rows.values), rows.labels, len(rows.classes)
+        return cls.of_prediction(classifier.predict(rows.values), rows.labels)
+
+    @classmethod
+    def of_prediction(cls, prediction: Prediction, labels: Labels) -> Self:
+        classifier, rows, size = prediction.classifier, len(labels.masks), len(labels.classes)
         differing, losses = prediction.masks ^ labels.masks, log_losses(prediction, labels)
         loss, squared = (None, 0.0) if losses is None else (float(losses.sum()), float(losses @ losses))
         errors = int(np.count_nonzero(differing))
@@ -49,15 +53,15 @@ class Tally:
             shares = float(np.bitwise_count(differing).sum() / size)
             member, said = labels.membership, replace(labels, masks=prediction.masks).membership
             counts = np.count_nonzero([member & said, member & ~said, ~member & said], axis=1).T
-            return cls(len(rows), errors, loss, squared, shares, label_counts=counts)
+            return cls(rows, errors, loss, squared, shares, label_counts=counts)
         cells = (labels.codes * size + prediction.codes)[prediction.valid]
         confusion = np.bincount(cells, minlength=size**2).reshape(size, size)
         positive = int(classifier.classes[1]) if classifier.is_binary else None
-        return cls(len(rows), errors, loss, squared, confusion=confusion, positive=positive)
+        return cls(rows, errors, loss, squared, confusion=confusion, positive=positive)
 
     def __add__(self, other: "Tally") -> "Tally":
-        if not self.rows:
-            return other
+        if not (self.rows and other.rows):
+            return self if self.rows else other
         return Tally(
             self.rows + other.rows,
             self.errors + other.errors,

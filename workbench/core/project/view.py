@@ -39,6 +39,8 @@ class Segment(NamedTuple):
     to_y: float
 
 
+ScoreChart = Literal["confusion", "rates", "roc", "precision-recall", "curves", "calibration"]
+
 MOST_SWEPT = 200  # Values of one setting.
 SweepMeasure = Literal["errors", "log-loss", "weights", "steps", "evidence"]
 
@@ -94,7 +96,7 @@ class View:
     tab: str = ""  # Empty is the one that suits the model.
     measure: Measure | None = None  # None is the one that suits the model.
     pace: Pace = "step"
-    chart: Literal["confusion", "roc", "calibration"] = "confusion"
+    chart: ScoreChart = "confusion"
     swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.
     sweep_measure: SweepMeasure | None = None  # None is the one that picks the best value.
     held_out_curve: bool = False

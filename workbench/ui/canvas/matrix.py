@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Floats, Ints
 from workbench.ui.canvas.frame import Frame
 from workbench.ui.style.markers import Marker
 
@@ -21,22 +21,40 @@ class Matrix:
     names: Sequence[str]
     markers: Sequence[Marker]
     span: tuple[float, float]  # Its left and right, as shares of the plot.
+    bottom: float = 1.0  # Likewise.
+    chosen: Sequence[tuple[int, int]] = ()  # Cells, by row and column.
+    pointed: tuple[int, int] | None = None
+
+    def _lay_out(self, font: QFont, frame: Frame) -> tuple[Sequence[str], float, QRectF]:
+        """Return the heading's lines, the width for the classes' names, and the first cell."""
+        metrics, size = QFontMetricsF(font), len(self.counts)
+        line, (left, right) = metrics.height() + 2, (share * frame.width for share in self.span)
+        wide = metrics.horizontalAdvance(" · ".join(self.heading)) < right - left - 8
+        heading = [" · ".join(self.heading)] if wide else self.heading
+        top = (len(heading) + 2) * line + 5
+        names = min(max(map(metrics.horizontalAdvance, self.names)) + 6, 0.25 * (right - left))
+        height = min((self.bottom * frame.height - top - 2) / size, 4.5 * line)
+        names = names if height > 0.7 * line else 0
+        width = min((right - left - names - 2 * line - 8) / size, 6 * line)
+        start = (left + right - size * width + names + 2 * line) / 2
+        return heading, names, QRectF(start, top, max(width, 0.1), max(height, 0.1))
+
+    def cell_at(self, pixel: Floats, font: QFont, frame: Frame) -> tuple[int, int] | None:
+        """Return the row and the column of the cell at a pixel, if there is one."""
+        *_, first = self._lay_out(font, frame)
+        row, column = (pixel[1] - first.top()) // first.height(), (pixel[0] - first.left()) // first.width()
+        return (
+            (int(row), int(column)) if min(row, column) >= 0 and max(row, column) < len(self.counts) else None
+        )
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         theme, metrics, size = frame.theme, QFontMetricsF(painter.font()), len(self.counts)
         line, (left, right) = metrics.height() + 2, (share * frame.width for share in self.span)
-        wide = metrics.horizontalAdvance(" · ".join(self.heading)) < right - left - 8
-        heading = [" · ".join(self.heading)] if wide else self.heading
+        heading, names, first = self._lay_out(painter.font(), frame)
+        start, top, width, height = first.x(), first.y(), first.width(), first.height()
         painter.setPen(QColor(theme.text))
         for place, words in enumerate(heading):
             painter.drawText(QRectF(left, 3 + place * line, right - left, line), _CENTRE, words)
-        top = (len(heading) + 2) * line + 5
-        names = min(max(map(metrics.horizontalAdvance, self.names)) + 6, 0.25 * (right - left))
-        height = min((frame.height - top - 2) / size, 4.5 * line)
-        names = names if height > 0.7 * line else 0
-        width = min((right - left - names - 2 * line - 8) / size, 6 * line)
-        start = (left + right - size * width + names + 2 * line) / 2
-
         painter.setPen(QColor(theme.muted))
         painter.drawText(QRectF(start - 50, top - 2 * line, size * width + 100, line), _CENTRE, "predicted")
         painter.save()
@@ -52,7 +70,12 @@ class Matrix:
             room = QRectF(start - line - names, top + (code + 0.5) * height - line / 2, names, line)
             shown = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, names)
             painter.drawText(room, int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter), shown)
-        self._paint_cells(painter, frame, QRectF(start, top, width, height))
+        self._paint_cells(painter, frame, first)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for cells, ink, thickness in (([self.pointed], theme.muted, 1.0), (self.chosen, theme.text, 2.5)):
+            painter.setPen(QPen(QColor(ink), thickness * frame.scale, j=Qt.PenJoinStyle.MiterJoin))
+            for row, column in filter(None, cells):
+                painter.drawRect(first.translated(column * width, row * height).adjusted(1, 1, -1, -1))
 
     def _paint_cells(self, painter: QPainter, frame: Frame, first: QRectF) -> None:
         theme, usual, small = frame.theme, painter.font(), painter.font()

@@ -36,6 +36,16 @@ def line_height(font_size: float) -> float:
     return 1.55 * font_size
 
 
+def scrolled(lines: Sequence[Line], first: float, frame: Frame, font_size: float) -> tuple[list[Line], float]:
+    """Return the first line and those that fit from `first` on, and `first` kept within its range."""
+    (heading, *rest), room = lines, lines_that_fit(frame, font_size) - 1
+    first = min(first, max(len(rest) - room, 0))
+    rest = rest[int(first) :]
+    if len(rest) > room:
+        rest[room - 1 :] = [Line(["Scroll for more"], muted=True)]
+    return [heading, *rest], first
+
+
 @dataclass(frozen=True)
 class Sheet:
     """The first `left` columns are words, aligned left. The others are numbers, aligned right."""

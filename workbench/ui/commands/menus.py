@@ -24,7 +24,7 @@ MENUS: Mapping[str, Entries] = {
     "&Edit": [
         "undo", "redo", "-", "copy", "copy table", "paste", "-",
         "tool:", "cursor", "larger brush", "smaller brush", "-",
-        "select all", "select none", "delete", "-",
+        "select all", ("Select by prediction", ["outcome:"]), "select none", "delete", "-",
         ("Class", ["class:", "-", "next class"]), "add class", "rename class", "remove class",
     ],
     "&Data": [

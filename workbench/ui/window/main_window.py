@@ -150,10 +150,12 @@ class MainWindow(QMainWindow):
     def _fill_menus(self) -> None:
         """Fills the menus. This waits for the second frame, since their entries need every view imported."""
         from workbench.ui.commands.copying import add_copy_actions
+        from workbench.ui.commands.outcomes import add_outcome_actions
         from workbench.ui.commands.tabs import add_tab_actions
         from workbench.ui.commands.validation import add_validation_actions
 
         menus, self._empty_menus = self._empty_menus, {}
+        add_outcome_actions(self.commands, self.workspace)
         add_tab_actions(self.commands, self.workspace, self.details)
         add_copy_actions(self.commands, self.workspace, (self.details, self.upper))
         add_validation_actions(self.commands, self.workspace, self)

@@ -1,1 +1,1 @@
-"""The confusion matrix, the ROC curve and the calibration."""
+"""The confusion matrix and its rates, the ROC and precision-recall curves, and the calibration."""
