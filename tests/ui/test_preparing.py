@@ -130,7 +130,9 @@ def test_the_selection_is_held_out_and_a_share_replaces_a_rule(penguins):
     assert dialog.holdout.field.text() == ""
     assert user.menu("hold out selection").dataset.held_out.sum() == 120
     user.menu("hold out").type("split.train_rows", "300")
-    assert user.dataset.held_out.sum() == 44
+    assert user.dataset.held_out.sum() == 44 and user.row("split.fraction").field.text() == "0.128"
+    assert "fewer than all 344" in user.type("split.train_rows", "400").strip
+    assert user.type("split.fraction", "0").dataset.held_out.sum() == 0
 
 
 def test_a_table_with_no_label_opens_to_have_one_made(user, tmp_path):

@@ -73,7 +73,7 @@ class ScriptSteps:
         script.add(
             "# The table before it was prepared. A category is an index into its levels.",
             listed("TABLE = ", self.names),
-            "levels = {}",
+            bool(worded) and "levels = {}",
             *(listed(f"levels[{n!r}] = ", self.levels[n] or ()) for n in self.names if n in worded),
             loading,
             "column = dict(zip(TABLE, data.T))",

@@ -17,7 +17,6 @@ from workbench.core.project.history import History, ProjectDiff
 from workbench.core.project.presets import with_choices_noted
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Lock
-from workbench.core.project.replacing import loses_data
 from workbench.core.project.view import View
 from workbench.core.settings import changed
 from workbench.live.state.asking import Asking
@@ -54,6 +53,8 @@ class Work(NamedTuple):
 
     def would_replace_data(self, read_saved: Callable[[], Project | None]) -> bool:
         """Return whether saving would replace the file's data, and not merely edit it or draw it again."""
+        from workbench.core.project.replacing import loses_data
+
         changes = self.history.since(self.saved_at)
         has_new_table = any(change.whole for change in (self.history.done if changes is None else changes))
         if changes is not None and not has_new_table:

@@ -67,6 +67,8 @@ class DataChooser(Popup):
         generator, split = scene.project.generator, scene.project.split
         self.form.show_entries([*entries(generator, Situation(), "generator.")] if generator else [], scene)
         hidden = {"seed": not split.is_random, "train_rows": bool(generator) and split.train_rows is None}
+        if not split.fraction and (held_out := scene.dataset.held_out).any():  # In some other way.
+            split = replace(split, fraction=min(round(float(held_out.mean()), 3), 0.9))
         found = [entry for entry in entries(split, Situation(), "split.") if not hidden.get(entry.name)]
         self.split_form.show_entries(found, scene)
 

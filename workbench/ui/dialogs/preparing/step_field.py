@@ -1,11 +1,11 @@
 """One step of a table's preparation: its formula, and under it what the formula gives as it is typed."""
 
-from workbench.core.data.dataset import Dataset
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.preparing import Recipe, prepared
 from workbench.core.project.project import Project
