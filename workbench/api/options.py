@@ -7,6 +7,8 @@ from typing import Any
 
 from workbench.core.data.bases import Linear
 from workbench.core.errors import Remedy, WorkbenchError
+from workbench.core.evaluation.report import Report
+from workbench.core.mentions import Audience, reworded
 from workbench.core.models.setup import SETUP_OPTIONS
 from workbench.core.options import options_of
 from workbench.core.project.project import ValidationSplit
@@ -23,11 +25,18 @@ _NAME_AT = {option.path: name for name, option in SETUP_OPTIONS.items()} | {"fea
 
 
 def as_keyword(name: str, value: Any) -> str:
+    """With `...` for a value, it names the keyword alone. So does `as_flag`."""
+    if value is ...:
+        return f"{name}=…"
+    if name == "plot":
+        return f"plot({value!r})"
     return f"{name}={value.called if isinstance(value, Kind) else repr(value)}"
 
 
 def as_flag(name: str, value: Any) -> str:
     flag = name.replace("_", "-")
+    if value is ...:
+        return f"--{flag}"
     if isinstance(value, bool):
         return f"--{flag}" if value else f"--no-{flag}"
     if value is None:
@@ -41,6 +50,19 @@ def _item(value: object) -> str:
     if isinstance(value, float):
         return text.removesuffix(".0")
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+
+
+def reworded_report(report: Report, audience: Audience) -> Report:
+    """The report with the controls that its sentences name replaced by keywords or flags."""
+
+    def within(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: within(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return list(map(within, value))
+        return reworded(value, audience) if isinstance(value, str) else value
+
+    return report | {key: within(report[key]) for key in ("notes", "diagnoses", "comparison")}
 
 
 def advice(remedy: Remedy | None, spell: Spell) -> str:

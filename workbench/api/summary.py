@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from workbench.api.options import advice, as_flag
+from workbench.api.html import TableLine, as_html
+from workbench.api.options import Spell, advice, as_flag, as_keyword
 from workbench.core.data.bases import Linear
 from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.report import Report
+from workbench.core.mentions import Audience, Mention, reworded
 from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.uncertainty import Posterior
@@ -31,9 +33,20 @@ _ENDINGS = {
 }
 
 
-def summary(fit: Fit, report: Report) -> str:
+def summary(fit: Fit, report: Report, audience: Audience = "command") -> str:
+    """The text is the same for every audience, except where it gives advice."""
+    sections = _sections(fit, report, audience, as_flag)
+    return "\n\n".join("\n".join(map(_printable, lines)) for lines in sections)
+
+
+def summary_html(fit: Fit, report: Report) -> str:
+    return as_html(_sections(fit, report, "api", as_keyword))
+
+
+def _sections(fit: Fit, report: Report, audience: Audience, spell_setting: Spell) -> list[list[str]]:
+    spell = as_flag if audience == "command" else as_keyword
     sections = [
-        _heading(fit, report),
+        _heading(fit, report, spell_setting),
         *(_weights(fit, report) if report["coefficients"] is not None else ()),
         *(_distributions(fit, report) if report["priors"] is not None else ()),
         *fit.setup.model.summary(fit),
@@ -41,9 +54,14 @@ def summary(fit: Fit, report: Report) -> str:
         *_scores("Test", report["test"], fit),
         *_validation(report),
         _predictions(report),
-        [f"{found.code}: {found.message}{advice(found.remedy, as_flag)}" for found in fit.diagnoses],
+        [f"{found.code}: {found.message}{advice(found.remedy, spell)}" for found in fit.diagnoses],
     ]
-    return "\n\n".join("\n".join(map(_printable, lines)) for lines in sections if lines)
+    # The words in a table are from the report, which is reworded already.
+    return [
+        [line if isinstance(line, TableLine) else reworded(line, audience) for line in lines]
+        for lines in sections
+        if lines
+    ]
 
 
 def _printable(line: str) -> str:
@@ -62,7 +80,11 @@ def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]], c
     cells = [[corner, *heads], *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [title] + [
-        "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        TableLine(
+            "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip(),
+            row,
+            is_heading=row is cells[0],
+        )
         for row in cells
     ]
 
@@ -71,19 +93,19 @@ def _named(names: Sequence[str], rows: Iterable[Iterable[object]]) -> list[list[
     return [[name, *row] for name, row in zip(names, rows, strict=True)]
 
 
-def _settings(owner: object, situation: Situation) -> str:
-    """Those in force, as the flags that would give them."""
+def _settings(owner: object, situation: Situation, spell: Spell) -> str:
+    """Those in force, as the options that would give them."""
     flags = []
     decided = {spec.stands_for for field, spec in specs(owner) if getattr(owner, field) is not None}
     for field, spec in specs(owner):
         value = None if field in decided else getattr(owner, field)
         off = value is None or (value is False and not getattr(type(owner)(), field))
         if spec.flag and not spec.kinds and not off and spec.applies(owner, situation):
-            flags.append(as_flag(spec.flag.removeprefix("--"), value))
-    return f" ({' '.join(flags)})" if flags else ""
+            flags.append(spell(spec.flag.removeprefix("--").replace("-", "_"), value))
+    return f" ({(' ' if spell is as_flag else ', ').join(flags)})" if flags else ""
 
 
-def _heading(fit: Fit, report: Report) -> list[str]:
+def _heading(fit: Fit, report: Report, spell: Spell) -> list[str]:
     model, features, labels = fit.setup.model, fit.setup.features, fit.dataset.labels
     situation = fit.setup.situation(fit.dataset)
     classes = listing(report["classes"], 12)
@@ -92,12 +114,12 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         ("Labels", classes) if labels.multilabel else ("Classes", f"{classes} (from {labels.name})"),
         ("Columns", listing(report["columns"], 12)),
         *(("Note", note) for note in report["notes"]),
-        ("Model", model.title + _settings(model, situation)),
+        ("Model", model.title + _settings(model, situation, spell)),
     ]
     if model.mistake_costs and fit.classifier.has_threshold:
         facts.append(("Threshold", f"{_cell(model.threshold)}, from the costs of the two mistakes"))
     if features.basis != Linear():
-        facts.append(("Basis", features.basis.title + _settings(features.basis, situation)))
+        facts.append(("Basis", features.basis.title + _settings(features.basis, situation, spell)))
     if model.abilities.standardizes:
         use = " for the optimizer and the penalty" if model.optimizer else ""
         use = " for the prior" if fit.part(Posterior) else use
@@ -108,7 +130,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         ending = f"{_ENDINGS[report['outcome']]} {count(report['steps'], 'step')}"
         if not fit.timeline:
             ending = "The weights are the start" if fit.setup.is_by_hand else "Solved"
-        facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation)))
+        facts.append(("Optimizer", model.optimizer.title + _settings(model.optimizer, situation, spell)))
         facts.append(("Outcome", f"{ending}, J = {_cell(report['objective'])}"))
     elif report["objective"] is not None and not fit.timeline:
         facts.append(("Outcome", f"J = {_cell(report['objective'])}"))
@@ -125,7 +147,7 @@ def _heading(fit: Fit, report: Report) -> list[str]:
         facts.append(("Kernel", f"gamma {_cell(report['gamma'])}"))
     if report["support_vectors"] is not None:
         facts.append(("Margin", count(report["support_vectors"], "support vector")))
-    return [f"{name:<11}{text}" for name, text in facts]
+    return [TableLine(f"{name:<11}{text}", [name, text], alignment="left") for name, text in facts]
 
 
 def _weights(fit: Fit, report: Report) -> list[list[str]]:
@@ -172,7 +194,7 @@ def _distributions(fit: Fit, report: Report) -> list[list[str]]:
     covariances: list[list[str]] = []
     if diagonal or len(features) > _MOST_COVARIANCE_COLUMNS:
         rows += [[f"variance {name}", *(m[i][i] for m in matrices)] for i, name in enumerate(features)]
-        covariances = [] if diagonal else [["The whole covariances are in the report: --json"]]
+        covariances = [] if diagonal else [[f"The whole covariances are in the report: {Mention.REPORT}"]]
     elif all(matrix == matrices[0] for matrix in matrices):
         covariances = [_table("Covariance of every class", features, _named(features, matrices[0]))]
     else:
@@ -199,7 +221,8 @@ def _telling_words(tables: Sequence[Report], classes: Sequence[str]) -> list[str
     rows = [[f"P({word}=yes)", *chances[word]] for word in sorted(chances, key=strength, reverse=True)]
     if len(rows) <= _MOST_WORDS:
         return _table("Words, the most telling first", classes, rows) if rows else []
-    title = f"The {_MOST_WORDS} most telling of {len(rows):,} words. The rest are in the report: --json"
+    title = f"The {_MOST_WORDS} most telling of {len(rows):,} words."
+    title += f" The rest are in the report: {Mention.REPORT}"
     return _table(title, classes, rows[:_MOST_WORDS])
 
 

@@ -11,6 +11,7 @@ from importlib import import_module
 from workbench.api.window import open_window
 from workbench.cli.usage import LESSON_PREFIX, Parser
 from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.mentions import reworded
 from workbench.version import VERSION
 
 # Each module has a function `(words) -> int`: `run`, or the one named after a colon.
@@ -42,7 +43,7 @@ def main(words: Sequence[str] | None = None) -> int:
         finally:
             print(end="", flush=True)
     except WorkbenchError as error:
-        print(f"workbench: {error}", file=sys.stderr)
+        print(f"workbench: {reworded(str(error), 'command')}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except OSError as error:
         # Python would try the output again as it exits.

@@ -4,8 +4,17 @@ import argparse
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args, get_type_hints
 
+from workbench.api.framing import (
+    CHOICES,
+    LOOKS,
+    OF_VIEW,
+    check_framing,
+    choices_of,
+    framed,
+    plot_of,
+    projected,
+)
 from workbench.api.options import OptionValues, advising, as_flag
 from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, SourceReader
@@ -13,15 +22,12 @@ from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
 from workbench.cli.usage import Parser
-from workbench.core.errors import UsageError, WorkbenchError
-from workbench.core.geometry.projection import objection
+from workbench.core.errors import UsageError
 from workbench.core.models.fitting import Fit
-from workbench.core.models.parts.timeline import Timeline
-from workbench.core.models.tree.tree import Tree
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.view import Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
-from workbench.core.wording import count, listing
+from workbench.core.wording import listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
 from workbench.files.studies import rows_of, write_rows
@@ -29,39 +35,7 @@ from workbench.files.studies import rows_of, write_rows
 _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
-_LOOKS = ("plot", "width", "height", "scale", "dark", "notes")
-_CHOICES = {
-    "projection": "The data plot's axes: two columns, or a projection of all that the model uses.",
-    "chart": "What the scores plot shows.",
-    "measure": "What the loss plot shows.",
-    "pace": "What runs are compared by, in the loss plot and the playback.",
-    "surface": "What shades the weights plot.",
-    "sweep_measure": "What the sweep and the learning curve show.",
-    "comparison": "What the comparison shows.",
-    "relief": "What a generative model's surface shows in score-3d.",
-}
-_OF_VIEW = (
-    "layers",
-    "side_by_side",
-    "held_out_curve",
-    "camera",
-    "lift",
-    "node",
-    *_CHOICES,
-)  # Named as the view's fields.
-_PLOT_OF = {
-    "chart": "scores",
-    "measure": "loss",
-    "surface": "weights",
-    "side_by_side": "data",
-    "projection": "data",
-    "held_out_curve": "sweep",
-    "comparison": "comparison",
-    "relief": "score-3d",
-    "lift": "lift-3d",
-}
-_TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
-_ENDINGS_OF = dict.fromkeys([*_LOOKS, *_OF_VIEW, "show"], _PICTURES) | {
+_ENDINGS_OF = dict.fromkeys([*LOOKS, *OF_VIEW, "show"], _PICTURES) | {
     "step": (*_STILLS, ".csv"),
     "path": (".csv",),
     "plot": (*_PICTURES, ".csv"),
@@ -72,16 +46,15 @@ def run(words: Sequence[str]) -> int:
     options = _parser().read(words)
     out = Path(options["out"])
     ending = out.suffix.lower()
-    if must_project := options.get("plot") == "projection":  # It is the data plot, on other axes.
-        options = {**options, "plot": "data"}
     _check_usage(options, out, ending)
-    _check_axes(options, must_project=must_project)
     options = with_code(options, as_flag, hosted=True)
     reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
-        source = _framed(open_source(options, reader), options, ending)
+        source = open_source(options, reader)
+        drawn = source.project.setups if ending in _PICTURES else (source.setup,)
+        source = framed(source, options, drawn, as_flag)
         fit, text = fit_and_describe(source, options, reader)
-        source = _projected(source, fit, options, must_project=must_project)
+        source = projected(source, fit, options, as_flag)
         written = _write(source, fit, out, ending, options)
     save_if_asked(source, options)
     print(text)
@@ -121,8 +94,8 @@ def _parser() -> Parser:
         help=f"All that is drawn with the points: any of {', '.join(LAYERS)}; or none.",
     )
     flag("--side-by-side", action=argparse.BooleanOptionalAction, help="A data plot for each setup.")
-    for name, about in _CHOICES.items():
-        flag(f"--{name.replace('_', '-')}", choices=_words_of(get_type_hints(View)[name]), help=about)
+    for name, about in CHOICES.items():
+        flag(f"--{name.replace('_', '-')}", choices=choices_of(name), help=about)
     flag(
         "--held-out-curve",
         action=argparse.BooleanOptionalAction,
@@ -141,12 +114,6 @@ def _parser() -> Parser:
     flag("--step", type=_step, metavar="K", help="The model after this many steps.")
     flag("--path", action="store_true", help="For .csv: a row for each step in place of the predictions.")
     return parser
-
-
-def _words_of(kind: object) -> list[str]:
-    return [
-        word for part in get_args(kind) for word in ([part] if isinstance(part, str) else _words_of(part))
-    ]
 
 
 def _step(text: str) -> int:
@@ -199,13 +166,7 @@ def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
         and (options["plot"] not in STUDIES or options.keys() & {"path", "step"})
     ):
         raise UsageError(f"--plot does not apply to .csv, except for the whole tables of {listing(STUDIES)}.")
-    for name, plot in _PLOT_OF.items():
-        if options.get(name) and options.get("plot", "data") not in (plot, "all"):
-            raise UsageError(f"{as_flag(name, options[name])} needs --plot {plot}, or --plot all.")
-    if "camera" in options and not options.get("plot", "data").endswith(("-3d", "all")):
-        raise UsageError("--camera needs --plot surface-3d, score-3d or lift-3d.")
-    if _TAB_OF.keys() <= options.keys():
-        raise UsageError("--chart and --measure each choose the third plot of --plot all; give only one.")
+    check_framing(options, as_flag)
     if "path" in options and "step" in options:
         raise UsageError("--step does not apply with --path, which writes every step.")
     for name, title in {
@@ -218,53 +179,11 @@ def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 
 
-def _check_axes(options: OptionValues, *, must_project: bool) -> None:
-    kind = options.get("projection")
-    if "show" in options and (must_project or kind not in (None, "columns")):
-        raise UsageError("--show puts columns on the axes, so it does not apply to a projection.")
-    if must_project and kind == "columns":
-        raise UsageError("--projection columns does not apply to --plot projection.")
-
-
-def _projected(source: ChosenSetup, fit: Fit, options: OptionValues, *, must_project: bool) -> ChosenSetup:
-    """Settles which projection is drawn, and refuses one that was asked for but does not suit the fit."""
-    kind = source.view.projection
-    if must_project and kind in ("auto", "columns"):
-        kind = "principal" if objection("score", fit) else "score"
-    is_asked = (must_project or "projection" in options) and kind not in ("auto", "columns")
-    if is_asked and (why := objection(kind, fit)):
-        raise WorkbenchError(f"{why}. Choose another --projection, or other --features.")
-    return source.looking(projection=kind)
-
-
 def _is_same_file(out: Path, other: str) -> bool:
     try:
         return out.samefile(other)
     except OSError:  # One of them does not exist.
         return False
-
-
-def _framed(source: ChosenSetup, options: OptionValues, ending: str) -> ChosenSetup:
-    dataset = source.project.dataset
-    if "show" in options:
-        shown, axes = source.columns(options["show"]), min(2, len(dataset.columns))
-        if len(shown) != axes:
-            raise WorkbenchError(f"--show needs {count(axes, 'different column')}, not {len(shown)}.")
-        source = source.looking(shown=tuple(dataset.column_names[dataset.index_of(name)] for name in shown))
-        source = source.looking(projection="columns")
-    if "node" in options and not source.setup.offers(Tree):
-        raise WorkbenchError(f"--node does not apply to {source.setup.title}, which is not a tree.")
-    if "step" in options:
-        drawn = source.project.setups if ending in _PICTURES else (source.setup,)
-        if not any(setup.offers(Timeline) for setup in drawn):
-            raise WorkbenchError(f"--step does not apply to {source.setup.title}, which takes no steps.")
-        source = source.looking(step=options["step"])
-    changes = {name: options[name] for name in _OF_VIEW if name in options}
-    for name in _TAB_OF.keys() & options.keys():
-        changes["tab"] = _TAB_OF[name]
-    if "layers" in options:
-        changes["layers"] = tuple(dict.fromkeys(options["layers"]))
-    return source.looking(**changes)
 
 
 def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: OptionValues) -> list[Path]:
@@ -281,7 +200,9 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
         from workbench.ui.export.headless import export_picture
 
-        export_picture(source.project, source.view, out, **{n: options[n] for n in _LOOKS if n in options})
+        looks = {name: options[name] for name in LOOKS if name in options}
+        looks["plot"] = plot_of(options)
+        export_picture(source.project, source.view, out, **looks)
     return [out]
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from workbench.api.options import OptionValues, advising, as_flag
+from workbench.api.options import OptionValues, advising, as_flag, reworded_report
 from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, SourceReader
 from workbench.api.summary import summary
@@ -36,7 +36,7 @@ def fit_and_describe(source: ChosenSetup, options: OptionValues, reader: SourceR
     new = reader.table_to_predict(options["predict"], source) if "predict" in options else None
     fit = source.fit(options, as_flag)
     result = report(fit, None if new is None else source.rows_to_predict(new, fit))
-    result |= validation_report(source, options)
+    result = reworded_report(result | validation_report(source, options), "command")
     return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
 
 

@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import Cancelled, checkpoint, current_handler, watched
+from workbench.core.mentions import Mention
 
 T = TypeVar("T")
 Stack = Iterable[tuple[FrameType, int]]  # Frames with their lines, from the outermost.
@@ -125,7 +126,7 @@ def required(code: Code | None, name: str, noun: str) -> Code:
     if code is None:
         raise CodeError(
             f"The {noun} “{name}” is in a Python file, and a project holds no code. "
-            "Pick that file with Model ▸ Your own code, or give it with --code."
+            f"Pick that file {Mention.CODE}."
         )
     if code.failure:
         raise CodeError(code.failure)

@@ -12,6 +12,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Dataset, Labels
 from workbench.core.data.generators import Generator
 from workbench.core.data.preparation import Formula, Preparation
+from workbench.core.mentions import reworded
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, Validation, ValidationSplit
 from workbench.core.project.question import Answer
@@ -183,7 +184,8 @@ def _encode_dataset(dataset: Dataset) -> tuple[_DatasetRecord, Arrays]:
         classes=dataset.classes,
         multilabel=dataset.labels.multilabel,
         skipped=dataset.skipped,
-        notes=dataset.notes,
+        # A file names flags, which stay as they are when a control is renamed.
+        notes=tuple(reworded(note, "command") for note in dataset.notes),
         conventions=_ConventionsRecord(**asdict(dataset.conventions)),
         counted_by=dataset.counted_by,
         preparation=_PreparationRecord(**asdict(dataset.preparation)),
@@ -205,7 +207,7 @@ def _decode_dataset(record: _DatasetRecord, index: int, archive: StoredArchive) 
         np.asarray(read("ids"), np.intp),
         record.name,
         record.skipped,
-        record.notes,
+        tuple(reworded(note, "window", written_for="command") for note in record.notes),
         Conventions(**asdict(record.conventions)),
         record.counted_by,
         record.preparation.preparation(),

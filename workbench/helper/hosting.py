@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from workbench.core.guard import CodeError, FatalError
+from workbench.core.mentions import Mention
 from workbench.helper.job import Job
 from workbench.helper.process import Helper, HelperEnded
 
@@ -49,7 +50,7 @@ class CodeHost:
             except HelperEnded as ended:
                 if ended.is_at_fault:
                     raise FatalError(f"{self._file} {_cause(ended)}") from None
-        raise CodeError(f"{self._file} is not running. Pick it again with Model ▸ Your own code.")
+        raise CodeError(f"{self._file} is not running. Pick it again {Mention.CODE}.")
 
     def close(self) -> None:
         with self._lock:

@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.project.editing import empty_dataset, opening_project
@@ -120,13 +120,44 @@ def _taking_opened_files(app: QApplication) -> Iterator[None]:
             QObject.disconnect(link)
 
 
+def wait_while(is_wanted: Callable[[], object]) -> None:
+    """Runs an event loop of its own. Python looks in now and then, so a notebook can interrupt it."""
+    loop, timer = QEventLoop(), QTimer(interval=50)
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    try:
+        while is_wanted():
+            loop.exec()
+    finally:
+        timer.stop()
+
+
+def _wait_for_others(earlier: list[MainWindow]) -> None:
+    def others() -> list[MainWindow]:
+        return [window for window in windows if window not in earlier]
+
+    try:
+        wait_while(others)
+    except KeyboardInterrupt:  # They cannot stay, as the collector is about to run on any thread again.
+        for window in others():
+            window.close()
+        wait_while(others)  # One may be asking whether to save.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        raise
+
+
 def run(content: WindowContent = None, code: str | None = None) -> int:
-    app = prepare()
+    app, earlier = prepare(), list(windows)
     with responsive(), reported(_tell):
         window = open_window(content)
         if code is not None:
             window.workspace.code.pick(Path(code))
         del window  # It must be free to go when it is closed.
         with _taking_opened_files(app):
-            app.exec()
+            # A notebook's application does not end with its last window.
+            if earlier or not app.quitOnLastWindowClosed():
+                _wait_for_others(earlier)
+            else:
+                app.exec()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return 0

@@ -23,7 +23,7 @@ def test_the_rival_label_is_a_column_like_it(first):
 @pytest.mark.parametrize("rows", [30, 90])
 def test_a_label_and_then_a_message(rows):
     text = "type,text\n" + "".join(f"{('ham', 'spam')[n % 2]},call me at w{n}\n" for n in range(rows))
-    with pytest.raises(WorkbenchError, match=r"words of “text”.*--words"):
+    with pytest.raises(WorkbenchError, match=r"words of “text”.*“Words”"):
         read(text)
     assert read(text, words=("text",)).classes == ("ham", "spam")
 

@@ -62,7 +62,7 @@ def test_the_positive_class_comes_second():
 def test_code_pages(tmp_path):
     path = tmp_path / "t.csv"
     path.write_text("x,y\n1,да\n2,нет\n", "cp1251")
-    assert "--encoding" in load_table(path).notes[0]
+    assert "“Code page”" in load_table(path).notes[0]
     table = load_table(path, ReadOptions(encoding="Windows-1251"))
     assert (table.layout.encoding, table.notes, to_dataset(table).classes) == ("cp1251", (), ("да", "нет"))
     with pytest.raises(WorkbenchError, match="not text in utf-8"):
@@ -101,7 +101,7 @@ def test_mixed_spacing_and_single_quotes(text):
 
 
 def test_points_that_could_mark_thousands():
-    with pytest.raises(WorkbenchError, match="--decimal"):
+    with pytest.raises(WorkbenchError, match="“Decimal mark”"):
         read("x;y\n800;a\n1.200;b\n")
     assert read("x;y\n0.800;a\n1.200;b\n").values[1, 0] == 1.2
 

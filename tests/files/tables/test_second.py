@@ -59,7 +59,7 @@ def test_rows_to_predict(read, one, two, expected):
 
 
 def test_a_separator_that_speaks_for_the_other_mark_is_asked_about(read):
-    with pytest.raises(WorkbenchError, match="--decimal"):
+    with pytest.raises(WorkbenchError, match="“Decimal mark”"):
         read(INCOME, "income,y\n4.500,no\n")
 
 

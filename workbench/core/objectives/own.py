@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from math import isfinite
 from numbers import Real
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.guard import Code, CodeError, FatalError, guarded, required
+from workbench.core.keywords import check_keywords
 from workbench.core.objectives import losses
 from workbench.core.wording import number
 
@@ -35,6 +36,10 @@ class Loss:
     _: KW_ONLY
     boundary: float | None = None
     name: str = "loss"
+
+    def __new__(cls, *functions: Any, **keywords: Any) -> "Loss":
+        check_keywords(keywords, [one.name for one in fields(cls)])
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for part in ("value", "slope"):

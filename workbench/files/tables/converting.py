@@ -9,6 +9,7 @@ from workbench.core.arrays import Bools
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, masks_of, sort_names
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.core.mentions import Mention
 from workbench.core.project.editing import with_classes_swapped
 from workbench.core.wording import listing
 from workbench.files.tables.counting import counts_in, counts_note, repeated
@@ -65,7 +66,8 @@ def to_dataset(table: Table, choices: Choices = GUESS) -> Dataset:
         if rivals := rival_labels(table, label[0], table.resolve(choices.features or ())):
             others = " or ".join(f"“{rival}”" for rival in rivals)
             notes.append(
-                f"“{label[0]}” is taken as the label, but it could be {others}: choose the label (--label)."
+                f"“{label[0]}” is taken as the label, but it could be {others}: "
+                f"choose the label {Mention.LABEL}."
             )
         elif label != table.column_names[-1:]:
             notes.append(f"“{label[0]}” is taken as the label.")
@@ -108,7 +110,7 @@ def with_positive(dataset: Dataset, positive: str) -> Dataset:
     if len(labels.classes) != 2:
         raise WorkbenchError(
             f"A positive class is one of two, but “{labels.name}” has {listing(labels.classes, 20)}."
-            + (" Choose two classes to keep (--classes)." if len(labels.classes) > 2 else "")
+            + (f" Choose two classes to keep {Mention.CLASSES}." if len(labels.classes) > 2 else "")
         )
     return dataset if chosen == labels.classes[1] else with_classes_swapped(dataset)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.mentions import Mention
 from workbench.core.wording import count
 from workbench.files.tables import orange
 from workbench.files.tables.heading import HeaderLayout, find_heading, trimmed
@@ -42,7 +43,7 @@ def read_grid(rows: Iterator[NumberedRow], lines: int, name: str, options: ReadO
     elif heading.repeated and options.header is None:
         notes.append(
             f"Row {heading.first_row} is taken as the header, although {quoted(heading.repeated)} comes "
-            "again below it. If it is data, say that there is no header (--no-header)."
+            f"again below it. If it is data, say that there is no header {Mention.NO_HEADER}."
         )
     if heading.units:
         notes.append(f"Row {heading.units} holds units and is left out.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.core.mentions import Mention
 from workbench.files.tables.arff import is_arff, read_arff
 from workbench.files.tables.compression import ZIP, unpacked
 from workbench.files.tables.delimited import read_delimited
@@ -123,7 +124,7 @@ def _decoded(raw: bytes, name: str, options: ReadOptions) -> tuple[str, str]:
             return raw.decode(options.encoding), options.encoding
         except UnicodeError:
             raise WorkbenchError(
-                f"“{name}” is not text in {options.encoding}: choose another encoding (--encoding)."
+                f"“{name}” is not text in {options.encoding}: choose another encoding {Mention.ENCODING}."
             ) from None
     import charset_normalizer
 
@@ -141,7 +142,7 @@ def _guessed_code_page(text: str) -> str:
     word = re.search(r"\w{0,20}[^\x00-\x7f](\w|[^\x00-\x7f]){0,20}", text[:_SAMPLE])
     return (
         f"The text is taken to be Windows-1252{f', which gives {quoted(word[0])}' if word else ''}. "
-        "If letters look wrong, choose the code page (--encoding), "
+        f"If letters look wrong, choose the code page {Mention.ENCODING}, "
         "such as cp1250 for Polish or cp1251 for Russian."
     )
 
@@ -149,5 +150,5 @@ def _guessed_code_page(text: str) -> str:
 def _not_text(name: str) -> WorkbenchError:
     return WorkbenchError(
         f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252; "
-        "choose its encoding (--encoding), or save the table as CSV."
+        f"choose its encoding {Mention.ENCODING}, or save the table as CSV."
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from workbench.core.data.dataset import Conventions
 from workbench.core.errors import WorkbenchError
+from workbench.core.mentions import Mention
 
 # Letter case counts here, as “Na” is sodium.
 MISSING = frozenset(
@@ -100,7 +101,7 @@ def guess_decimal(
     if with_comma or doubtful:
         raise WorkbenchError(
             f"The {'comma' if with_comma else 'point'} in “{(with_comma or either)[0]}” could mark decimals "
-            "or thousands: choose the decimal mark (--decimal)."
+            f"or thousands: choose the decimal mark {Mention.DECIMAL}."
         )
     return "."
 

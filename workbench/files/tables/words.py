@@ -12,6 +12,7 @@ from workbench.core.arrays import Ints
 from workbench.core.data.dataset import Column
 from workbench.core.errors import WorkbenchError
 from workbench.core.interrupt import checkpoint
+from workbench.core.mentions import Mention
 from workbench.core.wording import count, listing
 from workbench.files.tables.cells import Cells
 from workbench.files.tables.limits import MAX_COLUMNS, check_shape
@@ -136,4 +137,4 @@ def words_advice(free_text: Sequence[str]) -> str:
     """A sentence on how to use the first of these left-out columns of free text, or "" if there are none."""
     if not free_text:
         return ""
-    return f" To use the words of “{free_text[0]}”, take that column as words (--words)."
+    return f" To use the words of “{free_text[0]}”, take that column as words {Mention.WORDS}."

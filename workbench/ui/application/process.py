@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Signal
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from workbench.files.shipped import resource
-from workbench.live.work.threads import has_abandoned_threads
 from workbench.ui.application.appearance import appearance
 
 TITLE = "Classifier Workbench"
@@ -33,9 +32,10 @@ class Application(QApplication):
         return super().event(event)
 
 
-def prepare() -> QApplication:
+def prepare(platforms: str = "") -> QApplication:
+    """Returns the application. A new one takes the first of any named platforms that works."""
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Its helpers only get in the fit's way.
-    app = QApplication.instance() or Application([TITLE])
+    app = QApplication.instance() or Application([TITLE, *(["-platform", platforms] if platforms else [])])
     assert isinstance(app, QApplication)
     app.setWindowIcon(QIcon(str(resource("icons/app.svg"))))
     appearance()
@@ -52,24 +52,41 @@ def _tune_the_heap() -> None:
             mallopt(option, value)
 
 
-@contextmanager
-def responsive() -> Iterator[None]:
-    """Tunes the interpreter, the collector and BLAS so that frames keep coming while a thread computes."""
-    interval, collecting = sys.getswitchinterval(), gc.isenabled()
+class _Tuning:
+    """Windows and pictures come and go in any order. The first tunes the process, and the last undoes it."""
+
+    users = 0
+    undoing = ExitStack()
+
+
+def _tune() -> ExitStack:
+    undoing = ExitStack()
+    if gc.isenabled():
+        undoing.callback(gc.enable)
+    undoing.callback(sys.setswitchinterval, sys.getswitchinterval())
+    undoing.callback(gc.unfreeze)
+    undoing.callback(gc.collect)  # Else another thread might come to free the closed window's widgets.
     sys.setswitchinterval(0.001)
     gc.disable()  # It would crash if it freed a widget on a job's thread.
     gc.freeze()  # The modules are there to stay, so no collection need pause on them.
-    _tune_the_heap()
+    undoing.enter_context(threadpool_limits(1))
+    return undoing
+
+
+@contextmanager
+def responsive(*, owns_process: bool = True) -> Iterator[None]:
+    """Tunes the interpreter, the collector and BLAS so that frames keep coming while a thread computes."""
+    if owns_process:
+        _tune_the_heap()  # This cannot be undone.
+    if not _Tuning.users:
+        _Tuning.undoing = _tune()
+    _Tuning.users += 1
     try:
-        with threadpool_limits(1):
-            yield
+        yield
     finally:
-        if has_abandoned_threads():
-            gc.collect()  # Else one of them might come to free the closed window's widgets.
-        gc.unfreeze()
-        sys.setswitchinterval(interval)
-        if collecting:
-            gc.enable()
+        _Tuning.users -= 1
+        if not _Tuning.users:
+            _Tuning.undoing.close()
 
 
 def collect_garbage() -> None:

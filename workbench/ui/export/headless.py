@@ -1,20 +1,22 @@
-"""A picture without a window, for the command line."""
+"""A picture without a window, for the command line and the API."""
 
 import os
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QCoreApplication, QEvent
 
+from workbench.core.models.fitting import Fit
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.work.task import Steps
 from workbench.ui.application.process import prepare, responsive
 from workbench.ui.export.figure import usual_layout
-from workbench.ui.export.pictures import write_picture
+from workbench.ui.export.pictures import picture_bytes, write_picture
 
 T = TypeVar("T")
 
@@ -28,6 +30,18 @@ def finish(steps: Steps[T]) -> T:
                 QCoreApplication.processEvents()
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
+
+
+def drawn_picture(
+    project: Project, view: View, known: Mapping[int, Fit], looks: Mapping[str, Any], suffix: str
+) -> tuple[bytes, int, int]:
+    """Return a picture's file, width and height, and leave the process as it was."""
+    layout = replace(usual_layout(looks["plot"], suffix), **looks)
+    with responsive(owns_process=False):
+        try:
+            return finish(picture_bytes(project, view, layout, known, suffix)), layout.width, layout.height
+        finally:
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def export_picture(

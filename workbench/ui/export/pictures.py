@@ -145,7 +145,19 @@ def write_picture(
     asking: Asking | None = None,
 ) -> Steps[None]:
     """Write a picture. `known` holds results that need no new fit, and `asking` brings a question's veil."""
-    suffix = path.suffix.lower()
+    content = yield from picture_bytes(project, view, layout, known, path.suffix.lower(), asking)
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def picture_bytes(
+    project: Project,
+    view: View,
+    layout: Layout,
+    known: Mapping[int, Fit | Unfit],
+    suffix: str,
+    asking: Asking | None = None,
+) -> Steps[bytes]:
     with closing(
         Figure(project, view, layout, known, vector=suffix in (".svg", ".pdf"), asking=asking)
     ) as figure:
@@ -158,5 +170,4 @@ def write_picture(
             content = _with_css_families(_well_formed(_painted(partial(_svg, figure))))
         else:
             content = _painted(partial(_pdf, figure))
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)
+    return content

@@ -12,6 +12,7 @@ from workbench.core.data.feature_script import add_features
 from workbench.core.data.features import Features, Transform
 from workbench.core.data.training import Training
 from workbench.core.errors import Diagnosis, Remedy
+from workbench.core.mentions import Mention
 from workbench.core.models.base import FitInputs, Fitted, Model, points_of
 from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.importance import Importance
@@ -238,7 +239,8 @@ class DecisionTree(Model):
             )
         if tree.size > _MOST_RULES:
             rules.append(
-                f"  and {count(tree.size - _MOST_RULES, 'more node')}, which the report lists: --json"
+                f"  and {count(tree.size - _MOST_RULES, 'more node')}, "
+                f"which the report lists: {Mention.REPORT}"
             )
         ranked = sorted(
             zip(importance.shares.tolist(), importance.names, strict=True), key=lambda pair: -pair[0]
