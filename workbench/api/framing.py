@@ -1,7 +1,7 @@
 """The options that say what a picture shows, for `workbench export` and `Fit.plot` alike."""
 
 from collections.abc import Sequence
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from workbench.api.options import OptionValues, Spell
 from workbench.api.sources import ChosenSetup
@@ -58,15 +58,15 @@ def choices_of(name: str) -> list[str]:
     return words_of(get_type_hints(View)[name])
 
 
-def plot_of(options: OptionValues) -> str:
-    """The plot to draw. A projection is the data plot, on other axes."""
-    plot: str = options.get("plot", "data")
-    return "data" if plot == "projection" else plot
+def looks_of(options: OptionValues) -> dict[str, Any]:
+    """The options that lay a picture out. A projection is the data plot, on other axes."""
+    looks = {name: options[name] for name in LOOKS if name in options}
+    return looks | {"plot": "data"} if looks.get("plot") == "projection" else looks
 
 
 def check_framing(options: OptionValues, spell: Spell) -> None:
     """Refuses the options that do not go together, whatever the data."""
-    plot, must_project = plot_of(options), options.get("plot") == "projection"
+    plot, must_project = looks_of(options).get("plot", "data"), options.get("plot") == "projection"
     for name, own in _PLOT_OF.items():
         if options.get(name) and plot not in (own, "all"):
             raise UsageError(

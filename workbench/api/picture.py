@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.api.calls import public
-from workbench.api.framing import CHOICES, LOOKS, check_framing, choices_of, framed, plot_of, projected
+from workbench.api.framing import CHOICES, check_framing, choices_of, framed, looks_of, projected
 from workbench.api.options import OptionValues, as_keyword
 from workbench.api.sources import ChosenSetup
 from workbench.api.window import start_qt
@@ -69,9 +69,7 @@ def picture_of(source: ChosenSetup, fit: fitting.Fit, options: OptionValues) -> 
     _check_word("plot", options["plot"], [*PLOTS, "projection", "all"])
     check_framing(options, as_keyword)
     source = projected(framed(source, options, source.project.setups, as_keyword), fit, options, as_keyword)
-    looks = {name: options[name] for name in LOOKS if name in options}
-    looks["plot"] = plot_of(options)
-    known = {source.setup.id: fit}
+    known, looks = {source.setup.id: fit}, looks_of(options)
     return PlotPicture(options["plot"], partial(drawn_picture, source.project, source.view, known, looks))
 
 

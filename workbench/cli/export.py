@@ -12,7 +12,7 @@ from workbench.api.framing import (
     check_framing,
     choices_of,
     framed,
-    plot_of,
+    looks_of,
     projected,
 )
 from workbench.api.options import OptionValues, advising, as_flag
@@ -200,8 +200,7 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
         from workbench.ui.export.headless import export_picture
 
-        looks = {name: options[name] for name in LOOKS if name in options}
-        looks["plot"] = plot_of(options)
+        looks = looks_of(options)
         export_picture(source.project, source.view, out, **looks)
     return [out]
 
