@@ -34,6 +34,7 @@ _DONE_ANYWAY: OptionValues = {
     "priors": None,
     "class_weights": None,
     "mistake_costs": None,
+    "cost": None,
     "one_hot": True,
     "decay": 0,
     "batch_size": None,

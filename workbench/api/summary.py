@@ -12,7 +12,7 @@ from workbench.core.mentions import Audience, Mention, reworded
 from workbench.core.models.estimates import WeightEstimates, estimates
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.uncertainty import Posterior
-from workbench.core.settings import Situation, specs
+from workbench.core.settings import Situation, overruled, specs
 from workbench.core.wording import count, exponential, listing
 from workbench.files.studies import rows_of
 
@@ -96,7 +96,7 @@ def _named(names: Sequence[str], rows: Iterable[Iterable[object]]) -> list[list[
 def _settings(owner: object, situation: Situation, spell: Spell) -> str:
     """Those in force, as the options that would give them."""
     flags = []
-    decided = {spec.stands_for for field, spec in specs(owner) if getattr(owner, field) is not None}
+    decided = overruled(owner)
     for field, spec in specs(owner):
         value = None if field in decided else getattr(owner, field)
         off = value is None or (value is False and not getattr(type(owner)(), field))

@@ -90,6 +90,8 @@ class Spec:
     unset: str | None = None  # What None means, if it is allowed.
     words: tuple[str, ...] = ()  # Those that it takes in place of numbers.
     stands_for: str | None = None  # Unless it is None, it decides this other setting. Setting that unsets it.
+    # Given its holder and the number of training rows: the value that another setting gives it, or None.
+    implied: Callable[[Any, int], float | None] | None = None
     rare: bool = False  # Folded away until asked for.
     smooths: bool = False  # A larger value makes a simpler model.
     counts_rows: bool = False  # It cannot pass the number of training rows.
@@ -116,6 +118,13 @@ def specs(owner: Any) -> Iterator[tuple[str, Spec]]:
     for field in dataclasses.fields(owner):
         if "spec" in field.metadata:
             yield field.name, field.metadata["spec"]
+
+
+def overruled(owner: object) -> set[str]:
+    """Return the names of the settings that others now decide."""
+    return {
+        spec.stands_for for name, spec in specs(owner) if spec.stands_for and getattr(owner, name) is not None
+    }
 
 
 def value_at(root: object, path: str) -> Any:

@@ -190,6 +190,10 @@ class Model(Kind):
         theirs = dict(specs(other))
         return changed(self, {name: getattr(other, name) for name, _ in specs(self) if name in theirs})
 
+    def carrying_on(self, left: "Model") -> Self:
+        """Return a remembered model with the settings that it must share with the one just left."""
+        return self
+
     def does_anyway(self, option: str, value: object) -> bool:
         """Return whether an option that this model has no use for could not have changed the result."""
         return False

@@ -12,6 +12,8 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.setup import Setup
+from workbench.core.models.thresholds import COUNTED_TWICE
+from workbench.core.models.weighting import weights_by_class
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,4 +101,15 @@ def check(result: Fit) -> Fit:
     if result.is_warm:
         result = fit_unchecked(result.dataset, result.setup)
     result = result.setup.model.checked(result)
-    return replace(result, diagnoses=(*result.diagnoses, *remarks(result.training)), checked=True)
+    found = (*result.diagnoses, *_of_costs(result), *remarks(result.training))
+    return replace(result, diagnoses=found, checked=True)
+
+
+def _of_costs(result: Fit) -> list[Diagnosis]:
+    model = result.setup.model
+    has_costs = model.mistake_costs and result.classifier.has_threshold
+    return (
+        [COUNTED_TWICE]
+        if has_costs and weights_by_class(model.class_weights, result.training) is not None
+        else []
+    )

@@ -19,6 +19,14 @@ from workbench.core.models.base import Fitted, Model, points_of
 from workbench.core.models.displays import Explanation, ParameterRow
 from workbench.core.models.shares import ROUNDING, SharesClassifier
 from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
+from workbench.core.models.weighting import (
+    ClassWeights,
+    add_class_shares,
+    add_class_weights,
+    class_shares,
+    class_weights_setting,
+    weights_by_class,
+)
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import count, number
@@ -48,6 +56,7 @@ class NeighboursClassifier(SharesClassifier):
     points: Floats  # (training rows, features)
     rows: Ints  # Where those stand in the dataset.
     membership: Bools  # (classes, training rows)
+    class_weights: Floats | None = None
 
     @cached_property
     def _sites(self) -> _Sites:
@@ -97,7 +106,9 @@ class NeighboursClassifier(SharesClassifier):
             counted = is_voting.astype(float)
             votes = np.einsum("kps,ps->kp", self._sites.votes.take(near, axis=1), counted)
             voters = np.einsum("ps,ps->p", self._sites.sizes[near], counted)
-            shares[:, valid[some]] = votes / voters
+            shares[:, valid[some]] = (
+                votes / voters if self.class_weights is None else class_shares(votes, self.class_weights)
+            )
         return shares
 
     @property
@@ -106,7 +117,9 @@ class NeighboursClassifier(SharesClassifier):
 
     @property
     def turning_share(self) -> float:
-        """The share that lies half a vote short of winning."""
+        """The share that lies half a vote short of winning, if all votes count alike."""
+        if self.class_weights is not None:
+            return self.threshold
         return (max(math.ceil(self.threshold * self.voters - ROUNDING), 1) - 0.5) / self.voters
 
     @property
@@ -119,7 +132,10 @@ class NeighboursClassifier(SharesClassifier):
         nearest = np.flatnonzero(np.isin(self._sites.of_row, sites))
         votes = [f"{amount:,} of {len(nearest):,}" for amount in self.membership[:, nearest].sum(axis=1)]
         ties = f"{len(nearest):,} vote: some are equally near" if len(nearest) > self.voters else ""
-        return Explanation({"votes": votes}, after=ties, probability="share", rows=self.rows[nearest])
+        columns = {"votes": votes}
+        if self.class_weights is not None:
+            columns["each counts"] = [number(weight, 3) for weight in self.class_weights]
+        return Explanation(columns, after=ties, probability="share", rows=self.rows[nearest])
 
     def readout(self) -> list[str]:
         among = f"nearest of {count(len(self.points), 'point')}"
@@ -140,7 +156,10 @@ class Neighbours(Model):
     title: ClassVar[str] = "Nearest neighbours"
     about: ClassVar[str] = "The K training points nearest to a place vote on its class. Nothing is trained."
     abilities: ClassVar[Abilities] = Abilities(basis=True, standardizes=True, multilabel=True)
-    formula_help: ClassVar[str] = "The class's share of the voters V: the K nearest points, and any as near."
+    formula_help: ClassVar[str] = (
+        "The class's share of the voters V: the K nearest points, and any as near. "
+        "Any c is the weight of a class."
+    )
 
     kind: Literal["knn"] = "knn"
     neighbours: int = setting(
@@ -156,6 +175,7 @@ class Neighbours(Model):
         counts_rows=True,
         flag="--neighbours",
     )
+    class_weights: ClassWeights = class_weights_setting()
     threshold: float = threshold_setting()
     mistake_costs: MistakeCosts = mistake_costs_setting()
 
@@ -164,6 +184,8 @@ class Neighbours(Model):
         return "Neighbours"
 
     def formula(self, situation: Situation) -> str:
+        if self.class_weights and not situation.multilabel:
+            return r"P(k \mid x) \propto c_k \sum_{n \in V(x)} [y_n = k]"
         return r"P(k \mid x) = \frac{1}{|V|} \sum_{n \in V(x)} [y_n = k]"
 
     def describe_fit(self, fitted: Fitted[NeighboursClassifier]) -> str:
@@ -184,6 +206,7 @@ class Neighbours(Model):
             points,
             training.rows,
             training.membership,
+            weights_by_class(self.class_weights, training),
         )
         return Fitted(training, classifier)
 
@@ -211,9 +234,13 @@ class Neighbours(Model):
             "    last = np.partition(distances, neighbours - 1)[neighbours - 1]",
             f"    return distances <= last * (1 + {_TIE!r})",
         )
+        shares = "members[voters(x)].mean(axis=0)"
+        if add_class_weights(script, self.class_weights, fitted.training):
+            add_class_shares(script)
+            shares = "weighted_shares(members[voters(x)].sum(axis=0))"
         script.add(
             f"neighbours, points = {self.neighbours}, X[train]",
             f"members = {'Y[train, :K]' if classifier.multilabel else 'y[train, None] == np.arange(K)'}",
-            "probabilities = np.array([members[voters(x)].mean(axis=0) for x in X])",
+            f"probabilities = np.array([{shares} for x in X])",
         )
         return classifier.choice_code()

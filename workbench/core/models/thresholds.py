@@ -4,10 +4,17 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from workbench.core.models.weighting import positive_numbers
+from workbench.core.errors import Diagnosis
+from workbench.core.models.weighting import NO_CLASS_WEIGHTS, positive_numbers
 from workbench.core.settings import Situation, setting
 
 _TWO_COSTS = "two numbers: that of a false positive, and then that of a false negative"
+COUNTED_TWICE = Diagnosis(
+    "counted-twice",
+    "The class weights have already shifted the probabilities, so the threshold from the costs "
+    "is no longer the cheapest. Use one of the two.",
+    NO_CLASS_WEIGHTS,
+)
 
 
 def _checked(given: object) -> object:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.script import Script, packed
@@ -14,6 +14,7 @@ from workbench.core.settings import setting
 from workbench.core.wording import count
 
 WIDEST_RATIO = 1e6  # Past this, the lighter rows' pull is lost among the solvers' tolerances.
+_SHARE_DIGITS = 14  # Rounding must not decide between equal shares.
 NO_CLASS_WEIGHTS = Remedy("Remove the class weights", {"model.class_weights": None})
 
 
@@ -25,9 +26,9 @@ def positive_numbers(given: Any, wanted: str) -> tuple[float, ...]:
         numbers = tuple(map(float, given))
     except (TypeError, ValueError, OverflowError):
         numbers = ()
-    if not (numbers and np.isfinite(numbers).all()):
+    if not (numbers and all(abs(one) < 1e100 for one in numbers)):
         raise ValueError(f"should be {wanted}")
-    if min(numbers) <= 0:
+    if min(numbers) < 1e-100:
         raise ValueError("should each be above 0")
     if max(numbers) / min(numbers) > WIDEST_RATIO * (1 + 1e-9):
         raise ValueError(f"should be within a factor of {WIDEST_RATIO:,.0f} of each other")
@@ -63,7 +64,10 @@ def balanced_weights(counts: Floats) -> Floats:
 
 
 def weights_by_class(chosen: ClassWeights, training: Training) -> Floats | None:
-    """Return a weight for each of the training rows' classes, or None if they all count alike."""
+    """Return a weight for each of the training rows' classes, or None if they all count alike.
+
+    They are scaled so that the rows' mean weight is 1.
+    """
     if chosen is None or training.dataset.labels.multilabel:
         return None
     if chosen == "balanced":
@@ -73,15 +77,22 @@ def weights_by_class(chosen: ClassWeights, training: Training) -> Floats | None:
     else:
         given, needed = count(len(chosen), "class weight"), count(len(classes), "class", "classes")
         raise WorkbenchError(f"{given} cannot serve {needed}. Give one for each class.", NO_CLASS_WEIGHTS)
-    return weights if np.ptp(weights) else None
+    counts = training.membership.sum(axis=1)
+    return weights / (weights @ counts / counts.sum()) if np.ptp(weights) else None
 
 
 def row_weights(chosen: ClassWeights, training: Training) -> Floats | None:
-    """Return each training row's weight over the mean weight, or None if they all count alike."""
-    if (by_class := weights_by_class(chosen, training)) is None:
-        return None
-    weights = (by_class / by_class.max())[training.membership.argmax(axis=0)]
-    return np.asarray(weights / weights.mean())
+    """Return each training row's weight, with a mean of 1, or None if they all count alike."""
+    by_class = weights_by_class(chosen, training)
+    return None if by_class is None else by_class[training.membership.argmax(axis=0)]
+
+
+def class_shares(counts: Floats | Ints, weights: Floats | None) -> Floats:
+    """Return each class's share of some rows' weight, from their counts (classes, sets of rows)."""
+    if weights is None:
+        return np.asarray(counts / counts.sum(axis=0))
+    masses = counts * weights[:, None]
+    return np.asarray(masses / masses.sum(axis=0)).round(_SHARE_DIGITS)
 
 
 def carried_over(chosen: ClassWeights, before: tuple[str, ...], after: tuple[str, ...]) -> ClassWeights:
@@ -93,14 +104,28 @@ def carried_over(chosen: ClassWeights, before: tuple[str, ...], after: tuple[str
     return tuple(chosen[before.index(name)] for name in after) if set(before) == set(after) else chosen
 
 
+def add_class_weights(script: Script, chosen: ClassWeights, training: Training) -> bool:
+    """Add a definition of class_weights, or return False if all classes count alike."""
+    if weights_by_class(chosen, training) is None:
+        return False
+    if isinstance(chosen, tuple):
+        script.add(
+            packed("class_weights = np.array([", (repr(chosen[code]) for code in training.classes), "])"),
+            "class_weights /= class_weights[y[train]].mean()  # So that the rows' weights add up to N.",
+        )
+    else:
+        script.add("class_weights = N / (K * np.bincount(y[train]))  # Every class has the same total.")
+    return True
+
+
 def add_row_weights(script: Script, chosen: ClassWeights, training: Training) -> None:
-    """Add a definition of row_weights, unless all rows count alike."""
-    if (by_class := weights_by_class(chosen, training)) is None:
-        return
+    if add_class_weights(script, chosen, training):
+        script.add("row_weights = class_weights[y[train]]")
+
+
+def add_class_shares(script: Script) -> None:
     script.add(
-        "class_weights = N / (K * np.bincount(y[train]))  # Balanced: every class has the same total."
-        if chosen == "balanced"
-        else packed("class_weights = np.array([", map(repr, by_class.tolist()), "])"),
-        "row_weights = class_weights[y[train]]",
-        "row_weights = row_weights / row_weights.mean()  # A sum over N is then the weighted mean.",
+        "def weighted_shares(counts):",
+        '    """Each class\'s share of some rows\' weight. Rounding must not decide between equal ones."""',
+        f"    return (counts * class_weights / (counts @ class_weights)).round({_SHARE_DIGITS})",
     )

@@ -38,6 +38,9 @@ class PerceptronRule(Optimizer):
     def objection(cls, loss: Loss) -> str | None:
         return None if loss.mistake_driven else "The perceptron rule belongs to the perceptron."
 
+    def rule_on(self, objective: Objective) -> str:
+        return self.rule if objective.row_weights is None else self.rule.replace(r"\eta", r"\eta \, c")
+
     def moves(self, objective: Objective, start: Floats) -> Moves:
         objective = LinearObjective.required(objective, self.title)
         weights, rate, row = start, self.learning_rate, 0

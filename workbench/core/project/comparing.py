@@ -18,7 +18,7 @@ from workbench.core.optimizers.descent import GradientDescent, Momentum, Sgd
 from workbench.core.optimizers.newton import Newton
 from workbench.core.project.presets import presets_of
 from workbench.core.project.project import Project
-from workbench.core.settings import changed, specs
+from workbench.core.settings import changed, overruled, specs
 from workbench.core.wording import number
 
 
@@ -106,7 +106,9 @@ def titles(setups: Sequence[Setup]) -> dict[int, str]:
             dict(_phrases(other)) for other in setups if other.title == setup.title and other is not setup
         ]
         differences = (
-            words for path, words in _phrases(setup) if any(twin.get(path, words) != words for twin in twins)
+            words
+            for path, words in _phrases(setup)
+            if words and any(twin.get(path, words) != words for twin in twins)
         )
         found[setup.id] = (
             setup.title if setup.name else ", ".join(filter(None, [setup.title, next(differences, "")]))
@@ -137,6 +139,8 @@ def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
         if spec.kinds:
             yield prefix + name, value.title
             yield from _phrases(value, f"{prefix}{name}.")
+        elif name in overruled(owner) or (spec.stands_for and value is None):
+            yield prefix + name, ""
         elif spec.phrase:
             yield prefix + name, spec.phrase(value)
         elif isinstance(value, bool):
@@ -147,7 +151,7 @@ def _phrases(owner: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
             parts = (part if isinstance(part, str) else number(part, 2) for part in value)
             yield prefix + name, f"{title} {', '.join(parts) or 'none'}"
         else:
-            yield prefix + name, spec.choices[value] if spec.choices else f"{title} {spec.unset}"
+            yield prefix + name, spec.choices[value] if spec.choices else f"{title} {value or spec.unset}"
     if isinstance(owner, Setup):
         yield from _phrases(owner.features, "features.")
 

@@ -130,7 +130,8 @@ def with_model_kind(setup: Setup, kind: type[Model] | Model, earlier: Model | No
     new = kind if isinstance(kind, Model) else kind()
     old = earlier if earlier and new.optimizer and not setup.model.optimizer else setup.model
     features = setup.features if new.abilities.basis else replace(setup.features, basis=Linear())
-    return replace(setup, model=old if old.title == new.title else new.inheriting(old), features=features)
+    model = old if old.title == new.title else new.inheriting(old)
+    return replace(setup, model=model.carrying_on(setup.model), features=features)
 
 
 def with_weights(project: Project, setup: Setup, weights: Floats) -> Project:

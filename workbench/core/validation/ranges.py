@@ -10,7 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
 from workbench.core.project.view import Swept
-from workbench.core.settings import Spec, changed, specs, value_at
+from workbench.core.settings import Spec, changed, overruled, specs, value_at
 from workbench.core.wording import listing, number
 
 VALUES = 17  # Halving the gaps twice leads here from five.
@@ -41,7 +41,8 @@ class NumericSetting:
             found: float | None = value_at(setup, self.path)
         except AttributeError:
             return 1 if self.name == "degree" and setup.features.basis == Linear() else None
-        return found
+        is_idle = self.spec.implied and self.path.removeprefix("model.") in overruled(setup.model)
+        return None if is_idle else found
 
     def set(self, setup: Setup, value: float) -> Setup:
         """Return the setup with this value. As with the flags, a degree or a count picks its basis."""
@@ -93,7 +94,13 @@ def offered_settings(setup: Setup, dataset: Dataset) -> dict[str, NumericSetting
         for name, setting in numeric_settings(setup, dataset).items()
         if name not in ("degree", "rbf") or setting.value(setup) is not None
     }
-    return dict(sorted(found.items(), key=lambda pair: (not pair[1].spec.smooths, pair[0] == "threshold")))
+
+    def rank(name: str) -> tuple[bool, ...]:
+        spec = found[name].spec
+        stands_in = bool(spec.stands_for) and found[name].value(setup) is not None
+        return not stands_in, not spec.smooths, not spec.stands_for, name == "threshold"
+
+    return {name: found[name] for name in sorted(found, key=rank)}
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def ranges_of(project: Project, setup: Setup, swept: Sequence[Swept]) -> list[Sw
     rows = int((~dataset.held_out).sum())
     fewest = rows + -rows // folds if folds else rows - 1
     ranges = [range_of(one, setup, dataset, fewest) for one in swept]
-    if len({one.setting.name for one in ranges}) < len(ranges):
+    if len({one.setting.spec.stands_for or one.setting.name for one in ranges}) < len(ranges):
         raise WorkbenchError("A map needs two different settings.")
     return ranges
 

@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from workbench.core.data.training import training_rows
+from workbench.core.errors import WorkbenchError
 from workbench.core.models.weighting import balanced_weights
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
@@ -13,6 +15,32 @@ from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.rows import NumberRow, Row
 
 _WAYS = ("Equal", "Balanced", "By hand")
+
+
+class ImpliedRow(NumberRow):
+    """One of two numbers that decide each other. The one that the user did not set is shown faintly."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(replace(entry, spec=replace(entry.spec, unset=None)))
+        self.entry = entry
+
+    def show_entry(self, entry: Entry, scene: Scene) -> None:
+        spec = entry.spec
+        assert spec.implied
+        try:
+            rows = training_rows(scene.dataset, scene.setup.features)
+        except WorkbenchError:
+            rows = 0
+        implied, about = spec.implied(entry.owner, max(rows, 1)), spec.help
+        if implied is None:
+            self.show_value(entry.value)
+        else:
+            self.field.show_text("")
+            if self.slider:
+                self.slider.show_position(self._track.notch(min(implied, 1e9)))
+            about += f" It now follows from the other of λ and C, with N = {rows:,}. Type one to set it."
+        self.field.setPlaceholderText(number(implied, 3) if implied is not None and rows else "")
+        described(self.field, spec.title, about)
 
 
 class NumbersRow(Row):

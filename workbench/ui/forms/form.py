@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.widgets import set_shown
-from workbench.ui.forms.cost_rows import ClassWeightsRow, MistakeCostsRow
+from workbench.ui.forms.cost_rows import ClassWeightsRow, ImpliedRow, MistakeCostsRow
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.list_rows import ColumnsRow, HandSplitsRow, PriorsRow, StartRow
 from workbench.ui.forms.rows import CheckRow, ChoiceRow, NumberRow, Row, SeedRow
@@ -30,6 +30,8 @@ _HALF_A_LINE = 12  # Letters.
 def _row_for(entry: Entry) -> Row:
     if entry.name in _ROWS_BY_NAME:
         return _ROWS_BY_NAME[entry.name](entry)
+    if entry.spec.implied:
+        return ImpliedRow(entry)
     if entry.spec.kinds or entry.spec.choices:
         return ChoiceRow(entry)
     return CheckRow(entry) if isinstance(entry.value, bool) else NumberRow(entry)

@@ -184,7 +184,8 @@ class SetupPanel(QWidget):
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
         only = self.only
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
-        rows = (dataset.gappy_columns, scene.project.split)
+        fitted_rows = scene.fit and len(scene.fit.training.values)
+        rows = (dataset.gappy_columns, scene.project.split, fitted_rows)
         if (state := (scene.setup, table, rows, scene.axes, scene.offered, unfolded, only)) != self._shown:
             self._shown = state
             set_shown(self.formula, only is None and self._packing[1])

@@ -59,6 +59,8 @@ class StepPlot(Plot):
         notes = ["standardized weights"] if fit.setup.features.standardize else []
         if trajectory.objective.penalty.l1:
             notes.append("J₀ is J without λ₁‖w‖₁")
+        if trajectory.objective.row_weights is not None:
+            notes.append("class weights c, scaled to a mean of 1")
         if more:
             notes.append(f"{rows} of {count(len(names), 'weight')}")
         if point is not scene.waypoint(fit):

@@ -24,10 +24,11 @@ class KernelClassifier(Classifier):
     rows: Ints  # Where those stand in the dataset.
     weights: Floats  # αz, as (outputs, support vectors).
     biases: Floats
-    bound: float  # C, which no α passes.
+    bound: float  # C. No α passes it, times the weight of its row.
     objective: float  # J, summed over the outputs.
     known: tuple[Floats, Floats]  # The training points, and their scores.
     cancels: Bools  # For each output, whether its weights cancel and leave the bias alone.
+    row_weights: Floats | None = None  # Of the support vectors.
 
     def _points(self, values: Floats) -> Floats:
         return self.transform(values)[-self.centres.shape[1] :].T
@@ -91,7 +92,8 @@ class KernelClassifier(Classifier):
     def readout(self) -> list[str]:
         lines, gamma = [count(len(self.rows), "support vector")], number(self.kernel.gamma, 3)
         if len(self.weights) == 1:
-            lines[0] += f", {(abs(self.weights) == self.bound).sum():,} at α = C"
+            scale, bound = (1.0, "C") if self.row_weights is None else (self.row_weights, "c·C")
+            lines[0] += f", {(abs(self.weights) == self.bound * scale).sum():,} at α = {bound}"
         return [*lines, f"J = {number(self.objective, 5)}  C = {number(self.bound, 3)}  γ = {gamma}"]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:

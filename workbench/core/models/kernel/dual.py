@@ -1,5 +1,7 @@
 """The kernel SVM for one output: f(x) = b + Σ β k(xₙ, x), where β = αz and 0 ≤ α ≤ C = 1/(λN).
 
+A row's weight multiplies its loss, and so its C.
+
 The whole kernel matrix is never held. Each round solves exactly for a block of the rows most in doubt,
 and a fit to a quarter of the rows tells which those are at first.
 """
@@ -38,6 +40,7 @@ def solve_dual(
     points: Floats,
     signs: Floats,
     l2: float,
+    row_weights: Floats | None = None,
     start: Floats | None = None,
     *,
     rough: bool = False,
@@ -46,11 +49,12 @@ def solve_dual(
     rows, tolerance = len(signs), _ROUGH if rough else _TOLERANCE
     if abs(signs.sum()) == rows:  # A label that all rows have, or none.
         return Solution(np.zeros(rows), float(signs[0]), 0.0, 0.0, signs)
-    bound = 1 / (l2 * rows)
+    scale = 1.0 if row_weights is None else row_weights
+    bound = 1 / (l2 * rows) * scale
     low, high = np.minimum(bound * signs, 0), np.maximum(bound * signs, 0)
     if start is None:
         with without_progress():
-            weights, bias, block = _first_guess(kernel, points, signs, l2)
+            weights, bias, block = _first_guess(kernel, points, signs, l2, row_weights)
         sums = _sums(kernel, points, points, weights)
     else:
         weights, sums = start.copy(), _sums(kernel, points, points, start)
@@ -74,7 +78,7 @@ def solve_dual(
         missed = float(least - most)
         is_solved = missed <= tolerance
         bias = (least + most) / 2 if is_solved else bias + shift
-        found = _measured(weights, float(bias), sums, signs, l2)
+        found = _measured(weights, float(bias), sums, signs, l2, scale)
         dual = found.objective - found.gap
         is_better = best is None or found.gap < best.gap
         idle = 0 if dual > floor + 1e-9 * abs(dual) or missed < 0.95 * closest else idle + 1
@@ -93,7 +97,7 @@ def solve_dual(
         size = size if is_small else min(1.2 * size, _LARGEST_BLOCK)
     assert best
     if np.ptp(best.scores) < _FLAT * min(1, kernel.largest(points) / l2):
-        bias = float(np.sign(signs.sum()))  # The larger class then stands exactly on its margin.
+        bias = float(np.sign((signs * scale).sum()))  # The larger class then stands exactly on its margin.
         return best._replace(bias=bias, scores=np.full(rows, bias), cancels=True)
     return best
 
@@ -103,14 +107,18 @@ def _sums(kernel: Kernel, points: Floats, centres: Floats, weights: Floats) -> F
     return np.asarray(kernel.sums(points, centres[used], weights[None, used])[0])
 
 
-def _measured(weights: Floats, bias: float, sums: Floats, signs: Floats, l2: float) -> Solution:
+def _measured(
+    weights: Floats, bias: float, sums: Floats, signs: Floats, l2: float, scale: Floats | float
+) -> Solution:
     penalty = l2 / 2 * max(float(weights @ sums), 0)
-    objective = float(np.maximum(0, 1 - signs * (sums + bias)).mean()) + penalty
+    objective = float((np.maximum(0, 1 - signs * (sums + bias)) * scale).mean()) + penalty
     dual = l2 * float(weights @ signs) - penalty
     return Solution(weights.copy(), bias, objective, abs(objective - dual), sums + bias)
 
 
-def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tuple[Floats, float, Ints]:
+def _first_guess(
+    kernel: Kernel, points: Floats, signs: Floats, l2: float, row_weights: Floats | None
+) -> tuple[Floats, float, Ints]:
     """Return feasible weights, a bias, and the first block."""
     rows = len(signs)
     weights = np.zeros(rows)
@@ -118,15 +126,22 @@ def _first_guess(kernel: Kernel, points: Floats, signs: Floats, l2: float) -> tu
         return weights, 0.0, np.arange(rows)
     sides = [np.flatnonzero(signs == sign) for sign in (-1, 1)]
     sample = np.concatenate([side[::4] for side in sides])
-    guess = solve_dual(kernel, points[sample], signs[sample], l2, rough=True)
+    of_sample = None if row_weights is None else row_weights[sample]
+    guess = solve_dual(kernel, points[sample], signs[sample], l2, of_sample, rough=True)
     margins = signs * (_sums(kernel, points, points[sample], guess.weights) + guess.bias)
-    # As many of each class go to the bound, so that Σβ = 0.
-    at_bound = abs(guess.weights) * l2 * len(sample)
-    inside = min(int(at_bound[at_bound > 0.1].sum() * rows / len(sample) / 2), *map(len, sides))
+    # As much weight of each class goes to the bound, so that Σβ = 0.
+    at_bound, room = (
+        abs(guess.weights) * l2 * len(sample),
+        np.ones(rows) if row_weights is None else row_weights,
+    )
+    amount = int(at_bound[at_bound > 0.1 * room[sample]].sum() * rows / len(sample) / 2)
+    amount = min(amount, *(room[side].sum() for side in sides))
     block = []
     for side in sides:
         ranked = side[margins[side].argsort()]
-        weights[ranked[:inside]] = 1 / (l2 * rows) * signs[ranked[:inside]]
+        taken = np.clip(amount - (room[ranked].cumsum() - room[ranked]), 0, room[ranked])
+        inside = np.count_nonzero(taken)
+        weights[ranked[:inside]] = 1 / (l2 * rows) * taken[:inside] * signs[ranked[:inside]]
         block.append(ranked[max(inside - _FIRST_BLOCK // 4, 0) :][: _FIRST_BLOCK // 2])
     return weights, guess.bias, np.concatenate(block)
 

@@ -19,6 +19,13 @@ from workbench.core.models.kernel.kernels import Kernel, PolynomialKernel, Radia
 from workbench.core.models.linear.kinds import Svm
 from workbench.core.models.parts.margins import Margins, SupportVectors
 from workbench.core.models.predictor import Part
+from workbench.core.models.svm_penalty import LEAST_L2, SvmPenalty, cost_setting, implied_l2
+from workbench.core.models.weighting import (
+    ClassWeights,
+    add_class_weights,
+    class_weights_setting,
+    row_weights,
+)
 from workbench.core.objectives.losses import Hinge, Loss
 from workbench.core.optimizers.base import STANDARDIZE
 from workbench.core.script import Script
@@ -28,11 +35,10 @@ from workbench.core.wording import number
 MAX_ROWS = 10_000
 _LARGEST_KERNEL = 1e30
 _LOOSE = 1e-6  # A gap past this share of J is told.
-_LEAST_L2 = 1e-12
 
 
 @settings
-class KernelSvm(Model):
+class KernelSvm(SvmPenalty):
     title: ClassVar[str] = "Kernel SVM"
     about: ClassVar[str] = "The widest margin in a kernel's space, which is a curved boundary in the data's."
     abilities: ClassVar[Abilities] = Abilities(
@@ -42,7 +48,8 @@ class KernelSvm(Model):
     report_keys: ClassVar[tuple[str, ...]] = ("objective", "outputs", "gamma")
     formula_help: ClassVar[str] = (
         "The score: each support vector adds its weight α, times its label z = ±1, times the kernel k. "
-        "The weights minimise the mean hinge loss plus (λ/2)‖w‖², with w in the kernel's space."
+        "The weights minimise the mean hinge loss plus (λ/2)‖w‖², with w in the kernel's space. "
+        "Any class weights count in that mean."
     )
     base_loss: ClassVar[Loss] = Hinge()
 
@@ -80,13 +87,16 @@ class KernelSvm(Model):
         0.01,
         "Penalty λ",
         "Adds (λ/2)‖w‖² to the mean hinge loss. No weight α can pass C = 1/(λN).",
-        ge=_LEAST_L2,
+        ge=LEAST_L2,
         le=1e12,
         slider=(1e-4, 10),
         log=True,
         smooths=True,
         flag="--l2",
+        implied=implied_l2,
     )
+    cost: float | None = cost_setting()
+    class_weights: ClassWeights = class_weights_setting()
 
     def formula(self, situation: Situation) -> str:
         radial, power = r"e^{-\gamma \|x - x_n\|^2}", r"(1 + \gamma x_n^\top x)^d"
@@ -98,7 +108,9 @@ class KernelSvm(Model):
     def inheriting(self, other: Model) -> Self:
         """Take over the other model's penalty if it has one, since without it there is no widest margin."""
         l2 = getattr(other, "l2", 0.0)
-        return replace(self, l2=l2) if l2 >= _LEAST_L2 else self
+        return replace(
+            self, l2=l2 if l2 >= LEAST_L2 else self.l2, class_weights=other.class_weights
+        ).carrying_on(other)
 
     def fit(self, training: Training, features: Features, watcher: object) -> Fitted[KernelClassifier]:
         return self._fit(training, features, None)
@@ -125,7 +137,10 @@ class KernelSvm(Model):
             raise WorkbenchError(
                 f"The kernel SVM is limited to {MAX_ROWS:,} training rows, and there are {rows:,}. "
                 "Hold out more rows, or use the linear SVM with a radial or polynomial basis.",
-                Remedy("Use the linear SVM", {"model": Svm(l2=self.l2)}),
+                Remedy(
+                    "Use the linear SVM",
+                    {"model": Svm(l2=self.l2, cost=self.cost, class_weights=self.class_weights)},
+                ),
             )
         transform, design = training.transformed(replace(features, bias=True))
         points = np.ascontiguousarray(design[1:].T if len(design) > 1 else np.zeros((rows, 1)))
@@ -134,14 +149,15 @@ class KernelSvm(Model):
             raise WorkbenchError(
                 "The polynomial kernel's values are too large to compute with. Lower γ or the degree"
                 + ("." if features.standardize else ", or standardize."),
-                self._milder(features),
+                self._milder(features, rows),
             )
         is_binary = len(training.classes) == 2 and not dataset.labels.multilabel
         targets, solutions = 2.0 * training.membership[int(is_binary) :] - 1, []
+        l2, by_row = self.l2_for(rows), row_weights(self.class_weights, training)
         for output, signs in enumerate(targets):
             with as_part(output, len(targets)):
                 start = None if starts is None else starts[output]
-                solutions.append(solve_dual(kernel, points, signs, self.l2, start))
+                solutions.append(solve_dual(kernel, points, signs, l2, by_row, start))
         weights, biases, objectives, gaps, scores, cancels = map(np.array, zip(*solutions, strict=True))
         support = weights.any(axis=0)
         classifier = KernelClassifier(
@@ -154,10 +170,11 @@ class KernelSvm(Model):
             training.rows[support],
             weights[:, support],
             biases,
-            1 / (self.l2 * rows),
+            1 / (l2 * rows),
             float(objectives.sum()),
             (points, scores),
             cancels,
+            None if by_row is None else by_row[support],
         )
         if gaps.sum() <= _LOOSE * classifier.objective + 1e-9:
             return Fitted(training, classifier)
@@ -165,14 +182,16 @@ class KernelSvm(Model):
             f"Rounding kept the solver from the optimum: J may be up to {number(gaps.sum(), 2)} too high. "
             "A larger penalty or smaller kernel values make the problem easier."
         )
-        return Fitted(training, classifier, (Diagnosis("inexact", message, self._milder(features)),))
+        return Fitted(training, classifier, (Diagnosis("inexact", message, self._milder(features, rows)),))
 
     def _kernel(self, features: int) -> Kernel:
         # Squared distances grow with the number of features, so γ = 1 would leave each row alone.
         gamma = self.gamma or (1.0 if features <= 2 else 1 / features)
         return RadialKernel(gamma) if self.kernel == "rbf" else PolynomialKernel(gamma, self.kernel_degree)
 
-    def _milder(self, features: Features) -> Remedy:
+    def _milder(self, features: Features, rows: int) -> Remedy:
+        if self.kernel == "rbf" and self.cost:
+            return Remedy("Lower the cost", {"model.cost": max(min(self.cost / 100, 1e6 / rows), 1e-9)})
         if self.kernel == "rbf":
             return Remedy("Raise the penalty", {"model.l2": min(max(100 * self.l2, 1e-6), 1e12)})
         if features.standardize:
@@ -199,17 +218,19 @@ class KernelSvm(Model):
         script.uses("sklearn.svm", "SVC")
         kernel = '"rbf"' if self.kernel == "rbf" else f'"poly", degree={self.kernel_degree}, coef0=1'
         members = "Y[train, :K]" if classifier.multilabel else "y[train, None] == np.arange(K)"
+        is_weighted = add_class_weights(script, self.class_weights, fitted.training)
+        weights = ", sample_weight=class_weights[y[train]]" if is_weighted else ""
         script.add(
             "def score(inside):",
             '    """f at every row, for one class or label against the rest. C is 1/(λN)."""',
             "    if inside.all() or not inside.any():",
             "        return np.full(len(X), 1.0 if inside.all() else -1.0)",
-            f"    svm = SVC(kernel={kernel}, gamma=gamma, C=1 / (l2 * N), tol=1e-7, max_iter=10**7)",
-            "    return svm.fit(X[train], inside).decision_function(X)",
+            f"    svm = SVC(kernel={kernel}, gamma=gamma, C=C, tol=1e-7, max_iter=10**7)",
+            f"    return svm.fit(X[train], inside{weights}).decision_function(X)",
         )
         script.add(
             not classifier.transform.names and "X = np.zeros((len(X), 1))  # No feature is left.",
-            f"gamma, l2 = {classifier.kernel.gamma!r}, {self.l2!r}",
+            f"gamma, C = {classifier.kernel.gamma!r}, {self.cost or f'1 / ({self.l2!r} * N)'}",
             "scores = score(y[train] == 1)"
             if classifier.is_binary
             else f"scores = np.column_stack([score(inside) for inside in ({members}).T])",

@@ -17,6 +17,7 @@ from workbench.core.models.parts.accuracy import Accuracy
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.models.predictor import Part
+from workbench.core.models.svm_penalty import SvmPenalty, cost_setting, implied_l2
 from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.objectives.linear import LinearObjective
 from workbench.core.objectives.losses import (
@@ -146,7 +147,7 @@ class SigmoidSquares(LinearModel):
 
 
 @settings
-class Svm(LinearModel):
+class Svm(SvmPenalty, LinearModel):
     title: ClassVar[str] = "SVM (hinge loss)"
     short: ClassVar[str] = "SVM"
     about: ClassVar[str] = "The hinge loss with a penalty, which seeks the widest margin."
@@ -154,17 +155,23 @@ class Svm(LinearModel):
     parts: ClassVar[tuple[type[Part], ...]] = (*LinearModel.parts, SupportVectors)
     lead: ClassVar[float | None] = 2.0
     kind: Literal["svm"] = "svm"
-    l2: float = l2_setting(0.01)
+    l2: float = l2_setting(0.01, implied=implied_l2)
+    cost: float | None = cost_setting()
     optimizer: AnyOptimizer = optimizer_setting(Exact)
 
     def inheriting(self, other: Model) -> Self:
         model = super().inheriting(other)
         return model if model.l2 else replace(model, l2=self.l2)
 
+    @property
+    def objective_key(self) -> Hashable:
+        return (self.kind, "cost", self.cost, self.class_weights) if self.cost else super().objective_key
+
     def estimator(self, fitted: Fitted[LinearClassifier], objective: LinearObjective) -> Estimator | None:
         if self.optimizer.takes_start or not _suits_svc(objective, fitted.classifier.weights.T.ravel()):
             return None
-        options, preamble = ['kernel="linear"', "C=1 / (l2 * N)", "tol=1e-6"], l2_line(self.l2, "C is 1/(λN)")
+        options = ['kernel="linear"', f"C={self.cost or '1 / (l2 * N)'}", "tol=1e-6"]
+        preamble = "" if self.cost else l2_line(self.l2, "C is 1/(λN)")
         caveat = "SVC multiplies rows in single precision, so its weights agree to about four digits."
         return Estimator("sklearn.svm", "SVC", options, preamble, caveats=(caveat,))
 

@@ -53,7 +53,7 @@ _ROUNDING = 1e-14  # In a score. Left in, it would rank the rows and draw a boun
 LINEAR = Abilities(basis=True, standardizes=True, bias=True, multilabel=True)
 
 
-def l2_setting(default: float) -> Any:
+def l2_setting(default: float, **options: Any) -> Any:
     return setting(
         default,
         "Penalty λ",
@@ -64,6 +64,7 @@ def l2_setting(default: float) -> Any:
         log=True,
         smooths=True,
         flag="--l2",
+        **options,
     )
 
 
@@ -245,8 +246,12 @@ class LinearModel(DescendingModel):
         weights = objective.matrix(weights)
         return LinearClassifier(transform, classes, multilabel, self.threshold or 0.5, weights, *rule)
 
-    def _penalty(self, features: int, *, bias: bool) -> Penalty:
-        return Penalty.of(self.l2, features, bias=bias, l1=self.l1)
+    def l2_for(self, rows: int) -> float:
+        """Return λ for so many training rows."""
+        return self.l2
+
+    def _penalty(self, features: int, rows: int, *, bias: bool) -> Penalty:
+        return Penalty.of(self.l2_for(rows), features, bias=bias, l1=self.l1)
 
     def _objective(
         self, training: Training, features: Features, earlier: Fitted[LinearClassifier] | None = None
@@ -258,14 +263,14 @@ class LinearModel(DescendingModel):
         if earlier:
             known = linear_objective(earlier)
             return earlier.classifier.transform, known.with_penalty(
-                self._penalty(len(known.design), bias=bias)
+                self._penalty(*known.design.shape, bias=bias)
             )
         loss, outputs = self.loss_for(len(membership), training.dataset.labels.multilabel)
         if (size := (bias + training.feature_count(features)) * outputs) > MAX_WEIGHTS:
             problem = f"These settings make {size:,} weights; the limit is {MAX_WEIGHTS:,}."
             raise training.size_refusal(problem, features)
         transform, design = training.transformed(features)
-        penalty, targets = self._penalty(len(design), bias=bias), loss.targets(membership, outputs)
+        penalty, targets = self._penalty(*design.shape, bias=bias), loss.targets(membership, outputs)
         weights = row_weights(self.class_weights, training)
         return transform, LinearObjective.of(loss, training, transform, design, targets, penalty, weights)
 

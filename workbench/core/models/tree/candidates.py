@@ -44,7 +44,7 @@ def candidates_of(tree: Tree, node: int, training: Training) -> list[Candidates]
         values = values[order := values.argsort()]
         if len(places := np.flatnonzero((values[1:] > values[:-1]) & is_large_enough)):
             gains = tree.criterion.gains(codes[None, order], frontier)[0, places]
-            impurities = tree.impurities[node] - gains / len(rows)
+            impurities = tree.impurities[node] - gains / tree.masses[node]
             impurities[impurities < TIE] = 0  # Two pure children leave only rounding.
             found.append(Candidates(feature, values[places], values[places + 1], impurities))
     return found

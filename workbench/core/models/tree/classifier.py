@@ -35,12 +35,10 @@ class TreeClassifier(SharesClassifier):
 
     def scores_in(self, leaves: Ints, design: Floats) -> Floats:
         """Return the class shares (classes, rows) of the rows' leaves."""
-        counts = self.tree.splits.counts.take(leaves, axis=0).T
-        return np.where(np.isfinite(design).all(axis=0), counts / counts.sum(axis=0), np.nan)
+        return np.where(np.isfinite(design).all(axis=0), self.tree.shares(leaves), np.nan)
 
     def predict_lattice(self, lattice: Lattice) -> Prediction:
-        counts = self.tree.counts.T
-        shares = np.column_stack([counts / counts.sum(axis=0), np.full(len(counts), np.nan)])
+        shares = np.column_stack([self.tree.shares(), np.full(len(self.classes), np.nan)])
         with np.errstate(all="ignore"):
             return Prediction(self, shares.take(self.tree.route_lattice(lattice), axis=1))
 
@@ -78,12 +76,16 @@ class TreeClassifier(SharesClassifier):
         way = tree.way_to(leaf)[1:]
         rules = [*["…"] * (len(way) > _RULES_EXPLAINED), *map(tree.rule, way[-_RULES_EXPLAINED:])]
         rows = [f"{amount:,} of {tree.rows[leaf]:,}" for amount in tree.counts[leaf]]
-        return Explanation({"rows in the leaf": rows}, ", ".join(rules), probability="share")
+        columns = {"rows in the leaf": rows}
+        if (weights := tree.criterion.class_weights) is not None:
+            columns["each counts"] = [number(weight, 3) for weight in weights]
+        return Explanation(columns, ", ".join(rules), probability="share")
 
     def readout(self) -> list[str]:
         tree = self.tree
         size = f"{count(tree.steps + 1, 'leaf', 'leaves')}, depth {tree.depths.max():,}"
-        return [size, f"total impurity = {number(tree.total_impurity)}"]
+        total = "total" if tree.criterion.class_weights is None else "weighted"
+        return [size, f"{total} impurity = {number(tree.total_impurity)}"]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         tree = self.tree

@@ -3,7 +3,7 @@
 A node's cost is its number of rows times its impurity. A split's gain is its node's cost less its children's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,7 @@ class Criterion:
     title: str
     latex: str  # The impurity of a node with the class shares pₖ.
     script: str  # The same in Python, for shares `p` along the last axis.
+    class_weights: Floats | None = None
 
     def impurity(self, shares: Floats) -> Floats:
         """Return the impurity of each node from its class shares (nodes, classes)."""
@@ -54,9 +55,20 @@ class Criterion:
         """Return the gains (columns, places), given the classes of the rows in each column's order."""
         raise NotImplementedError
 
+    def mixed_weight(self, by_class: Iterable[Floats]) -> Floats:
+        """Return the cost of some sets of rows, given each class's weight in them in turn."""
+        raise NotImplementedError
+
+    def weighed(self, counts: Ints) -> Floats | Ints:
+        """Return the weight of each class's rows (nodes, classes), or without weights their number."""
+        return counts if self.class_weights is None else counts * self.class_weights
+
+    def impurities(self, counts: Ints) -> Floats:
+        weighed = self.weighed(counts)
+        return self.impurity(weighed / weighed.sum(axis=1, keepdims=True))
+
     def costs(self, counts: Ints) -> Floats:
-        sizes = counts.sum(axis=1)
-        return np.asarray(sizes * self.impurity(counts / sizes[:, None]))
+        return np.asarray(self.weighed(counts).sum(axis=1) * self.impurities(counts))
 
 
 class Gini(Criterion):
@@ -78,6 +90,12 @@ class Gini(Criterion):
             gains += surplus
         return gains * frontier.gini_factors
 
+    def mixed_weight(self, by_class: Iterable[Floats]) -> Floats:
+        total = pairs = np.zeros(1)
+        for weight in by_class:
+            pairs, total = pairs + total * weight, total + weight
+        return 2 * pairs / np.where(total > 0, total, 1)
+
 
 class Entropy(Criterion):
     title = "Entropy"
@@ -98,6 +116,12 @@ class Entropy(Criterion):
             gains += table[total - left]
         return gains
 
+    def mixed_weight(self, by_class: Iterable[Floats]) -> Floats:
+        total = terms = np.zeros(1)
+        for weight in by_class:
+            terms, total = terms + _x_log_x(weight), total + weight
+        return _x_log_x(total) - terms
+
 
 class ErrorRate(Criterion):
     title = "Error rate"
@@ -113,6 +137,33 @@ class ErrorRate(Criterion):
             np.maximum(most_left, left, out=most_left)
             np.maximum(most_right, total - left, out=most_right)
         return np.asarray(most_left + most_right - frontier.spread(frontier.counts.max(axis=1)))
+
+    def mixed_weight(self, by_class: Iterable[Floats]) -> Floats:
+        total = most = np.zeros(1)
+        for weight in by_class:
+            most, total = np.maximum(most, weight), total + weight
+        return total - most
+
+
+class WeightedCriterion(Criterion):
+    """Another criterion, for which each row counts by the weight of its class."""
+
+    class_weights: Floats
+
+    def __init__(self, plain: Criterion, class_weights: Floats) -> None:
+        self._plain, self.class_weights = plain, class_weights
+        self.title, self.latex, self.script = plain.title, plain.latex, plain.script
+
+    def impurity(self, shares: Floats) -> Floats:
+        return self._plain.impurity(shares)
+
+    def gains(self, codes: Codes, frontier: Frontier) -> Floats:
+        def side(is_left: bool) -> Iterator[Floats]:
+            for (left, total), weight in zip(frontier.left_counts(codes), self.class_weights, strict=True):
+                yield (left if is_left else total - left) * weight
+
+        children = self._plain.mixed_weight(side(True)) + self._plain.mixed_weight(side(False))
+        return np.asarray(frontier.spread(self.costs(frontier.counts)) - children)
 
 
 def _x_log_x(values: Floats) -> Floats:

@@ -21,11 +21,17 @@ from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting
 from workbench.core.models.tree.by_hand import MOST_HAND_SPLITS, HandSplit
 from workbench.core.models.tree.candidates import codes_of_rows
 from workbench.core.models.tree.classifier import Growth, TreeClassifier
-from workbench.core.models.tree.impurity import CRITERIA
+from workbench.core.models.tree.impurity import CRITERIA, WeightedCriterion
 from workbench.core.models.tree.ordering import best_first, pruned, renumbered
 from workbench.core.models.tree.script import add_tree
 from workbench.core.models.tree.search import GrowthLimits, search_splits
 from workbench.core.models.tree.tree import Tree, level_features, with_levels_low
+from workbench.core.models.weighting import (
+    ClassWeights,
+    add_class_weights,
+    class_weights_setting,
+    weights_by_class,
+)
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, setting, settings
 from workbench.core.wording import class_rows, count, listing
@@ -44,7 +50,8 @@ class DecisionTree(Model):
     report_keys: ClassVar[tuple[str, ...]] = ("steps", "objective", "leaves", "depth", "splits", "importance")
     formula_help: ClassVar[str] = (
         "A leaf's impurity, from each class's share p of its rows. Each step most lowers "
-        "the total: the sum over the leaves of their share of the rows times their impurity."
+        "the total: the sum over the leaves of their share of the rows times their impurity. "
+        "With class weights, each row counts by its weight in all these shares."
     )
 
     kind: Literal["tree"] = "tree"
@@ -101,6 +108,7 @@ class DecisionTree(Model):
         rare=True,
         flag="--min-leaf",
     )
+    class_weights: ClassWeights = class_weights_setting()
     threshold: float = threshold_setting(rare=True)
     mistake_costs: MistakeCosts = mistake_costs_setting()
     hand_splits: tuple[str, ...] = setting(
@@ -135,10 +143,11 @@ class DecisionTree(Model):
 
     def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         """Splits by hand do not carry over to a table with other columns."""
+        model = super().reconciled(before, after)
         if not (self.hand_splits and before and before.model == self):
-            return self
+            return model
         is_alike = before.dataset.column_names == after.dataset.column_names
-        return self if is_alike else replace(self, hand_splits=())
+        return model if is_alike else replace(model, hand_splits=())
 
     def does_anyway(self, option: str, value: object) -> bool:
         return option == "standardize" or (option == "hand_splits" and not value)
@@ -146,6 +155,8 @@ class DecisionTree(Model):
     def fit(self, training: Training, features: Features, watcher: object) -> Fitted[TreeClassifier]:
         transform, design = training.transformed(_as_seen(features))
         is_level, criterion = level_features(transform), CRITERIA[self.criterion]
+        if (weights := weights_by_class(self.class_weights, training)) is not None:
+            criterion = WeightedCriterion(criterion, weights)
         wanted = self._hand_splits(transform)
         found, paths = search_splits(
             with_levels_low(design, is_level),
@@ -166,7 +177,7 @@ class DecisionTree(Model):
             if paths
             else frozenset()
         )
-        impurities = criterion.impurity(splits.counts / splits.counts.sum(axis=1, keepdims=True))
+        impurities = criterion.impurities(splits.counts)
         tree = Tree(
             transform, is_level, criterion, splits, impurities, split_at, by_hand, self.min_leaf, steps
         )
@@ -251,6 +262,7 @@ class DecisionTree(Model):
     def write_script(self, script: Script, fitted: Fitted[TreeClassifier], features: Features) -> str:
         classifier, tree = fitted.classifier, fitted.classifier.tree
         names = add_features(script, fitted.training, _as_seen(features), classifier.transform)
+        add_class_weights(script, self.class_weights, fitted.training)
         made = {tree.path_of(node) for node in tree.by_hand}
         by_hand = {path: split for path, split in self._hand_splits(tree.transform).items() if path in made}
         add_tree(script, tree, self._limits, self.prune, by_hand, names)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from workbench.core.models.tree.search import TIE, GrowthLimits
 from workbench.core.models.tree.tree import Tree
+from workbench.core.models.weighting import add_class_shares
 from workbench.core.script import Script, packed
 
 _BEST_SPLIT = f'''\
@@ -19,7 +20,7 @@ def best_split(node):
         at = np.flatnonzero((values[1:] > values[:-1]) & (np.minimum(sizes, sizes[::-1]) >= min_leaf))
         if len(at):
             gains = cost(left[-1]) - cost(left[at]) - cost(left[-1] - left[at])
-            tie = {TIE!r} * len(rows)  # It goes to the earlier feature, then the lower threshold.
+            tie = {TIE!r} * {{size}}  # It goes to the earlier feature, then the lower threshold.
             if best is None or gains.max() > tie - best[0]:
                 place = at[np.argmax(gains >= gains.max() - tie)]
                 middle = (values[place] + values[place + 1]) / 2
@@ -64,7 +65,7 @@ _PRINTING = """\
 probabilities, visits = np.empty((len(X), K)), [(nodes[0], np.arange(len(X)), "all")]
 while visits:
     node, rows, rule = visits.pop()
-    shares = node["counts"] / len(node["rows"])
+    shares = {shares}
     parts = [f"{{name}}: {{share:.0%}}" for share, name in zip(shares, CLASSES) if share]
     print("  " * len(node["path"]) + f"{{rule}} (n = {{len(node['rows'])}})", ", ".join(parts), sep="   ")
     if node["rule"] is None:
@@ -95,13 +96,18 @@ def add_tree(
         "members = y[:, None] == np.arange(K)",
         bool(by_hand) and f"by_hand = {dict(by_hand)!r}  # For a path: its step, feature and threshold.",
     )
+    size, shares = "len(rows)", 'node["counts"] / len(node["rows"])'
+    if is_weighted := tree.criterion.class_weights is not None:
+        size, shares = "left[-1] @ class_weights", 'weighted_shares(node["counts"])'
+        add_class_shares(script)
     script.add(
         "def cost(counts):",
         f'    """The number of rows times their impurity ({tree.criterion.title.lower()})."""',
+        is_weighted and "    counts = counts * class_weights",
         "    p = counts / counts.sum(axis=-1, keepdims=True)",
         f"    return counts.sum(axis=-1) * ({tree.criterion.script})",
     )
-    script.add(_BEST_SPLIT)
+    script.add(_BEST_SPLIT.format(size=size))
     script.add(bool(by_hand) and _TURN)
     override = '    _, feature, threshold = by_hand.get(node["path"], (0, feature, threshold))\n'
     key = "turn" if by_hand else "lambda place: waiting[place][0]"
@@ -111,4 +117,4 @@ def add_tree(
             f"alpha = {alpha!r}  # Pruning keeps a split only if it saves more than α for each leaf.",
             _PRUNING,
         )
-    script.add(_PRINTING.format(names=names))
+    script.add(_PRINTING.format(names=names, shares=shares))

@@ -110,7 +110,8 @@ class _Search:
     def best_splits(self, frontier: Frontier) -> tuple[Ints, Floats, Floats, Floats]:
         """Return each node's feature, threshold, gap and gain. The gain is −∞ where nothing can be split."""
         is_too_small = np.minimum(frontier.left_sizes, frontier.right_sizes) < self.limits.min_leaf
-        barred, tolerance = np.where(is_too_small, -np.inf, 0.0), TIE * frontier.sizes
+        barred = np.where(is_too_small, -np.inf, 0.0)
+        tolerance = TIE * self.criterion.weighed(frontier.counts).sum(axis=1)
         best = np.full(len(self.nodes), -np.inf)
         features, places = np.zeros((2, len(best)), dtype=np.intp)
         at_once = max(_AT_ONCE // len(barred), 1)

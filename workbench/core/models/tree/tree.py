@@ -15,6 +15,7 @@ from workbench.core.models.classifier import Lattice
 from workbench.core.models.predictor import Part
 from workbench.core.models.tree.impurity import Criterion
 from workbench.core.models.tree.search import Splits
+from workbench.core.models.weighting import class_shares
 from workbench.core.wording import number
 
 _MOST_BOXES = 2_000  # With more leaves, it is quicker to route each row of a lattice from the root.
@@ -67,6 +68,16 @@ class Tree(Part):
         return np.asarray(self.counts.sum(axis=1))
 
     @cached_property
+    def masses(self) -> Floats | Ints:
+        """The weight of the training rows in each node. Without class weights it is their number."""
+        return np.asarray(self.criterion.weighed(self.counts).sum(axis=1))
+
+    def shares(self, nodes: Ints | slice = slice(None)) -> Floats:
+        """Return each class's share (classes, nodes) of the weight in some nodes."""
+        counts = self.counts[nodes] if isinstance(nodes, slice) else self.counts.take(nodes, axis=0)
+        return class_shares(counts.T, self.criterion.class_weights)
+
+    @cached_property
     def leaves(self) -> Ints:
         return np.flatnonzero(self.split_at[: self.size] >= self.steps)
 
@@ -80,12 +91,12 @@ class Tree(Part):
     @cached_property
     def falls(self) -> Floats:
         """How much each split lowers the total impurity, Σ (share of rows × impurity) over the leaves."""
-        costs = self.rows * self.impurities[: self.size] / self.rows[0]
+        costs = self.masses * self.impurities[: self.size] / self.rows[0]
         return np.asarray(costs[self.splits.nodes[: self.steps]] - costs[1::2] - costs[2::2]).clip(0)
 
     @property
     def total_impurity(self) -> float:
-        return float(self.rows[self.leaves] @ self.impurities[self.leaves] / self.rows[0])
+        return float(self.masses[self.leaves] @ self.impurities[self.leaves] / self.rows[0])
 
     def children(self, node: int) -> tuple[int, int] | None:
         """Return a node's yes and no children, or None for a leaf."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
@@ -134,7 +135,7 @@ class TreeDrafter:
     def predictions(self, nodes: list[int]) -> list[int | None]:
         """Return the code of each leaf's class, and None for a node that is split."""
         tree, classifier = self._tree, self._classifier
-        codes = Prediction(classifier, tree.counts[nodes].T / tree.rows[nodes]).codes.tolist()
+        codes = Prediction(classifier, tree.shares(np.array(nodes, dtype=np.intp))).codes.tolist()
         are_leaves = (tree.split_at[nodes] >= tree.steps).tolist()
         return [code if is_leaf else None for code, is_leaf in zip(codes, are_leaves, strict=True)]
 

@@ -241,7 +241,8 @@ class TreePlot(Plot):
         if lit is not None and lit < tree.size and not self.look.standalone:
             pairs = zip(tree.counts[lit].tolist(), drawing.codes, strict=True)
             classes = ", ".join(class_rows(rows, fit.dataset.classes[code]) for rows, code in pairs if rows)
-            return f"{classes} · impurity {number(tree.impurities[lit], 3)}"
+            weighted = "" if tree.criterion.class_weights is None else "weighted "
+            return f"{classes} · {weighted}impurity {number(tree.impurities[lit], 3)}"
         leaves = count(tree.steps + 1, "leaf", "leaves")
         if drawing.is_boxed:
             return f"{leaves} · yes goes left" if tree.steps else f"{leaves}, with no split"

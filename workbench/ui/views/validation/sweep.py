@@ -47,7 +47,7 @@ def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
         found.append("evidence")
     if any(one.setting.name in ("threshold", "top") for one in ranges):
         found = ["errors"]
-    if len(ranges) == 1 and ranges[0].setting.name in ("l2", "l1"):
+    if len(ranges) == 1 and ranges[0].setting.name in ("l2", "l1", "cost"):
         found.append("weights")
     if setup.offers(Trajectory):
         is_of_the_method = all(one.setting.path.startswith("model.optimizer") for one in ranges)
