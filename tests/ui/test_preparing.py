@@ -1,11 +1,20 @@
 import runpy
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from workbench.core.data.features import Features
+from workbench.core.data.generators import Generator
+from workbench.core.models.linear.kinds import Logistic
+from workbench.core.models.setup import Setup
+from workbench.core.models.tree.model import DecisionTree
+from workbench.core.project.preparing import Recipe, prepared
+from workbench.core.project.project import Project
 from workbench.core.project.replacing import loses_data
+from workbench.core.project.view import View
 from workbench.files.projects import load_project, save_project
 from workbench.files.scripts import write_script
 from workbench.ui.controls.formula_field import completions
@@ -148,3 +157,13 @@ def test_a_table_with_no_label_opens_to_have_one_made(user, tmp_path):
     assert user.fit.training.used == [0, 1] and user.dataset.labels.counts[1] == (values[:, 2] > 0).sum()
     user.menu("read again").push(preview.confirm)
     assert user.dataset.labels.name == "good"
+
+
+@pytest.mark.parametrize("model", [Logistic(l2=0.01), DecisionTree(depth=1)])
+def test_the_plot_works_out_a_column_that_follows_its_axes(start, model):
+    rings = prepared(Project(Generator(shape="rings").draw()), Recipe(derived=("r = x1^2 + x2^2",)))
+    setup = Setup(model=model, features=Features(columns=("r",)))
+    user = start(replace(rings, setups=(setup,)), View(shown=("x₁", "x₂")))
+    radii = np.hypot(*user.vertices("boundary").T)
+    assert len(radii) > 50 and np.ptp(radii) < 0.1 * radii.mean()
+    assert "slice" not in user.words() and "does not use" not in user.words()

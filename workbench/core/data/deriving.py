@@ -1,6 +1,7 @@
 """A dataset's derived columns: what they are made from, and their values for new or edited rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -26,12 +27,23 @@ def variables_of(dataset: Dataset) -> Variables:
     return Variables(len(dataset), values, {column.name: column.levels for column in columns})
 
 
+def levels_of(dataset: Dataset) -> dict[str, tuple[str, ...] | None]:
+    """Return the levels of all that a formula can name, or None for numbers."""
+    labels = dataset.labels
+    of_labels = dict.fromkeys(labels.names, None if labels.multilabel else labels.classes)
+    return {column.name: column.levels for column in dataset.columns} | of_labels
+
+
+def _variables_in(dataset: Dataset, rows: Floats) -> Variables:
+    return Variables(len(rows), dict(zip(dataset.column_names, rows.T, strict=True)), levels_of(dataset))
+
+
 def ancestors(dataset: Dataset, names: Iterable[str], *, into_statistics: bool = True) -> set[str]:
     """Return these names, with those of all that they are derived from."""
     found = set(names)
     for name, formula in reversed(dataset.preparation.derived):
         if name in found:
-            term = term_of(formula.text, variables_of(dataset.take(np.arange(0))).levels)
+            term = term_of(formula.text, levels_of(dataset))
             found.update(names_in_term(term, into_statistics=into_statistics))
     return found
 
@@ -50,13 +62,31 @@ def given_columns(dataset: Dataset, names: Iterable[str]) -> list[str]:
 
 def with_derived(dataset: Dataset, values: Floats, used: Iterable[str]) -> Floats:
     """Return new rows (rows, the dataset's columns), with the derived columns that are `used` worked out."""
-    levels = variables_of(dataset.take(np.arange(0))).levels
-    variables = Variables(len(values), dict(zip(dataset.column_names, values.T, strict=True)), levels)
+    variables = _variables_in(dataset, values)
     needed = ancestors(dataset, used, into_statistics=False)
     for name, formula in dataset.preparation.derived:
         if name in needed:
             variables = variables.adding(name, evaluate(formula.text, variables, dict(formula.constants)))
     return np.array([variables.values[name] for name in dataset.column_names]).T
+
+
+def followers_of(dataset: Dataset, names: Collection[str]) -> tuple[int, ...]:
+    """Return the other columns that are derived from these, but for any that also need the label."""
+    found = []
+    for name in dataset.preparation.derived_names:
+        with suppress(WorkbenchError):  # It may name a class that has been renamed.
+            sources = ancestors(dataset, [name], into_statistics=False)
+            if name not in names and sources & set(names) and sources.isdisjoint(dataset.labels.names):
+                found.append(dataset.index_of(name))
+    return tuple(found)
+
+
+def work_out(dataset: Dataset, rows: Floats, columns: Collection[int]) -> None:
+    """Set these derived columns of the rows, in place, to what their formulas give, or else to NaN."""
+    variables = _variables_in(dataset, rows)
+    for name, formula in dataset.preparation.derived:
+        if name in dataset.column_names and (index := dataset.index_of(name)) in columns:
+            rows[:, index] = evaluate(formula.text, variables, dict(formula.constants), strict=False)
 
 
 def without_derived(dataset: Dataset) -> Dataset:

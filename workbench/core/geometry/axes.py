@@ -1,6 +1,6 @@
 """The plane of the data plot: which columns it shows, and how values become positions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Column, Dataset, first_columns
-from workbench.core.data.features import Features
+from workbench.core.data.features import Features, Transform
 from workbench.core.project.view import Limits, View
 
 _JITTER = 0.5  # The share of a category's band that its points spread over.
@@ -42,6 +42,8 @@ class Axes:
     """The data plot's axes. With one column, the vertical axis is the label, from 0 to 1."""
 
     shown: tuple[Axis, ...]
+    # The other columns that formulas derive from those shown, and so change across the plot.
+    followers: tuple[int, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def of(cls, dataset: Dataset, view: View, features: Features) -> Self:
@@ -56,7 +58,15 @@ class Axes:
             axes.append(
                 Axis(index, column, view.log_axes and column.name in features.log and not column.categorical)
             )
-        return cls(tuple(axes))
+        if not dataset.preparation.derived:
+            return cls(tuple(axes))
+        from workbench.core.data.deriving import followers_of
+
+        return cls(tuple(axes), followers=followers_of(dataset, names[:2]))
+
+    def bends(self, transform: Transform) -> bool:
+        """Return whether a model takes a column that follows the axes, so that its boundary may curve."""
+        return bool(self.followers) and any(one.column in self.followers for one in transform.inputs)
 
     @property
     def columns(self) -> list[int]:
@@ -111,12 +121,16 @@ class Axes:
         return np.column_stack([axis.value(positions[:, place]) for place, axis in enumerate(self.shown)])
 
     def rows(self, positions: Floats, dataset: Dataset) -> Floats:
-        """Return whole rows (rows, columns) at these positions, with typical values in the other columns."""
+        """Return whole rows (rows, columns) at these positions, with typical values in the free columns."""
         rows = np.empty((len(dataset.columns), len(positions))).T
         if len(dataset.columns) > len(set(self.columns)):
             rows[:] = dataset.typical_row
         for place, axis in enumerate(self.shown):
             rows[:, axis.index] = axis.value(positions[:, place])
+        if self.followers:
+            from workbench.core.data.deriving import work_out
+
+            work_out(dataset, rows, self.followers)
         return rows
 
     def fitting_window(self, dataset: Dataset) -> Limits:

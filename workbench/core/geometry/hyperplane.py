@@ -43,6 +43,8 @@ class Hyperplane:
         features = tuple(f for column in axes.columns if (f := transform.feature_of(column)) is not None)
         if len(features) < 2 or not transform.is_linear or any(axis.log for axis in axes.shown):
             return None
+        if axes.bends(transform):
+            return None
         normal = score.coefficients[list(features)]
         offset = float(score.of(classifier.scores(axes.rows(np.zeros((1, 2)), dataset)))[0]) - score.cut
         return cls(normal, offset, classifier, score, features) if 0 < np.hypot(*normal) < np.inf else None

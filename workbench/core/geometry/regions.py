@@ -67,7 +67,7 @@ class Regions:
 def lattice_of(grid: Grid, axes: Axes, dataset: Dataset) -> Lattice:
     """Return the rows at a grid's nodes. Unless each axis is a column of its own, each is a line."""
     rows = axes.rows(grid.points, dataset)
-    if axes.is_line or axes.is_doubled or min(axes.columns) < 0:
+    if axes.is_line or axes.is_doubled or axes.followers or min(axes.columns) < 0:
         return Lattice(rows, 1, -1)
     return Lattice(rows, grid.across, axes.columns[0])
 
@@ -78,6 +78,8 @@ def exact_grid(
     """Return the rectangles on which a classifier is constant, if it cuts along these axes."""
     if (cuts := classifier.part(Cuts)) is None or axes.is_line or axes.is_doubled or min(axes.columns) < 0:
         return None  # A projection's axes are no columns.
+    if axes.bends(classifier.transform):
+        return None
     places = [
         np.arange(0.5, len(levels) - 1, dtype=np.float64)
         if (levels := axis.column.levels)

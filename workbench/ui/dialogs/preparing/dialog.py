@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QPushButton, QScrollArea, QToolButton, QWidget
 
 from workbench.core.data.dataset import Dataset
-from workbench.core.data.deriving import variables_of
+from workbench.core.data.deriving import levels_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.formulas.reading import read_definition, read_formula, spelled_name
 from workbench.core.formulas.terms import is_rule
@@ -120,7 +120,7 @@ class PreparingDialog(QDialog):
         self.where.show_step(recipe.where, lambda text: replace(recipe, where=text))
         self.holdout.show_step(recipe.holdout_where, lambda text: replace(recipe, holdout_where=text))
         self._show_derived(dataset, recipe)
-        levels = variables_of(dataset.take(np.arange(0))).levels
+        levels = levels_of(dataset)
         derived = dataset.preparation.derived_names
         self.holdout.field.columns = levels
         for place, step in (0, self.where), *enumerate(self.derived):

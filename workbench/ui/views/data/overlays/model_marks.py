@@ -34,7 +34,8 @@ def grid_for(frame: Frame, axes: Axes, work_per_node: int, *, coarse: bool = Fal
 def straight_score(classifier: Classifier, axes: Axes) -> LinearScore | None:
     """Return the one score that decides the class, if it is a linear function of the position on the plot."""
     is_plane = axes.is_numeric_plane and not any(axis.log for axis in axes.shown)
-    if not (is_plane and classifier.is_binary and classifier.transform.is_linear):
+    is_linear = classifier.transform.is_linear and not axes.bends(classifier.transform)
+    if not (is_plane and classifier.is_binary and is_linear):
         return None
     return score if (score := classifier.part(LinearScore)) and score.decides else None
 

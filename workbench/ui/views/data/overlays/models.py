@@ -189,8 +189,13 @@ def _in_full(scene: Scene, fit: Fit, grid: Grid, frame: Frame) -> tuple[Fit, Lay
 
 
 def slice_note(scene: Scene, fit: Fit) -> list[str]:
-    hidden = [index for index in fit.training.used if index not in scene.axes.columns]
-    ignored = [axis.column.name for axis in scene.axes.shown if axis.index not in fit.training.used]
+    axes, dataset, used = scene.axes, fit.dataset, fit.training.used
+    if following := [dataset.column_names[index] for index in used if index in axes.followers]:
+        from workbench.core.data.deriving import given_columns
+
+        used = list(dict.fromkeys([*used, *map(dataset.index_of, given_columns(dataset, following))]))
+    hidden = [index for index in used if index not in (*axes.columns, *axes.followers)]
+    ignored = [axis.column.name for axis in axes.shown if axis.index not in used]
     notes = [f"The model does not use {listing(ignored)}"] if ignored else []
     if hidden:
         notes.append(f"A slice at {_typical(fit.dataset, hidden)}; mistakes are counted on all columns")
