@@ -22,9 +22,12 @@ def test_parameters_follow_a_drag_and_say_why_there_are_no_errors(start):
     low, high = theirs.conf_int()[1]
     assert f"{number(theirs.bse[1])} {number(theirs.tvalues[1], 3)} {number(theirs.pvalues[1], 3)}" in words
     assert f"{number(low, 3)} to {number(high, 3)} {number(np.exp(theirs.params[1]))}" in words
+    assert f"deviance {number(-2 * theirs.llf, 6)}, AIC {number(theirs.aic, 6)}" in words
     user.document.look(step=0)
+    assert f"deviance {number(180 * np.log(2), 6)}" in user.settle().words(view)
     assert "not at the optimum" in user.settle().words(view)
     assert "the penalty" in user.type("model.l2", "0.1").words(view) and "std. error" not in user.words(view)
+    assert "AIC" not in user.words(view)
 
 
 def test_scrolling_reaches_every_column_of_every_weight(start):

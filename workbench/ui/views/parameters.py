@@ -13,6 +13,7 @@ from workbench.core.arrays import Floats
 from workbench.core.models.displays import ParameterRow
 from workbench.core.models.estimates import WeightEstimates, estimates, estimating_work
 from workbench.core.models.fitting import Fit
+from workbench.core.models.linear.deviance import Criteria, criteria_of
 from workbench.core.wording import exponential, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -52,6 +53,7 @@ class ParametersPlot(Plot):
         super().__init__(workspace)
         self._first = self._size = 0.0
         self._estimates: Derived[_EstimateTable | str | None] = workspace.derived()
+        self._criteria: Derived[Criteria | None] = workspace.derived()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first = max(0, self._first - event.angleDelta().y() / 40)
@@ -69,6 +71,12 @@ class ParametersPlot(Plot):
             work=estimating_work(fit),
             subject=scene.subject(fit),
         )
+        criteria = self._criteria.get(
+            (fit, scene.moment(fit)),
+            lambda: criteria_of(fit, step),
+            work=estimating_work(fit),
+            subject=scene.subject(fit),
+        )
         largest, sizes = self.look, self._sizes(scene)
         whole = replace(self.frame, width=self.width(), height=self.height())
         rows = []
@@ -79,6 +87,7 @@ class ParametersPlot(Plot):
         for size in sizes:
             width = (whole.width - 12) / size
             notes = [Line([line], muted=True) for line in wrap(note, max(int(width / _LETTER), 20))]
+            notes[:0] = [Line([criteria.words])] if criteria else []
             room = max(lines_that_fit(whole, size) - len(notes) - bool(found), 3)  # One is for the gaps.
             groups = _grouped(found, width, GAP / size) if isinstance(found, _EstimateTable) else []
             if (

@@ -8,6 +8,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.linear import LinearObjective
+from workbench.core.wording import number
 
 
 class Criteria(NamedTuple):
@@ -17,6 +18,10 @@ class Criteria(NamedTuple):
     @property
     def aic(self) -> float:
         return self.deviance + 2 * self.free_weights
+
+    @property
+    def words(self) -> str:
+        return f"deviance {number(self.deviance, 6)}, AIC {number(self.aic, 6)}"
 
 
 class Likelihood(Part):
