@@ -107,6 +107,7 @@ def test_the_positive_class_and_the_reference_level_outlast_other_steps(penguins
 def test_edits_are_followed_by_the_formulas_and_outlast_a_change_of_steps(user, tmp_path):
     dialog = user.menu("prepare").window.preparing.dialog
     user.type(dialog.where.field, "x1 > mean(x1) - 1").type(dialog.derived[0].field, "both = x1 * x2")
+    assert user.menu("undo").menu("redo").document.view.projection == "columns"
     rows = len(user.dataset)
     user.click(user.dataset.values[:, :2].mean(axis=0) + 0.123)
     assert len(user.dataset) == rows + 1

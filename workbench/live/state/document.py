@@ -258,9 +258,11 @@ class Document(QObject):
         before, self.project = self.project, project
         was = before.setup(self.view.setup)
         old_axes = Axes.of(before.dataset, self.view, was.features)
+        old, new = before.dataset, self.dataset
+        is_other_table = new_table and (old.name != new.name or old.preparation == new.preparation)
         if new_table or self.setup.features.columns != was.features.columns:
             used = self.setup.features.columns or self.dataset.column_names
-            shown = None if new_table else self.view.shown
+            shown = None if is_other_table else self.view.shown
             if len(used) <= 2:  # Then the plot can show all that the model sees.
                 shown = old_axes.names if sorted(used) == sorted(old_axes.names) else used
             self.view = replace(self.view, shown=shown, plane=None, weights_window=None)
@@ -270,7 +272,7 @@ class Document(QObject):
             self.view = replace(self.view, setup=next(earlier, self.setup.id))
         if (was.features, was.model.kind) != (self.setup.features, self.setup.model.kind):
             self.view = replace(self.view, weights_window=None, projection_window=None)  # Other weights.
-        if new_table and before.dataset.columns != self.dataset.columns:
+        if is_other_table and old.columns != new.columns:
             self.view = replace(self.view, projection="auto", projection_window=None)
         if len(self.selection):  # The id of a row that has gone may be given out again.
             self.selection = self.dataset.ids[self.dataset.rows_of(self.selection)]
