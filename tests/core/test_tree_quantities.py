@@ -5,6 +5,7 @@ import pytest
 
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.rates import RATES
 from workbench.core.models.setup import Setup
 from workbench.core.models.tree.model import DecisionTree
 from workbench.core.project.editing import opening_project
@@ -77,7 +78,7 @@ def test_a_quantity_is_offered_only_with_the_part_that_it_needs_and_else_refused
     assert ("errors" in offered, "objective" in offered) == (True, make is not line)
     assert offered & OF_TREES == (OF_TREES if make is line else set())
     for name in QUANTITIES.keys() - offered:
-        if needs := QUANTITIES[name].needs:
+        if (needs := QUANTITIES[name].needs) and not step.project.setups[0].offers(needs):
             with pytest.raises(WorkbenchError, match=needs.absence):
                 measure(Quantity(name=name), StepScene.as_written(step))
 
@@ -86,5 +87,5 @@ def test_a_goal_that_frees_the_settings_may_be_about_any_model():
     free, locked = (
         Step(line(), View(), question=GoalQuestion(locks=(lock,))) for lock in ("data", "settings")
     )
-    assert quantities_for(free) == QUANTITIES
+    assert QUANTITIES.keys() - quantities_for(free).keys() == {f"held-out-{rate}" for rate in RATES}
     assert "objective" not in quantities_for(locked) and "added-points" in quantities_for(locked)

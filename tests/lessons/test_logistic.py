@@ -82,7 +82,7 @@ def test_a_penalty_chosen_by_cross_validation_cures_it():
     own, wild = step("logistic", 5), step("logistic", 4).fit
     sweep, (_, held_out) = own.sweep, mistakes(own.fit)
     assert own.fit.setup.features == wild.setup.features and not own.fit.diagnoses
-    assert sweep.chooses_by_log_loss and sweep.values(sweep.best) == (own.fit.setup.model.l2,)
+    assert sweep.criterion == "log-loss" and sweep.values(sweep.best) == (own.fit.setup.model.l2,)
     assert 0 < sweep.best[0] < len(sweep.places) - 1 and sweep.folds.count == 5
     assert own.says(f"= {own.fit.setup.model.l2}$", f"misses {held_out} of the {len(sweep.folds.held_out)}")
     assert held_out < mistakes(wild)[1] and not own.view.held_out_curve

@@ -292,7 +292,7 @@ def _validation(report: Report) -> list[list[str]]:
                 if head not in ("columns", "best_by")
                 and (head != "unsettled" or any(row[head] for row in rows))
                 if head == best_by
-                or not head.endswith(tuple(RATES))  # With every rate it would not fit a terminal.
+                or not head.endswith((*RATES, "aic"))  # With every rate it would not fit a terminal.
             ]
             best = best_by and f", the best by {best_by}"
             cells = ([row[first], *(row[head] for head in heads)] for row in rows)

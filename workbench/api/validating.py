@@ -12,9 +12,10 @@ from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.evaluation.report import Report
 from workbench.core.project.view import MOST_SWEPT, Swept
 from workbench.core.settings import changed
+from workbench.core.validation.criteria import CRITERIA, costs_in_force
 from workbench.core.validation.studies import folds_of, ranges_of, study_report
 
-VALIDATION_OPTIONS = ("folds", "fold_seed", "sweep", "learning_curve", "compare")
+VALIDATION_OPTIONS = ("folds", "fold_seed", "sweep", "best_by", "learning_curve", "compare")
 
 
 def with_validation(source: ChosenSetup, options: OptionValues, spell: Spell) -> ChosenSetup:
@@ -28,6 +29,8 @@ def with_validation(source: ChosenSetup, options: OptionValues, spell: Spell) ->
             except WorkbenchError as error:
                 raise UsageError(f"{spell(name, options[name])}: {error}") from None
     source = replace(source, project=replace(source.project, validation=validation))
+    if "best_by" in options:
+        source = _with_criterion(source, options, spell)
     if "sweep" not in options:
         return source
     swept = _swept(options["sweep"])
@@ -36,6 +39,17 @@ def with_validation(source: ChosenSetup, options: OptionValues, spell: Spell) ->
     except WorkbenchError as error:
         raise UsageError(f"In the sweep: {error}") from None
     return source.looking(swept=swept, tab="sweep")
+
+
+def _with_criterion(source: ChosenSetup, options: OptionValues, spell: Spell) -> ChosenSetup:
+    given = options["best_by"]
+    name = str(given).lower().replace("_", "-").replace("sensitivity", "recall")
+    if name not in CRITERIA:
+        raise UsageError(f"{spell('best_by', given)}: it should be one of {', '.join(CRITERIA)}.")
+    if "sweep" not in options and options.get("plot") != "sweep":
+        raise UsageError(f"{spell('best_by', given)} needs a sweep, as in {spell('sweep', 'threshold')}.")
+    costs = costs_in_force(source.setup, source.view) if name == "mistake-cost" else None
+    return source.looking(best_by=name, sweep_measure=name, sweep_costs=costs)
 
 
 def _swept(given: Any) -> tuple[Swept, ...]:
@@ -79,6 +93,14 @@ def validation_report(source: ChosenSetup, options: OptionValues) -> Report:
     found = {
         key: study_report(name, source.project, source.view) for key, (name, asked) in wanted.items() if asked
     }
+    if "best_by" in options and (wanted_by := source.view.best_by):
+        sweep = (
+            found.get("sweep") or found.get("sweep_map") or study_report("sweep", source.project, source.view)
+        )
+        if sweep["best_by"] != (criterion := CRITERIA[wanted_by]).key:
+            raise WorkbenchError(
+                f"This sweep cannot choose by {criterion.title}, which needs {criterion.needs}."
+            )
     if found:
         found["notes"] = [*source.project.dataset.all_notes, *folds_of(source.project, source.setup).notes]
     return found

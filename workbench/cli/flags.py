@@ -10,6 +10,7 @@ from workbench.api.options import SPLIT_OPTIONS
 from workbench.cli.usage import Parser
 from workbench.core.models.setup import SETUP_OPTIONS, Setup
 from workbench.core.options import Option
+from workbench.core.project.view import CriterionName
 from workbench.files.projects import SUFFIX, has_project_ending
 
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
@@ -127,6 +128,12 @@ def parser_with_flags(prog: str, usage: str, description: str) -> Parser:
         metavar="NAME[=X,...]",
         help="Cross-validate at these values of a flag that takes a number, or across its usual range. "
         "Twice makes a map. Five folds unless set.",
+    )
+    validation(
+        "--best-by",
+        metavar="SCORE",
+        help=f"What picks a sweep's best value. One of {', '.join(get_args(CriterionName))}. "
+        "Default: the log loss of a model fitted by likelihood, and otherwise the errors.",
     )
     validation(
         "--learning-curve", action="store_true", help="The errors against the number of training rows."

@@ -36,6 +36,7 @@ def rows_of(name: str, report: Any) -> Rows:
             **dict(zip(names, place, strict=True)),
             **{key if key not in names else f"{key}_taken": found[index] for key, found in results.items()},
             **{key: int(list(place) == winner) for key, winner in winners.items()},
+            "best_by": report["best_by"],
         }
         for index, place in enumerate(product(*values))
     ]

@@ -45,6 +45,10 @@ def _unequal(noise: float, classes: int) -> Distribution:
     )
 
 
+def _rare(noise: float, classes: int) -> Distribution:
+    return Mixture([Component(0, Blob((-0.6, -0.4), noise), 97), Component(1, Blob((0.8, 0.55), noise), 3)])
+
+
 def _separable(noise: float, classes: int) -> Distribution:
     def side(points: Floats) -> Floats:
         return (points @ (0.8, 0.6) > 0.3).astype(float)
@@ -125,6 +129,7 @@ SHAPES = {
     "blobs": DataShape("Blobs", _blobs, any_classes=True),
     "stretched": DataShape("Stretched blobs", _stretched),
     "unequal": DataShape("Unequal blobs", _unequal),
+    "rare": DataShape("A rare class", _rare, least_size=400),
     "separable": DataShape("Separable", _separable),
     "outliers": DataShape("Outliers", _outliers),
     "three-in-a-row": DataShape("Three in a row", _in_a_row),

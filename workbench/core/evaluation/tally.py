@@ -94,6 +94,16 @@ class Tally:
         """Return a rate of the positive class, or None if there is no such class or the rate is 0/0."""
         return counts.rate(rate) if (counts := self.of_positive) else None
 
+    def mistake_cost(self, false_positive: float, false_negative: float) -> MeanWithError | None:
+        """Return the mean cost of a row at these prices, or None unless there are two classes."""
+        if (counts := self.of_positive) is None:
+            return None
+        unit = max(false_positive, false_negative)  # Squares of the prices themselves could overflow.
+        prices = np.array([false_positive, false_negative]) / unit
+        shares = np.array([counts.false_positives, counts.false_negatives]) / self.rows
+        mean = float(shares @ prices)
+        return MeanWithError(unit * mean, unit * math.sqrt(max(shares @ prices**2 - mean**2, 0) / self.rows))
+
     @property
     def accuracy(self) -> float:
         """The share of rows that are right. For multilabel data this is the exact-match ratio."""

@@ -4,6 +4,7 @@ from dataclasses import field
 from typing import Literal, NamedTuple
 
 from workbench.core.models.parts.timeline import Measure, Pace
+from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.project.layers import LAYERS
 from workbench.core.settings import setting, settings
 
@@ -42,7 +43,10 @@ class Segment(NamedTuple):
 ScoreChart = Literal["confusion", "rates", "roc", "precision-recall", "curves", "calibration"]
 
 MOST_SWEPT = 200  # Values of one setting.
-SweepMeasure = Literal["errors", "log-loss", "weights", "steps", "evidence"]
+CriterionName = Literal[
+    "errors", "log-loss", "recall", "specificity", "precision", "f1", "mistake-cost", "aic"
+]
+SweepMeasure = Literal[CriterionName, "weights", "steps", "evidence"]
 
 
 @settings
@@ -99,9 +103,13 @@ class View:
     chart: ScoreChart = "confusion"
     swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.
     sweep_measure: SweepMeasure | None = None  # None is the one that picks the best value.
+    best_by: CriterionName | None = None  # What picks that value. None is the log loss or the errors.
+    sweep_costs: MistakeCosts = (
+        None  # For the mistake cost, once the model's threshold has been set directly.
+    )
     held_out_curve: bool = False
     fold: int = field(default=0, metadata={"ge": 0})  # The one on show, from 0.
-    comparison: Literal["table", "roc"] = "table"
+    comparison: Literal["table", "rates", "roc", "precision-recall"] = "table"
     camera: Camera = field(default_factory=Camera)
     relief: Literal["hills", "output"] = "hills"  # Of a generative model, in 3D.
     lift: float = field(default=1.0, metadata={"ge": 0, "le": 1})  # How far the lifted points have risen.

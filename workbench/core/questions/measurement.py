@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, SupportsFloat, TypeVar
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.data.dataset import Dataset
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.evaluation.tally import Tally
@@ -15,6 +16,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.predictor import P, Part
+from workbench.core.models.setup import Setup
 from workbench.core.objectives.base import Objective
 from workbench.core.optimizers.run import Waypoint
 from workbench.core.project.question import Quantity
@@ -95,11 +97,16 @@ class QuantityKind:
     read: Callable[[Measurement], SupportsFloat | Floats | Sequence[float]]  # An array is read at `index`.
     _: KW_ONLY
     needs: type[Part] | None = None
+    applies: Callable[[Dataset, Setup], bool] = lambda dataset, setup: True  # Beyond having that part.
     selector: Selector | None = None
     # What it belongs to: the classifier at a step, a fit as a whole, or the data.
     scope: Literal["step", "fit", "data"] = "step"
     is_about_edits: bool = False  # It says nothing of an untouched scene.
     needs_an_optimum: bool = True  # At the end of a run that has none, its value is arbitrary.
+
+    def suits(self, dataset: Dataset, setup: Setup) -> bool:
+        """Return whether this model has the quantity on this data, as far as is known without a fit."""
+        return (self.needs is None or setup.offers(self.needs)) and self.applies(dataset, setup)
 
     def value(self, scene: StepScene, quantity: Quantity) -> float:
         measurement, index = Measurement(scene, quantity), quantity.index

@@ -17,6 +17,7 @@ from workbench.core.project.comparing import titles
 from workbench.core.project.project import Step
 from workbench.core.project.question import Quantity
 from workbench.core.questions.measurement import CountKind, FactKind, Measurement, QuantityKind
+from workbench.core.questions.score_quantities import SCORE_QUANTITIES
 from workbench.core.questions.selectors import CLASS, COEFFICIENT, DIAGNOSIS, OUTPUT, SETTING, SPLIT, WEIGHT
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.validation.folds import cross_validate
@@ -118,6 +119,7 @@ QUANTITIES: Mapping[str, QuantityKind] = {
         "the training log loss",
         lambda at: at.required(at.tally().log_loss, "log loss").mean,
     ),
+    **SCORE_QUANTITIES,
     "posterior": QuantityKind(
         "A class’s probability at the probe",
         "the probability of {} at the probe",
@@ -235,14 +237,15 @@ def kind_of(quantity: Quantity) -> QuantityKind:
 
 def quantities_for(step: Step) -> dict[str, QuantityKind]:
     """Return the quantities that a step's question can be about, by name."""
-    question = step.question
+    question, project = step.question, step.project
     assert question
     has_any_model = question.is_about_edits and "settings" not in question.locks
     return {
         name: kind
         for name, kind in QUANTITIES.items()
         if question.is_about_edits or not kind.is_about_edits
-        if has_any_model or not kind.needs or any(setup.offers(kind.needs) for setup in step.project.setups)
+        if (has_any_model and kind.needs)
+        or any(kind.suits(project.dataset, setup) for setup in project.setups)
     }
 
 

@@ -10,7 +10,9 @@ from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.report import Report, plain, rates_report
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.parts.timeline import Timeline
+from workbench.core.project.view import CriterionName
 from workbench.core.validation.comparison import Comparison, ComparisonRow
+from workbench.core.validation.criteria import CRITERIA
 from workbench.core.validation.folds import CrossValidation
 from workbench.core.validation.learning import LearningCurve
 from workbench.core.validation.sweep import Place, Sweep, Trial
@@ -52,6 +54,12 @@ def sweep_report(sweep: Sweep) -> Report:
     def at(place: Place | None) -> Any:
         return place and of_ranges([of_range[index] for of_range, index in zip(values, place, strict=True)])
 
+    def scores(name: CriterionName) -> Any:
+        found = sweep.scores(name)
+        return (
+            plain(np.reshape([found.get(place, np.nan) for place in sweep.trials], shape)) if found else None
+        )
+
     has_losses = trials[0].validation.loss is not None
     return {
         "setting": of_ranges([one.setting.name.replace("_", "-") for one in sweep.ranges]),
@@ -59,6 +67,7 @@ def sweep_report(sweep: Sweep) -> Report:
         "train_errors": each(lambda trial: trial.train.errors),
         "cv_errors": each(lambda trial: trial.validation.errors),
         "cv_log_loss": each(lambda trial: _log_loss(trial.validation)) if has_losses else None,
+        **{one.key: scores(name) for name, one in CRITERIA.items() if name not in ("errors", "log-loss")},
         "log_evidence": each(lambda trial: plain(trial.log_evidence)) if sweep.best_by_evidence else None,
         "true_error": each(lambda trial: trial.true and trial.true.error) if trials[0].true else None,
         "outcomes": each(lambda trial: trial.outcome),
@@ -67,7 +76,7 @@ def sweep_report(sweep: Sweep) -> Report:
         else None,
         "unsettled": each(lambda trial: int(trial.unsettled)),
         "best": at(sweep.best),
-        "best_by": "cv_log_loss" if sweep.chooses_by_log_loss else "cv_errors",
+        "best_by": CRITERIA[sweep.criterion].key,
         "best_by_evidence": at(sweep.best_by_evidence),
     }
 

@@ -9,6 +9,7 @@ from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import Swept, View
 from workbench.core.validation.comparison import compare_gradually
+from workbench.core.validation.criteria import costs_in_force
 from workbench.core.validation.folds import CrossValidation, Folds, cross_validate
 from workbench.core.validation.learning import LearningCurve, learn_gradually
 from workbench.core.validation.ranges import SweepRange, numeric_settings, offered_settings, range_of
@@ -79,4 +80,5 @@ def study_report(name: str, project: Project, view: View) -> Any:
         return learning_report(whole(learning_stages(project, setup)))
     if name == "folds":
         return cv_report(whole(fold_stages(project, setup)))
-    return sweep_report(whole(sweep_stages(project, setup, shown_sweep(project, setup, view), at_once=True)))
+    sweep = whole(sweep_stages(project, setup, shown_sweep(project, setup, view), at_once=True))
+    return sweep_report(sweep.chosen_by(view.best_by, costs_in_force(setup, view)))

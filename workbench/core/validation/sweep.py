@@ -3,21 +3,26 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
+from workbench.core.models.linear.deviance import criteria_of
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
+from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.optimizers.run import Outcome
+from workbench.core.project.view import CriterionName
 from workbench.core.spreading import spread
+from workbench.core.validation.criteria import CRITERIA, score_of
 from workbench.core.validation.folds import Folds, fit_fold, is_unsettled, judged
 from workbench.core.validation.ranges import SweepRange
 from workbench.core.validation.truth import Risk, TrueSample
@@ -43,6 +48,7 @@ class Trial:
     names: Sequence[str]  # Of those weights.
     unsettled: int  # Fits that reached no optimum.
     log_evidence: float | None
+    aic: float | None
 
 
 def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
@@ -63,6 +69,7 @@ def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
         coefficients.penalised_names(fit.output_names) if coefficients else (),
         is_unsettled(fit),
         posterior.log_evidence if posterior else None,
+        information.aic if (information := criteria_of(fit)) else None,
     )
 
 
@@ -131,6 +138,8 @@ class Sweep:
     folds: Folds
     bayes: Risk | None
     results: Mapping[Place, Trial | WorkbenchError]  # So far.
+    wanted: CriterionName | None = None
+    costs: MistakeCosts = None
 
     @property
     def places(self) -> list[Place]:
@@ -140,7 +149,7 @@ class Sweep:
     def is_complete(self) -> bool:
         return len(self.results) == len(self.places)
 
-    @property
+    @cached_property
     def trials(self) -> dict[Place, Trial]:
         return {place: one for place, one in sorted(self.results.items()) if isinstance(one, Trial)}
 
@@ -170,23 +179,44 @@ class Sweep:
         pairs = zip(self.ranges, self.values(place), strict=True)
         return tuple(-value if one.setting.spec.smooths else value for one, value in pairs)
 
-    @property
-    def chooses_by_log_loss(self) -> bool:
-        """Whether the log loss picks the best. It cannot if it is always infinite, or for a threshold."""
-        losses = {one.validation.loss for one in self.trials.values() if one.validation.rows}
-        ignores = any(one.setting.name in ("threshold", "top") for one in self.ranges)
-        return self.setup.model.abilities.likelihood and not ignores and bool(losses - {None, math.inf})
+    def chosen_by(self, wanted: CriterionName | None, costs: MistakeCosts) -> "Sweep":
+        return replace(self, wanted=wanted, costs=costs)
+
+    def scores(self, name: CriterionName) -> dict[Place, float]:
+        """Return a criterion's score at each place that has one. All but AIC are cross-validated."""
+        if name == "aic":
+            return {place: one.aic for place, one in self.trials.items() if one.aic is not None}
+        return {
+            place: score.mean
+            for place, one in self.trials.items()
+            if one.validation.rows and (score := score_of(one.validation, name, self.costs))
+        }
+
+    @cached_property
+    def criteria(self) -> list[CriterionName]:
+        """Those that can choose here. They need a finite score, and one that the swept settings affect."""
+        moves_only_the_decision = any(one.setting.name in ("threshold", "top") for one in self.ranges)
+        return [
+            name
+            for name in CRITERIA
+            if not (moves_only_the_decision and name in ("log-loss", "aic"))
+            if any(map(math.isfinite, self.scores(name).values()))
+        ]
 
     @property
+    def criterion(self) -> CriterionName:
+        """What picks the best: the wanted one if it can, else a likelihood's log loss, else the errors."""
+        if self.wanted and self.wanted in self.criteria:
+            return self.wanted
+        return (
+            "log-loss" if self.setup.model.abilities.likelihood and "log-loss" in self.criteria else "errors"
+        )
+
+    @cached_property
     def best(self) -> Place | None:
-        """The place with the best validation score. A tie goes to the simpler model."""
-        by_loss = self.chooses_by_log_loss
-        costs = {
-            place: float(one.validation.loss or 0 if by_loss else one.validation.errors)
-            for place, one in self.trials.items()
-            if one.validation.rows
-        }
-        return self._cheapest(costs)
+        """The place with the best score. A tie goes to the simpler model."""
+        sign = -1 if self.criterion in RATES else 1
+        return self._cheapest({place: sign * score for place, score in self.scores(self.criterion).items()})
 
     @property
     def best_by_evidence(self) -> Place | None:

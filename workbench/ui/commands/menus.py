@@ -35,6 +35,7 @@ MENUS: Mapping[str, Entries] = {
     "&Model": [
         "compare", "race", "next model", "rename model", "remove model", "-",
         ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve"]),
+        ("A sweep’s best by", ["best by:"]),
         ("Splits", ["splits:"]), "new start", "by hand", "resample", "imagine", "-",
         ("Your own code", ["code:"]), "-", "remedy", "next diagnosis",
     ],

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.validation.criteria import CRITERIA
 from workbench.core.validation.studies import STUDIES, study_report
 from workbench.files.studies import rows_of, write_rows
 from workbench.live.workspace import Workspace
@@ -13,6 +14,7 @@ from workbench.ui.dialogs.files import ask_to_save
 from workbench.ui.views.registry import TABS
 from workbench.ui.views.validation.base import FOLD_CHOICES, set_folds, shuffle_folds
 from workbench.ui.views.validation.folds import step_fold
+from workbench.ui.views.validation.measures import BY_DEFAULT, choose_best_by
 from workbench.ui.views.validation.sweep import WHY_HIDDEN
 
 
@@ -44,6 +46,15 @@ def add_validation_actions(actions: Actions, workspace: Workspace, window: QWidg
             "How the training rows are cut for cross-validation",
             partial(set_folds, document, folds),
             checked=partial(lambda folds: document.project.validation.folds == folds, folds),
+        )
+    for criterion in (None, *CRITERIA):
+        title = CRITERIA[criterion].title if criterion else "the usual score"
+        add(
+            f"best by:{criterion or 'usual'}",
+            title[0].upper() + title[1:],
+            f"Let the sweep choose by {title}, where it has that score" if criterion else BY_DEFAULT,
+            partial(choose_best_by, document, criterion),
+            checked=partial(lambda criterion: document.view.best_by == criterion, criterion),
         )
     add("shuffle folds", "Shuffle the folds", "Deal the rows out anew", partial(shuffle_folds, document))
     add("next fold", "Next fold", "Show a fold's rows and boundary", partial(step_fold, workspace, 1), "O")

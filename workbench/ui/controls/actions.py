@@ -12,7 +12,8 @@ from workbench.ui.controls.widgets import tip
 from workbench.ui.style.icons import icon
 from workbench.ui.style.theme import Theme, current_theme
 
-_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme", "folds", "axes")  # Families of alternatives.
+# Families of alternatives.
+_ONE_OF = ("tool", "class", "shape", "speed", "tab", "theme", "folds", "axes", "best by")
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
+from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.wording import count, number, percent
 from workbench.files.number_tables import NumberTable
 from workbench.ui.canvas.frame import Frame
@@ -26,6 +27,7 @@ _DEFINITIONS = (
     "Precision: the share of those put in it that belong there.",
     "F1: the harmonic mean of recall and precision.",
 )
+_COST = "mistake cost a row"
 _TIGHT = 0.8  # Of the usual height of a line.
 
 
@@ -41,6 +43,7 @@ class Confusions:
     tallies: dict[str, Tally]  # By the name of the group of rows.
     ids: Ints  # Of the rows that are in some cell.
     cells: Ints  # Each such row's `Cell`, as a flat index.
+    costs: MistakeCosts
 
     @classmethod
     def of(cls, fit: Fit, classifier: Classifier) -> Self:
@@ -52,7 +55,19 @@ class Confusions:
             is_in_a_cell = prediction.valid & (not classifier.multilabel)
             ids.append(fit.dataset.ids[mask][is_in_a_cell])
             cells.append(((place * size + rows.labels.codes) * size + prediction.codes)[is_in_a_cell])
-        return cls(fit.dataset.classes, tallies, np.concatenate(ids), np.concatenate(cells))
+        return cls(
+            fit.dataset.classes,
+            tallies,
+            np.concatenate(ids),
+            np.concatenate(cells),
+            fit.setup.model.mistake_costs,
+        )
+
+    @property
+    def mean_costs(self) -> list[float | None]:
+        """What the mistakes cost a row in each group, if the model has prices for them."""
+        found = (one.mistake_cost(*self.costs) if self.costs else None for one in self.tallies.values())
+        return [cost.mean if cost else None for cost in found]
 
     @property
     def _shape(self) -> tuple[int, int, int]:
@@ -101,6 +116,7 @@ def _positive_lines(found: Confusions) -> list[Line]:
     return [
         Line([f"positive: {found.classes[positive]}", *found.tallies], muted=True),
         *(Line([title, *(percent(one.rate(rate)) for one in tallies)]) for rate, title in RATES.items()),
+        *([Line([_COST, *(number(cost or 0, 3) for cost in found.mean_costs)])] if found.costs else []),
     ]
 
 
@@ -199,6 +215,7 @@ def matrix_tables(fit: Fit, classifier: Classifier) -> list[NumberTable]:
         "Hamming loss": [one.hamming_loss for one in tallies],
         "log loss": [one.log_loss.mean if one.log_loss else None for one in tallies],
         **{title: [one.rate(rate) for one in tallies] for rate, title in RATES.items()},
+        _COST: found.mean_costs,
     }
     rows = [[title, *values] for title, values in scores.items() if set(values) != {None}]
     note = "" if positive is None else f"The positive class is {found.classes[positive]}."

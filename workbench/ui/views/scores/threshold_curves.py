@@ -71,7 +71,8 @@ class CurveKind:
     at_cuts: Callable[[Roc], Floats]  # Where no row is called positive, or NaN, and then at each cut.
     now: Callable[[ClassCounts], tuple[float | None, float | None]]
     guess: Callable[[Roc], Sequence[tuple[float, float]]]  # The line of scores that know nothing.
-    score: Callable[[Roc], str]
+    score: Callable[[Roc], float]
+    score_name: str
     corner: Corner  # That a good curve leaves free.
 
 
@@ -81,7 +82,8 @@ ROC = CurveKind(
     lambda curve: curve.points,
     lambda now: (1 - (now.rate("specificity") or 0), now.rate("recall")),
     lambda curve: [(0, 0), (1, 1)],
-    lambda curve: f"area {curve.area:.4f}",
+    lambda curve: curve.area,
+    "area",
     "bottom right",
 )
 PRECISION_RECALL = CurveKind(
@@ -90,7 +92,8 @@ PRECISION_RECALL = CurveKind(
     lambda curve: np.vstack([(np.nan, np.nan), curve.precision_points]),
     lambda now: (now.rate("recall"), now.rate("precision")),
     lambda curve: [(0, curve.base_rate), (1, curve.base_rate)],
-    lambda curve: f"avg. precision {curve.average_precision:.4f}",
+    lambda curve: curve.average_precision,
+    "AP",
     "bottom left",
 )
 
@@ -115,7 +118,7 @@ def _drawing(
         guess = np.array(kind.guess(one.curve), dtype=float)
         guesses.append(Lines([guess], theme.faded(theme.muted if is_binary else colour, 0.5), dashed=dashed))
         curves.append(Lines([thinned(kind.line(one.curve))], colour, 1.4 if dashed else 2, dashed))
-        keys.append(Key(f"{whose}: {kind.score(one.curve)}", colour, dashed=dashed))
+        keys.append(Key(f"{whose}: {kind.score_name} {kind.score(one.curve):.4f}", colour, dashed=dashed))
         point = np.array(kind.now(one.now), dtype=float)
         hollow, solid = Marker("circle", 10, theme.card, colour, 2), Marker("circle", 11, colour, theme.card)
         is_placed = not np.isnan(point).any()
@@ -138,11 +141,14 @@ def _drawing(
 
 def _notes(kind: CurveKind, ranked: Sequence[RankedClass], fit: Fit, classifier: Classifier) -> list[str]:
     if not classifier.is_binary:
-        return ["each class against the rest", *(["level lines: base rates"] if kind is not ROC else [])]
-    notes = [f"positive: {fit.dataset.classes[ranked[0].code]}"]
-    if kind is not ROC and (empty := [one.group for one in ranked if one.now.rate("precision") is None]):
-        notes.append(f"no dot for {' or '.join(empty)}: no row is called positive")
-    return notes
+        notes = ["each class against the rest"]
+    else:
+        notes = [f"positive: {fit.dataset.classes[ranked[0].code]}"]
+    if kind is ROC:
+        return notes
+    if classifier.is_binary and (empty := [one.group for one in ranked if one.now.rate("precision") is None]):
+        notes.append(f"no {' or '.join(empty)} dot, as precision is 0/0")
+    return [*notes, "AP: average precision"]
 
 
 def chart(kind: CurveKind, fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
@@ -167,7 +173,8 @@ def both(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     insets, stops = [], list[Stops]()
     for kind, span in ((ROC, (0, 0.5)), (PRECISION_RECALL, (0.5, 1))):
         drawn = _drawing(kind, ranked, fit, classifier, theme)
-        marks = [*drawn.guesses, *drawn.curves, *drawn.operating]
+        operating = [mark for mark in drawn.operating if kind is ROC or not isinstance(mark, Label)]
+        marks = [*drawn.guesses, *drawn.curves, *operating]
         insets.append(Inset(marks, kind.titles, drawn.keys, span))
         stops += [one._replace(inset=insets[-1]) for one in drawn.stops]
     notes = " · ".join(_notes(PRECISION_RECALL, ranked, fit, classifier))

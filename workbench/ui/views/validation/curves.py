@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import MeanWithError, Tally
+from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.project.view import SweepMeasure
+from workbench.core.validation.criteria import score_of
 from workbench.core.validation.truth import Risk
 from workbench.ui.canvas.captions import Label
 from workbench.ui.canvas.frame import Frame
@@ -18,6 +21,12 @@ from workbench.ui.views.base.section_marks import level_line
 MEASURES: dict[SweepMeasure, str] = {
     "errors": "errors (%)",
     "log-loss": "log loss",
+    "recall": "recall (sensitivity)",
+    "specificity": "specificity",
+    "precision": "precision",
+    "f1": "F1",
+    "mistake-cost": "mistake cost",
+    "aic": "AIC",
     "weights": "weights",
     "steps": "steps to converge",
     "evidence": "log evidence",
@@ -26,11 +35,16 @@ _WILD_LOSS = 4.5  # Worse than a blind guess among the most classes that there c
 HEADROOM = 0.12  # Of the height of the curves, for their names.
 
 
-def estimate(found: Tally | Risk | None, measure: SweepMeasure) -> MeanWithError:
+def estimate(found: Tally | Risk | None, measure: SweepMeasure, costs: MistakeCosts = None) -> MeanWithError:
     """Return a score in the units of the axis, or NaN where there is none."""
-    value = None if found is None else found.log_loss if measure == "log-loss" else found.error
+    value: MeanWithError | float | None
+    if isinstance(found, Tally):
+        value = score_of(found, measure, costs)
+    else:
+        value = found and {"errors": found.error, "log-loss": found.log_loss}.get(measure)
     mean, spread = value if isinstance(value, MeanWithError) else (np.nan if value is None else value, 0.0)
-    return MeanWithError(mean, spread) if measure == "log-loss" else MeanWithError(100 * mean, 100 * spread)
+    unit = 100 if measure == "errors" or measure in RATES else 1
+    return MeanWithError(unit * mean, unit * spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +62,10 @@ class Curves:
         found: dict[str, Sequence[Tally | Risk | None]],
         bayes: Risk | None,
         measure: SweepMeasure,
+        costs: MistakeCosts = None,
     ) -> "Curves":
         pairs = {
-            name: np.reshape([estimate(one, measure) for one in tallies], (-1, 2))
+            name: np.reshape([estimate(one, measure, costs) for one in tallies], (-1, 2))
             for name, tallies in found.items()
         }
         heights = {
@@ -81,13 +96,15 @@ class Curves:
         notes = ["band: ± a rough standard error"]
         if np.isinf(self.heights["validation"]).any():
             notes.append("a gap is an infinite log loss")
+        if np.isnan(self.heights["validation"]).any():
+            notes.append("a gap is 0/0")
         return notes
 
     def marks(self, frame: Frame, colour: str, taken: Sequence[Label] = ()) -> list[Mark]:
         theme, middle = frame.theme, self.heights["validation"]
-        known = np.isfinite(middle)
+        known, highest = np.isfinite(middle), 100 if self.measure in RATES else np.inf
         edges = [
-            np.column_stack([self.xs, np.maximum(middle + way * self.spread, 0)])[known][::way]
+            np.column_stack([self.xs, np.clip(middle + way * self.spread, 0, highest)])[known][::way]
             for way in (1, -1)
         ]
         marks: list[Mark] = [Area(np.vstack(edges), colour, 0.14)] if known.any() else []

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.geometry.axes import padded_range
-from workbench.core.models.parts.descent import Trajectory
-from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
 from workbench.core.project.view import Limits, SweepMeasure, Swept
+from workbench.core.validation.criteria import CRITERIA, costs_in_force
 from workbench.core.validation.ranges import SweepRange, offered_settings
 from workbench.core.validation.studies import shown_sweep, sweep_stages
-from workbench.core.validation.sweep import Sweep
+from workbench.core.validation.sweep import Place, Sweep
 from workbench.core.validation.truth import Risk
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
@@ -35,29 +35,30 @@ from workbench.ui.views.base.steady_window import SteadyWindow
 from workbench.ui.views.validation import evidence, sweep_marks
 from workbench.ui.views.validation.base import ValidationPlot, unsettled_note
 from workbench.ui.views.validation.curves import HEADROOM, MEASURES, Curves
+from workbench.ui.views.validation.measures import MeasurePicker, usual_measures
 from workbench.ui.views.validation.sweep_marks import is_log, positions
 
 WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes their score too good."
 
 
-def _measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeasure]:
-    """Return the measures that apply to this sweep, the usual one first."""
-    found: list[SweepMeasure] = ["log-loss", "errors"] if setup.model.abilities.likelihood else ["errors"]
-    if setup.offers(Posterior):
-        found.append("evidence")
-    if any(one.setting.name in ("threshold", "top") for one in ranges):
-        found = ["errors"]
-    if len(ranges) == 1 and ranges[0].setting.name in ("l2", "l1", "cost"):
-        found.append("weights")
-    if setup.offers(Trajectory):
-        is_of_the_method = all(one.setting.path.startswith("model.optimizer") for one in ranges)
-        found.insert(0 if is_of_the_method and len(ranges) > 1 else len(found), "steps")
-    return found
-
-
 def _scale(swept: SweepRange) -> Scale:
     title, log = swept.setting.spec.title, is_log(swept)
     return Scale(f"{title} (log)" if log else title, log, whole=swept.setting.is_whole)
+
+
+def _best_words(sweep: Sweep, best: Place, measure: SweepMeasure) -> str:
+    by = "" if measure == sweep.criterion else f", by {CRITERIA[sweep.criterion].title}"
+    return f"best {sweep.label(best)}{by}"
+
+
+def _what_is_scored(sweep: Sweep, measure: SweepMeasure) -> list[str]:
+    if measure == "aic":
+        return ["of the fit to all training rows, with no folds"]
+    if measure == "mistake-cost" and sweep.costs:
+        alarm, miss = map(number, sweep.costs)
+        return [f"mean a row, at {alarm} a false positive and {miss} a false negative"]
+    positives = {one.train.positive for one in sweep.trials.values()} if measure in RATES else ()
+    return [f"positive: {sweep.folds.rows.classes[code]}" for code in positives if code is not None]
 
 
 class SweepPlot(ValidationPlot):
@@ -69,8 +70,9 @@ class SweepPlot(ValidationPlot):
         super().__init__(workspace)
         self._steady = SteadyWindow()
         self.drawn_sweep: Sweep | None = None
+        self._chosen: tuple[object, Sweep] | None = None
         self._map: tuple[object, Mark, list[str]] | None = None
-        self.measure = self.picker_of("sweep_measure", "Measure", "What the sweep shows.", 17)
+        self.measure = MeasurePicker(workspace.document)
         about = "The setting to sweep. A second one makes a map."
         self.setting = button("Setting", about, "quiet", menu=lazy_menu(self._fill_settings, self))
         self.controls[:0] = [self.measure, label("by", "muted"), self.setting]
@@ -84,21 +86,27 @@ class SweepPlot(ValidationPlot):
             ranges = shown_sweep(scene.project, setup, scene.view)
         except WorkbenchError as error:
             raise NotApplicable(str(error)) from None
-        offered = _measures(setup, ranges)
-        measure = next((name for name in offered if name == scene.view.sweep_measure), offered[0])
-        self.measure.offer({name: MEASURES[name] for name in offered}, measure)
+        usual, wanted = usual_measures(setup, ranges), scene.view.sweep_measure or scene.view.best_by
         self.setting.setText(literal(" and ".join(one.setting.symbol for one in ranges), 16))
-        base, validates = setup, measure != "steps"
+        base, validates = setup, (wanted if wanted in (*usual, *CRITERIA) else usual[0]) != "steps"
         set_shown(self.folds, validates)
         for one in ranges:  # To choose a value must not start the sweep again.
             base = one.setting.set(base, one.values[0])
         stages = partial(sweep_stages, scene.project, base, ranges, validates=validates)
         subject = (setup.id, setup.model.kind, tuple(one.setting.name for one in ranges), validates)
-        sweep = self.study(scene, (base, tuple(ranges)), stages, subject)
+        try:
+            sweep = self._judged(self.study(scene, (base, tuple(ranges)), stages, subject), scene)
+        except NotApplicable:
+            self.measure.settle(usual, wanted, None)
+            raise
+        measure = self.measure.settle(usual, wanted, sweep if validates else None)
         if not sweep.trials:
             raise NotApplicable(sweep.failures[0])
         notes = self.progress_note(is_complete=sweep.is_complete)
         notes += [scene.project.validation.title] if self.look.standalone and validates else []
+        notes += _what_is_scored(sweep, measure)
+        if validates and sweep.wanted and sweep.wanted != sweep.criterion:
+            notes.append(f"{CRITERIA[sweep.wanted].title} needs {CRITERIA[sweep.wanted].needs}")
         draw = self._curves if len(ranges) == 1 else self._cells
         marks = draw(scene, sweep, measure, notes)
         self.drawn_sweep = sweep
@@ -113,6 +121,13 @@ class SweepPlot(ValidationPlot):
             }
         )
 
+    def _judged(self, found: Sweep, scene: Scene) -> Sweep:
+        """Return the sweep with the view's criterion. To change that fits nothing again."""
+        key = found, scene.view.best_by, costs_in_force(scene.setup, scene.view)
+        if self._chosen is None or self._chosen[0] != key:
+            self._chosen = key, found.chosen_by(*key[1:])
+        return self._chosen[1]
+
     def _frame(self, scene: Scene, sweep: Sweep, wanted: Limits, up: Scale) -> Frame:
         subject = (scene.table_number, sweep.ranges, up)
         window = self._steady.follow(wanted, subject, settled=not scene.in_gesture)
@@ -124,6 +139,7 @@ class SweepPlot(ValidationPlot):
         trials = [sweep.trials[place] for place in places]
         xs = positions(swept)[[index for (index,) in places]]
         across, up = padded_range(positions(swept), 0.04), Scale(MEASURES[measure], lowest=0)
+        up = replace(up, title=f"{up.title.split()[0]} (%)", highest=100) if measure in RATES else up
         if measure == "steps":
             most = max(1, *(trial.steps for trial in trials))
             frame = self._frame(scene, sweep, (*across, -0.04 * most, (1 + HEADROOM) * most), up)
@@ -135,8 +151,11 @@ class SweepPlot(ValidationPlot):
             return evidence.evidence_marks(sweep, places, xs, logs, colour, frame)
         best = sweep.best
         assert best is not None
-        by = "log loss" if sweep.chooses_by_log_loss else "errors"
-        words = f"best {sweep.label(best)}" + ("" if MEASURES[measure].startswith(by) else f", by {by}")
+        words = _best_words(sweep, best, measure)
+        if measure == "aic":
+            points = np.column_stack([xs, np.array([trial.aic for trial in trials], dtype=float)])
+            frame = self._frame(scene, sweep, (*across, *padded_range(points[:, 1], 0.2)), Scale("AIC"))
+            return sweep_marks.aic_marks(points, places.index(best), words, colour, frame)
         if measure == "weights":
             if (paths := sweep_marks.weight_paths(trials)) is None:
                 raise NotApplicable("This model has no weight for each feature.")
@@ -157,7 +176,7 @@ class SweepPlot(ValidationPlot):
             "true": [trial.true for trial in trials],
             "held out": [trial.held_out if scene.view.held_out_curve else None for trial in trials],
         }
-        curves = Curves.of(xs, found, sweep.bayes, measure)
+        curves = Curves.of(xs, found, sweep.bayes, measure, sweep.costs)
         frame = self._frame(scene, sweep, (*across, *curves.span), up)
         notes += curves.notes
         if diverged := [place for place in places if sweep.trials[place].outcome == "diverged"]:
@@ -169,11 +188,12 @@ class SweepPlot(ValidationPlot):
                 else "no held-out curve, to keep those rows a fair test"
             )
         point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
-        above = point + np.array([0, 0.26 * (frame.window[3] - frame.window[2])])  # Clear of the curves.
-        above[1] = min(above[1], frame.window[3])
-        tag = Label(above, words, colour, (0, -0.6), backed=True, bold=True)
+        point, (bottom, top) = np.nan_to_num(point), frame.window[2:]
+        way = -1 if measure in RATES and point[1] > 0.6 * top else 1  # Clear of the curves.
+        away = np.array([point[0], min(point[1] + way * 0.26 * (top - bottom), top)])
+        tag = Label(away, words, colour, (0, -0.6 * way), backed=True, bold=True)
         return [
-            Lines([np.array([point, above])], colour),
+            Lines([np.array([point, away])], colour),
             *curves.marks(frame, colour, [tag]),
             Dots(point, Marker("circle", 11, colour, self.theme.card, 1.5)),
         ]
@@ -192,7 +212,8 @@ class SweepPlot(ValidationPlot):
         if (best := sweep_marks.fewest_steps(sweep) if measure == "steps" else chosen) is None:
             return [self._map[1]]
         point = np.array([positions(swept)[index] for swept, index in zip(sweep.ranges, best, strict=True)])
-        tag = Label(point, f"best {sweep.label(best)}", self.theme.text, (0, 1), backed=True)
+        words = _best_words(sweep, best, measure) if measure in CRITERIA else f"best {sweep.label(best)}"
+        tag = Label(point, words, self.theme.text, (0, 1), backed=True)
         return [self._map[1], Dots(point, Marker("diamond", 10, self.theme.card, self.theme.text)), tag]
 
     def _present(self, setup: Setup, sweep: Sweep) -> list[Mark]:
@@ -215,6 +236,10 @@ class SweepPlot(ValidationPlot):
 
     def _set_value(self, pointer: Pointer) -> Drag:
         document, ranges = self.workspace.document, self.drawn_sweep.ranges if self.drawn_sweep else ()
+        if self.drawn_sweep and self.drawn_sweep.criterion == "mistake-cost":
+            document.look(
+                sweep_costs=self.drawn_sweep.costs
+            )  # To set the threshold takes them off the model.
         while ranges and all(
             one.setting.name in offered_settings(document.setup, document.dataset) for one in ranges
         ):

@@ -1,8 +1,10 @@
-"""The sweeps that are not error curves: the weights' paths, the steps to converge, and the map."""
+"""The sweeps that are not error curves: the weights' paths, the steps to converge, AIC and the map."""
 
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.evaluation.rates import RATES
+from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.project.view import SweepMeasure
 from workbench.core.validation.ranges import SweepRange
 from workbench.core.validation.sweep import Place, Sweep, Trial
@@ -12,7 +14,7 @@ from workbench.ui.canvas.frame import Frame
 from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.style.markers import Marker
 from workbench.ui.views.base.section_marks import level_line
-from workbench.ui.views.validation.curves import estimate
+from workbench.ui.views.validation.curves import MEASURES, estimate
 
 _MOST_NAMED, _MOST_PATHS = 6, 200
 
@@ -76,6 +78,15 @@ def step_marks(xs: Floats, trials: list[Trial], colour: str, frame: Frame, notes
     ]
 
 
+def aic_marks(points: Floats, best: int, words: str, colour: str, frame: Frame) -> list[Mark]:
+    return [
+        Lines([points], colour, 2.4),
+        Dots(points, Marker("circle", 5, colour)),
+        Dots(points[best], Marker("circle", 11, colour, frame.theme.card, 1.5)),
+        Label(points[best], words, colour, (0, -1.5), backed=True, bold=True),
+    ]
+
+
 def edges(places: Floats) -> Floats:
     """Return the edges of the cells round some ascending places."""
     if len(places) == 1:
@@ -89,16 +100,21 @@ def fewest_steps(sweep: Sweep) -> Place | None:
     return min(steps, key=steps.__getitem__, default=None)
 
 
-def _cost(trial: Trial, measure: SweepMeasure) -> float:
+def _height(trial: Trial, measure: SweepMeasure, costs: MistakeCosts) -> float:
+    if measure == "aic":
+        return np.nan if trial.aic is None else trial.aic
     if measure == "steps":
         return trial.steps if trial.outcome == "converged" else np.inf
-    return -(trial.log_evidence or 0) if measure == "evidence" else estimate(trial.validation, measure).mean
+    return (
+        trial.log_evidence or 0 if measure == "evidence" else estimate(trial.validation, measure, costs).mean
+    )
 
 
 def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, notes: list[str]) -> list[Mark]:
     """Return a cell for each pair that has been tried. They shrink as the map fills in."""
     trials, theme = sweep.trials, frame.theme
-    costs = np.array([_cost(trial, measure) for trial in trials.values()])
+    scores = np.array([_height(trial, measure, sweep.costs) for trial in trials.values()])
+    costs = 100 - scores if measure in RATES else -scores if measure == "evidence" else scores
     points = np.column_stack(
         [positions(swept)[[place[axis] for place in trials]] for axis, swept in enumerate(sweep.ranges)]
     )
@@ -108,7 +124,7 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
     ]
     across, up = map(edges, tried)
     known = costs[np.isfinite(costs)]
-    logs = np.log(costs + (1 if measure != "log-loss" else 1e-3))
+    logs = np.log(costs + {"log-loss": 1e-3, "mistake-cost": 1e-3 * min(sweep.costs or [1])}.get(measure, 1))
     finite = logs[np.isfinite(logs)]
     heights = (logs - finite.min(initial=np.inf)) / (np.ptp(finite) or 1) if len(known) else logs
     marks: list[Mark] = []
@@ -117,9 +133,10 @@ def map_marks(sweep: Sweep, measure: SweepMeasure, colour: str, frame: Frame, no
         shade = theme.faded(colour, 1 - 0.88 * height**0.7) if np.isfinite(height) else theme.grid
         marks.append(Area(box(*across[column : column + 2], *up[row : row + 2]), shade))
     if len(known):
-        unit = {"errors": "% wrong", "steps": " steps", "evidence": " log evidence"}.get(measure, " log loss")
-        sign = -1 if measure == "evidence" else 1
-        notes.append(f"vivid {number(sign * known.min(), 3)} to faint {number(sign * known.max(), 3)}{unit}")
+        usual = f"{'%' if measure in RATES else ''} {MEASURES[measure]}"
+        unit = {"errors": "% wrong", "steps": " steps"}.get(measure, usual)
+        vivid, faint = scores[np.isfinite(costs)][[known.argmin(), known.argmax()]]
+        notes.append(f"vivid {number(vivid, 3)} to faint {number(faint, 3)}{unit}")
     if len(known) < len(costs):
-        notes.append("grey: not converged" if measure == "steps" else "grey: infinite")
+        notes.append("grey: " + {"steps": "not converged", "log-loss": "infinite"}.get(measure, "no score"))
     return marks + _ending_marks(points, list(trials.values()), frame, notes) if measure == "steps" else marks

@@ -1,0 +1,53 @@
+"""The scores by which a sweep can choose its best value."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from workbench.core.evaluation.rates import RATES
+from workbench.core.evaluation.tally import MeanWithError, Tally
+from workbench.core.models.setup import Setup
+from workbench.core.models.thresholds import MistakeCosts
+from workbench.core.project.view import CriterionName, View
+
+
+class Criterion(NamedTuple):
+    title: str
+    key: str  # Of its scores in the report.
+    needs: str = ""  # What a sweep must have for there to be such scores.
+
+
+_TWO_CLASSES = "two classes, and a value at which it is not 0/0"
+CRITERIA: Mapping[CriterionName, Criterion] = {
+    "errors": Criterion("errors", "cv_errors"),
+    "log-loss": Criterion(
+        "log loss",
+        "cv_log_loss",
+        "probabilities that are never 0 for a true class, and that the swept setting changes",
+    ),
+    **{rate: Criterion(title, f"cv_{rate}", _TWO_CLASSES) for rate, title in RATES.items()},
+    "mistake-cost": Criterion("mistake cost", "cv_mistake_cost", "two classes, and the mistake costs"),
+    "aic": Criterion(
+        "AIC", "aic", "logistic regression without a penalty or class weights, and a setting of its fit"
+    ),
+}
+
+
+def costs_in_force(setup: Setup, view: View) -> MistakeCosts:
+    """Return the model's mistake costs, or those that it had before its threshold was set directly."""
+    return setup.model.mistake_costs or view.sweep_costs
+
+
+def score_of(tally: Tally, name: str, costs: MistakeCosts = None) -> MeanWithError | None:
+    """Return a criterion's score on some rows, as a share or a mean a row, or None if they have none."""
+    if name == "errors":
+        return tally.error
+    if name == "log-loss":
+        return tally.log_loss
+    if (counts := tally.of_positive) is None:
+        return None
+    if name == "mistake-cost":
+        return tally.mistake_cost(*costs) if costs else None
+    for rate in RATES:
+        if rate == name and (value := counts.rate(rate)) is not None:
+            return MeanWithError(value, counts.standard_error(rate))
+    return None
