@@ -119,11 +119,11 @@ def select(dataset: Dataset, features: Features, *, has_prior: bool = False) -> 
     )
 
 
-def training_rows(dataset: Dataset, features: Features) -> int:
-    """Return how many rows `select` would learn from, without its other work."""
+def training_mask(dataset: Dataset, features: Features) -> Bools:
+    """Return which rows `select` would learn from, without its other work."""
     used, lacking = features.used(dataset), () if features.fill else dataset.gappy_columns
     gappy = [name for index in used if (name := dataset.column_names[index]) in lacking]
-    return int(np.count_nonzero(_usable(dataset, features, used, gappy)[0] & ~dataset.held_out))
+    return _usable(dataset, features, used, gappy)[0] & ~dataset.held_out
 
 
 def _skipping(skipped: Iterable[tuple[int, str]]) -> str:

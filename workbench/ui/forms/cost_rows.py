@@ -3,18 +3,29 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from workbench.core.data.training import training_rows
+from workbench.core.arrays import Bools
+from workbench.core.data.training import training_mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.weighting import balanced_weights
 from workbench.core.wording import number
 from workbench.live.state.scene import Scene
-from workbench.ui.controls.widgets import Choice, column, described, row, set_shown, tip
+from workbench.ui.controls.widgets import Choice, column, described, label, row, set_shown, tip
 from workbench.ui.forms.entries import Entry
 from workbench.ui.forms.rows import NumberRow, Row
 
 _WAYS = ("Equal", "Balanced", "By hand")
+_LETTERS = 38  # In a line of the panel.
+
+
+def _training_mask(scene: Scene) -> Bools:
+    try:
+        return training_mask(scene.dataset, scene.setup.features)
+    except WorkbenchError:
+        return ~scene.dataset.held_out
 
 
 class ImpliedRow(NumberRow):
@@ -27,19 +38,13 @@ class ImpliedRow(NumberRow):
     def show_entry(self, entry: Entry, scene: Scene) -> None:
         spec = entry.spec
         assert spec.implied
-        try:
-            rows = training_rows(scene.dataset, scene.setup.features)
-        except WorkbenchError:
-            rows = 0
-        implied, about = spec.implied(entry.owner, max(rows, 1)), spec.help
+        rows = max(int(np.count_nonzero(_training_mask(scene))), 1)
+        implied, about = spec.implied(entry.owner, rows), spec.help
         if implied is None:
             self.show_value(entry.value)
         else:
-            self.field.show_text("")
-            if self.slider:
-                self.slider.show_position(self._track.notch(min(implied, 1e9)))
-            about += f" It now follows from the other of λ and C, with N = {rows:,}. Type one to set it."
-        self.field.setPlaceholderText(number(implied, 3) if implied is not None and rows else "")
+            self.show_implied(implied)
+            about += f" It works out at {number(implied, 6)} for N = {rows:,}. Type a number to set it."
         described(self.field, spec.title, about)
 
 
@@ -87,13 +92,26 @@ class ClassWeightsRow(NumbersRow):
         self.box.addItems(_WAYS)
         self.box.activated.connect(lambda way: self.chosen.emit((None, "balanced", self.numbers)[way]))
         self.body.addLayout(row(self.caption(), (self.box, 1), spacing=6))
+        self.balance = label("", "muted")
+        self.balance.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.balance.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.body.addWidget(self.balance)
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
         dataset, by_hand = scene.dataset, isinstance(entry.value, tuple)
         self.numbers = entry.value if by_hand else (1.0,) * len(dataset.classes)
+        set_shown(self.balance, entry.value == "balanced")
         if entry.value == "balanced":  # Going on by hand then starts from these.
-            counts = dataset.labels.membership[~dataset.held_out].sum(axis=0)
+            counts = dataset.labels.membership[_training_mask(scene)].sum(axis=0)
             self.numbers = tuple(float(f"{weight:.3g}") for weight in balanced_weights(counts))
+            each = [
+                f"{name} {number(weight, 3)}"
+                for name, weight, rows in zip(dataset.classes, self.numbers, counts, strict=True)
+                if rows
+            ]
+            words = " · ".join(each)
+            self.balance.setText(words if len(words) <= _LETTERS else f"{words[: _LETTERS - 1]}…")
+            self.balance.setToolTip(tip(f"N/(K·Nₖ) on the training rows: {', '.join(each)}."))
         self.box.setCurrentIndex(2 if by_hand else int(entry.value is not None))
         names = dataset.classes if by_hand else ()
         self.show_numbers([(f"c {name}", f"How much a row of class {name} counts.") for name in names])

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.optimizers.base import next_seed
+from workbench.core.settings import overruled
+from workbench.core.wording import number
 from workbench.live.state.scene import Scene
 from workbench.ui.controls.numbers import Field, Slider, Track, parse_number, spell
 from workbench.ui.controls.widgets import Choice, button, described, label, row, tip
@@ -67,9 +69,20 @@ class NumberRow(Row):
         self.line = row(self.title, (self.slider, 1) if self.slider else None, self.field, on=self, spacing=6)
 
     def show_entry(self, entry: Entry, scene: Scene) -> None:
-        self.show_value(entry.value)
+        if entry.name in overruled(entry.owner):
+            self.show_implied(entry.value)
+        else:
+            self.show_value(entry.value)
+
+    def show_implied(self, value: float) -> None:
+        """Show faintly a value that another setting decides. Typing replaces it."""
+        self.field.show_text("")
+        self.field.setPlaceholderText(number(value, 3))
+        if self.slider:
+            self.slider.show_position(self._track.notch(min(value, 1e9)))
 
     def show_value(self, value: float | None) -> None:
+        self.field.setPlaceholderText("")
         self.field.show_text((self.entry.spec.unset or "") if value is None else spell(value))
         if self.slider and self._track.values[self.slider.value()] != value:
             self.slider.show_position(self._track.notch(value))

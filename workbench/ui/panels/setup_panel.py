@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.data.dataset import Dataset
@@ -30,7 +31,8 @@ _PACKINGS = ((4, True), (2, True), (1, True), (2, False), (1, False))
 
 def entries_of(setup: Setup, dataset: Dataset) -> list[Entry]:
     situation = setup.situation(dataset)
-    return [*entries(setup, situation), *entries(setup.features, situation, "features.")]
+    found = [*entries(setup, situation), *entries(setup.features, situation, "features.")]
+    return sorted(found, key=lambda entry: entry.name == "class_weights")  # It can take a line a class.
 
 
 def _section_of(entry: Entry) -> str:
@@ -145,7 +147,7 @@ class Section(QWidget):
             folded = []
         self.form.show_entries([entry for entry in found if self.unfolded or entry not in folded], scene)
         self.more.setText("Less" if self.unfolded else "More")
-        set_shown(self.more, bool(folded))
+        set_shown(self.more, bool(folded) or self.unfolded)
         set_shown(self._top, not whole)
         set_shown(self, bool(found))
 
@@ -184,7 +186,7 @@ class SetupPanel(QWidget):
         dataset, unfolded = scene.dataset, [section.unfolded for section in self.sections.values()]
         only = self.only
         table = (dataset.columns, dataset.classes, dataset.labels.counts.tolist(), dataset.labels.multilabel)
-        fitted_rows = scene.fit and len(scene.fit.training.values)
+        fitted_rows = scene.fit and [np.count_nonzero(members) for members in scene.fit.training.membership]
         rows = (dataset.gappy_columns, scene.project.split, fitted_rows)
         if (state := (scene.setup, table, rows, scene.axes, scene.offered, unfolded, only)) != self._shown:
             self._shown = state
