@@ -126,6 +126,17 @@ ROWS = [
             ("lift-3d", "newton", "blobs"),
         )
     ),
+    *(
+        Row(f"Looking at {title}, {rows:,} × {columns:,}", "looking", options, " ms", 1_000, 300)
+        for view, title, rows, columns in (
+            ("columns", "the columns", 200_000, 20),
+            ("columns", "the columns", 2_000, 1_000),
+            ("pairs", "eight columns in pairs", 200_000, 20),
+            ("mistakes", "the most confident mistakes", 200_000, 20),
+            ("sorted", "the sorted table", 200_000, 20),
+        )
+        for options in [{"view": view, "rows": rows, "columns": columns}]
+    ),
     Row("Marking 200 hand-ins of ten questions", "marking", {"students": 200}, " s", 60, 20),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.5, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 300, 250),

@@ -164,3 +164,19 @@ def test_a_trees_chosen_node_is_exported_and_saved(tmp_path):
     assert main(["export", str(project), str(again := tmp_path / "again.svg"), "--plot", "split"]) == 0
     assert "41 rows at x₁" in " ".join(again.read_text(encoding="utf-8").split())
     assert main(["export", "lesson:logistic", str(picture), "--node", "R"]) != 0
+
+
+def test_the_columns_are_written_as_a_table(shell):
+    shell.text(f"export table.csv summary.csv {GD} --plot columns")
+    label, first, *_ = rows("summary.csv")
+    cells = [float(row[first["column"]]) for row in rows("table.csv")]
+    assert (label["column"], label["type"]) == ("k", "label")
+    assert (float(first["min"]), float(first["mean"])) == pytest.approx((min(cells), sum(cells) / len(cells)))
+
+
+@pytest.mark.slow
+def test_the_pairs_plot_shows_the_columns_that_are_named(shell):
+    one, other = [name for name in rows("table.csv")[0] if name != "k"][:2]
+    process("table.csv", "pairs.svg", "--label", "k", "--plot", "pairs", "--pairs", other)
+    picture = Path("pairs.svg").read_text(encoding="utf-8")
+    assert f">{other}<" in picture and f">{one}<" not in picture

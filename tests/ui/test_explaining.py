@@ -242,5 +242,5 @@ def test_every_view_draws_or_says_why_not(start, model, classes, columns):
     for tab in tab_views(user.workspace.scene())[0]:
         view = user.menu(f"tab:{tab}").window.details.view()
         assert not user.window.details.grab().isNull()
-        if tab != "table":
+        if tab not in ("table", "case"):
             assert any(view.layers.values()) and not re.search(r"(?i)\bnan\b|…$", user.everything_said())

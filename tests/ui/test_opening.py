@@ -126,9 +126,9 @@ def test_a_built_in_table_with_a_category_on_an_axis(user):
 
 
 def test_the_table_pane_edits_rows_and_shares_the_selection(user):
-    pane = user.menu("tab:table").window.details.view()
+    pane = user.menu("tab:table").window.details.view().grid
     QTest.mouseClick(
-        pane.viewport(), Qt.MouseButton.LeftButton, pos=pane.visualRect(pane.rows.index(2, 1)).center()
+        pane.viewport(), Qt.MouseButton.LeftButton, pos=pane.visualRect(pane.rows.index(2, 3)).center()
     )
     assert np.array_equal(user.settle().dots("selection"), user.dataset.values[[2]])
     user.key("1").type(pane.findChild(QLineEdit), "1.25")

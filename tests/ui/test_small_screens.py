@@ -67,7 +67,7 @@ def test_a_window_unfolds_as_it_was(user):
     places = [part.geometry() for part in user.settle().window.arrangement.parts.values() if part.isVisible()]
     resized(user, TINY)
     assert window.data.isVisible() and window.side.isVisible() and not window.details.isVisible()
-    assert user.menu("tab:table").window.details.isVisible() and window.details.current == "table"
+    assert user.menu("tab:scores").window.details.isVisible() and window.details.current == "scores"
     resized(user, (1366, 768))
     assert [part.geometry() for part in window.arrangement.parts.values() if part.isVisible()] == places
 

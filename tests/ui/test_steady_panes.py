@@ -143,8 +143,8 @@ def test_a_long_title_leaves_room_for_the_steps_number(start):
 
 
 def test_short_numbers_make_room_before_the_table_scrolls_sideways(hall):  # noqa: F811
-    rows = present(hall, "multilabel", 0).details.view()
-    assert rows.horizontalScrollBar().maximum() == 0
+    rows = present(hall, "multilabel", 0).details.view().grid
+    assert rows.columnViewportPosition(6) <= rows.viewport().width()  # Only predictions lie beyond.
     hall.document.edit_data("Edit", hall.dataset.with_values(np.array([0]), [0], np.array([[-0.1234567]])))
     assert hall.settle() and rows.columnWidth(3) > rows.fontMetrics().horizontalAdvance("−0.1234567")
 

@@ -22,7 +22,7 @@ FIT_KEYWORDS = (*SETUP_KEYWORDS, *VALIDATION_OPTIONS)
 _HOMES = {"read_table": SOURCE_OPTIONS, "fit": FIT_KEYWORDS}
 _LISTS_OF_NAMES = frozenset(
     {"label", "features", "categorical", "numeric", "classes", "log", "missing", "words", "derive"}
-    | {"show", "layers"}
+    | {"show", "pairs", "layers"}
 )
 
 

@@ -11,7 +11,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.models.setup import Setup
 from workbench.core.models.tree.tree import Tree
-from workbench.core.project.view import View
+from workbench.core.project.view import MOST_PAIRED, View
 from workbench.core.wording import count
 
 LOOKS = ("plot", "width", "height", "scale", "dark", "notes")
@@ -32,6 +32,7 @@ OF_VIEW = (
     "camera",
     "lift",
     "node",
+    "pairs",
     *CHOICES,
 )  # Named as the view's fields.
 _PLOT_OF = {
@@ -44,6 +45,7 @@ _PLOT_OF = {
     "comparison": "comparison",
     "relief": "score-3d",
     "lift": "lift-3d",
+    "pairs": "pairs",
 }
 _TAB_OF = {name: _PLOT_OF[name] for name in ("chart", "measure")}
 
@@ -106,6 +108,14 @@ def framed(source: ChosenSetup, options: OptionValues, drawn: Sequence[Setup], s
     changes = {name: options[name] for name in OF_VIEW if name in options}
     for name in _TAB_OF.keys() & options.keys():
         changes["tab"] = _TAB_OF[name]
+    if "pairs" in options:
+        paired = source.columns(options["pairs"])
+        if not 0 < len(paired) <= MOST_PAIRED:
+            raise WorkbenchError(
+                f"{spell('pairs', ...)} takes 1 to {MOST_PAIRED} columns, not {len(paired)}."
+            )
+        changes["pairs"] = tuple(dataset.column_names[dataset.index_of(name)] for name in paired)
+        changes["tab"] = "pairs"
     if "layers" in options:
         changes["layers"] = tuple(dict.fromkeys(options["layers"]))
     return source.looking(**changes)

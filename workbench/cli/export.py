@@ -22,10 +22,11 @@ from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
 from workbench.cli.opening import open_source
 from workbench.cli.usage import Parser
+from workbench.core.data.summary import summary_rows
 from workbench.core.errors import UsageError
 from workbench.core.models.fitting import Fit
 from workbench.core.project.layers import LAYERS
-from workbench.core.project.view import Camera, View
+from workbench.core.project.view import MOST_PAIRED, Camera, View
 from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import listing
 from workbench.files.results import write_path, write_predictions
@@ -35,6 +36,7 @@ from workbench.files.studies import rows_of, write_rows
 _STILLS = (".png", ".svg", ".pdf")
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
+_TABULATED = (*STUDIES, "columns")
 _ENDINGS_OF = dict.fromkeys([*LOOKS, *OF_VIEW, "show"], _PICTURES) | {
     "step": (*_STILLS, ".csv"),
     "path": (".csv",),
@@ -86,6 +88,7 @@ def _parser() -> Parser:
         help="The small print that says what is sliced, scaled, approximate or not drawn. Default: on.",
     )
     flag("--show", type=names_in, metavar="COLS", help="The two columns on the axes.")
+    flag("--pairs", type=names_in, metavar="COLS", help=f"Up to {MOST_PAIRED} columns for the pairs plot.")
     flag(
         "--layers",
         type=_layers,
@@ -163,9 +166,11 @@ def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
     if (
         ending == ".csv"
         and "plot" in options
-        and (options["plot"] not in STUDIES or options.keys() & {"path", "step"})
+        and (options["plot"] not in _TABULATED or options.keys() & {"path", "step"})
     ):
-        raise UsageError(f"--plot does not apply to .csv, except for the whole tables of {listing(STUDIES)}.")
+        raise UsageError(
+            f"--plot does not apply to .csv, except for the whole tables of {listing(_TABULATED)}."
+        )
     check_framing(options, as_flag)
     if "path" in options and "step" in options:
         raise UsageError("--step does not apply with --path, which writes every step.")
@@ -191,6 +196,8 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         return write_script(fit, out, source.project.set_aside)
     if "path" in options:
         write_path(fit, out)
+    elif ending == ".csv" and options.get("plot") == "columns":
+        write_rows(summary_rows(source.project.dataset), out)
     elif ending == ".csv" and "plot" in options:
         write_rows(rows_of(options["plot"], study_report(options["plot"], source.project, source.view)), out)
     elif ending == ".csv":

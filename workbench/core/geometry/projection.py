@@ -145,6 +145,14 @@ class ProjectedAxes(Axes):
         at = np.minimum(np.searchsorted(placed.ids, ids), len(placed) - 1)
         return np.where((placed.ids[at] == ids)[:, None], self.places[at], np.nan)
 
+    def place_of(self, row: Floats) -> Floats:
+        """Return the position (2,) of a row (1, columns) that is not in the table."""
+        points = np.array([one(row) for one in self.cloud.inputs])
+        place = (self.vectors @ self.cloud.scaling(points, out=points))[:, 0]
+        if self.kind == "score":
+            place[0] = self.classifier.ranking_scores(self.classifier.predict(row).scores)[0, 0]
+        return np.asarray(place)
+
     @cached_property
     def _lift(self) -> Floats:
         """The matrix (2, inputs) that takes a position to the inputs that least squares expects there."""

@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import Literal, NamedTuple
 
+from workbench.core.data.dataset import Dataset
 from workbench.core.models.parts.timeline import Measure, Pace
 from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.project.layers import LAYERS
@@ -73,6 +74,35 @@ class Camera:
         )
 
 
+ListedRows = Literal["all", "selected", "mistakes", "training", "held-out", "held-out mistakes"]
+LISTED_ROWS: dict[ListedRows, str] = {
+    "all": "All rows",
+    "selected": "Selected rows",
+    "mistakes": "Mistakes",
+    "training": "Training rows",
+    "held-out": "Held-out rows",
+    "held-out mistakes": "Held-out mistakes",
+}
+
+
+@settings
+class TableChoices:
+    """Which rows the table lists, and in what order."""
+
+    rows: ListedRows = "all"
+    rule: str = ""
+    sort: str = ""  # A column's key. Without one, mistakes come by confidence, and other rows as they stand.
+    descending: bool = False
+
+    @property
+    def needs_fit(self) -> bool:
+        return "mistakes" in self.rows
+
+
+MOST_PAIRED = 8  # Columns.
+TypedValues = tuple[tuple[str, float | str], ...]  # Columns, each with a number or a level.
+
+
 @settings
 class View:
     setup: int = 0  # The id of the one being edited.
@@ -121,7 +151,21 @@ class View:
     resample: int = field(
         default=0, metadata={"ge": 0}
     )  # The seed of the fan, and of all that a model draws.
+    table: TableChoices = field(default_factory=TableChoices)
+    first_column: int = field(default=0, metadata={"ge": 0})  # At the top of the Columns view.
+    pairs: tuple[str, ...] | None = field(default=None, metadata={"max_length": MOST_PAIRED})  # None chooses.
+    case: TypedValues = ()  # The new case.
+    enlarged: bool = False  # A view of the data has the upper pane's room too.
     panes: tuple[str, ...] = tuple(PANES)
     sliders: tuple[str, ...] | None = (
         None  # The settings offered when presenting, by path. None is the usual.
     )
+
+
+def paired_columns(dataset: Dataset, view: View) -> tuple[str, ...]:
+    """Return the columns of the pairs plot. Unless the view names some, numbers come before categories."""
+    named = tuple(name for name in dict.fromkeys(view.pairs or ()) if name in dataset.column_names)
+    if named or view.pairs == ():
+        return named
+    first = sorted(dataset.columns, key=lambda column: column.categorical)[:MOST_PAIRED]
+    return tuple(column.name for column in dataset.columns if column in first)

@@ -17,7 +17,7 @@ from workbench.core.project.history import History, ProjectDiff
 from workbench.core.project.presets import with_choices_noted
 from workbench.core.project.project import Project
 from workbench.core.project.question import Answer, Lock
-from workbench.core.project.view import View
+from workbench.core.project.view import TableChoices, View
 from workbench.core.settings import changed
 from workbench.live.state.asking import Asking
 from workbench.live.state.veil import Veil
@@ -274,6 +274,8 @@ class Document(QObject):
             self.view = replace(self.view, weights_window=None, projection_window=None)  # Other weights.
         if is_other_table and old.columns != new.columns:
             self.view = replace(self.view, projection="auto", projection_window=None)
+        if new_table and before.dataset.name != self.dataset.name:
+            self.view = replace(self.view, table=TableChoices(), first_column=0, pairs=None, case=())
         if len(self.selection):  # The id of a row that has gone may be given out again.
             self.selection = self.dataset.ids[self.dataset.rows_of(self.selection)]
         if new_table or self._replaced:

@@ -29,11 +29,12 @@ MENUS: Mapping[str, Entries] = {
     ],
     "&Data": [
         ("Draw points", ["shape:"]), ("Built-in tables", ["sample:"]), "draw again", "data settings", "-",
+        "look:", "-",
         "read again", "prepare", "multilabel", "-", "hold out", "hold out selection", "test table", "-",
         "clear", "blank",
     ],
     "&Model": [
-        "compare", "race", "next model", "rename model", "remove model", "-",
+        "compare", "race", "next model", "rename model", "remove model", "-", "new case", "-",
         ("Cross-validation", ["folds:", "-", "shuffle folds", "next fold", "held-out curve"]),
         ("A sweep’s best by", ["best by:"]),
         ("Splits", ["splits:"]), "new start", "by hand", "resample", "imagine", "-",
@@ -43,7 +44,7 @@ MENUS: Mapping[str, Entries] = {
         "play", "forward", "back", "first", "last", ("Speed", ["speed:"]), "stop",
     ],
     "&View": [
-        ("Details", _VIEWS), ("Panes", ["pane:"]), "side by side", "-",
+        ("Details", _VIEWS), ("Panes", ["pane:"]), "enlarge", "side by side", "-",
         "fit view", "zoom in", "zoom out", "equal aspect", "log axes", "-", ("Axes", ["axes:"]),
         ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]), "-", ("Colours", ["theme:"]),
     ],

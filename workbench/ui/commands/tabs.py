@@ -5,6 +5,7 @@ from functools import partial
 from workbench.core.project.view import Camera
 from workbench.live.state.document import Document
 from workbench.live.workspace import Workspace
+from workbench.ui.commands.looking import add_looking_actions
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.pane import Pane
 from workbench.ui.views.registry import TABS, is_offered
@@ -30,6 +31,7 @@ def add_tab_actions(actions: Actions, workspace: Workspace, details: Pane) -> No
             enabled=partial(applies, name),
             checked=partial(lambda tab: details.current == tab, name),
         )
+    add_looking_actions(actions, workspace)
     _add_camera_actions(actions, document, details)
 
 

@@ -49,8 +49,20 @@ class Pane(QFrame):
         self._tabs: dict[str, QToolButton] = {}  # By the view's name, or its group's.
         self._is_tabbed, self._one_of = tabbed, QActionGroup(self)
         self._stack, self._controls = QStackedWidget(), row()
+        self.enlarge = button("Enlarge", "Give this view most of the window, or give the room back.", "link")
+        self.enlarge.setParent(self)
+        self.enlarge.hide()
+        self.enlarge.clicked.connect(self._toggle_room)
+        self.can_enlarge = False  # The window has room to give.
         if tabbed:
-            column(row(self.tabs), (self._stack, 1), self._controls, on=self, margins=(6, 3, 4, 2), spacing=0)
+            column(
+                row(self.tabs, self.enlarge),
+                (self._stack, 1),
+                self._controls,
+                on=self,
+                margins=(6, 3, 4, 2),
+                spacing=0,
+            )
         else:
             self.tabs.setParent(self)  # It is never shown, but must go when the pane does.
             self.tabs.hide()
@@ -85,10 +97,18 @@ class Pane(QFrame):
             self._show_tabs(names if self._is_tabbed else ())
         view.show_scene(scene)
         if not scene.in_gesture:
+            set_shown(self.enlarge, self.can_enlarge)
+            if (text := "Shrink" if scene.view.enlarged else "Enlarge") != self.enlarge.text():
+                self.enlarge.setText(text)
+                self.enlarge.setAccessibleName(text)
             is_blank = isinstance(view, Plot) and view.why_not and not view.keeps_controls
             for owner, controls in self._views.values():
                 set_shown(controls, owner is view and bool(view.controls) and not is_blank)
             self._views[self.current][1].arrange()
+
+    def _toggle_room(self) -> None:
+        document = self._workspace.document
+        document.look(enlarged=not document.view.enlarged)
 
     def _show_tabs(self, names: Sequence[str]) -> None:
         """Show the tabs. A group's tab is a menu of its views, and bears the name of the one on show."""

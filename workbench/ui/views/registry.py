@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from workbench.core.models.parts.neurons import HiddenLayer
+from workbench.core.project.view import View
 from workbench.live.state.scene import Scene
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.view import PaneView
@@ -50,13 +51,17 @@ _TABS = {
     "step": "step:StepPlot",
     "shapes": "shapes:ShapesPlot",
     "parameters": "parameters:ParametersPlot",
+    "columns": "columns.plot:ColumnsPlot",
+    "pairs": "columns.pairs:PairsPlot",
     "table": "table.view:TablePane",
+    "case": "case.view:CasePane",
     "check": "check:CheckPlot",
 }
 # How menus list them.
 TOPICS = {
     "Training": ("loss", "step", "split", "shapes", "check"),
-    "The fit and the data": ("scores", "parameters", "importance", "section", "table"),
+    "The fit": ("scores", "parameters", "importance", "section"),
+    "The data": ("columns", "pairs", "table", "case"),
     "Validate": ("sweep", "folds", "learning", "comparison"),
     "Neurons": ("network", "hidden"),
     "3D": ("surface-3d", "score-3d", "lift-3d"),
@@ -68,7 +73,9 @@ _UPPER = {
     "tree": "tree.plot:TreePlot",
 }
 _VIEWS = _UPPER | _TABS
-_PLOTS = {"data": "data.plot:DataPlot"} | {name: place for name, place in _VIEWS.items() if name != "table"}
+_PLOTS = {"data": "data.plot:DataPlot"} | {
+    name: place for name, place in _VIEWS.items() if name not in ("table", "case")
+}
 TABS: Mapping[str, type[PaneView]] = _Kinds(_TABS)
 VIEWS: Mapping[str, type[PaneView]] = _Kinds(_VIEWS)
 PLOTS: Mapping[str, type[Plot]] = _Kinds(_PLOTS)
@@ -94,6 +101,11 @@ def opens_group(scene: Scene) -> bool:
     """Return whether the open tab is one of a group. For the usual tabs, no view need be imported to tell."""
     is_usual = scene.view.tab in ("", "loss") and not scene.setup.offers(HiddenLayer)
     return not is_usual and bool(TABS[open_tab(scene)].group)
+
+
+def opens_data_view(view: View) -> bool:
+    """Return whether the open tab is one of those that can be enlarged."""
+    return view.tab in TOPICS["The data"] and "details" in view.panes
 
 
 def tab_views(scene: Scene) -> tuple[Sequence[str], str]:

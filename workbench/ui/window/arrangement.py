@@ -27,6 +27,16 @@ _TABS = {
 }
 
 
+class _Shares(NamedTuple):
+    """The least shares that the details pane takes of the panes' height and width."""
+
+    height: float
+    width: float
+
+
+_OF_A_GROUP, _ENLARGED = _Shares(0.62, 0.47), _Shares(0, 0.65)
+
+
 class _PresentedLayout(NamedTuple):
     is_brief: bool  # The panel has only the step's controls, and stands with the text.
     has_text: bool
@@ -47,6 +57,7 @@ class Arrangement(QWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._card, self._side = workspace, card, side
+        self._details = panes["details"]
         self.parts: dict[str, QWidget] = {"lesson": card, **panes, "side": side}
         self._middle = _splitter(Qt.Orientation.Vertical, [(panes["upper"], 335), (panes["details"], 265)])
         self.panes = _splitter(Qt.Orientation.Horizontal, [(panes["data"], 620), (self._middle, 410)])
@@ -60,6 +71,7 @@ class Arrangement(QWidget):
         self.splitters = {"outer": self.outer, "panes": self.panes, "middle": self._middle}
         self._states: dict[str, QByteArray] = {}
         self._usual_sizes: dict[QSplitter, list[int]] = {}  # While a view has borrowed room.
+        self._lent: _Shares | None = None
 
         self.is_folded, self._chosen, self._kept = False, "side", ""
         self._step: object = None
@@ -78,13 +90,17 @@ class Arrangement(QWidget):
 
     def states(self) -> dict[str, QByteArray]:
         """The splitters' states by name, as they were before any folding, presenting or borrowing of room."""
-        self._lend_room(False)
+        self._lend_room(None)
         if self.is_folded or self._presented:
             return self._states
         return {name: splitter.saveState() for name, splitter in self.splitters.items()}
 
     def arrange(self, scene: Scene, *, folded: bool, presented: PresentedParts | None = None) -> None:
         shown = [name for name in PANES if name in scene.view.panes] or ["data"]
+        has_spare_room = not folded and ("upper" in shown or ("data" in shown and not presented))
+        self._details.can_enlarge = has_spare_room and views.opens_data_view(scene.view)
+        if is_enlarged := self._details.can_enlarge and scene.view.enlarged:
+            shown = [name for name in shown if name != "upper"]
         has_text = bool(self._workspace.tutor.lesson) and (presented is None or presented.text)
         offered = [*(["lesson"] if has_text else []), *shown, "side"]
         if folded != self.is_folded:
@@ -117,7 +133,8 @@ class Arrangement(QWidget):
         if self._presented:
             self._share_out(shown, 2 if scene.view.side_by_side else 1)
         elif not folded and not scene.in_gesture:
-            self._lend_room(len(shown) == len(PANES) and views.opens_group(scene))
+            is_grouped = len(shown) == len(PANES) and views.opens_group(scene)
+            self._lend_room(_ENLARGED if is_enlarged else _OF_A_GROUP if is_grouped else None)
 
     def _present(self, layout: _PresentedLayout | None) -> None:
         if layout == self._presented:
@@ -151,16 +168,18 @@ class Arrangement(QWidget):
             self._middle.setSizes([width, width])
             self.outer.setSizes([width, 1])
 
-    def _lend_room(self, wanted: bool) -> None:
-        """Enlarges the details pane for a view in a group, which has more to show, or restores its size."""
-        if wanted and not self._usual_sizes and any(self._middle.sizes()):
-            for splitter, share in (self._middle, 0.62), (self.panes, 0.47):
-                self._usual_sizes[splitter] = sizes = splitter.sizes()
-                second = max(sizes[1], round(share * sum(sizes)))
-                splitter.setSizes([sum(sizes) - second, second])
-        while self._usual_sizes and not wanted:
+    def _lend_room(self, shares: _Shares | None) -> None:
+        """Enlarges the details pane for a view that has more to show, or restores its size."""
+        while self._usual_sizes and shares != self._lent:
             splitter, sizes = self._usual_sizes.popitem()
             splitter.setSizes(sizes)
+        self._lent = shares
+        if shares and not self._usual_sizes and any(self._middle.sizes()):
+            for splitter, share in zip((self._middle, self.panes), shares, strict=True):
+                if share:
+                    self._usual_sizes[splitter] = sizes = splitter.sizes()
+                    second = max(sizes[1], round(share * sum(sizes)))
+                    splitter.setSizes([sum(sizes) - second, second])
 
     def _unfold(self) -> None:
         self._stage.insertWidget(1, self._card)

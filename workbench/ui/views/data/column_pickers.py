@@ -43,18 +43,20 @@ class ColumnPickers:
             set_shown(self.projection, len(names) > 2 or wanted not in ("auto", "columns"))
 
     def pick(self, place: int, name: str | None) -> None:
-        """Show a column on an axis. A model that uses just the columns shown goes on doing so."""
-        document = self._document
-        everything, before = document.dataset.column_names, document.view.shown or ()
-        shown = tuple(
-            column for column in (*before[:place], name, *before[place + 1 :]) if column is not None
-        )
-        used = None if set(shown) == set(everything) else tuple(dict.fromkeys(shown))
-        setups = tuple(
-            changed(setup, {"features.columns": used})
-            if set(setup.features.columns or everything) == set(before)
-            else setup
-            for setup in document.project.setups
-        )
-        document.edit("Change the columns", replace(document.project, setups=setups))
-        document.look(projection="columns", shown=shown, window=None, equal_aspect=None)
+        before = self._document.view.shown or ()
+        shown = (*before[:place], name, *before[place + 1 :])
+        show_columns(self._document, tuple(column for column in shown if column is not None))
+
+
+def show_columns(document: Document, shown: tuple[str, ...]) -> None:
+    """Put columns on the data plot's axes. A model that uses just the columns shown goes on doing so."""
+    everything, before = document.dataset.column_names, document.view.shown or ()
+    used = None if set(shown) == set(everything) else tuple(dict.fromkeys(shown))
+    setups = tuple(
+        changed(setup, {"features.columns": used})
+        if set(setup.features.columns or everything) == set(before)
+        else setup
+        for setup in document.project.setups
+    )
+    document.edit("Change the columns", replace(document.project, setups=setups))
+    document.look(projection="columns", shown=shown, window=None, equal_aspect=None)

@@ -1,152 +1,149 @@
-"""The rows as a table that can be edited, and that shares the plot's selection."""
+"""The Table view: the rows with their predictions, sorted and filtered."""
 
-import math
-from typing import ClassVar
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Ints
+from workbench.core.evaluation.rows import RowPredictions
+from workbench.core.project.view import LISTED_ROWS, TableChoices
+from workbench.core.wording import count
 from workbench.live.state.document import NO_ROWS
 from workbench.live.state.scene import Scene
+from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
-from workbench.ui.controls.widgets import described
-from workbench.ui.views.table.model import Index, RowsModel
+from workbench.ui.controls.formula_field import FormulaField
+from workbench.ui.controls.widgets import LiveText, Picker, button, column, described, label, row, set_shown
+from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.table.grid import RowGrid
+from workbench.ui.views.table.listing import Listing, rule_variables
 
-_MOST_STRETCHES = 2_000  # Qt is slow with more separate stretches of selected rows.
-_MOST_MEASURED = 500  # Rows. A longer table's columns have room for any number.
-
-
-class _CellDelegate(QStyledItemDelegate):
-    def __init__(self, rows: RowsModel) -> None:
-        super().__init__(rows)
-        self._rows = rows
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        if (choices := self._rows.choices(index.column())) is None:
-            return super().createEditor(parent, option, index)
-        box = QComboBox(parent)
-        box.addItems(choices)
-        box.activated.connect(lambda: self.commitData.emit(box))
-        return box
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, QComboBox):
-            model.setData(index, editor.currentText())
-        else:
-            super().setModelData(editor, model, index)
+_RULE = (
+    "List only the rows that meet a rule, such as x > 2 and predicted == 'Yes'. Press Enter to apply it. "
+    "The model still learns from the others."
+)
 
 
-class TablePane(QTableView):
+class TablePane(QWidget):
     title: ClassVar[str] = "Table"
-    group: ClassVar[str] = ""
-    about: ClassVar[str] = "The rows themselves. Double-click a cell to edit it."
+    group: ClassVar[str] = "Data"
+    about: ClassVar[str] = (
+        "The rows, with their predictions. Click a heading to sort, and double-click a cell to edit it."
+    )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        described(self, self.title, self.about)
         self.controls: list[QWidget] = []
-        self._document, self.rows = workspace.document, RowsModel(workspace, self)
-        self._selected: Ints | None = None
-        self._sized: object = None
-        # The columns' widths with room for any number, and as they were last set.
-        self._roomy: list[int] = []
-        self._widths: list[int] = []
-        self._is_measured = False
-        self._following = False
-        self.setModel(self.rows)
-        self.setItemDelegate(_CellDelegate(self.rows))
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setIconSize(QSize(14, 14))
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionsClickable(header is self.verticalHeader())
-            header.setHighlightSections(False)
-        self.selectionModel().selectionChanged.connect(self._share_selection)
+        self._document = workspace.document
+        self._predictions: Derived[RowPredictions] = workspace.derived("slow")
+        self._listing: Derived[Listing] = workspace.derived()
+        # The selection that "Selected rows" lists. A click on one of them must not hide the others.
+        self._chosen_ids = NO_ROWS
+        self._rule = ""
+        self.grid = described(RowGrid(workspace), self.title, self.about)
+        self.grid.setToolTip("")
+        self.which = Picker("Rows to list", "Which rows to list.", 20)
+        self.which.picked.connect(self._list_rows)
+        self.rule = described(FormulaField(), "Filter", _RULE)
+        self.rule.setPlaceholderText(" Filter by a rule…")
+        self.rule.setClearButtonEnabled(True)
+        self.rule.entered.connect(lambda: self._choose(rule=self.rule.text().strip()))
+        self.rule.textChanged.connect(lambda text: None if text else self._choose(rule=""))
+        self.fault, self.status = label(role="fault", wrap=True), LiveText(muted=True)
+        self.only_selected = button("List only these", "List only the selected rows.", "link")
+        self.only_selected.clicked.connect(lambda: self._list_rows("selected", rule=""))
+        self.status.setMinimumHeight(self.only_selected.sizeHint().height())
+        heading, footing = row(self.which, (self.rule, 1), 2), row(4, (self.status, 1), self.only_selected)
+        column(heading, self.fault, (self.grid, 1), footing, on=self, margins=(0, 3, 0, 0), spacing=2)
+
+    def _choose(self, **changes: Any) -> None:
+        self._document.look(table=replace(self._document.view.table, **changes))
+
+    def _list_rows(self, rows: str, **changes: Any) -> None:
+        self.grid.own_selection = None
+        if "mistakes" in rows:  # They have an order of their own.
+            changes |= {"sort": "", "descending": False}
+        self._choose(rows=rows, **changes)
+        self._document.viewed.emit()
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit, chosen = scene.fit, self._chosen_ids
+
+        def work() -> Listing:
+            predictions = RowPredictions.of(fit, scene.classifier(fit)) if fit else None
+            return Listing.of(scene.dataset, predictions, scene.view.table, chosen)
+
+        return lambda: [work().number_table(scene.selection)]
 
     def show_scene(self, scene: Scene) -> None:
-        self._following = True
-        dataset = scene.dataset
-        if dataset is not self.rows.dataset:
-            self._selected = self._selected if dataset.ids is self.rows.dataset.ids else None
-            self.rows.show_dataset(dataset)
-            self._is_measured = False
-        heading = (dataset.columns, dataset.classes, dataset.labels.multilabel, self.font())
-        if heading != self._sized:
-            self._sized = heading
-            self._size_columns()
-        if not (self._is_measured or scene.in_gesture):
-            self._fit_columns()
-        if self._selected is None or not np.array_equal(scene.selection, self._selected):
-            self._selected = scene.selection
-            self._highlight(dataset.rows_of(scene.selection))
-        self._following = False
+        dataset, choices, predictions = scene.dataset, scene.view.table, self._predict(scene)
+        is_listing_them = choices.rows == "selected" == self.grid.rows.listing.choices.rows
+        if not (is_listing_them and scene.selection is self.grid.own_selection):
+            self._chosen_ids = scene.selection if choices.rows == "selected" else NO_ROWS
+        is_plain = not (choices.sort or choices.rule or choices.needs_fit)
+        listing = self._listing.get(
+            (dataset, predictions, choices, self._chosen_ids.tobytes()),
+            partial(Listing.of, dataset, predictions, choices, self._chosen_ids),
+            work=len(dataset) * (1 if is_plain else 10),
+            subject=(scene.table_number, dataset.columns, predictions and self._subject(scene)),
+            throttle=scene.throttle,
+        )
+        shown = listing or Listing.of(dataset.take(NO_ROWS), None, TableChoices(), NO_ROWS)
+        lags = scene.setup.id in scene.overdue or self._predictions.is_overdue
+        is_overdue = self._listing.is_overdue or (lags and predictions is not None)
+        if is_overdue != self.grid.rows.is_overdue:
+            self.grid.rows.is_overdue = is_overdue
+            self.grid.viewport().update()
+        if shown is not self.grid.rows.listing:
+            self.rule.columns = rule_variables(shown.dataset, shown.columns).levels
+        self.grid.show_listing(shown, scene)
+        self.which.offer(LISTED_ROWS, choices.rows)
+        if choices.rule != self._rule:
+            self._rule = choices.rule
+            self.rule.setText(choices.rule)
+        self.fault.setText(f"The rule is not applied. {shown.fault}" if shown.fault else "")
+        set_shown(self.fault, bool(shown.fault))
+        is_all_listed = choices.rows == "selected" and np.array_equal(scene.selection, self._chosen_ids)
+        set_shown(self.only_selected, len(scene.selection) > 1 and not is_all_listed)
+        words = self._words(scene, listing) if listing else [self._listing.why_none("Sorting…")]
+        self.status.set_text(" · ".join(["Out of date"] * is_overdue + words))
+        self.status.set_muted(not is_overdue)
 
-    def _size_columns(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        measure = self.fontMetrics().horizontalAdvance
-        self._roomy, self._widths = [], []
-        for column in range(self.rows.columnCount()):
-            widest = max(map(measure, (self.rows.choices(column) or ("−0.0000000",))[:50]))
-            self._roomy.append(self._width(column, widest + 22 * (column == 0)))
-        self._fit_columns()
+    @staticmethod
+    def _subject(scene: Scene) -> object:
+        return scene.fit and (scene.subject(scene.fit), scene.dataset.classes, scene.veil)
 
-    def _width(self, column: int, widest: int) -> int:
-        measure = self.fontMetrics().horizontalAdvance
-        title = measure(self.rows.headerData(column, Qt.Orientation.Horizontal)) + 20
-        return min(max(widest + 12, title), measure("m" * 16))
+    def _predict(self, scene: Scene) -> RowPredictions | None:
+        if (fit := scene.fit) is None:
+            self._predictions.forget()
+            return None
+        return self._predictions.get(
+            scene.moment(fit),
+            partial(RowPredictions.of, fit, scene.classifier(fit)),
+            work=4 * len(fit.dataset) * fit.classifier.work_per_row,
+            subject=self._subject(scene),
+            throttle=scene.throttle,
+        )
 
-    def _fit_columns(self) -> None:
-        """Narrow the columns of short numbers, if the table then need not scroll sideways."""
-        self._is_measured, widths, room = True, self._roomy, self.viewport().width()
-        columns, excess = range(len(widths)), sum(widths) - room
-        is_small = len(widths) == self.rows.columnCount() and len(self.rows.dataset) <= _MOST_MEASURED
-        if excess > 0 and is_small and sum(self._width(column, 0) for column in columns) <= room:
-            spare = [max(0, widths[column] - self._least_width(column)) for column in columns]
-            if sum(spare) >= excess:
-                widths = [
-                    full - math.ceil(slack * excess / sum(spare))
-                    for full, slack in zip(widths, spare, strict=True)
-                ]
-        if widths != self._widths:  # Else those that the user has dragged stay.
-            self._widths = widths
-            for column, width in enumerate(widths):
-                self.setColumnWidth(column, width)
-
-    def _least_width(self, column: int) -> int:
-        if self.rows.choices(column) is not None:
-            return self._roomy[column]
-        return self._width(column, self.fontMetrics().horizontalAdvance(self.rows.longest_number(column)))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_columns()
-
-    def _highlight(self, rows: Ints) -> None:
-        selection, last = QItemSelection(), self.rows.columnCount() - 1
-        ends = np.flatnonzero(np.diff(rows, append=-1) != 1)[:_MOST_STRETCHES]
-        for first, end in zip([0, *(ends + 1)], ends, strict=False):
-            selection.select(self.rows.index(int(rows[first]), 0), self.rows.index(int(rows[end]), last))
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if len(rows):
-            self.scrollTo(self.rows.index(int(rows[0]), max(self.columnAt(0), 0)))
-
-    def _share_selection(self) -> None:
-        if not self._following:
-            selection, ids = self.selectionModel().selection(), self.rows.dataset.ids
-            stretches = (selection.at(index) for index in range(selection.count()))
-            self._selected = np.unique(
-                np.concatenate([NO_ROWS, *(ids[s.top() : s.bottom() + 1] for s in stretches)])
+    def _words(self, scene: Scene, listing: Listing) -> list[str]:
+        """Return what is listed and selected, and whose predictions these are."""
+        rows, choices, fit = count(len(listing.dataset), "row"), listing.choices, scene.fit
+        words = [rows if len(listing.order) == len(listing.dataset) else f"{len(listing.order):,} of {rows}"]
+        if choices.needs_fit and listing.sorted_by is None and len(listing.order) > 1:
+            words[0] += ", most confidently wrong first"
+        if selected := len(scene.selection):
+            unlisted = selected - len(listing.places_of(scene.selection))
+            words.append(
+                f"{selected:,} selected" + (f", {unlisted:,} of them not listed" if unlisted else "")
             )
-            self._document.select(self._selected)
+        elif choices.rows == "selected":
+            words.append("select points in the plot, or a cell of the confusion matrix")
+        if fit is None or not listing.has_predictions:
+            return [*words, self._predictions.why_none("Predicting…") if fit else scene.why_no_fit]
+        if len(scene.project.setups) > 1:
+            words.append(f"predicted by {scene.titles[fit.setup.id]}")
+        if fit.timeline and (scene.view.step is not None or fit.outcome == "running"):
+            words.append(f"at step {fit.recorded_step(scene.step(fit)):,}")
+        return words

@@ -33,7 +33,12 @@ _REACH = 16  # Pixels within which a row is probed.
 class Probe(Overlay):
     projections = ALL_AXES
     turn = 90
-    strata: ClassVar = {"voters": Stratum(22), "section": Stratum(73), "probe": Stratum(92)}
+    strata: ClassVar = {
+        "voters": Stratum(22),
+        "section": Stratum(73),
+        "case": Stratum(74, avoided=True),
+        "probe": Stratum(92),
+    }
 
     def prepare(self) -> None:
         self.pointer: Floats | None = None  # While the probe tool is over the plot.
@@ -50,6 +55,14 @@ class Probe(Overlay):
             yield "the pinned probe"
 
     def draw(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
+        layers = dict(self._probe(scene, frame, notes))
+        if scene.has_open("case") and scene.fit and not scene.axes.is_doubled:
+            from workbench.ui.views.data.case_marks import case_marks
+
+            layers["case"] = case_marks(scene, scene.fit, frame, notes)
+        return layers
+
+    def _probe(self, scene: Scene, frame: Frame, notes: list[str]) -> Layers:
         fit, theme, layers = scene.fit, frame.theme, dict[str, list[Mark]]()
         if fit is None and scene.veil and scene.view.probe and not (scene.projected or scene.axes.is_doubled):
             pin = np.array(scene.view.probe)  # A question may be about this place.
@@ -97,10 +110,10 @@ def _card(
     spot = Dots(point, Marker("circle", 11, None, theme.text, 2))
     prediction = scene.classifier(fit).predict(row)
     why = prediction.classifier.explain(row) if prediction.valid[0] else None
-    places, lines = None, _lines(scene, row, where, prediction, why, frame)
+    places, lines = None, [Line([where], muted=True)]
+    lines += explanation_lines(scene, fit, row, prediction, why, frame)
     if why and why.rows is not None and why.parts:
         layers["voters"], places = part_marks(scene, fit, point, why.rows, why.parts, frame, notes)
-        lines[-1:-1] = part_lines(fit, why.rows, why.parts, frame)
     elif why and why.rows is not None:
         if len(rows := why.rows[:_MOST_VOTERS]) < len(why.rows):
             notes.append(f"Lines to only {len(rows)} of the {len(why.rows):,} voters")
@@ -109,14 +122,15 @@ def _card(
     return layers | {"probe": [Card(point, lines, places), spot]}
 
 
-def _lines(
-    scene: Scene, row: Floats, where: str, prediction: Prediction, why: Explanation | None, frame: Frame
+def explanation_lines(
+    scene: Scene, fit: Fit, row: Floats, prediction: Prediction, why: Explanation | None, frame: Frame
 ) -> list[Line]:
-    names, place = scene.dataset.classes, Line([where], muted=True)
+    """Return how the prediction for one row comes about. The last line is the prediction itself."""
+    names = scene.dataset.classes
     if why is None:
-        return [place, Line(["The model has no answer here."])]
+        return [Line(["The model has no answer here."])]
     logs, codes, table = prediction.log_probabilities, prediction.classifier.classes, dict(why.columns)
-    lines = [place, Line([why.before])] if why.before else [place]
+    lines = [Line([why.before])] if why.before else []
     footer = [Line([why.after], muted=True, ruled=True)] if why.after else []
     if logs is not None:
         table[why.probability] = [exponential(log) for log in logs[:, 0]]
@@ -131,5 +145,14 @@ def _lines(
             lines.append(Line([names[codes[k]], *(cells[k] for cells in table.values())], marker))
         if len(best) < len(codes):
             lines.append(Line([f"and {len(codes) - len(best)} less likely"], muted=True))
-    predicted = ", ".join(name for code, name in enumerate(names) if int(prediction.masks[0]) >> code & 1)
-    return [*lines, *footer, Line([f"predicted: {predicted or 'no label'}"], ruled=not footer)]
+    parts = part_lines(fit, why.rows, why.parts, frame) if why.rows is not None and why.parts else []
+    verdict = Line([f"predicted: {predicted_words(scene, prediction)}"], ruled=not footer)
+    return [*lines, *footer, *parts, verdict]
+
+
+def predicted_words(scene: Scene, prediction: Prediction) -> str:
+    """Return the class, or the labels, of a prediction for one row."""
+    mask = int(prediction.masks[0])
+    return (
+        ", ".join(name for code, name in enumerate(scene.dataset.classes) if mask >> code & 1) or "no label"
+    )

@@ -1,0 +1,93 @@
+"""What the chosen model makes of the new case, in the probe's words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.evaluation.case import NewCase
+from workbench.core.models.fitting import Fit
+from workbench.core.wording import count, listing, number
+from workbench.live.state.scene import Scene
+from workbench.live.workspace import Workspace
+from workbench.ui.canvas.margin import notes_height
+from workbench.ui.canvas.marks import Dots, Mark
+from workbench.ui.canvas.sheet import Sheet, line_height
+from workbench.ui.canvas.words import Paragraph, Words
+from workbench.ui.views.base.plot import NotApplicable, Plot
+from workbench.ui.views.base.point_marks import class_marker
+from workbench.ui.views.data.overlays.probe import explanation_lines, predicted_words
+
+
+def case_of(scene: Scene, fit: Fit) -> NewCase:
+    return NewCase.of(fit.dataset, fit.setup.features, scene.view.case)
+
+
+def _remarks(scene: Scene, fit: Fit, case: NewCase) -> Iterator[str]:
+    """Yield whose answer it is, and what it rests on beside the typed values."""
+    step = f", at step {fit.recorded_step(scene.step(fit)):,}" if fit.timeline else ""
+    threshold = fit.setup.model.threshold if fit.classifier.has_threshold else None
+    cut = "" if threshold in (None, 0.5) else f", with the threshold at {threshold:g}"
+    yield f"By {scene.titles[fit.setup.id]}{step}{cut}."
+    if untyped := [one.column.name for one in case.given if not (one.is_typed or one.column.categorical)]:
+        yield f"The mean stands in for {listing(untyped, 3)}."
+    if case.derived:
+        yield f"Worked out: {listing((f'{name} = {number(v)}' for name, v in case.derived.items()), 4)}."
+    typed = (one for one in case.given if one.is_typed and not one.column.categorical)
+    seen = ((one, fit.dataset.values[:, fit.dataset.index_of(one.column.name)]) for one in typed)
+    beyond = [
+        one.column.name
+        for one, cells in seen
+        if len(cells) and not np.fmin.reduce(cells) <= one.value <= np.fmax.reduce(cells)
+    ]
+    if beyond:
+        yield f"Outside the range of the {count(len(fit.dataset), 'row')}: {listing(beyond, 3)}."
+
+
+class CaseAnswer(Plot):
+    title = "Prediction"
+    about = "The prediction for the new case, and how it comes about."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.fault = ""  # Why the form holds no case, if so.
+
+    def compose(self, scene: Scene) -> None:
+        if self.fault:
+            raise NotApplicable(self.fault)
+        fit = self.fit_of(scene)
+        try:
+            case = case_of(scene, fit)
+        except WorkbenchError as error:
+            raise NotApplicable(str(error)) from None
+        prediction = scene.classifier(fit).predict(case.row)
+        if not prediction.valid[0]:
+            raise NotApplicable("The model has no answer for these values.")
+        frame = self.set_axes((0, max(self.width(), 10), max(self.height(), 10), 0))
+        why, line = prediction.classifier.explain(case.row), line_height(self.type.pixelSize())
+        marks, left = list[Mark](), 6.0
+        if not prediction.classifier.multilabel:
+            marker, left = class_marker(int(prediction.codes[0]), 12, self.theme), 1.4 * line
+            marks.append(Dots(np.array([0.7 * line, 0.9 * line]), marker))
+        heading = f"Predicted: {predicted_words(scene, prediction)}"
+        marks.append(Words((left, 0, frame.width - left, 1.8 * line), heading, bold=True, size=1.25))
+        top = 1.8 * line
+
+        def say(text: str) -> None:
+            nonlocal top
+            if height := notes_height(text, self.type, frame.width - 12):
+                marks.append(Paragraph((6, top + 3, frame.width - 12, height), text))
+                top += height + 7
+
+        # The card's sentences stand apart from its table here, since they must wrap.
+        lines = [
+            one
+            for one in explanation_lines(scene, fit, case.row, prediction, why, frame)[:-1]
+            if list(one.cells) not in ([why.before], [why.after])
+        ]
+        say(why.before)
+        marks.append(Sheet(lines, place=(0, top / frame.height, 1)))
+        top += len(lines) * line
+        say(why.after)
+        say(" ".join(_remarks(scene, fit, case)))
+        self.draw({"answer": marks})

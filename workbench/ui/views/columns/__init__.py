@@ -1,0 +1,1 @@
+"""The columns before any model: one by one, and in pairs."""
