@@ -201,3 +201,15 @@ def test_averaging_never_crosses_one_half():
     b, *w = scene.fit.descent.optimum.weights
     averaged = scene.fit.classifier.predict(points).probabilities(2)[:, 1]
     assert np.array_equal(averaged > 0.5, b + points @ w > 0) and right == "Nowhere"
+
+
+def test_a_class_weight_acts_as_a_threshold():
+    scene, options, right = choice("rare-classes", 8)
+    weighted, plain = (
+        one.classifier.predict(scene.dataset.values).probabilities(2)[:, 1] for one in scene.fits
+    )
+    differing = {own: np.count_nonzero((plain >= float(own)) != (weighted >= 0.5)) for own in options}
+    assert 3 * differing.pop(right) < min(differing.values()) and scene.fits[0].setup.model.class_weights == (
+        1,
+        4,
+    )

@@ -37,6 +37,7 @@ TEACHING_ORDER = [
     "logistic-or-lda",
     "softmax",
     "momentum",
+    "rare-classes",
     "neighbours",
     "kernels",
     "network",

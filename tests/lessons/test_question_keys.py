@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from scipy.stats import norm
+from sklearn.metrics import f1_score
 
 from workbench.core.data.dataset import masks_of
 from workbench.core.project.lesson import pieces
@@ -49,6 +50,7 @@ NUMBERS = {
     "logistic-or-lda:4": share(norm.pdf(4, 6, sqrt(10 / 4)), norm.pdf(4, 1, sqrt(10 / 4))),
     "softmax:5": share(exp(2), exp(-1), exp(1)),
     "momentum:5": 1.7 + 0.5 * -0.3 - 0.1 * (2 * 1.7 - 1),
+    "rare-classes:7": share(0.7 * 30, (1 - 0.736) * 970),
     "neighbours:6": 2,
     "network:7": 5 * 3 + 6,
     "uncertainty:10": 1 / sqrt(16 * 0.25 * 0.75),
@@ -61,8 +63,12 @@ def runs_of_one_class(dataset):
     return 1 + np.count_nonzero(np.diff(dataset.labels.codes[dataset.values[:, 0].argsort()]))
 
 
+def f1_of_the_rule(dataset):
+    return f1_score(dataset.labels.codes, dataset.values[:, 0] >= 0)
+
+
 # From each student's own points.
-PERSONAL_NUMBERS = {"trees:10": runs_of_one_class}
+PERSONAL_NUMBERS = {"trees:10": runs_of_one_class, "rare-classes:9": f1_of_the_rule}
 
 
 def between_means(dataset, *, slanted):
@@ -151,7 +157,7 @@ def test_neither_place_nor_length_gives_a_choice_away():
 @pytest.mark.parametrize("source", NUMBERS)
 def test_a_number_worked_out_from_the_words_is_right(source):
     step, worked = asking(source), float(NUMBERS[source])
-    from_rounded_figures = source in ("gaussians:7", "cancer:6")
+    from_rounded_figures = source in ("gaussians:7", "cancer:6", "rare-classes:7")
     key = key_of(StepScene.as_written(step)).value
     assert key == pytest.approx(worked, abs=0.006 if from_rounded_figures else 1e-5)
     assert is_right(step, number=round(worked, 2)) and not is_right(step, number=worked + 0.05)

@@ -48,7 +48,7 @@ def _with_criterion(source: ChosenSetup, options: OptionValues, spell: Spell) ->
         raise UsageError(f"{spell('best_by', given)}: it should be one of {', '.join(CRITERIA)}.")
     if "sweep" not in options and options.get("plot") != "sweep":
         raise UsageError(f"{spell('best_by', given)} needs a sweep, as in {spell('sweep', 'threshold')}.")
-    costs = costs_in_force(source.setup, source.view) if name == "mistake-cost" else None
+    costs = costs_in_force(source.setup, source.view)
     return source.looking(best_by=name, sweep_measure=name, sweep_costs=costs)
 
 

@@ -27,7 +27,7 @@ CRITERIA: Mapping[CriterionName, Criterion] = {
     **{rate: Criterion(title, f"cv_{rate}", _TWO_CLASSES) for rate, title in RATES.items()},
     "mistake-cost": Criterion("mistake cost", "cv_mistake_cost", "two classes, and the mistake costs"),
     "aic": Criterion(
-        "AIC", "aic", "logistic regression without a penalty or class weights, and a setting of its fit"
+        "AIC", "aic", "logistic regression without a penalty or class weights, and no swept threshold"
     ),
 }
 

@@ -14,7 +14,7 @@ from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.interrupt import as_part
 from workbench.core.models.fitting import Fit, refit
-from workbench.core.models.linear.deviance import criteria_of
+from workbench.core.models.linear.deviance import Criteria, Likelihood
 from workbench.core.models.parts.linear import Coefficients
 from workbench.core.models.parts.uncertainty import Posterior
 from workbench.core.models.setup import Setup
@@ -55,6 +55,8 @@ def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
     classifier, descent = fit.classifier, fit.descent
     run = descent.run if descent else None
     coefficients, posterior = fit.part(Coefficients), fit.part(Posterior)
+    # A fit for validation leaves out the parts that only its views need, so the setup is asked.
+    information = Likelihood().criteria(descent) if descent and fit.setup.offers(Likelihood) else None
     late = run.values[run.index_at(run.last.step // 2) :] if run else np.zeros(1)
     return Trial(
         Tally.of(classifier, fit.dataset),
@@ -69,7 +71,7 @@ def _trial(fit: Fit, folds: Folds, truth: TrueSample | None) -> Trial:
         coefficients.penalised_names(fit.output_names) if coefficients else (),
         is_unsettled(fit),
         posterior.log_evidence if posterior else None,
-        information.aic if (information := criteria_of(fit)) else None,
+        information.aic if isinstance(information, Criteria) else None,
     )
 
 

@@ -30,7 +30,7 @@ class Inset:
 
     def _area(self, font: QFont, frame: Frame) -> QRectF:
         line, (left, right) = QFontMetricsF(font).height(), (share * frame.width for share in self.span)
-        left, top = round(left + 2.6 * line), round((len(self.keys) + 1) * line + 5)
+        left, top = round(left + 2.8 * line), round((len(self.keys) + 1) * line + 5)
         return QRectF(
             left, top, max(int(right - left - 5), 10), max(int(frame.height - top - 2 * line - 2), 10)
         )
@@ -71,7 +71,7 @@ class Inset:
         painter.save()
         painter.rotate(-90)
         painter.drawText(
-            QRectF(-height - 3 * line, -2.6 * line, height + 6 * line, line), _CENTRE, self.titles[1]
+            QRectF(-height - 3 * line, -2.8 * line, height + 6 * line, line), _CENTRE, self.titles[1]
         )
         painter.restore()
 

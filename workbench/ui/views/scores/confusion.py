@@ -28,6 +28,7 @@ _DEFINITIONS = (
     "F1: the harmonic mean of recall and precision.",
 )
 _COST = "mistake cost a row"
+_TALLEST = 18  # Letter heights, for a matrix of two classes with its heading.
 _TIGHT = 0.8  # Of the usual height of a line.
 
 
@@ -134,8 +135,8 @@ def _place_rates(
         return Sheet(lines, place=(1 - width, max(0.55 - height / 2, 0), 1)), 1 - width, 1
     if not lines or is_short:
         return None, 1, 1
-    top, left = 1 - _TIGHT * height, max(0.5 - 0.55 * width, 0)
-    return Sheet(lines, place=(left, top, 1 - left), spacing=_TIGHT), 1, top
+    top, left = min(1 - _TIGHT * height, _TALLEST * letter / frame.height), max(0.5 - 0.55 * width, 0)
+    return Sheet(lines, place=(left, top, 1 - left), spacing=min((1 - top) / height, 1)), 1, top
 
 
 def matrix_layers(

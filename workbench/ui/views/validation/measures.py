@@ -36,7 +36,7 @@ def usual_measures(setup: Setup, ranges: Sequence[SweepRange]) -> list[SweepMeas
 
 def choose_best_by(document: Document, name: CriterionName | None) -> None:
     """Let a criterion pick the best value, and show it. None goes back to the usual one."""
-    costs = costs_in_force(document.setup, document.view) if name == "mistake-cost" else None
+    costs = costs_in_force(document.setup, document.view)
     document.look(tab="sweep", best_by=name, sweep_measure=name, sweep_costs=costs)
 
 
