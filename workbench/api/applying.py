@@ -187,5 +187,5 @@ def _misplaced(setup: Setup, option: Option, value: Any, spell: Spell) -> str:
     owners = ""
     if _holder(setup, option) is None:
         kinds = (getattr(owner, "kind", "") for owner in option.owners)
-        owners = f"; it is a setting of {listing(kind for kind in kinds if kind != 'own')}"
+        owners = f"; it is a setting of {listing((kind for kind in kinds if kind != 'own'), 20)}"
     return f"{given} does not apply to {' with '.join(chosen)}{owners}."

@@ -33,6 +33,7 @@ def solve_svm(S, R, margins=1):
     A row of S is a row of the design times its target. α and μ are the multipliers of s and ξ.
     """
     w, state = np.zeros(S.shape[1]), np.outer([1, 2, 0.5, 0.5], np.ones(N))
+    state[:2] *= margins
 
     def newton_step(wanted):
         """On the conditions for an optimum, changing the products sα and ξμ by `wanted`."""
@@ -63,7 +64,7 @@ def solve_svm(S, R, margins=1):
 
 def solve_hinge(design: Floats, signs: Floats, penalty: Floats) -> Floats:
     """Return the weights. Each sign (rows,) is multiplied by its row's weight."""
-    return _solve(design * signs, len(signs) * penalty, abs(signs))[0]
+    return _solve(design * signs, len(signs) * penalty, abs(signs), abs(signs))[0]
 
 
 def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Floats) -> tuple[Floats, bool]:
@@ -79,7 +80,7 @@ def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Float
         shares = np.minimum(1, cap / robust.sizes)
         milder = signed * shares
         # A little more margin keeps an extreme row clear of the kink, where rounding would cost dearly.
-        weights, alpha = _solve(milder, ridge, margins * (shares + 1e-9 * (shares < 1)))
+        weights, alpha = _solve(milder, ridge, margins * (shares + 1e-9 * (shares < 1)), margins)
         cost = 0.5 * weights @ ridge @ weights
         if (total := np.maximum(0, margins - weights @ signed).sum() + cost) < least:
             best, least = weights, total
@@ -93,10 +94,11 @@ def solve_extreme_hinge(robust: RobustCoordinates, signs: Floats, penalty: Float
     return best, False
 
 
-def _solve(signed: Floats, ridge: Floats, margins: Floats) -> tuple[Floats, Floats]:
+def _solve(signed: Floats, ridge: Floats, margins: Floats, row_weights: Floats) -> tuple[Floats, Floats]:
     """Return the best weights (features,), and the last α (rows,)."""
     rows, weights = signed.shape[1], np.zeros(len(signed))
     state = np.array([1.0, 2.0, 0.5, 0.5])[:, None].repeat(rows, axis=1)  # s, ξ, α, μ
+    state[:2] *= row_weights  # A start on each row's own scale can halve the iterations.
     best, least = weights, np.inf
     for _ in range(_MOST_ITERATIONS):
         total = np.maximum(0, margins - weights @ signed).sum() + 0.5 * weights @ ridge @ weights
