@@ -102,6 +102,12 @@ def test_a_click_on_a_pair_plots_it_and_the_model_follows(start):
     assert user.document.view.shown == user.fit.setup.features.columns == ("x1", "x2")
     assert user.click(plot.grid.outline(2, 2)[:4].mean(axis=0), plot).document.view.shown == ("x1", "x2")
     assert user.menu("undo").document.setup.features.columns == ("x0", "x1")
+    user.document.edit_setup("Columns", {"features.columns": None})
+    assert (
+        "The model keeps its columns"
+        in user.settle().click(plot.grid.outline(0, 2)[:4].mean(axis=0), plot).strip
+    )
+    assert user.push("Use only these").document.setup.features.columns == ("x1", "x3")
 
 
 def test_the_most_confident_mistakes_come_first_and_stay_while_one_is_edited(start):

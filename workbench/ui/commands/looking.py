@@ -17,14 +17,14 @@ def add_looking_actions(actions: Actions, workspace: Workspace) -> None:
         document.look(tab=tab, panes=tuple(dict.fromkeys((*document.view.panes, "details"))), **changes)
 
     def show_table() -> None:
-        rows: ListedRows = "selected" if len(document.selection) > 1 else "all"
-        show("table", enlarged=True, table=replace(document.view.table, rows=rows))
+        rows: ListedRows = "selected" if len(document.selection) else "all"
+        show("table", enlarged=True, table=replace(document.view.table, rows=rows, rule=""))
 
     for tab, text in {"columns": "Summarise the columns", "pairs": "Pairs plot"}.items():
         actions.add(f"look:{tab}", text, TABS[tab].about, partial(show, tab, enlarged=True))
     actions.add(
         "look:table",
-        lambda: "Table of the selected rows" if len(document.selection) > 1 else "Table of the rows",
+        lambda: "Table of the selected rows" if len(document.selection) else "Table of the rows",
         TABS["table"].about,
         show_table,
     )

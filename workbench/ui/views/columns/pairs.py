@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.summary import correlations
 from workbench.core.project.view import MOST_PAIRED, paired_columns
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -111,6 +111,21 @@ class PairsPlot(Plot):
         if pair and set(pair) <= set(document.dataset.column_names):  # The picture can lag behind the table.
             show_columns(document, pair)
             document.look(panes=tuple(dict.fromkeys(("data", *document.view.panes))))
+            self._tell(pair)
+
+    def _tell(self, pair: tuple[str, str]) -> None:
+        """Say whether the model has moved to the pair, which a click alone would not make plain."""
+        document, names = self.workspace.document, listing(pair)
+        dataset, used = document.dataset, document.setup.features.columns
+        if set(used or dataset.column_names) != set(pair):
+            use = partial(document.edit_setup, "Change the columns", {"features.columns": pair})
+            self.workspace.say(
+                f"The plot shows {names}. The model keeps its columns.", ("Use only these", use)
+            )
+        elif leaks := [name for name in pair if name not in dataset.default_columns]:
+            self.workspace.warn(f"The model now uses {names}, but {leaks[0]} may give the label away.")
+        else:
+            self.workspace.say(f"The plot and the model now use {names}.")
 
     def _fill(self, menu: QMenu) -> None:
         document, entries = self.workspace.document, dict[str, QAction]()

@@ -105,8 +105,11 @@ class TablePane(QWidget):
             self.rule.setText(choices.rule)
         self.fault.setText(f"The rule is not applied. {shown.fault}" if shown.fault else "")
         set_shown(self.fault, bool(shown.fault))
-        is_all_listed = choices.rows == "selected" and np.array_equal(scene.selection, self._chosen_ids)
-        set_shown(self.only_selected, len(scene.selection) > 1 and not is_all_listed)
+        is_all_listed = (choices.rows, choices.rule) == ("selected", "") and np.array_equal(
+            scene.selection, self._chosen_ids
+        )
+        is_one_click = len(scene.selection) == 1 and scene.selection is self.grid.own_selection
+        set_shown(self.only_selected, bool(len(scene.selection)) and not (is_all_listed or is_one_click))
         words = self._words(scene, listing) if listing else [self._listing.why_none("Sorting…")]
         self.status.set_text(" · ".join(["Out of date"] * is_overdue + words))
         self.status.set_muted(not is_overdue)
