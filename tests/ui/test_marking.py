@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
@@ -88,6 +88,10 @@ def test_the_table_and_its_export(lecturer, folder, tmp_path):
     ]
     dialog.table.sortByColumn(2, Qt.SortOrder.DescendingOrder)
     assert [row[2] for row in cells(dialog)] == ["5", "0", "0", ""]
+    lecturer.push(dialog.copy)
+    copied = list(csv.DictReader(QGuiApplication.clipboard().text().splitlines(), delimiter="\t"))
+    assert copied[0] == rows[0] and len(copied) == 4
+    assert "&lt;b&gt;cy" in QGuiApplication.clipboard().mimeData().html()
 
 
 def test_the_answers_to_each_question_together(lecturer, folder):

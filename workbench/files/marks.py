@@ -85,8 +85,12 @@ def class_answers(lesson: Lesson, rows: Sequence[MarkedFile], place: int) -> Cla
 
 def write_marks(lesson: Lesson, rows: Sequence[MarkedFile], path: str | os.PathLike[str]) -> None:
     """Write the table of marks: 1 is right, 0 wrong or unanswered, and an empty cell was not marked."""
+    write_rows(marks_records(lesson, rows), path)
+
+
+def marks_records(lesson: Lesson, rows: Sequence[MarkedFile]) -> list[dict[str, object]]:
     lesson = identified(lesson)
-    write_rows([_cells(lesson, row) for row in rows], path)
+    return [_cells(lesson, row) for row in rows]
 
 
 def summary(rows: Sequence[MarkedFile]) -> str:

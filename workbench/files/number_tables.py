@@ -69,7 +69,8 @@ def html_text(tables: Sequence[NumberTable]) -> str:
 
     def whole(table: NumberTable) -> str:
         heading = "".join(cell(name, "th") for name in table.headings)
-        rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>\n" for row in _rows(table))
+        filled = ([*row, *[None] * (len(table.headings) - len(row))] for row in _rows(table))
+        rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>\n" for row in filled)
         grid = f'<table border="1" cellspacing="0" cellpadding="3">\n<tr>{heading}</tr>\n{rows}</table>'
         return paragraph(table.title) + grid + paragraph(table.note)
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from numbers import Integral
+from typing import NamedTuple, Self
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.wording import number
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,17 @@ class Outputs:
     is_probability: bool = False
 
 
+class Rounded(str):
+    """A number as it is shown, which keeps its whole value for the clipboard."""
+
+    value: float
+
+    def __new__(cls, value: float, digits: int = 4) -> Self:
+        shown = super().__new__(cls, f"{value:,}" if isinstance(value, Integral) else number(value, digits))
+        shown.value = value
+        return shown
+
+
 class ParameterRow(NamedTuple):
     """A row of the table of parameters. The first row of a table holds its headings."""
 
@@ -25,6 +38,7 @@ class ParameterRow(NamedTuple):
     numbers: Sequence[str] = ()
     code: int | None = None  # The class whose marker it carries.
     ruled: bool = False
+    copied: Sequence[str | float] | None = None  # In place of its cells, if a number stands among the words.
 
 
 class Parts(NamedTuple):

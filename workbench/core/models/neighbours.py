@@ -16,7 +16,7 @@ from workbench.core.data.training import Training
 from workbench.core.errors import Remedy, WorkbenchError
 from workbench.core.interrupt import checkpoint
 from workbench.core.models.base import Fitted, Model, points_of
-from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.displays import Explanation, ParameterRow, Rounded
 from workbench.core.models.shares import ROUNDING, SharesClassifier
 from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
 from workbench.core.models.weighting import (
@@ -144,11 +144,11 @@ class NeighboursClassifier(SharesClassifier):
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         yield ParameterRow(["no weights: it keeps"], ["points"])
         for place, (code, members) in enumerate(zip(self.classes, self.membership, strict=True)):
-            yield ParameterRow([dataset.classes[code]], [f"{members.sum():,}"], int(code), ruled=not place)
+            yield ParameterRow([dataset.classes[code]], [Rounded(members.sum())], int(code), ruled=not place)
         yield ParameterRow(["A distance of 1 is, along each feature:"], ruled=True)
         scaling = self.transform.scaling
         for index, name in enumerate(self.transform.names):
-            yield ParameterRow([name], [number(scaling.scale[index]) if scaling else "1"])
+            yield ParameterRow([name], [Rounded(scaling.scale[index]) if scaling else Rounded(1)])
 
 
 @settings

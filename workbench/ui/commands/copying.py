@@ -10,9 +10,8 @@ from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import add_entry
 from workbench.ui.panels.pane import Pane
-from workbench.ui.views.base.copying import Tabulated, copy_numbers
+from workbench.ui.views.base.copying import COPY_KEYS, COPY_TEXT, Tabulated, copy_numbers
 
-_TEXT = "Copy the numbers"
 _ABOUT = "Copy the open view's numbers at full precision, for a spreadsheet or a document"
 
 
@@ -37,16 +36,16 @@ def add_copy_actions(actions: Actions, workspace: Workspace, panes: Sequence[Pan
             return
         menu = QMenu(pane, toolTipsVisible=True)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        entry = add_entry(menu, _TEXT, partial(copy_numbers, view, workspace), about=f"{_ABOUT}.")
+        entry = add_entry(menu, COPY_TEXT, partial(copy_numbers, view, workspace), about=f"{_ABOUT}.")
         entry.setEnabled(not workspace.document.veil)
         menu.popup(pane.mapToGlobal(place))
 
     actions.add(
         "copy table",
-        _TEXT,
+        COPY_TEXT,
         f"{_ABOUT}. A right click on a view does it too",
         copy,
-        "Ctrl+Shift+C",
+        COPY_KEYS,
         enabled=lambda: chosen() is not None and not workspace.document.veil,
     )
     for pane in panes:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QSplitter, QTableView, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -13,7 +13,16 @@ from workbench.core.interrupt import without_progress
 from workbench.core.project.project import Lesson
 from workbench.core.questions.class_answers import ClassAnswers, MarkedAnswer
 from workbench.core.wording import count
-from workbench.files.marks import MarkedFile, class_answers, mark_folder, summary, unmarked, write_marks
+from workbench.files.marks import (
+    MarkedFile,
+    class_answers,
+    mark_folder,
+    marks_records,
+    summary,
+    unmarked,
+    write_marks,
+)
+from workbench.files.number_tables import NumberTable
 from workbench.helper.job import Job
 from workbench.live.work.jobs import Stopped
 from workbench.live.workspace import Workspace
@@ -21,6 +30,7 @@ from workbench.ui.controls.widgets import LiveText, button, column, described, l
 from workbench.ui.dialogs.class_panel import ClassPanel
 from workbench.ui.dialogs.files import ask_for_folder, ask_to_save
 from workbench.ui.dialogs.marks_table import MarksModel
+from workbench.ui.views.base.copying import COPY_KEYS, COPY_TEXT, CopiedTables
 
 _WELCOME = (
     "Choose the folder of hand-ins, or drop it here. A zip file from a course site can be dropped as it is.\n"
@@ -73,6 +83,7 @@ class MarkingWindow(QDialog):
         self.export = button(
             "Export as CSV…", "Save the table, with each answer and what the students wrote."
         )
+        self.copy = button("Copy", "Copy the table, to paste into a spreadsheet or a document.")
         self.progress = described(QProgressBar(textVisible=False), "Progress", "How much has been marked.")
         self.status, self.detail = label(wrap=True), LiveText(muted=True)
         self.welcome = label(_WELCOME, "muted", wrap=True)
@@ -87,7 +98,7 @@ class MarkingWindow(QDialog):
             row(self.choose, self.again, 4, (self.status, 2), (self.progress, 1), self.stop, spacing=6),
             (self.welcome, 1),
             (self._results, 1),
-            row((self.detail, 1), self.open_one, self.export, spacing=6),
+            row((self.detail, 1), self.open_one, self.copy, self.export, spacing=6),
             on=self,
             margins=(10, 10, 10, 10),
             spacing=8,
@@ -97,6 +108,10 @@ class MarkingWindow(QDialog):
         self.stop.clicked.connect(self._stop)
         self.open_one.clicked.connect(self._open)
         self.export.clicked.connect(lambda: ask_to_save(self, "Export the marks", "marks.csv", self._export))
+        self._copy_entry = self.table.addAction(COPY_TEXT, QKeySequence(COPY_KEYS))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for asked in (self.copy.clicked, self._copy_entry.triggered):
+            asked.connect(self._copy)
         self.panel.question.picked.connect(self._show_answers)
         workspace.jobs.progressed.connect(self._show_progress)
         workspace.document.edited.connect(self._check_lesson)
@@ -191,11 +206,12 @@ class MarkingWindow(QDialog):
         is_busy, has_marks = self._job is not None, self.marks is not None
         for part in (self.progress, self.stop):
             part.setVisible(is_busy)
-        for shown in (self.again, self._results, self.open_one, self.export):
+        for shown in (self.again, self._results, self.open_one, self.copy, self.export):
             shown.setVisible(has_marks)
             shown.setEnabled(not is_busy)
         self.welcome.setVisible(not has_marks)
-        self.export.setEnabled(not (is_busy or self._is_stale))
+        for way_out in (self.copy, self._copy_entry, self.export):
+            way_out.setEnabled(has_marks and not (is_busy or self._is_stale))
         self.open_one.setEnabled(not is_busy and bool(self._chosen and self._chosen.marks))
 
     def _show_progress(self) -> None:
@@ -226,6 +242,11 @@ class MarkingWindow(QDialog):
     def _open(self) -> None:
         if self.marks and (chosen := self._chosen) and chosen.marks:
             self.hand_in_chosen.emit(self.marks.lesson, chosen.hand_in, self.panel.question.currentData())
+
+    def _copy(self) -> None:
+        if self.marks and self.model.rows:
+            table = NumberTable.of_records(marks_records(self.marks.lesson, self.model.rows))
+            self.detail.set_text(CopiedTables([table]).to_clipboard())
 
     def _export(self, path: Path) -> None:
         assert self.marks

@@ -7,12 +7,14 @@ from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.optimizers.explaining import EPSILONS, MOST_CHECKED, GradientCheck, check_gradient
 from workbench.core.wording import number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Dots, Lines
 from workbench.ui.canvas.ticks import Scale
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
@@ -27,6 +29,22 @@ class CheckPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._check: Derived[tuple[GradientCheck, str | None]] = workspace.derived("slow")
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit = self.fit_of(scene)
+        objective, title = fit.need(Descent).objective, self.fit_title(scene, fit)
+        note = f"Of {MOST_CHECKED} of {objective.size:,} weights." if objective.size > MOST_CHECKED else ""
+
+        def tables() -> list[NumberTable]:
+            found = check_gradient(objective, scene.waypoint(fit).weights)
+            columns = {
+                "ε": EPSILONS,
+                "largest central error": found.central,
+                "largest one-sided error": found.forward,
+            }
+            return [NumberTable.of_columns(columns, title, note)]
+
+        return tables
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

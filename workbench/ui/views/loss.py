@@ -1,7 +1,7 @@
 """A measure of each run, against its steps, its passes over the data, or its time."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Pace, Timeline
 from workbench.core.project.comparing import common_paces
 from workbench.core.project.project import Validation
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -23,6 +24,7 @@ from workbench.ui.canvas.captions import Key, Label, joined_notes
 from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import label
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.path_marks import cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -77,8 +79,7 @@ class LossPlot(Plot):
                 "This fit takes no steps, so it has no curve." if scene.fit else scene.why_no_fit
             )
         chosen, theme, paces = fits[-1].need(Timeline), self.theme, common_paces(scene.timelines)
-        usual = next(iter(chosen.measures))
-        measure = next((name for name in chosen.measures if name == scene.view.measure), usual)
+        measure = _measure_shown(scene, chosen)
         title = chosen.measures[measure]
         self.measure.offer(chosen.measures, measure)
         self.pace.offer(paces, scene.pace)
@@ -139,6 +140,14 @@ class LossPlot(Plot):
             }
         )
 
+    def tabulate(self, scene: Scene) -> Tabulation:
+        if not (fits := self.shown_fits(scene)):
+            raise NotApplicable("No fit takes steps, so there is no curve to copy.")
+        chosen = next((fit for fit in fits if fit is scene.fit), fits[-1]).need(Timeline)
+        measure = _measure_shown(scene, chosen)
+        alike = [fit for fit in fits if fit.need(Timeline).measures.get(measure) == chosen.measures[measure]]
+        return lambda: [table for fit in alike for table in _curve_tables(scene, fit, measure)]
+
     def _curve(self, scene: Scene, fit: Fit, measure: Measure) -> _Placed | None:
         steps = len(fit.need(Timeline).steps) if measure in ERROR_MEASURES else 0
         return self._curves[fit.setup.id].get(
@@ -186,6 +195,35 @@ class LossPlot(Plot):
             places = timeline.positions(self.workspace.scene().pace)
             playback.seek(int(np.abs(places - pointer.point[0]).argmin()))
             pointer = yield
+
+
+def _measure_shown(scene: Scene, timeline: Timeline) -> Measure:
+    return next(
+        (name for name in timeline.measures if name == scene.view.measure), next(iter(timeline.measures))
+    )
+
+
+def _curve_tables(scene: Scene, fit: Fit, measure: Measure) -> Iterator[NumberTable]:
+    timeline, title = fit.need(Timeline), scene.titles[fit.setup.id]
+    paces = common_paces(scene.timelines)
+
+    def table(found: ErrorCurve, values: Mapping[str, Floats]) -> NumberTable:
+        places = {paces[pace]: timeline.positions(pace)[found.indices] for pace in ("step", scene.pace)}
+        notes = ["Measured at some of the steps."] if len(found.indices) < len(timeline.steps) else []
+        notes += ["The run had not ended."] if fit.outcome == "running" else []
+        return NumberTable.of_columns({**places, **values}, title, " ".join(notes))
+
+    if (found := curve(fit, measure)) is None:
+        return
+    values = {
+        "training errors (%)" if measure in ERROR_MEASURES else timeline.measures[measure]: found.values
+    }
+    if found.held_out is not None and measure != "validation":
+        values["held-out errors (%)"] = found.held_out
+    yield table(found, values)
+    if measure == "validation":
+        found = _validated(fit, scene.project.validation, scene.pace).curve
+        yield table(found, {"validation errors (%)": found.values})
 
 
 def _placed(fit: Fit, measured: ErrorCurve, pace: Pace) -> _Placed:

@@ -7,24 +7,28 @@ from math import isnan
 from textwrap import wrap
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QWheelEvent
 
 from workbench.core.arrays import Floats
-from workbench.core.models.displays import ParameterRow
+from workbench.core.models.displays import ParameterRow, Rounded
 from workbench.core.models.estimates import WeightEstimates, estimates, estimating_work
 from workbench.core.models.fitting import Fit
 from workbench.core.models.linear.deviance import Criteria, criteria_of
 from workbench.core.wording import exponential, number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import GAP, Line, Sheet, line_height, lines_that_fit
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_marker
 
 _DIGIT, _LETTER = 0.64, 0.56  # Their widths, in font sizes.
 _NAME_LETTERS = 10  # Longer names give way to the numbers.
+_LARGEST_LOG = 700
 
 
 class _EstimateColumn(NamedTuple):
@@ -105,6 +109,20 @@ class ParametersPlot(Plot):
             top += (len(lines) + 0.33) * height
         self.draw({"sheet": sheets})
 
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit = self.fit_of(scene)
+        title = self.fit_title(scene, fit)
+
+        def tables() -> list[NumberTable]:
+            if isinstance(found := estimates(fit, scene.step(fit)), WeightEstimates):
+                return [_exact_estimates(fit, found, title)]
+            heading, *rows = map(
+                _exact_cells, scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
+            )
+            return [NumberTable(list(map(str, heading)), rows, title, found or "")]
+
+        return tables
+
     def _sizes(self, scene: Scene) -> list[float]:
         """Return the font sizes to try in turn, from the largest that the pane allows."""
         largest, usual = self.look.font_size, 12 * self.fontInfo().pixelSize() / 13
@@ -171,6 +189,37 @@ def _table(fit: Fit, found: WeightEstimates) -> _EstimateTable:
         )
     units = "All but “standardized” are in the data’s units." if found.transform.scaling else ""
     return _EstimateTable(labels, columns, f"{units} {found.caveat}".strip())
+
+
+def _exact_cells(row: ParameterRow) -> Sequence[str | float]:
+    return row.copied or [
+        one.value if isinstance(one, Rounded) else one for one in (*row.words, *row.numbers)
+    ]
+
+
+def _exact_estimates(fit: Fit, found: WeightEstimates, title: str) -> NumberTable:
+    shown, first = _table(fit, found), int(not found.transform.bias)
+    is_posterior = found.uncertainty.is_posterior
+
+    def cells(values: Floats) -> list[float]:
+        return list(values[:, first:].ravel())
+
+    def powers(logs: Floats) -> list[float | str]:
+        """Beyond the range of a float, a number is given as text, and not as 0."""
+        return [exponential(log, 12) if abs(log) > _LARGEST_LOG else np.exp(log) for log in cells(logs)]
+
+    columns: dict[str, Sequence[float | str]] = {
+        "weight": [label.words[0] for label in shown.labels],
+        "feature": [label.words[1] for label in shown.labels],
+        "mode" if is_posterior else "estimate": cells(found.weights),
+        found.error_name: cells(found.errors),
+        **({} if is_posterior else {"z": cells(found.z), "p": powers(found.log_p)}),
+        "lower 95%": cells(found.interval[0]),
+        "upper 95%": cells(found.interval[1]),
+        "odds ratio": powers(found.weights),
+        **({"standardized": list(found.seen.ravel())} if found.transform.scaling else {}),
+    }
+    return NumberTable.of_columns(columns, title, shown.note)
 
 
 def _grouped(table: _EstimateTable, width: float, gap: float) -> list[list[_EstimateColumn]]:

@@ -3,8 +3,11 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Trajectory
+from workbench.core.optimizers.run import Waypoint
 from workbench.core.wording import count, number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -12,6 +15,7 @@ from workbench.ui.canvas.captions import joined_notes
 from workbench.ui.canvas.equation import EquationHeading, Sum, Vector
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.style.typeset import Formula, typeset
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
 
@@ -29,13 +33,23 @@ class StepPlot(Plot):
     def is_all_words(self, scene: Scene) -> bool:
         return True
 
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit = self.fit_of(scene)
+        point, landed = _step_shown(scene, fit)
+        headings, columns = ["weight", f"step {point.step}"], [point.weights]
+        for factor, vector, name in point.terms:
+            headings += [f"factor of {name}", name]
+            columns += [np.full(len(vector), factor), vector]
+        rows = list(zip(fit.weight_names, *columns, landed, strict=True))
+        note = "The weights are standardized." if fit.setup.features.standardize else ""
+        return lambda: [
+            NumberTable([*headings, f"step {point.step + 1}"], rows, scene.titles[fit.setup.id], note)
+        ]
+
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)
         trajectory = fit.need(Trajectory)
-        # At the end there is no next step, so the last one is shown.
-        point = next((p for p in trajectory.run.path[scene.index(fit) :: -1] if p.leaving), None)
-        if point is None or point.leaving is None:
-            raise NotApplicable(scene.veil.message if scene.veil else "This run ended where it began.")
+        point, landed = _step_shown(scene, fit)
         frame, line = self.set_axes((0, 1, 0, 1)), 1.35 * self.look.font_size
         latex = trajectory.optimizer.rule_on(trajectory.objective)
         rule = self._rule.get(latex, lambda: typeset(latex), work=np.inf) if latex else None
@@ -54,7 +68,7 @@ class StepPlot(Plot):
         for factor, vector, name in point.terms:
             before = f"{'−' if factor < 0 else '+'} {number(abs(factor))}"
             vectors.append(Vector(before, name, entries(vector), theme.text))
-        landing = entries(point.leaving.weights)
+        landing = entries(landed)
         vectors.append(Vector("=", f"step {point.step + 1:,}", landing, theme.setups[fit.setup.id]))
         notes = ["standardized weights"] if fit.setup.features.standardize else []
         if trajectory.objective.penalty.l1:
@@ -68,3 +82,11 @@ class StepPlot(Plot):
         heading: list[Mark] = [EquationHeading(rule, 2.8 * line)] if rule else []
         numbers = Sum(vectors, 3.1 * line)
         self.draw({"rule": heading, "numbers": [numbers], "notes": joined_notes(notes, "bottom left")})
+
+
+def _step_shown(scene: Scene, fit: Fit) -> tuple[Waypoint, Floats]:
+    """Return where the next step starts and the weights that it lands on. At the end it is the last step."""
+    for point in fit.need(Trajectory).run.path[scene.index(fit) :: -1]:
+        if point.leaving:
+            return point, point.leaving.weights
+    raise NotApplicable(scene.veil.message if scene.veil else "This run ended where it began.")

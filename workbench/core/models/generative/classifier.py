@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.displays import Explanation, ParameterRow, Rounded
 from workbench.core.models.parts.densities import Densities
 from workbench.core.models.parts.linear import LinearScore
 from workbench.core.models.parts.margins import LOG_ODDS_MARGINS
@@ -96,7 +96,7 @@ class GenerativeClassifier(Classifier):
             heading = f"{dataset.classes[code]}: {'log odds' if self.is_binary else 'score'}"
             yield ParameterRow([heading], code=int(code), ruled=True)
             for name, weight in zip(names, weights, strict=True):
-                yield ParameterRow([name], [number(weight, 6)])
+                yield ParameterRow([name], [Rounded(weight, 6)])
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
         densities, names = self.densities, self.transform.names
@@ -114,15 +114,18 @@ class GenerativeClassifier(Classifier):
             yield ParameterRow([""], headings, ruled=True)
         pair = [f for column in shown if (f := self.transform.feature_of(column)) is not None]
         for place, (code, covariance) in enumerate(zip(self.classes, densities.covariances, strict=True)):
-            heading = f"{dataset.classes[code]}: prior {number(densities.priors[place])}"
-            yield ParameterRow([heading], code=int(code), ruled=True)
+            heading = f"{dataset.classes[code]}: prior"
+            prior = densities.priors[place]
+            yield ParameterRow(
+                [f"{heading} {number(prior)}"], code=int(code), ruled=True, copied=[heading, prior]
+            )
             for index, (name, mean) in enumerate(zip(names, densities.means[place], strict=True)):
                 spread = covariance[index] if is_small else [covariance[index, index]]
-                yield ParameterRow([name], [number(value) for value in (mean, *spread)])
+                yield ParameterRow([name], [Rounded(value) for value in (mean, *spread)])
             if len(pair) == 2 and not is_small:
-                yield ParameterRow(["covariance of those shown"], ["", number(covariance[pair[0], pair[1]])])
+                yield ParameterRow(["covariance of those shown"], ["", Rounded(covariance[pair[0], pair[1]])])
             for table in densities.tables:
                 column = dataset.columns[table.column]
                 assert column.levels
                 for level, chance in zip(table.levels, table.probabilities[place], strict=True):
-                    yield ParameterRow([f"{column.name} = {column.levels[level]}"], [number(chance)])
+                    yield ParameterRow([f"{column.name} = {column.levels[level]}"], [Rounded(chance)])

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import Classifier
-from workbench.core.models.displays import Explanation, Outputs, ParameterRow, Parts
+from workbench.core.models.displays import Explanation, Outputs, ParameterRow, Parts, Rounded
 from workbench.core.models.kernel.kernels import Kernel
 from workbench.core.models.parts.margins import SIGNED_MARGINS, SupportVectors
 from workbench.core.models.predictor import Part
@@ -101,10 +101,10 @@ class KernelClassifier(Classifier):
         outputs = zip(self.output_names(dataset.classes), self.weights, self.biases, strict=True)
         for name, weights, bias in outputs:
             title = "bias b" if self.is_binary else f"bias b [{name}]"
-            yield ParameterRow([title], [number(bias, 6)], ruled=True)
+            yield ParameterRow([title], [Rounded(bias, 6)], ruled=True)
             order = np.argsort(-abs(weights), kind="stable")[: np.count_nonzero(weights)]
             for row, weight in zip(self.rows[order[:_MOST_LISTED]], weights[order], strict=False):
                 code = None if self.multilabel else int(dataset.labels.codes[row])
-                yield ParameterRow([f"row {row + 1:,}"], [number(weight, 6)], code)
+                yield ParameterRow([f"row {row + 1:,}"], [Rounded(weight, 6)], code)
             if len(order) > _MOST_LISTED:
                 yield ParameterRow([f"and {len(order) - _MOST_LISTED:,} more, none heavier"])

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.models.classifier import leads
-from workbench.core.models.displays import Outputs, ParameterRow
+from workbench.core.models.displays import Outputs, ParameterRow, Rounded
 from workbench.core.models.parts.descent import Parametric
 from workbench.core.models.parts.linear import Coefficients, LinearScore
 from workbench.core.models.parts.margins import (
@@ -23,7 +23,7 @@ from workbench.core.models.parts.neurons import Neurons
 from workbench.core.models.predictor import Part
 from workbench.core.objectives.losses import Loss
 from workbench.core.sigmoids import log_softmax, logit, sigmoid, softmax_log_odds, softplus
-from workbench.core.wording import count, number, subscript
+from workbench.core.wording import count, subscript
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +172,7 @@ class LinearClassifier(Parametric):
         in_file_units = Coefficients(self.transform, self.weights).in_file_units
         for plain, seen in zip(in_file_units[:, first:], self.weights.T, strict=True):
             for place, feature in enumerate(features):
-                numbers = [number(plain[place], 6), number(seen[place], 6)]
+                numbers = [Rounded(plain[place], 6), Rounded(seen[place], 6)]
                 yield ParameterRow([next(names), feature], numbers[:columns], ruled=not place)
 
     def readout(self) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats
 from workbench.core.data.dataset import Dataset
-from workbench.core.models.displays import ParameterRow
+from workbench.core.models.displays import ParameterRow, Rounded
 from workbench.core.models.linear.classifier import LinearClassifier
 from workbench.core.models.parts.descent import Parametric
 from workbench.core.models.parts.neurons import HiddenLayer
@@ -17,7 +17,7 @@ from workbench.core.models.predictor import Part
 from workbench.core.objectives.activations import Activation
 from workbench.core.objectives.losses import Loss
 from workbench.core.objectives.network import split_layers
-from workbench.core.wording import count, number, subscript
+from workbench.core.wording import count, subscript
 
 _AT_ONCE = 16_384  # Responses. More would not fit in the processor's cache.
 
@@ -122,7 +122,7 @@ class NetworkClassifier(Parametric):
         ):
             for row, sink in enumerate(sinks):
                 for place, source in enumerate(["bias", *sources]):
-                    numbers = [number(plain[row, place], 6), number(seen[row, place], 6)]
+                    numbers = [Rounded(plain[row, place], 6), Rounded(seen[row, place], 6)]
                     yield ParameterRow([next(names), source, sink], numbers[:columns], ruled=not place)
 
     def readout(self) -> list[str]:

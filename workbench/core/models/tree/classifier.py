@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.filling import filled
 from workbench.core.models.classifier import Lattice, Prediction
-from workbench.core.models.displays import Explanation, ParameterRow
+from workbench.core.models.displays import Explanation, ParameterRow, Rounded
 from workbench.core.models.parts.cuts import Cuts
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, PathColumn, Timeline
@@ -92,11 +92,11 @@ class TreeClassifier(SharesClassifier):
         yield ParameterRow(["step", "split"], ["rows", "impurity", "fall in total"])
         for index, node in enumerate(tree.splits.nodes[: tree.steps].tolist()):
             rule = tree.rule(2 * index + 1) + (" (by hand)" if node in tree.by_hand else "")
-            numbers = [f"{tree.rows[node]:,}", number(tree.impurities[node]), number(tree.falls[index])]
-            yield ParameterRow([f"{index + 1:,}", rule], numbers, ruled=not index)
+            numbers = [Rounded(tree.rows[node]), Rounded(tree.impurities[node]), Rounded(tree.falls[index])]
+            yield ParameterRow([Rounded(index + 1), rule], numbers, ruled=not index)
         if not tree.steps:
             yield ParameterRow(
-                ["0", "none yet"], [f"{tree.rows[0]:,}", number(tree.impurities[0])], ruled=True
+                ["0", "none yet"], [Rounded(tree.rows[0]), Rounded(tree.impurities[0])], ruled=True
             )
 
 

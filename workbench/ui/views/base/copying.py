@@ -14,6 +14,7 @@ from workbench.live.work.task import Steps
 from workbench.live.workspace import Workspace
 
 Tabulation = Callable[[], Sequence[NumberTable]]
+COPY_TEXT, COPY_KEYS = "Copy the numbers", "Ctrl+Shift+C"
 _MOST_HTML_CELLS = 100_000  # No document holds more, and a spreadsheet takes the text.
 
 
@@ -26,6 +27,26 @@ class Tabulated(Protocol):
 
         Either may raise a `WorkbenchError` that says why there are no numbers.
         """
+
+
+class CopiedTables:
+    """Tables as text and as HTML. Any thread may make them."""
+
+    def __init__(self, tables: Sequence[NumberTable]) -> None:
+        if not (tables := [table for table in tables if len(table.rows)]):
+            raise WorkbenchError("There are no numbers to copy.")
+        is_small = sum(len(table.rows) * len(table.headings) for table in tables) <= _MOST_HTML_CELLS
+        self._text, self._html = tabbed_text(tables), html_text(tables) if is_small else ""
+        self._size = count(len(tables), "table") if len(tables) > 1 else count(len(tables[0].rows), "row")
+
+    def to_clipboard(self) -> str:
+        """Put them there, and return a sentence that says so."""
+        content = QMimeData()
+        content.setText(self._text)
+        if self._html:
+            content.setHtml(self._html)
+        QGuiApplication.clipboard().setMimeData(content)
+        return f"Copied {self._size} at full precision, to paste into a spreadsheet or a document."
 
 
 def copy_numbers(view: Tabulated, workspace: Workspace) -> None:
@@ -44,26 +65,11 @@ def copy_numbers(view: Tabulated, workspace: Workspace) -> None:
             raise WorkbenchError("Nothing was copied, as the fit is out of date.")
         return view.tabulate(scene)
 
-    def take(texts: tuple[str, str, str]) -> None:
-        plain, page, what = texts
-        content = QMimeData()
-        content.setText(plain)
-        if page:
-            content.setHtml(page)
-        QGuiApplication.clipboard().setMimeData(content)
-        workspace.say(f"Copied {what} at full precision, to paste into a spreadsheet or a document.")
+    def take(copied: CopiedTables) -> None:
+        workspace.say(copied.to_clipboard())
 
     task.start_steps(
         "Waiting for the fit, to copy its numbers…",
         current_work(),
-        lambda work: task.start("Copying the numbers…", lambda: _texts(work()), take),
+        lambda work: task.start("Copying the numbers…", lambda: CopiedTables(work()), take),
     )
-
-
-def _texts(tables: Sequence[NumberTable]) -> tuple[str, str, str]:
-    """Return the plain text, the HTML, and how much they hold in words."""
-    if not (tables := [table for table in tables if len(table.rows)]):
-        raise WorkbenchError("There are no numbers to copy.")
-    is_small = sum(len(table.rows) * len(table.headings) for table in tables) <= _MOST_HTML_CELLS
-    what = count(len(tables), "table") if len(tables) > 1 else count(len(tables[0].rows), "row")
-    return tabbed_text(tables), html_text(tables) if is_small else "", what

@@ -171,6 +171,10 @@ class Plot(KeyboardCanvas):
             for setup_id, step in steps.items()
         ]
 
+    def fit_title(self, scene: Scene, fit: Fit) -> str:
+        """Return a title for copied numbers, which says whose they are and of which step."""
+        return self.setup_keys(scene, [fit])[0].text
+
     def line_names(self, scene: Scene, lines: Mapping[int, Lines]) -> list[Label]:
         """Return the setups' names for their lines, if there are several."""
         if len(lines) < 2:

@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtGui import QFontMetricsF, QWheelEvent
 
 from workbench.core.models.parts.importance import Importance
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Area, Mark, box
 from workbench.ui.canvas.sheet import Line, Sheet, line_height
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
 _LATEST_START, _END = 0.6, 0.98  # Of the bars, across the plot.
@@ -33,11 +35,19 @@ class ImportancePlot(Plot):
         self._first -= int(np.sign(event.angleDelta().y()))
         self.workspace.changed.emit()
 
-    def compose(self, scene: Scene) -> None:
-        fit = self.fit_of(scene)
-        importance = scene.classifier(fit).part(Importance)
+    def _importance(self, scene: Scene) -> Importance:
+        importance = scene.classifier(self.fit_of(scene)).part(Importance)
         if importance is None or not importance.shares.any():
             raise NotApplicable("No column has gained anything by this step.")
+        return importance
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        importance, title = self._importance(scene), self.fit_title(scene, self.fit_of(scene))
+        rows = sorted(zip(importance.names, importance.shares, strict=True), key=lambda row: -row[1])
+        return lambda: [NumberTable(["column", f"share of {importance.title}"], rows, title)]
+
+    def compose(self, scene: Scene) -> None:
+        fit, importance = self.fit_of(scene), self._importance(scene)
         frame = self.set_axes((0, 1, max(self.height(), 10), 0), None, None)
         height, columns = line_height(self.type.pixelSize()), len(importance.names)
         room = max(2, int(frame.height / height)) - 1

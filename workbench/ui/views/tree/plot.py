@@ -11,6 +11,7 @@ from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.tree.tree import Tree
 from workbench.core.wording import class_rows, count, number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -18,6 +19,7 @@ from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Area, Mark, box
 from workbench.ui.canvas.sheet import Line, Sheet, line_height
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_marker
@@ -172,6 +174,18 @@ class TreePlot(Plot):
             end = lit if lit is not None and lit < tree.size else chosen
             scroll_bar = [replace(miniature, way=() if end is None else tree.way_to(end))]
         self.draw({"tree": [marked, *scroll_bar], "notes": [caption] if foot else []})
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit = self.fit_of(scene)
+        tree, title = tree_at_playhead(scene, fit), self.fit_title(scene, fit)
+        classes = fit.classifier.output_names(fit.dataset.classes)
+        headings = ["node", "depth", "rule", "rows", "impurity", *(f"rows of {name}" for name in classes)]
+
+        def cells(node: int) -> list[object]:
+            place = [tree.path_of(node) or "root", tree.depths[node], tree.rule(node)]
+            return [*place, tree.rows[node], tree.impurities[node], *tree.counts[node]]
+
+        return lambda: [NumberTable(headings, list(map(cells, tree.walk())), title)]
 
     def _drafter(self, classifier: Classifier, fit: Fit, size: int = 0) -> TreeDrafter:
         return TreeDrafter(classifier, fit.dataset.classes, self.type, size or self.type.pixelSize())

@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent, QWheelEvent
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.tree.tree import Tree
 from workbench.core.wording import count, number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.pointing import TrialCut
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -22,6 +23,7 @@ from workbench.ui.canvas.sheet import Line, Sheet, line_height
 from workbench.ui.canvas.ticks import Scale, Tick
 from workbench.ui.controls.widgets import button
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.tree import by_hand
@@ -172,6 +174,23 @@ class SplitPlot(Plot):
             examined = examined._replace(shown=self._in_view(examined))
         self._examined = examined
         self._draw_panels(examined, self.theme.setups[fit.setup.id])
+
+    def tabulate(self, scene: Scene) -> Tabulation:
+        fit = self.fit_of(scene)
+        tree = tree_at_playhead(scene, fit)
+        node = examined_node(scene, fit, tree)
+
+        def tables() -> list[NumberTable]:
+            if not tree.impurities[node] or (splits := node_splits(fit, tree, node)) is None:
+                raise NotApplicable("This node has no split to make.")
+            rows = [
+                [panel.name, best.rule, best.threshold, splits.impurity, best.impurity]
+                for panel, best in zip(splits.panels, splits.bests, strict=True)
+            ]
+            headings = ["column", "best split", "threshold", "impurity before", "impurity after"]
+            return [NumberTable(headings, rows, f"Splits at {tree.rule(node) or 'the root'}")]
+
+        return tables
 
     def _in_view(self, examined: _Examined) -> list[int]:
         """Return the best columns that have room, and the one that is split by hand, in the table's order."""
