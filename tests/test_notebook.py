@@ -5,6 +5,8 @@ import io
 import os
 import sys
 import time
+from contextlib import suppress
+from queue import Empty
 
 import numpy as np
 import pytest
@@ -132,15 +134,26 @@ class Kernel:
     def run(self, code):
         """Runs a cell, and fails if it does."""
         self.shown, self.errors = {}, ""
-
-        def take(message):
+        request, failure = self.client.execute(code, stop_on_error=False), []
+        for message in self._messages():
             content = message["content"]
-            self.shown |= content.get("data", {})
-            self.errors += content["text"] if content.get("name") == "stderr" else ""
-
-        reply = self.client.execute_interactive(code, output_hook=take, timeout=120)["content"]
-        assert reply["status"] == "ok", "\n".join(reply["traceback"])
+            if message["parent_header"].get("msg_id") == request:
+                self.shown |= content.get("data", {})
+                self.errors += content["text"] if content.get("name") == "stderr" else ""
+                failure += content.get("traceback", [])
+                if content.get("execution_state") == "idle":
+                    break
+        assert not failure, "\n".join(failure)
         return self
+
+    def _messages(self):
+        for _ in range(120):
+            with suppress(Empty):
+                while True:
+                    yield self.client.get_iopub_msg(timeout=1)
+            # Under `%gui qt`, ipykernel can overlook a request until the next one comes.
+            self.client.kernel_info()
+        pytest.fail("The kernel does not answer.")
 
     def until(self, condition):
         """Asks again and again. Between the cells, only the kernel's own event loop serves the window."""

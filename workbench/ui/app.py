@@ -154,8 +154,8 @@ def run(content: WindowContent = None, code: str | None = None) -> int:
             window.workspace.code.pick(Path(code))
         del window  # It must be free to go when it is closed.
         with _taking_opened_files(app):
-            # A notebook's application does not end with its last window.
-            if earlier or not app.quitOnLastWindowClosed():
+            # A host's application, such as a notebook's, and its windows go on afterwards.
+            if earlier or not isinstance(app, Application):
                 _wait_for_others(earlier)
             else:
                 app.exec()
