@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 
 from tests.core.support import overlapping, table
+from tests.ui.honesty import check_what_is_drawn
 from workbench.core.models.linear.kinds import Svm
+from workbench.core.models.parts.descent import Trajectory
+from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
+from workbench.core.settings import changed, specs
 from workbench.files.projects import load_project, save_project
+from workbench.ui.views import registry
 
 
 def uneven():
@@ -62,3 +67,17 @@ def test_costs_set_the_threshold_until_it_is_set_itself(start, tmp_path):
     user.type("model.threshold", "0.2")
     assert not costs.box.isChecked() and not costs.rows[0].isVisible()
     assert user.push(costs.box).document.setup.model.mistake_costs == pytest.approx((1, 4))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "kind", [kind for kind in MODELS if "class_weights" in dict(specs(kind))], ids=lambda kind: kind.kind
+)
+def test_a_weighted_model_follows_an_edit_through_every_view(start, kind):
+    if (setup := Setup(model=kind(class_weights="balanced"))).offers(Trajectory):
+        setup = changed(setup, {"model.optimizer.steps": 10})
+    user = start(Project(uneven(), (setup,)), View(probe=(0.3, 0.2)))
+    check_what_is_drawn(user.drag((-2, 1.5), (1.5, -1.5)))
+    assert len(user.dataset) == 81 and "predicted: " in user.words()
+    for name in registry.tab_views(user.workspace.scene())[0]:
+        check_what_is_drawn(user.menu(f"tab:{name}"))
