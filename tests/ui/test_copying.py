@@ -82,7 +82,8 @@ def test_the_estimates_are_statsmodels_and_paste_as_a_table(showing):
     assert title[0].startswith("Logistic") and min(map(len, found["estimate"])) > 15
     document = QTextDocument()
     document.setHtml(QGuiApplication.clipboard().mimeData().html())
-    (table,) = document.rootFrame().childFrames()
+    table, criteria = document.rootFrame().childFrames()
+    assert float(criteria.cellAt(1, 1).firstCursorPosition().block().text()) == pytest.approx(oracle.aic)
     assert isinstance(table, QTextTable) and (table.rows(), table.columns()) == (4, len(headings))
     assert table.cellAt(1, 2).firstCursorPosition().block().text() == found["estimate"][0]
 

@@ -198,8 +198,8 @@ def _without_noise(objective: LinearObjective, weights: Floats) -> Floats:
         highest = objective.evaluate(by_output.ravel().copy()).value * (1 + _AS_LOW)
         trial = by_output.copy()
         trial[output, is_tiny[output]] = 0
-        if is_tiny[output, bias:].all():  # Then the larger class stands exactly on its margin.
-            trial[output, :bias] = np.sign(objective.weighed(objective.targets[output]).sum())
+        if is_tiny[output, bias:].all():  # Then the heavier class stands exactly on its margin.
+            trial[output, :bias] = np.sign(objective.weighed(objective.targets[output]).sum().round(6))
         if objective.evaluate(trial.ravel()).value <= highest:
             by_output = trial
     return by_output.ravel()

@@ -77,15 +77,21 @@ class NumberRow(Row):
     def show_implied(self, value: float) -> None:
         """Show faintly a value that another setting decides. Typing replaces it."""
         self.field.show_text("")
-        self.field.setPlaceholderText(number(value, 3))
+        self._show_faintly(number(value, 3))
         if self.slider:
             self.slider.show_position(self._track.notch(min(value, 1e9)))
 
     def show_value(self, value: float | None) -> None:
-        self.field.setPlaceholderText("")
+        self._show_faintly("")
         self.field.show_text((self.entry.spec.unset or "") if value is None else spell(value))
         if self.slider and self._track.values[self.slider.value()] != value:
             self.slider.show_position(self._track.notch(value))
+
+    def _show_faintly(self, text: str) -> None:
+        if bool(text) != bool(self.field.placeholderText()):
+            self.field.setProperty("implied", bool(text))
+            self.field.style().polish(self.field)
+        self.field.setPlaceholderText(text)
 
     def _slide(self, notch: int) -> None:
         self.chosen.emit(self._track.values[notch])

@@ -114,12 +114,16 @@ class ParametersPlot(Plot):
         title = self.fit_title(scene, fit)
 
         def tables() -> list[NumberTable]:
+            criteria = criteria_of(fit, scene.step(fit))
+            below = (
+                [NumberTable(["deviance", "AIC"], [[criteria.deviance, criteria.aic]])] if criteria else []
+            )
             if isinstance(found := estimates(fit, scene.step(fit)), WeightEstimates):
-                return [_exact_estimates(fit, found, title)]
+                return [_exact_estimates(fit, found, title), *below]
             heading, *rows = map(
                 _exact_cells, scene.classifier(fit).parameters(fit.dataset, scene.axes.columns)
             )
-            return [NumberTable(list(map(str, heading)), rows, title, found or "")]
+            return [NumberTable(list(map(str, heading)), rows, title, found or ""), *below]
 
         return tables
 

@@ -24,7 +24,7 @@ class KernelClassifier(Classifier):
     rows: Ints  # Where those stand in the dataset.
     weights: Floats  # αz, as (outputs, support vectors).
     biases: Floats
-    bound: float  # C. No α passes it, times the weight of its row.
+    bound: float  # C. No α passes C times the weight of its row.
     objective: float  # J, summed over the outputs.
     known: tuple[Floats, Floats]  # The training points, and their scores.
     cancels: Bools  # For each output, whether its weights cancel and leave the bias alone.

@@ -97,7 +97,8 @@ def solve_dual(
         size = size if is_small else min(1.2 * size, _LARGEST_BLOCK)
     assert best
     if np.ptp(best.scores) < _FLAT * min(1, kernel.largest(points) / l2):
-        bias = float(np.sign((signs * scale).sum()))  # The larger class then stands exactly on its margin.
+        lead = (signs * scale).sum().round(6)  # Balanced classes leave only rounding.
+        bias = float(np.sign(lead))  # The heavier class then stands exactly on its margin.
         return best._replace(bias=bias, scores=np.full(rows, bias), cancels=True)
     return best
 
@@ -130,10 +131,8 @@ def _first_guess(
     guess = solve_dual(kernel, points[sample], signs[sample], l2, of_sample, rough=True)
     margins = signs * (_sums(kernel, points, points[sample], guess.weights) + guess.bias)
     # As much weight of each class goes to the bound, so that Σβ = 0.
-    at_bound, room = (
-        abs(guess.weights) * l2 * len(sample),
-        np.ones(rows) if row_weights is None else row_weights,
-    )
+    at_bound = abs(guess.weights) * l2 * len(sample)
+    room = np.ones(rows) if row_weights is None else row_weights
     amount = int(at_bound[at_bound > 0.1 * room[sample]].sum() * rows / len(sample) / 2)
     amount = min(amount, *(room[side].sum() for side in sides))
     block = []

@@ -108,9 +108,8 @@ class KernelSvm(SvmPenalty):
     def inheriting(self, other: Model) -> Self:
         """Take over the other model's penalty if it has one, since without it there is no widest margin."""
         l2 = getattr(other, "l2", 0.0)
-        return replace(
-            self, l2=l2 if l2 >= LEAST_L2 else self.l2, class_weights=other.class_weights
-        ).carrying_on(other)
+        model = replace(self, l2=l2 if l2 >= LEAST_L2 else self.l2, class_weights=other.class_weights)
+        return model.carrying_on(other)
 
     def fit(self, training: Training, features: Features, watcher: object) -> Fitted[KernelClassifier]:
         return self._fit(training, features, None)

@@ -261,7 +261,8 @@ class TreePlot(Plot):
         if drawing.is_boxed:
             return f"{leaves} · yes goes left" if tree.steps else f"{leaves}, with no split"
         if (shown := len(drawing.nodes)) == tree.size:
-            return f"{leaves} · each line: rule, rows, class shares"
+            unweighted = "" if tree.criterion.class_weights is None else " (unweighted)"
+            return f"{leaves} · each line: rule, rows, class shares{unweighted}"
         first = round(self.first_line)
         rest = "the rest need a taller picture" if self.look.standalone else "scroll for more"
         return f"{leaves} · nodes {first + 1:,}–{first + shown:,} of {tree.size:,} · {rest}"
