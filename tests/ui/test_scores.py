@@ -172,3 +172,10 @@ def test_the_comparison_has_each_models_rates(start):
     words = user.pick(view.picker, "Precision-recall").words(view)
     rows = study_report("comparison", user.document.project, user.document.view)
     assert all(f"{row['cv_average_precision']:.3f} {row['model']}" in words for row in rows)
+
+
+def test_scrolled_rates_stay_under_the_name_of_their_rows(start):
+    user = start(project(classes=12), View(tab="scores", chart="rates"))
+    view = user.window.details.view()
+    assert user.words(view).startswith("train rows recall")
+    assert user.wheel((0.5, 0.5), -20, view).words(view).startswith("held out rows recall")

@@ -43,11 +43,9 @@ def score_of(tally: Tally, name: str, costs: MistakeCosts = None) -> MeanWithErr
         return tally.error
     if name == "log-loss":
         return tally.log_loss
-    if (counts := tally.of_positive) is None:
-        return None
     if name == "mistake-cost":
         return tally.mistake_cost(*costs) if costs else None
     for rate in RATES:
-        if rate == name and (value := counts.rate(rate)) is not None:
+        if rate == name and (counts := tally.of_positive) and (value := counts.rate(rate)) is not None:
             return MeanWithError(value, counts.standard_error(rate))
     return None

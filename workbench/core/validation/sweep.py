@@ -186,13 +186,14 @@ class Sweep:
 
     def scores(self, name: CriterionName) -> dict[Place, float]:
         """Return a criterion's score at each place that has one. All but AIC are cross-validated."""
-        if name == "aic":
-            return {place: one.aic for place, one in self.trials.items() if one.aic is not None}
-        return {
-            place: score.mean
-            for place, one in self.trials.items()
-            if one.validation.rows and (score := score_of(one.validation, name, self.costs))
-        }
+        return dict(self._scored(name))
+
+    def _scored(self, name: CriterionName) -> Iterator[tuple[Place, float]]:
+        for place, one in self.trials.items():
+            if name == "aic" and one.aic is not None:
+                yield place, one.aic
+            elif one.validation.rows and (score := score_of(one.validation, name, self.costs)):
+                yield place, score.mean
 
     @cached_property
     def criteria(self) -> list[CriterionName]:
@@ -202,7 +203,7 @@ class Sweep:
             name
             for name in CRITERIA
             if not (moves_only_the_decision and name in ("log-loss", "aic"))
-            if any(map(math.isfinite, self.scores(name).values()))
+            if any(math.isfinite(score) for _, score in self._scored(name))
         ]
 
     @property

@@ -37,10 +37,11 @@ def line_height(font_size: float) -> float:
 
 
 def scrolled(lines: Sequence[Line], first: float, frame: Frame, font_size: float) -> tuple[list[Line], float]:
-    """Return the first line and those that fit from `first` on, and `first` kept within its range."""
+    """Return the lines that fit from `first` on, under their own heading, and `first` kept in range."""
     (heading, *rest), room = lines, lines_that_fit(frame, font_size) - 1
     first = min(first, max(len(rest) - room, 0))
-    rest = rest[int(first) :]
+    passed, rest = rest[: int(first)], rest[int(first) :]
+    heading = next((line for line in reversed(passed) if line.muted and len(line.cells) > 1), heading)
     if len(rest) > room:
         rest[room - 1 :] = [Line(["Scroll for more"], muted=True)]
     return [heading, *rest], first

@@ -129,7 +129,7 @@ def _place_rates(
         (12 + 4.5 * groups) * letter / frame.width,
         len(lines) * line_height(letter) / frame.height,
     )
-    is_short = (1 - _TIGHT * height) * frame.height < 8.5 * letter
+    is_short = (1 - _TIGHT * height) * frame.height < 7.8 * letter
     has_room_beside = (1 - width) * frame.width > 15 * groups * letter
     if lines and has_room_beside and (is_short or frame.width > 1.5 * groups * frame.height):
         return Sheet(lines, place=(1 - width, max(0.55 - height / 2, 0), 1)), 1 - width, 1

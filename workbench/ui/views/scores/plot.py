@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import ScoreChart
@@ -69,6 +69,7 @@ class ScoresPlot(Plot):
         self._stops: tuple[Stops, ...] = ()
         self._clickable: Confusions | None = None  # While their matrices are on show.
         self._pointed: Cell | None = None
+        self._chosen: tuple[Confusions, Ints, set[Cell]] | None = None
         self._first_line = 0.0
         self.picker = self.picker_of("chart", "Chart", "Which scores to show.", 24)
         self._hint = label("", "muted")
@@ -122,8 +123,13 @@ class ScoresPlot(Plot):
             self.draw({"rates": [Sheet(lines)]})
         else:
             self._clickable = made if len(made.ids) else None
-            chosen = made.cells_that_make(scene.selection)
+            chosen = self._chosen_cells(made, scene.selection)
             self.draw(confusion.matrix_layers(made, frame, letter, chosen, self._pointed))
+
+    def _chosen_cells(self, found: Confusions, selection: Ints) -> set[Cell]:
+        if self._chosen is None or self._chosen[0] is not found or self._chosen[1] is not selection:
+            self._chosen = found, selection, found.cells_that_make(selection)
+        return self._chosen[2]
 
     def _show_what_can_be_done(self) -> None:
         hint, cursor = "", Cursor.ArrowCursor

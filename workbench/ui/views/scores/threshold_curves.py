@@ -1,6 +1,6 @@
 """The ROC curve and the precision-recall curve, which both follow the threshold from high to low."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,7 +73,10 @@ class CurveKind:
     guess: Callable[[Roc], Sequence[tuple[float, float]]]  # The line of scores that know nothing.
     score: Callable[[Roc], float]
     score_name: str
-    corner: Corner  # That a good curve leaves free.
+    free_corners: tuple[Corner, Corner]  # That a poor curve leaves free, and that a good one does.
+
+    def legend(self, keys: Sequence[Key], curves: Iterable[Roc]) -> Legend:
+        return Legend(keys, self.free_corners[any(self.score(curve) > 0.65 for curve in curves)], 0.8)
 
 
 ROC = CurveKind(
@@ -84,7 +87,7 @@ ROC = CurveKind(
     lambda curve: [(0, 0), (1, 1)],
     lambda curve: curve.area,
     "area",
-    "bottom right",
+    ("bottom right", "bottom right"),
 )
 PRECISION_RECALL = CurveKind(
     (RATES["recall"], RATES["precision"]),
@@ -94,7 +97,7 @@ PRECISION_RECALL = CurveKind(
     lambda curve: [(0, curve.base_rate), (1, curve.base_rate)],
     lambda curve: curve.average_precision,
     "AP",
-    "bottom left",
+    ("top right", "bottom left"),
 )
 
 
@@ -148,15 +151,14 @@ def _notes(kind: CurveKind, ranked: Sequence[RankedClass], fit: Fit, classifier:
         return notes
     if classifier.is_binary and (empty := [one.group for one in ranked if one.now.rate("precision") is None]):
         notes.append(f"no {' or '.join(empty)} dot, as precision is 0/0")
-    return [*notes, "AP: average precision"]
+    return [*notes, "AP: average precision", *([] if classifier.is_binary else ["level lines: base rates"])]
 
 
 def chart(kind: CurveKind, fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     if not (ranked := _ranked_classes(fit, classifier)):
         return _WHY_NONE
     drawn = _drawing(kind, ranked, fit, classifier, theme)
-    is_low = kind is PRECISION_RECALL and all(one.curve.average_precision < 0.65 for one in ranked)
-    legend = Legend(drawn.keys, "top right" if is_low else kind.corner, 0.8)
+    legend = kind.legend(drawn.keys, (one.curve for one in ranked))
     layers: Layers = {
         "chance": drawn.guesses,
         "curves": drawn.curves,

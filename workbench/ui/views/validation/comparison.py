@@ -13,7 +13,7 @@ from workbench.core.validation.comparison import Comparison, ComparisonRow, comp
 from workbench.core.wording import count, listing, number, percent
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
-from workbench.ui.canvas.captions import Key, Legend, Note
+from workbench.ui.canvas.captions import Key, Note
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.sheet import Line, Sheet, scrolled
 from workbench.ui.canvas.ticks import Scale
@@ -155,10 +155,11 @@ class ComparisonPlot(ValidationPlot):
 
     def _draw_curves(self, found: Comparison, kind: CurveKind) -> None:
         marks: list[Mark] = []
-        keys = []
+        keys, curves = [], []
         for setup_id, one in found.results.items():
             if isinstance(one, ComparisonRow) and one.roc:
                 colour = self.theme.setups[setup_id]
+                curves.append(one.roc)
                 marks = marks or [Lines([np.array(kind.guess(one.roc), dtype=float)], self.theme.border)]
                 marks.append(Lines([thinned(kind.line(one.roc))], colour, 1.8))
                 keys.append(Key(f"{kind.score(one.roc):.3f} {found.titles[setup_id]}", colour))
@@ -169,5 +170,5 @@ class ComparisonPlot(ValidationPlot):
         self.set_axes((-0.03, 1.03, -0.05, 1.2), Scale(kind.titles[0]), Scale(kind.titles[1], highest=1))
         notes = [*self.progress_note(is_complete=found.is_complete), "each row as predicted without its fold"]
         notes += [] if kind is ROC else ["with the average precision"]
-        captions: list[Mark] = [Legend(keys, kind.corner, 0.8), Note(" · ".join(notes))]
+        captions: list[Mark] = [kind.legend(keys, curves), Note(" · ".join(notes))]
         self.draw({"grid": [self.grid_lines()], "curves": marks, "notes": captions})

@@ -103,7 +103,11 @@ class SweepPlot(ValidationPlot):
         if not sweep.trials:
             raise NotApplicable(sweep.failures[0])
         notes = self.progress_note(is_complete=sweep.is_complete)
-        notes += [scene.project.validation.title] if self.look.standalone and validates else []
+        notes += (
+            [scene.project.validation.title]
+            if self.look.standalone and validates and measure != "aic"
+            else []
+        )
         notes += _what_is_scored(sweep, measure)
         if validates and sweep.wanted and sweep.wanted != sweep.criterion:
             notes.append(f"{CRITERIA[sweep.wanted].title} needs {CRITERIA[sweep.wanted].needs}")
@@ -188,7 +192,10 @@ class SweepPlot(ValidationPlot):
                 else "no held-out curve, to keep those rows a fair test"
             )
         point = np.array([xs[places.index(best)], curves.heights["validation"][places.index(best)]])
-        point, (bottom, top) = np.nan_to_num(point), frame.window[2:]
+        bottom, top = frame.window[2:]
+        if not np.isfinite(point[1]):  # What is shown has no value at the place that another score picked.
+            tag = Label(np.array([point[0], top]), words, colour, (0, 0.6), backed=True, bold=True)
+            return curves.marks(frame, colour, [tag])
         way = -1 if measure in RATES and point[1] > 0.6 * top else 1  # Clear of the curves.
         away = np.array([point[0], min(point[1] + way * 0.26 * (top - bottom), top)])
         tag = Label(away, words, colour, (0, -0.6 * way), backed=True, bold=True)
