@@ -11,7 +11,9 @@ from tests.core.support import overlapping, table
 from workbench.core.data.dataset import Labels
 from workbench.core.data.summary import correlations, summaries, summary_rows
 from workbench.core.evaluation.rows import RowPredictions
+from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.fitting import fit
+from workbench.core.models.registry import MODELS
 from workbench.core.models.setup import Setup
 
 
@@ -70,3 +72,21 @@ def test_without_probabilities_the_mistakes_are_the_most_surprising_rows(classes
     found = RowPredictions.of(result, result.classifier)
     wrong = found.masks != dataset.labels.masks
     assert found.surprise[wrong].min() >= 0 >= found.surprise[~wrong].max()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind().kind)
+def test_every_model_lists_the_mistakes_that_it_counts(kind):
+    values, codes = overlapping(2)
+    values[3, 0] = np.nan
+    datasets = [table(values, 2 * codes)]  # The class between them has no rows.
+    if kind().abilities.multilabel:
+        masks = np.random.default_rng(0).integers(8, size=len(codes)).astype(np.uint64)
+        datasets.append(replace(datasets[0], labels=Labels(("A", "B", "C"), masks, multilabel=True)))
+    for dataset in datasets:
+        result = fit(dataset, Setup(model=kind()))
+        found = RowPredictions.of(result, result.classifier)
+        wrong = found.ids[found.answered & (found.masks != dataset.labels.masks)]
+        assert wrong.tolist() == Mistakes.of(result.classifier, dataset, result).ids.tolist()
+        for numbers in (found.surprise, *found.measures.values()):
+            assert np.flatnonzero(np.isnan(numbers)).tolist() == [3]

@@ -143,7 +143,8 @@ def test_the_table_sorts_filters_and_selects_the_right_rows(start):
     assert user.key("Ctrl+A").document.selection.tolist() == sorted(listed(pane))
     user.type(pane.rule, "x9 > 1 ")
     assert "not applied. There is no column “x9”" in pane.fault.text() and len(listed(pane)) == 60
-    user.push("List only these")
+    assert not user.push("Clear").document.view.table.rule and not pane.fault.isVisible()
+    user.type(pane.rule, "x0 > 99").push("List only these")
     assert len(listed(pane)) == 20 and not pane.rule.text()
     assert len(click_cell(user, pane, 0, "x0").document.selection) == 1 and len(listed(pane)) == 20
     user.document.select(np.array([3, 4]))
@@ -177,6 +178,14 @@ def test_a_new_case_gets_the_numbers_of_predict_and_is_saved(start, tmp_path):
     save_project(tmp_path / "case.workbench", user.document.project, view)
     assert load_project(tmp_path / "case.workbench")[1] == view
     assert not user.push("Clear the values").document.view.case and not x0.text()
+
+
+@pytest.mark.slow
+def test_a_wide_explanation_is_folded_and_keeps_its_posterior(start):
+    user = start(replace(cars(), setups=(Setup(model={"kind": "gaussian"}),)))
+    sheets = [mark for mark in opened(user, "new case").answer.layers["answer"] if hasattr(mark, "lines")]
+    headings = [line.cells[1:] for line in sheets[0].lines if line.muted]
+    assert [len(cells) for cells in headings] == [2, 2] and "posterior" in headings[1][1]
 
 
 @pytest.mark.slow

@@ -114,7 +114,7 @@ def prepared(project: Project, recipe: Recipe, grown: Dataset | None = None) -> 
         ids=table.ids[kept][labelled],
         preparation=Preparation(where, tuple(derived), holdout, skipped=tuple(s for s in skipped if s[0])),
     )
-    dataset = with_default_features(dataset, _fair_columns(dataset))
+    dataset = with_default_features(dataset, fair_columns(dataset))
     kept[kept] = labelled
     keeps_generator = not (where or derived) and label == before.labels.names
     return replace(
@@ -210,7 +210,7 @@ def _labels(names: tuple[str, ...], variables: Variables, old: Labels) -> tuple[
     return Labels(classes, masks, name=name), known
 
 
-def _fair_columns(dataset: Dataset) -> tuple[str, ...]:
+def fair_columns(dataset: Dataset) -> tuple[str, ...]:
     """Return the columns but those that the label is made from, or that are made from the label."""
     label = set(dataset.labels.names)
     sources = ancestors(dataset, label)
@@ -220,7 +220,7 @@ def _fair_columns(dataset: Dataset) -> tuple[str, ...]:
 
 def _with_fair_columns(setup: Setup, before: Dataset, after: Dataset) -> Setup:
     """Return the setup without the columns that have gone, or that would now give the label away."""
-    features, fair, was_fair = setup.features, after.default_columns, _fair_columns(before)
+    features, fair, was_fair = setup.features, after.default_columns, fair_columns(before)
     columns: tuple[str, ...] | None = fair
     if features.columns is not None and features.columns != was_fair:
         named = set(before.column_names) - set(was_fair) if before.labels.name == after.labels.name else ()

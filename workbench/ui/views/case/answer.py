@@ -1,6 +1,7 @@
 """What the chosen model makes of the new case, in the probe's words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.margin import notes_height
 from workbench.ui.canvas.marks import Dots, Mark
-from workbench.ui.canvas.sheet import Sheet, line_height
+from workbench.ui.canvas.sheet import Line, Sheet, line_height
 from workbench.ui.canvas.words import Paragraph, Words
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_marker
@@ -42,6 +43,16 @@ def _remarks(scene: Scene, fit: Fit, case: NewCase) -> Iterator[str]:
     ]
     if beyond:
         yield f"Outside the range of the {count(len(fit.dataset), 'row')}: {listing(beyond, 3)}."
+
+
+def _folded(lines: list[Line], most: int) -> list[Line]:
+    """Return the lines with their table cut into parts, since a sheet drops numbers that do not fit."""
+    wide = [line for line in lines if len(line.cells) > most + 1]
+    if not wide:
+        return lines
+    starts = range(1, len(wide[0].cells), most)
+    parts = [replace(one, cells=[one.cells[0], *one.cells[at : at + most]]) for at in starts for one in wide]
+    return parts + [line for line in lines if line not in wide]
 
 
 class CaseAnswer(Plot):
@@ -85,6 +96,7 @@ class CaseAnswer(Plot):
             for one in explanation_lines(scene, fit, case.row, prediction, why, frame)[:-1]
             if list(one.cells) not in ([why.before], [why.after])
         ]
+        lines = _folded(lines, max(1, int((frame.width / self.type.pixelSize() - 7) / 6.5)))
         say(why.before)
         marks.append(Sheet(lines, place=(0, top / frame.height, 1)))
         top += len(lines) * line

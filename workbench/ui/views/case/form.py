@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from workbench.core.data.dataset import Column
 from workbench.core.errors import WorkbenchError
@@ -53,17 +53,24 @@ class CaseForm(QScrollArea):
         grid = QGridLayout(body)
         grid.setContentsMargins(4, 4, 6, 4)
         grid.setSpacing(4)
+        measure = self.fontMetrics().horizontalAdvance
+        widest = max((measure(column.name) for column in columns), default=0) + 4
+        is_stacked = widest > measure("m" * 7)  # Then a name stands above its field.
         for place, column in enumerate(columns):
             self.fields[column] = field = self._field(column)
             caption = LiveText(muted=True)
+            caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             caption.set_text(column.name)
-            grid.addWidget(caption, place, 0)
-            grid.addWidget(field, place, 1)
-        widest = max((self.fontMetrics().horizontalAdvance(one.name) for one in columns), default=0)
-        grid.setColumnStretch(0, min(widest + 6, 150))
-        grid.setColumnStretch(1, 110)
-        grid.addWidget(self._footing, len(columns), 0, 1, 2)
-        grid.setRowStretch(len(columns) + 1, 1)
+            if is_stacked:
+                grid.addWidget(caption, 2 * place, 1)
+                grid.addWidget(field, 2 * place + 1, 1)
+            else:
+                grid.addWidget(caption, place, 0)
+                grid.addWidget(field, place, 1)
+        grid.setColumnMinimumWidth(0, 0 if is_stacked else widest)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self._footing, grid.rowCount(), 0, 1, 2)
+        grid.setRowStretch(grid.rowCount(), 1)
         if old := self.takeWidget():
             old.deleteLater()
         self.setWidget(body)

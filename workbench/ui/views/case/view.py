@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.case import given_values
+from workbench.core.project.preparing import fair_columns
 from workbench.core.wording import listing
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
@@ -48,7 +49,7 @@ class CasePane(QWidget):
                 given, self._fault = [], str(error)
             self.form.show_values(given)
             taken = {*(features.columns or dataset.column_names), *(one.column.name for one in given)}
-            self._unused = [name for name in dataset.default_columns if name not in taken]
+            self._unused = [name for name in fair_columns(dataset) if name not in taken]
             self.unused.setText(f"The model does not use {listing(self._unused, 3)}.")
             self.use.setText("Use it" if len(self._unused) == 1 else "Use them all")
             set_shown(self.use, bool(self._unused))

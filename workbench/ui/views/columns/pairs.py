@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.summary import correlations
+from workbench.core.project.preparing import fair_columns
 from workbench.core.project.view import MOST_PAIRED, paired_columns
 from workbench.core.wording import count, listing
 from workbench.files.number_tables import NumberTable
@@ -83,6 +84,10 @@ class PairsPlot(Plot):
         line, notes = 1.3 * self.type.pixelSize(), _notes(dataset, names) if self.look.notes else ""
         footing = min(notes_height(notes, self.type, frame.width - 8), frame.height / 3)
         room = (2.5 * line, 3, max(frame.width - 2.5 * line, 9), max(frame.height - footing - line - 3, 9))
+        if len(names) > 2 and min(room[2] / 2, room[3]) < 1.2 * line * len(names):
+            raise NotApplicable(
+                f"There is too little room for {len(names)} columns. Choose fewer, or a larger size."
+            )
         made = self._cells.get(
             (dataset, names, room, frame),
             partial(pair_marks, dataset, PairGrid(names, room, line), frame),
@@ -122,7 +127,7 @@ class PairsPlot(Plot):
             self.workspace.say(
                 f"The plot shows {names}. The model keeps its columns.", ("Use only these", use)
             )
-        elif leaks := [name for name in pair if name not in dataset.default_columns]:
+        elif leaks := [name for name in pair if name not in fair_columns(dataset)]:
             self.workspace.warn(f"The model now uses {names}, but {leaks[0]} may give the label away.")
         else:
             self.workspace.say(f"The plot and the model now use {names}.")

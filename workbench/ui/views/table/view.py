@@ -48,14 +48,18 @@ class TablePane(QWidget):
         self.which.picked.connect(self._list_rows)
         self.rule = described(FormulaField(), "Filter", _RULE)
         self.rule.setPlaceholderText(" Filter by a rule…")
-        self.rule.setClearButtonEnabled(True)
+        self.clear = button("Clear", "Remove the rule.", "link")
+        self.clear.clicked.connect(self.rule.clear)
         self.rule.entered.connect(lambda: self._choose(rule=self.rule.text().strip()))
         self.rule.textChanged.connect(lambda text: None if text else self._choose(rule=""))
         self.fault, self.status = label(role="fault", wrap=True), LiveText(muted=True)
         self.only_selected = button("List only these", "List only the selected rows.", "link")
         self.only_selected.clicked.connect(lambda: self._list_rows("selected", rule=""))
         self.status.setMinimumHeight(self.only_selected.sizeHint().height())
-        heading, footing = row(self.which, (self.rule, 1), 2), row(4, (self.status, 1), self.only_selected)
+        heading, footing = (
+            row(self.which, (self.rule, 1), self.clear, 2),
+            row(4, (self.status, 1), self.only_selected),
+        )
         column(heading, self.fault, (self.grid, 1), footing, on=self, margins=(0, 3, 0, 0), spacing=2)
 
     def _choose(self, **changes: Any) -> None:
@@ -82,11 +86,11 @@ class TablePane(QWidget):
         is_listing_them = choices.rows == "selected" == self.grid.rows.listing.choices.rows
         if not (is_listing_them and scene.selection is self.grid.own_selection):
             self._chosen_ids = scene.selection if choices.rows == "selected" else NO_ROWS
-        is_plain = not (choices.sort or choices.rule or choices.needs_fit)
+        is_quick = not (choices.sort or choices.rule or choices.needs_fit or scene.in_gesture)
         listing = self._listing.get(
             (dataset, predictions, choices, self._chosen_ids.tobytes()),
             partial(Listing.of, dataset, predictions, choices, self._chosen_ids),
-            work=len(dataset) * (1 if is_plain else 10),
+            work=len(dataset) * (1 if is_quick else 10),
             subject=(scene.table_number, dataset.columns, predictions and self._subject(scene)),
             throttle=scene.throttle,
         )
@@ -103,6 +107,7 @@ class TablePane(QWidget):
         if choices.rule != self._rule:
             self._rule = choices.rule
             self.rule.setText(choices.rule)
+        set_shown(self.clear, bool(choices.rule))
         self.fault.setText(f"The rule is not applied. {shown.fault}" if shown.fault else "")
         set_shown(self.fault, bool(shown.fault))
         is_all_listed = (choices.rows, choices.rule) == ("selected", "") and np.array_equal(
@@ -136,6 +141,8 @@ class TablePane(QWidget):
         words = [rows if len(listing.order) == len(listing.dataset) else f"{len(listing.order):,} of {rows}"]
         if choices.needs_fit and listing.sorted_by is None and len(listing.order) > 1:
             words[0] += ", most confidently wrong first"
+        elif choices.needs_fit and listing.has_predictions and not listing.wrong.any():
+            words.append("the model makes no mistakes")
         if selected := len(scene.selection):
             unlisted = selected - len(listing.places_of(scene.selection))
             words.append(
