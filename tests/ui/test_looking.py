@@ -147,7 +147,10 @@ def test_the_table_sorts_filters_and_selects_the_right_rows(start):
     user.type(pane.rule, "x0 > 99").push("List only these")
     assert len(listed(pane)) == 20 and not pane.rule.text()
     assert len(click_cell(user, pane, 0, "x0").document.selection) == 1 and len(listed(pane)) == 20
-    user.document.select(np.array([3, 4]))
+    nudge(user)
+    assert user.settle() and len(listed(pane)) == 20
+    assert len(user.menu("delete").dataset) == 59 and len(listed(pane)) == 19
+    user.menu("undo").document.select(np.array([3, 4]))
     assert user.settle() and sorted(listed(pane)) == [3, 4]
 
 

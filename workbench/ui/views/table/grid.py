@@ -80,6 +80,13 @@ class RowGrid(QTableView):
         sort = "" if is_again and choices.descending else key
         self._document.look(table=replace(choices, sort=sort, descending=is_again and bool(sort)))
 
+    def made_selection(self, scene: Scene) -> bool:
+        """Return whether the selection is still the one made here, less any rows that have gone."""
+        own, dataset = self.own_selection, scene.dataset
+        if own is not None and not np.array_equal(dataset.ids[dataset.rows_of(own)], scene.selection):
+            self.own_selection = None
+        return self.own_selection is not None
+
     def show_listing(self, listing: Listing, scene: Scene) -> None:
         self._following, old = True, self.rows.listing
         is_typing = self.state() == QTableView.State.EditingState

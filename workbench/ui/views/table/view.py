@@ -84,7 +84,8 @@ class TablePane(QWidget):
     def show_scene(self, scene: Scene) -> None:
         dataset, choices, predictions = scene.dataset, scene.view.table, self._predict(scene)
         is_listing_them = choices.rows == "selected" == self.grid.rows.listing.choices.rows
-        if not (is_listing_them and scene.selection is self.grid.own_selection):
+        is_own = self.grid.made_selection(scene)
+        if not (is_listing_them and is_own):
             self._chosen_ids = scene.selection if choices.rows == "selected" else NO_ROWS
         is_quick = not (choices.sort or choices.rule or choices.needs_fit or scene.in_gesture)
         listing = self._listing.get(
@@ -113,7 +114,7 @@ class TablePane(QWidget):
         is_all_listed = (choices.rows, choices.rule) == ("selected", "") and np.array_equal(
             scene.selection, self._chosen_ids
         )
-        is_one_click = len(scene.selection) == 1 and scene.selection is self.grid.own_selection
+        is_one_click = len(scene.selection) == 1 and is_own
         set_shown(self.only_selected, bool(len(scene.selection)) and not (is_all_listed or is_one_click))
         words = self._words(scene, listing) if listing else [self._listing.why_none("Sorting…")]
         self.status.set_text(" · ".join(["Out of date"] * is_overdue + words))
