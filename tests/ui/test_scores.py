@@ -179,3 +179,12 @@ def test_scrolled_rates_stay_under_the_name_of_their_rows(start):
     view = user.window.details.view()
     assert user.words(view).startswith("train rows recall")
     assert user.wheel((0.5, 0.5), -20, view).words(view).startswith("held out rows recall")
+
+
+def test_a_cells_rows_are_ringed_over_a_crowd(start):
+    dataset = Generator(shape="rare", size=1000).draw()
+    user = start(Project(dataset, (Setup(),)), View(tab="scores")).menu("outcome:false negative")
+    layers = list(user.window.plot.layers)
+    assert layers.index("selection rings") > layers.index("points")
+    missed = dataset.values[dataset.rows_of(user.document.selection)]
+    assert len(missed) > 10 and np.array_equal(user.window.plot.layers["selection rings"][-1].points, missed)

@@ -23,6 +23,8 @@ from workbench.ui.views.data.bars import Bars, room_for_bars
 from workbench.ui.views.data.overlays.base import ALL_AXES, Overlay
 from workbench.ui.views.data.stacks import StackCounts, Stacks, find_stacks
 
+_HIDES_HALOS = 300  # Among more points than this, others cover the halo beneath a selected one.
+
 
 class StackSlot(NamedTuple):
     """The place on a stack for one kind of singled-out row, so that no kind hides another."""
@@ -94,6 +96,7 @@ class Points(Overlay):
         "selection": Stratum(39, fades_with=None),
         "points": Stratum(40, fades_with=None),
         "lifted": Stratum(41, fades_with=None),
+        "selection rings": Stratum(47, fades_with=None),
     }
 
     def prepare(self) -> None:
@@ -138,14 +141,19 @@ class Points(Overlay):
             notes.append(_about(self.stacks, self.bars))
         elif len(dataset) > CROWD:
             notes.append("Many points: drawn as dots, mixed where they overlap, held-out ones too")
-        halos: list[Mark] = []
+        halos, rings = list[Mark](), list[Mark]()
         if len(scene.selection) and len(selected := dataset.rows_of(scene.selection)):
             notes.append(f"{count(len(selected), 'point')} selected")
             accent = frame.theme.accent
             glow = Marker("circle", 2.4 * point_size(len(dataset)), "#55" + accent[1:], accent)
-            halos.append(Dots(axes.positions(dataset, selected[:: len(selected) // MOST_RINGS + 1]), glow))
+            places = axes.positions(dataset, selected[:: len(selected) // MOST_RINGS + 1])
+            halos.append(Dots(places, glow))
+            if len(dataset) > _HIDES_HALOS and 2 * len(selected) < len(dataset):
+                strokes = (frame.theme.card, 4), (accent, 1.8)
+                rings += [Dots(places, Marker("circle", glow.size, None, *stroke)) for stroke in strokes]
         return {
             "points": [painted.mark] if painted else [],
             "lifted": point_marks(dataset, dataset.rows_of(lifted), axes, frame) if len(lifted) else [],
             "selection": halos,
+            "selection rings": rings,
         }
