@@ -244,6 +244,12 @@ window.fit.plot("weights")
     cells.until("state() == before")
 
     cells.run("QTimer.singleShot(300, lambda: windows[0].close()); workbench.show(result)")
+    interrupt = "import signal; QTimer.singleShot(300, lambda: signal.raise_signal(signal.SIGINT))"
+    with pytest.raises(AssertionError, match="KeyboardInterrupt"):
+        cells.run(f"{interrupt}; workbench.show(result)")
+    with pytest.raises(AssertionError, match="KeyboardInterrupt"):
+        cells.run(f"window = workbench.show(result, block=False); {interrupt}; window.wait()")
+    cells.run("assert len(windows) == 1; QTimer.singleShot(50, windows[0].close); window.wait()")
     assert "image/png" in cells.run("assert state() == before; result.plot('loss')").shown
     # Within a cell, IPython has a hook of its own in place.
     cells.run("hooks = []; QTimer.singleShot(0, lambda: hooks.append(sys.excepthook))").until("hooks")

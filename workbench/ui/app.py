@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.project.editing import empty_dataset, opening_project
@@ -17,6 +17,7 @@ from workbench.live.keeping.storage import preferences
 from workbench.ui.application.appearance import appearance
 from workbench.ui.application.exception_log import reported
 from workbench.ui.application.process import Application, collect_garbage, prepare, responsive
+from workbench.ui.application.waiting import on_interrupt, wait_while
 from workbench.ui.window.main_window import MainWindow
 
 # A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
@@ -120,35 +121,17 @@ def _taking_opened_files(app: QApplication) -> Iterator[None]:
             QObject.disconnect(link)
 
 
-def wait_while(is_wanted: Callable[[], object]) -> None:
-    """Runs an event loop of its own. Python looks in now and then, so a notebook can interrupt it."""
-    loop, timer = QEventLoop(), QTimer(interval=50)
-    timer.timeout.connect(loop.quit)
-    timer.start()
-    try:
-        while is_wanted():
-            loop.exec()
-    finally:
-        timer.stop()
-
-
-def _wait_for_others(earlier: list[MainWindow]) -> None:
-    def others() -> list[MainWindow]:
-        return [window for window in windows if window not in earlier]
-
-    try:
-        wait_while(others)
-    except KeyboardInterrupt:  # They cannot stay, as the collector is about to run on any thread again.
-        for window in others():
-            window.close()
-        wait_while(others)  # One may be asking whether to save.
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        raise
-
-
 def run(content: WindowContent = None, code: str | None = None) -> int:
     app, earlier = prepare(), list(windows)
-    with responsive(), reported(_tell):
+
+    def opened() -> list[MainWindow]:
+        return [window for window in windows if window not in earlier]
+
+    def close() -> None:
+        for window in opened():
+            window.close()
+
+    with responsive(), reported(_tell), on_interrupt(close):
         window = open_window(content)
         if code is not None:
             window.workspace.code.pick(Path(code))
@@ -156,7 +139,7 @@ def run(content: WindowContent = None, code: str | None = None) -> int:
         with _taking_opened_files(app):
             # A host's application, such as a notebook's, and its windows go on afterwards.
             if earlier or not isinstance(app, Application):
-                _wait_for_others(earlier)
+                wait_while(opened)
             else:
                 app.exec()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -2,12 +2,14 @@
 
 import atexit
 from contextlib import ExitStack
+from threading import Event
 
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
 from workbench.live.state.scene import Scene
-from workbench.ui.app import WindowContent, open_window, wait_while, windows
+from workbench.ui.app import WindowContent, open_window, windows
 from workbench.ui.application.process import collect_garbage, prepare, responsive
+from workbench.ui.application.waiting import on_interrupt, wait_while
 from workbench.ui.window.main_window import MainWindow
 
 _TIDY_EVERY = 250  # Milliseconds.
@@ -71,7 +73,9 @@ class GuestWindow:
         return self._window.workspace.scene() if self._window else self._last
 
     def wait(self) -> None:
-        wait_while(lambda: self.is_open)
+        interrupted = Event()
+        with on_interrupt(interrupted.set):
+            wait_while(lambda: self.is_open and not interrupted.is_set())
         _stay.tidy()
 
     def close(self) -> None:
