@@ -134,6 +134,7 @@ class Kernel:
     def run(self, code):
         """Runs a cell, and fails if it does."""
         self.shown, self.errors = {}, ""
+        time.sleep(0.1)  # Under `%gui qt`, ipykernel can stall on a cell that follows another at once.
         request, failure = self.client.execute(code, stop_on_error=False), []
         for message in self._messages():
             content = message["content"]
@@ -151,8 +152,7 @@ class Kernel:
             with suppress(Empty):
                 while True:
                     yield self.client.get_iopub_msg(timeout=1)
-            # Under `%gui qt`, ipykernel can overlook a request until the next one comes.
-            self.client.kernel_info()
+            self.client.kernel_info()  # A further request may wake it.
         pytest.fail("The kernel does not answer.")
 
     def until(self, condition):
@@ -160,7 +160,6 @@ class Kernel:
         for _ in range(400):
             if self.run(f"bool({condition})").shown["text/plain"] == "True":
                 return self
-            time.sleep(0.05)
         pytest.fail(condition)
 
 
