@@ -10,6 +10,7 @@ from workbench.core.data.generators import Generator
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.neighbours import Neighbours
 from workbench.core.models.setup import Setup
+from workbench.core.optimizers.descent import GradientDescent
 from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.project.view import Swept, View
 from workbench.core.validation.studies import study_report
@@ -188,3 +189,11 @@ def test_a_cells_rows_are_ringed_over_a_crowd(start):
     assert layers.index("selection rings") > layers.index("points")
     missed = dataset.values[dataset.rows_of(user.document.selection)]
     assert len(missed) > 10 and np.array_equal(user.window.plot.layers["selection rings"][-1].points, missed)
+
+
+def test_a_score_that_does_not_apply_gives_way_and_says_so(start):
+    swept = (Swept(name="learning_rate", values=(0.1, 1)), Swept(name="steps", values=(5, 20)))
+    user, view = opened(start, Logistic(l2=0.1, optimizer=GradientDescent()), tab="sweep", swept=swept)
+    assert view.measure.text() == "steps to converge"
+    assert "AIC needs logistic regression without a penalty" in user.menu("best by:aic").words(view)
+    assert view.measure.text() == "log loss"

@@ -59,7 +59,9 @@ class MeasurePicker(Picker):
         offered = {name: MEASURES[name] for name in (*usual, *further)}
         if sweep is None and wanted and wanted in CRITERIA:  # Only the results will tell whether it applies.
             offered[wanted] = MEASURES[wanted]
-        shown = wanted if wanted in offered else usual[0]
+        # Validated fits start from their neighbours, so their steps cannot stand in for another measure.
+        first = next(name for name in usual if sweep is None or name != "steps")
+        shown = wanted if wanted in offered else first
         self.offer(offered, shown)
         return shown
 
