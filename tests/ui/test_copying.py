@@ -95,6 +95,12 @@ def test_a_right_click_copies_the_curve_and_leaves_the_playhead(showing):
     assert user.document.view.step == 3 and right_click(user, user.window.upper.view()) is None
 
 
+def test_a_right_click_on_the_table_copies_every_row(showing):
+    user = showing("table")
+    choose_first(user, right_click(user, user.window.details.view().grid))
+    assert len(pasted()) == 1 + len(user.dataset) and not len(user.document.selection)
+
+
 def test_the_priors_and_means_are_whole(showing):
     user = showing("parameters", model="gaussian", covariance="full")
     rows, first = copied(user), user.dataset.values[user.dataset.labels.codes == 0]
