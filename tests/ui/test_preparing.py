@@ -1,3 +1,4 @@
+import re
 import runpy
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
+from workbench.core.evaluation.report import report
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.models.tree.model import DecisionTree
@@ -17,6 +19,7 @@ from workbench.core.project.replacing import loses_data
 from workbench.core.project.view import View
 from workbench.files.projects import load_project, save_project
 from workbench.files.scripts import write_script
+from workbench.files.shipped import manual_pages
 from workbench.ui.controls.formula_field import completions
 
 
@@ -168,3 +171,18 @@ def test_the_plot_works_out_a_column_that_follows_its_axes(start, model):
     radii = np.hypot(*user.vertices("boundary").T)
     assert len(radii) > 50 and np.ptp(radii) < 0.1 * radii.mean()
     assert "slice" not in user.words() and "does not use" not in user.words()
+
+
+def test_the_manuals_exercise_gives_the_numbers_that_it_prints(penguins):
+    user, dialog = penguins
+    page = " ".join(manual_pages()["exercise"].split())
+    user.type(dialog.derived[0].field, re.search("``(.+?)`` and", page)[1]).push(dialog.label_links[0])
+    user.type(dialog.holdout.field, "year == 2009").push("Close")
+    user.window.activateWindow()
+    assert "0.238" in page and "0.2379" in user.menu("tab:parameters").everything_said()
+    for threshold in "0.5", "0.2":
+        field = user.row("model.threshold").field
+        QTest.mouseClick(field, Qt.MouseButton.LeftButton)  # The first click selects the old value.
+        QTest.keyClicks(field, f"{threshold}\r")
+        rates = report(user.settle().fit)["test"]
+        assert f"| {threshold} | {rates['recall']:.1%} | {rates['specificity']:.1%} |" in page

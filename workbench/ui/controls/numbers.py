@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -106,7 +106,7 @@ class Field(QLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown = ""
+        self._shown, self._is_first_click = "", False
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
@@ -125,6 +125,17 @@ class Field(QLineEdit):
         self._finish()
         self.clearFocus()
         self.left.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_first_click = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Select the value at the first click, so that typing replaces it."""
+        super().mouseReleaseEvent(event)
+        if self._is_first_click and not self.hasSelectedText():
+            self.selectAll()
+        self._is_first_click = False
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.hasFocus() and not event.spontaneous():  # Else the next control would get the keyboard.

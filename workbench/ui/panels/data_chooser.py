@@ -30,10 +30,10 @@ class DataChooser(Popup):
         super().__init__(parent)
         self._workspace = workspace
         self.form, self.split_form = Form(workspace, self._apply), Form(workspace, self._apply)
-        shapes = self._grid(actions, [f"shape:{name}" for name in SHAPES], closes=False)
+        shapes = self._grid(actions, [*(f"shape:{name}" for name in SHAPES), "clear"], closes=False)
         tables = self._grid(
             actions,
-            [*(n for n in actions if n.startswith("sample:")), "open", "prepare", "clear"],
+            [*(n for n in actions if n.startswith("sample:")), "open", "prepare"],
             closes=True,
         )
         parts = (
@@ -58,7 +58,7 @@ class DataChooser(Popup):
             made = action_button(actions[name])
             made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             made.setMinimumWidth(178)
-            if closes:
+            if closes or name == "clear":
                 made.released.connect(self.hide)
             grid.addWidget(made, index // 2, index % 2)
         return grid
