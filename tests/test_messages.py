@@ -43,7 +43,7 @@ def test_no_flag_is_quoted_below_the_commands():
     assert found == {"mentions.py": [mention.words["command"] for mention in Mention]}
 
 
-@pytest.mark.parametrize("mention", set(Mention) - {Mention.REPORT}, ids=lambda mention: mention.name)
+@pytest.mark.parametrize("mention", [m for m in Mention if m is not Mention.REPORT], ids=lambda m: m.name)
 def test_a_mention_names_what_exists(mention, capsys):
     controls = "".join(path.read_text("utf-8") for path in SOURCE.glob("ui/[dc][io][am]*/*.py"))
     for name in re.findall("(?:“|▸ )([^”)]+)", str(mention)):
