@@ -58,7 +58,10 @@ def _check_qt(*, for_window: bool) -> None:
     app = _application()
     has_fallen_back = app and app.platformName() == "offscreen" and not os.environ.get("QT_QPA_PLATFORM")
     if for_window and (has_fallen_back or not has_display()):
-        raise WorkbenchError("There is no display to open the window on. Fits and pictures need none.")
+        raise WorkbenchError(
+            "There is no display to open the window on. "
+            "Fits and pictures need none, by `workbench fit` or in Python."
+        )
 
 
 def start_qt(*, for_window: bool = False) -> None:

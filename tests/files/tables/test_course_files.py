@@ -166,7 +166,7 @@ def test_a_spam_filter_agrees_with_scikit_learn(write, tmp_path):
     ]
     lines = (f"{'spam' if bad else 'ham'}\t{text}\n" for bad, text in zip(spam, texts, strict=True))
     path = write("messages", "".join(lines))
-    with pytest.raises(WorkbenchError, match="“Words”"):
+    with pytest.raises(WorkbenchError, match="words="):
         workbench.read_table(path)
     data = workbench.read_table(path, words=2, word_count=20)
     assert (len(data), len(data.columns), data.columns[0]) == (5_200, 20, "so")

@@ -78,7 +78,8 @@ def _defaults(owner: Any) -> dict[str, Any]:
 def without_presets(owner: T, presets: Presets, prefix: str = "", usual: object = None) -> T:
     """Put each preset back to its value in `usual`, if that is of the same kind, or else to its default."""
     defaults = _defaults(owner) | (vars(usual) if type(usual) is type(owner) else {})
-    for name, spec in sorted(specs(owner), key=lambda pair: bool(pair[1].kinds)):  # Objections come last.
+    # A setting that decides another goes first, or it would set that one again. Objections come last.
+    for name, spec in sorted(specs(owner), key=lambda pair: (bool(pair[1].kinds), not pair[1].stands_for)):
         path, value, default = prefix + name, getattr(owner, name), defaults[name]
         if spec.kinds:
             value = without_presets(value, presets, f"{path}.", default)
