@@ -11,7 +11,7 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from workbench.core.data.dataset import MAX_CLASSES, Column, Conventions, Dataset, Labels
 from workbench.core.data.generators import Generator
-from workbench.core.data.preparation import Formula, Preparation
+from workbench.core.data.preparation import AppliedFormula, Preparation
 from workbench.core.mentions import reworded
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, Validation, ValidationSplit
@@ -62,8 +62,10 @@ class _PreparationRecord:
     skipped: _Skipped = ()
 
     def preparation(self) -> Preparation:
-        where, holdout = (Formula(**asdict(r)) if r else None for r in (self.where, self.holdout_where))
-        derived = tuple((name, Formula(**asdict(formula))) for name, formula in self.derived)
+        where, holdout = (
+            AppliedFormula(**asdict(r)) if r else None for r in (self.where, self.holdout_where)
+        )
+        derived = tuple((name, AppliedFormula(**asdict(formula))) for name, formula in self.derived)
         return Preparation(where, derived, holdout, self.features, self.skipped)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.preparation import MAX_DERIVED
-from workbench.core.formulas.binding import as_numbers
+from workbench.core.formulas.binding import numbers_spelled_by
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Project
@@ -45,7 +45,7 @@ def check_dataset(dataset: Dataset) -> None:
     _check_limit(len(derived), MAX_DERIVED, "formulas")
     numeric = {column.name for column in dataset.columns if not column.categorical}
     _require({*derived} <= {*numeric, dataset.labels.name}, "a formula's column does not exist")
-    is_numbered = dataset.labels.name not in derived or as_numbers(dataset.classes) is not None
+    is_numbered = dataset.labels.name not in derived or numbers_spelled_by(dataset.classes) is not None
     _require(is_numbered, "a label from a formula has a class that is no number")
     _require({*dataset.default_columns} <= {*dataset.column_names}, "a default column does not exist")
     for number, (column, values) in enumerate(zip(dataset.columns, dataset.values.T, strict=True), 1):

@@ -8,9 +8,11 @@ MAX_DERIVED = 100
 
 
 @dataclass(frozen=True)
-class Formula:
+class AppliedFormula:
+    """A formula, with the statistics that it took when it was applied."""
+
     text: str
-    constants: tuple[tuple[str, float], ...] = ()  # Its means, medians and deviations, which are taken once.
+    constants: tuple[tuple[str, float], ...] = ()  # Its means, medians and deviations, by their text.
 
     @property
     def remark(self) -> str:
@@ -20,14 +22,14 @@ class Formula:
 
 @dataclass(frozen=True)
 class Preparation:
-    where: Formula | None = None
-    derived: tuple[tuple[str, Formula], ...] = ()  # Each is a column or the label, by name.
-    holdout_where: Formula | None = None
+    where: AppliedFormula | None = None
+    derived: tuple[tuple[str, AppliedFormula], ...] = ()  # Each is a column or the label, by name.
+    holdout_where: AppliedFormula | None = None
     features: tuple[str, ...] | None = None  # The columns that a model uses unless told. None is all.
     skipped: tuple[tuple[int, str], ...] = ()  # The rows that are set aside, as in `Dataset.skipped`.
 
     @property
-    def formulas(self) -> list[Formula]:
+    def formulas(self) -> list[AppliedFormula]:
         """The rules and formulas, in the order in which they are applied."""
         steps = (self.where, *(formula for _, formula in self.derived), self.holdout_where)
         return [formula for formula in steps if formula]

@@ -47,7 +47,7 @@ def level_called(word: str, column: str, levels: tuple[str, ...]) -> str:
     raise WorkbenchError(f"“{word}” is no value of “{column}”, which has {listing(levels, 12)}.")
 
 
-def as_numbers(levels: tuple[str, ...]) -> tuple[float, ...] | None:
+def numbers_spelled_by(levels: tuple[str, ...]) -> tuple[float, ...] | None:
     """Return the levels as numbers, or None if any is a word."""
     numbers = tuple(value for level in levels if (value := _number(level)) is not None)
     return numbers if len(numbers) == len(levels) else None
@@ -84,7 +84,7 @@ def _numbers_of(term: Name, columns: Levels) -> Term:
     if (levels := columns[name]) is None:
         return Name(term.text, name)
     truths = tuple(_TRUTHS[_key(level)] for level in levels if _key(level) in _TRUTHS)
-    if (numbers := truths if len(truths) == len(levels) else as_numbers(levels)) is None:
+    if (numbers := truths if len(truths) == len(levels) else numbers_spelled_by(levels)) is None:
         example = f"{spelled_name(name)} == {spelled_word(levels[-1])}"
         raise WorkbenchError(f"“{name}” holds categories, not numbers. Compare it with one, as in {example}.")
     return Recoded(term.text, name, numbers)

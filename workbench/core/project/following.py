@@ -43,7 +43,7 @@ def worked_out(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def overruled(before: Dataset, edited: Dataset, result: Dataset, shown: tuple[str, ...]) -> list[str]:
+def set_back(before: Dataset, edited: Dataset, result: Dataset, shown: tuple[str, ...]) -> list[str]:
     """Return the derived columns, or the label, that the user set by hand and their formulas set back."""
     old, asked, got = (variables_of(one) for one in (before, edited, result))
     found = []

@@ -8,9 +8,9 @@ import numpy as np
 from workbench.core.arrays import Bools
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, first_columns, masks_of
 from workbench.core.data.deriving import ancestors, as_categories, too_many_classes, variables_of
-from workbench.core.data.preparation import MAX_DERIVED, Formula, Preparation
+from workbench.core.data.preparation import MAX_DERIVED, AppliedFormula, Preparation
 from workbench.core.errors import WorkbenchError
-from workbench.core.formulas.binding import as_numbers, column_called, level_called, matching
+from workbench.core.formulas.binding import column_called, level_called, matching, numbers_spelled_by
 from workbench.core.formulas.evaluating import Variables, constants_of, evaluate, rows_meeting
 from workbench.core.formulas.reading import read_definition, read_formula, spelled_name
 from workbench.core.formulas.terms import names_in_term
@@ -163,16 +163,16 @@ def _check_names(derived: list[str], table: Dataset) -> None:
             raise WorkbenchError(f"There is already a column “{taken}”. Give the new one another name.")
 
 
-def _settled(text: str, variables: Variables, tested: Bools) -> Formula:
+def _settled(text: str, variables: Variables, tested: Bools) -> AppliedFormula:
     """Take the formula's statistics, but not over a test table's rows, from which nothing is learned."""
-    return Formula(text.strip(), tuple(constants_of(text.strip(), variables.take(~tested)).items()))
+    return AppliedFormula(text.strip(), tuple(constants_of(text.strip(), variables.take(~tested)).items()))
 
 
 def _with_label_changed(table: Dataset, old: Labels, new: str) -> Dataset:
     """Make the new label a column of categories, and the old one numbers if its classes are."""
     if not old.multilabel and old.name in table.column_names:
         index = table.index_of(old.name)
-        if numbers := as_numbers(table.columns[index].levels or ()):
+        if numbers := numbers_spelled_by(table.columns[index].levels or ()):
             table = with_column(table, Column(old.name), looked_up(table.values[:, index], numbers))
     if new in table.column_names and not table.columns[index := table.index_of(new)].categorical:
         table = with_column(table, *as_categories(new, table.values[:, index], _MOST_LABEL_VALUES))

@@ -10,23 +10,23 @@ from workbench.core.models.thresholds import MistakeCosts
 from workbench.core.project.view import CriterionName, View
 
 
-class Criterion(NamedTuple):
+class SweepCriterion(NamedTuple):
     title: str
     key: str  # Of its scores in the report.
     needs: str = ""  # What a sweep must have for there to be such scores.
 
 
 _TWO_CLASSES = "two classes, and a value at which it is not 0/0"
-CRITERIA: Mapping[CriterionName, Criterion] = {
-    "errors": Criterion("errors", "cv_errors"),
-    "log-loss": Criterion(
+CRITERIA: Mapping[CriterionName, SweepCriterion] = {
+    "errors": SweepCriterion("errors", "cv_errors"),
+    "log-loss": SweepCriterion(
         "log loss",
         "cv_log_loss",
         "probabilities that are never 0 for a true class, and that the swept setting changes",
     ),
-    **{rate: Criterion(title, f"cv_{rate}", _TWO_CLASSES) for rate, title in RATES.items()},
-    "mistake-cost": Criterion("mistake cost", "cv_mistake_cost", "two classes, and the mistake costs"),
-    "aic": Criterion(
+    **{rate: SweepCriterion(title, f"cv_{rate}", _TWO_CLASSES) for rate, title in RATES.items()},
+    "mistake-cost": SweepCriterion("mistake cost", "cv_mistake_cost", "two classes, and the mistake costs"),
+    "aic": SweepCriterion(
         "AIC", "aic", "logistic regression without a penalty or class weights, and no swept threshold"
     ),
 }

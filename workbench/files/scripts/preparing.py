@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.deriving import variables_of
-from workbench.core.data.preparation import Formula
+from workbench.core.data.preparation import AppliedFormula
 from workbench.core.data.training import Training
 from workbench.core.errors import WorkbenchError
 from workbench.core.formulas.binding import Levels
@@ -103,19 +103,19 @@ class ScriptSteps:
             script.add(f"label = [CLASSES.index(levels[{name}][int(code)]) for code in column[{name}]]")
         return "label"
 
-    def _term(self, formula: Formula) -> Term:
+    def _term(self, formula: AppliedFormula) -> Term:
         return term_of(formula.text, self.levels)
 
     def _missing(self, term: Term) -> str:
         names = names_in_term(term, into_statistics=False)
         return " | ".join(f"np.isnan(column[{name!r}])" for name in names if name in self.gappy)
 
-    def _rule(self, formula: Formula) -> str:
+    def _rule(self, formula: AppliedFormula) -> str:
         term = self._term(formula)
         source = _for_each_row(term, truth_source(term, dict(formula.constants)))
         return f"({source}) & ~({missing})" if (missing := self._missing(term)) else source
 
-    def _column(self, formula: Formula) -> str:
+    def _column(self, formula: AppliedFormula) -> str:
         term = self._term(formula)
         source = _for_each_row(term, number_source(term, dict(formula.constants)))
         return f"np.where({missing}, np.nan, {source})" if (missing := self._missing(term)) else source
@@ -129,7 +129,7 @@ def _for_each_row(term: Term, source: str) -> str:
     return f"np.full(len(column[TABLE[0]]), {source})" if is_constant else source
 
 
-def _said(lead: str, formula: Formula) -> str:
+def _said(lead: str, formula: AppliedFormula) -> str:
     words = f"{lead}{formula.text}{formula.remark and '; ' + formula.remark}."
     return comment("".join(letter if letter.isprintable() else " " for letter in words))
 

@@ -195,10 +195,10 @@ class Document(QObject):
     def _following_formulas(self, edited: Project) -> Project:
         if not (edited.dataset.preparation.formulas or edited.set_aside is not None):
             return edited
-        from workbench.core.project.following import followed, overruled
+        from workbench.core.project.following import followed, set_back
 
         project = followed(self.project, edited)
-        if names := overruled(self.dataset, edited.dataset, project.dataset, self.view.shown or ()):
+        if names := set_back(self.dataset, edited.dataset, project.dataset, self.view.shown or ()):
             self._refusal = f"“{names[0]}” follows its formula. Change the columns that it is made from."
         return project
 

@@ -42,7 +42,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class WrappedText:
     """Muted text that wraps within its box."""
 
     box: Box

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.data.preparation import Formula
+from workbench.core.data.preparation import AppliedFormula
 from workbench.core.formulas.reading import read_definition
 from workbench.core.project.project import Project
 from workbench.core.wording import count, number
@@ -41,5 +41,5 @@ def first_values(definition: str, project: Project) -> str:
     return _with_constants(text, dict(dataset.preparation.derived).get(name))
 
 
-def _with_constants(text: str, formula: Formula | None) -> str:
+def _with_constants(text: str, formula: AppliedFormula | None) -> str:
     return f"{text}; {formula.remark}." if formula and formula.remark else f"{text}."

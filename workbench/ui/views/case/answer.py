@@ -14,7 +14,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.margin import notes_height
 from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.canvas.sheet import Line, Sheet, line_height
-from workbench.ui.canvas.words import Paragraph, Words
+from workbench.ui.canvas.words import Words, WrappedText
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_marker
 from workbench.ui.views.data.overlays.probe import explanation_lines, predicted_words
@@ -87,7 +87,7 @@ class CaseAnswer(Plot):
         def say(text: str) -> None:
             nonlocal top
             if height := notes_height(text, self.type, frame.width - 12):
-                marks.append(Paragraph((6, top + 3, frame.width - 12, height), text))
+                marks.append(WrappedText((6, top + 3, frame.width - 12, height), text))
                 top += height + 7
 
         # The card's sentences stand apart from its table here, since they must wrap.

@@ -19,7 +19,7 @@ from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.margin import BETWEEN, notes_height
 from workbench.ui.canvas.marks import Lines, Mark
-from workbench.ui.canvas.words import Paragraph
+from workbench.ui.canvas.words import WrappedText
 from workbench.ui.controls.widgets import add_entry, button, label, lazy_menu, tip
 from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -103,7 +103,7 @@ class PairsPlot(Plot):
         if is_plotted and len(shown) == 2 and shown <= set(self.grid.names):
             outline = self.grid.outline(*map(self.grid.names.index, scene.axes.names))
             chosen.append(Lines([outline], self.theme.accent, 2))
-        footer = Paragraph((4, frame.height - footing, frame.width - 8, footing), notes)
+        footer = WrappedText((4, frame.height - footing, frame.width - 8, footing), notes)
         self.draw({"cells": [cells], "chosen": chosen, "notes": [footer]})
 
     def _point(self, pointer: Pointer) -> None:
