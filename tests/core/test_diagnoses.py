@@ -259,7 +259,7 @@ def test_checking_twice_says_nothing_twice():
 @pytest.mark.parametrize("shape", SHAPES)
 def test_healthy_data_raises_no_alarm(shape):
     for seed, optimizer in enumerate([GradientDescent(), Sgd(), Momentum(), Adam()]):
-        dataset = Generator(shape=shape, seed=seed).draw()
+        dataset = Generator(shape=shape, seed=seed, size=400 if shape == "rare" else 80).draw()
         models = [LeastSquares(), Logistic(l2=0.01), SigmoidSquares(l2=0.01), Svm()]
         models += [changed(model, {"optimizer": optimizer}) for model in models]
         for model in models + ([] if dataset.labels.multilabel else [Gaussian(), NaiveBayes()]):

@@ -82,8 +82,13 @@ class ScoresPlot(Plot):
     def is_all_words(self, scene: Scene) -> bool:
         return scene.view.chart in ("confusion", "rates")
 
+    def _scored_fit(self, scene: Scene) -> Fit:
+        if not (fit := self.fit_of(scene)).training.usable.any():  # A prior needs none.
+            raise NotApplicable("There are no points to score yet.")
+        return fit
+
     def tabulate(self, scene: Scene) -> Tabulation:
-        fit = self.fit_of(scene)
+        fit = self._scored_fit(scene)
         return partial(CHARTS[scene.view.chart].tables, fit, scene.classifier(fit))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -99,7 +104,7 @@ class ScoresPlot(Plot):
             self._show_what_can_be_done()
 
     def _draw_chart(self, scene: Scene, name: ScoreChart) -> None:
-        fit = self.fit_of(scene)
+        fit = self._scored_fit(scene)
         make = partial(CHARTS[name].make, fit, scene.classifier(fit), self.theme)
         work = 4 * len(fit.dataset) * fit.classifier.work_per_row
         made = self._made.get(
