@@ -250,3 +250,11 @@ def test_odd_tables_are_drawn_or_explained(start, dataset):
             assert bool(view.answer.why_not) == (user.fit is None)
         else:
             assert bool(view.why_not) == (not len(dataset)) and "nan" not in said(view)
+
+
+def test_digits_typed_for_a_new_case_do_not_relabel_the_selection(start):
+    user = start(cars())
+    user.document.select(user.dataset.ids[:9])
+    before = user.settle().menu("new case").dataset
+    QTest.keyClicks(user.window.focusWidget(), "2\r")
+    assert user.settle().dataset is before and user.document.view.case == (("x0", 2),)

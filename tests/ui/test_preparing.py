@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from workbench.core.data.features import Features
 from workbench.core.data.generators import Generator
 from workbench.core.evaluation.report import report
+from workbench.core.models.generative.kinds import Gaussian
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.models.tree.model import DecisionTree
@@ -186,3 +187,20 @@ def test_the_manuals_exercise_gives_the_numbers_that_it_prints(penguins):
         QTest.keyClicks(field, f"{threshold}\r")
         rates = report(user.settle().fit)["test"]
         assert f"| {threshold} | {rates['recall']:.1%} | {rates['specificity']:.1%} |" in page
+
+
+def test_class_settings_follow_the_positive_class_and_go_with_the_label(penguins):
+    user, dialog = penguins
+    user.choose(dialog.label_box, "sex")
+    user.document.edit_setup("Set", {"model": Gaussian(priors=(0.2, 0.8), mistake_costs=(1, 3))})
+    assert user.settle().choose(dialog.positive, "female").document.setup.model.priors == (0.8, 0.2)
+    user.type(dialog.derived[0].field, "late = year > 2008").push(dialog.label_links[0])
+    assert user.document.setup.model == Gaussian() and "of the old classes are gone" in user.strip
+
+
+def test_a_rule_does_not_bring_chosen_test_rows_into_training(penguins):
+    user, dialog = penguins
+    user.document.select(user.dataset.ids[:3])
+    user.settle().menu("hold out selection").type(dialog.holdout.field, "year == 2009")
+    assert "3 rows of a test table or a selection" in dialog.holdout.result.text()
+    assert user.dataset.held_out.sum() == 3

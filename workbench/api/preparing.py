@@ -86,14 +86,6 @@ class Preparer:
         if self.recipe == Recipe():
             return self._with_references(project)
         old, new = Recipe.of(project.dataset), self.recipe
-        if (
-            new.holdout_where
-            and not (old.holdout_where or project.split.is_random)
-            and project.dataset.held_out.any()
-        ):
-            raise WorkbenchError(
-                "The project holds out rows of its own, which a rule would put into training."
-            )
         where, holdout = new.where or old.where, new.holdout_where or old.holdout_where
         recipe = Recipe(where, (*old.derived, *new.derived), old.label, holdout)
         if choices.label:

@@ -92,6 +92,7 @@ class Spec:
     stands_for: str | None = None  # Unless it is None, it decides this other setting. Setting that unsets it.
     # Given its holder and the number of training rows: the value that another setting gives it, or None.
     implied: Callable[[Any, int], float | None] | None = None
+    per_class: bool = False  # Its numbers are about the classes, and mean nothing for another label.
     rare: bool = False  # Folded away until asked for.
     smooths: bool = False  # A larger value makes a simpler model.
     counts_rows: bool = False  # It cannot pass the number of training rows.

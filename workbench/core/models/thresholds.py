@@ -60,6 +60,7 @@ def mistake_costs_setting() -> Any:
         "which has the least expected cost if the probabilities are right.",
         unset="off",
         flag="--mistake-costs",
+        per_class=True,
         rare=True,
         stands_for="threshold",
         when=_has_threshold,

@@ -53,6 +53,7 @@ def class_weights_setting() -> Any:
         unset="equal",
         words=("balanced",),
         flag="--class-weights",
+        per_class=True,
         rare=True,
         when=lambda model, situation: not situation.multilabel,
     )
@@ -96,7 +97,7 @@ def class_shares(counts: Floats | Ints, weights: Floats | None) -> Floats:
 
 
 def carried_over(chosen: ClassWeights, before: tuple[str, ...], after: tuple[str, ...]) -> ClassWeights:
-    """Return the weights after an edit of the classes. They follow a new order, but not a new number."""
+    """Return weights or priors after an edit of the classes. They follow a new order, not a new number."""
     if not isinstance(chosen, tuple):
         return chosen
     if len(chosen) != len(after):

@@ -17,6 +17,8 @@ from workbench.core.formulas.terms import names_in_term
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, ValidationSplit
 from workbench.core.project.whole_table import looked_up, recoded, whole_table, with_column
+from workbench.core.settings import changed, specs
+from workbench.core.wording import count
 
 _MOST_LABEL_VALUES = 1_000  # Before the rule has left some out.
 
@@ -67,7 +69,13 @@ def prepared(project: Project, recipe: Recipe, grown: Dataset | None = None) -> 
     before = project.dataset
     table = whole_table(before if grown is None else grown, project.set_aside)
     split = ValidationSplit(seed=project.split.seed) if recipe.holdout_where else project.split
-    if recipe.holdout_where or before.preparation.holdout_where or project.split.is_random:
+    is_dealt = before.preparation.holdout_where or project.split.is_random
+    if recipe.holdout_where and not is_dealt and (held_out_rows := int(before.held_out.sum())):
+        raise WorkbenchError(
+            f"{count(held_out_rows, 'row')} of a test table or a selection are held out, and a rule would "
+            "put some into training. Hold out a share of 0 first."
+        )
+    if recipe.holdout_where or is_dealt:
         table = replace(table, held_out=np.zeros(len(table), dtype=bool))
     definitions = recipe.definitions()
     _check_names([name for name, _ in definitions], table)
@@ -116,12 +124,13 @@ def prepared(project: Project, recipe: Recipe, grown: Dataset | None = None) -> 
     )
     dataset = with_default_features(dataset, fair_columns(dataset))
     kept[kept] = labelled
+    setups = [_with_fair_columns(setup, before, dataset) for setup in project.setups]
     keeps_generator = not (where or derived) and label == before.labels.names
     return replace(
         project,
         dataset=split.apply(dataset) if split.is_random else dataset,
         set_aside=None if kept.all() else table.take(~kept),
-        setups=tuple(_with_fair_columns(setup, before, dataset) for setup in project.setups),
+        setups=tuple(setups if label == before.labels.names else map(_without_class_settings, setups)),
         split=split,
         generator=project.generator if keeps_generator else None,
     )
@@ -230,3 +239,13 @@ def _with_fair_columns(setup: Setup, before: Dataset, after: Dataset) -> Setup:
     columns = None if columns == after.column_names else columns
     log = tuple(name for name in features.log if name in (columns or after.column_names))
     return replace(setup, features=replace(features, columns=columns, log=log))
+
+
+def _without_class_settings(setup: Setup) -> Setup:
+    """Return the setup without the numbers that were set for the classes of another label."""
+    model, usual = setup.model, type(setup.model)()
+    for name, spec in specs(model):
+        if spec.per_class and isinstance(getattr(model, name), tuple):
+            name = spec.stands_for or name
+            model = changed(model, {name: getattr(usual, name)})
+    return replace(setup, model=model)

@@ -4,13 +4,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from workbench.core.project.view import ListedRows, TableChoices
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
+from workbench.ui.panels.pane import Pane
+from workbench.ui.views.case.view import CasePane
 from workbench.ui.views.registry import TABS, opens_data_view
 
 
-def add_looking_actions(actions: Actions, workspace: Workspace) -> None:
+def add_looking_actions(actions: Actions, workspace: Workspace, details: Pane) -> None:
     document = workspace.document
 
     def show(tab: str, **changes: Any) -> None:
@@ -19,6 +23,14 @@ def add_looking_actions(actions: Actions, workspace: Workspace) -> None:
     def show_table() -> None:
         rows: ListedRows = "selected" if len(document.selection) else "all"
         show("table", enlarged=True, table=replace(document.view.table, rows=rows, rule=""))
+
+    def show_case() -> None:
+        def focus() -> None:
+            if isinstance(view := details.view(), CasePane):
+                view.form.take_keyboard()
+
+        show("case")
+        workspace.drawn.connect(focus, Qt.ConnectionType.SingleShotConnection)  # The form is made by then.
 
     for tab, text in {"columns": "Summarise the columns", "pairs": "Pairs plot"}.items():
         actions.add(f"look:{tab}", text, TABS[tab].about, partial(show, tab, enlarged=True))
@@ -34,7 +46,7 @@ def add_looking_actions(actions: Actions, workspace: Workspace) -> None:
         "List the rows that the chosen model gets wrong, the most confidently wrong first",
         partial(show, "table", enlarged=True, table=TableChoices(rows="mistakes")),
     )
-    actions.add("new case", "Predict a new case", TABS["case"].about, partial(show, "case"))
+    actions.add("new case", "Predict a new case", TABS["case"].about, show_case)
     actions.add(
         "enlarge",
         "Enlarge the table or its plots",

@@ -90,6 +90,8 @@ class Preparing(QObject):
         said, offer = [], None
         if new.labels.name != old.labels.name:
             said.append(f"The label is now “{new.labels.name}”.")
+            if [setup.model for setup in before.setups] != [setup.model for setup in after.setups]:
+                said.append("The weights, costs and priors of the old classes are gone.")
         was, used = (p.setup(document.view.setup).features.columns for p in (before, after))
         if gone := [name for name in was or old.column_names if name not in (used or new.column_names)]:
             said.append(f"The model no longer uses {listing(gone, 3)}.")

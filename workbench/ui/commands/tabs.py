@@ -31,7 +31,7 @@ def add_tab_actions(actions: Actions, workspace: Workspace, details: Pane) -> No
             enabled=partial(applies, name),
             checked=partial(lambda tab: details.current == tab, name),
         )
-    add_looking_actions(actions, workspace)
+    add_looking_actions(actions, workspace, details)
     _add_camera_actions(actions, document, details)
 
 

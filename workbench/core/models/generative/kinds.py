@@ -16,6 +16,7 @@ from workbench.core.models.parts.linear import LinearScore
 from workbench.core.models.parts.margins import Margins
 from workbench.core.models.predictor import Part
 from workbench.core.models.thresholds import MistakeCosts, mistake_costs_setting, threshold_setting
+from workbench.core.models.weighting import carried_over
 from workbench.core.script import Script
 from workbench.core.settings import Abilities, Situation, changed, setting, settings
 
@@ -37,6 +38,7 @@ def _priors_setting() -> Any:
         "Each class's probability before seeing x.",
         unset="class frequencies",
         flag="--priors",
+        per_class=True,
     )
 
 
@@ -70,9 +72,9 @@ class GenerativeModel(Model):
 
     def reconciled(self, before: FitInputs | None, after: FitInputs) -> Self:
         priors = self.assumptions.priors
-        return (
-            changed(self, {"priors": None}) if priors and len(priors) != len(after.dataset.classes) else self
-        )
+        was = before if before and before.model == self else after
+        kept = carried_over(priors, was.dataset.classes, after.dataset.classes)
+        return self if kept == priors else changed(self, {"priors": kept})
 
     def report(self, fitted: Fitted[GenerativeClassifier]) -> dict[str, Any]:
         densities, tables = fitted.classifier.densities, []

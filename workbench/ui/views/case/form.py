@@ -43,6 +43,11 @@ class CaseForm(QScrollArea):
                 field.show_text(spell(value) if is_typed else "")
                 field.setPlaceholderText("" if is_typed else f"mean {number(value, 5)}")
 
+    def take_keyboard(self) -> None:
+        """Give the first field the focus, or typed digits would act as the classes' shortcuts."""
+        if first := next(iter(self.fields.values()), None):
+            first.setFocus()
+
     def clear(self) -> None:
         self.faults, self._given = {}, []
         self._workspace.document.look(case=())

@@ -1,5 +1,6 @@
 """The cells of the pairs plot, on a plot whose units are pixels. Any thread can make them."""
 
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
@@ -65,9 +66,13 @@ def pair_marks(dataset: Dataset, grid: PairGrid, frame: Frame) -> tuple[PairGrid
             marks.append(Words(cell, text, "middle", muted=not abs(r) >= 0.3, is_number=True))
         else:
             summary = summary_of(dataset, axes[down].column, dataset.values[:, axes[down].index])
-            below = (left + 0.05 * width, top + line, 0.9 * width, max(height - line - 1, 1))
+            letters = max(int(width / (0.37 * line)), 4)
+            first, *rest = textwrap.wrap(grid.names[down], letters, break_long_words=False) or [""]
+            marks.append(Words((left, top, width, line), first, "middle", size=0.92))
+            marks.append(Words((left, top + 0.8 * line, width, line), " ".join(rest), "middle", size=0.92))
+            heading = (1.8 if rest else 1) * line
+            below = (left + 0.05 * width, top + heading, 0.9 * width, max(height - heading - 1, 1))
             marks += histogram_marks(summary, below, theme)
-            marks.append(Words((left, top, width, line), grid.names[down], "middle", size=0.92))
             marks += _ends(summary, grid, down)
         marks.append(Lines([grid.outline(across, down)], theme.border))
     return grid, Cached(marks)

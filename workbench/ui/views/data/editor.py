@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.core.data.generators import SHAPES
 from workbench.core.project.view import Limits
+from workbench.core.wording import count
 from workbench.live.state.document import NO_ROWS
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.views.base.dragging import Drag, Dragging
@@ -86,6 +87,9 @@ class Editor(QObject):
         self.options.chosen_class = code
         if len(rows := dataset.rows_of(self._document.selection)):
             relabel(self._document, rows, code)
+            if self._document.dataset is not dataset:
+                said = f"{count(len(rows), 'selected point')} relabelled."
+                self._plot.workspace.say(said, ("Undo", self._document.undo))
         self.changed.emit()
 
     def select_all(self) -> None:

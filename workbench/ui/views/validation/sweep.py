@@ -56,7 +56,7 @@ def _what_is_scored(sweep: Sweep, measure: SweepMeasure) -> list[str]:
         return ["of the fit to all training rows, with no folds"]
     if measure == "mistake-cost" and sweep.costs:
         alarm, miss = map(number, sweep.costs)
-        return [f"mean a row, at {alarm} a false positive and {miss} a false negative"]
+        return [f"mean cost of a row; a false positive costs {alarm}, and a false negative {miss}"]
     positives = {one.train.positive for one in sweep.trials.values()} if measure in RATES else ()
     return [f"positive: {sweep.folds.rows.classes[code]}" for code in positives if code is not None]
 
