@@ -33,7 +33,7 @@ from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
 from workbench.files.studies import rows_of, write_rows
 
-_STILLS = (".png", ".svg", ".pdf")
+_STILLS = (".png", ".svg", ".pdf", ".txt")  # The last is the picture in words.
 _PICTURES = (*_STILLS, ".gif")
 _ENDINGS = (*_PICTURES, ".csv", ".py")
 _TABULATED = (*STUDIES, "columns")

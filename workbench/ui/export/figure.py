@@ -22,6 +22,7 @@ from workbench.ui.canvas.captions import SWATCH, Key
 from workbench.ui.canvas.margin import notes_height, paint_notes
 from workbench.ui.style.theme import DARK, LIGHT
 from workbench.ui.views import registry as views
+from workbench.ui.views.base.describing import as_paragraph
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.data.plot import DataPlot
 from workbench.ui.views.data.shared_notes import shared_notes
@@ -173,6 +174,15 @@ class Figure:
         if self._notes_height > room.height() / 2:
             raise WorkbenchError("The notes would fill half of so small a picture. Choose a larger size.")
         return self._notes_height > before
+
+    def describe(self) -> str:
+        """Return what the settled figure shows in words, with a line for each plot."""
+        scene = self.workspace.scene()
+        lines = [
+            f"{plot.title}: {plot.describe(scene)}" if self._heading else plot.describe(scene)
+            for plot, _ in self.plots
+        ]
+        return "\n".join(filter(None, [*lines, as_paragraph(self._notes.splitlines())]))
 
     def in_background(self, work: Callable[[], T]) -> Steps[T]:
         outcome: list[Any] = []

@@ -1,4 +1,4 @@
-"""A figure's scene as PNG, SVG, PDF or GIF."""
+"""A figure's scene as PNG, SVG, PDF or GIF, or in words."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -164,6 +164,8 @@ def picture_bytes(
         yield from figure.settle()
         if suffix == ".gif":
             content = yield from _gif(figure)
+        elif suffix == ".txt":
+            content = f"{figure.describe()}\n".encode()
         elif suffix == ".png":
             content = yield from figure.in_background(partial(_painted, partial(_png, figure.image())))
         elif suffix == ".svg":

@@ -125,6 +125,13 @@ class DataPlot(Plot):
         }
         self.draw_with_labels_on_top({name: layers.get(name, ()) for name in self.strata})
 
+    def sentences(self, scene: Scene) -> Iterable[str]:
+        from workbench.ui.views.data.description import data_sentences
+
+        return data_sentences(
+            replace(scene, alone=self.setup_id, projected=self.projector.axes), self.frame.window
+        )
+
     def _with_room_for_the_card(self, scene: Scene, marks: Sequence[Mark]) -> Sequence[Mark]:
         if (card := next((mark for mark in marks if isinstance(mark, Card)), None)) is None:
             self.card_room.put_away()
