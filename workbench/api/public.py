@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -16,6 +17,7 @@ from workbench.api.data import matrix_columns
 from workbench.api.live_window import Window as Window
 from workbench.api.options import advising, as_keyword
 from workbench.api.picture import PlotPicture as PlotPicture
+from workbench.api.publishing import publish_lesson
 from workbench.api.result import Fit as Fit
 from workbench.api.sources import LAYOUT_OPTIONS, SOURCE_OPTIONS, ChosenSetup, SourceReader
 from workbench.api.validating import VALIDATION_OPTIONS, validation_report, with_validation
@@ -27,6 +29,7 @@ from workbench.core.project import project
 from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import listing
 from workbench.files import projects
+from workbench.files.homework import find_lesson
 
 _FOR_FILES = {*LAYOUT_OPTIONS, "label", "test", "test_labels_from"} - {"missing", "decimal"}
 
@@ -106,6 +109,14 @@ def save_project(
     if not projects.has_project_ending(path):
         raise WorkbenchError(f"“{os.fspath(path)}” does not end in {projects.SUFFIX}.")
     projects.save_project(path, *_scene(source, setup, projection))
+
+
+@public()
+def publish(lesson: str | os.PathLike[str], path: str | os.PathLike[str], *, answers: bool = False) -> None:
+    """Write a lesson's file, or "lesson:NAME", as `workbench publish` does. The ending chooses the form."""
+    if not isinstance(answers, bool):  # The word "no" would give them away.
+        raise WorkbenchError(f"{as_keyword('answers', answers)} is not True or False.")
+    publish_lesson(find_lesson(lesson), Path(path), answers=answers)
 
 
 @public(FIT_KEYWORDS)

@@ -19,6 +19,7 @@ COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
     "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
     "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
+    "publish": ("workbench.cli.publish", "write a lesson for reading without the workbench"),
     "questions": ("workbench.cli.homework:questions", "print a lesson's answer key"),
     "assign": ("workbench.cli.homework:assign", "write the students' copy of a lesson"),
     "mark": ("workbench.cli.homework:mark", "mark a folder of hand-ins, and write a table"),

@@ -16,6 +16,7 @@ from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Work
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.assigning import Assigner
+from workbench.ui.commands.publishing import Publisher
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.strip import Strip
@@ -45,6 +46,7 @@ class Teaching(QObject):
         self.gallery: Gallery | None = None
         self.editor: LessonEditor | None = None
         self.assigner = Assigner(workspace, window, saver)
+        self.publisher = Publisher(workspace, window, saver)
         self.presenting = False
         self._tutor.changed.connect(self._arrive)
 
@@ -107,6 +109,7 @@ class Teaching(QObject):
             enabled=lambda: not self._shows_homework,
         )
         self.assigner.add_action(self._actions)
+        self.publisher.add_actions(self._actions)
         add(
             "present",
             "Present",

@@ -51,7 +51,8 @@ MENUS: Mapping[str, Entries] = {
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson",
         "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
-        "add step", "write lesson", "assign", "mark", "-", "present", "stop presenting",
+        "add step", "write lesson", ("Publish", ["publish:"]), "assign", "mark", "-",
+        "present", "stop presenting",
         ("While presenting", ["all controls", "lesson text", "-", "type:"]),
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],

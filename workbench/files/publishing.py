@@ -1,0 +1,40 @@
+"""The forms in which a lesson is handed out, and what is refused before anything is drawn."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.core.errors import UsageError, WorkbenchError
+from workbench.core.project.project import Lesson
+
+
+class PublishedForm(NamedTuple):
+    title: str
+    about: str
+    writer: str  # In `ui/export`, as "module:function". It is `(lesson, answers) -> Steps[bytes]`.
+
+
+PUBLISHED_FORMS = {
+    ".html": PublishedForm("Web page", "one web page that needs no other file", "web.page:lesson_page"),
+}
+
+
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() not in PUBLISHED_FORMS:
+        raise UsageError(f"“{path}” must end in {' or '.join(PUBLISHED_FORMS)}, which says what to write.")
+
+
+def check_publishing(lesson: Lesson, path: Path, *, answers: bool) -> None:
+    from workbench.files.projects import is_project  # The menu needs the forms, and must not wait for this.
+
+    check_ending(path)
+    if answers and lesson.homework:
+        raise WorkbenchError(
+            "This is a students’ copy, which holds no answers. Publish it without them, or use the "
+            "lecturer’s own lesson."
+        )
+    # A project opens whatever its name ends in, so this may be the lesson's own file, or a link to it.
+    if os.path.isfile(path) and is_project(path):  # noqa: PTH113  (Path raises for a name that is too long.)
+        raise UsageError(f"“{path.name}” holds a project, which would be lost. Choose another name.")
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise WorkbenchError(f"“{path}” cannot be written: its folder does not exist.")
