@@ -53,6 +53,11 @@ class StoredArchive:
             raise InvalidContent(f"{name} has the wrong size")
         return self._unpack(name).view(dtype).reshape(shape, order="F")
 
+    def file(self, name: str, limit: int) -> bytes:
+        if self._member(name).file_size > limit:
+            raise InvalidContent(f"{name} is over the limit of {limit // 1_000_000} MB")
+        return self._unpack(name).tobytes()
+
     def _member(self, name: str) -> zipfile.ZipInfo:
         if name not in self._zipped.namelist():
             raise InvalidContent(f"it has no {name}")

@@ -20,6 +20,7 @@ from workbench.core.questions.kinds.registry import AnyQuestion
 from workbench.core.wording import listing
 from workbench.files.samples import SAMPLES
 from workbench.files.shipped import resource
+from workbench.files.step_pictures import read_picture
 
 TomlTable = dict[str, Any]
 
@@ -86,7 +87,20 @@ def _step(step: TomlTable, data: Project) -> Step:
     project = as_preset(replace(data, setups=setups, validation=Validation(**step.get("validation", {}))))
     question = _adapter(AnyQuestion).validate_python(step["question"]) if "question" in step else None
     words = (step["title"], step["text"], step.get("try", ""))
-    return Step(project, view, *words, step.get("plays", False), question=question)
+    return Step(
+        project,
+        view,
+        *words,
+        step.get("plays", False),
+        question=question,
+        notes=step.get("notes", ""),
+        text_alone=step.get("text_alone", False),
+        formatted=step.get("formatted", False),
+        pictures=tuple(
+            read_picture(resource("lessons").joinpath(one["file"]).read_bytes(), one["description"])
+            for one in step.get("pictures", ())
+        ),
+    )
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.project.lesson import MAX_PICTURES
 from workbench.core.project.project import Edited, Lesson, Project, Step
 from workbench.core.project.question import Homework
 from workbench.core.project.view import View
@@ -18,6 +19,7 @@ from workbench.core.wording import count
 from workbench.files.archive import InvalidContent, open_archive, write_archive
 from workbench.files.recognition import true_ending, unwrapped
 from workbench.files.scenes import decode_scenes, encode_scenes
+from workbench.files.step_pictures import PictureRecord, decode_pictures, encode_pictures, record_of
 from workbench.files.validation import check_lesson
 
 SUFFIX = ".workbench"
@@ -32,6 +34,10 @@ class _StepRecord:
     plays: bool = False
     edited: bool = False
     question: AnyQuestion | None = None
+    notes: str = ""
+    text_alone: bool = False
+    formatted: bool = False  # Earlier formats show every mark as it was typed.
+    pictures: Annotated[tuple[PictureRecord, ...], Field(fail_fast=True, max_length=MAX_PICTURES)] = ()
 
 
 @settings
@@ -67,7 +73,9 @@ def save_project(path: str | os.PathLike[str], project: Project, view: View) -> 
     try:
         written, edited = ((step.project, step.view) for step in steps), (s.edited for s in steps if s.edited)
         content, arrays = encode_scenes([(project, view), *written, *edited])
-        write_archive(path, _KIND, content | asdict(_LessonManifest(lesson=_record(lesson))), arrays)
+        record = _record(lesson)
+        arrays |= encode_pictures(picture for step in steps for picture in step.pictures)
+        write_archive(path, _KIND, content | asdict(_LessonManifest(lesson=record)), arrays)
     except InvalidContent as error:
         raise WorkbenchError(f"The project cannot be saved as “{Path(path).name}”: {error}.") from error
 
@@ -85,6 +93,7 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
         if record is None:
             return scenes[0]
         (project, view), edited = scenes[0], iter(scenes[1 + len(words) :])
+        pictures = decode_pictures((one for stored in words for one in stored.pictures), archive)
         steps = tuple(
             Step(
                 *scene,
@@ -94,6 +103,10 @@ def load_project(path: str | os.PathLike[str]) -> tuple[Project, View]:
                 stored.plays,
                 Edited(*next(edited)) if stored.edited else None,
                 stored.question,
+                stored.notes,
+                stored.text_alone,
+                stored.formatted,
+                tuple(pictures[one] for one in stored.pictures),
             )
             for scene, stored in zip(scenes[1:], words, strict=False)
         )
@@ -125,9 +138,18 @@ def _record(lesson: Lesson | None) -> _LessonRecord | None:
     check_lesson(lesson)
     steps = tuple(
         _StepRecord(
-            title=s.title, text=s.text, task=s.task, plays=s.plays, edited=bool(s.edited), question=s.question
+            title=step.title,
+            text=step.text,
+            task=step.task,
+            plays=step.plays,
+            edited=bool(step.edited),
+            question=step.question,
+            notes=step.notes,
+            text_alone=step.text_alone,
+            formatted=step.formatted,
+            pictures=tuple(map(record_of, step.pictures)),
         )
-        for s in lesson.steps
+        for step in lesson.steps
     )
     return _LessonRecord(
         title=lesson.title, summary=lesson.summary, steps=steps, place=lesson.place, homework=lesson.homework

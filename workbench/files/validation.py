@@ -9,7 +9,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.preparation import MAX_DERIVED
 from workbench.core.formulas.binding import numbers_spelled_by
 from workbench.core.project.layers import LAYERS
-from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE
+from workbench.core.project.lesson import MAX_DESCRIPTION, MAX_PICTURES, MAX_STEPS, MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Project
 from workbench.core.project.view import PANES, Limits, View
 from workbench.files.archive import InvalidContent
@@ -103,8 +103,16 @@ def check_lesson(lesson: Lesson) -> None:
     _check_limit(len(lesson.title), MAX_TITLE, "characters in the lesson's title")
     _check_limit(len(lesson.summary), MAX_TEXT, "characters in the lesson's summary")
     for number, step in enumerate(lesson.steps, 1):
-        for part, limit in (("title", MAX_TITLE), ("text", MAX_TEXT), ("task", MAX_TEXT)):
+        for part, limit in (
+            ("title", MAX_TITLE),
+            ("text", MAX_TEXT),
+            ("task", MAX_TEXT),
+            ("notes", MAX_TEXT),
+        ):
             _check_limit(len(getattr(step, part)), limit, f"characters in the {part} of step {number}")
+        _check_limit(len(step.pictures), MAX_PICTURES, f"pictures in step {number}")
+        for picture in step.pictures:
+            _check_limit(len(picture.description), MAX_DESCRIPTION, "characters in a picture's description")
 
 
 def _check_limit(amount: int, limit: int, noun: str) -> None:

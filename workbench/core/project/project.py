@@ -10,6 +10,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.generators import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.setup import Setup
+from workbench.core.project.lesson import StepPicture
 from workbench.core.project.question import Answer, Homework, Question
 from workbench.core.project.view import View
 from workbench.core.settings import setting, settings
@@ -100,6 +101,10 @@ class Step:
     plays: bool = False  # The playback starts by itself.
     edited: Edited | None = None
     question: Question | None = None
+    notes: str = ""  # The speaker's. Nothing that is handed out holds them.
+    text_alone: bool = False  # The text has the whole window, and the scene is not shown.
+    formatted: bool = True  # The text's marks are read as `text_blocks` says, and not shown as typed.
+    pictures: tuple[StepPicture, ...] = ()
 
     @property
     def answer(self) -> Answer | None:

@@ -33,7 +33,10 @@ def students_copy(lesson: Lesson) -> Lesson:
     if not lesson.asking:
         raise WorkbenchError("The lesson has no question. Add one in the lesson editor.")
     lesson = identified(lesson)
-    steps = (replace(step, question=step.question and step.question.without_key()) for step in lesson.steps)
+    steps = (
+        replace(step, question=step.question and step.question.without_key(), notes="")
+        for step in lesson.steps
+    )
     return replace(lesson, steps=tuple(steps), homework=Homework()).as_written()
 
 
