@@ -20,7 +20,7 @@ from workbench.core.project.view import Camera
 from workbench.core.wording import listing
 from workbench.files.atomic import replacing
 
-_ENDINGS = (".png", ".svg", ".pdf", ".gif")
+_ENDINGS = (".png", ".svg", ".pdf", ".gif", ".txt")
 _PIXELS = "a whole number of pixels", lambda value: isinstance(value, Integral)
 _SWITCH = "True or False", lambda value: isinstance(value, bool)
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
@@ -50,9 +50,14 @@ class PlotPicture:
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self._png, {"width": self._width, "height": self._height}
 
+    @property
+    def description(self) -> str:
+        """What the plot shows, in a few sentences with its numbers."""
+        return self._draw(".txt")[0].decode().strip()
+
     @public()
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a PNG, an SVG, a PDF, or a GIF of the playback, as the name's ending says."""
+        """Write a PNG, an SVG, a PDF, a GIF of the playback or the description, as the name's ending says."""
         if (ending := Path(path).suffix.lower()) not in _ENDINGS:
             raise WorkbenchError(f"“{os.fspath(path)}” must end in one of {', '.join(_ENDINGS)}.")
         content = self._png if ending == ".png" else self._draw(ending)[0]

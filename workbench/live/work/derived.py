@@ -89,6 +89,12 @@ class Derived(Generic[T]):
     def _lags(self) -> bool:
         return self._value is not None and not self.is_current
 
+    @property
+    def latest(self) -> T:
+        """The value that `get` last gave, for a view that has drawn it."""
+        assert self._value is not None
+        return self._value
+
     def why_none(self, waiting: str = "Computing…") -> str:
         """Return what a view says in place of the value."""
         return str(self.error or waiting)

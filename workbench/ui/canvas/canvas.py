@@ -117,6 +117,7 @@ class Canvas(pg.GraphicsView):
         self._asked: Limits | None = None  # And not yet drawn.
         super().__init__()
         self.look = Look()
+        self.axis_titles = ("", "")  # Across and up.
         self._ink = _Ink()
         self._axes = (pg.AxisItem("bottom", maxTickLength=3), pg.AxisItem("left", maxTickLength=3))
         self._titles = (QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem())
@@ -211,6 +212,7 @@ class Canvas(pg.GraphicsView):
         wanted = (window, x, y, equal, self.look, room)
         if wanted != self._laid_out:
             self._laid_out = wanted
+            self.axis_titles = (x.title if x else "", y.title if y else "")
             self._lay_out(window, (None, None) if self.look.bare else (x, y), equal)
         return self.frame
 

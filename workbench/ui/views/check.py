@@ -1,5 +1,7 @@
 """The gradient's formula against finite differences."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from workbench.core.diagnoses.slopes import wrong_slope
@@ -15,6 +17,7 @@ from workbench.ui.canvas.captions import Key, Legend, Note
 from workbench.ui.canvas.marks import Dots, Lines
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import model_at_playhead
 from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable, Plot
 
@@ -45,6 +48,15 @@ class CheckPlot(Plot):
             return [NumberTable.of_columns(columns, title, note)]
 
         return tables
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        found, _ = self._check.latest
+        model = model_at_playhead(scene, self.fit_of(scene))
+        yield f"The error of finite differences against their step ε, for {model}."
+        for name, errors in ("Central", found.central), ("One-sided", found.forward):
+            best = int(np.nan_to_num(errors, nan=np.inf).argmin())
+            error, step = number(errors[best], 2), number(EPSILONS[best], 2)
+            yield f"{name} differences are at best {error} off, at ε = {step}."
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

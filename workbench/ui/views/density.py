@@ -1,11 +1,13 @@
 """A generative model, one column at a time."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.geometry.axes import padded_range
 from workbench.core.models.parts.densities import CategoryTable, Densities
-from workbench.core.wording import number
+from workbench.core.wording import listing, number
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import Key, Legend
@@ -25,6 +27,23 @@ class DensityPlot(Plot):
         self._steady = SteadyWindow()
         self.picker = self.picker_of("along", "Column", "The column to look along.")
         self.controls = [self.picker]
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit, name = self.fit_of(scene), self.axis_titles[0]
+        model = fit.need(Densities)
+        yield self.axes_in_words()
+        classes = []
+        for place, code in enumerate(fit.classifier.classes):
+            if name in model.transform.names:
+                at = model.transform.names.index(name)
+                mean, spread = model.means[place, at], np.sqrt(model.covariances[place, at, at])
+                shape = f"mean {number(mean, 3)}, standard deviation {number(spread, 3)}"
+            else:
+                table = next(one for one in model.tables if fit.dataset.columns[one.column].name == name)
+                chances, levels = table.probabilities[place], fit.dataset.columns[table.column].levels or ()
+                shape = f"most often {levels[table.levels[chances.argmax()]]}, at {number(chances.max(), 3)}"
+            classes.append(f"{fit.dataset.classes[code]} (prior {number(model.priors[place], 3)}, {shape})")
+        yield f"The classes are {listing(classes, 6)}."
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

@@ -15,6 +15,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.timeline import ERROR_MEASURES, Measure, Pace, Timeline
 from workbench.core.project.comparing import common_paces
 from workbench.core.project.project import Validation
+from workbench.core.wording import listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -25,6 +26,7 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import label
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import extent, run_ending
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.path_marks import cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -71,6 +73,29 @@ class LossPlot(Plot):
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_validation()
         super().hideEvent(event)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fits = self.shown_fits(scene)
+        chosen = next((fit for fit in fits if fit is scene.fit), fits[-1]).need(Timeline)
+        measure = _measure_shown(scene, chosen)
+        yield f"A plot of {self.axis_titles[1]} against {common_paces(scene.timelines)[scene.pace]}."
+        for fit in fits:
+            timeline = fit.need(Timeline)
+            if timeline.measures.get(measure) != chosen.measures[measure] or not (
+                found := curve(fit, measure)
+            ):
+                continue
+            now = max(0, int(np.searchsorted(found.indices, scene.index(fit), side="right")) - 1)
+            steps = timeline.steps[found.indices]
+            for rows, values in ("", found.values), (", held out", found.held_out):
+                if values is not None and not (rows and measure == "validation"):
+                    marked = dict.fromkeys((0, now, len(values) - 1))
+                    stops = listing(f"{number(values[at])} at step {steps[at]:,}" for at in marked)
+                    yield f"{scene.titles[fit.setup.id]}{rows}: {stops}."
+            if measure == "validation":
+                lowest = self._validated[fit.setup.id].latest.curve.values
+                yield f"Its validation errors (%) lie {extent(lowest)}, and end at {number(lowest[-1], 3)}."
+            yield run_ending(scene, fit)
 
     def compose(self, scene: Scene) -> None:
         fits = sorted(self.shown_fits(scene), key=lambda fit: fit is scene.fit)  # The chosen one is on top.

@@ -23,6 +23,7 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.sheet import GAP, Line, Sheet, line_height, lines_that_fit
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import table_in_words
 from workbench.ui.views.base.plot import Plot
 from workbench.ui.views.base.point_marks import class_marker
 
@@ -65,6 +66,13 @@ class ParametersPlot(Plot):
 
     def is_all_words(self, scene: Scene) -> bool:
         return True
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        table, *_ = self.tabulate(scene)()
+        yield f"The parameters of {table.title}."
+        yield from table_in_words(
+            table._replace(title=""), columns=len(table.headings) if len(table.rows) < 4 else 3
+        )
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

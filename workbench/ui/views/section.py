@@ -1,11 +1,14 @@
 """The labels and the model's output along one direction."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from workbench.core.geometry.axes import label_height, padded_range
 from workbench.core.geometry.section import CrossSection, section
 from workbench.core.models.estimates import estimating_work
 from workbench.core.models.fitting import Fit
+from workbench.core.wording import listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -14,6 +17,7 @@ from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import button, label, set_shown
 from workbench.ui.views.base import section_marks
+from workbench.ui.views.base.describing import class_counts, extent, mistakes_made
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_keys, marks_at, point_size
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -36,6 +40,16 @@ class SectionPlot(Plot):
 
     def legend(self, scene: Scene) -> list[Key]:
         return class_keys(scene.dataset, self.theme)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit, cut = self._section.latest
+        assert cut
+        yield f"The labels and the model's output along one line, whose axis is “{cut.title}”."
+        yield class_counts(fit.dataset)
+        members = zip(fit.dataset.classes, fit.dataset.labels.membership.T, strict=True)
+        if spans := [f"{name} lies {extent(cut.places[is_in])}" for name, is_in in members if is_in.any()]:
+            yield f"Along it, {listing(spans, 5)}."
+        yield mistakes_made(scene, fit)
 
     def compose(self, scene: Scene) -> None:
         latest, view = self.fit_of(scene), scene.view

@@ -1,6 +1,6 @@
 """Each loss against the margin, over the margins that the data has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.linear.kinds import LeastSquares, Logistic, Perceptron, Svm
 from workbench.core.models.parts.margins import Margins
 from workbench.core.models.registry import MODELS
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -20,6 +20,7 @@ from workbench.ui.canvas.marks import Area, Dots, Lines, Mark, box
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import class_shape
+from workbench.ui.views.base.describing import extent, model_at_playhead
 from workbench.ui.views.base.plot import Plot
 
 _WINDOW = (-3.2, 5.2, -0.9, 3.2)
@@ -39,6 +40,16 @@ class ShapesPlot(Plot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._margins: Derived[tuple[Floats, Ints, str] | None] = workspace.derived()
+        self._losses: list[str] = []  # As last drawn.
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit = self.fit_of(scene)
+        yield self.axes_in_words()
+        yield f"Its curves are of these losses: {listing(self._losses)}."
+        if found := _margins(fit, scene.classifier(fit)):
+            margins, model = found[0], model_at_playhead(scene, fit)
+            yield f"The {count(len(margins), 'margin')} of {model} lie {extent(margins)}."
+            yield f"Below 0: {int((margins < 0).sum()):,}. Below 1: {int((margins < 1).sum()):,}."
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)
@@ -66,6 +77,7 @@ class ShapesPlot(Plot):
             line = np.column_stack([_MARGINS, loss.values(_MARGINS, np.ones(1))])
             name = loss.name if loss.signed else f"{loss.name} (y = ±1)"
             curves[name] = Lines([line], colour, 3.0 if loss.name in used else 1.3)
+        self._losses = list(curves)
         beneath, notes = self._beneath(*found[:2]) if found else ([], [])
         if not found and self._margins.is_current:
             notes.append("Class codes have no margins")

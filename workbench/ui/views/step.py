@@ -1,12 +1,14 @@
 """The update rule, with the numbers of the step that is about to be made."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Trajectory
 from workbench.core.optimizers.run import Waypoint
-from workbench.core.wording import count, number
+from workbench.core.wording import count, listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -45,6 +47,16 @@ class StepPlot(Plot):
         return lambda: [
             NumberTable([*headings, f"step {point.step + 1}"], rows, scene.titles[fit.setup.id], note)
         ]
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit = self.fit_of(scene)
+        point, landed = _step_shown(scene, fit)
+        yield f"The update of {scene.titles[fit.setup.id]} from step {point.step:,} to the next."
+        if point.terms:
+            yield f"It adds {listing(f'{number(factor)} times {name}' for factor, _, name in point.terms)}."
+        moves = zip(fit.weight_names, point.weights, landed, strict=True)
+        changes = (f"{name} from {number(old)} to {number(new)}" for name, old, new in moves)
+        yield f"It moves {listing(changes, 6)}."
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

@@ -1,6 +1,7 @@
 """Sentences that several plots use to say what they show."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Dataset
 from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.descent import Descent
+from workbench.core.objectives.plane import Plane
 from workbench.core.wording import class_rows, count, listing, number
+from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 
 _ENDINGS = {
@@ -22,9 +26,14 @@ _ENDINGS = {
 
 
 def as_paragraph(sentences: Iterable[str]) -> str:
-    """Return the sentences on one line, each once and with a full stop."""
+    """Return the sentences on one line, each with a full stop."""
     tidy = (" ".join(sentence.split()) for sentence in sentences)
-    return " ".join(dict.fromkeys(one if one[-1] in ".?!…" else f"{one}." for one in tidy if one))
+    return " ".join(one if one[-1] in ".?!…" else f"{one}." for one in tidy if one)
+
+
+def as_sentence(note: str) -> str:
+    """Return a note with a capital, unless it starts with a symbol such as w or x₁."""
+    return note[0].upper() + note[1:] if re.match(r"(a|[a-z]{2,})[ :,]", note) else note
 
 
 def spot(point: Iterable[float]) -> str:
@@ -71,3 +80,35 @@ def run_ending(scene: Scene, fit: Fit) -> str:
         "The run converged after {}." if fit.descent and fit.outcome == "converged" else _ENDINGS[fit.outcome]
     )
     return ending.format(count(fit.timeline.last_step, "step"))
+
+
+def path_taken(scene: Scene, fit: Fit, plane: Plane) -> Iterator[str]:
+    """Yield where a fit's weights stand on a plane, where they began, and how the run ended."""
+    now, start = scene.waypoint(fit), fit.need(Descent).waypoint(0)
+    began = f", having started at {spot(plane.project(start.weights))}" if now.step else ""
+    here = f"{spot(plane.project(now.weights))}, where J = {number(now.value)}"
+    yield f"{model_at_playhead(scene, fit)} is at {here}{began}."
+    yield run_ending(scene, fit)
+
+
+def cell_in_words(cell: object) -> str:
+    if isinstance(cell, float | np.floating):
+        return "" if np.isnan(cell) else number(float(cell))
+    if isinstance(cell, list | tuple):
+        return ", ".join(map(str, cell))
+    return "" if cell is None else str(cell)
+
+
+def table_in_words(table: NumberTable, names: int = 1, columns: int = 4, rows: int = 6) -> Iterator[str]:
+    """Yield the first rows of a table, each named by its first cells, and say how many are left."""
+    yield table.title
+    for row in table.rows[:rows]:
+        cells = list(map(cell_in_words, row))
+        pairs = zip(table.headings[names:], cells[names:], strict=False)
+        values = [f"{heading} {cell}".strip() for heading, cell in pairs if cell]
+        if len(values) == 1 and len(row) < len(table.headings):  # It stands apart, as a class's prior does.
+            values = cells[-1:]
+        name = ", ".join(filter(None, cells[:names]))
+        yield ": ".join(filter(None, [name, listing(values, columns)]))
+    if len(table.rows) > rows:
+        yield f"The table has {count(len(table.rows) - rows, 'more row')}."

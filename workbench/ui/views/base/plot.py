@@ -20,7 +20,7 @@ from workbench.ui.canvas.keyboard import KeyboardCanvas
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.controls.widgets import Picker
 from workbench.ui.style.theme import Theme, current_theme
-from workbench.ui.views.base.describing import as_paragraph
+from workbench.ui.views.base.describing import as_paragraph, as_sentence
 from workbench.ui.views.base.fading import Fading
 from workbench.ui.views.base.label_keeper import LabelKeeper
 from workbench.ui.views.base.note_room import NoteRoom
@@ -127,12 +127,16 @@ class Plot(KeyboardCanvas):
         notes = (mark.text for marks in self.layers.values() for mark in marks if isinstance(mark, Note))
         with np.errstate(all="ignore"):
             return as_paragraph(
-                [*self.sentences(scene), *(line for note in notes for line in note.splitlines())]
+                [*self.sentences(scene), *(as_sentence(line) for note in notes for line in note.splitlines())]
             )
 
     def sentences(self, scene: Scene) -> Iterable[str]:
         """Yield what is drawn, with its numbers. The scene's fits obey the veil, so these do too."""
         yield self.about
+
+    def axes_in_words(self) -> str:
+        across, up = self.axis_titles
+        return f"A plot of {up} against {across}." if across and up else ""
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return [scene.fit] if scene.fit else []

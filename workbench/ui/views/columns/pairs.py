@@ -1,7 +1,10 @@
 """The pairs plot: every pair of up to eight columns, of which a click puts one on the data plot."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
@@ -10,7 +13,7 @@ from workbench.core.data.dataset import Dataset
 from workbench.core.data.summary import correlations
 from workbench.core.project.preparing import fair_columns
 from workbench.core.project.view import MOST_PAIRED, paired_columns
-from workbench.core.wording import count, listing
+from workbench.core.wording import count, listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -22,6 +25,7 @@ from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.words import WrappedText
 from workbench.ui.controls.widgets import add_entry, button, label, lazy_menu, tip
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import class_counts
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.columns.pair_marks import MOST_MARKERS, PairGrid, pair_marks
@@ -70,6 +74,16 @@ class PairsPlot(Plot):
             return [NumberTable(["correlation", *names], [[name, *row] for name, row in rows])]
 
         return work
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        names = paired_columns(scene.dataset, scene.view)
+        yield f"A plot of each pair of {listing(names)}." if names[1:] else f"A histogram of {names[0]}."
+        yield class_counts(scene.dataset)
+        table = correlations(scene.dataset, names)
+        pairs = [pair for pair in combinations(range(len(names)), 2) if np.isfinite(table[pair])]
+        for one, other in sorted(pairs, key=lambda pair: -abs(table[pair]))[:1]:
+            strongest = number(table[one, other], 2)
+            yield f"The strongest correlation is {strongest}, of {names[one]} with {names[other]}."
 
     def compose(self, scene: Scene) -> None:
         dataset, self.grid = scene.dataset, None

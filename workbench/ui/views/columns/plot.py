@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QScrollBar
 
 from workbench.core.data.dataset import Dataset
 from workbench.core.data.summary import STATISTIC_NAMES, ColumnSummary, summaries, summary_count, summary_rows
-from workbench.core.wording import count, listing, number
+from workbench.core.wording import class_rows, count, listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -20,6 +20,7 @@ from workbench.ui.canvas.marks import Cached, Lines, Mark
 from workbench.ui.canvas.words import Words
 from workbench.ui.controls.widgets import described, set_shown, tip
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import class_counts
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.columns.histogram import histogram_marks
@@ -70,6 +71,18 @@ class ColumnsPlot(Plot):
     @property
     def _line(self) -> float:
         return 1.3 * self.type.pixelSize()
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "A histogram of each column, by class."
+        yield class_counts(scene.dataset)
+        for one in self.listed:
+            if one.statistics:
+                low, mean, high = (number(one.statistics[name], 3) for name in ("min", "mean", "max"))
+                holds = f"from {low} to {high}, with a mean of {mean}"
+            else:
+                holds = listing((class_rows(amount, level) for level, amount in one.level_counts), 4)
+            missing = f"{one.missing:,} missing" if one.missing else ""
+            yield f"{one.column.name}: {'; '.join(filter(None, [holds, missing]))}."
 
     def compose(self, scene: Scene) -> None:
         dataset, self.listed = scene.dataset, ()

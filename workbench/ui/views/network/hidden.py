@@ -1,5 +1,6 @@
 """The points as a network's last layer sees them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from workbench.core.models.classifier import Classifier, Prediction
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.project.view import Limits
+from workbench.core.wording import count
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -25,6 +27,7 @@ from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.shading import ramp_marks, region_marks
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.describing import class_counts, mistakes_made
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import MOST_RINGS, class_keys, marks_at, point_size, ring
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -57,6 +60,14 @@ class HiddenPlot(NetworkView):
 
     def legend(self, scene: Scene) -> list[Key]:
         return class_keys(scene.dataset, self.theme) + self.setup_keys(scene, self.shown_fits(scene))
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit = self.fit_of(scene)
+        units = count(len(fit.need(HiddenLayer).hidden_biases), "hidden unit")
+        yield f"The points as the last layer sees them, through {units}."
+        yield self.axes_in_words()
+        yield class_counts(fit.dataset)
+        yield mistakes_made(scene, fit)
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

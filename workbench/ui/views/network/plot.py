@@ -1,5 +1,6 @@
 """The Network view: inputs, units and outputs, joined by their weights."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench.core.geometry.wiring import Wiring, strongest
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.neurons import Neurons
 from workbench.core.project.view import Limits
-from workbench.core.wording import listing, number
+from workbench.core.wording import count, listing, number
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived, weakened
 from workbench.live.workspace import Workspace
@@ -22,6 +23,7 @@ from workbench.ui.canvas.captions import Key, Label, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
 from workbench.ui.canvas.marks import Cached, Mark
 from workbench.ui.canvas.responses import response_marks, sign_colours
+from workbench.ui.views.base.describing import mistakes_made
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.data.projector import Projector
 from workbench.ui.views.network import diagram
@@ -65,6 +67,15 @@ class NetworkPlot(NetworkView):
 
     def _point(self, pointer: Pointer) -> None:
         self.workspace.pointing.at_unit(self.plan.unit_under(pointer.pixel) if self.plan else None)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit = self.fit_of(scene)
+        wiring = Wiring.of(scene.classifier(fit))
+        hidden = f"through {count(wiring.units, 'hidden unit')} " if wiring.units else "straight "
+        outputs = count(len(wiring.last.biases), "output")
+        yield f"A diagram of wires from {listing(wiring.input_names, 6)}, {hidden}to {outputs}."
+        yield f"The largest weight has the size {number(wiring.largest_weight, 3)}."
+        yield mistakes_made(scene, fit)
 
     def compose(self, scene: Scene) -> None:
         fit = self.fit_of(scene)

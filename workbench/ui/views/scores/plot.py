@@ -1,6 +1,6 @@
 """How well the classifier does, on the training rows beside the held-out ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -23,9 +23,10 @@ from workbench.ui.canvas.sheet import Sheet, scrolled
 from workbench.ui.controls.widgets import label, set_shown
 from workbench.ui.style.theme import Theme
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import mistakes_made
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable, Plot
-from workbench.ui.views.scores import calibration, confusion, threshold_curves
+from workbench.ui.views.scores import calibration, confusion, description, threshold_curves
 from workbench.ui.views.scores.charts import Chart, Stops
 from workbench.ui.views.scores.confusion import Cell, Confusions
 from workbench.ui.views.scores.threshold_curves import PRECISION_RECALL, ROC
@@ -37,6 +38,7 @@ class ChartKind(NamedTuple):
     title: str
     make: Callable[[Fit, Classifier, Theme], Chart | Confusions | str]  # Or a line on why there is none.
     tables: Callable[[Fit, Classifier], list[NumberTable]]
+    sentences: Callable[[Fit, Classifier], Iterator[str]]
 
 
 def _confusions(fit: Fit, classifier: Classifier, theme: Theme) -> Confusions:
@@ -44,14 +46,23 @@ def _confusions(fit: Fit, classifier: Classifier, theme: Theme) -> Confusions:
 
 
 CHARTS: dict[ScoreChart, ChartKind] = {
-    "confusion": ChartKind("Confusion matrix", _confusions, confusion.matrix_tables),
-    "rates": ChartKind("Rates by class", _confusions, confusion.rate_tables),
-    "roc": ChartKind("ROC curve", partial(threshold_curves.chart, ROC), threshold_curves.tables),
-    "precision-recall": ChartKind(
-        "Precision-recall curve", partial(threshold_curves.chart, PRECISION_RECALL), threshold_curves.tables
+    "confusion": ChartKind("Confusion matrix", _confusions, confusion.matrix_tables, description.of_matrices),
+    "rates": ChartKind("Rates by class", _confusions, confusion.rate_tables, description.of_rates),
+    "roc": ChartKind(
+        "ROC curve", partial(threshold_curves.chart, ROC), threshold_curves.tables, threshold_curves.sentences
     ),
-    "curves": ChartKind("Both curves", threshold_curves.both, threshold_curves.tables),
-    "calibration": ChartKind("Calibration", calibration.chart, calibration.tables),
+    "precision-recall": ChartKind(
+        "Precision-recall curve",
+        partial(threshold_curves.chart, PRECISION_RECALL),
+        threshold_curves.tables,
+        threshold_curves.sentences,
+    ),
+    "curves": ChartKind(
+        "Both curves", threshold_curves.both, threshold_curves.tables, threshold_curves.sentences
+    ),
+    "calibration": ChartKind(
+        "Calibration", calibration.chart, calibration.tables, description.of_calibration
+    ),
 }
 _TITLES = {name: kind.title for name, kind in CHARTS.items()}
 
@@ -94,6 +105,12 @@ class ScoresPlot(Plot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first_line = max(0, self._first_line - event.angleDelta().y() / 60)
         self.workspace.changed.emit()
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit, chart = self._scored_fit(scene), CHARTS[scene.view.chart]
+        yield f"{chart.title}."
+        yield mistakes_made(scene, fit)
+        yield from chart.sentences(fit, scene.classifier(fit))
 
     def compose(self, scene: Scene) -> None:
         self.picker.offer(_TITLES, name := scene.view.chart)

@@ -1,6 +1,6 @@
 """The ROC curve and the precision-recall curve, which both follow the threshold from high to low."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from workbench.core.evaluation.ranking import Roc, roc
 from workbench.core.evaluation.rates import RATES, ClassCounts
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
-from workbench.core.wording import number
+from workbench.core.wording import count, number
 from workbench.files.number_tables import NumberTable
 from workbench.ui.canvas.canvas import Layers
 from workbench.ui.canvas.captions import Corner, Key, Label, Legend, joined_notes
@@ -25,6 +25,7 @@ from workbench.ui.views.scores.charts import TRAIN, Chart, Stops, groups_of, pre
 
 _MOST_KEYS = 6
 _FINEST = 2_000  # Steps along an axis. No plot has as many pixels.
+_MOST_DESCRIBED = 6
 _WHY_NONE = "These curves need points both in and out of a class."
 
 
@@ -183,6 +184,17 @@ def both(fit: Fit, classifier: Classifier, theme: Theme) -> Chart | str:
     return Chart(
         {"curves": insets, "notes": [Sheet([Line([notes], muted=True)], spacing=0.85)]}, None, tuple(stops)
     )
+
+
+def sentences(fit: Fit, classifier: Classifier) -> Iterator[str]:
+    ranked = _ranked_classes(fit, classifier)
+    for one in ranked[:_MOST_DESCRIBED]:
+        yield (
+            f"{fit.dataset.classes[one.code]} against the rest, {one.group}: area under the ROC curve "
+            f"{one.curve.area:.3f}, average precision {one.curve.average_precision:.3f}."
+        )
+    if len(ranked) > _MOST_DESCRIBED:
+        yield f"The plot has {count(len(ranked) - _MOST_DESCRIBED, 'more curve')}."
 
 
 def tables(fit: Fit, classifier: Classifier) -> list[NumberTable]:

@@ -1,5 +1,6 @@
 """The points lifted to x₁² + x₂², where a plane can part what no line could."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ from workbench.core.geometry.lift import PENALTY, CuttingPlane, cutting_plane, l
 from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, basis, clipped, joined
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Limits
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -27,6 +28,7 @@ from workbench.ui.canvas.ticks import Scale
 from workbench.ui.canvas.tiles import Tiles
 from workbench.ui.controls.widgets import button, described
 from workbench.ui.style.theme import Theme, rgb
+from workbench.ui.views.base.describing import class_counts, extent
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -90,6 +92,15 @@ class LiftPlot(SolidPlot):
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return []
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        height = "{}² + {}²".format(*scene.axes.names)
+        yield f"The points, raised {scene.view.lift:.0%} of the way to the height {height}."
+        yield class_counts(scene.dataset)
+        heights = np.square(scene.axes.positions(scene.dataset)).sum(axis=1)
+        members = zip(scene.dataset.classes, scene.dataset.labels.membership.T, strict=True)
+        spans = (f"{name} lies {extent(heights[is_in])}" for name, is_in in members if is_in.any())
+        yield f"At the full height, {listing(spans, 5)}."
 
     def compose(self, scene: Scene) -> None:
         dataset, axes, share = scene.dataset, scene.axes, scene.view.lift

@@ -1,5 +1,6 @@
 """The model's output as a surface over the data's plane, with the points at their labels' heights."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +14,7 @@ from workbench.core.geometry.solid import TALL, Box, Facets, Terrain, is_inside,
 from workbench.core.models.classifier import leads
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.densities import Densities
-from workbench.core.wording import count
+from workbench.core.wording import count, listing
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
@@ -22,6 +23,7 @@ from workbench.ui.canvas.marks import Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import set_shown
 from workbench.ui.style.theme import Theme, rgb
+from workbench.ui.views.base.describing import class_counts, mistakes_made
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.point_marks import class_keys
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -60,6 +62,11 @@ class ScorePlot(SolidPlot):
 
     def legend(self, scene: Scene) -> list[Key]:
         return class_keys(scene.dataset, self.theme)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"A surface over {listing(scene.axes.names)}, whose height is {self._relief.latest.title}."
+        yield class_counts(scene.dataset)
+        yield mistakes_made(scene, self.fit_of(scene))
 
     def compose(self, scene: Scene) -> None:
         fit, axes = self.fit_of(scene), scene.axes

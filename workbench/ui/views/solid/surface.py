@@ -1,5 +1,6 @@
 """The loss as a landscape over the Weights plot's plane, with the runs going down it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,6 +22,7 @@ from workbench.ui.canvas.marks import Dots, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
 from workbench.ui.style.theme import Theme, rgb
+from workbench.ui.views.base.describing import path_taken
 from workbench.ui.views.base.path_marks import dot
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -69,6 +71,12 @@ class SurfacePlot(SolidPlot):
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return racers_of(scene)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        plane, (across, up), *_ = self._choice.follow(scene, self.fit_of(scene))
+        yield f"A landscape whose height is J, over {across} and {up}."
+        for racer in racers_of(scene):
+            yield from path_taken(scene, racer, plane)
 
     def compose(self, scene: Scene) -> None:
         plane, titles, notes, subject = self._choice.follow(scene, fit := self.fit_of(scene))

@@ -1,9 +1,12 @@
 """The Importance view: how much the model owes to each column."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtGui import QFontMetricsF, QWheelEvent
 
 from workbench.core.models.parts.importance import Importance
+from workbench.core.wording import listing, percent
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
@@ -45,6 +48,11 @@ class ImportancePlot(Plot):
         importance, title = self._importance(scene), self.fit_title(scene, self.fit_of(scene))
         rows = sorted(zip(importance.names, importance.shares, strict=True), key=lambda row: -row[1])
         return lambda: [NumberTable(["column", f"share of {importance.title}"], rows, title)]
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        (table,) = self.tabulate(scene)()
+        shares = listing((f"{name} {percent(share)}" for name, share in table.rows), 6)
+        yield f"Bars of each column's {table.headings[1]}, for {table.title}: {shares}."
 
     def compose(self, scene: Scene) -> None:
         fit, importance = self.fit_of(scene), self._importance(scene)

@@ -1,5 +1,6 @@
 """The Tree view: each node's rule, rows and class shares."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit
 from workbench.core.models.tree.tree import Tree
-from workbench.core.wording import class_rows, count, number
+from workbench.core.wording import class_rows, count, listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.scene import Scene
 from workbench.live.work.derived import Derived
@@ -20,6 +21,7 @@ from workbench.ui.canvas.captions import Key
 from workbench.ui.canvas.marks import Area, Mark, box
 from workbench.ui.canvas.sheet import Line, Sheet, line_height
 from workbench.ui.views.base.copying import Tabulation
+from workbench.ui.views.base.describing import mistakes_made
 from workbench.ui.views.base.dragging import Drag, Dragging
 from workbench.ui.views.base.plot import NotApplicable, Plot
 from workbench.ui.views.base.point_marks import class_marker
@@ -111,6 +113,16 @@ class TreePlot(Plot):
                 document, node = self.workspace.document, drawing.node_under(press.pixel)
                 path = None if node is None else tree.path_of(node)
                 document.look(node=None if path == document.view.node else path)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        fit = self.fit_of(scene)
+        tree = tree_at_playhead(scene, fit)
+        nodes = sorted(tree.walk(), key=lambda node: tree.depths[node])
+        yield f"A tree of {count(len(nodes), 'node')} and depth {tree.depths[nodes[-1]]:,}."
+        yield f"Its root has {count(int(tree.rows[nodes[0]]), 'row')}."
+        if branches := [f"{tree.rule(node)} ({count(int(tree.rows[node]), 'row')})" for node in nodes[1:]]:
+            yield f"From the top, its branches are {listing(branches, 6)}."
+        yield mistakes_made(scene, fit)
 
     def compose(self, scene: Scene) -> None:
         before, self.drawing, self._scroller = self.drawing, None, None

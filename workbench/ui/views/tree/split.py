@@ -1,5 +1,6 @@
 """The Split view: for one node, the impurity against the threshold in each column."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QWheelEvent
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.models.tree.tree import Tree
-from workbench.core.wording import count, number
+from workbench.core.wording import count, listing, number
 from workbench.files.number_tables import NumberTable
 from workbench.live.state.pointing import TrialCut
 from workbench.live.state.scene import Scene
@@ -138,6 +139,19 @@ class SplitPlot(Plot):
                 self.workspace.warn(str(error))
                 return
             pointer = yield
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "The impurity left by each threshold of each column."
+        try:
+            (table,) = self.tabulate(scene)()
+        except NotApplicable as reason:
+            yield str(reason)
+            return
+        rows = sorted(table.rows, key=lambda row: row[-1])
+        bests = listing(
+            (f"{rule} leaves {number(after)}" for _, rule, *_, after in rows if np.isfinite(after)), 4
+        )
+        yield f"{table.title}, where the impurity is {number(rows[0][-2])}: {bests or 'none'}."
 
     def compose(self, scene: Scene) -> None:
         before, self._examined, document = self._examined, None, self.workspace.document

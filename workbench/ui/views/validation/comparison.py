@@ -10,6 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.rates import RATES
 from workbench.core.evaluation.tally import Tally
 from workbench.core.validation.comparison import Comparison, ComparisonRow, compare_gradually
+from workbench.core.validation.report import comparison_report
 from workbench.core.wording import count, listing, number, percent
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
@@ -84,6 +85,26 @@ class ComparisonPlot(ValidationPlot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first = max(0, self._first - event.angleDelta().y() / 60)
         self.workspace.changed.emit()
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "The models on the same rows and folds."
+        for row in comparison_report(self.work.latest):
+            named = {"train": "in training", "cv": "in validation", "test": "held out"}
+            errors = [
+                f"{percent(share)} {words}"
+                for key, words in named.items()
+                if (share := row[f"{key}_error"]) is not None
+            ]
+            area = (
+                ""
+                if row["cv_auc"] is None
+                else f"; its validated area under the ROC curve is {row['cv_auc']:.3f}"
+            )
+            yield (
+                f"{row['model']} errs on {listing(errors)}{area}."
+                if errors
+                else f"{row['model']}: {row['problem']}"
+            )
 
     def compose(self, scene: Scene) -> None:
         self.picker.offer(_CHARTS, scene.view.comparison)

@@ -1,5 +1,6 @@
 """Each fold's share of the rows, and how its rows were predicted."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 
 from workbench.core.validation.studies import fold_stages
-from workbench.core.wording import number
+from workbench.core.wording import count, listing, number, percent
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
@@ -45,6 +46,14 @@ class FoldsPlot(ValidationPlot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         step_fold(self.workspace, -int(np.sign(event.angleDelta().y())))
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        found = self.work.latest
+        pooled, errors = found.pooled, [f"{one.errors:,} of {one.rows:,}" for one in found.tallies]
+        yield f"Cross-validation of {scene.titles[scene.setup.id]} in {count(found.folds.count, 'fold')}."
+        yield f"The folds get {listing(errors, 10)} wrong."
+        yield f"In all, {pooled.errors:,} of {pooled.rows:,} are wrong, or {percent(pooled.error.mean)}."
+        yield from (*unsettled_note(found.unsettled), *found.folds.notes)
 
     def compose(self, scene: Scene) -> None:
         self._listed, setup = range(0), replace(scene.setup, name="")

@@ -1,5 +1,6 @@
 """The errors against the number of training rows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +9,7 @@ import numpy as np
 from workbench.core.geometry.axes import padded_range
 from workbench.core.project.view import SweepMeasure
 from workbench.core.validation.studies import learning_stages
+from workbench.core.wording import count, percent
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.captions import joined_notes
@@ -28,6 +30,15 @@ class LearningPlot(ValidationPlot):
         self._steady = SteadyWindow()
         self.measure = self.picker_of("sweep_measure", "Measure", "What the curves show.")
         self.controls.insert(0, self.measure)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        stages = self.work.latest.stages
+        yield self.axes_in_words()
+        for rows in dict.fromkeys((min(stages), max(stages))):
+            train, validation = (
+                percent(one.error.mean) for one in (stages[rows].train, stages[rows].validation)
+            )
+            yield f"With {count(rows, 'row')} it errs on {train} in training and {validation} in validation."
 
     def compose(self, scene: Scene) -> None:
         setup = replace(scene.setup, name="")

@@ -1,6 +1,6 @@
 """How the model does at each value of one setting, or of two."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,7 +19,7 @@ from workbench.core.validation.ranges import SweepRange, offered_settings
 from workbench.core.validation.studies import shown_sweep, sweep_stages
 from workbench.core.validation.sweep import Place, Sweep
 from workbench.core.validation.truth import Risk
-from workbench.core.wording import number
+from workbench.core.wording import count, listing, number, percent
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
@@ -29,6 +29,7 @@ from workbench.ui.canvas.marks import Cached, Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import add_entry, button, label, lazy_menu, literal, set_shown
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.describing import extent
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit
 from workbench.ui.views.base.plot import NotApplicable
 from workbench.ui.views.base.steady_window import SteadyWindow
@@ -78,6 +79,23 @@ class SweepPlot(ValidationPlot):
         self.controls[:0] = [self.measure, label("by", "muted"), self.setting]
         self.set_cursor(Qt.CursorShape.PointingHandCursor)
         Dragging(self, lambda press: as_one_edit(workspace.document, self._set_value(press)))
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        sweep = self.drawn_sweep
+        assert sweep
+        yield self.axes_in_words()
+        names = [one.setting.symbol for one in sweep.ranges]
+        spans = (
+            f"{name} {extent(np.array(one.values))}" for name, one in zip(names, sweep.ranges, strict=True)
+        )
+        yield f"It has {count(len(sweep.trials), 'fit')}, with {listing(spans)}."
+        if (best := sweep.best) is not None and (trial := sweep.trials[best]).validation.rows:
+            values = listing(
+                f"{name} = {number(value, 3)}" for name, value in zip(names, sweep.values(best), strict=True)
+            )
+            train, validation = percent(trial.train.error.mean), percent(trial.validation.error.mean)
+            yield f"The best by {CRITERIA[sweep.criterion].title} is {values}."
+            yield f"There the errors are {train} in training and {validation} in validation."
 
     def compose(self, scene: Scene) -> None:
         self.drawn_sweep, setup = None, replace(scene.setup, name="")

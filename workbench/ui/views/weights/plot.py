@@ -1,5 +1,7 @@
 """Weight space: the loss over a plane, with the paths of every setup that has this objective."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -20,6 +22,7 @@ from workbench.ui.canvas.captions import Key, Label, joined_notes
 from workbench.ui.canvas.marks import Dots, Lines, Mark
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.style.markers import Marker
+from workbench.ui.views.base.describing import path_taken
 from workbench.ui.views.base.dragging import Drag, Dragging, as_one_edit, pan
 from workbench.ui.views.base.path_marks import StepArrows, cut_short_marks, dot, trail
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -74,6 +77,14 @@ class WeightsPlot(Plot):
 
     def shown_fits(self, scene: Scene) -> list[Fit]:
         return racers_of(scene)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        assert self._shown
+        fit, plane = self._shown
+        across, up = self.axis_titles
+        yield f"A map of {surfaces_of(fit)[surface_shown(scene, fit)]} over {across} across and {up} up."
+        for racer in racers_of(scene):
+            yield from path_taken(scene, racer, plane)
 
     def compose(self, scene: Scene) -> None:
         self._shown = self.posterior.dots = None

@@ -1,0 +1,62 @@
+"""Each plot says in words what it shows."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import workbench
+from workbench.core.errors import WorkbenchError
+from workbench.files.lessons import shipped_lesson
+from workbench.ui.export.figure import Figure, Layout
+from workbench.ui.export.headless import finish
+from workbench.ui.views.base.plot import Plot
+from workbench.ui.views.registry import PLOTS
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def described(project, view, plot="data", asking=None) -> str:
+    with closing(Figure(project, view, Layout(plot), {}, vector=False, asking=asking)) as figure:
+        finish(figure.settle())
+        return figure.describe()
+
+
+def test_the_data_plot_gives_the_counts_the_errors_and_two_points_of_the_true_boundary():
+    rng = np.random.default_rng(0)
+    y = np.repeat(["no", "yes"], [30, 20])
+    X = rng.normal(size=(50, 2)) + 1.5 * (y == "yes")[:, None]
+    oracle = LogisticRegression(C=1e9, tol=1e-10).fit(X, y)
+    words = workbench.fit(workbench.from_arrays(X, y), model="logistic").plot().description
+    assert "50 points: 30 no and 20 yes." in words
+    assert f"misclassifies {(oracle.predict(X) != y).sum()} of 50 training points" in words
+    ends = re.search(r"straight line from \((.*?), (.*?)\) to \((.*?), (.*?)\)", words.replace("−", "-"))
+    assert ends
+    assert np.abs(oracle.decision_function(np.array(ends.groups(), float).reshape(2, 2))).max() < 0.05
+    assert "The run converged after" in words
+
+
+@pytest.mark.parametrize("name", list(PLOTS))
+def test_every_plot_has_sentences_of_its_own(name):
+    assert PLOTS[name].sentences is not Plot.sentences
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "lesson", ["logistic", "trees", "network", "naive-bayes", "multilabel", "uncertainty"]
+)
+def test_every_plot_that_is_drawn_is_described_with_numbers(lesson):
+    step = shipped_lesson(lesson).steps[-1]
+    found = {}
+    for name in PLOTS:
+        try:
+            found[name] = described(step.project, replace(step.view, step=None), name)
+        except WorkbenchError:  # It does not suit this model.
+            continue
+    assert {"data", "scores", "parameters"} <= found.keys()
+    for name, words in found.items():
+        assert re.search(r"\d|nothing to validate", words), (name, words)
+        assert not re.search(r"\b(nan|None)\b|np\.", words), (name, words)
