@@ -30,6 +30,7 @@ from workbench.core.project.view import PROJECTIONS, View
 from workbench.core.wording import listing
 from workbench.files import projects
 from workbench.files.homework import find_lesson
+from workbench.files.step_sources import StepSource
 
 _FOR_FILES = {*LAYOUT_OPTIONS, "label", "test", "test_labels_from"} - {"missing", "decimal"}
 
@@ -94,8 +95,9 @@ def from_arrays(
 
 @public()
 def load_project(path: str | os.PathLike[str]) -> Project:
-    """Open a saved project, whatever its name ends in."""
-    saved, view = projects.load_project(path)
+    """Open a saved project, whatever its name ends in, or a step of its lesson: "week1.workbench:3"."""
+    step = StepSource.named_by(path)
+    saved, view = step.scene() if step else projects.load_project(path)
     dataset = saved.dataset
     reader = SourceReader.of({}, as_keyword)
     return Project(ChosenSetup(saved, view=view), reader, np.array(dataset.classes), matrix_columns(dataset))

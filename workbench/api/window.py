@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from workbench.core.project.project import Project
     from workbench.core.project.view import View
 
@@ -90,7 +92,7 @@ def has_event_loop() -> bool:
 
 
 def open_window(
-    source: "str | tuple[Project, View] | tuple[str, int] | None", code: str | None = None
+    source: "str | tuple[Project, View] | tuple[str | Path, int] | None", code: str | None = None
 ) -> int:
     # Unlike Path.exists, this does not raise for a name that is too long.
     for name in (source, code):

@@ -89,7 +89,10 @@ def _run(words: Sequence[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "source", nargs="?", metavar="SOURCE", help="a table, a project or lesson:NAME[:STEP] to open"
+        "source",
+        nargs="?",
+        metavar="SOURCE",
+        help="a table, a project, FILE.workbench:STEP or lesson:NAME[:STEP]",
     )
     parser.add_argument(
         "--code", metavar="FILE.py", help="run this file, and offer its optimizers and losses"
@@ -101,6 +104,11 @@ def _run(words: Sequence[str]) -> int:
         from workbench.cli.lessons import find_step
 
         source = find_step(source)
+    elif source and ".workbench:" in source.lower():
+        from workbench.files.step_sources import StepSource
+
+        if step := StepSource.named_by(source):
+            source = step.path, step.find()[1]
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for Qt's next event.
     try:
         return open_window(source, options["code"])

@@ -20,7 +20,7 @@ from workbench.api.own_code import with_code
 from workbench.api.sources import ChosenSetup, SourceReader
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
-from workbench.cli.opening import open_source
+from workbench.cli.opening import is_same_file, open_source
 from workbench.cli.usage import Parser
 from workbench.core.data.summary import summary_rows
 from workbench.core.errors import UsageError
@@ -31,6 +31,7 @@ from workbench.core.validation.studies import STUDIES, study_report
 from workbench.core.wording import listing
 from workbench.files.results import write_path, write_predictions
 from workbench.files.scripts import write_script
+from workbench.files.step_sources import StepSource
 from workbench.files.studies import rows_of, write_rows
 
 _STILLS = (".png", ".svg", ".pdf", ".txt")  # The last is the picture in words.
@@ -180,15 +181,9 @@ def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
         "predict": "--predict",
         "code": "--code",
     }.items():
-        if name in options and _is_same_file(out, options[name]):
+        step = StepSource.named_by(options[name]) if name == "source" else None
+        if name in options and is_same_file(out, step.path if step else options[name]):
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
-
-
-def _is_same_file(out: Path, other: str) -> bool:
-    try:
-        return out.samefile(other)
-    except OSError:  # One of them does not exist.
-        return False
 
 
 def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: OptionValues) -> list[Path]:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from workbench.cli.usage import LESSON_PREFIX, Parser
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import count
 from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.files.step_sources import place_of
 
 
 def run(words: Sequence[str]) -> int:
@@ -22,8 +21,5 @@ def run(words: Sequence[str]) -> int:
 def find_step(source: str) -> tuple[str, int]:
     """Return the lesson's name, and the step's place from 0."""
     name, colon, number = source.removeprefix(LESSON_PREFIX).partition(":")
-    numbers = [str(place + 1) for place in range(len(shipped_lesson(name).steps))]
-    if colon and number not in numbers:
-        steps = count(len(numbers), "step")
-        raise WorkbenchError(f"The lesson “{name}” has no step “{number}”. It has {steps}, counted from 1.")
-    return name, numbers.index(number) if colon else 0
+    lesson = shipped_lesson(name)
+    return name, place_of(number, lesson, name) if colon else 0

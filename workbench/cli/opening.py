@@ -1,6 +1,7 @@
 """Opens a command's SOURCE, which is a table, a project or a lesson's step."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from workbench.api.applying import apply_to_setup, apply_to_split
 from workbench.api.options import SPLIT_OPTIONS, OptionValues, as_flag
@@ -18,6 +19,7 @@ from workbench.core.wording import count
 from workbench.files import tables
 from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import is_project, load_project
+from workbench.files.step_sources import StepSource
 
 
 def open_source(options: OptionValues, reader: SourceReader) -> ChosenSetup:
@@ -28,6 +30,11 @@ def open_source(options: OptionValues, reader: SourceReader) -> ChosenSetup:
         lesson, place = find_step(name)
         step = shipped_lesson(lesson).steps[place]
         source = _saved(step.project, step.view, options, reader)
+    elif of_a_file := StepSource.named_by(name):
+        _refuse_flags_for_tables(options, "a lesson")
+        if "save" in options and is_same_file(of_a_file.path, options["save"]):
+            raise UsageError("--save would put one step in place of the whole lesson. Choose another name.")
+        source = _saved(*of_a_file.scene(), options, reader)
     elif is_project(name):
         _refuse_flags_for_tables(options, "a project")
         source = _saved(*load_project(name), options, reader)
@@ -37,6 +44,13 @@ def open_source(options: OptionValues, reader: SourceReader) -> ChosenSetup:
         apply_to_setup(Setup(), options, as_flag)
         source = reader.open(name, options.get("test"))
     return with_validation(source.with_options(options, as_flag), options, as_flag)
+
+
+def is_same_file(path: Path, other: str | Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:  # One of them does not exist.
+        return False
 
 
 def _refuse_flags_for_tables(options: OptionValues, kind: str) -> None:

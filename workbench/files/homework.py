@@ -17,12 +17,15 @@ from workbench.core.questions.step_scene import StepScene
 from workbench.core.questions.students import tidy_id
 from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import SUFFIX, holds_keys, load_project, save_project
+from workbench.files.step_sources import StepSource
 
 
 def find_lesson(source: str | os.PathLike[str]) -> Lesson:
     """Return the lesson in a file, or the built-in one that lesson:NAME names."""
     if isinstance(source, str) and source.startswith("lesson:"):
         return shipped_lesson(source.removeprefix("lesson:"))
+    if step := StepSource.named_by(source):
+        raise UsageError(f"This needs a whole lesson, and not a step of it. Give “{step.path}” alone.")
     if (lesson := load_project(source)[0].lesson) is None:
         raise WorkbenchError(f"“{Path(source).name}” is a project with no lesson in it.")
     return lesson

@@ -20,8 +20,8 @@ from workbench.ui.application.process import Application, collect_garbage, prepa
 from workbench.ui.application.waiting import on_interrupt, wait_while
 from workbench.ui.window.main_window import MainWindow
 
-# A path, a project, one with its view, a shipped lesson's name with a step from 0, or unsaved work.
-WindowContent = str | Project | tuple[Project, View] | tuple[str, int] | Copy | None
+# A path, a project, one with its view, a lesson's name or file with a step from 0, or unsaved work.
+WindowContent = str | Project | tuple[Project, View] | tuple[str | Path, int] | Copy | None
 
 windows: list[MainWindow] = []
 _LAUNCH_LASTS = 5_000  # Milliseconds.
@@ -46,6 +46,8 @@ def _window_on(content: WindowContent) -> MainWindow:
         window.recovery.restore(content)
     elif isinstance(content, str):
         window.opener.open(Path(content), preview=False)
+    elif isinstance(content, tuple) and isinstance(content[0], Path):
+        window.saver.open(*content)
     return window
 
 

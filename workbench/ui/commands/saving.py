@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -183,12 +184,15 @@ class Saver(QObject):
         else:
             self.when_safe(go_on)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, place: int | None = None) -> None:
         """Open a project. It is read first, so that a damaged file leaves the open work alone."""
         path = path.absolute()
         stamp = stamp_of(path)
 
         def arrived(scene: tuple[Project, View]) -> None:
+            if place is not None and (stored := scene[0].lesson):
+                at_place = replace(stored, place=min(place, len(stored.steps) - 1))
+                scene = replace(scene[0], lesson=at_place), scene[1]
             work, lesson, present = Work.opened(*scene, path, stamp), scene[0].lesson, self._tutor.own_work
             remember_file(path)
             earlier = next((v for v in self._tutor.visits if v.file and v.file.path == path), None)
