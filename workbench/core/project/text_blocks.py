@@ -47,6 +47,7 @@ class TextBlock:
     picture: StepPicture | None = None
     click: int = 0  # It appears at this click. 0 is there from the start.
     blank_lines: int = 0  # Before it.
+    lead: str = ""  # Words such as “Try: ” that come first, and have no say in its direction.
 
     @property
     def right_to_left(self) -> bool:

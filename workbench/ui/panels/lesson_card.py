@@ -95,7 +95,7 @@ class LessonCard(QFrame):
                 )
                 self.position.setMinimumWidth(self.position.fontMetrics().horizontalAdvance(count) + 2)
                 self._place_title()
-            self.text.show_text(step.text)
+            self.text.show_step(step)
             # What there is to try could give the answer away.
             quiz = self._workspace.quiz
             self.task.show_text("" if scene.asking and not quiz.is_revealed else step.task)
