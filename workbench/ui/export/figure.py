@@ -71,8 +71,11 @@ class Figure:
         *,
         vector: bool,
         asking: Asking | None = None,
+        beside: "Figure | None" = None,
     ) -> None:
-        self.workspace, self.layout = Workspace(project, view, known=known, asking=asking), layout
+        """Make a figure. One `beside` another shares that one's scene and fits, and is closed with it."""
+        self.workspace = beside.workspace if beside else Workspace(project, view, known=known, asking=asking)
+        self.layout = layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         self.theme = theme = DARK if layout.dark else LIGHT
         font_size, density = round(17 * size), 1 if vector else layout.scale
