@@ -1,5 +1,6 @@
 """Follows a lesson. The user's own work waits meanwhile, and so does each lesson that has been left."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -10,8 +11,16 @@ from workbench.live.lessons.visit import Visit
 from workbench.live.state.document import Document, Work
 
 
+@lru_cache(maxsize=4)
+def _clicks_of(text: str) -> int:
+    from workbench.core.project.text_blocks import clicks_in, text_blocks
+
+    return clicks_in(text_blocks(text, formatted=True))
+
+
 class Tutor(QObject):
     changed = Signal()
+    clicked = Signal()  # An item of the step has come or gone.
 
     def __init__(self, document: Document, playback: Playback, parent: QObject) -> None:
         super().__init__(parent)
@@ -20,6 +29,9 @@ class Tutor(QObject):
         self._visits: list[Visit] = []  # All but that of the window's own lesson.
         self._own: Work | None = None
         self._last: Visit | None = None  # The one that was last on show.
+        # Items wait for a click only for an audience that can see them.
+        self.is_presented = self.is_text_seen = False
+        self._clicks = 0
 
     @property
     def lesson(self) -> Lesson | None:
@@ -32,6 +44,27 @@ class Tutor(QObject):
     @property
     def step(self) -> Step | None:
         return self.visit.step(self.place) if self.visit else None
+
+    @property
+    def _most_clicks(self) -> int:
+        step = self.step
+        return _clicks_of(step.text) if step and step.formatted else 0
+
+    @property
+    def clicks(self) -> int:
+        """The number of clicks whose items are on show."""
+        return min(self._clicks, self._most_clicks) if self.is_presented else self._most_clicks
+
+    def can_click(self, by: int) -> bool:
+        """Return whether going that way shows or hides an item of this step."""
+        return self.is_presented and self.is_text_seen and 0 <= self.clicks + by <= self._most_clicks
+
+    def click(self, by: int) -> None:
+        self._clicks = self.clicks + by
+        self.clicked.emit()
+
+    def show_all_items(self) -> None:
+        self.click(self._most_clicks - self.clicks)
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -197,6 +230,7 @@ class Tutor(QObject):
         self._begin()
 
     def _begin(self) -> None:
+        self._clicks = 0
         self._playback.pause()
         if self.step and self.step.plays and not self._document.veil:
             self._playback.replay()

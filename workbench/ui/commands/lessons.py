@@ -66,7 +66,7 @@ class Teaching(QObject):
             partial(self.turn, 1),
             "PgDown",
             icon="forward",
-            enabled=lambda: self._reveals_first or self._beyond(1),
+            enabled=lambda: tutor.can_click(1) or self._reveals_first or self._beyond(1),
         )
         add(
             "previous step",
@@ -75,7 +75,7 @@ class Teaching(QObject):
             partial(self.turn, -1),
             "PgUp",
             icon="back",
-            enabled=lambda: self._beyond(-1),
+            enabled=lambda: tutor.can_click(-1) or self._beyond(-1),
         )
         add(
             "reset step",
@@ -171,12 +171,16 @@ class Teaching(QObject):
         return self.presenting and self._workspace.quiz.can_reveal
 
     def turn(self, by: int) -> None:
-        if by > 0 and self._reveals_first:
+        if self._tutor.can_click(by):
+            self._tutor.click(by)
+        elif by > 0 and self._reveals_first:
             self._workspace.quiz.commit()
         elif isinstance(beyond := self._beyond(by), str):
             self.follow(beyond, min(by, 0))
         elif beyond:
             self._tutor.go_to(beyond - 1)
+            if by < 0:
+                self._tutor.show_all_items()
 
     def _arrive(self) -> None:
         if self._tutor.lesson:
@@ -236,5 +240,5 @@ class Teaching(QObject):
 
     def present(self, on: bool) -> None:
         if on != self.presenting:
-            self.presenting = on
+            self.presenting = self._tutor.is_presented = on
             self.presenting_changed.emit(on)

@@ -1,8 +1,10 @@
 """The words of a lesson's step, over the plots."""
 
+import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QMargins
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.live.state.scene import Scene
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _SHARE_WITH_QUESTION = 0.47  # Of the window's height.
 _SHARE_PRESENTED = 0.48  # A clicker cannot scroll.
+_SLIDE_MARGIN = 0.04  # Of the window's width.
 
 
 class LessonCard(QFrame):
@@ -27,15 +30,17 @@ class LessonCard(QFrame):
         self._workspace, self._actions, self._tutor = workspace, actions, workspace.tutor
         self.question: QuestionCard | None = None  # These two are made when a lesson first needs them.
         self.homework: HomeworkBar | None = None
-        self._follows_the_end = self.is_presented = False
+        self._follows_the_end = self.is_presented = self._is_slide = False
         self.title, self.position = label(role="heading"), LiveText(muted=True, right=True)
         self.title.setMinimumWidth(100)
         self.text, self.task = Prose(workspace), Prose(workspace, accented=True, lead="Try: ")
         # Whatever else a step says goes in `body.column`, and scrolls with its text.
         self.body = Scroller("The step's text", self.text, self.task)
         self.body.column.addStretch(1)
+        self._usual_margins = self.body.column.contentsMargins()
         self.body.verticalScrollBar().rangeChanged.connect(self._show_the_end)
         self._shown: object = None
+        self._clicks = 0
         steps = [action_button(actions[name], "quiet") for name in ("previous step", "next step")]
         links = [action_button(actions[name], "link") for name in ("reset step", "close lesson")]
         self._buttons = [*steps, *links]
@@ -49,6 +54,12 @@ class LessonCard(QFrame):
         self.setSizePolicy(policy.Preferred, height)
         self.body.setSizePolicy(policy.Ignored, height)
         self._place_title()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tutor.is_text_seen = True
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._tutor.is_text_seen = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_title()
@@ -95,6 +106,7 @@ class LessonCard(QFrame):
                 )
                 self.position.setMinimumWidth(self.position.fontMetrics().horizontalAdvance(count) + 2)
                 self._place_title()
+            self._show_as_slide(step.text_alone and self._is_tall)
             self.text.show_step(step)
             # What there is to try could give the answer away.
             quiz = self._workspace.quiz
@@ -106,6 +118,27 @@ class LessonCard(QFrame):
                 self._shown, self._follows_the_end = shown, quiz.is_revealed
                 self.body.verticalScrollBar().setValue(0)
                 self._show_the_end()
+            self._show_clicks(self._tutor.clicks)
+
+    def _show_as_slide(self, is_slide: bool) -> None:
+        """Give a step of text alone the card's whole height, with its title as the largest heading."""
+        self.text.fill_as_slide(self.title.text() if is_slide else None)
+        if is_slide != self._is_slide:
+            self._is_slide, parts = is_slide, self.body.column
+            self.title.setVisible(not is_slide)
+            parts.setStretchFactor(self.text, is_slide)
+            parts.setStretch(parts.count() - 1, not is_slide)
+        side = round(_SLIDE_MARGIN * self.window().width())
+        margins = QMargins(side, side // 4, side, side // 3) if is_slide else self._usual_margins
+        if margins != self.body.column.contentsMargins():
+            self.body.column.setContentsMargins(margins)
+
+    def _show_clicks(self, clicks: int) -> None:
+        self.text.show_clicks(clicks if self._tutor.is_presented else math.inf)
+        if clicks != self._clicks and not (box := self.text.newest_box.toRect()).isEmpty():
+            middle = self.text.mapToParent(box.center())  # A clicker cannot scroll.
+            self.body.ensureVisible(0, middle.y(), 0, box.height() // 2 + 1)
+        self._clicks = clicks
 
     def _show_the_end(self, *_: object) -> None:
         """Scroll down to the verdict and the explanation, since a clicker cannot scroll."""
@@ -121,7 +154,7 @@ class LessonCard(QFrame):
             self.question.set_room(self._inner(self.width()))
             self.body.column.insertWidget(self.body.column.indexOf(self.task), self.question)
         usual = _SHARE_WITH_QUESTION if scene.asking else USUAL_SHARE
-        self.body.share = _SHARE_PRESENTED if self.is_presented else usual
+        self.body.share = 1 if self._is_slide else _SHARE_PRESENTED if self.is_presented else usual
         if self.question:
             self.question.show_scene(scene)
             set_shown(self.question, scene.asking is not None)

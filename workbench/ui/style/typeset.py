@@ -48,7 +48,12 @@ def typeset(latex: str, displayed: bool = False) -> Formula:
 
         ziamath.config.svg2 = False  # Qt cannot draw its default.
         ziamath.config.precision = 2
-        made = ziamath.Latex(latex, size=SIZE, inline=not displayed, color="black")
+        made: ziamath.Math = ziamath.Latex(latex, size=SIZE, inline=not displayed, color="black")
+        if not latex.isascii():
+            from workbench.ui.style.foreign_words import mark_foreign_words
+
+            if mark_foreign_words(made.mathml, made.font):
+                made = ziamath.Math(made.mathml, size=SIZE, number=made.eqnumber)
         _, top, width, height = map(float, made.svgxml().attrib["viewBox"].split())
         return Formula(made.svg(), width, height, height + top)
 
