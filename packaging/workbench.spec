@@ -19,7 +19,7 @@ import notices  # noqa: E402
 UNUSED_MODULES = [
     *("ssl", "_ssl", "_hashlib", "PySide6.QtNetwork"),
     *("tkinter", "sqlite3", "readline", "curses", "setuptools", "pkg_resources"),
-    *(f"PIL.{name}" for name in ("_avif", "_imagingcms", "_imagingft", "_imagingtk", "_webp")),
+    *(f"PIL.{name}" for name in ("_avif", "_imagingcms", "_imagingft", "_imagingtk")),
     *(f"scipy.{name}" for name in ("integrate", "interpolate", "ndimage", "signal", "stats")),
 ]
 QT_PLUGINS = re.compile(

@@ -27,3 +27,11 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.getbasetemp() / "homes" / uuid.uuid4().hex
     monkeypatch.setenv("WORKBENCH_HOME", str(home))
     return home
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    from tests.browser import running_chromium
+
+    with running_chromium(tmp_path_factory.mktemp("chromium")) as browser:
+        yield browser

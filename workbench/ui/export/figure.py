@@ -74,7 +74,9 @@ class Figure:
         beside: "Figure | None" = None,
     ) -> None:
         """Make a figure. One `beside` another shares that one's scene and fits, and is closed with it."""
-        self.workspace = beside.workspace if beside else Workspace(project, view, known=known, asking=asking)
+        self.workspace: Workspace = (
+            beside.workspace if beside else Workspace(project, view, known=known, asking=asking)
+        )
         self.layout = layout
         size = max(0.8, min(layout.width / 960, layout.height / 640)) * (0.85 if layout.plot == "all" else 1)
         self.theme = theme = DARK if layout.dark else LIGHT
