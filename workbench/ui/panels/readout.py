@@ -32,7 +32,8 @@ class Readout(QWidget):
 
     def height_to_come(self) -> int:
         """Estimate how much the readout grows when a hidden result is shown."""
-        return sum(line.sizeHint().height() for line in self.lines[:_USUAL_LINES] if line.isHidden())
+        lines = sum(line.sizeHint().height() for line in self.lines[:_USUAL_LINES] if line.isHidden())
+        return lines + (self.sizeHint().height() if self.isHidden() else 0)
 
     def text(self) -> str:
         return "\n".join(line.text() for line in (self.heading, *self.lines) if line.text())

@@ -33,6 +33,7 @@ class SidePanel(QFrame):
         self._lock.hide()
         content = QWidget()
         self._shape: Shape = "whole"
+        self._paths: Sequence[str] | None = None
         self._height, self._holds_still = 0, False
         self._parts = (
             column(classes, self.models, spacing=0),
@@ -64,8 +65,9 @@ class SidePanel(QFrame):
         self._refit()
 
     def offer_only(self, paths: Sequence[str] | None) -> None:
-        """Offer only these settings. None offers all, and the buttons that add and remove models."""
-        self.settings.only = paths
+        """Offer only these settings, unless they are locked. None offers all, and the buttons that add and remove models."""
+        self._paths = paths
+        self.settings.only = () if paths and self._document.is_locked("settings") else paths
         self.models.show_buttons(paths is None)
 
     def show_classes(self, shown: bool) -> None:
@@ -73,9 +75,9 @@ class SidePanel(QFrame):
 
     def height_to_come(self) -> int:
         """Estimate how much the panel will grow when the open question is answered."""
-        if not self._document.veil:
-            return 0
-        return max(0, self.readout.height_to_come() - (0 if self._lock.isHidden() else self._lock.height()))
+        row_height = self.fontMetrics().height() + 12
+        controls = len(self._paths or ()) * row_height if self._document.is_locked("settings") else 0
+        return controls + (self.readout.height_to_come() if self._document.veil else 0)
 
     def sizeHint(self) -> QSize:
         return super().sizeHint() if self._shape == "whole" else QSize(self.minimumWidth(), self._height)
@@ -125,9 +127,10 @@ class SidePanel(QFrame):
         asking = self._document.open_question
         why = asking.why_locked("settings") if asking and "settings" in asking.locks else ""
         self._lock.setText(why)
-        set_shown(self._lock, bool(why))
+        set_shown(self._lock, bool(why) and self._paths is None)
         for section in self.settings.sections.values():
             section.form.setEnabled(not why)
         self.readout.show_scene(scene)
+        set_shown(self.readout, self._paths is None or not (scene.veil and scene.veil.hides(scene.setup)))
         if was_held and not scene.in_gesture:
             self._refit()

@@ -23,6 +23,9 @@ class Strip(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "card")
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # Text alone holds still when a notice comes.
+        self.setSizePolicy(policy)
         self._workspace = workspace
         self._notice: Notice | None = None
         self._shown: object = None
@@ -55,6 +58,11 @@ class Strip(QFrame):
     @property
     def has_offer(self) -> bool:
         return self._offer is not None
+
+    @property
+    def has_news(self) -> bool:
+        """True if it has something to say that is not about the fit."""
+        return bool(self._notice or self._workspace.task.title or self._workspace.exports.latest)
 
     def take_offer(self) -> None:
         if offer := self._offer:

@@ -74,6 +74,7 @@ class Arrangement(QWidget):
         self._lent: _Shares | None = None
 
         self.is_folded, self._chosen, self._kept = False, "side", ""
+        self.is_text_alone = False
         self._step: object = None
         self._tab = workspace.document.view.tab
         self.strip = ButtonStrip("tab", spacing=2)
@@ -96,13 +97,51 @@ class Arrangement(QWidget):
         return {name: splitter.saveState() for name, splitter in self.splitters.items()}
 
     def arrange(self, scene: Scene, *, folded: bool, presented: PresentedParts | None = None) -> None:
-        shown = [name for name in PANES if name in scene.view.panes] or ["data"]
+        step = self._workspace.tutor.step
+        self.is_text_alone = not presented.panes if presented else bool(step and step.text_alone)
+        if self.is_text_alone:
+            self._show_text_alone(is_presented=presented is not None)
+            return
+        chosen = presented.panes if presented else scene.view.panes
+        shown = [name for name in PANES if name in chosen] or ["data"]
+        if self.panes.isHidden():
+            self.panes.show()
+            self._card.is_presented = False
+            self._card.fill_height(False)
         has_spare_room = not folded and ("upper" in shown or ("data" in shown and not presented))
         self._details.can_enlarge = has_spare_room and views.opens_data_view(scene.view)
         if is_enlarged := self._details.can_enlarge and scene.view.enlarged:
             shown = [name for name in shown if name != "upper"]
         has_text = bool(self._workspace.tutor.lesson) and (presented is None or presented.text)
         offered = [*(["lesson"] if has_text else []), *shown, "side"]
+        self._fold(folded)
+        if folded:
+            self._keep(shown[0])
+            offered = [shown[0], self._offer(scene, [name for name in offered if name != shown[0]])]
+        else:
+            set_shown(self._middle, shown != ["data"])
+            is_brief = bool(presented and not presented.all_settings)
+            # The text stays beside the plot when an answer brings other panes back.
+            is_column = bool(
+                presented and is_brief and has_text and suits_a_column(scene, presented.asked_panes)
+            )
+            self._present(_PresentedLayout(is_brief, has_text, is_column) if presented else None)
+            is_stacked = "data" in shown and (is_column or not (presented and (has_text or is_brief)))
+            self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
+        is_over_plots = self._presented == _PresentedLayout(is_brief=True, has_text=True, is_column=False)
+        controls = presented.controls if presented and not presented.all_settings else None
+        self._side.readout.is_terse = is_over_plots and would_flatten(scene, len(controls or ()))
+        self._side.offer_only(controls)
+        self._side.show_classes(bool(presented and not presented.toolbar and "data" in shown))
+        for name, part in self.parts.items():
+            set_shown(part, name in offered)
+        if self._presented:
+            self._share_out(shown, 2 if scene.view.side_by_side else 1)
+        elif not folded and not scene.in_gesture:
+            is_grouped = len(shown) == len(PANES) and views.opens_group(scene)
+            self._lend_room(_ENLARGED if is_enlarged else _OF_A_GROUP if is_grouped else None)
+
+    def _fold(self, folded: bool) -> None:
         if folded != self.is_folded:
             self._present(None)
             self._states, self.is_folded, self._kept = self.states(), folded, ""
@@ -114,27 +153,16 @@ class Arrangement(QWidget):
                 self._unfold()
             set_shown(self.outer, not folded)
             set_shown(self._folded, folded)
-        if folded:
-            self._keep(shown[0])
-            offered = [shown[0], self._offer(scene, [name for name in offered if name != shown[0]])]
-        else:
-            set_shown(self._middle, shown != ["data"])
-            is_brief = bool(presented and not presented.all_settings)
-            is_column = is_brief and has_text and suits_a_column(scene, shown)
-            self._present(_PresentedLayout(is_brief, has_text, is_column) if presented else None)
-            is_stacked = "data" in shown and not (presented and (has_text or is_brief))
-            self._middle.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
-        is_over_plots = self._presented == _PresentedLayout(is_brief=True, has_text=True, is_column=False)
-        self._side.readout.is_terse = is_over_plots and would_flatten(scene)
-        self._side.offer_only(None if not presented or presented.all_settings else scene.view.sliders or ())
-        self._side.show_classes(bool(presented and not presented.toolbar and "data" in shown))
-        for name, part in self.parts.items():
-            set_shown(part, name in offered)
-        if self._presented:
-            self._share_out(shown, 2 if scene.view.side_by_side else 1)
-        elif not folded and not scene.in_gesture:
-            is_grouped = len(shown) == len(PANES) and views.opens_group(scene)
-            self._lend_room(_ENLARGED if is_enlarged else _OF_A_GROUP if is_grouped else None)
+
+    def _show_text_alone(self, *, is_presented: bool) -> None:
+        self._fold(False)
+        self._present(None)
+        if not self.panes.isHidden() or self._card.is_presented != is_presented:
+            self._card.is_presented = is_presented
+            self._card.fill_height(True)
+        for part in (self.panes, self._side):
+            set_shown(part, False)
+        set_shown(self._card, True)
 
     def _present(self, layout: _PresentedLayout | None) -> None:
         if layout == self._presented:
@@ -162,9 +190,8 @@ class Arrangement(QWidget):
         if (state := (shown, data_plots, self.width(), self._middle.orientation())) != self._spread:
             self._spread, width = state, self.width()
             is_stacked = self._middle.orientation() == Qt.Orientation.Vertical
-            self.panes.setSizes(
-                [width * data_plots, round(width * (0.8 if is_stacked else max(1, len(shown) - 1)))]
-            )
+            beside = 0.8 if is_stacked and len(shown) == len(PANES) else max(1, len(shown) - 1)
+            self.panes.setSizes([width * data_plots, round(width * beside)])
             self._middle.setSizes([width, width])
             self.outer.setSizes([width, 1])
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from workbench.core.models.parts.timeline import Timeline
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
+from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.application.appearance import add_theme_actions, appearance
 from workbench.ui.application.process import TITLE
@@ -60,6 +61,7 @@ from workbench.ui.views.data.view import DataView
 from workbench.ui.window.arrangement import ROOMY, SMALLEST, Arrangement
 from workbench.ui.window.frames import FrameClock
 from workbench.ui.window.presentation import Presentation
+from workbench.ui.window.step_panel import PresentedParts
 
 _LOW = 620  # Pixels. A lower window has no room for a playbar with nothing to play.
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
@@ -180,7 +182,7 @@ class MainWindow(QMainWindow):
             self._fill_menus()
         scene = self.workspace.scene()
         folded = self.size().expandedTo(ROOMY) != self.size()
-        if folded != self.arrangement.is_folded:
+        if folded != self.toolbar.keeps_to_one_row:
             self._space_out(folded=folded)
         presented = self.presentation.presented_parts(scene)
         set_shown(self.toolbar, presented is None or presented.toolbar)
@@ -189,10 +191,10 @@ class MainWindow(QMainWindow):
         large: list[QWidget] = [self.lesson_card, self.data, self.upper, self.details]
         self.presentation.size_type(large=large, numbers=[self.strip], small=[self.playbar], panel=self.side)
         self.arrangement.arrange(scene, folded=folded, presented=presented)
-        saves_room = self.teaching.presenting or self.height() < _LOW
-        set_shown(
-            self.playbar, not saves_room or any(setup.offers(Timeline) for setup in scene.project.setups)
-        )
+        set_shown(self.playbar, self._has_playbar(scene, presented))
+        set_shown(self.strip, self.strip.has_news or not self.arrangement.is_text_alone)
+        for plot in self.data_view.plots:
+            plot.leaves_veil_to_strip = presented is not None
         self.strip.shows_stop = self.playbar.isHidden()
         spares_controls = self.clock.spares_controls(scene)
         data_first = self.data.isVisible() and self.clock.puts_data_first(scene)
@@ -219,6 +221,15 @@ class MainWindow(QMainWindow):
         QCoreApplication.sendPostedEvents(
             self, QEvent.Type.UpdateRequest
         )  # Paint now, as part of this frame.
+
+    def _has_playbar(self, scene: Scene, presented: PresentedParts | None) -> bool:
+        if self.arrangement.is_text_alone:
+            return False
+        playable = [setup for setup in scene.project.setups if setup.offers(Timeline)]
+        # Where the answer moves the plots anyway, a bar with nothing to play gives them its room.
+        if presented and (veil := scene.veil) and set(presented.panes) != set(scene.view.panes):
+            playable = [setup for setup in playable if not veil.hides(setup)]
+        return bool(playable) or not (presented or self.height() < _LOW)
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()

@@ -33,6 +33,8 @@ class Presentation:
         self.is_on, self.has_text, self._notch = False, True, 0
         self._wants_controls: bool | None = None  # None leaves it to the step.
         self._step: object = None
+        self._chosen_for: object = None
+        self._controls: tuple[str, ...] = ()
         self._sizes: dict[QWidget, int | None] = {}
         self.links = QWidget()  # For those who have not learned the keys.
         self.links.hide()
@@ -100,12 +102,36 @@ class Presentation:
         """
         if not self.is_on:
             return None
+        from workbench.core.questions.staging import shown_panes
+
         tutor = self._workspace.tutor
         if (step := tutor.visit and (tutor.visit.name, tutor.place)) != self._step:
             self._step, self._wants_controls = step, None
             self.has_text |= scene.asking is not None
         set_shown(self._text_link, tutor.lesson is not None)
-        return PresentedParts(self.has_text, self._has_all_controls, bool(self._wants_controls))
+        is_text_alone = bool(tutor.step and tutor.step.text_alone and not self._wants_controls)
+        asked = shown_panes(scene.project, scene.view, scene.asking and scene.asking.question)
+        is_open = self._workspace.document.open_question is not None
+        return PresentedParts(
+            self.has_text or is_text_alone,
+            self._has_all_controls,
+            bool(self._wants_controls),
+            () if is_text_alone else asked if is_open else shown_panes(scene.project, scene.view),
+            asked,
+            self._few_controls(scene),
+        )
+
+    def _few_controls(self, scene: Scene) -> tuple[str, ...]:
+        """Returns the step's controls. Moving one must not change which they are."""
+        from workbench.core.questions.staging import shown_controls
+
+        setup, model = scene.setup, scene.setup.model
+        kinds = type(model), type(model.optimizer), type(setup.features.basis)
+        if (
+            state := (self._step, setup.id, kinds, scene.view.sliders, scene.table_number)
+        ) != self._chosen_for:
+            self._chosen_for, self._controls = state, shown_controls(setup, scene.dataset, scene.view)
+        return self._controls
 
     def size_type(
         self, *, large: list[QWidget], numbers: list[QWidget], small: list[QWidget], panel: QWidget
@@ -130,7 +156,7 @@ class Presentation:
     @property
     def _has_all_controls(self) -> bool:
         if self._wants_controls is None:
-            return self._workspace.document.view.sliders is None
+            return self._workspace.document.view.sliders is None and not self._workspace.tutor.lesson
         return self._wants_controls
 
     def _toggle_controls(self) -> None:

@@ -24,9 +24,12 @@ class PresentedParts:
     text: bool
     all_settings: bool
     toolbar: bool
+    panes: tuple[str, ...]  # A step of text alone has none.
+    asked_panes: tuple[str, ...]  # Those that it has, or had, before its question is answered.
+    controls: tuple[str, ...]  # The paths of the step's few settings, even while they are locked.
 
 
-def suits_a_column(scene: Scene, panes: list[str]) -> bool:
+def suits_a_column(scene: Scene, panes: tuple[str, ...]) -> bool:
     """True if the step's text should stand beside the plots rather than over them.
 
     One plot needs height, and several need width, unless they are so many that they make two rows.
@@ -35,9 +38,9 @@ def suits_a_column(scene: Scene, panes: list[str]) -> bool:
     return len(panes) == 1 and not is_row
 
 
-def would_flatten(scene: Scene) -> bool:
+def would_flatten(scene: Scene, controls: int) -> bool:
     """True if the panel is too tall to stand over plots with all its numbers, and no question needs them."""
-    lines = len(scene.project.setups) + len(scene.view.sliders or ()) + 2 * bool(scene.resting.held_out.any())
+    lines = len(scene.project.setups) + controls + 2 * bool(scene.resting.held_out.any())
     return lines >= _TALL_PANEL and not scene.asking
 
 

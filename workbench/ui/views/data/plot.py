@@ -55,6 +55,7 @@ class DataPlot(Plot):
         super().__init__(workspace)
         self.tool_marks: Sequence[Mark] = ()  # A brush or a box, set by the editor.
         self.setup_id: int | None = None  # The one setup that it shows, when plots stand side by side.
+        self.leaves_veil_to_strip = False  # A hall is told only once that the result is hidden.
         self.overlays = overlays = Overlays(workspace)
         self.points, self.models, self.draws = overlays[Points], overlays[Models], overlays[Draws]
         self.normal, self.probe = overlays[Normal], overlays[Probe]
@@ -110,7 +111,8 @@ class DataPlot(Plot):
         layers = {name: marks for one in overlays for name, marks in one.draw(scene, frame, notes).items()}
         layers["probe"] = self._with_room_for_the_card(scene, layers.get("probe", ()))
         captions: list[Mark] = [Note("\n".join(notes))] if notes else []
-        if sentence := _sentence(scene):
+        is_told = self.leaves_veil_to_strip and not is_beside
+        if (sentence := _sentence(scene)) and not (is_told and scene.veil and sentence == scene.veil.message):
             is_blank = not (len(scene.dataset) or scene.fit)  # A prior is drawn even without points.
             captions.append(Note(sentence, "middle" if is_blank else "top", strong=True))
         if self.setup_id is not None:
