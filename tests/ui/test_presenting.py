@@ -83,6 +83,7 @@ def test_a_copy_comes_with_something_to_change(hall):
 
 def test_hidden_text_leaves_its_room_to_the_plots_until_a_question(hall):
     window = present(hall, "lasso", 4)
+    hall.key("PgDown").settle()
     before = area(window)
     assert not hall.key("T").settle().window.lesson_card.isVisible() and area(window) > 1.15 * before
     assert window.side.readout.isVisible()

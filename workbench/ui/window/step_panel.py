@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from workbench.core.project.view import PANES
 from workbench.live.state.scene import Scene
 from workbench.ui.controls.widgets import column
 from workbench.ui.panels.lesson_card import LessonCard
 from workbench.ui.panels.side import SidePanel
 
 _GAP = 6
+_NARROW_TABS = ("", "loss", "scores")
 _TALL_PANEL = 4  # Lines of models, settings and held-out scores.
 _ANY_WIDTH = 16_777_215  # Qt's "no limit".
 _WIDTHS = (21, 24, 27, 30, 33, 36)  # Of a column of text, in units of the type's size.
@@ -33,9 +35,11 @@ def suits_a_column(scene: Scene, panes: tuple[str, ...]) -> bool:
     """True if the step's text should stand beside the plots rather than over them.
 
     One plot needs height, and several need width, unless they are so many that they make two rows.
+    The usual three stand as they do on the desk, where the data plot has the whole height.
     """
     is_row = scene.view.side_by_side and "data" in panes and len(scene.project.setups) < _TALL_PANEL
-    return len(panes) == 1 and not is_row
+    is_as_on_the_desk = len(panes) == len(PANES) and scene.view.tab in _NARROW_TABS
+    return (len(panes) == 1 and not is_row) or (is_as_on_the_desk and not scene.view.side_by_side)
 
 
 def would_flatten(scene: Scene, controls: int) -> bool:
