@@ -65,7 +65,7 @@ class SidePanel(QFrame):
         self._refit()
 
     def offer_only(self, paths: Sequence[str] | None) -> None:
-        """Offer only these settings, unless they are locked. None offers all, and the buttons that add and remove models."""
+        """Offer only these settings, unless locked. None offers all, and the buttons for the models."""
         self._paths = paths
         self.settings.only = () if paths and self._document.is_locked("settings") else paths
         self.models.show_buttons(paths is None)

@@ -110,7 +110,7 @@ class Presentation:
             self.has_text |= scene.asking is not None
         set_shown(self._text_link, tutor.lesson is not None)
         is_text_alone = bool(tutor.step and tutor.step.text_alone and not self._wants_controls)
-        asked = shown_panes(scene.project, scene.view, scene.asking and scene.asking.question)
+        asked = shown_panes(scene.project, scene.view, scene.asking.question if scene.asking else None)
         is_open = self._workspace.document.open_question is not None
         return PresentedParts(
             self.has_text or is_text_alone,
