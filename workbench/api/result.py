@@ -1,6 +1,7 @@
 """The public classes for what a fit gives."""
 
 import os
+import pathlib
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from workbench.api.data import Data
 from workbench.api.framing import LOOKS, OF_VIEW
 from workbench.api.options import reworded_report
 from workbench.api.picture import PlotPicture, picture_of
+from workbench.api.reporting import save_report
 from workbench.api.sources import ChosenSetup
 from workbench.api.summary import summary, summary_html
 from workbench.core.arrays import Floats, Ints
@@ -60,6 +62,13 @@ class Fit:
     def report(self) -> dict[str, Any]:
         """The report that `workbench fit --json` prints, as a dictionary."""
         return reworded_report(report(self._fit) | deepcopy(self._validation), "api")
+
+    @public()
+    def save_report(self, path: str | os.PathLike[str]) -> None:
+        """Write the report to hand in, as `workbench export SOURCE OUT.html` does."""
+        if (file := pathlib.Path(path)).suffix.lower() != ".html":
+            raise WorkbenchError(f"“{file}” does not end in .html.")
+        save_report(self._source, self._fit, self._validation, file)
 
     @public()
     def predict(self, rows: Any) -> NDArray[Any]:

@@ -17,7 +17,7 @@ from workbench.version import VERSION
 # Each module has a function `(words) -> int`: `run`, or the one named after a colon.
 COMMANDS = {
     "fit": ("workbench.cli.fit", "fit a classifier, and print a summary or a JSON report"),
-    "export": ("workbench.cli.export", "fit, and write a picture, a table of results or a script"),
+    "export": ("workbench.cli.export", "fit, and write a picture, a report, a table of results or a script"),
     "lessons": ("workbench.cli.lessons", "list the lessons, by name and title"),
     "publish": ("workbench.cli.publish", "write a lesson for reading without the workbench"),
     "questions": ("workbench.cli.homework:questions", "print a lesson's answer key"),

@@ -1,4 +1,4 @@
-"""`workbench export` fits, and writes a picture, a table or a script. Only pictures load Qt."""
+"""`workbench export` fits, and writes a picture, a report, a table or a script. The last two load no Qt."""
 
 import argparse
 import os
@@ -17,6 +17,7 @@ from workbench.api.framing import (
 )
 from workbench.api.options import OptionValues, advising, as_flag
 from workbench.api.own_code import with_code
+from workbench.api.reporting import save_report
 from workbench.api.sources import ChosenSetup, SourceReader
 from workbench.cli.fit import fit_and_describe, save_if_asked
 from workbench.cli.flags import names_in, parser_with_flags
@@ -24,6 +25,7 @@ from workbench.cli.opening import is_same_file, open_source
 from workbench.cli.usage import Parser
 from workbench.core.data.summary import summary_rows
 from workbench.core.errors import UsageError
+from workbench.core.evaluation.report import Report
 from workbench.core.models.fitting import Fit
 from workbench.core.project.layers import LAYERS
 from workbench.core.project.view import MOST_PAIRED, Camera, View
@@ -36,9 +38,10 @@ from workbench.files.studies import rows_of, write_rows
 
 _STILLS = (".png", ".svg", ".pdf", ".txt")  # The last is the picture in words.
 _PICTURES = (*_STILLS, ".gif")
-_ENDINGS = (*_PICTURES, ".csv", ".py")
+_ENDINGS = (*_PICTURES, ".html", ".csv", ".py")
 _TABULATED = (*STUDIES, "columns")
 _ENDINGS_OF = dict.fromkeys([*LOOKS, *OF_VIEW, "show"], _PICTURES) | {
+    **dict.fromkeys(("show", "layers", "projection"), (*_PICTURES, ".html")),
     "step": (*_STILLS, ".csv"),
     "path": (".csv",),
     "plot": (*_PICTURES, ".csv"),
@@ -56,9 +59,9 @@ def run(words: Sequence[str]) -> int:
         source = open_source(options, reader)
         drawn = source.project.setups if ending in _PICTURES else (source.setup,)
         source = framed(source, options, drawn, as_flag)
-        fit, text = fit_and_describe(source, options, reader)
+        fit, report, text = fit_and_describe(source, options, reader)
         source = projected(source, fit, options, as_flag)
-        written = _write(source, fit, out, ending, options)
+        written = _write(source, fit, report, out, ending, options)
     save_if_asked(source, options)
     print(text)
     if "json" not in options:
@@ -70,7 +73,7 @@ def _parser() -> Parser:
     parser = parser_with_flags(
         "workbench export",
         "workbench export SOURCE OUT [flags]",
-        "Fit as `workbench fit` does, and write a picture, a table of results or a script.",
+        "Fit as `workbench fit` does, and write a picture, its words, a report, a table or a script.",
     )
     parser.add_argument("out", metavar="OUT", help=f"Its ending says what to write: {', '.join(_ENDINGS)}.")
     flag = parser.add_argument_group("what is written").add_argument
@@ -186,7 +189,9 @@ def _check_usage(options: OptionValues, out: Path, ending: str) -> None:
             raise UsageError(f"“{out}” is the file of {title}, which would be lost. Choose another name.")
 
 
-def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: OptionValues) -> list[Path]:
+def _write(
+    source: ChosenSetup, fit: Fit, report: Report, out: Path, ending: str, options: OptionValues
+) -> list[Path]:
     if ending == ".py":
         return write_script(fit, out, source.project.set_aside)
     if "path" in options:
@@ -197,14 +202,21 @@ def _write(source: ChosenSetup, fit: Fit, out: Path, ending: str, options: Optio
         write_rows(rows_of(options["plot"], study_report(options["plot"], source.project, source.view)), out)
     elif ending == ".csv":
         write_predictions(fit, out, options.get("step"))
+    elif ending == ".html":
+        _choose_platform()
+        save_report(source, fit, report, out)
     else:
-        # Off the screen, Qt sees none of Windows' own fonts, which names in other scripts need.
-        os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
+        _choose_platform()
         from workbench.ui.export.headless import export_picture
 
         looks = looks_of(options)
         export_picture(source.project, source.view, out, **looks)
     return [out]
+
+
+def _choose_platform() -> None:
+    # Off the screen, Qt sees none of Windows' own fonts, which names in other scripts need.
+    os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
 
 
 def _moment(fit: Fit, source: ChosenSetup, options: OptionValues, ending: str) -> str:

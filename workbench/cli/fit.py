@@ -10,7 +10,7 @@ from workbench.api.summary import summary
 from workbench.api.validating import validation_report
 from workbench.cli.flags import parser_with_flags
 from workbench.cli.opening import open_source
-from workbench.core.evaluation.report import report
+from workbench.core.evaluation.report import Report, report
 from workbench.core.models.fitting import Fit
 from workbench.files.projects import save_project
 
@@ -25,19 +25,21 @@ def run(words: Sequence[str]) -> int:
     reader = SourceReader.of(options, as_flag)
     with advising(as_flag):
         source = open_source(options, reader)
-        _, text = fit_and_describe(source, options, reader)
+        _, _, text = fit_and_describe(source, options, reader)
     save_if_asked(source, options)
     print(text)
     return 0
 
 
-def fit_and_describe(source: ChosenSetup, options: OptionValues, reader: SourceReader) -> tuple[Fit, str]:
-    """Fits the chosen setup, and returns the fit with its summary or JSON report."""
+def fit_and_describe(
+    source: ChosenSetup, options: OptionValues, reader: SourceReader
+) -> tuple[Fit, Report, str]:
+    """Fits the chosen setup, and returns the fit with its report, and the summary or JSON to print."""
     new = reader.table_to_predict(options["predict"], source) if "predict" in options else None
     fit = source.fit(options, as_flag)
     result = report(fit, None if new is None else source.rows_to_predict(new, fit))
     result = reworded_report(result | validation_report(source, options), "command")
-    return fit, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
+    return fit, result, json.dumps(result, allow_nan=False) if "json" in options else summary(fit, result)
 
 
 def save_if_asked(source: ChosenSetup, options: OptionValues) -> None:

@@ -16,6 +16,7 @@ class PublishedForm(NamedTuple):
 
 PUBLISHED_FORMS = {
     ".html": PublishedForm("Web page", "one web page that needs no other file", "web.page:lesson_page"),
+    ".pdf": PublishedForm("PDF slides", "slides, a page for each step", "slides.deck:lesson_slides"),
 }
 
 

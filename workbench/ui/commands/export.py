@@ -59,6 +59,14 @@ class Exporter(QObject):
             enabled=lambda: workspace.playback.timeline or workspace.document.view.tab.endswith("-3d"),
         )
         add(
+            "export:report",
+            "Report of the fit…",
+            "Save the data, settings, parameters, scores and plots as one web page, to hand in or print. "
+            "It includes the validation whose tab is open",
+            ask("Export a report", "report.html", "report"),
+            enabled=lambda: fit() and not workspace.document.veil,
+        )
+        add(
             "export:predictions",
             "Data with predictions…",
             "Save every row with its prediction, as CSV",
@@ -164,7 +172,7 @@ class Exporter(QObject):
         self._workspace.exports.task_for(path).start_steps(
             f"Waiting for the fit, to write {path.name}…",
             self._finished_fit(document.dataset, document.setup),
-            partial(self._write_fit, what, path),
+            partial(self._write_report, path) if what == "report" else partial(self._write_fit, what, path),
         )
 
     def _finished_fit(self, dataset: Dataset, setup: Setup) -> Steps[Fit]:
@@ -179,6 +187,21 @@ class Exporter(QObject):
                 return result
             yield fitter.progress.get(setup.id)
         raise WorkbenchError("Nothing was exported, as the data or the model changed before the fit ended.")
+
+    def _write_report(self, path: Path, fit: Fit) -> None:
+        from workbench.core.validation.studies import STUDIES
+        from workbench.ui.export.report.page import write_report
+
+        workspace, scene = self._workspace, self._workspace.scene()
+        if scene.veil:  # Its plots and validation make fits of their own.
+            workspace.warn(f"Nothing was exported. {scene.veil.message}")
+            return
+        studies = dict.fromkeys(filter(scene.has_open, STUDIES))
+        workspace.exports.task_for(path).start_steps(
+            f"Writing {path.name}…",
+            write_report(scene.project, scene.view, fit, studies, path),
+            lambda _: workspace.say(f"Saved {path.name}."),
+        )
 
     def _write_fit(self, what: str, path: Path, fit: Fit) -> None:
         from workbench.files import results, scripts

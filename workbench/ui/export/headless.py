@@ -32,16 +32,21 @@ def finish(steps: Steps[T]) -> T:
             return end.value  # type: ignore[no-any-return]
 
 
+def finish_as_guest(steps: Steps[T]) -> T:
+    """Take the steps in a process that goes on afterwards, and leave it as it was."""
+    with responsive(owns_process=False):
+        try:
+            return finish(steps)
+        finally:
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
 def drawn_picture(
     project: Project, view: View, known: Mapping[int, Fit], looks: Mapping[str, Any], suffix: str
 ) -> tuple[bytes, int, int]:
     """Return a picture's file, width and height, and leave the process as it was."""
     layout = replace(usual_layout(looks["plot"], suffix), **looks)
-    with responsive(owns_process=False):
-        try:
-            return finish(picture_bytes(project, view, layout, known, suffix)), layout.width, layout.height
-        finally:
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return finish_as_guest(picture_bytes(project, view, layout, known, suffix)), layout.width, layout.height
 
 
 def export_picture(

@@ -64,6 +64,10 @@ def _with_css_families(svg: bytes) -> bytes:
     return re.sub(rb'(<[^<>]*\sfont-family=")[^"]*', rb"\1" + CSS_FAMILIES.encode(), svg)
 
 
+def svg_bytes(figure: Figure) -> bytes:
+    return _with_css_families(_well_formed(_painted(partial(_svg, figure))))
+
+
 def _pdf(figure: Figure, buffer: QBuffer) -> None:
     # At any other resolution than the screen's, the axes come out misplaced.
     pdf, dots = QPdfWriter(buffer), figure.plots[0][0].logicalDpiX()
@@ -169,7 +173,7 @@ def picture_bytes(
         elif suffix == ".png":
             content = yield from figure.in_background(partial(_painted, partial(_png, figure.image())))
         elif suffix == ".svg":
-            content = _with_css_families(_well_formed(_painted(partial(_svg, figure))))
+            content = svg_bytes(figure)
         else:
             content = _painted(partial(_pdf, figure))
     return content

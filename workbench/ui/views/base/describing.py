@@ -91,9 +91,9 @@ def path_taken(scene: Scene, fit: Fit, plane: Plane) -> Iterator[str]:
     yield run_ending(scene, fit)
 
 
-def cell_in_words(cell: object) -> str:
+def cell_in_words(cell: object, digits: int = 4) -> str:
     if isinstance(cell, float | np.floating):
-        return "" if np.isnan(cell) else number(float(cell))
+        return "" if np.isnan(cell) else number(float(cell), digits)
     if isinstance(cell, list | tuple):
         return ", ".join(map(str, cell))
     return "" if cell is None else str(cell)

@@ -1,0 +1,1 @@
+"""A report of one fit, as a web page to hand in."""

@@ -1,0 +1,85 @@
+"""What a report says of the data, the settings and the outcome, in the window's own words."""
+
+from collections.abc import Iterator
+
+from workbench.core.evaluation.report import report
+from workbench.core.models.fitting import Fit
+from workbench.core.models.parts.margins import SupportVectors
+from workbench.core.project.project import Project
+from workbench.core.settings import Kind, Situation, Spec, overruled, specs
+from workbench.core.wording import class_rows, count, listing, number
+
+Fact = tuple[str, str]
+
+_MOST_NAMES = 64
+_RESULTS = {
+    "objective": "Objective J",
+    "residual": "Residual",
+    "condition_number": "Condition number",
+    "log_evidence": "Log evidence, by Laplace’s approximation",
+    "gamma": "The kernel’s γ",
+}
+
+
+def data_facts(project: Project, fit: Fit) -> Iterator[Fact]:
+    dataset, training, labels = fit.dataset, fit.training, fit.dataset.labels
+    held_out = int((training.usable & dataset.held_out).sum())
+    yield "Source", dataset.name or "Points drawn by hand"
+    rows = [f"{len(training.values):,} for training"]
+    rows += [f"{held_out:,} held out"] if held_out else []
+    rows += [f"{training.skipped_count:,} skipped"] if training.skipped_count else []
+    yield "Rows", listing(rows)
+    classes = listing(map(class_rows, labels.counts.tolist(), labels.classes), _MOST_NAMES)
+    yield ("Labels", classes) if labels.multilabel else ("Classes", f"{classes}, from “{labels.name}”")
+    yield "Columns used", listing((dataset.column_names[index] for index in training.used), _MOST_NAMES)
+    if held_out and project.split.is_random and not dataset.preparation.holdout_where:
+        yield from settings_of(project.split, Situation())
+    yield from (("Preparation", note) for note in dataset.all_notes)
+
+
+def setup_facts(fit: Fit) -> Iterator[Fact]:
+    situation = fit.setup.situation(fit.dataset)
+    yield "Model", fit.setup.model.title
+    yield from settings_of(fit.setup.model, situation)
+    yield from (fact for fact in settings_of(fit.setup.features, situation) if fact[0] != "Columns")
+
+
+def settings_of(owner: object, situation: Situation) -> Iterator[Fact]:
+    """Yield the settings in force, and after each choice of a kind, that kind's own."""
+    decided = overruled(owner)
+    for name, spec in specs(owner):
+        value = getattr(owner, name)
+        is_unused = value is None and (spec.stands_for or spec.rare or not spec.unset)
+        if name in decided or is_unused or value == () or not spec.applies(owner, situation):
+            continue
+        yield spec.title, _spelled(value, spec)
+        if isinstance(value, Kind):
+            yield from settings_of(value, situation)
+
+
+def _spelled(value: object, spec: Spec) -> str:
+    match value:
+        case None:
+            return spec.unset or ""
+        case Kind():
+            return value.title if value.called == value.kind else f"{value.title}: {value.called}"
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return number(value, 10)
+        case tuple():
+            return ", ".join(_spelled(one, spec) for one in value)
+    return (spec.choices or {}).get(str(value), str(value))
+
+
+def result_facts(fit: Fit) -> Iterator[Fact]:
+    found = report(fit)
+    yield from ((title, number(found[key], 6)) for key, title in _RESULTS.items() if found[key] is not None)
+    if fit.part(SupportVectors):
+        yield "Margin", count(found["support_vectors"], "support vector")
+    for key, title in ("train", "training rows"), ("test", "held-out rows"):
+        if scores := found[key]:
+            parts = [f"{scores['errors']:,} of {scores['rows']:,} wrong"]
+            if scores["auc"] is not None:
+                parts += [f"AUC {scores['auc']:.4f}", f"average precision {scores['average_precision']:.4f}"]
+            yield f"On the {title}", ", ".join(parts)
