@@ -37,7 +37,9 @@ class Formula:
         scale = min(size / SIZE, room.width() / self.width, room.height() / self.height)
         place = QRectF(0, 0, self.width * scale, self.height * scale)
         place.moveCenter(room.center())
-        QSvgRenderer(self.svg.replace("black", colour).encode()).render(painter, place)
+        # Unless its width is 0, Qt's unseen pen outlines each letter in a PDF file.
+        svg = self.svg.replace("black", colour).replace("<svg ", '<svg stroke-width="0" ', 1)
+        QSvgRenderer(svg.encode()).render(painter, place)
 
 
 @lru_cache(maxsize=512)

@@ -16,12 +16,13 @@ from workbench.live.work.task import Steps
 from workbench.ui.export.figure import SIDES, Figure, Layout
 from workbench.ui.export.published import PublishedScene, published_scene
 from workbench.ui.export.slides.arranging import FOOT, LEAST_TYPE, PAGE, TITLE, SlidePlan, slide_plan
+from workbench.ui.export.slides.rows import paint_rows
 from workbench.ui.export.slides.words import Passage, PassageStack, plain, step_passages
 from workbench.ui.style.theme import LIGHT
 from workbench.ui.views import registry as views
 from workbench.version import VERSION
 
-_HEADING = 20  # The height of a plot's title, where there are several plots.
+_HEADING = 20  # The height of a plot's title, which the data alone does without.
 _ROOMY = (480, 360)  # A plot in a smaller place is drawn up to this size and shrunk, with its type.
 _MOST_SHRINKING = 1.3
 
@@ -60,35 +61,46 @@ def _paint_slide(painter: QPainter, lesson: Lesson, place: int, shown: Published
                 remarks = [Passage(plain(" ".join(left_out)), LIGHT.muted)] if left_out else []
                 plan = slide_plan([*passages, *remarks], len(names))
                 drawn = yield from _settled(host, names, plan, figures)
-                if isinstance(drawn, list):
+                if isinstance(drawn, dict):
                     break
                 name, reason = drawn  # The others take its room.
                 names.remove(name)
                 if not (shown.veil and reason == shown.veil.message):
-                    left_out.append(f"“{views.PLOTS[name].title}” is not shown. {reason}")
+                    left_out.append(f"“{_title(name)}” is not shown. {reason}")
             _paint_frame(painter, lesson, place)
             for stack in plan.words:
                 stack.paint(painter)
-            for figure, room in zip(drawn, plan.plots, strict=True):
-                _paint_plot(painter, figure, room, titled=len(drawn) > 1 or figure.layout.plot != "data")
+            for name, room in zip(names, plan.plots, strict=True):
+                if names != ["data"]:
+                    heading = QRectF(room.left(), room.top(), room.width(), _HEADING)
+                    _paint_label(painter, heading, _title(name), Qt.AlignmentFlag.AlignHCenter, bold=True)
+                    room.setTop(room.top() + _HEADING)
+                if name in drawn:
+                    _paint_plot(painter, drawn[name], room)
+                else:
+                    paint_rows(painter, shown.project.dataset, room)
 
 
 def _plots_of(panes: Sequence[str], scene: Scene) -> tuple[list[str], list[str]]:
-    """Return the plots in these panes, and a sentence for each view that is no plot."""
+    """Return the views in these panes that a page can hold, and a sentence for each other."""
     of_pane = {"data": "data", "upper": views.upper_view(scene)[1], "details": views.open_tab(scene)}
     names = list(dict.fromkeys(of_pane[pane] for pane in panes))
-    others = [
-        f"“{views.VIEWS[name].title}” is only in the workbench." for name in names if name not in views.PLOTS
-    ]
-    return [name for name in names if name in views.PLOTS], others
+    drawn = [name for name in names if name in views.PLOTS or name == "table"]
+    return drawn, [f"“{_title(name)}” is only in the workbench." for name in names if name not in drawn]
+
+
+def _title(name: str) -> str:
+    return views.PLOTS[name].title if name in views.PLOTS else views.VIEWS[name].title
 
 
 def _settled(
     host: Figure, names: Sequence[str], plan: SlidePlan, figures: ExitStack
-) -> Steps[list[Figure] | tuple[str, str]]:
+) -> Steps[dict[str, Figure] | tuple[str, str]]:
     """Return a figure for each plot, or else the name of one that cannot be drawn and the reason."""
-    drawn, scene = [], host.workspace.scene()
+    drawn, scene = {}, host.workspace.scene()
     for name, room in zip(names, plan.plots, strict=True):
+        if name not in views.PLOTS:
+            continue
         width, height = room.width(), room.height() - (_HEADING if names != ["data"] else 0)
         panels = len(scene.panels) if name == "data" else 1
         wanted = max(1, _ROOMY[0] * min(panels, 2) / width, _ROOMY[1] / height)
@@ -103,17 +115,14 @@ def _settled(
                 if factor > usual or figure.plots[0][0].why_not:
                     return name, str(error)
             else:
-                drawn.append(figure)
+                drawn[name] = figure
                 break
     return drawn
 
 
-def _paint_plot(painter: QPainter, figure: Figure, room: QRect, *, titled: bool) -> None:
-    if titled:
-        heading = QRectF(room.left(), room.top(), room.width(), _HEADING)
-        _paint_label(painter, heading, figure.plots[0][0].title, Qt.AlignmentFlag.AlignHCenter, bold=True)
+def _paint_plot(painter: QPainter, figure: Figure, room: QRect) -> None:
     painter.save()
-    painter.translate(room.left(), room.top() + _HEADING * titled)
+    painter.translate(room.topLeft())
     painter.scale(factor := room.width() / figure.layout.width, factor)
     figure.paint(painter)
     painter.restore()
