@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QImage,
     QPaintEngine,
     QPainter,
+    QPen,
     QTextCharFormat,
     QTextLayout,
     QTextOption,
@@ -117,7 +118,7 @@ class ProseLayout:
         self, text: SetText, font: QFont, width: float, *, room: float | None = None, title: str = ""
     ) -> None:
         self._text, self.font, self._line = text, font, QFontMetricsF(font).height()
-        self._width = max(width, 20)
+        self._left, self._width = 0.0, max(width, 20)
         self.placed: list[PlacedBlock] = []
         self.height = 0.0
         if title:
@@ -127,7 +128,6 @@ class ProseLayout:
         last = max((place + 1 for place, block in enumerate(blocks) if not block.picture), default=0)
         is_wide = width >= _WIDE * self._line or (room is not None and width > 1.3 * room)
         beside = blocks[last:] if last and is_wide else []
-        self._left = 0.0
         if beside:
             self._add_beside(beside, None if room is None else room - top, blocks[0].right_to_left)
         bottom, self.height, start = self.height, top, len(self.placed)
@@ -214,6 +214,7 @@ class ProseLayout:
             if formula := self._text.formula(block, span):
                 held[start] = formula
                 style.setForeground(QColor(Qt.GlobalColor.transparent))
+                style.setTextOutline(QPen(Qt.GlobalColor.transparent))  # So a PDF has no text for it.
                 style.setFontKerning(False)
                 style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
                 style.setFontLetterSpacing(
