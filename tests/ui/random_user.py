@@ -274,8 +274,13 @@ class RandomUser(RandomStudent):
             (editor := self.window.teaching.editor) and editor.isVisible()
         ):  # Homework is no scene to add.
             return
-        QTest.keyClicks(editor.text, self.random.choice(("$w^2$", "words", "<b>")))
+        QTest.keyClicks(editor.words.text, self.random.choice(("$w^2$", "words", "<b>")))
+        self.random.choice([*editor.words.marks.values()]).click()
+        QTest.keyClick(editor.steps, Qt.Key.Key_Left, Qt.KeyboardModifier.ControlModifier)
         self.random.choice([b for name, b in editor.buttons.items() if name != "Save…"]).click()
+        if self.window.teaching.rehearsal.is_on and self.random.random() < 0.5:
+            self.window.commands.refresh()
+            self.window.commands["keep scene"].trigger()
 
     def open_the_lesson_file(self):
         if not (path := self.folder / "lesson.workbench").exists():

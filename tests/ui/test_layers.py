@@ -34,3 +34,20 @@ def test_the_label_of_a_short_prediction_leaves_its_stroke_in_sight(user, end):
     (label,) = (one for one in plot.layers["labels"] if one.text == "your prediction")
     rect = label.place(plot.type, plot.frame)
     assert not any(rect.contains(x, y) for x, y in plot.frame.pixels(np.linspace((0, 0), end, 50)).tolist())
+
+
+def test_the_menus_list_in_groups_only_the_layers_that_apply(user):
+    def listed(menu):
+        menu.aboutToShow.emit()
+        return [entry.text() for entry in menu.actions()]
+
+    menu = user.window.toolbar.layers_button.menu()
+    texts = listed(menu)
+    assert texts[:2] == ["The model", "Regions"] and {"Its uncertainty", "The truth"} <= set(texts)
+    assert not {"RBF centres", "Margins and support vectors", "Hidden units’ lines"} & set(texts)
+    user.menu("sample:iris").document.edit_setup("Kind", {"model": Svm()})
+    texts = user.settle() and listed(menu)
+    assert (
+        texts.index("Its workings") < texts.index("Margins and support vectors") and "The truth" not in texts
+    )
+    assert {entry.text() for entry in user.submenu("Layers")} < set(texts)

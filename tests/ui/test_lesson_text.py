@@ -110,11 +110,10 @@ def test_a_long_step_scrolls_and_a_short_one_does_not(user):
     user.until(lambda: bar.maximum() == 0 and card.height() < 80)
 
 
-def test_the_editors_preview_keeps_the_dialogs_size(user):
+def test_a_long_text_keeps_the_editors_size(user):
     editor = user.menu("add step").window.teaching.editor
     size = editor.size()
-    editor.text.setPlainText("A line.\n" * 120)
-    user.until(lambda: editor.preview.height() > 1000)
+    editor.words.text.setPlainText("A line.\n" * 120)
     assert user.settle() and editor.size() == size
 
 

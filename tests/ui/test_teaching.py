@@ -77,11 +77,11 @@ def test_a_clicker_goes_through_every_step_while_presenting(start, first):
 def test_a_lecturer_writes_a_lesson_that_a_student_opens(user, start, tmp_path):
     editor = user.menu("add step").window.teaching.editor
     entries, hostile = len(user.document.history.done), '<img src="x.png"> costs $5 or $6, and $w^2$'
-    QTest.keyClicks(editor.text, hostile)
+    QTest.keyClicks(editor.words.text, hostile)
     assert len(user.document.history.done) == entries + 1
     user.menu("shape:moons").push(editor.buttons["Add this scene"])
-    QTest.keyClicks(editor.heading, "Moons")
-    name_file(user.push(editor.buttons["Up"]).push(editor.buttons["Save…"]), tmp_path / "week")
+    QTest.keyClicks(editor.words.heading, "Moons")
+    name_file(user.pick(editor.more, "Move it earlier").push(editor.buttons["Save…"]), tmp_path / "week")
 
     student = start().click(FREE)
     student.window.opener.open(tmp_path / "week.workbench")

@@ -74,7 +74,8 @@ def test_a_typed_id_loses_what_cannot_be_seen_and_gets_the_same_data(student):
 
 def test_an_authors_fields_keep_their_text(user):
     editor = user.menu("add step").window.teaching.editor
-    fields = {editor.name: MAX_TITLE, editor.heading: MAX_TITLE, editor.text: MAX_TEXT, editor.task: MAX_TEXT}
+    words = editor.words
+    fields = {editor.name: MAX_TITLE, words.heading: MAX_TITLE, words.text: MAX_TEXT, words.task: MAX_TEXT}
     typed = []
     for field, limit in fields.items():
         typed.append(fill_past_the_limit(user, field, limit))

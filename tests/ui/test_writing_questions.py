@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -93,7 +94,7 @@ def test_a_choice_keeps_its_tick_and_follows_its_step(user):
     assert questions(user) == [expected] and page.answer.text() == "Answer: B: <b>three"
 
     user.push(page.duplicate).menu("shape:moons").push(editor.buttons["Use this scene"])
-    user.push(editor.buttons["Add this scene"]).push(editor.buttons["Up"])
+    user.push(editor.buttons["Add this scene"]).pick(editor.more, "Move it earlier")
     assert questions(user) == [expected, None, expected]
     assert editor.add_question.isVisible() and not editor.question_tab.isVisible()
     editor.steps.setCurrentRow(2)
@@ -124,7 +125,7 @@ def test_a_goal_compares_two_models_and_fits_the_screen(user):
     user.choose(form.rows[1].relation, ">")
     assert "A setting’s value (Penalty λ) > 1" in page.answer.text() and "λ) = 0.01" in page.notes.text()
     assert "nobody can reach" in warned(user.push(page.locks["data"]))
-    assert editor.size() == size and size.height() <= 700 and not form.add.isVisible()
+    assert editor.size() == size and user.window.height() == 768 and not form.add.isVisible()
 
 
 def test_assigning_warns_spares_the_lesson_and_writes_a_copy_that_cannot_be_edited(user, start, tmp_path):
@@ -205,7 +206,7 @@ def test_a_narrow_editor_keeps_the_options_buttons_in_sight(user):
     editor, page = asking(user, "A choice")
     form = page.forms["choice"]
     user.push(form.add)
-    editor.resize(editor.minimumSizeHint().width(), editor.height())
+    user.window.resizeDocks([editor], [editor.minimumSizeHint().width()], Qt.Orientation.Horizontal)
     user.settle()
     for part in (form.rows[2].remove, page.duplicate, page.remove):
         assert part.visibleRegion().boundingRect() == part.rect()

@@ -1,7 +1,8 @@
 """The layers that the user can switch on. Their names are stored in projects, so they never change."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from workbench.core.data.bases import Basis, Rbf
 from workbench.core.models.parts.densities import Densities
 from workbench.core.models.parts.descent import Descent
 from workbench.core.models.parts.linear import LinearScore
@@ -9,6 +10,9 @@ from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.models.parts.neurons import HiddenLayer
 from workbench.core.models.parts.uncertainty import Posterior, WeightSpread
 from workbench.core.models.predictor import Part
+from workbench.core.models.setup import Setup
+
+LayerGroup = Literal["The model", "The data", "Its workings", "Its uncertainty"]
 
 
 class Layer(NamedTuple):
@@ -16,70 +20,115 @@ class Layer(NamedTuple):
 
     title: str
     about: str
+    group: LayerGroup
     usual: bool = False  # On in a new window.
     needs: type[Part] | None = None  # Menus offer it only if a model has this part.
     # An open question hides what reveals the truth, and one that cuts a run short what reveals its end.
     reveals: Literal["truth", "end"] | None = None
+    basis: type[Basis] = Basis  # Menus offer it only if a model has such a basis.
+
+    def applies(self, setup: Setup, *, is_drawn: bool) -> bool:
+        """Return whether it has anything to draw. `is_drawn` says that a generator made the points."""
+        has_part = self.needs is None or setup.offers(self.needs)
+        return (
+            has_part
+            and isinstance(setup.features.basis, self.basis)
+            and (is_drawn or self.reveals != "truth")
+        )
 
 
 LAYERS = {
     "regions": Layer(
-        "Regions", "Shade the plane by the predicted class; deeper is more confident.", usual=True
+        "Regions",
+        "Shade the plane by the predicted class; deeper is more confident.",
+        "The model",
+        usual=True,
     ),
-    "boundary": Layer("Boundary", "Where the predicted class changes.", usual=True),
-    "probability": Layer("Probability contours", "Dashed lines of equal probability.", usual=True),
+    "boundary": Layer("Boundary", "Where the predicted class changes.", "The model", usual=True),
+    "probability": Layer(
+        "Probability contours", "Dashed lines of equal probability.", "The model", usual=True
+    ),
     "gaussians": Layer(
-        "Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", usual=True
+        "Means and Gaussians", "Each class's mean, and ellipses of a stated mass.", "The data", usual=True
     ),
-    "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", usual=True),
+    "mistakes": Layer("Mistakes", "Ring the points that the model gets wrong.", "The data", usual=True),
     "margins": Layer(
         "Margins and support vectors",
         "For SVMs: f = ±1, and the points on or inside.",
+        "Its workings",
         usual=True,
         needs=SupportVectors,
     ),
-    "centres": Layer("RBF centres", "For a radial basis: each bump's centre.", usual=True),
+    "centres": Layer(
+        "RBF centres", "For a radial basis: each bump's centre.", "Its workings", usual=True, basis=Rbf
+    ),
     "normal": Layer(
         "The w arrow",
         "The direction of w, from a straight boundary between two classes.",
+        "Its workings",
         usual=True,
         needs=LinearScore,
     ),
     "offset": Layer(
-        "The bias as an offset", "The boundary's signed distance from the origin, −b/‖w‖.", needs=LinearScore
+        "The bias as an offset",
+        "The boundary's signed distance from the origin, −b/‖w‖.",
+        "Its workings",
+        needs=LinearScore,
     ),
     "dot": Layer(
-        "wᵀx as a projection", "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ.", needs=LinearScore
+        "wᵀx as a projection",
+        "At the probe: the shadow of x on w, and ‖w‖‖x‖cos θ.",
+        "Its workings",
+        needs=LinearScore,
     ),
     "units": Layer(
-        "Hidden units’ lines", "For a network: where each hidden unit's input is zero.", needs=HiddenLayer
+        "Hidden units’ lines",
+        "For a network: where each hidden unit's input is zero.",
+        "Its workings",
+        needs=HiddenLayer,
     ),
     "step": Layer(
         "This step’s pulls",
         "Size each point by its pull on the gradient, and light the batch.",
+        "Its workings",
         needs=Descent,
         reveals="end",
     ),
     "truth": Layer(
-        "The truth", "For drawn points: the Bayes-optimal boundary and the true probability.", reveals="truth"
+        "The truth",
+        "For drawn points: the Bayes-optimal boundary and the true probability.",
+        "The data",
+        reveals="truth",
     ),
     "fan": Layer(
-        "Fan of resampled fits", "The boundaries that other samples would have given.", reveals="end"
+        "Fan of resampled fits",
+        "The boundaries that other samples would have given.",
+        "Its uncertainty",
+        reveals="end",
     ),
     "ellipse": Layer(
         "Confidence ellipse",
         "For logistic regression, in Weights: the 95% confidence region.",
+        "Its uncertainty",
         needs=WeightSpread,
         reveals="end",
     ),
     "draws": Layer(
         "Draws from the posterior",
         "For a Bayesian model: lines here, dots in Weights.",
+        "Its uncertainty",
         usual=True,
         needs=Posterior,
         reveals="end",
     ),
     "imagined": Layer(
-        "Points from the model", "Points that a generative model draws from itself.", needs=Densities
+        "Points from the model",
+        "Points that a generative model draws from itself.",
+        "The model",
+        needs=Densities,
     ),
+}
+
+LAYER_GROUPS = {
+    group: [name for name, layer in LAYERS.items() if layer.group == group] for group in get_args(LayerGroup)
 }

@@ -1,11 +1,12 @@
 """The Lessons menu: following lessons, writing them, and presenting."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QMainWindow
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.lesson import MAX_STEPS
@@ -17,14 +18,16 @@ from workbench.live.state.document import Work
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.assigning import Assigner
 from workbench.ui.commands.publishing import Publisher
+from workbench.ui.commands.rehearsing import Rehearsal
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
 from workbench.ui.panels.strip import Strip
 from workbench.ui.views.data.editor import Editor
 
 if TYPE_CHECKING:
+    from workbench.ui.dialogs.authoring.editor import LessonEditor
+    from workbench.ui.dialogs.authoring.snapshots import StandIn
     from workbench.ui.dialogs.gallery import Gallery
-    from workbench.ui.dialogs.lesson_editor import LessonEditor
 
 
 class Teaching(QObject):
@@ -33,11 +36,12 @@ class Teaching(QObject):
     def __init__(
         self,
         workspace: Workspace,
-        window: QWidget,
+        window: QMainWindow,
         actions: Actions,
         data_editor: Editor,
         strip: Strip,
         saver: Saver,
+        make_stand_in: Callable[[], "StandIn"],
     ) -> None:
         super().__init__(window)
         self._workspace, self._tutor, self._document = workspace, workspace.tutor, workspace.document
@@ -47,6 +51,9 @@ class Teaching(QObject):
         self.editor: LessonEditor | None = None
         self.assigner = Assigner(workspace, window, saver)
         self.publisher = Publisher(workspace, window, saver)
+        self.rehearsal = Rehearsal(workspace, window, actions)
+        self._make_stand_in = make_stand_in
+        self._editor_waits = False  # It is out of the way of a lesson, or of presenting.
         self.presenting = False
         self._tutor.changed.connect(self._arrive)
 
@@ -102,6 +109,21 @@ class Teaching(QObject):
             enabled=lambda: not self._shows_homework,
         )
         add(
+            "add text",
+            "Add a step of text alone",
+            "Add a step with no plots to a lesson of your own",
+            partial(self.add_step, text_alone=True),
+            enabled=lambda: not self._shows_homework,
+        )
+        add(
+            "copy steps",
+            "Copy steps from another lesson…",
+            "Add steps of a built-in lesson, or of a file, to a lesson of your own",
+            lambda: self._show_editor().offer_other_lessons(),
+            enabled=lambda: not self._shows_homework,
+        )
+        self.rehearsal.add_action()
+        add(
             "write lesson",
             lambda: "Edit this lesson…" if tutor.lesson else "Write a lesson…",
             "Write, reorder and save the steps of a lesson",
@@ -142,6 +164,8 @@ class Teaching(QObject):
     def close(self) -> None:
         if self.gallery:
             self.gallery.drawing.cancel()
+        if self.editor:
+            self.editor.snapshots.close()
 
     def follow(self, name: str, place: int = 0) -> None:
         known = next((visit for visit in self._tutor.visits if visit.name == name), None)
@@ -187,8 +211,21 @@ class Teaching(QObject):
             self._data_editor.choose_tool("add")
             self._data_editor.choose_class(0)
             self._strip.forget_notice()
-            if self.editor:
-                self.editor.hide()
+        self._place_editor()
+
+    def _place_editor(self) -> None:
+        """Put the editor away while a lesson runs or the window presents, and bring it back afterwards."""
+        if self.editor and (self._tutor.lesson or self.presenting):
+            self._editor_waits |= not self.editor.isHidden()
+            self.editor.hide()
+        elif self.editor and self._editor_waits:
+            self._editor_waits = False
+            self.editor.show()
+        self.rehearsal.show_bar(bool(self.editor) and self.rehearsal.is_on and not self.presenting)
+
+    @property
+    def editor_width(self) -> int:
+        return self.editor.width() if self.editor and self.editor.isVisible() else 0
 
     @property
     def _shows_homework(self) -> bool:
@@ -196,22 +233,28 @@ class Teaching(QObject):
         return bool(lesson and lesson.homework)
 
     def _show_editor(self) -> "LessonEditor":
-        from workbench.ui.dialogs.lesson_editor import LessonEditor
+        from workbench.ui.dialogs.authoring.editor import LessonEditor
 
         if (users_lesson := self._tutor.own_work.project.lesson) and users_lesson.homework:
             raise WorkbenchError("This window’s project is homework. Write your lesson in a new window.")
+        rehearsed = self._tutor.place if self.rehearsal.is_on else None
+        self.present(False)
         self._tutor.leave()
-        self.editor = self.editor or LessonEditor(
-            self._workspace, self._actions, self.assigner.handed_out, self._window
-        )
+        if self.editor is None:
+            self.editor = LessonEditor(
+                self._workspace, self._actions, self.assigner.handed_out, self._make_stand_in, self._window
+            )
+            self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.editor)
+        if rehearsed is not None:
+            self.editor.draft.choose(rehearsed)
         self.editor.show()
-        self.editor.raise_()
+        self.editor.show_steps()
         self.editor.refresh()
         return self.editor
 
-    def add_step(self) -> None:
+    def add_step(self, *, text_alone: bool = False) -> None:
         scene = Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
-        self._show_editor().add_step(scene)
+        self._show_editor().draft.add(replace(scene, text_alone=text_alone))
 
     def edit(self) -> None:
         """Open the lesson editor.
@@ -241,4 +284,5 @@ class Teaching(QObject):
     def present(self, on: bool) -> None:
         if on != self.presenting:
             self.presenting = self._tutor.is_presented = on
+            self._place_editor()
             self.presenting_changed.emit(on)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.widgets import add_heading
+from workbench.ui.panels.layers_menu import list_layers
 from workbench.ui.views.registry import TOPICS
 
 Entries = Sequence["str | tuple[str, Entries]"]
@@ -51,7 +52,8 @@ MENUS: Mapping[str, Entries] = {
     "&Lessons": [
         "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson",
         "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
-        "add step", "write lesson", ("Publish", ["publish:"]), "assign", "mark", "-",
+        "add step", "add text", "copy steps", "keep scene", "write lesson", "-",
+        ("Publish", ["publish:"]), "assign", "mark", "-",
         "present", "stop presenting",
         ("While presenting", ["all controls", "lesson text", "-", "type:"]),
     ],
@@ -83,6 +85,8 @@ def _fill(menu: QMenu, entries: Entries, actions: Actions) -> None:
             menu.addSeparator()
         elif entry.startswith("#"):
             add_heading(menu, entry[1:])
+        elif entry == "layer:":
+            list_layers(menu, actions)
         elif entry.endswith(":"):
             menu.addActions([actions[name] for name in actions if name.startswith(entry)])
         else:

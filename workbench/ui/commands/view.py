@@ -22,9 +22,10 @@ def add_view_actions(actions: Actions, document: Document, editor: Editor) -> No
     def is_offered(name: str) -> bool:
         """Return whether a layer can be switched. One that the user has switched on always can."""
         layer = LAYERS[name]
-        if layer.needs is None or (not layer.usual and is_on("layers", name)):
-            return True
-        return any(setup.offers(layer.needs) for setup in document.project.setups)
+        return (not layer.usual and is_on("layers", name)) or any(
+            layer.applies(setup, is_drawn=document.project.generator is not None)
+            for setup in document.project.setups
+        )
 
     for name, layer in LAYERS.items():
         add(

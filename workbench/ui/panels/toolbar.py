@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
-from workbench.core.project.layers import LAYERS
 from workbench.core.settings import Situation, changed
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
@@ -23,6 +22,7 @@ from workbench.ui.forms.entries import Entry, entries
 from workbench.ui.forms.form import Form
 from workbench.ui.panels.classes import ClassStrip
 from workbench.ui.panels.data_chooser import DataChooser
+from workbench.ui.panels.layers_menu import list_layers
 from workbench.ui.views.data.tools import TOOLS
 
 _WITH_WORDS, _ICON = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
@@ -95,7 +95,7 @@ class Toolbar(QWidget):
 
     def _layers_menu(self) -> QMenu:
         menu = StayingMenu(self, toolTipsVisible=True)
-        menu.addActions([self._actions[f"layer:{name}"] for name in LAYERS])
+        list_layers(menu, self._actions)
         menu.addSeparator()
         holder, slot = QWidget(minimumWidth=290, minimumHeight=32), QWidgetAction(menu)
         row(self._mass, on=holder, margins=(10, 3, 8, 3))

@@ -1,8 +1,9 @@
 """The main window: it arranges the panes, and hands each the scene once a frame."""
 
 import sys
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QChildEvent, QCoreApplication, QEvent, Qt, Signal
+from PySide6.QtCore import QChildEvent, QCoreApplication, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.models.parts.timeline import Timeline
+from workbench.core.project.editing import empty_dataset
 from workbench.core.project.project import Project
 from workbench.core.project.view import View
 from workbench.live.state.scene import Scene
@@ -63,6 +65,9 @@ from workbench.ui.window.frames import FrameClock
 from workbench.ui.window.presentation import Presentation
 from workbench.ui.window.step_panel import PresentedParts
 
+if TYPE_CHECKING:
+    from workbench.ui.dialogs.authoring.snapshots import StandIn
+
 _LOW = 620  # Pixels. A lower window has no room for a playbar with nothing to play.
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -93,7 +98,9 @@ class MainWindow(QMainWindow):
         self.opener = Opener(workspace, self, self.saver.open, self.marking.open)
         self.commands = Actions(self, self.clock.request, workspace.warn)
         self.preparing = Preparing(workspace, self, self.commands, self.opener)
-        self.teaching = Teaching(workspace, self, self.commands, self.editor, self.strip, self.saver)
+        self.teaching = Teaching(
+            workspace, self, self.commands, self.editor, self.strip, self.saver, self._stand_in
+        )
         self.help_menu = HelpMenu(self, self.commands)
         self.presentation = Presentation(self, workspace, self.commands)
         self._add_actions()
@@ -172,6 +179,20 @@ class MainWindow(QMainWindow):
             workspace.jobs.busy or self.clock.pending or workspace.task.title or workspace.exports.busy
         )
 
+    def _stand_in(self) -> "StandIn":
+        """Makes a window that presents unseen, as large as this one's screen, for the editor's previews."""
+        from workbench.ui.dialogs.authoring.snapshots import StandIn
+
+        window = MainWindow(Project(empty_dataset()))
+        window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        window.setFixedSize(self.screen().size().expandedTo(self.size()))
+        window.menuBar().setNativeMenuBar(False)
+        window.teaching.presenting = True
+        window.presentation.switch(True)
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        return StandIn(window, window.workspace, lambda: window.is_idle)
+
     def _space_out(self, *, folded: bool) -> None:
         self._column.setContentsMargins(*((4, 0, 4, 3) if folded else (8, 2, 8, 7)))
         self._column.setSpacing(3 if folded else 6)
@@ -181,7 +202,8 @@ class MainWindow(QMainWindow):
         if self._empty_menus and self.workspace.drawn_project:
             self._fill_menus()
         scene = self.workspace.scene()
-        folded = self.size().expandedTo(ROOMY) != self.size()
+        room = self.size() - QSize(self.teaching.editor_width, 0)
+        folded = room.expandedTo(ROOMY) != room
         if folded != self.toolbar.keeps_to_one_row:
             self._space_out(folded=folded)
         presented = self.presentation.presented_parts(scene)

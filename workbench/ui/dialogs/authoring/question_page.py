@@ -84,9 +84,11 @@ class QuestionPage(QWidget):
     def _arrange(self) -> None:
         body, self._form = QWidget(), QFormLayout()
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        self._form.setVerticalSpacing(3)
         locks = QWidget()
         row(*self.locks.values(), None, on=locks, spacing=12)
-        self._form.addRow(label("Kind", "caption"), row(self.kind, None))
+        self._form.addRow(row(label("Kind", "muted"), (self.kind, 1), spacing=6))
         for caption, field in (
             ("Question", self.prompt),
             *((form.caption, form) for form in self.forms.values()),
@@ -96,8 +98,8 @@ class QuestionPage(QWidget):
             ("Homework", self.personal),
             ("As it reads", self.preview),
         ):
-            self._form.addRow(label(caption, "caption"), field)
-        column(self._form, row(None, self.duplicate, self.remove), None, on=body, margins=(0, 0, 4, 0))
+            self._form.addRow(label(caption, "muted"), field)
+        column(self._form, None, on=body, margins=(0, 0, 4, 0))
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(body)
@@ -106,7 +108,7 @@ class QuestionPage(QWidget):
         findings = Scroller("The answer", self.answer, self.warnings, self.notes)
         findings.column.setSpacing(3)
         column(findings, on=self._card, margins=(10, 7, 6, 7))
-        column((area, 1), self._card, on=self, spacing=8)
+        column((area, 1), row(None, self.duplicate, self.remove), self._card, on=self)
 
     def _connect(self) -> None:
         self.kind.picked.connect(self._change_kind)

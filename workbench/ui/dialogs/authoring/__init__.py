@@ -1,0 +1,1 @@
+"""The lesson editor: a dock with the steps, their words and questions, and a preview."""
