@@ -50,12 +50,12 @@ MENUS: Mapping[str, Entries] = {
         ("Layers", ["layer:"]), ("3D", ["camera:", "-", "rise"]), "-", ("Colours", ["theme:"]),
     ],
     "&Lessons": [
-        "gallery", "-", "next step", "previous step", "reset step", "earlier edits", "close lesson",
-        "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
+        "gallery", "-", "next step", "previous step", "go to step", "reset step", "earlier edits",
+        "close lesson", "resume", "-", "commit", "reveal", "try again", "clear drawing", "hand in", "-",
         "add step", "add text", "copy steps", "keep scene", "write lesson", "-",
         ("Publish", ["publish:"]), "assign", "mark", "-",
         "present", "stop presenting",
-        ("While presenting", ["all controls", "lesson text", "-", "type:"]),
+        ("While presenting", ["all controls", "lesson text", "-", "hall:", "-", "type:"]),
     ],
     "&Help": ["manual", "shortcuts", "-", "about"],
 }

@@ -112,7 +112,7 @@ def add_model_actions(actions: Actions, workspace: Workspace, side: SidePanel) -
         "Fit by hand",
         "Take hold of the boundary, from where it now is",
         lambda: side.settings.editor.use_optimizer(ByHand()),
-        "B",
+        ["B", "Shift+B"],  # While presenting, B blanks the screen.
         enabled=lambda: has_optimizer() and not document.setup.is_by_hand,
     )
     add(

@@ -67,6 +67,7 @@ from workbench.ui.window.step_panel import PresentedParts
 
 if TYPE_CHECKING:
     from workbench.ui.dialogs.authoring.snapshots import StandIn
+    from workbench.ui.window.hall.tools import HallTools
 
 _LOW = 620  # Pixels. A lower window has no room for a playbar with nothing to play.
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
@@ -103,6 +104,7 @@ class MainWindow(QMainWindow):
         )
         self.help_menu = HelpMenu(self, self.commands)
         self.presentation = Presentation(self, workspace, self.commands)
+        self.hall: HallTools | None = None  # It comes with the menus.
         self._add_actions()
         self.toolbar, self.playbar = (
             Toolbar(workspace, self.commands, self.classes),
@@ -162,12 +164,15 @@ class MainWindow(QMainWindow):
         from workbench.ui.commands.outcomes import add_outcome_actions
         from workbench.ui.commands.tabs import add_tab_actions
         from workbench.ui.commands.validation import add_validation_actions
+        from workbench.ui.window.hall.tools import HallTools
 
         menus, self._empty_menus = self._empty_menus, {}
         add_outcome_actions(self.commands, self.workspace)
         add_tab_actions(self.commands, self.workspace, self.details)
         add_copy_actions(self.commands, self.workspace, (self.details, self.upper))
         add_validation_actions(self.commands, self.workspace, self)
+        self.hall = HallTools(self, self.body, self.workspace, self.commands, self.presentation)
+        self.closed.connect(self.hall.podium.end)
         recent = lazy_menu(self.opener.fill_recent, self)
         fill_menus(menus, self.commands, recent, lazy_menu(self.recovery.fill_discarded, self))
 
@@ -232,6 +237,8 @@ class MainWindow(QMainWindow):
                 sys.excepthook(type(error), error, error.__traceback__)
             if part is self.data and data_first:
                 QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
+        if self.hall:
+            self.hall.follow(presented)
         self.data.show_hint(self.editor.hint)
         if not (scene.in_gesture or spares_controls):
             self.arrangement.step_panel.fit()

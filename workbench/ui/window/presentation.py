@@ -30,7 +30,7 @@ class Presentation:
     def __init__(self, window: QMainWindow, workspace: Workspace, actions: Actions) -> None:
         self._window, self._workspace, self._actions = window, workspace, actions
         self._before = Qt.WindowState.WindowNoState
-        self.is_on, self.has_text, self._notch = False, True, 0
+        self.is_on, self.has_text, self.notch = False, True, 0
         self._wants_controls: bool | None = None  # None leaves it to the step.
         self._step: object = None
         self._chosen_for: object = None
@@ -66,13 +66,13 @@ class Presentation:
                 f"While presenting, make type, points and lines {name}",
                 partial(self._resize, by),
                 keys,
-                enabled=partial(lambda change: self.is_on and self._notch + change in _NOTCHES, by),
+                enabled=partial(lambda change: self.is_on and self.notch + change in _NOTCHES, by),
             )
         add(
             "type:usual",
             "Usual type",
             "While presenting, go back to the usual size of type",
-            lambda: self._resize(-self._notch),
+            lambda: self._resize(-self.notch),
             "Ctrl+0",
             enabled=lambda: self.is_on,
         )
@@ -82,7 +82,7 @@ class Presentation:
         window = self._window
         self.is_on, self.has_text, self._wants_controls = on, True, None
         if on:
-            self._before, self._notch = window.windowState(), _stored_notch()
+            self._before, self.notch = window.windowState(), _stored_notch()
         if on and not self.links.layout():
             self._actions["all controls"].setIconText("Controls")
             self._actions["lesson text"].setIconText("Text")
@@ -140,7 +140,7 @@ class Presentation:
             return
         usual = QFontInfo(QApplication.font()).pixelSize()
         plain = max(usual + 2, self._screen_height() / _LINES_A_SCREEN)
-        size = plain * _NOTCH**self._notch
+        size = plain * _NOTCH**self.notch
         lesser = min(size, plain * _NOTCH)  # Were these to grow on, they would leave the plots no room.
         wanted = dict.fromkeys(large, size) | dict.fromkeys(numbers, _NUMBERS * lesser)
         wanted |= dict.fromkeys(small, _CONTROLS * lesser)
@@ -172,5 +172,5 @@ class Presentation:
             self._wants_controls = True
 
     def _resize(self, by: int) -> None:
-        self._notch += by
-        preferences().setValue(_KEY, self._notch)
+        self.notch += by
+        preferences().setValue(_KEY, self.notch)
