@@ -112,7 +112,8 @@ def test_the_list_jumps_to_a_typed_number_a_word_or_a_click(lecture):
     assert hall.chooser.isVisible() and tutor.place == FITTED
     field.clear()
     QTest.keyClick(field, Qt.Key.Key_PageDown)
-    assert (steps := hall.chooser.list).currentRow() == SLIDE
+    steps = hall.chooser.list
+    assert steps.currentRow() == SLIDE
     QTest.mouseClick(steps.viewport(), LEFT, PLAIN, steps.visualItemRect(steps.item(7)).center())
     assert tutor.place == 7 and user.settle().window.teaching.presenting
 
@@ -199,21 +200,22 @@ from workbench.ui.window.hall import screens
 from workbench.ui.window.main_window import MainWindow
 
 qt = prepare()
+laptop, beamer = qt.screens()  # The main one is first.
+names = {laptop: "laptop", beamer: "beamer"}
 user = User(window := MainWindow(opening_project()))
-window.setGeometry(50, 50, 1000, 600)
+window.setGeometry(laptop.geometry().x() + 50, 50, 1000, 600)
 window.show()
 user.until(window.isActiveWindow).settle()
 
 def tell():
     podium = user.settle().settle().window.hall.podium
-    print(window.screen().name(), podium.is_open and podium.speaker.screen().name(), flush=True)
+    print(names[window.screen()], podium.is_open and names[podium.speaker.screen()], flush=True)
 
 user.key("F5"); tell()
 user.key("Esc").workspace.tutor.start(Visit(own_lesson()), 1)
 user.key("F5"); tell()
 user.key("Shift+X"); tell()
 user.key("Shift+X"); tell()
-laptop, beamer = qt.screens()
 screens.QGuiApplication = SimpleNamespace(screens=lambda: [beamer], primaryScreen=lambda: beamer)
 qt.screenRemoved.emit(laptop); tell()
 screens.QGuiApplication = type(qt)
@@ -227,13 +229,19 @@ window.close_without_asking()
 @pytest.mark.slow
 def test_two_screens_are_shared_out_swapped_and_unplugged(tmp_path, pytestconfig):
     common = {"y": 0, "logicalDpi": 96, "logicalBaseDpi": 96, "dpr": 1}
-    laptop = {"name": "laptop", "x": 0, "width": 1366, "height": 768}
-    beamer = {"name": "beamer", "x": 1366, "width": 1920, "height": 1080}
-    (tmp_path / "two.json").write_text(json.dumps({"screens": [laptop | common, beamer | common]}))
+    left = {"name": "left", "x": 0, "width": 1366, "height": 768}
+    right = {"name": "right", "x": 1366, "width": 1920, "height": 1080}
+    (tmp_path / "two.json").write_text(json.dumps({"screens": [left | common, right | common]}))
     place = {"QT_QPA_PLATFORM": "offscreen:configfile=two.json", "PYTHONPATH": str(pytestconfig.rootpath)}
     command = [sys.executable, "-c", TWO_SCREENS]
     done = subprocess.run(
-        command, cwd=tmp_path, env=os.environ | place, capture_output=True, text=True, timeout=120, check=False
+        command,
+        cwd=tmp_path,
+        env=os.environ | place,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert done.stdout.splitlines() == [

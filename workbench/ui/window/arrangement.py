@@ -43,6 +43,9 @@ class _PresentedLayout(NamedTuple):
     is_column: bool
 
 
+_TEXT_ALONE = _PresentedLayout(is_brief=False, has_text=True, is_column=True)  # On the desk too.
+
+
 def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int]]) -> QSplitter:
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
     for part, _ in parts:
@@ -100,14 +103,10 @@ class Arrangement(QWidget):
         step = self._workspace.tutor.step
         self.is_text_alone = not presented.panes if presented else bool(step and step.text_alone)
         if self.is_text_alone:
-            self._show_text_alone(is_presented=presented is not None)
+            self._show_text_alone()
             return
         chosen = presented.panes if presented else scene.view.panes
         shown = [name for name in PANES if name in chosen] or ["data"]
-        if self.panes.isHidden():
-            self.panes.show()
-            self._card.is_presented = False
-            self._card.fill_height(False)
         has_spare_room = not folded and ("upper" in shown or ("data" in shown and not presented))
         self._details.can_enlarge = has_spare_room and views.opens_data_view(scene.view)
         if is_enlarged := self._details.can_enlarge and scene.view.enlarged:
@@ -154,14 +153,10 @@ class Arrangement(QWidget):
             set_shown(self.outer, not folded)
             set_shown(self._folded, folded)
 
-    def _show_text_alone(self, *, is_presented: bool) -> None:
+    def _show_text_alone(self) -> None:
         self._fold(False)
-        self._present(None)
-        if not self.panes.isHidden() or self._card.is_presented != is_presented:
-            self._card.is_presented = is_presented
-            self._card.fill_height(True)
-        for part in (self.panes, self._side):
-            set_shown(part, False)
+        self._present(_TEXT_ALONE)
+        set_shown(self._side, False)
         set_shown(self._card, True)
 
     def _present(self, layout: _PresentedLayout | None) -> None:
@@ -179,6 +174,7 @@ class Arrangement(QWidget):
         self._stage.setDirection(way.LeftToRight if is_column else way.TopToBottom)
         self.step_panel.stand(as_column=is_column)
         set_shown(self.step_panel, is_brief)
+        set_shown(self.panes, layout != _TEXT_ALONE)
         self._card.is_presented = is_brief
         self._card.fill_height(is_column)
         self._side.take_shape("whole" if not is_brief else "brief" if has_text else "bar")
