@@ -140,6 +140,12 @@ ROWS = [
     Row("Marking 200 hand-ins of ten questions", "marking", {"students": 200}, " s", 60, 20),
     Row("Publishing a lesson as slides", "slides", {"lesson": "logistic", "measure": "time"}, " s", 20, 10),
     Row("Size of those slides", "slides", {"lesson": "logistic", "measure": "size"}, " MB", 5, 2),
+    *(
+        Row(f"Publishing {lesson} as a page, {measure}", "publishing", options, unit, must, goal)
+        for lesson in ("logistic", "gradient-descent")
+        for measure, unit, must, goal in (("time", " s", 20, 10), ("size", " MB", 5, 3))
+        for options in [{"lesson": lesson, "measure": measure}]
+    ),
     Row("Start against a bare window", "start", {"measure": "time"}, "×", 1.5, 1.3),
     Row("Peak memory at start", "start", {"measure": "memory"}, " MB", 300, 250),
     *(

@@ -9,7 +9,7 @@ from workbench.api.publishing import publish_lesson
 from workbench.cli.usage import LESSON_PREFIX, Parser
 from workbench.core.wording import count
 from workbench.files.homework import find_lesson
-from workbench.files.publishing import PUBLISHED_FORMS, check_ending
+from workbench.files.publishing import PUBLISHED_FORMS, check_ending, giveaways
 
 
 def run(words: Sequence[str]) -> int:
@@ -34,4 +34,6 @@ def run(words: Sequence[str]) -> int:
     publish_lesson(lesson, out, answers=answers, show_progress=show_progress)
     held = f", {'with' if answers else 'without'} the answers" if lesson.asking else ""
     print(f"Wrote “{out}”: {count(len(lesson.steps), 'step')}{held}.")
+    for warning in [] if answers else giveaways(lesson):
+        print(f"Warning: {warning}")
     return 0

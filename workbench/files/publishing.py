@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workbench.core.errors import UsageError, WorkbenchError
 from workbench.core.project.project import Lesson
+from workbench.core.wording import listing
 
 
 class PublishedForm(NamedTuple):
@@ -39,3 +40,16 @@ def check_publishing(lesson: Lesson, path: Path, *, answers: bool) -> None:
         raise UsageError(f"“{path.name}” holds a project, which would be lost. Choose another name.")
     if not os.path.isdir(path.parent):  # noqa: PTH112
         raise WorkbenchError(f"“{path}” cannot be written: its folder does not exist.")
+
+
+def giveaways(lesson: Lesson) -> list[str]:
+    """Return a warning for each question whose hidden fit another published step shows."""
+    from workbench.core.questions.review import places_showing
+
+    warnings = []
+    for place in lesson.asking:
+        others = [other for other in places_showing(lesson, place) if not lesson.steps[other].text_alone]
+        if others:
+            numbers = listing(str(other + 1) for other in others)
+            warnings.append(f"The fit that step {place + 1} hides is shown in step {numbers}.")
+    return warnings

@@ -62,20 +62,25 @@ def flaws(step: Step) -> Iterator[str]:
 
 def spoilers(lesson: Lesson, place: int) -> Iterator[str]:
     """Yield a warning if another step shows the answer, since in homework a student can turn to any."""
+    if showing := [str(other + 1) for other in places_showing(lesson, place, "student")]:
+        yield f"Students can read the answer in step {listing(showing)}, where this fit is not hidden."
+
+
+def places_showing(lesson: Lesson, place: int, student: str = "") -> list[int]:
+    """Return the places of the steps that show the fit which a step's question hides."""
     step = lesson.steps[place]
     if not (question := question_of(step)).is_read_off_the_fit or question.hides == "nothing":
-        return
+        return []
     asked = next((one.setup for one in question.quantities if one.setup is not None), step.view.setup)
     setup, showing = step.project.setup(asked), []
-    for number_of_step, other in enumerate(lesson.steps, 1):
+    for other_place, other in enumerate(lesson.steps):
         is_open = other.question is None or other.question.hides == "nothing"
         has_model = any(
             (one.model, one.features) == (setup.model, setup.features) for one in other.project.setups
         )
-        if is_open and has_model and _has_same_rows(step_for(step, "student"), step_for(other, "student")):
-            showing.append(str(number_of_step))
-    if showing:
-        yield f"Students can read the answer in step {listing(showing)}, where this fit is not hidden."
+        if is_open and has_model and _has_same_rows(step_for(step, student), step_for(other, student)):
+            showing.append(other_place)
+    return showing
 
 
 def _has_same_rows(one: Step, other: Step) -> bool:

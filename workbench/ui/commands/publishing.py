@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.project.project import Lesson
-from workbench.files.publishing import PUBLISHED_FORMS
+from workbench.files.publishing import PUBLISHED_FORMS, giveaways
 from workbench.live.workspace import Workspace
 from workbench.ui.commands.saving import Saver
 from workbench.ui.controls.actions import Actions
@@ -54,9 +54,14 @@ class Publisher(QObject):
     def write(self, lesson: Lesson, path: Path, *, answers: bool) -> None:
         from workbench.ui.export.publishing import write_published
 
-        held = f", {'with' if answers else 'without'} the answers" if lesson.asking else ""
         self._workspace.exports.task_for(path).start_steps(
             f"Publishing {path.name}…",
             write_published(lesson, path, answers=answers),
-            lambda _: self._workspace.say(f"Published {path.name}{held}."),
+            lambda _: self._report(lesson, path, answers),
         )
+
+    def _report(self, lesson: Lesson, path: Path, answers: bool) -> None:
+        held = f", {'with' if answers else 'without'} the answers" if lesson.asking else ""
+        warnings = [] if answers else giveaways(lesson)
+        tell = self._workspace.warn if warnings else self._workspace.say
+        tell(" ".join([f"Published {path.name}{held}.", *warnings]))

@@ -233,6 +233,7 @@ CHECKS: dict[str, Callable[[Driver, Path], None]] = {
     "posterior and standard errors": models.uncertainty,
     "cross-validation and a sweep": models.validation,
     "a question": homework.question,
+    "publish": homework.publishing,
     "assign, hand in and mark": homework.homework,
     "lessons and help": _lessons_and_help,
 }

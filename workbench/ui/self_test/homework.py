@@ -1,4 +1,4 @@
-"""Checks a question, and homework from assigning to marking."""
+"""Checks a question, its publishing, and homework from assigning to marking."""
 
 from pathlib import Path
 
@@ -44,6 +44,14 @@ def question(user: Driver, folder: Path) -> None:
     _type(user, card.input.inline, "3")
     expect(user.fit and card.status.text().startswith("✓"), "a right answer to show the outcome")
     user.workspace.tutor.forget(visit)
+
+
+def publishing(user: Driver, folder: Path) -> None:
+    project, view = opening_project(), View(panes=("data",), sliders=())
+    lesson = Lesson("Self-test", (Step(project, view, text="$x^2$"),))
+    user.window.teaching.publisher.write(lesson, path := folder / "lesson.html", answers=False)
+    page = path.read_bytes() if user.settle() and path.exists() else b""
+    expect(b"data:image/webp" in page and b"data:image/svg" in page, "a page with plots and formulas")
 
 
 def homework(user: Driver, folder: Path) -> None:

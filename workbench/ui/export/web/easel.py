@@ -21,9 +21,10 @@ from workbench.ui.views import registry as views
 
 # Small, so that their type can be read at a phone's width.
 _ALONE, _AMONG_OTHERS, _SIDE_BY_SIDE = (560, 420, 2.25), (490, 390, 2.0), (760, 400, 1.8)
-_SHRINK = 0.6  # Of the sides of a frame in motion. Most of the file is such frames.
-_KEYS_IN_A_LINE, _KEY_LINE = 2, 22  # At the least, and in pixels.
+_SHRINK = 0.55  # Of the sides of a frame in motion. Most of the file is such frames.
+_SECOND_ROW = 240  # Pixels, for more than three plots side by side.
 _USUAL_KEYS = 8
+_ROOM_FOR_A_KEY = 22  # Pixels. Two keys share a line, and a legend may take half of the height.
 
 
 class Exposure(NamedTuple):
@@ -41,8 +42,14 @@ def _packed(image: QImage, is_still: bool) -> str:
         picture = picture.resize(
             (round(_SHRINK * size[0]), round(_SHRINK * size[1])), Image.Resampling.HAMMING
         )
-    picture.save(file := BytesIO(), "WEBP", quality=80 if is_still else 68, method=3)
+    picture.save(file := BytesIO(), "WEBP", quality=80 if is_still else 62, method=3)
     return data_address(file.getvalue(), "image/webp")
+
+
+def _discard(figure: Figure) -> None:
+    """Free a figure's plots, and leave the scene that it shares."""
+    for plot, _ in figure.plots:
+        plot.deleteLater()
 
 
 class Easel:
@@ -76,19 +83,24 @@ class Easel:
 
     def _make_figures(self, names: Sequence[str]) -> Steps[None]:
         self._drop_figures()
-        project, view, _ = self._published
         scene = self.workspace.scene()
-        # A long legend must not take the plot's room.
-        keys = max(0, len(scene.dataset.classes) + len(project.setups) - _USUAL_KEYS)
         for name in names:
             width, height, scale = _ALONE if len(names) == 1 else _AMONG_OTHERS
             if name == "data" and len(scene.panels) > 1:
                 width, height, scale = _SIDE_BY_SIDE
-                height += 240 * (len(scene.panels) > 3)
-            height += 2 * _KEY_LINE * (keys // _KEYS_IN_A_LINE) * (name == "data" or keys < 20)
-            layout = Layout(name, width, height, scale)
-            self.figures.append(Figure(project, view, layout, {}, vector=False, beside=self._first))
+                height += _SECOND_ROW * (len(scene.panels) > 3)
+            figure = self._figure(Layout(name, width, height, scale))
+            keys = {key for plot, _ in figure.plots for key in plot.legend(scene)}
+            if len(keys) > _USUAL_KEYS:  # A long legend must not take the plot's room.
+                _discard(figure)
+                height += _ROOM_FOR_A_KEY * (len(keys) - _USUAL_KEYS)
+                figure = self._figure(Layout(name, width, height, scale))
+            self.figures.append(figure)
         yield from self._settle()
+
+    def _figure(self, layout: Layout) -> Figure:
+        project, view, _ = self._published
+        return Figure(project, view, layout, {}, vector=False, beside=self._first)
 
     def _settle(self) -> Steps[list[str]]:
         """Yield until every pane is final, and return the reasons why any part is missing."""
@@ -125,8 +137,7 @@ class Easel:
 
     def _drop_figures(self) -> None:
         for figure in self.figures:
-            for plot, _ in figure.plots:
-                plot.deleteLater()
+            _discard(figure)
         self.figures = []
 
     def close(self) -> None:

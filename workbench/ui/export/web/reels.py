@@ -90,7 +90,7 @@ def _playback_plan(easel: Easel, most: int) -> _Plan | None:
 
     shots = [shot(index) for index in playback_indices(amount, playback.index, most)]
     is_thinned = len(shots) <= timeline.last_step
-    remark = f"The playback has frames for {len(shots)} of its {timeline.last_step + 1:,} moments."
+    remark = f"The playback skips some of its {timeline.last_step:,} steps, and has {len(shots)} frames."
     return _Plan("Playback", shots, remark if is_thinned else "", plays=True)
 
 
@@ -146,8 +146,15 @@ def showing_of(
             frame = (yield from showing.develop(label, exposure)) if exposure else showing.still
             frames.append(frame._replace(label=label))
         home = [shot.pose for shot in plan.shots].index(None)
-        showing.reels.append(Reel(plan.title, frames, home, plan.remark, plan.plays))
+        # A slider that changes nothing, as on a step without points, would look broken.
+        if len({(*frame.descriptions, frame.readout) for frame in frames}) > 1 or _differ(frames, home):
+            showing.reels.append(Reel(plan.title, frames, home, plan.remark, plan.plays))
     return showing
+
+
+def _differ(frames: Sequence[ReelFrame], home: int) -> bool:
+    """Return whether the pictures differ. The still's are sharper than the rest, so they do not count."""
+    return len({tuple(frame.pictures) for at, frame in enumerate(frames) if at != home}) > 1
 
 
 def _exposed(easel: Easel, shots: Sequence[_Shot], span: tuple[float, float]) -> Steps[list[Exposure | None]]:
