@@ -10,7 +10,13 @@ from sklearn.linear_model import LogisticRegression
 
 import workbench
 from workbench.core.errors import WorkbenchError
+from workbench.core.project.editing import opening_project
+from workbench.core.project.project import Step
+from workbench.core.project.question import Quantity
+from workbench.core.project.view import View
+from workbench.core.questions.kinds.number import NumberQuestion
 from workbench.files.lessons import shipped_lesson
+from workbench.live.state.asking import Asking
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.export.headless import finish
 from workbench.ui.views.base.plot import Plot
@@ -60,3 +66,25 @@ def test_every_plot_that_is_drawn_is_described_with_numbers(lesson):
     for name, words in found.items():
         assert re.search(r"\d|nothing to validate", words), (name, words)
         assert not re.search(r"\b(nan|None)\b|np\.", words), (name, words)
+
+
+def asked(hides, view):
+    question = NumberQuestion(prompt="J?", quantity=Quantity(), hides=hides)
+    step = Step(opening_project(), view, question=question)
+    return step.project, step.view, Asking(step, question)
+
+
+def test_a_hidden_model_is_not_described():
+    project, view, asking = asked("models", View())
+    words = described(project, view, asking=asking)
+    assert "points:" in words and "Hidden until you answer." in words
+    assert not re.search("misclassifies|boundary|predicts|run", words)
+
+
+@pytest.mark.sampled("loss")
+@pytest.mark.parametrize("plot", ["data", "loss", "weights"])
+def test_a_run_that_is_cut_is_described_only_up_to_the_playhead(plot):
+    project, view, asking = asked("next", View(step=3))
+    words = described(project, view, plot, asking)
+    assert max(map(int, re.findall(r"step (\d+)", words))) == 3 and "The run" not in words
+    assert "The run" in described(project, view, plot)

@@ -1,159 +1,133 @@
-"""Formatted text, pictures and clicks, on the lesson's card and on a page."""
+"""A lesson as PDF slides, read back by another program."""
 
-import io
+from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QFont, QImage, QPainter, QPdfWriter
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+import workbench
+from tests.ui.test_saving import name_file
+from workbench.api.publishing import publish_lesson
+from workbench.core.models.fitting import fit
+from workbench.core.project.editing import opening_project
+from workbench.core.project.lesson import MAX_TEXT, MAX_TITLE
 from workbench.core.project.project import Lesson, Step
+from workbench.core.project.question import Quantity
+from workbench.core.project.view import View
+from workbench.core.questions.kinds.choice import ChoiceQuestion
+from workbench.core.questions.kinds.number import NumberQuestion
+from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.files.projects import save_project
 from workbench.files.step_pictures import read_picture
-from workbench.live.lessons.visit import Visit
-from workbench.ui.application.process import prepare
-from workbench.ui.style.font import FAMILY
-from workbench.ui.style.text_layout import ProseLayout, set_text
-from workbench.ui.style.typeset import typeset_or_none
+from workbench.ui.style.theme import LIGHT, rgb
 
-ITEMS = "# Plan\n- One **bold**\n> - Two\n> [picture 1]"
+pytestmark = pytest.mark.usefixtures("qapp")
+PLAIN = View(panes=("data",))
 
 
-@pytest.fixture
-def picture():
-    Image.new("RGB", (800, 600), "red").save(stream := io.BytesIO(), "PNG")
-    return read_picture(stream.getvalue(), "A red field")
+def texts(path):
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
-@pytest.fixture
-def font(qapp):
-    prepare()
-    (made := QFont(FAMILY)).setPixelSize(16)
-    return made
+def pixels(path, place):
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        page = document[place]
+        return np.array(page.render(scale=1280 / page.get_width()).to_pil().convert("RGB"), dtype=int)
 
 
-def follow(user, *steps, presented=False):
-    scene = Step(user.document.project, user.document.view, "Title")
-    user.workspace.tutor.start(Visit(Lesson("Lesson", tuple(replace(scene, **one) for one in steps))))
-    if presented:
-        user.window.setWindowState = lambda state: None
-        user.window.presentation._screen_height = lambda: 768
-        user.window.teaching.present(True)
-    return user.settle().settle().window.lesson_card
+def has_colour(picture, colour):
+    return (np.abs(picture - rgb(colour)).max(axis=2) < 12).any()
 
 
-def press(user, key):
-    QTest.keyClick(user.window, key)
-    user.settle()
+def lecture():
+    Image.new("RGB", (300, 200), "#ff0000").save(file := BytesIO(), "PNG")
+    project = opening_project()
+    choice = ChoiceQuestion(
+        prompt="Which way?", options=("Up", "Down"), correct=1, explanation="Gravity pulls."
+    )
+    errors = NumberQuestion(prompt="What is J?", quantity=Quantity(), tolerance=0.01)
+    steps = (
+        Step(
+            project,
+            PLAIN,
+            "<b>Welcome</b>",
+            "# Aims\n- **one** $x^2$\n> - two",
+            notes="Whisper",
+            text_alone=True,
+            pictures=(read_picture(file.getvalue(), "Red"),),
+        ),
+        Step(project, PLAIN, "Choose", "Look.", "Let it fall", question=choice, notes="Whisper"),
+        Step(project, View(tab="table"), "Count", question=errors),
+    )
+    return Lesson("Week one", steps)
 
 
-def pixels(widget):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
-
-
-def red(widget):
-    return int((pixels(widget) == (255, 0, 0)).all(axis=2).sum())
-
-
-def described_pictures(card):
-    faces = (QAccessible.queryAccessibleInterface(one) for one in card.text.findChildren(QLabel))
-    return [(one.role(), one.text(QAccessible.Text.Name)) for one in faces if not one.state().invisible]
-
-
-def test_items_come_and_go_a_click_at_a_time_and_nothing_moves(user, picture):
-    card = follow(user, {"text": ITEMS, "pictures": (picture,)}, {"text": "> Last"}, presented=True)
-    tutor, size, first = user.workspace.tutor, card.text.size(), pixels(card.text)
-    assert "Two" not in card.text.accessibleName() and not red(card.text) and not described_pictures(card)
-    press(user, Qt.Key.Key_PageDown)
-    second = pixels(card.text)
-    assert card.text.accessibleName() == "Plan\nOne bold\nTwo" and not red(card.text)
-    assert np.flatnonzero((first != second).any(axis=(1, 2)))[0] >= card.text.newest_box.top() > 0
-    press(user, Qt.Key.Key_PageDown)
-    assert red(card.text) > 10_000 and (tutor.place, card.text.size()) == (0, size)
-    assert described_pictures(card) == [(QAccessible.Role.Graphic, "A red field")]
-    seen = []
-    for key in [Qt.Key.Key_PageDown] * 3 + [Qt.Key.Key_PageUp] * 4:
-        press(user, key)
-        seen.append((tutor.place, tutor.clicks))
-    assert seen == [(1, 0), (1, 1), (1, 1), (1, 0), (0, 2), (0, 1), (0, 0)]
-    press(user, Qt.Key.Key_T)  # With the text hidden, a click would seem to do nothing.
-    press(user, Qt.Key.Key_PageDown)
-    assert tutor.place == 1
-
-
-def test_a_reader_sees_all_at_once_and_plain_text_as_typed(user, picture):
-    card = follow(user, {"text": ITEMS, "pictures": (picture,)}, {"text": ITEMS, "formatted": False})
-    assert "Two" in card.text.accessibleName() and red(card.text) > 10_000
-    press(user, Qt.Key.Key_PageDown)
-    assert card.text.parts == ITEMS.splitlines() and not described_pictures(card)
+def test_a_page_a_step_with_real_text_vector_plots_and_nothing_hidden(tmp_path):
+    publish_lesson(lecture(), path := tmp_path / "a.pdf", answers=False)
+    first, second, third = pages = texts(path)
+    assert all(words in first for words in ("<b>Welcome</b>", "Aims", "one", "two", "Week one", "1 / 3"))
+    assert "Question: Which way? A Up B Down" in second
+    assert f"of {len(opening_project().dataset)} rows" in third
+    assert not any(words in "".join(pages) for words in ("Whisper", "Gravity", "Answer:", "Let it fall"))
+    assert has_colour(pixels(path, 0), "#ff0000") and not has_colour(pixels(path, 1), LIGHT.setups[0])
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        assert document[0].get_width() / document[0].get_height() == pytest.approx(16 / 9, abs=0.01)
+        images = [len([*page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]) for page in document]
+    assert images == [1, 0, 0]
 
 
 @pytest.mark.slow
-def test_text_alone_fills_the_window_and_gives_it_back(user, picture):
-    alone = {"text": ITEMS, "pictures": (picture,), "text_alone": True}
-    card = follow(user, alone, alone | {"text": "- An item\n" * 16}, {"text": "Short."})
-    sizes = []
-    for _ in range(2):
-        page = user.settle() and card.text.shown_page
-        assert 400 < page.height <= card.text.height() and card.body.verticalScrollBar().maximum() == 0
-        assert red(card.text) > 150_000 and not card.title.isVisible()
-        sizes.append(page.font.pixelSize())
-        press(user, Qt.Key.Key_PageDown)
-    assert 2 * card.fontInfo().pixelSize() == sizes[0] > sizes[1] > card.fontInfo().pixelSize()
-    user.until(lambda: card.height() < 80 and card.title.isVisible())
+def test_answers_bring_keys_explanations_and_outcomes_but_no_notes(tmp_path):
+    project = opening_project()
+    save_project(source := tmp_path / "a.workbench", replace(project, lesson=lecture()), View())
+    workbench.publish(source, path := tmp_path / "a.pdf", answers=True)
+    _, second, third = pages = texts(path)
+    assert "Answer: B: Down Gravity pulls. Try: Let it fall" in second and "Whisper" not in "".join(pages)
+    key = float(third.partition("Answer: ")[2].split()[0])
+    assert key == pytest.approx(fit(project.dataset, project.setups[0]).descent.run.values[-1], rel=1e-3)
+    assert has_colour(pixels(path, 1), LIGHT.setups[0])
 
 
 @pytest.mark.slow
-def test_a_click_scrolls_to_its_item(user):
-    card = follow(user, {"text": "A line.\n" * 60 + "> Last"}, presented=True)
-    bar = card.body.verticalScrollBar()
-    user.until(lambda: bar.maximum() > 0)
-    press(user, Qt.Key.Key_PageDown)
-    assert card.text.visibleRegion().boundingRect().bottom() >= card.text.newest_box.bottom() - 2
+@pytest.mark.parametrize("alone", [False, True])
+@pytest.mark.parametrize("filler", ["word ", "w\n", "W"])
+def test_the_longest_text_fits_its_page(tmp_path, filler, alone):
+    text = (filler * MAX_TEXT)[: MAX_TEXT - 4] + " END"
+    step = Step(opening_project(), View(), "W" * MAX_TITLE, text, text, text_alone=alone)
+    publish_lesson(Lesson("W" * MAX_TITLE, (step,)), path := tmp_path / "a.pdf", answers=False)
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        page, words = document[0], document[0].get_textpage()
+        boxes = np.array([words.get_charbox(index) for index in range(words.count_chars())])
+        assert boxes.min() >= 0 and (boxes[:, 2:] <= page.get_size()).all()
+    assert texts(path)[0].replace(" ", "").count("END") == 2
 
 
-def test_an_item_hangs_from_the_side_where_its_language_starts(font):
-    page = ProseLayout(set_text(f"1. {'word ' * 20}\n- {'שלום ' * 20}", formatted=True), font, 200)
-    (english, number), (hebrew, bullet) = ((one.layout, one.marker.lineAt(0)) for one in page.placed)
-    assert english.lineAt(0).x() == english.lineAt(1).x() >= number.naturalTextRect().right()
-    assert hebrew.lineAt(1).naturalTextRect().right() <= bullet.naturalTextRect().left() < 200
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [one.name for one in catalogue()])
+def test_every_built_in_lesson_publishes_with_its_answers(tmp_path, name):
+    workbench.publish(f"lesson:{name}", path := tmp_path / "a.pdf", answers=True)
+    for step, page in zip(shipped_lesson(name).steps, texts(path), strict=True):
+        assert ("Answer:" in page) == bool(step.question) and "no clear one" not in page
+        assert step.title.split()[0] in page
+    assert path.stat().st_size < 5e6
 
 
-@pytest.mark.parametrize("text", ["Words", "שלום", "[picture 1]\nWords", ""])
-@pytest.mark.parametrize("size", [(900, 400), (300, 700)])
-def test_pictures_keep_their_shape_within_the_room_and_clear_of_the_words(font, picture, text, size):
-    pictures = (picture, replace(picture, description="Again"))
-    page = ProseLayout.filling(set_text(text, formatted=True, pictures=pictures), font, *size, 30, "Title")
-    boxes = [one.box for one in page.placed]
-    assert all(0 <= box.left() < box.right() <= size[0] + 0.01 and box.bottom() <= size[1] for box in boxes)
-    assert not any(box.intersects(other) for place, box in enumerate(boxes) for other in boxes[:place])
-    shapes = [one.box.width() / one.box.height() for one in page.placed if one.image]
-    assert shapes == pytest.approx([4 / 3, 4 / 3])
-
-
-def test_a_page_has_real_text(font, tmp_path):
-    writer = QPdfWriter(str(path := tmp_path / "page.pdf"))
-    writer.setResolution(72)
-    with QPainter(writer) as painter:
-        text = set_text("# Plan\n1. One **bold** $x$ *word*", formatted=True)
-        ProseLayout(text, font, 400).paint(painter, "#000000")
-    document = pypdfium2.PdfDocument(path)
-    words = document[0].get_textpage().get_text_range().split()
-    document.close()
-    assert words == ["Plan", "1.", "One", "bold", "word"]
-
-
-@pytest.mark.parametrize(("word", "other"), [("שלום", "םולש"), ("حساب", "باسح")])
-def test_a_formula_has_the_letters_of_other_scripts(font, word, other):
-    def drawn(latex):
-        return typeset_or_none(latex).svg
-
-    assert drawn(f"x_{{{word}}}") != drawn(f"x_{{{other}}}")  # Boxes would be alike.
-    assert drawn(word) == drawn(rf"\text{{{word}}}") and drawn(word).count("<path") == 1
-    assert drawn(f"{word}_1") == drawn(f"{{{word}}}_1") and "<text" not in drawn(word)
-    assert drawn(rf"\frac{{{word}}}{{{other}}}").count("<path") == 2
+@pytest.mark.slow
+def test_the_menu_publishes_and_stopping_leaves_no_file(start, tmp_path):
+    user = start(replace(opening_project(), lesson=lecture()))
+    name_file(user.menu("publish:.pdf"), path := tmp_path / "a.pdf").until(lambda: "Published" in user.strip)
+    assert len(texts(path)) == 3
+    exports, long = user.window.workspace.exports, tmp_path / "b.pdf"
+    user.window.teaching.follow("logistic")
+    user.settle().menu("publish:.pdf")
+    dialog = next(one for one in user.window.findChildren(QFileDialog) if one.isVisible())
+    user.type(dialog.findChild(QLineEdit), str(long), settle=False)
+    user.until(lambda: exports.task_for(long).progress > 0)
+    exports.cancel()
+    assert not user.settle().window.workspace.exports.files and not long.exists()

@@ -7,7 +7,7 @@ from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.margins import SupportVectors
 from workbench.core.project.project import Project
 from workbench.core.settings import Kind, Situation, Spec, overruled, specs
-from workbench.core.wording import class_rows, count, listing, number
+from workbench.core.wording import class_rows, count, listing, number, percent
 
 Fact = tuple[str, str]
 
@@ -33,7 +33,13 @@ def data_facts(project: Project, fit: Fit) -> Iterator[Fact]:
     yield ("Labels", classes) if labels.multilabel else ("Classes", f"{classes}, from “{labels.name}”")
     yield "Columns used", listing((dataset.column_names[index] for index in training.used), _MOST_NAMES)
     if held_out and project.split.is_random and not dataset.preparation.holdout_where:
-        yield from settings_of(project.split, Situation())
+        split = project.split
+        way = (
+            f"all but {split.train_rows:,} rows"
+            if split.train_rows
+            else f"{percent(split.fraction)} of each class"
+        )
+        yield "Held out", f"{way}, at random with the seed {split.seed}"
     yield from (("Preparation", note) for note in dataset.all_notes)
 
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPageSize, QPainter, QPdfWriter
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Lesson
@@ -131,9 +131,27 @@ def _paint_plot(painter: QPainter, figure: Figure, room: QRect) -> None:
 def _paint_frame(painter: QPainter, lesson: Lesson, place: int) -> None:
     title = Passage(plain(lesson.steps[place].title or lesson.title, bold=True))
     PassageStack.filling([title], TITLE, 32, LEAST_TYPE).paint(painter)
+    _paint_rule(painter)
     name = Passage(plain(lesson.title), LIGHT.muted)
     PassageStack.filling([name], FOOT.adjusted(0, 0, -100, 0), 14, LEAST_TYPE).paint(painter)
     _paint_label(painter, FOOT, f"{place + 1} / {len(lesson.steps)}", Qt.AlignmentFlag.AlignRight)
+
+
+def _paint_rule(painter: QPainter) -> None:
+    """Paint the line over the foot as one long dash.
+
+    With little text across a page, Chromium would take it for vertical writing, and find no words in it.
+    """
+    font = QFont()
+    font.setPixelSize(200)
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(QColor(LIGHT.tint))
+    ink = QFontMetricsF(font).tightBoundingRect("—")
+    painter.translate(FOOT.left(), FOOT.top() - 2)
+    painter.scale(FOOT.width() / ink.width(), 2.5 / ink.height())  # A thinner one would not count.
+    painter.drawText(QPointF(-ink.left(), -ink.center().y()), "—")
+    painter.restore()
 
 
 def _paint_label(

@@ -27,9 +27,9 @@ def paint_rows(painter: QPainter, dataset: Dataset, room: QRect) -> None:
     metrics, centred = QFontMetricsF(font), Qt.AlignmentFlag.AlignCenter
     painter.fillRect(QRectF(left, room.top(), width * len(columns), line), QColor(LIGHT.window))
     painter.setPen(QColor(LIGHT.text))
-    for place, (column, values) in enumerate(columns):
-        cells = [column.name, *(_cell(column, value) for value in values[:rows].tolist())]
-        for down, cell in enumerate(cells):
+    cells = [[column.name, *(_cell(column, value) for value in values[:rows])] for column, values in columns]
+    for down, row in enumerate(zip(*cells, strict=True)):  # In the order of reading.
+        for place, cell in enumerate(row):
             text = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideRight, width - 6)
             painter.drawText(
                 QRectF(left + place * width, room.top() + down * line, width, line), centred, text

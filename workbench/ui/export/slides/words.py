@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
@@ -73,18 +74,22 @@ class PassageStack:
 
     def __init__(self, passages: Sequence[Passage], size: int, box: QRectF) -> None:
         self._passages, self.size, self.box = passages, size, box
+
+    @cached_property
+    def _layouts(self) -> list[ProseLayout]:
         font = QFont()
-        font.setPixelSize(size)
+        font.setPixelSize(self.size)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # A page has no pixels.
 
         def laid_out(passage: Passage, room: float | None = None) -> ProseLayout:
-            return ProseLayout(passage.text, font, box.width() - 2 * self._padding(passage), room=room)
+            return ProseLayout(passage.text, font, self.box.width() - 2 * self._padding(passage), room=room)
 
-        self._layouts = [laid_out(passage) for passage in passages]
-        for place, passage in enumerate(passages):
+        layouts = [laid_out(passage) for passage in self._passages]
+        for place, passage in enumerate(self._passages):
             if passage.text.images:
-                room = box.height() - self.height + self._layouts[place].height
-                self._layouts[place] = laid_out(passage, max(room, 1))
+                room = self.box.height() - self._height_of(layouts) + layouts[place].height
+                layouts[place] = laid_out(passage, max(room, 1))
+        return layouts
 
     @classmethod
     def filling(cls, passages: Sequence[Passage], box: QRectF, largest: int, least: int) -> "PassageStack":
@@ -97,21 +102,26 @@ class PassageStack:
     def _padding(self, passage: Passage) -> float:
         return _PADDING * self.size if passage.ground else 0
 
-    @property
-    def height(self) -> float:
-        pairs = zip(self._passages, self._layouts, strict=True)
-        gaps = _GAP * self.size * max(len(self._layouts) - 1, 0)
+    def _height_of(self, layouts: Sequence[ProseLayout]) -> float:
+        pairs = zip(self._passages, layouts, strict=True)
+        gaps = _GAP * self.size * max(len(layouts) - 1, 0)
         return gaps + sum(layout.height + 2 * self._padding(passage) for passage, layout in pairs)
 
     @property
+    def height(self) -> float:
+        return self._height_of(self._layouts)
+
+    @property
     def fits(self) -> bool:
-        return self.height <= self.box.height()
+        # Counting the lines saves laying out a text that is far too long.
+        lines = sum(not block.picture for passage in self._passages for block in passage.text.blocks)
+        return lines * self.size <= self.box.height() and self.height <= self.box.height()
 
     def paint(self, painter: QPainter) -> None:
         """Paint it within its box, shrunk if even its least type is too large."""
         painter.save()
         painter.translate(self.box.topLeft())
-        if not self.fits:
+        if self.height > self.box.height():
             painter.scale(factor := self.box.height() / self.height, factor)
         for passage, layout in zip(self._passages, self._layouts, strict=True):
             padding = self._padding(passage)
