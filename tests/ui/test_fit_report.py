@@ -85,6 +85,7 @@ def test_it_opens_offline_fits_the_screen_and_prints(chromium, tmp_path, width, 
     path = tmp_path / "r.html"
     assert main(["export", str(resource("data/penguins.csv")), str(path), *flags]) == 0
     assert "Rows are kept where year > 2007" in words_of(path) and "Validation: sweep" in words_of(path)
+    assert "25.0% of each class, at random with the seed 0" in words_of(path)
     chromium.open(path, width)
     assert not (chromium.errors or chromium.requests or chromium.scrolls_sideways)
     assert chromium.of("img", "it.naturalWidth > 0") == [True] * 6

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.margins import SupportVectors
@@ -32,7 +33,7 @@ def data_facts(project: Project, fit: Fit) -> Iterator[Fact]:
     classes = listing(map(class_rows, labels.counts.tolist(), labels.classes), _MOST_NAMES)
     yield ("Labels", classes) if labels.multilabel else ("Classes", f"{classes}, from “{labels.name}”")
     yield "Columns used", listing((dataset.column_names[index] for index in training.used), _MOST_NAMES)
-    if held_out and project.split.is_random and not dataset.preparation.holdout_where:
+    if held_out and _is_dealt_by_its_split(project):
         split = project.split
         way = (
             f"all but {split.train_rows:,} rows"
@@ -41,6 +42,14 @@ def data_facts(project: Project, fit: Fit) -> Iterator[Fact]:
         )
         yield "Held out", f"{way}, at random with the seed {split.seed}"
     yield from (("Preparation", note) for note in dataset.all_notes)
+
+
+def _is_dealt_by_its_split(project: Project) -> bool:
+    """Return whether the seed gives these held-out rows. A rule, a test table or an edit may have chosen."""
+    try:
+        return bool((project.split.apply(project.dataset).held_out == project.dataset.held_out).all())
+    except WorkbenchError:
+        return False
 
 
 def setup_facts(fit: Fit) -> Iterator[Fact]:
