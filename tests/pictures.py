@@ -18,6 +18,7 @@ from workbench.core.project.project import Lesson
 from workbench.core.project.view import View
 from workbench.core.questions.homework import students_copy
 from workbench.files.hand_ins import save_hand_in
+from workbench.files.lessons import shipped_lesson
 from workbench.files.projects import save_project
 from workbench.ui.application.appearance import appearance
 from workbench.ui.application.process import prepare, responsive
@@ -124,6 +125,20 @@ def homework(folder):
     window.close_without_asking()
 
 
+def lesson_editor():
+    user = user_of(window := MainWindow(opening_project()))
+    editor = user.menu("add text").window.teaching.editor
+    user.type(editor.words.heading, "Today").type(editor.name, "Week 3")
+    editor.words.text.setPlainText("- A line between two classes\n- How to find it")
+    editor.draft.copy_in(shipped_lesson("logistic").steps[:3])
+    user.menu("last").menu("add step").type(editor.words.heading, "Downhill")
+    editor.words.text.setPlainText("Each step moves $w$ **against** the gradient.\n> - Is it there yet?")
+    user.until(lambda: all(editor.snapshots.thumbnail(place)[1] for place in range(editor.steps.count())))
+    user.until(lambda: editor.preview.is_current).settle()
+    save("editor", window)
+    window.close_without_asking()
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(QT_QPA_PLATFORM="offscreen", WORKBENCH_HOME=folder)
@@ -132,6 +147,7 @@ def main():
         with responsive():
             first_steps(Path(folder))
             homework(Path(folder))
+            lesson_editor()
         race()
     sizes = {path.name: path.stat().st_size for path in sorted(PICTURES.iterdir())}
     print(*(f"{size / 1000:4.0f} KB  {name}" for name, size in sizes.items()), sep="\n")

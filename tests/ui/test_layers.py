@@ -43,7 +43,7 @@ def test_the_menus_list_in_groups_only_the_layers_that_apply(user):
 
     menu = user.window.toolbar.layers_button.menu()
     texts = listed(menu)
-    assert texts[:2] == ["The model", "Regions"] and {"Its uncertainty", "The truth"} <= set(texts)
+    assert texts[:2] == ["The data", "Means and Gaussians"] and {"Its uncertainty", "The truth"} <= set(texts)
     assert not {"RBF centres", "Margins and support vectors", "Hidden units’ lines"} & set(texts)
     user.menu("sample:iris").document.edit_setup("Kind", {"model": Svm()})
     texts = user.settle() and listed(menu)

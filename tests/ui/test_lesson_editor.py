@@ -72,6 +72,7 @@ def test_the_editor_stands_beside_the_scene_and_keeps_its_keys(start):
     assert user.key("F") and fired == ["fit view"]
 
 
+@pytest.mark.slow
 def test_steps_are_moved_by_dragging_and_by_keys(start):
     user, editor = writing(start, *"ABCD")
     listed = editor.steps
@@ -106,6 +107,9 @@ def test_buttons_and_keys_write_the_marks_and_take_them_away(start):
     assert steps(user.key("Ctrl+B"))[0].text.endswith("> - two *words*")
     user.key("Ctrl+I").key("Ctrl+A").push(words.marks["On a click"]).push(words.marks["List"])
     assert steps(user)[0].text == "🙂 one\ntwo words"
+    user.key("Ctrl+End").push(words.marks["1."]).key("Return")
+    assert steps(user)[0].text.endswith("1. two words\n2. ")
+    assert steps(user.key("Return"))[0].text.endswith("1. two words\n")
 
 
 @pytest.mark.slow
@@ -188,12 +192,14 @@ def test_an_edit_in_rehearsal_is_kept_in_one_click_and_undone(start):
 @pytest.mark.slow
 def test_steps_are_copied_in_with_new_ids_and_none_that_lacks_its_key(user, tmp_path):
     editor, built_in = user.menu("copy steps").window.teaching.editor, shipped_lesson(catalogue()[1].name)
+    width = editor.width()
     source = editor.source
     for _ in range(2):
         user.menu("copy steps").choose(source.lessons, f"2. {built_in.title}").push(source.all).push(
             source.copy
         )
     lesson = user.document.project.lesson
+    assert editor.width() == width
     assert [step.text for step in lesson.steps] == 2 * [step.text for step in built_in.steps]
     ids = {step.question.id for step in lesson.asking.values()}
     assert len(ids) == 2 * len(built_in.asking) > 0 and not ids & question_ids(built_in)

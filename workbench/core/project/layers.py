@@ -12,7 +12,7 @@ from workbench.core.models.parts.uncertainty import Posterior, WeightSpread
 from workbench.core.models.predictor import Part
 from workbench.core.models.setup import Setup
 
-LayerGroup = Literal["The model", "The data", "Its workings", "Its uncertainty"]
+LayerGroup = Literal["The data", "The model", "Its workings", "Its uncertainty"]
 
 
 class Layer(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -50,7 +50,8 @@ from workbench.ui.style.theme import current_theme
 if TYPE_CHECKING:
     from workbench.ui.dialogs.authoring.step_source import StepSource
 
-_WIDTH = 388
+_WIDTH = 394  # Pixels: three thumbnails.
+_LOW = 560  # A lower window has no room for the preview.
 
 
 class LessonEditor(QDockWidget):
@@ -105,7 +106,7 @@ class LessonEditor(QDockWidget):
             made = self.buttons[text] = button(text, about, role)
             made.clicked.connect(lambda *_, run=run: run())
         self.more = button("Steps", "Copy, move or remove steps.", menu=lazy_menu(self._fill_steps, self))
-        self.assign = button(actions["assign"].text(), actions["assign"].statusTip())
+        self.assign = button("Assign…", actions["assign"].statusTip())
         self.reset_edits = button(
             "Reset the edits made while running it",
             "Some steps hold edits from running the lesson. Whoever opens the file would start from them.",
@@ -152,6 +153,7 @@ class LessonEditor(QDockWidget):
         self._column = column(self._writing, on=card, margins=(6, 6, 6, 6))
         column(card, on=body, margins=(6, 2, 0, 7))
         body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        body.setMinimumWidth(_WIDTH)
         self.setWidget(body)
 
     def _connect(self) -> None:
@@ -180,16 +182,13 @@ class LessonEditor(QDockWidget):
         for signal in (self._tabs.buttonToggled, draft.changed, self._workspace.changed):
             signal.connect(self.refresh)
 
-    def sizeHint(self) -> QSize:
-        return QSize(_WIDTH, super().sizeHint().height())
-
     def showEvent(self, event: QShowEvent) -> None:
         self._shown = None
         self.refresh()
         self._workspace.changed.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.snapshots.pause()
+        self.snapshots.close()  # Its fits must not slow a lesson that is being shown.
         self._workspace.changed.emit()
 
     def refresh(self) -> None:
@@ -237,7 +236,7 @@ class LessonEditor(QDockWidget):
             self.words: self.words_tab.isChecked(),
             self.presenting: self.presenting_tab.isChecked(),
             self.question: is_open,
-            self.preview: not is_open,
+            self.preview: not is_open and self.window().height() >= _LOW,
         }
         # What goes is hidden first, or the dock would grow to hold both pages.
         for part, shown in sorted(parts.items(), key=lambda pair: pair[1]):

@@ -19,7 +19,7 @@ def _paint(widget: QWidget, picture: QPixmap | None, *, is_current: bool) -> Non
             smooth = Qt.TransformationMode.SmoothTransformation
             painter.drawPixmap(frame, picture.scaled(frame.size() * ratio, mode=smooth))
             painter.setOpacity(1)
-        painter.setPen(QColor(theme.accent if widget.hasFocus() else theme.border))
+        painter.setPen(QColor(theme.accent if widget.hasFocus() or widget.isWindow() else theme.border))
         painter.drawRect(frame.adjusted(0, 0, -1, -1))
         if not is_current:
             painter.setPen(QColor(theme.text))

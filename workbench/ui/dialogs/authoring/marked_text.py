@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QMimeData, Signal
-from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtCore import QBuffer, QMimeData, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QTextCursor
 
 from workbench.core.project.lesson import StepPicture
 from workbench.files.step_pictures import PICTURE_ENDINGS, read_picture, read_picture_file
@@ -56,6 +56,7 @@ def picture_reader(offered: QMimeData) -> Callable[[], StepPicture] | None:
 
 class MarkedText(LimitedText):
     picture_offered = Signal(object)  # The work that reads it.
+    is_formatted = True
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasImage() or super().canInsertFromMimeData(source)
@@ -65,6 +66,21 @@ class MarkedText(LimitedText):
             self.picture_offered.emit(reader)
         else:
             super().insertFromMimeData(source)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Start the next item at Enter, or end the list if the item is empty."""
+        cursor = self.textCursor()
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and cursor.atBlockEnd()
+        item = _LINE.fullmatch(cursor.block().text()) if is_enter and self.is_formatted else None
+        if not (item and item["kind"]) or item["kind"].startswith("#") or cursor.hasSelection():
+            super().keyPressEvent(event)
+        elif item["rest"]:
+            start = re.sub("[0-9]+", lambda number: str(int(number[0]) + 1), item[0][: item.start("rest")])
+            self.insertPlainText("\n" + start)
+            self.ensureCursorVisible()
+        else:
+            cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            cursor.removeSelectedText()
 
     def mark_lines(self, mark: str) -> None:
         cursor = self.textCursor()

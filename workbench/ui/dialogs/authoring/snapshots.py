@@ -64,11 +64,9 @@ class Snapshots(QObject):
         self._lesson, self._place = lesson, place
         self._timer.start(_POLL if is_turned else _QUIET)
 
-    def pause(self) -> None:
-        self._timer.stop()
-
     def close(self) -> None:
-        self.pause()
+        """Stop taking pictures until some are wanted again."""
+        self._timer.stop()
         stand_in, self._stand_in, self._posed = self._stand_in, None, None
         if stand_in:
             stand_in.window.close()

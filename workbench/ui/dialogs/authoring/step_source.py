@@ -38,6 +38,7 @@ class StepSource(QWidget):
         self.steps = described(QListWidget(), "Steps to copy", "Click each step that you want.")
         self.steps.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
         self.steps.setWordWrap(True)
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.remark = label(_NO_KEYS, "muted", wrap=True)
         self.all = button("Select all", "Choose every step of this lesson.", "link")
         self.cancel = button("Cancel", "Go back without copying.")

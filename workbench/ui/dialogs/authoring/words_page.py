@@ -77,7 +77,7 @@ class WordsPage(QWidget):
 
     def _mark_button(self, text: str, about: str, mark: str, key: str) -> QToolButton:
         def write() -> None:
-            if self._draft.step and self._draft.step.formatted:
+            if self.text.is_formatted:
                 (self.text.emphasize if key else self.text.mark_lines)(mark)
                 self.text.setFocus()
 
@@ -115,6 +115,7 @@ class WordsPage(QWidget):
             if is_another or field.text() != text:
                 field.setText(text)
         self.text.show_text(step.text, afresh=is_another)
+        self.text.is_formatted = step.formatted
         for part in self.marks.values():
             set_shown(part, step.formatted)
         set_shown(self.format, not step.formatted)
