@@ -179,9 +179,19 @@ def test_a_long_playback_says_that_it_is_thinned(tmp_path):
 def test_a_step_without_points_has_no_slider_and_says_why_its_panes_are_missing(tmp_path):
     project = scene_with(l2=0.1)
     empty = replace(project, dataset=project.dataset.take(np.zeros(len(project.dataset), dtype=bool)))
-    page = page_of(tmp_path, Step(empty, View(tab="table")))
+    page = page_of(tmp_path, Step(empty, View(tab="case")))
     assert not scripts_in(page) and "Weights: There are no points yet." in page
-    assert "Table view is only in the workbench." in page
+    assert "view is only in the workbench." in page
+
+
+@pytest.mark.slow
+def test_a_steps_table_gives_its_first_rows_and_says_so(tmp_path):
+    project = scene_with()
+    page = page_of(tmp_path, Step(project, View(tab="table", panes=("details",), sliders=())))
+    rows = [re.findall("<td>(.*?)</td>", row) for row in re.findall("<tr><td>.*</tr>", page)]
+    values = [[float(cell.replace("−", "-")) for cell in row[:2]] for row in rows]
+    assert values == pytest.approx(project.dataset.values[:40], rel=1e-2)
+    assert f"The first 40 of {len(project.dataset)} rows" in page and "data:image/webp" not in page
 
 
 def test_a_students_copy_publishes_but_has_no_answers_to_give(tmp_path, capsys):
@@ -246,5 +256,6 @@ def test_every_built_in_lesson_publishes(name, tmp_path, monkeypatch):
     sections = re.findall(r"<section .*?</section>", page, re.DOTALL)
     for step, section in zip(lesson.steps, sections, strict=True):
         descriptions = re.findall(r'<img src="data:image/webp[^"]*" alt="([^"]*)"', section)
-        assert step.title in unescape(section) and descriptions and all(descriptions)
+        assert step.title in unescape(section) and (descriptions or "<table>" in section)
+        assert all(descriptions)
         assert ('class="answer"' in section) == bool(step.question) and "no clear answer" not in section

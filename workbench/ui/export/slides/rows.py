@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from workbench.core.data.dataset import Column, Dataset
+from workbench.core.data.dataset import Dataset
 from workbench.core.data.deriving import label_columns
 from workbench.core.wording import count
 from workbench.ui.style.theme import LIGHT
-from workbench.ui.views.base.describing import cell_in_words
+from workbench.ui.views.base.describing import value_in_words
 
 _LINES = (16, 28)  # The least and the most height of a line.
 _WIDTHS = (90, 150)  # And of a column.
@@ -27,7 +27,10 @@ def paint_rows(painter: QPainter, dataset: Dataset, room: QRect) -> None:
     metrics, centred = QFontMetricsF(font), Qt.AlignmentFlag.AlignCenter
     painter.fillRect(QRectF(left, room.top(), width * len(columns), line), QColor(LIGHT.window))
     painter.setPen(QColor(LIGHT.text))
-    cells = [[column.name, *(_cell(column, value) for value in values[:rows])] for column, values in columns]
+    cells = [
+        [column.name, *(value_in_words(column, value) for value in values[:rows])]
+        for column, values in columns
+    ]
     for down, row in enumerate(zip(*cells, strict=True)):  # In the order of reading.
         for place, cell in enumerate(row):
             text = metrics.elidedText(" ".join(cell.split()), Qt.TextElideMode.ElideRight, width - 6)
@@ -39,8 +42,3 @@ def paint_rows(painter: QPainter, dataset: Dataset, room: QRect) -> None:
     painter.setPen(QColor(LIGHT.muted))
     foot = QRectF(room.left(), room.top() + (rows + 1) * line, room.width(), line)
     painter.drawText(foot, centred, " · ".join(cuts))
-
-
-def _cell(column: Column, value: float) -> str:
-    text = cell_in_words(value, 6)
-    return column.levels[int(value)] if text and column.levels else text

@@ -16,6 +16,7 @@ from workbench.live.work.task import Steps
 from workbench.ui.export.figure import Figure, Layout
 from workbench.ui.export.published import PublishedScene
 from workbench.ui.export.web.background import begun
+from workbench.ui.export.web.rows import FirstRows, first_rows
 from workbench.ui.panels.readout import Readout
 from workbench.ui.views import registry as views
 
@@ -62,6 +63,7 @@ class Easel:
         self._readout = Readout(self.workspace)
         self._panes = panes
         self.figures: list[Figure] = []
+        self.table: FirstRows | None = None
         self.remarks: list[str] = []  # On what is left out.
 
     def set_up(self) -> Steps[None]:
@@ -72,9 +74,11 @@ class Easel:
         named = {"data": "data", "upper": views.upper_view(scene)[1], "details": views.open_tab(scene)}
         names = [named[pane] for pane in self._panes]
         for name in names:
-            if name not in views.PLOTS:
+            if name == "table":
+                self.table = first_rows(scene.dataset)
+            elif name not in views.PLOTS:
                 self.remarks.append(f"This step’s {views.VIEWS[name].title} view is only in the workbench.")
-        names = [name for name in names if name in views.PLOTS] or ["data"]
+        names = [name for name in names if name in views.PLOTS] or ([] if self.table else ["data"])
         yield from self._make_figures(names)
         empty = {one.layout.plot: one.plots[0][0] for one in self.figures if one.plots[0][0].why_not}
         if empty and (others := [name for name in names if name not in empty]):

@@ -13,6 +13,7 @@ from workbench.live.work.jobs import JobPool
 from workbench.live.work.task import Steps
 from workbench.ui.export.published import PublishedScene
 from workbench.ui.export.web.easel import Easel, Exposure
+from workbench.ui.export.web.rows import FirstRows
 from workbench.ui.export.web.stops import playback_indices, setting_stops
 
 MOST_MOMENTS = 16  # Frames of a playback that a step is about.
@@ -46,6 +47,7 @@ class ShownPane(NamedTuple):
 @dataclass
 class Showing:
     panes: list[ShownPane]
+    table: FirstRows | None
     remarks: list[str]
     pictures: list[str] = field(default_factory=list)  # Addresses, each once. The still's come first.
     reels: list[Reel] = field(default_factory=list)
@@ -58,6 +60,11 @@ class Showing:
                 self.pictures.append(picture)
             places.append(self.pictures.index(picture))
         return ReelFrame(label, places, exposure.descriptions, exposure.readout)
+
+    @property
+    def breadth(self) -> int:
+        """How many things stand side by side."""
+        return len(self.panes) + bool(self.table)
 
     @property
     def for_script(self) -> dict[str, object]:
@@ -129,7 +136,7 @@ def showing_of(
         panes = [
             ShownPane(one.plots[0][0].title, one.layout.width, one.layout.height) for one in easel.figures
         ]
-        showing, still = Showing(panes, easel.remarks), (yield from easel.expose(is_still=True))
+        showing, still = Showing(panes, easel.table, easel.remarks), (yield from easel.expose(is_still=True))
         # Under a veil, the frames on either side of a value would tell what lies at it.
         setting = None if published.veil else staged.main
         found = (

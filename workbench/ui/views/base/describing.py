@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.data.dataset import Dataset
+from workbench.core.data.dataset import Column, Dataset
 from workbench.core.evaluation.tally import Mistakes
 from workbench.core.models.fitting import Fit
 from workbench.core.models.parts.descent import Descent
@@ -97,6 +97,11 @@ def cell_in_words(cell: object, digits: int = 4) -> str:
     if isinstance(cell, list | tuple):
         return ", ".join(map(str, cell))
     return "" if cell is None else str(cell)
+
+
+def value_in_words(column: Column, value: float) -> str:
+    text = cell_in_words(value, 6)
+    return column.levels[int(value)] if text and column.levels else text
 
 
 def table_in_words(table: NumberTable, names: int = 1, columns: int = 4, rows: int = 6) -> Iterator[str]:
