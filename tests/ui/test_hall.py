@@ -75,6 +75,15 @@ def test_a_question_has_the_room_of_empty_panes_and_locked_controls(lecture):
 
 
 @pytest.mark.slow
+def test_a_pane_that_comes_back_with_the_answer_has_the_room_that_it_was_written_for(lecture):
+    window = (user := lecture(FITTED)).window
+    window.teaching.follow("gradient-descent", 6)
+    assert user.settle().settle() and window.data.width() > 1300 and not window.details.isVisible()
+    assert user.key("PgDown").settle() and window.details.isVisible() and window.details.width() > 650
+    assert window.lesson_card.y() == 0 and window.panes.x() == 0
+
+
+@pytest.mark.slow
 def test_a_step_has_a_few_controls_and_one_key_brings_them_all(lecture):
     few = offered(user := lecture(FITTED))
     assert len(few) == 2 and not user.window.commands["all controls"].isChecked()
@@ -177,8 +186,10 @@ def test_on_one_screen_the_speakers_window_comes_only_when_asked_for(lecture):
     user.until(speaker.isActiveWindow).settle()
     assert speaker.notes.parts == [NOTES] and speaker.next_heading.text() == "Next: The fit"
     assert speaker.elapsed.text().startswith("0:") and not user.window.commands["hall:swap"].isEnabled()
-    assert user.until(lambda: speaker.picture.image is not None) and "reveals" in speaker.status.text()
-    assert user.key("PgDown").key("PgDown") and tutor.place == FITTED
+    QTest.qWait(600)
+    assert user.settle() and speaker.picture.image is None and "reveals" in speaker.status.text()
+    user.key("PgDown").until(lambda: speaker.picture.image is not None)
+    assert user.key("PgDown") and tutor.place == FITTED
     assert speaker.heading.text() == "2 of 12 · The fit" and not speaker.notes.parts
     assert user.key("B") and "blank" in speaker.status.text() and user.window.hall.glass.is_blank
     assert user.key("PgDown") and tutor.place == FITTED and not user.window.hall.glass.is_blank

@@ -120,9 +120,8 @@ class Arrangement(QWidget):
         else:
             set_shown(self._middle, shown != ["data"])
             is_brief = bool(presented and not presented.all_settings)
-            # The text stays beside the plot when an answer brings other panes back.
             is_column = bool(
-                presented and is_brief and has_text and suits_a_column(scene, presented.asked_panes)
+                presented and is_brief and has_text and suits_a_column(scene, presented.planned_panes)
             )
             self._present(_PresentedLayout(is_brief, has_text, is_column) if presented else None)
             is_stacked = "data" in shown and (is_column or not (presented and (has_text or is_brief)))

@@ -111,13 +111,13 @@ class Presentation:
         set_shown(self._text_link, tutor.lesson is not None)
         is_text_alone = bool(tutor.step and tutor.step.text_alone and not self._wants_controls)
         asked = shown_panes(scene.project, scene.view, scene.asking.question if scene.asking else None)
-        is_open = self._workspace.document.open_question is not None
+        answered, is_open = shown_panes(scene.project, scene.view), self._workspace.document.open_question
         return PresentedParts(
             self.has_text or is_text_alone,
             self._has_all_controls,
             bool(self._wants_controls),
-            () if is_text_alone else asked if is_open else shown_panes(scene.project, scene.view),
-            asked,
+            () if is_text_alone else asked if is_open else answered,
+            asked if scene.asking and scene.asking.target else answered,  # A drawing needs height.
             self._few_controls(scene),
         )
 
@@ -127,9 +127,8 @@ class Presentation:
 
         setup, model = scene.setup, scene.setup.model
         kinds = type(model), type(model.optimizer), type(setup.features.basis)
-        if (
-            state := (self._step, setup.id, kinds, scene.view.sliders, scene.table_number)
-        ) != self._chosen_for:
+        state = self._step, setup.id, kinds, scene.view.sliders, scene.table_number
+        if state != self._chosen_for:
             self._chosen_for, self._controls = state, shown_controls(setup, scene.dataset, scene.view)
         return self._controls
 

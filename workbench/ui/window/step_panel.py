@@ -27,7 +27,7 @@ class PresentedParts:
     all_settings: bool
     toolbar: bool
     panes: tuple[str, ...]  # A step of text alone has none.
-    asked_panes: tuple[str, ...]  # Those that it has, or had, before its question is answered.
+    planned_panes: tuple[str, ...]  # They place the text, so that an answer does not move it.
     controls: tuple[str, ...]  # The paths of the step's few settings, even while they are locked.
 
 

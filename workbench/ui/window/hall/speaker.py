@@ -118,13 +118,14 @@ class SpeakerWindow(QMainWindow):
             self.next_text.show_step(coming)
         set_shown(self.next_text, coming is not None)
         self.status.set_text("The hall’s screen is blank." if is_blank else self._next_click())
-        if (shown := (tutor.visit, place, current_theme())) != self._shown:
+        is_veiled = self._workspace.document.veil is not None  # The next plot often shows the answer.
+        if (shown := (tutor.visit, place, is_veiled, current_theme())) != self._shown:
             self._shown = shown
             for area in (self._notes_area, self._next_area):
                 area.verticalScrollBar().setValue(0)
             self._drawing.cancel()
             self.picture.show_image(None)
-            self._picture_timer.start()
+            (self._picture_timer.stop if is_veiled else self._picture_timer.start)()
 
     def _next_click(self) -> str:
         if self._workspace.tutor.can_click(1):
