@@ -86,9 +86,11 @@ def test_a_pane_that_comes_back_with_the_answer_has_the_room_that_it_was_written
 @pytest.mark.slow
 def test_a_step_has_a_few_controls_and_one_key_brings_them_all(lecture):
     few = offered(user := lecture(FITTED))
+    width = user.window.data.width()
     assert len(few) == 2 and not user.window.commands["all controls"].isChecked()
     assert {"model", "features.basis", *few} < set(offered(user.key("W"))) and user.window.toolbar.isVisible()
     assert offered(user.type("model.threshold", "0.3").push("Controls")) == few
+    assert user.settle().settle().window.data.width() == width
 
 
 @pytest.mark.slow

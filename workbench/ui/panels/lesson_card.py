@@ -80,12 +80,6 @@ class LessonCard(QFrame):
             (self._heading if wraps else self.body.column).removeWidget(self.title)
             (self.body.column if wraps else self._heading).insertWidget(0, self.title)
 
-    @property
-    def is_untouched(self) -> bool:
-        """True if the step is as it arrived, with no edit and no answer."""
-        history = self._workspace.document.history
-        return not (history.done or history.undone or self._workspace.document.in_gesture)
-
     def height_needed(self, width: int) -> int:
         """Return the height that shows all of the step at that width, with what its answer will bring."""
         around = self._column.totalMinimumSize().height() - self.body.minimumSizeHint().height()

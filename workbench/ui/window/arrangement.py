@@ -65,7 +65,7 @@ class Arrangement(QWidget):
         self._middle = _splitter(Qt.Orientation.Vertical, [(panes["upper"], 335), (panes["details"], 265)])
         self.panes = _splitter(Qt.Orientation.Horizontal, [(panes["data"], 620), (self._middle, 410)])
         stage = QWidget()
-        self.step_panel = StepPanel(card, side)
+        self.step_panel = StepPanel(workspace.document, card, side)
         self._presented: _PresentedLayout | None = None
         self._spread: object = None
         self._stage = column(self.step_panel, card, (self.panes, 1), on=stage, spacing=6)

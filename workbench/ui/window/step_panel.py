@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from workbench.core.project.view import PANES
+from workbench.live.state.document import Document
 from workbench.live.state.scene import Scene
 from workbench.ui.controls.widgets import column
 from workbench.ui.panels.lesson_card import LessonCard
@@ -51,12 +52,12 @@ def would_flatten(scene: Scene, controls: int) -> bool:
 class StepPanel(QWidget):
     is_column = False
 
-    def __init__(self, card: LessonCard, side: SidePanel) -> None:
+    def __init__(self, document: Document, card: LessonCard, side: SidePanel) -> None:
         super().__init__()
-        self._card, self._side = card, side
+        self._document, self._card, self._side = document, card, side
         self.box = column(on=self, spacing=_GAP)
         self._fitted: object = None
-        self._narrowings = 0
+        self._narrowings, self._fitted_to = 0, document.project
         self.stand(as_column=False)
         # Formulas are set late, and the text then grows with no request for a new layout.
         card.body.verticalScrollBar().rangeChanged.connect(self.fit, Qt.ConnectionType.QueuedConnection)
@@ -90,8 +91,10 @@ class StepPanel(QWidget):
         widths = [min(size * ems, most) for ems in _WIDTHS]
         state = (widths, self.window().height(), self._card.title.text(), self._card.text.parts)
         is_new, self._fitted = state != self._fitted, state
-        self._narrowings = 0 if is_new else self._narrowings
-        may_narrow = is_new or (self._card.is_untouched and self._narrowings < _MOST_NARROWINGS)
+        if is_new:
+            self._narrowings, self._fitted_to = 0, self._document.project
+        is_untouched = self._document.project is self._fitted_to and not self._document.in_gesture
+        may_narrow = is_new or (is_untouched and self._narrowings < _MOST_NARROWINGS)
         allowed = [width for width in widths if may_narrow or width >= self.width()]
         width = next((one for one in allowed if self._card.height_needed(one) <= room), widths[-1])
         self._narrowings += width < self.width()
