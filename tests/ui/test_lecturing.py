@@ -206,7 +206,7 @@ def test_the_elapsed_time(seconds, words):
 TWO_SCREENS = """
 import os
 from types import SimpleNamespace
-from tests.ui.test_hall import own_lesson, opening_project, Visit
+from tests.ui.test_lecturing import own_lesson, opening_project, Visit
 from tests.ui.user import User
 from workbench.ui.application.process import prepare
 from workbench.ui.window.hall import screens
