@@ -3,6 +3,8 @@
 import math
 import re
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
@@ -11,27 +13,37 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from workbench.core.project.lesson import StepPicture
 from workbench.core.project.project import Step
-from workbench.core.project.text_blocks import TextBlock, TextSpan, text_blocks
 from workbench.live.work.derived import Derived
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.keys import with_local_keys
-from workbench.ui.style.text_layout import ProseLayout, SetText, set_text
 from workbench.ui.style.theme import current_theme
 from workbench.ui.style.typeset import Formula
 
-_UNSET = TextSpan("…")  # It stands for a formula that is still being set.
+if TYPE_CHECKING:  # The opening window shows no text, so it does not wait for these.
+    from workbench.ui.style.text_layout import ProseLayout, SetText
+
+_UNSET = "…"  # It stands for a formula that is still being set.
 _LARGEST = 2  # How many times larger type may grow to fill a slide.
 _KEPT_PAGES = 16
 
 
 def rough_height(text: str, font: QFont, width: int) -> int:
     """Estimate a text's height without setting its formulas. Each of their commands counts as a letter."""
+    from workbench.ui.style.text_layout import ProseLayout, set_text
+
     plain = re.sub(r"[${}^_]", "", re.sub(r"\\[a-zA-Z]+ ?", "x", text))
-    return math.ceil(ProseLayout(SetText(text_blocks(plain)), font, width).height)
+    return math.ceil(ProseLayout(set_text(plain), font, width).height)
 
 
-def _without_formulas(block: TextBlock) -> TextBlock:
-    return replace(block, spans=tuple(_UNSET if span.is_formula else span for span in block.spans))
+def _without_formulas(text: str, formatted: bool, pictures: tuple[StepPicture, ...]) -> "SetText":
+    from workbench.core.project.text_blocks import TextSpan, text_blocks
+    from workbench.ui.style.text_layout import SetText
+
+    blocks = (
+        replace(block, spans=tuple(TextSpan(_UNSET) if span.is_formula else span for span in block.spans))
+        for block in text_blocks(text, formatted=formatted, pictures=pictures)
+    )
+    return SetText(tuple(blocks))
 
 
 class Prose(QWidget):
@@ -40,7 +52,6 @@ class Prose(QWidget):
         super().__init__()
         self._set: Derived[SetText] = workspace.derived()
         self._accented, self._lead = accented, lead
-        self._shown = SetText()
         self._source: tuple[str, bool, tuple[StepPicture, ...]] = ("", False, ())
         self._clicks = math.inf
         self._slide_title: str | None = None
@@ -49,6 +60,10 @@ class Prose(QWidget):
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
+
+    @cached_property
+    def _shown(self) -> "SetText":
+        return _without_formulas(*self._source)
 
     @property
     def parts(self) -> list[str | Formula]:
@@ -64,6 +79,8 @@ class Prose(QWidget):
 
     def _show(self, text: str, formatted: bool, pictures: tuple[StepPicture, ...], draft_of: object) -> None:
         """Until the formulas are set, the words stand alone, or else an earlier draft of the same thing."""
+        from workbench.ui.style.text_layout import set_text
+
         text = with_local_keys(text)
         source = text, formatted, pictures
         found = self._set.get(
@@ -73,8 +90,7 @@ class Prose(QWidget):
             subject=source if draft_of is None else draft_of,
         )
         if found is None and source != self._source:
-            blocks = text_blocks(text, formatted=formatted, pictures=pictures)
-            found = self._led(SetText(tuple(map(_without_formulas, blocks))))
+            found = self._led(_without_formulas(*source))
         if found is not None and found is not self._shown:
             self._shown, self._source = found, source
             self._lay_out_again()
@@ -101,7 +117,7 @@ class Prose(QWidget):
                 boxes |= placed.box
         return boxes
 
-    def _led(self, text: SetText) -> SetText:
+    def _led(self, text: "SetText") -> "SetText":
         if not (self._lead and text.blocks):
             return text
         first, *others = text.blocks
@@ -130,8 +146,10 @@ class Prose(QWidget):
                 label.setGeometry(placed[place].box.toRect())
             label.setVisible(place < len(placed))
 
-    def page(self, width: int, room: int | None = None) -> ProseLayout:
+    def page(self, width: int, room: int | None = None) -> "ProseLayout":
         """Return the layout at a width. That of a slide grows to fill the `room`."""
+        from workbench.ui.style.text_layout import ProseLayout
+
         font, title = self.font(), self._slide_title
         if (key := (width, room, font.key())) not in self._pages:
             if len(self._pages) >= _KEPT_PAGES:
@@ -145,11 +163,12 @@ class Prose(QWidget):
         return self._pages[key]
 
     @property
-    def shown_page(self) -> ProseLayout:
+    def shown_page(self) -> "ProseLayout":
         return self.page(self.width(), None if self._slide_title is None else self.height())
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self.page(width).height)
+        text, _, pictures = self._source
+        return math.ceil(self.page(width).height) if text or pictures or self._slide_title else 0
 
     def sizeHint(self) -> QSize:
         return QSize(0, 0)  # A layout would take any more as the least height, at every width.
