@@ -114,7 +114,7 @@ def test_every_built_in_lesson_publishes_with_its_answers(tmp_path, name):
     workbench.publish(f"lesson:{name}", path := tmp_path / "a.pdf", answers=True)
     for step, page in zip(shipped_lesson(name).steps, texts(path), strict=True):
         assert ("Answer:" in page) == bool(step.question) and "no clear one" not in page
-        assert step.title.split()[0] in page.replace("ﬁ", "fi")
+        assert step.title in page.replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff")
     assert path.stat().st_size < 5e6
 
 

@@ -6,7 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QPageSize,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+)
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.project.project import Lesson
@@ -147,9 +155,11 @@ def _paint_rule(painter: QPainter) -> None:
     painter.save()
     painter.setFont(font)
     painter.setPen(QColor(LIGHT.tint))
-    ink = QFontMetricsF(font).tightBoundingRect("—")
+    outline = QPainterPath()
+    outline.addText(0, 0, font, "—")
+    ink = outline.boundingRect()
     painter.translate(FOOT.left(), FOOT.top() - 2)
-    painter.scale(FOOT.width() / ink.width(), 2.5 / ink.height())  # A thinner one would not count.
+    painter.scale(FOOT.width() / ink.width(), 2 / ink.height())  # A thinner one would not count.
     painter.drawText(QPointF(-ink.left(), -ink.center().y()), "—")
     painter.restore()
 

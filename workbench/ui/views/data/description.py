@@ -68,7 +68,8 @@ def _boundary(scene: Scene, fit: Fit, window: Limits) -> Iterator[str]:
     shares = []
     for code, name in enumerate(fit.dataset.classes):
         if (is_its := (prediction.masks >> code & 1).astype(bool) & prediction.valid).any():
-            shares.append((float(is_its.mean()), name, _whereabouts(grid, is_its, axes.is_line)))
+            called = name if name[:1].isalpha() else f"class {name}"
+            shares.append((float(is_its.mean()), called, _whereabouts(grid, is_its, axes.is_line)))
     if shares:
         regions = (
             f"{name} in {_roughly(share)} of the plot{where}"
