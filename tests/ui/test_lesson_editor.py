@@ -259,3 +259,12 @@ def test_the_editor_can_set_whatever_a_built_in_lesson_does(user):
                 step.project.setups,
                 step.project.validation,
             )
+
+
+@pytest.mark.slow
+def test_the_editor_floats_while_the_window_is_too_narrow_for_both(start):
+    user, editor = writing(start, "A")
+    for width, floats in ((900, True), (1366, False)):
+        user.window.resize(width, 768)
+        user.settle().settle()
+        assert editor.isVisible() and editor.isFloating() == floats and user.window.body.width() >= 900

@@ -225,7 +225,7 @@ class Teaching(QObject):
 
     @property
     def editor_width(self) -> int:
-        return self.editor.width() if self.editor and self.editor.isVisible() else 0
+        return self.editor.taken_width if self.editor else 0
 
     @property
     def _shows_homework(self) -> bool:
@@ -248,6 +248,7 @@ class Teaching(QObject):
         if rehearsed is not None:
             self.editor.draft.choose(rehearsed)
         self.editor.show()
+        self.editor.find_room()
         self.editor.show_steps()
         self.editor.refresh()
         return self.editor

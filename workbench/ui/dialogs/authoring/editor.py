@@ -10,7 +10,6 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
-    QDockWidget,
     QMenu,
     QSizePolicy,
     QToolButton,
@@ -25,6 +24,7 @@ from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
 from workbench.ui.controls.numbers import Field
+from workbench.ui.controls.side_dock import SideDock
 from workbench.ui.controls.widgets import (
     add_entry,
     button,
@@ -51,10 +51,11 @@ if TYPE_CHECKING:
     from workbench.ui.dialogs.authoring.step_source import StepSource
 
 _WIDTH = 394  # Pixels: three thumbnails.
+_LEAST_HEIGHT = 270
 _LOW = 560  # A lower window has no room for the preview.
 
 
-class LessonEditor(QDockWidget):
+class LessonEditor(SideDock):
     def __init__(
         self,
         workspace: Workspace,
@@ -63,10 +64,7 @@ class LessonEditor(QDockWidget):
         make_stand_in: Callable[[], StandIn],
         parent: QWidget,
     ) -> None:
-        super().__init__("Lesson editor", parent)
-        self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
-        self.toggleViewAction().setVisible(False)
-        self.setTitleBarWidget(QWidget())
+        super().__init__("Lesson editor", _WIDTH, parent)
         self._workspace, self._actions = workspace, actions
         self._shown: tuple[object, int, object] | None = None
         self._refusal = ""
@@ -83,6 +81,7 @@ class LessonEditor(QDockWidget):
         self._add_buttons()
         self._add_tabs()
         self._arrange()
+        self._show_page(None)
         self._connect()
         EditorKeys(self)
 
@@ -153,7 +152,7 @@ class LessonEditor(QDockWidget):
         self._column = column(self._writing, on=card, margins=(6, 6, 6, 6))
         column(card, on=body, margins=(6, 2, 0, 7))
         body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        body.setMinimumWidth(_WIDTH)
+        body.setMinimumSize(_WIDTH, _LEAST_HEIGHT)
         self.setWidget(body)
 
     def _connect(self) -> None:
@@ -248,6 +247,7 @@ class LessonEditor(QDockWidget):
         self.words_tab.setChecked(True)
         self.words.heading.selectAll()
         self.words.heading.setFocus()
+        self.activateWindow()
 
     def _finish_typing(self) -> None:
         """Take in a number that is still being typed. A button takes no focus, so it would be left behind."""

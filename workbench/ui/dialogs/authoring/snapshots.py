@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.project.project import Lesson, Step
@@ -103,7 +103,7 @@ class Snapshots(QObject):
         if not (lesson := self._lesson) or (place := self._due(lesson)) is None:
             return
         workspace = self._workspace
-        if workspace.document.in_gesture or workspace.playback.playing or QGuiApplication.mouseButtons():
+        if workspace.document.in_gesture or workspace.playback.playing:
             self._timer.start(_QUIET)
             return
         if self._stand_in is None:
