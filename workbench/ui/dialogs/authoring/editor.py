@@ -48,7 +48,7 @@ from workbench.ui.forms.limited_text import LimitedLine
 from workbench.ui.style.theme import current_theme
 
 if TYPE_CHECKING:
-    from workbench.ui.dialogs.authoring.step_source import StepSource
+    from workbench.ui.dialogs.authoring.other_lessons import OtherLessons
 
 _WIDTH = 394  # Pixels: three thumbnails.
 _LEAST_HEIGHT = 270
@@ -74,7 +74,7 @@ class LessonEditor(SideDock):
         self.steps, self.preview = StepList(self.snapshots.thumbnail), HallPreview()
         self.words, self.presenting = WordsPage(workspace, draft), PresentingPage(draft)
         self.question = QuestionPage(workspace)
-        self.source: StepSource | None = None
+        self.source: OtherLessons | None = None
         self.caution, self._caution_card = label(wrap=True), frame("card")
         self._caution_card.setProperty("warning", True)
         column(self.caution, on=self._caution_card, margins=(10, 5, 10, 5))
@@ -267,10 +267,10 @@ class LessonEditor(SideDock):
             add_entry(menu, text, run).setEnabled(bool(applies))
 
     def offer_other_lessons(self) -> None:
-        from workbench.ui.dialogs.authoring.step_source import StepSource
+        from workbench.ui.dialogs.authoring.other_lessons import OtherLessons
 
         if self.source is None:
-            self.source = StepSource(self._workspace)
+            self.source = OtherLessons(self._workspace)
             self.source.chosen.connect(self._copy_in)
             self._column.addWidget(self.source)
         self._writing.hide()

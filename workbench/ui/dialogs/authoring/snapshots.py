@@ -33,7 +33,7 @@ def _look_alike(one: Step, other: Step) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class _Shot:
+class _Pose:
     step: Step
     theme: Theme
     heading: tuple[str, int, int]  # The lesson's title, the step's place, and the number of steps.
@@ -53,9 +53,9 @@ class Snapshots(QObject):
         self._stand_in: StandIn | None = None
         self._lesson: Lesson | None = None
         self._place = self._rests = 0
-        self._posed: _Shot | None = None
-        self._thumbnails: dict[_Shot, QPixmap] = {}
-        self._whole: tuple[_Shot, QPixmap] | None = None  # Only one is kept at full size.
+        self._posed: _Pose | None = None
+        self._thumbnails: dict[_Pose, QPixmap] = {}
+        self._whole: tuple[_Pose, QPixmap] | None = None  # Only one is kept at full size.
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
 
@@ -88,7 +88,7 @@ class Snapshots(QObject):
             return self.thumbnail(self._place)[0], False
         return self._whole[1], self._is_of(self._whole[0], self._place)
 
-    def _is_of(self, shot: _Shot, place: int) -> bool:
+    def _is_of(self, shot: _Pose, place: int) -> bool:
         assert self._lesson
         steps = self._lesson.steps
         return shot.heading == (self._lesson.title, place, len(steps)) and shot.shows(steps[place])
@@ -122,12 +122,12 @@ class Snapshots(QObject):
         if (step := steps[place]).plays:  # It is shown where its run ends, unless a question holds it back.
             view = step.view if step.question else replace(step.view, step=None)
             steps[place] = replace(step, plays=False, view=view)
-        self._posed = _Shot(lesson.steps[place], current_theme(), (lesson.title, place, len(steps)))
+        self._posed = _Pose(lesson.steps[place], current_theme(), (lesson.title, place, len(steps)))
         self._rests = 0
         stand_in.workspace.tutor.start(Visit(replace(lesson, steps=tuple(steps))), place)
         stand_in.window.show()
 
-    def _take(self, shot: _Shot, picture: QPixmap, lesson: Lesson) -> None:
+    def _take(self, shot: _Pose, picture: QPixmap, lesson: Lesson) -> None:
         if shot.heading[1] == self._place:
             self._whole = shot, picture
         size = STEP_THUMBNAIL * picture.devicePixelRatio()

@@ -25,7 +25,7 @@ def _lesson_in(path: Path) -> Lesson:
     raise WorkbenchError(f"“{path.name}” holds no lesson.")
 
 
-class StepSource(QWidget):
+class OtherLessons(QWidget):
     chosen = Signal(object)  # The steps. There are none if the user gave up.
 
     def __init__(self, workspace: Workspace) -> None:
