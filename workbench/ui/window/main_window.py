@@ -173,6 +173,7 @@ class MainWindow(QMainWindow):
         add_validation_actions(self.commands, self.workspace, self)
         self.hall = HallTools(self, self.body, self.workspace, self.commands, self.presentation)
         self.closed.connect(self.hall.podium.end)
+        self.teaching.presenting_changed.connect(self.hall.leave_at_once)
         recent = lazy_menu(self.opener.fill_recent, self)
         fill_menus(menus, self.commands, recent, lazy_menu(self.recovery.fill_discarded, self))
 

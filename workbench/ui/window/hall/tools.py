@@ -117,6 +117,11 @@ class HallTools(QObject):
                 self.glass.wipe()
             self.podium.refresh(is_blank=self.glass.is_blank)
 
+    def leave_at_once(self, is_presenting: bool) -> None:
+        """Leaves the hall before the next frame, so that a question about saving is not asked there."""
+        if not is_presenting:
+            self.follow(None)
+
     def _switch(self, on: bool) -> None:
         self._is_on = on
         self._share_the_blank_key()
