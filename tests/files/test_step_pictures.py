@@ -116,7 +116,7 @@ def test_a_step_over_a_limit_is_not_saved(tmp_path):
 def test_the_students_copy_holds_the_pictures_but_no_notes(tmp_path):
     lesson = lessons.shipped_lesson("hyperplane")
     step = next(step for step in lesson.asking.values() if step.question.kind == "choice")
-    step = replace(step, notes="Secret", pictures=(read_picture(RED),))
+    step = replace(step, notes="Secret", task="Secret", pictures=(read_picture(RED),))
     write_students_copy(Lesson("L", (step,)), path := tmp_path / "copy.workbench")
     with zipfile.ZipFile(path) as zipped:
         assert not any(b"Secret" in zipped.read(name) for name in zipped.namelist())

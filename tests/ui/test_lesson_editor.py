@@ -268,3 +268,12 @@ def test_the_editor_floats_while_the_window_is_too_narrow_for_both(start):
         user.window.resize(width, 768)
         user.settle().settle()
         assert editor.isVisible() and editor.isFloating() == floats and user.window.body.width() >= 900
+
+
+def test_text_alone_holds_no_data_and_undo_shows_the_step_that_it_changes(user):
+    editor = user.menu("add step").window.teaching.editor
+    user.push(editor.buttons["Add text"]).type(editor.words.heading, "Plan")
+    assert [len(step.project.dataset) for step in user.document.project.lesson.steps] == [80, 0]
+    editor.steps.setCurrentRow(0)
+    user.settle().menu("undo")
+    assert (editor.steps.currentRow(), editor.words.heading.text()) == (1, "Step 2")

@@ -51,5 +51,6 @@ def giveaways(lesson: Lesson) -> list[str]:
         others = [other for other in places_showing(lesson, place) if not lesson.steps[other].text_alone]
         if others:
             numbers = listing(str(other + 1) for other in others)
-            warnings.append(f"The fit that step {place + 1} hides is shown in step {numbers}.")
+            noun = "steps" if others[1:] else "step"
+            warnings.append(f"The fit that step {place + 1} hides is shown in {noun} {numbers}.")
     return warnings

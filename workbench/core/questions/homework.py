@@ -34,7 +34,10 @@ def students_copy(lesson: Lesson) -> Lesson:
         raise WorkbenchError("The lesson has no question. Add one in the lesson editor.")
     lesson = identified(lesson)
     steps = (
-        replace(step, question=step.question and step.question.without_key(), notes="")
+        # What there is to try after an answer may give it away, and homework never shows it.
+        replace(step, question=step.question.without_key(), notes="", task="")
+        if step.question
+        else replace(step, notes="")
         for step in lesson.steps
     )
     return replace(lesson, steps=tuple(steps), homework=Homework()).as_written()

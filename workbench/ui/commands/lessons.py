@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.project.editing import empty_dataset
 from workbench.core.project.lesson import MAX_STEPS
-from workbench.core.project.project import Step
+from workbench.core.project.project import Project, Step
+from workbench.core.project.view import View
 from workbench.core.wording import count
 from workbench.live.keeping.progress import built_in_visit, lesson_progress
 from workbench.live.lessons.visit import Visit
@@ -255,7 +257,9 @@ class Teaching(QObject):
 
     def add_step(self, *, text_alone: bool = False) -> None:
         scene = Step(replace(self._document.project, lesson=None, answer=None), self._document.view)
-        self._show_editor().draft.add(replace(scene, text_alone=text_alone))
+        if text_alone:  # Its author never sees its scene, so it must not carry their data to the students.
+            scene = Step(Project(empty_dataset()), View(), text_alone=True)
+        self._show_editor().draft.add(scene)
 
     def edit(self) -> None:
         """Open the lesson editor.

@@ -24,6 +24,18 @@ class LessonDraft(QObject):
         self._workspace, self._document, self.handed_out = workspace, workspace.document, handed_out
         self._place = 0
         self._typing_in: object = None
+        self._seen = self.lesson
+        self._document.edited.connect(self._follow_undo)
+
+    def _follow_undo(self) -> None:
+        """Choose the one step that has changed, so that Undo never alters a step unseen."""
+        before, lesson = self._seen, self.lesson
+        self._seen = lesson
+        if before and lesson and before is not lesson and len(before.steps) == len(lesson.steps):
+            pairs = enumerate(zip(before.steps, lesson.steps, strict=True))
+            places = [place for place, (old, new) in pairs if old != new]
+            if len(places) == 1 and places[0] != self.place:
+                self.choose(places[0])
 
     @property
     def lesson(self) -> Lesson | None:
