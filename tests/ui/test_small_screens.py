@@ -2,7 +2,15 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QDockWidget,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
 
 from workbench.files.lessons import catalogue, shipped_lesson
 from workbench.ui.controls import on_screen
@@ -113,7 +121,9 @@ def test_dialogs_fit_the_screen(user, monkeypatch, size, command):
     QApplication.clipboard().setText("x,y,class\n1,2,a\n3,4,b\n5,1,a\n")
     window = resized(user, size).menu(command).window
     (dialog,) = (
-        one for one in window.findChildren(QWidget) if isinstance(one, QDialog | Popup) and one.isVisible()
+        one
+        for one in window.findChildren(QWidget)
+        if isinstance(one, QDialog | QDockWidget | Popup) and one.isVisible()
     )
     assert room.contains(dialog.geometry())
     assert dialog.minimumSizeHint().boundedTo(dialog.size()) == dialog.minimumSizeHint()

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from workbench.ui.controls import on_screen
+
 
 class SideDock(QDockWidget):
     def __init__(self, title: str, width: int, window: QWidget) -> None:
@@ -22,7 +24,7 @@ class SideDock(QDockWidget):
             self.setTitleBarWidget(None if floats else self._no_title)  # type: ignore[arg-type]
             self.setFloating(floats)
             if floats:
-                room = self._window.screen().availableGeometry()
+                room = on_screen.room_for(self._window)
                 self.setGeometry(room.left(), room.top() + 30, self._needed, min(room.height() - 40, 720))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
