@@ -1,5 +1,6 @@
 """Names for the kinds of array in use, and small helpers that make arrays."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,3 +30,8 @@ def without_nan(values: Floats) -> Floats:
     """Return the values with 0 for NaN. On a plot's small arrays `nan_to_num` takes five times as long."""
     missing = np.isnan(values)
     return np.where(missing, 0.0, values) if missing.any() else values
+
+
+def looked_up(codes: Floats, numbers: Sequence[float]) -> Floats:
+    """Return the number that each code stands for, or NaN where the code is missing."""
+    return np.array([*numbers, np.nan])[np.nan_to_num(codes, nan=-1).astype(np.intp)]

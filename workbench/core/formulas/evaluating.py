@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.arrays import Bools, Floats, looked_up
 from workbench.core.errors import WorkbenchError
 from workbench.core.formulas.binding import Levels, bound
 from workbench.core.formulas.reading import read_formula
@@ -122,8 +122,7 @@ class _Evaluation:
                 code = (variables.levels[term.name] or ()).index(term.level)
                 return np.asarray(variables.values[term.name] == code, dtype=float)
             case Recoded():
-                codes = np.nan_to_num(variables.values[term.name], nan=-1).astype(np.intp)
-                return np.array([*term.numbers, np.nan])[codes]
+                return looked_up(variables.values[term.name], term.numbers)
             case Name():
                 return variables.values[term.name]
         assert isinstance(term, Operation)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.arrays import Bools
+from workbench.core.arrays import Bools, looked_up
 from workbench.core.data.dataset import MAX_CLASSES, Column, Dataset, Labels, first_columns, masks_of
 from workbench.core.data.deriving import ancestors, as_categories, too_many_classes, variables_of
 from workbench.core.data.preparation import MAX_DERIVED, AppliedFormula, Preparation
@@ -16,7 +16,7 @@ from workbench.core.formulas.reading import read_definition, read_formula, spell
 from workbench.core.formulas.terms import names_in_term
 from workbench.core.models.setup import Setup
 from workbench.core.project.project import Project, ValidationSplit
-from workbench.core.project.whole_table import looked_up, recoded, whole_table, with_column
+from workbench.core.project.whole_table import recoded, whole_table, with_column
 from workbench.core.settings import changed, specs
 from workbench.core.wording import count
 
@@ -224,7 +224,7 @@ def fair_columns(dataset: Dataset) -> tuple[str, ...]:
     label = set(dataset.labels.names)
     sources = ancestors(dataset, label)
     echoes = {name for name in dataset.preparation.derived_names if ancestors(dataset, [name]) & label}
-    return tuple(name for name in dataset.column_names if name not in sources | echoes)
+    return tuple(name for name in dataset.column_names if name not in sources and name not in echoes)
 
 
 def _with_fair_columns(setup: Setup, before: Dataset, after: Dataset) -> Setup:

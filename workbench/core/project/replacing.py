@@ -32,19 +32,15 @@ def _is_prepared_from(saved: Project, project: Project) -> bool:
         return False
     try:
         old, new = whole_table(one, saved.set_aside), whole_table(other, project.set_aside)
-        order = [
-            new.index_of(name)
-            for name in old.column_names
-            if name not in (one.labels.name, other.labels.name)
-        ]
+        names = [name for name in old.column_names if name not in (one.labels.name, other.labels.name)]
+        return bool(names) and _share_left(_only(old, names), _only(new, names)) >= _LEAST_SHARE_LEFT
     except WorkbenchError:
         return False
-    places = [old.index_of(new.column_names[index]) for index in order]
-    old, new = (
-        replace(table, columns=tuple(table.columns[i] for i in kept), values=table.values[:, kept])
-        for table, kept in ((old, places), (new, order))
-    )
-    return bool(order) and _share_left(old, new) >= _LEAST_SHARE_LEFT
+
+
+def _only(table: Dataset, names: list[str]) -> Dataset:
+    kept = [table.index_of(name) for name in names]
+    return replace(table, columns=tuple(table.columns[index] for index in kept), values=table.values[:, kept])
 
 
 def loses_data(saved: Project, project: Project, *, may_be_edited: bool) -> bool:

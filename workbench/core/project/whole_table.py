@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, looked_up
 from workbench.core.data.dataset import Column, Dataset, Labels
 from workbench.core.data.deriving import label_columns, without_derived
 from workbench.core.data.preparation import Preparation
@@ -65,10 +65,6 @@ def recoded(codes: Floats, old: tuple[str, ...], new: tuple[str, ...]) -> Floats
         return codes
     places = {level: place for place, level in enumerate(new)}
     return looked_up(codes, [places.get(level, np.nan) for level in old])
-
-
-def looked_up(codes: Floats, numbers: list[float] | tuple[float, ...]) -> Floats:
-    return np.array([*numbers, np.nan])[np.nan_to_num(codes, nan=-1).astype(np.intp)]
 
 
 def with_column(table: Dataset, column: Column, values: Floats) -> Dataset:

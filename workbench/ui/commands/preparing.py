@@ -18,13 +18,8 @@ if TYPE_CHECKING:
     from workbench.core.project.preparing import Recipe
     from workbench.ui.dialogs.preparing.dialog import PreparingDialog
 
-_PREPARED = (
-    "dataset",
-    "set_aside",
-    "setups",
-    "split",
-    "generator",
-)  # The parts of a project that can change.
+# The parts of a project that can change.
+_PREPARED = ("dataset", "set_aside", "setups", "split", "generator")
 
 
 class Preparing(QObject):
