@@ -6,9 +6,8 @@ from itertools import chain
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QFontMetricsF,
     QHelpEvent,
@@ -17,22 +16,22 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem, QToolTip
+from PySide6.QtWidgets import QStyleOptionGraphicsItem, QToolTip
 
 from workbench.core.arrays import Floats
 from workbench.core.project.view import Limits
+from workbench.ui.canvas.axis_items import AxisItems
 from workbench.ui.canvas.captions import Label, Legend, Note
 from workbench.ui.canvas.frame import Frame, with_equal_aspect
+from workbench.ui.canvas.ink import Ink
 from workbench.ui.canvas.margin import Margin, notes_in
-from workbench.ui.canvas.marks import Lines, Mark, Ramp
+from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.note_line import NoteLine
 from workbench.ui.canvas.ticks import Scale
 from workbench.ui.controls.widgets import tip
-from workbench.ui.style.shortening import shortened, whole_of
 from workbench.ui.style.theme import LIGHT, Theme
 
 Layers = Mapping[str, Sequence[Mark]]  # Painted in order.
@@ -66,46 +65,6 @@ class Pointer:
     slack: float = 0  # How much further than a mouse it reaches, in pixels.
 
 
-class _Ink(pg.GraphicsObject):
-    def __init__(self) -> None:
-        super().__init__()
-        self.frame = Frame((0, 1, 0, 1), 1, 1, LIGHT)
-        self.layers: Layers = {}
-        self.painted: Layers = {}
-        self.font, self.bordered = QFont(), True
-        self.key_cursor: Mark | None = None
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, self.frame.width, self.frame.height)
-
-    @property
-    def is_opaque(self) -> bool:
-        """True if its first mark hides all that lies beneath."""
-        return isinstance(next(filter(None, self.layers.values()), [None])[0], Ramp)
-
-    def itemChange(self, change: object, value: object) -> object:
-        return value  # pyqtgraph's looks for a ViewBox, and there is none.
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.save()
-        try:
-            painter.setClipRect(self.boundingRect().toRect(), Qt.ClipOperation.IntersectClip)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self.font)
-            with np.errstate(all="ignore"):
-                for mark in chain.from_iterable(self.layers.values()):
-                    mark.paint(painter, self.frame)
-            self.painted = self.layers
-            if self.key_cursor:
-                self.key_cursor.paint(painter, self.frame)
-            if self.bordered:
-                painter.setPen(QPen(QColor(self.frame.theme.border), 1))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.boundingRect().adjusted(0.5, 0.5, -0.5, -0.5))
-        finally:
-            painter.restore()
-
-
 class Canvas(pg.GraphicsView):
     pressed = Signal(object)  # These four carry a Pointer.
     moved = Signal(object)
@@ -123,14 +82,8 @@ class Canvas(pg.GraphicsView):
         self.look = Look()
         self.axis_titles = ("", "")  # Across and up.
         self.scales: tuple[Scale | None, Scale | None] = (None, None)
-        self._ink = _Ink()
-        self._axes = (pg.AxisItem("bottom", maxTickLength=3), pg.AxisItem("left", maxTickLength=3))
-        self._titles = (QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem())
-        self._titles[1].setRotation(-90)
-        self._axis_names: list[tuple[QRectF, str]] = []  # Where one is shortened, and its whole.
-        self._tick_positions: list[list[float]] = [[], []]
-        for item in (*self._axes, *self._titles):
-            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._ink, self._axes = Ink(), AxisItems()
+        for item in self._axes.items:
             self.scene().addItem(item)
         self.scene().addItem(self._ink)
         self.margin = Margin(NoteLine(self))
@@ -225,14 +178,14 @@ class Canvas(pg.GraphicsView):
 
     def grid_lines(self) -> Lines:
         left, right, bottom, top = self.frame.window
-        xs, ys = self._tick_positions
+        xs, ys = self._axes.tick_positions
         lines = [np.array([(x, bottom), (x, top)]) for x in xs]
         lines += [np.array([(left, y), (right, y)]) for y in ys]
         return Lines(lines, self.look.theme.grid)
 
     def paint_onto(self, painter: QPainter) -> None:
         """Paint a canvas that is not on the screen."""
-        for item in (*self._axes, *self._titles, self._ink, self.margin):
+        for item in (*self._axes.items, self._ink, self.margin):
             if item.isVisible():
                 painter.save()
                 painter.setClipRect(self.rect())  # Else Qt's SVG writer keeps the last item's clip.
@@ -277,42 +230,7 @@ class Canvas(pg.GraphicsView):
         self._ink.font, self._ink.bordered = font, x is not None
         self._ink.setPos(left, top)
         self.viewport().update()
-        self._tick_positions = [[at for at, _ in labelled] for labelled in ticks]
-        places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
-        headings = [
-            shortened(metrics, scale.title if scale else "", room, "start")
-            for scale, room in zip(scales, (width, height), strict=True)
-        ]
-        for index, (axis, title, scale) in enumerate(zip(self._axes, self._titles, scales, strict=True)):
-            axis.setVisible(scale is not None)
-            low, high = shown[2 * index : 2 * index + 2]
-            axis.setRange(0, 1)  # Ticks go as shares of the axis, which any range survives.
-            axis.setTicks([[((at - low) / (high - low), text) for at, text in ticks[index]]])
-            axis.setStyle(
-                tickFont=font, tickTextOffset=3, hideOverlappingLabels=False, autoExpandTextSpace=False
-            )
-            if axis.textPen().color().name() != theme.muted:
-                axis.setPen(None)
-                axis.setTickPen(theme.muted)
-                axis.setTextPen(theme.muted)
-            axis.setMinimumSize(0, 0)
-            axis.setMaximumSize(1e5, 1e5)
-            axis.setGeometry(places[index])
-            axis.setMinimumSize(places[index].size())
-            title.setFont(font)
-            title.setBrush(QColor(theme.muted))
-            title.setText(headings[index])
-        self._titles[0].setPos(
-            round(left + (width - self._titles[0].boundingRect().width()) / 2), self.height() - line - 1
-        )
-        self._titles[1].setPos(1, round(top + (height + self._titles[1].boundingRect().width()) / 2))
-        names = [(one.sceneBoundingRect(), text) for one, text in zip(self._titles, headings, strict=True)]
-        for index, (at, text) in ((i, tick) for i in (0, 1) for tick in ticks[i] if whole_of(tick[1])):
-            spot, length = self.position_of(np.array([at, at])), metrics.horizontalAdvance(text)
-            below_axis = QRectF(spot.x() - length / 2, top + height, length, line + 7)
-            beside_axis = QRectF(left - length - 6, spot.y() - line / 2, length + 6, line)
-            names.append(((below_axis, beside_axis)[index], text))
-        self._axis_names = [(room, whole_of(text)) for room, text in names if whole_of(text)]
+        self._axes.place(self._ink.frame, QPointF(left, top), scales, ticks, font, self.height())
 
     def _pixel(self, place: QPointF) -> Floats:
         offset = place - self._ink.pos()
@@ -368,7 +286,7 @@ class Canvas(pg.GraphicsView):
         from workbench.ui.canvas.whole_names import whole_name_at
 
         place, marks = QPointF(*self._pixel(QPointF(event.pos()))), chain.from_iterable(self.layers.values())
-        on_axis = next((name for room, name in self._axis_names if room.contains(event.pos())), "")
+        on_axis = self._axes.whole_name_at(QPointF(event.pos()))
         if whole := on_axis or whole_name_at(place, marks, self.type, self.frame):
             QToolTip.showText(event.globalPos(), tip(whole), self)
         return bool(whole)
