@@ -35,7 +35,7 @@ GOALS = {
     *(f"turned {name}" for name in SOLIDS),
     *(f"{state} {sort}" for sort in SORTS for state in ("answered", "revealed", "homework")),
     *("drawn boundary", "drawn next-step", "hidden", "exported hidden", "handed in"),
-}
+} - {"homework number"}  # Without their keys, both sorts of number question count as "typed key".
 
 
 def sort_of(question):
