@@ -26,6 +26,7 @@ CHOICES = {
     "comparison": "What the comparison shows.",
     "relief": "What a generative model's surface shows in score-3d.",
 }
+# Named as the view's fields.
 OF_VIEW = (
     "layers",
     "side_by_side",
@@ -37,7 +38,7 @@ OF_VIEW = (
     "tree_class",
     "pairs",
     *CHOICES,
-)  # Named as the view's fields.
+)
 _PLOT_OF = {
     "chart": "scores",
     "measure": "loss",

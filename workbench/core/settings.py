@@ -106,9 +106,8 @@ class Spec:
     rare: bool = False  # Folded away until asked for.
     smooths: bool = False  # A larger value makes a simpler model.
     counts_rows: bool = False  # It cannot pass the number of training rows.
-    counts_steps: bool = (
-        False  # A fit with a smaller value is that step of the timeline, so one fit sweeps it.
-    )
+    # A fit with a smaller value is that step of the timeline, so one fit sweeps it.
+    counts_steps: bool = False
     is_own: bool = False  # On a change of kind it is neither taken over nor handed on.
     target_power: int = 0  # It is in the target's units to this power. Its ranges suit a spread of about 1.
     sweep: tuple[float, float] | None = None  # The range of a sweep, if not the slider's.

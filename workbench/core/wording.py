@@ -41,6 +41,11 @@ def class_rows(amount: int, name: str) -> str:
     return f"{amount:,} {name}" if name[:1].isalpha() else f"{amount:,} of class {name}"
 
 
+def class_called(name: str) -> str:
+    """Return ``Adelie``, or ``class 0`` where the name alone would read as a number."""
+    return name if name[:1].isalpha() else f"class {name}"
+
+
 def listing(names: Iterable[str], most: int = 8) -> str:
     """Return names as ``a, b and c``, cut short after `most` of them."""
     items = list(names)

@@ -63,9 +63,8 @@ class StoredArchive:
             raise InvalidContent(f"it has no {name}")
         member = self._zipped.getinfo(name)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InvalidContent(
-                f"{name} is packed by a method other than deflate"
-            )  # Those unpack without bound.
+            # The other methods unpack without bound.
+            raise InvalidContent(f"{name} is packed by a method other than deflate")
         return member
 
     def _unpack(self, name: str) -> NDArray[np.uint8]:

@@ -18,9 +18,8 @@ def rows_of(name: str, report: Any) -> Rows:
     """Return the rows of a study's report. `name` is one of `STUDIES`."""
     rows = _all_columns(name, report)
     filled = {key for row in rows for key, value in row.items() if value is not None}
-    if any(
-        key.endswith((*NUMBER_SCORES, PER_ROW)) for key in filled
-    ):  # The empty columns are those of classes.
+    # The empty columns are those of classes.
+    if any(key.endswith((*NUMBER_SCORES, PER_ROW)) for key in filled):
         return [{key: value for key, value in row.items() if key in filled} for row in rows]
     return [{key: value for key, value in row.items() if not key.endswith(NUMBER_SCORES)} for row in rows]
 

@@ -89,9 +89,8 @@ class Workspace(QObject):
         self.exports.changed.connect(self.changed)
         self.standing: dict[Standing, Notice] = {}  # These stay in view, whatever else is said.
         self.drawn_project: Project | None = None
-        self._scores: dict[tuple[int, type], Derived[Any]] = defaultdict(
-            self.derived
-        )  # By setup id and type.
+        # By setup id and type.
+        self._scores: dict[tuple[int, type], Derived[Any]] = defaultdict(self.derived)
         # The fan's predictors by setup id, and whether their samples were fresh. The data plots share them.
         self.refits: dict[int, Derived[tuple[list[Predictor], bool]]] = defaultdict(
             lambda: self.derived("background", explained=True)

@@ -34,9 +34,8 @@ def mean_losses(
     if row_weights is None:
         return _plain_means(loss, design, targets, spanning, mix, preview=preview)
     total = np.zeros(len(mix))
-    for weight in np.unique(
-        row_weights
-    ):  # A preview then samples each class by itself, and loses no rare one.
+    # A preview then samples each class by itself, and loses no rare one.
+    for weight in np.unique(row_weights):
         rows = row_weights == weight
         some = design.compress(rows, axis=1), targets.compress(rows, axis=1)
         total += weight * rows.mean() * _plain_means(loss, *some, spanning, mix, preview=preview)

@@ -163,9 +163,8 @@ class View:
     swept: tuple[Swept, ...] = field(default=(), metadata={"max_length": 2})  # None given chooses one.
     sweep_measure: SweepMeasure | None = None  # None is the one that picks the best value.
     best_by: CriterionName | None = None  # What picks that value. None is the log loss or the errors.
-    sweep_costs: MistakeCosts = (
-        None  # For the mistake cost, once the model's threshold has been set directly.
-    )
+    # For the mistake cost, once the model's threshold has been set directly.
+    sweep_costs: MistakeCosts = None
     held_out_curve: bool = False
     bias_by: Swept | None = None  # What bias and variance are plotted against. None chooses.
     bias_samples: int = field(default=200, metadata={"ge": 2, "le": MOST_SAMPLES})
@@ -181,18 +180,16 @@ class View:
     tree_class: str = ""  # The class whose tree of a round is shown. Empty is the first.
     tree: int | None = field(default=None, metadata={"ge": 0})  # The chosen one of a forest, from 0.
     section: Segment | None = None  # The user's line for the cross-section.
-    resample: int = field(
-        default=0, metadata={"ge": 0}
-    )  # The seed of the fan, and of all that a model draws.
+    # The seed of the fan, and of all that a model draws.
+    resample: int = field(default=0, metadata={"ge": 0})
     table: TableChoices = field(default_factory=TableChoices)
     first_column: int = field(default=0, metadata={"ge": 0})  # At the top of the Columns view.
     pairs: tuple[str, ...] | None = field(default=None, metadata={"max_length": MOST_PAIRED})  # None chooses.
     case: TypedValues = ()  # The new case.
     enlarged: bool = False  # A view of the data has the upper pane's room too.
     panes: tuple[str, ...] = tuple(PANES)
-    sliders: tuple[str, ...] | None = (
-        None  # The settings offered when presenting, by path. None is the usual.
-    )
+    # The settings offered when presenting, by path. None is the usual.
+    sliders: tuple[str, ...] | None = None
 
 
 def paired_columns(dataset: Dataset, view: View) -> tuple[str, ...]:

@@ -76,9 +76,8 @@ class SetupEditor:
         new = setup if model.title == setup.model.title else with_model_kind(setup, model, earlier)
         if settings:
             new = replace(new, model=changed(new.model, settings))
-            if new.model.optimizer and new.model.objection(
-                new.model.optimizer
-            ):  # As Adam cannot fit a lasso.
+            # Adam, for one, cannot fit a lasso.
+            if new.model.optimizer and new.model.objection(new.model.optimizer):
                 new = changed(new, {"model.optimizer": model.optimizer})
         document.edit("Change the model", document.project.with_setup(new))
         has_lost_units = setup.offers(HiddenLayer) and not document.setup.offers(HiddenLayer)

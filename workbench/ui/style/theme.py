@@ -34,9 +34,8 @@ class Theme:
     classes: tuple[str, ...]  # Okabe and Ito's colours, then some of Paul Tol's: safe for colour-blind eyes.
     setups: tuple[str, ...]  # They differ in lightness too, which every eye sees.
     numbers: tuple[str, ...]  # From a low target to a high one, ever lighter.
-    signs: tuple[
-        str, str
-    ]  # Grey for negative and purple for positive. They leave the bright hues to classes.
+    # Grey for negative and purple for positive. They leave the bright hues to classes.
+    signs: tuple[str, str]
 
     def class_colour(self, code: int) -> str:
         return self.classes[code % len(self.classes)]

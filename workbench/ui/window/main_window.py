@@ -285,9 +285,8 @@ class MainWindow(QMainWindow):
             for code in range(10):
                 is_a_class = code < len(scene.dataset.classes) and scene.dataset.has_classes
                 self.commands[f"class:{code}"].setVisible(is_a_class)
-        QCoreApplication.sendPostedEvents(
-            self, QEvent.Type.UpdateRequest
-        )  # Paint now, as part of this frame.
+        # Paint now, as part of this frame.
+        QCoreApplication.sendPostedEvents(self, QEvent.Type.UpdateRequest)
 
     def _has_playbar(self, scene: Scene, presented: PresentedParts | None) -> bool:
         if self.arrangement.is_text_alone:

@@ -130,9 +130,8 @@ class MarksModel(QAbstractTableModel):
 
         self.beginResetModel()
         self._order.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
-        self._order.sort(
-            key=lambda place: not _cell(rows[place], heading)[0]
-        )  # Empty cells go last either way.
+        # Empty cells go last either way.
+        self._order.sort(key=lambda place: not _cell(rows[place], heading)[0])
         self.endResetModel()
 
 

@@ -134,9 +134,8 @@ class Easel:
         scene = self.workspace.scene()
         lines = self._readout.text().splitlines()[1:]
         whose = f"{scene.titles[scene.setup.id]}: " if lines else ""
-        readout = re.sub(
-            r"; \s*(?=[+−] )", " ", "; ".join([*lines, *missing])
-        )  # A long sum takes several lines.
+        # A long sum takes several lines.
+        readout = re.sub(r"; \s*(?=[+−] )", " ", "; ".join([*lines, *missing]))
         return Exposure(pictures, descriptions, whose + re.sub(r"\s{2,}", "; ", readout))
 
     def _drop_figures(self) -> None:

@@ -11,7 +11,7 @@ from workbench.core.geometry.projection import ProjectedAxes
 from workbench.core.geometry.regions import Regions, lattice_of
 from workbench.core.models.fitting import Fit
 from workbench.core.project.view import Limits
-from workbench.core.wording import listing, number
+from workbench.core.wording import class_called, listing, number
 from workbench.live.state.scene import Scene
 from workbench.live.workspace import Workspace
 from workbench.ui.views.base.describing import class_counts, mistakes_made, run_ending, spot
@@ -50,7 +50,7 @@ def data_sentences(workspace: Workspace, scene: Scene, window: Limits) -> Iterat
 
 
 def _class_names(fit: Fit) -> list[str]:
-    return [name if name[:1].isalpha() else f"class {name}" for name in fit.dataset.classes]
+    return [class_called(name) for name in fit.dataset.classes]
 
 
 def _cut_across(axes: ProjectedAxes, fit: Fit, window: Limits) -> str:

@@ -8,7 +8,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data.dataset import Column
 from workbench.core.geometry.axes import Axis
 from workbench.core.project.view import Limits
-from workbench.core.wording import count, listing, number
+from workbench.core.wording import class_called, count, listing, number
 from workbench.live.state.scene import Scene
 
 _MOST_CLASSES = 6
@@ -28,7 +28,7 @@ def layout_sentences(scene: Scene, window: Limits) -> Iterator[str]:
         groups = [(f"the {side} third", own) for side, own in thirds]
     elif dataset.has_classes and not dataset.is_unlabelled:
         members = zip(dataset.classes, dataset.labels.membership.T & is_drawn, strict=True)
-        groups = [(name if name[:1].isalpha() else f"class {name}", places[own]) for name, own in members]
+        groups = [(class_called(name), places[own]) for name, own in members]
     else:
         groups = [("all", places[is_drawn])]
     if groups := [(name, own) for name, own in groups if len(own)]:

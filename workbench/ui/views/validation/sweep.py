@@ -288,9 +288,8 @@ class SweepPlot(ValidationPlot):
         if self._bar and pointer.pixel[0] > self.frame.width - self._bar.width(self.type):
             return
         if self.drawn_sweep and self.drawn_sweep.criterion == "mistake-cost":
-            document.look(
-                sweep_costs=self.drawn_sweep.costs
-            )  # To set the threshold takes them off the model.
+            # To set the threshold takes them off the model.
+            document.look(sweep_costs=self.drawn_sweep.costs)
         while ranges and all(
             one.setting.name in offered_settings(document.setup, document.dataset) for one in ranges
         ):

@@ -47,10 +47,8 @@ def _terms(part: Coefficients, scene: Scene, frame: Frame) -> tuple[list[Mark], 
     marks: list[Mark] = [Lines(level, theme.muted, 1.2, dashed=True)]
     marks += _name(level, f"constant {number(constant, 3)}", theme.muted, frame, at_peak=False)
     for place, term in enumerate(shown):
-        lines, colour = (
-            places.stretches(terms[term]),
-            theme.classes[1 + place % 5],
-        )  # The points have the first.
+        lines = places.stretches(terms[term])
+        colour = theme.classes[1 + place % 5]  # The points have the first.
         marks.append(Lines(lines, colour, 1.5))
         if len(shown) <= _MOST_NAMED:
             marks += _name(
