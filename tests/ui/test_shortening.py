@@ -53,6 +53,12 @@ def test_shortened_names_still_differ(qapp, names, kept):
         assert len(set(shown)) == len(names) and max(map(metrics.horizontalAdvance, shown)) <= room
 
 
+@pytest.mark.parametrize(("most", "expected"), [(16, "mean…length_mm"), (12, "mean…length…")])
+def test_a_heading_keeps_the_word_that_says_what_its_numbers_are(most, expected):
+    headings = ("mean bill_length_mm", "mean bill_depth_mm")
+    assert in_letters(headings[0], most, among=headings) == expected
+
+
 def test_a_name_wraps_between_its_words():
     assert on_two_lines("bill_length_mm", 12) == ("bill_length_", "mm")
     assert on_two_lines("mean radius", 3) == ("mean", "radius") and on_two_lines("age", 2) == ("age", "")

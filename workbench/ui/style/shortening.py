@@ -105,7 +105,11 @@ def _fitted(text: str, fits: Callable[[str], bool], kept: Kept, among: tuple[str
         pairs = [(h, t) for i, h in enumerate(heads) for t in tails[: len(gaps) + 1 - i] if h or t]
         pairs.sort(key=lambda pair: -len("".join(pair)))
         inner = [("", word, "") for word in _GAP.split(text)[1:-1]]
-        forms = chain(() if usual else forms, pairs, inner, _any_letters(text))
+        led: list[tuple[str, ...]] = []
+        if kept != "end" and gaps and text.startswith(f"{heads[1]} "):
+            # The first word of "mean bill_length_mm" says what the numbers are, so it goes last.
+            led = [*(pair for pair in pairs if pair[0]), *((heads[1], word, "") for _, word, _ in inner[1:])]
+        forms = chain(() if usual else forms, led, pairs, inner, _any_letters(text))
         if found := next((one for one in forms if fits("…".join(one)) and is_distinct(one)), None):
             return "…".join(found)
     return "…".join(usual or next((one for one in _by_letters(text, kept) if fits("…".join(one))), ()))
