@@ -65,3 +65,11 @@ def test_the_sweep_sets_the_evidence_beside_validation(start):
     best = max(sweep.trials, key=lambda place: sweep.trials[place].log_evidence)
     assert f"evidence: best {sweep.label(best)}" in user.words(plot)
     assert f"validation: best {sweep.label(sweep.best)}" in user.words(plot)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("columns", "title"), [(2, "along the arrow"), (4, "along w, by the mode alone")])
+def test_the_cross_section_of_many_columns_goes_along_w(start, columns, title):
+    values = np.random.default_rng(0).normal(size=(60, columns))
+    user = start(project(table(values, (values[:, -1] > 0).astype(int)))).menu("tab:section")
+    assert title in " ".join(user.window.details.view().sentences(user.workspace.scene()))

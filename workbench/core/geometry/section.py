@@ -59,7 +59,8 @@ def section_line(fit: Fit, axes: Axes, view: View) -> Floats | None:
     score = fit.part(LinearScore) if fit.dataset.target is None else None
     if axes.is_line or axes.is_doubled or fit.dataset.target in axes.columns:
         return None
-    if view.section is None and score and score.decides:
+    # A line across two of many columns would miss most of what w does.
+    if view.section is None and score and (score.decides or len(fit.training.used) > 2):
         return None
     if view.section:
         ends = np.reshape(view.section, (2, 2))
@@ -117,7 +118,8 @@ def section(
     if not 0 < (length := float(np.linalg.norm(score.coefficients))) < np.inf:
         return None
     title = "distance from the boundary along w" if classifier.is_binary else "f / ‖w‖"
-    title += "" if score.decides else ", by the mode alone"
+    if not score.decides:
+        title = "distance along w, by the mode alone"
     return CrossSection(
         title if classifier.transform.is_linear else f"{title}, in feature space",
         (score.of(classifier.predict(fit.dataset.values).scores) - score.cut) / length,
