@@ -214,3 +214,16 @@ def test_it_predicts_and_ranks_columns_as_scikit_learn_does():
     assert np.abs(chances - theirs.predict_proba(values[600:])).mean() < 0.05
     assert report(ours)["out_of_bag"]["errors"] / 600 == pytest.approx(1 - theirs.oob_score_, abs=0.03)
     assert ours.need(Importance).shares == pytest.approx(theirs.feature_importances_, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("levels", "ending"),
+    [
+        (None, "1 of the 2 columns."),
+        ({1: ("a", "b", "c")}, "2 of the 4 columns, counting each level of a category."),
+    ],
+)
+def test_the_count_of_columns_says_when_it_takes_in_levels(levels, ending):
+    rows = np.arange(12)
+    result = fitted(table(np.column_stack([rows, rows % 3]), rows % 2, levels), Forest(trees=2))
+    assert result.setup.model.describe_fit(result).endswith(ending)

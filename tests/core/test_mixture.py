@@ -146,6 +146,18 @@ def test_idle_components_are_named():
     assert components(far).weights.tolist() == [1, 0] and components(far).means[1].tolist() == [1e6, 1e6]
 
 
+@pytest.mark.parametrize(
+    ("second", "start"),
+    [
+        (clouds(60), "Components 1 and 2 of class A collapsed"),
+        ([(5, 5), (7, 9)] * 3, "4 components of classes A and B collapsed"),
+    ],
+)
+def test_collapsed_components_are_named_by_class(second, start):
+    data = table(np.vstack([[(0, 0), (1, 2)] * 3, second]), [0] * 6 + [1] * len(second))
+    assert any(one.message.startswith(start) for one in fitted(data, Mixture()).diagnoses)
+
+
 def test_categories_gaps_and_a_single_point_give_finite_reports():
     values = np.column_stack([clouds(30), np.arange(30) % 3])
     values[4, 0] = np.nan

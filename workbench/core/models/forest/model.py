@@ -169,6 +169,8 @@ class Forest(TreeModel):
         choice = (
             f"{tried:,} of the {features:,} columns" if tried < features else "every column: this is bagging"
         )
+        if tried < features and features > len(fitted.training.used):
+            choice += ", counting each level of a category"
         samples = "a bootstrap sample" if self.trees == 1 else "bootstrap samples"
         return (
             f"Grew {count(self.trees, 'tree')} on {samples} of {points_of(fitted)}. A split tries {choice}."

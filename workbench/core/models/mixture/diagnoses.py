@@ -45,10 +45,13 @@ def _class_rows(training: Training, amount: int) -> Ints:
 
 def _named(training: Training, components: Components, places: Ints) -> str:
     names = [str(place % components.per_class + 1) for place in places]
-    if len(components.classes) > 1:
-        owners = (training.dataset.classes[code] for code in components.owners[places])
-        names = [f"{name} of class {owner}" for name, owner in zip(names, owners, strict=True)]
-    return f"Component{'s' if len(names) > 1 else ''} {listing(names, 3)}"
+    named = f"Component{'s' if len(names) > 1 else ''} {listing(names, 3)}"
+    if len(components.classes) < 2:
+        return named
+    owners = [training.dataset.classes[code] for code in np.unique(components.owners[places])]
+    if len(owners) == 1:
+        return f"{named} of class {owners[0]}"
+    return f"{count(len(names), 'component')} of classes {listing(owners, 3)}"
 
 
 def _collapse(training: Training, timeline: EmTimeline, last: Components, fewer: Remedy | None) -> Diagnosis:
