@@ -198,3 +198,12 @@ def test_a_score_that_does_not_apply_gives_way_and_says_so(start):
     assert view.measure.text() == "steps to converge"
     assert "AIC needs logistic regression without a penalty" in user.menu("best by:aic").words(view)
     assert view.measure.text() == "log loss"
+
+
+@pytest.mark.slow
+def test_the_hint_gives_way_before_the_list_of_charts_does(start):
+    user = start(project(Neighbours()))
+    for width, said in ((1900, "click a cell to select its rows"), (1200, "")):
+        user.window.resize(width, 768)
+        picker, hint = user.settle().window.upper.view().controls
+        assert picker.isVisible() and hint.shown_text() == said

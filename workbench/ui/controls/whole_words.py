@@ -39,6 +39,16 @@ class WholeWordLabel(QLabel):
             painter.drawText(self.contentsRect(), self.alignment(), self.shown_text())
 
 
+class ControlHint(WholeWordLabel):
+    """Advice beside a view's controls. It is left out where it would crowd them."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, "muted")
+
+    def shown_text(self) -> str:
+        return self.text() if super().shown_text() == self.text() else ""
+
+
 class WholeWordHeader(QHeaderView):
     """Shortens the columns' headings by words, and keeps the arrow of a sort."""
 

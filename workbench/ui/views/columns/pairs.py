@@ -24,7 +24,8 @@ from workbench.ui.canvas.margin import notes_height
 from workbench.ui.canvas.marks import Lines, Mark
 from workbench.ui.canvas.note_line import BETWEEN
 from workbench.ui.canvas.words import WrappedText
-from workbench.ui.controls.widgets import add_entry, button, label, lazy_menu, tip
+from workbench.ui.controls.whole_words import ControlHint
+from workbench.ui.controls.widgets import add_entry, button, lazy_menu, tip
 from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.describing import class_counts
 from workbench.ui.views.base.plot import NotApplicable, Plot
@@ -62,7 +63,7 @@ class PairsPlot(Plot):
         self.grid: PairGrid | None = None  # As last drawn.
         menu = lazy_menu(self._fill, self, stays_open=True)
         self.chooser = button("Columns", f"Tick up to {MOST_PAIRED} columns.", "quiet", menu=menu)
-        self.controls = [self.chooser, label("click a pair to plot it", "muted")]
+        self.controls = [self.chooser, ControlHint("click a pair to plot it")]
         self.keeps_controls = True
         self.pressed.connect(self._show_pair)
         self.moved.connect(self._point)

@@ -21,7 +21,8 @@ from workbench.live.workspace import Workspace
 from workbench.ui.canvas.canvas import Pointer
 from workbench.ui.canvas.matrix import Matrix
 from workbench.ui.canvas.sheet import Sheet, scrolled
-from workbench.ui.controls.widgets import label, set_shown
+from workbench.ui.controls.whole_words import ControlHint
+from workbench.ui.controls.widgets import set_shown
 from workbench.ui.style.theme import Theme
 from workbench.ui.views.base.copying import Tabulation
 from workbench.ui.views.base.describing import mistakes_made
@@ -85,7 +86,7 @@ class ScoresPlot(Plot):
         self._chosen: tuple[Confusions, Ints, set[Cell]] | None = None
         self._first_line = 0.0
         self.picker = self.picker_of("chart", "Chart", "Which scores to show.", 24)
-        self._hint = label("", "muted")
+        self._hint = ControlHint()
         self.controls = [self.picker, self._hint]
         self.keeps_controls = True
         Dragging(self, self._press)
