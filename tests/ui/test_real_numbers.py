@@ -8,7 +8,10 @@ import pytest
 import workbench
 from workbench.core.models.linear.kinds import LeastSquares
 from workbench.core.models.setup import Setup
+from workbench.core.project.editing import without_labels
 from workbench.core.project.project import Project
+from workbench.core.project.view import Segment, View
+from workbench.ui.views.registry import TABS, is_offered
 from workbench.ui.views.validation.headings import worded_table
 
 pytestmark = pytest.mark.slow
@@ -118,3 +121,52 @@ def test_a_curve_that_zigzags_is_thinner(start):
     (jagged,) = user.type("model.leaves", "any").window.plot.layers["curve"]
     assert (calm.width, jagged.width) == (3, 1)
     assert "total" not in user.window.side.readout.text()
+
+
+def clusters(labels=None):
+    points = np.random.default_rng(0).normal(size=(60, 2)) + np.repeat([[0, 0], [6, 3]], 30, axis=0)
+    dataset = workbench.from_arrays(points, labels or ["a", "b"] * 30)._dataset
+    project = Project(dataset, (Setup(model={"kind": "mixture"}),))
+    return project if labels else without_labels(project)[0]
+
+
+@pytest.mark.parametrize("project", [numbers(1), numbers(1, model={"kind": "knn"}), clusters()])
+def test_a_tab_that_is_no_longer_offered_leaves_nothing_on_the_data(start, project):
+    user = start(project)
+
+    def drawn():
+        return {name for name, marks in user.settle().window.plot.layers.items() if marks}, user.words()
+
+    plain = drawn()
+    gone = [tab for tab in TABS if tab != "network" and not is_offered(tab, user.workspace.scene())]
+    assert {"step", "section"} <= set(gone)
+    for tab in gone:
+        user.document.look(tab=tab, section=Segment(0, 0, 1, 1))
+        assert drawn() == plain, tab
+
+
+def test_the_probe_draws_no_cross_section_without_labels(start):
+    user = start(clusters(), View(tab="parameters")).key("P").drag((0, 3), (5, 0))
+    assert (user.document.view.tab, user.document.view.section) == ("parameters", None)
+    assert "cross-section" not in user.window.editor.hint
+
+
+def test_the_neighbours_of_a_number_have_headings_over_their_parameters(start):
+    user = start(numbers(1, model={"kind": "knn"}), View(tab="parameters"))
+    (table,) = user.window.details.view("parameters").tabulate(user.workspace.scene())()
+    assert table.headings == ["feature", "a distance of 1"]
+    assert [row[1] for row in table.rows] == [pytest.approx(X.std())]
+
+
+def test_a_sweep_offers_folds_only_while_they_matter(start):
+    user = start(clusters(), View(tab="sweep"))
+    plot = user.window.details.view("sweep")
+    assert "no folds" in user.words(plot) and not plot.folds.isVisible()
+    user.document.look(sweep_measure="likelihood")
+    assert user.settle() and plot.folds.isVisible()
+
+
+@pytest.mark.parametrize(("classes", "name"), [(["3", "4"], "4 #2"), (["a", "b"], "b 2")])
+def test_a_component_s_number_stands_apart_from_a_class_s(start, classes, name):
+    user = start(clusters(classes * 30))
+    assert name in user.words(user.window.upper.view("components"))

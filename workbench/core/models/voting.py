@@ -175,5 +175,5 @@ class NeighboursRegressor(NeighboursPredictor, Regressor):
         return [f"The {among} decides" if self.voters == 1 else f"The mean of the {self.voters:,} {among}"]
 
     def parameters(self, dataset: Dataset, shown: Sequence[int]) -> Iterator[ParameterRow]:
-        yield ParameterRow(["points kept"], [f"{len(self.points):,}"])
-        yield from self._distance_rows()
+        heading, first, *others = self._distance_rows()
+        yield from (heading._replace(ruled=False), first._replace(ruled=True), *others)

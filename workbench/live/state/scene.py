@@ -12,7 +12,7 @@ from workbench.core.geometry.axes import Axes
 from workbench.core.geometry.projection import ProjectedAxes, kind_shown
 from workbench.core.models.classifier import Classifier
 from workbench.core.models.fitting import Fit, Unfit
-from workbench.core.models.parts.descent import Descent
+from workbench.core.models.parts.descent import Descent, Trajectory
 from workbench.core.models.parts.timeline import Pace, Timeline
 from workbench.core.models.predictor import Part, Predictor
 from workbench.core.models.regressor import Regressor
@@ -179,7 +179,9 @@ class Scene:
     @property
     def opens_step(self) -> bool:
         is_hidden = self.veil and self.veil.hides_layer("step")
-        return self.shows("step") or (self.has_open("step") and not is_hidden)
+        # The view keeps its tab even while the chosen model does not offer it.
+        has_tab = self.has_open("step") and self.project.setup(self.view.setup).offers(Trajectory)
+        return self.shows("step") or (has_tab and not is_hidden)
 
     def step(self, fit: Fit) -> int | None:
         """Return where the playhead is on a fit's own timeline. None is the end."""

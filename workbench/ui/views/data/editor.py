@@ -74,6 +74,8 @@ class Editor(QObject):
         if asking and tool.edits and "data" in asking.locks:
             return "the points are locked"
         hint = (self.is_projected and tool.projected_hint) or tool.hint
+        if self._document.dataset.is_unlabelled:
+            return hint.removesuffix(" · drag a cross-section")
         if self._document.dataset.target is None:
             return hint
         if self.is_projected:

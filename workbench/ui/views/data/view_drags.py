@@ -32,10 +32,11 @@ def probe(plot: DataPlot, press: Pointer, options: ToolOptions) -> Drag:
         yield from refuse(plot, NO_PIN)
     document, dragged = plot.workspace.document, False
     pinned = document.view.probe
+    can_cut = not (plot.axes.has_target_up or document.project.dataset.is_unlabelled)
     try:
         while True:
             pointer = yield
-            if np.hypot(*(pointer.pixel - press.pixel)) > _SHORTEST_LINE and not plot.axes.has_target_up:
+            if can_cut and np.hypot(*(pointer.pixel - press.pixel)) > _SHORTEST_LINE:
                 dragged = True
                 document.look(section=Segment(*press.point.tolist(), *pointer.point.tolist()), tab="section")
     finally:

@@ -50,7 +50,8 @@ def component_names(components: Components, classes: Sequence[str]) -> list[str]
     numbers = range(1, components.per_class + 1)
     if not has_classes(components):
         return [str(number) for number in numbers]
-    return [f"{classes[code]} {number}" for code in components.classes for number in numbers]
+    sign = "#" if any(name[-1:].isdigit() for name in classes) else ""  # "3 1" would read as one number.
+    return [f"{classes[code]} {sign}{number}" for code in components.classes for number in numbers]
 
 
 def half_in_words(components: Components) -> str:

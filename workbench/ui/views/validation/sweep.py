@@ -41,6 +41,7 @@ from workbench.ui.views.validation.measures import MeasurePicker, usual_measures
 from workbench.ui.views.validation.sweep_marks import positions, scale_of
 
 WHY_HIDDEN = "Choose by validation. A value chosen on the held-out rows makes their score too good."
+_WITHOUT_FOLDS = frozenset(("aic", "bic"))
 
 
 def _best_words(sweep: Sweep, best: Place, measure: SweepMeasure) -> str:
@@ -49,7 +50,7 @@ def _best_words(sweep: Sweep, best: Place, measure: SweepMeasure) -> str:
 
 
 def _what_is_scored(sweep: Sweep, measure: SweepMeasure) -> list[str]:
-    if measure in ("aic", "bic"):
+    if measure in _WITHOUT_FOLDS:
         return ["of the fit to all training rows, with no folds"]
     if measure == "mistake-cost" and sweep.costs:
         alarm, miss = map(number, sweep.costs)
@@ -111,8 +112,8 @@ class SweepPlot(ValidationPlot):
             scene.view.sweep_measure or scene.view.best_by,
         )
         self.setting.setText(literal(" and ".join(one.setting.symbol for one in ranges), 16))
-        base, validates = setup, (wanted if wanted in (*usual, *CRITERIA) else usual[0]) != "steps"
-        set_shown(self.folds, validates)
+        expected = wanted if wanted in (*usual, *CRITERIA) else usual[0]
+        base, validates = setup, expected != "steps"
         for one in ranges:  # To choose a value must not start the sweep again.
             base = one.setting.set(base, one.values[0])
         stages = partial(sweep_stages, scene.project, base, ranges, validates=validates)
@@ -121,14 +122,16 @@ class SweepPlot(ValidationPlot):
             sweep = self._judged(self.study(scene, (base, tuple(ranges)), stages, subject), scene)
         except NotApplicable:
             self.measure.settle(usual, wanted, None)
+            set_shown(self.folds, validates and expected not in _WITHOUT_FOLDS)
             raise
         measure = self.measure.settle(usual, wanted, sweep if validates else None)
+        set_shown(self.folds, validates and not {measure, sweep.criterion} <= _WITHOUT_FOLDS)
         if not sweep.trials:
             raise NotApplicable(sweep.failures[0])
         notes = self.progress_note(is_complete=sweep.is_complete)
         notes += (
             [scene.project.validation.title]
-            if self.look.standalone and validates and measure not in ("aic", "bic")
+            if self.look.standalone and validates and measure not in _WITHOUT_FOLDS
             else []
         )
         notes += _what_is_scored(sweep, measure)

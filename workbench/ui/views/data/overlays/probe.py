@@ -52,7 +52,7 @@ class Probe(Overlay):
 
     def left_out(self, scene: Scene) -> Iterator[str]:
         fit = scene.fit
-        if fit and scene.has_open("section") and section_line(fit, scene.axes, scene.view) is not None:
+        if fit and _has_section(scene) and section_line(fit, scene.axes, scene.view) is not None:
             yield "the cross-section’s arrow"
         if scene.view.probe is not None:
             yield "the pinned probe"
@@ -77,7 +77,7 @@ class Probe(Overlay):
             return {}
         if scene.projected:
             return self._at_nearest_row(scene, fit, frame, notes)
-        is_cut = scene.has_open("section") and _is_chosen(scene) and not scene.axes.has_target_up
+        is_cut = _has_section(scene) and _is_chosen(scene) and not scene.axes.has_target_up
         if is_cut and (ends := section_line(fit, scene.axes, scene.view)) is not None:
             layers["section"] = [
                 Arrow(ends[0], ends[1], theme.text, 1.4),
@@ -111,6 +111,10 @@ class Probe(Overlay):
         row = filled(fit.dataset.values[at : at + 1], fit.training.fills)
         self.workspace.pointing.at_row(row)
         return _card(scene, fit, places[at], row, f"row {at + 1:,}: {labels or 'no label'}", frame, notes)
+
+
+def _has_section(scene: Scene) -> bool:
+    return scene.has_open("section") and not scene.dataset.is_unlabelled
 
 
 def _is_chosen(scene: Scene) -> bool:
