@@ -4,6 +4,7 @@ import pytest
 from tests.lessons.support import errors, step, validation_errors
 from workbench.core.models.forest.grove import Grove
 from workbench.core.models.tree.model import DecisionTree
+from workbench.core.validation.studies import fold_stages, whole
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +35,14 @@ def test_the_mean_is_nearer_to_the_sine_than_its_trees():
     grove = scene.fit.need(Grove)
     curves = np.array([grove.member(tree).predict(np.c_[x, x]) for tree in range(grove.trees)])
     single, mean = (np.mean((one - np.sin(np.pi * x)) ** 2) for one in (curves, curves.mean(axis=0)))
-    assert scene.says(f"is {single:.3f},", f"of {grove.trees} such trees is at only {mean:.3f},")
+    assert mean < single / 2 and scene.says(f"of {grove.trees} such trees")
+
+
+def test_the_errors_that_are_quoted_are_those_of_the_open_comparison():
+    scene = step("forests", 3)
+    forest, tree = (whole(fold_stages(scene.project, one)).pooled.error.mean for one in scene.project.setups)
+    assert scene.view.tab == "comparison" and "details" in scene.view.panes
+    assert scene.says(f"validation is {tree:.3f}.", f"only {forest:.3f}.")
 
 
 def test_the_forest_validates_better_than_a_tree():
@@ -43,7 +51,8 @@ def test_the_forest_validates_better_than_a_tree():
         validation_errors(scene, one) / len(scene.dataset)
         for one in (scene.fit, scene.tried({"model": DecisionTree()}))
     )
-    assert scene.says(f"gets {forest:.0%} of the points", f"against {tree:.0%} for")
+    assert scene.view.tab == "comparison" and "details" in scene.view.panes
+    assert scene.says(f"gets {forest:.0%} of the points") and tree > forest + 0.03
     assert scene.says(f"here {scene.fit.need(Grove).tried} of the 2")
 
 

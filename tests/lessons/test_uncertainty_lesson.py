@@ -111,3 +111,12 @@ def test_fresh_fits_fill_the_centred_ellipse_and_three_quarters_of_the_fits_own(
         0.95, abs=0.04
     )
     assert np.std(solid) > np.std(dashed)
+
+
+def test_the_steps_own_ellipse_holds_about_half_of_the_fresh_fits():
+    own, shares = step(LESSON, 8), []
+    for seed in range(5):
+        classifiers, _ = refits(own.project, own.fit.setup, seed)
+        dots = plane(own.fit).project(weights_of_refits(own.fit, classifiers))
+        shares.append(ellipse(own.fit).count_inside(dots) / len(dots))
+    assert np.mean(shares) == pytest.approx(0.5, abs=0.1) and own.says("holds about half")

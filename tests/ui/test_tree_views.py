@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QApplication
 
 from tests.ui.secrecy import check_the_outcome_is_hidden
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
@@ -187,7 +188,9 @@ def test_a_long_curve_keeps_its_lowest_point():
 def test_a_question_keeps_the_next_split_hidden_and_its_settings_locked(start):
     user = start(replace(planted(), lesson=shipped_lesson("trees")))
     user.workspace.tutor.start_own(8)
-    assert "give the next split away" in user.settle().everything_said()
+    assert not user.settle().window.details.isVisible()
+    user.key("Ctrl+F").enter(QApplication.focusWidget(), "Split")
+    assert user.window.details.isVisible() and "give the next split away" in user.everything_said()
     user.document.look(node=None)
     plot = user.settle().window.details.view()
     assert tree_of(user).steps == 1 and "≤ 8" not in user.words(diagram(user))
