@@ -12,7 +12,9 @@ from tests.files.test_scripts import assert_reproduces, pick, run, some_data, so
 from workbench.core.data.dataset import Column, Dataset, Labels
 from workbench.core.errors import WorkbenchError
 from workbench.core.evaluation.report import report
+from workbench.core.evaluation.tally import tally_of
 from workbench.core.models.classifier import Lattice
+from workbench.core.models.fitting import fit_unchecked
 from workbench.core.models.forest import growing
 from workbench.core.models.forest.chance import bootstrap_counts
 from workbench.core.models.forest.grove import Grove
@@ -20,13 +22,14 @@ from workbench.core.models.forest.model import Forest
 from workbench.core.models.parts.importance import Importance
 from workbench.core.models.setup import Setup
 from workbench.core.models.tree.model import DecisionTree
-from workbench.core.project.project import Project, Step
+from workbench.core.project.project import Project, Step, ValidationSplit
 from workbench.core.project.question import Quantity
 from workbench.core.project.view import View
 from workbench.core.questions.quantities import measure
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
 from workbench.core.spreading import spreading
+from workbench.core.validation.comparison import compare_gradually
 
 
 def numbers(rows=60, columns=3):
@@ -227,3 +230,13 @@ def test_the_count_of_columns_says_when_it_takes_in_levels(levels, ending):
     rows = np.arange(12)
     result = fitted(table(np.column_stack([rows, rows % 3]), rows % 2, levels), Forest(trees=2))
     assert result.setup.model.describe_fit(result).endswith(ending)
+
+
+def test_a_comparison_scores_the_same_forest_as_the_window():
+    setup = Setup(model=Forest(trees=3))
+    project = Project(numbers(), (setup,)).with_split(ValidationSplit(fraction=0.25))
+    dataset = project.dataset
+    *_, comparison = compare_gradually(project)
+    row, predictor = comparison.results[setup.id], fit_unchecked(dataset, setup).predictor
+    for scored, rows in ((row.train, ~dataset.held_out), (row.held_out, dataset.held_out)):
+        assert scored.error_in_words == tally_of(predictor, dataset.take(rows)).error_in_words
