@@ -1,5 +1,7 @@
 """What must hold of every step that is shipped, whatever it teaches."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from workbench.core.project.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, pieces
 from workbench.core.project.view import PANES
 from workbench.core.settings import changed
 from workbench.files.lessons import catalogue, shipped_lesson
+from workbench.ui.controls.numbers import parse_number
 from workbench.ui.forms.entries import entries_of
 from workbench.ui.style.typeset import typeset_or_none
 from workbench.ui.views.registry import PLOTS, TABS
@@ -89,6 +92,13 @@ def test_every_step_has_its_words_and_every_formula_typesets(name):
         for part, is_formula in pieces(own.text) + pieces(own.task):
             # A dollar sign or a backslash left in the text is a formula that was not recognised.
             assert typeset_or_none(part) if is_formula else not {"$", "\\"} & set(part), part
+
+
+@pytest.mark.parametrize("name", [own.name for own in catalogue()])
+def test_a_number_in_a_task_can_be_typed_as_it_is_written(name):
+    for own in shipped_lesson(name).steps:
+        for written in re.findall(r"\d+(?:[.,]\d+)*", own.task):
+            assert parse_number(written) == float(written.replace(",", "")), own.title
 
 
 def test_every_model_of_every_step_fits_with_all_its_settings_in_use(scenes):

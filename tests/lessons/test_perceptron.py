@@ -41,6 +41,7 @@ def test_one_mistake_makes_one_update():
         f"${written(point)}$ is an {name} with $f = {now.weights @ (1, *point):g}$",
         f"from ${written(now.weights)}$ to ${written(after)}$",
     )
+    assert scene.view.tab == "step" and scene.says("which the Step tab shows")
 
 
 def test_it_stops_on_separable_data_within_the_bound():
@@ -61,7 +62,7 @@ def test_it_stops_on_separable_data_within_the_bound():
 
 def test_it_never_stops_while_the_stray_is_there():
     scene = step("perceptron", 3)
-    assert scene.says(f"the {scene.fit.descent.run.last.step} steps run out", "1,000")
+    assert scene.says(f"the {scene.fit.descent.run.last.step} steps run out", "Steps to 1000")
     for fitted in (scene.fit, scene.tried({"model.optimizer.steps": 1000})):
         assert [found.code for found in fitted.diagnoses] == ["still-wandering"]
         wrong = curve(fitted, "errors").values

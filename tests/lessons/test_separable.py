@@ -35,7 +35,7 @@ def test_descent_grows_the_weights_ever_more_slowly():
     assert own.fit.descent.objective.size == 2 and not wrong_labels(own.fit.at(1), own.dataset).any()
     growth = np.diff(norms(own.fit))
     assert (growth > 0).all() and (np.diff(growth) < 0).all()
-    assert own.says(f"from {own.fit.descent.run.last.step} to 2,000")
+    assert own.says(f"from {own.fit.descent.run.last.step} to 2000")
     longer = norms(own.tried({"model.optimizer.steps": 2000}))
     assert (np.diff(longer) > 0).all() and longer[-1] > 1.5 * norms(own.fit)[-1]
 
