@@ -103,10 +103,8 @@ def check_data_plot(user, plot, scene, fresh):
             lines, expected = ([line[:, 0] for line in own] for own in (lines, expected))
         # On the plot's grid a sum of trees is added up in another order, so its last digits may differ.
         rounding = 1e-12 * np.abs(plot.frame.window).max() if classifier.part(TreeSum) else 0
-        assert all(
-            one.shape == other.shape and np.allclose(one, other, rtol=0, atol=rounding, equal_nan=True)
-            for one, other in zip(lines, expected, strict=True)
-        )
+        for one, other in zip(lines, expected, strict=True):
+            np.testing.assert_allclose(one, other, rtol=0, atol=rounding, err_msg=repr(fresh[setup_id].setup))
     if scene.shows("mistakes") and plot.painted["mistakes"]:
         prediction = classifier.predict(dataset.values)
         wrong = (
