@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import workbench
+from workbench.cli import main
 from workbench.core.models.linear.kinds import Logistic
 from workbench.core.models.setup import Setup
 from workbench.core.project.editing import opening_project
@@ -70,3 +71,8 @@ def test_a_drive_letter_is_no_step():
     assert StepSource.named_by(r"C:\a\Week.WORKBENCH:12") == (Path(r"C:\a\Week.WORKBENCH"), "12")
     for name in (r"C:\a\week.workbench", "C:2", "C:week.workbench", "a.workbench:b/t.csv"):
         assert StepSource.named_by(name) is None
+
+
+def test_homework_without_a_step_says_that_this_is_not_its_data(shell, week):
+    assert main(["fit", "copy.workbench"]) == 0 and "“copy.workbench:1”" in shell.capsys.readouterr().err
+    assert shell.report("fit week.workbench")["rows"] == 2 * week

@@ -9,6 +9,8 @@ from tests.ui import quiz
 from tests.ui.test_keyboard import at_step, lesson
 from tests.ui.typist import focus_name, focused, tab_to, write
 from workbench.files.homework import write_students_copy
+from workbench.files.projects import load_project, save_project
+from workbench.live.lessons.visit import Visit
 from workbench.ui.commands.questions import hand_in
 from workbench.ui.window.keyboard.ring import FocusRing
 
@@ -108,3 +110,35 @@ def test_the_view_last_chosen_or_focused_becomes_the_table(user):
     assert user.key("Esc").key("Ctrl+T") and details.numbers and not upper.numbers
     assert search(user, "table") and details.view().grid.hasFocus()
     assert user.key("Ctrl+T") and not upper.numbers and not details.numbers
+
+
+def test_a_half_typed_drawing_outlasts_a_page_turn_and_the_file(user, tmp_path):
+    text = " ".join(f"({n / 10}, 1.25)" for n in range(15)) + " and (2"
+    write(tab_to(with_homework(user, tmp_path).key("PgDown").key("PgDown"), "Your drawing"), text)
+    card = user.key("PgUp").key("PgDown").window.lesson_card
+    assert card.question.input.field.text() == text and "no answer yet" in card.question.status.text()
+    saved = load_project(user.key("Ctrl+S").settle() and tmp_path / "homework.workbench")[0]
+    assert saved.lesson.steps[quiz.BOUNDARY].edited.project.answer.typed == text
+    user.key("Esc").key("K").key("Space").key("Shift+Right").key("Shift+Up")
+    answer = user.key("Space").workspace.quiz.answer
+    assert answer.strokes and not answer.typed and card.question.input.field.text() != text
+
+
+def type_penalty(user, text):
+    (field := user.row("model.l2").field).setFocus()
+    field.selectAll()
+    return write(user, text)
+
+
+def test_a_setting_typed_without_enter_outlasts_a_page_turn(user):
+    user.workspace.tutor.start(Visit(quiz.lesson()), quiz.PLAIN)
+    type_penalty(user.settle(), "0.37")
+    assert user.key("PgUp").key("PgDown").document.setup.model.l2 == 0.37
+
+
+def test_a_setting_typed_without_enter_is_saved_and_asked_about(user, tmp_path):
+    save_project(path := tmp_path / "own.workbench", user.document.project, user.document.view)
+    user.window.opener.open(path)
+    type_penalty(user.settle(), "0.37").key("Ctrl+S").settle()
+    assert load_project(path)[0].setups[0].model.l2 == 0.37
+    assert not type_penalty(user, "5").window.close() and user.workspace.tutor.has_unsaved_work

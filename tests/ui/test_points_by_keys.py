@@ -167,3 +167,11 @@ def test_the_arrows_and_the_menu_walk_a_tree(start, heard):
     paths = [user.key(key).document.view.node for key in ("Down", "Right", "Left", "Down", "Up")]
     assert paths == ["", "L", "", "L", ""] and "It splits on" in last(heard, "The root")
     assert user.menu("nodes:next").document.view.node == "L" and user.key("Del").document.view.node is None
+
+
+def test_undo_in_the_bar_takes_back_the_typing_and_then_the_point(start):
+    user = start(with_model("logistic"))
+    place(user, "Add a point", "1", "2")
+    QTest.keyClicks(field := bar(user).fields[0], "7")
+    assert len(user.key("Ctrl+Z").dataset) == 41 and field.text() == "1"
+    assert len(user.key("Ctrl+Z").dataset) == 40

@@ -55,9 +55,8 @@ def test_strokes_on_a_log_axis_are_typed_in_the_datas_units():
 @pytest.mark.slow
 def test_a_typed_boundary_is_drawn_read_back_undone_and_marked(user):
     field = card(following(user, BOUNDARY)).input.field
-    assert (
-        "no answer yet" in card(user.type(field, "(1, 2)")).status.text() and not user.document.project.answer
-    )
+    assert "no answer yet" in card(user.type(field, "(1, 2)")).status.text()
+    assert not user.document.asking.is_answered(user.document.project)
     ends = true_boundary(StepScene.as_written(user.document.asking.step))[0][[0, -1]].round(2)
     user.type(field, " ".join(f"({a}, {b})" for a, b in ends))
     assert (

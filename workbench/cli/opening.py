@@ -1,5 +1,6 @@
 """Opens a command's SOURCE, which is a table, a project or a lesson's step."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,7 +47,11 @@ def open_source(options: OptionValues, reader: SourceReader) -> ChosenSetup:
         source = _saved(*of_a_file.scene(), options, reader)
     elif is_project(name):
         _refuse_flags_for_tables(options, "a project")
-        source = _saved(*load_project(name), options, reader)
+        project, view = load_project(name)
+        source = _saved(project, view, options, reader)
+        if project.lesson and project.lesson.homework:
+            hint = f"For a step, add its number, as in “{name}:1”."
+            print(f"workbench: This is the scene outside the homework, not its data. {hint}", file=sys.stderr)
     else:
         if "setup" in options:
             raise UsageError("--setup chooses among the setups of a project, and SOURCE is a table.")

@@ -12,6 +12,7 @@ from workbench.core.settings import Kind, settings
 from workbench.core.wording import number
 
 MAX_VERTICES, MAX_STROKES = 2_000, 20
+MAX_TYPED = 2_000  # Characters.
 MAX_MARKS, MAX_LOCKED_SETTINGS = 1_000, 200
 
 Draws = tuple[tuple[int, NonNegativeInt], ...]  # Each after the place of its step.
@@ -138,7 +139,8 @@ class Answer:
     choice: NonNegativeInt | None = None
     choices: OptionPlaces = ()  # In place of `choice`, where all that apply are ticked.
     number: float | None = None
-    typed: Name = ""  # The number as it was typed, which is kept even if it cannot be read.
+    # The number as it was typed, even if it cannot be read; or the text of a drawing while it cannot be.
+    typed: Annotated[str, Field(max_length=MAX_TYPED)] = ""
     strokes: Annotated[
         tuple[Annotated[Stroke, Field(max_length=MAX_VERTICES)], ...], Field(max_length=MAX_STROKES)
     ] = ()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.ui.controls.keys import Keys, bindings, key_name, with_local_keys
+from workbench.ui.controls.numbers import finish_typing
 from workbench.ui.controls.widgets import tip
 from workbench.ui.style.icons import icon
 from workbench.ui.style.theme import Theme, current_theme
@@ -78,6 +79,7 @@ class Actions:
         action.setMenuRole(QAction.MenuRole.AboutRole if name == "about" else QAction.MenuRole.NoRole)
 
         def trigger() -> None:
+            finish_typing(self._window)
             try:
                 run()
             except WorkbenchError as error:

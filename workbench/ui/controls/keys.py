@@ -3,7 +3,8 @@
 import re
 import sys
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 Standard = QKeySequence.StandardKey
 Keys = str | Standard
@@ -61,3 +62,11 @@ def with_local_keys(text: str) -> str:
         return key_name(bindings(_SPELLINGS.get(found[0], found[0]))[0]) or found[0]
 
     return _IN_TEXT.sub(local, text) if IS_MAC else text
+
+
+def is_past_its_history(field: QLineEdit | QPlainTextEdit, event: QKeyEvent) -> bool:
+    """Return whether this is the key of Undo or Redo, and the field has no typing for it to act on."""
+    history = field if isinstance(field, QLineEdit) else field.document()
+    if event.matches(QKeySequence.StandardKey.Undo):
+        return not history.isUndoAvailable()
+    return event.matches(QKeySequence.StandardKey.Redo) and not history.isRedoAvailable()

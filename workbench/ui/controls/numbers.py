@@ -147,6 +147,12 @@ class Field(QLineEdit):
             self.typed.emit(text)
 
 
+def finish_typing(window: QWidget) -> None:
+    """Take in a value that is still being typed. A command takes no focus, so it would be left behind."""
+    if isinstance(field := window.focusWidget(), Field):
+        field.editingFinished.emit()
+
+
 class NamePopup(Popup):
     def __init__(self, parent: QWidget, about: str) -> None:
         super().__init__(parent)

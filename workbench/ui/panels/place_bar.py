@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
@@ -13,6 +13,7 @@ from workbench.core.questions.typed_places import read_value, spelled_value
 from workbench.core.wording import listing
 from workbench.ui.controls.announcing import announce
 from workbench.ui.controls.drop_downs import Choice
+from workbench.ui.controls.keys import is_past_its_history
 from workbench.ui.controls.widgets import button, column, described, label, row, set_shown
 from workbench.ui.panels.pane import Pane
 from workbench.ui.style.shortening import shortened
@@ -47,6 +48,7 @@ class PlaceBar(QWidget):
             self.fields.append(field := QLineEdit(maxLength=200))
             field.setMinimumWidth(44)
             field.setMaximumWidth(130)
+            field.installEventFilter(self)
         self.apply = button("Apply", "Place it at these coordinates (Enter).", "remedy")
         self.dismiss = button("Close", "Fold this bar away (Esc).", "link")
         self.message = label(wrap=True)
@@ -155,6 +157,8 @@ class PlaceBar(QWidget):
             focus = self.fields[0]
             self._document.end()
             text = placing.place(np.array(values))
+            for field in self.fields:
+                field.setText(field.text())  # This forgets the typing, so that Undo takes back the placing.
         except WorkbenchError as error:
             text = str(error)
         if placing.axes:
@@ -166,6 +170,13 @@ class PlaceBar(QWidget):
         if self.isAncestorOf(self.window().focusWidget() or self.plot) and self.plot.isVisible():
             self.plot.setFocus()
         self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Leave Undo and Redo to the window, once a field has no typing of its own to take back."""
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        assert isinstance(watched, QLineEdit) and isinstance(event, QKeyEvent)
+        return is_past_its_history(watched, event)
 
     def event(self, event: QEvent) -> bool:
         is_asked = event.type() == QEvent.Type.ShortcutOverride

@@ -42,6 +42,7 @@ from workbench.ui.commands.splits import add_split_actions
 from workbench.ui.commands.system import add_system_actions
 from workbench.ui.commands.view import add_view_actions
 from workbench.ui.controls.actions import Actions
+from workbench.ui.controls.numbers import finish_typing
 from workbench.ui.controls.on_screen import DialogFitter
 from workbench.ui.controls.widgets import ONE_STOP, column, lazy_menu, row, set_shown
 from workbench.ui.panels.banner import Banner
@@ -329,6 +330,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         for dragging in self.findChildren(Dragging):  # Else a drag would end after its plot has gone.
             dragging.finish()
+        finish_typing(self)
         if self.workspace.exports.files and not self._may_close:
             event.ignore()
             self.teaching.present(False)

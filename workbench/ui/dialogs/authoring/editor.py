@@ -23,7 +23,7 @@ from workbench.core.questions.handed_out import HandedOut
 from workbench.core.questions.kinds.registry import QUESTIONS
 from workbench.live.workspace import Workspace
 from workbench.ui.controls.actions import Actions
-from workbench.ui.controls.numbers import Field
+from workbench.ui.controls.numbers import finish_typing
 from workbench.ui.controls.side_dock import SideDock
 from workbench.ui.controls.widgets import (
     add_entry,
@@ -159,7 +159,7 @@ class LessonEditor(SideDock):
     def _connect(self) -> None:
         draft = self.draft
         for pushed in self.findChildren(QAbstractButton):
-            pushed.pressed.connect(self._finish_typing)
+            pushed.pressed.connect(lambda: finish_typing(self.window()))
         self.name.textEdited.connect(
             lambda text: draft.type_in(self.name, partial(draft.change_lesson, title=text))
         )
@@ -253,11 +253,6 @@ class LessonEditor(SideDock):
         self.words.heading.selectAll()
         self.words.heading.setFocus()
         self.activateWindow()
-
-    def _finish_typing(self) -> None:
-        """Take in a number that is still being typed. A button takes no focus, so it would be left behind."""
-        if isinstance(field := self.window().focusWidget(), Field):
-            field.editingFinished.emit()
 
     def _fill_steps(self, menu: QMenu) -> None:
         draft = self.draft

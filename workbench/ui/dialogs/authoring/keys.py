@@ -1,8 +1,10 @@
 """Which keys the editor keeps, and which it leaves to the window."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QLineEdit, QPlainTextEdit
+
+from workbench.ui.controls.keys import is_past_its_history
 
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
@@ -10,13 +12,6 @@ _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 def _is_the_editors(event: QKeyEvent) -> bool:
     is_command = event.modifiers() & _COMMAND or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
     return not is_command or Qt.Key.Key_Left <= event.key() <= Qt.Key.Key_Down
-
-
-def _is_past_its_history(field: QLineEdit | QPlainTextEdit, event: QKeyEvent) -> bool:
-    history = field if isinstance(field, QLineEdit) else field.document()
-    if event.matches(QKeySequence.StandardKey.Undo):
-        return not history.isUndoAvailable()
-    return event.matches(QKeySequence.StandardKey.Redo) and not history.isRedoAvailable()
 
 
 class EditorKeys(QObject):
@@ -31,6 +26,6 @@ class EditorKeys(QObject):
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         if isinstance(watched, QLineEdit | QPlainTextEdit):
-            return _is_past_its_history(watched, event)
+            return is_past_its_history(watched, event)
         event.setAccepted(_is_the_editors(event))
         return event.isAccepted()

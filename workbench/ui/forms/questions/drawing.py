@@ -9,7 +9,7 @@ from workbench.core.data.dataset import Column
 from workbench.core.errors import WorkbenchError
 from workbench.core.geometry.axes import Axis
 from workbench.core.project.project import Step
-from workbench.core.project.question import Stroke
+from workbench.core.project.question import MAX_TYPED, Stroke
 from workbench.core.questions.kinds.drawing import DrawingQuestion
 from workbench.live.state.asking import Asking
 from workbench.live.workspace import Workspace
@@ -21,7 +21,6 @@ from workbench.ui.forms.questions.base import AnswerInput, QuestionForm
 from workbench.ui.forms.questions.fields import AskedStep, DropDown, number_field
 from workbench.ui.style.shortening import first_fitting
 
-_MOST_TYPED = 2_000  # Characters.
 _MOST_SPELLED = 40  # Points. A drawing with more was made by hand, and its text would help nobody.
 _FIRST_CLAIM = 255  # The greatest stretch: the field has its full width unless the card is too narrow.
 _UNNAMED = (Axis(0, Column("across")), Axis(1, Column("up")))  # Until the weights' names are known.
@@ -80,7 +79,7 @@ class _PointsField(LimitedLine):
     """A field whose hint is the fullest example that fits."""
 
     def __init__(self) -> None:
-        super().__init__(_MOST_TYPED)
+        super().__init__(MAX_TYPED)
         self._examples = [""]
 
     def show_examples(self, examples: list[str]) -> None:
@@ -102,7 +101,7 @@ class DrawingInput(AnswerInput[DrawingQuestion]):
         policy = self.field.sizePolicy()
         policy.setHorizontalStretch(_FIRST_CLAIM)
         self.field.setSizePolicy(policy)
-        self._strokes: tuple[Stroke, ...] | None = None  # Those that the text stands for.
+        self._shown: tuple[tuple[Stroke, ...], str] | None = None  # The strokes, or the unread text.
         self._reading = ""  # How the text was read, or why it was not.
         self.field.textEdited.connect(self._type)
         self.field.returnPressed.connect(self._enter)
@@ -117,23 +116,26 @@ class DrawingInput(AnswerInput[DrawingQuestion]):
             return _UNNAMED
         return tuple(Axis(index, Column(fit.weight_names[index])) for index in asking.weight_pair(fit))
 
-    def _type(self, text: str) -> None:
+    def _read(self, text: str, asking: Asking) -> tuple[tuple[Stroke, ...], str]:
+        """Return the strokes that a text stands for, and how it was read or why it was not."""
         from workbench.core.questions.typed_places import read_landing, read_strokes, strokes_in_words
 
+        if not text.strip():
+            return (), ""
+        axes, is_landing = self._axes(asking), asking.target == "next-step"
+        try:
+            strokes = read_landing(text, axes) if is_landing else read_strokes(text, axes, asking.window)
+        except WorkbenchError as error:
+            return (), f"That is no answer yet. {error}"
+        return strokes, f"Read as {strokes_in_words(strokes, axes)}."
+
+    def _type(self, text: str) -> None:
         if not (asking := self.workspace.document.asking):
             return
-        axes, self._strokes, self._reading = self._axes(asking), (), ""
-        if text.strip():
-            try:
-                is_landing = asking.target == "next-step"
-                self._strokes = (
-                    read_landing(text, axes) if is_landing else read_strokes(text, axes, asking.window)
-                )
-                self._reading = f"Read as {strokes_in_words(self._strokes, axes)}."
-            except WorkbenchError as error:
-                self._reading = f"That is no answer yet. {error}"
-        if self._strokes != self.quiz.answer.strokes:
-            self.quiz.type_in("Type a prediction", strokes=self._strokes)
+        strokes, self._reading = self._read(text, asking)
+        self._shown = strokes, (unread := "" if strokes else text.strip())
+        if self._shown != (self.quiz.answer.strokes, self.quiz.answer.typed):
+            self.quiz.type_in("Type a prediction", strokes=strokes, typed=unread)
         self.workspace.changed.emit()
 
     def _enter(self) -> None:
@@ -145,10 +147,11 @@ class DrawingInput(AnswerInput[DrawingQuestion]):
         document, field, strokes = self.workspace.document, self.field, self.quiz.answer.strokes
         if not (asking := document.asking) or (document.in_gesture and not afresh):
             return
-        axes = self._axes(asking)
-        if afresh or strokes != self._strokes:
-            self._strokes, self._reading = strokes, ""
-            field.setText(spelled_strokes(strokes, axes) if sum(map(len, strokes)) <= _MOST_SPELLED else "")
+        axes, unread = self._axes(asking), self.quiz.answer.typed
+        if afresh or (strokes, unread) != self._shown:
+            self._shown, self._reading = (strokes, unread), self._read(unread, asking)[1]
+            is_short = sum(map(len, strokes)) <= _MOST_SPELLED
+            field.setText(unread or (spelled_strokes(strokes, axes) if is_short else ""))
             field.setCursorPosition(0)
         point = f"({axes[0].column.name}, {axes[1].column.name})"
         if asking.target == "next-step":

@@ -90,7 +90,7 @@ def draw_boundary(plot: Plot, press: Pointer, axes: Axes | None) -> Drag:
                 stroke, last = (*(stroke[:1] if is_straight else stroke), _vertex(plot, pointer)), pointer
                 strokes = earlier if is_dot(stroke, window) else (*earlier, stroke)
                 if strokes != quiz.answer.strokes:
-                    quiz.draft("Draw a prediction", strokes=strokes)
+                    quiz.draft("Draw a prediction", strokes=strokes, typed="")
 
     if axes != document.asking.axes:
         workspace.say("The question is about other axes.", ("Show them", look_back))
@@ -159,7 +159,7 @@ def place_landing(plot: Plot, press: Pointer, fit: Fit, plane: Plane) -> Drag:
 
     def follow(pointer: Pointer) -> Drag:
         while True:
-            workspace.quiz.draft("Place a prediction", strokes=((_vertex(plot, pointer),),))
+            workspace.quiz.draft("Place a prediction", strokes=((_vertex(plot, pointer),),), typed="")
             pointer = yield
 
     if _is_asked_plane(asking, fit, plane):
