@@ -24,12 +24,13 @@ from workbench.core.models.setup import Setup
 from workbench.core.models.tree.model import DecisionTree
 from workbench.core.project.project import Project, Step, ValidationSplit
 from workbench.core.project.question import Quantity
-from workbench.core.project.view import View
+from workbench.core.project.view import Swept, View
 from workbench.core.questions.quantities import measure
 from workbench.core.questions.step_scene import StepScene
 from workbench.core.settings import changed
 from workbench.core.spreading import spreading
 from workbench.core.validation.comparison import compare_gradually
+from workbench.core.validation.studies import ranges_of, sweep_stages
 
 
 def numbers(rows=60, columns=3):
@@ -232,11 +233,14 @@ def test_the_count_of_columns_says_when_it_takes_in_levels(levels, ending):
     assert result.setup.model.describe_fit(result).endswith(ending)
 
 
-def test_a_comparison_scores_the_same_forest_as_the_window():
-    setup = Setup(model=Forest(trees=3))
-    project = Project(numbers(), (setup,)).with_split(ValidationSplit(fraction=0.25))
-    dataset = project.dataset
+def test_a_comparison_and_a_sweep_score_the_same_forest_as_the_window():
+    setup, whole = Setup(model=Forest(trees=3)), numbers()
+    gappy = whole.with_values(np.array([4]), [whole.target], np.array([[np.nan]]))
+    project = Project(gappy, (setup,)).with_split(ValidationSplit(fraction=0.25))
+    dataset, predictor = project.dataset, fit_unchecked(project.dataset, setup).predictor
     *_, comparison = compare_gradually(project)
-    row, predictor = comparison.results[setup.id], fit_unchecked(dataset, setup).predictor
-    for scored, rows in ((row.train, ~dataset.held_out), (row.held_out, dataset.held_out)):
-        assert scored.error_in_words == tally_of(predictor, dataset.take(rows)).error_in_words
+    *_, sweep = sweep_stages(project, setup, ranges_of(project, setup, [Swept(name="trees", values=(3, 5))]))
+    usable = np.isfinite(dataset.targets)
+    for found in (comparison.results[setup.id], sweep.trials[(0,)]):
+        for scored, rows in ((found.train, ~dataset.held_out), (found.held_out, dataset.held_out)):
+            assert scored.mse == tally_of(predictor, dataset.take(rows & usable)).mse

@@ -57,12 +57,12 @@ def _ranked(
     return *judged(fit, unseen), scores, unseen.labels.membership[:, classifier.classes[1]]
 
 
-def _comparison_row(shared: Dataset, folds: Folds, setup: Setup) -> ComparisonRow:
+def _comparison_row(folds: Folds, setup: Setup) -> ComparisonRow:
     times: list[float] = []
     while len(times) < 3 and min(times, default=0) < _QUICK:
         began = perf_counter()
         with as_part(0, np.inf):
-            whole = refit(shared, setup)
+            whole = refit(folds.table, setup)
         times.append(perf_counter() - began)
     is_binary = folds.rows.target is None and whole.classifier.is_binary
     tallies, unsettled, scores, positive = zip(
@@ -89,13 +89,12 @@ def compare_gradually(project: Project) -> Iterator[Comparison]:
             results[setup.id] = error.with_traceback(None)
     setups = [setup for setup in project.setups if setup.id not in results]
     folds = Folds.of(project.dataset, setups or project.setups, project.validation)
-    # The held-out rows keep their places, since a forest's samples depend on them.
-    shared = project.dataset.take(np.isin(project.dataset.ids, np.r_[folds.rows.ids, folds.held_out.ids]))
-    comparison = Comparison(folds, len(project.dataset) - len(shared), titles(project.setups), {})
+    left_out = len(project.dataset) - len(folds.rows) - len(folds.held_out)
+    comparison = Comparison(folds, left_out, titles(project.setups), {})
     for done, setup in enumerate(setups):
         try:
             with as_part(done, len(setups)):
-                results[setup.id] = _comparison_row(shared, folds, setup)
+                results[setup.id] = _comparison_row(folds, setup)
         except WorkbenchError as error:
             results[setup.id] = error.with_traceback(None)
         yield replace(comparison, results=dict(results))

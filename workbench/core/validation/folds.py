@@ -29,6 +29,7 @@ MOST_FOLDS = 5_000
 class Folds:
     rows: Dataset  # The training rows that every model can use. No held-out row is among them.
     held_out: Dataset
+    table: Dataset  # To fit all those rows. Each has its own place in it, on which a forest's samples depend.
     numbers: Ints  # Each row's fold, from 0.
     count: int
     seed: int
@@ -36,7 +37,9 @@ class Folds:
     @classmethod
     def of(cls, dataset: Dataset, setups: Sequence[Setup], validation: Validation) -> Self:
         """Make folds: the rows are shuffled, sorted by any classes, and dealt out like cards."""
-        usable = np.logical_and.reduce([setup.training(dataset).usable for setup in setups])
+        by_setup = [setup.training(dataset).usable for setup in setups]
+        usable = np.logical_and.reduce(by_setup)
+        table = dataset if all(np.array_equal(own, usable) for own in by_setup) else dataset.take(usable)
         rows = dataset.take(usable & ~dataset.held_out)
         folds = validation.folds or len(rows)
         if len(rows) < max(folds, 2):
@@ -47,7 +50,7 @@ class Folds:
         numbers = np.arange(len(rows))
         if validation.folds:
             numbers[rows.labels.shuffled_by_class(validation.seed)] = numbers % folds
-        return cls(rows, dataset.take(usable & dataset.held_out), numbers, folds, validation.seed)
+        return cls(rows, dataset.take(usable & dataset.held_out), table, numbers, folds, validation.seed)
 
     @property
     def notes(self) -> list[str]:

@@ -63,7 +63,7 @@ def _trial(fit: Fit, folds: Folds, truth: KnownTruth | None) -> Trial:
     information = Likelihood().criteria(descent) if descent and fit.setup.offers(Likelihood) else None
     late = run.values[run.index_at(run.last.step // 2) :] if run else np.zeros(1)
     return Trial(
-        tally_of(predictor, fit.dataset),
+        tally_of(predictor, folds.rows),
         Tally(),
         tally_of(predictor, folds.held_out) if len(folds.held_out) else None,
         truth.risk(predictor) if truth else None,
@@ -104,7 +104,7 @@ def _try_all_rows(
     folds: Folds, truth: KnownTruth | None, setups: Sequence[Setup]
 ) -> list[Trial | WorkbenchError]:
     trials: list[Trial | WorkbenchError] = []
-    series = FitSeries(setups, partial(refit, folds.rows))
+    series = FitSeries(setups, partial(refit, folds.table))
     for setup in setups:
         try:
             trials.append(_trial(series.fit(setup), folds, truth))
