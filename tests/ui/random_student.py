@@ -122,6 +122,7 @@ class RandomStudent(RandomHands):
         self.answer()
 
     def answer(self):
+        is_reading = bool(self.workspace.task.title)  # A table that is being read will end the lesson.
         self.drawn()
         if not (card := self.card):
             return
@@ -150,7 +151,8 @@ class RandomStudent(RandomHands):
             self.stroke(self.window.plot, 3)
         if asking.homework and draw.random() < 0.6:
             self.drawn().note_the_step()
-            self.go_to_a_sort("homework {}")
+            if self.workspace.tutor.visit or not is_reading:
+                self.go_to_a_sort("homework {}")
 
     def go_to_a_sort(self, goal):
         tutor = self.workspace.tutor
