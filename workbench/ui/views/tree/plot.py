@@ -98,11 +98,12 @@ class TreePlot(Plot):
         super().hideEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.draw_cursor(Note("Arrows choose a node · Delete lets go", "top right"))
+        self.draw_cursor(Note("Use the arrows", "top right"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         document, scene = self.workspace.document, self.workspace.scene()
         if (move := _MOVES.get(event.key())) and scene.fit and not self.why_not:
+            self.draw_cursor(None)  # The hint could cover a node.
             self._point_at(None)  # Else a resting mouse would keep the tree from scrolling.
             announce(self, walk_to(document, self.shown(scene, scene.fit), scene.fit.dataset, move))
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
