@@ -89,9 +89,8 @@ def check_data_plot(user, plot, scene, fresh):
         assert np.array_equal(axes.predict_across(positions).codes, classifier.predict(dataset.values).codes)
     elif scene.shows("boundary"):
         final, is_plane = fresh[setup_id].classifier, not (plot.is_projected or axes.is_line)
-        grid = boundary_grid(
-            plot.frame, axes, classifier, final.work_per_node if is_plane else final.work_per_row
-        )
+        # Every step is traced on the grid that suits the last.
+        grid = boundary_grid(plot.frame, axes, final, final.work_per_node if is_plane else final.work_per_row)
         expected = [
             line
             for lines in Regions(grid, classifier.predict(axes.rows(grid.points, dataset))).boundaries

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.ui.honesty import check_what_is_drawn
 from tests.ui.secrecy import check_the_outcome_is_hidden
 from workbench.cli.dispatch import main
 from workbench.core.data.dataset import Column, Dataset, Labels, masks_of
@@ -153,3 +154,9 @@ def test_a_command_chooses_the_tree_of_a_picture(tmp_path):
     assert main([*words, "12"]) == 0 and "Tree 12" in picture.read_text(encoding="utf-8")
     assert main([*words, "13"]) != 0 and main([*words, "0"]) != 0
     assert main(["export", "lesson:trees", str(picture), "--tree", "1"]) != 0
+
+
+def test_a_large_forest_that_is_paused_early_is_drawn_as_it_then_stood(start):
+    user = start(planted(Generator(shape="moons", size=200, noise=1.6).draw(), trees=100), View(step=3))
+    assert user.workspace.scene().step(user.fit) == 3
+    check_what_is_drawn(user)
