@@ -70,6 +70,15 @@ def test_every_model_and_method_comes_back_from_the_helper_to_the_last_bit(helpe
         assert not here.descent or np.array_equal(there.descent.visited, here.descent.visited)
 
 
+def whereabouts(job):
+    return os.getpid(), sys.prefix
+
+
+@pytest.mark.slow
+def test_the_process_that_is_started_is_the_one_that_works_and_has_the_same_environment(helper):
+    assert helper.perform(Job(print), whereabouts) == (helper.process.pid, sys.prefix)
+
+
 def test_a_dragged_race_runs_in_the_helper_and_ends_as_fresh_fits(qapp, workspace, settle, helper):
     document = race(workspace, settle)
     document.begin()

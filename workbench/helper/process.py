@@ -42,10 +42,15 @@ def command() -> list[str]:
     """Return the command that starts a helper. `multiprocessing` would run the user's script again."""
     if getattr(sys, "frozen", False):
         return [sys.executable, "--helper"]
-    return [sys.executable, "-P", "-m", "workbench", "--helper"]  # -P: import nothing from the user's folder.
+    # On Windows a venv's python.exe only starts the real one, and can leave it behind if it is killed early.
+    python: str = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
+    return [python, "-P", "-m", "workbench", "--helper"]  # -P: import nothing from the user's folder.
 
 
 def _started() -> "subprocess.Popen[bytes]":
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    if sys.platform == "win32":  # By this the real python.exe finds the venv, as under `multiprocessing`.
+        environment["__PYVENV_LAUNCHER__"] = sys.executable
     return subprocess.Popen(
         command(),
         stdin=subprocess.PIPE,
@@ -53,7 +58,7 @@ def _started() -> "subprocess.Popen[bytes]":
         stderr=subprocess.DEVNULL,
         bufsize=_PIPE_BYTES,
         pipesize=_PIPE_BYTES,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        env=environment,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 
