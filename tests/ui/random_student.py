@@ -128,9 +128,7 @@ class RandomStudent(RandomHands):
             return
         bar, asking, draw = self.window.lesson_card.homework, self.document.asking, self.random
         if asking.homework and (asking.needs_id or draw.random() < 0.1):
-            visit = self.workspace.tutor.visit
             self.type(bar.student, draw.choice(STUDENTS), settle=False)
-            self.left = {key: scene for key, scene in self.left.items() if key[0] is not visit}
         elif card.words.isVisible() and (asking.question.is_marked_by_hand or draw.random() < 0.15):
             QTest.keyClicks(card.words, draw.choice(("since $w$ ", "<b>", "=1")))
         elif card.input.block and card.input.block.isVisible():

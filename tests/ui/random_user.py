@@ -58,8 +58,10 @@ class RandomUser(RandomStudent, RandomAnalyst, RandomAuthor, RandomMarker, Rando
         self.random, self.folder = random.Random(seed), folder
         self.beginning = contents(self.document.project)
         self.left = {}  # Each lesson step's scene, as it was last left.
+        self.dealt = {}  # By visit, the id and the draws that those scenes were made for.
         self.slow_until, self.step = 0, None
         self.document.edited.connect(self.note_an_edit)
+        self.workspace.tutor.changed.connect(self.forget_other_data)
         self.workspace.drawn.connect(self.check_the_frame)
         self.done, self.pauses, self.last = 0, 0, ""
         self.deeds |= {
@@ -210,9 +212,19 @@ class RandomUser(RandomStudent, RandomAnalyst, RandomAuthor, RandomMarker, Rando
         if (visit := self.workspace.tutor.visit) and (visit, visit.place) == self.step:
             self.note_the_step()
 
+    def forget_other_data(self):
+        """Another id gives every question other data. So can a fairer draw, which comes a while later."""
+        if (visit := self.workspace.tutor.visit) and (homework := visit.lesson.homework):
+            now = homework.student, homework.draws or ()
+            if self.dealt.get(visit, now) != now:
+                self.left = {key: scene for key, scene in self.left.items() if key[0] is not visit}
+            self.dealt[visit] = now
+
     def check_the_step(self):
         if (visit := self.workspace.tutor.visit) and (left := self.left.get((visit, visit.place))):
-            assert contents(self.document.project) == contents(left)
+            edits = [one.text for one in self.document.history.done]
+            story = visit.lesson.title, visit.place, visit.lesson.homework, edits
+            assert contents(self.document.project) == contents(left), story
 
     def follow_a_lesson(self):
         self.window.teaching.follow(
