@@ -61,6 +61,7 @@ class RandomUser(RandomStudent, RandomAnalyst, RandomAuthor, RandomMarker, Rando
         self.dealt = {}  # By visit, the id and the draws that those scenes were made for.
         self.slow_until, self.step = 0, None
         self.document.edited.connect(self.note_an_edit)
+        self.document.edited.connect(self.check_the_labels)
         self.workspace.tutor.changed.connect(self.forget_other_data)
         self.workspace.drawn.connect(self.check_the_frame)
         self.done, self.pauses, self.last = 0, 0, ""
@@ -81,6 +82,12 @@ class RandomUser(RandomStudent, RandomAnalyst, RandomAuthor, RandomMarker, Rando
             self.slow_the_fits: 1,
             self.save: 1,
         }
+
+    def check_the_labels(self):
+        labels = self.document.dataset.labels
+        if not (labels.multilabel or (labels.membership.sum(axis=1) == 1).all()):
+            edits = [one.text for one in self.document.history.done[-6:]]
+            raise AssertionError((self.last, edits, labels.classes, np.unique(labels.masks)))
 
     def check_the_frame(self):
         check_nothing_stale_passes_for_current(self)

@@ -206,3 +206,11 @@ def test_a_rule_does_not_bring_chosen_test_rows_into_training(penguins):
     user.settle().menu("hold out selection").type(dialog.holdout.field, "year == 2009")
     assert "3 rows of a test table or a selection" in dialog.holdout.result.text()
     assert user.dataset.held_out.sum() == 3
+
+
+def test_a_plane_with_no_points_keeps_its_classes(user):
+    dialog = user.menu("clear").menu("prepare").window.preparing.dialog
+    QTest.keyClick(dialog.label_box, Qt.Key.Key_Down)
+    assert "No row has a value of “x₁”" in user.settle().strip
+    dialog.close()
+    assert user.click((0, 0)).dataset.labels.membership.tolist() == [[True, False]]

@@ -236,7 +236,7 @@ def _labels(names: tuple[str, ...], variables: Variables, old: Labels) -> tuple[
         column, codes = as_categories(name, codes)
         levels = column.levels or ()
     known = np.isfinite(codes)
-    if len(known) and not known.any():
+    if not known.any() and (len(known) or name != old.name):  # With no class, a new point could not have one.
         raise WorkbenchError(f"No row has a value of “{name}” to be its label.")
     present = {levels[int(code)] for code in np.unique(codes[known])}
     if name == old.name:  # A class that waits for its first point stays.
