@@ -175,3 +175,9 @@ def test_undo_in_the_bar_takes_back_the_typing_and_then_the_point(start):
     QTest.keyClicks(field := bar(user).fields[0], "7")
     assert len(user.key("Ctrl+Z").dataset) == 41 and field.text() == "1"
     assert len(user.key("Ctrl+Z").dataset) == 40
+
+
+def test_a_step_straight_after_the_last_point_has_gone_is_refused(user):
+    for name in ("clear", "points:next"):
+        user.window.commands[name].trigger()
+    assert "There are no points." in user.settle().strip and not len(user.document.selection)

@@ -77,6 +77,8 @@ def _arrive(plot: DataPlot, row: int, lead: str = "") -> None:
 
 def step_to_point(plot: DataPlot, way: int) -> None:
     document = plot.workspace.document
+    if not len(document.dataset):  # The key can come before the frame that would disable it.
+        raise WorkbenchError("There are no points.")
     _arrive(plot, _following(document, np.arange(len(document.dataset)), way))
 
 
