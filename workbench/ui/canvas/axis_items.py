@@ -38,13 +38,8 @@ class AxisItems:
     ) -> None:
         """Put them round a frame whose top left is at `corner`, on a canvas that is `foot` pixels high."""
         metrics, theme = QFontMetricsF(font), frame.theme
-        line, left, top, width, height = (
-            round(metrics.height()),
-            corner.x(),
-            corner.y(),
-            frame.width,
-            frame.height,
-        )
+        line = round(metrics.height())
+        left, top, width, height = corner.x(), corner.y(), frame.width, frame.height
         self.tick_positions = [[at for at, _ in labelled] for labelled in ticks]
         places = (QRectF(left, top + height, width, line + 7), QRectF(0, top, left, height))
         headings = [
@@ -75,10 +70,8 @@ class AxisItems:
         up.setPos(1, round(top + (height + up.boundingRect().width()) / 2))
         names = [(one.sceneBoundingRect(), text) for one, text in zip(self._titles, headings, strict=True)]
         for index, (at, text) in ((i, tick) for i in (0, 1) for tick in ticks[i] if whole_of(tick[1])):
-            spot, length = (
-                corner + QPointF(*frame.pixels(np.array([at, at]))),
-                metrics.horizontalAdvance(text),
-            )
+            spot = corner + QPointF(*frame.pixels(np.array([at, at])))
+            length = metrics.horizontalAdvance(text)
             below_axis = QRectF(spot.x() - length / 2, top + height, length, line + 7)
             beside_axis = QRectF(left - length - 6, spot.y() - line / 2, length + 6, line)
             names.append(((below_axis, beside_axis)[index], text))
